@@ -1,0 +1,1 @@
+"""For `twistd -ny mudserv.tac`."""

@@ -1,0 +1,1 @@
+"""A complete MUD for telnet, the browser and Circle Intermud."""

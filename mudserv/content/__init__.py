@@ -1,0 +1,1 @@
+"""What builders write: prototypes, their schema, and the files that hold them."""

@@ -1,0 +1,37 @@
+"""A world's prototypes, by id."""
+
+from mudserv.content.prototypes import ItemProto, MobProto, RoomProto
+from mudserv.content.zone import Quest, Shop, Trigger, WorldSource, Zone
+
+
+class Catalog:
+    def __init__(self, source: WorldSource) -> None:
+        self.manifest = source.manifest
+        self.zones: dict[int, Zone] = {}
+        self.rooms: dict[int, RoomProto] = {}
+        self.mobs: dict[int, MobProto] = {}
+        self.items: dict[int, ItemProto] = {}
+        self.shops: dict[int, Shop] = {}
+        self.quests: dict[int, Quest] = {}
+        self.triggers: dict[int, Trigger] = {}
+        self.revision = 0
+        """Goes up with each change, so that whatever is derived from the catalog can tell."""
+        for zone in source.zones:
+            self.put(zone)
+
+    def put(self, zone: Zone) -> None:
+        """Add a zone, in place of any earlier one with its id."""
+        self.remove(zone.id)
+        self.zones[zone.id] = zone
+        for table in _TABLES:
+            getattr(self, table).update({entry.id: entry for entry in getattr(zone, table)})
+
+    def remove(self, zone_id: int) -> None:
+        self.revision += 1
+        if zone := self.zones.pop(zone_id, None):
+            for table in _TABLES:
+                for entry in getattr(zone, table):
+                    getattr(self, table).pop(entry.id, None)
+
+
+_TABLES = ("rooms", "mobs", "items", "shops", "quests", "triggers")

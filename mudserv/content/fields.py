@@ -1,0 +1,37 @@
+"""The types that fields are declared with. Loading, checking and the editors all read them."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Something that a builder writes. Never changed in place."""
+
+
+@dataclass(frozen=True)
+class Refers:
+    """Marks a field as naming something else: a room, a spell, a behaviour."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
+class Multiline:
+    """Marks a text as long enough for the text editor."""
+
+
+Id = Annotated[int, Meta(ge=0, lt=2**31)]
+RoomId = Annotated[Id, Refers("room")]
+MobId = Annotated[Id, Refers("mob")]
+ItemId = Annotated[Id, Refers("item")]
+TriggerId = Annotated[Id, Refers("trigger")]
+QuestId = Annotated[Id, Refers("quest")]
+SpellName = Annotated[str, Refers("spell")]
+BehaviorName = Annotated[str, Refers("behavior")]
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Dice = Annotated[str, Meta(pattern=r"^(\d{1,5}d\d{1,9}([+-]\d{1,9})?|\d{1,9})$")]
+Prose = Annotated[str, Multiline()]
