@@ -37,14 +37,14 @@ from mudserv.content.terms import (
 )
 
 
-class Detail(Record, kw_only=True):
+class Detail(Record, frozen=True, kw_only=True):
     """Something that can be looked at but not handled."""
 
     keywords: str
     text: Prose
 
 
-class Door(Record, kw_only=True):
+class Door(Record, frozen=True, kw_only=True):
     """The door of an exit, or the lid of a container."""
 
     state: DoorState = DoorState.OPEN
@@ -55,7 +55,7 @@ class Door(Record, kw_only=True):
     """Not listed among the exits while it is closed."""
 
 
-class Exit(Record, kw_only=True):
+class Exit(Record, frozen=True, kw_only=True):
     to: RoomId | None = None
     """Without one, the exit can be looked at but not taken."""
     description: Prose = ""
@@ -64,7 +64,7 @@ class Exit(Record, kw_only=True):
     door: Door | None = None
 
 
-class Prototype(Record, kw_only=True):
+class Prototype(Record, frozen=True, kw_only=True):
     id: Id
     name: str
     description: Prose = ""
@@ -74,7 +74,7 @@ class Prototype(Record, kw_only=True):
     """What an imported file held that has no field here."""
 
 
-class RoomProto(Prototype, kw_only=True):
+class RoomProto(Prototype, frozen=True, kw_only=True):
     terrain: Terrain = Terrain.INSIDE
     flags: frozenset[RoomFlag] = frozenset()
     exits: dict[Direction, Exit] = {}
@@ -85,7 +85,7 @@ class RoomProto(Prototype, kw_only=True):
     """Makes this a pet shop, whose stock waits in that room."""
 
 
-class MobProto(Prototype, kw_only=True):
+class MobProto(Prototype, frozen=True, kw_only=True):
     """A creature. Fighting figures that are left out follow from its level."""
 
     keywords: str
@@ -118,7 +118,7 @@ class MobProto(Prototype, kw_only=True):
     """Mobs of one faction help each other."""
 
 
-class Weapon(Record, kw_only=True):
+class Weapon(Record, frozen=True, kw_only=True):
     damage: Dice
     attack: str = "hit"
     damage_type: DamageType = DamageType.BASH
@@ -127,12 +127,12 @@ class Weapon(Record, kw_only=True):
     """Further kinds of harm that each blow does, as a flaming sword's fire."""
 
 
-class Container(Record, kw_only=True):
+class Container(Record, frozen=True, kw_only=True):
     capacity: Count
     lid: Door | None = None
 
 
-class Drink(Record, kw_only=True):
+class Drink(Record, frozen=True, kw_only=True):
     liquid: str = "water"
     capacity: Count = 0
     amount: Count = 0
@@ -140,12 +140,12 @@ class Drink(Record, kw_only=True):
     poisoned: bool = False
 
 
-class Food(Record, kw_only=True):
+class Food(Record, frozen=True, kw_only=True):
     hours: Count
     poisoned: bool = False
 
 
-class Magic(Record, kw_only=True):
+class Magic(Record, frozen=True, kw_only=True):
     """The spells in a potion, pill, scroll, wand or staff."""
 
     spells: tuple[SpellName, ...] = ()
@@ -154,14 +154,14 @@ class Magic(Record, kw_only=True):
     max_charges: Count = 1
 
 
-class Portal(Record, kw_only=True):
+class Portal(Record, frozen=True, kw_only=True):
     to: RoomId | None = None
     """Without one, it leads somewhere at random."""
     uses: Count | None = None
     door: Door | None = None
 
 
-class ItemProto(Prototype, kw_only=True):
+class ItemProto(Prototype, frozen=True, kw_only=True):
     keywords: str
     presence: str = ""
     """Its line in a room's description. Without one, a fixed item is scenery and is not listed."""

@@ -8,34 +8,34 @@ from mudserv.content.fields import Count, ItemId, MobId, Percent, Record, RoomId
 from mudserv.content.terms import Direction, DoorState, Owner, Slot
 
 
-class Step(Record, kw_only=True, tag_field="do"):
+class Step(Record, frozen=True, kw_only=True, tag_field="do"):
     chained: bool = False
     """Runs only if the last step that ran succeeded."""
     only_when_empty: bool = False
     """Fails while a player is in the zone."""
 
 
-class Loading(Step, kw_only=True):
+class Loading(Step, frozen=True, kw_only=True):
     limit: Count | None = None
     """Fails once the whole game holds this many copies."""
     over_limit_chance: Percent = 0
 
 
-class LoadMob(Loading, kw_only=True, tag="mob"):
+class LoadMob(Loading, frozen=True, kw_only=True, tag="mob"):
     mob: MobId
     room: RoomId
     room_limit: Count = 1
     """Fails while this many that were loaded in this room still live; 0 for no such limit."""
 
 
-class LoadItem(Loading, kw_only=True, tag="item"):
+class LoadItem(Loading, frozen=True, kw_only=True, tag="item"):
     item: ItemId
     room: RoomId
     room_limit: Count = 1
     """Fails while this many lie in the room; 0 for no such limit."""
 
 
-class Give(Loading, kw_only=True, tag="give"):
+class Give(Loading, frozen=True, kw_only=True, tag="give"):
     """To the mob most recently loaded, to carry or, with a slot, to wear."""
 
     item: ItemId
@@ -43,7 +43,7 @@ class Give(Loading, kw_only=True, tag="give"):
     chained: bool = True
 
 
-class Put(Loading, kw_only=True, tag="put"):
+class Put(Loading, frozen=True, kw_only=True, tag="put"):
     """Into the newest copy of a container."""
 
     item: ItemId
@@ -52,7 +52,7 @@ class Put(Loading, kw_only=True, tag="put"):
     """Adds copies until this many are inside; with 0, adds one whatever is there."""
 
 
-class SetDoor(Step, kw_only=True, tag="door"):
+class SetDoor(Step, frozen=True, kw_only=True, tag="door"):
     """One side of a door."""
 
     room: RoomId
@@ -60,19 +60,19 @@ class SetDoor(Step, kw_only=True, tag="door"):
     state: DoorState
 
 
-class RemoveItem(Step, kw_only=True, tag="remove"):
+class RemoveItem(Step, frozen=True, kw_only=True, tag="remove"):
     item: ItemId
     room: RoomId
 
 
-class ShuffleExits(Step, kw_only=True, tag="shuffle"):
+class ShuffleExits(Step, frozen=True, kw_only=True, tag="shuffle"):
     """Makes a maze of the room's first `count` directions."""
 
     room: RoomId
     count: Annotated[int, Meta(ge=0, le=10)]
 
 
-class Attach(Step, kw_only=True, tag="attach"):
+class Attach(Step, frozen=True, kw_only=True, tag="attach"):
     """A trigger, to the mob or item most recently loaded or to a room."""
 
     trigger: TriggerId
@@ -80,7 +80,7 @@ class Attach(Step, kw_only=True, tag="attach"):
     room: RoomId | None = None
 
 
-class SetVariable(Step, kw_only=True, tag="variable"):
+class SetVariable(Step, frozen=True, kw_only=True, tag="variable"):
     """A script variable, on the mob or item most recently loaded or on a room."""
 
     name: str

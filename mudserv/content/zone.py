@@ -19,7 +19,7 @@ from mudserv.content.resets import Reset
 from mudserv.content.terms import Goal, ItemKind, Language, Owner, Position, ResetMode, TriggerType
 
 
-class Wording(Record, kw_only=True):
+class Wording(Record, frozen=True, kw_only=True):
     """One happening, as a template for each role in it. A role without one is told nothing."""
 
     actor: str = ""
@@ -27,7 +27,7 @@ class Wording(Record, kw_only=True):
     others: str = ""
 
 
-class Trade(Record, kw_only=True):
+class Trade(Record, frozen=True, kw_only=True):
     """A kind of item that a shop buys."""
 
     kind: ItemKind
@@ -35,7 +35,7 @@ class Trade(Record, kw_only=True):
     """Keywords and flags that the item must have, joined by `and`, `or`, `not` and brackets."""
 
 
-class Shop(Record, kw_only=True):
+class Shop(Record, frozen=True, kw_only=True):
     id: Id
     keeper: MobId | None = None
     rooms: tuple[RoomId, ...] = ()
@@ -58,7 +58,7 @@ class Shop(Record, kw_only=True):
     `customer_short`, `bought` and `sold`. The last two may hold `{price}`."""
 
 
-class Quest(Record, kw_only=True):
+class Quest(Record, frozen=True, kw_only=True):
     id: Id
     name: str
     summary: str = ""
@@ -85,7 +85,7 @@ class Quest(Record, kw_only=True):
     reward: ItemId | None = None
 
 
-class Trigger(Record, kw_only=True):
+class Trigger(Record, frozen=True, kw_only=True):
     id: Id
     name: str
     owner: Owner
@@ -98,13 +98,13 @@ class Trigger(Record, kw_only=True):
     """Source code. Colour in it is markup."""
 
 
-class Help(Record, kw_only=True):
+class Help(Record, frozen=True, kw_only=True):
     keywords: tuple[str, ...]
     text: Prose
     staff_only: bool = False
 
 
-class Social(Record, kw_only=True):
+class Social(Record, frozen=True, kw_only=True):
     name: str
     position: Position = Position.RESTING
     alone: Wording = Wording()
@@ -114,7 +114,7 @@ class Social(Record, kw_only=True):
     not_found: str = ""
 
 
-class Zone(Record, kw_only=True):
+class Zone(Record, frozen=True, kw_only=True):
     id: Id
     name: str
     builders: str = ""
@@ -139,7 +139,7 @@ class Zone(Record, kw_only=True):
     helps: tuple[Help, ...] = ()
 
 
-class Manifest(Record, kw_only=True):
+class Manifest(Record, frozen=True, kw_only=True):
     """What holds for a whole world: its `world.toml`."""
 
     name: str = ""
@@ -155,7 +155,7 @@ class Manifest(Record, kw_only=True):
     socials: tuple[Social, ...] = ()
 
 
-class WorldSource(Record, kw_only=True):
+class WorldSource(Record, frozen=True, kw_only=True):
     """A whole world, read from our zone files or from another game's."""
 
     manifest: Manifest

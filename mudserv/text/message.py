@@ -57,7 +57,7 @@ class Layout(IntEnum):
 class Line(Message):
     """One paragraph, or one row of a table. It holds no line break or other control code."""
 
-    __slots__ = ("channel", "layout", "speaker", "spans")
+    __slots__ = ("channel", "layout", "spans", "speaker")
 
     def __init__(
         self, spans: Spans, layout: Layout = Layout.PROSE, channel: str = "", speaker: str = ""

@@ -6,7 +6,6 @@ numbers take a format (`{gold:,}`, `{level:>3}`). `{{` and `}}` are braces.
 """
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Final, Protocol
 
@@ -25,6 +24,10 @@ class Describable(Protocol):
         """This thing's name, or the pronoun `form`, to an observer with `senses`."""
 
 
+class Values(Protocol):
+    def __getitem__(self, slot: str, /) -> Any: ...
+
+
 Value = str | int | float | Spans | Describable
 
 
@@ -38,7 +41,7 @@ class Template:
         self.slots = frozenset(slot for _, slot, _ in self._parts if slot)
         self._constant = None if self.slots else Line(self.fill({}))
 
-    def fill(self, values: Mapping[str, Any], senses: int = ALL_SENSES) -> Spans:
+    def fill(self, values: Values, senses: int = ALL_SENSES) -> Spans:
         filled: list[Span] = []
         for span, slot, form in self._parts:
             if not slot:
@@ -58,7 +61,7 @@ class Template:
                 filled += [(text, own.over(style)) for text, own in inner]
         return tuple(filled)
 
-    def line(self, values: Mapping[str, Any], senses: int = ALL_SENSES) -> Line:
+    def line(self, values: Values, senses: int = ALL_SENSES) -> Line:
         return self._constant or Line(self.fill(values, senses))
 
 

@@ -1,0 +1,1 @@
+"""The rules of play. They know no sockets, no database and no clock but the world's."""

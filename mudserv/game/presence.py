@@ -1,0 +1,65 @@
+"""Coming into the game and leaving it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from mudserv.content.zone import Wording
+from mudserv.game.sight import show_room
+from mudserv.game.spawning import spawn_item
+from mudserv.text import BLANK, document
+from mudserv.world import Act, Character, Event, Player, World
+
+
+@dataclass(slots=True)
+class Entered(Act):
+    wording: ClassVar[Wording] = Wording(others="{actor} has entered the game.")
+    visual: ClassVar[bool] = True
+
+    actor: Player
+    new: bool
+
+
+@dataclass(slots=True)
+class Quit(Act):
+    """Proposed when a player asks to leave."""
+
+    wording: ClassVar[Wording] = Wording(actor="Farewell.", others="{actor} has left the game.")
+    visual: ClassVar[bool] = True
+
+    actor: Player
+
+
+@dataclass(slots=True)
+class Gone(Event):
+    """A character is out of the game. Whatever points at them must let go."""
+
+    actor: Character
+
+
+def enter_game(world: World, player: Player, *, new: bool) -> None:
+    world.add_character(player)
+    if new:
+        world.save(player, durable=True)
+        for item_id in world.catalog.manifest.starting_items:
+            if proto := world.catalog.items.get(item_id):
+                spawn_item(world, proto, player)
+    if credits := world.catalog.manifest.credits:
+        player.send(*document(credits), BLANK)
+    show_room(world, player)
+    world.emit(Entered(player, new))
+
+
+def leave_game(world: World, player: Player) -> None:
+    world.ledger.commit_to()
+    world.save(player, durable=True)
+    world.emit(Quit(player))
+    extract(world, player)
+    if player.link is not None:
+        player.link.hang_up()
+
+
+def extract(world: World, character: Character) -> None:
+    """The one way out of the game, for a player who quits or a mob that dies or is purged."""
+    if character.present:
+        world.remove_character(character)
+        world.emit(Gone(character))

@@ -1,0 +1,1 @@
+"""Between connections and the game: login, input queues, turns and flushing."""

@@ -1,0 +1,168 @@
+"""Gives the game its turns, and the reactor its share of time.
+
+Work is done in slices of a few milliseconds. A slice runs due timers and queued commands, hands
+what they changed to the store, and flushes each outbox once.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter
+from typing import Final, cast
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.task import LoopingCall
+
+from mudserv.dispatch import Dispatcher
+from mudserv.session.limits import Limits
+from mudserv.session.session import Session
+from mudserv.session.storage import IStore
+from mudserv.world import Started, World
+from mudserv.world.output import Outbox
+from mudserv.world.timers import PULSE
+
+SLICE: Final = 0.004
+"""Seconds for turns, and as many again for flushing."""
+
+# Changes that are not durable are saved when this old or this many.
+_RIDE_ALONG_SECONDS: Final = 1.0
+_RIDE_ALONG_CHANGES: Final = 100
+
+
+class Hub:
+    def __init__(self, world: World, store: IStore, reactor: IReactorTime, limits: Limits) -> None:
+        self.world = world
+        self.store = store
+        self.reactor = reactor
+        self.limits = limits
+        self.dispatcher = world.part(Dispatcher)
+        self.committed = 0
+        """The number of the latest batch that is on disk."""
+        self._submitted = 0
+        self._saved_at = 0.0
+        self._queued: deque[Session] = deque()
+        self._blocked: list[Session] = []
+        """Queued, but lagged, paused or over their rate: tried again at the next pulse."""
+        self._unflushed: deque[Outbox] = deque()
+        self._holding: dict[int, list[Outbox]] = {}
+        self._next_slice: IDelayedCall | None = None
+        self._pulse = LoopingCall(self.pulse)
+        self._pulse.clock = reactor
+
+    def start(self) -> None:
+        self.run(self.world.emit, Started())
+        self._pulse.start(PULSE, now=False)
+
+    def stop(self) -> None:
+        if self._pulse.running:
+            self._pulse.stop()
+        if self._next_slice is not None:
+            self._next_slice.cancel()
+            self._next_slice = None
+
+    @property
+    def idle(self) -> bool:
+        """Whether every turn that can run has run, and its output has gone."""
+        return self._next_slice is None and not self._holding
+
+    def run(self, action: Callable[..., object], *arguments: object) -> None:
+        """Run `action` as a turn, now. This is how anything outside the game gets into it."""
+        world = self.world
+        world.turns.run(action, *arguments)
+        post = world.post
+        if len(post.touched) == 1 and not post.open_feeds and not world.ledger.durable:
+            # Nobody else was told, so there is nothing to share by waiting.
+            post.touched.popitem()[0].reader.flush()
+        elif self._next_slice is None:
+            self.flush_soon()
+
+    def flush_soon(self) -> None:
+        """After the reactor's current pass, so that all the input in it shares one flush."""
+        if self._next_slice is None:
+            self._next_slice = self.reactor.callLater(0, self._slice)
+
+    def enqueue(self, session: Session) -> None:
+        self._queued.append(session)
+        self.flush_soon()
+
+    def unblock(self) -> None:
+        self._queued += self._blocked
+        self._blocked.clear()
+        self.flush_soon()
+
+    def pulse(self) -> None:
+        if self.world.ledger.failure is not None:
+            # Lets through whatever waits behind output that cannot be confirmed yet.
+            for outboxes in self._holding.values():
+                self._unflushed += outboxes
+        self.unblock()
+
+    def _slice(self) -> None:
+        # `_next_slice` stays set meanwhile, so that nothing in here schedules another.
+        try:
+            unfinished = self._take_turns(perf_counter() + SLICE)
+            self._end_slice()
+            self._flush(perf_counter() + SLICE)
+        finally:
+            self._next_slice = None
+        if unfinished or self._queued or self._unflushed or self.world.post.touched:
+            self.flush_soon()
+
+    def _take_turns(self, deadline: float) -> bool:
+        """Timers and sessions alternate, so neither starves. Returns whether time ran out."""
+        while True:
+            ran_timer = self.world.turns.run_due_timer()
+            if self._queued:
+                self._run_queued(self._queued.popleft())
+            elif not ran_timer:
+                return False
+            if perf_counter() > deadline:
+                return True
+
+    def _run_queued(self, session: Session) -> None:
+        queue = session.queue
+        if not queue:
+            session.queue = None
+        elif not session.ready(self.world.clock()):
+            self._blocked.append(session)
+        else:
+            self.world.turns.run(session.take_turn, queue.popleft())
+            if queue:
+                self._queued.append(session)
+            elif session.queue is queue:
+                session.queue = None
+
+    def _end_slice(self) -> None:
+        ledger = self.world.ledger
+        outboxes = self.world.post.collect()
+        if ledger.durable:
+            batch = self._submitted + 1
+            for outbox in outboxes:
+                cast("Session", outbox.reader).hold(batch)
+            self._holding[batch] = outboxes
+            self.save()
+            return
+        self._unflushed += outboxes
+        waiting = len(ledger.changes)
+        overdue = abs(self.world.clock() - self._saved_at) >= _RIDE_ALONG_SECONDS
+        if waiting and ledger.failure is None and (overdue or waiting >= _RIDE_ALONG_CHANGES):
+            self.save()
+
+    def save(self) -> None:
+        self._submitted += 1
+        self._saved_at = self.world.clock()
+        self.store.save(self.world.ledger.take()).addCallback(self._on_commit, self._submitted)
+
+    def _on_commit(self, _: None, batch: int) -> None:
+        self.committed = batch
+        if batch in self._holding:
+            self._unflushed += self._holding.pop(batch)
+            self.flush_soon()
+
+    def _flush(self, deadline: float) -> None:
+        unflushed = self._unflushed
+        while unflushed and perf_counter() < deadline:
+            try:
+                for _ in range(min(len(unflushed), 32)):
+                    unflushed.popleft().reader.flush()
+            except Exception as fault:
+                self.world.turns.on_fault(fault)

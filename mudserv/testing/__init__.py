@@ -1,0 +1,6 @@
+"""Plays the game in process, on a clock of its own: for our tests, and for plugins'."""
+
+from mudserv.testing.game import TestGame
+from mudserv.testing.seat import Seat
+
+__all__ = ["Seat", "TestGame"]

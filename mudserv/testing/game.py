@@ -1,0 +1,128 @@
+"""A whole game with no sockets, in which time passes only when told to."""
+
+from collections.abc import Callable, Iterable
+from random import Random
+
+import msgspec
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.task import Clock
+from zope.interface import implementer
+
+import mudserv.commands
+import mudserv.game
+from mudserv.content.catalog import Catalog
+from mudserv.content.terms import Slot
+from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.game import views
+from mudserv.game.creation import new_player
+from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.session.hub import Hub
+from mudserv.session.limits import Limits
+from mudserv.session.lobby import Lobby
+from mudserv.session.storage import IStore
+from mudserv.testing.seat import Seat
+from mudserv.world import Holder, Item, Mob, Player, Role, World
+from mudserv.world.ledger import Changes
+from mudserv.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.world.timers import PULSE
+
+_VIEWS = [found for found in vars(views).values() if isinstance(found, views.View)]
+
+
+@implementer(IStore)
+class _MemoryStore:
+    def __init__(self) -> None:
+        self._players: dict[str, Player] = {}
+
+    def save(self, changes: Changes) -> Deferred[None]:
+        self._players |= {player.name.lower(): player for player in changes.players}
+        return succeed(None)
+
+    def load_player(self, name: str) -> Deferred[Player | None]:
+        return succeed(self._players.get(name.lower()))
+
+    def password_hash(self, name: str) -> Deferred[str | None]:
+        player = self._players.get(name.lower())
+        return succeed(player.password_hash if player else None)
+
+
+class TestGame:
+    """`world` is a `WorldSource`, or the TOML of one zone. A fault in any turn is raised."""
+
+    __test__ = False
+
+    def __init__(
+        self, world: WorldSource | str, *, seed: int = 1, extra: Iterable[Declaration] = ()
+    ) -> None:
+        if isinstance(world, str):
+            world = WorldSource(manifest=Manifest(), zones=(msgspec.toml.decode(world, type=Zone),))
+        self.clock = Clock()
+        self.faults: list[Exception] = []
+        self.world = World(
+            Catalog(world),
+            Rulebook([*declared_in(mudserv.game, mudserv.commands), *extra]),
+            clock=self.clock.seconds,
+            rng=Random(seed),
+            on_fault=self.faults.append,
+        )
+        self.hub = Hub(self.world, _MemoryStore(), self.clock, Limits(command_burst=10**9))
+        self.lobby = Lobby(self.hub)
+        self.hub.start()
+        self.settle()
+
+    def connect(self, address: str = "127.0.0.1") -> Seat:
+        """A new connection, at the first prompt."""
+        seat = Seat(self.settle, address)
+        self.lobby.connect(seat).watch(_VIEWS)
+        return seat
+
+    def join(
+        self,
+        name: str,
+        class_name: str = "warrior",
+        *,
+        room: int | None = None,
+        role: str = "player",
+    ) -> Seat:
+        """A new character, already in the game. Nobody has anything left to read."""
+        seat = self.connect()
+        player = new_player(self.world, name, class_name)
+        player.role = Role(role)
+        player.rights = player.role.rights
+        if room is not None:
+            player.room = self.world.rooms[room]
+        self.turn(lambda: self.lobby.admit(seat.session, player, new=True))
+        for session in self.lobby.sessions:
+            if isinstance(session.client, Seat):
+                session.client.messages.clear()
+        return seat
+
+    def mob(self, proto_id: int, room: int) -> Mob:
+        self.turn(spawn_mob, self.world, self.world.catalog.mobs[proto_id], self.world.rooms[room])
+        return next(reversed(self.world.mobs_of[proto_id]))
+
+    def item(self, proto_id: int, to: Holder | int, slot: Slot | None = None) -> Item:
+        holder = self.world.rooms[to] if isinstance(to, int) else to
+        self.turn(spawn_item, self.world, self.world.catalog.items[proto_id], holder, slot)
+        return next(reversed(self.world.items_of[proto_id]))
+
+    def turn(self, action: Callable[..., object], *arguments: object) -> None:
+        self.hub.run(action, *arguments)
+        self.settle()
+
+    def wait(self, seconds: float) -> None:
+        """Let time pass, skipping the pulses in which nothing is due."""
+        end = self.clock.seconds() + seconds
+        while (left := end - self.clock.seconds()) > 1e-6:
+            due = self.world.timers.next_due
+            quiet = left if due is None else due - self.clock.seconds()
+            if any(session.queue for session in self.lobby.sessions):
+                quiet = 0
+            self.clock.advance(min(left, max(quiet, PULSE)))
+            self.hub.pulse()
+            self.settle()
+
+    def settle(self) -> None:
+        self.clock.advance(0)
+        if self.faults:
+            raise self.faults.pop(0)

@@ -1,0 +1,60 @@
+"""What has changed since the last save.
+
+Between turns the changes are taken all at once, so the database always equals the game at some
+boundary between turns. A *durable* change (an item or coins changing hands) is saved at once,
+and nobody hears of it until it is on disk. Others, such as a player's health, ride along.
+"""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from mudserv.world.refusal import Refused
+
+if TYPE_CHECKING:
+    from mudserv.world.entities import Item, Player
+    from mudserv.world.facets import Facet
+
+
+@dataclass(slots=True)
+class Changes:
+    """Live objects: the store must copy what it needs before the next turn."""
+
+    players: "dict[Player, None]" = field(default_factory=dict)
+    items: "dict[Item, None]" = field(default_factory=dict)
+    destroyed_items: list[int] = field(default_factory=list)
+    records: "dict[tuple[str, str], Facet | None]" = field(default_factory=dict)
+    """By table and key. None deletes."""
+
+    def __len__(self) -> int:
+        return len(self.players) + len(self.items) + len(self.destroyed_items) + len(self.records)
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.changes = Changes()
+        self.durable = False
+        """Whether `changes` holds one that must reach the disk before it is told."""
+        self.failure: str | None = None
+        """Why saving does not work just now."""
+        self.may_refuse = False
+        """True during a command, up to the point where it can no longer be called off."""
+
+    def commit_to(self) -> None:
+        """The rest of this turn happens whether or not it can be saved yet, as a death must."""
+        self.may_refuse = False
+
+    def begin_durable(self) -> None:
+        """Call before a durable change."""
+        if self.failure is not None and self.may_refuse:
+            raise Refused("The game cannot save just now, so that must wait. Staff have been told.")
+        self.durable = True
+
+    def note_record(self, table: str, key: str, record: "Facet | None", *, durable: bool) -> None:
+        if durable:
+            self.begin_durable()
+        self.changes.records[table, key] = record
+
+    def take(self) -> Changes:
+        changes, self.changes = self.changes, Changes()
+        self.durable = False
+        return changes

@@ -1,0 +1,107 @@
+"""Things that happen later.
+
+A timer is data: a kind, an entity and a time. It can be carried over a restart, and is cancelled
+by being forgotten. Timers wait in buckets of one pulse, so an idle world costs nothing.
+"""
+
+import heapq
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
+
+from mudserv.world.entities import Entity
+from mudserv.world.rulebook import Declaration
+
+if TYPE_CHECKING:
+    from mudserv.world.world import World
+
+PULSE: Final = 0.1
+"""Seconds."""
+
+E_contra = TypeVar("E_contra", bound=Entity, contravariant=True)
+E = TypeVar("E", bound=Entity)
+
+
+@dataclass(slots=True, eq=False)
+class Timer:
+    kind: str
+    entity: Entity
+    due: float
+    tag: str
+    """Tells apart timers of one kind on one entity."""
+
+    @property
+    def key(self) -> str:
+        return _key(self.kind, self.tag)
+
+
+def _key(kind: str, tag: str) -> str:
+    return f"{kind}:{tag}" if tag else kind
+
+
+@dataclass(frozen=True, slots=True)
+class TimerKind(Declaration, Generic[E_contra]):
+    name: str
+    handler: Callable[["World", E_contra, str], None]
+    stored: bool
+
+
+def timer(
+    name: str, *, stored: bool = False
+) -> Callable[[Callable[["World", E, str], None]], TimerKind[E]]:
+    """Declare a kind of timer. Its handler gets the world, the entity and the tag.
+
+    A `stored` timer is saved with its player or durable item, and stands still while they are
+    out of the game.
+    """
+    return lambda handler: TimerKind(name, handler, stored)
+
+
+class Timers:
+    def __init__(self, kinds: Iterable[TimerKind[Any]], clock: Callable[[], float]) -> None:
+        self.kinds = {kind.name: kind for kind in kinds}
+        self._clock = clock
+        self._buckets: dict[int, deque[Timer]] = {}
+        self._pulses: list[int] = []
+
+    def start(self, kind: TimerKind[E], entity: E, seconds: float, tag: str = "") -> None:
+        """Replaces any timer that the entity has of this kind and tag."""
+        self.add(Timer(kind.name, entity, self._clock() + seconds, tag))
+
+    def add(self, new: Timer) -> None:
+        if new.entity.timers is None:
+            new.entity.timers = {}
+        new.entity.timers[new.key] = new
+        # Never in the current pulse, or a timer that restarts itself could run for ever.
+        pulse = max(round(new.due / PULSE), round(self._clock() / PULSE) + 1)
+        if pulse not in self._buckets:
+            self._buckets[pulse] = deque()
+            heapq.heappush(self._pulses, pulse)
+        self._buckets[pulse].append(new)
+
+    def cancel(self, kind: TimerKind[E], entity: E, tag: str = "") -> None:
+        if entity.timers:
+            entity.timers.pop(_key(kind.name, tag), None)
+
+    def remaining(self, kind: TimerKind[E], entity: E, tag: str = "") -> float | None:
+        """Seconds to go, or None if it is not running."""
+        found = entity.timers.get(_key(kind.name, tag)) if entity.timers else None
+        return None if found is None else max(0.0, found.due - self._clock())
+
+    @property
+    def next_due(self) -> float | None:
+        return self._pulses[0] * PULSE if self._pulses else None
+
+    def pop_due(self) -> Timer | None:
+        now = round(self._clock() / PULSE)
+        while self._pulses and self._pulses[0] <= now:
+            bucket = self._buckets[self._pulses[0]]
+            while bucket:
+                due = bucket.popleft()
+                running = due.entity.timers
+                if due.entity.present and running and running.get(due.key) is due:
+                    del running[due.key]
+                    return due
+            del self._buckets[heapq.heappop(self._pulses)]
+        return None
