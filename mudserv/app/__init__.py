@@ -1,0 +1,1 @@
+"""Puts the server together: its home, settings and listeners, and the `mudserv` command."""

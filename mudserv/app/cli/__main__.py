@@ -1,0 +1,5 @@
+import sys
+
+from mudserv.app.cli import main
+
+sys.exit(main())
