@@ -1,0 +1,1 @@
+"""Measurements. Each runs real servers on loopback, and stops by itself."""

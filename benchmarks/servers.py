@@ -1,0 +1,124 @@
+"""Starts each server that is measured, on its own core, and makes sure that it stops."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+LOOPBACK = "127.0.0.1"
+_CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, LOAD_CORE = _CORES[0], _CORES[-1]
+
+_TINYMUX_INSTALLER = shutil.which("tinymux-install", path=f"{os.environ['PATH']}:/usr/games")
+_TINYMUX_SETTINGS = """
+port {port}
+ip_address 127.0.0.1
+hostnames no
+command_quota_increment 100000000
+command_quota_max 100000000
+pcreate_per_hour 100000
+"""
+
+
+@dataclass
+class Server:
+    process: psutil.Process
+    telnet_port: int
+    web_port: int = 0
+    home: Path | None = None
+
+    def cpu_seconds(self) -> float:
+        """Of all its threads, to the nanosecond: the clock that Linux keeps for a process."""
+        return time.clock_gettime((~self.process.pid << 3) | 2)
+
+    def memory(self) -> int:
+        return int(self.process.memory_info().rss)
+
+
+def free_port(kind: int = socket.SOCK_STREAM) -> int:
+    with socket.socket(type=kind) as probe:
+        probe.bind((LOOPBACK, 0))
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def running(command: Sequence[str | Path], port: int, folder: Path) -> Iterator[psutil.Process]:
+    """The process, once it listens on `port`."""
+    log = folder / "server.log"
+    with log.open("wb") as output:
+        process = psutil.Popen(
+            command,
+            cwd=folder,
+            stdout=output,
+            stderr=output,
+            preexec_fn=lambda: os.sched_setaffinity(0, {SERVER_CORE}),
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while not _listens(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{command[0]} did not start:\n{log.read_text()}")
+            time.sleep(0.02)
+        yield process
+    finally:
+        if process.poll() is None:
+            for each in (*process.children(recursive=True), process):
+                each.kill()
+        process.wait()
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((LOOPBACK, port)) == 0
+
+
+@contextmanager
+def mudserv(*options: str) -> Iterator[Server]:
+    telnet, web = free_port(), free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder, "home")
+        command = [
+            *(Path(sys.executable).with_name("twistd"), "-n", "--pidfile=", "mudserv"),
+            *("--benchmark", "--home", home),
+            *("--telnet", f"tcp:{telnet}:interface={LOOPBACK}"),
+            *("--web", f"tcp:{web}:interface={LOOPBACK}"),
+            *("--intermud", f"{LOOPBACK}:{free_port(socket.SOCK_DGRAM)}"),
+            *options,
+        ]
+        with running(command, telnet, Path(folder)) as process:
+            yield Server(process, telnet, web, home)
+
+
+@contextmanager
+def bare_twisted() -> Iterator[Server]:
+    port = free_port()
+    command = [sys.executable, Path(__file__).with_name("bare_twisted.py"), str(port)]
+    with tempfile.TemporaryDirectory() as folder, running(command, port, Path(folder)) as process:
+        yield Server(process, port)
+
+
+def has_tinymux() -> bool:
+    return _TINYMUX_INSTALLER is not None
+
+
+@contextmanager
+def tinymux() -> Iterator[Server]:
+    assert _TINYMUX_INSTALLER is not None
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([_TINYMUX_INSTALLER], cwd=folder, check=True, capture_output=True)
+        game = Path(folder, "tinymux", "game")
+        with (game / "netmux.conf").open("a") as settings:
+            settings.write(_TINYMUX_SETTINGS.format(port=port))
+        command = ["env", "LD_LIBRARY_PATH=bin", "bin/netmux", "-c", "netmux.conf", "-e", "."]
+        with running(command, port, game) as process:
+            yield Server(process, port)
