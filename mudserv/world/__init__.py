@@ -14,7 +14,16 @@ from mudserv.world.entities import (
     Room,
     Sky,
 )
-from mudserv.world.events import Act, AreaWoke, Event, Started, reaction, veto
+from mudserv.world.events import (
+    Act,
+    AreaWoke,
+    CharacterRemoved,
+    CharacterRenamed,
+    Event,
+    Started,
+    reaction,
+    veto,
+)
 from mudserv.world.facets import Facet
 from mudserv.world.link import Dialogue, Link
 from mudserv.world.narration import act, echo, narrate
@@ -31,6 +40,8 @@ __all__ = [
     "Area",
     "AreaWoke",
     "Character",
+    "CharacterRemoved",
+    "CharacterRenamed",
     "Dialogue",
     "Entity",
     "Event",

@@ -54,6 +54,19 @@ class AreaWoke(Event):
     area: Area
 
 
+@dataclass(slots=True)
+class CharacterRemoved(Event):
+    """Whatever is kept under the name must go, or its next bearer would inherit it."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class CharacterRenamed(Event):
+    old: str
+    new: str
+
+
 V = TypeVar("V", bound=Event)
 
 

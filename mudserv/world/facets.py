@@ -4,6 +4,8 @@ What was loaded stays as raw JSON until its feature asks for it. Loading is ther
 the data of a plugin that has been removed is kept.
 """
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import ClassVar, TypeVar, cast
 
 import msgspec
@@ -54,3 +56,11 @@ class Records:
     def delete(self, kind: type[Facet], key: str) -> None:
         self._ledger.note_record(kind.key, key, None, durable=True)
         self.tables.get(kind.key, {}).pop(key, None)
+
+
+class Logs(ABC):
+    """The port for reading what `Ledger.append` wrote."""
+
+    @abstractmethod
+    def tail(self, log: str, kind: type[F], count: int, then: Callable[[list[F]], None]) -> None:
+        """Call `then` with the latest entries, oldest first, in a later turn of its own."""

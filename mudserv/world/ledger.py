@@ -22,11 +22,14 @@ class Changes:
     players: "dict[Player, None]" = field(default_factory=dict)
     items: "dict[Item, None]" = field(default_factory=dict)
     destroyed_items: list[int] = field(default_factory=list)
+    destroyed_players: list[int] = field(default_factory=list)
+    entries: "list[tuple[str, Facet]]" = field(default_factory=list)
+    """Additions to logs, each with its log's name."""
     records: "dict[tuple[str, str], Facet | None]" = field(default_factory=dict)
     """By table and key. None deletes."""
 
     def __len__(self) -> int:
-        return len(self.players) + len(self.items) + len(self.destroyed_items) + len(self.records)
+        return sum(len(getattr(self, part)) for part in self.__dataclass_fields__)
 
 
 class Ledger:
@@ -53,6 +56,12 @@ class Ledger:
         if durable:
             self.begin_durable()
         self.changes.records[table, key] = record
+
+    def append(self, log: str, entry: "Facet", *, durable: bool = False) -> None:
+        """Add to a log, which is never loaded whole. `Logs` reads it back."""
+        if durable:
+            self.begin_durable()
+        self.changes.entries.append((log, entry))
 
     def take(self) -> Changes:
         changes, self.changes = self.changes, Changes()

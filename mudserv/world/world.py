@@ -70,6 +70,8 @@ class World:
         self.rooms: dict[int, Room] = {}
         self.players: dict[str, Player] = {}
         """Those in the game, by lower-case name."""
+        self.roster: dict[str, str] = {}
+        """The name of every character that exists, in the game or not, by lower-case name."""
         self.entities: dict[int, Character | Item] = {}
         self.mobs_of: dict[int, dict[Mob, None]] = defaultdict(dict)
         self.items_of: dict[int, dict[Item, None]] = defaultdict(dict)
@@ -144,6 +146,7 @@ class World:
         self.entities[character.id] = character
         if isinstance(character, Player):
             self.players[character.name.lower()] = character
+            self.roster[character.name.lower()] = character.name
         elif isinstance(character, Mob):
             self.mobs_of[character.proto.id][character] = None
         for item in everything_in(character):
