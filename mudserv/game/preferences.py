@@ -25,3 +25,4 @@ class Preferences(Facet):
     autosac: bool = False
     autoassist: bool = True
     wimpy: int = 0
+    channels_off: list[str] = []

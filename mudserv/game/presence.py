@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from mudserv.content.zone import Wording
+from mudserv.game.notices import notice
 from mudserv.game.sight import show_room
 from mudserv.game.spawning import spawn_item
 from mudserv.text import BLANK, document
-from mudserv.world import Act, Character, Event, Player, World
+from mudserv.world import Act, Character, Event, Player, Role, World
 
 
 @dataclass(slots=True)
@@ -36,6 +37,20 @@ class Gone(Event):
     actor: Character
 
 
+@dataclass(slots=True)
+class Appointed(Event):
+    """A player's role has changed."""
+
+    actor: Player
+
+
+def appoint(world: World, player: Player, role: Role) -> None:
+    world.save(player, durable=True)
+    player.role, player.rights = role, role.rights
+    world.refresh(player)
+    world.emit(Appointed(player))
+
+
 def enter_game(world: World, player: Player, *, new: bool) -> None:
     world.add_character(player)
     if new:
@@ -45,6 +60,8 @@ def enter_game(world: World, player: Player, *, new: bool) -> None:
                 spawn_item(world, proto, player)
     if credits := world.catalog.manifest.credits:
         player.send(*document(credits), BLANK)
+    if motd := notice(world, "motd"):
+        player.send(*motd, BLANK)
     show_room(world, player)
     world.emit(Entered(player, new))
 

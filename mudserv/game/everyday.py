@@ -1,0 +1,54 @@
+"""The figures of everyday life, from `data/rules/everyday.toml`."""
+
+from typing import Final
+
+from mudserv.content.bundled import bundled_rules
+from mudserv.content.fields import Record
+from mudserv.content.terms import Terrain
+
+
+class Carrying(Record, frozen=True, kw_only=True):
+    items: int
+    items_per_level: int
+    items_per_dexterity: int
+    pounds: int
+    pounds_per_level: int
+    pounds_per_strength: int
+
+
+class Travel(Record, frozen=True, kw_only=True):
+    recall_cost_percent: int
+    free_recall_level: int
+    newcomer_level: int
+    flying_cost: int
+    costs: dict[Terrain, int]
+
+
+class Appetite(Record, frozen=True, kw_only=True):
+    full_hours: int
+    hours_per_point: int
+    poison_hours: int
+
+
+class Trade(Record, frozen=True, kw_only=True):
+    pet_price_per_level: int
+    inn_price_per_level: int
+    sacrifice_coins_per_level: int
+    dump_percent: int
+    most_dump_reward: int
+    most_stock: int
+
+
+class Litter(Record, frozen=True, kw_only=True):
+    decay_hours: int
+
+
+class Everyday(Record, frozen=True, kw_only=True):
+    carrying: Carrying
+    travel: Travel
+    appetite: Appetite
+    trade: Trade
+    litter: Litter
+
+
+EVERYDAY: Final = bundled_rules("everyday", Everyday)
