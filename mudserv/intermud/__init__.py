@@ -1,0 +1,1 @@
+"""Circle Intermud: other MUDs over UDP, and drivers over a UNIX socket."""

@@ -1,0 +1,123 @@
+"""What an operator may say about intermud. A bad value raises `ValueError`, naming itself."""
+
+import re
+from ipaddress import IPv4Address
+from typing import Final
+
+from msgspec import Struct, field
+
+Address = tuple[str, int]
+
+DEFAULT_PORT: Final = 8989
+EVERY_INTERFACE: Final = "0.0.0.0"
+SHORTEST_KEY: Final = 16
+
+MUD_NAME: Final = r"\A(?!(?i:first)\Z)[!-?A-{}~\xc0-\xff]{1,49}\Z"
+"""One word of Latin-1, without `@` or `|`. `FIRST` means an empty mudlist."""
+
+
+class IntermudLimits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    peers: int = 300
+    peers_per_host: int = 64
+    drivers: int = 32
+    rates: bool = True
+    """Whether peers' messages, and replies to unproven addresses, are held to a rate."""
+    answer_seconds: float = 10
+    """How long a player waits for another mud."""
+    keep_alive_seconds: float = 300
+
+
+class ListedPeer(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    address: str
+    key: str = ""
+
+    def __post_init__(self) -> None:
+        parse_address(self.address, "a peer's address")
+        if 0 < len(self.key) < SHORTEST_KEY:
+            raise ValueError(f"a peer's key needs at least {SHORTEST_KEY} characters")
+
+    def __repr__(self) -> str:
+        return f"ListedPeer(address={self.address!r})"  # The key stays out of logs.
+
+
+class IntermudSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    listen: str = ""
+    """HOST:PORT. Empty for port 8989 on the default interface."""
+    bootmaster: str = ""
+    as_bootmaster: bool = False
+    advertise: str = ""
+    """Our public IP address, and the port too if it differs from the socket's."""
+    driver: str = "intermud.sock"
+    """Relative to the home folder."""
+    login_port: int = 0
+    """What other muds are told. 0 for the telnet port."""
+    listed_only: bool = False
+    peers: dict[str, ListedPeer] = {}
+    limits: IntermudLimits = field(default_factory=IntermudLimits)
+
+    def __post_init__(self) -> None:
+        if self.listen:
+            _require_ip(parse_address(self.listen, "--intermud", least_port=0)[0], "--intermud")
+        if self.advertise:
+            _require_ip(parse_address(self.advertise, "--advertise")[0], "--advertise")
+        if self.bootmaster:
+            parse_address(self.bootmaster, "--bootmaster")
+        if not 0 <= self.login_port <= 65535:
+            raise ValueError(f"login_port {self.login_port} is not a port number")
+        for name in self.peers:
+            check_mud_name(name)
+        if len({name.lower() for name in self.peers}) < len(self.peers):
+            raise ValueError("two intermud peers have the same name, apart from letter case")
+
+    def socket_address(self, *, public: bool) -> Address:
+        """Where to listen. Raises `ValueError` if a mud that we must reach is out of its reach."""
+        others = {f"the peer {name}": peer.address for name, peer in self.peers.items()}
+        if self.bootmaster:
+            others = {"the bootmaster": self.bootmaster} | others
+        if self.listen:
+            host, port = parse_address(self.listen, "--intermud", least_port=0)
+        else:
+            networked = public and (others or self.as_bootmaster)
+            host, port = EVERY_INTERFACE if networked else "127.0.0.1", DEFAULT_PORT
+        for who, address in others.items():
+            if is_loopback(host) and not is_loopback(parse_address(address, who)[0]):
+                raise ValueError(
+                    f"{who} at {address} cannot be reached from the loopback address {host}: "
+                    f"pass --public, or --intermud {EVERY_INTERFACE}:{port}"
+                )
+        return host, port
+
+
+def parse_address(
+    text: str, what: str, *, default_port: int = DEFAULT_PORT, least_port: int = 1
+) -> Address:
+    found = re.fullmatch(r"([A-Za-z0-9.-]*[A-Za-z.-][A-Za-z0-9.-]*)(?::([0-9]{1,5}))?", text)
+    if found is None or (found[2] and not least_port <= int(found[2]) <= 65535):
+        raise ValueError(f"{what} must be HOST:PORT, with an IPv4 host, not {text!r}")
+    host = found[1].lower()
+    return "127.0.0.1" if host == "localhost" else host, int(found[2] or default_port)
+
+
+def check_mud_name(name: str) -> None:
+    if not re.match(MUD_NAME, name):
+        raise ValueError(
+            f"{name!r} cannot name a mud on intermud, where a name is one word of up to 49 "
+            "Latin-1 characters, without @ or |, and is not FIRST"
+        )
+
+
+def ip_address(host: str) -> IPv4Address | None:
+    try:
+        return IPv4Address(host)
+    except ValueError:
+        return None
+
+
+def is_loopback(host: str) -> bool:
+    address = ip_address(host)
+    return address is not None and address.is_loopback
+
+
+def _require_ip(host: str, what: str) -> None:
+    if ip_address(host) is None:
+        raise ValueError(f"{what} needs an IPv4 address, not {host!r}")
