@@ -9,6 +9,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Final, cast
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import LoopingCall
 
@@ -146,6 +147,12 @@ class Hub:
         overdue = abs(self.world.clock() - self._saved_at) >= _RIDE_ALONG_SECONDS
         if waiting and ledger.failure is None and (overdue or waiting >= _RIDE_ALONG_CHANGES):
             self.save()
+
+    def checkpoint(self) -> Deferred[None]:
+        """Fires once all that has changed so far is on disk. Call it between turns."""
+        self.world.ledger.durable = True
+        self._end_slice()
+        return self.store.flush()
 
     def save(self) -> None:
         self._submitted += 1

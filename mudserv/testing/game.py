@@ -38,6 +38,9 @@ class _MemoryStore:
         self._players |= {player.name.lower(): player for player in changes.players}
         return succeed(None)
 
+    def flush(self) -> Deferred[None]:
+        return succeed(None)
+
     def load_player(self, name: str) -> Deferred[Player | None]:
         return succeed(self._players.get(name.lower()))
 

@@ -28,8 +28,12 @@ class Changes:
     records: "dict[tuple[str, str], Facet | None]" = field(default_factory=dict)
     """By table and key. None deletes."""
 
+    durable: bool = False
+    """Whether players are waiting to hear of it."""
+
     def __len__(self) -> int:
-        return sum(len(getattr(self, part)) for part in self.__dataclass_fields__)
+        gone = len(self.destroyed_players) + len(self.destroyed_items)
+        return len(self.players) + len(self.items) + len(self.records) + len(self.entries) + gone
 
 
 class Ledger:
@@ -65,5 +69,5 @@ class Ledger:
 
     def take(self) -> Changes:
         changes, self.changes = self.changes, Changes()
-        self.durable = False
+        changes.durable, self.durable = self.durable, False
         return changes
