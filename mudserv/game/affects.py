@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
+from mudserv.content.terms import Condition
+from mudserv.game import vitals
 from mudserv.world import Affect, Character, Event, World, timer
+
+
+@dataclass(slots=True)
+class Affected(Event):
+    actor: Character
+    affect: Affect
 
 
 @dataclass(slots=True)
@@ -19,13 +27,24 @@ def apply_affect(world: World, character: Character, affect: Affect, seconds: fl
     else:
         world.timers.start(wear_off, character, seconds, affect.name)
     world.refresh(character)
+    vitals.adjust(world, character)
+    world.emit(Affected(character, affect))
 
 
 def remove_affect(world: World, character: Character, name: str) -> None:
     if affect := character.affects.pop(name, None):
         world.timers.cancel(wear_off, character, name)
         world.refresh(character)
+        vitals.adjust(world, character)
         world.emit(WoreOff(character, affect))
+
+
+def remove_condition(world: World, character: Character, condition: Condition) -> bool:
+    """End every affect that brings it, and return whether there was one."""
+    names = [name for name, each in character.affects.items() if condition in each.conditions]
+    for name in names:
+        remove_affect(world, character, name)
+    return bool(names)
 
 
 def seconds_left(world: World, character: Character, name: str) -> float | None:

@@ -1,25 +1,31 @@
 """New characters."""
 
 from mudserv.content.terms import Stat
+from mudserv.game.progress import figures
+from mudserv.game.skills import Training
+from mudserv.game.tuning import class_named, classes, tuning
 from mudserv.world import Player, World
 
 
 def class_summaries(world: World) -> dict[str, str]:
     """Each class that can be chosen, with a line about it. The first is the default."""
-    return {"warrior": "Fights.", "cleric": "Heals.", "mage": "Casts.", "thief": "Sneaks."}
+    return {name: each.summary for name, each in classes().items()}
 
 
 def new_player(world: World, name: str, class_name: str) -> Player:
     """One who has yet to enter the game."""
-    base = dict.fromkeys(Stat, 0) | {Stat.HEALTH: 20, Stat.MANA: 100, Stat.MOVES: 100}
-    return Player(
+    player = Player(
         id=world.new_id(),
         name=name,
         class_name=class_name,
         room=world.start_room,
-        base=base,
-        health=base[Stat.HEALTH],
-        mana=base[Stat.MANA],
-        moves=base[Stat.MOVES],
+        base=dict.fromkeys(Stat, 0) | class_named(class_name).attributes,
         created_at=world.clock(),
     )
+    base = player.base
+    base |= figures(player)
+    player.health, player.mana, player.moves = base[Stat.HEALTH], base[Stat.MANA], base[Stat.MOVES]
+    training = player.facet(Training)
+    training.practices = 2 * tuning().progress.practices_per_level
+    training.trains = tuning().progress.trains_per_level
+    return player

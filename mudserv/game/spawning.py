@@ -1,11 +1,14 @@
 """Makes mobs and items from their prototypes."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from mudserv.content import dice
 from mudserv.content.prototypes import ItemProto, MobProto
-from mudserv.content.terms import Slot, Stat
+from mudserv.content.terms import Sex, Slot, Stat
+from mudserv.game.attributes import ATTRIBUTES, AVERAGE
+from mudserv.game.tuning import tuning
 from mudserv.text import markup
 from mudserv.world import Event, Holder, Item, Mob, Room, World
 
@@ -20,8 +23,27 @@ class ItemSpawned(Event):
     item: Item
 
 
+@lru_cache(maxsize=256)
+def _ordinary(level: int) -> dict[Stat, int]:
+    rules = tuning().mobs
+    return dict.fromkeys(ATTRIBUTES, AVERAGE) | {
+        Stat.HEALTH: round(rules.health.at(level)),
+        Stat.MANA: 100 + 10 * level,
+        Stat.MOVES: 100 + 10 * level,
+        Stat.ARMOR: round(rules.armor.at(level)),
+        Stat.HITROLL: round(rules.hitroll.at(level)),
+    }
+
+
 def spawn_mob(world: World, proto: MobProto, room: Room) -> Mob:
-    health = max(1, dice.roll(proto.health, world.rng) if proto.health else 10 * proto.level)
+    rng = world.rng
+    base = _ordinary(proto.level) | proto.stats
+    if proto.health is not None:
+        base[Stat.HEALTH] = max(1, dice.roll(proto.health, rng))
+    if proto.armor is not None:
+        base[Stat.ARMOR] = proto.armor
+    if proto.hitroll is not None:
+        base[Stat.HITROLL] = proto.hitroll
     mob = Mob(
         id=world.new_id(),
         name=markup.strip(proto.name),
@@ -29,12 +51,14 @@ def spawn_mob(world: World, proto: MobProto, room: Room) -> Mob:
         room=room,
         home=room,
         level=proto.level,
-        sex=proto.sex,
+        sex=rng.choice((Sex.MALE, Sex.FEMALE)) if proto.sex == Sex.EITHER else proto.sex,
         alignment=proto.alignment,
         position=proto.position,
-        health=health,
-        gold=dice.roll(proto.gold, world.rng),
-        base={Stat.HEALTH: health} | proto.stats,
+        health=base[Stat.HEALTH],
+        mana=base[Stat.MANA],
+        moves=base[Stat.MOVES],
+        gold=max(0, dice.roll(proto.gold, rng)),
+        base=base,
     )
     world.add_character(mob)
     world.emit(MobSpawned(mob))

@@ -1,0 +1,51 @@
+"""What follows from a character's attributes and alignment."""
+
+from typing import Final, Literal
+
+from mudserv.content.terms import Stat
+from mudserv.world import Character
+
+ATTRIBUTES: Final = (
+    Stat.STRENGTH,
+    Stat.DEXTERITY,
+    Stat.INTELLIGENCE,
+    Stat.WISDOM,
+    Stat.CONSTITUTION,
+    Stat.CHARISMA,
+)
+AVERAGE: Final = 12
+MOST_ALIGNMENT: Final = 1000
+
+Leaning = Literal["good", "neutral", "evil"]
+
+_LEAST, _MOST = 3, 25
+_NEUTRAL_WITHIN: Final = 350
+
+
+def attribute(character: Character, which: Stat) -> int:
+    return max(_LEAST, min(_MOST, character.stats.get(which, AVERAGE)))
+
+
+def bonus(character: Character, which: Stat) -> int:
+    """One for every two points above average."""
+    return (attribute(character, which) - AVERAGE) // 2
+
+
+def most_weight(character: Character) -> int:
+    """Pounds that they can carry, what they wear included."""
+    return 12 * attribute(character, Stat.STRENGTH) + 3 * character.level
+
+
+def most_items(character: Character) -> int:
+    """Things that they can carry loose."""
+    return 12 + attribute(character, Stat.DEXTERITY) + character.level // 2
+
+
+def heaviest_weapon(character: Character) -> int:
+    return 2 * attribute(character, Stat.STRENGTH)
+
+
+def leaning(character: Character) -> Leaning:
+    if abs(character.alignment) < _NEUTRAL_WITHIN:
+        return "neutral"
+    return "good" if character.alignment > 0 else "evil"

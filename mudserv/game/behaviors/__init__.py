@@ -1,0 +1,1 @@
+"""What mobs do of their own accord, by their flags and their named behaviors."""

@@ -1,0 +1,60 @@
+"""Whom a character may harm or rob. Every hostile act, however indirect, asks here."""
+
+from msgspec import Struct
+
+from mudserv.content.terms import Condition, MobFlag, RoomFlag
+from mudserv.world import Character, Mob, Player, Refused, World
+
+
+class PlaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    player_killing: bool = False
+    """Players may attack, curse, charm and summon each other, and each other's pets."""
+    player_theft: bool = False
+    """Players may steal from each other, and loot each other's corpses."""
+
+
+class Conduct:
+    """The operator's choices: `world.part(Conduct).settings`."""
+
+    def __init__(self, world: World) -> None:
+        self.settings = PlaySettings()
+
+
+def master_of(character: Character) -> Character | None:
+    return character.leader if Condition.CHARMED in character.conditions else None
+
+
+def answerable(character: Character) -> Character:
+    """Whoever is behind what they do: a pet's master, or else themselves."""
+    while isinstance(character, Mob) and (master := master_of(character)):
+        character = master
+    return character
+
+
+def between_players(one: Character, other: Character) -> bool:
+    one, other = answerable(one), answerable(other)
+    return one is not other and isinstance(one, Player) and isinstance(other, Player)
+
+
+def objection(world: World, attacker: Character, victim: Character) -> str | None:
+    """Why one may not harm the other, as a template."""
+    if victim is attacker:
+        return "You think better of it."
+    if RoomFlag.PEACEFUL in victim.room.proto.flags:
+        return "This is a place of peace."
+    if isinstance(victim, Mob) and MobFlag.NO_KILL in victim.proto.flags:
+        return "{victim} is not to be harmed."
+    if answerable(attacker) is answerable(victim):
+        return "{victim} is on your side."
+    if between_players(attacker, victim) and not world.part(Conduct).settings.player_killing:
+        return "Players may not harm each other here, nor each other's pets."
+    return None
+
+
+def may_harm(world: World, attacker: Character, victim: Character) -> bool:
+    return objection(world, attacker, victim) is None
+
+
+def check_harm(world: World, attacker: Character, victim: Character) -> None:
+    if reason := objection(world, attacker, victim):
+        raise Refused(reason, victim=victim)

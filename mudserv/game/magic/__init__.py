@@ -1,0 +1,1 @@
+"""Spells and skills: data over a small set of effects."""
