@@ -1,6 +1,7 @@
 """A world's prototypes, by id."""
 
 from mudserv.content.prototypes import ItemProto, MobProto, RoomProto
+from mudserv.content.references import TABLES, Known
 from mudserv.content.zone import Quest, Shop, Trigger, WorldSource, Zone
 
 
@@ -23,15 +24,17 @@ class Catalog:
         """Add a zone, in place of any earlier one with its id."""
         self.remove(zone.id)
         self.zones[zone.id] = zone
-        for table in _TABLES:
+        for table in TABLES.values():
             getattr(self, table).update({entry.id: entry for entry in getattr(zone, table)})
 
     def remove(self, zone_id: int) -> None:
         self.revision += 1
         if zone := self.zones.pop(zone_id, None):
-            for table in _TABLES:
+            for table in TABLES.values():
                 for entry in getattr(zone, table):
                     getattr(self, table).pop(entry.id, None)
 
-
-_TABLES = ("rooms", "mobs", "items", "shops", "quests", "triggers")
+    @property
+    def known(self) -> Known:
+        """For checking references."""
+        return {kind: getattr(self, table) for kind, table in TABLES.items()}

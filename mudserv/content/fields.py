@@ -14,7 +14,12 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
 class Refers:
     """Marks a field as naming something else: a room, a spell, a behaviour."""
 
-    kind: str
+    kind: str = ""
+    kind_from: str = ""
+    """The record's attribute that tells the kind, where that varies."""
+
+    def kind_in(self, record: Record) -> str:
+        return self.kind or str(getattr(record, self.kind_from))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from mudserv.content.terms import Direction, DoorState, Owner, Slot
 class Step(Record, frozen=True, kw_only=True, tag_field="do"):
     chained: bool = False
     """Runs only if the last step that ran succeeded."""
+    optional: bool = False
+    """Its outcome does not matter to the chained steps after it."""
     only_when_empty: bool = False
     """Fails while a player is in the zone."""
 
@@ -19,6 +21,7 @@ class Loading(Step, frozen=True, kw_only=True):
     limit: Count | None = None
     """Fails once the whole game holds this many copies."""
     over_limit_chance: Percent = 0
+    """The chance that it loads all the same."""
 
 
 class LoadMob(Loading, frozen=True, kw_only=True, tag="mob"):
@@ -30,9 +33,12 @@ class LoadMob(Loading, frozen=True, kw_only=True, tag="mob"):
 
 class LoadItem(Loading, frozen=True, kw_only=True, tag="item"):
     item: ItemId
-    room: RoomId
+    room: RoomId | None = None
+    """Without one, it is loaded out of everyone's reach."""
     room_limit: Count = 1
     """Fails while this many lie in the room; 0 for no such limit."""
+    worthless: bool = False
+    """No shop pays for this copy."""
 
 
 class Give(Loading, frozen=True, kw_only=True, tag="give"):
@@ -50,6 +56,8 @@ class Put(Loading, frozen=True, kw_only=True, tag="put"):
     container: ItemId
     fill_to: Count = 1
     """Adds copies until this many are inside; with 0, adds one whatever is there."""
+    relock: bool = False
+    """Also sets the container's lid as its prototype has it."""
 
 
 class SetDoor(Step, frozen=True, kw_only=True, tag="door"):

@@ -12,6 +12,7 @@ from mudserv.content.fields import (
     Prose,
     QuestId,
     Record,
+    Refers,
     RoomId,
 )
 from mudserv.content.prototypes import ItemProto, MobProto, RoomProto
@@ -67,7 +68,7 @@ class Quest(Record, frozen=True, kw_only=True):
     on_abandon: Prose = ""
     giver: MobId | None = None
     goal: Goal
-    target: Id
+    target: Annotated[Id, Refers(kind_from="target_kind")]
     """The item, room or mob that the goal speaks of."""
     quantity: Count = 1
     recipient: MobId | None = None
@@ -83,6 +84,10 @@ class Quest(Record, frozen=True, kw_only=True):
     gold: Count = 0
     experience: Count = 0
     reward: ItemId | None = None
+
+    @property
+    def target_kind(self) -> str:
+        return self.goal.rpartition("_")[2]
 
 
 class Trigger(Record, frozen=True, kw_only=True):

@@ -1,0 +1,99 @@
+"""A world in our own format: `world.toml`, and one file for each zone in `zones/`."""
+
+import os
+import re
+from pathlib import Path
+from typing import Final
+
+from mudserv.content import toml_reading, toml_writing
+from mudserv.content.files import WorldFiles
+from mudserv.content.problems import Place
+from mudserv.content.references import TABLES, FieldPath
+from mudserv.content.toml_lines import TomlLines
+from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.text import markup
+
+MANIFEST: Final = "world.toml"
+ZONES: Final = "zones"
+
+
+class FolderReader:
+    def __init__(self, root: Path, files: WorldFiles) -> None:
+        """`root` is a world's folder, or one zone file."""
+        self._root = root
+        self._files = files
+        self._lines: dict[Path, TomlLines] = {}
+        self._manifest_file = files.find(root, MANIFEST)
+        self.zone_files: dict[int, Path] = {}
+
+    def read(self) -> WorldSource:
+        manifest = Manifest()
+        if path := self._manifest_file:
+            with self._files.one_file():
+                manifest = toml_reading.decode(self._files.read(path), Manifest, str(path))
+        zones = []
+        owners: dict[tuple[str, int], tuple[Path, FieldPath]] = {}
+        for path in self._zone_paths():
+            with self._files.one_file():
+                zone = toml_reading.decode(self._files.read(path), Zone, str(path))
+                self._claim_ids(zone, path, owners)
+                if self.zone_files.setdefault(zone.id, path) == path:
+                    zones.append(zone)
+        return WorldSource(manifest=manifest, zones=tuple(sorted(zones, key=lambda zone: zone.id)))
+
+    def locate(self, part: Zone | Manifest, path: FieldPath) -> Place:
+        file = self.zone_files[part.id] if isinstance(part, Zone) else self._manifest_file
+        return self._place(file, path) if file else Place(str(self._root))
+
+    def _zone_paths(self) -> list[Path]:
+        if self._root.is_file():
+            return [self._root]
+        folder = self._files.find(self._root, ZONES)
+        entries = self._files.listing(folder) if folder else {}
+        # Editors and macOS leave hidden files beside the real ones.
+        return [
+            path
+            for name, path in entries.items()
+            if name.lower().endswith(".toml") and not name.startswith(".")
+        ]
+
+    def _claim_ids(
+        self, zone: Zone, file: Path, owners: dict[tuple[str, int], tuple[Path, FieldPath]]
+    ) -> None:
+        claims: list[tuple[str, int, FieldPath]] = [("zone", zone.id, ("id",))]
+        for kind, table in TABLES.items():
+            entries = enumerate(getattr(zone, table))
+            claims += [(kind, entry.id, (table, index, "id")) for index, entry in entries]
+        for kind, number, path in claims:
+            first = owners.setdefault((kind, number), (file, path))
+            if first != (file, path):
+                message = f"{kind} {number} is already defined at {self._place(*first)}"
+                self._files.report(self._place(file, path), message, "error")
+
+    def _place(self, file: Path, path: FieldPath) -> Place:
+        if file not in self._lines:
+            self._lines[file] = TomlLines(self._files.read(file))
+        return Place(str(file), self._lines[file].line_of(path))
+
+
+def zone_file(root: Path, zone: Zone) -> Path:
+    """Where a new zone goes."""
+    words = re.findall(r"[a-z0-9]+", markup.strip(zone.name).lower().replace("'", ""))
+    return root / ZONES / f"{'-'.join([str(zone.id), *words])[:60]}.toml"
+
+
+def save(part: Zone | Manifest, path: Path) -> None:
+    """Replace the file whole or not at all. Comments in the old one are lost."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    with draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(toml_writing.encode(part))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def save_world(source: WorldSource, root: Path) -> None:
+    for zone in source.zones:
+        save(zone, zone_file(root, zone))
+    save(source.manifest, root / MANIFEST)

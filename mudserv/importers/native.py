@@ -1,0 +1,31 @@
+"""Our own zone files, behind the same interface as other games'."""
+
+from pathlib import Path
+
+from zope.interface import implementer
+
+from mudserv.content.files import WorldFiles
+from mudserv.content.folder import MANIFEST, ZONES, FolderReader
+from mudserv.importers.interface import Imported, IWorldImporter
+
+
+@implementer(IWorldImporter)
+class NativeImporter:
+    dialects = ("mudserv",)
+
+    def find(self, path: Path, files: WorldFiles) -> Path | None:
+        if path.is_file():
+            if path.name.lower() == MANIFEST:
+                return path.parent
+            return path if path.suffix.lower() == ".toml" else None
+        if path.name.lower() == ZONES and files.find(path.parent, MANIFEST):
+            return path.parent
+        if files.find(path, MANIFEST):
+            return path
+        zones = files.find(path, ZONES)
+        has_zones = zones and any(name.endswith(".toml") for name in files.listing(zones))
+        return path if has_zones else None
+
+    def read(self, root: Path, dialect: str | None, files: WorldFiles) -> Imported:
+        reader = FolderReader(root, files)
+        return Imported(reader.read(), "mudserv", "mudserv", reader.locate, reader.zone_files)
