@@ -15,10 +15,14 @@ class IStore(Interface):
         `Ledger.failure`.
         """
 
-    def load_player(name: str) -> Deferred[Player | None]:
-        """The character of that name in any letter case, as of every earlier `save`.
+    def flush() -> Deferred[None]:
+        """Fires once every earlier `save` is on disk."""
 
-        They hold their belongings, and are not yet in the game.
+    def load_player(name: str) -> Deferred[Player | None]:
+        """The character of that name in any letter case, as they are when this fires.
+
+        One who is in the game by then is returned themselves. Any other is a new copy that holds
+        their belongings: admit or save it at once, or drop it.
         """
 
     def password_hash(name: str) -> Deferred[str | None]:

@@ -1,0 +1,105 @@
+"""Turns rows back into entities, in a world that may have been edited since they were saved."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, Final
+
+from msgspec.structs import replace
+
+from mudserv.content.prototypes import Container, ItemProto
+from mudserv.content.terms import ItemFlag, ItemKind
+from mudserv.store import salvage
+from mudserv.store.rows import PLAIN_PLAYER_FIELDS, HeldBy, ItemRow, PlayerRow, StoredTimer
+from mudserv.store.strays import Strays
+from mudserv.text import markup
+from mudserv.world import Entity, Holder, Item, Player, Room, World
+from mudserv.world.timers import Timer
+from mudserv.world.world import MADE_IN_PLAY
+
+_ITEM_FIELDS: Final = salvage.field_types(ItemProto)
+
+
+def revive_player(world: World, data: str, belongings: Iterable[str]) -> Player:
+    row = salvage.decoded(data, PlayerRow)
+    fields: dict[str, Any] = {name: getattr(row, name) for name in PLAIN_PLAYER_FIELDS}
+    player = Player(
+        id=row.id,
+        name=row.name,
+        rights=row.role.rights,
+        room=_room(world, row.room),
+        facets=dict(row.facets) if row.facets else None,
+        **fields,
+    )
+    _resume(world, player, row.timers, world.clock())
+    rows = _Rows(world, belongings)
+    for held in rows.held[HeldBy.PLAYER, player.id]:
+        rows.revive(held, player, world.clock())
+    return player
+
+
+def revive_floors(world: World, lying: Iterable[str], born_at: float) -> None:
+    rows = _Rows(world, lying)
+    for row in rows.all:
+        if row.held_by is HeldBy.ROOM:
+            item = rows.revive(row, _room(world, row.holder), born_at)
+            if row.keeper is not None:
+                world.part(Strays).add(item, row.keeper)
+
+
+class _Rows:
+    def __init__(self, world: World, stored: Iterable[str]) -> None:
+        self._world = world
+        self.all = [salvage.decoded(data, ItemRow) for data in stored]
+        self.held: dict[tuple[HeldBy, int], list[ItemRow]] = defaultdict(list)
+        for row in self.all:
+            self.held[row.held_by, row.holder].append(row)
+
+    def revive(self, row: ItemRow, holder: Holder, timer_origin: float) -> Item:
+        world = self._world
+        contents = self.held[HeldBy.ITEM, row.id]
+        proto = MADE_IN_PLAY if row.proto == MADE_IN_PLAY.id else world.catalog.items.get(row.proto)
+        proto = proto or _placeholder(row, holds=bool(contents))
+        overrides = salvage.readable(row.overrides or {}, _ITEM_FIELDS, f"item {row.id}")
+        item = Item(
+            id=row.id,
+            proto=replace(proto, **overrides) if overrides else proto,
+            overrides=overrides or None,
+            holder=holder,
+            slot=row.slot if isinstance(holder, Player) else None,
+            durable=True,
+            facets=dict(row.facets) if row.facets else None,
+        )
+        world.restore(item)
+        _resume(world, item, row.timers, timer_origin)
+        for inner in contents:
+            self.revive(inner, item, world.clock())
+        return item
+
+
+def _placeholder(row: ItemRow, *, holds: bool) -> ItemProto:
+    """It keeps the prototype's id, and so is itself again once that is back."""
+    name = row.name or MADE_IN_PLAY.name
+    return ItemProto(
+        id=row.proto,
+        name=name,
+        keywords=f"faded {markup.strip(name).lower()}",
+        presence=f"The faded outline of {name} lies here.",
+        description="It has faded from this world, and is of no use unless it returns.",
+        kind=ItemKind.CONTAINER if holds else ItemKind.OTHER,
+        container=Container(capacity=0) if holds else None,
+        flags=frozenset({ItemFlag.NO_SELL}),
+        weight=0,
+    )
+
+
+def _room(world: World, room_id: int | None) -> Room:
+    if not world.rooms and room_id is not None:
+        # A stopped game is amended without its world, and nobody must be moved by that.
+        return dataclasses.replace(world.void, id=room_id)
+    return world.room(room_id) or world.start_room
+
+
+def _resume(world: World, entity: Entity, timers: Iterable[StoredTimer], origin: float) -> None:
+    for kind, tag, seconds in timers:
+        world.timers.add(Timer(kind, entity, origin + seconds, tag))

@@ -1,0 +1,139 @@
+"""The game's side of the database. It runs on the reactor, and never waits for the disk there."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Final
+
+import msgspec
+from twisted.internet.defer import Deferred, execute, succeed
+from twisted.internet.interfaces import IReactorTime
+from zope.interface import implementer
+
+from mudserv.session.storage import IStore
+from mudserv.store import salvage
+from mudserv.store.batch import Batch
+from mudserv.store.database import Database
+from mudserv.store.revival import revive_floors, revive_player
+from mudserv.store.snapshot import snapshot
+from mudserv.store.writer import Writer
+from mudserv.text import printable
+from mudserv.world import Player, World
+from mudserv.world.facets import F
+from mudserv.world.ledger import Changes
+
+MOST_UNSAVED_ENTRIES: Final = 100_000
+"""Log entries that are kept while saving fails. Later ones are dropped."""
+
+
+@implementer(IStore)
+class Store:
+    """Loads into `world` all that is not a character's, so make it before the first turn.
+
+    `offload(function, *arguments)` runs a call to the database, in order with the others.
+    `on_trouble` is called when `Ledger.failure` has changed.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        database: Database,
+        clock: IReactorTime,
+        offload: Callable[..., Deferred[Any]] = execute,
+    ) -> None:
+        self._world = world
+        self._database = database
+        self._offload = offload
+        self.writer = Writer(partial(offload, database.commit), clock, self._report)
+        self.on_trouble: Callable[[], None] = lambda: None
+        self._born_at = world.clock() - (database.fact("age", float) or 0)
+        self._names = dict(database.roster())
+        self._ids = {name.lower(): player_id for player_id, name in self._names.items()}
+        world.roster.update({name.lower(): name for name in self._names.values()})
+        world.last_id = max(world.last_id, database.fact("last_id", int) or 0)
+        for table, key, data in database.records():
+            world.records.tables.setdefault(table, {})[key] = msgspec.Raw(data)
+        if world.rooms:
+            revive_floors(world, database.floors(), self._born_at)
+
+    def save(self, changes: Changes) -> Deferred[None]:
+        for player in changes.players:
+            if self._names.get(player.id) != player.name:
+                self._forget(player.id)
+                self._names[player.id] = player.name
+                self._ids[player.name.lower()] = player.id
+        for player_id in changes.destroyed_players:
+            self._forget(player_id)
+        batch = snapshot(self._world, changes, self._born_at)
+        if batch.entries:
+            unsaved = sum(len(each.entries) for each in self.writer.unsaved)
+            del batch.entries[max(0, MOST_UNSAVED_ENTRIES - unsaved) :]
+        return self.writer.add(batch, urgent=changes.durable)
+
+    def flush(self) -> Deferred[None]:
+        return self.writer.flush()
+
+    def load_player(self, name: str) -> Deferred[Player | None]:
+        return Deferred.fromCoroutine(self._load(name.lower()))
+
+    def password_hash(self, name: str) -> Deferred[str | None]:
+        if player := self._in_memory(name.lower()):
+            return succeed(player.password_hash)
+        player_id = self._ids.get(name.lower())
+        if player_id is None:
+            return succeed(None)
+        return self.read(Database.password_hash, player_id, of_player=player_id)
+
+    def tail(self, log: str, kind: type[F], count: int) -> Deferred[list[F]]:
+        """The last `count` entries of a log, oldest first, as of every earlier `save`."""
+        rows = self.flush().addCallback(lambda _: self.read(Database.tail, printable(log), count))
+        return rows.addCallback(lambda found: [salvage.decoded(data, kind) for data in found])
+
+    def read(
+        self, query: Callable[..., Any], *arguments: object, of_player: int | None = None
+    ) -> Deferred[Any]:
+        ready = self.flush() if self._is_unsaved(of_player) else succeed(None)
+        return ready.addCallback(lambda _: self._offload(query, self._database, *arguments))
+
+    async def _load(self, key: str) -> Player | None:
+        """A stale copy would duplicate items, so one is made only if nothing changed meanwhile.
+
+        Results come back in order, so a change made since the read began is still unsaved.
+        """
+        while key not in self._world.players and key in self._world.roster:
+            if self._in_memory(key):
+                await self._world_saved()
+                continue
+            player_id = self._ids.get(key)
+            if player_id is None:
+                break
+            data, items = await self.read(Database.player, player_id, of_player=player_id)
+            changed = self._in_memory(key) or self._is_unsaved(player_id)
+            if not changed and self._ids.get(key) == player_id and key in self._world.roster:
+                return revive_player(self._world, data, items)
+        return self._world.players.get(key)
+
+    def _world_saved(self) -> Deferred[None]:
+        """Fires at the commit after the next `save`."""
+        return self.writer.add(Batch(), urgent=False)
+
+    def _in_memory(self, key: str) -> Player | None:
+        """Someone who is in the game, or has changed since the last `save`."""
+        changed = self._world.ledger.changes.players
+        absent = (player for player in changed if not player.present)
+        return self._world.players.get(key) or next(
+            (player for player in absent if player.name.lower() == key), None
+        )
+
+    def _is_unsaved(self, player_id: int | None) -> bool:
+        return any(player_id in batch.players for batch in self.writer.unsaved)
+
+    def _forget(self, player_id: int) -> None:
+        name = self._names.pop(player_id, "").lower()
+        if self._ids.get(name) == player_id:
+            del self._ids[name]
+
+    def _report(self, trouble: str | None) -> None:
+        ledger = self._world.ledger
+        if trouble != ledger.failure:
+            ledger.failure = trouble
+            self.on_trouble()
