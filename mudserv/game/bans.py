@@ -1,0 +1,126 @@
+"""Who may not play: names, networks, and under a wizlock everyone but staff."""
+
+from collections import Counter
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import ClassVar, Final
+
+from mudserv.world import Facet, Refused, World
+
+Address = IPv4Address | IPv6Address
+
+_SUBSCRIBER_PREFIX: Final = 64
+"""One IPv6 subscriber holds at least this much, and can use any address in it."""
+_WHOLE_GAME: Final = "game"
+
+
+class Ban(Facet):
+    """Its record's key is a name in lower case, or a network such as `192.0.2.0/24`."""
+
+    key: ClassVar[str] = "bans"
+
+    reason: str = ""
+    by: str = ""
+    until: float | None = None
+    """By the world's clock. None is for ever."""
+
+    def refusal(self, subject: str) -> Refused:
+        reason = f": {self.reason}" if self.reason else "."
+        return Refused("{subject} is banned from this game{why}", subject=subject, why=reason)
+
+
+class Wizlock(Facet):
+    key: ClassVar[str] = "wizlock"
+
+
+def parse_address(text: str) -> Address | None:
+    """None for what is no IP address, such as the peer of a UNIX socket."""
+    try:
+        address = ip_address(text.partition("%")[0])
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def source_of(text: str) -> str:
+    """What an address counts as, for limits and bans: itself, or its IPv6 /64."""
+    address = parse_address(text)
+    if address is None:
+        return text
+    prefix = _SUBSCRIBER_PREFIX if address.version == 6 else address.max_prefixlen
+    return str(ip_network((address, prefix), strict=False))
+
+
+class Bans:
+    """Get it with `world.part(Bans)`. A target is a name, an address or a network."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._records = world.records
+        # A look-up tries each prefix length in use, so it does not grow with the list.
+        self._prefixes = Counter(_prefix(key) for key in self._records.all(Ban))
+
+    def all(self) -> dict[str, Ban]:
+        return {key: ban for key, ban in self._records.all(Ban).items() if self._in_force(key)}
+
+    def add(self, target: str, ban: Ban) -> str:
+        """Returns the target as it is listed. Nobody who is connected is put out by this."""
+        key = _key(target)
+        is_new = self._records.get(Ban, key) is None
+        self._records.put(key, ban)
+        self._prefixes[_prefix(key)] += is_new
+        return key
+
+    def remove(self, target: str) -> str:
+        key = _key(target)
+        if self._records.get(Ban, key) is None:
+            raise Refused("{target} is not banned.", target=key)
+        self._records.delete(Ban, key)
+        self._prefixes -= Counter([_prefix(key)])
+        return key
+
+    def on_name(self, name: str) -> Ban | None:
+        return self._in_force(name.lower())
+
+    def on_address(self, text: str) -> Ban | None:
+        if not self._prefixes or (address := parse_address(text)) is None:
+            return None
+        for version, length in self._prefixes:
+            if version == address.version:
+                network = ip_network((address, length), strict=False)
+                if ban := self._in_force(str(network)):
+                    return ban
+        return None
+
+    @property
+    def wizlocked(self) -> bool:
+        """Whether only staff may come in."""
+        return self._records.get(Wizlock, _WHOLE_GAME) is not None
+
+    def set_wizlock(self, locked: bool) -> None:
+        if locked:
+            self._records.put(_WHOLE_GAME, Wizlock())
+        else:
+            self._records.delete(Wizlock, _WHOLE_GAME)
+
+    def _in_force(self, key: str) -> Ban | None:
+        ban = self._records.get(Ban, key)
+        if ban is not None and ban.until is not None and ban.until <= self._world.clock():
+            return None
+        return ban
+
+
+def _key(target: str) -> str:
+    if target.isalnum() and target[0].isalpha():
+        return target.lower()
+    try:
+        return str(ip_network(source_of(target), strict=False))
+    except ValueError:
+        raise Refused("'{target}' is not a name, an address or a network.", target=target) from None
+
+
+def _prefix(key: str) -> tuple[int, int]:
+    """The IP version and prefix length of a network's key; zeros for a name's."""
+    if "/" not in key:
+        return 0, 0
+    network = ip_network(key)
+    return network.version, network.prefixlen

@@ -1,0 +1,1 @@
+"""What listeners share: the sender, the gate, PROXY headers and TLS."""
