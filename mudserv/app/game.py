@@ -1,0 +1,55 @@
+"""A whole game, short of its sockets. The server, the operator's commands and tests share this."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Final
+
+from twisted.internet.defer import Deferred, execute
+from twisted.internet.interfaces import IReactorTime
+
+import mudserv.commands
+import mudserv.game
+from mudserv.content.catalog import Catalog
+from mudserv.content.zone import Manifest, WorldSource
+from mudserv.session.hub import Hub
+from mudserv.session.limits import Limits
+from mudserv.store import Database, Store, strays
+from mudserv.store.logs import StoredLogs
+from mudserv.world import World
+from mudserv.world.facets import Logs
+from mudserv.world.rulebook import Declaration, Rulebook, declared_in
+
+NO_WORLD: Final = WorldSource(manifest=Manifest(), zones=())
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    world: World
+    store: Store
+    hub: Hub
+
+
+def assemble(
+    source: WorldSource,
+    database: Database,
+    clock: IReactorTime,
+    *,
+    limits: Limits,
+    rng: Random,
+    on_fault: Callable[[Exception], None],
+    extra: Iterable[Declaration] = (),
+    offload: Callable[..., Deferred[Any]] = execute,
+) -> Game:
+    """A game with all that `database` holds, ready for `Hub.start`.
+
+    Without `offload`, the database is used in the caller's own thread.
+    """
+    rulebook = Rulebook(
+        [*declared_in(mudserv.game, mudserv.commands), *extra, *declared_in(strays)]
+    )
+    world = World(Catalog(source), rulebook, clock=clock.seconds, rng=rng, on_fault=on_fault)
+    store = Store(world, database, clock, offload)
+    hub = Hub(world, store, clock, limits)
+    world.provide(Logs, StoredLogs(hub, store))
+    return Game(world, store, hub)
