@@ -4,71 +4,59 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 import msgspec
-from twisted.internet.defer import Deferred, succeed
 from twisted.internet.task import Clock
-from zope.interface import implementer
 
-import mudserv.commands
-import mudserv.game
-from mudserv.content.catalog import Catalog
+from mudserv.app.game import assemble
 from mudserv.content.terms import Slot
 from mudserv.content.zone import Manifest, WorldSource, Zone
 from mudserv.game import views
 from mudserv.game.creation import new_player
 from mudserv.game.spawning import spawn_item, spawn_mob
-from mudserv.session.hub import Hub
 from mudserv.session.limits import Limits
 from mudserv.session.lobby import Lobby
-from mudserv.session.storage import IStore
+from mudserv.store import Database
 from mudserv.testing.seat import Seat
-from mudserv.world import Holder, Item, Mob, Player, Role, World
-from mudserv.world.ledger import Changes
-from mudserv.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.world import Holder, Item, Mob, Role
+from mudserv.world.rulebook import Declaration
 from mudserv.world.timers import PULSE
 
 _VIEWS = [found for found in vars(views).values() if isinstance(found, views.View)]
 
 
-@implementer(IStore)
-class _MemoryStore:
-    def __init__(self) -> None:
-        self._players: dict[str, Player] = {}
-
-    def save(self, changes: Changes) -> Deferred[None]:
-        self._players |= {player.name.lower(): player for player in changes.players}
-        return succeed(None)
-
-    def flush(self) -> Deferred[None]:
-        return succeed(None)
-
-    def load_player(self, name: str) -> Deferred[Player | None]:
-        return succeed(self._players.get(name.lower()))
-
-    def password_hash(self, name: str) -> Deferred[str | None]:
-        player = self._players.get(name.lower())
-        return succeed(player.password_hash if player else None)
-
-
 class TestGame:
-    """`world` is a `WorldSource`, or the TOML of one zone. A fault in any turn is raised."""
+    """`world` is a `WorldSource`, or the TOML of one zone. A fault in any turn is raised.
+
+    Given an earlier game's `database`, it is that game after a crash.
+    """
 
     __test__ = False
 
     def __init__(
-        self, world: WorldSource | str, *, seed: int = 1, extra: Iterable[Declaration] = ()
+        self,
+        world: WorldSource | str,
+        *,
+        seed: int = 1,
+        extra: Iterable[Declaration] = (),
+        database: Database | None = None,
     ) -> None:
         if isinstance(world, str):
             world = WorldSource(manifest=Manifest(), zones=(msgspec.toml.decode(world, type=Zone),))
+        if database is None:
+            database = Database()
+            database.upgrade()
+        self.database = database
         self.clock = Clock()
         self.faults: list[Exception] = []
-        self.world = World(
-            Catalog(world),
-            Rulebook([*declared_in(mudserv.game, mudserv.commands), *extra]),
-            clock=self.clock.seconds,
+        game = assemble(
+            world,
+            database,
+            self.clock,
+            limits=Limits(command_burst=10**9),
             rng=Random(seed),
             on_fault=self.faults.append,
+            extra=extra,
         )
-        self.hub = Hub(self.world, _MemoryStore(), self.clock, Limits(command_burst=10**9))
+        self.world, self.store, self.hub = game.world, game.store, game.hub
         self.lobby = Lobby(self.hub)
         self.hub.start()
         self.settle()
