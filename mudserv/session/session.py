@@ -1,20 +1,25 @@
 """One player's input and output. It outlives its connection, so that a lost link can be resumed."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Final, TypeVar
+
+from twisted.internet.defer import Deferred
 
 from mudserv.game import aliases, prompt
 from mudserv.game.preferences import Preferences
 from mudserv.game.views import View
 from mudserv.session.client import IClient
 from mudserv.session.pager import Pager
-from mudserv.text import Data, Line, Message, Prompt, markup, printable
-from mudserv.world import Character, Dialogue, Link, Player, topics
+from mudserv.session.results import Goodbye
+from mudserv.text import Data, Line, Message, Prompt, markup, printable, sentence
+from mudserv.world import Character, Dialogue, Link, Player, Refused, topics
 from mudserv.world.output import Outbox, unbundled
 
 if TYPE_CHECKING:
-    from mudserv.session.hub import Hub
+    from mudserv.session.lobby import Lobby
+
+T = TypeVar("T")
 
 _NO_PROMPT: Final = Prompt(())
 
@@ -25,11 +30,12 @@ class _Expanded(str):
 
 class Session(Link):
     __slots__ = (
-        "_allowance",
-        "_allowance_at",
         "_answered",
-        "_closing",
+        "_debt",
+        "_debt_at",
+        "_farewell",
         "_last_line",
+        "_overflowed",
         "_prompt",
         "actor",
         "address",
@@ -39,27 +45,36 @@ class Session(Link):
         "held",
         "hub",
         "last_input_at",
+        "lobby",
+        "lost_at",
         "missed",
         "outbox",
-        "paused",
         "player",
+        "preferences",
         "queue",
+        "token",
+        "typed_ahead",
         "watchers",
         "watching",
     )
 
-    def __init__(self, hub: "Hub", client: IClient) -> None:
-        self.hub = hub
+    def __init__(self, lobby: "Lobby", client: IClient) -> None:
+        self.lobby = lobby
+        hub = self.hub = lobby.hub
         self.client: IClient | None = client
         self.address = client.address
-        self.connected_at = self.last_input_at = self._allowance_at = hub.world.clock()
+        self.connected_at = self.last_input_at = self.lost_at = self._debt_at = hub.world.clock()
+        self.token = ""
         self.player: Player | None = None
         self.actor: Character | None = None
         """Who carries out the commands: the player, or a mob that staff have switched into."""
+        self.preferences = Preferences()
+        """The player's. Until there is one, what was chosen at the first prompt."""
         self.dialogue: Dialogue | None = None
-        self.paused = False
-        """Lines wait while something slow, such as a password check, is under way."""
         self.queue: deque[str] | None = None
+        """Set while the hub has this session in line."""
+        self.typed_ahead: deque[str] | None = None
+        """Set while paused. These lines are out of the hub's sight, so waiting costs nothing."""
         self.outbox = Outbox(hub.world.post, self)
         self.held: list[tuple[int, list[Message]]] = []
         """Output that waits for a commit, with the number of its batch."""
@@ -68,26 +83,36 @@ class Session(Link):
         """Each view that the client wants, and the value that it was last sent."""
         self.watchers: tuple[Character, ...] = ()
         """Staff who are snooping."""
-        self._allowance = float(hub.limits.command_burst)
-        self._answered = self._closing = False
+        self._debt = 0.0
+        """Recent commands that the rate has yet to forgive."""
+        self._answered = self._overflowed = False
+        self._farewell: str | None = None
+        """Set once it is closing."""
         self._last_line = ""
         self._prompt = _NO_PROMPT
 
     # For the client
 
-    def receive(self, line: str) -> None:
+    def receive(self, line: str, *, alone: bool = True) -> None:
+        """A line that came with others is queued, so that they take turns and share a flush."""
         hub = self.hub
         now = self.last_input_at = hub.world.clock()
-        line = printable(line)
         if len(line) > hub.limits.line_length:
-            self.warn("That line is too long, and was ignored.")
-        elif self.queue is None and self.ready(now):
+            self.refuse_long_line()
+            return
+        if not line.isprintable():
+            line = printable(line)
+        if alone and self.queue is None and self.ready(now):
             hub.run(self.take_turn, line)
-        elif len(self.queue or ()) < hub.limits.queued_commands:
-            self._pending().append(line)
-        elif self._last_line:
-            self._last_line = ""  # One warning is enough, and `!` must not repeat a lost line.
+        elif len(pending := self._pending()) < hub.limits.queued_commands:
+            self._overflowed &= bool(pending)
+            pending.append(line)
+        elif not self._overflowed:
+            self._overflowed = True
             self.warn("Too many commands are waiting. The latest were ignored.")
+
+    def refuse_long_line(self) -> None:
+        self.warn("That line is too long, and was ignored.")
 
     def watch(self, views: Iterable[View]) -> None:
         """Have these sent, as `Data`, now and whenever they change."""
@@ -98,6 +123,12 @@ class Session(Link):
     def warn(self, words: str) -> None:
         self.outbox.send(markup.line(f"<warning>{words}</>"))
         self.hub.flush_soon()
+
+    def remember(self, messages: Iterable[Message]) -> None:
+        """Keep text that did not reach the player, for when they are back."""
+        if self.missed is None:
+            self.missed = deque(maxlen=self.hub.limits.missed_messages)
+        self.missed += [each for each in unbundled(messages) if isinstance(each, Line)]
 
     # For the game
 
@@ -121,22 +152,122 @@ class Session(Link):
             self.begin(Pager(self, pages))
 
     def hang_up(self) -> None:
-        self._closing = self.paused = True
-        self.queue = None
+        self._farewell = self._farewell or "Goodbye."
+        self.pause()
         self.outbox.send()
+
+    # For the lobby and its dialogues
+
+    @property
+    def playing(self) -> bool:
+        return self.player is not None and self.player.present and self.player.link is self
+
+    def embody(self, player: Player) -> None:
+        self.player = self.actor = player
+        self.dialogue = None
+        player.link = self
+        player.outbox = self.outbox
+        self._adopt_preferences(player)
+
+    def detach(self) -> None:
+        """The connection is gone. An editor waits for the player, but not a pager or password."""
+        self.client = None
+        self.lost_at = self.hub.world.clock()
+        if self.dialogue and self.dialogue.prompt().question in ("pager", "password"):
+            self.dialogue = None
+            self._drop_input()
+
+    def take_client_of(self, newcomer: "Session") -> None:
+        """Carry on with the connection of a session that has logged in as the same character."""
+        client = self.client = newcomer.client
+        assert client is not None and self.player is not None
+        client.session = self
+        self.address = newcomer.address
+        self.last_input_at = self.hub.world.clock()
+        self._adopt_preferences(self.player)
+        self.watch(newcomer.watching)
+        newcomer.client = None
+        newcomer.hang_up()
+        self._drop_input()
+        self._farewell = self.typed_ahead = None
+        if newcomer.typed_ahead:
+            self.put_back(*newcomer.typed_ahead)
+
+    def replay(self) -> None:
+        if self.missed:
+            self.outbox.messages[:0] = [markup.line("<dim>While you were away:</>"), *self.missed]
+        self.missed = None
+
+    def refuse(self, refusal: Refused) -> None:
+        self.outbox.send(sentence("{reason}", reason=str(refusal)))
+
+    def dismiss(self, reason: str) -> None:
+        self.outbox.send(sentence("{reason}", reason=reason))
+        self._farewell = reason
+        self.hang_up()
+
+    # Slow work
+
+    def wait_for(
+        self,
+        work: Callable[[], Coroutine[Deferred[Any], Any, T]],
+        then: Callable[[T], None],
+        refused: Callable[[Refused], None] | None = None,
+    ) -> None:
+        """Pause while `work` runs outside any turn. If its caller is still there, go on in one."""
+        client = self.client
+
+        async def run() -> None:
+            try:
+                outcome: T | Exception = await work()
+            except Exception as error:
+                outcome = error
+            self.hub.run(finish, outcome)
+
+        def finish(outcome: T | Exception) -> None:
+            try:
+                if isinstance(outcome, Exception):
+                    raise outcome
+                if client is not None and self.client is client and self._farewell is None:
+                    then(outcome)
+            except Refused as refusal:
+                (refused or self.refuse)(refusal)
+            except Exception as fault:
+                self.hub.world.turns.on_fault(fault)
+                (refused or self.refuse)(Refused("Something went wrong. It has been logged."))
+            self.unpause()
+
+        self.pause()
+        self.hub.reactor.callLater(0, lambda: Deferred.fromCoroutine(run()))
+
+    def pause(self) -> None:
+        if self.typed_ahead is None:
+            self.typed_ahead = deque(self.queue or ())
+            if self.queue:
+                self.queue.clear()
+
+    def unpause(self) -> None:
+        if self._farewell is None:
+            lines, self.typed_ahead = self.typed_ahead, None
+            if lines:
+                self.put_back(*lines)
+            self._answered = True
+            self.outbox.send()
 
     # Input
 
     def ready(self, now: float) -> bool:
         """Whether a line may run now. If so, it is counted against the rate."""
-        if self.paused or (self.actor is not None and self.actor.busy_until > now):
+        actor = self.actor
+        if self.typed_ahead is not None or (actor is not None and actor.busy_until > now):
             return False
         limits = self.hub.limits
-        allowance = self._allowance + (now - self._allowance_at) * limits.commands_per_second
-        if allowance < 1 and now >= self._allowance_at:
+        # A clock that is set back must not run up a debt.
+        debt = self._debt + 1 - abs(now - self._debt_at) * limits.commands_per_second
+        if debt > limits.command_burst:
             return False
-        self._allowance = min(max(allowance, 1), limits.command_burst) - 1
-        self._allowance_at = now
+        self._debt = debt if debt > 1 else 1.0
+        self._debt_at = now
         return True
 
     def put_back(self, *lines: str) -> None:
@@ -144,22 +275,34 @@ class Session(Link):
         self._pending().extendleft(reversed(lines))
 
     def _pending(self) -> deque[str]:
+        if self.typed_ahead is not None:
+            return self.typed_ahead
         # Made on demand: an empty deque is 600 bytes, for each of thousands of players.
         if self.queue is None:
             self.queue = deque()
             self.hub.enqueue(self)
         return self.queue
 
+    def _drop_input(self) -> None:
+        for lines in (self.queue, self.typed_ahead):
+            if lines:
+                lines.clear()
+
     def take_turn(self, line: str) -> None:
-        ledger = self.hub.world.ledger
+        hub = self.hub
+        ledger = hub.world.ledger
         self._answered = True
         self.outbox.send()
         ledger.may_refuse = True
         try:
             if self.dialogue is not None:
                 self._converse(self.dialogue, line)
-            elif self.player is not None and self.actor is not None:
-                self._command(self.player, self.actor, line)
+            elif self.actor is not None:
+                if line == "!" or self.preferences.aliases:
+                    line = self._expand(line)
+                elif line:
+                    self._last_line = line
+                hub.dispatcher.perform(self.actor, line)
         finally:
             ledger.may_refuse = False
 
@@ -168,16 +311,17 @@ class Session(Link):
         if self.dialogue is dialogue:
             self.dialogue = following
 
-    def _command(self, player: Player, actor: Character, line: str) -> None:
-        if type(line) is not _Expanded:
-            if line == "!":
-                line = self._last_line
-            self._last_line = line or self._last_line
-            if expanded := aliases.expand(player, line):
-                line, *rest = map(_Expanded, expanded)
-                if rest:
-                    self.put_back(*rest)
-        self.hub.dispatcher.perform(actor, line)
+    def _expand(self, line: str) -> str:
+        """The first command that `line` stands for. Any more are queued."""
+        if type(line) is _Expanded or self.player is None:
+            return line
+        if line == "!":
+            line = self._last_line
+        self._last_line = line or self._last_line
+        first, *rest = aliases.expand(self.player, line) or [line]
+        if rest:
+            self.put_back(*map(_Expanded, rest))
+        return first
 
     # Output
 
@@ -194,20 +338,22 @@ class Session(Link):
                 return
         client = self.client
         if client is None:
-            self._remember(messages)
+            self.remember(messages)
             return
         if self.watchers:
             self._show_watchers(messages)
-        wants_prompt = (self._answered or bool(messages)) and not self._closing
+        wants_prompt = self._answered or bool(messages)
         self._answered = False
         if outbox.stale and self.player is not None and not self.held:
-            self._add_state(self.player, client, messages)
-        if wants_prompt:
+            self._add_state(self.player, messages)
+        if wants_prompt and self.typed_ahead is None:
             client.deliver(messages, self.dialogue.prompt() if self.dialogue else self._prompt)
+        elif self._farewell is not None and not self.held:
+            client.deliver([*messages, Data(Goodbye(self._farewell))], None)
+            self.lobby.disconnect(client)
+            client.close()
         elif messages:
             client.deliver(messages, None)
-        if self._closing and not self.held:
-            client.close()
 
     def _release(self, newest: list[Message]) -> list[Message]:
         """What may go now. Later output waits its turn, unless saving has stopped altogether."""
@@ -219,22 +365,24 @@ class Session(Link):
             return released
         return released + newest
 
-    def _add_state(self, player: Player, client: IClient, messages: list[Message]) -> None:
+    def _add_state(self, player: Player, messages: list[Message]) -> None:
         world, stale = self.hub.world, self.outbox.stale
         self.outbox.stale = 0
         if stale & topics.STATUS:
-            client.adopt(player.facet(Preferences))
+            self._adopt_preferences(player)
         if stale & prompt.TOPICS:
-            self._prompt = prompt.prompt_for(world, player)
+            latest = prompt.prompt_for(world, player)
+            if latest.spans != self._prompt.spans:  # The old one has its bytes already.
+                self._prompt = latest
         for view, last in self.watching.items():
             if view.topics & stale and (value := view.look(world, player)) != last:
                 self.watching[view] = value
                 messages.append(Data(value))
 
-    def _remember(self, messages: list[Message]) -> None:
-        if self.missed is None:
-            self.missed = deque(maxlen=self.hub.limits.missed_messages)
-        self.missed += unbundled(messages)
+    def _adopt_preferences(self, player: Player) -> None:
+        self.preferences = player.facet(Preferences)
+        if self.client is not None:
+            self.client.adopt(self.preferences)
 
     def _show_watchers(self, messages: list[Message]) -> None:
         mark = markup.spans("<dim>% </>")
