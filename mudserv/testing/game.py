@@ -14,12 +14,14 @@ from mudserv.game.creation import new_player
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.session.limits import Limits
 from mudserv.session.lobby import Lobby
+from mudserv.session.passwords import Hasher
 from mudserv.store import Database
 from mudserv.testing.seat import Seat
 from mudserv.world import Holder, Item, Mob, Role
 from mudserv.world.rulebook import Declaration
 from mudserv.world.timers import PULSE
 
+NO_LIMITS = msgspec.structs.replace(Limits().lifted(), idle_seconds=10**9)
 _VIEWS = [found for found in vars(views).values() if isinstance(found, views.View)]
 
 
@@ -38,6 +40,7 @@ class TestGame:
         seed: int = 1,
         extra: Iterable[Declaration] = (),
         database: Database | None = None,
+        limits: Limits = NO_LIMITS,
     ) -> None:
         if isinstance(world, str):
             world = WorldSource(manifest=Manifest(), zones=(msgspec.toml.decode(world, type=Zone),))
@@ -51,13 +54,13 @@ class TestGame:
             world,
             database,
             self.clock,
-            limits=Limits(command_burst=10**9),
+            limits=limits,
             rng=Random(seed),
             on_fault=self.faults.append,
             extra=extra,
         )
         self.world, self.store, self.hub = game.world, game.store, game.hub
-        self.lobby = Lobby(self.hub)
+        self.lobby = Lobby(self.hub, Hasher(cheap=True))
         self.hub.start()
         self.settle()
 
