@@ -1,0 +1,112 @@
+"""Who is playing, here or on another mud."""
+
+import re
+from typing import Final
+
+from mudserv.dispatch import Turn, command
+from mudserv.game.courtesy import away_message
+from mudserv.game.creation import class_summaries
+from mudserv.game.intermud import REMOTE, Intermud, Visitor
+from mudserv.text import ROLES, Data, Line, literal, sentence, with_actions
+from mudserv.world import Player, Refused, Rights, Role
+
+SHEET: Final = 200
+"""The most players that one `who` puts into words, which is where its time goes."""
+MOST_FILTERS: Final = 4
+
+_LEVELS = re.compile(r"([0-9]{1,3})(?:-([0-9]{1,3}))?")
+
+Matches = dict[str, Player]
+
+
+@command("who [<which:text>]", users=Rights.PLAYER | REMOTE)
+def who(turn: Turn, which: str = "", mud: str = "") -> None:
+    """List those who are playing.
+
+    Narrow it by the start of a name, a class, a level or <command>staff</>, as in
+    <command>who mage 10-20</>. A long list goes on with <command>who from NAME</>.
+
+    <command>who @somewhere</> asks another mud.
+    """
+    if mud := mud or (which[1:].strip() if which.startswith("@") else ""):
+        _ask(turn, mud)
+        return
+    filters, first = which.lower().split(), ""
+    if filters[-2:-1] == ["from"]:
+        filters, first = filters[:-2], filters[-1]
+    found = _matching(turn, filters)
+    names = sorted([name for name in found if name >= first] if first else found)
+    if isinstance(turn.actor, Visitor):
+        turn.actor.send(Data(_for_the_wire(found, names)))
+        return
+    lines = [_describe(turn, found[name]) for name in names[:SHEET]]
+    count = f"{len(found):,} player{'' if len(found) == 1 else 's'}"
+    lines.append(sentence("{count} found." if filters else "{count} on-line.", count=count))
+    if len(names) > SHEET:
+        onward = " ".join(["who", *filters, "from", names[SHEET]])
+        offer = with_actions(literal(onward, ROLES["command"]), onward)
+        lines.append(sentence("The list goes on: {offer}", offer=offer))
+    turn.page(lines)
+
+
+@command("interwho <mud:word>", users=Rights.PLAYER)
+def interwho(turn: Turn, mud: str) -> None:
+    """List those who are playing on another mud, as <command>who @somewhere</> does."""
+    _ask(turn, mud.removeprefix("@"))
+
+
+def _ask(turn: Turn, mud: str) -> None:
+    network = turn.world.port(Intermud)
+    network.who(turn.actor, mud)
+    turn.reply("You ask {mud} who is playing.", mud=network.find(mud).name)
+
+
+def _matching(turn: Turn, filters: list[str]) -> Matches:
+    if len(filters) > MOST_FILTERS:
+        raise Refused("Narrow the list by at most {most} words.", most=MOST_FILTERS)
+    found = turn.world.players
+    for word in filters:
+        found = _narrow(turn, found, word)
+    senses = turn.actor.senses
+    return {name: player for name, player in found.items() if player.known_to(senses)}
+
+
+def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
+    if levels := _LEVELS.fullmatch(word):
+        low, high = sorted((int(levels[1]), int(levels[2] or levels[1])))
+        return {name: player for name, player in found.items() if low <= player.level <= high}
+    if word == "staff":
+        return {name: player for name, player in found.items() if player.role != "player"}
+    if word in class_summaries(turn.world):
+        return {name: player for name, player in found.items() if player.class_name == word}
+    return {name: player for name, player in found.items() if name.startswith(word)}
+
+
+def _describe(turn: Turn, player: Player) -> Line:
+    notes = {
+        "invisible": player.staff_invisible,
+        "away": away_message(player) is not None,
+        "link lost": player.link is not None and not player.link.connected,
+    }
+    if turn.screen_reader:
+        source = "{name}{title}, level {level} {calling}{notes}."
+    else:
+        source = "<dim>[{level:>2} {calling:<7}]</> <player>{name}</>{title}<dim>{notes}</>"
+    return sentence(
+        source,
+        level=player.level,
+        calling=player.class_name if player.role == Role.PLAYER else player.role.value,
+        name=player.name,
+        title=_title(player),
+        notes="".join([f" ({note})" for note, applies in notes.items() if applies]),
+    )
+
+
+def _title(player: Player) -> str:
+    return player.title if player.title[:1] in ",'" else f" {player.title}"
+
+
+def _for_the_wire(found: Matches, names: list[str]) -> list[str]:
+    players = [found[name] for name in names[:SHEET]]
+    rows = [f"[{player.level:>3}] {player.name}{_title(player)}" for player in players]
+    return [*rows, f"and {len(names) - SHEET:,} more"] if len(names) > SHEET else rows
