@@ -72,9 +72,7 @@ def interwiz(turn: Turn, text: str) -> None:
     relay(turn.world, "wiznet", speaker, text[1:].lstrip() if emote else text, emote=emote)
 
 
-@command(
-    "intermud <action:word> [<mud:word>]", users=Rights.ADMIN | Rights.OWNER | Rights.DRIVER
-)
+@command("intermud <action:word> [<mud:word>]", users=Rights.ADMIN | Rights.OWNER | Rights.DRIVER)
 def intermud(turn: Turn, action: str, mud: str = "") -> None:
     """Look after this mud's links with others.
 
