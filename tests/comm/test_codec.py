@@ -19,7 +19,12 @@ def method(kind):
 def test_every_vector_of_the_original_codec():
     for vector in VECTORS["values"]:
         name = method(vector["type"])
-        packed = bytes(getattr(Out(), f"pack_{name}")(vector["value"]))
+        pack = getattr(Out(), f"pack_{name}")
+        if "error" in vector:
+            with pytest.raises(CommError, match=vector["error"]):
+                pack(vector["value"])
+            continue
+        packed = bytes(pack(vector["value"]))
         assert packed.hex() == vector["hex"], vector
         fields = In(packed)
         assert getattr(fields, f"unpack_{name}")() == vector["unpacked"], vector
