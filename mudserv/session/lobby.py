@@ -53,11 +53,22 @@ class Lobby:
         self._stopped = False
         hub.world.provide(PasswordDesk, SessionPasswordDesk())
 
-    def stop(self) -> None:
+    def stop(self, reason: str = "") -> None:
+        """Stop keeping time. With a reason, tell it to everyone and hang up."""
         self._stopped = True
-        for review in self.sessions.values():
+        for session, review in self.sessions.items():
             if review.active():
                 review.cancel()
+            if reason:
+                session.dismiss(reason)
+        if reason:
+            self.hub.flush_soon()
+
+    def dismiss(self, player: Player, reason: str) -> None:
+        """Put a player out of the game, saying why. Runs inside a turn."""
+        if isinstance(player.link, Session):
+            player.link.dismiss(reason)
+        leave_game(self.hub.world, player)
 
     # Connections
 
@@ -220,8 +231,7 @@ class Lobby:
         if session.player is None:
             session.dismiss("You took too long to log in.")
         elif session.playing:
-            session.dismiss("You have been idle for too long.")
-            leave_game(self.hub.world, session.player)
+            self.dismiss(session.player, "You have been idle for too long.")
 
     def _forget(self, session: Session) -> None:
         self._by_token.pop(session.token, None)

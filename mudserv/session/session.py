@@ -1,7 +1,7 @@
 """One player's input and output. It outlives its connection, so that a lost link can be resumed."""
 
 from collections import deque
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Container, Coroutine, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from twisted.internet.defer import Deferred
@@ -114,9 +114,10 @@ class Session(Link):
     def refuse_long_line(self) -> None:
         self.warn("That line is too long, and was ignored.")
 
-    def watch(self, views: Iterable[View]) -> None:
-        """Have these sent, as `Data`, now and whenever they change."""
-        self.watching = dict.fromkeys(views)
+    def watch(self, views: Iterable[View], *, known: Container[View] = ()) -> None:
+        """Have these sent, as `Data`, whenever they change, and now unless `known` already."""
+        last = self.watching
+        self.watching = {view: last.get(view) if view in known else None for view in views}
         self.outbox.mark_stale(topics.EVERYTHING)
         self.hub.flush_soon()
 

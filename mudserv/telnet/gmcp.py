@@ -1,0 +1,69 @@
+"""GMCP: named JSON messages beside the text. Plugins declare theirs as the game does its own.
+
+@gmcp_out("Char.Quest", QuestState, view=quest_state)
+def quest(state: QuestState) -> object: ...
+
+@gmcp_in("Char.Quest.Abandon", int)
+def abandon(world: World, player: Player, quest_id: int) -> None: ...
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+
+from mudserv.game.views import View
+from mudserv.telnet import codes
+from mudserv.world import Player, World
+from mudserv.world.rulebook import Declaration
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Outgoing(Declaration):
+    name: str
+    kind: type
+    body: Callable[[Any], object]
+    view: View | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Incoming(Declaration):
+    name: str
+    shape: Any
+    handler: Callable[[World, Player, Any], None]
+
+
+def gmcp_out(
+    name: str, kind: type[T], *, view: View | None = None
+) -> Callable[[Callable[[T], object]], Outgoing]:
+    """Send `name` for each `Data` of this kind, with the function's result as its JSON.
+
+    A client that wants the message watches `view`, and so gets it whenever that changes.
+    """
+    return lambda body: Outgoing(name, kind, body, view)
+
+
+def gmcp_in(name: str, shape: type[T]) -> Callable[[Callable[[World, Player, T], None]], Incoming]:
+    """Handle `name` from a player, as a turn, if its JSON has this shape."""
+    return lambda handler: Incoming(name, shape, handler)
+
+
+def message(name: str, body: object = None) -> bytes:
+    json = b"" if body is None else b" " + msgspec.json.encode(body)
+    return codes.subnegotiation(codes.GMCP, name.encode() + json)
+
+
+def encode(value: object, packages: Iterable[Outgoing]) -> bytes:
+    kind = type(value)
+    return b"".join(
+        [message(each.name, each.body(value)) for each in packages if each.kind is kind]
+    )
+
+
+def covered(packages: Iterable[Outgoing], modules: Iterable[str]) -> frozenset[Outgoing]:
+    """Those that lie in any of these modules, each given as in `Core.Supports`: "Char 1"."""
+    prefixes = tuple(f"{module.partition(' ')[0].lower()}." for module in modules)
+    return frozenset(each for each in packages if f"{each.name.lower()}.".startswith(prefixes))

@@ -1,0 +1,266 @@
+"""One telnet connection."""
+
+import zlib
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Final
+
+from twisted.internet.interfaces import ITransport
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from mudserv.game.links import TerminalChoices
+from mudserv.game.preferences import Preferences
+from mudserv.game.views import View
+from mudserv.net.gate import address_of
+from mudserv.net.sender import Sender
+from mudserv.session.client import IClient
+from mudserv.session.session import Session
+from mudserv.telnet import codes, msdp, options
+from mudserv.telnet.codes import CRLF, IAC
+from mudserv.telnet.negotiation import OURS, Negotiation
+from mudserv.telnet.parser import Event, Parser, Request, Typed, edited
+from mudserv.telnet.profile import Format
+from mudserv.telnet.terminal import Terminal
+from mudserv.text import Line, Message, Prompt, encode_all
+from mudserv.world import Refused
+
+if TYPE_CHECKING:
+    from mudserv.telnet.factory import TelnetFactory
+
+UNFINISHED_SECONDS: Final = 2.0
+"""Text that comes this long after half a telnet sequence is not the rest of it."""
+
+_USUAL_COLUMNS: Final = 80
+_USUAL_ROWS: Final = 24
+_FEWEST_COLUMNS: Final = 20
+_MOST_COLUMNS: Final = 500
+_FEWEST_ROWS: Final = 8
+_ROWS_FOR_THE_PROMPT: Final = 2
+_BYTES_PER_CHARACTER: Final = 4
+_COST_OF_A_COMMAND: Final = 256
+"""Counted against the input rate, in bytes: a short telnet command can take much work."""
+_COMPRESSION: Final = {"level": 6, "wbits": 11, "memLevel": 4}
+"""18 kB a connection, where zlib's default takes 250."""
+_NO_CHOICES: Final = TerminalChoices()
+_NO_PREFERENCES: Final = Preferences()
+
+
+@implementer(IClient)
+class TelnetProtocol(Protocol):
+    """`parser`, `negotiation`, `terminal`, `gmcp_names` and `reporter` are all that it learns."""
+
+    factory: "TelnetFactory"
+    session: Session
+
+    def __init__(self, factory: "TelnetFactory") -> None:
+        self.factory = factory
+        self.parser = Parser(factory.gate.limits.line_length * _BYTES_PER_CHARACTER)
+        self.negotiation = Negotiation()
+        self.terminal = Terminal()
+        self.gmcp_names: tuple[str, ...] = ()
+        self.reporter: msdp.Reporter | None = None
+        self.profile = factory.first_profile
+        self.screen_reader = False
+        self._admitted = False
+        self._compressor: zlib._Compress | None = None
+        self._preferences = _NO_PREFERENCES
+        self._choices = _NO_CHOICES
+        self._input_debt = self._input_at = 0.0
+        self._hiding_input = False
+        self._after_prompt = False
+        """Whether the cursor stands at the end of one."""
+        self._prompt: Prompt | None = None
+        self._prompt_bytes = self._gap = self._mark = b""
+
+    def makeConnection(self, transport: ITransport) -> None:
+        gate = self.factory.gate
+        self.transport = transport
+        self.address = address_of(transport)
+        self.sender = Sender(transport, gate.reactor, gate.limits)
+        self.write = self.sender.write
+        try:
+            gate.enter(self.address)
+        except Refused as refusal:
+            self._turn_away(str(refusal))
+            return
+        self._admitted = True
+        self.refit()
+        self.write(options.opening(self.negotiation))
+        gate.lobby.connect(self)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.sender.lost()
+        self._compressor, self.write = None, self.sender.write
+        if self._admitted:
+            self.factory.gate.leave(self.address)
+            self.factory.gate.lobby.disconnect(self)
+
+    def _turn_away(self, reason: str) -> None:
+        self.parser.at_rest = False
+        if self.sender.plain:
+            self.write(reason.encode() + CRLF)
+            self.sender.close()
+        else:  # Telling them would take a handshake, and a descriptor that nobody counts.
+            self.sender.abort()
+
+    # Input
+
+    def dataReceived(self, data: bytes) -> None:
+        line = self.parser.plain_line(data)
+        if line is not None:
+            self._after_prompt = self._hiding_input  # Otherwise the client has echoed the Return.
+            self.session.receive(line)
+        elif self.sender.open:
+            self._receive(data)
+
+    def _receive(self, data: bytes) -> None:
+        limits, now = self.factory.gate.limits, self.factory.gate.reactor.seconds()
+        elapsed, self._input_at = abs(now - self._input_at), now
+        if elapsed > UNFINISHED_SECONDS and IAC not in data:
+            self.parser.abandon_sequence()
+        events = self.parser.feed(data)
+        commands = sum(type(event) is not Typed for event in events)
+        debt = max(0.0, self._input_debt - elapsed * limits.input_bytes_per_second)
+        self._input_debt = debt + len(data) + commands * _COST_OF_A_COMMAND
+        if self._input_debt > limits.input_burst:
+            self.write(b"\r\nYour client is sending too much, too fast.\r\n")
+            self.close()
+            return
+        for event in events:
+            self._handle(event, alone=len(events) == 1)
+        if commands:
+            self.refit()
+
+    def _handle(self, event: Event, *, alone: bool) -> None:
+        if isinstance(event, Request):
+            options.on_request(self, *event)
+        elif not isinstance(event, Typed):
+            options.on_subnegotiation(self, *event)
+        elif event.line is None:
+            self.session.refuse_long_line()
+        else:
+            self._after_prompt = self._hiding_input
+            charset = self.profile.format.charset
+            line = event.line.decode("utf-8" if charset == "ascii" else charset, "replace")
+            self.session.receive(edited(line), alone=alone)
+
+    # Output
+
+    def deliver(self, messages: list[Message], prompt: Prompt | None) -> None:
+        chunks = encode_all(messages, self.profile)
+        data = b"".join(chunks)
+        gap = b""
+        if data and (data[0] != IAC or any(chunk and chunk[0] != IAC for chunk in chunks)):
+            gap = self._gap
+            if self._after_prompt:
+                self._after_prompt = False
+                data = CRLF + data
+        if self.reporter is not None:
+            data += self.reporter.on_output(messages)
+        if prompt is None:
+            pass
+        elif prompt is not self._prompt:
+            data += self._change_prompt(prompt, gap)
+        elif not self._after_prompt and self._prompt_bytes:
+            data += gap + self._prompt_bytes
+            self._after_prompt = True
+        if data:
+            self.write(data)
+
+    def _change_prompt(self, prompt: Prompt, gap: bytes) -> bytes:
+        data = self._hide_input(prompt.secret)
+        self._prompt, self._prompt_bytes = prompt, b""
+        if prompt.spans:
+            marked = encode_all([prompt], self.profile)[0] + self._mark
+            data += (CRLF if self._after_prompt else gap) + marked
+            self._after_prompt = True
+            # A screen reader hears the game's prompt only when it has changed.
+            if prompt.question or not self.screen_reader:
+                self._prompt_bytes = marked
+        return data
+
+    def _hide_input(self, hide: bool) -> bytes:
+        """A server that promises to echo, and does not, keeps a password off the screen."""
+        if hide == self._hiding_input:
+            return b""
+        self._hiding_input = hide
+        return self.negotiation.ask(OURS, codes.ECHO, on=hide)
+
+    def close(self) -> None:
+        self.write(self._hide_input(False))
+        self.stop_compressing()
+        self.sender.close()
+
+    def start_compressing(self) -> None:
+        self.write(codes.subnegotiation(codes.MCCP2))
+        self._compressor = zlib.compressobj(**_COMPRESSION)  # type: ignore[arg-type]
+        self.write = self._write_compressed
+
+    def stop_compressing(self) -> None:
+        if self._compressor is not None:
+            self.sender.write(self._compressor.flush(zlib.Z_FINISH))
+            self._compressor, self.write = None, self.sender.write
+
+    def _write_compressed(self, data: bytes) -> None:
+        if data and (compressor := self._compressor):
+            self.sender.write(compressor.compress(data) + compressor.flush(zlib.Z_SYNC_FLUSH))
+
+    # Fitting output to the client
+
+    def adopt(self, preferences: Preferences) -> None:
+        player = self.session.player
+        self._preferences = preferences
+        self._choices = _NO_CHOICES if player is None else player.facet(TerminalChoices)
+        self.refit()
+
+    def refit(self) -> None:
+        """Derive the profile anew, from what the client has said and the player has chosen."""
+        terminal, preferences, choices = self.terminal, self._preferences, self._choices
+        reader = preferences.screen_reader
+        reader = self.screen_reader = terminal.screen_reader if reader is None else reader
+        depth = choices.color_depth
+        if depth is None:
+            depth = 0 if reader else terminal.color_depth
+        charset = choices.charset or terminal.agreed_charset or terminal.guessed_charset
+        profile = self.factory.profile_for(
+            Format(
+                depth if preferences.color else 0,
+                self._width(),
+                charset or self.factory.settings.charset,
+                reader,
+                self.factory.packages_named(self.gmcp_names),
+            )
+        )
+        mark = options.prompt_mark(self.negotiation)
+        self._gap = b"" if preferences.compact or reader else CRLF
+        if mark != self._mark or profile is not self.profile:
+            self.profile, self._mark, self._prompt = profile, mark, None
+
+    def _width(self) -> int:
+        width = self._preferences.width
+        if width is None and not self.screen_reader:
+            # Some terminals add a row of their own after one that is full.
+            width = max(self.terminal.columns or _USUAL_COLUMNS, _FEWEST_COLUMNS + 1) - 1
+        return min(max(width, _FEWEST_COLUMNS), _MOST_COLUMNS) if width else 0
+
+    def watch_state(self, afresh: Collection[View] = ()) -> None:
+        """Watch what GMCP and MSDP need. What the client has already is resent only if `afresh`."""
+        wanted = {each.view for each in self.profile.format.packages if each.view is not None}
+        wanted.update(msdp.VIEWS if self.reporter else ())
+        self.session.watch(wanted, known=wanted.difference(afresh))
+
+    def paginate(self, lines: Sequence[Line]) -> list[Sequence[Line]]:
+        length = self._preferences.page_length
+        if length is None and not self.screen_reader:
+            length = max(self.terminal.rows or _USUAL_ROWS, _FEWEST_ROWS) - _ROWS_FOR_THE_PROMPT
+        if not length:
+            return [lines]
+        pages: list[Sequence[Line]] = []
+        start = filled = 0
+        for index, rows in enumerate(map(self.profile.rows, lines)):
+            if filled and filled + rows > length:
+                pages.append(lines[start:index])
+                start, filled = index, 0
+            filled += rows
+        return [*pages, lines[start:]]
