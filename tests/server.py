@@ -107,11 +107,14 @@ class Server:
         self.twistd = twistd
         self.ports = {"telnet": 0, "web": 0, "intermud": 0}
         """After a start, the first port of each kind."""
+        self.environment = {}
+        self.before_exec = None
+        """A function for the new process to call, such as one that sets its limits."""
         self.process = None
         self._log = self.home.with_name(f"{self.home.name}.out")
         self._clients = []
         self.home.mkdir(parents=True, exist_ok=True)
-        self._log.write_text("")
+        self._log.touch()
         if settings is not None:
             (self.home / "mudserv.toml").write_text(settings)
 
@@ -158,18 +161,18 @@ class Server:
             words += ["--intermud", f"127.0.0.1:{self.ports['intermud']}"]
         return words
 
-    def start(self, command=None, *, environment=None, **popen):
+    def start(self):
         """Returns once it is ready."""
         before = len(self.log)
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                command or self.command_line(),
+                self.command_line(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 cwd=self.home.parent,
-                env=os.environ | (environment or {}),
-                **popen,
+                env=os.environ | self.environment,
+                preexec_fn=self.before_exec,
             )
         wait_until(lambda: not self.running or _READY in self.log[before:], "the server to start")
         assert self.running, self.log[before:]

@@ -44,7 +44,7 @@ def revive_floors(world: World, lying: Iterable[str], born_at: float) -> None:
         if row.held_by is HeldBy.ROOM:
             item = rows.revive(row, _room(world, row.holder), born_at)
             if row.keeper is not None:
-                world.part(Strays).add(item, row.keeper)
+                world.part(Strays).waiting.append((item, row.keeper))
 
 
 class _Rows:
