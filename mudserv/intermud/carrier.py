@@ -1,0 +1,154 @@
+"""Gets a packet to a peer: sealed and retried if it is keyed, and otherwise as it stands."""
+
+import secrets
+import string
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+from mudserv.intermud import grammar, sealing
+from mudserv.intermud.grammar import Packet
+from mudserv.intermud.messages import TellReply, Who
+from mudserv.intermud.peers import Peer, PeerTable
+from mudserv.intermud.rates import Journal, Rate
+from mudserv.intermud.sealing import Part, Receipt
+from mudserv.intermud.settings import Address, IntermudSettings
+from mudserv.intermud.streams import Incoming, Outgoing, Progress
+from mudserv.world.facets import Records
+
+_DEAR: Final = 4
+"""What a reply costs an unproven address, unless it is a tell's, which is short."""
+
+
+@dataclass(slots=True)
+class KeyedLink:
+    peer: Peer
+    outgoing: Outgoing
+    incoming: Incoming
+    moved_at: float = float("-inf")
+    """When something new last got through, in either direction."""
+
+
+class Carrier:
+    def __init__(
+        self,
+        table: PeerTable,
+        settings: IntermudSettings,
+        records: Records,
+        journal: Journal,
+        clock: Callable[[], float],
+        write: Callable[[bytes, Address], None],
+    ) -> None:
+        self._table = table
+        self._records = records
+        self._journal = journal
+        self._clock = clock
+        self._write = write
+        self._limited = settings.limits.rates
+        self._keys: dict[str, bytes] = {}
+        self.links: dict[str, KeyedLink] = {}
+        for name, listed in settings.peers.items():
+            if (peer := table.named(name)) is not None and peer.keyed:
+                progress = records.get(Progress, name.lower()) or Progress()
+                outgoing = Outgoing(stream=int(clock() * 1e6) + 1)
+                self.links[name.lower()] = KeyedLink(peer, outgoing, Incoming(progress))
+                self._keys[name.lower()] = listed.key.encode()
+        self._parts = Rate(2000, 500, clock)
+        self._to_address = Rate(100, 4, clock)
+        self._to_host = Rate(1000, 20, clock)
+        self._to_anyone = Rate(4000, 200, clock)
+        self._challenges = Rate(1, 1 / 30, clock)
+
+    def link(self, peer: Peer) -> KeyedLink | None:
+        return self.links[peer.name.lower()] if peer.keyed else None
+
+    def most_bytes(self, peer: Peer) -> int:
+        """How long a packet for it may be. Past the larger figure, its drivers would lose text."""
+        return grammar.MOST_FRAME if peer.keyed else grammar.MOST_DATAGRAM
+
+    def send(self, peer: Peer, packet: Packet) -> bool:
+        """Returns False if it cannot go: it is too long, or too much is waiting."""
+        link = self.link(peer)
+        if link is None:
+            return self.send_plain(peer.address, packet)
+        message = sealing.payload(packet)
+        if not link.outgoing.has_room(len(message)):
+            return False
+        self._journal.traffic("To", peer.name, message)
+        link.outgoing.add(message, self._clock())
+        self._transmit(link)
+        return True
+
+    def send_plain(self, address: Address, packet: Packet) -> bool:
+        data = grammar.datagram(packet)
+        if len(data) > grammar.MOST_DATAGRAM:
+            return False
+        self._journal.traffic("To", address, data)
+        if address[0]:
+            self._write(data, address)
+        return True
+
+    def probe(self, peer: Peer, packet: Packet) -> None:
+        """Send what is repeated anyway, and so must not pile up for a keyed peer that is down."""
+        link = self.link(peer)
+        if link is None or not (link.outgoing.waiting and link.outgoing.retries):
+            self.send(peer, packet)
+
+    def reply(self, peer: Peer | None, address: Address, packet: Packet) -> bool:
+        """Send what a datagram has asked for, whose source may be forged to aim us at another."""
+        if peer is not None and peer.keyed:
+            return self.send(peer, packet)
+        if self._limited and not (peer is not None and peer.proven):
+            cost = 1 if packet.code == TellReply.code else _DEAR
+            allowed = (
+                self._to_address.take(address, cost)
+                and self._to_host.take(address[0], cost)
+                and self._to_anyone.take(None, cost)
+            )
+            if peer is not None and (not allowed or self._to_address.left(address) < 25):
+                self._challenge(peer)
+            if not allowed:
+                return False
+        return self.send_plain(address, packet)
+
+    def _challenge(self, peer: Peer) -> None:
+        """Ask a who for a player that nobody could guess: the one thing that any mud echoes."""
+        if self._challenges.take(peer.address):
+            peer.challenge = "".join(secrets.choice(string.ascii_lowercase) for _ in range(12))
+            self.send(peer, Who(peer.name, peer.challenge, self._table.own.name).packet())
+
+    def open(self, data: bytes) -> tuple[Peer, list[bytes]]:
+        """Take a sealed datagram. Returns its sender, and the messages that are now complete."""
+        name, content = sealing.unseal(data, self._table.own.name, self._keys)
+        link, now = self.links[name], self._clock()
+        if isinstance(content, Receipt):
+            if link.outgoing.acknowledge(content, now):
+                link.moved_at = now
+            self._transmit(link)
+            return link.peer, []
+        new = link.incoming.is_new(content)
+        # Counted apart, so that a flood of replays cannot crowd out the peer itself.
+        if self._limited and not self._parts.take((name, new)):
+            return link.peer, []
+        messages = []
+        if new:
+            messages = link.incoming.accept(content)
+            self._records.put(name, link.incoming.progress)
+            link.moved_at = now
+            link.outgoing.hurry(now)
+        self._seal(link, link.incoming.receipt())
+        return link.peer, messages
+
+    def tick(self) -> None:
+        for link in self.links.values():
+            self._transmit(link)
+
+    def _transmit(self, link: KeyedLink) -> None:
+        for part in link.outgoing.due(self._clock()):
+            self._seal(link, part)
+
+    def _seal(self, link: KeyedLink, content: Part | Receipt) -> None:
+        peer = link.peer
+        if peer.address[0]:
+            key = self._keys[peer.name.lower()]
+            self._write(sealing.seal(content, self._table.own.name, peer.name, key), peer.address)

@@ -1,0 +1,168 @@
+"""One mud on the network, without its sockets: every datagram, frame and tick is a turn."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Final
+
+from mudserv.game.intermud import Intermud, IntermudCommand, Services
+from mudserv.intermud import grammar, messages, sealing
+from mudserv.intermud.carrier import Carrier
+from mudserv.intermud.desk import Desk, info
+from mudserv.intermud.drivers import Drivers
+from mudserv.intermud.grammar import Malformed, Packet
+from mudserv.intermud.inbound import Inbound
+from mudserv.intermud.membership import SOFTWARE, LookUp, Membership
+from mudserv.intermud.messages import FROM_PEERS, LONGEST_VERSION, Mud, Talk
+from mudserv.intermud.outbound import Outbound
+from mudserv.intermud.peers import Peer, PeerTable, Unwelcome
+from mudserv.intermud.rates import Journal, Rate
+from mudserv.intermud.settings import Address, IntermudSettings
+from mudserv.session.hub import Hub
+from mudserv.world import World
+
+TICK: Final = 0.1
+"""Seconds between calls of `Daemon.tick`."""
+
+_PROTOCOL_VERSION: Final = "1.0"
+_SERVICES: Final = Services.WIZ | Services.TELL | Services.PAGE | Services.WHO
+_MOST_TO_SELF_AT_ONCE: Final = 100
+
+
+def describe(name: str, udp_port: int, login_port: int) -> Mud:
+    return Mud(
+        name=name,
+        udp_port=udp_port,
+        login_port=str(login_port),
+        driver_version=f"{SOFTWARE}-{version('mudserv')}"[:LONGEST_VERSION],
+        intermud_version=_PROTOCOL_VERSION,
+        services=f"{_SERVICES:08X}",
+    )
+
+
+def plugin_commands(world: World) -> dict[int, IntermudCommand]:
+    taken = {*FROM_PEERS, *messages.FROM_DRIVERS, sealing.PART, sealing.RECEIPT}
+    taken |= {messages.INFO, messages.MUDINFO_REPLY}
+    commands: dict[int, IntermudCommand] = {}
+    for command in world.rulebook.all(IntermudCommand):
+        if command.code in taken or commands.setdefault(command.code, command) is not command:
+            raise ValueError(
+                f"a plugin declares the intermud command {command.code}, which is taken"
+            )
+    return commands
+
+
+class Daemon:
+    def __init__(
+        self,
+        hub: Hub,
+        settings: IntermudSettings,
+        own: Mud,
+        host: str,
+        *,
+        write: Callable[[bytes, Address], None],
+        look_up: LookUp,
+        game: bool,
+    ) -> None:
+        world, clock = hub.world, hub.reactor.seconds
+        self._hub = hub
+        self._settings = settings
+        self._commands = plugin_commands(world)
+        self._messages = Rate(100, 20, clock)
+        self._queries = Rate(10, 1, clock)
+        self.journal = journal = Journal(clock)
+        self.table = table = PeerTable(own, settings, world.records)
+        table.own.address = (host, own.udp_port)
+        self.carrier = carrier = Carrier(table, settings, world.records, journal, clock, write)
+        self.membership = Membership(table, carrier, settings, clock, look_up, self._announce)
+        self.drivers = drivers = Drivers(
+            hub.reactor, journal, settings.limits.drivers, self._frame_received, self._driver_gone
+        )
+        self.outbound = Outbound(
+            world, table, carrier, self.membership, drivers, journal, settings.limits, clock
+        )
+        self.inbound = Inbound(world, table, carrier, self.outbound, drivers, clock, game=game)
+        self._desk = Desk(world, table, self.outbound, self.inbound, drivers)
+        world.provide(Intermud, self.outbound)
+
+    def start(self) -> None:
+        self._hub.run(self.membership.start)
+
+    def tick(self) -> None:
+        self._hub.run(self._tick)
+
+    def datagram_received(self, data: bytes, source: Address) -> None:
+        self._hub.run(self._receive, data, source)
+
+    def _frame_received(self, driver: int, body: bytes) -> None:
+        self._hub.run(self._desk.receive, driver, body)
+
+    def _driver_gone(self, driver: int) -> None:
+        self._hub.run(self.inbound.driver_gone, driver)
+
+    def _announce(self, text: str) -> None:
+        if self.journal.news(text):
+            self.drivers.send_all(info(text))
+
+    def _tick(self) -> None:
+        own, to_self = self.table.own, self.outbound.to_self
+        for _ in range(min(len(to_self), _MOST_TO_SELF_AT_ONCE)):
+            self._route(to_self.popleft(), own, own.address, 0)
+        for part in (self.carrier, self.membership, self.inbound, self.outbound):
+            part.tick()
+
+    def _receive(self, data: bytes, source: Address) -> None:
+        try:
+            if sealing.is_sealed(data):
+                self._receive_sealed(data)
+            else:
+                self._receive_plain(data, source)
+        except (Malformed, Unwelcome) as reason:
+            self.journal.refusal(source, reason)
+
+    def _receive_plain(self, data: bytes, source: Address) -> None:
+        self.journal.traffic("From", source, data)
+        peer = self.table.at(source)
+        if peer is None:
+            if self._settings.listed_only and source != self.membership.bootmaster:
+                raise Unwelcome("it is not a listed peer")
+        elif peer.keyed:
+            raise Unwelcome(f"it is not signed, and {peer.name} has a key")
+        else:
+            self._charge(self._messages, peer, 1 + len(data) // grammar.MOST_DATAGRAM)
+        self._route(grammar.split(data), peer, source, len(data))
+
+    def _receive_sealed(self, data: bytes) -> None:
+        peer, complete = self.carrier.open(data)
+        for message in complete:
+            self.journal.traffic("From", peer.name, message)
+            # All of these have been acknowledged, so trouble with one must not cost the rest.
+            try:
+                self._route(sealing.read_payload(message), peer, peer.address, len(message))
+            except (Malformed, Unwelcome) as reason:
+                self.journal.refusal(peer.name, reason)
+            except Exception as fault:
+                self._hub.world.turns.on_fault(fault)
+
+    def _route(self, packet: Packet, peer: Peer | None, source: Address, size: int) -> None:
+        message = messages.parse(packet, FROM_PEERS)
+        if isinstance(message, Talk):
+            if peer is not None:
+                if isinstance(message, messages.Who) and peer is not self.table.own:
+                    self._charge(self._queries, peer)
+                self.inbound.receive(peer, message, packet, size)
+            elif not isinstance(message, messages.TellReply | messages.WhoReply):
+                self.membership.ping_stranger(source)
+        elif isinstance(message, messages.Introduction):
+            self.membership.introduced(message, source)
+        elif isinstance(message, messages.ListRequest):
+            self.membership.list_requested(message, peer)
+        elif isinstance(message, messages.MudList):
+            self.membership.list_received(message, source)
+        elif peer is not None and (command := self._commands.get(packet.code)):
+            if not self.table.muted(peer.name) and (peer.keyed or not command.keyed_only):
+                command.handler(self._hub.world, peer.name, packet.fields)
+
+    def _charge(self, rate: Rate, peer: Peer, cost: int = 1) -> None:
+        # By address, which a change of name does not renew.
+        if self._settings.limits.rates and not rate.take(peer.source, cost):
+            raise Unwelcome(f"{peer.name} is over its rate")

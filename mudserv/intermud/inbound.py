@@ -1,0 +1,173 @@
+"""What other muds' players say and ask, which goes to the built-in game or to the drivers."""
+
+from collections.abc import Callable
+from typing import Final, cast
+
+from mudserv.dispatch import Dispatcher
+from mudserv.game.intermud import Absent, Addressee, Visitor
+from mudserv.intermud import grammar
+from mudserv.intermud.carrier import Carrier
+from mudserv.intermud.drivers import Drivers
+from mudserv.intermud.grammar import Packet
+from mudserv.intermud.messages import (
+    DELIVERED,
+    SERVER,
+    Page,
+    Talk,
+    Tell,
+    TellReply,
+    Who,
+    WhoReply,
+    Wiz,
+)
+from mudserv.intermud.outbound import Outbound, who_packets
+from mudserv.intermud.peers import Peer, PeerTable, Unwelcome
+from mudserv.intermud.waiting import Poll, Waiting, answered_by
+from mudserv.world import Refused, Rights, World
+
+DRIVER_SECONDS: Final = 4
+"""How long drivers have to answer: well within what the far player will wait."""
+
+
+class Inbound:
+    def __init__(
+        self,
+        world: World,
+        table: PeerTable,
+        carrier: Carrier,
+        outbound: Outbound,
+        drivers: Drivers,
+        clock: Callable[[], float],
+        *,
+        game: bool,
+    ) -> None:
+        self.polls: Waiting[Poll] = Waiting()
+        self._world = world
+        self._dispatcher = world.part(Dispatcher)
+        self._table = table
+        self._carrier = carrier
+        self._outbound = outbound
+        self._drivers = drivers
+        self._clock = clock
+        self._game = game
+
+    def receive(self, peer: Peer, message: Talk, packet: Packet, size: int) -> None:
+        if not peer.is_named(message.from_mud):
+            raise Unwelcome(f"{peer.name} speaks as {message.from_mud}")
+        if not isinstance(message, Wiz) and not self._table.own.is_named(message.to_mud):
+            raise Unwelcome(f"it is for {message.to_mud}")
+        if isinstance(message, WhoReply) and message.to_player.lower() == peer.challenge:
+            peer.proven = True
+            return
+        if not isinstance(message, Who | WhoReply) and peer is not self._table.own:
+            peer.revive()
+            peer.messages_in += 1
+            peer.bytes_in += size
+        if self._table.muted(peer.name):
+            return
+        match message:
+            case Tell() | Page():
+                self._deliver(peer, message)
+            case Who():
+                self._list_players(peer, message)
+            case Wiz():
+                self._drivers.send_all(message.packet())
+                self._dispatcher.request(
+                    self._visitor(peer, message), "interwiz", text=message.text
+                )
+            case _:
+                self._pass_on(message, message.packet()._replace(closed=packet.closed))
+
+    def _visitor(self, peer: Peer, message: Tell | Page | Who | Wiz) -> Visitor:
+        name = f"{message.from_player}@{peer.name}"
+        return Visitor(name=name, rights=Rights.PEER, room=self._world.void)
+
+    def _deliver(self, peer: Peer, message: Tell | Page) -> None:
+        verb, text = (
+            ("page", message.words) if isinstance(message, Page) else ("tell", message.text)
+        )
+        whom = Addressee(message.to_player)
+        try:
+            self._dispatcher.request(self._visitor(peer, message), verb, whom=whom, text=text)
+        except Absent:
+            self._poll_drivers(peer, message)
+        except Refused:
+            self._answer(peer, message, "")
+        else:
+            if isinstance(message, Tell):
+                self._answer(peer, message, DELIVERED)
+
+    def _list_players(self, peer: Peer, message: Who) -> None:
+        if self._game or not self._drivers.attached:
+            visitor = self._visitor(peer, message)
+            self._dispatcher.request(visitor, "who")
+            rows = cast("list[str]", visitor.data)
+            self.send_who(peer, WhoReply(peer.name, message.from_player, self._outbound.name, rows))
+        self._drivers.send_all(message.packet())
+
+    def send_who(self, peer: Peer, reply: WhoReply) -> None:
+        for packet in who_packets(reply, self._carrier.most_bytes(peer)):
+            self._outbound.post(peer, packet, reply=True)
+
+    def _pass_on(self, reply: TellReply | WhoReply, packet: Packet) -> None:
+        """With no game, drivers also get what nobody awaits, as from the original daemon."""
+        if isinstance(reply, TellReply):
+            if not self._outbound.tell_answered(reply, packet) and not self._game:
+                self._drivers.send_all(packet)
+        elif not self._outbound.who_answered(reply) and not self._game:
+            for part in who_packets(reply, grammar.MOST_FRAME):
+                self._drivers.send_all(part)
+
+    # One answer from many drivers
+
+    def _poll_drivers(self, peer: Peer, message: Tell | Page) -> None:
+        drivers = set(self._drivers.attached)
+        if not drivers or self.polls.full:
+            self._answer(peer, message, "")
+            return
+        self.polls.add(
+            Poll(message=message, mud=peer.name, asked_at=self._clock(), drivers=drivers)
+        )
+        self._drivers.send_all(message.packet())
+
+    def driver_answered(self, driver: int, reply: TellReply) -> None:
+        polls = self.polls.of(reply.to_player, reply.to_mud)
+        poll = answered_by(reply, (poll for poll in polls if driver in poll.drivers))
+        if poll is None:
+            return
+        if reply.delivered:
+            self._conclude(poll, reply.text)
+        elif not poll.failure or poll.failure.endswith("on-line."):
+            poll.failure = reply.text  # A driver that has the player knows better.
+        self._count_out(poll, driver)
+
+    def driver_gone(self, driver: int) -> None:
+        for queue in list(self.polls.queues.values()):
+            for poll in [poll for poll in queue if driver in poll.drivers]:
+                # Its silence may have meant that a page rang.
+                poll.answered |= isinstance(poll.message, Page)
+                self._count_out(poll, driver)
+
+    def tick(self) -> None:
+        cutoff = self._clock() - DRIVER_SECONDS
+        for poll in self.polls.expire(lambda poll: poll.asked_at <= cutoff):
+            if isinstance(poll.message, Tell):
+                self._conclude(poll, poll.failure)
+
+    def _count_out(self, poll: Poll, driver: int) -> None:
+        poll.drivers.remove(driver)
+        if not poll.drivers:
+            self.polls.remove(poll)
+            self._conclude(poll, poll.failure)
+
+    def _conclude(self, poll: Poll, text: str) -> None:
+        if not poll.answered and (peer := self._table.named(poll.mud)) is not None:
+            self._answer(peer, cast("Tell | Page", poll.message), text)
+        poll.answered = True
+
+    def _answer(self, peer: Peer, message: Tell | Page, text: str) -> None:
+        """With no `text`, the player is absent, hidden or not listening: all sound the same."""
+        text = text or f"{message.to_player} is not currently on-line."
+        reply = TellReply(message.from_player, peer.name, SERVER, self._outbound.name, text)
+        first = grammar.pieces(reply.packet(), self._carrier.most_bytes(peer))[0]
+        self._outbound.post(peer, first, reply=True)

@@ -1,0 +1,137 @@
+"""The daemon's two sockets and its clock."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from time import perf_counter
+from typing import Any, Final
+
+from twisted.application.service import Service
+from twisted.internet import udp
+from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
+from twisted.internet.error import CannotListenError
+from twisted.internet.interfaces import IListeningPort
+from twisted.internet.posixbase import PosixReactorBase
+from twisted.internet.protocol import DatagramProtocol
+from twisted.internet.task import LoopingCall
+from twisted.python.failure import Failure
+
+from mudserv.intermud.daemon import TICK, Daemon, describe, plugin_commands
+from mudserv.intermud.settings import Address, IntermudSettings, check_mud_name, parse_address
+from mudserv.session.hub import Hub
+
+MOST_PER_PASS: Final = 64
+_SECONDS_PER_PASS: Final = 0.001
+
+
+class PacedPort(udp.Port):
+    """Twisted's port reads up to 256 KiB in one pass, and any number of empty datagrams."""
+
+    def doRead(self) -> None:
+        deadline = perf_counter() + _SECONDS_PER_PASS
+        for _ in range(MOST_PER_PASS):
+            try:
+                data, source = self.socket.recvfrom(self.maxPacketSize)
+            except OSError:
+                return  # Nothing is waiting, or an earlier datagram bounced.
+            self.protocol.datagramReceived(data, source)
+            if perf_counter() > deadline:
+                return
+
+
+class IntermudProtocol(DatagramProtocol):
+    noisy = False
+    transport: PacedPort
+    daemon: Daemon
+
+    def datagramReceived(self, datagram: bytes, addr: Address) -> None:
+        self.daemon.datagram_received(datagram, addr)
+
+    def write(self, data: bytes, address: Address) -> None:
+        # A full buffer or a missing route is one more way for a datagram to be lost.
+        if self.transport is not None:
+            with suppress(OSError):
+                self.transport.socket.sendto(data, address)
+
+
+class IntermudService(Service):
+    """Raises `ValueError` for settings that cannot work, and `CannotListenError` on starting."""
+
+    def __init__(
+        self,
+        hub: Hub,
+        reactor: PosixReactorBase,
+        settings: IntermudSettings,
+        *,
+        name: str,
+        home: Path,
+        login_port: int,
+        public: bool,
+        game: bool,
+    ) -> None:
+        self.mud_name = "_".join(name.split())
+        check_mud_name(self.mud_name)
+        plugin_commands(hub.world)
+        self.address = settings.socket_address(public=public)
+        self.driver_path = home / settings.driver
+        self.login_port = settings.login_port or login_port
+        self.protocol = IntermudProtocol()
+        self.ports: list[IListeningPort] = []
+        self._hub = hub
+        self._reactor = reactor
+        self._settings = settings
+        self._game = game
+
+    def startService(self) -> None:
+        host, port = self.address
+        datagrams = PacedPort(port, self.protocol, host, reactor=self._reactor)
+        datagrams.startListening()
+        self.ports.append(datagrams)
+        self.address = host, port = host, datagrams.socket.getsockname()[1]
+        if self._settings.advertise:
+            host, port = parse_address(self._settings.advertise, "--advertise", default_port=port)
+        daemon = self.protocol.daemon = Daemon(
+            self._hub,
+            self._settings,
+            describe(self.mud_name, port, self.login_port),
+            host,
+            write=self.protocol.write,
+            look_up=self._look_up,
+            game=self._game,
+        )
+        self.ports.append(self._listen_for_drivers(daemon))
+        self._ticks = LoopingCall(daemon.tick)
+        self._ticks.clock = self._reactor
+        self._ticks.start(TICK, now=False)
+        super().startService()
+        daemon.start()
+
+    def stopService(self) -> Deferred[Any]:
+        if self.running:
+            self._ticks.stop()
+            for driver in list(self.protocol.daemon.drivers.attached.values()):
+                driver.transport.abortConnection()
+        super().stopService()
+        ports, self.ports = self.ports, []
+        return gatherResults([maybeDeferred(port.stopListening) for port in ports])
+
+    def _listen_for_drivers(self, daemon: Daemon) -> IListeningPort:
+        # The lock tells a socket that a crash left behind from one that is in use.
+        path = str(self.driver_path)
+        try:
+            port: IListeningPort = self._reactor.listenUNIX(
+                path, daemon.drivers, mode=0o600, wantPID=True
+            )
+        except OSError as error:
+            raise CannotListenError(None, path, error) from None
+        return port
+
+    def _look_up(self, host: str, found: Callable[[str], None]) -> None:
+        def succeeded(address: str) -> None:
+            if self.running and ":" not in address:
+                self._hub.run(found, address)
+
+        def failed(failure: Failure) -> None:
+            self.protocol.daemon.journal.news(f"Cannot find the address of {host}. Will try again.")
+
+        self._reactor.resolve(host).addCallbacks(succeeded, failed)
