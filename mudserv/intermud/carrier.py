@@ -10,12 +10,13 @@ from mudserv.intermud import grammar, sealing
 from mudserv.intermud.grammar import Packet
 from mudserv.intermud.messages import TellReply, Who
 from mudserv.intermud.peers import Peer, PeerTable
-from mudserv.intermud.rates import Journal, Rate
+from mudserv.intermud.rates import Journal, Rate, label
 from mudserv.intermud.sealing import Part, Receipt
 from mudserv.intermud.settings import Address, IntermudSettings
 from mudserv.intermud.streams import Incoming, Outgoing, Progress
 from mudserv.world.facets import Records
 
+_NEARLY_SPENT: Final = 75
 _DEAR: Final = 4
 """What a reply costs an unproven address, unless it is a tell's, which is short."""
 
@@ -101,11 +102,13 @@ class Carrier:
         if self._limited and not (peer is not None and peer.proven):
             cost = 1 if packet.code == TellReply.code else _DEAR
             allowed = (
-                self._to_address.take(address, cost)
+                self._to_address.take(label(address), cost)
                 and self._to_host.take(address[0], cost)
-                and self._to_anyone.take(None, cost)
+                and self._to_anyone.take(cost=cost)
             )
-            if peer is not None and (not allowed or self._to_address.left(address) < 25):
+            if peer is not None and (
+                not allowed or self._to_address.count(label(address)) > _NEARLY_SPENT
+            ):
                 self._challenge(peer)
             if not allowed:
                 return False
@@ -113,7 +116,7 @@ class Carrier:
 
     def _challenge(self, peer: Peer) -> None:
         """Ask a who for a player that nobody could guess: the one thing that any mud echoes."""
-        if self._challenges.take(peer.address):
+        if self._challenges.take(label(peer.address)):
             peer.challenge = "".join(secrets.choice(string.ascii_lowercase) for _ in range(12))
             self.send(peer, Who(peer.name, peer.challenge, self._table.own.name).packet())
 
@@ -128,7 +131,7 @@ class Carrier:
             return link.peer, []
         new = link.incoming.is_new(content)
         # Counted apart, so that a flood of replays cannot crowd out the peer itself.
-        if self._limited and not self._parts.take((name, new)):
+        if self._limited and not self._parts.take(f"{name} {new}"):
             return link.peer, []
         messages = []
         if new:

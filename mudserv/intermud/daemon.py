@@ -15,7 +15,7 @@ from mudserv.intermud.membership import SOFTWARE, LookUp, Membership
 from mudserv.intermud.messages import FROM_PEERS, LONGEST_VERSION, Mud, Talk
 from mudserv.intermud.outbound import Outbound
 from mudserv.intermud.peers import Peer, PeerTable, Unwelcome
-from mudserv.intermud.rates import Journal, Rate
+from mudserv.intermud.rates import Journal, Rate, label
 from mudserv.intermud.settings import Address, IntermudSettings
 from mudserv.session.hub import Hub
 from mudserv.world import World
@@ -75,7 +75,7 @@ class Daemon:
         self.carrier = carrier = Carrier(table, settings, world.records, journal, clock, write)
         self.membership = Membership(table, carrier, settings, clock, look_up, self._announce)
         self.drivers = drivers = Drivers(
-            hub.reactor, journal, settings.limits.drivers, self._frame_received, self._driver_gone
+            hub, journal, settings.limits.drivers, self._frame_received, self._driver_gone
         )
         self.outbound = Outbound(
             world, table, carrier, self.membership, drivers, journal, settings.limits, clock
@@ -158,11 +158,12 @@ class Daemon:
             self.membership.list_requested(message, peer)
         elif isinstance(message, messages.MudList):
             self.membership.list_received(message, source)
-        elif peer is not None and (command := self._commands.get(packet.code)):
-            if not self.table.muted(peer.name) and (peer.keyed or not command.keyed_only):
+        elif peer is not None and not self.table.muted(peer.name):
+            command = self._commands.get(packet.code)
+            if command is not None and (peer.keyed or not command.keyed_only):
                 command.handler(self._hub.world, peer.name, packet.fields)
 
     def _charge(self, rate: Rate, peer: Peer, cost: int = 1) -> None:
         # By address, which a change of name does not renew.
-        if self._settings.limits.rates and not rate.take(peer.source, cost):
+        if self._settings.limits.rates and not rate.take(label(peer.source), cost):
             raise Unwelcome(f"{peer.name} is over its rate")

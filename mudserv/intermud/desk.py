@@ -49,7 +49,7 @@ class Desk:
             if (peer := self._table.named(message.to_mud)) is not None:
                 self._inbound.send_who(peer, replace(message, from_mud=self._outbound.name))
         elif message is not None:
-            player = getattr(message, "from_player", None) or getattr(message, "player", SERVER)
+            player = str(getattr(message, "from_player", getattr(message, "player", SERVER)))
             asker = Visitor(name=player, rights=Rights.DRIVER, room=self._world.void, driver=driver)
             try:
                 replies = self._serve(asker, message)

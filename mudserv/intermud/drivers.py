@@ -4,22 +4,20 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Final
 
-from twisted.internet.interfaces import IAddress, IDelayedCall, IPushProducer, IReactorTime
+from twisted.internet.interfaces import IAddress, IDelayedCall
 from twisted.internet.protocol import Factory, Protocol, connectionDone
 from twisted.internet.unix import Server
 from twisted.python.failure import Failure
-from zope.interface import implementer
 
 from mudserv.intermud import grammar
 from mudserv.intermud.grammar import Malformed, Packet
 from mudserv.intermud.rates import Journal
+from mudserv.net.sender import Sender
+from mudserv.session.hub import Hub
 
-MOST_UNREAD: Final = 1 << 20
-"""Bytes that a driver may leave unread before it is cut off."""
 _SECONDS_PER_PASS: Final = 0.002
 
 
-@implementer(IPushProducer)
 class Driver(Protocol):
     """One connection. `number` and `buffer` are all that it knows."""
 
@@ -29,8 +27,6 @@ class Driver(Protocol):
         self.number = number
         self.buffer = bytearray()
         self._drivers = drivers
-        self._unread: int | None = None
-        """What has been written since the transport's buffer filled."""
         self._continuation: IDelayedCall | None = None
 
     def __str__(self) -> str:
@@ -38,9 +34,10 @@ class Driver(Protocol):
 
     def connectionMade(self) -> None:
         self._drivers.attached[self.number] = self
-        self.transport.registerProducer(self, True)
+        self.sender = Sender(self.transport, self._drivers.hub.reactor, self._drivers.hub.limits)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.sender.lost()
         self._drivers.attached.pop(self.number, None)
         if self._continuation is not None:
             self._continuation.cancel()
@@ -55,20 +52,7 @@ class Driver(Protocol):
     def send(self, packet: Packet) -> None:
         data = grammar.frame(packet)
         self._drivers.journal.traffic("To", self, data[4:])
-        self.transport.write(data)
-        if self._unread is not None:
-            self._unread += len(data)
-            if self._unread > MOST_UNREAD:
-                self._cut_off("it does not read what it is sent")
-
-    def pauseProducing(self) -> None:
-        self._unread = self._unread or 0
-
-    def resumeProducing(self) -> None:
-        self._unread = None
-
-    def stopProducing(self) -> None:
-        pass
+        self.sender.write(data)
 
     def _take_frames(self) -> bool:
         """Returns False if time ran out, and the rest waits for the reactor's next pass."""
@@ -77,7 +61,7 @@ class Driver(Protocol):
             while (body := grammar.take_frame(self.buffer)) is not None:
                 self._drivers.on_frame(self.number, body)
                 if perf_counter() > deadline:
-                    self._continuation = self._drivers.reactor.callLater(0, self._continue)
+                    self._continuation = self._drivers.hub.reactor.callLater(0, self._continue)
                     return False
         except Malformed as error:
             self._cut_off(str(error))
@@ -92,7 +76,7 @@ class Driver(Protocol):
         if self._drivers.attached.pop(self.number, None) is not None:
             self._drivers.journal.news(f"Cut off {self}: {reason}.")
         self.buffer.clear()
-        self.transport.abortConnection()
+        self.sender.abort()
 
 
 class Drivers(Factory):
@@ -100,13 +84,13 @@ class Drivers(Factory):
 
     def __init__(
         self,
-        reactor: IReactorTime,
+        hub: Hub,
         journal: Journal,
         most: int,
         on_frame: Callable[[int, bytes], None],
         on_gone: Callable[[int], None],
     ) -> None:
-        self.reactor = reactor
+        self.hub = hub
         self.journal = journal
         self.on_frame = on_frame
         self.on_gone = on_gone

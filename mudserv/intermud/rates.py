@@ -1,35 +1,22 @@
 """Bounds on what outsiders can make this server do, say and log."""
 
-from collections.abc import Callable, Hashable
-from typing import Final
+from collections.abc import Callable
 
 from twisted.logger import Logger
 
-_MOST_KEYS: Final = 8192
+from mudserv.session.throttle import Throttle
 
 
-class Rate:
-    """A token bucket for each key."""
+class Rate(Throttle):
+    def __init__(self, burst: int, per_second: float, clock: Callable[[], float]) -> None:
+        super().__init__(burst, 1 / per_second, clock)
 
-    def __init__(self, burst: float, per_second: float, clock: Callable[[], float]) -> None:
-        self.burst = burst
-        self._per_second = per_second
-        self._clock = clock
-        self._buckets: dict[Hashable, tuple[float, float]] = {}
-
-    def left(self, key: Hashable = None) -> float:
-        if key not in self._buckets:
-            return self.burst
-        tokens, then = self._buckets[key]
-        return min(self.burst, tokens + max(self._clock() - then, 0) * self._per_second)
-
-    def take(self, key: Hashable = None, cost: float = 1) -> bool:
-        left = self.left(key)
-        if left < cost:
+    def take(self, key: str = "", cost: int = 1) -> bool:
+        """Returns False, and counts nothing, if the key is over its rate."""
+        if self.count(key) + cost > self._most:
             return False
-        if len(self._buckets) >= _MOST_KEYS:
-            self._buckets.clear()  # Only forged addresses get here, and a total bounds those.
-        self._buckets[key] = (left - cost, self._clock())
+        for _ in range(cost):
+            self.add(key)
         return True
 
 
@@ -53,11 +40,11 @@ class Journal:
         return self._write("news", text)
 
     def refusal(self, source: object, reason: object) -> None:
-        self._write("refusals", f"Refused a message from {_named(source)}: {reason}")
+        self._write("refusals", f"Refused a message from {label(source)}: {reason}")
 
     def traffic(self, way: str, party: object, message: object) -> None:
         if self.debugging:
-            self._write("traffic", f"{way} {_named(party)}: {message!r}")
+            self._write("traffic", f"{way} {label(party)}: {message!r}")
 
     def _write(self, kind: str, text: str) -> bool:
         if not self._rates[kind].take():
@@ -69,5 +56,6 @@ class Journal:
         return True
 
 
-def _named(party: object) -> str:
+def label(party: object) -> str:
+    """An address as HOST:PORT, and anything else as it is."""
     return f"{party[0]}:{party[1]}" if isinstance(party, tuple) else str(party)

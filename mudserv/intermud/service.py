@@ -1,5 +1,7 @@
 """The daemon's two sockets and its clock."""
 
+import errno
+import socket
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +20,7 @@ from twisted.python.failure import Failure
 
 from mudserv.intermud.daemon import TICK, Daemon, describe, plugin_commands
 from mudserv.intermud.settings import Address, IntermudSettings, check_mud_name, parse_address
+from mudserv.net.unix import socket_address
 from mudserv.session.hub import Hub
 
 MOST_PER_PASS: Final = 64
@@ -110,20 +113,19 @@ class IntermudService(Service):
         if self.running:
             self._ticks.stop()
             for driver in list(self.protocol.daemon.drivers.attached.values()):
-                driver.transport.abortConnection()
+                driver.sender.abort()
         super().stopService()
         ports, self.ports = self.ports, []
         return gatherResults([maybeDeferred(port.stopListening) for port in ports])
 
     def _listen_for_drivers(self, daemon: Daemon) -> IListeningPort:
-        # The lock tells a socket that a crash left behind from one that is in use.
-        path = str(self.driver_path)
         try:
-            port: IListeningPort = self._reactor.listenUNIX(
-                path, daemon.drivers, mode=0o600, wantPID=True
-            )
+            path = socket_address(self.driver_path)
+            if self.driver_path.is_socket() and not _answers(path):
+                self.driver_path.unlink()  # A crash left it behind.
         except OSError as error:
-            raise CannotListenError(None, path, error) from None
+            raise CannotListenError(None, str(self.driver_path), error) from None
+        port: IListeningPort = self._reactor.listenUNIX(path, daemon.drivers, mode=0o600)
         return port
 
     def _look_up(self, host: str, found: Callable[[str], None]) -> None:
@@ -135,3 +137,9 @@ class IntermudService(Service):
             self.protocol.daemon.journal.news(f"Cannot find the address of {host}. Will try again.")
 
         self._reactor.resolve(host).addCallbacks(succeeded, failed)
+
+
+def _answers(path: str) -> bool:
+    with socket.socket(socket.AF_UNIX) as probe:
+        probe.setblocking(False)
+        return probe.connect_ex(path) != errno.ECONNREFUSED

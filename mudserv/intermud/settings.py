@@ -18,13 +18,17 @@ MUD_NAME: Final = r"\A(?!(?i:first)\Z)[!-?A-{}~\xc0-\xff]{1,49}\Z"
 
 class IntermudLimits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     peers: int = 300
+    """The most muds in the peer table."""
     peers_per_host: int = 64
+    """The most muds at one IP address."""
     drivers: int = 32
+    """The most drivers attached at once."""
     rates: bool = True
     """Whether peers' messages, and replies to unproven addresses, are held to a rate."""
     answer_seconds: float = 10
     """How long a player waits for another mud."""
     keep_alive_seconds: float = 300
+    """How often each peer is pinged. One that misses three in a row is dropped."""
 
 
 class ListedPeer(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -44,15 +48,19 @@ class IntermudSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     listen: str = ""
     """HOST:PORT. Empty for port 8989 on the default interface."""
     bootmaster: str = ""
+    """HOST:PORT of the network to join. With none, and no peers, nothing is sent out."""
     as_bootmaster: bool = False
+    """Whether other muds may join a network here."""
     advertise: str = ""
     """Our public IP address, and the port too if it differs from the socket's."""
     driver: str = "intermud.sock"
-    """Relative to the home folder."""
+    """The UNIX socket for drivers, relative to the home folder."""
     login_port: int = 0
     """What other muds are told. 0 for the telnet port."""
     listed_only: bool = False
+    """Whether to ignore every mud but the bootmaster and the peers listed here."""
     peers: dict[str, ListedPeer] = {}
+    """Muds to link with directly: { Cedar = { address = "HOST:PORT", key = "a shared secret" } }"""
     limits: IntermudLimits = field(default_factory=IntermudLimits)
 
     def __post_init__(self) -> None:
