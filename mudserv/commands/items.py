@@ -1,43 +1,270 @@
-"""Carrying things."""
+"""Carrying, wearing and using up things."""
 
-from mudserv.content.terms import Position
-from mudserv.dispatch import Turn, command
-from mudserv.game import handling
+from typing import Final
+
+from mudserv.content.terms import ItemFlag, ItemKind, Position, Slot
+from mudserv.dispatch import Dispatcher, Turn, command
+from mudserv.game import appetite, coins, handling, offerings, wearing
+from mudserv.game.examining import merit, worn_rows
+from mudserv.game.listing import table
 from mudserv.game.sight import item_list
-from mudserv.game.targets import Selector
+from mudserv.game.targets import Selector, find, parse_selector, reachable, select_carried
 from mudserv.text import markup
 from mudserv.world import Character, Item, Refused
+
+_RESTING: Final = Position.RESTING
+_CARRYING: Final = markup.line("You are carrying:")
+_CARRYING_NOTHING: Final = markup.line("You are carrying nothing.")
+_MOST_CONTAINERS: Final = 10
 
 
 @command("inventory", aliases=("i",))
 def inventory(turn: Turn) -> None:
     """List what you carry."""
     actor = turn.actor
-    if lines := item_list(actor, actor.items):
-        actor.send(markup.line("You are carrying:"), *lines)
+    if actor.items and (lines := item_list(actor, actor.items)):
+        actor.send(_CARRYING, *lines)
     else:
-        actor.send(markup.line("You are carrying nothing."))
+        actor.send(_CARRYING_NOTHING)
 
 
-@command("get <what:selector>", aliases=("g", "take"), position=Position.RESTING)
-def get(turn: Turn, what: Selector) -> None:
-    """Pick something up."""
-    items = what.select(turn.actor, turn.actor.room.items)
-    if not items:
-        raise Refused("You see no '{name}' here.", name=what.name)
-    for item in items:
-        handling.take(turn.world, turn.actor, item)
+@command("equipment", aliases=("eq",))
+def equipment(turn: Turn) -> None:
+    """List what you wear, wield and hold."""
+    lines = table(turn, ("", ""), worn_rows(turn.actor, turn.actor))
+    turn.actor.send(markup.line("You are using:" if lines else "You are using nothing."), *lines)
 
 
-@command("drop <items:carried_items>", position=Position.RESTING)
-def drop(turn: Turn, items: list[Item]) -> None:
-    """Put something down."""
-    for item in items:
-        handling.drop(turn.world, turn.actor, item)
+def _loose(actor: Character, wanted: Selector, items: dict[Item, None]) -> list[Item]:
+    """A bare `all` passes over the furniture."""
+    found = wanted.select(actor, items)
+    return (
+        found if wanted.words else [one for one in found if ItemFlag.FIXED not in one.proto.flags]
+    )
 
 
-@command("give <items:carried_items> [to] <target:nearby>", position=Position.RESTING)
-def give(turn: Turn, items: list[Item], target: Character) -> None:
-    """Hand something that you carry to someone here."""
-    for item in items:
-        handling.give(turn.world, turn.actor, item, target)
+def _containers(actor: Character, typed: str) -> list[Item]:
+    """`corpse` is the newest, which is the one just made. All else counts in the order seen."""
+    holders = [item for item in reachable(actor) if handling.holds_things(item)]
+    corpses = [item for item in holders if item.proto.kind == ItemKind.CORPSE]
+    others = [item for item in holders if item.proto.kind != ItemKind.CORPSE]
+    return parse_selector(typed).select(actor, [*others, *reversed(corpses)])[:_MOST_CONTAINERS]
+
+
+def _divide(actor: Character, typed: str) -> tuple[str, list[Item]]:
+    """What to get, and from which containers: `long sword` is not a long from a sword."""
+    what, divided, source = typed.lower().partition(" from ")
+    if divided:
+        if containers := _containers(actor, source):
+            return what, containers
+        if item := find(actor, source, reachable(actor)):
+            return what, [item]
+        raise Refused("You see no '{typed}' here.", typed=source)
+    words = typed.lower().split()[:8]
+    if words[0] == "all" or not parse_selector(typed).select(actor, actor.room.items):
+        for cut in range(1, len(words)):
+            if containers := _containers(actor, " ".join(words[cut:])):
+                return " ".join(words[:cut]), containers
+    return typed, []
+
+
+def _get_from(turn: Turn, wanted: Selector, container: Item) -> None:
+    handling.check_open(container)
+    if not (items := _loose(turn.actor, wanted, container.items)):
+        words = "There is no '{name}' in {item}." if wanted.words else "{item} is empty."
+        raise Refused(words, name=wanted.name, item=container)
+    handling.take_all(turn.world, turn.actor, items)
+
+
+@command("get <what:text>", aliases=("g", "take"), position=_RESTING)
+def get(turn: Turn, what: str) -> None:
+    """Pick something up, or take it out of a container.
+
+    <command>get sword</>, <command>get all</>, <command>get bread from bag</>,
+    <command>get all corpse</>. See also <command>help targets</>.
+    """
+    actor = turn.actor
+    name, containers = _divide(actor, what)
+    wanted = parse_selector(name)
+    if len(containers) == 1:
+        _get_from(turn, wanted, containers[0])
+    elif containers:
+        for container in containers:
+            try:
+                _get_from(turn, wanted, container)
+            except Refused as refusal:
+                refusal.tell(actor)
+    elif items := _loose(actor, wanted, actor.room.items):
+        handling.take_all(turn.world, actor, items)
+    else:
+        words = "You see no '{name}' here." if wanted.words else "There is nothing here to take."
+        raise Refused(words, name=wanted.name)
+
+
+@command("drop <what:goods>", position=_RESTING)
+def drop(turn: Turn, what: list[Item] | int) -> None:
+    """Put something down: <command>drop sword</>, <command>drop 10 coins</>.
+
+    What is left lying rots in time.
+    """
+    if isinstance(what, int):
+        coins.drop_coins(turn.world, turn.actor, what)
+    else:
+        handling.drop_all(turn.world, turn.actor, what)
+
+
+@command("put <what:goods> [in|into|on] <container:container>", aliases=("p",), position=_RESTING)
+def put(turn: Turn, what: list[Item] | int, container: Item) -> None:
+    """Put something in a container: <command>put all.gem in bag</>."""
+    if isinstance(what, int):
+        handling.put_coins(turn.world, turn.actor, what, container)
+    else:
+        others = [item for item in what if item is not container]
+        handling.put_all(turn.world, turn.actor, others or what, container)
+
+
+@command("give <what:goods> [to] <target:nearby>", position=_RESTING)
+def give(turn: Turn, what: list[Item] | int, target: Character) -> None:
+    """Hand something to someone here: <command>give sword ann</>, <command>give 10 coins ann</>."""
+    if isinstance(what, int):
+        coins.give_coins(turn.world, turn.actor, what, target)
+    else:
+        handling.give_all(turn.world, turn.actor, what, target)
+
+
+@command("wear <what:text>", aliases=("wea",), position=_RESTING)
+def wear(turn: Turn, what: str) -> None:
+    """Put something on, in place of whatever is there.
+
+    <command>wear all</> fills every free place. For a thing that goes in several, name one:
+    <command>wear scarf on head</>.
+    """
+    name, _, last = what.lower().rpartition(" ")
+    name = name.removesuffix(" on")
+    slot = (
+        Slot(last)
+        if last in set(Slot) and name and not find(turn.actor, what, turn.actor.items)
+        else None
+    )
+    wanted = parse_selector(name if slot else what)
+    items = select_carried(turn.actor, wanted)
+    if wanted.count == 1:
+        wearing.wear(turn.world, turn.actor, items[0], slot)
+    else:
+        wearing.wear_all(turn.world, turn.actor, items)
+
+
+@command("wield <item:carried>", position=_RESTING)
+def wield(turn: Turn, item: Item) -> None:
+    """Take up a weapon."""
+    wearing.wear(turn.world, turn.actor, item, Slot.WIELD)
+
+
+@command("hold <item:carried>", aliases=("ho", "grab"), position=_RESTING)
+def hold(turn: Turn, item: Item) -> None:
+    """Hold something in your hand, such as a light, a wand or a staff."""
+    slot = Slot.LIGHT if item.proto.kind == ItemKind.LIGHT else Slot.HOLD
+    wearing.wear(turn.world, turn.actor, item, slot)
+
+
+@command("remove <what:selector>", aliases=("rem",), position=_RESTING)
+def remove(turn: Turn, what: Selector) -> None:
+    """Take off something that you are using. With a number, take down a message from a board."""
+    if items := what.select(turn.actor, turn.actor.worn):
+        wearing.take_off(turn.world, turn.actor, *items)
+    elif what.name.isdecimal():
+        turn.world.part(Dispatcher).perform(turn.actor, f"board remove {what.name}", turn.rights)
+    else:
+        words = "You are not using '{name}'." if what.words else "You are not using anything."
+        raise Refused(words, name=what.name)
+
+
+@command("compare <first:carried> [to|with] [<second:within_reach>]", position=_RESTING)
+def compare(turn: Turn, first: Item, second: Item | None = None) -> None:
+    """Weigh a weapon or a piece of armor against another, or against the one that you use."""
+    slots = set(wearing.slots_for(first)[:1])
+    second = second or next((worn for worn in turn.actor.worn if worn.slot in slots), None)
+    if second is None:
+        raise Refused("You are using nothing like {item}.", item=first)
+    if not slots or bool(first.proto.weapon) != bool(second.proto.weapon):
+        raise Refused("They are too unlike to compare.")
+    ahead = merit(first) - merit(second)
+    verdict = "better than" if ahead > 0 else "worse than" if ahead < 0 else "as good as"
+    turn.reply("{first} looks {verdict} {second}.", first=first, verdict=verdict, second=second)
+
+
+@command("eat <item:carried>", position=_RESTING, in_fight=False)
+def eat(turn: Turn, item: Item) -> None:
+    """Eat some food, or swallow a pill. See also <command>help hunger</>."""
+    appetite.eat(turn.world, turn.actor, item)
+
+
+def _fountain(actor: Character) -> Item:
+    for item in actor.room.items:
+        if item.proto.kind == ItemKind.FOUNTAIN and actor.can_see(item):
+            return item
+    raise Refused("There is no fountain here.")
+
+
+@command("drink [from] [<item:within_reach>]", aliases=("dr", "sip"), position=_RESTING)
+def drink(turn: Turn, item: Item | None = None) -> None:
+    """Drink from something that you carry, or from a fountain."""
+    actor = turn.actor
+    if item is None:
+        sources = [one for one in (*actor.room.items, *actor.items) if one.proto.drink]
+        wet = (
+            one for one in sources if (held := one.proto.drink) and (held.amount or held.endless)
+        )
+        if (item := next((one for one in wet if actor.can_see(one)), None)) is None:
+            raise Refused("You see nothing here to drink.")
+    appetite.drink(turn.world, actor, item)
+
+
+@command("fill <vessel:carried> [from|at] [<source:within_reach>]", position=_RESTING)
+def fill(turn: Turn, vessel: Item, source: Item | None = None) -> None:
+    """Fill a drink container from a fountain."""
+    if source is None or source is vessel:
+        source = _fountain(turn.actor)
+    appetite.pour(turn.world, turn.actor, source, vessel)
+
+
+@command(
+    "pour [out] <source:carried> [out|in|into] [<vessel:carried>]",
+    aliases=("empty",),
+    position=_RESTING,
+)
+def pour(turn: Turn, source: Item, vessel: Item | None = None) -> None:
+    """Empty a drink container, on the ground or into another."""
+    if vessel is None or vessel is source:
+        appetite.pour_out(turn.world, turn.actor, source)
+    else:
+        appetite.pour(turn.world, turn.actor, source, vessel)
+
+
+@command("sacrifice <what:selector>", position=_RESTING)
+def sacrifice(turn: Turn, what: Selector) -> None:
+    """Destroy a corpse or something else that lies here, for a coin or two."""
+    actor = turn.actor
+    lying = [
+        item
+        for item in reversed(actor.room.items)
+        if what.words
+        or ItemFlag.FIXED not in item.proto.flags
+        or item.proto.kind == ItemKind.CORPSE
+    ]
+    if not (items := what.select(actor, lying)):
+        words = "You see no '{name}' on the ground." if what.words else "Nothing lies here."
+        raise Refused(words, name=what.name)
+    offerings.sacrifice(turn.world, actor, *items)
+
+
+@command("junk <items:carried_items>", position=_RESTING, whole=True)
+def junk(turn: Turn, items: list[Item]) -> None:
+    """Destroy something that you carry, for a coin or two."""
+    offerings.sacrifice(turn.world, turn.actor, *items)
+
+
+@command("donate <items:carried_items>", position=_RESTING)
+def donate(turn: Turn, items: list[Item]) -> None:
+    """Send something to the donation room, where anyone may take it."""
+    offerings.donate(turn.world, turn.actor, items)

@@ -1,11 +1,200 @@
 """Looking at the world."""
 
-from mudserv.content.terms import Position
+from itertools import islice
+from typing import Final
+
+from mudserv.content.prototypes import Detail
+from mudserv.content.terms import Direction, ItemFlag, Position, RoomFlag
+from mudserv.content.zone import Wording
 from mudserv.dispatch import Turn, command
-from mudserv.game.sight import show_room
+from mudserv.game import examining
+from mudserv.game.doors import door_name, toward
+from mudserv.game.handling import holds_things
+from mudserv.game.listing import Cell, run_on, table, tap
+from mudserv.game.sight import darkness, is_closed, is_secret, obvious_exits, show_room
+from mudserv.game.targets import (
+    find,
+    find_nearby,
+    names,
+    parse_direction,
+    parse_selector,
+    reachable,
+)
+from mudserv.game.vitals import lag
+from mudserv.text import ROLES, Line, Spans, document, literal, markup, sentence, with_actions
+from mudserv.world import STAFF, Character, Item, Refused, Room, act
+
+SCAN_RANGE: Final = 3
+MOST_SCANNED: Final = 10
+MOST_FOUND: Final = 100
+
+_RESTING: Final = Position.RESTING
+_DISTANCES: Final = ("", ", farther", ", far off")
 
 
-@command("look", aliases=("l",), position=Position.RESTING)
-def look(turn: Turn) -> None:
-    """Look around."""
-    show_room(turn.world, turn.actor)
+def _check_light(viewer: Character) -> None:
+    if not viewer.can_see(viewer.room):
+        raise Refused(darkness(viewer))
+
+
+def _look_at_character(turn: Turn, one: Character) -> None:
+    lines = examining.portrait(turn.actor, one)
+    if rows := examining.worn_rows(turn.actor, one):
+        lines += [sentence("{one} is using:", one=one), *table(turn, ("", ""), rows)]
+    turn.page(lines)
+
+
+def _look_at_item(turn: Turn, item: Item, typed: str, *, closely: bool) -> None:
+    lines = examining.appearance(turn.actor, item, typed)
+    if closely and ItemFlag.FIXED not in item.proto.flags:
+        lines.append(examining.particulars(item))
+    if holds_things(item) or item.proto.drink:
+        lines += examining.contents(turn.actor, item)
+    turn.page(lines)
+    turn.world.emit(examining.Examined(turn.actor, item))
+
+
+def look_at(turn: Turn, typed: str, *, closely: bool = False) -> None:
+    viewer = turn.actor
+    _check_light(viewer)
+    direction = parse_direction(typed)
+    if direction and (len(typed) < 3 or direction == typed.lower()):
+        return turn.page(examining.view_toward(turn.world, viewer, direction))
+    wanted = parse_selector(typed)
+    one, sight = find_nearby(viewer, typed), examining.find_sight(viewer, typed)
+    plainly_a_thing = sight and examining.spells_out(sight.keywords, wanted)
+    if one and (examining.spells_out(f"{one.keywords} me self", wanted) or not plainly_a_thing):
+        return _look_at_character(turn, one)
+    if isinstance(sight, Detail):
+        return turn.page(document(sight.text))
+    if sight:
+        return _look_at_item(turn, sight, typed, closely=closely)
+    for way_out, way in viewer.room.exits.items():
+        if names(f"{way.keywords} door" if way.door else way.keywords, typed) and not is_secret(
+            way
+        ):
+            direction = direction or way_out
+    if direction:
+        return turn.page(examining.view_toward(turn.world, viewer, direction))
+    raise Refused("You see no '{typed}' here.", typed=typed)
+
+
+@command("look [<what:text>]", aliases=("l",), position=_RESTING)
+def look(turn: Turn, what: str = "") -> None:
+    """Look around, at someone or something, in a direction, or <command>in</> a container.
+
+    Many things that a description mentions can be looked at too.
+    """
+    if not what:
+        return show_room(turn.world, turn.actor)
+    first, _, rest = what.partition(" ")
+    if first.lower() in ("in", "inside", "into") and rest:
+        if (item := find(turn.actor, rest, reachable(turn.actor))) is None:
+            raise Refused("You see no '{typed}' here.", typed=rest)
+        return turn.page(examining.contents(turn.actor, item))
+    return look_at(turn, rest if first.lower() == "at" and rest else what)
+
+
+@command("examine <what:text>", aliases=("x",), position=_RESTING)
+def examine(turn: Turn, what: str) -> None:
+    """Look at something closely: its weight, its use, and what is in it."""
+    look_at(turn, what, closely=True)
+
+
+@command("exits", aliases=("ex",), position=_RESTING)
+def exits(turn: Turn) -> None:
+    """List the ways out, and where they lead."""
+    world, viewer = turn.world, turn.actor
+    _check_light(viewer)
+    rows: list[tuple[Cell, Cell]] = []
+    for direction, way in obvious_exits(world, viewer.room):
+        beyond = world.room(way.to)
+        where: Cell = "too dark to tell"
+        if is_closed(way):
+            where = with_actions(literal(f"a closed {door_name(way)}"), f"open {direction}")
+        elif beyond and viewer.can_see(beyond):
+            where = markup.spans(beyond.proto.name)
+        rows.append((with_actions(literal(direction, ROLES["exit"]), direction.value), where))
+    turn.page(table(turn, ("", ""), rows) or [markup.line("You see no way out.")])
+
+
+def _seen_in(viewer: Character, room: Room) -> list[Spans]:
+    seen = (one for one in room.characters if one is not viewer and viewer.can_see(one))
+    found = [one.styled_name() for one in islice(seen, MOST_SCANNED + 1)]
+    return [*found[:-1], literal("and more")] if len(found) > MOST_SCANNED else found
+
+
+@command("scan [<way:direction>]", position=_RESTING)
+def scan(turn: Turn, way: Direction | None = None) -> None:
+    """See who is in the rooms nearby, as far as the view is clear."""
+    viewer = turn.actor
+    _check_light(viewer)
+    lines: list[Line] = []
+    for direction in [way] if way else Direction:
+        room: Room | None = viewer.room
+        for distance in _DISTANCES[:SCAN_RANGE]:
+            onward = room.exits.get(direction) if room else None
+            room = turn.world.room(onward.to) if onward and not is_closed(onward) else None
+            if room and (seen := _seen_in(viewer, room)):
+                label = literal(f"{direction.capitalize()}{distance}: ", ROLES["exit"])
+                lines.append(run_on(seen, label))
+    turn.page(lines or [markup.line("You see nobody nearby.")])
+
+
+@command("search", position=Position.STANDING, in_fight=False)
+def search(turn: Turn) -> None:
+    """Hunt for hidden doors."""
+    viewer = turn.actor
+    _check_light(viewer)
+    lag(turn.world, viewer, 1)
+    act(Wording(others="{actor} searches about."), viewer)
+    secrets = [(direction, way) for direction, way in viewer.room.exits.items() if is_secret(way)]
+    for direction, way in secrets:
+        words = "<good>You find a hidden {door} {where}.</> Try {open}."
+        turn.reply(
+            words, door=door_name(way), where=toward(direction), open=tap(f"open {direction}")
+        )
+    if not secrets:
+        turn.reply("You find nothing hidden.")
+
+
+@command("where [<name:text>]", position=_RESTING)
+def where(turn: Turn, name: str = "") -> None:
+    """Name the zone that you are in and the players in it, or find someone in it by name."""
+    viewer, area = turn.actor, turn.actor.room.area
+    everyone: tuple[Character, ...] = (*area.players, *area.mobs) if name else (*area.players,)
+    found = (
+        one
+        for one in everyone
+        if (one is viewer or RoomFlag.NO_WHERE not in one.room.proto.flags)
+        and names(one.keywords, name)
+        and viewer.can_see(one)
+    )
+    rows = [
+        (one.styled_name(), markup.spans(one.room.proto.name)) for one in islice(found, MOST_FOUND)
+    ]
+    if not rows:
+        raise Refused("You find nobody called '{name}' in this zone.", name=name)
+    title = sentence("You are in <title>{zone}</>.", zone=markup.spans(area.zone.name))
+    turn.page([title, *table(turn, ("", ""), rows)])
+
+
+@command("areas [<filter:text>]", aliases=("zones",))
+def areas(turn: Turn, filter: str = "") -> None:
+    """List the zones, easiest first. Give a level, or part of a name, to see fewer."""
+    zones = [area.zone for area in turn.world.areas.values() if area.rooms]
+    zones = [zone for zone in zones if not zone.closed or turn.rights & STAFF]
+    if filter.isdecimal() and len(filter) < 5:
+        zones = [z for z in zones if z.levels and z.levels[0] <= int(filter) <= z.levels[1]]
+    else:
+        zones = [zone for zone in zones if names(markup.strip(zone.name), filter)]
+    zones.sort(key=lambda zone: (not zone.levels, zone.levels or (), zone.name))
+    rows = [
+        (
+            markup.strip(zone.name),
+            "{} to {}".format(*zone.levels) if zone.levels else "",
+            markup.strip(zone.builders),
+        )
+        for zone in zones
+    ]
+    turn.page(table(turn, ("Zone", "Levels", "By"), rows) or [markup.line("No zone fits that.")])

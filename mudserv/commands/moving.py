@@ -1,30 +1,108 @@
 """Getting about."""
 
 from functools import partial
+from typing import Final
 
 from mudserv.content.terms import Direction, Position
-from mudserv.dispatch import Command, Turn
+from mudserv.dispatch import Command, Turn, command
+from mudserv.game import doors, travel
 from mudserv.game.movement import walk
+from mudserv.game.sight import is_closed, obvious_exits
+from mudserv.game.targets import abbreviation, find, names, reachable
+from mudserv.world import Refused, Rights
+
+_STANDING: Final = Position.STANDING
+_DOOR_HELP: Final[dict[doors.Action, str]] = {
+    "open": "Open a door or a container.",
+    "close": "Close a door or a container.",
+    "lock": "Lock a door or a container. You need its key with you.",
+    "unlock": "Unlock a door or a container. You need its key with you.",
+    "pick": "Try to unlock a door or a container without its key. Thieves learn this.",
+}
 
 
-def _go(turn: Turn, *, direction: Direction) -> None:
+def _go(direction: Direction, turn: Turn) -> None:
     walk(turn.world, turn.actor, direction)
-
-
-def _abbreviation(direction: Direction) -> str:
-    """`n` for north, `ne` for northeast."""
-    return direction[0] + direction[5:6]
 
 
 DIRECTIONS = tuple(
     Command(
         verb=direction.value,
-        handler=partial(_go, direction=direction),
-        help=f"Walk {direction}.",
+        handler=partial(_go, direction),
+        help=f"Walk {direction}. See also <command>help movement</>.",
         topic="moving",
-        aliases=(_abbreviation(direction),),
-        position=Position.STANDING,
+        aliases=(abbreviation(direction),),
+        position=_STANDING,
         in_fight=False,
     )
     for direction in Direction
 )
+
+
+def _operate(action: doors.Action, turn: Turn, what: str) -> None:
+    doors.operate(turn.world, turn.actor, doors.find_door(turn.actor, what, action), action)
+
+
+DOORS = tuple(
+    Command(
+        verb=action,
+        pattern="<what:text>",
+        handler=partial(_operate, action),
+        help=f"{summary}\n\nName it, or give its direction: <command>{action} gate</>, "
+        f"<command>{action} north</>.",
+        topic="moving",
+        aliases={"open": ("o",), "close": ("cl",)}.get(action, ()),
+        position=Position.RESTING,
+        in_fight=action != "pick",
+    )
+    for action, summary in _DOOR_HELP.items()
+)
+
+
+@command("run <route:text>", aliases=("speedwalk",), position=_STANDING, in_fight=False)
+def run(turn: Turn, route: str) -> None:
+    """Walk a whole route: <command>run 3n2e</>, or just <command>3n2e</>.
+
+    Put spaces between the legs to use diagonals: <command>run 3n ne up</>. You stop at the first
+    thing in your way.
+    """
+    travel.run(turn.world, turn.actor, [way.value for way in travel.parse_route(route)])
+
+
+def _cross_threshold(turn: Turn, *, outdoors: bool) -> None:
+    world, room = turn.world, turn.actor.room
+    if room.outdoors == outdoors:
+        raise Refused("You are already outdoors." if outdoors else "What do you want to enter?")
+    for direction, way in sorted(obvious_exits(world, room), key=lambda pair: is_closed(pair[1])):
+        if (beyond := world.room(way.to)) and beyond.outdoors == outdoors:
+            return walk(world, turn.actor, direction)
+    raise Refused("You see no way out from here." if outdoors else "You see no way in from here.")
+
+
+@command("enter [<what:text>]", position=_STANDING, in_fight=False)
+def enter(turn: Turn, what: str = "") -> None:
+    """Go through a portal or a door. Alone, it takes the nearest way indoors."""
+    world, actor = turn.world, turn.actor
+    portals = [item for item in reachable(actor) if item.proto.portal]
+    if portal := find(actor, what or "all", portals):
+        return travel.enter_portal(world, actor, portal)
+    if not what:
+        return _cross_threshold(turn, outdoors=False)
+    for direction, way in obvious_exits(world, actor.room):
+        if names(f"{way.keywords} {direction}", what):
+            return walk(world, actor, direction)
+    if item := find(actor, what, reachable(actor)):
+        return travel.enter_portal(world, actor, item)
+    raise Refused("You see no '{what}' to enter.", what=what)
+
+
+@command("leave", position=_STANDING, in_fight=False)
+def leave(turn: Turn) -> None:
+    """Take the nearest way outdoors."""
+    _cross_threshold(turn, outdoors=True)
+
+
+@command("recall", aliases=("/",), users=Rights.PLAYER, position=_STANDING, in_fight=False)
+def recall(turn: Turn) -> None:
+    """Return to a safe place, with your pets. It tires all but newcomers, and a curse stops it."""
+    travel.recall(turn.world, turn.actor)

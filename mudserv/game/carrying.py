@@ -3,6 +3,7 @@
 from typing import Final
 
 from mudserv.content.terms import Stat
+from mudserv.game.attributes import attribute
 from mudserv.game.everyday import EVERYDAY
 from mudserv.world import STAFF, Character, Item, Mob, Refused, Room
 
@@ -16,14 +17,14 @@ _ANY_WEIGHT: Final = 100_000
 def most_items(character: Character) -> int:
     if isinstance(character, Mob) or character.rights & STAFF:
         return MOST_IN_ONE_PLACE
-    deftness = max(0, character.stat(Stat.DEXTERITY)) * _RULES.items_per_dexterity
+    deftness = attribute(character, Stat.DEXTERITY) * _RULES.items_per_dexterity
     return _RULES.items + character.level * _RULES.items_per_level + deftness
 
 
 def most_weight(character: Character) -> int:
     if character.rights & STAFF:
         return _ANY_WEIGHT
-    brawn = max(0, character.stat(Stat.STRENGTH)) * _RULES.pounds_per_strength
+    brawn = attribute(character, Stat.STRENGTH) * _RULES.pounds_per_strength
     return _RULES.pounds + character.level * _RULES.pounds_per_level + brawn
 
 

@@ -39,6 +39,7 @@ class Remark(NamedTuple):
     speaker: str
     """Empty for the server's own notices."""
     text: str
+    emote: bool = False
 
 
 class History(Facet):
@@ -104,7 +105,10 @@ def worded(channel: str, remark: Remark) -> Line:
         )
         return Line(spans, channel=channel)
     values = {"speaker": remark.speaker, "text": remark.text}
-    spans = capitalized(template(CHANNELS[channel].theirs).fill(values))
+    source = (
+        f"<dim>[{channel}]</> {{speaker}} {{text}}" if remark.emote else CHANNELS[channel].theirs
+    )
+    spans = capitalized(template(source).fill(values))
     return Line(spans, channel=channel, speaker=remark.speaker)
 
 
@@ -113,10 +117,16 @@ def history(world: World, channel: str) -> list[Remark]:
 
 
 def relay(
-    world: World, channel: str, speaker: str, text: str, *, sender: Character | None = None
+    world: World,
+    channel: str,
+    speaker: str,
+    text: str,
+    *,
+    sender: Character | None = None,
+    emote: bool = False,
 ) -> None:
     """Put a line on a channel, with no questions asked. Its `sender` is not told."""
-    remark = Remark(world.clock(), printable(speaker), printable(text))
+    remark = Remark(world.clock(), printable(speaker), printable(text), emote)
     remarks = history(world, channel)
     remarks.append(remark)
     del remarks[: -_RULES.history]

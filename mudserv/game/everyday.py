@@ -28,6 +28,8 @@ class Appetite(Record, frozen=True, kw_only=True):
     full_hours: int
     hours_per_point: int
     poison_hours: int
+    recovery_percent: int
+    gulp: int
 
 
 class Trade(Record, frozen=True, kw_only=True):
@@ -37,6 +39,8 @@ class Trade(Record, frozen=True, kw_only=True):
     dump_percent: int
     most_dump_reward: int
     most_stock: int
+    most_offer: int
+    haggling_percent: int
 
 
 class Litter(Record, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 """Finds what a player means by `sword`, `2.guard`, `all.coin` or `5*bread`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -16,7 +16,8 @@ PHRASE: Final = 4
 
 T = TypeVar("T", bound=Character | Item)
 
-_SELECTOR = re.compile(r"(?:([0-9]{1,6})(\.|\s*\*\s*)|(all)(?:[. ]|$))?(.*)")
+_SELECTOR = re.compile(r"(?:([0-9]{1,6})(\.|\s*\*\s*|\s+)|(all)(?:[. ]|$))?(.*)")
+_COINS = re.compile(r"([0-9]{1,10})\s*\*?\s*(?:coins?|gold)", re.IGNORECASE)
 _SELF: Final = frozenset({"me", "self", "myself"})
 _DIRECTIONS: Final = {
     name[:length]: name for name in reversed(Direction) for length in range(1, len(name) + 1)
@@ -46,10 +47,14 @@ class Selector:
     def _matches(self, seeker: Character, candidates: Iterable[T]) -> Iterator[T]:
         """Whole words before beginnings, so that `ann` is Ann though Annabel came first."""
         partial = []
+        starts = [f" {word}" for word in self.words]
+        first = starts[0] if starts else ""
         for candidate in candidates:
             keywords = _spaced(candidate.keywords)
-            if all(f" {word}" in keywords for word in self.words) and seeker.can_see(candidate):
-                if all(f" {word} " in keywords for word in self.words):
+            if first not in keywords:  # Settles nearly all of a crowd.
+                continue
+            if all(start in keywords for start in starts) and seeker.can_see(candidate):
+                if all(f"{start} " in keywords for start in starts):
                     yield candidate
                 else:
                     partial.append(candidate)
@@ -74,10 +79,10 @@ def parse_selector(typed: str) -> Selector:
     if everything:
         return Selector(words, count=None)
     if not words:
-        return Selector((typed,))
+        return Selector((typed.lower(),))
     if mark == ".":
         return Selector(words, skip=max(int(number) - 1, 0))
-    return Selector(words, count=int(number or 1))
+    return Selector(words, count=max(int(number or 1), 1))
 
 
 def find(seeker: Character, typed: str, candidates: Iterable[T]) -> T | None:
@@ -94,8 +99,35 @@ def find_nearby(seeker: Character, typed: str) -> Character | None:
     return find(seeker, typed, others) or find(seeker, typed, (seeker,))
 
 
+def reachable(seeker: Character) -> tuple[Item, ...]:
+    return (*seeker.items, *seeker.room.items, *seeker.worn)
+
+
+def select_carried(owner: Character, wanted: Selector) -> list[Item]:
+    if found := wanted.select(owner, owner.items):
+        return found
+    if not wanted.words:
+        raise Refused("You are not carrying anything.")
+    if worn := wanted.select(owner, owner.worn):
+        raise Refused("You would have to <command>remove</> {item} first.", item=worn[0])
+    raise Refused("You are not carrying '{typed}'.", typed=wanted.name)
+
+
+def choose(typed: str, labels: Sequence[str]) -> int | None:
+    """Which row of a numbered list is meant, by its number or by words in it."""
+    number = typed.removeprefix("#")
+    if number.isdecimal() and len(number) < 7:
+        return int(number) - 1 if 1 <= int(number) <= len(labels) else None
+    return next((index for index, label in enumerate(labels) if names(label, typed)), None)
+
+
 def parse_direction(typed: str) -> Direction | None:
     return _DIRECTIONS.get(typed.lower())
+
+
+def abbreviation(direction: Direction) -> str:
+    """`n` for north, `ne` for northeast."""
+    return direction[0] + direction[5:6]
 
 
 def handle(keywords: str) -> str:
@@ -132,20 +164,29 @@ def carried(turn: Turn, typed: str) -> Item:
 
 @resolver(most_words=PHRASE)
 def carried_items(turn: Turn, typed: str) -> list[Item]:
-    wanted = parse_selector(typed)
-    if found := wanted.select(turn.actor, turn.actor.items):
-        return found
-    if not wanted.words:
-        raise Refused("You are not carrying anything.")
-    raise Refused("You are not carrying '{typed}'.", typed=wanted.name)
+    return select_carried(turn.actor, parse_selector(typed))
+
+
+@resolver(most_words=PHRASE)
+def goods(turn: Turn, typed: str) -> list[Item] | int:
+    """Carried items, or a number of coins."""
+    if amount := _COINS.fullmatch(typed):
+        return int(amount[1])
+    return select_carried(turn.actor, parse_selector(typed))
 
 
 @resolver(most_words=PHRASE)
 def within_reach(turn: Turn, typed: str) -> Item:
-    actor = turn.actor
-    if found := find(actor, typed, (*actor.items, *actor.room.items, *actor.worn)):
+    if found := find(turn.actor, typed, reachable(turn.actor)):
         return found
     raise Refused("You see no '{typed}' here.", typed=typed)
+
+
+@resolver(most_words=PHRASE)
+def container(turn: Turn, typed: str) -> Item:
+    """Anything within reach, but of a `bag of tricks` and a `bag`, the one that holds things."""
+    holders = [item for item in reachable(turn.actor) if item.proto.container]
+    return find(turn.actor, typed, holders) or within_reach.resolve(turn, typed)
 
 
 @resolver()

@@ -6,8 +6,10 @@ from typing import ClassVar, Final
 
 from mudserv.content.terms import ItemFlag, ItemKind, Slot
 from mudserv.content.zone import Wording
+from mudserv.game.attributes import heaviest_weapon, leaning
 from mudserv.game.bulk import ItemAct, for_each
 from mudserv.game.carrying import check_can_carry
+from mudserv.game.vitals import adjust
 from mudserv.world import STAFF, Character, Item, Player, Refused, World
 
 _PAIRED: Final = frozenset({Slot.FINGER, Slot.NECK, Slot.WRIST})
@@ -57,15 +59,10 @@ class TookOff(ItemAct):
     )
 
 
-def alignment_name(character: Character) -> str:
-    alignment = character.alignment
-    return "good" if alignment >= 350 else "evil" if alignment <= -350 else "neutral"
-
-
 def kinds_of(character: Character) -> list[str]:
     """Their alignment and class, as items and shops name those whom they turn away."""
     return [
-        alignment_name(character),
+        leaning(character),
         *([character.class_name] if isinstance(character, Player) else ()),
     ]
 
@@ -105,6 +102,8 @@ def _check_suits(wearer: Character, item: Item) -> None:
         return
     if item.proto.level > wearer.level:
         raise Refused("{item} needs level {level}.", item=item, level=item.proto.level)
+    if item.proto.weapon and item.weight > heaviest_weapon(wearer):
+        raise Refused("{item} is too heavy for you to wield.", item=item)
     for kind in kinds_of(wearer):
         if f"anti_{kind}" in item.proto.flags:
             raise Refused(
@@ -119,6 +118,7 @@ def _check_comes_off(item: Item) -> None:
 
 def _put_on(world: World, wearing: Wore) -> Wore:
     world.move(wearing.item, wearing.actor, wearing.slot)
+    adjust(world, wearing.actor)
     return wearing
 
 
@@ -164,6 +164,7 @@ def _take_off(world: World, wearer: Character, item: Item) -> TookOff:
     removal = TookOff(wearer, item)
     world.propose(removal)
     world.move(item, wearer)
+    adjust(world, wearer)
     return removal
 
 

@@ -1,0 +1,34 @@
+"""Gestures."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mudserv.content.zone import Social
+from mudserv.dispatch import Command, Turn, command, command_source
+from mudserv.game.listing import run_on, tap
+from mudserv.game.socials import gesture, socials_of
+from mudserv.world import World
+
+
+def _gesture(turn: Turn, target: str = "", *, social: Social) -> None:
+    gesture(turn.world, turn.actor, social, target)
+
+
+@command_source
+def gestures(world: World) -> Iterator[Command]:
+    for name, social in socials_of(world).items():
+        yield Command(
+            verb=name,
+            pattern="[<target:text>]",
+            handler=partial(_gesture, social=social),
+            help="A gesture, alone or toward someone. <command>socials</> lists them all.",
+            topic="socials",
+            position=social.position,
+            minor=True,
+        )
+
+
+@command("socials")
+def socials(turn: Turn) -> None:
+    """List the gestures, such as <command>smile</> and <command>bow</>. Most take a target."""
+    turn.page([run_on(tap(name) for name in sorted(socials_of(turn.world)))])

@@ -1,0 +1,126 @@
+"""Everything that can be looked up with `help`."""
+
+import difflib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from mudserv.content.bundled import bundled_rules
+from mudserv.content.fields import Record
+from mudserv.content.zone import Help
+from mudserv.dispatch import Command, Dispatcher
+from mudserv.text import markup
+from mudserv.world import STAFF, Rights, World
+from mudserv.world.rulebook import Declaration
+
+
+@dataclass(frozen=True, slots=True)
+class HelpSource(Declaration):
+    helps: Callable[[World], Iterable[Help]]
+
+
+def help_source(helps: Callable[[World], Iterable[Help]]) -> HelpSource:
+    """Declare entries that are made from data, such as those of spells."""
+    return HelpSource(helps)
+
+
+class _Rules(Record, frozen=True, kw_only=True):
+    helps: tuple[Help, ...]
+
+
+@cache
+def general_topics() -> tuple[Help, ...]:
+    return bundled_rules("help", _Rules).helps
+
+
+def _of_command(command: Command) -> Help:
+    text = f"Usage: <command>{markup.escape(command.usage)}</>"
+    if command.aliases:
+        names = "  ".join(f"<command>{markup.escape(name)}</>" for name in command.aliases)
+        text += f"<br>Also: {names}"
+    return Help(keywords=(command.verb, *command.aliases), text=f"{text}\n\n{command.help}")
+
+
+class Manual:
+    """The entries open to one set of rights."""
+
+    def __init__(self, world: World, rights: Rights) -> None:
+        self._verbs = world.part(Dispatcher).verbs(rights)
+        catalog = world.catalog
+        made = [each for source in world.rulebook.all(HelpSource) for each in source.helps(world)]
+        own = [*catalog.manifest.helps, *[e for zone in catalog.zones.values() for e in zone.helps]]
+        commands = self._verbs.commands
+        self._entries: dict[str, list[Help]] = {}
+        self._add([*[_of_command(each) for each in commands if each.minor]], rights)
+        self._add(
+            [*general_topics(), *made, *[_of_command(c) for c in commands if not c.minor]], rights
+        )
+        self._add(own, rights)
+
+    def _add(self, helps: Iterable[Help], rights: Rights) -> None:
+        """These replace earlier entries with the same keyword, and stand beside each other."""
+        staff = bool(rights & STAFF)
+        entries: dict[str, list[Help]] = {}
+        for entry in helps:
+            if staff or not entry.staff_only:
+                for keyword in dict.fromkeys(map(_normal, entry.keywords)):
+                    entries.setdefault(keyword, []).append(entry)
+        self._entries |= entries
+
+    def find(self, typed: str) -> list[Help]:
+        """By keyword, by any word that runs a command, or by a beginning that only one has."""
+        typed = _normal(typed)
+        command = self._verbs.by_word.get(typed)
+        beginning = self.beginning_with(typed)
+        for keyword in (
+            typed,
+            command.verb if command and not command.minor else "",
+            beginning[0] if len({id(self._entries[one][0]) for one in beginning}) == 1 else "",
+            typed.removesuffix("s"),
+        ):
+            if keyword in self._entries:
+                return self._entries[keyword]
+        return []
+
+    def beginning_with(self, typed: str) -> list[str]:
+        return sorted(keyword for keyword in self._entries if keyword.startswith(typed))
+
+    def near(self, typed: str) -> list[str]:
+        typed = _normal(typed)[:30]
+        alike = [keyword for keyword in self._entries if keyword[:1] == typed[:1]]
+        return self.beginning_with(typed) or difflib.get_close_matches(typed, alike, cutoff=0.7)
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        texts: dict[int, tuple[str, str]] = {}
+        for keyword, entries in self._entries.items():
+            for entry in entries:
+                if id(entry) not in texts:
+                    texts[id(entry)] = keyword, f"{' '.join(entry.keywords)} {entry.text}".lower()
+        return dict(texts.values())
+
+    def search(self, typed: str) -> list[str]:
+        """A keyword for each entry that has all of these words."""
+        found = self._texts
+        for word in typed.lower().split()[:8]:
+            found = {keyword: text for keyword, text in found.items() if word in text}
+        return sorted(found)
+
+
+def _normal(keyword: str) -> str:
+    return " ".join((keyword.strip("'\"") or keyword).lower().split())
+
+
+class Manuals:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._revision = world.catalog.revision
+        self._manuals: dict[Rights, Manual] = {}
+
+    def open_to(self, rights: Rights) -> Manual:
+        if self._revision != self._world.catalog.revision:
+            self._revision = self._world.catalog.revision
+            self._manuals.clear()
+        if rights not in self._manuals:
+            self._manuals[rights] = Manual(self._world, rights)
+        return self._manuals[rights]

@@ -1,0 +1,76 @@
+"""Lists and tables for replies. A screen reader gets sentences in place of columns."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from mudserv.dispatch import Turn
+from mudserv.text import PLAIN, ROLES, Layout, Line, Span, Spans, literal, plain_text, with_actions
+
+Cell = str | int | Spans
+
+_UNITS: Final = (("day", 86400), ("hour", 3600), ("minute", 60))
+
+
+def tap(words: str, *commands: str) -> Spans:
+    """Words that run a command when tapped: themselves, unless others are given."""
+    return with_actions(literal(words, ROLES["command"]), *commands or (words,))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def ago(seconds: float) -> str:
+    for unit, length in _UNITS:
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
+
+
+def _spans(cell: Cell) -> Spans:
+    return (
+        cell if isinstance(cell, tuple) else literal(f"{cell:,}" if isinstance(cell, int) else cell)
+    )
+
+
+def table(turn: Turn, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[Line]:
+    """Numbers align right. A column without a heading is read out with no label."""
+    if turn.screen_reader:
+        return [_spoken(headings, row) for row in rows]
+    if not rows:
+        return []
+    right = [isinstance(cell, int) for cell in rows[0]]
+    cells = [[_spans(cell) for cell in row] for row in rows]
+    if any(headings):
+        cells.insert(0, [literal(heading, ROLES["dim"]) for heading in headings])
+    sizes = [[len(plain_text(cell)) for cell in row] for row in cells]
+    widths = [max(column) for column in zip(*sizes, strict=True)]
+    lines = []
+    for row, row_sizes in zip(cells, sizes, strict=True):
+        spans: list[Span] = []
+        owed = 0
+        for cell, size, width, flush_right in zip(row, row_sizes, widths, right, strict=True):
+            gap = width - size
+            if size:
+                spans += [(" " * (owed + gap * flush_right), PLAIN), *cell]
+                owed = 0
+            owed += 2 + (0 if flush_right and size else gap)
+        lines.append(Line(tuple(span for span in spans if span[0]), Layout.FIXED))
+    return lines
+
+
+def _spoken(headings: Sequence[str], row: Sequence[Cell]) -> Line:
+    spans: list[Span] = []
+    for heading, cell in zip(headings, row, strict=True):
+        if plain_text(words := _spans(cell)):
+            label = f"{heading.lower()} " if heading else ""
+            spans += [((", " if spans else "") + label, PLAIN), *words]
+    return Line(tuple(spans))
+
+
+def run_on(words: Iterable[Spans], label: Spans = ()) -> Line:
+    """A list as one paragraph, which fits a window of any width."""
+    spans = list(label)
+    for index, each in enumerate(words):
+        spans += [(", ", PLAIN), *each] if index else each
+    return Line(tuple(spans))
