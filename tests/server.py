@@ -24,7 +24,7 @@ PATIENCE = 60
 PASSWORD = "correct-horse"
 
 _LISTENER = re.compile(r"^ +(telnet|web|intermud|metrics) +\S+:(\d+)", re.MULTILINE)
-_READY = "To become the owner"
+_READY = re.compile(r"^(To become the owner|There is no game)", re.MULTILINE)
 _CONTROL = re.compile(
     rb"\xff\xfa.*?\xff\xf0|\xff[\xfb-\xfe].|\xff[\xef-\xf9]|\x1b\[[\d;]*m|\r", re.DOTALL
 )
@@ -174,7 +174,9 @@ class Server:
                 env=os.environ | self.environment,
                 preexec_fn=self.before_exec,
             )
-        wait_until(lambda: not self.running or _READY in self.log[before:], "the server to start")
+        wait_until(
+            lambda: not self.running or _READY.search(self.log, before), "the server to start"
+        )
         assert self.running, self.log[before:]
         found = _LISTENER.findall(self.log[before:])
         self.ports |= {kind: int(port) for kind, port in reversed(found)}

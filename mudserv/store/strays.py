@@ -1,7 +1,7 @@
 """Players' items that a mob or a chest had when the server stopped.
 
 Mobs and chests are not saved, but made anew by resets. So such an item comes back on the floor,
-and is handed to its keeper once the resets have run. If there is none, it stays where it can be found.
+and is handed to its keeper once the resets have run. If there is none, it stays there.
 """
 
 from mudserv.store.rows import Keeper

@@ -53,10 +53,11 @@ def test_it_is_a_store(game):
 
 
 def test_every_field_of_a_player_is_stored_or_known_not_to_last():
-    passing = set(
-        "present moved_at rights outbox link items worn load opponent leader followers group "
-        "busy_until stats conditions senses concealment shines".split()
-    )
+    passing = {
+        *("present", "moved_at", "rights", "outbox", "link", "items", "worn", "load", "opponent"),
+        *("leader", "followers", "group", "busy_until", "stats", "conditions", "senses"),
+        *("concealment", "shines"),
+    }
     fields = {field.name for field in dataclasses.fields(Player)}
     assert fields - passing == set(PlayerRow.__struct_fields__)
 

@@ -1,0 +1,157 @@
+"""Carries out the operator's requests. Each is answered only once its changes are on disk."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Final
+
+from twisted.logger import Logger
+
+from mudserv.app import requests
+from mudserv.app.game import Game
+from mudserv.app.requests import Reply, Request, Status
+from mudserv.game.bans import Ban, Bans
+from mudserv.game.presence import appoint
+from mudserv.session.lobby import Lobby
+from mudserv.session.names import Names
+from mudserv.text import printable
+from mudserv.world import CharacterRemoved, CharacterRenamed, Player, Refused, Role
+
+_DAY: Final = 24 * 3600
+
+
+class Administration:
+    """A stopped game has no `lobby` and no `status`."""
+
+    _log = Logger()
+
+    def __init__(
+        self, game: Game, lobby: Lobby | None = None, status: Callable[[], Status] | None = None
+    ) -> None:
+        self._game = game
+        self._world = game.world
+        self._lobby = lobby
+        self._status = status or (lambda: Status(characters=len(game.world.roster)))
+
+    async def handle(self, request: Request) -> Reply:
+        if isinstance(request, requests.Report):
+            return Reply(status=self._status())
+        if isinstance(request, requests.ListBans):
+            return Reply(self._list_bans())
+        try:
+            if failure := self._world.ledger.failure:
+                raise Refused("the game cannot save just now: {failure}", failure=failure)
+            done = await self._change(request)
+        except Refused as refusal:
+            return Reply(printable(str(refusal)), failed=True)
+        await self._game.hub.checkpoint()
+        self._log.info("By the operator: {done}", done=done)
+        return Reply(done)
+
+    async def _change(self, request: Request) -> str:
+        match request:
+            case requests.Appoint(name, role):
+                return self._turn(self._appoint, await self._find(name), Role(role))
+            case requests.SetPassword(name, password_hash):
+                return self._turn(self._set_password, await self._find(name), password_hash)
+            case requests.Remove(name):
+                player = await self._find(name)
+                self._turn(self._dismiss, player, "Your character has been removed.")
+                return self._turn(self._remove, player)
+            case requests.Rename(name, new_name):
+                player = await self._find(name)
+                new_name = self._free_name(new_name)
+                self._turn(self._dismiss, player, f"Your name is now {new_name}. Log in again.")
+                return self._turn(self._rename, player, new_name)
+            case requests.AddBan():
+                return self._turn(self._ban, request)
+            case requests.LiftBan(target):
+                return f"{self._turn(self._world.part(Bans).remove, target)} is no longer banned."
+        raise NotImplementedError(request)
+
+    def _turn(self, action: Callable[..., str], *arguments: object) -> str:
+        """Like `Hub.run`, but passes on the result or the refusal."""
+        outcomes: list[str | Exception] = []
+
+        def attempt() -> None:
+            try:
+                outcomes.append(action(*arguments))
+            except Exception as error:
+                outcomes.append(error)
+
+        self._game.hub.run(attempt)
+        if isinstance(outcomes[0], Exception):
+            raise outcomes[0]
+        return outcomes[0]
+
+    async def _find(self, name: str) -> Player:
+        player = await self._game.store.load_player(name)
+        if player is None:
+            raise Refused("there is no character named {name}", name=name)
+        return player
+
+    def _dismiss(self, player: Player, reason: str) -> str:
+        if player.present and self._lobby is not None:
+            self._lobby.dismiss(player, reason)
+        return reason
+
+    def _appoint(self, player: Player, role: Role) -> str:
+        if player.present:
+            appoint(self._world, player, role)
+            player.tell("Your role is now {role}.", role=role.value)
+        else:
+            player.role = role
+            self._world.save(player, durable=True)
+        return f"{player.name} now has the role {role}."
+
+    def _set_password(self, player: Player, password_hash: str) -> str:
+        player.password_hash = password_hash
+        self._world.save(player, durable=True)
+        # Whoever is logged in may be the reason for the change.
+        self._dismiss(player, "Your password has been changed. Log in again.")
+        return f"{player.name} has a new password."
+
+    def _remove(self, player: Player) -> str:
+        world = self._world
+        world.ledger.begin_durable()
+        world.ledger.changes.destroyed_players.append(player.id)
+        del world.roster[player.name.lower()]
+        world.emit(CharacterRemoved(player.name))
+        return f"{player.name} has been removed, with all that they carried."
+
+    def _free_name(self, wanted: str) -> str:
+        name = Names().spelled(wanted)
+        if name.lower() in self._world.roster:
+            raise Refused("the name {name} is taken", name=name)
+        return name
+
+    def _rename(self, player: Player, new_name: str) -> str:
+        world, old_name = self._world, player.name
+        player.name = new_name
+        del world.roster[old_name.lower()]
+        world.roster[new_name.lower()] = new_name
+        world.save(player, durable=True)
+        world.emit(CharacterRenamed(old_name, new_name))
+        return f"{old_name} is now named {new_name}."
+
+    def _ban(self, request: requests.AddBan) -> str:
+        bans = self._world.part(Bans)
+        until = None if request.days is None else self._world.clock() + request.days * _DAY
+        ban = Ban(reason=printable(request.reason), by="the operator", until=until)
+        target = bans.add(request.target, ban)
+        for player in list(self._world.players.values()):
+            if bans.on_name(player.name) or (player.link and bans.on_address(player.link.address)):
+                self._dismiss(player, "You have been banned from this game.")
+        return f"{target} is banned{_until(ban)}."
+
+    def _list_bans(self) -> str:
+        lines = [
+            f"{target}{_until(ban)}, by {ban.by or 'staff'}: {ban.reason or 'no reason given'}"
+            for target, ban in self._world.part(Bans).all().items()
+        ]
+        return "\n".join(lines) or "Nobody is banned."
+
+
+def _until(ban: Ban) -> str:
+    if ban.until is None:
+        return ""
+    return f" until {datetime.fromtimestamp(ban.until, UTC):%Y-%m-%d %H:%M} UTC"

@@ -1,0 +1,80 @@
+"""Takes a request to the running server, or carries it out itself on a stopped game."""
+
+import socket
+import time
+from contextlib import closing
+from random import Random
+from typing import Final
+
+import msgspec
+from twisted.internet.defer import Deferred
+from twisted.internet.task import Clock
+from twisted.python.failure import Failure
+
+from mudserv.app.administration import Administration
+from mudserv.app.backups import open_database
+from mudserv.app.game import NO_WORLD, assemble
+from mudserv.app.home import Home, HomeInUse
+from mudserv.app.problem import Problem
+from mudserv.app.requests import Reply, Request
+from mudserv.net.unix import socket_address
+from mudserv.session.limits import Limits
+
+PATIENCE: Final = 30.0
+"""Seconds to wait for a server that is starting, stopping or busy."""
+
+
+def ask(home: Home, request: Request) -> Reply:
+    """Raises `Problem` if it is refused."""
+    home.require_game()
+    deadline = time.monotonic() + PATIENCE
+    while (reply := _ask_server(home, request)) is None:
+        try:
+            with home.locked(), home.database_problems():
+                reply = _carry_out(home, request)
+            break
+        except HomeInUse:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+    if reply.failed:
+        raise Problem(reply.text)
+    return reply
+
+
+def _ask_server(home: Home, request: Request) -> Reply | None:
+    try:
+        line = msgspec.json.encode(request) + b"\n"
+    except UnicodeEncodeError:
+        raise Problem("an argument is not valid text in this locale") from None
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(PATIENCE)
+        try:
+            connection.connect(socket_address(home.control_socket))
+        except (FileNotFoundError, ConnectionRefusedError):
+            return None
+        try:
+            connection.sendall(line)
+            with connection.makefile("rb") as replies:
+                return msgspec.json.decode(replies.readline(), type=Reply)
+        except (OSError, msgspec.DecodeError):
+            raise Problem("the server did not answer: that may or may not have been done") from None
+
+
+def _carry_out(home: Home, request: Request) -> Reply:
+    """In a game with no world and no reactor, so the same rules and reactions apply."""
+    clock = Clock()
+    clock.advance(time.time())
+    outcome: list[Reply | Failure] = []
+    with closing(open_database(home)) as database:
+        game = assemble(NO_WORLD, database, clock, limits=Limits(), rng=Random(), on_fault=_raise)
+        Deferred.fromCoroutine(Administration(game).handle(request)).addBoth(outcome.append)
+    if not outcome:
+        raise Problem(f"{home.database} cannot be written: {game.world.ledger.failure}")
+    if isinstance(outcome[0], Failure):
+        outcome[0].raiseException()
+    return outcome[0]
+
+
+def _raise(fault: Exception) -> None:
+    raise fault

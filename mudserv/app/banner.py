@@ -1,0 +1,39 @@
+"""What a start prints: where to connect, and how to become the owner."""
+
+import shlex
+import socket
+from collections.abc import Iterable
+
+from mudserv.app.listeners import Listener
+from mudserv.app.opening import Opening
+
+
+def addresses(opening: Opening, listeners: Iterable[Listener]) -> list[tuple[str, str]]:
+    tls = opening.settings.tls
+    own_name = tls.hostname if tls else socket.gethostname()
+    found = []
+    for listener in listeners:
+        where = listener.address(own_name)
+        if listener.kind != "telnet" and listener.number:
+            page = "metrics" if listener.kind == "metrics" else ""
+            where = f"http{'s' if listener.secure else ''}://{where}/{page}"
+        found.append((listener.kind + ("+tls" if listener.secure else ""), where))
+    return found
+
+
+def banner(opening: Opening, places: Iterable[tuple[str, str]]) -> str:
+    reading, home = opening.reading, shlex.quote(str(opening.home))
+    lines = [f"{opening.name} is ready{' for a benchmark' if opening.benchmark else ''}."]
+    if reading is not None:
+        rooms = sum(len(zone.rooms) for zone in reading.source.zones)
+        places = [*places, ("world", f"{reading.root} ({rooms:,} rooms)")]
+    lines += [f"  {kind:<11} {where}" for kind, where in places]
+    if reading is None:
+        return "\n".join([*lines, f"There is no game. For its state: mudserv status --home {home}"])
+    if warnings := sum(problem.severity == "warning" for problem in reading.problems):
+        check = f"mudserv world check {shlex.quote(reading.root)}"
+        lines.append(f"The world runs, with warnings ({warnings:,}): {check}")
+    lines.append(
+        f"To become the owner, create a character and run: mudserv staff NAME owner --home {home}"
+    )
+    return "\n".join(lines)

@@ -1,0 +1,32 @@
+"""Tell a stopped home that a world is its own, however different it looks.
+
+Use it after a rewrite so thorough that a start is refused. Rooms and items are matched by number,
+so in a world that really is another, players would wake elsewhere with other things in their hands.
+A backup is made first.
+"""
+
+import argparse
+from contextlib import closing
+from pathlib import Path
+
+from mudserv.app.backups import back_up, new_backup_path, open_database
+from mudserv.app.home import Home, add_home_option
+from mudserv.app.identity import WORLD_FACT, Identity
+from mudserv.app.worlds import read_runnable
+from mudserv.store.batch import Batch
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("world", type=Path, metavar="PATH")
+    parser.add_argument("--dialect", help="its format, if that cannot be told from the files")
+    add_home_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    home: Home = arguments.home
+    home.require_game()
+    with home.locked(), home.database_problems(), closing(open_database(home)) as database:
+        reading = read_runnable(arguments.world, arguments.dialect)
+        backup = back_up(home, new_backup_path(home, "before-adopt"))
+        database.commit(Batch(facts={WORLD_FACT: Identity.of(reading.source, reading.root)}))
+    print(f"{home} now belongs to {reading.root}. The game as it was is in {backup}.")

@@ -1,0 +1,36 @@
+"""Copy a game, running or not, as it is at one moment.
+
+The zip file holds the database, the settings, and the world if that lies in the home.
+"""
+
+import argparse
+from pathlib import Path
+
+from mudserv.app.backups import back_up, new_backup_path
+from mudserv.app.home import Home, add_home_option
+from mudserv.app.problem import Problem
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "target",
+        nargs="?",
+        type=Path,
+        metavar="PATH",
+        help="a new file, or a folder to put one in (default: the home's `backups`)",
+    )
+    add_home_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    home: Home = arguments.home
+    home.require_game()
+    target: Path = arguments.target or new_backup_path(home, "manual")
+    if target.is_dir():
+        target /= new_backup_path(home, "manual").name
+    if target.exists():
+        raise Problem(f"{target} already exists")
+    if not target.parent.is_dir():
+        raise Problem(f"there is no folder {target.parent}")
+    with home.database_problems():
+        print(back_up(home, target))

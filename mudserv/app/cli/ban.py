@@ -1,0 +1,30 @@
+"""Ban a name, an address or a network, or list the bans.
+
+Whoever it covers is put out of the game. An IPv6 address stands for its whole /64.
+"""
+
+import argparse
+from typing import Final
+
+from mudserv.app.asking import ask
+from mudserv.app.home import add_home_option
+from mudserv.app.problem import Problem
+from mudserv.app.requests import AddBan, ListBans
+
+_MOST_DAYS: Final = 36_500
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "target", nargs="?", metavar="TARGET", help="such as Ann, 192.0.2.0/24 or 2001:db8::/32"
+    )
+    parser.add_argument("--reason", default="", help="what they are told")
+    parser.add_argument("--days", type=float, help="how long it lasts (default: for ever)")
+    add_home_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.days is not None and not 0 < arguments.days <= _MOST_DAYS:
+        raise Problem(f"--days must be above 0, and at most {_MOST_DAYS}")
+    ban = AddBan(arguments.target, arguments.reason, arguments.days)
+    print(ask(arguments.home, ListBans() if arguments.target is None else ban).text)

@@ -1,0 +1,22 @@
+"""Give a character a role.
+
+Builders edit the world, admins also manage players, and owners may do anything.
+The role `player` takes staff rights away.
+"""
+
+import argparse
+
+from mudserv.app.asking import ask
+from mudserv.app.home import add_home_option
+from mudserv.app.requests import Appoint
+from mudserv.world import Role
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="a character that exists")
+    parser.add_argument("role", type=str.lower, choices=[role.value for role in Role])
+    add_home_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    print(ask(arguments.home, Appoint(arguments.name, arguments.role)).text)

@@ -1,0 +1,98 @@
+"""The folder that holds one MUD's database, settings, world and sockets."""
+
+import argparse
+import fcntl
+import os
+import sqlite3
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Final
+
+from mudserv.app.problem import Problem
+from mudserv.store.database import StoreError
+
+_DEFAULT_HOME: Final = "var"
+PRIVATE_FILE: Final = 0o600
+
+_PRIVATE_FOLDER: Final = 0o700
+
+
+class HomeInUse(Problem):
+    pass
+
+
+class Home:
+    def __init__(self, path: Path | str) -> None:
+        # Absolute, since twistd may change directory.
+        self.path = Path(path).expanduser().absolute()
+        self.settings = self.path / "mudserv.toml"
+        self.database = self.path / "mudserv.db"
+        self.world = self.path / "world"
+        self.world_cache = self.path / "world.cache"
+        self.backups = self.path / "backups"
+        self.logs = self.path / "logs"
+        self.control_socket = self.path / "control.sock"
+        self.lock_descriptor: int | None = None
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def create(self) -> None:
+        """Make it if need be, and close it to other users."""
+        if self.path.exists() and not self.path.is_dir():
+            raise Problem(f"the home {self} is not a folder")
+        self.path.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
+        status = self.path.stat()
+        if status.st_uid != os.geteuid() or status.st_mode & stat.S_ISVTX:
+            raise Problem(f"the home {self} is shared or another user's: choose one of your own")
+        self.path.chmod(_PRIVATE_FOLDER)
+
+    def require_game(self) -> None:
+        if not self.database.exists():
+            raise Problem(f"there is no game in {self}: name its home with --home")
+
+    def lock(self) -> None:
+        """Held until `unlock`, or until the process ends in whatever way."""
+        descriptor = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, PRIVATE_FILE)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(descriptor)
+            raise HomeInUse(f"the home {self} is in use by another mudserv") from None
+        self.lock_descriptor = descriptor
+
+    def unlock(self) -> None:
+        if self.lock_descriptor is not None:
+            os.close(self.lock_descriptor)
+            self.lock_descriptor = None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        self.lock()
+        try:
+            yield
+        finally:
+            self.unlock()
+
+    @contextmanager
+    def database_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except (StoreError, sqlite3.Error) as error:
+            raise Problem(f"{self.database} cannot be used: {error}") from None
+
+
+def add_home_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--home",
+        type=Home,
+        default=default_home(),
+        metavar="DIR",
+        help=f"the MUD's home folder (default: $MUDSERV_HOME, or ./{_DEFAULT_HOME})",
+    )
+
+
+def default_home() -> str:
+    return os.environ.get("MUDSERV_HOME") or _DEFAULT_HOME

@@ -1,0 +1,58 @@
+"""Tells whether a world is the one that a home's characters live in.
+
+A foreign world has nowhere to carry a name tag, and its path and format may change. So a world
+is known by its contents: a hash of the id and name of each room, mob and item, and another of the
+id and description. The home takes them anew at each start, and so follows any amount of editing.
+"""
+
+import sys
+from array import array
+from typing import Final
+from zlib import crc32
+
+from msgspec import Struct
+
+from mudserv.content.zone import WorldSource
+
+WORLD_FACT: Final = "world"
+"""Where the database keeps its world's `Identity`."""
+
+_MOSTLY: Final = 0.5
+_NEARLY_ALL: Final = 0.9
+_IN_PLACE: Final = 0.1
+_SKETCH: Final = 40
+"""A world with this few marks can be rewritten from end to end in one sitting."""
+
+
+class Identity(Struct, frozen=True):
+    path: str
+    marks: bytes
+    """Hashes of 32 bits, little-endian."""
+
+    @classmethod
+    def of(cls, source: WorldSource, path: str) -> "Identity":
+        marks = array("I")
+        for zone in source.zones:
+            for kind, protos in enumerate((zone.rooms, zone.mobs, zone.items)):
+                for proto in protos:
+                    seed = proto.id * 3 + kind & 0xFFFFFFFF
+                    texts = (proto.name, proto.description)
+                    marks.extend([crc32(text.strip().encode(), seed) for text in texts if text])
+        return cls(path, _little_endian(marks).tobytes())
+
+    def continues(self, earlier: "Identity") -> bool:
+        """Whether this is `earlier`, perhaps moved, edited, grown or cut down."""
+        old, new = (set(_little_endian(array("I", each.marks))) for each in (earlier, self))
+        shared, smaller, larger = len(old & new), *sorted((len(old), len(new)))
+        # Worlds that merely share some stock zones have much that the other lacks, on both sides.
+        if shared >= _MOSTLY * larger or shared >= _NEARLY_ALL * smaller:
+            return True
+        if self.path != earlier.path:
+            return False
+        return larger <= _SKETCH or shared >= max(_IN_PLACE * larger, _MOSTLY * smaller)
+
+
+def _little_endian(numbers: "array[int]") -> "array[int]":
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers

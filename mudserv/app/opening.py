@@ -1,0 +1,70 @@
+"""Checks a home against what is asked of it, before anything in it is changed."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from mudserv.app.backups import open_database
+from mudserv.app.game import NO_WORLD
+from mudserv.app.home import Home
+from mudserv.app.identity import WORLD_FACT, Identity
+from mudserv.app.options import Options
+from mudserv.app.problem import Problem
+from mudserv.app.settings import Settings
+from mudserv.app.settings_file import read_settings
+from mudserv.app.worlds import open_world
+from mudserv.content.zone import WorldSource
+from mudserv.importers import Reading
+from mudserv.store import Database
+from mudserv.store.batch import Batch
+from mudserv.text import markup, printable
+
+_BENCHMARK_FACT: Final = "benchmark"
+_DEFAULT_NAME: Final = "mudserv"
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A locked home, and all that is to be served from it."""
+
+    home: Home
+    settings: Settings
+    benchmark: bool
+    database: Database
+    reading: Reading | None
+    """None when there is no game."""
+    identity: Identity | None
+
+    @property
+    def source(self) -> WorldSource:
+        return self.reading.source if self.reading else NO_WORLD
+
+    @property
+    def name(self) -> str:
+        name = self.settings.name or markup.strip(self.source.manifest.name)
+        return printable(name).strip() or _DEFAULT_NAME
+
+    def commit(self) -> None:
+        """Bind the home to its world and purpose, once the start can no longer fail."""
+        facts: dict[str, object] = {_BENCHMARK_FACT: self.benchmark}
+        if self.identity is not None:
+            facts[WORLD_FACT] = self.identity
+        self.database.commit(Batch(facts=facts))
+
+
+def open_home(home: Home, options: Options) -> Opening:
+    home.create()
+    home.lock()
+    settings = options.over(read_settings(home.settings))
+    benchmark = bool(options["benchmark"])
+    if benchmark and settings.public:
+        raise Problem("--benchmark is for loopback only, and cannot be public")
+    database = open_database(home)
+    was_benchmark = database.fact(_BENCHMARK_FACT, bool)
+    if was_benchmark and not benchmark:
+        raise Problem(f"the home {home} is a benchmark's, with weak passwords: use another")
+    if benchmark and was_benchmark is False:
+        raise Problem(f"the home {home} holds a real game: give --benchmark a new one")
+    reading = identity = None
+    if settings.game:
+        reading, identity = open_world(home, settings, database.fact(WORLD_FACT, Identity))
+    return Opening(home, settings, benchmark, database, reading, identity)

@@ -1,0 +1,69 @@
+"""What the `mudserv` command can ask of a game, whether it is running or not."""
+
+from msgspec import Struct
+
+
+class _Request(Struct, frozen=True, tag=str.lower, tag_field="request"):
+    pass
+
+
+class Report(_Request, frozen=True):
+    pass
+
+
+class Appoint(_Request, frozen=True):
+    name: str
+    role: str
+
+
+class SetPassword(_Request, frozen=True):
+    name: str
+    password_hash: str
+
+
+class Remove(_Request, frozen=True):
+    name: str
+
+
+class Rename(_Request, frozen=True):
+    name: str
+    new_name: str
+
+
+class AddBan(_Request, frozen=True):
+    target: str
+    reason: str = ""
+    days: float | None = None
+
+
+class LiftBan(_Request, frozen=True):
+    target: str
+
+
+class ListBans(_Request, frozen=True):
+    pass
+
+
+Request = Report | Appoint | SetPassword | Remove | Rename | AddBan | LiftBan | ListBans
+
+
+class Status(Struct, kw_only=True):
+    characters: int
+    running: bool = False
+    name: str = ""
+    pid: int = 0
+    uptime_seconds: float = 0
+    players: list[str] = []
+    connections: int = 0
+    peers: list[str] = []
+    lag_seconds: float = 0
+    """The latest that the reactor has been in the last minute."""
+    memory_bytes: int = 0
+    saving_failure: str | None = None
+    addresses: list[tuple[str, str]] = []
+
+
+class Reply(Struct, omit_defaults=True):
+    text: str = ""
+    failed: bool = False
+    status: Status | None = None

@@ -1,0 +1,259 @@
+"""One running MUD: its game, its listeners, and the order in which they start and stop."""
+
+import os
+import sys
+from functools import partial
+from random import Random
+from typing import Any, Final
+
+from msgspec.structs import replace
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import TimeoutError as TooSlow
+from twisted.internet.error import CannotListenError
+from twisted.internet.interfaces import IProtocolFactory
+from twisted.internet.task import deferLater
+from twisted.internet.threads import deferToThreadPool
+from twisted.logger import Logger, globalLogPublisher
+from twisted.python.threadpool import ThreadPool
+
+from mudserv.app.administration import Administration
+from mudserv.app.alerts import Alerts, Faults
+from mudserv.app.banner import addresses, banner
+from mudserv.app.control import listen_for_control
+from mudserv.app.game import assemble
+from mudserv.app.listeners import Listeners, cause_of, default_endpoint
+from mudserv.app.logs import JsonLog
+from mudserv.app.monitoring import LagMeter, monitoring_site, resident_memory
+from mudserv.app.opening import Opening
+from mudserv.app.problem import Problem
+from mudserv.app.process import room_for_connections
+from mudserv.app.requests import Status
+from mudserv.app.schedule import BackupSchedule
+from mudserv.app.settings import TelnetTable, WebTable
+from mudserv.game.combat.conduct import Conduct
+from mudserv.game.presence import extract
+from mudserv.intermud.service import IntermudService
+from mudserv.intermud.settings import is_loopback
+from mudserv.net.gate import Gate
+from mudserv.net.tls import Certificate, CertificateProblem
+from mudserv.session.limits import Limits
+from mudserv.session.lobby import Lobby
+from mudserv.session.passwords import Hasher
+from mudserv.telnet import TelnetFactory
+
+TELNET_PORTS: Final = (4000, 4001)
+WEB_PORTS: Final = (4080, 4443)
+"""Plain, and with TLS."""
+LAST_SAVE_SECONDS: Final = 20.0
+_GOODBYE_SECONDS: Final = 1.0
+
+
+class Server(Service):
+    """Takes its sockets when it is made, and starts no thread until `startService`.
+
+    twistd forks a daemon between the two, and after that could only report a taken port with a
+    traceback, in a log.
+    """
+
+    _log = Logger()
+
+    def __init__(self, reactor: Any, opening: Opening) -> None:
+        self.reactor = reactor
+        self.opening = opening
+        settings = opening.settings
+        self._faults = Faults()
+        self._writer = ThreadPool(1, 1, "database")
+        self.game = assemble(
+            opening.source,
+            opening.database,
+            reactor,
+            limits=_limits(opening),
+            rng=Random(),
+            on_fault=self._faults,
+            offload=partial(deferToThreadPool, reactor, self._writer),
+        )
+        hub = self.game.hub
+        hub.world.part(Conduct).settings = settings.play
+        hasher = Hasher.threaded(reactor, cheap=opening.benchmark)
+        self.lobby = Lobby(hub, hasher, name=opening.name, reserved_names=settings.reserved_names)
+        self.gate = Gate(self.lobby)
+        self._alerts = Alerts(self.lobby)
+        self.game.store.on_trouble = self._alerts.review_saving
+        self._started_at = reactor.seconds()
+        self._lag = LagMeter(reactor)
+        self._json_log = JsonLog(opening.home, settings.logs)
+        self._chores: list[Any] = [
+            self._lag,
+            BackupSchedule(reactor, self._alerts, opening.home, settings.backups),
+        ]
+
+        self.listeners = Listeners(reactor, local_only=opening.benchmark)
+        if settings.game:
+            self._open_to_players()
+        for description in settings.metrics.listen:
+            site = monitoring_site(self.game, self.status, lambda: self._faults.count)
+            self.listeners.open("metrics", description, site)
+        self.intermud = self._open_intermud()
+        administration = Administration(self.game, self.lobby, self.status)
+        self._control = listen_for_control(reactor, opening.home, administration.handle)
+
+    def _open_to_players(self) -> None:
+        settings = self.opening.settings
+        certificate = self._load_certificate()
+        telnet = TelnetFactory(self.gate, settings.telnet)
+        self._listen("telnet", settings.telnet, TELNET_PORTS, telnet, certificate)
+        telnet.advertise(
+            port=self.listeners.first_port("telnet", secure=False),
+            tls_port=self.listeners.first_port("telnet", secure=True),
+            hostname=settings.tls.hostname if settings.tls else "",
+        )
+
+    def _load_certificate(self) -> Certificate | None:
+        home, tls = self.opening.home.path, self.opening.settings.tls
+        if tls is None:
+            return None
+        tls = replace(
+            tls, certificate=str(home / tls.certificate), key=tls.key and str(home / tls.key)
+        )
+        try:
+            certificate = Certificate(tls, self.reactor, self._alerts.warn)
+        except CertificateProblem as problem:
+            raise Problem(problem) from None
+        self._chores.append(certificate)
+        self.lobby.concerns.append(certificate.concern)
+        return certificate
+
+    def _listen(
+        self,
+        kind: str,
+        table: TelnetTable | WebTable,
+        ports: tuple[int, int],
+        factory: IProtocolFactory,
+        certificate: Certificate | None,
+    ) -> None:
+        plain, secure = (
+            default_endpoint(port, public=self.opening.settings.public) for port in ports
+        )
+        for description in (plain,) if table.listen is None else table.listen:
+            self.listeners.open(kind, description, factory)
+        if certificate is not None:
+            for description in (secure,) if table.listen_tls is None else table.listen_tls:
+                self.listeners.open(kind, description, factory, certificate)
+        elif table.listen_tls:
+            raise Problem(f"{self.opening.home.settings}: {kind}.listen_tls needs a [tls] table")
+
+    def _open_intermud(self) -> IntermudService:
+        opening, settings = self.opening, self.opening.settings.intermud
+        try:
+            if opening.benchmark:
+                settings = replace(settings, limits=replace(settings.limits, rates=False))
+                if not is_loopback(host := settings.socket_address(public=False)[0]):
+                    raise Problem(f"--benchmark is for loopback only, and {host} is not")
+            service = IntermudService(
+                self.game.hub,
+                self.reactor,
+                settings,
+                name=opening.name,
+                home=opening.home.path,
+                login_port=self.listeners.first_port("telnet", secure=False) or TELNET_PORTS[0],
+                public=opening.settings.public,
+                game=opening.settings.game,
+            )
+            service.startService()
+        except ValueError as error:
+            raise Problem(error) from None
+        except CannotListenError as error:
+            place = ":".join(str(part) for part in (error.interface, error.port) if part)
+            raise Problem(f"cannot listen for intermud on {place}: {cause_of(error)}") from None
+        return service
+
+    @property
+    def addresses(self) -> list[tuple[str, str]]:
+        host, port = self.intermud.address
+        return [
+            *addresses(self.opening, self.listeners.all),
+            ("intermud", f"{host}:{port} (UDP)"),
+            ("driver", str(self.intermud.driver_path)),
+        ]
+
+    def status(self) -> Status:
+        world = self.game.world
+        return Status(
+            running=True,
+            name=self.opening.name,
+            pid=os.getpid(),
+            uptime_seconds=self.reactor.seconds() - self._started_at,
+            characters=len(world.roster),
+            players=[player.name for player in world.players.values()],
+            connections=self.gate.connections,
+            peers=[peer.name for peer in self.intermud.protocol.daemon.table],
+            lag_seconds=self._lag.worst,
+            memory_bytes=resident_memory(),
+            saving_failure=world.ledger.failure,
+            addresses=self.addresses,
+        )
+
+    def announce(self) -> None:
+        print(banner(self.opening, self.addresses), flush=True)
+
+    def startService(self) -> None:
+        super().startService()  # type: ignore[no-untyped-call]
+        globalLogPublisher.addObserver(self._json_log)
+        self._writer.start()
+        for chore in self._chores:
+            chore.start()
+        self._log.info(
+            "Serving {name} to at most {connections} connections",
+            name=self.opening.name,
+            connections=self.game.hub.limits.connections,
+        )
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()  # type: ignore[no-untyped-call]
+        return Deferred.fromCoroutine(self._stop())
+
+    async def _stop(self) -> None:
+        hub = self.game.hub
+        for chore in self._chores:
+            chore.stop()
+        await self.listeners.close()
+        await maybeDeferred(self._control.stopListening)
+        await maybeDeferred(self.intermud.stopService)
+        hub.run(self.lobby.stop, "The game is shutting down. Goodbye!")
+        for player in list(hub.world.players.values()):
+            hub.run(extract, hub.world, player)
+        try:
+            await hub.checkpoint().addTimeout(LAST_SAVE_SECONDS, self.reactor)
+        except TooSlow:
+            self._log.error("The last changes are lost: {why}", why=hub.world.ledger.failure)
+            self.reactor.addSystemEventTrigger("after", "shutdown", _fail)
+            return
+        await self._say_goodbye()
+        hub.stop()
+        self.game.store.writer.stop()
+        self._writer.stop()
+        self.opening.database.close()
+        self._log.info("Saved and stopped")
+        globalLogPublisher.removeObserver(self._json_log)
+        self._json_log.close()
+        self.opening.home.unlock()
+
+    async def _say_goodbye(self) -> None:
+        deadline = self.reactor.seconds() + _GOODBYE_SECONDS
+        while not self.game.hub.idle or self.gate.connections:
+            if self.reactor.seconds() > deadline:
+                return
+            await deferLater(self.reactor, 0.01)
+
+
+def _limits(opening: Opening) -> Limits:
+    limits = opening.settings.limits
+    limits = limits.lifted() if opening.benchmark else limits
+    return replace(limits, connections=min(limits.connections, room_for_connections()))
+
+
+def _fail() -> None:
+    # twistd has no other way to a failing status, and the writer may never return.
+    sys.stdout.flush()
+    os._exit(1)

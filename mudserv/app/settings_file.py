@@ -1,0 +1,88 @@
+"""Reads `mudserv.toml`, and writes the first one from the settings' own declarations."""
+
+import ast
+import inspect
+import json
+import textwrap
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Final, get_args, get_origin
+
+import msgspec
+from msgspec import Struct
+
+from mudserv.app.home import PRIVATE_FILE
+from mudserv.app.problem import Problem
+from mudserv.app.settings import Settings
+from mudserv.content import toml_reading
+from mudserv.content.files import WorldFiles
+from mudserv.content.problems import Unreadable
+
+_HEADING: Final = """\
+## Settings for mudserv, which reads them when it starts. Its options override them.
+## Each is shown with its default: to change one, take away the # before it.
+## Paths are relative to this folder."""
+
+
+def read_settings(path: Path) -> Settings:
+    """Writes the file first, if there is none."""
+    if not path.exists():
+        draft = path.with_suffix(".new")
+        draft.touch(PRIVATE_FILE)
+        draft.write_text(template(), encoding="utf-8")
+        draft.replace(path)
+    try:
+        text = f"format = 1\n{WorldFiles().read(path)}"
+        return toml_reading.decode(text, Settings, str(path))  # type: ignore[type-var]
+    except Unreadable as error:
+        raise Problem(error) from None
+
+
+def template() -> str:
+    return "\n".join([_HEADING, *_table(Settings, "")]) + "\n"
+
+
+def _table(shape: type[Struct], prefix: str) -> Iterator[str]:
+    notes = _docstrings(shape)
+    tables = []
+    for field in msgspec.structs.fields(shape):
+        comment = textwrap.wrap(notes.get(field.name, ""), 96)
+        lines = [f"## {line}" for line in comment]
+        if inner := _struct_in(field.type):
+            optional = "# " if field.default is None else ""
+            name = prefix + field.name
+            tables += ["", "", *lines, f"{optional}[{name}]", *_table(inner, f"{name}.")]
+        else:
+            yield from ["", *lines] if lines else []
+            yield _line(field)
+    yield from tables
+
+
+def _line(field: msgspec.structs.FieldInfo) -> str:
+    if field.default_factory is not msgspec.NODEFAULT:
+        value = field.default_factory()
+    else:
+        value = field.default
+    shown = "..." if value in (None, msgspec.NODEFAULT) else json.dumps(msgspec.to_builtins(value))
+    return f"# {field.name} = {shown}"
+
+
+def _struct_in(annotation: Any) -> type[Struct] | None:
+    if get_origin(annotation) in (dict, tuple, list):
+        return None
+    options = (annotation, *get_args(annotation))
+    return next((one for one in options if isinstance(one, type) and issubclass(one, Struct)), None)
+
+
+def _docstrings(shape: type[Struct]) -> dict[str, str]:
+    """The string that follows each field, which Python itself throws away."""
+    notes = {}
+    for base in reversed(shape.__mro__[: shape.__mro__.index(Struct)]):
+        [definition] = ast.parse(inspect.getsource(base)).body
+        assert isinstance(definition, ast.ClassDef)
+        for pair in pairwise(definition.body):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(note))):
+                    notes[name] = " ".join(note.split())
+    return notes

@@ -1,0 +1,83 @@
+from itertools import permutations
+
+import pytest
+from msgspec.structs import replace
+
+from mudserv.app.identity import Identity
+from mudserv.content.folder import save_world
+from mudserv.content.prototypes import RoomProto
+from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.importers import load_world
+from tests.shared import WORLDS, needs_worlds
+
+PUBLIC = ("circle31/lib", "tbamud/lib", "merc/area", "envy/area", "rom24/area")
+
+
+def world(*runs, path="/here"):
+    """Each run is a word and the ids of the rooms that are named after it."""
+    rooms = [
+        RoomProto(id=number, name=f"{word} {number}", description=f"All is {word}.")
+        for word, numbers in runs
+        for number in numbers
+    ]
+    zone = Zone(id=1, name="Zone", rooms=tuple(rooms))
+    return Identity.of(WorldSource(manifest=Manifest(), zones=(zone,)), path)
+
+
+ORIGINAL = world(("oak", range(100)))
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        world(("oak", range(100)), path="/moved"),
+        world(("oak", range(60)), ("elm", range(60, 100)), path="/moved and edited"),
+        world(("oak", range(95)), ("elm", range(95, 5000)), path="/moved and grown"),
+        world(("oak", range(10)), path="/moved and cut down"),
+        world(("oak", range(60)), ("elm", range(60, 400))),
+    ],
+    ids=lambda later: later.path,
+)
+def test_a_world_is_still_itself(later):
+    assert later.continues(ORIGINAL)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        world(("elm", range(100))),
+        world(("elm", range(2)), path="/small"),
+        world(("oak", range(30)), ("elm", range(30, 100)), path="/with one zone in common"),
+    ],
+    ids=lambda other: other.path,
+)
+def test_another_world_is_not(other):
+    assert not other.continues(ORIGINAL)
+
+
+def test_a_sketch_may_be_rewritten_where_it_lies():
+    sketch = world(("oak", range(3)))
+    assert world(("elm", range(3))).continues(sketch)
+    assert not world(("elm", range(3)), path="/elsewhere").continues(sketch)
+
+
+@pytest.fixture(scope="module")
+def sources():
+    return {name: load_world(WORLDS / name) for name in PUBLIC}
+
+
+@needs_worlds
+def test_the_public_worlds_differ_though_they_share_a_town(sources):
+    identities = {name: Identity.of(source, "/one/path") for name, source in sources.items()}
+    pairs = permutations(identities, 2)
+    assert [pair for pair in pairs if identities[pair[0]].continues(identities[pair[1]])] == []
+
+
+@needs_worlds
+def test_a_world_is_itself_after_an_import_and_more_zones(sources, tmp_path):
+    circle = sources["circle31/lib"]
+    save_world(circle, tmp_path)
+    imported = load_world(tmp_path)
+    rooms = tuple(RoomProto(id=10**6 + number, name="New") for number in range(20_000))
+    grown = replace(imported, zones=(*imported.zones, Zone(id=10**4, name="New", rooms=rooms)))
+    assert Identity.of(grown, str(tmp_path)).continues(Identity.of(circle, "/elsewhere"))
