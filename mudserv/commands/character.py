@@ -1,8 +1,202 @@
 """Your own character."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Final
+
+from mudserv.content.terms import Position, Stat
 from mudserv.dispatch import Turn, command
+from mudserv.game import positions
+from mudserv.game.affects import seconds_left, summary_of
+from mudserv.game.attributes import ATTRIBUTES, attribute, leaning
+from mudserv.game.carrying import most_items, most_weight
+from mudserv.game.coins import coins
+from mudserv.game.combat.blows import armor_of, damroll_of, hitroll_of
+from mudserv.game.editor import TextEditor
+from mudserv.game.listing import counted, run_on, table
 from mudserv.game.presence import Quit, leave_game
-from mudserv.world import Rights
+from mudserv.game.progress import experience_to_go
+from mudserv.game.skills import Training
+from mudserv.text import printable, sentence
+from mudserv.world import Character, Refused, Rights, topics
+
+MOST_TITLE: Final = 50
+
+
+@command("score", aliases=("sc",), users=Rights.PLAYER)
+def score(turn: Turn) -> None:
+    """Show your level, health, attributes and fighting figures.
+
+    Strength adds to damage and to what you can carry; dexterity to aim, armor and escape;
+    constitution to health; intelligence to mana and to how fast you learn; wisdom to saving
+    throws and practice sessions; charisma to the pets that you can keep.
+    """
+    player = turn.player
+    turn.reply(
+        "<title>{name}</>, level {level} {kind}. You are {leaning} ({alignment}), and {doing}.",
+        name=f"{player.name} {player.title}".strip(),
+        level=player.level,
+        kind=player.class_name,
+        leaning=leaning(player),
+        alignment=player.alignment,
+        doing="fighting" if player.opponent else player.position,
+    )
+    vitals = {Stat.HEALTH: player.health, Stat.MANA: player.mana, Stat.MOVES: player.moves}
+    fighting = {
+        "armor": armor_of(player),
+        "hitroll": f"{hitroll_of(player):+}",
+        "damroll": f"{damroll_of(player):+}",
+        "saves": f"{player.stat(Stat.SAVES):+}",
+    }
+    load = {
+        "items": f"{len(player.items)} of {most_items(player)}",
+        "pounds": f"{player.load:g} of {most_weight(player)}",
+    }
+    _figures(turn, {stat: f"{now} of {player.stat(stat)}" for stat, now in vitals.items()})
+    _figures(turn, {stat: attribute(player, stat) for stat in ATTRIBUTES})
+    _figures(turn, fighting)
+    _figures(turn, load)
+    worth.handler(turn)
+    if player.affects:
+        turn.reply("You are affected by: {names}.", names=", ".join(player.affects))
+
+
+def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
+    turn.actor.send(
+        run_on(
+            sentence("<dim>{label}</> {value}", label=label.capitalize(), value=str(value)).spans
+            for label, value in figures.items()
+        )
+    )
+
+
+@command("worth", users=Rights.PLAYER)
+def worth(turn: Turn) -> None:
+    """Show your money, your experience and your unspent sessions."""
+    player = turn.player
+    training = player.facet(Training)
+    to_go = experience_to_go(turn.world, player)
+    turn.reply(
+        "You have {purse}, and {bank:,} in the bank.", purse=coins(player.gold), bank=player.bank
+    )
+    turn.reply(
+        "You have {experience:,} experience"
+        + (", and need {to_go:,} more to level." if to_go else "."),
+        experience=player.experience,
+        to_go=to_go,
+    )
+    if training.practices or training.trains:
+        turn.reply(
+            "You can <command>practice</> {practices} and <command>train</> {trains}.",
+            practices=counted(training.practices, "time"),
+            trains=counted(training.trains, "time"),
+        )
+
+
+@command("affects", aliases=("aff",))
+def affects(turn: Turn) -> None:
+    """List the spells and skills that are working on you, and how long each has left."""
+    actor = turn.actor
+    rows = [
+        (
+            name,
+            _duration(seconds_left(turn.world, actor, name)),
+            ", ".join(summary_of(each)),
+        )
+        for name, each in actor.affects.items()
+    ]
+    rows += [
+        (item.name, "while worn", ", ".join(summary_of(item.proto)))
+        for item in actor.worn
+        if item.proto.conditions or item.proto.resistances
+    ]
+    if not rows:
+        raise Refused("Nothing is affecting you.")
+    turn.page(table(turn, ("", "Lasts", "Gives"), rows))
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "until broken"
+    return (
+        counted(round(seconds), "second")
+        if seconds < 90
+        else counted(round(seconds / 60), "minute")
+    )
+
+
+@command("title [<text:text>]", users=Rights.PLAYER)
+def title(turn: Turn, text: str = "") -> None:
+    """Set the words that follow your name. With none, clear them."""
+    player = turn.player
+    if len(text) > MOST_TITLE:
+        raise Refused("A title can be at most {most} characters.", most=MOST_TITLE)
+    player.title = printable(text).strip()
+    turn.world.changed(player, topics.STATUS)
+    turn.reply("You are now {name}.", name=f"{player.name} {player.title}".strip())
+
+
+@dataclass
+class DescriptionEditor(TextEditor):
+    most_characters: ClassVar[int] = 1500
+    most_lines: ClassVar[int] = 25
+
+    def save(self, text: str) -> None:
+        self.world.save(self.player, durable=True)
+        self.player.description = text
+        self.player.tell("That is what others now see when they look at you.")
+
+
+@command("description [<text:text>]", users=Rights.PLAYER, in_fight=False)
+def description(turn: Turn, text: str = "") -> None:
+    """Set what others see when they look at you. With no text, it opens the editor."""
+    editor = DescriptionEditor(turn.world, turn.player)
+    if len(text) > editor.most_characters:
+        raise Refused("That would pass {most:,} characters.", most=editor.most_characters)
+    if text:
+        editor.save(text)
+    else:
+        editor.open(turn.player.description)
+
+
+@command("stand", aliases=("st",), position=Position.SLEEPING)
+def stand(turn: Turn) -> None:
+    """Get to your feet."""
+    positions.take_position(turn.world, turn.actor, Position.STANDING)
+
+
+@command("sit", position=Position.SLEEPING, in_fight=False)
+def sit(turn: Turn) -> None:
+    """Sit down. You recover faster than on your feet."""
+    positions.take_position(turn.world, turn.actor, Position.SITTING)
+
+
+@command("rest", aliases=("r",), position=Position.SLEEPING, in_fight=False)
+def rest(turn: Turn) -> None:
+    """Rest. You recover faster than sitting, and can still look and talk."""
+    positions.take_position(turn.world, turn.actor, Position.RESTING)
+
+
+@command("sleep", aliases=("sl",), position=Position.SLEEPING, in_fight=False)
+def sleep(turn: Turn) -> None:
+    """Sleep. You recover fastest so, but notice nothing until you <command>wake</>."""
+    positions.take_position(turn.world, turn.actor, Position.SLEEPING)
+
+
+@command("wake [<target:nearby>]", aliases=("wa",), position=Position.SLEEPING)
+def wake(turn: Turn, target: Character | None = None) -> None:
+    """Wake and get up, or wake someone else."""
+    if target is None or target is turn.actor:
+        positions.take_position(turn.world, turn.actor, Position.STANDING)
+    else:
+        positions.rouse(turn.world, turn.actor, target)
+
+
+@command("save", users=Rights.PLAYER)
+def save(turn: Turn) -> None:
+    """Save your character. The game does so by itself all the time, so you need not."""
+    turn.world.save(turn.player, durable=True)
+    turn.reply("Saved.")
 
 
 @command("quit", users=Rights.PLAYER, in_fight=False, whole=True)

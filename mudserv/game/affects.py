@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mudserv.content.prototypes import ItemProto
 from mudserv.content.terms import Condition
 from mudserv.game import vitals
 from mudserv.world import Affect, Character, Event, World, timer
@@ -49,6 +50,15 @@ def remove_condition(world: World, character: Character, condition: Condition) -
 
 def seconds_left(world: World, character: Character, name: str) -> float | None:
     return world.timers.remaining(wear_off, character, name)
+
+
+def summary_of(source: Affect | ItemProto) -> list[str]:
+    """What it does to its bearer, a phrase for each thing."""
+    return [
+        *[f"{change:+} {stat}" for stat, change in source.modifiers.items() if change],
+        *[each.replace("_", " ") for each in sorted(source.conditions)],
+        *[f"{percent}% against {harm}" for harm, percent in source.resistances.items()],
+    ]
 
 
 @timer("affect", stored=True)

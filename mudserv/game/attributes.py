@@ -31,16 +31,6 @@ def bonus(character: Character, which: Stat) -> int:
     return (attribute(character, which) - AVERAGE) // 2
 
 
-def most_weight(character: Character) -> int:
-    """Pounds that they can carry, what they wear included."""
-    return 12 * attribute(character, Stat.STRENGTH) + 3 * character.level
-
-
-def most_items(character: Character) -> int:
-    """Things that they can carry loose."""
-    return 12 + attribute(character, Stat.DEXTERITY) + character.level // 2
-
-
 def heaviest_weapon(character: Character) -> int:
     return 2 * attribute(character, Stat.STRENGTH)
 

@@ -27,6 +27,8 @@ class MobTuning(Record, frozen=True):
     idle_seconds: float
     wander_percent: int
     skill_percent: int
+    spell_power: float
+    ignores_levels_above: int
     flee_below_percent: int
     grudge_seconds: float
 
@@ -75,6 +77,7 @@ class Tuning(Record, frozen=True):
     fighting: FightingTuning
     recovery: RecoveryTuning
     death: DeathTuning
+    repertoires: dict[str, dict[str, int]]
 
 
 class CharacterClass(Record, frozen=True):

@@ -7,12 +7,20 @@ sleeps, and the time is made up when the area wakes.
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, prod
-from typing import ClassVar
+from typing import ClassVar, Final
 
 from mudserv.content.terms import Condition, Stat
 from mudserv.game.tuning import tuning
 from mudserv.world import AreaWoke, Character, Facet, Refused, World, reaction, timer, topics
 from mudserv.world.rulebook import Declaration
+
+_CONDITIONS: Final = (
+    (100, "is unhurt"),
+    (75, "has a few scratches"),
+    (50, "is hurt"),
+    (25, "is badly hurt"),
+    (0, "is close to death"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +47,12 @@ class Dormant(Facet):
 
 def percent_health(character: Character) -> int:
     return 100 * character.health // max(1, character.stat(Stat.HEALTH))
+
+
+def condition_of(character: Character) -> str:
+    """How they look, to follow their name."""
+    percent = percent_health(character)
+    return next(words for least, words in _CONDITIONS if percent >= least)
 
 
 def adjust(

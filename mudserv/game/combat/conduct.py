@@ -5,10 +5,12 @@ from msgspec import Struct
 from mudserv.content.terms import Condition, MobFlag, RoomFlag
 from mudserv.world import Character, Mob, Player, Refused, World
 
+_PEACE = "This is a place of peace."
+
 
 class PlaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     player_killing: bool = False
-    """Players may attack, curse, charm and summon each other, and each other's pets."""
+    """Players may attack, curse and summon each other, and each other's pets."""
     player_theft: bool = False
     """Players may steal from each other, and loot each other's corpses."""
 
@@ -41,7 +43,7 @@ def objection(world: World, attacker: Character, victim: Character) -> str | Non
     if victim is attacker:
         return "You think better of it."
     if RoomFlag.PEACEFUL in victim.room.proto.flags:
-        return "This is a place of peace."
+        return _PEACE
     if isinstance(victim, Mob) and MobFlag.NO_KILL in victim.proto.flags:
         return "{victim} is not to be harmed."
     if answerable(attacker) is answerable(victim):
@@ -58,3 +60,19 @@ def may_harm(world: World, attacker: Character, victim: Character) -> bool:
 def check_harm(world: World, attacker: Character, victim: Character) -> None:
     if reason := objection(world, attacker, victim):
         raise Refused(reason, victim=victim)
+
+
+def check_aid(world: World, helper: Character, helped: Character) -> None:
+    """Healing a player's foe harms that player."""
+    foe = helped.opponent
+    if foe and between_players(helper, foe) and not world.part(Conduct).settings.player_killing:
+        raise Refused("You may not take sides against {foe}.", foe=foe)
+
+
+def check_theft(world: World, thief: Character, victim: Character) -> None:
+    if not between_players(thief, victim):
+        check_harm(world, thief, victim)
+    elif not world.part(Conduct).settings.player_theft:
+        raise Refused("Players may not rob each other here, nor each other's pets.")
+    elif RoomFlag.PEACEFUL in victim.room.proto.flags:
+        raise Refused(_PEACE)

@@ -15,6 +15,14 @@ class Attacked(Event):
 
 
 @dataclass(slots=True)
+class Engaged(Event):
+    """Someone has taken an opponent, in attack or in defense."""
+
+    actor: Character
+    target: Character
+
+
+@dataclass(slots=True)
 class FightRound(Event):
     """One fighter's part in a round. Refusing it costs them their blows."""
 

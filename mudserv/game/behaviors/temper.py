@@ -1,0 +1,142 @@
+"""Aggression, grudges, and mobs that stand by each other."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from typing import ClassVar, Final
+
+from mudserv.content.terms import Condition, MobFlag, RoomFlag
+from mudserv.content.zone import Wording
+from mudserv.game import vitals
+from mudserv.game.attributes import leaning
+from mudserv.game.combat.conduct import answerable
+from mudserv.game.combat.engagement import start_fight
+from mudserv.game.combat.events import Died, Engaged, FightRound
+from mudserv.game.combat.rounds import assist, ready_to_help
+from mudserv.game.movement import Arrived
+from mudserv.game.tuning import tuning
+from mudserv.world import Character, Facet, Mob, Player, Refused, World, act, reaction, timer
+
+MOST_NOTICED: Final = 30
+"""How many of a crowd a mob looks over."""
+
+_HATES: Final = {
+    "good": MobFlag.ATTACKS_GOOD,
+    "neutral": MobFlag.ATTACKS_NEUTRAL,
+    "evil": MobFlag.ATTACKS_EVIL,
+}
+HOSTILE: Final = frozenset({MobFlag.AGGRESSIVE, MobFlag.MEMORY, *_HATES.values()})
+
+_POUNCE_SECONDS: Final = 1.5
+"""Long enough to read the room, or to run through it."""
+_ATTACKS: Final = Wording(
+    target="<warning>{actor} attacks you!</>", others="{actor} attacks {target}!"
+)
+_REMEMBERS: Final = Wording(
+    target="<warning>{actor} has not forgotten you, and attacks!</>",
+    others="{actor} recognizes {target}, and attacks!",
+)
+
+
+class Grudges(Facet):
+    key: ClassVar[str] = "grudges"
+
+    until: dict[str, float] = {}
+    """By a player's name."""
+
+
+def pick_player(world: World, mob: Mob, wanted: Callable[[Player], object] = bool) -> Player | None:
+    """One here whom it can see. Those with no link, and staff at work, are left alone."""
+    room = mob.room
+    if len(room.characters) == len(room.mobs):
+        return None
+    found = [
+        each
+        for each in islice(reversed(room.characters), MOST_NOTICED + len(room.mobs))
+        if isinstance(each, Player)
+        and not each.holy_light
+        and (each.link is None or each.link.connected)
+        and mob.can_see(each)
+        and wanted(each)
+    ]
+    return world.rng.choice(found) if found else None
+
+
+def set_upon(world: World, mob: Mob, victim: Character, wording: Wording = _ATTACKS) -> None:
+    start_fight(world, mob, victim)
+    act(wording, mob, victim)
+
+
+def look_for_trouble(world: World, mob: Mob) -> None:
+    flags = mob.proto.flags
+    if not flags & HOSTILE or RoomFlag.PEACEFUL in mob.room.proto.flags:
+        return
+    if MobFlag.WIMPY in flags and vitals.percent_health(mob) < 2 * tuning().mobs.flee_below_percent:
+        return
+    if foe := pick_player(world, mob, lambda player: _resents(world, mob, player)):
+        set_upon(world, mob, foe, _REMEMBERS)
+    elif foe := pick_player(world, mob, lambda player: _provokes(mob, player)):
+        set_upon(world, mob, foe)
+
+
+def _resents(world: World, mob: Mob, player: Player) -> bool:
+    remembers = MobFlag.MEMORY in mob.proto.flags
+    return remembers and mob.facet(Grudges).until.get(player.name, 0) > world.clock()
+
+
+def _provokes(mob: Mob, player: Player) -> bool:
+    flags = mob.proto.flags
+    if player.level > mob.level + tuning().mobs.ignores_levels_above:
+        return False
+    if MobFlag.WIMPY in flags and player.awake:
+        return False
+    return MobFlag.AGGRESSIVE in flags or _HATES[leaning(player)] in flags
+
+
+@reaction(Arrived)
+def notice_arrival(world: World, arrived: Arrived) -> None:
+    comer = arrived.actor
+    if isinstance(comer, Player) and Condition.SNEAKING not in comer.conditions:
+        for mob in comer.room.mobs:
+            if mob.proto.flags & HOSTILE and world.timers.remaining(pounce, mob) is None:
+                world.timers.start(pounce, mob, _POUNCE_SECONDS)
+
+
+@timer("pounce")
+def pounce(world: World, mob: Mob, tag: str) -> None:
+    if mob.awake and mob.opponent is None and mob.leader is None:
+        look_for_trouble(world, mob)
+
+
+@reaction(Engaged)
+def bear_a_grudge(world: World, engaged: Engaged) -> None:
+    mob, foe = engaged.actor, answerable(engaged.target)
+    if isinstance(mob, Mob) and MobFlag.MEMORY in mob.proto.flags and isinstance(foe, Player):
+        grudges, now = mob.facet(Grudges), world.clock()
+        grudges.until = {name: end for name, end in grudges.until.items() if end > now}
+        grudges.until[foe.name] = now + tuning().mobs.grudge_seconds
+
+
+@reaction(Died)
+def settle_grudges(world: World, died: Died) -> None:
+    if isinstance(died.victim, Player):
+        for mob in died.room.mobs:
+            if MobFlag.MEMORY in mob.proto.flags:
+                mob.facet(Grudges).until.pop(died.victim.name, None)
+
+
+@reaction(FightRound)
+def stand_together(world: World, part: FightRound) -> None:
+    """One more joins in each round, so that a player has time to think better of it."""
+    mob = part.actor
+    if not isinstance(mob, Mob) or mob.opponent is None or answerable(mob) is not mob:
+        return
+    if not isinstance(answerable(mob.opponent), Player):
+        return
+    faction = mob.proto.faction
+    for other in mob.room.mobs:
+        loyal = MobFlag.HELPER in other.proto.flags or (faction and other.proto.faction == faction)
+        if loyal and ready_to_help(other) and not other.leader and other.can_see(mob.opponent):
+            with suppress(Refused):
+                assist(world, other, mob)
+            return

@@ -1,0 +1,191 @@
+"""What the dead leave behind.
+
+A player's corpse is stored with all that it holds. Nobody else may take from it, and when its
+time is up the contents go back to their owner, at once or at their next login.
+"""
+
+from typing import ClassVar
+
+from mudserv.content.prototypes import Container
+from mudserv.content.terms import ItemFlag, ItemKind
+from mudserv.game.coins import pile_coins
+from mudserv.game.combat.conduct import Conduct, answerable
+from mudserv.game.handling import Took
+from mudserv.game.litter import leave_lying
+from mudserv.game.presence import Entered
+from mudserv.game.tuning import tuning
+from mudserv.text import markup
+from mudserv.world import (
+    Character,
+    CharacterRemoved,
+    CharacterRenamed,
+    Facet,
+    Item,
+    Mob,
+    Player,
+    Refused,
+    Room,
+    World,
+    echo,
+    everything_in,
+    reaction,
+    timer,
+    veto,
+)
+from mudserv.world.world import MADE_IN_PLAY, MOST_GOLD, NO_ID
+
+
+class Remains(Facet):
+    key: ClassVar[str] = "remains"
+
+    owner: str = ""
+    """In lower case."""
+    overdue: bool = False
+    """Its time ran out while its owner was away."""
+
+
+def owner_of(item: Item) -> str | None:
+    """Whose corpse it is, if it is a player's."""
+    return item.facet(Remains).owner if item.facets and Remains.key in item.facets else None
+
+
+class Graves:
+    """Players' corpses, by owner."""
+
+    def __init__(self, world: World) -> None:
+        self._by_owner: dict[str, list[Item]] = {}
+        for item in world.items_of[NO_ID]:
+            if owner := owner_of(item):
+                self._by_owner.setdefault(owner, []).append(item)
+
+    def add(self, corpse: Item, owner: str) -> None:
+        self._by_owner[owner] = [*self.of(owner), corpse]
+        corpse.facet(Remains).owner = owner
+
+    def of(self, name: str) -> list[Item]:
+        owner = name.lower()
+        found = self._by_owner.get(owner, ())
+        return [each for each in found if each.present and owner_of(each) == owner]
+
+
+def make_corpse(world: World, victim: Character, room: Room) -> Item:
+    """Move all that they have into a new corpse."""
+    name = victim.proto.name if isinstance(victim, Mob) else markup.escape(victim.name)
+    flags = {ItemFlag.FIXED}
+    if isinstance(victim, Player):
+        # It glows, or it could not be found in the dark by one whose light is inside it.
+        flags |= {ItemFlag.NO_PURGE, ItemFlag.NO_SACRIFICE, ItemFlag.GLOWING}
+    corpse = world.create(
+        MADE_IN_PLAY,
+        room,
+        name=f"the corpse of {name}",
+        keywords=f"corpse {victim.name.lower()}" if isinstance(victim, Player) else "corpse",
+        presence=f"The corpse of {name}<reset> lies here.",
+        kind=ItemKind.CORPSE,
+        flags=frozenset(flags),
+        level=victim.level,
+        weight=100.0,
+        container=Container(capacity=0),
+    )
+    rules = tuning().death
+    if isinstance(victim, Player):
+        world.part(Graves).add(corpse, victim.name.lower())
+        corpse.durable = True
+        world.save(corpse, durable=True)
+        world.timers.start(give_back, corpse, rules.player_corpse_seconds)
+    else:
+        world.timers.start(rot, corpse, rules.mob_corpse_seconds)
+    _fill(world, corpse, victim)
+    return corpse
+
+
+def _fill(world: World, corpse: Item, victim: Character) -> None:
+    for item in (*victim.worn, *victim.items):
+        try:
+            world.move(item, corpse)
+        except Refused:  # It is already nested as deep as containers go.
+            world.move(item, victim if isinstance(victim, Player) else corpse.holder)
+    if gold := victim.gold:
+        world.pay(gold, payer=victim, payee=None)
+        pile_coins(world, gold, corpse)
+
+
+def consume(world: World, corpse: Item, *, spill: bool) -> None:
+    """Destroy a mob's corpse. What a player has owned is always spilled."""
+    for item in list(corpse.items):
+        if spill or item.durable or any(each.durable for each in everything_in(item)):
+            world.move(item, corpse.room)
+            leave_lying(world, item)
+    world.destroy(corpse)
+
+
+@timer("corpse")
+def rot(world: World, corpse: Item, tag: str) -> None:
+    echo(corpse.room, "<dim>{corpse} crumbles away.</>", corpse=corpse)
+    consume(world, corpse, spill=False)
+
+
+@timer("grave", stored=True)
+def give_back(world: World, corpse: Item, tag: str) -> None:
+    remains = corpse.facet(Remains)
+    owner = world.players.get(remains.owner)
+    if owner is None and corpse.items:
+        remains.overdue = True
+        # Scenery is not listed, so those who never return do not clutter a room.
+        world.alter(corpse, presence="", keywords=f"grave-of-{remains.owner}")
+        return
+    if owner is not None and corpse.items:
+        owner.tell("<magic>Your corpse crumbles, and your belongings find their way back.</>")
+        for item in list(corpse.items):
+            _return_to(world, owner, item)
+    world.destroy(corpse)
+
+
+def _return_to(world: World, owner: Player, item: Item) -> None:
+    if item.proto.kind == ItemKind.MONEY and owner.gold + item.proto.coins <= MOST_GOLD:
+        world.pay(item.proto.coins, payer=None, payee=owner)
+        world.destroy(item)
+    else:
+        world.move(item, owner)
+
+
+@reaction(Entered)
+def claim_overdue(world: World, entered: Entered) -> None:
+    for corpse in world.part(Graves).of(entered.actor.name):
+        if corpse.facet(Remains).overdue:
+            give_back.handler(world, corpse, "")
+
+
+@veto(Took)
+def respect_the_dead(world: World, taking: Took) -> None:
+    holder = taking.item.holder
+    while isinstance(holder, Item):
+        owner, taker = owner_of(holder), answerable(taking.actor)
+        if owner is not None and not (
+            isinstance(taker, Player)
+            and (taker.name.lower() == owner or world.part(Conduct).settings.player_theft)
+        ):
+            raise Refused("Only its owner may take from {corpse}.", corpse=holder)
+        holder = holder.holder
+
+
+@reaction(Took)
+def emptied(world: World, taking: Took) -> None:
+    corpse = taking.container
+    if corpse and corpse.present and not corpse.items and owner_of(corpse):
+        echo(corpse.room, "<dim>{corpse} fades away.</>", corpse=corpse)
+        world.destroy(corpse)
+
+
+@reaction(CharacterRenamed)
+def rename_graves(world: World, renamed: CharacterRenamed) -> None:
+    graves = world.part(Graves)
+    for corpse in graves.of(renamed.old):
+        world.save(corpse, durable=True)
+        graves.add(corpse, renamed.new.lower())
+
+
+@reaction(CharacterRemoved)
+def remove_graves(world: World, removed: CharacterRemoved) -> None:
+    for corpse in world.part(Graves).of(removed.name):
+        world.destroy(corpse)

@@ -1,0 +1,96 @@
+"""Harm of every kind: what lessens it, how it is told, and when it kills."""
+
+from typing import Final
+
+from mudserv.content.terms import Condition, DamageType, Stat
+from mudserv.content.zone import Wording
+from mudserv.game import vitals
+from mudserv.game.attributes import leaning
+from mudserv.game.combat.death import kill
+from mudserv.game.combat.engagement import start_fight
+from mudserv.game.combat.events import Damaged
+from mudserv.world import Character, Mob, Refused, World, act
+
+_LANDS: Final = Wording(
+    actor="Your {noun} {verb} {target}. <dim>({amount})</>",
+    target="<harm>{actor}'s {noun} {verb} you.</> <dim>({amount})</>",
+    others="{actor}'s {noun} {verb} {target}.",
+)
+_BACKFIRES: Final = Wording(
+    actor="<harm>The {noun} {verb} you.</> <dim>({amount})</>", others="The {noun} {verb} {actor}."
+)
+# By the percent of the victim's full health that it takes.
+_VERBS: Final = (
+    (60, "devastates"),
+    (35, "savages"),
+    (20, "staggers"),
+    (10, "wounds"),
+    (4, "hurts"),
+    (0, "grazes"),
+)
+_WARDS: Final = {"evil": Condition.PROTECT_EVIL, "good": Condition.PROTECT_GOOD}
+_LOW_PERCENT: Final = 25
+
+
+def resistance(victim: Character, damage_type: DamageType) -> int:
+    """Percent less harm. 100 is immunity."""
+    total = victim.proto.resistances.get(damage_type, 0) if isinstance(victim, Mob) else 0
+    total += sum([each.resistances.get(damage_type, 0) for each in victim.influences()])
+    return min(100, total)
+
+
+def damage(
+    world: World,
+    victim: Character,
+    amount: float,
+    damage_type: DamageType = DamageType.BASH,
+    attacker: Character | None = None,
+    noun: str = "",
+) -> int:
+    """Hurt, and perhaps kill. Returns the health lost.
+
+    An `attacker` must be allowed to attack, and starts a fight. With a `noun` such as "slash",
+    the blow is told.
+    """
+    if attacker is not None and attacker is not victim:
+        start_fight(world, attacker, victim)
+    harm = Damaged(victim, _lessened(victim, amount, damage_type, attacker), damage_type, attacker)
+    try:
+        world.propose(harm)
+    except Refused:
+        return 0
+    if not victim.present:
+        return 0
+    if noun:
+        _tell(harm, noun)
+    if harm.amount <= 0:
+        return 0
+    world.emit(harm)
+    if harm.amount >= victim.health:
+        kill(world, victim, attacker)
+        return harm.amount
+    before = vitals.percent_health(victim)
+    vitals.adjust(world, victim, health=-harm.amount)
+    if vitals.percent_health(victim) < _LOW_PERCENT <= before and victim.opponent:
+        victim.tell("<warning>You cannot take much more of this.</> You could <command>flee</>.")
+    return harm.amount
+
+
+def _lessened(
+    victim: Character, amount: float, damage_type: DamageType, attacker: Character | None
+) -> int:
+    amount *= 1 - resistance(victim, damage_type) / 100
+    if Condition.SANCTUARY in victim.conditions:
+        amount /= 2
+    if attacker is not None and _WARDS.get(leaning(attacker)) in victim.conditions:
+        amount *= 0.75
+    return max(1, round(amount)) if amount > 0 else 0
+
+
+def _tell(harm: Damaged, noun: str) -> None:
+    victim = harm.target
+    percent = 100 * harm.amount // max(1, victim.stat(Stat.HEALTH))
+    verb = next(verb for least, verb in _VERBS if percent >= least) if harm.amount > 0 else ""
+    attacker = harm.attacker or victim
+    wording = _BACKFIRES if attacker is victim else _LANDS
+    act(wording, attacker, victim, noun=noun, verb=verb or "does nothing to", amount=harm.amount)

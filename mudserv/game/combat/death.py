@@ -1,0 +1,86 @@
+"""Dying, and what it costs."""
+
+from typing import Final
+
+from mudserv.content.terms import Position, RoomFlag, Stat
+from mudserv.content.zone import Wording
+from mudserv.game import pets, vitals
+from mudserv.game.affects import remove_affect
+from mudserv.game.combat.corpses import make_corpse
+from mudserv.game.combat.engagement import withdraw
+from mudserv.game.combat.events import Died, Dying
+from mudserv.game.groups import companions
+from mudserv.game.movement import recall_room, transport
+from mudserv.game.positions import set_position
+from mudserv.game.presence import extract
+from mudserv.game.progress import gain_experience, level_cost
+from mudserv.game.tuning import tuning
+from mudserv.text import BLANK, markup
+from mudserv.world import Character, Item, Player, Refused, World, act
+
+_DIES: Final = Wording(actor="<harm>You have been killed!</>", others="<bold>{actor} is dead!</>")
+_UNDER_WAY: Final = -1
+"""As health, while a death's scripts run, so that one of them cannot cause it again."""
+
+
+def kill(world: World, victim: Character, killer: Character | None = None) -> None:
+    """Kill outright, with no check of who may harm whom."""
+    if not victim.present or victim.health == _UNDER_WAY:
+        return
+    world.ledger.commit_to()
+    killer = victim.opponent if killer in (None, victim) else killer
+    credited = tuple(each for each in companions(killer) if each is not victim) if killer else ()
+    if _last_words(world, Dying(victim, killer)):
+        act(_DIES, victim)
+    if not victim.present:
+        return
+    room = victim.room
+    withdraw(world, victim)
+    if isinstance(victim, Player):
+        corpse = _send_back(world, victim)
+    else:
+        corpse = make_corpse(world, victim, room)
+        pets.strike_off(world, victim)
+        extract(world, victim)
+    world.emit(Died(victim, killer, room, corpse, credited))
+
+
+def _last_words(world: World, dying: Dying) -> bool:
+    """Let scripts run, and return whether the death is to be told."""
+    dying.victim.health = _UNDER_WAY
+    try:
+        world.propose(dying)
+    except Refused:
+        return False
+    finally:
+        dying.victim.health = 0
+    return dying.victim.present
+
+
+def _send_back(world: World, player: Player) -> Item:
+    rules = tuning().death
+    home = recall_room(world, player)
+    novice = player.level < rules.free_until_level
+    spared_the_walk = novice or RoomFlag.DEATH_TRAP in player.room.proto.flags
+    corpse = make_corpse(world, player, home if spared_the_walk else player.room)
+    for name in list(player.affects):
+        remove_affect(world, player, name)
+    set_position(world, player, Position.STANDING)
+    vitals.adjust(world, player, health=player.stat(Stat.HEALTH) // 3)
+    player.busy_until = 0
+    player.tell("The dark lets go of you, and you wake somewhere familiar.")
+    player.send(BLANK)
+    transport(world, player, home)
+    cost = 0 if novice else round(level_cost(player.level) * rules.experience_lost)
+    if lost := -gain_experience(world, player, -cost):
+        player.tell("You have lost {lost:,} experience.", lost=lost)
+    if corpse.room is home:
+        player.tell("Your corpse is here: <command>get all corpse</>, then <command>wear all</>.")
+    else:
+        player.tell(
+            "Your corpse lies at {place}. Fetch your things, or they will come back to you in "
+            "{minutes} minutes.",
+            place=markup.spans(corpse.room.proto.name),
+            minutes=round(rules.player_corpse_seconds / 60),
+        )
+    return corpse

@@ -1,0 +1,88 @@
+"""Running away, by choice or by habit."""
+
+from typing import Final
+
+from mudserv.content.terms import Condition, Direction, DoorState, MobFlag, Position, RoomFlag, Stat
+from mudserv.content.zone import Wording
+from mudserv.game import vitals
+from mudserv.game.attributes import bonus
+from mudserv.game.combat.engagement import withdraw
+from mudserv.game.combat.events import Damaged, Fled
+from mudserv.game.movement import walk
+from mudserv.game.preferences import Preferences
+from mudserv.game.skills import chance
+from mudserv.game.tuning import tuning
+from mudserv.world import Character, Mob, Player, Refused, World, act, reaction, timer
+
+_BOLTS: Final = Wording(actor="You turn to run!", others="{actor} turns to run!")
+_SECOND_WIND: Final = 10
+"""Moves that fear lends to the exhausted."""
+
+
+def open_ways(world: World, character: Character) -> list[Direction]:
+    """The exits that someone might take without thinking: open, and not deadly."""
+    shunned = {RoomFlag.DEATH_TRAP}
+    if isinstance(character, Mob):
+        shunned.add(RoomFlag.NO_MOBS)
+    return [
+        direction
+        for direction, way in character.room.exits.items()
+        if (way.door is None or way.door.state == DoorState.OPEN)
+        and (beyond := world.room(way.to))
+        and not beyond.proto.flags & shunned
+    ]
+
+
+def flee(world: World, runner: Character) -> None:
+    if runner.opponent is None:
+        raise Refused("You are not fighting anyone.")
+    if Condition.BERSERK in runner.conditions:
+        raise Refused("Your rage will not let you run.")
+    ways = open_ways(world, runner)
+    if not ways:
+        raise Refused("There is nowhere to run!")
+    act(_BOLTS, runner)
+    odds = tuning().fighting.flee_percent + 3 * bonus(runner, Stat.DEXTERITY)
+    if not (chance(world, odds) and _escape(world, runner, ways)):
+        runner.tell("<warning>You cannot get away!</>")
+        vitals.lag(world, runner, 0.5)
+
+
+def _escape(world: World, runner: Character, ways: list[Direction]) -> bool:
+    origin = runner.room
+    vitals.adjust(world, runner, moves=max(0, _SECOND_WIND - runner.moves))
+    for direction in world.rng.sample(ways, len(ways)):
+        try:
+            walk(world, runner, direction)
+        except Refused:
+            continue
+        withdraw(world, runner)
+        runner.tell("You got away, {direction}.", direction=direction)
+        world.emit(Fled(runner, origin))
+        return True
+    return False
+
+
+def _frightened(world: World, fighter: Character) -> bool:
+    if isinstance(fighter, Player):
+        cut_off = fighter.link is not None and not fighter.link.connected
+        return cut_off or fighter.health <= fighter.facet(Preferences).wimpy
+    return (
+        isinstance(fighter, Mob)
+        and MobFlag.WIMPY in fighter.proto.flags
+        and vitals.percent_health(fighter) < tuning().mobs.flee_below_percent
+        and chance(world, 50)
+    )
+
+
+@reaction(Damaged)
+def lose_nerve(world: World, harm: Damaged) -> None:
+    """By a timer, so that a whole volley makes for one attempt."""
+    if harm.target.opponent is not None and _frightened(world, harm.target):
+        world.timers.start(panic, harm.target, 0)
+
+
+@timer("panic")
+def panic(world: World, fighter: Character, tag: str) -> None:
+    if fighter.position == Position.STANDING:
+        flee(world, fighter)

@@ -1,0 +1,93 @@
+"""What a kill earns: experience, a change of alignment, and loot."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from mudserv.content.terms import ItemKind
+from mudserv.game.attributes import MOST_ALIGNMENT
+from mudserv.game.coins import check_purse, coins
+from mudserv.game.combat.conduct import answerable
+from mudserv.game.combat.events import Died
+from mudserv.game.combat.threat import worth
+from mudserv.game.groups import companions
+from mudserv.game.handling import take_all
+from mudserv.game.offerings import sacrifice
+from mudserv.game.pets import bonded
+from mudserv.game.preferences import Preferences
+from mudserv.game.progress import gain_experience, level_cost
+from mudserv.game.tuning import tuning
+from mudserv.world import Character, Item, Mob, Player, Refused, World, reaction
+from mudserv.world.world import MOST_GOLD
+
+
+@reaction(Died)
+def reward_the_victors(world: World, died: Died) -> None:
+    victim = died.victim
+    if not isinstance(victim, Mob) or died.killer is None:
+        return
+    players = [each for each in died.credited if isinstance(each, Player) and each.present]
+    if players and not bonded(victim):
+        _share_experience(world, victim, players)
+    looter = answerable(died.killer)
+    if isinstance(looter, Player) and looter.present and looter.room is died.room and looter.awake:
+        _loot(world, looter, died.corpse)
+
+
+def _share_experience(world: World, victim: Mob, players: Sequence[Player]) -> None:
+    """The strongest sets the size of the prize, and each has a share by level."""
+    rules = tuning().progress
+    gap = victim.level - max(player.level for player in players)
+    prize = worth(victim) * max(0, min(1.5, 1 + rules.level_gap * gap))
+    prize *= 1 + rules.group_bonus * (len(players) - 1)
+    levels = sum(player.level for player in players)
+    for player in players:
+        leaning = player.alignment - round(victim.alignment / 50)
+        player.alignment = max(-MOST_ALIGNMENT, min(MOST_ALIGNMENT, leaning))
+        share = min(round(prize * player.level / levels), level_cost(player.level))
+        if share:
+            player.tell("<good>You gain {share:,} experience.</>", share=share)
+        else:
+            player.tell("You learn nothing from that.")
+        gain_experience(world, player, share)
+
+
+def _loot(world: World, looter: Player, corpse: Item) -> None:
+    wishes = looter.facet(Preferences)
+    wanted = [
+        item
+        for item in corpse.items
+        if (wishes.autoloot and looter.can_see(item))
+        or (wishes.autogold and item.proto.kind == ItemKind.MONEY)
+    ]
+    purse = looter.gold
+    try:
+        if wanted:
+            take_all(world, looter, wanted)
+        if wishes.autosac and corpse.present and not corpse.items:
+            sacrifice(world, looter, corpse)
+    except Refused as refusal:
+        refusal.tell(looter)
+    if looter.group is not None and looter.gold > purse:
+        with suppress(Refused):
+            split(world, looter, looter.gold - purse)
+
+
+def split(world: World, giver: Character, amount: int) -> None:
+    """Share coins evenly with the players of one's group who are here."""
+    others = [each for each in companions(giver) if isinstance(each, Player) and each is not giver]
+    if not others:
+        raise Refused("Nobody from your group is here.")
+    check_purse(giver, amount)
+    share = amount // (len(others) + 1)
+    if not share:
+        raise Refused("That is too little to share.")
+    for other in others:
+        if other.gold + share <= MOST_GOLD:
+            world.pay(share, payer=giver, payee=other)
+            other.tell(
+                "{giver} splits {amount}. You get {share}.",
+                giver=giver,
+                amount=coins(amount),
+                share=coins(share),
+            )
+    giver.tell("You split {amount}: {share} each.", amount=coins(amount), share=coins(share))

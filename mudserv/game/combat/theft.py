@@ -1,0 +1,72 @@
+"""Picking pockets."""
+
+from contextlib import suppress
+from typing import Final
+
+from mudserv.content.terms import ItemFlag, MobFlag, Stat
+from mudserv.content.zone import Wording
+from mudserv.game import skills, vitals
+from mudserv.game.attributes import bonus
+from mudserv.game.carrying import check_can_carry
+from mudserv.game.coins import coins
+from mudserv.game.combat.conduct import check_theft
+from mudserv.game.combat.events import Attacked
+from mudserv.game.combat.rounds import attack
+from mudserv.game.stealth import reveal
+from mudserv.world import Character, Item, Mob, Refused, World, act
+
+_CAUGHT: Final = Wording(
+    actor="{target} catches you in the act!",
+    target="<warning>You catch {actor} with a hand in your pocket!</>",
+    others="{target} catches {actor} picking {target:his} pocket!",
+)
+_COINS_PER_LEVEL: Final = 50
+
+
+def steal(world: World, thief: Character, victim: Character, item: Item | None) -> None:
+    """With no `item`, coins."""
+    skills.require(thief, "steal")
+    check_theft(world, thief, victim)
+    if victim.opponent is not None:
+        raise Refused("{victim} will not keep still.", victim=victim)
+    if item is not None:
+        check_can_carry(thief, item)
+        if item.proto.flags & {ItemFlag.NO_DROP, ItemFlag.QUEST}:
+            raise Refused("You cannot work {item} loose.", item=item)
+    world.propose(Attacked(thief, victim))
+    vitals.lag(world, thief, 1)
+    if not skills.check(world, thief, "steal", _edge(thief, victim, item)):
+        caught(world, thief, victim)
+    elif item is not None:
+        world.move(item, thief)
+        thief.tell("You slip {item} away from {victim}.", item=item, victim=victim)
+    elif amount := cut_purse(world, thief, victim):
+        thief.tell("You lift {coins} from {victim}.", coins=coins(amount), victim=victim)
+    else:
+        thief.tell("{victim} has no coins.", victim=victim)
+
+
+def _edge(thief: Character, victim: Character, item: Item | None) -> float:
+    edge: float = 3 * (thief.level - victim.level + bonus(thief, Stat.DEXTERITY))
+    if not victim.can_see(thief):
+        edge += 25
+    if isinstance(victim, Mob) and MobFlag.AWARE in victim.proto.flags:
+        edge -= 40
+    return edge - (item.weight if item else 0)
+
+
+def cut_purse(world: World, thief: Character, victim: Character) -> int:
+    """Take up to a tenth of their coins, and return how many."""
+    most = min(-(-victim.gold // 10), _COINS_PER_LEVEL * max(1, thief.level))
+    amount = world.rng.randint((most + 1) // 2, most)
+    world.pay(amount, payer=victim, payee=thief)
+    return amount
+
+
+def caught(world: World, thief: Character, victim: Character) -> None:
+    reveal(world, thief)
+    act(_CAUGHT, thief, victim)
+    world.emit(Attacked(thief, victim))
+    if isinstance(victim, Mob):
+        with suppress(Refused):
+            attack(world, victim, thief)

@@ -1,0 +1,94 @@
+"""Works out the spell and the target that a player means."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Final
+
+from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.game.magic.book import Ability, Aim, abbreviates, abilities
+from mudserv.game.magic.effect import Target
+from mudserv.game.skills import proficiency
+from mudserv.game.targets import find, find_nearby, parse_selector
+from mudserv.world import Character, Item, Refused, World
+
+MOST_SOUGHT: Final = 200
+"""Mobs or items that one spell looks through."""
+
+_LONGEST_NAME: Final = 3
+
+
+def parse_spell(caster: Character, typed: str) -> tuple[Ability, str]:
+    """`'cure light' ann`, `cure light ann` or `c l ann`. A spell they know wins any tie."""
+    spells = [each for each in abilities().values() if not each.is_skill]
+    known = [each for each in spells if proficiency(caster, each.name)]
+    if typed[0] in "'\"":
+        name, _, rest = typed[1:].partition(typed[0])
+        readings = [(name.lower().split(), rest)]
+    else:
+        words = typed.split()
+        readings = [
+            ([word.lower() for word in words[:length]], " ".join(words[length:]))
+            for length in range(min(len(words), _LONGEST_NAME), 0, -1)
+        ]
+    for words, rest in readings:
+        exact = [each for each in spells if " ".join(words) in (each.name, *each.aliases)]
+        found = [each for each in known if words and abbreviates(words, each)]
+        for spell in (*[each for each in exact if each in known], *found, *exact):
+            return spell, rest.strip()
+    raise Refused("You know no such spell. <command>spells</> lists yours.")
+
+
+def find_target(world: World, user: Character, ability: Ability, typed: str) -> Target:
+    """None leaves it to the ability's default."""
+    aim = ability.aim
+    if not typed or aim in (Aim.WORDS, Aim.FOES, Aim.FRIENDS):
+        return None
+    found: Target = None
+    if aim != Aim.ITEM:
+        found = find_nearby(user, typed)
+    if found is None and aim in (Aim.ITEM, Aim.FRIEND_OR_ITEM):
+        found = find(user, typed, (*user.items, *user.worn))
+    if found is None and aim == Aim.DISTANT:
+        found = _distant(world, user, typed)
+    if found is None:
+        nothing = {Aim.ITEM: "You are not carrying", Aim.DISTANT: "You cannot sense"}
+        raise Refused("{no} '{typed}'.", no=nothing.get(aim, "Nobody here is called"), typed=typed)
+    if found is user and aim == Aim.FOE:
+        raise Refused("You think better of it.")
+    if found is not user and aim == Aim.SELF:
+        raise Refused("That works only on yourself.")
+    return found
+
+
+class _Keywords:
+    """Prototypes by keyword, so that seeking something far off does not sweep the world."""
+
+    def __init__(self, world: World) -> None:
+        self._catalog = world.catalog
+        self._indexes: dict[int, tuple[int, dict[str, list[int]]]] = {}
+
+    def ids(self, table: Mapping[int, MobProto | ItemProto], typed: str) -> list[int]:
+        revision, index = self._indexes.get(id(table), (-1, {}))
+        if revision != self._catalog.revision:
+            index = {}
+            for proto in table.values():
+                for word in set(proto.keywords.lower().split()):
+                    index.setdefault(word, []).append(proto.id)
+            self._indexes[id(table)] = (self._catalog.revision, index)
+        words = parse_selector(typed).words
+        return min((index.get(word, []) for word in words), key=len, default=[])
+
+
+def _distant(world: World, seeker: Character, typed: str) -> Character | None:
+    player = world.players.get(typed.lower())
+    if player is not None and player.known_to(seeker.senses):
+        return player
+    ids = world.part(_Keywords).ids(world.catalog.mobs, typed)
+    mobs = (mob for each in ids for mob in world.mobs_of.get(each, ()))
+    return find(seeker, typed, islice(mobs, MOST_SOUGHT))
+
+
+def items_called(world: World, typed: str) -> Iterator[Item]:
+    """Anywhere in the world, by a whole keyword."""
+    ids = world.part(_Keywords).ids(world.catalog.items, typed)
+    return islice((item for each in ids for item in world.items_of.get(each, ())), MOST_SOUGHT)

@@ -1,0 +1,136 @@
+"""Spells and skills as `spells.toml` and `skills.toml` describe them."""
+
+from enum import StrEnum, auto
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from mudserv.content.bundled import bundled_rules
+from mudserv.content.fields import Count, Record
+from mudserv.content.terms import Stat
+from mudserv.content.zone import Help, Wording
+from mudserv.game.help import help_source
+from mudserv.game.tuning import classes
+from mudserv.world import World
+
+
+class Aim(StrEnum):
+    """What an ability is used on."""
+
+    FOE = auto()
+    FOES = auto()
+    """All in the room that may be harmed."""
+    FRIEND = auto()
+    """Anyone here; without a name, the user."""
+    FRIENDS = auto()
+    """The user's group, and its pets."""
+    SELF = auto()
+    ITEM = auto()
+    FRIEND_OR_ITEM = auto()
+    DISTANT = auto()
+    """A character anywhere in the world."""
+    WORDS = auto()
+    """Whatever is typed after its name."""
+    PASSIVE = auto()
+    """A skill that the rules check by themselves, or that has a command of its own."""
+
+    @property
+    def hostile(self) -> bool:
+        return self in (Aim.FOE, Aim.FOES)
+
+
+class Ability(Record, frozen=True, kw_only=True):
+    name: str = ""
+    is_skill: bool = False
+    help: str
+    aim: Aim
+    aliases: tuple[str, ...] = ()
+    verb: str = ""
+    """A skill's command."""
+    attribute: Stat = Stat.DEXTERITY
+    """What helps a skill to succeed."""
+    mana: Count = 0
+    moves: Count = 0
+    lag: float = 1
+    """In rounds."""
+    in_fight: bool = True
+    needs_weapon: bool = False
+    ambush: bool = False
+    """Works only on a foe who is off guard."""
+    success: Wording = Wording()
+    failure: Wording = Wording()
+    effects: tuple[dict[str, Any], ...] = ()
+    """Each names an `effect`, and holds its settings."""
+    ends: str = ""
+    """What its bearer is told when it wears off."""
+
+
+@cache
+def abilities() -> dict[str, Ability]:
+    return {
+        name: replace(ability, name=name, is_skill=file == "skills")
+        for file in ("spells", "skills")
+        for name, ability in bundled_rules(file, dict[str, Ability]).items()
+    }
+
+
+@cache
+def _by_any_name() -> dict[str, Ability]:
+    return {alias: each for each in abilities().values() for alias in each.aliases} | abilities()
+
+
+def ability_named(name: str) -> Ability | None:
+    """By its name or an alias, in full."""
+    return _by_any_name().get(name.lower())
+
+
+def abbreviates(words: list[str], ability: Ability) -> bool:
+    """As `c l` does `cure light`."""
+    for name in (ability.name, *ability.aliases):
+        parts = name.split()
+        if len(words) <= len(parts) and all(map(str.startswith, parts, words)):
+            return True
+    return False
+
+
+def cost_of(ability: Ability) -> str:
+    costs = {"mana": ability.mana, "moves": ability.moves}
+    return " and ".join(f"{amount} {unit}" for unit, amount in costs.items() if amount)
+
+
+def describe(ability: Ability) -> str:
+    """Its help, as markup."""
+    learners = [
+        f"{name} at level {each.learns[ability.name]}"
+        for name, each in classes().items()
+        if ability.name in each.learns
+    ]
+    facts = [f"Learned by: {', '.join(learners)}." if learners else "No class learns it."]
+    if cost := cost_of(ability):
+        facts.append(f"Costs {cost}.")
+    if not ability.is_skill:
+        argument = {Aim.ITEM: " ITEM", Aim.DISTANT: " NAME", Aim.WORDS: " WORDS"}.get(
+            ability.aim,
+            " [TARGET]" if ability.aim in (Aim.FOE, Aim.FRIEND, Aim.FRIEND_OR_ITEM) else "",
+        )
+        facts.append(f"Type <command>cast '{ability.name}'{argument}</>.")
+    return f"{ability.help}\n\n{' '.join(facts)}"
+
+
+@help_source
+def ability_help(world: World) -> list[Help]:
+    """For each class, and each spell and skill that has no command to hold its help."""
+    topics = [
+        Help(keywords=(each.name, *each.aliases), text=describe(each))
+        for each in abilities().values()
+        if each.verb != each.name
+    ]
+    for name, each in classes().items():
+        learned = ", ".join(f"{skill} ({level})" for skill, level in each.learns.items())
+        text = f"{each.summary} Its prime attribute is {each.prime}.\n\nBy level: {learned}."
+        topics.append(Help(keywords=(name,), text=text))
+    overview = "<br>".join(
+        f"<command>{name}</>: {each.summary}" for name, each in classes().items()
+    )
+    return [*topics, Help(keywords=("classes",), text=overview)]

@@ -1,0 +1,86 @@
+"""How an effect is declared, and what it is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from mudserv.content import dice
+from mudserv.content.fields import Dice, Record
+from mudserv.content.terms import Stat
+from mudserv.game.attributes import bonus
+from mudserv.game.magic.book import Ability
+from mudserv.game.skills import chance
+from mudserv.game.tuning import tuning
+from mudserv.world import Character, Item, Refused, World
+from mudserv.world.rulebook import Declaration
+
+Target = Character | Item | None
+
+
+@dataclass(frozen=True, slots=True)
+class Casting:
+    """One use of a spell or skill on one target."""
+
+    world: World
+    caster: Character
+    ability: Ability
+    level: int
+    target: Target
+    words: str = ""
+
+    @property
+    def subject(self) -> Character:
+        if not isinstance(self.target, Character):
+            raise Refused("That works only on the living.")
+        return self.target
+
+    @property
+    def item(self) -> Item:
+        if not isinstance(self.target, Item):
+            raise Refused("That works only on things.")
+        return self.target
+
+    def resisted(self) -> bool:
+        """The target's saving throw. Nobody resists their own magic."""
+        target = self.target
+        if not isinstance(target, Character) or target is self.caster:
+            return False
+        edge = 3 * (target.level - self.level) + 2 * (
+            target.stat(Stat.SAVES) + bonus(target, Stat.WISDOM)
+        )
+        return chance(self.world, max(5, min(95, tuning().fighting.save_percent + edge)))
+
+
+class Settings(Record, frozen=True, kw_only=True):
+    """What every effect takes. An effect with more to set declares a subclass."""
+
+    effect: str
+    save: bool = False
+    """A saving throw prevents it."""
+    felt: str = ""
+    """Told to the target, if it takes hold."""
+    seen: str = ""
+    """Told to everyone else."""
+
+
+class Amount(Settings, frozen=True, kw_only=True):
+    dice: Dice = "0"
+    per_level: float = 0
+
+    def roll(self, casting: Casting) -> float:
+        return dice.roll(self.dice, casting.world.rng) + self.per_level * casting.level
+
+
+S = TypeVar("S", bound=Settings)
+
+
+@dataclass(frozen=True, slots=True)
+class Effect(Declaration):
+    name: str
+    settings: type[Settings]
+    apply: Callable[[Casting, Any], bool]
+
+
+def effect(name: str, settings: type[S]) -> Callable[[Callable[[Casting, S], bool]], Effect]:
+    """Declare something that spells and skills can do. It returns whether it did anything."""
+    return lambda apply: Effect(name, settings, apply)

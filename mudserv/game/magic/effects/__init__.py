@@ -1,0 +1,1 @@
+"""The effects that spells and skills are made of."""

@@ -1,0 +1,192 @@
+"""Effects that heal a character, or change them for a while."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from mudserv.content.terms import Condition, DamageType, ItemFlag, MobFlag, Position, Sex, Stat
+from mudserv.game import pets, vitals
+from mudserv.game.affects import WoreOff, apply_affect, remove_affect, remove_condition
+from mudserv.game.calendar import HOUR
+from mudserv.game.combat.conduct import master_of
+from mudserv.game.combat.damage import resistance
+from mudserv.game.combat.engagement import withdraw
+from mudserv.game.magic.book import ability_named
+from mudserv.game.magic.effect import Amount, Casting, Settings, effect
+from mudserv.game.positions import set_position
+from mudserv.game.skills import chance
+from mudserv.game.stealth import expose
+from mudserv.world import Affect, Character, Item, Mob, World, echo, reaction
+from mudserv.world.senses import ORDINARY
+
+_PROOF_BY_FLAG: Final = {
+    Condition.BLIND: MobFlag.NO_BLIND,
+    Condition.ASLEEP: MobFlag.NO_SLEEP,
+    Condition.CHARMED: MobFlag.NO_CHARM,
+}
+_PROOF_BY_IMMUNITY: Final = {
+    Condition.POISONED: DamageType.POISON,
+    Condition.DISEASED: DamageType.DISEASE,
+}
+_OTHER_SEX: Final = {Sex.MALE: Sex.FEMALE, Sex.FEMALE: Sex.MALE}
+_SEX_CHANGED: Final = Affect(name="change sex")
+_CURSES: Final = frozenset({ItemFlag.NO_DROP, ItemFlag.NO_REMOVE})
+
+
+class Restoring(Amount, frozen=True, kw_only=True):
+    stat: Stat = Stat.HEALTH
+
+
+@effect("heal", Restoring)
+def heal(casting: Casting, settings: Restoring) -> bool:
+    """Health, mana or moves."""
+    amount = settings.roll(casting)
+    if isinstance(casting.caster, Mob) and casting.caster.opponent is not None:
+        amount /= 2  # Or a mob could heal faster than it can be hurt.
+    vitals.adjust(casting.world, casting.subject, **{settings.stat.value: round(amount)})
+    return True
+
+
+class Lasting(Settings, frozen=True, kw_only=True):
+    hours: float | None = None
+    """Without it, until something ends it."""
+    hours_per_level: float = 0
+
+    def seconds(self, casting: Casting) -> float | None:
+        if self.hours is None:
+            return None
+        return HOUR * (self.hours + self.hours_per_level * casting.level)
+
+
+class Affecting(Lasting, frozen=True, kw_only=True):
+    modifiers: dict[Stat, int] = {}
+    per_ten_levels: dict[Stat, int] = {}
+    conditions: frozenset[Condition] = frozenset()
+    resistances: dict[DamageType, int] = {}
+
+
+def _proof_against(victim: Character, condition: Condition) -> bool:
+    if isinstance(victim, Mob) and _PROOF_BY_FLAG.get(condition) in victim.proto.flags:
+        return True
+    harm = _PROOF_BY_IMMUNITY.get(condition)
+    return harm is not None and resistance(victim, harm) >= 100
+
+
+@effect("affect", Affecting)
+def affect(casting: Casting, settings: Affecting) -> bool:
+    """Casting it again renews it. It does not add up."""
+    world, bearer = casting.world, casting.subject
+    if any(_proof_against(bearer, each) for each in settings.conditions):
+        return False
+    modifiers = dict(settings.modifiers)
+    for stat, step in settings.per_ten_levels.items():
+        modifiers[stat] = modifiers.get(stat, 0) + int(step * casting.level / 10)
+    lasting = Affect(
+        name=casting.ability.name,
+        level=casting.level,
+        modifiers=modifiers,
+        conditions=settings.conditions,
+        resistances=settings.resistances,
+    )
+    if Condition.ASLEEP in settings.conditions:
+        withdraw(world, bearer)
+        set_position(world, bearer, Position.SLEEPING)
+    apply_affect(world, bearer, lasting, settings.seconds(casting))
+    return True
+
+
+class Curing(Settings, frozen=True, kw_only=True):
+    conditions: frozenset[Condition]
+
+
+@effect("cure", Curing)
+def cure(casting: Casting, settings: Curing) -> bool:
+    """Ends whatever brings these conditions. Curses lift from belongings too, and poison from
+    food and drink."""
+    world, target = casting.world, casting.target
+    cured = []
+    if isinstance(target, Character):
+        cured += [remove_condition(world, target, each) for each in sorted(settings.conditions)]
+    if Condition.CURSED in settings.conditions and target is not None:
+        items = [target] if isinstance(target, Item) else [*target.worn, *target.items]
+        cured += [_uncurse(world, each) for each in items]
+    if Condition.POISONED in settings.conditions and isinstance(target, Item):
+        cured.append(_purify(world, target))
+    return any(cured)
+
+
+def _uncurse(world: World, item: Item) -> bool:
+    if cursed := bool(item.proto.flags & _CURSES):
+        world.alter(item, flags=item.proto.flags - _CURSES)
+    return cursed
+
+
+def _purify(world: World, item: Item) -> bool:
+    for field in ("food", "drink"):
+        if (part := getattr(item.proto, field)) and part.poisoned:
+            world.alter(item, **{field: replace(part, poisoned=False)})
+            return True
+    return False
+
+
+@effect("unveil", Settings)
+def unveil(casting: Casting, settings: Settings) -> bool:
+    """Outlines the mobs here that hide or go unseen."""
+    veiled = [mob for mob in casting.caster.room.mobs if mob.concealment != ORDINARY]
+    for mob in veiled:
+        expose(casting.world, mob)
+        echo(mob.room, "{mob} stands revealed.", mob=mob)
+    return bool(veiled)
+
+
+class Dispelling(Settings, frozen=True, kw_only=True):
+    harmful_only: bool = False
+
+
+@effect("dispel", Dispelling)
+def dispel(casting: Casting, settings: Dispelling) -> bool:
+    """Each spell on them may go, the more likely the weaker its caster was."""
+    bearer, ended = casting.subject, False
+    for each in list(bearer.affects.values()):
+        spell = ability_named(each.name)
+        if spell is None or spell.is_skill or Condition.CHARMED in each.conditions:
+            continue
+        spared = settings.harmful_only and bearer is not casting.caster and not spell.aim.hostile
+        if not spared and chance(casting.world, 70 + 3 * (casting.level - each.level)):
+            remove_affect(casting.world, bearer, each.name)
+            ended = True
+    return ended
+
+
+@effect("charm", Lasting)
+def charm(casting: Casting, settings: Lasting) -> bool:
+    """Only a mob of no more than the caster's level, with no master."""
+    mob = casting.subject
+    if not isinstance(mob, Mob) or mob.level > casting.level or master_of(mob) or mob.followers:
+        return False
+    if _proof_against(mob, Condition.CHARMED):
+        return False
+    pets.check_room_for_pet(casting.caster)
+    pets.bind(casting.world, casting.caster, mob, charm_of(casting), settings.seconds(casting))
+    return True
+
+
+def charm_of(casting: Casting) -> Affect:
+    conditions = frozenset({Condition.CHARMED})
+    return Affect(name=casting.ability.name, level=casting.level, conditions=conditions)
+
+
+@effect("change_sex", Lasting)
+def change_sex(casting: Casting, settings: Lasting) -> bool:
+    bearer = casting.subject
+    if bearer.sex not in _OTHER_SEX or _SEX_CHANGED.name in bearer.affects:
+        return False
+    bearer.sex = _OTHER_SEX[bearer.sex]
+    apply_affect(casting.world, bearer, _SEX_CHANGED, settings.seconds(casting))
+    return True
+
+
+@reaction(WoreOff)
+def change_back(world: World, wore_off: WoreOff) -> None:
+    if wore_off.affect.name == _SEX_CHANGED.name:
+        wore_off.actor.sex = _OTHER_SEX.get(wore_off.actor.sex, wore_off.actor.sex)

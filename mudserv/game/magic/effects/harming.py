@@ -1,0 +1,114 @@
+"""Effects that hurt, hinder or interfere in a fight."""
+
+from mudserv.content.terms import Condition, DamageType, ItemFlag, MobFlag, Position, Slot
+from mudserv.game import vitals
+from mudserv.game.attributes import Leaning, leaning
+from mudserv.game.combat.blows import land_blow, weapon_of
+from mudserv.game.combat.damage import damage
+from mudserv.game.combat.engagement import can_fight, check_attack, face, join_battle, withdraw
+from mudserv.game.magic.effect import Amount, Casting, Settings, effect
+from mudserv.game.positions import set_position
+from mudserv.game.tuning import tuning
+from mudserv.game.weather import Weather, weather_of
+from mudserv.world import Mob, Refused
+
+
+class Harm(Amount, frozen=True, kw_only=True):
+    type: DamageType
+    noun: str = ""
+    """What strikes, if not the ability's own name."""
+    only: Leaning | None = None
+    only_undead: bool = False
+    storm_bonus: float = 0
+    """Needs the open sky, and does this part more in rain or storm."""
+    drains: float = 0
+    """The part of the harm that heals the caster."""
+
+
+@effect("damage", Harm)
+def harm(casting: Casting, settings: Harm) -> bool:
+    """A saving throw halves a spell's damage."""
+    world, caster, victim = casting.world, casting.caster, casting.subject
+    undead = isinstance(victim, Mob) and MobFlag.UNDEAD in victim.proto.flags
+    if settings.only not in (None, leaning(victim)) or (settings.only_undead and not undead):
+        return False
+    amount = settings.roll(casting)
+    if settings.storm_bonus:
+        if not caster.room.outdoors:
+            raise Refused("That needs the open sky.")
+        if weather_of(world) in (Weather.RAIN, Weather.STORM):
+            amount *= 1 + settings.storm_bonus
+    if isinstance(caster, Mob):
+        amount *= tuning().mobs.spell_power
+    if not casting.ability.is_skill and casting.resisted():
+        amount /= 2
+    noun = settings.noun or casting.ability.name
+    dealt = damage(world, victim, amount, settings.type, caster, noun)
+    if settings.drains and victim is not caster and caster.present:
+        vitals.adjust(world, caster, health=round(dealt * settings.drains))
+    return True
+
+
+class Blow(Settings, frozen=True, kw_only=True):
+    times: float = 1
+    per_level: float = 0
+    noun: str = ""
+    favors: DamageType | None = None
+    """Weapons of any other type do a quarter less."""
+
+
+@effect("blow", Blow)
+def blow(casting: Casting, settings: Blow) -> bool:
+    """A weapon's blow that cannot miss."""
+    caster, weapon = casting.caster, weapon_of(casting.caster)
+    times = settings.times + settings.per_level * casting.level
+    if settings.favors and not (weapon and weapon.damage_type == settings.favors):
+        times *= 0.75
+    if isinstance(caster, Mob):
+        times = max(1, times * tuning().mobs.spell_power)
+    land_blow(casting.world, caster, casting.subject, times, settings.noun or casting.ability.name)
+    return True
+
+
+@effect("knockdown", Settings)
+def knockdown(casting: Casting, settings: Settings) -> bool:
+    """They are easier to hit until they rise, which takes their next round."""
+    victim = casting.subject
+    steady = isinstance(victim, Mob) and MobFlag.NO_BASH in victim.proto.flags
+    if steady or victim.position != Position.STANDING or Condition.FLYING in victim.conditions:
+        return False
+    set_position(casting.world, victim, Position.SITTING)
+    vitals.lag(casting.world, victim, 1)
+    return True
+
+
+@effect("disarm", Settings)
+def disarm(casting: Casting, settings: Settings) -> bool:
+    """The weapon goes to its owner's inventory, where nobody else can snatch it."""
+    victim = casting.subject
+    weapon = victim.wearing(Slot.WIELD)
+    if weapon is None or ItemFlag.NO_REMOVE in weapon.proto.flags:
+        return False
+    casting.world.move(weapon, victim)
+    vitals.adjust(casting.world, victim)
+    return True
+
+
+@effect("rescue", Settings)
+def rescue(casting: Casting, settings: Settings) -> bool:
+    world, rescuer, friend = casting.world, casting.caster, casting.subject
+    attackers = world.part(vitals.Attackers).of(friend)
+    foes = [each for each in attackers if can_fight(world, rescuer, each)]
+    if friend is rescuer or not foes:
+        raise Refused("{friend} needs no rescue by you.", friend=friend)
+    for foe in foes:
+        check_attack(world, rescuer, foe)
+        join_battle(world, rescuer, foe)
+        face(world, foe, rescuer)
+    return True
+
+
+@effect("pacify", Settings)
+def pacify(casting: Casting, settings: Settings) -> bool:
+    withdraw(casting.world, casting.subject)
+    return True

@@ -1,0 +1,118 @@
+"""Effects that tell the caster something, or mislead someone else."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Final
+
+from mudserv.content import dice
+from mudserv.content.prototypes import ItemProto
+from mudserv.content.terms import Condition, ItemFlag, ItemKind, RoomFlag, Stat
+from mudserv.game.affects import summary_of
+from mudserv.game.attributes import leaning
+from mudserv.game.magic.aiming import items_called
+from mudserv.game.magic.effect import Casting, Settings, effect
+from mudserv.game.targets import find
+from mudserv.text import markup
+from mudserv.world import Character, Item, Mob, Refused, Room, echo
+
+_MOST_FOUND: Final = 20
+
+
+def _facts(proto: ItemProto) -> Iterator[str]:
+    if weapon := proto.weapon:
+        types = " and ".join((weapon.damage_type, *weapon.brands))
+        yield f"It does {weapon.damage} {types} damage, {dice.average(weapon.damage):g} on average."
+    if gifts := summary_of(proto):
+        yield f"Worn, it gives: {', '.join(gifts)}."
+    if magic := proto.magic:
+        yield f"It holds {', '.join(magic.spells) or 'no spell'}, at level {magic.level}."
+        if proto.kind in (ItemKind.WAND, ItemKind.STAFF):
+            yield f"It has {magic.charges} of {magic.max_charges} charges left."
+    if proto.container:
+        yield f"It holds {proto.container.capacity} pounds."
+    if proto.flags:
+        yield f"It is marked: {', '.join(sorted(proto.flags)).replace('_', ' ')}."
+
+
+@effect("identify", Settings)
+def identify(casting: Casting, settings: Settings) -> bool:
+    caster, target = casting.caster, casting.target
+    if isinstance(target, Item):
+        proto = target.proto
+        caster.tell(
+            "{item}: {kind}, level {level}, weighs {weight:g}, worth {cost:,}.",
+            item=target,
+            kind=proto.kind.replace("_", " "),
+            level=proto.level,
+            weight=proto.weight,
+            cost=proto.cost,
+        )
+        for fact in _facts(proto):
+            caster.tell("{fact}", fact=fact)
+    else:
+        other = casting.subject
+        caster.tell(
+            "{other} is level {level} and {leaning}, with {health} of {most} health.",
+            other=other,
+            level=other.level,
+            leaning=leaning(other),
+            health=other.health,
+            most=other.stat(Stat.HEALTH),
+        )
+    return True
+
+
+@effect("sense_poison", Settings)
+def sense_poison(casting: Casting, settings: Settings) -> bool:
+    target = casting.target
+    if isinstance(target, Item):
+        tainted = any(part and part.poisoned for part in (target.proto.food, target.proto.drink))
+    else:
+        tainted = Condition.POISONED in casting.subject.conditions
+    verdict = "There is poison in {target}." if tainted else "You sense no poison in {target}."
+    casting.caster.tell(verdict, target=target or casting.caster)
+    return True
+
+
+@effect("locate", Settings)
+def locate(casting: Casting, settings: Settings) -> bool:
+    caster = casting.caster
+    findable = (
+        item
+        for item in items_called(casting.world, casting.words)
+        if ItemFlag.NO_LOCATE not in item.proto.flags
+        and not (isinstance(item.root, Character) and not item.root.known_to(caster.senses))
+    )
+    found = list(islice(findable, min(_MOST_FOUND, 2 + casting.level // 2)))
+    for item in found:
+        root = item.root
+        caster.tell(
+            "{item} lies at {place}."
+            if isinstance(root, Room)
+            else "{item} is with {place:voice}.",
+            item=markup.spans(item.proto.name),
+            place=root,
+        )
+    return bool(found)
+
+
+@effect("scry", Settings)
+def scry(casting: Casting, settings: Settings) -> bool:
+    other = casting.subject
+    if RoomFlag.NO_WHERE in other.room.proto.flags:
+        return False
+    casting.caster.tell("You glimpse {other:voice} at {room}.", other=other, room=other.room)
+    return True
+
+
+@effect("throw_voice", Settings)
+def throw_voice(casting: Casting, settings: Settings) -> bool:
+    """Only to a mob or a thing, and it sounds odd, so that nobody can be impersonated."""
+    caster = casting.caster
+    name, _, text = casting.words.partition(" ")
+    candidates: list[Mob | Item] = [*caster.room.mobs, *caster.room.items]
+    speaker = find(caster, name, candidates) if text else None
+    if speaker is None:
+        raise Refused("Name a creature or a thing here, and then what it is to say.")
+    echo(caster.room, '{who} seems to say, "<speech>{text}</>"', who=speaker, text=text)
+    return True

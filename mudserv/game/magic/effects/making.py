@@ -1,0 +1,139 @@
+"""Effects that make things and creatures, or improve what is there."""
+
+from typing import Any, Final
+
+import msgspec
+from msgspec.structs import replace
+
+from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.content.terms import ItemFlag, ItemKind, MobFlag, Stat
+from mudserv.game import pets
+from mudserv.game.carrying import burden, check_space
+from mudserv.game.combat.corpses import consume, owner_of
+from mudserv.game.magic.effect import Casting, Settings, effect
+from mudserv.game.magic.effects.body import Lasting, charm_of
+from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.weather import shift_weather
+from mudserv.text import markup
+from mudserv.world import Refused
+from mudserv.world.world import MADE_IN_PLAY, NO_ID
+
+_LEVELS_PER_PLUS: Final = 12
+_PREJUDICES: Final = frozenset({ItemFlag.ANTI_GOOD, ItemFlag.ANTI_NEUTRAL, ItemFlag.ANTI_EVIL})
+
+
+class Creating(Settings, frozen=True, kw_only=True):
+    item: dict[str, Any]
+    """As in a zone file, without an id."""
+
+    def __post_init__(self) -> None:
+        self.proto()
+
+    def proto(self) -> ItemProto:
+        return msgspec.convert({"id": 0} | self.item, ItemProto)
+
+
+@effect("create", Creating)
+def create(casting: Casting, settings: Creating) -> bool:
+    caster, proto = casting.caster, settings.proto()
+    in_hand = ItemFlag.FIXED not in proto.flags and not burden(caster, 1, proto.weight)
+    if not in_hand:
+        check_space(caster.room)
+    fields = {name: getattr(proto, name) for name in settings.item}
+    made = spawn_item(casting.world, MADE_IN_PLAY, caster if in_hand else caster.room, **fields)
+    caster.tell(
+        "{item} takes shape {where}.", item=made, where="in your hands" if in_hand else "here"
+    )
+    return True
+
+
+class Conjuring(Lasting, frozen=True, kw_only=True):
+    name: str
+    """`{caster}` stands for the caster's name."""
+    keywords: str
+    strength: float
+    """Its level, as a part of the spell's."""
+    from_corpse: bool = False
+
+
+@effect("conjure", Conjuring)
+def conjure(casting: Casting, settings: Conjuring) -> bool:
+    world, caster = casting.world, casting.caster
+    pets.check_room_for_pet(caster)
+    if settings.from_corpse:
+        corpses = (each for each in caster.room.items if each.proto.kind == ItemKind.CORPSE)
+        corpse = next((each for each in corpses if owner_of(each) is None), None)
+        if corpse is None:
+            raise Refused("That needs the corpse of a creature.")
+        consume(world, corpse, spill=True)
+    proto = MobProto(
+        id=NO_ID,
+        name=settings.name.format(caster=markup.escape(caster.name)),
+        keywords=settings.keywords,
+        level=max(1, round(casting.level * settings.strength)),
+        flags=frozenset({MobFlag.UNDEAD} if settings.from_corpse else ()),
+    )
+    servant = spawn_mob(world, proto, caster.room)
+    servant.facet(pets.Bond)
+    pets.bind(world, caster, servant, charm_of(casting), settings.seconds(casting))
+    return True
+
+
+class Enchanting(Settings, frozen=True, kw_only=True):
+    kind: ItemKind
+    modifiers: dict[Stat, int]
+    """Added once, and once more for every twelve levels."""
+
+
+@effect("enchant", Enchanting)
+def enchant(casting: Casting, settings: Enchanting) -> bool:
+    item = casting.item
+    if item.proto.kind != settings.kind or ItemFlag.MAGIC in item.proto.flags:
+        raise Refused("That takes a {kind} with no magic in it yet.", kind=settings.kind)
+    modifiers = dict(item.proto.modifiers)
+    for stat, step in settings.modifiers.items():
+        modifiers[stat] = modifiers.get(stat, 0) + step * (1 + casting.level // _LEVELS_PER_PLUS)
+    casting.world.alter(item, modifiers=modifiers, flags=item.proto.flags | {ItemFlag.MAGIC})
+    return True
+
+
+@effect("unalign", Settings)
+def unalign(casting: Casting, settings: Settings) -> bool:
+    flags = casting.item.proto.flags
+    if barred := bool(flags & _PREJUDICES):
+        casting.world.alter(casting.item, flags=flags - _PREJUDICES)
+    return barred
+
+
+@effect("recharge", Settings)
+def recharge(casting: Casting, settings: Settings) -> bool:
+    """It holds one charge fewer each time."""
+    item = casting.item
+    magic = item.proto.magic
+    if item.proto.kind not in (ItemKind.WAND, ItemKind.STAFF) or magic is None:
+        raise Refused("Only a wand or a staff can be recharged.")
+    most = magic.max_charges - 1
+    if most <= magic.charges or magic.level > casting.level:
+        return False
+    casting.world.alter(item, magic=replace(magic, charges=most, max_charges=most))
+    return True
+
+
+@effect("fill", Settings)
+def fill(casting: Casting, settings: Settings) -> bool:
+    item = casting.item
+    drink = item.proto.drink
+    if drink is None or (drink.amount and drink.liquid != "water"):
+        raise Refused("That takes an empty vessel, or one with water in it.")
+    full = replace(drink, liquid="water", amount=drink.capacity, poisoned=False)
+    casting.world.alter(item, drink=full)
+    return True
+
+
+@effect("weather", Settings)
+def weather(casting: Casting, settings: Settings) -> bool:
+    wish = casting.words.lower()
+    if wish not in ("better", "worse"):
+        raise Refused("Say whether the weather is to be better or worse.")
+    shift_weather(casting.world, 1 if wish == "worse" else -1)
+    return True

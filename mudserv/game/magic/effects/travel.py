@@ -1,0 +1,126 @@
+"""Effects that move characters about the world."""
+
+from typing import Final
+
+from mudserv.content.prototypes import Portal
+from mudserv.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag
+from mudserv.content.zone import Wording
+from mudserv.game.combat.conduct import Conduct, answerable, between_players
+from mudserv.game.combat.events import Attacked
+from mudserv.game.magic.effect import Casting, Settings, effect
+from mudserv.game.movement import may_enter, recall_room, transport
+from mudserv.game.spawning import spawn_item
+from mudserv.world import Character, Mob, Refused, Room, World, act, echo
+from mudserv.world.world import MADE_IN_PLAY
+
+_VANISHES: Final = Wording(
+    actor="<magic>The world folds around you.</>", others="<magic>{actor} vanishes.</>"
+)
+_BARRED: Final = frozenset({RoomFlag.NO_TELEPORT, RoomFlag.DEATH_TRAP})
+_UNSUMMONABLE: Final = frozenset(
+    {
+        MobFlag.NO_SUMMON,
+        MobFlag.NO_KILL,
+        # These could be set on other players.
+        MobFlag.AGGRESSIVE,
+        MobFlag.ATTACKS_GOOD,
+        MobFlag.ATTACKS_NEUTRAL,
+        MobFlag.ATTACKS_EVIL,
+    }
+)
+_REACH: Final = 3
+"""Levels above the caster's at which a mob can still be found."""
+
+
+def _admits(room: Room, traveler: Character) -> bool:
+    return not room.proto.flags & _BARRED and may_enter(traveler, room)
+
+
+def _check_free_to_go(traveler: Character) -> None:
+    held = traveler.room.proto.flags & {RoomFlag.NO_RECALL, RoomFlag.NO_TELEPORT}
+    if held or Condition.CURSED in traveler.conditions:
+        raise Refused("Something holds {traveler} fast.", traveler=traveler)
+
+
+def _send(world: World, traveler: Character, room: Room) -> bool:
+    if room is traveler.room:
+        return False
+    _check_free_to_go(traveler)
+    act(_VANISHES, traveler)
+    transport(world, traveler, room)
+    return True
+
+
+@effect("recall", Settings)
+def recall(casting: Casting, settings: Settings) -> bool:
+    return _send(casting.world, casting.subject, recall_room(casting.world, casting.subject))
+
+
+@effect("teleport", Settings)
+def teleport(casting: Casting, settings: Settings) -> bool:
+    """To somewhere at random in the same zone."""
+    traveler = casting.subject
+    rooms = list(traveler.room.area.rooms)
+    for room in casting.world.rng.sample(rooms, min(len(rooms), 20)):
+        if room is not traveler.room and room.exits and _admits(room, traveler):
+            return _send(casting.world, traveler, room)
+    return False
+
+
+def _reachable(casting: Casting) -> Room:
+    other = casting.subject
+    too_strong = isinstance(other, Mob) and other.level > casting.level + _REACH
+    if too_strong or not _admits(other.room, casting.caster):
+        raise Refused("You cannot find a way to {other:voice}.", other=other)
+    return other.room
+
+
+@effect("gate", Settings)
+def gate(casting: Casting, settings: Settings) -> bool:
+    return _send(casting.world, casting.caster, _reachable(casting))
+
+
+class Opening(Settings, frozen=True, kw_only=True):
+    hours: int
+    both_ways: bool = False
+
+
+@effect("portal", Opening)
+def portal(casting: Casting, settings: Opening) -> bool:
+    here, there = casting.caster.room, _reachable(casting)
+    _check_free_to_go(casting.caster)
+    for origin, destination in [(here, there), (there, here)][: 1 + settings.both_ways]:
+        spawn_item(
+            casting.world,
+            MADE_IN_PLAY,
+            origin,
+            name="a shimmering portal",
+            keywords="portal shimmering",
+            presence="A shimmering portal stands open here.",
+            kind=ItemKind.PORTAL,
+            flags=frozenset({ItemFlag.FIXED, ItemFlag.GLOWING}),
+            lifetime_hours=settings.hours,
+            portal=Portal(to=destination.id),
+        )
+        echo(origin, "<magic>The air splits, and a portal stands open.</>")
+    return True
+
+
+@effect("summon", Settings)
+def summon(casting: Casting, settings: Settings) -> bool:
+    """A player agrees to it by being in the caster's group."""
+    world, caster, other = casting.world, casting.caster, casting.subject
+    _reachable(casting)
+    if other.opponent is not None or not _admits(caster.room, other):
+        return False
+    master = answerable(other)
+    willing = master is caster or (caster.group is not None and master.group is caster.group)
+    if not willing:
+        if between_players(caster, other) and not world.part(Conduct).settings.player_killing:
+            raise Refused("You can summon only the players in your group.")
+        if isinstance(other, Mob) and (other.proto.flags & _UNSUMMONABLE or other.proto.behaviors):
+            return False
+        world.propose(Attacked(caster, other))
+        if casting.resisted():
+            return False
+    return _send(world, other, caster.room)
