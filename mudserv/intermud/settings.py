@@ -2,11 +2,13 @@
 
 import re
 from ipaddress import IPv4Address
-from typing import Final
+from typing import Annotated, Final
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 Address = tuple[str, int]
+Count = Annotated[int, Meta(ge=0)]
+Seconds = Annotated[float, Meta(gt=0)]
 
 DEFAULT_PORT: Final = 8989
 EVERY_INTERFACE: Final = "0.0.0.0"
@@ -17,17 +19,17 @@ MUD_NAME: Final = r"\A(?!(?i:first)\Z)[!-?A-{}~\xc0-\xff]{1,49}\Z"
 
 
 class IntermudLimits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    peers: int = 300
+    peers: Count = 300
     """The most muds in the peer table."""
-    peers_per_host: int = 64
+    peers_per_host: Count = 64
     """The most muds at one IP address."""
-    drivers: int = 32
+    drivers: Count = 32
     """The most drivers attached at once."""
     rates: bool = True
     """Whether peers' messages, and replies to unproven addresses, are held to a rate."""
-    answer_seconds: float = 10
+    answer_seconds: Seconds = 10
     """How long a player waits for another mud."""
-    keep_alive_seconds: float = 300
+    keep_alive_seconds: Seconds = 300
     """How often each peer is pinged. One that misses three in a row is dropped."""
 
 
