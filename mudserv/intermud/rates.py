@@ -6,6 +6,8 @@ from twisted.logger import Logger
 
 from mudserv.session.throttle import Throttle
 
+_log = Logger(namespace="intermud")
+
 
 class Rate(Throttle):
     def __init__(self, burst: int, per_second: float, clock: Callable[[], float]) -> None:
@@ -22,8 +24,6 @@ class Rate(Throttle):
 
 class Journal:
     """The log, held to a rate. What it leaves out is counted in the next line."""
-
-    _log = Logger(namespace="intermud")
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self.debugging = False
@@ -52,7 +52,7 @@ class Journal:
             return False
         skipped, self._left_out[kind] = self._left_out[kind], 0
         note = f" ({skipped:,} earlier lines of {kind} were left out)" if skipped else ""
-        self._log.info("{text}{note}", text=text[:1200], note=note)
+        _log.info("{text}{note}", text=text[:1200], note=note)
         return True
 
 

@@ -124,4 +124,5 @@ def test_a_bootmaster_may_be_keyed(network):
     elm = Mud(network, "Elm", "127.0.0.15", peers=PEERS, as_bootmaster=True)
     Socket(network, "127.0.0.13").introduce(elm, "Cedar")
     fir = Mud(network, "Fir", "127.0.0.16", peers=PEERS, bootmaster=PEERS["Elm"]["address"])
+    network.wait(1)
     assert fir.peers == ["Cedar", "Elm"]
