@@ -24,4 +24,5 @@ class Names:
             )
         if typed.lower() in self._reserved:
             raise LoginRefused("name", "That name is reserved. Please choose another.")
-        return typed.capitalize() if typed.isupper() else typed[0].upper() + typed[1:]
+        name = typed[0].upper() + typed[1:]
+        return name.capitalize() if name.isupper() else name

@@ -122,7 +122,8 @@ class Parser:
             _extend(so_far, b"\xff", 1 + LONGEST_SUBNEGOTIATION)
             return end + 2
         self.subnegotiation = None
-        if data[end] != IAC:
+        if data[end] != IAC:  # It never ended, and has run into a line, which is lost.
+            self.line.clear()
             return end + 1
         if data[end + 1] != SE:
             return self._command(data, end, events)

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Final
 
-from twisted.internet.interfaces import ITransport
+from twisted.internet.interfaces import ISSLTransport, ITransport
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
@@ -98,11 +98,12 @@ class TelnetProtocol(Protocol):
 
     def _turn_away(self, reason: str) -> None:
         self.parser.at_rest = False
-        if self.sender.plain:
+        if ISSLTransport.providedBy(self.transport):
+            # Telling them would take a handshake, and a descriptor that nobody counts.
+            self.sender.abort()
+        else:
             self.write(reason.encode() + CRLF)
             self.sender.close()
-        else:  # Telling them would take a handshake, and a descriptor that nobody counts.
-            self.sender.abort()
 
     # Input
 

@@ -52,7 +52,7 @@ def test_the_classic_dialogue_makes_a_character_and_finds_it_again(game):
     for typed, question in steps:
         seat.do(typed)
         assert (seat.prompt.question, seat.prompt.secret) == (question, question == "password")
-    assert (seat.player.name, seat.player.class_name) == ("BRAN", "mage")
+    assert (seat.player.name, seat.player.class_name) == ("Bran", "mage")
     assert seat.player.password_hash.startswith("$argon2id$")
     seat.do("quit")
     assert seat.closed and not game.lobby.sessions

@@ -153,7 +153,8 @@ def test_prose_follows_the_window_within_reason(dial, columns, width):
     wire = dial()
     wire.send(size(columns, 0))
     wire.enter("Ann")
-    assert max(map(len, text_of(wire.send("say " + "x" * 1000)).split("\n"))) == width
+    *rows, _prompt = text_of(wire.send("say " + "x" * 1000)).split("\n")
+    assert max(map(len, rows)) == width
 
 
 def test_long_output_is_paged_by_rows_on_the_screen(game, dial):
