@@ -8,12 +8,9 @@ from mudserv.dispatch import Dispatcher, Turn, command
 from mudserv.game import groups, pets, vitals
 from mudserv.game.combat import spoils
 from mudserv.game.combat.conduct import master_of
-from mudserv.game.courtesy import ignores
 from mudserv.game.listing import table
 from mudserv.game.talk import check_heeded, check_voice
 from mudserv.game.targets import find, find_nearby
-from mudserv.text import Line
-from mudserv.text.template import template
 from mudserv.world import Character, Refused, act
 
 _ORDERS: Final = Wording(
@@ -110,13 +107,9 @@ def gtell(turn: Turn, text: str) -> None:
     if actor.group is None:
         raise Refused("You are in no group.")
     check_voice(actor, carrying=True)
-    for member in actor.group.members:
-        if not ignores(member, actor.name):
-            who = "You tell" if member is actor else "{actor:voice} tells"
-            words = template(f'<channel>{who} the group, "{{text}}"</>')
-            spans = words.fill({"actor": actor, "text": text}, member.senses)
-            speaker = actor.name if actor.known_to(member.senses) else "someone"
-            member.send(Line(spans, channel="group", speaker=speaker))
+    telling = groups.ToldGroup(actor, text)
+    turn.world.propose(telling)
+    turn.world.emit(telling)
 
 
 @command("split <amount:number> [coins|coin|gold]", position=Position.RESTING)

@@ -14,7 +14,7 @@ from mudserv.game.magic.book import Ability, Aim, abbreviates, abilities, cost_o
 from mudserv.game.magic.casting import use_skill
 from mudserv.game.targets import find, find_nearby
 from mudserv.game.tuning import class_named
-from mudserv.text import sentence
+from mudserv.text import literal, sentence
 from mudserv.world import Character, Player, Refused, Rights, World
 
 _ALIASES: Final = {"backstab": ("bs",)}
@@ -92,7 +92,7 @@ def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
         if known := skills.proficiency(player, each.name):
             rows.append((name, f"{known}%", cost_of(each)))
         elif each.name in learns:
-            later.append(sentence("{name} ({level})", name=name, level=learns[each.name]).spans)
+            later.append((*name, *literal(f" ({learns[each.name]})")))
     lines = table(turn, ("", "Known", "Costs"), rows)
     if later:
         lines.append(run_on(later, sentence("<dim>To come, by level:</> ").spans))

@@ -1,13 +1,15 @@
 """Following someone, and the groups that followers form."""
 
-from typing import Final
+from dataclasses import dataclass
+from typing import ClassVar, Final
 
 from mudserv.content.zone import Wording
 from mudserv.game.combat.conduct import answerable
+from mudserv.game.courtesy import ignores
 from mudserv.game.movement import Arrived
 from mudserv.game.presence import Gone
 from mudserv.game.vitals import show_to_group
-from mudserv.world import Character, Group, Refused, World, act, reaction
+from mudserv.world import Act, Character, Group, Refused, World, act, narrate, reaction
 
 MOST_FOLLOWERS: Final = 30
 
@@ -22,6 +24,25 @@ _JOINS: Final = Wording(
     target="You join {actor}'s group.",
     others="{target} joins {actor}'s group.",
 )
+
+
+@dataclass(slots=True)
+class ToldGroup(Act):
+    wording: ClassVar[Wording] = Wording(
+        actor='<channel>You tell the group, "{text}"</>',
+        target='<channel>{actor:voice} tells the group, "{text}"</>',
+    )
+    channel: ClassVar[str] = "group"
+
+    text: str
+
+    def narrate(self) -> None:
+        actor = self.actor
+        narrate(self.wording, self, actor, channel=self.channel)
+        theirs = Wording(target=self.wording.target)
+        for member in actor.group.members if actor.group else ():
+            if not ignores(member, actor.name):
+                narrate(theirs, self, actor, member, channel=self.channel)
 
 
 def follow(world: World, follower: Character, leader: Character) -> None:

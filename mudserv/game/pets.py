@@ -19,6 +19,7 @@ from mudserv.world import (
     Mob,
     Player,
     Refused,
+    Room,
     World,
     echo,
     reaction,
@@ -50,6 +51,12 @@ def bonded(mob: Character) -> bool:
 
 def pets_of(master: Character) -> list[Character]:
     return [each for each in master.followers if master_of(each) is master]
+
+
+def transport_with_pets(world: World, master: Character, room: Room) -> None:
+    for traveler in (master, *[pet for pet in pets_of(master) if pet.room is master.room]):
+        if traveler.present:
+            transport(world, traveler, room)
 
 
 def check_room_for_pet(master: Character) -> None:

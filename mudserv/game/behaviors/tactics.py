@@ -36,10 +36,9 @@ def _useful(mob: Mob, ability: Ability) -> bool:
         )
     if ability.aim not in (Aim.SELF, Aim.FRIEND, Aim.FRIENDS) or not ability.in_fight:
         return False
-    kinds = {each["effect"] for each in ability.effects}
-    if "heal" in kinds:
+    if ability.does("heal"):
         return vitals.percent_health(mob) < 50
-    return "affect" in kinds and ability.name not in mob.affects
+    return ability.does("affect") and ability.name not in mob.affects
 
 
 def _use_one_of(world: World, mob: Mob, names: Sequence[str]) -> None:

@@ -9,7 +9,7 @@ from mudserv.content.terms import Condition, MobFlag, RoomFlag
 from mudserv.content.zone import Wording
 from mudserv.game import vitals
 from mudserv.game.attributes import leaning
-from mudserv.game.combat.conduct import answerable
+from mudserv.game.combat.conduct import PREDATORY, answerable
 from mudserv.game.combat.engagement import start_fight
 from mudserv.game.combat.events import Died, Engaged, FightRound
 from mudserv.game.combat.rounds import assist, ready_to_help
@@ -25,7 +25,7 @@ _HATES: Final = {
     "neutral": MobFlag.ATTACKS_NEUTRAL,
     "evil": MobFlag.ATTACKS_EVIL,
 }
-HOSTILE: Final = frozenset({MobFlag.AGGRESSIVE, MobFlag.MEMORY, *_HATES.values()})
+HOSTILE: Final = PREDATORY | {MobFlag.MEMORY}
 
 _POUNCE_SECONDS: Final = 1.5
 """Long enough to read the room, or to run through it."""

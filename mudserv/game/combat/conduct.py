@@ -1,11 +1,17 @@
 """Whom a character may harm or rob. Every hostile act, however indirect, asks here."""
 
+from typing import Final
+
 from msgspec import Struct
 
 from mudserv.content.terms import Condition, MobFlag, RoomFlag
 from mudserv.world import Character, Mob, Player, Refused, World
 
-_PEACE = "This is a place of peace."
+PREDATORY: Final = frozenset(
+    {MobFlag.AGGRESSIVE, MobFlag.ATTACKS_GOOD, MobFlag.ATTACKS_NEUTRAL, MobFlag.ATTACKS_EVIL}
+)
+
+_PEACE: Final = "This is a place of peace."
 
 
 class PlaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -63,10 +69,14 @@ def check_harm(world: World, attacker: Character, victim: Character) -> None:
 
 
 def check_aid(world: World, helper: Character, helped: Character) -> None:
-    """Healing a player's foe harms that player."""
-    foe = helped.opponent
-    if foe and between_players(helper, foe) and not world.part(Conduct).settings.player_killing:
+    """To strengthen a player's foe, or a mob that will attack the next to come, is to harm them."""
+    if world.part(Conduct).settings.player_killing or not isinstance(answerable(helper), Player):
+        return
+    if (foe := helped.opponent) and between_players(helper, foe):
         raise Refused("You may not take sides against {foe}.", foe=foe)
+    wild = answerable(helped)
+    if isinstance(wild, Mob) and wild.proto.flags & PREDATORY:
+        raise Refused("{wild} would only turn it against someone else.", wild=wild)
 
 
 def check_theft(world: World, thief: Character, victim: Character) -> None:

@@ -10,7 +10,7 @@ from mudserv.game.combat.corpses import make_corpse
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.combat.events import Died, Dying
 from mudserv.game.groups import companions
-from mudserv.game.movement import recall_room, transport
+from mudserv.game.movement import recall_room
 from mudserv.game.positions import set_position
 from mudserv.game.presence import extract
 from mudserv.game.progress import gain_experience, level_cost
@@ -70,7 +70,7 @@ def _send_back(world: World, player: Player) -> Item:
     player.busy_until = 0
     player.tell("The dark lets go of you, and you wake somewhere familiar.")
     player.send(BLANK)
-    transport(world, player, home)
+    pets.transport_with_pets(world, player, home)
     cost = 0 if novice else round(level_cost(player.level) * rules.experience_lost)
     if lost := -gain_experience(world, player, -cost):
         player.tell("You have lost {lost:,} experience.", lost=lost)

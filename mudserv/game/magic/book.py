@@ -65,6 +65,9 @@ class Ability(Record, frozen=True, kw_only=True):
     ends: str = ""
     """What its bearer is told when it wears off."""
 
+    def does(self, effect: str) -> bool:
+        return any(each.get("effect") == effect for each in self.effects)
+
 
 @cache
 def abilities() -> dict[str, Ability]:

@@ -81,7 +81,7 @@ def cast(world: World, caster: Character, spell: Ability, target: Target, words:
         act(_FIZZLES, caster, spell=spell.name)
         return
     vitals.spend(world, caster, mana=spell.mana, moves=spell.moves)
-    announce(caster, spell, target)
+    announce(caster, spell, targets[0] if spell.aim == Aim.FOE else target)
     take_effect(world, caster, spell, targets, caster.level, words)
     world.emit(proposal)
 
@@ -170,7 +170,7 @@ def aimed_at(world: World, user: Character, ability: Ability, target: Target) ->
         case Aim.FRIENDS:
             return list(companions(user))
         case Aim.FRIEND | Aim.FRIEND_OR_ITEM:
-            if isinstance(target, Character):
+            if isinstance(target, Character) and (ability.does("heal") or ability.does("affect")):
                 check_aid(world, user, target)
             return [target or user]
         case Aim.ITEM | Aim.DISTANT if target is None:

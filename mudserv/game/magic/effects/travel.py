@@ -5,10 +5,11 @@ from typing import Final
 from mudserv.content.prototypes import Portal
 from mudserv.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag
 from mudserv.content.zone import Wording
-from mudserv.game.combat.conduct import Conduct, answerable, between_players
+from mudserv.game.combat.conduct import PREDATORY, Conduct, answerable, between_players
 from mudserv.game.combat.events import Attacked
 from mudserv.game.magic.effect import Casting, Settings, effect
-from mudserv.game.movement import may_enter, recall_room, transport
+from mudserv.game.movement import may_enter, recall_room
+from mudserv.game.pets import transport_with_pets
 from mudserv.game.spawning import spawn_item
 from mudserv.world import Character, Mob, Refused, Room, World, act, echo
 from mudserv.world.world import MADE_IN_PLAY
@@ -17,17 +18,8 @@ _VANISHES: Final = Wording(
     actor="<magic>The world folds around you.</>", others="<magic>{actor} vanishes.</>"
 )
 _BARRED: Final = frozenset({RoomFlag.NO_TELEPORT, RoomFlag.DEATH_TRAP})
-_UNSUMMONABLE: Final = frozenset(
-    {
-        MobFlag.NO_SUMMON,
-        MobFlag.NO_KILL,
-        # These could be set on other players.
-        MobFlag.AGGRESSIVE,
-        MobFlag.ATTACKS_GOOD,
-        MobFlag.ATTACKS_NEUTRAL,
-        MobFlag.ATTACKS_EVIL,
-    }
-)
+_UNSUMMONABLE: Final = PREDATORY | {MobFlag.NO_SUMMON, MobFlag.NO_KILL}
+"""A predator could be set on other players."""
 _REACH: Final = 3
 """Levels above the caster's at which a mob can still be found."""
 
@@ -47,7 +39,7 @@ def _send(world: World, traveler: Character, room: Room) -> bool:
         return False
     _check_free_to_go(traveler)
     act(_VANISHES, traveler)
-    transport(world, traveler, room)
+    transport_with_pets(world, traveler, room)
     return True
 
 
