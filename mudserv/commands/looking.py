@@ -62,8 +62,8 @@ def look_at(turn: Turn, typed: str, *, closely: bool = False) -> None:
         return turn.page(examining.view_toward(turn.world, viewer, direction))
     wanted = parse_selector(typed)
     one, sight = find_nearby(viewer, typed), examining.find_sight(viewer, typed)
-    plainly_a_thing = sight and examining.spells_out(sight.keywords, wanted)
-    if one and (examining.spells_out(f"{one.keywords} me self", wanted) or not plainly_a_thing):
+    plainly_a_thing = sight and wanted.spells_out(sight.keywords)
+    if one and (wanted.spells_out(f"{one.keywords} me self") or not plainly_a_thing):
         return _look_at_character(turn, one)
     if isinstance(sight, Detail):
         return turn.page(document(sight.text))

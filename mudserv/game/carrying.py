@@ -28,6 +28,10 @@ def most_weight(character: Character) -> int:
     return _RULES.pounds + character.level * _RULES.pounds_per_level + brawn
 
 
+def heaviest_weapon(character: Character) -> int:
+    return attribute(character, Stat.STRENGTH) * _RULES.weapon_pounds_per_strength
+
+
 def burden(character: Character, count: int, weight: float) -> str:
     """Which limit so much more would pass: "many", "heavy", or none."""
     if len(character.items) + count > most_items(character):

@@ -14,6 +14,7 @@ class Carrying(Record, frozen=True, kw_only=True):
     pounds: int
     pounds_per_level: int
     pounds_per_strength: int
+    weapon_pounds_per_strength: int
 
 
 class Travel(Record, frozen=True, kw_only=True):

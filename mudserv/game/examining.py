@@ -16,6 +16,7 @@ from mudserv.game.handling import holds_things, is_shut
 from mudserv.game.listing import Cell, counted, run_on
 from mudserv.game.sight import is_closed, is_secret, item_list, item_name
 from mudserv.game.targets import Selector, names, parse_selector
+from mudserv.game.vitals import condition_of
 from mudserv.game.wearing import LABELS, slots_for
 from mudserv.text import ROLES, Line, document, literal, markup, sentence
 from mudserv.world import Character, Event, Item, Mob, Player, Refused, World, narrate
@@ -48,7 +49,7 @@ def portrait(viewer: Character, one: Character) -> list[Line]:
         lines += document(one.proto.description)
     elif isinstance(one, Player):
         lines += as_lines(one.description)
-    return [*lines, sentence("You see {one}.", one=one)]
+    return [*lines, sentence("{one} {condition}.", one=one, condition=condition_of(one))]
 
 
 def view_toward(world: World, viewer: Character, direction: Direction) -> list[Line]:
@@ -88,12 +89,8 @@ def find_sight(viewer: Character, typed: str) -> Item | Detail | None:
         *[detail for item in others if (detail := _detail(item.proto.details, wanted.name))],
     ]
     sights: list[Item | Detail] = [*named, *details]
-    sights.sort(key=lambda sight: not spells_out(sight.keywords, wanted))
+    sights.sort(key=lambda sight: not wanted.spells_out(sight.keywords))
     return next(islice(sights, wanted.skip, None), None)
-
-
-def spells_out(keywords: str, wanted: Selector) -> bool:
-    return set(wanted.words) <= set(keywords.lower().split())
 
 
 def appearance(viewer: Character, item: Item, typed: str) -> list[Line]:

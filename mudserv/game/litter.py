@@ -45,12 +45,16 @@ def leave_lying(world: World, item: Item) -> None:
 
 
 def crumble(world: World, item: Item) -> None:
-    """What it held is left where it was."""
     root = item.root
     if isinstance(root, Character):
         root.tell("{item} crumbles away.", item=item)
     elif item.holder is root:
         echo(root, "{item} crumbles away.", item=item)
+    spill_and_destroy(world, item)
+
+
+def spill_and_destroy(world: World, item: Item) -> None:
+    """What it held is left where it was."""
     for inner in list(item.items):
         world.move(inner, item.holder)
         leave_lying(world, inner)

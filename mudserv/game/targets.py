@@ -40,6 +40,10 @@ class Selector:
     def name(self) -> str:
         return " ".join(self.words)
 
+    def spells_out(self, keywords: str) -> bool:
+        """Whether each word is a whole keyword, and not just the start of one."""
+        return all(f" {word} " in _spaced(keywords) for word in self.words)
+
     def select(self, seeker: Character, candidates: Iterable[T]) -> list[T]:
         stop = None if self.count is None else self.skip + self.count
         return list(islice(self._matches(seeker, candidates), self.skip, stop))

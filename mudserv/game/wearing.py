@@ -6,9 +6,9 @@ from typing import ClassVar, Final
 
 from mudserv.content.terms import ItemFlag, ItemKind, Slot
 from mudserv.content.zone import Wording
-from mudserv.game.attributes import heaviest_weapon, leaning
+from mudserv.game.attributes import leaning
 from mudserv.game.bulk import ItemAct, for_each
-from mudserv.game.carrying import check_can_carry
+from mudserv.game.carrying import check_can_carry, heaviest_weapon
 from mudserv.game.vitals import adjust
 from mudserv.world import STAFF, Character, Item, Player, Refused, World
 

@@ -1,0 +1,207 @@
+"""Letters, boards and reports."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from mudserv.commands.looking import look_at
+from mudserv.content.terms import Position
+from mudserv.dispatch import Command, Turn, command
+from mudserv.game import boards, mail, reports
+from mudserv.game.behaviors.declaration import uses
+from mudserv.game.editor import as_lines
+from mudserv.game.examining import Examined
+from mudserv.game.listing import ago, counted, table, tap
+from mudserv.game.mail import Letter
+from mudserv.text import BLANK, Line, sentence
+from mudserv.world import STAFF, Refused, Rights, World, reaction
+
+
+def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
+    now = turn.world.clock()
+    rows = [
+        (number, tap(each.subject, f"{reading} {number}"), each.author, ago(now - each.at))
+        for number, each in enumerate(letters, 1)
+    ]
+    return table(turn, ("", "", "From", ""), rows)
+
+
+def _numbered(letters: Sequence[Letter], number: str) -> Letter:
+    if not (number.isdecimal() and len(number) < 6 and 1 <= int(number) <= len(letters)):
+        words = "Give a number from 1 to {last}." if letters else "There are none."
+        raise Refused(words, last=len(letters))
+    return letters[int(number) - 1]
+
+
+def _show(turn: Turn, letter: Letter) -> None:
+    when = ago(turn.world.clock() - letter.at)
+    subject = sentence("<title>{subject}</>", subject=letter.subject)
+    byline = sentence("<dim>From {author}, {when}</>", author=letter.author, when=when)
+    turn.page([subject, byline, BLANK, *as_lines(letter.text)])
+
+
+def _list_mail(turn: Turn, arrived: int) -> None:
+    letters = mail.mailbox(turn.world, turn.player.name).collected
+    lines = _index(turn, letters, "mail read")
+    if arrived:
+        lines.insert(0, sentence("You collect {new}.", new=counted(arrived, "new letter")))
+    if waiting := mail.waiting_for(turn.world, turn.player):
+        lines.append(sentence("A post office holds {new} for you.", new=counted(waiting, "letter")))
+    if letters:
+        lines.append(sentence("<dim>Type <command>mail read</> and a number.</>"))
+    turn.page(lines or [sentence("You have no mail.")])
+
+
+def _write_letter(turn: Turn, name: str, subject: str) -> None:
+    if not mail.at_post_office(turn.world, turn.player):
+        raise Refused("Letters are sent from a post office.")
+    recipient = mail.check_deliverable(turn.world, turn.player, name)
+    turn.reply("You begin a letter to {name}.", name=recipient)
+    mail.LetterEditor(turn.world, turn.player, recipient, subject).open()
+
+
+@command(
+    "mail [<what:word>] [<more:text>]",
+    aliases=("check", "receive"),
+    users=Rights.PLAYER,
+    in_fight=False,
+)
+def mail_(turn: Turn, what: str = "", more: str = "") -> None:
+    """Write to a player, even one who is away, or read your letters.
+
+    <pre>
+    <command>mail</>                 collect and list
+    <command>mail NAME [SUBJECT]</>  write a letter
+    <command>mail read [N]</>        read one, or the latest
+    <command>mail reply N</>         answer one
+    <command>mail delete N|all</>    throw letters away
+    </pre>
+
+    Letters are sent and collected at a post office, if this world has any.
+    """
+    world, player = turn.world, turn.player
+    arrived = 0
+    if what.lower() in ("", "list", "read") and mail.at_post_office(world, player):
+        arrived = mail.collect(world, player)
+    letters = mail.mailbox(world, player.name).collected
+    match what.lower():
+        case "" | "list":
+            _list_mail(turn, arrived)
+        case "read":
+            _show(turn, _numbered(letters, more or str(len(letters))))
+        case "reply":
+            letter = _numbered(letters, more)
+            _write_letter(turn, letter.author, f"Re: {letter.subject.removeprefix('Re: ')}")
+        case "delete":
+            doomed = letters if more.lower() == "all" else [_numbered(letters, more)]
+            mail.discard(world, player, doomed)
+            turn.reply("You throw away {letters}.", letters=counted(len(doomed), "letter"))
+        case "to" | "send":
+            _write_letter(turn, *more.partition(" ")[::2])
+        case _:
+            _write_letter(turn, what, more)
+
+
+def _list_board(turn: Turn, board_id: int) -> None:
+    lines = _index(turn, boards.messages_on(turn.world, board_id), "read")
+    hint = "Type <command>read</> and a number, or" if lines else "Nothing is posted. Type"
+    turn.page([*lines, sentence(f"<dim>{hint} <command>write</> and a subject.</>")])
+
+
+@reaction(Examined)
+def show_board(world: World, examined: Examined) -> None:
+    if uses(examined.item.proto, boards.BOARD):
+        _list_board(Turn(world, examined.actor, examined.actor.rights), examined.item.proto.id)
+
+
+@command(
+    "board [<what:word>] [<more:text>]",
+    aliases=("note",),
+    users=Rights.PLAYER,
+    position=Position.RESTING,
+)
+def board(turn: Turn, what: str = "list", more: str = "") -> None:
+    """List the messages on a board that is here.
+
+    <command>read 3</> reads one, <command>write</> and a subject posts one, and
+    <command>remove 3</> takes down one of your own. Each also works after <command>board</>.
+    """
+    board_id = boards.board_near(turn.actor).proto.id
+    messages = boards.messages_on(turn.world, board_id)
+    match what.lower():
+        case "list":
+            _list_board(turn, board_id)
+        case "read":
+            _show(turn, _numbered(messages, more))
+        case "remove":
+            boards.take_down(turn.world, turn.player, board_id, _numbered(messages, more))
+        case "write" if more:
+            boards.check_space_on(turn.world, board_id, turn.player)
+            boards.MessageEditor(turn.world, turn.player, board_id, more).open()
+        case _:
+            raise Refused("Try: <command>board [read N | write SUBJECT | remove N]</>")
+
+
+@command("read <what:text>", position=Position.RESTING)
+def read(turn: Turn, what: str) -> None:
+    """Read a sign or a note, or a message on a board by its number."""
+    if what.isdecimal():
+        board.handler(turn, "read", what)
+    else:
+        look_at(turn, what)
+
+
+@command("write <subject:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
+def write(turn: Turn, subject: str) -> None:
+    """Post a message on a board that is here."""
+    board.handler(turn, "write", subject)
+
+
+def _report(kind: str, turn: Turn, text: str) -> None:
+    reports.file_report(turn.world, turn.player, kind, text.removeprefix("submit "))
+    turn.reply("Thank you. The staff will see that.")
+
+
+REPORTS = tuple(
+    Command(
+        verb=kind,
+        pattern="<text:text>",
+        handler=partial(_report, kind),
+        help=f"Tell the staff of {what}. The room that you are in is noted.",
+        topic="writing",
+        users=Rights.PLAYER,
+    )
+    for kind, what in (
+        ("bug", "something that does not work"),
+        ("typo", "a slip in the text"),
+        ("idea", "something that would make the game better"),
+    )
+)
+
+
+@command("reports [<what:word>] [<number:number>]", users=STAFF)
+def reports_(turn: Turn, what: str = "", number: int = 0) -> None:
+    """Read what players have reported, newest first.
+
+    <command>reports bug</>, <command>typo</> or <command>idea</> shows one kind, and
+    <command>reports close 12</> is done with one.
+    """
+    world, found = turn.world, reports.open_reports(turn.world)
+    if what.lower() == "close":
+        if number not in found:
+            raise Refused("No open report has that number.")
+        world.records.delete(reports.Report, str(number))
+        return turn.reply("Report {number} is closed.", number=number)
+    lines = [
+        sentence(
+            "{key} <title>{kind}</> from {author} in room {room}, {when}: {text}",
+            key=tap(f"#{key}", f"reports close {key}"),
+            kind=each.kind,
+            author=each.author,
+            room=each.room,
+            when=ago(world.clock() - each.at),
+            text=each.text,
+        )
+        for key, each in reversed(found.items())
+        if not what or each.kind == what.lower().removesuffix("s")
+    ]
+    return turn.page(lines or [sentence("There are no open reports.")])
