@@ -34,7 +34,7 @@ def _contents(turn: Turn) -> list[Line]:
     lines = [
         sentence("<command>help</> and a word explains any command, spell or topic."),
         sentence("<command>help search</> and a word looks through them all."),
-        sentence("{commands} lists what you can type.", commands=tap("commands")),
+        sentence("For all that you can type, see {commands}.", commands=tap("commands")),
         BLANK,
     ]
     for label, helps in (

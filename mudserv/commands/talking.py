@@ -33,7 +33,9 @@ def shout(turn: Turn, text: str) -> None:
     talk.utter(turn.world, talk.Shouted, turn.actor, text)
 
 
-@command("whisper [to] <target:nearby> <text:text>", aliases=("ask",), position=Position.RESTING)
+@command(
+    "whisper [to] <target:nearby> <text:text>", aliases=("whi", "ask"), position=Position.RESTING
+)
 def whisper(turn: Turn, target: Character, text: str) -> None:
     """Say something that only one person here can make out."""
     talk.whisper(turn.world, turn.actor, target, text)
@@ -53,7 +55,7 @@ def afk(turn: Turn, message: str = "") -> None:
         turn.reply("You are away from the keyboard. Type <command>afk</> when you return.")
 
 
-@command("ignore [<name:text>]", aliases=("unignore",), users=Rights.PLAYER)
+@command("ignore [<name:text>]", users=Rights.PLAYER)
 def ignore(turn: Turn, name: str = "") -> None:
     """Stop hearing from someone, or start again. Without a name, list those you ignore.
 

@@ -1,4 +1,4 @@
-"""Shorthand: a player's own (`alias kk kick $1; kill $1`), and speedwalks (`3n2e`)."""
+"""A player's own shorthand: `alias kk kick $1; kill $1`."""
 
 import re
 from typing import Final
@@ -12,17 +12,17 @@ MOST_COMMANDS: Final = 50
 MOST_LENGTH: Final = 4096
 
 _PARAMETER = re.compile(r"\$([1-9*$])")
-_SPEEDWALK = re.compile(r"(?:[0-9]{0,2}[neswud])+")
 
 
 def expand(player: Player, line: str) -> list[str] | None:
     """The commands that `line` stands for. They are not expanded again, so no alias can loop."""
     aliases = player.facet(Preferences).aliases
+    if not aliases:
+        return None
     name, _, rest = line.strip().partition(" ")
-    body = aliases.get(name.lower()) if aliases else None
+    body = aliases.get(name.lower())
     if body is None:
-        walking = not name.isalpha() and _SPEEDWALK.fullmatch(name.lower())
-        return [f"run {line}"] if walking else None
+        return None
     if not _PARAMETER.search(body):
         body += " $*"
     values = {"*": rest, "$": "$"} | {str(n): word for n, word in enumerate(rest.split()[:9], 1)}

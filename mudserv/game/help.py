@@ -49,12 +49,9 @@ class Manual:
         catalog = world.catalog
         made = [each for source in world.rulebook.all(HelpSource) for each in source.helps(world)]
         own = [*catalog.manifest.helps, *[e for zone in catalog.zones.values() for e in zone.helps]]
-        commands = self._verbs.commands
+        commands = [_of_command(each) for each in self._verbs.commands]
         self._entries: dict[str, list[Help]] = {}
-        self._add([*[_of_command(each) for each in commands if each.minor]], rights)
-        self._add(
-            [*general_topics(), *made, *[_of_command(c) for c in commands if not c.minor]], rights
-        )
+        self._add([*general_topics(), *made, *commands], rights)
         self._add(own, rights)
 
     def _add(self, helps: Iterable[Help], rights: Rights) -> None:

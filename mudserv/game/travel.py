@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mudserv.content.terms import Condition, Direction, DoorState, RoomFlag
 from mudserv.content.zone import Wording
-from mudserv.dispatch import Dispatcher
+from mudserv.dispatch import Dispatcher, Typed
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.movement import (
     bring_followers,
@@ -19,13 +19,14 @@ from mudserv.game.movement import (
 )
 from mudserv.game.targets import parse_direction
 from mudserv.game.vitals import spend
-from mudserv.world import Act, Character, Item, Refused, Room, World, echo, timer
+from mudserv.world import Act, Character, Item, Refused, Room, World, echo, timer, veto
 from mudserv.world.timers import PULSE
 
 MOST_STEPS: Final = 100
 
 _LEG = re.compile(r"([0-9]{0,3})([a-z]+)")
 _LETTER = re.compile(r"([0-9]{0,3})([neswud])")
+_SPEEDWALK = re.compile(r"(?:[0-9]{0,3}[neswud])+")
 _NOT_AT_RANDOM: Final = frozenset({RoomFlag.DEATH_TRAP, RoomFlag.NO_TELEPORT, RoomFlag.PRIVATE})
 
 
@@ -60,6 +61,14 @@ def run(world: World, runner: Character, route: list[str]) -> None:
     if route and world.part(Dispatcher).perform(runner, route[0]) and route[1:]:
         world.timers.start(stride, runner, PULSE, " ".join(route[1:]))
         runner.busy_until = max(runner.busy_until, world.clock() + 2 * PULSE)
+
+
+@veto(Typed)
+def take_route_for_run(world: World, typed: Typed) -> None:
+    """`3n2e` needs no verb. It needs a digit, or `news` would be a walk in a circle."""
+    if typed.command is None and not typed.word.isalpha() and _SPEEDWALK.fullmatch(typed.word):
+        world.part(Dispatcher).perform(typed.actor, f"run {typed.word} {typed.rest}")
+        raise Refused
 
 
 @dataclass(slots=True)

@@ -81,7 +81,7 @@ def test_toggles(ann):
         ("invntory", "Perhaps you mean: inventory"),
         ("search diagonals", "That is mentioned in: run"),
         ("markup", "no help on"),
-        ("notice", "no help on|mentioned in"),
+        ("search server's notices", "no help on"),
     ],
 )
 def test_help(ann, topic, shown):
