@@ -12,6 +12,7 @@ from mudserv.world import Player, Refused, Rights, Role
 
 SHEET: Final = 200
 """The most players that one `who` puts into words, which is where its time goes."""
+MOST_FOR_A_PEER: Final = 500
 MOST_FILTERS: Final = 4
 
 _LEVELS = re.compile(r"([0-9]{1,3})(?:-([0-9]{1,3}))?")
@@ -107,6 +108,6 @@ def _title(player: Player) -> str:
 
 
 def _for_the_wire(found: Matches, names: list[str]) -> list[str]:
-    players = [found[name] for name in names[:SHEET]]
+    players = [found[name] for name in names[:MOST_FOR_A_PEER]]
     rows = [f"[{player.level:>3}] {player.name}{_title(player)}" for player in players]
-    return [*rows, f"and {len(names) - SHEET:,} more"] if len(names) > SHEET else rows
+    return [*rows, f"and {len(names) - len(rows):,} more"] if len(names) > len(rows) else rows

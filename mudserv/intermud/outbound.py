@@ -29,7 +29,7 @@ from mudserv.intermud.waiting import Ask, Waiting, answered_by
 from mudserv.world import Character, Refused, World
 from mudserv.world.senses import ORDINARY
 
-MOST_WHO_ROWS: Final = 400
+MOST_WHO_ROWS: Final = 512
 """Of one reply, for a player."""
 _MOST_PATIENCE: Final = 12
 """How many times over a player waits, while a keyed link works through a backlog."""

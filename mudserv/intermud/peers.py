@@ -186,4 +186,6 @@ class PeerTable:
         del self._by_name[peer.name.lower()]
         self._by_address.pop(peer.address, None)
         self._by_address.pop(peer.source, None)
-        self._per_host -= Counter([peer.address[0]])
+        self._per_host[host := peer.address[0]] -= 1
+        if not self._per_host[host]:
+            del self._per_host[host]

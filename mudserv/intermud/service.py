@@ -87,8 +87,8 @@ class IntermudService(Service):
 
     def startService(self) -> None:
         host, port = self.address
-        datagrams = PacedPort(port, self.protocol, host, reactor=self._reactor)
-        datagrams.startListening()
+        datagrams = PacedPort(port, self.protocol, host, reactor=self._reactor)  # type: ignore[no-untyped-call]
+        datagrams.startListening()  # type: ignore[no-untyped-call]
         self.ports.append(datagrams)
         self.address = host, port = host, datagrams.socket.getsockname()[1]
         if self._settings.advertise:
@@ -106,7 +106,7 @@ class IntermudService(Service):
         self._ticks = LoopingCall(daemon.tick)
         self._ticks.clock = self._reactor
         self._ticks.start(TICK, now=False)
-        super().startService()
+        super().startService()  # type: ignore[no-untyped-call]
         daemon.start()
 
     def stopService(self) -> Deferred[Any]:
@@ -114,7 +114,7 @@ class IntermudService(Service):
             self._ticks.stop()
             for driver in list(self.protocol.daemon.drivers.attached.values()):
                 driver.sender.abort()
-        super().stopService()
+        super().stopService()  # type: ignore[no-untyped-call]
         ports, self.ports = self.ports, []
         return gatherResults([maybeDeferred(port.stopListening) for port in ports])
 
