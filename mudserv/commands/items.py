@@ -1,5 +1,6 @@
 """Carrying, wearing and using up things."""
 
+from collections.abc import Iterable
 from typing import Final
 
 from mudserv.content.terms import ItemFlag, ItemKind, Position, Slot
@@ -8,7 +9,7 @@ from mudserv.game import appetite, coins, handling, offerings, wearing
 from mudserv.game.examining import merit, worn_rows
 from mudserv.game.listing import table
 from mudserv.game.sight import item_list
-from mudserv.game.targets import Selector, find, parse_selector, reachable, select_carried
+from mudserv.game.targets import Selector, find, lying, parse_selector, reachable, select_carried
 from mudserv.text import markup
 from mudserv.world import Character, Item, Refused
 
@@ -35,7 +36,7 @@ def equipment(turn: Turn) -> None:
     turn.actor.send(markup.line("You are using:" if lines else "You are using nothing."), *lines)
 
 
-def _loose(actor: Character, wanted: Selector, items: dict[Item, None]) -> list[Item]:
+def _loose(actor: Character, wanted: Selector, items: Iterable[Item]) -> list[Item]:
     """A bare `all` passes over the furniture."""
     found = wanted.select(actor, items)
     return (
@@ -44,11 +45,8 @@ def _loose(actor: Character, wanted: Selector, items: dict[Item, None]) -> list[
 
 
 def _containers(actor: Character, typed: str) -> list[Item]:
-    """`corpse` is the newest, which is the one just made. All else counts in the order seen."""
     holders = [item for item in reachable(actor) if handling.holds_things(item)]
-    corpses = [item for item in holders if item.proto.kind == ItemKind.CORPSE]
-    others = [item for item in holders if item.proto.kind != ItemKind.CORPSE]
-    return parse_selector(typed).select(actor, [*others, *reversed(corpses)])[:_MOST_CONTAINERS]
+    return parse_selector(typed).select(actor, holders)[:_MOST_CONTAINERS]
 
 
 def _divide(actor: Character, typed: str) -> tuple[str, list[Item]]:
@@ -94,7 +92,7 @@ def get(turn: Turn, what: str) -> None:
                 _get_from(turn, wanted, container)
             except Refused as refusal:
                 refusal.tell(actor)
-    elif items := _loose(actor, wanted, actor.room.items):
+    elif items := _loose(actor, wanted, lying(actor.room)):
         handling.take_all(turn.world, actor, items)
     else:
         words = "You see no '{name}' here." if wanted.words else "There is nothing here to take."
@@ -245,14 +243,14 @@ def pour(turn: Turn, source: Item, vessel: Item | None = None) -> None:
 def sacrifice(turn: Turn, what: Selector) -> None:
     """Destroy a corpse or something else that lies here, for a coin or two."""
     actor = turn.actor
-    lying = [
+    loose = [
         item
-        for item in reversed(actor.room.items)
+        for item in lying(actor.room)
         if what.words
         or ItemFlag.FIXED not in item.proto.flags
         or item.proto.kind == ItemKind.CORPSE
     ]
-    if not (items := what.select(actor, lying)):
+    if not (items := what.select(actor, loose)):
         words = "You see no '{name}' on the ground." if what.words else "Nothing lies here."
         raise Refused(words, name=what.name)
     offerings.sacrifice(turn.world, actor, *items)

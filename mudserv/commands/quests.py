@@ -120,7 +120,7 @@ def quests_(turn: Turn, what: str = "", which: str = "") -> None:
                 world, player, _chosen(_offers(turn), which, "Nobody here has work for you.")
             )
         case "info":
-            turn.page(_info(turn, _chosen(active or _offers(turn), which, "You have no quests.")))
+            turn.page(_info(turn, _chosen([*active, *_offers(turn)], which, "You have no quests.")))
         case "abandon" | "leave":
             quests.give_up(
                 world, player, _chosen(active, which, "You have no quests."), "You give up {name}."

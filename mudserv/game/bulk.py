@@ -11,6 +11,7 @@ from mudserv.world import Act, Character, Item, Refused, World, narrate
 MOST_NAMED: Final = 8
 """Kinds of item that one sentence names. The rest are counted."""
 MOST_REFUSALS: Final = 3
+"""Different reasons that are given."""
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ from mudserv.game.editor import as_lines
 from mudserv.game.handling import holds_things, is_shut
 from mudserv.game.listing import Cell, counted, run_on
 from mudserv.game.sight import is_closed, is_secret, item_list, item_name
-from mudserv.game.targets import Selector, names, parse_selector
+from mudserv.game.targets import Selector, names, parse_selector, reachable
 from mudserv.game.vitals import condition_of
 from mudserv.game.wearing import LABELS, slots_for
 from mudserv.text import ROLES, Line, document, literal, markup, sentence
@@ -79,7 +79,7 @@ def find_sight(viewer: Character, typed: str) -> Item | Detail | None:
     """An item, or a detail of an item or of the room. Whole words win over beginnings."""
     wanted = parse_selector(typed)
     room = viewer.room
-    items = [item for item in (*viewer.items, *viewer.worn, *room.items) if viewer.can_see(item)]
+    items = [item for item in reachable(viewer) if viewer.can_see(item)]
     named = Selector(wanted.words, count=None).select(viewer, items)
     others = (
         item for item in items if item.proto.details and not names(item.keywords, wanted.name)

@@ -8,9 +8,9 @@ from mudserv.content.terms import DoorState, ItemFlag, ItemKind
 from mudserv.content.zone import Wording
 from mudserv.game.bulk import ItemAct, for_each
 from mudserv.game.carrying import can_carry, check_can_carry, check_space
-from mudserv.game.coins import check_purse, set_down_coins
+from mudserv.game.coins import check_purse, coins, set_down_coins
 from mudserv.game.talk import check_heeded
-from mudserv.world import Character, Item, Refused, World, act
+from mudserv.world import Character, Item, Refused, World
 
 _TOOK = Wording(actor="You get {item}.", others="{actor} gets {item}.")
 _TOOK_OUT = Wording(
@@ -93,7 +93,10 @@ def take_all(world: World, taker: Character, items: Sequence[Item]) -> None:
             world.move(item, to=taker)
         return taking
 
-    for_each(world, taker, items, take_one)
+    for taking in for_each(world, taker, items, take_one):
+        proto = taking.item.proto
+        if proto.kind == ItemKind.MONEY and proto.name != coins(proto.coins):
+            taker.tell("It comes to {coins}.", coins=coins(proto.coins))
 
 
 def drop_all(world: World, owner: Character, items: Sequence[Item]) -> None:
@@ -137,7 +140,7 @@ def put_coins(world: World, owner: Character, amount: int, container: Item) -> N
     _capacity(container)
     check_purse(owner, amount)
     pile = set_down_coins(world, owner, amount, container)
-    act(Stowed.wording, owner, item=pile, container=container)
+    for_each(world, owner, [pile], lambda item: Stowed(owner, item, container))
 
 
 def give_all(world: World, giver: Character, items: Sequence[Item], receiver: Character) -> None:

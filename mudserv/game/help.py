@@ -49,10 +49,14 @@ class Manual:
         catalog = world.catalog
         made = [each for source in world.rulebook.all(HelpSource) for each in source.helps(world)]
         own = [*catalog.manifest.helps, *[e for zone in catalog.zones.values() for e in zone.helps]]
-        commands = [_of_command(each) for each in self._verbs.commands]
         self._entries: dict[str, list[Help]] = {}
-        self._add([*general_topics(), *made, *commands], rights)
+        self._add([*general_topics(), *made], rights)
         self._add(own, rights)
+        # An imported entry tells how another server's command worked, so ours stays beside it.
+        for command in self._verbs.commands:
+            entry = _of_command(command)
+            for keyword in entry.keywords:
+                self._entries.setdefault(keyword, []).append(entry)
 
     def _add(self, helps: Iterable[Help], rights: Rights) -> None:
         """These replace earlier entries with the same keyword, and stand beside each other."""

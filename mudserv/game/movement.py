@@ -3,17 +3,17 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Final
 
 from mudserv.content.prototypes import Exit
 from mudserv.content.terms import Condition, Direction, ItemKind, Position, RoomFlag, Terrain
-from mudserv.content.zone import Wording
 from mudserv.game.doors import door_phrase
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.sight import is_closed, is_secret, show_room
 from mudserv.game.vitals import check_reserves, spend
-from mudserv.text.template import template
-from mudserv.world import STAFF, Act, Character, Mob, Player, Refused, Room, World, narrate
+from mudserv.text import PLAIN, Line, Spans, capitalized
+from mudserv.world import STAFF, Act, Character, Mob, Player, Refused, Role, Room, World
 from mudserv.world.senses import SEE_HIDDEN
 
 _TRAVEL: Final = EVERYDAY.travel
@@ -31,12 +31,12 @@ _IMPASSABLE: Final = {
     Terrain.AIR: ({Condition.FLYING}, "You would have to fly."),
 }
 
-_LEAVING: Final = {way: Wording(others=f"{{actor}} leaves {way}.") for way in Direction}
-_ARRIVING: Final[dict[Direction | None, Wording]] = {
-    **{way: Wording(others=f"{{actor}} arrives from the {way.opposite}.") for way in Direction},
-    Direction.UP: Wording(others="{actor} arrives from below."),
-    Direction.DOWN: Wording(others="{actor} arrives from above."),
-    None: Wording(others="{actor} appears."),
+_LEAVING: Final = {way: f" leaves {way}." for way in Direction}
+_ARRIVING: Final[dict[Direction | None, str]] = {
+    **{way: f" arrives from the {way.opposite}." for way in Direction},
+    Direction.UP: " arrives from below.",
+    Direction.DOWN: " arrives from above.",
+    None: " appears.",
 }
 
 
@@ -49,7 +49,7 @@ class Departed(Act):
     destination: Room
 
     def narrate(self) -> None:
-        _tell_of_passing(self, _LEAVING[self.direction])
+        _tell_of_passing(self.actor, _LEAVING[self.direction])
 
 
 @dataclass(slots=True)
@@ -60,19 +60,21 @@ class Arrived(Act):
     direction: Direction | None = None
 
     def narrate(self) -> None:
-        _tell_of_passing(self, _ARRIVING[self.direction])
+        _tell_of_passing(self.actor, _ARRIVING[self.direction])
 
 
-def _tell_of_passing(event: Act, wording: Wording) -> None:
-    actor = event.actor
-    if len(actor.room.characters) == 1:
-        return
-    if Condition.SNEAKING not in actor.conditions:
-        narrate(wording, event, actor, visual=True)
-        return
-    for senses, feed in actor.room.feeds.items():
-        if senses & SEE_HIDDEN and actor.visible_to(senses):
-            feed.send(template(wording.others).line(event, senses), [actor.outbox])
+def _tell_of_passing(actor: Character, words: str) -> None:
+    """To those who can see them go."""
+    if len(actor.room.characters) > 1:
+        sneaking = Condition.SNEAKING in actor.conditions
+        for senses, feed in actor.room.feeds.items():
+            if actor.visible_to(senses) and (senses & SEE_HIDDEN or not sneaking):
+                feed.send(_passing(words, actor.styled_name()), (actor.outbox,))
+
+
+@lru_cache(maxsize=8192)
+def _passing(words: str, name: Spans) -> Line:
+    return Line((*capitalized(name), (words, PLAIN)))
 
 
 def _barrier(traveller: Character, room: Room) -> str:
@@ -125,8 +127,10 @@ def _check_door(walker: Character, way: Exit, direction: Direction) -> None:
 
 def _effort(walker: Character) -> int:
     cost = _TRAVEL.costs[walker.room.proto.terrain]
-    if not cost or not isinstance(walker, Player) or walker.rights & STAFF:
+    if not cost or not isinstance(walker, Player) or walker.role != Role.PLAYER:
         return 0
+    if not walker.conditions:
+        return cost
     if Condition.FLYING in walker.conditions:
         return min(cost, _TRAVEL.flying_cost)
     return cost * 2 if Condition.SLOW in walker.conditions else cost

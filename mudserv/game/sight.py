@@ -13,7 +13,7 @@ from mudserv.content.terms import Condition, Direction, DoorState, ItemFlag, Ite
 from mudserv.game.attributes import leaning
 from mudserv.game.bulk import listed
 from mudserv.game.preferences import Preferences
-from mudserv.game.targets import handle
+from mudserv.game.targets import handle, lying
 from mudserv.text import (
     PLAIN,
     ROLES,
@@ -212,8 +212,8 @@ def _floor(viewer: Character, room: Room) -> list[Line]:
     senses, noticing = viewer.senses, viewer.conditions
     return _counted(
         [
-            _lying(proto.name, proto.presence, proto.keywords, proto.kind, proto.flags, noticing)
-            for item in room.items
+            _on_floor(proto.name, proto.presence, proto.keywords, proto.kind, proto.flags, noticing)
+            for item in lying(room)
             if ((proto := item.proto).presence or ItemFlag.FIXED not in proto.flags)
             and item.visible_to(senses)
         ],
@@ -222,7 +222,7 @@ def _floor(viewer: Character, room: Room) -> list[Line]:
 
 
 @lru_cache(maxsize=8192)
-def _lying(
+def _on_floor(
     name: str,
     presence: str,
     keywords: str,

@@ -9,7 +9,7 @@ from typing import Final, TypeVar
 
 from mudserv.content.terms import Direction
 from mudserv.dispatch import Turn, resolver
-from mudserv.world import Character, Item, Player, Refused
+from mudserv.world import Character, Item, Player, Refused, Room
 
 PHRASE: Final = 4
 """The most words that name one thing."""
@@ -103,8 +103,13 @@ def find_nearby(seeker: Character, typed: str) -> Character | None:
     return find(seeker, typed, others) or find(seeker, typed, (seeker,))
 
 
+def lying(room: Room) -> list[Item]:
+    """As they are listed and counted: the newest first, so `corpse` is the one just made."""
+    return list(reversed(room.items))
+
+
 def reachable(seeker: Character) -> tuple[Item, ...]:
-    return (*seeker.items, *seeker.room.items, *seeker.worn)
+    return (*seeker.items, *lying(seeker.room), *seeker.worn)
 
 
 def select_carried(owner: Character, wanted: Selector) -> list[Item]:

@@ -53,13 +53,16 @@ def parse_route(typed: str) -> list[Direction]:
 
 @timer("stride")
 def stride(world: World, runner: Character, route: str) -> None:
-    run(world, runner, route.split())
+    """`route` is the room that they reached, and the steps to go. Being moved ends it."""
+    room_id, *steps = route.split()
+    if runner.room.id == int(room_id):
+        run(world, runner, steps)
 
 
 def run(world: World, runner: Character, route: list[str]) -> None:
     """Each step is a turn of its own, so that whatever waits along the way can react."""
     if route and world.part(Dispatcher).perform(runner, route[0]) and route[1:]:
-        world.timers.start(stride, runner, PULSE, " ".join(route[1:]))
+        world.timers.start(stride, runner, PULSE, " ".join([str(runner.room.id), *route[1:]]))
         runner.busy_until = max(runner.busy_until, world.clock() + 2 * PULSE)
 
 

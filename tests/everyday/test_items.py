@@ -30,7 +30,7 @@ DAY = 24 * 3600
         ("get 4.loaf", "You see no 'loaf' here."),
         (
             "get all",
-            "You get a long sword, a loaf (3) and a leather bag.\n"
+            "You get a leather bag, a loaf (3) and a long sword.\n"
             "An anvil is more weight than you can carry.",
         ),
     ],
