@@ -14,7 +14,11 @@ _TAKING: Final = {
     Position.STUNNED: Wording(actor="Your legs give way.", others="{actor} sinks to the ground."),
 }
 _RISING: Final = Wording(actor="You wake and get up.", others="{actor} wakes and gets up.")
-_WAKING: Final = Wording(actor="You shake {target} awake.", others="{actor} wakes {target}.")
+_WAKING: Final = Wording(
+    actor="You shake {target} awake.",
+    target="{actor} shakes you awake, and you sit up.",
+    others="{actor} wakes {target}.",
+)
 
 
 def set_position(world: World, character: Character, position: Position) -> None:
@@ -41,7 +45,6 @@ def rouse(world: World, waker: Character, sleeper: Character) -> None:
         raise Refused("{sleeper} will not wake.", sleeper=sleeper)
     set_position(world, sleeper, Position.SITTING)
     act(_WAKING, waker, sleeper)
-    sleeper.tell("{waker} shakes you awake, and you sit up.", waker=waker)
 
 
 def _spellbound(character: Character) -> bool:

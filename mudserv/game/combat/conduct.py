@@ -16,9 +16,9 @@ _PEACE: Final = "This is a place of peace."
 
 class PlaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     player_killing: bool = False
-    """Players may attack, curse and summon each other, and each other's pets."""
+    """Let players attack, curse and summon each other, and each other's pets."""
     player_theft: bool = False
-    """Players may steal from each other, and loot each other's corpses."""
+    """Let players steal from each other, and loot each other's corpses."""
 
 
 class Conduct:

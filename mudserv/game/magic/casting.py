@@ -1,5 +1,6 @@
 """Using a spell or skill: the checks, the cost, the roll, and then each effect on each target."""
 
+from dataclasses import dataclass
 from typing import Final
 
 import msgspec
@@ -17,7 +18,19 @@ from mudserv.game.magic.book import Ability, Aim, abilities, ability_named
 from mudserv.game.magic.effect import Casting, Effect, Settings, Target
 from mudserv.game.magic.events import Cast
 from mudserv.game.talk import check_voice
-from mudserv.world import Character, Mob, Player, Refused, Started, World, act, narrate, reaction
+from mudserv.text import Spans
+from mudserv.world import (
+    Character,
+    Item,
+    Mob,
+    Player,
+    Refused,
+    Started,
+    World,
+    act,
+    narrate,
+    reaction,
+)
 
 _CASTS: Final = Wording(
     actor="<magic>You cast {spell}.</>", others="<magic>{actor} casts {spell}.</>"
@@ -217,8 +230,9 @@ def take_effect(
 def _apply(casting: Casting) -> None:
     world, user, target = casting.world, casting.caster, casting.target
     worked = resisted = False
-    was_in = target.room if isinstance(target, Character) else None
+    concealment = target.concealment if isinstance(target, Character) else 0
     foe = target if casting.ability.aim.hostile and isinstance(target, Character) else None
+    battlefield = user.room
     if foe is not None and foe is not user:
         join_battle(world, user, foe)
     for step, settings in world.part(_steps)[casting.ability.name]:
@@ -226,8 +240,8 @@ def _apply(casting: Casting) -> None:
             resisted = True
         elif step.apply(casting, settings):
             worked = True
-            _tell(casting, settings)
-        if target is not None and (not target.present or (foe and foe.room is not was_in)):
+            _tell(casting, settings, concealment)
+        if target is not None and (not target.present or (foe and foe.room is not battlefield)):
             return
     if not worked and resisted:
         act(_RESISTS, user, casting.subject)
@@ -235,12 +249,28 @@ def _apply(casting: Casting) -> None:
         user.tell("Nothing seems to come of it.")
 
 
-def _tell(casting: Casting, settings: Settings) -> None:
+@dataclass(frozen=True, slots=True)
+class _AsTheyWere:
+    """Those who watch someone turn invisible know who it was."""
+
+    character: Character
+    concealment: int
+
+    def described(self, form: str, senses: int) -> Spans:
+        vanished = self.character.concealment & ~self.concealment
+        return self.character.described(form, senses | vanished)
+
+
+def _tell(casting: Casting, settings: Settings, concealment: int) -> None:
     target, caster = casting.target, casting.caster
-    if (settings.felt or settings.seen) and target is not None and target.present:
-        bearer = target if isinstance(target, Character) else caster
-        wording = Wording(actor=settings.felt or settings.seen, others=settings.seen)
-        narrate(wording, {"target": target, "actor": caster}, bearer)
+    if not (settings.felt or settings.seen) or target is None or not target.present:
+        return
+    seen, values = settings.seen, {"actor": caster, "target": target}
+    if isinstance(target, Item):
+        narrate(Wording(actor=seen, others=seen), values, caster)
+        return
+    wording = Wording(actor=settings.felt, target=settings.done or seen, others=seen)
+    narrate(wording, values | {"target": _AsTheyWere(target, concealment)}, target, caster)
 
 
 @reaction(WoreOff)

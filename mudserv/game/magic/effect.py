@@ -61,6 +61,8 @@ class Settings(Record, frozen=True, kw_only=True):
     """Told to the target, if it takes hold."""
     seen: str = ""
     """Told to everyone else."""
+    done: str = ""
+    """Told to the caster in place of `seen`."""
 
 
 class Amount(Settings, frozen=True, kw_only=True):
