@@ -11,7 +11,7 @@ from typing import Final
 
 from mudserv.telnet.codes import DO, DONT, IAC, WILL, WONT
 
-MOST_ANSWERS: Final = 1000
+MOST_ANSWERS: Final = 300
 """A client that has no Q method of its own may ask for ever."""
 
 OURS: Final = WILL

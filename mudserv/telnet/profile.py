@@ -43,6 +43,9 @@ class TelnetProfile:
         width = self.format.width
         if line.layout != Layout.PROSE or not width:
             return 1
+        text = plain_text(line.spans)
+        if len(text) <= width and text.isascii():
+            return 1
         return 1 + len(breaks(plain_text(self._showable(line.spans)), width))
 
     def _line(self, line: Line) -> bytes:

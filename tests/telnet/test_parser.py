@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -11,7 +13,6 @@ from mudserv.telnet.parser import (
     Typed,
     edited,
 )
-import itertools
 
 LOOK = Typed(b"look")
 PIECES = st.sampled_from(
