@@ -172,7 +172,9 @@ def _recall(world: World, explored: Explored, room: Room, *, here: bool) -> Know
         if explored.has(beyond.id):
             opposite = direction.opposite
             back = beyond.proto.exits.get(opposite)
-            returns = bool(back and back.to == room.id and explored.knows(beyond.id, opposite, back))
+            returns = bool(
+                back and back.to == room.id and explored.knows(beyond.id, opposite, back)
+            )
             ways.append(Way(direction, beyond.id, barrier, returns))
         else:
             ways.append(Way(direction, None, barrier, False))

@@ -1,0 +1,169 @@
+// The way in: the forms, the token that resumes a game, and what shows when the link drops.
+
+import { element, part } from "./dom.js";
+import { Log } from "./log.js";
+
+/** @import { Connection } from "./connection.js" */
+/** @import { Commands, Line } from "./protocol.js" */
+
+// Session storage belongs to one tab, so two tabs can play two characters.
+const TOKEN = "mudserv.token";
+const RECEIVED = "mudserv.received";
+
+export class Gate {
+  playing = false;
+  #connection;
+  #game;
+  #greeting = new Log(part("greeting"), 200, () => {});
+  /** Lines that belong to the game if the attempt under way succeeds. @type {Line[] | null} */
+  #attempt = null;
+  /** What to send once the server asks who is there. @type {(() => void) | null} */
+  #unsent = null;
+  #asked = false;
+
+  /**
+   * @param {Connection} connection
+   * @param {{ show: (line: Line) => void, entered: () => void }} game
+   */
+  constructor(connection, game) {
+    this.#connection = connection;
+    this.#game = game;
+    connection.on("table", () => connection.send("watch"));
+    connection.on("hello", (hello) => this.#greet(hello));
+    connection.on("line", (line) => (this.playing ? game.show(line) : this.#attempt?.push(line)));
+    connection.on("prompt", () => this.#asked || this.#introduce());
+    connection.on("result", (result) => (result.ok ? this.#enter() : this.#refused(result)));
+    connection.on("token", (token) => sessionStorage.setItem(TOKEN, token));
+    connection.on("goodbye", () => this.#leave());
+    connection.on("lost", (reason) => {
+      this.#stopPlaying();
+      this.#setLink(reason || "Reconnecting…");
+    });
+    addEventListener("pagehide", () => this.#noteProgress());
+    for (const name of ["login", "create"]) {
+      part(name).addEventListener("submit", (event) => this.#submit(event, name));
+      part(`to-${name}`).addEventListener("click", () => this.#switchTo(name));
+    }
+    part("again").addEventListener("click", () => location.reload());
+    this.#setScreen(sessionStorage.getItem(TOKEN) ? "game" : "gate");
+  }
+
+  /** @param {Commands["hello"]} hello */
+  #greet({ version, classes, greeting }) {
+    if (version !== document.documentElement.dataset.version) return location.reload();
+    this.#greeting.clear();
+    for (const line of greeting) this.#greeting.add(line);
+    if (!part("classes").querySelector("input")) part("classes").append(...classes.map(choice));
+  }
+
+  /** The first prompt ends the greeting for terminals, which the page has no use for. */
+  #introduce() {
+    this.#asked = true;
+    const token = sessionStorage.getItem(TOKEN);
+    if (token) {
+      const received = Number(sessionStorage.getItem(RECEIVED));
+      this.#attempt = [];
+      this.#connection.send("resume", (out) => out.packString(token).packInt32U(received));
+      return;
+    }
+    this.#setLink("");
+    this.#unsent?.();
+    this.#unsent = null;
+  }
+
+  /** @param {SubmitEvent} event @param {string} opcode */
+  #submit(event, opcode) {
+    event.preventDefault();
+    if (this.#attempt) return;
+    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    const send = () => {
+      this.#attempt = [];
+      this.#connection.send(opcode, (out) => {
+        out.packString(String(form.get("name"))).packLongString(String(form.get("password")));
+        if (opcode === "create") out.packString(String(form.get("class") ?? ""));
+      });
+    };
+    this.#complain("", "");
+    if (this.#asked) return send();
+    this.#unsent = send;
+    this.#connection.open();
+  }
+
+  #enter() {
+    this.playing = true;
+    for (const line of this.#attempt ?? []) this.#game.show(line);
+    this.#attempt = null;
+    this.#setLink("");
+    if (!part("gate").hidden || document.activeElement === document.body) {
+      // Password managers take a form that has gone for a login that worked.
+      this.#setScreen("game");
+      for (const form of part("gate").querySelectorAll("form")) form.reset();
+      this.#game.entered();
+    }
+  }
+
+  /** @param {Commands["result"]} result */
+  #refused({ field, message }) {
+    sessionStorage.removeItem(TOKEN);
+    this.#attempt = null;
+    this.#setLink("");
+    if (part("gate").hidden) this.#switchTo("login");
+    this.#complain(field, message);
+  }
+
+  #leave() {
+    sessionStorage.removeItem(TOKEN);
+    if (this.playing) {
+      // Their last lines stay in view.
+      part("game").classList.add("ended");
+      part("again").focus();
+    }
+    this.#stopPlaying();
+  }
+
+  #stopPlaying() {
+    this.#noteProgress();
+    this.playing = this.#asked = false;
+    this.#attempt = null;
+  }
+
+  #noteProgress() {
+    if (this.playing) sessionStorage.setItem(RECEIVED, String(this.#connection.received));
+  }
+
+  /** @param {string} field @param {string} message */
+  #complain(field, message) {
+    part("problem").textContent = message;
+    for (const input of part("gate").querySelectorAll("input")) {
+      input.ariaInvalid = input.name === field ? "true" : null;
+      if (input.name === field) input.focus();
+    }
+  }
+
+  /** @param {string} form */
+  #switchTo(form) {
+    this.#setScreen("gate");
+    this.#complain("", "");
+    part("login").hidden = form !== "login";
+    part("create").hidden = form !== "create";
+    part(form).querySelector("input")?.focus();
+  }
+
+  /** @param {"gate" | "game"} screen */
+  #setScreen(screen) {
+    part("gate").hidden = screen !== "gate";
+    part("game").hidden = screen !== "game";
+  }
+
+  /** @param {string} trouble */
+  #setLink(trouble) {
+    if (part("link").textContent !== trouble) part("link").textContent = trouble;
+  }
+}
+
+/** @param {{ name: string, about: string }} option @param {number} index */
+function choice({ name, about }, index) {
+  const input = element("input", { type: "radio", name: "class", value: name });
+  input.defaultChecked = index === 0;
+  return element("label", {}, input, element("b", {}, name), element("small", {}, about));
+}

@@ -1,0 +1,164 @@
+// A pane of game text, which follows the newest line unless it is being read further up.
+
+import { element } from "./dom.js";
+import { Layout, NO_COLOR } from "./protocol.js";
+
+/** @import { Line, Span } from "./protocol.js" */
+/** @typedef {Line & { kind?: string }} Entry `kind` is a class, for the page's own lines. */
+
+// Lines are kept in blocks, so that adding or dropping some lays out only one block.
+const LINES_PER_BLOCK = 50;
+const LINES_PER_FRAME = 100;
+const TRUE_COLOR = 1 << 24;
+const EMPHASES = ["bold", "italic", "underline"];
+const REVERSE = 8;
+
+/** @type {WeakMap<EventTarget, string[]>} */
+const actionsOf = new WeakMap();
+
+/** @param {number} color */
+const cssColor = (color) =>
+  color & TRUE_COLOR ? `#${color.toString(16).slice(1)}` : `var(--c${color})`;
+
+/** @param {Span} span */
+export function styled({ text, color, background, emphasis, actions }) {
+  if (color === NO_COLOR && background === NO_COLOR && !emphasis && !actions.length) return text;
+  const made = element("span", {}, text);
+  made.classList.add(...EMPHASES.filter((_, bit) => emphasis & (1 << bit)));
+  const reversed = emphasis & REVERSE;
+  const [ink, paper] = reversed ? [background, color] : [color, background];
+  if (reversed || paper !== NO_COLOR) {
+    made.classList.add("painted");
+    made.style.setProperty("--paint", paper === NO_COLOR ? "var(--ink)" : cssColor(paper));
+  }
+  if (ink !== NO_COLOR) {
+    made.classList.add(ink & TRUE_COLOR ? "tinted" : "colored");
+    made.style.setProperty("--tint", cssColor(ink));
+  }
+  if (actions.length) {
+    // Out of the tab order: there are thousands, and each is a command that can be typed.
+    Object.assign(made, { role: "button", tabIndex: -1, title: actions.join(", ") });
+    actionsOf.set(made, actions);
+  }
+  return made;
+}
+
+/** A line of the page's own. @param {string} text @param {string} kind @returns {Entry} */
+export function note(text, kind) {
+  const span = { text, color: NO_COLOR, background: NO_COLOR, emphasis: 0, actions: [] };
+  return { layout: Layout.PROSE, channel: "", spans: [span], kind };
+}
+
+export class Log {
+  #pane;
+  #mostLines;
+  /** @type {Entry[]} */
+  #waiting = [];
+  #linesInBlock = 0;
+  #following = true;
+  #scrolledTo = 0;
+  #frame = 0;
+  /** Told whether there is newer text below what is being read. @param {boolean} _behind */
+  onBehind = (_behind) => {};
+
+  /**
+   * @param {HTMLElement} pane
+   * @param {number} mostLines
+   * @param {(anchor: Element, actions: string[]) => void} offer
+   */
+  constructor(pane, mostLines, offer) {
+    this.#pane = pane;
+    this.#mostLines = mostLines;
+    pane.addEventListener("scroll", () => this.#noticeScroll());
+    pane.addEventListener("click", ({ target }) => {
+      if (target instanceof Element && actionsOf.has(target)) {
+        offer(target, actionsOf.get(target) ?? []);
+      }
+    });
+    new ResizeObserver(() => this.#following && this.follow()).observe(pane);
+  }
+
+  /** @param {Entry} entry */
+  add(entry) {
+    // A hidden tab draws no frames, so the queue needs a bound of its own.
+    if (this.#waiting.push(entry) >= 2 * this.#mostLines) this.#waiting.splice(0, this.#mostLines);
+    this.#frame ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  clear() {
+    this.#waiting = [];
+    this.#pane.replaceChildren();
+  }
+
+  follow() {
+    this.#following = true;
+    this.#scrollTo(this.#pane.scrollHeight);
+    this.onBehind(false);
+  }
+
+  /** @param {number} pages */
+  scroll(pages) {
+    this.#pane.scrollBy(0, pages * this.#pane.clientHeight * 0.85);
+  }
+
+  /** @param {number} top */
+  #scrollTo(top) {
+    this.#pane.scrollTop = top;
+    this.#scrolledTo = this.#pane.scrollTop;
+  }
+
+  /** Only moving up stops the following: a pane that shrinks leaves the end too. */
+  #noticeScroll() {
+    const { scrollHeight, scrollTop, clientHeight } = this.#pane;
+    if (scrollHeight - scrollTop - clientHeight < 8) {
+      this.#following = true;
+      this.onBehind(false);
+    } else if (scrollTop < this.#scrolledTo) this.#following = false;
+    this.#scrolledTo = scrollTop;
+  }
+
+  #draw() {
+    this.#noticeScroll();
+    const tables = new Set(this.#waiting.splice(0, LINES_PER_FRAME).map((e) => this.#append(e)));
+    this.#trim();
+    for (const table of tables) {
+      if (table && table.scrollWidth > table.clientWidth) table.tabIndex = 0;
+    }
+    if (this.#following) this.follow();
+    else this.onBehind(true);
+    this.#frame = this.#waiting.length ? requestAnimationFrame(() => this.#draw()) : 0;
+  }
+
+  /** Returns the table that it became a row of, if any. @param {Entry} entry */
+  #append({ layout, spans, channel, kind }) {
+    const isRow = layout === Layout.FIXED || layout === Layout.ART;
+    let block = this.#pane.lastElementChild;
+    if (!block || this.#linesInBlock >= LINES_PER_BLOCK * (isRow ? 2 : 1)) {
+      block = this.#pane.appendChild(element("div"));
+      this.#linesInBlock = 0;
+    }
+    this.#linesInBlock++;
+    const line = element(layout === Layout.HEADING ? "h2" : "p", {}, ...spans.map(styled));
+    if (kind || channel) line.className = kind ?? "talk";
+    if (layout === Layout.ART) line.ariaHidden = "true";
+    if (!isRow) {
+      block.append(line);
+      return null;
+    }
+    const last = block.lastElementChild;
+    const table =
+      last instanceof HTMLDivElement ? last : block.appendChild(element("div", { class: "rows" }));
+    table.append(line);
+    return table;
+  }
+
+  /** A reader is allowed twice the scrollback, and keeps their place when even that is full. */
+  #trim() {
+    const pane = this.#pane;
+    const most = (this.#mostLines / LINES_PER_BLOCK) * (this.#following ? 1 : 2);
+    if (pane.childElementCount <= most) return;
+    const fromEnd = this.#following ? 0 : pane.scrollHeight - pane.scrollTop;
+    while (pane.childElementCount > most) pane.firstElementChild?.remove();
+    if (fromEnd) this.#scrollTo(pane.scrollHeight - fromEnd);
+  }
+}

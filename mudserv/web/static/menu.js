@@ -1,0 +1,43 @@
+// The small menu that a tap opens.
+
+import { button, part } from "./dom.js";
+
+/** @typedef {{ label: string, choose: () => unknown }} Choice */
+
+const MARGIN = 8;
+
+export class Menu {
+  #popover = part("menu");
+
+  constructor() {
+    this.#popover.addEventListener("keydown", (event) => {
+      const items = [...this.#popover.querySelectorAll("button")];
+      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+      if (event.key === "Tab") this.#popover.hidePopover();
+      if (!step) return;
+      event.preventDefault();
+      items.at((items.findIndex((item) => item === event.target) + step) % items.length)?.focus();
+    });
+  }
+
+  /** @param {Element} anchor @param {Choice[]} choices */
+  open(anchor, choices) {
+    const popover = this.#popover;
+    const items = choices.map(({ label, choose }) => {
+      const press = () => {
+        popover.hidePopover();
+        choose();
+      };
+      return button({ role: "menuitem" }, press, label);
+    });
+    // A popover that takes focus this way gives it back when it closes.
+    items[0]?.setAttribute("autofocus", "");
+    popover.replaceChildren(...items);
+    popover.showPopover();
+    const { left, top, bottom } = anchor.getBoundingClientRect();
+    const { offsetWidth: width, offsetHeight: height } = popover;
+    const fitsBelow = bottom + height + MARGIN < (visualViewport?.height ?? innerHeight);
+    popover.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`;
+    popover.style.top = `${Math.max(MARGIN, fitsBelow ? bottom + 4 : top - height - 4)}px`;
+  }
+}

@@ -1,0 +1,131 @@
+// The character sheet: who they are, what they have, what affects them, and their group.
+
+import { button, element, part } from "./dom.js";
+import { sliver } from "./gauges.js";
+
+/** @import { Connection } from "./connection.js" */
+/** @import { Commands, Item } from "./protocol.js" */
+/** @typedef {(anchor: Element, actions: string[]) => void} Offer */
+
+/** @type {Record<string, string>} */
+const USES = {
+  weapon: "wield",
+  light: "hold",
+  wand: "hold",
+  staff: "hold",
+  potion: "quaff",
+  pill: "eat",
+  food: "eat",
+  drink_container: "drink",
+  scroll: "recite",
+  container: "look in",
+  note: "read",
+};
+
+/** Adds a titled section to the sheet, and returns its body. @param {string} title */
+export function panel(title) {
+  const body = element("div");
+  const summary = element("summary", {}, title);
+  part("sheet").append(element("details", { open: "" }, summary, body));
+  return body;
+}
+
+/** @param {HTMLElement} body @param {string} empty @param {(Node | string)[][]} rows */
+function show(body, empty, rows) {
+  const focused = [...body.querySelectorAll("button")].findIndex((b) => b.matches(":focus"));
+  const items = rows.map((row) => element("li", {}, ...row));
+  body.replaceChildren(items.length ? element("ul", {}, ...items) : element("p", {}, empty));
+  const buttons = body.querySelectorAll("button");
+  buttons[Math.min(focused, buttons.length - 1)]?.focus();
+}
+
+/** @param {Item} item @param {string} handle */
+function actionsFor({ kind, wearable, slot }, handle) {
+  const use = USES[kind] ?? (wearable ? "wear" : null);
+  const verbs = slot ? ["remove", "examine"] : [...(use ? [use] : []), "examine", "drop"];
+  const actions = verbs.map((verb) => `${verb} ${handle}`);
+  return slot ? actions : [...actions, `give ${handle} `];
+}
+
+/** Like things share a row. @param {Item[]} items @param {Offer} offer */
+function itemRows(items, offer) {
+  /** @type {Map<string, { item: Item, handle: string, count: number }>} */
+  const rows = new Map();
+  /** @type {Map<string, number>} */
+  const namesakes = new Map();
+  for (const item of items) {
+    const ordinal = (namesakes.get(item.handle) ?? 0) + 1;
+    namesakes.set(item.handle, ordinal);
+    const handle = ordinal > 1 ? `${ordinal}.${item.handle}` : item.handle;
+    const key = `${item.slot} ${item.name}`;
+    const row = rows.get(key) ?? { item, handle, count: 0 };
+    rows.set(key, { ...row, count: row.count + 1 });
+  }
+  return [...rows.values()].map(({ item, handle, count }) => [
+    button(
+      { "aria-haspopup": "menu" },
+      (anchor) => offer(anchor, actionsFor(item, handle)),
+      element("span", {}, item.name),
+      element("small", {}, `${item.slot}${count > 1 ? ` ×${count}` : ""}`),
+    ),
+  ]);
+}
+
+/** @param {Commands["status"]} status */
+function showStatus({ name, className, level, position, gold, experienceToGo }) {
+  part("name").textContent = name;
+  part("calling").textContent = `Level ${level} ${className}, ${position}`;
+  part("gold").textContent = gold.toLocaleString();
+  part("to-go").textContent = experienceToGo.toLocaleString();
+}
+
+/** @param {number} ends */
+function timeLeft(ends) {
+  const seconds = Math.max(0, Math.round((ends - Date.now()) / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {Connection} connection @param {HTMLElement} body */
+function showAffects(connection, body) {
+  /** @type {{ name: string, ends: number | null }[]} */
+  let affects = [];
+  const draw = () => {
+    const rows = affects.map(({ name, ends }) => [
+      element("span", {}, name),
+      element("small", {}, ends === null ? "lasting" : timeLeft(ends)),
+    ]);
+    show(body, "Nothing affects you.", rows);
+  };
+  connection.on("affects", (latest) => {
+    affects = latest.map(({ name, seconds }) => ({
+      name,
+      ends: seconds < 0 ? null : Date.now() + 1000 * seconds,
+    }));
+    draw();
+  });
+  setInterval(() => affects.length && draw(), 1000);
+}
+
+/** @param {Commands["party"][number]} member */
+function memberRow({ name, level, health, mana, moves }) {
+  const slivers = Object.entries({ health, mana, moves }).map(([kind, percent]) =>
+    sliver(kind, `${name}'s ${kind}`, percent),
+  );
+  return [
+    element("span", {}, name),
+    element("small", {}, `level ${level}`),
+    element("span", { class: "slivers" }, ...slivers),
+  ];
+}
+
+/** @param {Connection} connection @param {Offer} offer */
+export function showPanels(connection, offer) {
+  const [worn, carried, affects, group] = ["Equipment", "Inventory", "Effects", "Group"].map(panel);
+  connection.on("status", showStatus);
+  connection.on("belongings", (belongings) => {
+    show(worn, "You are wearing nothing.", itemRows(belongings.worn, offer));
+    show(carried, "Your hands are empty.", itemRows(belongings.carried, offer));
+  });
+  showAffects(connection, affects);
+  connection.on("party", (members) => show(group, "You travel alone.", members.map(memberRow)));
+}

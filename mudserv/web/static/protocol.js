@@ -1,0 +1,143 @@
+// How to read each of the server's commands. docs/comm.md lists their fields.
+
+/** @import { In } from "./comm.js" */
+/** @typedef {{ [Name in keyof typeof READERS]: ReturnType<(typeof READERS)[Name]> }} Commands */
+/** @typedef {ReturnType<typeof span>} Span */
+/** @typedef {ReturnType<typeof line>} Line */
+/** @typedef {ReturnType<typeof item>} Item */
+/** @typedef {ReturnType<typeof way>} Way */
+/** @typedef {ReturnType<typeof room>} Room */
+
+export const Layout = { PROSE: 0, FIXED: 1, ART: 2, HEADING: 3 };
+export const Barrier = { NONE: 0, DOOR: 1, CLOSED_DOOR: 2 };
+export const NO_ROOM = -1;
+export const NO_COLOR = -1;
+
+const HAS_COLOR = 16;
+const HAS_BACKGROUND = 32;
+const HAS_ACTIONS = 64;
+
+/**
+ * An Int16U count, then that many of something.
+ * @template T
+ * @param {In} fields
+ * @param {(fields: In) => T} read
+ */
+export function list(fields, read) {
+  return Array.from({ length: fields.unpackInt16U() }, () => read(fields));
+}
+
+/** @param {In} fields */
+const text = (fields) => fields.unpackLongString();
+
+/** @param {In} fields */
+function span(fields) {
+  const flags = fields.unpackInt8U();
+  return {
+    emphasis: flags & 15,
+    color: flags & HAS_COLOR ? fields.unpackInt32() : NO_COLOR,
+    background: flags & HAS_BACKGROUND ? fields.unpackInt32() : NO_COLOR,
+    actions: flags & HAS_ACTIONS ? list(fields, text) : [],
+    text: fields.unpackVeryLongString(),
+  };
+}
+
+/** @param {In} fields */
+const line = (fields) => ({
+  layout: fields.unpackInt8U(),
+  channel: fields.unpackString(),
+  spans: list(fields, span),
+});
+
+/** @param {In} fields */
+const gauge = (fields) => ({ now: fields.unpackInt32(), most: fields.unpackInt32() });
+
+/** @param {In} fields */
+const item = (fields) => ({
+  name: text(fields),
+  handle: text(fields),
+  kind: fields.unpackString(),
+  wearable: fields.unpackInt8U() > 0,
+  slot: fields.unpackString(),
+});
+
+/** @param {In} fields */
+const way = (fields) => ({
+  direction: fields.unpackString(),
+  to: fields.unpackInt32(),
+  barrier: fields.unpackInt8U(),
+  returns: fields.unpackInt8U() > 0,
+});
+
+/** @param {In} fields */
+const room = (fields) => ({
+  id: fields.unpackInt32(),
+  name: text(fields),
+  terrain: fields.unpackString(),
+  deadly: fields.unpackInt8U() > 0,
+  ways: list(fields, way),
+});
+
+/** @satisfies {Record<string, (fields: In) => unknown>} */
+export const READERS = {
+  table: (fields) =>
+    list(fields, () => ({ code: fields.unpackInt8U(), name: fields.unpackString() })),
+  pong: (fields) => fields.unpackInt32U(),
+  hello: (fields) => ({
+    version: fields.unpackString(),
+    longestLine: fields.unpackInt32U(),
+    classes: list(fields, () => ({ name: fields.unpackString(), about: text(fields) })),
+    greeting: list(fields, line),
+  }),
+  result: (fields) => ({
+    ok: fields.unpackInt8U() > 0,
+    field: fields.unpackString(),
+    message: text(fields),
+  }),
+  goodbye: text,
+  token: (fields) => fields.unpackString(),
+  line,
+  prompt: (fields) => ({
+    question: fields.unpackString(),
+    secret: fields.unpackInt8U() > 0,
+    spans: list(fields, span),
+  }),
+  bell: () => null,
+  vitals: (fields) => ({ health: gauge(fields), mana: gauge(fields), moves: gauge(fields) }),
+  opponent: (fields) => ({ name: text(fields), percent: fields.unpackInt8U() }),
+  status: (fields) => ({
+    name: fields.unpackString(),
+    className: fields.unpackString(),
+    role: fields.unpackString(),
+    position: fields.unpackString(),
+    level: fields.unpackInt16U(),
+    experienceToGo: fields.unpackInt32U(),
+    gold: fields.unpackInt32U(),
+  }),
+  belongings: (fields) => ({ carried: list(fields, item), worn: list(fields, item) }),
+  affects: (fields) => list(fields, () => ({ name: text(fields), seconds: fields.unpackInt32() })),
+  party: (fields) =>
+    list(fields, () => ({
+      name: text(fields),
+      level: fields.unpackInt16U(),
+      health: fields.unpackInt8U(),
+      mana: fields.unpackInt8U(),
+      moves: fields.unpackInt8U(),
+      room: fields.unpackInt32(),
+    })),
+  verbs: (fields) => list(fields, () => fields.unpackString()),
+  here: (fields) => ({
+    zone: text(fields),
+    cameFrom: fields.unpackInt32(),
+    heading: fields.unpackRad(),
+    climb: fields.unpackInt8(),
+    room: fields.unpackInt8U() ? room(fields) : null,
+  }),
+  map: (fields) =>
+    list(fields, () => ({
+      x: fields.unpackFloat(),
+      y: fields.unpackFloat(),
+      z: fields.unpackFloat(),
+      ...room(fields),
+    })),
+};
