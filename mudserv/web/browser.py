@@ -149,7 +149,9 @@ class Browser:
 
     def watch(self) -> None:
         self._charge(_COST_OF_WATCHING)
-        self.unconfirmed = self.unconfirmed or Unconfirmed(self._factory.gate.limits.missed_messages)
+        self.unconfirmed = self.unconfirmed or Unconfirmed(
+            self._factory.gate.limits.missed_messages
+        )
         self.answers.append(Data(self._factory.hello()))
         self.session.watch(self._factory.vocabulary.views)
 

@@ -121,7 +121,9 @@ def table(out: Out, opcodes: Opcodes) -> None:
 
     list of (Int8U code, String name)
     """
-    _pack_list(out, list(opcodes), lambda out, entry: out.pack_int8u(entry[0]).pack_string(entry[1]))
+    _pack_list(
+        out, list(opcodes), lambda out, entry: out.pack_int8u(entry[0]).pack_string(entry[1])
+    )
 
 
 @server_opcode("pong", Pong, size=5)

@@ -75,5 +75,7 @@ class CommProfile:
 
 
 def _without_color(line: Line) -> Line:
-    spans = [(text, style._replace(color=DEFAULT, background=DEFAULT)) for text, style in line.spans]
+    spans = [
+        (text, style._replace(color=DEFAULT, background=DEFAULT)) for text, style in line.spans
+    ]
     return Line(tuple(spans), line.layout, line.channel)
