@@ -41,6 +41,7 @@ from mudserv.session.limits import Limits
 from mudserv.session.lobby import Lobby
 from mudserv.session.passwords import Hasher
 from mudserv.telnet import TelnetFactory
+from mudserv.web import WebFactory
 
 TELNET_PORTS: Final = (4000, 4001)
 WEB_PORTS: Final = (4080, 4443)
@@ -108,6 +109,8 @@ class Server(Service):
             tls_port=self.listeners.first_port("telnet", secure=True),
             hostname=settings.tls.hostname if settings.tls else "",
         )
+        web = WebFactory(self.gate, settings.web)
+        self._listen("web", settings.web, WEB_PORTS, web, certificate)
 
     def _load_certificate(self) -> Certificate | None:
         home, tls = self.opening.home.path, self.opening.settings.tls

@@ -9,6 +9,7 @@ from mudserv.intermud.settings import IntermudSettings
 from mudserv.net.tls import TlsSettings
 from mudserv.session.limits import Limits
 from mudserv.telnet import TelnetSettings
+from mudserv.web import WebSettings
 
 
 class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -23,7 +24,7 @@ class TelnetTable(TelnetSettings, frozen=True, kw_only=True):
     """The same, with the certificate in [tls]. Unless set, port 4001 once there is one."""
 
 
-class WebTable(_Table, frozen=True, kw_only=True):
+class WebTable(WebSettings, frozen=True, kw_only=True):
     listen: tuple[str, ...] | None = None
     """Twisted endpoints. Unless set, port 4080."""
     listen_tls: tuple[str, ...] | None = None

@@ -1,5 +1,6 @@
 """One WebSocket, from the end of its handshake."""
 
+from codecs import utf_16_le_decode
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
@@ -107,7 +108,7 @@ class Browser:
             and not message[2]
         ):
             # One short typed line, which is nearly all that a player sends.
-            self.session.receive(message[3:].decode("utf-16-le", "surrogatepass"))
+            self.session.receive(utf_16_le_decode(message[3:], "surrogatepass", True)[0])
             return
         try:
             self._charge(len(data))

@@ -41,7 +41,7 @@ _CONNECTIONS_PER_PAGE: Final = 6
 _END_OF_REQUEST: Final = b"\r\n\r\n"
 
 
-class WebFactory(ServerFactory):
+class WebFactory(ServerFactory["WebProtocol"]):
     noisy = False
 
     def __init__(self, gate: Gate, settings: WebSettings) -> None:

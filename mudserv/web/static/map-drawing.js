@@ -68,7 +68,9 @@ function drawWay(chart, room, way) {
   if (way.barrier !== Barrier.NONE) {
     const shut = way.barrier === Barrier.CLOSED_DOOR && room === chart.here;
     const x = (straight ? (CELL / 2) * stride : HALF_ROOM * stride + 5) - 2;
-    parts.push(shape("rect", { x, y: -6, width: 4, height: 12, class: shut ? "door shut" : "door" }));
+    parts.push(
+      shape("rect", { x, y: -6, width: 4, height: 12, class: shut ? "door shut" : "door" }),
+    );
   }
   const angle = (Math.atan2(-north, east) * 180) / Math.PI;
   return shape("g", { class: `way ${kind}`, transform: `${at(room)} rotate(${angle})` }, ...parts);
@@ -92,7 +94,8 @@ function drawThread(room, way, target) {
 export function drawLevel(chart, level, route) {
   const all = [...chart.rooms.values()];
   const rooms = all.filter(({ z }) => z === level);
-  const flat = (/** @type {Placed} */ room) => room.ways.filter((way) => !(way.direction in STAIRS));
+  const flat = (/** @type {Placed} */ room) =>
+    room.ways.filter((way) => !(way.direction in STAIRS));
   const { here } = chart;
   // Only from the player's room: a maze's threads, all at once, would be a tangle.
   const threads = (here?.z === level ? flat(here) : []).flatMap((way) => {

@@ -123,10 +123,12 @@ export class LiveMap {
       });
     }
     part("walk-to").addEventListener("click", () => {
-      const choices = [...this.chart.routes()].slice(1, MOST_DESTINATIONS + 1).map(([room, way]) => ({
-        label: `${room.name} (${way.length} ${way.length > 1 ? "steps" : "step"})`,
-        choose: () => this.#walker.follow(way),
-      }));
+      const choices = [...this.chart.routes()]
+        .slice(1, MOST_DESTINATIONS + 1)
+        .map(([room, way]) => ({
+          label: `${room.name} (${way.length} ${way.length > 1 ? "steps" : "step"})`,
+          choose: () => this.#walker.follow(way),
+        }));
       const none = { label: "Explore a little first", choose: () => {} };
       menu.open(part("walk-to"), choices.length ? choices : [none]);
     });

@@ -16,7 +16,7 @@ export class Menu {
       if (event.key === "Tab") this.#popover.hidePopover();
       if (!step) return;
       event.preventDefault();
-      items.at((items.findIndex((item) => item === event.target) + step) % items.length)?.focus();
+      items.at((items.findIndex((item) => item.matches(":focus")) + step) % items.length)?.focus();
     });
   }
 
