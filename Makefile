@@ -1,6 +1,7 @@
 PYTHON ?= python3
 RUN := .venv-run
 DEV := .venv
+NPM := $(shell command -v npm)
 
 .PHONY: run test lint bench
 
@@ -10,11 +11,12 @@ run: $(RUN)/.installed
 test: lint
 	$(DEV)/bin/pytest $(ARGS)
 
-lint: $(DEV)/.installed
+lint: $(DEV)/.installed $(if $(NPM),node_modules/.installed)
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
+	$(if $(NPM),npm run --silent lint,@echo "No npm, so the browser's code is not checked."; test -z "$$CI")
 
 bench: $(DEV)/.installed
 	$(DEV)/bin/python -m benchmarks $(ARGS)
@@ -27,4 +29,8 @@ $(RUN)/.installed: pyproject.toml
 $(DEV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
 	$(DEV)/bin/pip install --quiet --editable '.[dev]'
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --silent
 	touch $@
