@@ -9,6 +9,7 @@ import os
 import select
 import socket
 import statistics
+import struct
 import sys
 import tempfile
 import time
@@ -21,6 +22,7 @@ from benchmarks import servers
 from benchmarks.bots import PATIENCE, TelnetBot
 from benchmarks.servers import LOOPBACK, Server, free_port
 
+SO_TIMESTAMP = 29
 IN_FLIGHT = 50
 TELL = b"2000|Ann|Alder|Bob|Cedar|The quick brown fox jumps over the lazy dog.|"
 PING = b"1020|%d|Cedar|4000|1|3.00|0.55|F8000000|"
@@ -86,21 +88,27 @@ def under_flood(
     times = []
     while flood.is_alive():
         time.sleep(0.002)
-        asked = time.monotonic()
-        _take_inventory(player)
-        times.append((time.monotonic() - asked) * 1000)
+        asked = time.time()
+        times.append((_take_inventory(player) - asked) * 1000)
     report.close()
     return reached.recv(), sorted(times)
 
 
-def _take_inventory(player: TelnetBot) -> None:
+def _take_inventory(player: TelnetBot) -> float:
+    """When the kernel had the reply. This process shares a core with the flood, and wakes later."""
     player.socket.sendall(player.packed("inventory"))
-    while not player.count(b"carrying"):
-        pass
+    while True:
+        data, stamps, *_ = player.socket.recvmsg(1 << 16, 64)
+        if not data:
+            raise ConnectionError("the server hung up")
+        if b"carrying" in data:
+            seconds, microseconds = struct.unpack("ll", stamps[0][2])
+            return seconds + microseconds / 1e6
 
 
 def _enter(server: Server, name: str) -> TelnetBot:
     bot = TelnetBot(server)
+    bot.socket.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMP, 1)
     bot.socket.sendall(bot.packed(f"create {name} Sesame-to-open"))
     _take_inventory(bot)
     return bot

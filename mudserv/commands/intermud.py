@@ -72,8 +72,8 @@ def interwiz(turn: Turn, text: str) -> None:
     relay(turn.world, "wiznet", speaker, text[1:].lstrip() if emote else text, emote=emote)
 
 
-@command("intermud <action:word> [<mud:word>]", users=Rights.ADMIN | Rights.OWNER | Rights.DRIVER)
-def intermud(turn: Turn, action: str, mud: str = "") -> None:
+@command("intermud [<action:word>] [<mud:word>]", users=Rights.ADMIN | Rights.OWNER | Rights.DRIVER)
+def intermud(turn: Turn, action: str = "", mud: str = "") -> None:
     """Look after this mud's links with others.
 
     <command>intermud stats</> shows the traffic with each mud.<br>

@@ -20,7 +20,7 @@ _LEVELS = re.compile(r"([0-9]{1,3})(?:-([0-9]{1,3}))?")
 Matches = dict[str, Player]
 
 
-@command("who [<which:text>]", users=Rights.PLAYER | REMOTE)
+@command("who [<which:text>]", aliases=("wh",), users=Rights.PLAYER | REMOTE)
 def who(turn: Turn, which: str = "", mud: str = "") -> None:
     """List those who are playing.
 

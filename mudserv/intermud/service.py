@@ -19,7 +19,7 @@ from twisted.internet.task import LoopingCall
 from twisted.python.failure import Failure
 
 from mudserv.intermud.daemon import TICK, Daemon, describe, plugin_commands
-from mudserv.intermud.settings import Address, IntermudSettings, check_mud_name, parse_address
+from mudserv.intermud.settings import Address, IntermudSettings, parse_address
 from mudserv.net.unix import socket_address
 from mudserv.session.hub import Hub
 
@@ -72,8 +72,7 @@ class IntermudService(Service):
         public: bool,
         game: bool,
     ) -> None:
-        self.mud_name = "_".join(name.split())
-        check_mud_name(self.mud_name)
+        self.mud_name = settings.mud_name(name)
         plugin_commands(hub.world)
         self.address = settings.socket_address(public=public)
         self.driver_path = home / settings.driver

@@ -47,6 +47,8 @@ class ListedPeer(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class IntermudSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    name: str = ""
+    """One word, by which other muds know this one. Empty for its name, with _ for each space."""
     listen: str = ""
     """HOST:PORT. Empty for port 8989 on the default interface."""
     bootmaster: str = ""
@@ -75,9 +77,21 @@ class IntermudSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         if not 0 <= self.login_port <= 65535:
             raise ValueError(f"login_port {self.login_port} is not a port number")
         for name in self.peers:
-            check_mud_name(name)
+            _check_mud_name(name)
         if len({name.lower() for name in self.peers}) < len(self.peers):
             raise ValueError("two intermud peers have the same name, apart from letter case")
+
+    @property
+    def networked(self) -> bool:
+        return bool(self.bootmaster or self.peers or self.as_bootmaster)
+
+    def mud_name(self, game_name: str) -> str:
+        """A game that joins no network may have any name, so there it is no error."""
+        name = self.name or "_".join(game_name.split())
+        if not (self.name or self.networked or re.match(MUD_NAME, name)):
+            return "mudserv"
+        _check_mud_name(name, ": set name in [intermud]")
+        return name
 
     def socket_address(self, *, public: bool) -> Address:
         """Where to listen. Raises `ValueError` if a mud that we must reach is out of its reach."""
@@ -87,8 +101,8 @@ class IntermudSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         if self.listen:
             host, port = parse_address(self.listen, "--intermud", least_port=0)
         else:
-            networked = public and (others or self.as_bootmaster)
-            host, port = EVERY_INTERFACE if networked else "127.0.0.1", DEFAULT_PORT
+            host = EVERY_INTERFACE if public and self.networked else "127.0.0.1"
+            port = DEFAULT_PORT
         for who, address in others.items():
             if is_loopback(host) and not is_loopback(parse_address(address, who)[0]):
                 raise ValueError(
@@ -108,11 +122,11 @@ def parse_address(
     return "127.0.0.1" if host == "localhost" else host, int(found[2] or default_port)
 
 
-def check_mud_name(name: str) -> None:
+def _check_mud_name(name: str, advice: str = "") -> None:
     if not re.match(MUD_NAME, name):
         raise ValueError(
             f"{name!r} cannot name a mud on intermud, where a name is one word of up to 49 "
-            "Latin-1 characters, without @ or |, and is not FIRST"
+            f"Latin-1 characters, without @ or |, and is not FIRST{advice}"
         )
 
 

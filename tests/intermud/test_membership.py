@@ -203,3 +203,11 @@ def test_where_it_listens(table, public, address):
 def test_bad_settings_name_their_cause(table, complaint):
     with pytest.raises((ValueError, msgspec.ValidationError), match=complaint):
         msgspec.convert(table, IntermudSettings).socket_address(public=False)
+
+
+def test_a_games_name_is_an_error_only_where_a_network_would_see_it():
+    assert IntermudSettings().mud_name("Birch  Wood") == "Birch_Wood"
+    assert IntermudSettings().mud_name("白樺") == "mudserv"
+    assert IntermudSettings(name="Birch", as_bootmaster=True).mud_name("白樺") == "Birch"
+    with pytest.raises(ValueError, match="set name in"):
+        IntermudSettings(as_bootmaster=True).mud_name("白樺")
