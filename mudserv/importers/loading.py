@@ -13,11 +13,12 @@ from mudserv.content.problems import Place, Unreadable
 from mudserv.content.references import Known
 from mudserv.content.zone import Manifest, WorldSource, Zone
 from mudserv.importers import cache as caching
+from mudserv.importers.circle import CircleImporter
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.native import NativeImporter
 from mudserv.importers.reading import Reading
 
-IMPORTERS: Final[tuple[IWorldImporter, ...]] = (NativeImporter(),)
+IMPORTERS: Final[tuple[IWorldImporter, ...]] = (NativeImporter(), CircleImporter())
 DIALECTS: Final = tuple(name for importer in IMPORTERS for name in importer.dialects)
 
 

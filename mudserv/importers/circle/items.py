@@ -1,0 +1,109 @@
+"""A record of a `.obj` file."""
+
+from typing import Any
+
+from mudserv.content.prototypes import Detail, ItemProto, Weapon
+from mudserv.content.terms import ItemKind, Slot, Stat
+from mudserv.importers import diku
+from mudserv.importers.circle import tables
+from mudserv.importers.circle.lines import Lines, bits
+from mudserv.importers.circle.mobs import read_affects
+from mudserv.importers.circle.rooms import read_detail
+from mudserv.importers.site import Site
+
+_HEAVIEST = 10**9
+
+
+def read_item(lines: Lines, number: int, site: Site, *, tbamud: bool) -> ItemProto:
+    fields: dict[str, Any] = {
+        "keywords": lines.keywords(),
+        "name": diku.with_small_article(lines.name("an object's short description")),
+        "presence": lines.name("an object's long description"),
+    }
+    action = lines.prose("an object's action description")
+    fields |= _type_line(lines, site, tbamud)
+    values = lines.numbers(4, "an object's four values")[:4]
+    site.place = lines.place
+    fields |= _uses(site, fields["kind"], values, tbamud)
+    fields |= _weight_line(lines, site)
+    details, stats, triggers = _entries(lines, site)
+    fields |= diku.described_by(details, fields["keywords"])
+    if fields["kind"] == ItemKind.ARMOR:
+        stats = diku.with_armor(stats, values[0], fields["slots"], (Slot.HEAD, Slot.LEGS))
+    if action and fields["kind"] == ItemKind.NOTE:
+        fields["description"] = "\n\n".join(filter(None, (fields.get("description"), action)))
+    elif action:
+        site.keep("action description", action)
+        site.note("an object's action description has no effect here")
+    if any(values):
+        site.keep("values", " ".join(map(str, values)))
+    return ItemProto(
+        id=number, modifiers=stats, triggers=tuple(triggers), foreign=site.foreign, **fields
+    )
+
+
+def _type_line(lines: Lines, site: Site, tbamud: bool) -> dict[str, Any]:
+    expected = "an object's type, extra flags and wear flags"
+    code, *words = lines.data(expected).split()
+    site.place = lines.place
+    if len(words) < 2:
+        lines.fail(expected)
+    width = 4 if len(words) >= 12 else 1
+    kinds = tables.TBA_ITEM_KINDS if tbamud else tables.ITEM_KINDS
+    kind = site.pick(kinds, lines.number(code, expected), "item type", ItemKind.OTHER)
+    wear = bits(*words[width : 2 * width])
+    meanings = site.flags(bits(*words[:width]), tables.ITEM_FLAGS, "item flag")
+    meanings += site.flags(wear, diku.WEAR_FLAGS, "wear flag")
+    affects = words[2 * width : 3 * width] if lines.tba_rules else []
+    return {
+        "kind": kind,
+        "conditions": read_affects(site, affects or ["0"], tbamud),
+        **diku.worn_as(kind, meanings, wear),
+    }
+
+
+def _uses(site: Site, kind: ItemKind, values: list[int], tbamud: bool) -> dict[str, Any]:
+    if kind == ItemKind.WEAPON:
+        attack = site.pick(tables.ATTACKS, values[3], "attack", "hit")
+        damage = site.dice(values[1], values[2], 0, "damage")
+        return {"weapon": Weapon(damage=damage, **diku.blow(attack))}
+    if kind == ItemKind.MONEY:
+        return {"coins": site.within(values[0], "coins")}
+    table = tables.TBA_SPELLS if tbamud else tables.SPELLS
+    codes = [values[index] for index in diku.SPELL_VALUES.get(kind, ()) if index < len(values)]
+    spells = [site.pick(table, code, "spell", "") for code in codes if code > 0]
+    liquid = site.pick(tables.LIQUIDS, values[2], "liquid", "water") if kind in diku.DRINKS else ""
+    if kind == ItemKind.CONTAINER and values[2] == tables.TBA_NOTHING:
+        values = [*values[:2], -1, values[3]]
+    return diku.uses_of(site, kind, values, spells, liquid)
+
+
+def _weight_line(lines: Lines, site: Site) -> dict[str, Any]:
+    weight, cost, rent, level, timer = [*lines.numbers(3, "weight, cost and rent"), 0, 0][:5]
+    site.place = lines.place
+    if rent:
+        site.note("nobody pays rent here")
+    return {
+        "weight": float(site.within(weight, "weight", most=_HEAVIEST)),
+        "cost": site.within(cost, "cost"),
+        "level": site.within(level, "level"),
+        "lifetime_hours": timer if timer > 0 else None,
+    }
+
+
+def _entries(lines: Lines, site: Site) -> tuple[list[Detail], dict[Stat, int], list[int]]:
+    details: list[Detail] = []
+    stats: dict[Stat, int] = {}
+    triggers = lines.triggers()
+    while lines.peek()[:1] not in "#$":
+        entry = lines.data("E or A")
+        if entry[0] == "E":
+            details.append(read_detail(lines))
+        elif entry[0] == "A":
+            location, change = lines.numbers(2, "an apply's location and modifier")[:2]
+            site.place = lines.place
+            diku.apply(site, diku.APPLIES, location, change, stats)
+        else:
+            lines.fail(f"E, A, T or the next #number after {site.subject}")
+        triggers += lines.triggers()
+    return details, stats, triggers

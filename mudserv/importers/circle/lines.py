@@ -1,0 +1,142 @@
+"""Reads a Circle file: data lines, strings that end in a tilde, and numbered records."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Final, NoReturn
+
+from mudserv.content.problems import Place, Unreadable
+from mudserv.importers import diku
+from mudserv.importers.assembly import Assembly
+from mudserv.importers.colors import circle_colors
+from mudserv.importers.prose import one_line, reflow
+from mudserv.importers.site import LARGEST, Site
+from mudserv.text import markup
+
+_LAST_VNUM: Final = 99999
+_HEADER = re.compile(r"#\s*([0-9]{1,9})\b")
+_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})")
+
+
+class Lines:
+    def __init__(self, text: str, file: str, assembly: Assembly, *, tba_rules: bool) -> None:
+        self.assembly = assembly
+        self.tba_rules = tba_rules
+        self.colors = circle_colors(text, at_signs=tba_rules)
+        self._file = file
+        self._lines = text.removesuffix("\n").split("\n")
+        self._taken = 0
+
+    @property
+    def place(self) -> Place:
+        """Of the line last read."""
+        return Place(self._file, self._taken)
+
+    def fail(self, expected: str) -> NoReturn:
+        found = self._lines[self._taken - 1].strip()[:60]
+        raise Unreadable(self.place, f"expected {expected}, found {found!r}")
+
+    def raw(self) -> str | None:
+        """The next line, whatever it holds."""
+        if self._taken == len(self._lines):
+            return None
+        self._taken += 1
+        return self._lines[self._taken - 1]
+
+    def peek(self) -> str:
+        """The next data line, or nothing at the end of the file."""
+        lines = self._lines
+        for index in range(self._taken, len(lines)):
+            line = lines[index].strip()
+            if line and line[0] != "*":
+                self._taken = index
+                return line
+        return ""
+
+    def data(self, expected: str) -> str:
+        line = self.peek()
+        if not line:
+            end = Place(self._file, len(self._lines))
+            raise Unreadable(end, f"expected {expected}, found the end of the file")
+        self._taken += 1
+        return line
+
+    def numbers(self, count: int, expected: str) -> list[int]:
+        """Those at the start of the next data line: at least `count`."""
+        numbers = leading_numbers(self.data(expected))
+        if len(numbers) < count:
+            self.fail(expected)
+        return numbers
+
+    def number(self, word: str, expected: str) -> int:
+        return (leading_numbers(word) or self.fail(expected))[0]
+
+    def string(self, expected: str) -> str:
+        lines, start = self._lines, self._taken
+        for index in range(start, len(lines)):
+            line = lines[index]
+            if "~" in line and (not self.tba_rules or line[-1] == "~"):
+                self._taken = index + 1
+                last = line[:-1] if self.tba_rules else line[: line.index("~")]
+                return "\n".join([*lines[start:index], last]) if index > start else last
+        place = Place(self._file, min(start + 1, len(lines)))
+        raise Unreadable(place, f"expected {expected} ending in ~, found the end of the file")
+
+    def name(self, expected: str) -> str:
+        return one_line(self.colors.markup(self.string(expected)))
+
+    def keywords(self) -> str:
+        text = self.string("keywords")
+        return diku.keywords(markup.strip(self.colors.markup(text))) if text else ""
+
+    def prose(self, expected: str) -> str:
+        text = self.string(expected)
+        return reflow(self.colors.markup(text)) if text else ""
+
+    def records(self, kind: str) -> Iterator[tuple[int, Site]]:
+        while not self.at_end():
+            header = _HEADER.match(self.data(kind)) or self.fail(f"#number, to start a {kind}")
+            if int(header[1]) >= _LAST_VNUM and self.peek()[:1] in "$":
+                return
+            yield int(header[1]), self.assembly.site(self.place, f"{kind} {int(header[1])}")
+
+    def at_end(self) -> bool:
+        line = self.peek().rstrip("\x1a")
+        if not line:
+            end = Place(self._file, len(self._lines))
+            self.assembly.files.report(end, "there is no $ at the end: the file may be cut short")
+        return line[:1] in "$"
+
+    def triggers(self) -> list[int]:
+        """The `T` lines that follow."""
+        attached = []
+        while self.peek()[:1] == "T":
+            attached.append(max(self.number(self.data("T")[1:], "T and a trigger's number"), 0))
+        return attached
+
+
+@lru_cache(maxsize=4096)
+def _leading_numbers(line: str) -> tuple[int, ...]:
+    numbers, position = [], 0
+    while found := _NUMBER.match(line, position):
+        numbers.append(max(-LARGEST, min(int(found[1]), LARGEST)))
+        position = found.end()
+    return tuple(numbers)
+
+
+def leading_numbers(line: str) -> list[int]:
+    return list(_leading_numbers(line))
+
+
+@lru_cache(maxsize=4096)
+def bits(*words: str) -> int:
+    """A set of flags, from one word or from tbaMUD's four."""
+    total = 0
+    for index, word in enumerate(words):
+        if _NUMBER.fullmatch(word):
+            value = int(word) % 2**32
+        else:
+            letters = {ord(letter) for letter in word if letter.isascii() and letter.isalpha()}
+            value = sum(1 << (code - 97 if code >= 97 else code - 65 + 26) for code in letters)
+        total |= value << 32 * index
+    return total

@@ -1,0 +1,109 @@
+"""A record of a `.mob` file."""
+
+import re
+from typing import Any
+
+from mudserv.content.prototypes import MobProto
+from mudserv.content.terms import Condition, MobFlag, Position, Sex, Stat
+from mudserv.importers import diku
+from mudserv.importers.circle import tables
+from mudserv.importers.circle.lines import Lines, bits
+from mudserv.importers.site import Site, behaviors_in, only
+
+_NUMBER = r"\s*([+-]?[0-9]{1,10})"
+_DICE = rf"{_NUMBER}[dD]{_NUMBER}\s*\+?{_NUMBER}"
+_FIGURES = re.compile(rf"{_NUMBER}\s{_NUMBER}\s{_NUMBER}\s{_DICE}\s{_DICE}")
+_FLAG_LINE = re.compile(r"((?:\S+\s+){8}|(?:\S+\s+){2})([+-]?[0-9]{1,10})\s*([SEse])")
+
+SPECIAL = "special procedure"
+"""The key of `foreign` that marks a mob which the game's own code animates."""
+
+
+def read_mob(lines: Lines, number: int, site: Site, *, tbamud: bool) -> MobProto:
+    texts: dict[str, Any] = {
+        "keywords": lines.keywords(),
+        "name": diku.with_small_article(lines.name("a mob's short description")),
+        "presence": lines.name("a mob's long description"),
+        "description": lines.prose("a mob's description"),
+    }
+    expected = "a mob's flags, affects, alignment and S or E"
+    found = _FLAG_LINE.match(lines.data(expected)) or lines.fail(expected)
+    site.place = lines.place
+    nature = _nature(site, found[1].split(), tbamud)
+    alignment = site.within(int(found[2]), "alignment", -1000, 1000)
+    figures = _figures(lines, site)
+    extras = _extras(lines, site) if found[3] in "Ee" else {}
+    return MobProto(
+        id=number,
+        alignment=alignment,
+        triggers=tuple(lines.triggers()),
+        foreign=site.foreign,
+        **(texts | nature | figures | extras),
+    )
+
+
+def read_affects(site: Site, words: list[str], tbamud: bool) -> frozenset[Condition]:
+    """tbaMUD's bits are one higher, and it shifts only the letters of an older field to suit."""
+    shifted = len(words) > 1 or (tbamud and words[0].isdigit())
+    table = tables.TBA_AFFECTS if shifted else tables.AFFECTS
+    return only(Condition, site.flags(bits(*words), table, "affect"))
+
+
+def _nature(site: Site, words: list[str], tbamud: bool) -> dict[str, Any]:
+    width = len(words) // 2
+    acts = bits(*words[:width])
+    meanings = site.flags(acts, tables.TBA_MOB_FLAGS if width > 1 else tables.MOB_FLAGS, "mob flag")
+    if acts & 1:
+        site.keep(SPECIAL, "unknown")
+    return {
+        "flags": only(MobFlag, meanings),
+        "behaviors": behaviors_in(meanings),
+        "conditions": diku.innate(site, read_affects(site, words[width:], tbamud)),
+    }
+
+
+def _figures(lines: Lines, site: Site) -> dict[str, Any]:
+    expected = "a mob's level, THAC0, armor, hit dice and damage dice"
+    found = _FIGURES.match(lines.data(expected)) or lines.fail(expected)
+    site.place = lines.place
+    level, thac0, armor_class, *dice = map(int, found.groups())
+    fighting = {
+        "level": site.within(level, "level", most=diku.HIGHEST_LEVEL),
+        "hitroll": 20 - thac0,
+        "armor": 100 - 10 * armor_class,
+        "health": site.dice(dice[0], dice[1], dice[2], "hit"),
+        "damage": site.dice(dice[3], dice[4], dice[5], "damage"),
+    }
+    gold, experience = lines.numbers(2, "a mob's gold and experience")[:2]
+    site.place = lines.place
+    worth = {"gold": site.dice(0, 0, gold, "gold"), "experience": max(experience, 0)}
+    position, _, sex = lines.numbers(3, "a mob's position, default position and sex")[:3]
+    site.place = lines.place
+    return {
+        **fighting,
+        **worth,
+        "position": site.pick(diku.POSITIONS, position, "position", Position.STANDING),
+        "sex": site.pick(diku.SEXES, sex, "sex", Sex.NEUTRAL),
+    }
+
+
+def _extras(lines: Lines, site: Site) -> dict[str, Any]:
+    expected = "`Key: value`, or E to end the mob"
+    stats: dict[Stat, int] = {}
+    attack = "hit"
+    while (line := lines.data(expected)) != "E":
+        site.place = lines.place
+        if line[0] in "#$":
+            lines.fail(expected)
+        key, _, value = (part.strip() for part in line.lower().partition(":"))
+        if key == "barehandattack":
+            attack = site.pick(tables.ATTACKS, lines.number(value, expected), "attack", attack)
+        elif key in tables.ATTRIBUTES:
+            stats[tables.ATTRIBUTES[key]] = site.within(lines.number(value, expected), key, 3, 25)
+        elif key in tables.SAVING_THROWS:
+            diku.apply(site, diku.APPLIES, 20, lines.number(value, expected) // 2, stats)
+        elif key == "stradd":
+            site.inert("mob key", key, value)
+        else:
+            site.unknown("mob key", line)
+    return {"stats": stats, **diku.blow(attack)}

@@ -1,0 +1,79 @@
+"""Records of tbaMUD's `.trg` and `.qst` files."""
+
+from typing import Any
+
+from mudserv.content.terms import Goal, Owner, TriggerType
+from mudserv.content.zone import Quest, Trigger
+from mudserv.importers import diku
+from mudserv.importers.circle import tables
+from mudserv.importers.circle.lines import Lines, bits, leading_numbers
+from mudserv.importers.circle.rooms import reference
+from mudserv.importers.site import Site, only
+
+
+def read_trigger(lines: Lines, number: int, site: Site) -> Trigger:
+    name = lines.name("a trigger's name")
+    expected = "a trigger's kind, types and number"
+    code, *words = lines.data(expected).split()
+    site.place = lines.place
+    if not words:
+        lines.fail(expected)
+    owner = site.pick(tables.OWNERS, lines.number(code, expected), "kind of trigger", Owner.MOB)
+    types = site.flags(bits(words[0]), tables.TRIGGER_TYPES[owner], "trigger type")
+    return Trigger(
+        id=number,
+        name=name,
+        owner=owner,
+        types=only(TriggerType, types),
+        number=[*leading_numbers(" ".join(words[1:])), 0][0],
+        argument=lines.string("a trigger's argument").strip(),
+        script=lines.colors.markup(lines.string("a script")),
+    )
+
+
+def read_quest(lines: Lines, number: int, site: Site) -> Quest:
+    texts: dict[str, Any] = {
+        "name": lines.name("a quest's name"),
+        "summary": lines.name("a quest's summary"),
+        "briefing": lines.prose("a quest's text on accepting"),
+        "on_finish": lines.prose("a quest's text on finishing"),
+        "on_abandon": lines.prose("a quest's text on giving up"),
+    }
+    aim = _aim(lines, site)
+    terms = lines.numbers(7, "a quest's points, penalty, levels, time, return mob and quantity")
+    gold, experience, reward = lines.numbers(3, "a quest's gold, experience and reward")[:3]
+    if lines.data("S")[0] != "S":
+        lines.fail("S, to end the quest")
+    return Quest(
+        id=number,
+        points=max(terms[0], 0),
+        penalty=max(terms[1], 0),
+        min_level=max(terms[2], 0),
+        max_level=reference(terms[3], first=1),
+        hours=reference(terms[4], first=1),
+        recipient=reference(terms[5]) if aim["goal"] == Goal.DELIVER_ITEM else None,
+        quantity=max(terms[6], 1),
+        gold=max(gold, 0),
+        experience=max(experience, 0),
+        reward=reference(reward, first=1),
+        **(texts | aim),
+    )
+
+
+def _aim(lines: Lines, site: Site) -> dict[str, Any]:
+    expected = "a quest's type, master, flags, target, previous and next quests, and object"
+    words = lines.data(expected).split()
+    site.place = lines.place
+    numbers = leading_numbers(" ".join(words[:2] + words[3:]))
+    if len(numbers) < 6:
+        lines.fail(expected)
+    goal, giver, target, after, following, needed = numbers[:6]
+    return {
+        "goal": site.pick(tables.GOALS, goal, "type of quest", Goal.GET_ITEM),
+        "giver": reference(giver),
+        "repeatable": bool(site.flags(bits(words[2]), {0: "repeatable"}, "quest flag")),
+        "target": diku.named(target),
+        "after": reference(after),
+        "next": reference(following),
+        "needs_item": reference(needed, first=1),
+    }

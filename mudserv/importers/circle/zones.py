@@ -1,0 +1,123 @@
+"""A `.zon` file: a zone's header, and its resets."""
+
+import re
+from typing import Any, Final
+
+from mudserv.content import resets
+from mudserv.content.terms import DoorState, Owner, ResetMode
+from mudserv.content.zone import Zone
+from mudserv.importers import diku
+from mudserv.importers.circle import tables
+from mudserv.importers.circle.lines import Lines, bits, leading_numbers
+from mudserv.importers.circle.rooms import reference
+from mudserv.importers.prose import one_line
+from mudserv.importers.site import Site
+
+_NUMBERS_AFTER: Final = {"M": 4, "O": 4, "G": 3, "E": 4, "P": 4, "D": 4, "R": 3, "T": 4, "V": 4}
+_ZONE_LINE = re.compile(r"[0-9]+\s+-?[0-9]+\s+-?[0-9]+[^~]*")
+
+
+def header_shape(lines: Lines) -> tuple[bool, int]:
+    """Whether the zone has a builders line, and how many fields its numbers line has."""
+    _, texts, words = _header_lines(lines)
+    return len(texts) > 1, _field_count(words)
+
+
+def read_zone(lines: Lines, first_free: int) -> None:
+    """`first_free` is where the zone's range starts if it does not say."""
+    site, texts, words = _header_lines(lines)
+    place = site.place
+    site.place = lines.place
+    numbers = leading_numbers(" ".join(words))[:4]
+    bottom, top, minutes, mode = numbers if len(numbers) == 4 else (first_free, *numbers)
+    header = Zone(
+        id=int(site.subject.split()[1]),
+        name=texts[-1],
+        builders=texts[0] if texts[1:] else "",
+        numbers=(bottom, top) if bottom <= top else None,
+        reset_minutes=site.within(minutes, "lifespan"),
+        reset_mode=site.pick(tables.RESET_MODES, mode, "reset mode", ResetMode.ALWAYS),
+        **(_long_form(site, words) if _field_count(words) == 10 else {}),
+    )
+    draft = lines.assembly.new_zone(header, place)
+    while (line := lines.data("a reset, or S"))[0] not in "S$":
+        site.place = lines.place
+        if step := _reset(lines, site, line):
+            draft.resets.append((step, site.place))
+
+
+def _header_lines(lines: Lines) -> tuple[Site, list[str], list[str]]:
+    _, site = next(lines.records("zone"), None) or lines.fail("#number, to start a zone")
+    expected = "a zone's range, lifespan and reset mode"
+    texts = [lines.data("a zone's name")]
+    if not _ZONE_LINE.fullmatch(lines.peek()):
+        texts.append(lines.data(expected))
+    line = lines.data(expected)
+    if not _ZONE_LINE.match(line):
+        lines.fail(expected)
+    names = [one_line(lines.colors.markup(text.partition("~")[0])) for text in texts]
+    return site, names, line.split()
+
+
+def _field_count(words: list[str]) -> int:
+    if len(leading_numbers(" ".join(words[8:10]))) == 2:
+        return 10
+    return len(leading_numbers(" ".join(words[:4])))
+
+
+def _long_form(site: Site, words: list[str]) -> dict[str, Any]:
+    lowest, highest = leading_numbers(" ".join(words[8:10]))
+    return {
+        "closed": tables.CLOSED in site.flags(bits(*words[4:8]), tables.ZONE_FLAGS, "zone flag"),
+        "levels": (max(lowest, 0), highest) if highest > 0 else None,
+    }
+
+
+def _reset(lines: Lines, site: Site, line: str) -> resets.Reset | None:
+    letter = line[0].upper()
+    if letter not in _NUMBERS_AFTER:
+        site.warn(f"unknown reset {line[:40]!r} is left out")
+        return None
+    numbers = leading_numbers(line[1:])
+    if len(numbers) < _NUMBERS_AFTER[letter]:
+        lines.fail(f"{_NUMBERS_AFTER[letter]} numbers after {letter}")
+    chained, (first, second, third) = bool(numbers[0]), [*numbers[1:], 0][:3]
+    if letter in "TV":
+        return _script_step(lines, site, line, chained, [first, second, third])
+    number = diku.named(first)
+    if letter == "R":
+        return resets.RemoveItem(chained=chained, room=number, item=diku.named(second))
+    if letter == "D":
+        direction = site.pick(diku.DIRECTIONS, second, "direction", None)
+        state = site.pick(diku.DOOR_STATES, third, "door state", DoorState.CLOSED)
+        if direction is None:
+            return None
+        return resets.SetDoor(chained=chained, room=number, direction=direction, state=state)
+    common: dict[str, Any] = {"chained": chained, "limit": max(second, 0)}
+    if letter == "M":
+        return resets.LoadMob(mob=number, room=diku.named(third), room_limit=0, **common)
+    if letter == "O":
+        return resets.LoadItem(item=number, room=reference(third), room_limit=0, **common)
+    if letter == "P":
+        return resets.Put(item=number, container=diku.named(third), fill_to=0, **common)
+    slot = site.pick(diku.SLOTS, third, "slot", None) if letter == "E" else None
+    return resets.Give(item=number, slot=slot, **common)
+
+
+def _script_step(
+    lines: Lines, site: Site, line: str, chained: bool, numbers: list[int]
+) -> resets.Reset | None:
+    owner = site.pick(tables.OWNERS, numbers[0], "kind of script owner", None)
+    if owner is None:
+        return None
+    room = diku.named(numbers[2]) if owner == Owner.ROOM else None
+    if line[0] in "Tt":
+        trigger = diku.named(numbers[1])
+        return resets.Attach(chained=chained, owner=owner, trigger=trigger, room=room)
+    words = line[1:].split(maxsplit=5)
+    if len(words) < 5:
+        lines.fail("four numbers, a name and a value after V")
+    name, value = [*words[4:], ""][:2]
+    return resets.SetVariable(
+        chained=chained, owner=owner, context=numbers[1], room=room, name=name, value=value
+    )

@@ -1,0 +1,137 @@
+"""Text that was wrapped for 80 columns: prose flows again, and drawings keep their shape.
+
+Everything here takes markup, so colours are already tags.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import Final
+
+from mudserv.text import markup
+
+_FULL_LINE: Final = 55
+"""A line this long was broken only because the screen ended."""
+_CENTERED: Final = 9
+
+_MAYBE_DRAWN = re.compile(r"[|_=*#\\+~^<\t]|--")
+_DRAWN = re.compile(
+    r"[-_=*#+|/\\~^<>]{3}|^[|\\/#] |\|$|\|.*\|"  # rules, borders and slopes
+    r"|[^\s.!?'\")] {3,}\S|\S {5,}\S"  # columns, but not the gap after a sentence
+)
+_BORDER = re.compile(r"^\W+|\W+$|[-_=*#~+]{3,}")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_REAL_WORD = re.compile(r"\b(?=\w*[aeiouyAEIOUY])(?=(\w)\1*(?!\1)\w)[^\W\d_]{2,}\b")
+_BULLET = re.compile(r"[-*+] |\d+[.)] ")
+_SENTENCE_ENDS: Final = tuple(".!?:\"')")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def reflow(text: str) -> str:
+    lines = [line.rstrip() for line in text.rstrip().split("\n")]
+    body = "\n".join(lines).lstrip()
+    plain = "   " not in body and "\n " not in body and not _MAYBE_DRAWN.search(body)
+    if plain and min(map(len, lines[:-1]), default=_FULL_LINE) >= _FULL_LINE:
+        return body
+    rows = [_Row(line.expandtabs()) for line in lines]
+    parts: list[str] = []
+    for shaped, run in groupby(_runs(rows), key=lambda part: part[0]):
+        blocks = [block for _, block in run]
+        parts += [_fixed(blocks)] if shaped else map(_flowing, blocks)
+    return "\n\n".join(parts)
+
+
+class _Row:
+    __slots__ = ("indent", "markup", "words")
+
+    def __init__(self, line: str) -> None:
+        shown = markup.strip(line) if "<" in line else line
+        self.markup = line
+        self.words = shown.strip()
+        self.indent = len(shown) - len(shown.lstrip())
+
+    @property
+    def drawn(self) -> bool:
+        return self.mostly_symbols or bool(_DRAWN.search(self.words))
+
+    @property
+    def mostly_symbols(self) -> bool:
+        words = self.words
+        if len(words) > 20 and words[:20].replace(" ", "").isalpha():
+            return False
+        ink = len(words) - words.count(" ") - words.count(".")
+        return sum(map(len, _WORD.findall(words))) * 3 < ink
+
+
+def _runs(rows: list[_Row]) -> Iterator[tuple[bool, list[_Row]]]:
+    """Blocks of lines, and whether each has a shape."""
+    for filled, run in groupby(rows, key=lambda row: bool(row.markup)):
+        if not filled:
+            continue
+        block = list(run)
+        start, end = _shaped_stretch(block)
+        for shaped, part in (
+            (False, block[:start]),
+            (True, block[start:end]),
+            (False, block[end:]),
+        ):
+            if part:
+                yield shaped, part
+
+
+def _shaped_stretch(block: list[_Row]) -> tuple[int, int]:
+    marks = [index for index, row in enumerate(block) if row.drawn or row.indent >= _CENTERED]
+    if not marks:
+        return 0, 0
+    start, end = marks[0], marks[-1] + 1
+    # Stray spaces and dashes also turn up in prose, but not on most of its lines.
+    drawing = any(len(block[index].words) > 2 and block[index].mostly_symbols for index in marks)
+    full = [row for row in block[start:end] if len(row.words) >= _FULL_LINE]
+    if not drawing and (len(marks) * 2 < end - start or (len(marks) == 1 and full)):
+        return 0, 0
+    if not drawing and len(marks) == 1 and start and len(block[start - 1].words) >= _FULL_LINE:
+        return 0, 0
+    while start and _is_caption(block[start - 1]) and not _continues(block, start - 1):
+        start -= 1
+    while end < len(block) and _is_caption(block[end]):
+        end += 1
+    return start, end
+
+
+def _is_caption(row: _Row) -> bool:
+    return len(row.words) < _FULL_LINE or row.indent > 4
+
+
+def _continues(block: list[_Row], index: int) -> bool:
+    return index > 0 and not _is_caption(block[index - 1]) and block[index].indent == 0
+
+
+def _fixed(blocks: list[list[_Row]]) -> str:
+    rows = [row for block in blocks for row in block]
+    margin = min(len(row.markup) - len(row.markup.lstrip()) for row in rows)
+    text = "\n\n".join("\n".join(row.markup[margin:] for row in block) for block in blocks)
+    # Screen readers skip art, so whatever has words to read inside its frame is not art.
+    inside = " ".join(_BORDER.sub("", row.words) for row in rows)
+    readable = sum(len(word[0]) for word in _REAL_WORD.finditer(inside))
+    tag = "pre" if readable * 4 > len(inside.replace(" ", "")) or len(rows) < 3 else "art"
+    return f"<{tag}>\n{text}\n</{tag}>"
+
+
+def _flowing(block: list[_Row]) -> str:
+    width = max(65, *(len(row.words) for row in block))
+    pieces = [block[0].markup.strip()]
+    for last, row in pairwise(block):
+        ended = last.words.endswith(_SENTENCE_ENDS)
+        next_word = row.words.partition(" ")[0]
+        early = len(last.words) + len(next_word) + 15 < width
+        if _BULLET.match(row.words) and (ended or early or _BULLET.match(block[0].words)):
+            joint = "<br>\n"
+        elif ended and row.indent > last.indent + 1 and not _BULLET.match(last.words):
+            joint = "\n\n"
+        else:
+            joint = "<br>\n" if early and (ended or not next_word[:1].islower()) else "\n"
+        pieces += [joint, row.markup.strip()]
+    return "".join(pieces)

@@ -1,0 +1,138 @@
+"""One record of a foreign file, while its values are turned into ours."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, Final, TypeVar
+
+from mudserv.content.files import WorldFiles
+from mudserv.content.problems import Place
+
+T = TypeVar("T")
+K = TypeVar("K")
+E = TypeVar("E", bound=Enum)
+
+LARGEST: Final = 2**31 - 1
+_LARGEST_IN_DICE: Final = 999_999_999
+_MOST_DICE: Final = 9_999
+
+
+@dataclass(frozen=True, slots=True)
+class Inert:
+    """A value that the other game knows, and that has no effect in this one."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Behaves:
+    """A flag that is a behaviour here."""
+
+    name: str
+
+
+FlagTable = Mapping[int, Any]
+"""What each bit means: a term, a tuple of them, `Inert`, or None for mere bookkeeping."""
+
+
+@dataclass(slots=True)
+class Remarks:
+    """What is harmless and common is told once, at its first place, with a count."""
+
+    files: WorldFiles
+    _seen: dict[str, tuple[Place, int]] = field(default_factory=dict)
+
+    def note(self, place: Place, message: str) -> None:
+        first, count = self._seen.get(message, (place, 0))
+        self._seen[message] = first, count + 1
+
+    def publish(self) -> None:
+        for message, (place, count) in self._seen.items():
+            others = f" (here and in {count - 1:,} more)" if count > 1 else ""
+            self.files.report(place, message + others, "note")
+
+
+class Site:
+    __slots__ = ("_remarks", "foreign", "place", "subject")
+
+    def __init__(self, remarks: Remarks, place: Place, subject: str) -> None:
+        self._remarks = remarks
+        self.place = place
+        """Moves on as the record is read."""
+        self.subject = subject
+        self.foreign: dict[str, str] = {}
+
+    def warn(self, message: str) -> None:
+        self._remarks.files.report(self.place, f"{self.subject}: {message}")
+
+    def note(self, message: str) -> None:
+        self._remarks.note(self.place, message)
+
+    def keep(self, what: str, value: object) -> None:
+        kept = self.foreign.get(what)
+        self.foreign[what] = f"{kept}, {value}" if kept else str(value)
+
+    def inert(self, what: str, name: str, detail: object = "") -> None:
+        self.keep(what, f"{name} {detail}".strip())
+        self.note(f"{what} {name!r} has no effect here")
+
+    def unknown(self, what: str, value: object) -> None:
+        self.keep(what, value)
+        self.warn(f"unknown {what} {value!r}")
+
+    def pick(self, table: Mapping[K, T | Inert], key: K, what: str, default: T) -> T:
+        if key not in table:
+            self.unknown(what, key)
+            return default
+        found = table[key]
+        if isinstance(found, Inert):
+            self.inert(what, found.name)
+            return default
+        return found
+
+    def flags(self, bits: int, table: FlagTable, what: str) -> list[Any]:
+        meanings: list[Any] = []
+        while bits > 0:
+            bit = (bits & -bits).bit_length() - 1
+            bits &= bits - 1
+            if bit not in table:
+                self.unknown(f"{what} bit", bit)
+            elif isinstance(meaning := table[bit], Inert):
+                self.inert(what, meaning.name)
+            elif meaning is not None:
+                meanings += meaning if type(meaning) is tuple else (meaning,)
+        if bits < 0:
+            self.unknown(what, bits)
+        return meanings
+
+    def within(self, value: int, what: str, least: int = 0, most: int = LARGEST) -> int:
+        if least <= value <= most:
+            return value
+        held = max(least, min(value, most))
+        self.keep(what, value)
+        self.warn(f"{what} {value} is out of range, so {held} is used")
+        return held
+
+    def dice(self, count: int, sides: int, bonus: int, what: str) -> str:
+        count = self.within(count, f"{what} dice", most=_MOST_DICE)
+        sides = self.within(sides, f"{what} sides", most=_LARGEST_IN_DICE)
+        bonus = self.within(bonus, f"{what} bonus", -_LARGEST_IN_DICE, _LARGEST_IN_DICE)
+        if not count or not sides:
+            return str(max(bonus, 0))
+        return f"{count}d{sides}{bonus:+}" if bonus else f"{count}d{sides}"
+
+
+_NOTHING: Final[frozenset[Any]] = frozenset()
+
+
+def only(kind: type[E], meanings: Iterable[object]) -> frozenset[E]:
+    return frozenset([each for each in meanings if isinstance(each, kind)]) or _NOTHING
+
+
+def behaviors_in(meanings: Iterable[object]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([each.name for each in meanings if isinstance(each, Behaves)]))
+
+
+def vnum(number: int, first: int = 0) -> int | None:
+    """None for the numbers that stand for nothing."""
+    return number if number >= first else None
