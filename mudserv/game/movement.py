@@ -58,9 +58,12 @@ class Arrived(Act):
 
     origin: Room
     direction: Direction | None = None
+    quiet: bool = False
+    """A script moved them, and tells of it in its own words."""
 
     def narrate(self) -> None:
-        _tell_of_passing(self.actor, _ARRIVING[self.direction])
+        if not self.quiet:
+            _tell_of_passing(self.actor, _ARRIVING[self.direction])
 
 
 def _tell_of_passing(actor: Character, words: str) -> None:
