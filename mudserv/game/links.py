@@ -5,27 +5,38 @@ from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.content.zone import Wording
-from mudserv.world import Act, Facet, Player
+from mudserv.world import Act, Facet, Player, narrate
 
 CHARSETS: Final = ("utf-8", "ascii", "latin-1", "cp1252", "cp437")
 COLOR_DEPTHS: Final = {"none": 0, "16": 4, "256": 8, "full": 24}
 """In bits."""
+THRONG: Final = 150
 
 
 @dataclass(slots=True)
-class LinkLost(Act):
-    wording: ClassVar[Wording] = Wording(others="{actor} stares into the distance, link lost.")
+class ComingOrGoing(Act):
+    """Goes unnoticed in a throng, where telling all of each would make logins quadratic."""
+
     visual: ClassVar[bool] = True
+
+    def narrate(self) -> None:
+        in_throng = len(self.actor.room.characters) > THRONG
+        wording = Wording(actor=self.wording.actor) if in_throng else self.wording
+        narrate(wording, self, self.actor, visual=self.visual)
+
+
+@dataclass(slots=True)
+class LinkLost(ComingOrGoing):
+    wording: ClassVar[Wording] = Wording(others="{actor} stares into the distance, link lost.")
 
     actor: Player
 
 
 @dataclass(slots=True)
-class Reconnected(Act):
+class Reconnected(ComingOrGoing):
     wording: ClassVar[Wording] = Wording(
         actor="You have reconnected.", others="{actor} has reconnected."
     )
-    visual: ClassVar[bool] = True
 
     actor: Player
 

@@ -77,8 +77,9 @@ class Lobby:
         session = client.session = Session(self, client)
         self.track(session)
         words = [line for line in notice(self.hub.world, "greeting") if line.layout != Layout.ART]
-        title = sentence("<title>{name}</>", name=self.name)
-        session.outbox.send(title, BLANK, *_paragraphs(words), *INSTRUCTIONS)
+        if not any(self.name.lower() in str(line).lower() for line in words):
+            words[:0] = sentence("<title>{name}</>", name=self.name), BLANK
+        session.outbox.send(*_paragraphs(words), *INSTRUCTIONS)
         session.begin(AskName(session))
         self.hub.flush_soon()
         return session

@@ -9,8 +9,8 @@ from mudserv.text import BLANK, Prompt, document, sentence
 from mudserv.world import Dialogue, Refused
 
 INSTRUCTIONS: Final = document(
-    """Type your character's name, or a new name to make one. In one line:
-    <command>connect NAME PASSWORD</> or <command>create NAME PASSWORD [CLASS]</>.<br>
+    """Type your character's name, or a new name to make one.<br>
+    In one line: <command>connect NAME PASSWORD</> or <command>create NAME PASSWORD [CLASS]</>.<br>
     With a screen reader, type <command>reader</> first."""
 )
 

@@ -5,6 +5,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import capturedLogs, formatEvent
 
 from mudserv.game.bans import Ban, Bans
+from mudserv.game.links import THRONG
 from mudserv.session.accounts import Accounts
 from mudserv.session.limits import Limits
 from mudserv.session.passwords import Hasher
@@ -200,6 +201,13 @@ def test_a_dead_link_is_resumed_once_by_token_with_what_it_missed(game, ann):
     thief = game.connect()
     game.lobby.resume(thief.session, token)
     assert thief.state(LoginResult).field == "token"
+
+
+def test_a_lost_link_goes_unnoticed_in_a_throng():
+    game = TestGame(YARD)
+    first, second, *_ = [game.join(f"Bot{number}") for number in range(THRONG + 1)]
+    game.lobby.disconnect(first)
+    assert second.read() == ""
 
 
 def test_a_dead_link_leaves_in_the_end_with_its_belongings(game, ann):
