@@ -13,6 +13,7 @@ from mudserv.game.links import TerminalChoices
 from mudserv.game.preferences import Preferences
 from mudserv.game.views import View
 from mudserv.net.gate import address_of
+from mudserv.net.meter import InputMeter
 from mudserv.net.sender import Sender
 from mudserv.session.client import IClient
 from mudserv.session.session import Session
@@ -66,7 +67,8 @@ class TelnetProtocol(Protocol):
         self._compressor: zlib._Compress | None = None
         self._preferences = _NO_PREFERENCES
         self._choices = _NO_CHOICES
-        self._input_debt = self._input_at = 0.0
+        self._meter = InputMeter(factory.gate.limits)
+        self._parsed_at = 0.0
         self._hiding_input = False
         self._after_prompt = False
         """Whether the cursor stands at the end of one."""
@@ -116,15 +118,13 @@ class TelnetProtocol(Protocol):
             self._receive(data)
 
     def _receive(self, data: bytes) -> None:
-        limits, now = self.factory.gate.limits, self.factory.gate.reactor.seconds()
-        elapsed, self._input_at = abs(now - self._input_at), now
+        now = self.factory.gate.reactor.seconds()
+        elapsed, self._parsed_at = now - self._parsed_at, now
         if elapsed > UNFINISHED_SECONDS and IAC not in data:
             self.parser.abandon_sequence()
         events = self.parser.feed(data)
         commands = sum(type(event) is not Typed for event in events)
-        debt = max(0.0, self._input_debt - elapsed * limits.input_bytes_per_second)
-        self._input_debt = debt + len(data) + commands * _COST_OF_A_COMMAND
-        if self._input_debt > limits.input_burst:
+        if not self._meter.allows(len(data) + commands * _COST_OF_A_COMMAND, now):
             self.write(b"\r\nYour client is sending too much, too fast.\r\n")
             self.close()
             return
