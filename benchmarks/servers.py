@@ -94,7 +94,7 @@ def mudserv(*options: str) -> Iterator[Server]:
             *("--intermud", f"{LOOPBACK}:{free_port(socket.SOCK_DGRAM)}"),
             *options,
         ]
-        with running(command, telnet, Path(folder)) as process:
+        with running(command, web, Path(folder)) as process:
             yield Server(process, telnet, web, home)
 
 

@@ -105,6 +105,8 @@ class Room(Entity):
     lights: int = 0
     feeds: dict[int, Feed] = field(default_factory=dict)
     """Those who listen here, by their senses."""
+    scripts: Any = None
+    """What the script engine has worked out about the triggers here. Dropped when they change."""
 
     @property
     def outdoors(self) -> bool:
@@ -229,6 +231,9 @@ class Character(Entity):
     concealment: int = sense.ORDINARY
     """The senses that it takes to see them."""
     shines: bool = False
+
+    scripts: Any = None
+    """As `Room.scripts`, for what they hold."""
 
     @property
     def keywords(self) -> str:

@@ -22,9 +22,14 @@ class Turns:
         self._vetoes = _by_event(world.rulebook.all(Veto))
         self._reactions = _by_event(world.rulebook.all(Reaction))
         self._queue: deque[Event] = deque()
+        self.number = 0
+        self.generation = 0
+        """How many reactions lie between this turn's own action and what is running now."""
 
     def run(self, action: Callable[..., object], *arguments: object) -> None:
         """Run `action` and then every reaction to it. Never call this from inside a turn."""
+        self.number += 1
+        self.generation = 0
         self._attempt(action, *arguments)
         if self._queue:
             self._react()
@@ -64,6 +69,7 @@ class Turns:
     def _react(self) -> None:
         queue = self._queue
         for _ in range(MOST_GENERATIONS):
+            self.generation += 1
             for _ in range(len(queue)):
                 event = queue.popleft()
                 for handler in self._reactions[type(event)]:

@@ -248,7 +248,7 @@ class World:
         self._listen(character)
         area = room.area
         if isinstance(character, Mob):
-            room.mobs[character] = area.mobs[character] = None
+            room.mobs[character] = area.mobs[character] = room.scripts = None
         elif isinstance(character, Player):
             if not area.players and area is not old_area:
                 self.emit(AreaWoke(area))
@@ -261,6 +261,7 @@ class World:
         room.lights -= character.shines
         if isinstance(character, Mob):
             del room.mobs[character], room.area.mobs[character]
+            room.scripts = None
         elif isinstance(character, Player):
             del room.area.players[character]
         self._stamp(character)
@@ -300,6 +301,7 @@ class World:
         holder, slot = item.holder, item.slot
         (holder.worn if slot and isinstance(holder, Character) else holder.items)[item] = None
         _add_load(holder, item.weight)
+        _forget_scripts(holder, item.proto)
         item.present = False
         if holder.present:
             self._register(item)
@@ -323,6 +325,7 @@ class World:
         holder, old, burned = item.holder, item.proto, _burns(item)
         item.proto = proto
         _add_load(holder, proto.weight - old.weight)
+        _forget_scripts(holder, old if old.triggers else proto)
         if item.present and proto.id != old.id:
             del self.items_of[old.id][item]
             self.items_of[proto.id][item] = None
@@ -359,6 +362,7 @@ class World:
         item.holder, item.slot = to, slot
         (to.worn if slot and isinstance(to, Character) else to.items)[item] = None
         _add_load(to, item.weight)
+        _forget_scripts(to, item.proto)
         if _keeps(to) and not item.durable:
             for each in (item, *everything_in(item)):
                 each.durable = True
@@ -370,6 +374,7 @@ class World:
         holder, slot = item.holder, item.slot
         del (holder.worn if slot and isinstance(holder, Character) else holder.items)[item]
         _add_load(holder, -item.weight)
+        _forget_scripts(holder, item.proto)
         self._stamp(item)
         self._notice(holder, slot, -_burns(item))
 
@@ -415,6 +420,11 @@ def _depth(item: Item) -> int:
 
 def _burns(item: Item) -> bool:
     return item.proto.kind == ItemKind.LIGHT and item.proto.light_hours != 0
+
+
+def _forget_scripts(holder: Holder, held: ItemProto) -> None:
+    if held.triggers and not isinstance(holder, Item):
+        holder.scripts = None
 
 
 def _add_load(holder: Holder, weight: float) -> None:
