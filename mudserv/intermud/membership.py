@@ -30,6 +30,7 @@ SOFTWARE: Final = "mudserv"
 """Begins our driver version. Such a peer merges mudlists, and so can be sent several."""
 
 _FIRST_RETRY_SECONDS: Final = 2
+_WORRYING_SECONDS: Final = _FIRST_RETRY_SECONDS * 4
 _SLOWEST_RETRY_SECONDS: Final = 120
 
 LookUp = Callable[[str, Callable[[str], None]], None]
@@ -66,6 +67,11 @@ class Membership:
     def tick(self) -> None:
         now = self._clock()
         if self.retry_at is not None and now >= self.retry_at:
+            if self.retry_seconds == _WORRYING_SECONDS:
+                self._announce(
+                    f"The bootmaster at {self._settings.bootmaster} does not answer. It may be "
+                    f"down, or know another {self._table.own.name}. Still trying."
+                )
             self.retry_seconds = min(self.retry_seconds * 2, _SLOWEST_RETRY_SECONDS)
             self._ask_bootmaster(Startup(self._table.own.mud).packet())
         if now >= self.keep_alive_at:

@@ -74,7 +74,8 @@ class PeerTable:
                 mud, keyed = Mud(name=name, udp_port=port), bool(listed.key)
                 self._index(Peer(mud, address, address, listed=True, keyed=keyed, proven=True))
         for name, stored in records.all(StoredPeer).items():
-            if settings.listed_only or self.named(name) or self.at(stored.address):
+            taken = self.named(name) or self.at(stored.address) or self.at(stored.source)
+            if settings.listed_only or taken:
                 records.delete(StoredPeer, name)
             else:
                 self._index(Peer(stored.mud, stored.address, stored.source))

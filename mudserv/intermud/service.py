@@ -98,7 +98,7 @@ class IntermudService(Service):
             describe(self.mud_name, port, self.login_port),
             host,
             write=self.protocol.write,
-            look_up=self._look_up,
+            look_up=self.look_up,
             game=self._game,
         )
         self.ports.append(self._listen_for_drivers(daemon))
@@ -127,7 +127,7 @@ class IntermudService(Service):
         port: IListeningPort = self._reactor.listenUNIX(path, daemon.drivers, mode=0o600)
         return port
 
-    def _look_up(self, host: str, found: Callable[[str], None]) -> None:
+    def look_up(self, host: str, found: Callable[[str], None]) -> None:
         def succeeded(address: str) -> None:
             if self.running and ":" not in address:
                 self._hub.run(found, address)

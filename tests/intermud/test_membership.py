@@ -211,3 +211,9 @@ def test_a_games_name_is_an_error_only_where_a_network_would_see_it():
     assert IntermudSettings(name="Birch", as_bootmaster=True).mud_name("白樺") == "Birch"
     with pytest.raises(ValueError, match="set name in"):
         IntermudSettings(as_bootmaster=True).mud_name("白樺")
+
+
+def test_the_operator_hears_once_of_a_silent_bootmaster(network, log):
+    Mud(network, "Birch", "127.0.0.12", bootmaster=HUB)
+    network.wait(1000, step=1)
+    assert len(log) == 1 and log[0].startswith(f"The bootmaster at {HUB} does not answer.")
