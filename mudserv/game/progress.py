@@ -7,14 +7,19 @@ from functools import cache
 from typing import Final
 
 from mudserv.content.terms import Stat
+from mudserv.content.zone import Wording
 from mudserv.game import vitals
 from mudserv.game.attributes import AVERAGE
 from mudserv.game.skills import Training
 from mudserv.game.tuning import class_named, tuning
-from mudserv.world import Event, Player, World, echo, topics
+from mudserv.world import Event, Player, World, act, topics
 
 # The attribute that adds to each figure: 3% for every point above average.
 _BACKED_BY: Final = {Stat.HEALTH: Stat.CONSTITUTION, Stat.MANA: Stat.INTELLIGENCE}
+_RISES: Final = Wording(
+    actor="<good><bold>You have reached level {level}!</></>",
+    others="<good>{actor} has reached level {level}!</>",
+)
 
 
 @dataclass(slots=True)
@@ -95,7 +100,7 @@ def growing(world: World, player: Player) -> Iterator[None]:
 def _level_up(world: World, player: Player) -> None:
     before = dict(player.base)
     set_level(world, player, player.level + 1)
-    echo(player.room, "<good>{player} has reached level {n}!</>", player=player, n=player.level)
+    act(_RISES, player, level=player.level)
     player.tell(
         "You gain {health} health and {mana} mana, and have more to <command>practice</> and "
         "<command>train</>.",

@@ -7,11 +7,12 @@ from mudserv.content.terms import Condition, Direction, RoomFlag
 from mudserv.game.affects import apply_affect, remove_condition
 from mudserv.game.movement import Arrived
 from mudserv.game.talk import Said
-from mudserv.game.targets import find
+from mudserv.game.targets import parse_selector
 from mudserv.world import Affect, Character, Room, World, reaction
 
-MOST_TRACKED_ROOMS: Final = 600
+MOST_TRACKED_ROOMS: Final = 500
 
+_TRACKLESS: Final = frozenset({RoomFlag.NO_TRACK, RoomFlag.DEATH_TRAP})
 _EXPOSED: Final = Affect(name="exposed", conditions=frozenset({Condition.OUTLINED}))
 _EXPOSED_SECONDS: Final = 60
 
@@ -46,20 +47,21 @@ def speaking_ends_hiding(world: World, said: Said) -> None:
 def trail(world: World, tracker: Character, name: str) -> tuple[Character, Direction] | None:
     """The nearest one of that name elsewhere, and the first step toward them."""
     player = world.players.get(name.lower())
+    wanted = parse_selector(name)
     seen = {tracker.room}
     frontier: deque[tuple[Room, Direction | None]] = deque([(tracker.room, None)])
     while frontier:
         room, first_step = frontier.popleft()
         if first_step is not None:
             here = (player,) if player and player.room is room else room.mobs
-            quarry = find(tracker, name, here) if here else None
-            if quarry and Condition.NO_TRACK not in quarry.conditions:
-                return quarry, first_step
+            for quarry in wanted.select(tracker, here) if here else ():
+                if Condition.NO_TRACK not in quarry.conditions:
+                    return quarry, first_step
         for direction, way in room.exits.items():
             beyond = world.room(way.to)
             if beyond is None or beyond in seen or len(seen) >= MOST_TRACKED_ROOMS:
                 continue
             seen.add(beyond)
-            if not beyond.proto.flags & {RoomFlag.NO_TRACK, RoomFlag.DEATH_TRAP}:
+            if _TRACKLESS.isdisjoint(beyond.proto.flags):
                 frontier.append((beyond, first_step or direction))
     return None

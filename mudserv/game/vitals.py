@@ -62,7 +62,7 @@ def adjust(
 
     With no amounts, it brings the three into line with maximums that have changed.
     """
-    most = character.stats
+    most, looked = character.stats, percent_health(character)
     most_health, most_mana = max(1, most.get(Stat.HEALTH, 1)), max(0, most.get(Stat.MANA, 0))
     most_moves = max(0, most.get(Stat.MOVES, 0))
     character.health = max(1, min(most_health, character.health + health))
@@ -75,7 +75,7 @@ def adjust(
     )
     if short and world.timers.remaining(recover, character) is None:
         world.timers.start(recover, character, tuning().recovery.seconds)
-    if health:
+    if percent_health(character) != looked:
         for attacker in world.part(Attackers).of(character):
             if attacker.outbox is not None:
                 attacker.outbox.mark_stale(topics.VITALS)

@@ -95,10 +95,12 @@ def test_a_bashed_foe_loses_a_round(game):
 
 def test_a_disarmed_weapon_stays_with_its_owner(game):
     ann = game.hero(level=20)
-    rat = game.beast()
-    pin = game.thing("pin", rat, "wield", weapon={"damage": "1"})
+    rat = game.beast(health="5000")
+    pin = game.thing("pin", rat, "wield", weapon={"damage": "1"}, slots=["wield"])
     assert ann.do("disarm rat") == "A rat is disarmed!"
-    assert pin in rat.items
+    assert (pin in rat.items, rat.stat("hitroll")) == (True, -10)
+    game.wait(21)
+    assert (pin in rat.worn, rat.stat("hitroll")) == (True, 0)
 
 
 def test_backstab_needs_a_weapon_and_a_foe_off_guard(game):

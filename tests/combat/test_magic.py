@@ -1,18 +1,19 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from mudserv.content.terms import Position, Stat
 from mudserv.game import vitals
 from mudserv.game.affects import remove_affect
 from mudserv.game.magic.book import Aim, abilities, ability_named
 from mudserv.game.magic.casting import cast_freely
+from mudserv.game.magic.effect import Settings, effect
 from mudserv.game.pets import purge
 from mudserv.game.positions import set_position
 from mudserv.game.skills import set_proficiency
-from mudserv.game.tuning import classes, tuning
 from mudserv.game.views import Affects
-from tests.combat.yard import HOME, LANE, YARD, now
+from tests.combat.yard import HOME, LANE, YARD, Yard, now
 from tests.shared import WORLDS, needs_worlds
 
 SPELLS = [each for each in abilities().values() if not each.is_skill]
@@ -94,6 +95,15 @@ def test_a_sleeper_wakes_only_to_a_blow(game):
     assert ann.player.opponent is None
     ann.do("kill rat")
     assert rat.awake
+
+
+def test_a_mob_gets_up_when_the_sleep_wears_off(game):
+    ann, rat = game.hero(class_name="mage", level=10), game.beast()
+    ann.do("cast sleep rat")
+    game.wait(100)
+    assert not rat.awake
+    game.wait(30)
+    assert "A rat wakes and gets up." in ann.read()
 
 
 def test_poison_wears_down_but_does_not_kill_and_can_be_cured(game):
@@ -204,9 +214,7 @@ def reset(world, player, item):
     vitals.restore(world, player)
 
 
-def test_all_that_a_class_or_a_mob_learns_exists_and_has_help(game):
-    tables = [each.learns for each in classes().values()] + list(tuning().repertoires.values())
-    assert {name for table in tables for name in table} <= set(abilities())
+def test_every_spell_and_skill_has_help(game):
     assert len(SPELLS) >= 60
     assert len(abilities()) - len(SPELLS) >= 15
     ann = game.hero()
@@ -226,3 +234,20 @@ def test_every_spell_of_the_imported_families_has_a_meaning():
     prose = {"acid", "fire", "in", "and", "as"}
     missing = [name for name in names if not ability_named(name) and name.split()[0] not in prose]
     assert (len(names) > 140, missing) == (True, [])
+
+
+def test_a_plugin_can_add_an_effect(monkeypatch):
+    class Minting(Settings, frozen=True, kw_only=True):
+        coins: int
+
+    @effect("mint", Minting)
+    def mint(casting, settings):
+        casting.world.pay(settings.coins * casting.level, payer=None, payee=casting.subject)
+        return True
+
+    steps = ({"effect": "mint", "coins": 3, "felt": "Your purse clinks."},)
+    monkeypatch.setitem(abilities(), "armor", replace(abilities()["armor"], effects=steps))
+    with pytest.raises(ValueError, match="'armor' has an unknown effect, 'mint'"):
+        Yard()
+    ann = Yard(extra=[mint]).hero(class_name="mage", level=2)
+    assert (ann.do("cast armor"), ann.player.gold) == ("You cast armor.\nYour purse clinks.", 6)

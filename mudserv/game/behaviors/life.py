@@ -74,10 +74,11 @@ def stir_the_fighter(world: World, engaged: Engaged) -> None:
 @timer("idle")
 def idle(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
-    if not (mob.room.area.players and mob.awake) or mob.opponent or mob.leader:
+    if not mob.room.area.players or mob.opponent or mob.leader:
         return
-    _behave(world, mob, Moment.IDLE)
-    if mob.present and mob.opponent is None:
+    if mob.awake:
+        _behave(world, mob, Moment.IDLE)
+    if mob.present and mob.awake and mob.opponent is None:
         temper.look_for_trouble(world, mob)
     if not mob.present or mob.opponent is not None:
         return

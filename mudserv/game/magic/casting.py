@@ -18,6 +18,7 @@ from mudserv.game.magic.book import Ability, Aim, abilities, ability_named
 from mudserv.game.magic.effect import Casting, Effect, Settings, Target
 from mudserv.game.magic.events import Cast
 from mudserv.game.talk import check_voice
+from mudserv.game.tuning import classes, tuning
 from mudserv.text import Spans
 from mudserv.world import (
     Character,
@@ -67,6 +68,9 @@ def _steps(world: World) -> dict[str, list[tuple[Effect, Settings]]]:
 @reaction(Started)
 def check_the_book(world: World, started: Started) -> None:
     world.part(_steps)
+    lists = [each.learns for each in classes().values()] + [*tuning().repertoires.values()]
+    if unknown := {name for each in lists for name in each} - abilities().keys():
+        raise ValueError(f"a class or a repertoire lists unknown spells: {sorted(unknown)}")
 
 
 def check_magic(caster: Character) -> None:

@@ -1,7 +1,10 @@
 """Effects that hurt, hinder or interfere in a fight."""
 
-from mudserv.content.terms import Condition, DamageType, ItemFlag, MobFlag, Position, Slot
+from typing import Final
+
+from mudserv.content.terms import Condition, DamageType, ItemFlag, MobFlag, Position, Slot, Stat
 from mudserv.game import vitals
+from mudserv.game.affects import WoreOff, apply_affect
 from mudserv.game.attributes import Leaning, leaning
 from mudserv.game.combat.blows import land_blow, weapon_of
 from mudserv.game.combat.damage import damage
@@ -9,8 +12,12 @@ from mudserv.game.combat.engagement import can_fight, check_attack, face, join_b
 from mudserv.game.magic.effect import Amount, Casting, Settings, effect
 from mudserv.game.positions import set_position
 from mudserv.game.tuning import tuning
+from mudserv.game.wearing import wear
 from mudserv.game.weather import Weather, weather_of
-from mudserv.world import Mob, Refused
+from mudserv.world import Affect, Mob, Refused, World, reaction
+
+_DISARMED: Final = "disarmed"
+_DISARMED_SECONDS: Final = 20
 
 
 class Harm(Amount, frozen=True, kw_only=True):
@@ -84,14 +91,30 @@ def knockdown(casting: Casting, settings: Settings) -> bool:
 
 @effect("disarm", Settings)
 def disarm(casting: Casting, settings: Settings) -> bool:
-    """The weapon goes to its owner's inventory, where nobody else can snatch it."""
+    """The weapon goes to its owner's inventory, where nobody else can snatch it.
+
+    A mob's damage does not come from its weapon, so it is hindered until it takes it up again.
+    """
     victim = casting.subject
     weapon = victim.wearing(Slot.WIELD)
     if weapon is None or ItemFlag.NO_REMOVE in weapon.proto.flags:
         return False
     casting.world.move(weapon, victim)
     vitals.adjust(casting.world, victim)
+    if isinstance(victim, Mob):
+        hindrance = {Stat.HITROLL: -10, Stat.DAMROLL: -1 - victim.level // 4}
+        disarmed = Affect(name=_DISARMED, modifiers=hindrance)
+        apply_affect(casting.world, victim, disarmed, _DISARMED_SECONDS)
     return True
+
+
+@reaction(WoreOff)
+def rearm(world: World, wore_off: WoreOff) -> None:
+    mob = wore_off.actor
+    if wore_off.affect.name == _DISARMED and mob.present and mob.wearing(Slot.WIELD) is None:
+        weapon = next((item for item in reversed(mob.items) if item.proto.weapon), None)
+        if weapon is not None:
+            wear(world, mob, weapon)
 
 
 @effect("rescue", Settings)
