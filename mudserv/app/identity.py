@@ -12,43 +12,47 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from mudserv.content.zone import WorldSource
+from mudserv.importers import Reading
 
 WORLD_FACT: Final = "world"
 """Where the database keeps its world's `Identity`."""
 
 _MOSTLY: Final = 0.5
-_NEARLY_ALL: Final = 0.9
-_IN_PLACE: Final = 0.1
+_NEARLY_ALL: Final = 0.97
+"""tbaMUD has nine tenths of CircleMUD in it, and is another world."""
+_A_FEW: Final = 10
+_IN_PLACE: Final = 0.2
 _SKETCH: Final = 40
 """A world with this few marks can be rewritten from end to end in one sitting."""
 
 
 class Identity(Struct, frozen=True):
     path: str
+    dialect: str
     marks: bytes
     """Hashes of 32 bits, little-endian."""
 
     @classmethod
-    def of(cls, source: WorldSource, path: str) -> "Identity":
+    def of(cls, reading: Reading) -> "Identity":
         marks = array("I")
-        for zone in source.zones:
+        for zone in reading.source.zones:
             for kind, protos in enumerate((zone.rooms, zone.mobs, zone.items)):
                 for proto in protos:
                     seed = proto.id * 3 + kind & 0xFFFFFFFF
                     texts = (proto.name, proto.description)
                     marks.extend([crc32(text.strip().encode(), seed) for text in texts if text])
-        return cls(path, _little_endian(marks).tobytes())
+        return cls(reading.root, reading.dialect, _little_endian(marks).tobytes())
 
     def continues(self, earlier: "Identity") -> bool:
         """Whether this is `earlier`, perhaps moved, edited, grown or cut down."""
         old, new = (set(_little_endian(array("I", each.marks))) for each in (earlier, self))
         shared, smaller, larger = len(old & new), *sorted((len(old), len(new)))
-        # Worlds that merely share some stock zones have much that the other lacks, on both sides.
-        if shared >= _MOSTLY * larger or shared >= _NEARLY_ALL * smaller:
+        if shared >= max(min(_NEARLY_ALL * smaller, smaller - _A_FEW), _MOSTLY * smaller):
             return True
+        if self.dialect != earlier.dialect:
+            return False  # An import changes nothing, while kindred games share most stock zones.
         if self.path != earlier.path:
-            return False
+            return shared >= _MOSTLY * larger
         return larger <= _SKETCH or shared >= max(_IN_PLACE * larger, _MOSTLY * smaller)
 
 

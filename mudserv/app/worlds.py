@@ -35,7 +35,7 @@ def read_runnable(path: Path, dialect: str | None = None, cache: Path | None = N
 
 
 def _recognize(home: Home, reading: Reading, known: Identity | None) -> Identity:
-    identity = Identity.of(reading.source, reading.root)
+    identity = Identity.of(reading)
     if known is not None and not identity.continues(known):
         starter = Path(reading.root) == STARTER_WORLD
         raise Problem(

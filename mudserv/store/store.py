@@ -52,8 +52,7 @@ class Store:
         world.last_id = max(world.last_id, database.fact("last_id", int) or 0)
         for table, key, data in database.records():
             world.records.tables.setdefault(table, {})[key] = msgspec.Raw(data)
-        if world.rooms:
-            revive_floors(world, database.floors(), self._born_at)
+        revive_floors(world, database.floors(), self._born_at)
 
     def save(self, changes: Changes) -> Deferred[None]:
         for player in changes.players:

@@ -4,6 +4,7 @@ Mobs and chests are not saved, but made anew by resets. So such an item comes ba
 and is handed to its keeper once the resets have run. If there is none, it stays there.
 """
 
+from mudserv.game.litter import leave_lying
 from mudserv.store.rows import Keeper
 from mudserv.world import Holder, Item, Room, Started, World, reaction
 
@@ -18,8 +19,12 @@ def return_strays(world: World, event: Started) -> None:
     """Runs after the game's own reactions, which stock the world."""
     waiting = world.part(Strays).waiting
     for item, keeper in waiting:
-        if item.present and (holder := _find(world, keeper, item.room)):
+        if not item.present:
+            continue
+        if holder := _find(world, keeper, item.room):
             world.move(item, to=holder)
+        else:
+            leave_lying(world, item)
     waiting.clear()
 
 

@@ -7,13 +7,13 @@ from mudserv.app.identity import Identity
 from mudserv.content.folder import save_world
 from mudserv.content.prototypes import RoomProto
 from mudserv.content.zone import Manifest, WorldSource, Zone
-from mudserv.importers import load_world
+from mudserv.importers import Reading, read_world
 from tests.shared import WORLDS, needs_worlds
 
 PUBLIC = ("circle31/lib", "tbamud/lib", "merc/area", "envy/area", "rom24/area")
 
 
-def world(*runs, path="/here"):
+def world(*runs, path="/here", dialect="circle"):
     """Each run is a word and the ids of the rooms that are named after it."""
     rooms = [
         RoomProto(id=number, name=f"{word} {number}", description=f"All is {word}.")
@@ -21,7 +21,8 @@ def world(*runs, path="/here"):
         for number in numbers
     ]
     zone = Zone(id=1, name="Zone", rooms=tuple(rooms))
-    return Identity.of(WorldSource(manifest=Manifest(), zones=(zone,)), path)
+    source = WorldSource(manifest=Manifest(), zones=(zone,))
+    return Identity.of(Reading(source=source, root=path, dialect=dialect))
 
 
 ORIGINAL = world(("oak", range(100)))
@@ -48,6 +49,7 @@ def test_a_world_is_still_itself(later):
         world(("elm", range(100))),
         world(("elm", range(2)), path="/small"),
         world(("oak", range(30)), ("elm", range(30, 100)), path="/with one zone in common"),
+        world(("oak", range(70)), ("elm", range(70, 100)), path="/a cousin", dialect="rom"),
     ],
     ids=lambda other: other.path,
 )
@@ -61,23 +63,19 @@ def test_a_sketch_may_be_rewritten_where_it_lies():
     assert not world(("elm", range(3)), path="/elsewhere").continues(sketch)
 
 
-@pytest.fixture(scope="module")
-def sources():
-    return {name: load_world(WORLDS / name) for name in PUBLIC}
+@needs_worlds
+def test_the_public_worlds_differ_though_they_share_a_town():
+    known = {name: Identity.of(replace(read_world(WORLDS / name), root="/one")) for name in PUBLIC}
+    assert all(identity.marks for identity in known.values())
+    assert [(a, b) for a, b in permutations(known, 2) if known[a].continues(known[b])] == []
 
 
 @needs_worlds
-def test_the_public_worlds_differ_though_they_share_a_town(sources):
-    identities = {name: Identity.of(source, "/one/path") for name, source in sources.items()}
-    pairs = permutations(identities, 2)
-    assert [pair for pair in pairs if identities[pair[0]].continues(identities[pair[1]])] == []
-
-
-@needs_worlds
-def test_a_world_is_itself_after_an_import_and_more_zones(sources, tmp_path):
-    circle = sources["circle31/lib"]
-    save_world(circle, tmp_path)
-    imported = load_world(tmp_path)
+def test_a_world_is_itself_after_an_import_and_more_zones(tmp_path):
+    circle = read_world(WORLDS / "circle31/lib")
+    save_world(circle.source, tmp_path)
+    imported = read_world(tmp_path)
     rooms = tuple(RoomProto(id=10**6 + number, name="New") for number in range(20_000))
-    grown = replace(imported, zones=(*imported.zones, Zone(id=10**4, name="New", rooms=rooms)))
-    assert Identity.of(grown, str(tmp_path)).continues(Identity.of(circle, "/elsewhere"))
+    zones = (*imported.source.zones, Zone(id=10**4, name="New", rooms=rooms))
+    grown = replace(imported, source=replace(imported.source, zones=zones))
+    assert Identity.of(grown).continues(Identity.of(circle))

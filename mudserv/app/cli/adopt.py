@@ -28,5 +28,5 @@ def run(arguments: argparse.Namespace) -> None:
     with home.locked(), home.database_problems(), closing(open_database(home)) as database:
         reading = read_runnable(arguments.world, arguments.dialect)
         backup = back_up(home, new_backup_path(home, "before-adopt"))
-        database.commit(Batch(facts={WORLD_FACT: Identity.of(reading.source, reading.root)}))
+        database.commit(Batch(facts={WORLD_FACT: Identity.of(reading)}))
     print(f"{home} now belongs to {reading.root}. The game as it was is in {backup}.")
