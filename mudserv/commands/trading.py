@@ -1,7 +1,9 @@
 """Shops, banks and inns."""
 
+from collections.abc import Sequence
 from typing import Final
 
+from mudserv.content.prototypes import ItemProto, MobProto
 from mudserv.content.terms import Position
 from mudserv.dispatch import Turn, command
 from mudserv.game import services
@@ -54,12 +56,16 @@ def list_(turn: Turn, what: str = "") -> None:
     turn.page(_price_list(turn, wares, what))
 
 
-def _pick(wanted: Selector, keywords: list[str]) -> int | None:
+def _pick(wanted: Selector, wares: Sequence[ItemProto | MobProto]) -> int | None:
+    """`bread` is the ware that is called bread, before one that also answers to it."""
     if wanted.name.removeprefix("#").isdecimal():
-        return choose(wanted.name, keywords)
-    found = [index for index, each in enumerate(keywords) if names(each, wanted.name)]
-    found.sort(key=lambda index: not wanted.spells_out(keywords[index]))
-    return found[wanted.skip] if wanted.words and wanted.skip < len(found) else None
+        return choose(wanted.name, [ware.keywords for ware in wares])
+    found = sorted(
+        (not wanted.spells_out(ware.keywords), not wanted.spells_out(ware.name), index)
+        for index, ware in enumerate(wares)
+        if names(ware.keywords, wanted.name)
+    )
+    return found[wanted.skip][-1] if wanted.skip < len(found) else None
 
 
 @command("buy <what:text>", aliases=("bu",), position=_RESTING, in_fight=False)
@@ -70,11 +76,11 @@ def buy(turn: Turn, what: str) -> None:
     if wanted.count is None:
         raise Refused("Say how many, as in <command>buy 5*bread</>.")
     if pets := services.pets_for_sale(turn.world, turn.actor.room):
-        if (index := _pick(wanted, [pet.keywords for pet in pets])) is None:
+        if (index := _pick(wanted, pets)) is None:
             raise Refused("There is no such pet here. Try <command>list</>.")
         return services.buy_pet(turn.world, turn.actor, pets[index])
     stock = _stock(turn)
-    if (index := _pick(wanted, [ware.proto.keywords for _, ware in stock])) is None:
+    if (index := _pick(wanted, [ware.proto for _, ware in stock])) is None:
         raise counters(turn.world, turn.actor)[0].refusal("not_in_stock")
     counter, ware = stock[index]
     return counter.buy(ware, wanted.count)

@@ -116,8 +116,8 @@ def contents(viewer: Character, item: Item) -> list[Line]:
         share = 1 if drink.endless else drink.amount / max(1, drink.capacity)
         level = "full" if share > 0.85 else "partly full" if share > 0.3 else "nearly drained"
         color = liquid_named(drink.liquid).color
-        words = "{item} is {level} of {liquid}, {color} in the light."
-        return [sentence(words, item=item, level=level, liquid=drink.liquid, color=color)]
+        liquid = drink.liquid if color in drink.liquid else f"{color} {drink.liquid}"
+        return [sentence("{item} is {level} of {liquid}.", item=item, level=level, liquid=liquid)]
     if not holds_things(item):
         raise Refused("{item} is not a container.", item=item)
     if is_shut(item):

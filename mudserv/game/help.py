@@ -36,7 +36,7 @@ def general_topics() -> tuple[Help, ...]:
 def _of_command(command: Command) -> Help:
     text = f"Usage: <command>{markup.escape(command.usage)}</>"
     if command.aliases:
-        names = "  ".join(f"<command>{markup.escape(name)}</>" for name in command.aliases)
+        names = ", ".join(f"<command>{markup.escape(name)}</>" for name in command.aliases)
         text += f"<br>Also: {names}"
     return Help(keywords=(command.verb, *command.aliases), text=f"{text}\n\n{command.help}")
 

@@ -54,6 +54,8 @@ def gesture(world: World, actor: Character, social: Social, at: str = "") -> Non
     event.unseen_by = world.part(Ignorers).of(actor.name)
     world.propose(event)
     world.emit(event)
+    if not event.wording.actor:
+        actor.tell("You {name}.", name=social.name)
 
 
 def _aim(event: Gestured, social: Social, at: str) -> None:

@@ -53,7 +53,7 @@ def test_a_crowd_is_one_line(game):
         ("l n", "A lane.\nThat way lies Lane."),
         ("look gate", "The gate to the east is closed."),
         ("look in chest", "A chest is closed."),
-        ("look in flask", "A flask is partly full of ale, brown in the light."),
+        ("look in flask", "A flask is partly full of brown ale."),
         ("look bag", "You see a leather bag.\nA leather bag holds:\n  a loaf"),
         ("exa sword", "You see a long sword.\n4 lb, wielded, damage 1d8"),
         ("look 2.sword", "You see no '2.sword' here."),
