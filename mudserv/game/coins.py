@@ -6,6 +6,7 @@ from typing import ClassVar
 from mudserv.content.terms import ItemKind
 from mudserv.content.zone import Wording
 from mudserv.game.carrying import check_space
+from mudserv.game.talk import check_heeded
 from mudserv.world import Act, Character, Holder, Item, Player, Refused, Room, World
 from mudserv.world.world import MADE_IN_PLAY
 
@@ -75,6 +76,7 @@ def give_coins(world: World, giver: Character, amount: int, receiver: Character)
     if receiver is giver:
         raise Refused("They are already yours.")
     check_purse(giver, amount)
+    check_heeded(giver, receiver)
     gift = GaveCoins(giver, amount, receiver)
     world.propose(gift)
     world.pay(amount, payer=giver, payee=receiver)

@@ -4,28 +4,27 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from mudserv.content.zone import Wording
+from mudserv.game.links import ComingOrGoing
 from mudserv.game.notices import notice
 from mudserv.game.sight import show_room
 from mudserv.game.spawning import spawn_item
 from mudserv.text import BLANK, document
-from mudserv.world import Act, Character, Event, Player, Role, World
+from mudserv.world import Character, Event, Player, Role, World
 
 
 @dataclass(slots=True)
-class Entered(Act):
+class Entered(ComingOrGoing):
     wording: ClassVar[Wording] = Wording(others="{actor} has entered the game.")
-    visual: ClassVar[bool] = True
 
     actor: Player
     new: bool
 
 
 @dataclass(slots=True)
-class Quit(Act):
+class Quit(ComingOrGoing):
     """Proposed when a player asks to leave."""
 
     wording: ClassVar[Wording] = Wording(actor="Farewell.", others="{actor} has left the game.")
-    visual: ClassVar[bool] = True
 
     actor: Player
 
