@@ -7,15 +7,15 @@ from enum import Enum
 from typing import Any, Final, TypeVar, get_args, get_type_hints
 
 import msgspec
+from msgspec import Struct
 
-from mudserv.content.fields import Record
 from mudserv.content.problems import Place, Unreadable
 from mudserv.content.references import FieldPath, type_parts
 from mudserv.content.toml_lines import TomlLines
 
 FORMAT: Final = 1
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=Struct)
 
 _SYNTAX_ERROR = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 _SCHEMA_ERROR = re.compile(r"(.*?)(?: - at (`key` in )?`\$([^`]*)`)?", re.DOTALL)
@@ -47,6 +47,15 @@ def decode(text: str, shape: type[R], file: str) -> R:
             if newer
             else f"expected `format = {FORMAT}` at the top",
         )
+    return _convert(document, text, shape, file)
+
+
+def decode_plain(text: str, shape: type[R], file: str) -> R:
+    """As `decode`, for a file that has no `format`."""
+    return _convert(_parse(text, file), text, shape, file)
+
+
+def _convert(document: dict[str, Any], text: str, shape: type[R], file: str) -> R:
     try:
         return msgspec.convert(document, shape)
     except msgspec.ValidationError as error:
@@ -66,7 +75,7 @@ def _parse(text: str, file: str) -> dict[str, Any]:
         raise Unreadable(Place(file, line), f"not valid TOML: {cause}") from None
 
 
-def _explain(error: str, document: dict[str, Any], shape: type[Record]) -> tuple[FieldPath, str]:
+def _explain(error: str, document: dict[str, Any], shape: type[Struct]) -> tuple[FieldPath, str]:
     found = _SCHEMA_ERROR.fullmatch(error)
     assert found is not None
     message = found[1]
@@ -85,7 +94,7 @@ def _explain(error: str, document: dict[str, Any], shape: type[Record]) -> tuple
     return path, f"{field}: {message}" if field else message
 
 
-def _path(steps: str, error: str, document: dict[str, Any], shape: type[Record]) -> FieldPath:
+def _path(steps: str, error: str, document: dict[str, Any], shape: type[Struct]) -> FieldPath:
     path: list[str | int] = []
     value: Any = document
     for name, index in _STEP.findall(steps):
@@ -95,7 +104,7 @@ def _path(steps: str, error: str, document: dict[str, Any], shape: type[Record])
     return tuple(path)
 
 
-def _culprit(table: dict[str, Any], error: str, document: object, shape: type[Record]) -> str:
+def _culprit(table: dict[str, Any], error: str, document: object, shape: type[Struct]) -> str:
     """msgspec does not say which key of a table is at fault, so they are dropped in turn."""
     while len(table) > 1:
         key, value = table.popitem()
@@ -105,7 +114,7 @@ def _culprit(table: dict[str, Any], error: str, document: object, shape: type[Re
     return next(iter(table))
 
 
-def _error_of(document: object, shape: type[Record]) -> str | None:
+def _error_of(document: object, shape: type[Struct]) -> str | None:
     try:
         msgspec.convert(document, shape)
     except msgspec.ValidationError as error:
@@ -113,18 +122,18 @@ def _error_of(document: object, shape: type[Record]) -> str | None:
     return None
 
 
-def _choices(shape: type[Record], path: FieldPath, *, fields: bool) -> list[str]:
+def _choices(shape: type[Struct], path: FieldPath, *, fields: bool) -> list[str]:
     """The field names, or else the values, that may stand at `path`."""
     parts: list[Any] = [shape]
     for step in path:
-        records = [part for part in parts if _is(part, Record)]
+        records = [part for part in parts if _is(part, Struct)]
         tags = [record.__struct_config__ for record in records]
         if any(config.tag_field == step for config in tags):
             return [str(config.tag) for config in tags]
         hints = [get_type_hints(record).get(str(step)) for record in records]
         parts = [part for hint in hints if hint for part in type_parts(hint)] or parts
     if fields:
-        names = (name for part in parts if _is(part, Record) for name in part.__struct_fields__)
+        names = (name for part in parts if _is(part, Struct) for name in part.__struct_fields__)
         return list(dict.fromkeys(names))
     return list(dict.fromkeys(str(value) for part in parts if _is(part, Enum) for value in part))
 

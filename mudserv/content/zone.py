@@ -156,6 +156,8 @@ class Manifest(Record, frozen=True, kw_only=True):
     greeting: Prose = ""
     credits: Prose = ""
     """Shown at every login."""
+    script_level_cap: Count | None = None
+    """Scripts see no player above this level, and staff as above it."""
     helps: tuple[Help, ...] = ()
     socials: tuple[Social, ...] = ()
 

@@ -23,6 +23,7 @@ from mudserv.importers.circle.rooms import read_room
 from mudserv.importers.circle.scripts import read_quest, read_trigger
 from mudserv.importers.circle.shops import read_shops
 from mudserv.importers.circle.specials import assign_specials
+from mudserv.importers.circle.tables import FIRST_STAFF_LEVEL
 from mudserv.importers.circle.texts import read_helps, read_socials
 from mudserv.importers.circle.zones import header_shape, read_zone
 from mudserv.importers.interface import Imported, IWorldImporter
@@ -238,6 +239,7 @@ class _World:
         return Manifest(
             start_room=self._assembly.start_room(start, _START_ROOM),
             donation_room=donation.id if donation else None,
+            script_level_cap=FIRST_STAFF_LEVEL - 1,
             greeting=self._screen("text/greetings"),
             credits=credits if "diku" in credits.lower() else f"{credits}\n\n{_CREDITS}".strip(),
         )
