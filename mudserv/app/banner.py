@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from mudserv.app.listeners import Listener
 from mudserv.app.opening import Opening
+from mudserv.app.requests import Status
+from mudserv.content.catalog import Catalog
 
 
 def addresses(opening: Opening, listeners: Iterable[Listener]) -> list[tuple[str, str]]:
@@ -21,12 +23,18 @@ def addresses(opening: Opening, listeners: Iterable[Listener]) -> list[tuple[str
     return found
 
 
-def banner(opening: Opening, places: Iterable[tuple[str, str]]) -> str:
+def contents(catalog: Catalog) -> dict[str, int]:
+    tables = (catalog.zones, catalog.rooms, catalog.mobs, catalog.items)
+    return dict(zip(("zones", "rooms", "mobs", "objects"), map(len, tables), strict=True))
+
+
+def banner(opening: Opening, status: Status) -> str:
+    places = status.addresses
     reading, home = opening.reading, shlex.quote(str(opening.home))
     lines = [f"{opening.name} is ready{' for a benchmark' if opening.benchmark else ''}."]
     if reading is not None:
-        rooms = sum(len(zone.rooms) for zone in reading.source.zones)
-        places = [*places, ("world", f"{reading.root} ({rooms:,} rooms)")]
+        counts = ", ".join(f"{count} {kind}" for kind, count in status.world.items())
+        places = [*places, ("world", f"{reading.root} ({counts})")]
     lines += [f"  {kind:<11} {where}" for kind, where in places]
     if reading is None:
         return "\n".join([*lines, f"There is no game. For its state: mudserv status --home {home}"])

@@ -60,6 +60,8 @@ class Status(Struct, kw_only=True):
     """The latest that the reactor has been in the last minute."""
     memory_bytes: int = 0
     saving_failure: str | None = None
+    world: dict[str, int] = {}
+    """How many zones, rooms, mobs and objects it defines."""
     addresses: list[tuple[str, str]] = []
 
 

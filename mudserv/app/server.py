@@ -19,7 +19,7 @@ from twisted.python.threadpool import ThreadPool
 
 from mudserv.app.administration import Administration
 from mudserv.app.alerts import Alerts, Faults
-from mudserv.app.banner import addresses, banner
+from mudserv.app.banner import addresses, banner, contents
 from mudserv.app.control import listen_for_control
 from mudserv.app.game import assemble
 from mudserv.app.listeners import Listeners, cause_of, default_endpoint
@@ -194,11 +194,12 @@ class Server(Service):
             lag_seconds=self._lag.worst,
             memory_bytes=resident_memory(),
             saving_failure=world.ledger.failure,
+            world=contents(world.catalog),
             addresses=self.addresses,
         )
 
     def announce(self) -> None:
-        print(banner(self.opening, self.addresses), flush=True)
+        print(banner(self.opening, self.status()), flush=True)
 
     def startService(self) -> None:
         super().startService()  # type: ignore[no-untyped-call]

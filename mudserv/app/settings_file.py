@@ -33,8 +33,7 @@ def read_settings(path: Path) -> Settings:
         draft.write_text(template(), encoding="utf-8")
         draft.replace(path)
     try:
-        text = f"format = 1\n{WorldFiles().read(path)}"
-        return toml_reading.decode(text, Settings, str(path))  # type: ignore[type-var]
+        return toml_reading.decode_plain(WorldFiles().read(path), Settings, str(path))
     except Unreadable as error:
         raise Problem(error) from None
 

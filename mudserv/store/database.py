@@ -20,10 +20,15 @@ T = TypeVar("T")
 LOCK_PATIENCE: Final = 1.0
 """Seconds to wait for another program's lock, before a write counts as failed."""
 
+_CACHE_KIB: Final = 32 * 1024
+"""Room for the rows of 10,000 players. It is taken only as needed."""
+
 _EACH: Final = "json_each(CAST(:rows AS TEXT))"
 _PUT_PLAYERS: Final = f"""
-    INSERT OR REPLACE INTO players
-    SELECT json_extract(value, '$.id'), json_extract(value, '$.name'), value FROM {_EACH}"""
+    INSERT INTO players
+    SELECT json_extract(value, '$.id'), json_extract(value, '$.name'), value
+    FROM {_EACH} WHERE true
+    ON CONFLICT (id) DO UPDATE SET name = excluded.name, data = excluded.data"""
 # An item that stays with its holder keeps its place in their list.
 _PUT_ITEMS: Final = f"""
     INSERT INTO items
@@ -90,6 +95,7 @@ class Database:
                 check_same_thread=False,
             )
             connection.execute("PRAGMA synchronous = FULL")
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             self._connection = connection
         return self._connection
 

@@ -56,7 +56,7 @@ def test_every_field_of_a_player_is_stored_or_known_not_to_last():
     passing = {
         *("present", "moved_at", "rights", "outbox", "link", "items", "worn", "load", "opponent"),
         *("leader", "followers", "group", "busy_until", "stats", "conditions", "senses"),
-        *("concealment", "shines"),
+        *("concealment", "shines", "scripts"),
     }
     fields = {field.name for field in dataclasses.fields(Player)}
     assert fields - passing == set(PlayerRow.__struct_fields__)
