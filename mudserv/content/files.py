@@ -68,6 +68,21 @@ class WorldFiles:
             folder = found
         return folder
 
+    def listed_in(self, index: Path, missing: Severity = "error") -> list[Path]:
+        """The files that an index names, up to a `$`."""
+        paths: dict[Path, None] = {}
+        with self.one_file():
+            lines = enumerate(self.read(index).split("\n"), 1)
+            for number, name in [(number, name) for number, line in lines for name in line.split()]:
+                if name.startswith("$"):
+                    break
+                if path := self.find(index.parent, name):
+                    paths[path] = None
+                else:
+                    message = f"{name} is listed, but there is no such file"
+                    self.report(Place(str(index), number), message, missing)
+        return list(paths)
+
     def read(self, path: Path) -> str:
         """Lines end in LF alone. Old files mix CRLF with LFCR, so every CR is dropped."""
         place = Place(str(path))

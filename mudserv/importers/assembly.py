@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Final
 
 from msgspec.structs import replace
 
@@ -14,6 +14,9 @@ from mudserv.content.resets import Reset, SetDoor
 from mudserv.content.terms import Direction, RoomFlag, Terrain
 from mudserv.content.zone import Help, Manifest, Quest, Shop, Social, Trigger, WorldSource, Zone
 from mudserv.importers.site import Remarks, Site
+
+MADE_UP_IDS: Final = 1_000_000
+"""Where the ids start for what had none of its own."""
 
 
 @dataclass(slots=True, eq=False)

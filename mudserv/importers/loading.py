@@ -15,10 +15,11 @@ from mudserv.content.zone import Manifest, WorldSource, Zone
 from mudserv.importers import cache as caching
 from mudserv.importers.circle import CircleImporter
 from mudserv.importers.interface import Imported, IWorldImporter
+from mudserv.importers.merc import MercImporter
 from mudserv.importers.native import NativeImporter
 from mudserv.importers.reading import Reading
 
-IMPORTERS: Final[tuple[IWorldImporter, ...]] = (NativeImporter(), CircleImporter())
+IMPORTERS: Final[tuple[IWorldImporter, ...]] = (NativeImporter(), CircleImporter(), MercImporter())
 DIALECTS: Final = tuple(name for importer in IMPORTERS for name in importer.dialects)
 
 

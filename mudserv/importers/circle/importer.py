@@ -85,22 +85,7 @@ class _World:
 
     def _listed(self, parent: Path, name: str, *, vital: bool = True) -> list[Path]:
         index = self._files.find(parent, f"{name}/index")
-        paths: dict[Path, None] = {}
-        with self._files.one_file():
-            lines = self._files.read(index).split("\n") if index else []
-            words = [(n, word) for n, line in enumerate(lines, 1) for word in line.split()]
-            for line, word in words:
-                assert index is not None
-                if word.startswith("$"):
-                    break
-                if path := self._files.find(index.parent, word):
-                    paths[path] = None
-                else:
-                    message = f"{word} is listed, but there is no such file"
-                    self._files.report(
-                        Place(str(index), line), message, "error" if vital else "warning"
-                    )
-        return list(paths)
+        return self._files.listed_in(index, "error" if vital else "warning") if index else []
 
     def _header_shapes(self) -> set[tuple[bool, int]]:
         shapes = set()

@@ -1,0 +1,127 @@
+"""Finds the area files of a Merc, Envy or ROM world, and makes one world of them."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Final
+
+from msgspec.structs import replace
+from zope.interface import implementer
+
+from mudserv.content.files import WorldFiles
+from mudserv.content.problems import Place, Unreadable
+from mudserv.content.zone import Manifest
+from mudserv.importers import diku
+from mudserv.importers.assembly import Assembly
+from mudserv.importers.colors import NO_COLORS, ROM_COLORS
+from mudserv.importers.interface import Imported, IWorldImporter
+from mudserv.importers.merc import dialects
+from mudserv.importers.merc.dialects import Dialect, OtherFormat
+from mudserv.importers.merc.sections import Sections
+from mudserv.importers.merc.tokens import Tokens
+
+_LIST: Final = "area.lst"
+_SCHOOL, _TEMPLE = 3700, 3001
+_SCHOOL_KIT: Final = (3716, 3703, 3704, 3702)
+
+
+@implementer(IWorldImporter)
+class MercImporter:
+    dialects = tuple(dialects.BY_NAME)
+
+    def find(self, path: Path, files: WorldFiles) -> Path | None:
+        if path.is_file():
+            return path if path.suffix.lower() == ".are" or path.name.lower() == _LIST else None
+        folders = [found for name in ("", "area", "areas") if (found := files.find(path, name))]
+        lists = (files.find(folder, _LIST) for folder in folders)
+        unlisted = (folder for folder in folders if _area_files(folder, files))
+        return next(filter(None, lists), None) or next(unlisted, None)
+
+    def read(self, root: Path, dialect: str | None, files: WorldFiles) -> Imported:
+        return _World(root, files).read(dialects.BY_NAME.get(dialect or ""))
+
+
+def _area_files(folder: Path, files: WorldFiles) -> list[Path]:
+    paths = files.listing(folder).values()
+    return [path for path in paths if path.suffix.lower() == ".are" and path.name[0] != "."]
+
+
+class _World:
+    def __init__(self, root: Path, files: WorldFiles) -> None:
+        self._root = root
+        self._files = files
+        self._assembly = Assembly(Place(str(root)), files)
+        self._sections = Sections(self._assembly, root if root.is_dir() else root.parent)
+        self._other_format = ""
+
+    def read(self, named: Dialect | None) -> Imported:
+        areas = self._areas(named)
+        votes = Counter(own for _, _, own in areas if own)
+        olc = any("#AREADATA" in text for _, text, _ in areas)
+        usual = named or max(votes, key=votes.__getitem__, default=None)
+        usual = usual or (dialects.ROM if olc else dialects.MERC)
+        # Without the colour patch a brace is text, and nothing would ever reset a colour.
+        colored = any("{x" in text for _, text, _ in areas)
+        for file, text, own in areas:
+            dialect = own or usual
+            colors = ROM_COLORS if colored and dialect is dialects.ROM else NO_COLORS
+            try:
+                self._sections.read_file(Tokens(text, file, self._assembly, dialect, colors))
+            except Unreadable as failure:
+                self._refuse(dialects.other_section(text, file) or failure)
+        self._sections.stocking.apply()
+        self._sections.programs.attach()
+        self._assembly.settle_diagonals(northwest_first=False)
+        self._number_zones()
+        title = "ROM 2.4 with OLC" if olc and usual is dialects.ROM else usual.title
+        source = self._assembly.finish(self._manifest(usual))
+        return Imported(source, usual.name, self._other_format or title, self._assembly.locate)
+
+    def _areas(self, named: Dialect | None) -> list[tuple[str, str, Dialect | None]]:
+        areas = []
+        for path in self._paths():
+            try:
+                text = self._files.read(path)
+                areas.append((str(path), text, named or dialects.dialect_of(text, str(path))))
+            except Unreadable as failure:
+                self._refuse(failure)
+        return areas
+
+    def _paths(self) -> list[Path]:
+        if self._root.is_dir():
+            return _area_files(self._root, self._files)
+        return (
+            self._files.listed_in(self._root) if self._root.name.lower() == _LIST else [self._root]
+        )
+
+    def _refuse(self, failure: Unreadable) -> None:
+        self._files.problems.append(failure.problem)
+        if isinstance(failure, OtherFormat):
+            self._other_format = failure.name
+
+    def _number_zones(self) -> None:
+        """By the hundred that their rooms start in, as Circle's are, so that ids stay put."""
+        taken: set[int] = set()
+        for zone in sorted(self._assembly.zones, key=lambda zone: -len(zone.members["room"])):
+            rooms = zone.members["room"]
+            number = min(rooms, default=0) // 100
+            while number in taken:
+                number += 1000
+            taken.add(number)
+            numbers = zone.header.numbers or ((min(rooms), max(rooms)) if rooms else None)
+            name = zone.header.name or f"Area {number}"
+            zone.header = replace(zone.header, id=number, name=name, numbers=numbers)
+            if _SCHOOL in rooms:
+                zone.header = replace(
+                    zone.header, reset_minutes=zone.header.empty_reset_minutes or 0
+                )
+
+    def _manifest(self, dialect: Dialect) -> Manifest:
+        rooms, items = self._assembly.tables["room"], self._assembly.tables["item"]
+        kit = tuple(number for number in _SCHOOL_KIT if number in items)
+        return Manifest(
+            start_room=self._assembly.start_room(_SCHOOL, _TEMPLE),
+            recall_room=_TEMPLE if _TEMPLE in rooms else None,
+            starting_items=kit if _SCHOOL in rooms else (),
+            greeting=self._sections.greeting,
+            credits=f"{dialect.credit} {diku.DIKU_CREDIT}",
+        )

@@ -1,0 +1,159 @@
+"""A record of `#MOBILES`, in Merc's layout or in ROM's."""
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+from mudserv.content.prototypes import MobProto
+from mudserv.content.terms import Condition, DamageType, MobFlag, Position, Sex
+from mudserv.importers import diku
+from mudserv.importers.merc import tables
+from mudserv.importers.merc.dialects import ENVY, ROM
+from mudserv.importers.merc.tokens import Tokens, letters
+from mudserv.importers.site import Site, behaviors_in, only
+
+_RACIAL_SETS: Final = ("aff", "off", "imm", "res", "vul")
+
+
+def read_old_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
+    """Its fighting figures are fillers, so ours follow from its level, as the originals' do."""
+    fields = _texts(tokens)
+    sets = _flag_line(tokens, site, fields)
+    tokens.letter("S, after a mob's alignment", among="Ss")
+    expected = "a mob's level, hitroll, armor, hit dice and damage dice"
+    level = site.within(tokens.numbers(3, expected)[0], "level", most=diku.HIGHEST_LEVEL)
+    tokens.dice(expected), tokens.dice(expected)
+    gold, _, position = tokens.numbers(3, "a mob's gold, experience and position")
+    if tokens.dialect is ENVY:
+        fields |= {"race": tokens.keywords(), "gold": _about(site, 10 * level * level)}
+    else:
+        tokens.number("a mob's default position")
+    if tokens.dialect is ROM:
+        first = fields["keywords"].partition(" ")[0]
+        fields |= {
+            "race": first if first in tables.RACES else "human",
+            "gold": _about(site, gold // 20),
+            "position": diku.POSITIONS.get(position, Position.STANDING),
+        }
+        sets = _with_race(sets, fields["race"])
+    fields["sex"] = site.pick(diku.SEXES, tokens.number("a mob's sex"), "sex", Sex.NEUTRAL)
+    fields |= _nature(tokens, site, sets, fields.get("race", ""), number)
+    return MobProto(id=number, level=level, foreign=site.foreign, **fields)
+
+
+def read_rom_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
+    fields = _texts(tokens)
+    race = fields["race"] = tables.completed(tokens.keywords(), tables.RACES)
+    sets = _flag_line(tokens, site, fields)
+    group = tokens.number("a mob's group")
+    fields |= _figures(tokens, site)
+    for name in _RACIAL_SETS[1:]:
+        sets[name] = tokens.flag("a mob's offence, immunities, resistances and weaknesses")
+    fields |= _body(tokens, site)
+    sets = _with_race(sets, race)
+    while tokens.skip("F"):
+        name, removed = tokens.word("the name of a set of flags")[:3].lower(), tokens.flag("flags")
+        if name in sets:
+            sets[name] &= ~removed
+        elif name not in ("for", "par"):
+            site.unknown("set of flags", name)
+    fields |= _nature(tokens, site, sets, race, number)
+    if group:
+        fields["faction"] = f"group {group}"
+    return MobProto(id=number, foreign=site.foreign, **fields)
+
+
+def pick_word(tokens: Tokens, site: Site, table: Mapping[str, Any], what: str, default: Any) -> Any:
+    word = tables.completed(tokens.word(f"a word for the {what}"), table)
+    site.place = tokens.place
+    return site.pick(table, word, what, default)
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def resistances(site: Site, sets: Mapping[str, int]) -> tuple[dict[DamageType, int], list[Any]]:
+    """And the flags that immunities amount to."""
+    percents: dict[DamageType, int] = {}
+    meanings: list[Any] = []
+    for name, percent in tables.RESISTANCES.items():
+        meanings = site.flags(sets.get(name, 0), tables.HARMS, "resistance or weakness")
+        percents |= {harm: percent for harm in meanings if isinstance(harm, DamageType)}
+    return percents, meanings
+
+
+def _texts(tokens: Tokens) -> dict[str, Any]:
+    return {
+        "keywords": tokens.keywords(),
+        "name": diku.with_small_article(tokens.name("a mob's short description")),
+        "presence": capitalized(tokens.name("a mob's long description")),
+        "description": capitalized(tokens.prose("a mob's description")),
+    }
+
+
+def _flag_line(tokens: Tokens, site: Site, fields: dict[str, Any]) -> dict[str, int]:
+    expected = "a mob's flags, affects and alignment"
+    sets = {"act": tokens.flag(expected), "aff": tokens.flag(expected)}
+    site.place = tokens.place
+    fields["alignment"] = site.within(tokens.number(expected), "alignment", -1000, 1000)
+    return sets
+
+
+def _figures(tokens: Tokens, site: Site) -> dict[str, Any]:
+    expected = "a mob's level, hitroll, and dice for hit points, mana and damage"
+    level, hitroll = tokens.numbers(2, expected)
+    health, _, damage = (tokens.dice(expected) for _ in range(3))
+    attack = pick_word(tokens, site, tables.ATTACK_WORDS, "attack", "hit")
+    against_weapons = tokens.numbers(4, "a mob's four armor classes")[:3]
+    level = site.within(level, "level", most=diku.HIGHEST_LEVEL)
+    return {
+        "level": level,
+        # ROM's hitroll is a bonus, on top of the skill that comes with the level.
+        "hitroll": level // 2 + hitroll if hitroll else None,
+        "armor": 100 - 10 * sum(against_weapons) // 3,
+        "health": site.dice(*health, "hit"),
+        "damage": site.dice(*damage, "damage"),
+        **diku.blow(attack),
+    }
+
+
+def _body(tokens: Tokens, site: Site) -> dict[str, Any]:
+    position = pick_word(tokens, site, tables.POSITION_WORDS, "position", Position.STANDING)
+    tokens.word("a mob's default position")
+    sex = pick_word(tokens, site, tables.SEX_WORDS, "sex", Sex.NEUTRAL)
+    gold = _about(site, tokens.number("a mob's wealth"))
+    tokens.flag("a mob's form"), tokens.flag("a mob's parts")
+    site.keep("size", tokens.word("a mob's size"))
+    tokens.word("a mob's material")
+    site.note("a mob's mana, form, parts, size and material have no effect here")
+    return {"position": position, "sex": sex, "gold": gold}
+
+
+def _about(site: Site, coins: int) -> str:
+    """From half of it to half as much again."""
+    return site.dice(1, max(coins, 0), max(coins, 0) // 2, "gold")
+
+
+def _with_race(sets: dict[str, int], race: str) -> dict[str, int]:
+    racial = zip(_RACIAL_SETS, tables.RACES.get(race, "").split(","), strict=False)
+    return sets | {name: sets.get(name, 0) | letters(flags) for name, flags in racial}
+
+
+def _nature(
+    tokens: Tokens, site: Site, sets: dict[str, int], race: str, number: int
+) -> dict[str, Any]:
+    offence = site.flags(sets.get("off", 0), tables.OFFENCES, "offence flag")
+    percents, immunities = resistances(site, sets)
+    meanings = [*site.flags(sets["act"], tokens.dialect.acts, "mob flag"), *offence, *immunities]
+    conditions = only(Condition, site.flags(sets["aff"], tokens.dialect.affects, "affect"))
+    traits = (tables.FAST, tables.OWN_RACE, tables.OWN_KIND)
+    kin = race if tables.OWN_RACE in offence else f"mob {number}" * (tables.OWN_KIND in offence)
+    return {
+        "flags": only(MobFlag, meanings),
+        "behaviors": behaviors_in(meanings),
+        "conditions": diku.innate(site, conditions),
+        "resistances": percents,
+        "skills": tuple(each for each in offence if type(each) is str and each not in traits),
+        "attacks": 1.5 if tables.FAST in offence else 1.0,
+        "faction": kin,
+    }
