@@ -32,7 +32,7 @@ def take_position(world: World, character: Character, position: Position) -> Non
     if character.position == position:
         raise Refused("You are already {position}.", position=position)
     asleep = character.position == Position.SLEEPING
-    if asleep and _spellbound(character):
+    if asleep and spellbound(character):
         raise Refused("You cannot wake. The sleep is not your own.")
     set_position(world, character, position)
     act(_RISING if asleep and position == Position.STANDING else _TAKING[position], character)
@@ -41,11 +41,11 @@ def take_position(world: World, character: Character, position: Position) -> Non
 def rouse(world: World, waker: Character, sleeper: Character) -> None:
     if sleeper.position != Position.SLEEPING:
         raise Refused("{sleeper} is not asleep.", sleeper=sleeper)
-    if _spellbound(sleeper):
+    if spellbound(sleeper):
         raise Refused("{sleeper} will not wake.", sleeper=sleeper)
     set_position(world, sleeper, Position.SITTING)
     act(_WAKING, waker, sleeper)
 
 
-def _spellbound(character: Character) -> bool:
+def spellbound(character: Character) -> bool:
     return any(Condition.ASLEEP in each.conditions for each in character.affects.values())

@@ -60,9 +60,18 @@ def test_a_wimpy_sentinel_flees_and_later_returns_to_its_post(game):
     ann.do("kill rat")
     game.wait(1)
     assert (rat.room.id, ann.player.opponent) == (LANE, None)
-    game.dice.luck = 0.1
-    game.wait(30)
+    game.wait(16)
     assert rat.room.id == YARD
+
+
+def test_a_sentinel_stays_where_and_as_it_is_put(game):
+    game.hero()
+    rat = game.beast(behaviors=["janitor"])
+    for line in ("north", "sit"):
+        game.turn(game.hub.dispatcher.force, rat, line)
+    game.dice.luck = 0.1
+    game.wait(60)
+    assert (rat.room.id, rat.position) == (LANE, "sitting")
 
 
 @pytest.mark.parametrize(

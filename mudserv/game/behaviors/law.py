@@ -56,6 +56,10 @@ def outlaw_the_aggressor(world: World, attacked: Attacked) -> None:
 @behavior("executioner")
 def executioner(world: World, mob: Mob) -> None:
     """Attacks outlaws: players who have lately attacked or robbed another."""
+    _arrest(world, mob)
+
+
+def _arrest(world: World, mob: Mob) -> None:
     if outlaw := pick_player(world, mob, lambda player: _OUTLAW.name in player.affects):
         set_upon(world, mob, outlaw, _ARRESTS)
 
@@ -69,8 +73,7 @@ def guard(world: World, mob: Mob) -> None:
                 if leaning(villain) == "evil" != leaning(victim) and mob.can_see(villain):
                     set_upon(world, mob, villain, _DEFENDS)
                     return
-    assert executioner.handler is not None
-    executioner.handler(world, mob)
+    _arrest(world, mob)
 
 
 @behavior("peacekeeper")
@@ -110,7 +113,7 @@ def thief(world: World, mob: Mob) -> None:
 
 @behavior("mugger")
 def mugger(world: World, mob: Mob) -> None:
-    """Sets upon a player of about its own level, snatches coins, and runs."""
+    """Sets upon a player of about its own level."""
     if vitals.percent_health(mob) < 100 or not chance(world, 50):
         return
     if mark := pick_player(world, mob, lambda player: 0 <= player.level - mob.level < 10):
@@ -119,7 +122,7 @@ def mugger(world: World, mob: Mob) -> None:
 
 @behavior("mugger", Moment.FIGHT)
 def mugger_at_work(world: World, mob: Mob) -> None:
-    """Sets upon a player of about its own level, snatches coins, and runs."""
+    """Snatches coins from the player that it has set upon, and runs."""
     mark = mob.opponent
     if mark is not None and chance(world, 35):
         if amount := cut_purse(world, mob, mark):

@@ -4,6 +4,7 @@ A mob with something to do has a timer of its own, which lapses when its area fa
 A sentinel with no behavior has none, and a world without players runs nothing at all.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
@@ -12,14 +13,15 @@ from mudserv.game.behaviors import temper
 from mudserv.game.behaviors.declaration import Behavior, Moment
 from mudserv.game.combat.events import Engaged, FightRound
 from mudserv.game.combat.fleeing import open_ways
+from mudserv.game.combat.rounds import ready_to_help
 from mudserv.game.movement import Arrived, walk
-from mudserv.game.positions import take_position
+from mudserv.game.positions import spellbound, take_position
 from mudserv.game.skills import chance
 from mudserv.game.spawning import MobSpawned
 from mudserv.game.tuning import tuning
 from mudserv.world import AreaWoke, Mob, Refused, Room, World, reaction, timer
 
-_WATCHFUL: Final = temper.HOSTILE | {MobFlag.HELPER}
+_SETTLING_SECONDS: Final = 15
 
 
 def _handlers(world: World) -> dict[tuple[Moment, str], Behavior]:
@@ -37,10 +39,8 @@ def _behave(world: World, mob: Mob, moment: Moment) -> None:
 
 
 def _has_business(mob: Mob) -> bool:
-    proto = mob.proto
-    if MobFlag.SENTINEL not in proto.flags or proto.behaviors or proto.flags & _WATCHFUL:
-        return True
-    return mob.opponent is not None or mob.position != proto.position or mob.room is not mob.home
+    flags = mob.proto.flags
+    return bool(MobFlag.SENTINEL not in flags or mob.proto.behaviors or flags & temper.HOSTILE)
 
 
 def _stir(world: World, mob: Mob) -> None:
@@ -65,47 +65,46 @@ def stir_the_newcomer(world: World, arrived: Arrived) -> None:
         _stir(world, arrived.actor)
 
 
-@reaction(Engaged)
-def stir_the_fighter(world: World, engaged: Engaged) -> None:
-    if isinstance(engaged.actor, Mob):
-        _stir(world, engaged.actor)
-
-
 @timer("idle")
 def idle(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
-    if not mob.room.area.players or mob.opponent or mob.leader:
+    if not (mob.room.area.players and mob.awake) or mob.leader:
         return
-    if mob.awake:
-        _behave(world, mob, Moment.IDLE)
-    if mob.present and mob.awake and mob.opponent is None:
+    _behave(world, mob, Moment.IDLE)
+    if mob.present and mob.opponent is None:
         temper.look_for_trouble(world, mob)
-    if not mob.present or mob.opponent is not None:
-        return
-    if mob.position != mob.proto.position:
-        take_position(world, mob, mob.proto.position)
-    elif mob.position == Position.STANDING and chance(world, tuning().mobs.wander_percent):
-        _wander(world, mob)
+    free = mob.present and ready_to_help(mob) and MobFlag.SENTINEL not in mob.proto.flags
+    if free and chance(world, tuning().mobs.wander_percent):
+        _walk_to(world, mob, lambda room: _suits(mob, room))
 
 
-def _wander(world: World, mob: Mob) -> None:
-    """A sentinel moves only to return to the post that it fled."""
-    ways = {
-        way: world.rooms[to]
-        for way in open_ways(world, mob)
-        if (to := mob.room.exits[way].to) is not None
-    }
-    if choices := [way for way, room in ways.items() if _suits(mob, room)]:
-        walk(world, mob, world.rng.choice(choices))
+def _walk_to(world: World, mob: Mob, wanted: Callable[[Room], bool]) -> None:
+    if ways := [way for way, beyond in open_ways(world, mob).items() if wanted(beyond)]:
+        walk(world, mob, world.rng.choice(ways))
 
 
 def _suits(mob: Mob, room: Room) -> bool:
     flags = mob.proto.flags
-    if MobFlag.SENTINEL in flags:
-        return room is mob.home and room is not mob.room
     if MobFlag.STAY_IN_ZONE in flags and room.area is not mob.room.area:
         return False
     return (MobFlag.STAY_INDOORS if room.outdoors else MobFlag.STAY_OUTDOORS) not in flags
+
+
+@reaction(Engaged)
+def disturbed(world: World, engaged: Engaged) -> None:
+    if isinstance(engaged.actor, Mob):
+        world.timers.start(settle_down, engaged.actor, _SETTLING_SECONDS)
+
+
+@timer("composure")
+def settle_down(world: World, mob: Mob, tag: str) -> None:
+    """Only after a fight, so that a script can still move a sentinel or put it to bed."""
+    if mob.opponent is not None or spellbound(mob):
+        world.timers.start(settle_down, mob, _SETTLING_SECONDS)
+    elif mob.leader is None:
+        if MobFlag.SENTINEL in mob.proto.flags and mob.position == Position.STANDING:
+            _walk_to(world, mob, lambda room: room is mob.home and room is not mob.room)
+        take_position(world, mob, mob.proto.position)
 
 
 @reaction(FightRound)

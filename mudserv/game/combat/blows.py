@@ -125,11 +125,10 @@ def _force(world: World, attacker: Character, weapon: Weapon | None) -> float:
 
 
 def _manner(attacker: Character) -> tuple[str, DamageType]:
-    if weapon := weapon_of(attacker):
-        return weapon.attack, weapon.damage_type
-    if isinstance(attacker, Mob):
-        return attacker.proto.attack, attacker.proto.damage_type
-    return "punch", DamageType.BASH
+    means = weapon_of(attacker) or (attacker.proto if isinstance(attacker, Mob) else None)
+    if means is None:
+        return "punch", DamageType.BASH
+    return "blow" if means.attack == "hit" else means.attack, means.damage_type
 
 
 def _defense(world: World, victim: Character) -> Wording | None:

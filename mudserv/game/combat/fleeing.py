@@ -12,25 +12,25 @@ from mudserv.game.movement import walk
 from mudserv.game.preferences import Preferences
 from mudserv.game.skills import chance
 from mudserv.game.tuning import tuning
-from mudserv.world import Character, Mob, Player, Refused, World, act, reaction, timer
+from mudserv.world import Character, Mob, Player, Refused, Room, World, act, reaction, timer
 
 _BOLTS: Final = Wording(actor="You turn to run!", others="{actor} turns to run!")
 _SECOND_WIND: Final = 10
 """Moves that fear lends to the exhausted."""
 
 
-def open_ways(world: World, character: Character) -> list[Direction]:
+def open_ways(world: World, character: Character) -> dict[Direction, Room]:
     """The exits that someone might take without thinking: open, and not deadly."""
     shunned = {RoomFlag.DEATH_TRAP}
     if isinstance(character, Mob):
         shunned.add(RoomFlag.NO_MOBS)
-    return [
-        direction
+    return {
+        direction: beyond
         for direction, way in character.room.exits.items()
         if (way.door is None or way.door.state == DoorState.OPEN)
         and (beyond := world.room(way.to))
         and not beyond.proto.flags & shunned
-    ]
+    }
 
 
 def flee(world: World, runner: Character) -> None:
@@ -38,7 +38,7 @@ def flee(world: World, runner: Character) -> None:
         raise Refused("You are not fighting anyone.")
     if Condition.BERSERK in runner.conditions:
         raise Refused("Your rage will not let you run.")
-    ways = open_ways(world, runner)
+    ways = list(open_ways(world, runner))
     if not ways:
         raise Refused("There is nowhere to run!")
     act(_BOLTS, runner)

@@ -19,12 +19,16 @@ def threat(character: Character, level: int) -> float:
         blow = blow if proto.damage is None else dice.average(proto.damage)
         blow = max(1, blow + character.stat(Stat.DAMROLL)) * max(0.2, proto.attacks)
         blow *= 1 + 0.1 * min(4, len(proto.skills))
+        if any(each in tuning().repertoires or "breath" in each for each in proto.behaviors):
+            blow *= 1.5
     else:
         blow *= 2.5
     if Condition.SANCTUARY in character.conditions:
         blow *= 2
     if Condition.HASTE in character.conditions:
         blow *= 1.4
+    # The higher level hits, dodges and resists more often.
+    blow *= 1 + 0.05 * max(-10, min(20, character.level - level))
     return max(1, character.stat(Stat.HEALTH)) * blow / _ordinary(level)
 
 
