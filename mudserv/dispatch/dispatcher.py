@@ -89,6 +89,8 @@ class Dispatcher:
         if command is None:
             raise Refused("You may not use {verb}.", verb=verb)
         _check_position(actor, command)
+        if command in self._staff_only and actor.rights & STAFF:
+            self._world.emit(StaffActed(actor, command, " ".join(map(str, arguments.values()))))
         command.handler(Turn(self._world, actor, actor.rights), **arguments)
 
     def _attempt(self, turn: Turn, word: str, rest: str, verbs: Verbs) -> bool:

@@ -18,6 +18,8 @@ class Rights(IntFlag):
     OWNER = auto()
     PEER = auto()
     DRIVER = auto()
+    POSSESSED = auto()
+    """A mob that staff have switched into. It adds only `return`."""
 
 
 EMBODIED: Final = Rights.MOB | Rights.PLAYER
