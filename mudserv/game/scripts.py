@@ -1,0 +1,41 @@
+"""The port through which editors and staff commands reach the script interpreter."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from mudserv.content.zone import Trigger
+from mudserv.text import Line
+from mudserv.world import Character, Item, Mob, Room
+
+Scripted = Mob | Item | Room
+
+
+class ScriptProblem(NamedTuple):
+    line: int
+    """Of the script, from 1; or 0 for the trigger as a whole."""
+    message: str
+    """Plain text."""
+
+
+class Scripts(ABC):
+    """Get it with `world.port(Scripts)`. What cannot be done is refused, with the reason."""
+
+    @abstractmethod
+    def check(self, trigger: Trigger) -> list[ScriptProblem]:
+        """What looks wrong in it. A trigger with problems still runs, as well as it can."""
+
+    @abstractmethod
+    def attach(self, owner: Scripted, trigger_id: int) -> None:
+        """To this one copy, and not to its prototype."""
+
+    @abstractmethod
+    def detach(self, owner: Scripted, trigger_id: int | None = None) -> None:
+        """Without an id, every trigger and every variable."""
+
+    @abstractmethod
+    def stat(self, holder: Character | Item | Room) -> list[Line]:
+        """Its triggers, where each is waiting, its latest problem, and the variables."""
+
+    @abstractmethod
+    def set_variable(self, holder: Character | Item | Room, name: str, value: str | None) -> None:
+        """None deletes it."""

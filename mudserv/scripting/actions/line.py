@@ -1,0 +1,51 @@
+"""Carries out one expanded line."""
+
+from typing import Final
+
+from mudserv.scripting.actions.doors import change_door
+from mudserv.scripting.actions.keeping import KEYWORDS
+from mudserv.scripting.actions.making import MAKING
+from mudserv.scripting.actions.mobs import MOBS, obey
+from mudserv.scripting.actions.people import MAGIC, PEOPLE
+from mudserv.scripting.actions.telling import TELLING
+from mudserv.scripting.finding import need_room
+from mudserv.scripting.language.values import first_word, folded
+from mudserv.scripting.reports import Mistake
+from mudserv.scripting.run import ACTION_STEPS, Action, Run
+from mudserv.world import Mob
+
+
+def _at(run: Run, rest: str) -> None:
+    if run.elsewhere:
+        raise Mistake("one line can be at only one place")
+    place, line = first_word(rest)
+    run.elsewhere = need_room(run, place)
+    try:
+        perform(run, line)
+    finally:
+        run.elsewhere = None
+
+
+_FOR_ANY: Final = TELLING | MAKING | PEOPLE | {"at": _at, "door": change_door}
+ACTIONS: Final[dict[str, Action]] = (
+    # tbaMUD spells each for mobs, for objects and for the world. Here any owner may use any.
+    {prefix + name: action for name, action in _FOR_ANY.items() for prefix in "mow"}
+    | {f"m{name}": action for name, action in MOBS.items()}
+    | MAGIC
+)
+
+
+def perform(run: Run, line: str) -> None:
+    """The mark on an inert word keeps it out of both tables."""
+    word, rest = first_word(line)
+    word = word.lower()
+    if keyword := KEYWORDS.get(word):
+        keyword(run, rest)
+    elif word:
+        run.charge(ACTION_STEPS)
+        if action := ACTIONS.get(word):
+            action(run, rest)
+        elif isinstance(run.owner, Mob):
+            obey(run, line)
+        else:
+            raise Mistake(f"there is no script command {folded(word)!r}")

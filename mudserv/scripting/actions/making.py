@@ -1,0 +1,217 @@
+"""Bringing mobs and items into the game, changing them, and taking them out."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.content.terms import ItemFlag, MobFlag, Sex, Slot
+from mudserv.game import pets, vitals
+from mudserv.game.calendar import HOUR
+from mudserv.game.carrying import MOST_IN_ONE_PLACE
+from mudserv.game.combat.conduct import master_of
+from mudserv.game.litter import is_players_corpse, leave_lying, perish
+from mudserv.game.resets import belongs_to_players
+from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.wearing import slots_for
+from mudserv.scripting import vocabulary
+from mudserv.scripting.fields.figures import within
+from mudserv.scripting.fields.items import VALUES, set_value
+from mudserv.scripting.finding import find, matching, need, need_character, need_room, reference
+from mudserv.scripting.language.values import first_word, folded, is_number, number
+from mudserv.scripting.reports import Mistake, Runaway
+from mudserv.scripting.run import MOST_SPAWNS, Action, Run
+from mudserv.text import markup
+from mudserv.world import Character, Holder, Item, Mob, Player, Refused, World, everything_in
+
+MOST_MOBS_IN_A_ROOM: Final = 100
+MOST_COPIES: Final = 1000
+"""Of one prototype, past which scripts load no more, unless into a player's hands."""
+_MOST_HOURS: Final = 100_000
+
+
+def _mob_proto(run: Run, which: str) -> MobProto:
+    if is_number(folded(which)) and (proto := run.world.catalog.mobs.get(abs(number(which)))):
+        return proto
+    raise Mistake(f"there is no mob {folded(which)!r}")
+
+
+def _item_proto(run: Run, which: str) -> ItemProto:
+    if is_number(folded(which)) and (proto := run.world.catalog.items.get(number(which))):
+        return proto
+    raise Mistake(f"there is no item {folded(which)!r}")
+
+
+def _count_spawn(run: Run, copies: int, *, crowded: bool) -> None:
+    run.progress.spawns += 1
+    if run.progress.spawns > MOST_SPAWNS:
+        raise Runaway(f"it loaded more than {MOST_SPAWNS} things")
+    if copies >= MOST_COPIES:
+        raise Runaway(f"the game already holds {MOST_COPIES:,} of what it loads")
+    if crowded:
+        raise Runaway("there is no room left for what it loads")
+
+
+def _load(run: Run, rest: str) -> None:
+    kind, which, target, place = [*rest.split(), "", "", "", ""][:4]
+    if kind and "mobile".startswith(folded(kind)):
+        proto = _mob_proto(run, which)
+        room = need_room(run, target) if target else run.room
+        copies = len(run.world.mobs_of[proto.id])
+        _count_spawn(run, copies, crowded=len(room.mobs) >= MOST_MOBS_IN_A_ROOM)
+        run.set("lastloaded", reference(spawn_mob(run.world, proto, room)))
+    elif kind and "object".startswith(folded(kind)):
+        slot = vocabulary.PLACES.get(folded(place), (None, 0))[0]
+        _load_item(run, _item_proto(run, which), find(run, target), slot)
+    else:
+        raise Mistake("load takes mob or obj, and a number")
+
+
+def _load_for_mobprog(run: Run, rest: str) -> None:
+    """`vnum [level] [room|wear]`"""
+    which, _, where = [*rest.split(), "", "", ""][:3]
+    proto, where = _item_proto(run, which), folded(where)[:1]
+    slot = next(iter(proto.slots), None) if where == "w" else None
+    _load_item(run, proto, run.room if where == "r" else None, slot)
+
+
+def _load_item(run: Run, proto: ItemProto, to: Holder | None, slot: Slot | None) -> None:
+    world = run.world
+    if isinstance(to, Item) and (to.proto.container is None or _in_grave(to)):
+        to = None
+    if to is None:
+        portable = ItemFlag.FIXED not in proto.flags
+        to = run.owner if isinstance(run.owner, Mob) and portable else run.room
+    copies = 0 if isinstance(to, Player) else len(world.items_of[proto.id])
+    _count_spawn(run, copies, crowded=len(to.items) >= MOST_IN_ONE_PLACE)
+    item = spawn_item(world, proto, to)
+    if isinstance(to, Character) and slot in slots_for(item) and _is_free(to, slot):
+        world.move(item, to, slot)
+        vitals.adjust(world, to)
+    run.set("lastloaded", reference(item))
+
+
+def _is_free(wearer: Character, slot: Slot | None) -> bool:
+    paired = (slot, 1) in vocabulary.PLACES.values()
+    return sum(item.slot == slot for item in wearer.worn) <= paired
+
+
+def _in_grave(item: Item) -> bool:
+    """Whether it is a player's corpse, or inside one."""
+    return is_players_corpse(item) or (isinstance(item.holder, Item) and _in_grave(item.holder))
+
+
+def _touchable(item: Item) -> Item:
+    if _in_grave(item) or any(map(is_players_corpse, everything_in(item))):
+        raise Refused
+    return item
+
+
+def _destroy(world: World, item: Item) -> None:
+    wearer = item.holder if item.slot else None
+    world.destroy(_touchable(item))
+    if isinstance(wearer, Character):
+        vitals.adjust(world, wearer)
+
+
+def _purge(run: Run, target: str) -> None:
+    if not target:
+        _clear_room(run)
+    elif isinstance(doomed := need(run, first_word(target)[0]), Item):
+        _destroy(run.world, doomed)
+    elif isinstance(doomed, Mob):
+        pets.purge(run.world, doomed)
+    else:
+        raise Mistake("only a mob or an item can be purged")
+
+
+def _clear_room(run: Run) -> None:
+    """Pets stay, and so does whatever a player has owned."""
+    room = run.room
+    run.charge(len(room.mobs) + len(room.items))
+    for mob in list(room.mobs):
+        if not (mob is run.owner or MobFlag.NO_PURGE in mob.proto.flags or master_of(mob)):
+            pets.purge(run.world, mob)
+    for item in list(room.items):
+        kept = item is run.owner or ItemFlag.NO_PURGE in item.proto.flags
+        if not kept and not belongs_to_players(item):
+            run.world.destroy(item)
+
+
+def _take_away(run: Run, holder: Character, name: str) -> None:
+    found = list(matching(run, name, (*holder.worn, *holder.items)))
+    for item in found if folded(name).startswith("all") else found[:1]:
+        _destroy(run.world, item)
+
+
+def _remove(run: Run, rest: str) -> None:
+    target, name = first_word(rest)
+    _take_away(run, need_character(run, target), name)
+
+
+def _move(run: Run, rest: str) -> None:
+    """`room` for an item's own script, and otherwise `item room`."""
+    name, _, place = rest.strip().rpartition(" ")
+    room = need_room(run, place)
+    if name and folded(name) == "all":
+        items = [each for each in run.room.items if not is_players_corpse(each)]
+    elif isinstance(item := need(run, name) if name else run.item, Item):
+        items = [item]
+    else:
+        raise Mistake("only an item can be moved")
+    run.charge(len(items))
+    for each in items[: max(0, MOST_IN_ONE_PLACE - len(room.items))]:
+        run.world.move(_touchable(each), room)
+        if each.durable:
+            leave_lying(run.world, each)
+
+
+def _transform(run: Run, which: str) -> None:
+    if isinstance(run.owner, Mob):
+        _transform_mob(run.world, run.owner, _mob_proto(run, which))
+        return
+    item, proto = _touchable(run.item), _item_proto(run, which)
+    if item.items and proto.container is None:
+        raise Mistake("what holds things can only become a container")
+    run.world.save(item, durable=True)
+    item.overrides = {"triggers": item.proto.triggers}
+    run.world.reshape(item, replace(proto, triggers=item.proto.triggers))
+
+
+def _transform_mob(world: World, mob: Mob, proto: MobProto) -> None:
+    """It keeps its number, so that resets still count it, and its triggers and health."""
+    mob.proto = replace(proto, id=mob.proto.id, triggers=mob.proto.triggers)
+    mob.name, mob.level, mob.alignment = markup.strip(proto.name), proto.level, proto.alignment
+    if proto.sex != Sex.EITHER:
+        mob.sex = proto.sex
+    world.refresh(mob)
+
+
+def _set_value(run: Run, rest: str) -> None:
+    index, value = first_word(rest)
+    if not (is_number(folded(index)) and 0 <= number(index) < VALUES and value):
+        raise Mistake(f"it takes which value, from 0 to {VALUES - 1}, and a number")
+    set_value(run, run.item, number(index), number(value))
+
+
+def _set_timer(run: Run, hours: str) -> None:
+    item = _touchable(run.item)
+    if number(hours) > 0:
+        run.world.timers.start(perish, item, within(1, number(hours), _MOST_HOURS) * HOUR)
+    else:
+        run.world.timers.cancel(perish, item)
+    run.world.save(item)
+
+
+MAKING: Final[dict[str, Action]] = {
+    "junk": lambda run, name: _take_away(run, run.mob, name),
+    "load": _load,
+    "move": _move,
+    "oload": _load_for_mobprog,
+    "purge": _purge,
+    "remove": _remove,
+    "set": _set_value,
+    "setval": _set_value,
+    "timer": _set_timer,
+    "transform": _transform,
+}

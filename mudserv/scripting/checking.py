@@ -1,0 +1,60 @@
+"""Finds what is wrong with a trigger without running it."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from mudserv.content.terms import Language, Owner, TriggerType
+from mudserv.content.zone import Trigger
+from mudserv.game.scripts import ScriptProblem
+from mudserv.scripting.actions.keeping import KEYWORDS
+from mudserv.scripting.actions.line import ACTIONS
+from mudserv.scripting.fields.builtins import COMMAND_NAMES
+from mudserv.scripting.language.compiler import compile_script
+from mudserv.scripting.language.program import Do, Program
+from mudserv.scripting.language.substitution import Lookup
+from mudserv.scripting.language.values import folded
+
+_FOR_ALL: Final = "global random command cast leave time"
+TYPES: Final = {
+    owner: frozenset(map(TriggerType, f"{_FOR_ALL} {names}".split()))
+    for owner, names in {
+        Owner.MOB: "speech act death greet greet_all entry receive fight hit_percent bribe load "
+        "memory door damage attacked delay leave_all",
+        Owner.ITEM: "timer get drop give wear remove load consume",
+        Owner.ROOM: "speech reset enter drop door login",
+    }.items()
+}
+_WITH_ARGUMENT: Final = frozenset({TriggerType.COMMAND, TriggerType.SPEECH, TriggerType.ACT})
+
+
+def check_script(trigger: Trigger) -> list[ScriptProblem]:
+    program = compile_script(trigger.script, trigger.language)
+    return sorted([*_header(trigger), *program.problems, *_commands(trigger, program)])
+
+
+def _header(trigger: Trigger) -> Iterator[ScriptProblem]:
+    for kind in trigger.types - TYPES[trigger.owner]:
+        yield ScriptProblem(0, f"{trigger.owner}s have no {kind} triggers")
+    if not trigger.argument.strip():
+        for kind in trigger.types & _WITH_ARGUMENT:
+            yield ScriptProblem(0, f"the {kind} trigger has no argument, so nothing sets it off")
+    if trigger.language != Language.DG and trigger.owner != Owner.MOB:
+        yield ScriptProblem(0, "only a mob can run a MOBprogram")
+
+
+def _commands(trigger: Trigger, program: Program) -> Iterator[ScriptProblem]:
+    """A mob may give any of the game's commands, so only running it can tell."""
+    source = trigger.script.lower()
+    for instruction in program.instructions:
+        if not isinstance(instruction, Do):
+            continue
+        first = instruction.text[0]
+        if isinstance(first, Lookup):
+            # One that is set somewhere is mentioned without its percent signs.
+            known = first.fields or first.name in COMMAND_NAMES or f" {first.name} " in source
+            if not known and first.name not in ("speech", "arg", "cmd", "direction"):
+                yield ScriptProblem(instruction.line, f"%{first.name}% is not a command")
+        elif trigger.owner != Owner.MOB and (" " in first or len(instruction.text) == 1):
+            word = folded(first.partition(" ")[0])
+            if word not in KEYWORDS and word not in ACTIONS:
+                yield ScriptProblem(instruction.line, f"there is no script command {word!r}")

@@ -1,0 +1,87 @@
+"""Replaces the variables in a line with their values."""
+
+from typing import Any, Final
+
+from mudserv.scripting.fields.answer import Answer, Fields, as_value
+from mudserv.scripting.fields.builtins import BUILT_IN, COMMAND_NAMES
+from mudserv.scripting.fields.characters import CHARACTER_FIELDS
+from mudserv.scripting.fields.items import ITEM_FIELDS
+from mudserv.scripting.fields.rooms import ROOM_FIELDS
+from mudserv.scripting.fields.text import TEXT_FIELDS
+from mudserv.scripting.finding import ROOM_IDS, Thing, find, reference, script_id, vnum
+from mudserv.scripting.language.expressions import Expression, evaluate
+from mudserv.scripting.language.substitution import Lookup, Text
+from mudserv.scripting.language.values import folded, number
+from mudserv.scripting.run import Run, bounded
+from mudserv.scripting.state import get_variable, trigger_ids
+from mudserv.world import Item, Mob, Player, Room
+
+_CHARACTERS_A_STEP: Final = 128
+
+
+def _has_attached(run: Run, thing: Thing, trigger: str) -> bool:
+    return isinstance(thing, Mob | Item | Room) and number(trigger) in trigger_ids(thing)
+
+
+_SHARED: Final[Fields[Any]] = {
+    "global": lambda run, thing, name: get_variable(thing, folded(name), run.progress.context),
+    "hasattached": _has_attached,
+    "id": lambda run, thing, _: script_id(thing),
+    "varexists": lambda run, thing, name: (
+        get_variable(thing, folded(name), run.progress.context) is not None
+    ),
+    "vnum": lambda run, thing, asked: vnum(thing) == number(asked) if asked else vnum(thing),
+}
+FIELDS: Final[dict[type, Fields[Any]]] = {
+    Player: _SHARED | CHARACTER_FIELDS,
+    Mob: _SHARED | CHARACTER_FIELDS,
+    Item: _SHARED | ITEM_FIELDS,
+    Room: _SHARED | ROOM_FIELDS,
+}
+
+
+def expand(run: Run, text: Text) -> str:
+    line = ""
+    for part in text:
+        line = bounded(line + (part if isinstance(part, str) else _look_up(run, part)))
+    run.charge((len(text) + len(line) // _CHARACTERS_A_STEP) // 2)
+    return line
+
+
+def value_of(run: Run, expression: Expression) -> str:
+    return evaluate(expression, lambda text: expand(run, text))
+
+
+def _look_up(run: Run, lookup: Lookup) -> str:
+    name, fields = lookup.name, lookup.fields
+    value = run.get(name)
+    if value is None:
+        if lookup.inert:
+            return ""
+        if fields and name in BUILT_IN:
+            first, fields = fields[0], fields[1:]
+            value = as_value(BUILT_IN[name](run, first.name, expand(run, first.argument)))
+        else:
+            value = _constant(run, name)
+    for field in fields:
+        run.charge(1)
+        argument = expand(run, field.argument) if field.argument else ""
+        value = as_value(_field(run, value, field.name, argument))
+    return value
+
+
+def _constant(run: Run, name: str) -> str:
+    if name in COMMAND_NAMES:
+        return f"m{name} "
+    return reference(run.owner) if name == "self" else str(ROOM_IDS) if name == "global" else ""
+
+
+def _field(run: Run, value: str, name: str, argument: str) -> Answer:
+    if name in TEXT_FIELDS:
+        return TEXT_FIELDS[name](run, value, argument)
+    thing = find(run, value)
+    if thing is None:
+        return None
+    if field := FIELDS[type(thing)].get(name):
+        return field(run, thing, argument)
+    return get_variable(thing, name, run.progress.context)

@@ -1,0 +1,76 @@
+"""The names that every script has, unless it sets a variable of the same name."""
+
+from collections.abc import Callable
+from typing import Final
+
+from mudserv.game.calendar import CALENDAR, date_of
+from mudserv.scripting.fields.answer import Answer
+from mudserv.scripting.finding import commons, find, matching, people_in, vnum
+from mudserv.scripting.language.values import folded, is_number, number
+from mudserv.scripting.run import Run
+from mudserv.scripting.state import get_variable
+from mudserv.world import Mob, Player, everything_in
+
+COMMAND_NAMES: Final = frozenset(
+    {
+        *("asound", "at", "damage", "door", "echo", "echoaround", "force", "load", "log", "move"),
+        *("purge", "recho", "send", "teleport", "transform", "zoneecho"),
+    }
+)
+"""`%echo%` and its kind stand for a command."""
+
+
+def _random(run: Run, field: str, argument: str) -> Answer:
+    rng, owner = run.world.rng, run.owner
+    if field == "dir":
+        return str(rng.choice(list(run.room.exits))) if run.room.exits else None
+    if field in ("char", "pc"):
+        choices = [
+            each
+            for each in people_in(run, run.room)
+            if each is not owner
+            and (field == "char" or isinstance(each, Player))
+            and (not isinstance(owner, Mob) or owner.can_see(each))
+        ]
+        return rng.choice(choices) if choices else None
+    return rng.randint(1, number(field)) if number(field) > 0 else 0
+
+
+def _time(run: Run, field: str, argument: str) -> Answer:
+    date = date_of(run.world)
+    month = CALENDAR.months.index(date.month) + 1
+    return {"hour": date.hour, "day": date.day, "month": month, "year": date.year}.get(field)
+
+
+def _people(run: Run, field: str, argument: str) -> int:
+    room = run.world.room(number(field))
+    return len(people_in(run, room)) if room else 0
+
+
+def _count_mobs(run: Run, field: str, argument: str) -> int:
+    room = run.world.room(number(field))
+    return sum(vnum(each) == number(argument) for each in people_in(run, room)) if room else 0
+
+
+def _count_items(run: Run, field: str, argument: str) -> int:
+    room = run.world.room(number(field))
+    return len(list(matching(run, argument, everything_in(room)))) if room else 0
+
+
+def _exists(run: Run, field: str, argument: str) -> bool:
+    if not is_number(folded(argument)):
+        return find(run, argument) is not None
+    copies = run.world.mobs_of if field == "mob" else run.world.items_of
+    return bool(copies.get(number(argument)))
+
+
+BUILT_IN: Final[dict[str, Callable[[Run, str, str], Answer]]] = {
+    "exists": _exists,
+    "findmob": _count_mobs,
+    "findobj": _count_items,
+    "global": lambda run, field, _: get_variable(commons(run.world), field),
+    "people": _people,
+    "random": _random,
+    "time": _time,
+}
+"""Each is given the name of the field that follows it, and that field's argument."""

@@ -1,0 +1,184 @@
+"""A character's numbers. Given an argument, most add it first: `%actor.gold(-5)%`."""
+
+from collections.abc import Callable
+from math import ceil
+from typing import Final
+
+from mudserv.content.terms import Stat
+from mudserv.game import appetite, skills, vitals
+from mudserv.game.attributes import ATTRIBUTES, MOST_ALIGNMENT
+from mudserv.game.calendar import HOUR
+from mudserv.game.combat.blows import armor_of
+from mudserv.game.everyday import EVERYDAY
+from mudserv.game.progress import gain_experience, set_level
+from mudserv.game.quests import Journal
+from mudserv.scripting import vocabulary
+from mudserv.scripting.fields.answer import Fields
+from mudserv.scripting.language.values import first_word, number
+from mudserv.scripting.run import Run
+from mudserv.scripting.state import get_variable, set_variable
+from mudserv.world import STAFF, Character, Mob, Player, Role, topics
+from mudserv.world.world import MOST_GOLD
+
+Figure = Callable[[Run, Character, str], int]
+
+_MOST: Final = 1_000_000
+_ATTRIBUTE_RANGE: Final = (3, 25)
+_FULL: Final = 24
+_POINT_SECONDS: Final = EVERYDAY.appetite.full_hours * HOUR / _FULL
+_STARTING_AGE: Final = 17
+_BARE_ARMOR: Final = 100
+
+
+def within(least: int, value: int, most: int) -> int:
+    return max(least, min(most, value))
+
+
+def _reserve(name: str) -> Figure:
+    def field(run: Run, who: Character, argument: str) -> int:
+        if change := number(argument):
+            vitals.adjust(run.world, who, **{name: change})
+        return int(getattr(who, name))
+
+    return field
+
+
+def _stat(stat: Stat, sign: int = 1) -> Figure:
+    least, most = _ATTRIBUTE_RANGE if stat in ATTRIBUTES else (-_MOST, _MOST)
+
+    def field(run: Run, who: Character, argument: str) -> int:
+        if change := sign * number(argument):
+            who.base = who.base | {stat: within(least, who.base.get(stat, 0) + change, most)}
+            run.world.refresh(who)
+            vitals.adjust(run.world, who)
+        return sign * who.stat(stat)
+
+    return field
+
+
+def _gold(run: Run, who: Character, argument: str) -> int:
+    change = within(-who.gold, number(argument), MOST_GOLD - who.gold)
+    if change > 0:
+        run.world.pay(change, payer=None, payee=who)
+    elif change < 0:
+        run.world.pay(-change, payer=who, payee=None)
+    return who.gold
+
+
+def _experience(run: Run, who: Character, argument: str) -> int:
+    if not isinstance(who, Player):
+        return (who.proto.experience or 0) if isinstance(who, Mob) else 0
+    if change := number(argument):
+        gain_experience(run.world, who, change)
+    return who.experience
+
+
+def _level(run: Run, who: Character, argument: str) -> int:
+    """Sets, where most add. A level confers no rights here, whatever it is."""
+    if not isinstance(who, Player):
+        return who.level
+    if argument:
+        set_level(run.world, who, number(argument))
+    cap = run.world.catalog.manifest.script_level_cap
+    if cap is None:
+        return who.level
+    return cap + 1 + list(Role).index(who.role) if who.rights & STAFF else min(cap, who.level)
+
+
+def _alignment(run: Run, who: Character, argument: str) -> int:
+    """Sets, where most add."""
+    if argument:
+        who.alignment = within(-MOST_ALIGNMENT, number(argument), MOST_ALIGNMENT)
+        run.world.changed(who, topics.STATUS)
+    return who.alignment
+
+
+def _tally(kind: type[Journal] | type[skills.Training], name: str) -> Figure:
+    def field(run: Run, who: Character, argument: str) -> int:
+        if not isinstance(who, Player):
+            return 0
+        facet = who.facet(kind)
+        if change := number(argument):
+            setattr(facet, name, within(0, getattr(facet, name) + change, _MOST))
+            run.world.save(who)
+        return int(getattr(facet, name))
+
+    return field
+
+
+def _fullness(need: str) -> Figure:
+    """Sets, where most add: from 0 for starving to 24."""
+
+    def field(run: Run, who: Character, argument: str) -> int:
+        if not isinstance(who, Player):
+            return -1
+        timers = run.world.timers
+        if argument:
+            # Below 0 means "never hungry" in tbaMUD, and the nearest to that is full.
+            points = _FULL if number(argument) < 0 else min(_FULL, number(argument))
+            timers.start(appetite.pang, who, points * _POINT_SECONDS, need)
+            run.world.save(who)
+        return ceil((timers.remaining(appetite.pang, who, need) or 0) / _POINT_SECONDS)
+
+    return field
+
+
+def _remembered(name: str) -> Figure:
+    """For what no rule of ours uses, but one script may set and another read."""
+
+    def field(run: Run, who: Character, argument: str) -> int:
+        if argument:
+            value = 1 if argument.lower() == "on" else number(argument)
+            set_variable(run.world, who, name, str(value))
+        return number(get_variable(who, name) or "")
+
+    return field
+
+
+def _skill(run: Run, who: Character, argument: str) -> int:
+    ability = vocabulary.spell_named(argument)
+    return skills.proficiency(who, ability.name) if ability else 0
+
+
+def _set_skill(run: Run, who: Character, argument: str) -> str:
+    name, _, percent = argument.rpartition(" ")
+    ability = vocabulary.spell_named(name.strip("'"))
+    if ability and isinstance(who, Player):
+        skills.set_proficiency(run.world, who, ability.name, number(percent))
+    return ""
+
+
+def _wait(run: Run, who: Character, argument: str) -> int:
+    if rounds := within(0, number(first_word(argument)[0]), 30):
+        vitals.lag(run.world, who, rounds)
+    return max(0, round((who.busy_until - run.world.clock()) * 10))
+
+
+FIGURES: Final[Fields[Character]] = {
+    **{name: _stat(stat) for name, stat in vocabulary.ATTRIBUTES.items()},
+    **dict.fromkeys(vocabulary.SAVES, _stat(Stat.SAVES, -1)),
+    **{name: _remembered(name) for name in ("drunk", "is_killer", "is_thief", "stradd")},
+    "age": lambda run, who, _: _STARTING_AGE,
+    "align": _alignment,
+    "armor": lambda run, who, _: _BARE_ARMOR - armor_of(who),
+    "damroll": _stat(Stat.DAMROLL),
+    "exp": _experience,
+    "gold": _gold,
+    "hitp": _reserve("health"),
+    "hitp_percent": lambda run, who, _: vitals.percent_health(who),
+    "hitroll": _stat(Stat.HITROLL),
+    "hunger": _fullness("food"),
+    "level": _level,
+    "mana": _reserve("mana"),
+    "maxhitp": _stat(Stat.HEALTH),
+    "maxmana": _stat(Stat.MANA),
+    "maxmove": _stat(Stat.MOVES),
+    "move": _reserve("moves"),
+    "prac": _tally(skills.Training, "practices"),
+    "questpoints": _tally(Journal, "points"),
+    "skill": _skill,
+    "skillset": _set_skill,
+    "thirst": _fullness("water"),
+    "wait": _wait,
+    "weight": lambda run, who, _: round(who.load),
+}

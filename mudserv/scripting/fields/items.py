@@ -1,0 +1,131 @@
+"""The fields of an item."""
+
+from functools import partial
+from typing import Any, Final
+
+from msgspec.structs import replace
+
+from mudserv.content.terms import ItemKind
+from mudserv.game.calendar import HOUR
+from mudserv.game.litter import perish
+from mudserv.game.wearing import slots_for
+from mudserv.scripting import vocabulary
+from mudserv.scripting.fields.answer import Fields, after
+from mudserv.scripting.fields.figures import within
+from mudserv.scripting.finding import matching
+from mudserv.scripting.language.values import folded, inert, number
+from mudserv.scripting.run import Run
+from mudserv.world import Character, Item, Room, everything_in
+
+VALUES: Final = 5
+_MOST: Final = 10**9
+
+_CHARGES: Final = {0: "magic.level", 1: "magic.max_charges", 2: "magic.charges"}
+_LIQUID: Final = {0: "drink.capacity", 1: "drink.amount", 3: "drink.poisoned"}
+# Where Diku's numbered values live on in our fields. The rest are as the importer kept them.
+_LIVE_VALUES: Final[dict[ItemKind, dict[int, str]]] = {
+    ItemKind.LIGHT: {2: "light_hours"},
+    ItemKind.WAND: _CHARGES,
+    ItemKind.STAFF: _CHARGES,
+    ItemKind.SCROLL: {0: "magic.level"},
+    ItemKind.POTION: {0: "magic.level"},
+    ItemKind.CONTAINER: {0: "container.capacity"},
+    ItemKind.DRINK_CONTAINER: _LIQUID,
+    ItemKind.FOUNTAIN: _LIQUID,
+    ItemKind.FOOD: {0: "food.hours", 3: "food.poisoned"},
+    ItemKind.MONEY: {0: "coins"},
+}
+
+
+def _live_value(item: Item, index: int) -> tuple[str, Any, str]:
+    """The name of the part that holds it, that part if the item has it, and the field."""
+    part, _, field = _LIVE_VALUES.get(item.proto.kind, {}).get(index, "").rpartition(".")
+    return part, getattr(item.proto, part) if part else item.proto if field else None, field
+
+
+def _kept_values(item: Item) -> list[int]:
+    return [*map(number, item.proto.foreign.get("values", "").split()), *[0] * VALUES][:VALUES]
+
+
+def _value(index: int, run: Run, item: Item, argument: str) -> int:
+    _, holder, field = _live_value(item, index)
+    if holder is None:
+        return _kept_values(item)[index]
+    return -1 if (value := getattr(holder, field)) is None else int(value)
+
+
+def set_value(run: Run, item: Item, index: int, value: int) -> None:
+    part, holder, field = _live_value(item, index)
+    if holder is None:
+        values = _kept_values(item)
+        values[index] = within(-_MOST, value, _MOST)
+        kept = item.proto.foreign | {"values": " ".join(map(str, values))}
+        run.world.alter(item, foreign=kept)
+        return
+    change: dict[str, Any] = {
+        field: bool(value) if field == "poisoned" else within(0, value, _MOST)
+    }
+    if field == "light_hours" and value < 0:
+        change[field] = None
+    run.world.alter(item, **({part: replace(holder, **change)} if part else change))
+
+
+def is_type(run: Run, item: Item, name: str) -> bool:
+    return item.proto.kind == vocabulary.MERC_ITEM_TYPES.get(folded(name), folded(name))
+
+
+def _cost(run: Run, item: Item, argument: str) -> int:
+    if change := number(argument):
+        run.world.alter(item, cost=within(0, item.proto.cost + change, _MOST))
+    return item.proto.cost
+
+
+def _weight(run: Run, item: Item, argument: str) -> int:
+    if change := number(argument):
+        run.world.alter(item, weight=float(within(1, round(item.proto.weight) + change, _MOST)))
+    return round(item.weight)
+
+
+def _bearer(item: Item, *, worn: bool) -> Character | None:
+    holder = item.holder
+    return holder if isinstance(holder, Character) and bool(item.slot) == worn else None
+
+
+def _can_be_worn(run: Run, item: Item, place: str) -> bool:
+    return vocabulary.PLACES.get(folded(place), (None, 0))[0] in slots_for(item)
+
+
+def _article(run: Run, item: Item, argument: str) -> str:
+    return "an" if item.keywords[:1].lower() in "aeiou" else "a"
+
+
+def _affects(run: Run, item: Item, name: str) -> bool:
+    return vocabulary.CONDITIONS.get(folded(name)) in item.proto.conditions
+
+
+ITEM_FIELDS: Final[Fields[Item]] = {
+    **{f"val{index}": partial(_value, index) for index in range(VALUES)},
+    "affects": _affects,
+    "article": _article,
+    "called": lambda run, item, _: inert(item.name),
+    "carried_by": lambda run, item, _: _bearer(item, worn=False),
+    "contents": lambda run, item, _: next(reversed(item.items), None),
+    "cost": _cost,
+    "cost_per_day": lambda run, item, _: 0,
+    "count": lambda run, item, name: len(list(matching(run, name, everything_in(item)))),
+    "extra": lambda run, item, flag: folded(flag) in item.proto.flags,
+    "has_in": lambda run, item, name: any(matching(run, name, everything_in(item))),
+    "is_inroom": lambda run, item, _: item.holder if isinstance(item.holder, Room) else None,
+    "is_named": lambda run, item, name: any(matching(run, name, [item])),
+    "is_pc": lambda run, item, _: -1,
+    "is_type": is_type,
+    "name": lambda run, item, _: inert(item.keywords),
+    "next_in_list": lambda run, item, _: after(run, item, reversed(item.holder.items)),
+    "room": lambda run, item, _: item.room,
+    "shortdesc": lambda run, item, _: inert(item.name),
+    "timer": lambda run, item, _: round((run.world.timers.remaining(perish, item) or 0) / HOUR),
+    "type": lambda run, item, _: vocabulary.ITEM_TYPES[item.proto.kind],
+    "wearflag": _can_be_worn,
+    "weight": _weight,
+    "worn_by": lambda run, item, _: _bearer(item, worn=True),
+}

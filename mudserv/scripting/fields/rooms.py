@@ -1,0 +1,65 @@
+"""The fields of a room."""
+
+from functools import partial
+from typing import Final
+
+from mudserv.content.prototypes import Door
+from mudserv.content.terms import Direction, DoorState
+from mudserv.game.weather import weather_of
+from mudserv.scripting import vocabulary
+from mudserv.scripting.fields.answer import Answer, Fields
+from mudserv.scripting.finding import matching, people_in
+from mudserv.scripting.language.values import folded, inert
+from mudserv.scripting.run import Run
+from mudserv.text import markup
+from mudserv.world import Item, Room
+
+
+def _bits(door: Door | None) -> str:
+    if door is None:
+        return "NOBITS"
+    bits = {
+        "DOOR": True,
+        "CLOSED": door.state != DoorState.OPEN,
+        "LOCKED": door.state == DoorState.LOCKED,
+        "PICKPROOF": door.pickproof,
+    }
+    return " ".join(name for name, is_set in bits.items() if is_set)
+
+
+def _exit(direction: Direction, run: Run, room: Room, argument: str) -> Answer:
+    way = room.exits.get(direction)
+    if way is None:
+        return None
+    match folded(argument):
+        case "vnum":
+            return -1 if way.to is None else way.to
+        case "key":
+            return -1 if way.door is None or way.door.key is None else way.door.key
+        case "room":
+            return run.world.room(way.to)
+    return _bits(way.door)
+
+
+def _contents(run: Run, room: Room, name: str) -> Item | None:
+    newest_first = reversed(room.items)
+    return next(matching(run, name, newest_first) if name else newest_first, None)
+
+
+def _weather(run: Run, room: Room, argument: str) -> str:
+    return vocabulary.SKIES[weather_of(run.world)] if room.outdoors else ""
+
+
+ROOM_FIELDS: Final[Fields[Room]] = {
+    **{str(direction): partial(_exit, direction) for direction in Direction},
+    "contents": _contents,
+    "has_item": lambda run, room, name: any(matching(run, name, room.items)),
+    "has_mob": lambda run, room, name: any(matching(run, name, people_in(run, room))),
+    "name": lambda run, room, _: inert(markup.strip(room.proto.name)),
+    "people": lambda run, room, _: next(reversed(people_in(run, room)), None),
+    "roomflag": lambda run, room, flag: vocabulary.ROOM_FLAGS.get(folded(flag)) in room.proto.flags,
+    "sector": lambda run, room, _: inert(vocabulary.SECTORS[room.proto.terrain]),
+    "weather": _weather,
+    "zonename": lambda run, room, _: inert(markup.strip(room.area.zone.name)),
+    "zonenumber": lambda run, room, _: room.area.id,
+}

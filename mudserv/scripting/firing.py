@@ -1,0 +1,68 @@
+"""Chooses which of an owner's triggers an event sets off, and starts it."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from mudserv.content.terms import Condition, TriggerType
+from mudserv.content.zone import Trigger
+from mudserv.game.scripts import Scripted
+from mudserv.game.skills import chance
+from mudserv.scripting.fields.answer import Answer, as_value
+from mudserv.scripting.machine import is_busy, start
+from mudserv.scripting.nearby import triggers_of
+from mudserv.world import Mob, Refused, World
+
+Test = Callable[[Trigger], object]
+
+_PHRASE = re.compile(r'"([^"]+)"?|(\S+)')
+
+
+def fire_first(
+    world: World,
+    owner: Scripted,
+    triggers: Iterable[Trigger],
+    test: Test | None = None,
+    /,
+    *,
+    result: int = 1,
+    **given: Answer,
+) -> int | None:
+    """Start the first that is idle and passes the test, which unless given is its percent chance.
+
+    Returns the script's result, or None if none ran.
+    """
+    if not owner.present or (isinstance(owner, Mob) and Condition.CHARMED in owner.conditions):
+        return None
+    for trigger in triggers:
+        passes = test(trigger) if test else chance(world, trigger.number)
+        if passes and not is_busy(world, owner, trigger):
+            variables = {name: as_value(value) for name, value in given.items()}
+            return start(world, owner, trigger, variables, result)
+    return None
+
+
+def fire(world: World, owner: Scripted, kind: TriggerType, /, **given: Answer) -> int | None:
+    triggers = triggers_of(world, owner, kind)
+    return fire_first(world, owner, triggers, None, result=1, **given) if triggers else None
+
+
+def heed(result: int | None) -> None:
+    """A script prevents what set it off by returning 0, and says why itself."""
+    if result == 0:
+        raise Refused
+
+
+def mentions(trigger: Trigger, text: str) -> bool:
+    """For speech and acts: the argument is one phrase if the number is 0, or else a list."""
+    return bool(_pattern(trigger.argument, bool(trigger.number)).search(text))
+
+
+@lru_cache(maxsize=4096)
+def _pattern(argument: str, is_list: bool) -> re.Pattern[str]:
+    argument = argument.strip()
+    if argument == "*" or (is_list and argument.startswith("*")):
+        return re.compile("")
+    phrases = [quoted or word for quoted, word in _PHRASE.findall(argument)]
+    either = "|".join(map(re.escape, phrases if is_list else [argument]))
+    return re.compile(rf"(?<!\w)(?:{either})(?!\w)" if either else "(?!)", re.IGNORECASE)

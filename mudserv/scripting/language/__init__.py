@@ -1,0 +1,1 @@
+"""From source text to instructions. Nothing here knows of a running game."""

@@ -1,0 +1,219 @@
+"""Rewrites Merc's and ROM's MOBprograms as DG, line for line.
+
+The two differ mostly in spelling: `if level($n) > 5` and `mpecho` in one, `if level $n > 5` and
+`mob echo` in the other. Either spelling is taken in both.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Final
+
+from mudserv.content.terms import Language
+from mudserv.game.scripts import ScriptProblem
+from mudserv.scripting.language.values import first_word, inert, plain
+
+TARGET: Final = "mprog_target"
+"""The variable on a mob that holds ROM's `$q`."""
+
+_SUBJECTS: Final = {
+    "i": "self",
+    "n": "actor",
+    "t": "victim",
+    "r": "bystander",
+    "q": TARGET,
+    "o": "object",
+    "p": "target",
+}
+_PRONOUNS: Final = {
+    "jkl": "self",
+    "ems": "actor",
+    "EMS": "victim",
+    "JKL": "bystander",
+    "XYZ": TARGET,
+}
+_CODES: Final = (
+    {code: f"%{name}%" for code, name in _SUBJECTS.items()}
+    | {code.upper(): f"%{name}.called%" for code, name in _SUBJECTS.items()}
+    | {
+        code: f"%{name}.{field}%"
+        for codes, name in _PRONOUNS.items()
+        for code, field in zip(codes, ("heshe", "himher", "hisher"), strict=True)
+    }
+    | {"a": "%object.article%", "A": "%target.article%", "$": "$"}
+)
+
+# In these, {who} is the subject, {what} the word after it, and {test} a comparison such as `> 5`.
+_CHECKS: Final = {
+    "rand": "%random.100% <= {what}",
+    "mobhere": "%self.room.has_mob({what})%",
+    "objhere": "%self.room.has_item({what})%",
+    "mobexists": "%exists.mob({what})%",
+    "objexists": "%exists.obj({what})%",
+    "people": "%self.others(people)% {test}",
+    "players": "%self.others(players)% {test}",
+    "mobs": "%self.others(mobs)% {test}",
+    "clones": "%self.others(clones)% {test}",
+    "order": "%self.others(elders)% {test}",
+    "hour": "%time.hour% {test}",
+    "exists": "%{who}.id%",
+    "ispc": "%{who}.is_pc% == 1",
+    "isnpc": "%{who}.is_pc% == 0",
+    "isgood": "%{who}.leaning% == good",
+    "isevil": "%{who}.leaning% == evil",
+    "isneutral": "%{who}.leaning% == neutral",
+    "isimmort": "%{who}.is_staff%",
+    "isfight": "%{who}.fighting%",
+    "ischarm": "%{who}.affect(charm)%",
+    "ischarmed": "%{who}.affect(charm)%",
+    "isfollow": "%{who}.master% && %{who}.master.room% == %{who}.room%",
+    "isactive": "%{who}.pos_number% > 4",
+    "isdelay": "%{who}.is_delayed%",
+    "isvisible": "%{who}.canbeseen%",
+    "hastarget": f"%{{who}}.{TARGET}.room% == %self.room%",
+    "istarget": f"%{{who}}% && %{{who}}.id% == %{TARGET}.id%",
+    "isaffected": "%{who}.affect_bits({what})%",
+    "affected": "%{who}.affect({what})%",
+    "act": "%{who}.npcflag({what})%",
+    "off": "%{who}.npcflag({what})%",
+    "imm": "%{who}.immune({what})%",
+    "carries": "%{who}.inventory({what})%",
+    "wears": "%{who}.wears({what})%",
+    "has": "%{who}.has_type({what})%",
+    "uses": "%{who}.wears_type({what})%",
+    "name": "%{who}.is_named({what})%",
+    "pos": "%{who}.pos% == {what}",
+    "clan": "%{who}.clan% == {what}",
+    "race": "%{who}.race% == {what}",
+    "class": "%{who}.is_class({what})%",
+    "objtype": "%{who}.is_type({what})%",
+    "vnum": "%{who}.vnum% {test}",
+    "number": "%{who}.vnum% {test}",
+    "hpcnt": "%{who}.hitp_percent% {test}",
+    "hitprcnt": "%{who}.hitp_percent% {test}",
+    "room": "%{who}.room.vnum% {test}",
+    "inroom": "%{who}.room.vnum% {test}",
+    "sex": "%{who}.sex_number% {test}",
+    "position": "%{who}.pos_number% {test}",
+    "level": "%{who}.level% {test}",
+    "align": "%{who}.align% {test}",
+    "money": "%{who}.gold% {test}",
+    "goldamt": "%{who}.gold% {test}",
+    "grpsize": "%{who}.others(group)% {test}",
+    **{f"objval{index}": f"%{{who}}.val{index}% {{test}}" for index in range(5)},
+}
+_CHECK = re.compile(
+    r"(\w+) *\(? *(?:\$(\w))? *\)? *(==|!=|<=|>=|!/|[<>/&|=])? *(.*?)[ )]*", re.ASCII
+)
+
+_COMMANDS: Final = {
+    "asound": "masound",
+    "gecho": "mgecho",
+    "zecho": "mzoneecho %self.room.vnum%",
+    "echo": "mecho",
+    "echoat": "msend",
+    "echoaround": "mechoaround",
+    "kill": "mkill",
+    "assist": "mdo assist",
+    "flee": "mflee",
+    "junk": "mjunk",
+    "remove": "mremove",
+    "mload": "mload mob",
+    "oload": "moload",
+    "purge": "mpurge",
+    "goto": "mgoto",
+    "transfer": "mtransfer",
+    "gtransfer": "mgtransfer",
+    "otransfer": "mmove",
+    "force": "mforce",
+    "gforce": "mgforce",
+    "vforce": "mvforce",
+    "cast": "dg_cast",
+    "damage": "mharm",
+    "remember": "mtarget",
+    "forget": "mtarget",
+    "delay": "mdelay",
+    "cancel": "mdelay",
+    "call": "mcall",
+}
+
+
+def translate(
+    lines: Iterable[tuple[int, str]], language: Language, problems: list[ScriptProblem]
+) -> list[tuple[int, str]]:
+    done: list[tuple[int, str]] = []
+    for at, line in lines:
+        word, rest = first_word(line)
+        word = word.lower()
+        try:
+            if word in ("or", "and"):
+                _extend_condition(done, word, rest)
+            elif not word.startswith("*"):
+                done.append((at, _statement(word, rest, line)))
+        except ValueError as error:
+            problems.append(ScriptProblem(at, str(error)))
+            if word == "if":
+                done.append((at, "if 0"))
+    if any("%bystander" in line for _, line in done):
+        done.insert(0, (done[0][0], "set bystander %random.pc%"))
+    if done and language == Language.ROM_MOBPROG:
+        # ROM's mobs remember the first actor that they meet, unless told otherwise.
+        adopt = (f"if !%{TARGET}.id% && %actor%", "mtarget %actor%", "end")
+        done[:0] = [(done[0][0], line) for line in adopt]
+    return done
+
+
+def _statement(word: str, rest: str, line: str) -> str:
+    if word == "if":
+        return f"if {_condition(rest)}"
+    control = {"else": "else", "endif": "end", "break": "halt", "end": "halt"}
+    return control.get(word) or _command(line)
+
+
+def _extend_condition(done: list[tuple[int, str]], word: str, rest: str) -> None:
+    """They bind from left to right, with no precedence."""
+    if not done or not done[-1][1].startswith("if "):
+        raise ValueError(f"{word} has no if")
+    at, earlier = done[-1]
+    done[-1] = (at, f"if ({earlier[3:]}) {'||' if word == 'or' else '&&'} ({_condition(rest)})")
+
+
+def _condition(source: str) -> str:
+    found = _CHECK.fullmatch(" ".join(plain(source).split()))
+    if found is None or found[1].lower() not in _CHECKS:
+        raise ValueError(f"there is no check called {plain(first_word(source)[0])!r}")
+    name, code, sign, value = found.groups(default="")
+    form = _CHECKS[name.lower()]
+    if "{who}" in form and code.lower() not in _SUBJECTS:
+        raise ValueError(f"{name} needs a subject, such as $n")
+    if "{test}" in form and sign in ("", "&", "|", "/", "!/"):
+        raise ValueError(f"{name} needs a comparison, such as > 5")
+    what = inert(value.strip("'\""))
+    test = f"{'==' if sign == '=' else sign} {what}"
+    condition = form.format(who=_SUBJECTS.get(code.lower()), what=what, test=test)
+    if "{test}" not in form:
+        return f"!({condition})" if sign in ("!=", "!/") else condition
+    return f"%{_SUBJECTS[code.lower()]}.id% && {condition}" if "{who}" in form else condition
+
+
+def _command(line: str) -> str:
+    """An ordinary command goes through `mdo`, since it may be spelled like a word of DG's."""
+    prefix = ""
+    while True:
+        word, rest = first_word(line)
+        word = word.lower()
+        if word == "mob":
+            word, rest = first_word(rest)
+        elif not word.startswith("mp"):
+            return f"{prefix}mdo {_substituted(line)}"
+        name = word.lower().removeprefix("mp")
+        if name != "at":
+            break
+        place, line = first_word(rest)
+        prefix += f"mat {_substituted(place)} "
+    if name not in _COMMANDS:
+        raise ValueError(f"there is no mob command called {plain(word)!r}")
+    return f"{prefix}{_COMMANDS[name]} {_substituted(rest)}"
+
+
+def _substituted(text: str) -> str:
+    return re.sub(r"\$(.)", lambda code: _CODES.get(code[1], code[0]), text.replace("%", "%%"))

@@ -1,0 +1,87 @@
+"""What scripts compute with: text, in which a few control codes carry meaning.
+
+No player can type a control code and no source may hold one, so none of these can be forged:
+
+- A markup tag of the script's own is fenced. Any other `<` is only a `<`.
+- A reference to a character, item or room is a code and a number.
+- Outside text (what a player typed, a name) is *inert*. Each word bears a mark, and stand-ins
+  replace the characters that mean something to the language. However often it is expanded or
+  evaluated, it never becomes a variable, an operator or a script command.
+"""
+
+import re
+from typing import Final
+
+from mudserv.text import markup, printable
+
+MOST_TEXT: Final = 4096
+"""Characters in a line or a value."""
+MOST_NUMBER: Final = 2**63 - 1
+
+REFERENCE: Final = "\x03"
+INERT: Final = "\x04"
+FENCED_TAG: Final = "\x01[^\x01\x02]*\x02"
+
+_MEANINGFUL: Final = '%|&=!<>-+/*()".'
+_STAND_INS: Final = "\x05" + "".join(map(chr, range(0x0E, 0x1C)))
+_VEIL: Final = str.maketrans(_MEANINGFUL, _STAND_INS)
+_UNVEIL: Final = str.maketrans(_STAND_INS, _MEANINGFUL, INERT + "\x01\x02")
+
+_MAYBE_TAG = re.compile(r"<([\w#/-]{1,30})>")
+_TAG = re.compile(f"({FENCED_TAG})")
+_WORD_START = re.compile(r"(?<!\S)(?=\S)")
+_NUMBER = re.compile(r"\s*([-+]?[0-9]{1,19})")
+
+
+def source_line(line: str) -> str:
+    return _MAYBE_TAG.sub(_fence, printable(line).strip())
+
+
+def _fence(found: re.Match[str]) -> str:
+    return found[0] if markup.strip(found[0]) == found[0] else f"\x01{found[1]}\x02"
+
+
+def inert(text: str) -> str:
+    return _WORD_START.sub(INERT, printable(text).translate(_VEIL))
+
+
+def plain(value: str) -> str:
+    """As it reads, without color."""
+    if value.isprintable():
+        return value
+    if "\x01" in value:
+        value = _TAG.sub(lambda tag: "<" if tag[0] == "\x01lt\x02" else "", value)
+    return value.translate(_UNVEIL)
+
+
+def as_markup(value: str) -> str:
+    """Markup with the script's own tags, and no others."""
+    pieces = _TAG.split(value)
+    pieces[::2] = [markup.escape(printable(plain(piece))) for piece in pieces[::2]]
+    pieces[1::2] = [f"<{piece[1:-1]}>" for piece in pieces[1::2]]
+    return "".join(pieces)
+
+
+def folded(value: str) -> str:
+    """For comparing, and for use as a name."""
+    return plain(value).strip().lower()
+
+
+def number(value: str) -> int:
+    """The number that it begins with, or 0."""
+    found = _NUMBER.match(plain(value))
+    return int(found[1]) if found else 0
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
+def truth(value: str) -> bool:
+    return plain(value).lstrip()[:1] not in ("", "0")
+
+
+def first_word(value: str) -> tuple[str, str]:
+    """The first word, and the rest."""
+    word, _, rest = value.lstrip().partition(" ")
+    return word, rest.lstrip()

@@ -1,0 +1,143 @@
+"""Steps through a program.
+
+Between two instructions, all that a run is lies in its `Progress`. So it can stop anywhere: for
+a `wait`, to give a loop a breath, or because this turn's steps are spent.
+"""
+
+from typing import Final
+
+from mudserv.content.zone import Trigger
+from mudserv.game.scripts import Scripted
+from mudserv.scripting.actions.line import perform
+from mudserv.scripting.expansion import expand, value_of
+from mudserv.scripting.language.compiler import compile_script
+from mudserv.scripting.language.expressions import equal
+from mudserv.scripting.language.program import Do, Instruction, Jump, Program, Switch, Unless
+from mudserv.scripting.language.values import truth
+from mudserv.scripting.reports import Mistake, Runaway, report
+from mudserv.scripting.run import (
+    LOOPS_PER_PAUSE,
+    MOST_DEPTH,
+    MOST_LOOPS,
+    STEPS_PER_TURN,
+    Meter,
+    Run,
+)
+from mudserv.scripting.state import Progress, Waiting, trigger_ids
+from mudserv.world import Refused, World, timer
+from mudserv.world.timers import PULSE
+
+_START_STEPS: Final = 5
+
+
+def is_busy(world: World, owner: Scripted, trigger: Trigger) -> bool:
+    """A trigger that is running or waiting does not start again."""
+    if (owner, trigger.id) in world.part(Meter).running:
+        return True
+    return world.timers.remaining(resume, owner, str(trigger.id)) is not None
+
+
+def start(
+    world: World, owner: Scripted, trigger: Trigger, variables: dict[str, str], result: int = 1
+) -> int:
+    """Run until its end or its first pause. Returns `result`, unless the script sets another."""
+    meter, program = world.part(Meter), compile_script(trigger.script, trigger.language)
+    meter.renew()
+    meter.started += 1
+    progress = Progress(variables, program.fingerprint, depth=meter.depth)
+    if progress.depth >= MOST_DEPTH:
+        report(world, trigger, owner, 0, f"not started: triggers nest only {MOST_DEPTH} deep")
+        return result
+    run = Run(world, meter, owner, trigger, progress, result)
+    run.charge(_START_STEPS)
+    _advance(run, program)
+    return run.result
+
+
+@timer("script", stored=True)
+def resume(world: World, owner: Scripted, tag: str) -> None:
+    progress = owner.facet(Waiting).runs.pop(int(tag), None)
+    trigger = world.catalog.triggers.get(int(tag))
+    world.save(owner)
+    if progress is None or trigger is None or trigger.id not in trigger_ids(owner):
+        return
+    program = compile_script(trigger.script, trigger.language)
+    if program.fingerprint == progress.fingerprint:
+        meter = world.part(Meter)
+        meter.renew()
+        meter.inherited_depth = progress.depth
+        _advance(Run(world, meter, owner, trigger, progress), program)
+
+
+def _advance(run: Run, program: Program) -> None:
+    instructions, progress = program.instructions, run.progress
+    key, line = (run.owner, run.trigger.id), 0
+    run.meter.running.add(key)
+    try:
+        while progress.position < len(instructions) and run.owner.present:
+            if run.pause is not None or run.meter.steps >= STEPS_PER_TURN:
+                break
+            instruction = instructions[progress.position]
+            line = instruction.line
+            progress.position += 1
+            _attempt(run, instruction)
+        # A wait on the last line still counts: it keeps the trigger from starting again.
+        if run.owner.present and (run.pause or progress.position < len(instructions)):
+            _suspend(run)
+    except Runaway as runaway:
+        report(run.world, run.trigger, run.owner, line, f"stopped: {runaway}")
+    finally:
+        run.meter.running.discard(key)
+
+
+def _suspend(run: Run) -> None:
+    if run.pause is not None:
+        run.progress.depth = 0
+    run.owner.facet(Waiting).runs[run.trigger.id] = run.progress
+    run.world.timers.start(resume, run.owner, run.pause or PULSE, str(run.trigger.id))
+    run.world.save(run.owner)
+
+
+def _attempt(run: Run, instruction: Instruction) -> None:
+    run.charge(1)
+    try:
+        _execute(run, instruction)
+    except Refused:
+        pass  # The rules would not have it, which is no fault of the script's.
+    except Mistake as mistake:
+        report(run.world, run.trigger, run.owner, instruction.line, str(mistake))
+
+
+def _execute(run: Run, instruction: Instruction) -> None:
+    progress = run.progress
+    if isinstance(instruction, Do):
+        perform(run, expand(run, instruction.text))
+        if run.callee is not None:
+            (trigger, variables), run.callee = run.callee, None
+            if not is_busy(run.world, run.owner, trigger):
+                start(run.world, run.owner, trigger, variables)
+    elif isinstance(instruction, Unless | Switch):
+        # Past the block first, so that a test which is refused counts as failed.
+        following, progress.position = progress.position, instruction.to
+        if isinstance(instruction, Switch):
+            progress.position = _case(run, instruction)
+        elif truth(value_of(run, instruction.condition)):
+            progress.position = following
+    elif isinstance(instruction, Jump):
+        progress.position = instruction.to
+    else:
+        progress.position = instruction.to
+        progress.loops += 1
+        if progress.loops > MOST_LOOPS:
+            raise Runaway(f"it looped more than {MOST_LOOPS:,} times")
+        if progress.loops % LOOPS_PER_PAUSE == 0:
+            run.pause = PULSE
+
+
+def _case(run: Run, switch: Switch) -> int:
+    subject = value_of(run, switch.subject)
+    for label, position in switch.cases:
+        run.charge(1)
+        if label is None or equal(subject, expand(run, label)):
+            return position
+    return switch.to

@@ -1,0 +1,60 @@
+"""Which triggers are at hand, by type.
+
+Every command, word and step asks, so the answer is kept on the room or character. `World` drops
+it when a mob, or an item with triggers, comes or goes.
+"""
+
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+from mudserv.content.terms import TriggerType
+from mudserv.content.zone import Trigger
+from mudserv.game.scripts import Scripted
+from mudserv.scripting.state import kind_of, trigger_ids
+from mudserv.world import Character, Room, World
+
+Listeners = dict[Scripted, list[Trigger]]
+"""In the order in which they are tried."""
+
+_FILED_WITH: Final = {
+    TriggerType.GREET_ALL: TriggerType.GREET,
+    TriggerType.LEAVE_ALL: TriggerType.LEAVE,
+}
+
+
+class _Index(NamedTuple):
+    revision: int
+    by_type: dict[TriggerType, Listeners]
+
+
+def triggers_of(world: World, owner: Scripted, kind: TriggerType | None = None) -> list[Trigger]:
+    ids = trigger_ids(owner)
+    if not ids:
+        return []
+    return [
+        trigger
+        for trigger in map(world.catalog.triggers.get, ids)
+        if trigger and (kind is None or kind in trigger.types) and trigger.owner == kind_of(owner)
+    ]
+
+
+def at_hand(world: World, holder: Room | Character) -> dict[TriggerType, Listeners]:
+    """A room's own, its mobs' and its floor's; or those of what someone wears and carries."""
+    index: _Index | None = holder.scripts
+    if index is None or index.revision != world.catalog.revision:
+        if isinstance(holder, Room):
+            owners: Iterable[Scripted] = (holder, *holder.mobs, *holder.items)
+        else:
+            owners = (*holder.worn, *holder.items)
+        index = holder.scripts = _Index(world.catalog.revision, _by_type(world, owners))
+    return index.by_type
+
+
+def _by_type(world: World, owners: Iterable[Scripted]) -> dict[TriggerType, Listeners]:
+    by_type: dict[TriggerType, Listeners] = {}
+    for owner in owners:
+        if owner.proto.triggers or owner.facets:
+            for trigger in triggers_of(world, owner):
+                for kind in {_FILED_WITH.get(each, each) for each in trigger.types}:
+                    by_type.setdefault(kind, {}).setdefault(owner, []).append(trigger)
+    return by_type

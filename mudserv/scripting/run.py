@@ -1,0 +1,108 @@
+"""One run of a trigger, as its commands and fields see it, and the meter that all runs share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+from mudserv.content.zone import Trigger
+from mudserv.game.scripts import Scripted
+from mudserv.scripting.language.values import MOST_TEXT
+from mudserv.scripting.reports import Mistake, Runaway
+from mudserv.scripting.state import MOST_VARIABLES, Progress, get_variable
+from mudserv.world import Item, Mob, Room, World
+
+STEPS_PER_TURN: Final = 2000
+"""For all scripts together. Past it, they carry on in later turns."""
+MOST_STEPS: Final = 200_000
+"""In one run, waits and all."""
+MOST_DEPTH: Final = 12
+"""Triggers that set off triggers."""
+MOST_LOOPS: Final = 1000
+LOOPS_PER_PAUSE: Final = 30
+MOST_SPAWNS: Final = 200
+ACTION_STEPS: Final = 10
+"""What it costs to act on the world, where a line of arithmetic costs 1."""
+
+
+class Meter:
+    """Spans a turn and its reactions, so that scripts cannot escape it by answering each other."""
+
+    def __init__(self, world: World) -> None:
+        self._turns = world.turns
+        self._turn = -1
+        self.steps = 0
+        self.started = 0
+        self.inherited_depth = 0
+        self.running: set[tuple[Scripted, int]] = set()
+
+    def renew(self) -> None:
+        if self._turn != self._turns.number:
+            self._turn = self._turns.number
+            self.steps = self.inherited_depth = 0
+
+    @property
+    def depth(self) -> int:
+        return self.inherited_depth + self._turns.generation + len(self.running)
+
+
+@dataclass(slots=True)
+class Run:
+    world: World
+    meter: Meter
+    owner: Scripted
+    trigger: Trigger
+    progress: Progress
+    result: int = 1
+    pause: float | None = None
+    """Set by `wait`: the seconds until it goes on."""
+    callee: tuple[Trigger, dict[str, str]] | None = None
+    """Set by `mcall`: what to run, and with which variables, before the next line."""
+    elsewhere: Room | None = None
+    """Set during `%at%`."""
+
+    @property
+    def room(self) -> Room:
+        owner = self.owner
+        return self.elsewhere or (owner if isinstance(owner, Room) else owner.room)
+
+    @property
+    def mob(self) -> Mob:
+        if not isinstance(self.owner, Mob):
+            raise Mistake("only a mob can do that")
+        return self.owner
+
+    @property
+    def item(self) -> Item:
+        if not isinstance(self.owner, Item):
+            raise Mistake("only an item can do that")
+        return self.owner
+
+    def charge(self, steps: int) -> None:
+        self.meter.steps += steps
+        self.progress.steps += steps
+        if self.progress.steps > MOST_STEPS:
+            raise Runaway(f"it took more than {MOST_STEPS:,} steps")
+
+    def charge_search(self, things: int) -> None:
+        self.charge(things // 16)
+
+    def get(self, name: str) -> str | None:
+        """A variable of this run, or else of its owner."""
+        value = self.progress.variables.get(name)
+        return get_variable(self.owner, name, self.progress.context) if value is None else value
+
+    def set(self, name: str, value: str) -> None:
+        variables = self.progress.variables
+        if name not in variables and len(variables) >= MOST_VARIABLES:
+            raise Runaway(f"it set more than {MOST_VARIABLES:,} variables")
+        variables[name] = bounded(value)
+
+
+def bounded(text: str) -> str:
+    # Twice, since the marks on what a player typed take room.
+    if len(text) > 2 * MOST_TEXT:
+        raise Runaway(f"it made a text of more than {2 * MOST_TEXT:,} characters")
+    return text
+
+
+Action = Callable[[Run, str], None]

@@ -1,0 +1,132 @@
+"""What scripts keep on characters, items and rooms. All of it is plain data."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Final
+
+from msgspec import Struct
+
+from mudserv.content.terms import Owner
+from mudserv.game.scripts import Scripted
+from mudserv.world import Entity, Event, Facet, Item, Mob, Player, Refused, World
+
+MOST_VARIABLES: Final = 1000
+"""On one holder, and in one run."""
+MOST_ATTACHED: Final = 32
+"""Each can wait only once at a time, so this also bounds one owner's pending waits."""
+
+
+class Progress(Struct, omit_defaults=True):
+    """How far one run of a trigger has come."""
+
+    variables: dict[str, str]
+    fingerprint: int
+    position: int = 0
+    context: int = 0
+    steps: int = 0
+    loops: int = 0
+    spawns: int = 0
+    depth: int = 0
+    """How many triggers led to it. Only a `wait` of its own starts the count afresh."""
+
+
+class Variables(Facet):
+    key: ClassVar[str] = "script variables"
+
+    values: dict[str, str] = {}
+    """By name; or by name, a space and a context."""
+
+
+class Waiting(Facet):
+    key: ClassVar[str] = "script waits"
+
+    runs: dict[int, Progress] = {}
+    """By trigger."""
+
+
+class Attached(Facet):
+    """In place of its prototype's. An item has no need of this: it overrides the field."""
+
+    key: ClassVar[str] = "script triggers"
+
+    triggers: tuple[int, ...] = ()
+
+
+@dataclass(slots=True)
+class Rescripted(Event):
+    """Its triggers have changed."""
+
+    owner: Scripted
+
+
+def kind_of(owner: Scripted) -> Owner:
+    if isinstance(owner, Mob):
+        return Owner.MOB
+    return Owner.ITEM if isinstance(owner, Item) else Owner.ROOM
+
+
+def trigger_ids(owner: Scripted) -> tuple[int, ...]:
+    if owner.facets and Attached.key in owner.facets:
+        return owner.facet(Attached).triggers
+    return owner.proto.triggers
+
+
+def attach(world: World, owner: Scripted, trigger_id: int) -> None:
+    trigger = world.catalog.triggers.get(trigger_id)
+    if trigger is None:
+        raise Refused("There is no trigger {id}.", id=trigger_id)
+    if trigger.owner != kind_of(owner):
+        raise Refused("Trigger {id} was written for {kind}s.", id=trigger_id, kind=trigger.owner)
+    attached = trigger_ids(owner)
+    if trigger_id not in attached:
+        if len(attached) >= MOST_ATTACHED:
+            raise Refused("One thing can have only {most} triggers.", most=MOST_ATTACHED)
+        _set_triggers(world, owner, (*attached, trigger_id))
+
+
+def detach(world: World, owner: Scripted, trigger_id: int | None) -> None:
+    kept = tuple(each for each in trigger_ids(owner) if trigger_id not in (None, each))
+    _set_triggers(world, owner, kept)
+    if trigger_id is None and owner.facets:
+        owner.facets.pop(Variables.key, None)
+
+
+def _set_triggers(world: World, owner: Scripted, triggers: tuple[int, ...]) -> None:
+    if isinstance(owner, Item):
+        world.alter(owner, triggers=triggers)
+    else:
+        owner.facet(Attached).triggers = triggers
+        (owner.room if isinstance(owner, Mob) else owner).scripts = None
+    world.emit(Rescripted(owner))
+
+
+def variables_of(holder: Entity) -> dict[str, str]:
+    """For reading only."""
+    return (
+        holder.facet(Variables).values if holder.facets and Variables.key in holder.facets else {}
+    )
+
+
+def _key(holder: Entity, name: str, context: int) -> str:
+    return f"{name} {context}" if context and not isinstance(holder, Player) else name
+
+
+def get_variable(holder: Entity, name: str, context: int = 0) -> str | None:
+    values = variables_of(holder)
+    return values.get(_key(holder, name, context), values.get(name))
+
+
+def set_variable(world: World, holder: Entity, name: str, value: str, context: int = 0) -> None:
+    values, key = holder.facet(Variables).values, _key(holder, name, context)
+    if key not in values and len(values) >= MOST_VARIABLES:
+        raise Refused("One thing can hold only {most:,} variables.", most=MOST_VARIABLES)
+    values[key] = value
+    world.save(holder)
+
+
+def delete_variable(world: World, holder: Entity, name: str, context: int = 0) -> bool:
+    values = variables_of(holder)
+    for key in (_key(holder, name, context), name):
+        if values.pop(key, None) is not None:
+            world.save(holder)
+            return True
+    return False

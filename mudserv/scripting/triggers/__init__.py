@@ -1,0 +1,1 @@
+"""Where each type of trigger hooks into the game."""

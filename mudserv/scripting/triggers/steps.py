@@ -1,0 +1,128 @@
+"""Coming and going, and the doors on the way."""
+
+from mudserv.content.terms import Language, TriggerType
+from mudserv.content.zone import Trigger
+from mudserv.dispatch import Dispatcher
+from mudserv.game.doors import Operated
+from mudserv.game.movement import Arrived, Departed
+from mudserv.game.presence import Entered
+from mudserv.game.scripts import Scripted
+from mudserv.game.sight import show_room
+from mudserv.game.skills import chance
+from mudserv.scripting.finding import unnoticed
+from mudserv.scripting.firing import fire, fire_first, heed
+from mudserv.scripting.habits import Memory
+from mudserv.scripting.nearby import at_hand
+from mudserv.scripting.vocabulary import direction_named
+from mudserv.world import Character, Mob, Player, Room, World, reaction, veto
+
+
+def _attends(owner: Scripted, actor: Character) -> bool:
+    return not isinstance(owner, Mob) or (owner is not actor and owner.awake and not owner.opponent)
+
+
+def _notices(owner: Scripted, trigger: Trigger, actor: Character, unfailing: TriggerType) -> bool:
+    """MOBprograms heed only players."""
+    if trigger.language != Language.DG and not isinstance(actor, Player):
+        return False
+    return not isinstance(owner, Mob) or unfailing in trigger.types or owner.can_see(actor)
+
+
+@veto(Departed)
+def watch_the_way(world: World, step: Departed) -> None:
+    leaving = at_hand(world, step.origin).get(TriggerType.LEAVE)
+    entering = step.destination.proto.triggers or step.destination.facets
+    if not (leaving or entering) or unnoticed(step.actor):
+        return
+    for owner, triggers in leaving.items() if leaving else ():
+        if _attends(owner, step.actor):
+            _let_leave(world, step, owner, triggers)
+    came_from = str(step.direction.opposite)
+    heed(fire(world, step.destination, TriggerType.ENTER, actor=step.actor, direction=came_from))
+
+
+def _let_leave(world: World, step: Departed, owner: Scripted, triggers: list[Trigger]) -> None:
+    for trigger in triggers:
+        # ROM's exit programs guard one way, and bar it whenever they run.
+        is_dg = trigger.language == Language.DG
+        guards = direction_named(trigger.argument) == step.direction
+        applies = chance(world, trigger.number) if is_dg else guards
+        if applies and _notices(owner, trigger, step.actor, TriggerType.LEAVE_ALL):
+            way = str(step.direction)
+            heed(
+                fire_first(
+                    world, owner, [trigger], bool, result=is_dg, actor=step.actor, direction=way
+                )
+            )
+
+
+@reaction(Arrived)
+def meet_the_newcomer(world: World, arrived: Arrived) -> None:
+    comer, way = arrived.actor, arrived.direction
+    room = comer.room
+    if not at_hand(world, room) or not comer.present or unnoticed(comer):
+        return
+    came_from = str(way.opposite) if way else "none"
+    if way is None:
+        fire(world, room, TriggerType.ENTER, actor=comer, direction=came_from)
+    if arrived.quiet:
+        return
+    if isinstance(comer, Mob):
+        fire(world, comer, TriggerType.ENTRY)
+        _look_for_the_remembered(world, comer)
+    if not _greet(world, comer, room, came_from) and way and comer.room is room and comer.present:
+        world.place(comer, arrived.origin)
+        show_room(world, comer, arriving=True)
+        world.emit(Arrived(comer, room, quiet=True))
+
+
+@reaction(Entered)
+def meet_at_login(world: World, entered: Entered) -> None:
+    player = entered.actor
+    if player.present and not unnoticed(player):
+        fire(world, player.room, TriggerType.LOGIN, actor=player)
+        _greet(world, player, player.room, "none")
+
+
+def _greet(world: World, comer: Character, room: Room, came_from: str) -> bool:
+    """Returns False if one of them turns the newcomer back."""
+    welcome = True
+    for mob, triggers in at_hand(world, room).get(TriggerType.GREET, {}).items():
+        for trigger in triggers:
+            attends = comer.room is room and _attends(mob, comer)
+            if attends and _notices(mob, trigger, comer, TriggerType.GREET_ALL):
+                result = fire_first(world, mob, [trigger], actor=comer, direction=came_from)
+                welcome = welcome and result != 0
+                if result is not None and trigger.language != Language.DG:
+                    break
+    for mob in at_hand(world, room).get(TriggerType.MEMORY, ()):
+        if isinstance(mob, Mob) and _attends(mob, comer):
+            _recognize(world, mob, comer)
+    return welcome
+
+
+def _look_for_the_remembered(world: World, mob: Mob) -> None:
+    if mob.facets and Memory.key in mob.facets:
+        for known in map(world.entities.get, list(mob.facet(Memory).people)):
+            if isinstance(known, Character):
+                _recognize(world, mob, known)
+
+
+def _recognize(world: World, mob: Mob, someone: Character) -> None:
+    people = mob.facet(Memory).people
+    if someone.id in people and mob.present and someone.room is mob.room and mob.can_see(someone):
+        if command := people.pop(someone.id):
+            world.part(Dispatcher).force(mob, command)
+        else:
+            fire(world, mob, TriggerType.MEMORY, actor=someone)
+
+
+@veto(Operated)
+def watch_the_door(world: World, operated: Operated) -> None:
+    actor, way = operated.actor, operated.direction
+    if way is None or unnoticed(actor):
+        return
+    for owner, triggers in at_hand(world, actor.room).get(TriggerType.DOOR, {}).items():
+        if _attends(owner, actor) and (not isinstance(owner, Mob) or owner.can_see(actor)):
+            action = operated.action
+            heed(fire_first(world, owner, triggers, actor=actor, cmd=action, direction=str(way)))

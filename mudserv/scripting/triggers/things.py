@@ -1,0 +1,110 @@
+"""Items and coins changing hands, and being used."""
+
+from mudserv.content.terms import ItemKind, Language, TriggerType
+from mudserv.content.zone import Trigger
+from mudserv.game.appetite import Ate, Drank
+from mudserv.game.coins import GaveCoins
+from mudserv.game.handling import Dropped, Gave, Stowed, Took
+from mudserv.game.litter import Perished
+from mudserv.game.magic.events import Invoked
+from mudserv.game.wearing import TookOff, Wore
+from mudserv.scripting.firing import fire, fire_first, heed
+from mudserv.scripting.nearby import triggers_of
+from mudserv.world import Item, Mob, Refused, World, reaction, veto
+
+
+@veto(Took)
+def get(world: World, taking: Took) -> None:
+    heed(fire(world, taking.item, TriggerType.GET, actor=taking.actor))
+
+
+@veto(Dropped)
+def drop(world: World, dropping: Dropped) -> None:
+    actor, item = dropping.actor, dropping.item
+    heed(fire(world, item, TriggerType.DROP, actor=actor))
+    if item.present:
+        heed(fire(world, actor.room, TriggerType.DROP, actor=actor, object=item))
+
+
+@veto(Stowed)
+def put(world: World, stowing: Stowed) -> None:
+    heed(fire(world, stowing.item, TriggerType.DROP, actor=stowing.actor))
+
+
+def _receive_triggers(world: World, mob: Mob, *, dg: bool) -> list[Trigger]:
+    found = triggers_of(world, mob, TriggerType.RECEIVE)
+    return [each for each in found if (each.language == Language.DG) == dg]
+
+
+@veto(Gave)
+def give(world: World, gift: Gave) -> None:
+    heed(fire(world, gift.item, TriggerType.GIVE, actor=gift.actor, victim=gift.target))
+    if isinstance(mob := gift.target, Mob) and gift.item.present:
+        triggers = _receive_triggers(world, mob, dg=True)
+        heed(fire_first(world, mob, triggers, actor=gift.actor, object=gift.item))
+
+
+@reaction(Gave)
+def receive(world: World, gift: Gave) -> None:
+    """A MOBprogram runs once the mob has the item."""
+    if isinstance(mob := gift.target, Mob):
+        triggers = _receive_triggers(world, mob, dg=False)
+        wanted = [each for each in triggers if _names(each.argument, gift.item)]
+        fire_first(world, mob, wanted, bool, actor=gift.actor, object=gift.item)
+
+
+def _names(argument: str, item: Item) -> bool:
+    names = {"all", str(item.proto.id), *item.keywords.lower().split()}
+    return not names.isdisjoint(argument.lower().split())
+
+
+@reaction(GaveCoins)
+def bribe(world: World, gift: GaveCoins) -> None:
+    if isinstance(mob := gift.target, Mob):
+        triggers = triggers_of(world, mob, TriggerType.BRIBE)
+        enough = [each for each in triggers if gift.amount >= each.number]
+        fire_first(world, mob, enough, bool, actor=gift.actor, amount=gift.amount)
+
+
+@veto(Wore)
+def wear(world: World, wearing: Wore) -> None:
+    _always(world, wearing, TriggerType.WEAR)
+
+
+@veto(TookOff)
+def remove(world: World, removal: TookOff) -> None:
+    _always(world, removal, TriggerType.REMOVE)
+
+
+@veto(Ate)
+def eat(world: World, meal: Ate) -> None:
+    _always(world, meal, TriggerType.CONSUME, "eat")
+
+
+@veto(Drank)
+def drink(world: World, draught: Drank) -> None:
+    _always(world, draught, TriggerType.CONSUME, "drink")
+
+
+@veto(Invoked)
+def quaff(world: World, use: Invoked) -> None:
+    if use.item.proto.kind in (ItemKind.POTION, ItemKind.PILL):
+        _always(world, use, TriggerType.CONSUME, "quaff")
+
+
+def _always(
+    world: World, use: Wore | TookOff | Ate | Drank | Invoked, kind: TriggerType, command: str = ""
+) -> None:
+    """tbaMUD rolls no dice for these, so many have 0 for their number."""
+    if triggers := triggers_of(world, use.item, kind):
+        heed(fire_first(world, use.item, triggers, bool, actor=use.actor, command=command))
+
+
+@veto(Perished)
+def time_is_up(world: World, perished: Perished) -> None:
+    """A timer trigger decides what becomes of its item, and `otimer` alone destroys nothing."""
+    item = perished.item
+    triggers = triggers_of(world, item, TriggerType.TIMER)
+    fire_first(world, item, triggers, bool)
+    if triggers or not item.proto.lifetime_hours:
+        raise Refused

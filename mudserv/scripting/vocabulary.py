@@ -1,0 +1,157 @@
+"""The words that tbaMUD, Merc and ROM scripts have for things that we name otherwise."""
+
+from typing import Final
+
+from mudserv.content.terms import (
+    Condition,
+    Direction,
+    ItemKind,
+    RoomFlag,
+    Slot,
+    Stat,
+    Terrain,
+)
+from mudserv.game.magic.book import Ability, abbreviates, abilities, ability_named
+from mudserv.game.targets import parse_direction
+from mudserv.game.weather import Weather
+from mudserv.scripting.language.values import folded
+
+CONDITIONS: Final = {str(each): each for each in Condition} | {
+    "invis": Condition.INVISIBLE,
+    "det-align": Condition.DETECT_ALIGNMENT,
+    "detect_evil": Condition.DETECT_ALIGNMENT,
+    "det-invis": Condition.DETECT_INVISIBLE,
+    "detect_invis": Condition.DETECT_INVISIBLE,
+    "det-magic": Condition.DETECT_MAGIC,
+    "sense-life": Condition.DETECT_HIDDEN,
+    "watwalk": Condition.WATERWALK,
+    "sanct": Condition.SANCTUARY,
+    "curse": Condition.CURSED,
+    "infra": Condition.INFRAVISION,
+    "infrared": Condition.INFRAVISION,
+    "poison": Condition.POISONED,
+    "plague": Condition.DISEASED,
+    "prot-evil": Condition.PROTECT_EVIL,
+    "prot-good": Condition.PROTECT_GOOD,
+    "sleep": Condition.ASLEEP,
+    "fly": Condition.FLYING,
+    "scuba": Condition.WATER_BREATHING,
+    "sneak": Condition.SNEAKING,
+    "hide": Condition.HIDDEN,
+    "charm": Condition.CHARMED,
+    "faerie_fire": Condition.OUTLINED,
+}
+MERC_AFFECT_BITS: Final = (
+    "blind invis detect_evil detect_invis detect_magic detect_hidden - sanct faerie_fire infra "
+    "curse - poison prot-evil - sneak hide sleep charm fly pass_door"
+)
+
+ATTRIBUTES: Final = {
+    "str": Stat.STRENGTH,
+    "dex": Stat.DEXTERITY,
+    "int": Stat.INTELLIGENCE,
+    "wis": Stat.WISDOM,
+    "con": Stat.CONSTITUTION,
+    "cha": Stat.CHARISMA,
+}
+SAVES: Final = tuple(f"saving_{each}" for each in ("para", "rod", "petri", "breath", "spell"))
+APPLIES: Final = (
+    {name: (stat, 1) for name, stat in ATTRIBUTES.items()}
+    | dict.fromkeys(SAVES, (Stat.SAVES, -1))
+    | {
+        "maxhit": (Stat.HEALTH, 1),
+        "maxmana": (Stat.MANA, 1),
+        "maxmove": (Stat.MOVES, 1),
+        "hitroll": (Stat.HITROLL, 1),
+        "damroll": (Stat.DAMROLL, 1),
+        "armor": (Stat.ARMOR, -1),
+    }
+)
+"""With the sign that turns Diku's figure into ours, in which more is always better."""
+COSMETIC_APPLIES: Final = frozenset({"age", "char_height", "char_weight"})
+
+_PLACES: Final = (
+    ("light", Slot.LIGHT, 0),
+    ("rfinger", Slot.FINGER, 0),
+    ("lfinger", Slot.FINGER, 1),
+    ("neck1", Slot.NECK, 0),
+    ("neck2", Slot.NECK, 1),
+    *[(name, Slot(name), 0) for name in ("body", "head", "legs", "feet", "hands", "arms")],
+    *[(name, Slot(name), 0) for name in ("shield", "about", "waist")],
+    ("rwrist", Slot.WRIST, 0),
+    ("lwrist", Slot.WRIST, 1),
+    ("wield", Slot.WIELD, 0),
+    ("hold", Slot.HOLD, 0),
+)
+PLACES: Final = {str(slot): (slot, 0) for slot in Slot} | {
+    word: (slot, which)
+    for index, (name, slot, which) in enumerate(_PLACES)
+    for word in (name, str(index))
+}
+"""A slot, and which of a pair, by name or by number."""
+
+MERC_POSITIONS: Final = {
+    "stunned": 3,
+    "sleeping": 4,
+    "resting": 5,
+    "sitting": 5,
+    "fighting": 6,
+    "standing": 7,
+}
+CLASSES: Final = ("mage", "cleric", "thief", "warrior")
+"""In the order of Merc's numbers."""
+
+ITEM_TYPES: Final = {kind: kind.upper() for kind in ItemKind} | {
+    ItemKind.DRINK_CONTAINER: "LIQ CONTAINER",
+    ItemKind.CORPSE: "CONTAINER",
+}
+MERC_ITEM_TYPES: Final = {
+    "1": ItemKind.LIGHT,
+    "2": ItemKind.SCROLL,
+    "3": ItemKind.WAND,
+    "4": ItemKind.STAFF,
+    "5": ItemKind.WEAPON,
+    "8": ItemKind.TREASURE,
+    "9": ItemKind.ARMOR,
+    "10": ItemKind.POTION,
+    "12": ItemKind.FURNITURE,
+    "13": ItemKind.TRASH,
+    "15": ItemKind.CONTAINER,
+    "17": ItemKind.DRINK_CONTAINER,
+    "18": ItemKind.KEY,
+    "19": ItemKind.FOOD,
+    "20": ItemKind.MONEY,
+    "22": ItemKind.BOAT,
+    "23": ItemKind.CORPSE,
+    "25": ItemKind.FOUNTAIN,
+    "26": ItemKind.PILL,
+    "drink": ItemKind.DRINK_CONTAINER,
+}
+
+ROOM_FLAGS: Final = {str(each): each for each in RoomFlag} | {
+    "death": RoomFlag.DEATH_TRAP,
+    "no_mob": RoomFlag.NO_MOBS,
+    "tunnel": RoomFlag.PRIVATE,
+    "godroom": RoomFlag.STAFF_ONLY,
+}
+SECTORS: Final = {each: each.capitalize() for each in Terrain} | {
+    Terrain.MOUNTAIN: "Mountains",
+    Terrain.SHALLOW_WATER: "Water (Swim)",
+    Terrain.DEEP_WATER: "Water (No Swim)",
+    Terrain.AIR: "In Flight",
+}
+SKIES: Final = dict(zip(Weather, ("sunny", "cloudy", "rainy", "lightning"), strict=True))
+
+_NUMBERED_WAYS: Final = {str(index): way for index, way in enumerate(Direction)}
+
+
+def direction_named(value: str) -> Direction | None:
+    return parse_direction(name := folded(value)) or _NUMBERED_WAYS.get(name)
+
+
+def spell_named(value: str) -> Ability | None:
+    """By its name, or else by the beginnings of its words."""
+    words = folded(value).split()
+    return ability_named(" ".join(words)) or next(
+        (each for each in abilities().values() if words and abbreviates(words, each)), None
+    )
