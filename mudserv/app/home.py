@@ -5,6 +5,7 @@ import fcntl
 import os
 import sqlite3
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,15 +54,19 @@ class Home:
         if not self.database.exists():
             raise Problem(f"there is no game in {self}: name its home with --home")
 
-    def lock(self) -> None:
+    def lock(self, patience: float = 0) -> None:
         """Held until `unlock`, or until the process ends in whatever way."""
         descriptor = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, PRIVATE_FILE)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(descriptor)
-            raise HomeInUse(f"the home {self} is in use by another mudserv") from None
-        self.lock_descriptor = descriptor
+        deadline = time.monotonic() + patience
+        while self.lock_descriptor is None:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                self.lock_descriptor = descriptor
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    os.close(descriptor)
+                    raise HomeInUse(f"the home {self} is in use by another mudserv") from None
+                time.sleep(0.05)
 
     def unlock(self) -> None:
         if self.lock_descriptor is not None:

@@ -20,6 +20,8 @@ from mudserv.text import markup, printable
 
 _BENCHMARK_FACT: Final = "benchmark"
 _DEFAULT_NAME: Final = "mudserv"
+_LOCK_PATIENCE: Final = 1.5
+"""Seconds. A monitor's `mudserv status` holds a stopped home for a moment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,7 @@ class Opening:
 
 def open_home(home: Home, options: Options) -> Opening:
     home.create()
-    home.lock()
+    home.lock(_LOCK_PATIENCE)
     settings = options.over(read_settings(home.settings))
     benchmark = bool(options["benchmark"])
     if benchmark and settings.public:

@@ -1,4 +1,7 @@
-"""How starting the server, or a `mudserv` command, says no."""
+"""How starting the server, and the `mudserv` command, speak to the operator."""
+
+import io
+import sys
 
 
 class Problem(Exception):
@@ -6,3 +9,9 @@ class Problem(Exception):
 
     def __str__(self) -> str:
         return " ".join(super().__str__().splitlines())
+
+
+def escape_unprintable_output() -> None:
+    """A name that the locale cannot spell is no reason to fail."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -26,7 +26,7 @@ from mudserv.app.listeners import Listeners, cause_of, default_endpoint
 from mudserv.app.logs import JsonLog
 from mudserv.app.monitoring import LagMeter, monitoring_site, resident_memory
 from mudserv.app.opening import Opening
-from mudserv.app.problem import Problem
+from mudserv.app.problem import Problem, escape_unprintable_output
 from mudserv.app.process import room_for_connections
 from mudserv.app.requests import Status
 from mudserv.app.schedule import BackupSchedule
@@ -199,6 +199,7 @@ class Server(Service):
         )
 
     def announce(self) -> None:
+        escape_unprintable_output()
         print(banner(self.opening, self.status()), flush=True)
 
     def startService(self) -> None:

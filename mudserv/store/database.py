@@ -23,6 +23,9 @@ LOCK_PATIENCE: Final = 1.0
 _CACHE_KIB: Final = 32 * 1024
 """Room for the rows of 10,000 players. It is taken only as needed."""
 
+_KEPT_JOURNAL_BYTES: Final = 16 * 2**20
+"""The journal grows while another program reads, and is cut back to this afterwards."""
+
 _EACH: Final = "json_each(CAST(:rows AS TEXT))"
 _PUT_PLAYERS: Final = f"""
     INSERT INTO players
@@ -96,6 +99,7 @@ class Database:
             )
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            connection.execute(f"PRAGMA journal_size_limit = {_KEPT_JOURNAL_BYTES}")
             self._connection = connection
         return self._connection
 

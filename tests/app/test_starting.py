@@ -52,6 +52,13 @@ def test_the_tac_file_serves_the_home_in_the_environment(home, mill):
         assert "From The File" in server.create("Ann").text
 
 
+def test_a_name_that_the_locale_cannot_spell(home, mill):
+    server = Server(home, "--world", mill, settings='name = "Café"')
+    server.environment["PYTHONIOENCODING"] = "ascii"
+    with server:
+        assert r"Caf\xe9 is ready" in server.log
+
+
 def test_as_a_daemon(home, mill, tmp_path):
     server = Server(home, "--world", mill)
     pidfile = tmp_path / "twistd.pid"

@@ -7,9 +7,11 @@ import urllib.request
 import zipfile
 from contextlib import closing, contextmanager
 
+import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from benchmarks.crash_world import write_world
 from tests.server import PASSWORD, PATIENCE, Server, mudserv, wait_until
 
 METRICS = ("--metrics", "tcp:0:interface=127.0.0.1")
@@ -203,3 +205,35 @@ def test_a_locked_database_is_told_to_staff_and_to_monitors_and_passes(home, mil
         bob.expect("You give a tin spoon to Ann")
         ann.command("drop spoon", "You drop")
         assert "The game can save again." in ann.text and "database" not in bob.text
+
+
+def test_a_full_disk_refuses_changes_until_there_is_room(server):
+    ann, bob = server.create("Ann"), server.create("Bob")
+    server.mudserv("staff", "Ann", "admin")
+    process, unlimited = psutil.Process(server.process.pid), psutil.RLIM_INFINITY
+    journal = server.home / "mudserv.db-wal"
+    process.rlimit(psutil.RLIMIT_FSIZE, (journal.stat().st_size, unlimited))
+    bob.send("give spoon ann")
+    ann.expect("The game cannot save")
+    ann.command("drop spoon", "cannot save just now")
+    assert mudserv("status", "--home", server.home).returncode == 1
+
+    process.rlimit(psutil.RLIMIT_FSIZE, (unlimited, unlimited))
+    bob.expect("You give a tin spoon to Ann")
+    server.kill()
+    server.start()
+    assert server.connect("Bob").expect("nothing") and server.connect("Ann").expect("2")
+
+
+def test_a_stopped_game_still_follows_a_rename_with_its_corpses_and_mail(home, tmp_path):
+    [way, *_] = write_world(tmp_path / "world")
+    with Server(home, "--world", tmp_path / "world") as server:
+        ann = server.create("Ann")
+        ann.send(way, "down", "mail ann A note to self", "Mind the pit.", "/s")
+        ann.expect("on its way")
+        server.kill()
+        server.mudserv("rename", "Ann", "Cora")
+        server.start()
+        cora = server.connect("Cora")
+        cora.command("get ruby corpse", "You get one ruby")
+        cora.command("mail read", "Mind the pit.")

@@ -12,12 +12,13 @@ import sys
 from collections.abc import Sequence
 from typing import Final
 
-from mudserv.app.problem import Problem
+from mudserv.app.problem import Problem, escape_unprintable_output
 
 _INTERRUPTED: Final = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    escape_unprintable_output()
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser(words[0] if words else "").parse_args(words)
     try:
