@@ -2,6 +2,8 @@
 
 import os
 import re
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Final
 
@@ -15,6 +17,8 @@ from mudserv.text import markup
 
 MANIFEST: Final = "world.toml"
 ZONES: Final = "zones"
+
+Progress = Callable[[Sequence[Zone]], Iterable[Zone]]
 
 
 class FolderReader:
@@ -83,17 +87,34 @@ def zone_file(root: Path, zone: Zone) -> Path:
 
 
 def save(part: Zone | Manifest, path: Path) -> None:
-    """Replace the file whole or not at all. Comments in the old one are lost."""
+    """Comments in the old file are lost."""
+    save_text(toml_writing.encode(part), path)
+
+
+def save_text(text: str, path: Path) -> None:
+    """Replace the file whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
     with draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(toml_writing.encode(part))
+        file.write(text)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
 
 
-def save_world(source: WorldSource, root: Path) -> None:
-    for zone in source.zones:
-        save(zone, zone_file(root, zone))
+def save_zones(zones: Sequence[Zone], root: Path, progress: Progress) -> None:
+    """None appears until all are written, so an interrupted import leaves nothing behind."""
+    (root / ZONES).mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".import-", dir=root) as drafts:
+        for zone in progress(zones):
+            save(zone, zone_file(Path(drafts), zone))
+        for zone in zones:
+            target = zone_file(root, zone)
+            while target.exists():
+                target = target.with_stem(f"{target.stem}-2")
+            zone_file(Path(drafts), zone).rename(target)
+
+
+def save_world(source: WorldSource, root: Path, progress: Progress = iter) -> None:
+    save_zones(source.zones, root, progress)
     save(source.manifest, root / MANIFEST)

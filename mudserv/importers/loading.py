@@ -1,16 +1,15 @@
 """Tells what kind of world a path holds, reads it and checks it."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
 from mudserv.content.catalog import Catalog
-from mudserv.content.checking import flaws_in
+from mudserv.content.checking import Flaw, flaws_in
 from mudserv.content.files import WorldFiles
 from mudserv.content.problems import Place, Unreadable
-from mudserv.content.references import Known
 from mudserv.content.zone import Manifest, WorldSource, Zone
 from mudserv.importers import cache as caching
 from mudserv.importers.circle import CircleImporter
@@ -18,6 +17,8 @@ from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.merc import MercImporter
 from mudserv.importers.native import NativeImporter
 from mudserv.importers.reading import Reading
+
+Vet = Callable[[Zone], Iterable[Flaw]]
 
 IMPORTERS: Final[tuple[IWorldImporter, ...]] = (NativeImporter(), CircleImporter(), MercImporter())
 DIALECTS: Final = tuple(name for importer in IMPORTERS for name in importer.dialects)
@@ -33,11 +34,11 @@ def read_world(
     dialect: str | None = None,
     *,
     cache: Path | None = None,
-    names: Known | None = None,
+    vet: Vet | None = None,
 ) -> Reading:
     """As much of a world as can be read, and its problems.
 
-    `cache` is a file to keep the result in. `names` are the spells and behaviours that exist.
+    `cache` is a file to keep the result in. `vet` finds further flaws in each zone.
     """
     path = Path(path).resolve()
     request = f"{dialect} {path}"
@@ -45,19 +46,19 @@ def read_world(
         if cache and (reading := caching.recall(cache, request)):
             return reading
         files = WorldFiles()
-        reading = _read(path, dialect, files, names or {})
+        reading = _read(path, dialect, files, vet)
         if cache and not reading.errors:
             caching.remember(cache, request, reading, files.stamps)
         return reading
 
 
-def _read(path: Path, dialect: str | None, files: WorldFiles, names: Known) -> Reading:
+def _read(path: Path, dialect: str | None, files: WorldFiles, vet: Vet | None) -> Reading:
     with files.one_file():
         importer, root = _importer_for(path, dialect, files)
         imported = importer.read(root, dialect, files)
         # After an error, most references that dangle do so only because of it.
         if not any(problem.severity == "error" for problem in files.problems):
-            _check(imported, root, files, names)
+            _check(imported, root, files, vet)
         return Reading(
             source=imported.source,
             root=str(root),
@@ -90,14 +91,15 @@ def _importer_for(
     )
 
 
-def _check(imported: Imported, root: Path, files: WorldFiles, names: Known) -> None:
+def _check(imported: Imported, root: Path, files: WorldFiles, vet: Vet | None) -> None:
     source = imported.source
     catalog = Catalog(source)
     if not catalog.rooms:
         files.report(Place(str(root)), "the world has no rooms", "error")
     parts: list[Zone | Manifest] = [source.manifest, *source.zones]
     for part in parts:
-        for flaw in flaws_in(part, catalog, names):
+        further = vet(part) if vet and isinstance(part, Zone) else ()
+        for flaw in (*flaws_in(part, catalog, {}), *further):
             files.report(imported.locate(part, flaw.path), flaw.message)
 
 

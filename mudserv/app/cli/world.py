@@ -1,0 +1,177 @@
+"""Check, inspect, import or draw a world.
+
+PATH is a folder of our zone files, or another game's top, lib, world or area folder, or one .are
+file. Nothing under PATH is ever changed.
+"""
+
+import argparse
+import json
+import os
+import sys
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any, Final
+
+import msgspec
+from tqdm import tqdm
+
+from mudserv.app.problem import Problem
+from mudserv.content import toml_writing
+from mudserv.content.catalog import Catalog
+from mudserv.content.folder import ZONES, save_world
+from mudserv.content.prototypes import RoomProto
+from mudserv.content.references import TABLES
+from mudserv.content.zone import WorldSource, Zone
+from mudserv.importers import DIALECTS, Reading, WorldError, read_world
+from mudserv.importers.census import census
+from mudserv.importers.drawing import zone_map
+from mudserv.importers.joining import add_to_world
+from mudserv.importers.vetting import vet
+from mudserv.text import markup, printable
+
+_TABLES: Final = TABLES | {"object": "items", "obj": "items"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+
+    def action(name: str, about: str, handler: object) -> argparse.ArgumentParser:
+        each = actions.add_parser(name, help=about, description=about)
+        each.add_argument("path", type=Path, metavar="PATH")
+        each.add_argument("--dialect", choices=DIALECTS, help="the format, if not the one detected")
+        each.set_defaults(handler=handler)
+        return each
+
+    check = action("check", "report what it holds and what is wrong; exits 0 if it can run", _check)
+    show = action("show", "print one room, mob, object or other part", _show)
+    show.add_argument("kind", choices=_TABLES)
+    show.add_argument("number", type=int, metavar="VNUM")
+    for each in (check, show):
+        each.add_argument("--json", action="store_true", help="print JSON")
+    convert = action("import", "write it as our zone files, or add it to the world in DIR", _import)
+    convert.add_argument("folder", type=Path, metavar="DIR")
+    draw = action("map", "draw a zone as SVG", _map)
+    draw.add_argument("zone", metavar="ZONE", help="its number, or part of its name")
+    draw.add_argument("-o", "--output", type=Path, metavar="FILE", help="instead of printing it")
+
+
+def run(arguments: argparse.Namespace) -> int | None:
+    try:
+        status: int | None = arguments.handler(arguments)
+    except WorldError as error:
+        raise Problem(error) from None
+    return status
+
+
+def _source(arguments: argparse.Namespace) -> WorldSource:
+    return read_world(arguments.path, arguments.dialect).runnable()
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    reading = read_world(arguments.path, arguments.dialect, vet=vet)
+    counts = census(reading.source)
+    if arguments.json:
+        report = {
+            "format": reading.format,
+            "dialect": reading.dialect,
+            "start_room": reading.source.manifest.start_room,
+            "counts": counts,
+            "problems": msgspec.to_builtins(reading.problems),
+        }
+        print(json.dumps(report, indent=2))
+    else:
+        _print_report(reading, counts)
+    return 1 if reading.errors else 0
+
+
+def _print_report(reading: Reading, counts: dict[str, int]) -> None:
+    # Errors come last, where they are seen.
+    for severity in ("note", "warning", "error"):
+        for problem in reading.problems:
+            if problem.severity == severity:
+                print(str(problem).replace(f"{os.getcwd()}{os.sep}", ""))
+    tally = Counter(problem.severity for problem in reading.problems)
+    print("\n" * bool(tally) + printable(f"{reading.root}: {reading.format}"))
+    for name, count in counts.items():
+        if count:
+            print(f"{count:>10,} {name.replace('_', ' ')}")
+    found = ", ".join(f"{n:,} {severity}{'s' * (n > 1)}" for severity, n in sorted(tally.items()))
+    print(f"It {'cannot' if reading.errors else 'can'} run: {found or 'no problems'}.")
+
+
+def _show(arguments: argparse.Namespace) -> None:
+    catalog = Catalog(_source(arguments))
+    entry = getattr(catalog, _TABLES[arguments.kind]).get(arguments.number)
+    if entry is None:
+        raise Problem(f"{arguments.path} has no {arguments.kind} {arguments.number}")
+    if arguments.json:
+        print(json.dumps(_facts(entry, catalog), indent=2))
+    else:
+        print(*map(printable, toml_writing.encode(entry).split("\n")[1:-1]), sep="\n")
+
+
+def _facts(entry: Any, catalog: Catalog) -> dict[str, Any]:
+    """Every field, with those that other games also have under the names that they use."""
+    facts = {"vnum": entry.id, **msgspec.structs.asdict(entry)}
+    if "name" in facts:
+        facts["name"] = markup.strip(entry.name)
+    if "keywords" in facts:
+        facts["short_description"] = facts["name"]
+    if "kind" in facts:
+        facts["type"] = entry.kind
+    if isinstance(entry, RoomProto):
+        facts["exit_details"] = entry.exits
+        facts["exits"] = {
+            name: way.to if way.to in catalog.rooms else None for name, way in entry.exits.items()
+        }
+    plain: dict[str, Any] = msgspec.to_builtins(facts, order="deterministic")
+    return plain
+
+
+def _import(arguments: argparse.Namespace) -> None:
+    reading, target = read_world(arguments.path, arguments.dialect), arguments.folder
+    source = reading.runnable()
+    progress = partial(tqdm, desc="Writing", unit=" zones", file=sys.stderr)
+    if _is_vacant(target):
+        save_world(source, target, progress)
+        print(f"Wrote {len(source.zones):,} zones of a {reading.format} world to {target}.")
+    else:
+        world = read_world(target)
+        if not world.editable or not Path(world.root).is_dir():
+            raise Problem(f"{target} is neither empty nor a world of mudserv zone files")
+        if world.root == reading.root:
+            raise Problem(f"{target} cannot be added to itself")
+        zones, moved = add_to_world(source, world.runnable(), Path(world.root), progress)
+        for zone in zones:
+            print(f"Added zone {zone.id}, {markup.strip(zone.name)}.")
+        if moved.offset:
+            print(f"Some of its numbers were taken, so all were raised by {moved.offset}.")
+        for doubt in moved.doubts:
+            print(printable(f"This may still name an old number: {doubt}"))
+        print("No exit leads there until you add one.")
+    if reading.problems:
+        print(f"To list what was noticed on the way: mudserv world check {arguments.path}")
+
+
+def _is_vacant(folder: Path) -> bool:
+    entries = folder.iterdir() if folder.exists() else ()
+    return all(e.name[0] == "." or (e.name == ZONES and _is_vacant(e)) for e in entries)
+
+
+def _map(arguments: argparse.Namespace) -> None:
+    drawing = zone_map(_zone_called(arguments.zone, _source(arguments)))
+    if arguments.output:
+        arguments.output.write_text(drawing, encoding="utf-8")
+    else:
+        print(drawing.encode("ascii", "xmlcharrefreplace").decode(), end="")
+
+
+def _zone_called(wanted: str, source: WorldSource) -> Zone:
+    names = {zone.id: markup.strip(zone.name) for zone in source.zones}
+    exact = [z for z in source.zones if wanted.lower() in (str(z.id), names[z.id].lower())]
+    found = exact or [zone for zone in source.zones if wanted.lower() in names[zone.id].lower()]
+    if len(found) == 1:
+        return found[0]
+    listed = "; ".join(f"{zone.id} {names[zone.id]}" for zone in (found or source.zones)[:60])
+    raise Problem(f"{'more than one' if found else 'no'} zone is called {wanted!r}: {listed}")
