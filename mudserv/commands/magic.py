@@ -19,7 +19,7 @@ def cast(turn: Turn, words: str) -> None:
     an attack goes to your opponent and anything else to you. A spell that fails costs half its
     mana. <command>spells</> lists yours, and each has help.
     """
-    spell, rest = parse_spell(turn.actor, words)
+    spell, rest = parse_spell(turn.world, turn.actor, words)
     skills.require(turn.actor, spell.name)
     target = find_target(turn.world, turn.actor, spell, rest)
     casting.cast(turn.world, turn.actor, spell, target, rest)

@@ -10,12 +10,12 @@ from mudserv.game import skills, stealth, training, vitals
 from mudserv.game.attributes import ATTRIBUTES
 from mudserv.game.combat import theft
 from mudserv.game.listing import Cell, counted, run_on, table, tap
-from mudserv.game.magic.book import Ability, Aim, abbreviates, abilities, cost_of, describe
+from mudserv.game.magic.book import Ability, Aim, Book, abbreviates, cost_of, describe
 from mudserv.game.magic.casting import use_skill
 from mudserv.game.targets import find, find_nearby
 from mudserv.game.tuning import class_named
 from mudserv.text import literal, sentence
-from mudserv.world import Character, Player, Refused, Rights, World
+from mudserv.world import Character, Refused, Rights, World
 
 _ALIASES: Final = {"backstab": ("bs",)}
 _COINS: Final = ("coins", "coin", "gold", "money")
@@ -30,7 +30,7 @@ def _use(turn: Turn, target: Character | None = None, *, skill: Ability) -> None
 
 @command_source
 def skill_commands(world: World) -> Iterator[Command]:
-    for skill in abilities().values():
+    for skill in world.part(Book).all.values():
         if skill.verb and skill.aim != Aim.PASSIVE:
             yield Command(
                 verb=skill.verb,
@@ -74,10 +74,12 @@ def track(turn: Turn, name: str) -> None:
         turn.reply("You find no trail of '{name}'.", name=name)
 
 
-def _repertoire(player: Player) -> list[Ability]:
+def _repertoire(turn: Turn) -> list[Ability]:
     """What they know or will learn, in the order that it comes."""
+    player = turn.player
     names = [*class_named(player.class_name).learns, *player.facet(skills.Training).learned]
-    return [abilities()[name] for name in dict.fromkeys(names) if name in abilities()]
+    known = turn.world.part(Book).all
+    return [known[name] for name in dict.fromkeys(names) if name in known]
 
 
 def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
@@ -102,13 +104,13 @@ def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
 @command("skills", users=Rights.PLAYER)
 def skills_(turn: Turn) -> None:
     """List your skills, and those to come."""
-    _list(turn, [each for each in _repertoire(turn.player) if each.is_skill], "skills")
+    _list(turn, [each for each in _repertoire(turn) if each.is_skill], "skills")
 
 
 @command("spells", aliases=("sp",), users=Rights.PLAYER)
 def spells(turn: Turn) -> None:
     """List your spells, and those to come."""
-    _list(turn, [each for each in _repertoire(turn.player) if not each.is_skill], "spells")
+    _list(turn, [each for each in _repertoire(turn) if not each.is_skill], "spells")
 
 
 @command(
@@ -125,7 +127,7 @@ def practice(turn: Turn, name: str = "") -> None:
     sessions, which make them more reliable. So does using them.
     """
     player = turn.player
-    repertoire = _repertoire(player)
+    repertoire = _repertoire(turn)
     known = [each for each in repertoire if skills.proficiency(player, each.name)]
     if not name:
         left = counted(player.facet(skills.Training).practices, "practice session")

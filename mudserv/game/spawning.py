@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from random import Random
 from typing import Any
 
 from mudserv.content import dice
@@ -35,8 +36,7 @@ def _ordinary(level: int) -> dict[Stat, int]:
     }
 
 
-def spawn_mob(world: World, proto: MobProto, room: Room) -> Mob:
-    rng = world.rng
+def base_stats(proto: MobProto, rng: Random) -> dict[Stat, int]:
     base = _ordinary(proto.level) | proto.stats
     if proto.health is not None:
         base[Stat.HEALTH] = max(1, dice.roll(proto.health, rng))
@@ -44,6 +44,12 @@ def spawn_mob(world: World, proto: MobProto, room: Room) -> Mob:
         base[Stat.ARMOR] = proto.armor
     if proto.hitroll is not None:
         base[Stat.HITROLL] = proto.hitroll
+    return base
+
+
+def spawn_mob(world: World, proto: MobProto, room: Room) -> Mob:
+    rng = world.rng
+    base = base_stats(proto, rng)
     mob = Mob(
         id=world.new_id(),
         name=markup.strip(proto.name),

@@ -1,12 +1,11 @@
 import re
 
 import pytest
-from msgspec.structs import replace
 
 from mudserv.content.terms import Position, Stat
 from mudserv.game import vitals
 from mudserv.game.affects import remove_affect
-from mudserv.game.magic.book import Aim, abilities, ability_named
+from mudserv.game.magic.book import Ability, Aim, ExtraSpell, abilities, ability_named
 from mudserv.game.magic.casting import cast_freely
 from mudserv.game.magic.effect import Settings, effect
 from mudserv.game.pets import purge
@@ -236,7 +235,7 @@ def test_every_spell_of_the_imported_families_has_a_meaning():
     assert (len(names) > 140, missing) == (True, [])
 
 
-def test_a_plugin_can_add_an_effect(monkeypatch):
+def test_a_plugin_can_add_a_spell_and_an_effect():
     class Minting(Settings, frozen=True, kw_only=True):
         coins: int
 
@@ -246,8 +245,12 @@ def test_a_plugin_can_add_an_effect(monkeypatch):
         return True
 
     steps = ({"effect": "mint", "coins": 3, "felt": "Your purse clinks."},)
-    monkeypatch.setitem(abilities(), "armor", replace(abilities()["armor"], effects=steps))
-    with pytest.raises(ValueError, match="'armor' has an unknown effect, 'mint'"):
-        Yard()
-    ann = Yard(extra=[mint]).hero(class_name="mage", level=2)
-    assert (ann.do("cast armor"), ann.player.gold) == ("You cast armor.\nYour purse clinks.", 6)
+    spell = ExtraSpell(Ability(name="windfall", help="Pays.", aim=Aim.SELF, effects=steps))
+    with pytest.raises(ValueError, match="'windfall' has an unknown effect, 'mint'"):
+        Yard(extra=[spell])
+    game = Yard(extra=[spell, mint])
+    ann = game.hero(level=2)
+    set_proficiency(game.world, ann.player, "windfall", 100)
+    assert (ann.do("cast wind"), ann.player.gold) == ("You cast windfall.\nYour purse clinks.", 6)
+    assert "windfall" in now(ann, "spells")
+    assert "Pays." in ann.do("help windfall")

@@ -68,8 +68,8 @@ def stir_the_newcomer(world: World, arrived: Arrived) -> None:
 @timer("idle")
 def idle(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
-    if not (mob.room.area.players and mob.awake) or mob.leader:
-        return
+    if not (mob.room.area.players and mob.awake) or mob.leader or mob.outbox is not None:
+        return  # One with an outbox is being played by staff.
     _behave(world, mob, Moment.IDLE)
     if mob.present and mob.opponent is None:
         temper.look_for_trouble(world, mob)

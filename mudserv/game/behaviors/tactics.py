@@ -8,7 +8,7 @@ from mudserv.content.zone import Wording
 from mudserv.game import vitals
 from mudserv.game.behaviors.declaration import Behavior, Moment, behavior
 from mudserv.game.combat.events import FightRound
-from mudserv.game.magic.book import Ability, Aim, ability_named
+from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.casting import announce, cast_freely, check_magic, use_skill
 from mudserv.game.skills import chance
 from mudserv.game.talk import check_voice
@@ -42,7 +42,9 @@ def _useful(mob: Mob, ability: Ability) -> bool:
 
 
 def _use_one_of(world: World, mob: Mob, names: Sequence[str]) -> None:
-    choices = [found for name in names if (found := ability_named(name)) and _useful(mob, found)]
+    choices = [
+        found for name in names if (found := world.part(Book).named(name)) and _useful(mob, found)
+    ]
     if not choices or not _inclined(world):
         return
     ability = world.rng.choice(choices)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Final
 
 from mudserv.content.prototypes import ItemProto, MobProto
-from mudserv.game.magic.book import Ability, Aim, abbreviates, abilities
+from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
 from mudserv.game.skills import proficiency
 from mudserv.game.targets import find, find_nearby, parse_selector
@@ -17,9 +17,9 @@ MOST_SOUGHT: Final = 200
 _LONGEST_NAME: Final = 3
 
 
-def parse_spell(caster: Character, typed: str) -> tuple[Ability, str]:
+def parse_spell(world: World, caster: Character, typed: str) -> tuple[Ability, str]:
     """`'cure light' ann`, `cure light ann` or `c l ann`. A spell they know wins any tie."""
-    spells = [each for each in abilities().values() if not each.is_skill]
+    spells = [each for each in world.part(Book).all.values() if not each.is_skill]
     known = [each for each in spells if proficiency(caster, each.name)]
     if typed[0] in "'\"":
         name, _, rest = typed[1:].partition(typed[0])

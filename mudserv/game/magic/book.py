@@ -1,5 +1,6 @@
 """Spells and skills as `spells.toml` and `skills.toml` describe them."""
 
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
 from typing import Any
@@ -13,6 +14,7 @@ from mudserv.content.zone import Help, Wording
 from mudserv.game.help import help_source
 from mudserv.game.tuning import classes
 from mudserv.world import World
+from mudserv.world.rulebook import Declaration
 
 
 class Aim(StrEnum):
@@ -71,6 +73,7 @@ class Ability(Record, frozen=True, kw_only=True):
 
 @cache
 def abilities() -> dict[str, Ability]:
+    """Those that ship with the server. A running game has its plugins' too: see `Book`."""
     return {
         name: replace(ability, name=name, is_skill=file == "skills")
         for file in ("spells", "skills")
@@ -78,14 +81,37 @@ def abilities() -> dict[str, Ability]:
     }
 
 
+def _indexed(by_name: dict[str, Ability]) -> dict[str, Ability]:
+    return {alias: each for each in by_name.values() for alias in each.aliases} | by_name
+
+
 @cache
 def _by_any_name() -> dict[str, Ability]:
-    return {alias: each for each in abilities().values() for alias in each.aliases} | abilities()
+    return _indexed(abilities())
 
 
 def ability_named(name: str) -> Ability | None:
-    """By its name or an alias, in full."""
+    """One that ships with the server, by its name or an alias, in full."""
     return _by_any_name().get(name.lower())
+
+
+@dataclass(frozen=True, slots=True)
+class ExtraSpell(Declaration):
+    """Declares a spell or skill from a plugin. Players learn it by `set_proficiency`."""
+
+    ability: Ability
+
+
+class Book:
+    """Every spell and skill in one game: `world.part(Book)`."""
+
+    def __init__(self, world: World) -> None:
+        extras = [each.ability for each in world.rulebook.all(ExtraSpell)]
+        self.all = abilities() | {each.name: each for each in extras}
+        self._by_any_name = _indexed(self.all)
+
+    def named(self, name: str) -> Ability | None:
+        return self._by_any_name.get(name.lower())
 
 
 def abbreviates(words: list[str], ability: Ability) -> bool:
@@ -126,7 +152,7 @@ def ability_help(world: World) -> list[Help]:
     """For each class, and each spell and skill that has no command to hold its help."""
     topics = [
         Help(keywords=(each.name, *each.aliases), text=describe(each))
-        for each in abilities().values()
+        for each in world.part(Book).all.values()
         if each.verb != each.name
     ]
     for name, each in classes().items():

@@ -1,5 +1,6 @@
 """Using a spell or skill: the checks, the cost, the roll, and then each effect on each target."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
@@ -14,7 +15,7 @@ from mudserv.game.combat.blows import weapon_of
 from mudserv.game.combat.conduct import answerable, check_aid, may_harm
 from mudserv.game.combat.engagement import check_attack, join_battle
 from mudserv.game.groups import companions
-from mudserv.game.magic.book import Ability, Aim, abilities, ability_named
+from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.effect import Casting, Effect, Settings, Target
 from mudserv.game.magic.events import Cast
 from mudserv.game.talk import check_voice
@@ -49,27 +50,32 @@ _OFF_GUARD_PERCENT: Final = 75
 """Of full health. Below it, nobody can be ambushed."""
 
 
+def effect_step(
+    effects: Mapping[str, Effect], name: str, written: Mapping[str, object]
+) -> tuple[Effect, Settings]:
+    """One of the effects of the ability `name`, with its settings checked."""
+    found = effects.get(str(written.get("effect")))
+    if found is None:
+        raise ValueError(f"{name!r} has an unknown effect, {written.get('effect')!r}")
+    try:
+        return found, msgspec.convert(written, found.settings)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"{name!r} has a faulty {found.name} effect: {error}") from error
+
+
 def _steps(world: World) -> dict[str, list[tuple[Effect, Settings]]]:
-    """Each ability's effects, with their settings checked."""
     effects = {each.name: each for each in world.rulebook.all(Effect)}
-
-    def step(name: str, written: dict[str, object]) -> tuple[Effect, Settings]:
-        found = effects.get(str(written.get("effect")))
-        if found is None:
-            raise ValueError(f"{name!r} has an unknown effect, {written.get('effect')!r}")
-        try:
-            return found, msgspec.convert(written, found.settings)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"{name!r} has a faulty {found.name} effect: {error}") from error
-
-    return {name: [step(name, one) for one in each.effects] for name, each in abilities().items()}
+    return {
+        name: [effect_step(effects, name, written) for written in ability.effects]
+        for name, ability in world.part(Book).all.items()
+    }
 
 
 @reaction(Started)
 def check_the_book(world: World, started: Started) -> None:
     world.part(_steps)
     lists = [each.learns for each in classes().values()] + [*tuning().repertoires.values()]
-    if unknown := {name for each in lists for name in each} - abilities().keys():
+    if unknown := {name for each in lists for name in each} - world.part(Book).all.keys():
         raise ValueError(f"a class or a repertoire lists unknown spells: {sorted(unknown)}")
 
 
@@ -116,7 +122,7 @@ def cast_freely(
 
     The rules on who may harm whom still hold.
     """
-    spell = ability_named(name)
+    spell = world.part(Book).named(name)
     if spell is None:
         raise Refused("There is no spell called '{name}'.", name=name)
     targets = aimed_at(world, caster, spell, target)
@@ -279,6 +285,6 @@ def _tell(casting: Casting, settings: Settings, concealment: int) -> None:
 
 @reaction(WoreOff)
 def tell_of_the_end(world: World, wore_off: WoreOff) -> None:
-    ability = ability_named(wore_off.affect.name)
+    ability = world.part(Book).named(wore_off.affect.name)
     if ability is not None and ability.ends:
         wore_off.actor.tell(f"<dim>{ability.ends}</>")

@@ -12,7 +12,7 @@ from mudserv.game.appetite import Ate
 from mudserv.game.combat.conduct import check_harm
 from mudserv.game.groups import companions
 from mudserv.game.magic.aiming import find_target
-from mudserv.game.magic.book import Ability, Aim, ability_named
+from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.casting import cast_freely, check_magic, foes_of
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.events import Invoked
@@ -43,7 +43,7 @@ def invoke(world: World, user: Character, item: Item, typed: str = "") -> None:
         check_magic(user)
     if kind == ItemKind.SCROLL:
         check_voice(user)
-    aims = [(spell, _targets(world, user, spell, kind, typed)) for spell in _spells(magic)]
+    aims = [(spell, _targets(world, user, spell, kind, typed)) for spell in _spells(world, magic)]
     use = Invoked(user, item)
     world.propose(use)
     if kind in _CHARGED:
@@ -60,11 +60,13 @@ def invoke(world: World, user: Character, item: Item, typed: str = "") -> None:
 def digest(world: World, ate: Ate) -> None:
     eater = ate.actor
     if magic := ate.item.proto.magic:
-        _release(world, eater, [(spell, [eater]) for spell in _spells(magic)], magic.level, "")
+        _release(
+            world, eater, [(spell, [eater]) for spell in _spells(world, magic)], magic.level, ""
+        )
 
 
-def _spells(magic: Magic) -> list[Ability]:
-    return [spell for name in magic.spells if (spell := ability_named(name))]
+def _spells(world: World, magic: Magic) -> list[Ability]:
+    return [spell for name in magic.spells if (spell := world.part(Book).named(name))]
 
 
 def _targets(

@@ -11,7 +11,7 @@ from mudserv.game.calendar import HOUR
 from mudserv.game.combat.conduct import master_of
 from mudserv.game.combat.damage import resistance
 from mudserv.game.combat.engagement import withdraw
-from mudserv.game.magic.book import ability_named
+from mudserv.game.magic.book import Book
 from mudserv.game.magic.effect import Amount, Casting, Settings, effect
 from mudserv.game.positions import set_position
 from mudserv.game.skills import chance
@@ -148,7 +148,7 @@ def dispel(casting: Casting, settings: Dispelling) -> bool:
     """Each spell on them may go, the more likely the weaker its caster was."""
     bearer, ended = casting.subject, False
     for each in list(bearer.affects.values()):
-        spell = ability_named(each.name)
+        spell = casting.world.part(Book).named(each.name)
         if spell is None or spell.is_skill or Condition.CHARMED in each.conditions:
             continue
         spared = settings.harmful_only and bearer is not casting.caster and not spell.aim.hostile
