@@ -10,8 +10,11 @@ from twisted.internet.interfaces import IReactorTime
 
 import mudserv.commands
 import mudserv.game
+import mudserv.scripting
 from mudserv.content.catalog import Catalog
 from mudserv.content.zone import Manifest, WorldSource
+from mudserv.game.scripts import Scripts
+from mudserv.scripting import ScriptDesk
 from mudserv.session.hub import Hub
 from mudserv.session.limits import Limits
 from mudserv.store import Database, Store, strays
@@ -46,10 +49,15 @@ def assemble(
     Without `offload`, the database is used in the caller's own thread.
     """
     rulebook = Rulebook(
-        [*declared_in(mudserv.game, mudserv.commands), *extra, *declared_in(strays)]
+        [
+            *declared_in(mudserv.game, mudserv.commands, mudserv.scripting),
+            *extra,
+            *declared_in(strays),
+        ]
     )
     world = World(Catalog(source), rulebook, clock=clock.seconds, rng=rng, on_fault=on_fault)
     store = Store(world, database, clock, offload)
     hub = Hub(world, store, clock, limits)
+    world.provide(Scripts, ScriptDesk(world))
     world.provide(Logs, StoredLogs(hub, store))
     return Game(world, store, hub)
