@@ -21,6 +21,7 @@ _MOSTLY: Final = 0.5
 _NEARLY_ALL: Final = 0.97
 """tbaMUD has nine tenths of CircleMUD in it, and is another world."""
 _A_FEW: Final = 10
+_OURS: Final = "mudserv"
 _IN_PLACE: Final = 0.2
 _SKETCH: Final = 40
 """A world with this few marks can be rewritten from end to end in one sitting."""
@@ -47,6 +48,8 @@ class Identity(Struct, frozen=True):
         """Whether this is `earlier`, perhaps moved, edited, grown or cut down."""
         old, new = (set(_little_endian(array("I", each.marks))) for each in (earlier, self))
         shared, smaller, larger = len(old & new), *sorted((len(old), len(new)))
+        if self.dialect != earlier.dialect and _OURS not in (self.dialect, earlier.dialect):
+            return shared >= _NEARLY_ALL * larger  # Envy has all of Merc in it.
         if shared >= max(min(_NEARLY_ALL * smaller, smaller - _A_FEW), _MOSTLY * smaller):
             return True
         if self.dialect != earlier.dialect:

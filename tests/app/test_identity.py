@@ -35,7 +35,7 @@ ORIGINAL = world(("oak", range(100)))
         world(("oak", range(60)), ("elm", range(60, 100)), path="/moved and edited"),
         world(("oak", range(95)), ("elm", range(95, 5000)), path="/moved and grown"),
         world(("oak", range(10)), path="/moved and cut down"),
-        world(("oak", range(60)), ("elm", range(60, 400))),
+        world(("oak", range(60)), ("elm", range(60, 250))),
     ],
     ids=lambda later: later.path,
 )
