@@ -55,6 +55,14 @@ def decode_plain(text: str, shape: type[R], file: str) -> R:
     return _convert(_parse(text, file), text, shape, file)
 
 
+def convert(document: dict[str, Any], shape: type[R]) -> R:
+    """For values that come from no file. Raises `ValueError`."""
+    try:
+        return msgspec.convert(document, shape)
+    except msgspec.ValidationError as error:
+        raise ValueError(_explain(str(error), document, shape)[1]) from None
+
+
 def _convert(document: dict[str, Any], text: str, shape: type[R], file: str) -> R:
     try:
         return msgspec.convert(document, shape)

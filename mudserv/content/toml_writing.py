@@ -21,23 +21,23 @@ _FOLD = re.compile(rf".{{1,{_WIDTH - 2}}}\Z|.{{40,{_WIDTH - 3}}} (?=\S)|.+?(?: (
 
 
 def encode(record: Record) -> str:
-    return "\n".join([f"format = {FORMAT}", *_table(_plain(record), ""), ""])
+    return "\n".join([f"format = {FORMAT}", *table_lines(plain(record), ""), ""])
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Builtin values, without the fields that have their defaults."""
     if isinstance(value, Record):
         config = value.__struct_config__
         table = {config.tag_field: config.tag} if config.tag_field else {}
         for name, default in _defaults(type(value)):
             if (field := getattr(value, name)) != default:
-                table[name] = _plain(field)
+                table[name] = plain(field)
         return table
     if isinstance(value, dict):
-        return {str(key): _plain(member) for key, member in value.items()}
+        return {str(key): plain(member) for key, member in value.items()}
     if isinstance(value, frozenset):
         return sorted(value)
-    return list(map(_plain, value)) if isinstance(value, tuple) else value
+    return list(map(plain, value)) if isinstance(value, tuple) else value
 
 
 @cache
@@ -49,43 +49,46 @@ def _defaults(shape: type[Record]) -> list[tuple[str, Any]]:
     ]
 
 
-def _table(table: dict[str, Any], prefix: str) -> Iterator[str]:
+def table_lines(table: dict[str, Any], prefix: str) -> Iterator[str]:
     sections = {
         name: value
         for name, value in table.items()
-        if isinstance(value, list) and isinstance(value[0], dict) and name not in _ALWAYS_INLINE
+        if isinstance(value, list)
+        and value
+        and isinstance(value[0], dict)
+        and name not in _ALWAYS_INLINE
     }
     for name, value in table.items():
         if name not in sections:
-            yield from _pair(name, value)
+            yield from pair_lines(name, value)
     for name, members in sections.items():
         for member in members:
             yield f"\n[[{prefix}{name}]]"
-            yield from _table(member, f"{prefix}{name}.")
+            yield from table_lines(member, f"{prefix}{name}.")
 
 
-def _pair(key: str, value: Any) -> Iterator[str]:
-    line = f"{key} = {_inline(value)}"
+def pair_lines(key: str, value: Any) -> Iterator[str]:
+    line = f"{key} = {inline(value)}"
     fits = len(line) <= _WIDTH and "\\n" not in line
     if isinstance(value, dict) and value and (key == "exits" or not fits):
         for name, member in value.items():
-            yield from _pair(f"{key}.{_key(name)}", member)
+            yield from pair_lines(f"{key}.{_key(name)}", member)
     elif isinstance(value, list) and (key == "resets" or not fits):
-        yield from (f"{key} = [", *(f"  {_inline(member)}," for member in value), "]")
+        yield from (f"{key} = [", *(f"  {inline(member)}," for member in value), "]")
     elif isinstance(value, str) and not fits:
         yield f"{key} = {_block(value)}"
     else:
         yield line
 
 
-def _inline(value: Any) -> str:
+def inline(value: Any) -> str:
     if isinstance(value, str):
         return f'"{_ESCAPED_IN_LINE.sub(_escape, value)}"'
     if isinstance(value, dict):
-        pairs = ", ".join(f"{_key(name)} = {_inline(member)}" for name, member in value.items())
+        pairs = ", ".join(f"{_key(name)} = {inline(member)}" for name, member in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
+        return f"[{', '.join(map(inline, value))}]"
     return str(value).lower()
 
 
@@ -97,7 +100,7 @@ def _block(text: str) -> str:
 
 
 def _key(name: str) -> str:
-    return name if _BARE_KEY.fullmatch(name) else _inline(name)
+    return name if _BARE_KEY.fullmatch(name) else inline(name)
 
 
 def _escape(found: re.Match[str]) -> str:
