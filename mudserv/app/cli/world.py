@@ -9,6 +9,7 @@ import json
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, Final
@@ -19,6 +20,7 @@ from tqdm import tqdm
 from mudserv.app.problem import Problem
 from mudserv.content import toml_writing
 from mudserv.content.catalog import Catalog
+from mudserv.content.checking import Flaw
 from mudserv.content.folder import ZONES, save_world
 from mudserv.content.prototypes import RoomProto
 from mudserv.content.references import TABLES
@@ -28,6 +30,7 @@ from mudserv.importers.census import census
 from mudserv.importers.drawing import zone_map
 from mudserv.importers.joining import add_to_world
 from mudserv.importers.vetting import vet
+from mudserv.scripting import check_script
 from mudserv.text import markup, printable
 
 _TABLES: Final = TABLES | {"object": "items", "obj": "items"}
@@ -69,7 +72,7 @@ def _source(arguments: argparse.Namespace) -> WorldSource:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    reading = read_world(arguments.path, arguments.dialect, vet=vet)
+    reading = read_world(arguments.path, arguments.dialect, vet=_flaws)
     counts = census(reading.source)
     if arguments.json:
         report = {
@@ -83,6 +86,14 @@ def _check(arguments: argparse.Namespace) -> int:
     else:
         _print_report(reading, counts)
     return 1 if reading.errors else 0
+
+
+def _flaws(zone: Zone) -> Iterator[Flaw]:
+    yield from vet(zone)
+    for index, trigger in enumerate(zone.triggers):
+        for line, message in check_script(trigger):
+            where = f", line {line} of its script" if line else ""
+            yield Flaw(("triggers", index, "script"), f"trigger {trigger.id}{where}: {message}")
 
 
 def _print_report(reading: Reading, counts: dict[str, int]) -> None:

@@ -1,0 +1,115 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from mudserv.app.cli import main
+from mudserv.content.catalog import Catalog
+from mudserv.importers import load_world, loading, read_world
+from tests.importers.samples import CIRCLE, ROM, TBAMUD, edited, write_circle
+
+
+@pytest.fixture
+def world(capsys):
+    def run(*words):
+        status = main(["world", *map(str, words)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_check_reports_counts_and_problems(tmp_path, world):
+    write_circle(tmp_path, edited(CIRCLE, "wld/1.wld", "2 103 101", "2 103 555"))
+    status, out, _ = world("check", tmp_path, "--json")
+    report = json.loads(out)
+    (warning,) = [each for each in report["problems"] if each["severity"] == "warning"]
+
+    assert (status, report["format"], report["counts"]["exits"]) == (0, "CircleMUD 3.1", 3)
+    assert (warning["file"].endswith("1.wld"), warning["line"]) == (True, 7)
+    assert "It can run: 1 note, 1 warning." in world("check", tmp_path)[1]
+
+
+def test_check_fails_where_there_is_no_world(tmp_path, world):
+    status, out, _ = world("check", tmp_path)
+
+    assert status == 1 and "holds no world" in out
+
+
+def test_check_knows_spells_and_behaviors(tmp_path, world):
+    (tmp_path / "z.toml").write_text(
+        'format = 1\nid = 1\nname = "Z"\n[[rooms]]\nid = 1\nname = "R"\nbehaviors = ["dunp"]\n'
+        '[[items]]\nid = 1\nname = "i"\nkeywords = "i"\nmagic.spells = ["heal", "hael"]\n'
+    )
+    out = world("check", tmp_path / "z.toml")[1]
+
+    assert "z.toml:7: warning: room 1: no room behavior is called 'dunp'" in out
+    assert "z.toml:12: warning: item 1: no spell or skill is called 'hael'" in out
+
+
+def test_show(tmp_path, world):
+    write_circle(tmp_path, edited(CIRCLE, "wld/1.wld", "1 -1 100", "1 -1 555"))
+
+    def show(kind, number):
+        return json.loads(world("show", tmp_path, kind, number, "--json")[1])
+
+    assert show("room", 100)["exits"] == {"north": 101, "east": None}
+    assert show("room", 101)["exits"] == {"south": None}
+    assert (show("mob", 100)["name"], show("object", 103)["type"]) == ("the tanner", "potion")
+    assert 'name = "Lime Pits"' in world("show", tmp_path, "room", 101)[1]
+    assert world("show", tmp_path, "room", 7)[::2] == (1, f"mudserv: {tmp_path} has no room 7\n")
+
+
+def test_import_writes_the_same_world(tmp_path, world):
+    old = write_circle(tmp_path / "old", TBAMUD)
+
+    assert world("import", old, tmp_path / "new")[0] == 0
+    assert load_world(tmp_path / "new") == load_world(old)
+
+
+def test_import_never_writes_into_another_games_folder(tmp_path, world):
+    old = write_circle(tmp_path, TBAMUD)
+    before = sorted(old.rglob("*"))
+
+    assert world("import", old, old)[0] == 1
+    assert sorted(old.rglob("*")) == before
+
+
+def test_an_area_whose_numbers_are_taken_is_renumbered(tmp_path, world):
+    area, home = tmp_path / "yard.are", tmp_path / "home"
+    script = "mob oload 201\nsay 200 nails."
+    area.write_text(ROM.replace("say Mind the tar.", script).replace("0 0 200\n", "0 0 100\n"))
+    world("import", write_circle(tmp_path / "old", CIRCLE), home)
+    world("import", area, home)
+    status, out, _ = world("import", area, home)
+    catalog = Catalog(load_world(home))
+
+    assert status == 0 and "raised by 100" in out and "say 200 nails." in out
+    assert sorted(catalog.rooms) == [100, 101, 200, 201, 300, 301]
+    assert (catalog.rooms[300].exits["east"].to, catalog.rooms[301].exits["west"].to) == (301, 100)
+    assert (catalog.zones[3].resets[0].mob, catalog.shops[300].products) == (300, (301,))
+    assert catalog.triggers[300].script.startswith("mob oload 301")
+    assert catalog.manifest.credits.count("Russ Taylor") == 1
+
+
+def test_map_draws_every_room(tmp_path, world):
+    write_circle(tmp_path, edited(CIRCLE, "wld/1.wld", "Lime Pits", "<b>Lime & Pits"))
+    status, out, _ = world("map", tmp_path, "tannery")
+    titles = ElementTree.fromstring(out).findall("{*}g/{*}title")
+
+    assert (status, [title.text for title in titles]) == (0, ["Drying Yard", "<b>Lime & Pits"])
+    assert world("map", tmp_path, "9")[2] == "mudserv: no zone is called '9': 1 The Tannery\n"
+
+
+def test_the_cache_serves_until_a_file_changes(tmp_path, monkeypatch):
+    old, cache = write_circle(tmp_path / "old", CIRCLE), tmp_path / "cache"
+    cache.touch()
+    first = read_world(old, cache=cache)
+    with monkeypatch.context() as patch:
+        patch.setattr(loading, "IMPORTERS", ())
+        assert read_world(old, cache=cache) == first
+
+    cache.write_bytes(cache.read_bytes().replace(b"Lime", b"Time"))
+    assert read_world(old, cache=cache) == first
+
+    write_circle(old, edited(CIRCLE, "wld/1.wld", "Lime Pits", "Salt Store"))
+    assert read_world(old, cache=cache).source.zones[0].rooms[1].name == "Salt Store"
