@@ -93,6 +93,14 @@ def _pack_span(out: Out, span: Span) -> None:
     out.pack_bytes(_packed_style(span[1])).pack_very_long_string(span[0])
 
 
+def _is_heading(line: Line) -> bool:
+    """A title, with nothing after it but an aside such as a room's number."""
+    spans = line.spans
+    if not spans or spans[0][1] != _TITLE or line.layout != Layout.PROSE:
+        return False
+    return all(style in (_TITLE, ROLES["dim"]) or text.isspace() for text, style in spans)
+
+
 def _pack_item(out: Out, item: views.ItemView) -> None:
     _pack_name(_pack_name(out, item.name), item.handle)
     out.pack_string(item.kind).pack_int8u(item.wearable).pack_string(item.slot or "")
@@ -153,10 +161,8 @@ def line(out: Out, said: Line) -> None:
 
     Int8U layout, String channel, list of *span*
     """
-    spans = said.spans
-    titled = spans and spans[0][1][:3] == _TITLE[:3] and said.layout == Layout.PROSE
-    out.pack_int8u(_HEADING if titled else said.layout).pack_string(said.channel)
-    _pack_list(out, spans, _pack_span)
+    out.pack_int8u(_HEADING if _is_heading(said) else said.layout).pack_string(said.channel)
+    _pack_list(out, said.spans, _pack_span)
 
 
 @server_opcode("prompt", Prompt)

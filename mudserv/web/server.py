@@ -61,7 +61,12 @@ class WebFactory(ServerFactory["WebProtocol"]):
 
     def hello(self) -> Hello:
         world = self.gate.lobby.hub.world
-        greeting = [line for line in notice(world, "greeting") if line.layout != Layout.ART]
+        title = self.gate.lobby.name.casefold()  # The page has that in large letters already.
+        greeting = [
+            line
+            for line in notice(world, "greeting")
+            if line.layout != Layout.ART and str(line).casefold() != title
+        ]
         longest = self.gate.limits.line_length
         return Hello(self.pages.version, longest, class_summaries(world), greeting)
 

@@ -7,6 +7,8 @@ import { styled } from "./log.js";
 
 const MOST_HISTORY = 200;
 const MOST_WORDS = 1000;
+const COMMAND_COLOR = 14;
+const SUGGESTION = /^([a-z]+)( [a-z0-9.]+){0,4}$/;
 const WORD = /\p{L}[\p{L}\p{N}'-]{2,}/gu;
 
 /** @type {Record<string, string>} */
@@ -86,6 +88,15 @@ export class Entry {
     }
     if (this.#words.size > 2 * MOST_WORDS) {
       this.#words = new Set([...this.#words].slice(-MOST_WORDS));
+    }
+  }
+
+  /** Lets a command that the text suggests be tapped, to send just what it says. @param {Line} line */
+  link({ spans }) {
+    for (const span of spans) {
+      if (span.color !== COMMAND_COLOR || span.emphasis || span.actions.length) continue;
+      const verb = span.text.match(SUGGESTION)?.[1];
+      if (verb && verb !== "quit" && this.verbs.includes(verb)) span.actions = [span.text];
     }
   }
 

@@ -66,6 +66,8 @@ const gate = new Gate(connection, {
   show(line) {
     story.add(line);
     entry.learn(line);
+    // After the rest of the message, which at login brings the verbs.
+    queueMicrotask(() => entry.link(line));
     if (line.channel) chat.add(line);
   },
   entered: () => entry.focus(),

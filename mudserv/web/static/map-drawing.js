@@ -26,7 +26,7 @@ const GLYPHS = {
 };
 const SKULL = "M-5-5 5 5M5-5-5 5";
 /** @type {Record<string, string>} */
-const STAIRS = { up: "M4-5h7l-3.5-6z", down: "M4 5h7l-3.5 6z" };
+const STAIRS = { up: "M8-9h10l-5-8z", down: "M8 9h10l-5 8z" };
 
 /** @param {Place} place */
 export const point = ({ x, y }) => ({ x: x * CELL, y: -y * CELL });
