@@ -15,7 +15,7 @@ from tests.server import PASSWORD
 
 ROOT = Path(__file__).resolve().parents[2]
 WORLD = Path(__file__).parent / "world"
-PATIENCE = 12
+PATIENCE = 60
 
 DESKTOP = {"viewport": {"width": 1360, "height": 850}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}

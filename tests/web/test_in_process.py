@@ -17,6 +17,7 @@ from mudserv.game.creation import new_player
 from mudserv.importers import load_world
 from mudserv.net.gate import Gate
 from mudserv.session.client import IClient
+from mudserv.session.limits import Limits
 from mudserv.testing import TestGame
 from mudserv.text import Data
 from mudserv.web import WebFactory, WebSettings
@@ -62,6 +63,7 @@ class Wire:
 
 def serve(*extra):
     game = TestGame(load_world(WORLD), extra=extra)
+    game.hub.limits = Limits()
     return game, WebFactory(Gate(game.lobby), WebSettings())
 
 

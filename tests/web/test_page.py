@@ -82,7 +82,7 @@ def test_a_password_asked_in_the_game_is_neither_shown_nor_remembered(visit):
     tab = visit().create("Ann")
     tab.send("password")
     expect(tab.input).to_have_attribute("type", "password")
-    tab.send("swordfish")
+    tab.send("swordfish", "")
     expect(tab.input).to_have_attribute("type", "text")
     tab.input.press("ArrowUp")
     expect(tab.input).to_have_value("password")

@@ -80,8 +80,8 @@ def test_a_bad_message_closes_that_socket_alone(port, message, code, reason):
         closed = client.closing()
         assert closed[0] == code
         assert reason in closed[1]
-        bystander.type("Nobody")
-        bystander.expect("Nobody")
+        bystander.type("Zed")
+        bystander.expect("Zed")
 
 
 @pytest.mark.parametrize("origin", ["https://friend.example", "http://127.0.0.1:{port}", None])
@@ -115,14 +115,14 @@ def test_resuming_repeats_only_what_a_silent_socket_never_received(server, port)
         asleep.send(asleep.out("watch"))
         asleep.create("Eve")
         fay = server.create("Fay")
-        fay.command("say first", "first")
-        asleep.expect("first")
+        fay.command("say earlier", "earlier")
+        asleep.expect("earlier")
         fay.command("say second", "second")
         resume = awake.out("resume").pack_string(token_of(asleep)).pack_int32u(asleep.count)
         awake.send(resume, awake.out("command").pack_long_string("inventory"))
         awake.expect("second")
         awake.expect("You are carrying")
-        assert "first".encode("utf-16-le") not in awake.heard
+        assert "earlier".encode("utf-16-le") not in awake.heard
     with Socket(port) as latecomer:
         latecomer.send(resume)
         latecomer.expect("log in again")

@@ -69,7 +69,7 @@ export class Entry {
   ask({ question, secret, spans }) {
     if (secret !== this.secret) {
       this.#input.type = secret ? "password" : "text";
-      if (!secret) this.#input.value = "";
+      if (!secret) this.#set("");
     }
     // The game's own prompt says what the gauges show.
     if (question || this.#asking) {
@@ -102,7 +102,7 @@ export class Entry {
 
   /** Starts a line for the player to finish. @param {string} text */
   begin(text) {
-    this.#input.value = text;
+    this.#set(text);
     this.#input.focus();
   }
 
@@ -117,7 +117,12 @@ export class Entry {
     if (line.trim() && !this.secret) {
       this.#history = [line, ...this.#history.filter((old) => old !== line)].slice(0, MOST_HISTORY);
     }
-    this.#input.value = "";
+    this.#set("");
+  }
+
+  /** @param {string} text */
+  #set(text) {
+    this.#input.value = text;
     this.#recalling = this.#completing = null;
   }
 
@@ -138,7 +143,7 @@ export class Entry {
     if (this.secret || event.isComposing || this.#isKeypad(event)) return;
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (step) this.#recall(step);
-    else if (event.key === "Escape") this.#input.value = "";
+    else if (event.key === "Escape") this.#set("");
     else if (event.key !== "Tab" || event.shiftKey || !this.#complete()) return;
     event.preventDefault();
   }

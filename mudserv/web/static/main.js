@@ -1,6 +1,7 @@
 // Wires the page's parts to the connection, and hands plugins their API.
 
 import { followAppearance } from "./appearance.js";
+import { STEPS } from "./chart.js";
 import { Chat } from "./chat.js";
 import { Connection } from "./connection.js";
 import { button, element, part, shape } from "./dom.js";
@@ -52,9 +53,9 @@ function act(action) {
   else type(action);
 }
 
-/** @param {Element} anchor @param {string[]} actions */
+/** An open exit is taken at once. @param {Element} anchor @param {string[]} actions */
 function offer(anchor, actions) {
-  if (actions.length === 1) return act(actions[0]);
+  if (actions.length === 1 || actions[0] in STEPS) return act(actions[0]);
   const choices = actions.map((action) => ({
     label: action.replace(/ $/, "…"),
     choose: () => act(action),

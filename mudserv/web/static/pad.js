@@ -1,31 +1,36 @@
 // The movement pad. Each key shows whether there is a way out on its side.
 
-import { button, part } from "./dom.js";
+import { STEPS } from "./chart.js";
+import { button, part, shape } from "./dom.js";
 import { Barrier } from "./protocol.js";
 
 /** @import { Connection } from "./connection.js" */
 
 const KEYS = [
-  ["northwest", "NW"],
-  ["north", "N"],
-  ["northeast", "NE"],
-  ["up", "Up"],
-  ["west", "W"],
-  ["look", "Look"],
-  ["east", "E"],
-  ["scan", "Scan"],
-  ["southwest", "SW"],
-  ["south", "S"],
-  ["southeast", "SE"],
-  ["down", "Down"],
-];
+  ["northwest", "north", "northeast", "up"],
+  ["west", "look", "east", "scan"],
+  ["southwest", "south", "southeast", "down"],
+].flat();
+
+/** An arrow for a compass point, and otherwise the word. @param {string} command */
+function face(command) {
+  const [east, north] = STEPS[command] ?? [0, 0];
+  if (!east && !north) return command;
+  const transform = `rotate(${(Math.atan2(east, north) * 180) / Math.PI})`;
+  const arrow = shape("path", { d: "M0 6V-6M-5-1 0-6 5-1", transform });
+  return shape("svg", { viewBox: "-10 -10 20 20", "aria-hidden": "true" }, arrow);
+}
 
 /** @param {Connection} connection @param {(command: string) => void} press */
 export function showPad(connection, press) {
-  for (const [command, label] of KEYS) {
-    const key = button({ "aria-label": command }, () => press(command), label);
+  for (const command of KEYS) {
+    const key = button(
+      { "aria-label": command, title: command },
+      () => press(command),
+      face(command),
+    );
     part("pad").append(key);
-    if (command === "look" || command === "scan") continue;
+    if (!(command in STEPS)) continue;
     connection.on("here", ({ room }) => {
       const way = room?.ways.find(({ direction }) => direction === command);
       const shut = way?.barrier === Barrier.CLOSED_DOOR;
