@@ -198,7 +198,7 @@ class Server:
     def refusal(self):
         """Try to start it, expecting one line and a failure. Returns the line."""
         ended = subprocess.run(
-            self.command_line(), capture_output=True, text=True, timeout=PATIENCE
+            self.command_line(), input="", capture_output=True, text=True, timeout=PATIENCE
         )
         lines = (ended.stdout + ended.stderr).splitlines()
         assert ended.returncode != 0 and len(lines) == 1, lines

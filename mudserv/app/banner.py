@@ -24,8 +24,12 @@ def addresses(opening: Opening, listeners: Iterable[Listener]) -> list[tuple[str
 
 
 def contents(catalog: Catalog) -> dict[str, int]:
-    tables = (catalog.zones, catalog.rooms, catalog.mobs, catalog.items)
-    return dict(zip(("zones", "rooms", "mobs", "objects"), map(len, tables), strict=True))
+    return {
+        "zones": len(catalog.zones),
+        "rooms": len(catalog.rooms),
+        "mobs": len(catalog.mobs),
+        "objects": len(catalog.items),
+    }
 
 
 def banner(opening: Opening, status: Status) -> str:

@@ -76,11 +76,11 @@ class Listeners:
             ) from None
         outcome: list[Any] = []
         endpoint.listen(factory).addBoth(outcome.append)
-        if not outcome:
-            raise Problem(f"{description!r} is no endpoint for {kind}: it does not listen")
-        [port] = outcome
+        port: Any = outcome[0] if outcome else None
         if isinstance(port, Failure):
             raise Problem(f"cannot listen for {kind} on {description}: {cause_of(port.value)}")
+        if not hasattr(port, "stopListening"):
+            raise Problem(f"{description!r} is no endpoint for {kind}: it does not listen")
         secure = certificate is not None or plain.startswith(("ssl:", "tls:"))
         self.all.append(Listener(kind, description, secure, port))
         if self._local_only and not self.all[-1].local:

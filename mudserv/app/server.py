@@ -167,7 +167,8 @@ class Server(Service):
         except ValueError as error:
             raise Problem(error) from None
         except CannotListenError as error:
-            place = ":".join(str(part) for part in (error.interface, error.port) if part)
+            where = error.port
+            place = f"{error.interface}:{where}" if isinstance(where, int) else os.fsdecode(where)
             raise Problem(f"cannot listen for intermud on {place}: {cause_of(error)}") from None
         return service
 

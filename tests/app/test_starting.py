@@ -127,6 +127,8 @@ def test_a_start_that_fails_binds_the_home_to_nothing(home, mill):
         ([], "start_room = 999999", "has no such room"),
         ([], '[tls]\ncertificate = "no.pem"\nhostname = "a.test"', "no.pem cannot be read"),
         ([], '[web]\nlisten_tls = ["tcp:0"]', "needs a [tls] table"),
+        (["--web", "stdio:"], "", "it does not listen"),
+        (["--driver", "/no/such/socket"], "", "intermud on /no/such/socket: No such file"),
         (["--public"], "", "loopback only"),
         (["--telnet", "tcp:0"], "", "loopback only"),
         (["--intermud", "0.0.0.0:0"], "", "loopback only"),

@@ -1,6 +1,7 @@
 """The operator's commands, on a running game and on a stopped one."""
 
 import json
+import socket
 import sqlite3
 import urllib.error
 import urllib.request
@@ -12,6 +13,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.crash_world import write_world
+from mudserv.net.unix import socket_address
 from tests.server import PASSWORD, PATIENCE, Server, mudserv, wait_until
 
 METRICS = ("--metrics", "tcp:0:interface=127.0.0.1")
@@ -237,3 +239,12 @@ def test_a_stopped_game_still_follows_a_rename_with_its_corpses_and_mail(home, t
         cora = server.connect("Cora")
         cora.command("get ruby corpse", "You get one ruby")
         cora.command("mail read", "Mind the pit.")
+
+
+@pytest.mark.parametrize("junk", [b"\xff\xfe", b"{}", b'{"request": "explode"}', b"[" * 5000])
+def test_the_control_socket_refuses_what_it_does_not_understand(server, junk):
+    with socket.socket(socket.AF_UNIX) as control:
+        control.connect(socket_address(server.home / "control.sock"))
+        control.sendall(junk + b"\n")
+        assert json.loads(control.recv(4096))["failed"]
+    server.mudserv("status")
