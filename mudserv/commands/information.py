@@ -1,5 +1,6 @@
 """Help, and what the game has to tell."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Final
@@ -67,22 +68,25 @@ def help_(turn: Turn, topic: str = "") -> None:
     raise Refused("There is no help on '{topic}'. Try <command>help</> alone.", topic=topic)
 
 
+def by_topic(commands: Iterable[Command]) -> list[Line]:
+    verbs: dict[str, list[str]] = {}
+    for each in commands:
+        verbs.setdefault(each.topic or "other", []).append(each.verb)
+    return [
+        run_on(
+            [tap(verb, f"help {verb}") for verb in sorted(verbs[topic])],
+            literal(f"{topic.capitalize()}: ", ROLES["title"]),
+        )
+        for topic in sorted(verbs)
+    ]
+
+
 @command("commands", aliases=("com",))
 def commands(turn: Turn) -> None:
     """List every command that you can use, by subject."""
-    by_topic: dict[str, list[str]] = {}
-    for each in turn.world.part(Dispatcher).verbs(turn.rights).commands:
-        if each.users & EMBODIED and not (each.minor and each.topic == "socials"):
-            by_topic.setdefault(each.topic or "other", []).append(each.verb)
-    turn.page(
-        [
-            run_on(
-                [tap(verb, f"help {verb}") for verb in sorted(verbs)],
-                literal(f"{topic.capitalize()}: ", ROLES["title"]),
-            )
-            for topic, verbs in sorted(by_topic.items())
-        ]
-    )
+    verbs = turn.world.part(Dispatcher).verbs(turn.rights).commands
+    usual = [each for each in verbs if not (each.minor and each.topic == "socials")]
+    turn.page(by_topic(each for each in usual if each.users & EMBODIED))
 
 
 @command("time", aliases=("ti", "date"))

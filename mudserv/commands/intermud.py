@@ -5,6 +5,7 @@ from typing import Final
 from mudserv.dispatch import Turn, command
 from mudserv.game.channels import relay
 from mudserv.game.intermud import REMOTE, Intermud, MudStatus, Services, Visitor
+from mudserv.game.staff.sanctions import check_not_muted
 from mudserv.text import Data, Line, row, sentence
 from mudserv.world import STAFF, Refused, Rights
 
@@ -65,6 +66,7 @@ def interwiz(turn: Turn, text: str) -> None:
     """
     speaker = turn.actor.name
     if not turn.rights & Rights.PEER:
+        check_not_muted(turn.world, turn.actor)
         network = turn.world.port(Intermud)
         network.wiz(turn.actor, text)
         speaker = f"{speaker}@{network.name}"

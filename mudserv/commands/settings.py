@@ -181,6 +181,8 @@ def alias(turn: Turn, name: str = "", commands: str = "") -> None:
         rows = [(tap(each), body) for each, body in sorted(own.items()) if name in ("", each)]
         nothing = "You have no such alias." if name else "You have no aliases."
         return turn.page(table(turn, ("", ""), rows) or [markup.line(nothing)])
+    if turn.rights != turn.actor.rights:  # It would run later, with the rights that were withheld.
+        raise Refused("Staff make their own aliases.")
     if name in ("alias", "unalias", "quit", "!") or " " in name or len(name) > 30:
         raise Refused("An alias cannot have that name.")
     if len(commands) > aliases.MOST_BODY or commands.count(";") >= aliases.MOST_COMMANDS:

@@ -1,10 +1,11 @@
 """Who may not play: names, networks, and under a wizlock everyone but staff."""
 
 from collections import Counter
+from datetime import UTC, datetime
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import ClassVar, Final
 
-from mudserv.world import Facet, Refused, World
+from mudserv.world import Facet, Player, Refused, World
 
 Address = IPv4Address | IPv6Address
 
@@ -22,6 +23,13 @@ class Ban(Facet):
     by: str = ""
     until: float | None = None
     """By the world's clock. None is for ever."""
+
+    @property
+    def term(self) -> str:
+        """Words to follow "banned"."""
+        if self.until is None:
+            return ""
+        return f" until {datetime.fromtimestamp(self.until, UTC):%Y-%m-%d %H:%M} UTC"
 
     def refusal(self, subject: str) -> Refused:
         reason = f": {self.reason}" if self.reason else "."
@@ -61,6 +69,25 @@ class Bans:
 
     def all(self) -> dict[str, Ban]:
         return {key: ban for key, ban in self._records.all(Ban).items() if self._in_force(key)}
+
+    def described(self) -> list[str]:
+        return [
+            f"{target}{ban.term}, by {ban.by or 'staff'}: {ban.reason or 'no reason given'}"
+            for target, ban in self.all().items()
+        ] or ["Nobody is banned."]
+
+    def players_under(self, target: str) -> list[Player]:
+        """Those in the game whom a ban on it would cover."""
+        key, players = _key(target), self._world.players
+        if "/" not in key:
+            return [players[key]] if key in players else []
+        network = ip_network(key)
+        return [
+            player
+            for player in players.values()
+            if player.link and (address := parse_address(player.link.address))
+            if address in network
+        ]
 
     def add(self, target: str, ban: Ban) -> str:
         """Returns the target as it is listed. Nobody who is connected is put out by this."""

@@ -18,6 +18,7 @@ from mudserv.intermud.peers import Peer, PeerTable, Unwelcome
 from mudserv.intermud.rates import Journal, Rate, label
 from mudserv.intermud.settings import Address, IntermudSettings
 from mudserv.session.hub import Hub
+from mudserv.world.rulebook import Rulebook
 from mudserv.world import World
 
 TICK: Final = 0.1
@@ -39,11 +40,11 @@ def describe(name: str, udp_port: int, login_port: int) -> Mud:
     )
 
 
-def plugin_commands(world: World) -> dict[int, IntermudCommand]:
+def plugin_commands(rulebook: Rulebook) -> dict[int, IntermudCommand]:
     taken = {*FROM_PEERS, *messages.FROM_DRIVERS, sealing.PART, sealing.RECEIPT}
     taken |= {messages.INFO, messages.MUDINFO_REPLY}
     commands: dict[int, IntermudCommand] = {}
-    for command in world.rulebook.all(IntermudCommand):
+    for command in rulebook.all(IntermudCommand):
         if command.code in taken or commands.setdefault(command.code, command) is not command:
             raise ValueError(
                 f"a plugin declares the intermud command {command.code}, which is taken"
@@ -66,7 +67,7 @@ class Daemon:
         world, clock = hub.world, hub.reactor.seconds
         self._hub = hub
         self._settings = settings
-        self._commands = plugin_commands(world)
+        self._commands = plugin_commands(world.rulebook)
         self._messages = Rate(100, 20, clock)
         self._queries = Rate(10, 1, clock)
         self.journal = journal = Journal(clock)

@@ -12,6 +12,8 @@ from mudserv.game.links import LinkLost, PasswordDesk, Reconnected
 from mudserv.game.notices import notice
 from mudserv.game.preferences import Preferences
 from mudserv.game.presence import enter_game, leave_game
+from mudserv.game.staff.desk import StaffDesk
+from mudserv.game.staff.surveillance import return_to_body
 from mudserv.session.accounts import Accounts
 from mudserv.session.client import IClient
 from mudserv.session.hub import Hub
@@ -20,6 +22,7 @@ from mudserv.session.password_change import SessionPasswordDesk
 from mudserv.session.passwords import Hasher
 from mudserv.session.results import Goodbye, LoginRefused, LoginResult, ResumeToken
 from mudserv.session.session import Session
+from mudserv.session.staff_desk import SessionStaffDesk
 from mudserv.text import BLANK, Data, Layout, Line, markup, sentence
 from mudserv.world import STAFF, Player, Refused
 
@@ -52,6 +55,7 @@ class Lobby:
         self._by_token: dict[str, Session] = {}
         self._stopped = False
         hub.world.provide(PasswordDesk, SessionPasswordDesk())
+        hub.world.provide(StaffDesk, SessionStaffDesk(self))
 
     def stop(self, reason: str = "") -> None:
         """Stop keeping time. With a reason, tell it to everyone and hang up."""
@@ -166,6 +170,7 @@ class Lobby:
             player.facet(Preferences).screen_reader = session.preferences.screen_reader
             world.save(player)
         if player.present and isinstance(player.link, Session):
+            return_to_body(world, player)
             self._take_over(session, player.link)
             self._welcome(player.link, player)
             player.link.replay()

@@ -81,7 +81,7 @@ class Session(Link):
         self.missed: deque[Message] | None = None
         self.watching: dict[View, object] = {}
         """Each view that the client wants, and the value that it was last sent."""
-        self.watchers: tuple[Character, ...] = ()
+        self.watchers: tuple[Player, ...] = ()
         """Staff who are snooping."""
         self._debt = 0.0
         """Recent commands that the rate has yet to forgive."""
@@ -146,6 +146,10 @@ class Session(Link):
         self._answered = True
         self.outbox.send()
 
+    def end_dialogue(self) -> None:
+        self.dialogue = None
+        self._drop_input()
+
     def page(self, lines: Sequence[Line]) -> None:
         pages = self.client.paginate(lines) if self.client and not self.dialogue else [lines]
         self.outbox.send(*pages[0])
@@ -175,8 +179,7 @@ class Session(Link):
         self.client = None
         self.lost_at = self.hub.world.clock()
         if self.dialogue and self.dialogue.prompt().question in ("pager", "password"):
-            self.dialogue = None
-            self._drop_input()
+            self.end_dialogue()
 
     def take_client_of(self, newcomer: "Session") -> None:
         """Carry on with the connection of a session that has logged in as the same character."""
@@ -376,9 +379,12 @@ class Session(Link):
             if latest.spans != self._prompt.spans:  # The old one has its bytes already.
                 self._prompt = latest
         for view, last in self.watching.items():
-            if view.topics & stale and (value := view.look(world, player)) != last:
-                self.watching[view] = value
-                messages.append(Data(value))
+            try:
+                if view.topics & stale and (value := view.look(world, player)) != last:
+                    self.watching[view] = value
+                    messages.append(Data(value))
+            except Exception as fault:  # A plugin's view must not cost them the rest.
+                world.turns.on_fault(fault)
 
     def _adopt_preferences(self, player: Player) -> None:
         self.preferences = player.facet(Preferences)
@@ -389,5 +395,6 @@ class Session(Link):
         mark = markup.spans("<dim>% </>")
         lines = [line for line in unbundled(messages) if isinstance(line, Line)]
         for watcher in self.watchers:
-            watcher.send(*[Line(mark + line.spans, line.layout) for line in lines])
+            if lines and isinstance(watcher.link, Session):
+                watcher.link.outbox.send(*[Line(mark + line.spans, line.layout) for line in lines])
         self.hub.flush_soon()

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import msgspec
+from twisted.logger import Logger
 
 from mudserv.game.views import View
 from mudserv.telnet import codes
@@ -19,6 +20,8 @@ from mudserv.world import Player, World
 from mudserv.world.rulebook import Declaration
 
 T = TypeVar("T")
+
+_log = Logger()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,10 +60,14 @@ def message(name: str, body: object = None) -> bytes:
 
 
 def encode(value: object, packages: Iterable[Outgoing]) -> bytes:
-    kind = type(value)
-    return b"".join(
-        [message(each.name, each.body(value)) for each in packages if each.kind is kind]
-    )
+    kind, encoded = type(value), b""
+    for each in packages:
+        if each.kind is kind:
+            try:
+                encoded += message(each.name, each.body(value))
+            except Exception:  # A plugin's message must not cost a player the rest.
+                _log.failure("Cannot write the GMCP message {name}", name=each.name)
+    return encoded
 
 
 def covered(packages: Iterable[Outgoing], modules: Iterable[str]) -> frozenset[Outgoing]:

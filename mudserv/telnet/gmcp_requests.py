@@ -55,7 +55,8 @@ def _handle(link: "TelnetProtocol", name: str, json: bytes) -> None:
 def _take_turn(world: World, player: Player, declared: gmcp.Incoming, body: Any) -> None:
     world.ledger.may_refuse = True
     try:
-        declared.handler(world, player, body)
+        if player.rights:  # A frozen player has none.
+            declared.handler(world, player, body)
     except Refused as refusal:
         refusal.tell(player)
     finally:

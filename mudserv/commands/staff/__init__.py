@@ -1,0 +1,1 @@
+"""The commands of staff. `wizhelp` lists them under the names of these modules."""

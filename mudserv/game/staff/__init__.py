@@ -1,0 +1,1 @@
+"""What stands behind the commands of staff: rank, sanctions and the audit log."""

@@ -1,0 +1,162 @@
+"""What `set` can change about a character."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, Final
+
+from mudserv.content.terms import Sex, Stat
+from mudserv.game import progress, vitals
+from mudserv.game.attributes import ATTRIBUTES, MOST_ALIGNMENT
+from mudserv.game.magic.book import ability_named
+from mudserv.game.movement import transport
+from mudserv.game.skills import Training, set_proficiency
+from mudserv.game.tuning import classes, tuning
+from mudserv.world import Character, Player, Refused, World
+from mudserv.world.world import MOST_GOLD
+
+MOST_FIGURE: Final = 1_000_000
+_MOST_TITLE: Final = 60
+_RESERVES: Final = (Stat.HEALTH, Stat.MANA, Stat.MOVES)
+_MODIFIERS: Final = (Stat.ARMOR, Stat.HITROLL, Stat.DAMROLL, Stat.SAVES)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    read: Callable[[World, str], Any]
+    """Turns what was typed into a value, or refuses it."""
+    write: Callable[[World, Any, Any], object]
+    players_only: bool = False
+
+
+def _number(least: int, most: int) -> Callable[[World, str], int]:
+    def read(world: World, typed: str) -> int:
+        digits = typed.replace(",", "").removeprefix("-")
+        if digits.isdecimal() and len(digits) <= 10:
+            value = -int(digits) if typed.startswith("-") else int(digits)
+            if least <= value <= most:
+                return value
+        raise Refused("Give a number from {least:,} to {most:,}.", least=least, most=most)
+
+    return read
+
+
+def _choice(typed: str, choices: Collection[str]) -> str:
+    if typed.lower() not in choices:
+        raise Refused("Give one of: {choices}.", choices=", ".join(choices))
+    return typed.lower()
+
+
+def _read_level(world: World, typed: str) -> int:
+    return _number(1, tuning().progress.top_level)(world, typed)
+
+
+def _read_title(world: World, typed: str) -> str:
+    if len(typed) > _MOST_TITLE:
+        raise Refused("A title can be at most {most} characters.", most=_MOST_TITLE)
+    return "" if typed.lower() == "none" else typed
+
+
+def _read_room(world: World, typed: str) -> int:
+    if (room_id := _number(0, MOST_GOLD)(world, typed)) not in world.rooms:
+        raise Refused("There is no room {typed}.", typed=typed)
+    return room_id
+
+
+def _read_skill(world: World, typed: str) -> tuple[str, int]:
+    name, _, percent = typed.rpartition(" ")
+    if (ability := ability_named(world, name.strip("'\" "))) is None:
+        raise Refused("Give a skill or spell in full, and then a percentage.")
+    return ability.name, _number(0, 100)(world, percent)
+
+
+def _plain(name: str) -> Callable[[World, Character, object], None]:
+    return lambda world, character, value: setattr(character, name, value)
+
+
+def _sessions(name: str) -> Callable[[World, Player, int], None]:
+    return lambda world, player, value: setattr(player.facet(Training), name, value)
+
+
+def _base(stat: Stat) -> Callable[[World, Character, int], None]:
+    def write(world: World, character: Character, value: int) -> None:
+        if isinstance(character, Player):
+            with progress.growing(world, character):
+                character.base[stat] = value
+        else:
+            character.base[stat] = value
+
+    return write
+
+
+def _write_level(world: World, character: Character, level: int) -> None:
+    if isinstance(character, Player):
+        progress.set_level(world, character, level)
+    else:
+        character.level = level
+
+
+def _write_experience(world: World, player: Player, experience: int) -> None:
+    levels = range(1, tuning().progress.top_level + 1)
+    level = max(each for each in levels if progress.experience_for(each) <= experience)
+    if level != player.level:
+        progress.set_level(world, player, level)
+    player.experience = experience
+
+
+def _write_class(world: World, player: Player, name: str) -> None:
+    with progress.growing(world, player):
+        player.class_name = name
+
+
+def _write_room(world: World, character: Character, room_id: int) -> None:
+    if character.present:
+        transport(world, character, world.rooms[room_id])
+    else:
+        character.room = world.rooms[room_id]
+
+
+_SEXES: Final = (Sex.MALE, Sex.FEMALE, Sex.NEUTRAL)
+FIELDS: Final[dict[str, Field]] = {
+    **{stat: Field(_number(0, MOST_FIGURE), _plain(stat)) for stat in _RESERVES},
+    **{f"max{stat}": Field(_number(1, MOST_FIGURE), _base(stat)) for stat in _RESERVES},
+    **{stat: Field(_number(3, 25), _base(stat)) for stat in ATTRIBUTES},
+    **{stat: Field(_number(-1000, 1000), _base(stat)) for stat in _MODIFIERS},
+    "alignment": Field(_number(-MOST_ALIGNMENT, MOST_ALIGNMENT), _plain("alignment")),
+    "gold": Field(_number(0, MOST_GOLD), _plain("gold")),
+    "level": Field(_read_level, _write_level),
+    "room": Field(_read_room, _write_room),
+    "sex": Field(lambda world, typed: Sex(_choice(typed, _SEXES)), _plain("sex")),
+    "bank": Field(_number(0, MOST_GOLD), _plain("bank"), players_only=True),
+    "class": Field(lambda world, typed: _choice(typed, classes()), _write_class, players_only=True),
+    "experience": Field(_number(0, MOST_GOLD), _write_experience, players_only=True),
+    "practices": Field(_number(0, 10_000), _sessions("practices"), players_only=True),
+    "trains": Field(_number(0, 10_000), _sessions("trains"), players_only=True),
+    "title": Field(_read_title, _plain("title"), players_only=True),
+    "skill": Field(
+        _read_skill,
+        lambda world, player, skill: set_proficiency(world, player, *skill),
+        players_only=True,
+    ),
+}
+_CUSTOMARY: Final = {"hp": "health", "hit": "health", "maxhit": "maxhealth", "maxhp": "maxhealth"}
+
+
+def field_meant(typed: str) -> str:
+    """By its name, or a prefix that no other has."""
+    typed = _CUSTOMARY.get(typed.lower(), typed.lower())
+    meant = [typed] if typed in FIELDS else [name for name in FIELDS if name.startswith(typed)]
+    if len(meant) != 1:
+        raise Refused("You can set: {fields}.", fields=", ".join(sorted(meant or FIELDS)))
+    return meant[0]
+
+
+def set_field(world: World, character: Character, name: str, value: object) -> None:
+    """The character need not be in the game."""
+    field = FIELDS[name]
+    if field.players_only and not isinstance(character, Player):
+        raise Refused("Only players have that.")
+    world.save(character, durable=True)
+    world.refresh(character)  # An absent one has no stats yet.
+    field.write(world, character, value)
+    world.refresh(character)
+    vitals.adjust(world, character)

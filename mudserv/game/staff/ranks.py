@@ -1,0 +1,163 @@
+"""Whom staff may act on. A verb says so in its pattern, and its handler checks nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from mudserv.dispatch import Turn, resolver
+from mudserv.game.staff.desk import StaffDesk
+from mudserv.game.targets import PHRASE, find, find_nearby, online, parse_selector
+from mudserv.world import Character, Mob, Player, Refused, Role, Room, World
+
+_RANKS: Final = {role: rank for rank, role in enumerate(Role)}
+
+
+def rank_of(world: World, character: Character) -> int:
+    """A mob has that of whoever has switched into it."""
+    if isinstance(character, Mob) and character.outbox is not None:
+        character = world.port(StaffDesk).possessor(character) or character
+    return _RANKS[character.role if isinstance(character, Player) else Role.PLAYER]
+
+
+def outranks(world: World, actor: Character, other: Character) -> bool:
+    return rank_of(world, actor) > rank_of(world, other)
+
+
+def _check_rank(turn: Turn, other: Character, *, or_self: bool = False) -> None:
+    if other is turn.actor:
+        if not or_self:
+            raise Refused("You cannot do that to yourself.")
+    elif not outranks(turn.world, turn.actor, other):
+        raise Refused("You do not outrank {other:voice}.", other=other)
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """A player who may be absent. The rank of one who is can be checked only on a visit."""
+
+    turn: Turn
+    name: str
+
+    def visit(self, then: Callable[[Player], None]) -> None:
+        """Call `then` with them: now, or once they are loaded. It must save what it changes."""
+
+        def checked(player: Player) -> None:
+            _check_rank(self.turn, player)
+            then(player)
+
+        world = self.turn.world
+        if present := world.players.get(self.name.lower()):
+            checked(present)
+        else:
+            world.port(StaffDesk).fetch(self.turn.player, self.name, checked)
+
+
+def _mobs_called(world: World, typed: str) -> Iterator[Mob]:
+    """Prototypes are sifted first, as most of a world's mobs share theirs with others."""
+    word = next(iter(parse_selector(typed).words), "")
+    for copies in world.mobs_of.values():
+        if copies and word in next(iter(copies)).keywords.lower():
+            yield from copies
+
+
+@resolver(most_words=PHRASE)
+def anyone(turn: Turn, typed: str) -> Character:
+    """A player by their whole name, or else someone here, or else a mob anywhere."""
+    world, actor = turn.world, turn.actor
+    found = (
+        world.players.get(typed.lower())
+        or find_nearby(actor, typed)
+        or find(actor, typed, _mobs_called(world, typed))
+    )
+    if found is None:
+        raise Refused("Nobody in the game is called '{typed}'.", typed=typed)
+    return found
+
+
+@resolver(most_words=PHRASE)
+def subordinate(turn: Turn, typed: str) -> Character:
+    found: Character = anyone.resolve(turn, typed)
+    _check_rank(turn, found)
+    return found
+
+
+@resolver(most_words=PHRASE)
+def self_or_subordinate(turn: Turn, typed: str) -> Character:
+    found: Character = anyone.resolve(turn, typed)
+    _check_rank(turn, found, or_self=True)
+    return found
+
+
+@resolver()
+def subordinates(turn: Turn, typed: str) -> list[Character]:
+    """One, or all of lower rank: in the `room`, or among `all` the players."""
+    world, actor = turn.world, turn.actor
+    if typed.lower() not in ("all", "room"):
+        return [subordinate.resolve(turn, typed)]
+    crowd = world.players.values() if typed.lower() == "all" else actor.room.characters
+    rank = rank_of(world, actor)
+    if found := [each for each in crowd if rank_of(world, each) < rank]:
+        return found
+    raise Refused("There is nobody of lower rank.")
+
+
+@resolver()
+def self_or_subordinates(turn: Turn, typed: str) -> list[Character]:
+    if typed.lower() in ("all", "room"):
+        return [*subordinates.resolve(turn, typed), turn.actor]
+    return [self_or_subordinate.resolve(turn, typed)]
+
+
+@resolver()
+def junior(turn: Turn, typed: str) -> Player:
+    """A player in the game who is of lower rank."""
+    found: Player = online.resolve(turn, typed)
+    _check_rank(turn, found)
+    return found
+
+
+@resolver()
+def account(turn: Turn, typed: str) -> Account:
+    """A player of lower rank, in the game or not."""
+    if (name := turn.world.roster.get(typed.lower())) is None:
+        raise Refused("There is no player called '{typed}'.", typed=typed)
+    if present := turn.world.players.get(typed.lower()):
+        _check_rank(turn, present)
+    return Account(turn, name)
+
+
+@resolver()
+def subject(turn: Turn, typed: str) -> Character | Account:
+    """Oneself, or anyone of lower rank, in the game or not."""
+    absent = typed.lower() in turn.world.roster and typed.lower() not in turn.world.players
+    found: Character | Account = (account if absent else self_or_subordinate).resolve(turn, typed)
+    return found
+
+
+@resolver()
+def grantable(turn: Turn, typed: str) -> Role:
+    """A role below one's own. An owner may also make owners."""
+    if typed.lower() not in _RANKS:
+        raise Refused("The roles are {roles}.", roles=", ".join(Role))
+    role, own = Role(typed.lower()), turn.player.role
+    if own != Role.OWNER and _RANKS[role] >= _RANKS[own]:
+        raise Refused("Only an owner can make someone an {role}.", role=role.value)
+    return role
+
+
+@resolver(most_words=PHRASE)
+def place(turn: Turn, typed: str) -> Room:
+    """A room by its number, or by someone who is in it."""
+    if not (typed.isascii() and typed.isdecimal()):
+        found: Character = anyone.resolve(turn, typed)
+        return found.room
+    if len(typed) > 10 or (room := turn.world.room(int(typed))) is None:
+        raise Refused("There is no room {typed}.", typed=typed)
+    return room
+
+
+@resolver()
+def short_place(turn: Turn, typed: str) -> Room:
+    """In one word, for a verb whose line goes on with more."""
+    room: Room = place.resolve(turn, typed)
+    return room

@@ -1,0 +1,106 @@
+"""Freezing and muting, which last until they are lifted.
+
+A frozen player holds no rights, so the dispatcher has no verb for them on any route.
+"""
+
+from typing import ClassVar, Final
+
+from mudserv.dispatch import Typed
+from mudserv.game.channels import Broadcast, Listeners
+from mudserv.game.combat.conduct import answerable
+from mudserv.game.combat.engagement import withdraw
+from mudserv.game.groups import ToldGroup, stop_following
+from mudserv.game.mail import Wrote
+from mudserv.game.presence import Appointed, Entered
+from mudserv.game.socials import Gestured
+from mudserv.game.staff.audit import record
+from mudserv.game.staff.desk import StaffDesk
+from mudserv.game.staff.surveillance import end_surveillance
+from mudserv.game.talk import Emoted, Said, Shouted, Told, Whispered
+from mudserv.world import Character, Facet, Mob, Player, Refused, Rights, World, reaction, veto
+
+_FROZEN: Final = "<warning>Staff have frozen you. You can do nothing until they thaw you.</>"
+_SPEECH: Final = (Said, Emoted, Shouted, Whispered, Told, ToldGroup, Broadcast, Gestured, Wrote)
+WORDY_VERBS: Final = frozenset({"afk", "bug", "description", "idea", "page", "title", "typo"})
+"""They put a player's words before others, with no event of their own."""
+
+
+class Sanctions(Facet):
+    key: ClassVar[str] = "sanctions"
+
+    frozen: bool = False
+    muted: bool = False
+
+
+_NONE: Final = Sanctions()
+
+
+def sanctions_on(character: Character) -> Sanctions:
+    """For reading. Unlike `facet`, it adds nothing to the saves of the innocent."""
+    facets = character.facets
+    return character.facet(Sanctions) if facets and Sanctions.key in facets else _NONE
+
+
+def set_frozen(world: World, player: Player, frozen: bool) -> None:
+    world.save(player, durable=True)
+    player.facet(Sanctions).frozen = frozen
+    if player.present:
+        _derive_rights(world, player)
+        if not frozen:
+            player.tell("<good>Staff have thawed you.</>")
+
+
+def set_muted(world: World, player: Player, muted: bool) -> None:
+    world.save(player, durable=True)
+    player.facet(Sanctions).muted = muted
+    if muted:
+        world.port(StaffDesk).interrupt(player)
+    words = "<warning>Staff have muted you.</>" if muted else "<good>You may speak again.</>"
+    world.port(StaffDesk).body(player).tell(words)
+
+
+def _derive_rights(world: World, player: Player) -> None:
+    frozen = sanctions_on(player).frozen
+    player.rights = Rights(0) if frozen else player.role.rights
+    if frozen:
+        end_surveillance(world, player)
+        withdraw(world, player)
+        stop_following(world, player)
+        world.port(StaffDesk).interrupt(player)
+        player.tell(_FROZEN)
+    world.refresh(player)
+    world.part(Listeners).tune(player)
+
+
+def _stay_frozen(world: World, event: Entered | Appointed) -> None:
+    if event.actor.present and sanctions_on(event.actor).frozen:
+        _derive_rights(world, event.actor)
+
+
+def check_not_muted(world: World, speaker: Character) -> None:
+    """Nor may a muted player speak through a pet, or a mob that they have switched into."""
+    if isinstance(speaker, Mob):
+        possessor = speaker.outbox and world.port(StaffDesk).possessor(speaker)
+        speaker = possessor or answerable(speaker)
+    if sanctions_on(speaker).muted:
+        raise Refused("Staff have muted you.")
+
+
+@veto(Typed)
+def screen_command(world: World, typed: Typed) -> None:
+    """One veto for three purposes, since every command pays for it."""
+    actor = typed.actor
+    if type(actor) is Mob and actor.outbox and (owner := world.port(StaffDesk).possessor(actor)):
+        record(world, owner.name, f"(as {actor.name}) {typed.word} {typed.rest}")
+    if typed.command is None:
+        if not actor.rights:
+            raise Refused(_FROZEN)
+    elif typed.command.verb in WORDY_VERBS:
+        check_not_muted(world, actor)
+
+
+HOOKS: Final = (
+    reaction(Entered)(_stay_frozen),
+    reaction(Appointed)(_stay_frozen),
+    *[veto(kind)(lambda world, event: check_not_muted(world, event["actor"])) for kind in _SPEECH],
+)
