@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar
 
 from mudserv.content.terms import Position, Stat
 from mudserv.dispatch import Turn, command
@@ -12,15 +12,14 @@ from mudserv.game.attributes import ATTRIBUTES, attribute, leaning
 from mudserv.game.carrying import most_items, most_weight
 from mudserv.game.coins import coins
 from mudserv.game.combat.blows import armor_of, damroll_of, hitroll_of
+from mudserv.game.creation import checked_title
 from mudserv.game.editor import TextEditor
 from mudserv.game.listing import counted, run_on, table
 from mudserv.game.presence import Quit, leave_game
 from mudserv.game.progress import experience_to_go
 from mudserv.game.skills import Training
-from mudserv.text import printable, sentence
+from mudserv.text import sentence
 from mudserv.world import Character, Refused, Rights, topics
-
-MOST_TITLE: Final = 50
 
 
 @command("score", aliases=("sc",), users=Rights.PLAYER)
@@ -129,9 +128,7 @@ def _duration(seconds: float | None) -> str:
 def title(turn: Turn, text: str = "") -> None:
     """Set the words that follow your name. With none, clear them."""
     player = turn.player
-    if len(text) > MOST_TITLE:
-        raise Refused("A title can be at most {most} characters.", most=MOST_TITLE)
-    player.title = printable(text).strip()
+    player.title = checked_title(text)
     turn.world.changed(player, topics.STATUS)
     turn.reply("You are now {name}.", name=f"{player.name} {player.title}".strip())
 

@@ -1,10 +1,21 @@
 """New characters."""
 
+from typing import Final
+
 from mudserv.content.terms import Stat
 from mudserv.game.progress import figures
 from mudserv.game.skills import Training
 from mudserv.game.tuning import class_named, classes, tuning
-from mudserv.world import Player, World
+from mudserv.text import printable
+from mudserv.world import Player, Refused, World
+
+MOST_TITLE: Final = 50
+
+
+def checked_title(text: str) -> str:
+    if len(text) > MOST_TITLE:
+        raise Refused("A title can be at most {most} characters.", most=MOST_TITLE)
+    return printable(text).strip()
 
 
 def class_summaries(world: World) -> dict[str, str]:

@@ -19,7 +19,6 @@ from mudserv.intermud.rates import Journal, Rate, label
 from mudserv.intermud.settings import Address, IntermudSettings
 from mudserv.session.hub import Hub
 from mudserv.world.rulebook import Rulebook
-from mudserv.world import World
 
 TICK: Final = 0.1
 """Seconds between calls of `Daemon.tick`."""

@@ -73,7 +73,7 @@ class IntermudService(Service):
         game: bool,
     ) -> None:
         self.mud_name = settings.mud_name(name)
-        plugin_commands(hub.world)
+        plugin_commands(hub.world.rulebook)
         self.address = settings.socket_address(public=public)
         self.driver_path = home / settings.driver
         self.login_port = settings.login_port or login_port

@@ -6,16 +6,20 @@ from random import Random
 import msgspec
 from twisted.internet.task import Clock
 
+from mudserv.api import IMudPlugin
 from mudserv.app.game import assemble
+from mudserv.app.plugins import admit
 from mudserv.content.terms import Slot
 from mudserv.content.zone import Manifest, WorldSource, Zone
 from mudserv.game import views
+from mudserv.game.browser import ServerOpcode
 from mudserv.game.creation import new_player
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.session.limits import Limits
 from mudserv.session.lobby import Lobby
 from mudserv.session.passwords import Hasher
 from mudserv.store import Database
+from mudserv.telnet.gmcp import Outgoing
 from mudserv.testing.seat import Seat
 from mudserv.world import Holder, Item, Mob, Role
 from mudserv.world.rulebook import Declaration
@@ -28,6 +32,7 @@ _VIEWS = [found for found in vars(views).values() if isinstance(found, views.Vie
 class TestGame:
     """`world` is a `WorldSource`, or the TOML of one zone. A fault in any turn is raised.
 
+    So is any problem with one of `plugins`. Those that are merely installed play no part.
     Given an earlier game's `database`, it is that game after a crash.
     """
 
@@ -38,6 +43,7 @@ class TestGame:
         world: WorldSource | str,
         *,
         seed: int = 1,
+        plugins: Iterable[IMudPlugin] = (),
         extra: Iterable[Declaration] = (),
         database: Database | None = None,
         limits: Limits = NO_LIMITS,
@@ -57,17 +63,23 @@ class TestGame:
             limits=limits,
             rng=Random(seed),
             on_fault=self.faults.append,
-            extra=extra,
+            extra=[*extra, *admit(plugins, self.faults.append)],
         )
         self.world, self.store, self.hub = game.world, game.store, game.hub
         self.lobby = Lobby(self.hub, Hasher(cheap=True))
+        rulebook = self.world.rulebook
+        senders: list[ServerOpcode | Outgoing] = [
+            *rulebook.all(ServerOpcode),
+            *rulebook.all(Outgoing),
+        ]
+        self._views = _VIEWS + [each.view for each in senders if each.view]
         self.hub.start()
         self.settle()
 
     def connect(self, address: str = "127.0.0.1") -> Seat:
         """A new connection, at the first prompt."""
         seat = Seat(self.settle, address)
-        self.lobby.connect(seat).watch(_VIEWS)
+        self.lobby.connect(seat).watch(self._views)
         return seat
 
     def join(

@@ -4,14 +4,13 @@ from typing import Final
 
 from mudserv.commands.information import by_topic
 from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game.channels import announce as announce_on
-from mudserv.game.listing import counted, run_on, tap
+from mudserv.game.listing import counted
 from mudserv.game.presence import appoint
 from mudserv.game.staff.desk import Power, StaffDesk
 from mudserv.game.staff.plugins import PluginReport
 from mudserv.game.staff.ranks import Account
 from mudserv.game.staff.sanctions import check_not_muted
-from mudserv.text import ROLES, Line, literal, sentence
+from mudserv.text import Line, sentence
 from mudserv.world import EMBODIED, Player, Refused, Rights, Role, World, echo, timer
 from mudserv.world.entities import Sky
 

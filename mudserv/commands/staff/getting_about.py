@@ -59,7 +59,9 @@ def transfer(turn: Turn, who: list[Character], place: Room | None = None) -> Non
 
     <command>all</> is every player of lower rank, and <command>room</> is everyone here.
     """
-    do_to_each(turn, who, be_transferred, "You transfer {whom}.", str((place or turn.actor.room).id))
+    do_to_each(
+        turn, who, be_transferred, "You transfer {whom}.", str((place or turn.actor.room).id)
+    )
 
 
 @command("invis [<on:on_or_off>]", aliases=("wizinvis",), users=Rights.BUILDER)

@@ -5,7 +5,6 @@ A sentinel with no behavior has none, and a world without players runs nothing a
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Final
 
 from mudserv.content.terms import MobFlag, Position
@@ -34,8 +33,12 @@ def _behave(world: World, mob: Mob, moment: Moment) -> None:
         found = world.part(_handlers).get((moment, name))
         ready = mob.present and (mob.opponent is None) == (moment == Moment.IDLE)
         if ready and found and found.handler and len(arguments) == len(found.arguments):
-            with suppress(Refused):
+            try:
                 found.handler(world, mob, *arguments)
+            except Refused:
+                pass
+            except Exception as fault:  # A plugin's behavior must not stop the mob's others.
+                world.turns.on_fault(fault)
 
 
 def _has_business(mob: Mob) -> bool:

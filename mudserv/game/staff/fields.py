@@ -7,7 +7,8 @@ from typing import Any, Final
 from mudserv.content.terms import Sex, Stat
 from mudserv.game import progress, vitals
 from mudserv.game.attributes import ATTRIBUTES, MOST_ALIGNMENT
-from mudserv.game.magic.book import ability_named
+from mudserv.game.creation import checked_title
+from mudserv.game.magic.book import Book
 from mudserv.game.movement import transport
 from mudserv.game.skills import Training, set_proficiency
 from mudserv.game.tuning import classes, tuning
@@ -15,7 +16,6 @@ from mudserv.world import Character, Player, Refused, World
 from mudserv.world.world import MOST_GOLD
 
 MOST_FIGURE: Final = 1_000_000
-_MOST_TITLE: Final = 60
 _RESERVES: Final = (Stat.HEALTH, Stat.MANA, Stat.MOVES)
 _MODIFIERS: Final = (Stat.ARMOR, Stat.HITROLL, Stat.DAMROLL, Stat.SAVES)
 
@@ -51,9 +51,7 @@ def _read_level(world: World, typed: str) -> int:
 
 
 def _read_title(world: World, typed: str) -> str:
-    if len(typed) > _MOST_TITLE:
-        raise Refused("A title can be at most {most} characters.", most=_MOST_TITLE)
-    return "" if typed.lower() == "none" else typed
+    return "" if typed.lower() == "none" else checked_title(typed)
 
 
 def _read_room(world: World, typed: str) -> int:
@@ -64,7 +62,7 @@ def _read_room(world: World, typed: str) -> int:
 
 def _read_skill(world: World, typed: str) -> tuple[str, int]:
     name, _, percent = typed.rpartition(" ")
-    if (ability := ability_named(world, name.strip("'\" "))) is None:
+    if (ability := world.part(Book).named(name.strip("'\" "))) is None:
         raise Refused("Give a skill or spell in full, and then a percentage.")
     return ability.name, _number(0, 100)(world, percent)
 

@@ -1,0 +1,1 @@
+"""Travelers raise cairns, a stone at a time, wherever they go."""

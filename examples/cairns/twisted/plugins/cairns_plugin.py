@@ -1,0 +1,3 @@
+from mudserv.api import Plugin
+
+cairns = Plugin("cairns", "mudserv_cairns")

@@ -1,0 +1,51 @@
+"""What a plugin is."""
+
+import importlib
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from twisted.plugin import IPlugin
+from zope.interface import Attribute, Interface, implementer
+
+from mudserv import world
+from mudserv.game.magic.book import Ability, ExtraSpell
+from mudserv.world.rulebook import Declaration, declared_in
+
+
+class IMudPlugin(Interface):
+    """The server looks for providers of this in `twisted.plugins`."""
+
+    name = Attribute("Names it in the log, and heads its verbs in `commands`.")
+
+    def declarations() -> Iterable[Declaration]:
+        """All that it adds. Called at start-up, before there is a world."""
+
+
+@implementer(IPlugin, IMudPlugin)
+class Plugin:
+    """All that is declared in one module, or in a package and every module below it.
+
+    The module is imported only when a game starts, so other uses of `twistd` never run it.
+    """
+
+    def __init__(self, name: str, module: str) -> None:
+        self.name = name
+        self._module = module
+
+    def declarations(self) -> Iterable[Declaration]:
+        return declared_in(importlib.import_module(self._module))
+
+
+class Facet(world.Facet):
+    """Stored data. Its `key` is `plugin.name`, since the game's own keys have no dot."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "." not in getattr(cls, "key", ""):
+            raise TypeError(f"{cls.__name__} needs a key with a dot, as in 'myplugin.thing'")
+
+
+def spell(name: str, **fields: object) -> ExtraSpell:
+    """Declare a spell, with the fields that one has in `spells.toml`."""
+    return ExtraSpell(msgspec.convert({**fields, "name": name.lower()}, Ability))
