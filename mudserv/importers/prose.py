@@ -94,6 +94,8 @@ def _shaped_stretch(block: list[_Row]) -> tuple[int, int]:
         return 0, 0
     if not drawing and len(marks) == 1 and start and len(block[start - 1].words) >= _FULL_LINE:
         return 0, 0
+    if start and block[start].indent > 4 and block[start].words[:1].islower():
+        start -= 1  # A hanging indent, which goes with the line that it hangs from.
     while start and _is_caption(block[start - 1]) and not _continues(block, start - 1):
         start -= 1
     while end < len(block) and _is_caption(block[end]):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from mudserv.content import prototypes, resets, zone
 from mudserv.content.fields import Record
+from mudserv.content.files import WorldFiles
 from mudserv.content.prototypes import Detail, Exit, RoomProto
 from mudserv.content.toml_reading import decode
 from mudserv.content.toml_writing import encode
@@ -90,6 +91,17 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, ending, encoding):
     saved = write(tmp_path / "saved", ZONE.replace("\n", ending).encode(encoding))
 
     assert load_world(saved) == load_world(write(tmp_path / "clean", ZONE))
+
+
+@given(
+    st.lists(st.sampled_from(["é", "ü", "©", "ß", "ñ", "Æ", " the ", "--==--", "x" * 90])),
+    st.sampled_from(["utf-8", "latin-1"]),
+)
+def test_accents_survive_wherever_they_stand(tmp_path_factory, pieces, encoding):
+    text = ZONE.replace("Porch", "a".join(pieces))
+    root = write(tmp_path_factory.mktemp("world"), text.encode(encoding))
+
+    assert WorldFiles().read(root / "zones" / "a.toml") == text
 
 
 TEXT = st.lists(

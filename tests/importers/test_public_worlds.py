@@ -68,7 +68,7 @@ def test_a_bot_visits_every_room_and_tries_every_social(world):
     seen = 0
     for room in game.world.rooms.values():
         game.turn(transport, game.world, bot.player, room)
-        seen += markup.strip(room.proto.name) in bot.read() + bot.do("look", "exits")
+        seen += markup.strip(room.proto.name) in bot.read() + bot.do("wake", "look", "exits")
         if room.id % 20 == 0:
             game.wait(2)
 
