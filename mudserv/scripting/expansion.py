@@ -55,7 +55,8 @@ def value_of(run: Run, expression: Expression) -> str:
 def _look_up(run: Run, lookup: Lookup) -> str:
     name, fields = lookup.name, lookup.fields
     value = run.get(name)
-    if value is None:
+    # A time trigger is given `%time%`, which must not hide `%time.hour%`.
+    if value is None or (fields and name == "time"):
         if lookup.inert:
             return ""
         if fields and name in BUILT_IN:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final, TypeVar
 
 from mudserv.game.targets import parse_selector
-from mudserv.scripting.language.values import REFERENCE, folded, is_number, number
+from mudserv.scripting.language.values import INERT, REFERENCE, folded, is_number, number
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Run
 from mudserv.world import Character, Entity, Item, Player, Refused, Room, World
@@ -77,7 +77,7 @@ def find(run: Run, value: str) -> Thing | None:
     if name.startswith(REFERENCE):
         return by_id(run.world, name)
     if is_number(name):
-        return run.world.room(int(name)) or by_id(run.world, name)
+        return run.world.room(int(name)) or (None if INERT in value else by_id(run.world, name))
     if name in ("self", "me"):
         return run.owner
     if name in ("", "all"):

@@ -42,6 +42,10 @@ def fire_first(
     return None
 
 
+def always(trigger: Trigger) -> bool:
+    return True
+
+
 def fire(world: World, owner: Scripted, kind: TriggerType, /, **given: Answer) -> int | None:
     triggers = triggers_of(world, owner, kind)
     return fire_first(world, owner, triggers, None, result=1, **given) if triggers else None

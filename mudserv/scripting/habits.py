@@ -30,6 +30,7 @@ class DelayEnded(Event):
 def remember(mob: Mob, someone: Character, command: str) -> None:
     people = mob.facet(Memory).people
     people[someone.id] = command
+    mob.room.scripts = None
     if len(people) > MOST_REMEMBERED:
         del people[next(iter(people))]
 

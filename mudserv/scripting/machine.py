@@ -32,7 +32,7 @@ _START_STEPS: Final = 5
 
 def is_busy(world: World, owner: Scripted, trigger: Trigger) -> bool:
     """A trigger that is running or waiting does not start again."""
-    if (owner, trigger.id) in world.part(Meter).running:
+    if world.part(Meter).is_running((owner, trigger.id)):
         return True
     return world.timers.remaining(resume, owner, str(trigger.id)) is not None
 
@@ -72,7 +72,7 @@ def resume(world: World, owner: Scripted, tag: str) -> None:
 def _advance(run: Run, program: Program) -> None:
     instructions, progress = program.instructions, run.progress
     key, line = (run.owner, run.trigger.id), 0
-    run.meter.running.add(key)
+    run.meter.enter(key)
     try:
         while progress.position < len(instructions) and run.owner.present:
             if run.pause is not None or run.meter.steps >= STEPS_PER_TURN:

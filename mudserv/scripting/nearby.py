@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 from mudserv.content.terms import TriggerType
 from mudserv.content.zone import Trigger
 from mudserv.game.scripts import Scripted
+from mudserv.scripting.habits import Memory
 from mudserv.scripting.state import kind_of, trigger_ids
 from mudserv.world import Character, Room, World
 
@@ -57,4 +58,6 @@ def _by_type(world: World, owners: Iterable[Scripted]) -> dict[TriggerType, List
             for trigger in triggers_of(world, owner):
                 for kind in {_FILED_WITH.get(each, each) for each in trigger.types}:
                     by_type.setdefault(kind, {}).setdefault(owner, []).append(trigger)
+            if owner.facets and Memory.key in owner.facets:
+                by_type.setdefault(TriggerType.MEMORY, {}).setdefault(owner, [])
     return by_type

@@ -34,11 +34,26 @@ class Meter:
         self.started = 0
         self.inherited_depth = 0
         self.running: set[tuple[Scripted, int]] = set()
+        self._ran_in: dict[tuple[Scripted, int], int] = {}
 
     def renew(self) -> None:
         if self._turn != self._turns.number:
             self._turn = self._turns.number
             self.steps = self.inherited_depth = 0
+            self._ran_in.clear()
+
+    def enter(self, key: tuple[Scripted, int]) -> None:
+        self.running.add(key)
+        self._ran_in[key] = self._turns.generation
+
+    def is_running(self, key: tuple[Scripted, int]) -> bool:
+        """It counts as running while the reactions to what it did are.
+
+        In tbaMUD those happen inside it, and so cannot set it off again.
+        """
+        self.renew()
+        generation = self._turns.generation
+        return key in self.running or self._ran_in.get(key, generation) < generation
 
     @property
     def depth(self) -> int:

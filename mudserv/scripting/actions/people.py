@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Final
 
 from mudserv.dispatch import Dispatcher
@@ -22,14 +23,23 @@ from mudserv.scripting.finding import by_id, need, need_character, need_characte
 from mudserv.scripting.language.values import REFERENCE, first_word, folded, number, plain
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
-from mudserv.world import STAFF, Affect, Character, Item, Mob, Player, Refused, Room, World
+from mudserv.world import STAFF, Affect, Character, Event, Item, Mob, Player, Refused, Room, World
 
 _SPELL_LEVEL: Final = 25
 """Of what an item or a room casts."""
+_BEYOND_ZERO: Final = 11
+"""tbaMUD's characters die this far below no health, and its near-death traps count on that."""
 _MOST: Final = 100_000
 
 _REFERENCE = re.compile(f"{REFERENCE}[0-9]*")
 _SPELL = re.compile(r"""'([^']*)'?(.*)|"([^"]*)"?(.*)|(\S*)(.*)""")
+
+
+@dataclass(slots=True)
+class Teleported(Event):
+    """Proposed once they are there, so that the room's trigger runs before the script goes on."""
+
+    actor: Character
 
 
 def typed_form(world: World, line: str) -> str:
@@ -71,12 +81,14 @@ def _force_copies(run: Run, rest: str) -> None:
 def teleport(run: Run, everyone: Iterable[Character], room: Room, *, look: bool = False) -> None:
     """With no words: the script has its own."""
     for each in everyone:
-        if (origin := each.room) is not room:
+        if each.present and (origin := each.room) is not room:
             run.charge(ACTION_STEPS)
             run.world.place(each, room)
             if look:
                 show_room(run.world, each, arriving=True)
             run.world.emit(Arrived(each, origin, quiet=True))
+            with suppress(Refused):
+                run.world.propose(Teleported(each))
 
 
 def _teleport(run: Run, rest: str) -> None:
@@ -109,7 +121,9 @@ def _hurt(run: Run, victim: Character, amount: int) -> None:
 def _damage(run: Run, rest: str) -> None:
     target, amount = first_word(rest)
     for victim in need_characters(run, target):
-        _hurt(run, victim, number(amount))
+        harm = number(amount)
+        survives = victim.health <= harm < victim.health + _BEYOND_ZERO
+        _hurt(run, victim, victim.health - 1 if survives else harm)
 
 
 def _harm(run: Run, rest: str) -> None:

@@ -10,7 +10,9 @@ from mudserv.game.courtesy import away_message
 from mudserv.game.groups import companions
 from mudserv.game.positions import set_position
 from mudserv.game.preferences import Preferences
+from mudserv.game.progress import growing
 from mudserv.game.quests import Journal
+from mudserv.game.tuning import classes
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Answer, Fields, after
 from mudserv.scripting.fields.figures import FIGURES
@@ -56,9 +58,11 @@ def _affected_by_bits(run: Run, who: Character, bits: str) -> bool:
 
 
 def _class(run: Run, who: Character, argument: str) -> str:
-    """No script changes a class, though tbaMUD's may try."""
     if not isinstance(who, Player):
         return "Undefined"
+    if (wanted := folded(argument).replace("magic user", "mage")) in classes():
+        with growing(run.world, who):
+            who.class_name = wanted
     return "Magic User" if who.class_name == "mage" else inert(who.class_name.capitalize())
 
 

@@ -114,10 +114,12 @@ def _fullness(need: str) -> Figure:
             return -1
         timers = run.world.timers
         if argument:
-            # Below 0 means "never hungry" in tbaMUD, and the nearest to that is full.
+            # Below 0 means "never hungry" in tbaMUD. Here it fills them, and reads back as -1.
+            set_variable(run.world, who, f"needs_no_{need}", str(int(number(argument) < 0)))
             points = _FULL if number(argument) < 0 else min(_FULL, number(argument))
             timers.start(appetite.pang, who, points * _POINT_SECONDS, need)
-            run.world.save(who)
+        if get_variable(who, f"needs_no_{need}") == "1":
+            return -1
         return ceil((timers.remaining(appetite.pang, who, need) or 0) / _POINT_SECONDS)
 
     return field

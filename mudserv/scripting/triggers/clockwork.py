@@ -13,7 +13,7 @@ from mudserv.game.resets import TriggerAttached, VariableSet, ZoneReset
 from mudserv.game.scripts import Scripted
 from mudserv.game.spawning import ItemSpawned, MobSpawned
 from mudserv.scripting import state
-from mudserv.scripting.firing import fire, fire_first
+from mudserv.scripting.firing import always, fire, fire_first
 from mudserv.scripting.habits import BEAT_SECONDS, DelayEnded
 from mudserv.scripting.hours import seconds_until
 from mudserv.scripting.language.values import folded, source_line
@@ -58,7 +58,7 @@ def chime(world: World, owner: Scripted, tag: str) -> None:
     _wind(world, owner)
     for trigger in _live(world, owner, TriggerType.TIME):
         if str(trigger.id) == tag:
-            fire_first(world, owner, [trigger], bool, time=trigger.number)
+            fire_first(world, owner, [trigger], always, time=trigger.number)
 
 
 @timer("script_census")

@@ -9,8 +9,9 @@ from mudserv.game.presence import Entered
 from mudserv.game.scripts import Scripted
 from mudserv.game.sight import show_room
 from mudserv.game.skills import chance
+from mudserv.scripting.actions.people import Teleported
 from mudserv.scripting.finding import unnoticed
-from mudserv.scripting.firing import fire, fire_first, heed
+from mudserv.scripting.firing import always, fire, fire_first, heed
 from mudserv.scripting.habits import Memory
 from mudserv.scripting.nearby import at_hand
 from mudserv.scripting.vocabulary import direction_named
@@ -51,7 +52,7 @@ def _let_leave(world: World, step: Departed, owner: Scripted, triggers: list[Tri
             way = str(step.direction)
             heed(
                 fire_first(
-                    world, owner, [trigger], bool, result=is_dg, actor=step.actor, direction=way
+                    world, owner, [trigger], always, result=is_dg, actor=step.actor, direction=way
                 )
             )
 
@@ -60,13 +61,13 @@ def _let_leave(world: World, step: Departed, owner: Scripted, triggers: list[Tri
 def meet_the_newcomer(world: World, arrived: Arrived) -> None:
     comer, way = arrived.actor, arrived.direction
     room = comer.room
-    if not at_hand(world, room) or not comer.present or unnoticed(comer):
+    if not at_hand(world, room) or arrived.quiet or not comer.present or unnoticed(comer):
         return
+    if way and (taken := arrived.origin.exits.get(way)) and taken.to != room.id:
+        return  # They have already gone on.
     came_from = str(way.opposite) if way else "none"
     if way is None:
         fire(world, room, TriggerType.ENTER, actor=comer, direction=came_from)
-    if arrived.quiet:
-        return
     if isinstance(comer, Mob):
         fire(world, comer, TriggerType.ENTRY)
         _look_for_the_remembered(world, comer)
@@ -74,6 +75,12 @@ def meet_the_newcomer(world: World, arrived: Arrived) -> None:
         world.place(comer, arrived.origin)
         show_room(world, comer, arriving=True)
         world.emit(Arrived(comer, room, quiet=True))
+
+
+@veto(Teleported)
+def meet_the_teleported(world: World, teleported: Teleported) -> None:
+    if not unnoticed(comer := teleported.actor):
+        fire(world, comer.room, TriggerType.ENTER, actor=comer, direction="none")
 
 
 @reaction(Entered)

@@ -8,7 +8,7 @@ from mudserv.game.handling import Dropped, Gave, Stowed, Took
 from mudserv.game.litter import Perished
 from mudserv.game.magic.events import Invoked
 from mudserv.game.wearing import TookOff, Wore
-from mudserv.scripting.firing import fire, fire_first, heed
+from mudserv.scripting.firing import always, fire, fire_first, heed
 from mudserv.scripting.nearby import triggers_of
 from mudserv.world import Item, Mob, Refused, World, reaction, veto
 
@@ -50,7 +50,7 @@ def receive(world: World, gift: Gave) -> None:
     if isinstance(mob := gift.target, Mob):
         triggers = _receive_triggers(world, mob, dg=False)
         wanted = [each for each in triggers if _names(each.argument, gift.item)]
-        fire_first(world, mob, wanted, bool, actor=gift.actor, object=gift.item)
+        fire_first(world, mob, wanted, always, actor=gift.actor, object=gift.item)
 
 
 def _names(argument: str, item: Item) -> bool:
@@ -63,41 +63,41 @@ def bribe(world: World, gift: GaveCoins) -> None:
     if isinstance(mob := gift.target, Mob):
         triggers = triggers_of(world, mob, TriggerType.BRIBE)
         enough = [each for each in triggers if gift.amount >= each.number]
-        fire_first(world, mob, enough, bool, actor=gift.actor, amount=gift.amount)
+        fire_first(world, mob, enough, always, actor=gift.actor, amount=gift.amount)
 
 
 @veto(Wore)
 def wear(world: World, wearing: Wore) -> None:
-    _always(world, wearing, TriggerType.WEAR)
+    _use(world, wearing, TriggerType.WEAR)
 
 
 @veto(TookOff)
 def remove(world: World, removal: TookOff) -> None:
-    _always(world, removal, TriggerType.REMOVE)
+    _use(world, removal, TriggerType.REMOVE)
 
 
 @veto(Ate)
 def eat(world: World, meal: Ate) -> None:
-    _always(world, meal, TriggerType.CONSUME, "eat")
+    _use(world, meal, TriggerType.CONSUME, "eat")
 
 
 @veto(Drank)
 def drink(world: World, draught: Drank) -> None:
-    _always(world, draught, TriggerType.CONSUME, "drink")
+    _use(world, draught, TriggerType.CONSUME, "drink")
 
 
 @veto(Invoked)
 def quaff(world: World, use: Invoked) -> None:
     if use.item.proto.kind in (ItemKind.POTION, ItemKind.PILL):
-        _always(world, use, TriggerType.CONSUME, "quaff")
+        _use(world, use, TriggerType.CONSUME, "quaff")
 
 
-def _always(
+def _use(
     world: World, use: Wore | TookOff | Ate | Drank | Invoked, kind: TriggerType, command: str = ""
 ) -> None:
     """tbaMUD rolls no dice for these, so many have 0 for their number."""
     if triggers := triggers_of(world, use.item, kind):
-        heed(fire_first(world, use.item, triggers, bool, actor=use.actor, command=command))
+        heed(fire_first(world, use.item, triggers, always, actor=use.actor, command=command))
 
 
 @veto(Perished)
@@ -105,6 +105,6 @@ def time_is_up(world: World, perished: Perished) -> None:
     """A timer trigger decides what becomes of its item, and `otimer` alone destroys nothing."""
     item = perished.item
     triggers = triggers_of(world, item, TriggerType.TIMER)
-    fire_first(world, item, triggers, bool)
+    fire_first(world, item, triggers, always)
     if triggers or not item.proto.lifetime_hours:
         raise Refused

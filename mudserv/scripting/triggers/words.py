@@ -18,7 +18,7 @@ from mudserv.game.wearing import TookOff, Wore
 from mudserv.scripting.actions.telling import Echoed
 from mudserv.scripting.fields.answer import Answer
 from mudserv.scripting.finding import unnoticed
-from mudserv.scripting.firing import fire_first, mentions
+from mudserv.scripting.firing import always, fire_first, mentions
 from mudserv.scripting.language.values import inert
 from mudserv.scripting.nearby import Listeners, at_hand
 from mudserv.text.template import template
@@ -58,7 +58,7 @@ def _takes_over(world: World, typed: Typed, owner: Scripted, trigger: Trigger) -
     if (place := _place(owner)) and not place & trigger.number:
         return False
     given: dict[str, Any] = {"actor": typed.actor, "cmd": inert(word), "arg": inert(typed.rest)}
-    return bool(fire_first(world, owner, [trigger], bool, **given))
+    return bool(fire_first(world, owner, [trigger], always, **given))
 
 
 def _overhear(

@@ -1,0 +1,249 @@
+"""Limits, text that must stay text, and what must outlast a stop."""
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from mudserv.content.zone import Trigger
+from mudserv.game.combat.death import kill
+from mudserv.game.scripts import Scripts
+from mudserv.scripting.run import ACTION_STEPS, STEPS_PER_TURN
+from mudserv.text import PLAIN, Line
+from mudserv.world import Refused
+from tests.scripting.stage import (
+    BOX,
+    BUN,
+    BUTLER,
+    HALL,
+    HAT,
+    ISLE,
+    MOUSE,
+    ScriptedGame,
+    house,
+    play,
+    stage,
+    trigger,
+)
+
+AWKWARD = [
+    "%actor.gold(500)%",
+    "%%actor.gold(500)%%",
+    "<red>hot</> {actor} {{x}} $n",
+    "1 + 1 || (x",
+    "hi; mload obj 20",
+    "red",
+]
+
+
+@pytest.mark.parametrize("typed", AWKWARD)
+def test_what_a_player_typed_stays_text(typed):
+    script = "set a %arg%\neval b %a%\neval c %b%\n%echo% <%c%>\nsay %c%"
+    game, ann = stage(trigger(BUTLER, "command", script, argument="frob"))
+    gold = ann.player.gold
+    ann.session.receive(f"frob {typed}")
+    game.settle()
+    echoed, said = [each for each in ann.messages if isinstance(each, Line)]
+    assert str(echoed) == f"<{typed}>"
+    assert {style for _, style in echoed.spans} == {PLAIN}
+    assert str(said) == f'The butler says, "{typed}"'
+    assert (ann.player.gold, game.butler.items) == (gold, {})
+
+
+@pytest.mark.parametrize(
+    ("script", "typed"),
+    [
+        ("%arg%", "mload obj 20"),
+        ("%at% 1 %arg%", "mload obj 20"),
+        ("m%arg%", "load obj 20"),
+        ("eval x %%%arg%%%\n%x% obj 20", "load"),
+    ],
+)
+def test_what_a_player_typed_is_never_a_script_command(script, typed):
+    game, _ = play(script, on=BUTLER, typed=typed)
+    assert not game.world.items_of[HAT]
+
+
+def test_a_scripts_own_markup_is_markup():
+    game, ann = stage(trigger(HALL, "command", "set c <red>\n%echo% %c%hot", argument="frob"))
+    ann.session.receive("frob")
+    game.settle()
+    [(text, style)] = next(each for each in ann.messages if isinstance(each, Line)).spans
+    assert text == "hot"
+    assert style != PLAIN
+
+
+def test_a_forced_command_has_no_staff_rights():
+    game, _ = play("%force% %actor% %arg%")
+    owner = game.join("Olga", role="owner")
+    assert "[wiznet]" in owner.do("wiznet hello")
+    assert "no command 'wiznet'" in owner.do("frob wiznet hello")
+
+
+def test_a_high_level_is_not_mistaken_for_staff():
+    game, ann = stage(trigger(HALL, "command", "%echo% %actor.level%", argument="frob"), level_cap=30)
+    ann.player.level = 50
+    assert ann.do("frob") == "30"
+    assert int(game.join("Bo", role="builder").do("frob")) > 30
+
+
+@pytest.mark.parametrize(
+    ("script", "problem"),
+    [
+        ("while 1\ndone", "looped more than 1,000 times"),
+        ("set x ab\nwhile 1\nset x %x%%x%\ndone", "a text of more than"),
+        ("while 1\n%load% obj 21\ndone", "loaded more than 200"),
+        ("while 1\n%load% mob 11\ndone", "no room left"),
+        ("while 1\neval i %i% + 1\nset a%i% 1\nset b%i% 1\ndone", "more than 1,000 variables"),
+        ("while 1\n" + "nop\n" * 300 + "done", "more than 200,000 steps"),
+    ],
+)
+def test_a_runaway_is_stopped_and_reported(script, problem):
+    game, _ = play(f"wait 1\n{script}")
+    builder = game.join("Bo", role="builder")
+    game.wait(30)
+    assert len(game.problems) == 1
+    assert problem in game.problems[0]
+    report = builder.read()
+    assert "Trigger 100 (Test) on room 1, line" in report
+    assert problem in report
+
+
+def test_a_long_script_takes_turns_and_finishes():
+    game, seen = play("%echo% x\n" * 1000)
+    assert 0 < seen.count("x") <= STEPS_PER_TURN // ACTION_STEPS
+    game.wait(2)
+    assert seen.count("x") + game.ann.read().count("x") == 1000
+
+
+def test_reports_are_rate_limited():
+    game, ann = stage(trigger(HALL, "command", "bogus", argument="frob"))
+    builder = game.join("Bo", role="builder")
+    ann.do(*["frob"] * 20)
+    assert builder.read().count("no script command 'bogus'") == 1
+
+
+def test_mobs_that_answer_each_other_fall_silent():
+    game, ann = stage(trigger(BUTLER, "speech", "say Quite.", argument="*"))
+    for _ in range(30):
+        game.mob(BUTLER, HALL)
+    assert ann.do("say hello").count("Quite.") == 31
+    game.wait(5)
+    assert ann.read() == ""
+
+
+def test_a_mob_that_loads_itself_is_stopped():
+    game, _ = stage(trigger(MOUSE, "load", "%load% mob 11\n%load% mob 11"))
+    game.mob(MOUSE, HALL)
+    game.wait(5)
+    assert len(game.world.mobs_of[MOUSE]) < 100
+    assert game.problems
+
+
+def test_a_chain_of_triggers_ends():
+    game, _ = stage(trigger(MOUSE, "load", "%load% mob 11\n%purge% %self%"))
+    game.mob(MOUSE, HALL)
+    assert "nest only 12 deep" in game.problems[0]
+
+
+@pytest.mark.parametrize(
+    "script", ["%purge%", "%purge% corpse", "%purge% %self.contents.contents%", "%move% corpse 50"]
+)
+def test_no_script_takes_a_players_corpse(script):
+    game, ann = stage(trigger(HALL, "command", script, argument="frob"))
+    hat = game.item(HAT, ann.player)
+    game.turn(kill, game.world, ann.player)
+    corpse = hat.holder
+    ann.do("frob")
+    assert (hat.present, corpse.present, corpse.room.id) == (True, True, HALL)
+
+
+def test_clearing_a_room_leaves_what_players_own():
+    game, ann = stage(trigger(HALL, "command", "%purge%", argument="frob"))
+    hat, bun = game.item(HAT, ann.player), game.item(BUN, HALL)
+    ann.do("drop hat", "frob")
+    assert (hat.present, bun.present, game.butler.present) == (True, False, False)
+
+
+def test_variables_attachments_and_waits_are_stored():
+    script = "set rank 3\nremote rank %actor.id%\nattach 101 %self.id%\nwait 9 s\n%echo% %rank%!"
+    source = house(
+        trigger(BOX, "command", script, argument="frob", number=2),
+        trigger(BOX, "command", "%echo% %actor.rank%?", argument="ask", number=2, loose=True),
+    )
+    game = ScriptedGame(source)
+    seat = game.join("Ann")
+    game.item(BOX, seat.player)
+    seat.do("frob", "quit")
+    game.wait(1)
+
+    later = ScriptedGame(source, database=game.database)
+    seat, loaded = later.connect(), []
+    later.store.load_player("Ann").addCallback(loaded.append)
+    later.turn(lambda: later.lobby.admit(seat.session, loaded[0], new=False))
+    assert seat.do("ask") == "3?"
+    later.wait(10)
+    assert "3!" in seat.read()
+
+
+def test_a_wait_is_plain_data():
+    game, _ = play("set x %actor%\nwait 1 s\n%send% %x% Still here.", on=BUTLER)
+    facets = game.butler.facets
+    game.butler.facets = {k: msgspec.Raw(msgspec.json.encode(v)) for k, v in facets.items()}
+    game.wait(1.1)
+    assert game.ann.read() == "Still here."
+
+
+def test_an_edit_ends_a_wait_and_takes_effect():
+    game, _ = play("wait 1 s\n%echo% Old.")
+    catalog = game.world.catalog
+    edited = replace(catalog.triggers[100], script="nop\n%echo% New.", argument="run")
+    catalog.put(replace(catalog.zones[1], triggers=(edited,)))
+    game.wait(2)
+    assert game.ann.read() == ""
+    assert game.ann.do("run") == "New."
+
+
+def test_random_triggers_sleep_with_their_area():
+    game, ann = stage(
+        trigger(ISLE, "random", "eval n %n% + 1\nglobal n\n%zoneecho% 1 Local %n%."),
+        trigger(BUTLER, "random global", "%zoneecho% 50 Global."),
+    )
+    isle = game.world.rooms[ISLE]
+    game.wait(60)
+    assert not isle.timers
+    bob = game.join("Bob", room=ISLE)
+    ann.do("quit")
+    game.wait(60)
+    assert bob.read().count("Global.") in (4, 5)
+    assert isle.timers
+    bob.do("quit")
+    game.wait(30)
+    assert not isle.timers
+
+
+def test_the_port():
+    game, ann = stage(trigger(BUTLER, "command", "oops\nwait 5 s", argument="frob", loose=True))
+    scripts, butler = game.world.port(Scripts), game.butler
+    game.turn(scripts.attach, butler, 100)
+    game.turn(scripts.set_variable, butler, "Mood", "<red>")
+    ann.do("frob")
+    assert [str(line) for line in scripts.stat(butler)] == [
+        "Trigger 100, Test: command 100 frob",
+        "It waits at line 2, for 5.0 more seconds.",
+        "Its latest problem was at line 1: there is no command 'oops'",
+        "mood = <red>",
+    ]
+    with pytest.raises(Refused, match="written for mobs"):
+        scripts.attach(butler.room, 100)
+    game.turn(scripts.detach, butler)
+    assert str(scripts.stat(butler)[0]) == "No triggers, and no variables."
+
+    script = "* A comment.\n\nif 1\n  %ecko% Hello.\n  say Hello.\ndone"
+    faulty = Trigger(id=1, name="x", owner="room", types={"bribe"}, script=script)
+    assert scripts.check(faulty) == [
+        (0, "rooms have no bribe triggers"),
+        (3, "if has no end"),
+        (4, "%ecko% is not a command"),
+        (5, "there is no script command 'say'"),
+        (6, "done has no switch or while"),
+    ]
