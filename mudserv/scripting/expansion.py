@@ -49,7 +49,11 @@ def expand(run: Run, text: Text) -> str:
 
 
 def value_of(run: Run, expression: Expression) -> str:
-    return evaluate(expression, lambda text: expand(run, text))
+    def operand(text: Text) -> str:
+        run.charge(2)
+        return expand(run, text)
+
+    return evaluate(expression, operand)
 
 
 def _look_up(run: Run, lookup: Lookup) -> str:

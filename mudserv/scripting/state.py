@@ -44,11 +44,12 @@ class Waiting(Facet):
 
 
 class Attached(Facet):
-    """In place of its prototype's. An item has no need of this: it overrides the field."""
+    """How a mob or a room differs from its prototype. An item overrides the field instead."""
 
     key: ClassVar[str] = "script triggers"
 
-    triggers: tuple[int, ...] = ()
+    added: tuple[int, ...] = ()
+    removed: tuple[int, ...] = ()
 
 
 @dataclass(slots=True)
@@ -66,7 +67,9 @@ def kind_of(owner: Scripted) -> Owner:
 
 def trigger_ids(owner: Scripted) -> tuple[int, ...]:
     if owner.facets and Attached.key in owner.facets:
-        return owner.facet(Attached).triggers
+        changes = owner.facet(Attached)
+        together = dict.fromkeys((*owner.proto.triggers, *changes.added))
+        return tuple(each for each in together if each not in changes.removed)
     return owner.proto.triggers
 
 
@@ -94,7 +97,9 @@ def _set_triggers(world: World, owner: Scripted, triggers: tuple[int, ...]) -> N
     if isinstance(owner, Item):
         world.alter(owner, triggers=triggers)
     else:
-        owner.facet(Attached).triggers = triggers
+        changes, usual = owner.facet(Attached), owner.proto.triggers
+        changes.added = tuple(each for each in triggers if each not in usual)
+        changes.removed = tuple(each for each in usual if each not in triggers)
         (owner.room if isinstance(owner, Mob) else owner).scripts = None
     world.emit(Rescripted(owner))
 

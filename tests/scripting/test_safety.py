@@ -80,7 +80,9 @@ def test_a_forced_command_has_no_staff_rights():
 
 
 def test_a_high_level_is_not_mistaken_for_staff():
-    game, ann = stage(trigger(HALL, "command", "%echo% %actor.level%", argument="frob"), level_cap=30)
+    game, ann = stage(
+        trigger(HALL, "command", "%echo% %actor.level%", argument="frob"), level_cap=30
+    )
     ann.player.level = 50
     assert ann.do("frob") == "30"
     assert int(game.join("Bo", role="builder").do("frob")) > 30

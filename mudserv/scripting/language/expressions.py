@@ -23,8 +23,9 @@ from mudserv.scripting.language.values import (
 MOST_NESTING: Final = 64
 """Operators and brackets within each other."""
 
-_LOOSEST_FIRST: Final = "|| && == != <= >= < > /= - + / * !"
-_RANKS: Final = {sign: rank for rank, sign in enumerate(_LOOSEST_FIRST.split())}
+_SIGNS: Final = ("||", "&&", "==", "!=", "<=", ">=", "<", ">", "/=", "-", "+", "/", "*", "!")
+"""Loosest first."""
+_RANKS: Final = {sign: rank for rank, sign in enumerate(_SIGNS)}
 _TOKEN = re.compile("|".join([FENCED_TAG, r'"(?:\\.|[^"])*"?', "[()]", *map(re.escape, _RANKS)]))
 
 
@@ -53,13 +54,24 @@ def _parse(source: str, depth: int) -> Expression:
     source = source.strip()
     outermost = list(_outside_brackets(source))
     if signs := [token for token in outermost if token[0] in _RANKS]:
-        split = min(signs, key=lambda token: _RANKS[token[0]])
-        left, right = source[: split.start()], source[split.end() :]
-        return Operation(split[0], _parse(left, depth + 1), _parse(right, depth + 1))
+        starts = [0, *[sign.end() for sign in signs]]
+        ends = [*[sign.start() for sign in signs], len(source)]
+        operands = [source[start:end] for start, end in zip(starts, ends, strict=True)]
+        return _split(operands, [_RANKS[sign[0]] for sign in signs], depth)
     if source.startswith("("):
         end = next((token.start() for token in outermost if token[0] == ")"), len(source))
         return _parse(source[1:end], depth + 1)
     return parse_text(source)
+
+
+def _split(operands: list[str], ranks: list[int], depth: int) -> Expression:
+    """`ranks` are of the operators between the operands."""
+    if not ranks or depth > MOST_NESTING:
+        return _parse(operands[0], depth)
+    at = ranks.index(min(ranks))
+    left = _split(operands[: at + 1], ranks[:at], depth + 1)
+    right = _split(operands[at + 1 :], ranks[at + 1 :], depth + 1)
+    return Operation(_SIGNS[ranks[at]], left, right)
 
 
 def _outside_brackets(source: str) -> Iterator[re.Match[str]]:
