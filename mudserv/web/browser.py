@@ -140,6 +140,11 @@ class Browser:
             except ValueError as error:
                 reason = f"The command {handlers[code].name} is cut off or malformed: {error}."
                 raise Closing(CloseCode.INVALID_DATA, reason) from None
+            except Closing:
+                raise
+            except Exception as fault:
+                self.session.hub.world.turns.on_fault(fault)
+                break  # Nobody knows where the next command begins.
         if self.answers:
             answers, self.answers = self.answers, []
             self.deliver(answers, None)
@@ -217,10 +222,10 @@ class Browser:
         self._timer = self._factory.gate.reactor.callLater(wait, self._sender.close)
 
     def _leave(self) -> None:
-        was_open, self._open = self._open, False
+        self._open = False
         if self._timer.active():
             self._timer.cancel()
-        if was_open and self._admitted:
+        if self._admitted:
             gate = self._factory.gate
             self._factory.unclaimed.socket_lost(self._token, gate.reactor.seconds())
             gate.lobby.disconnect(self)

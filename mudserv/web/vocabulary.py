@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Final, TypeVar
 
+from twisted.logger import Logger
+
 from mudserv.comm import Opcodes, Out
 from mudserv.game.browser import ClientOpcode, ServerOpcode
 from mudserv.text import Data, Line, Message
@@ -14,6 +16,8 @@ from mudserv.world.rulebook import Rulebook, declared_in
 N = TypeVar("N", ServerOpcode, incoming.Handler)
 
 _OURS: Final = Rulebook(declared_in(outgoing, incoming))
+
+_log = Logger()
 
 
 class Vocabulary:
@@ -69,8 +73,12 @@ class CommProfile:
         packed = b""
         for code, opcode in self._by_kind.get(type(value), ()):
             out = Out(opcode.size).pack_int8u(code)
-            opcode.write(out, value)
-            packed += bytes(out)
+            try:
+                opcode.write(out, value)
+            except Exception:  # A plugin's fault must not cost a player the rest of a flush.
+                _log.failure("Cannot write the opcode {name}", name=opcode.name)
+            else:
+                packed += bytes(out)
         return packed
 
 

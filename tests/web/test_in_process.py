@@ -19,7 +19,7 @@ from mudserv.net.gate import Gate
 from mudserv.session.client import IClient
 from mudserv.session.limits import Limits
 from mudserv.testing import TestGame
-from mudserv.text import Data
+from mudserv.text import Data, sentence
 from mudserv.web import WebFactory, WebSettings
 from mudserv.web.callers import Callers
 from mudserv.web.server import REQUEST_SECONDS
@@ -168,6 +168,20 @@ def test_a_plugins_opcodes_travel_both_ways_through_the_dispatcher():
     game.turn(ann.send, Data(1.5))
     packed = Out().pack_int8u(wire.opcodes["tide"]).pack_float(1.5)
     assert wire.exchange()[0].data.startswith(bytes(packed))
+
+
+def test_a_faulty_plugin_costs_neither_the_socket_nor_other_output(logged_errors):
+    game, factory = serve(
+        server_opcode("tide", float)(lambda out, height: 1 / 0),
+        client_opcode("ask")(lambda fields: 1 / 0),
+    )
+    wire = Wire(game, factory)
+    ann = wire.enter("Ann")
+    with pytest.raises(ZeroDivisionError):
+        wire.send("ask")
+    game.turn(ann.send, Data(1.5), sentence("Still here."))
+    assert text("Still here.") in wire.exchange()[0].data
+    assert logged_errors.pop()["name"] == "tide"
 
 
 def test_a_plugin_cannot_take_a_name_in_use():

@@ -164,6 +164,16 @@ def test_scrollback_is_bounded_and_stays_put_while_it_is_read(server, visit):
     expect(tab.story.get_by_text("late 3999.")).to_be_in_viewport()
 
 
+def test_the_story_keeps_to_its_end_when_the_window_changes(visit):
+    tab = visit().create("Ann")
+    tab.send(*[f"say {'words ' * 12}{number}." for number in range(40)])
+    last = tab.story.get_by_text("39.").last
+    for width, height in ((1360, 850), (820, 1100), (390, 780), (1360, 850)):
+        tab.page.set_viewport_size({"width": width, "height": height})
+        tab.page.evaluate("new Promise(requestAnimationFrame)")
+        expect(last).to_be_in_viewport()
+
+
 def test_a_lost_link_resumes_by_itself_and_shows_what_was_missed_once(server, visit):
     tab = visit(PHONE)
     links = []
@@ -208,6 +218,7 @@ def test_a_tab_that_was_taken_over_does_not_fight_back(visit):
     first = visit().create("Ann")
     second = visit().log_in("Ann")
     first.expect("taken over")
+    second.expect("Mud, mostly")
     expect(first.page.get_by_role("button", name="Play again")).to_be_visible()
     second.send("inventory")
     second.expect("You are carrying")

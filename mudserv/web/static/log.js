@@ -8,7 +8,7 @@ import { Layout, NO_COLOR } from "./protocol.js";
 
 // Lines are kept in blocks, so that adding or dropping some lays out only one block.
 const LINES_PER_BLOCK = 50;
-const LINES_PER_FRAME = 100;
+const LINES_PER_FRAME = 50;
 const TRUE_COLOR = 1 << 24;
 const EMPHASES = ["bold", "italic", "underline"];
 const REVERSE = 8;
@@ -57,6 +57,7 @@ export class Log {
   #linesInBlock = 0;
   #following = true;
   #scrolledTo = 0;
+  #size = "";
   #frame = 0;
   /** Told whether there is newer text below what is being read. @param {boolean} _behind */
   onBehind = (_behind) => {};
@@ -75,7 +76,10 @@ export class Log {
         offer(target, actionsOf.get(target) ?? []);
       }
     });
-    new ResizeObserver(() => this.#following && this.follow()).observe(pane);
+    new ResizeObserver(() => {
+      this.#noticeScroll();
+      if (this.#following) this.follow();
+    }).observe(pane);
   }
 
   /** @param {Entry} entry */
@@ -107,13 +111,15 @@ export class Log {
     this.#scrolledTo = this.#pane.scrollTop;
   }
 
-  /** Only moving up stops the following: a pane that shrinks leaves the end too. */
+  /** Only the reader's moving up stops the following. A change of size scrolls the pane too. */
   #noticeScroll() {
-    const { scrollHeight, scrollTop, clientHeight } = this.#pane;
+    const { scrollHeight, scrollTop, clientHeight, clientWidth } = this.#pane;
+    const size = `${clientWidth} ${clientHeight}`;
     if (scrollHeight - scrollTop - clientHeight < 8) {
       this.#following = true;
       this.onBehind(false);
-    } else if (scrollTop < this.#scrolledTo) this.#following = false;
+    } else if (scrollTop < this.#scrolledTo && size === this.#size) this.#following = false;
+    this.#size = size;
     this.#scrolledTo = scrollTop;
   }
 

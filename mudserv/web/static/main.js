@@ -14,7 +14,7 @@ import { point } from "./map-drawing.js";
 import { Menu } from "./menu.js";
 import { showPad } from "./pad.js";
 import { panel, showPanels } from "./panels.js";
-import { list } from "./protocol.js";
+import { Layout, list } from "./protocol.js";
 import { Walker } from "./walker.js";
 
 const SCROLLBACK = 3000;
@@ -26,6 +26,7 @@ const chat = new Chat(offer);
 const entry = new Entry(type);
 const walker = new Walker(connection, command, print);
 const map = new LiveMap(connection, walker, menu);
+let oriented = false;
 
 /** @param {string} text */
 function print(text) {
@@ -65,6 +66,7 @@ function offer(anchor, actions) {
 
 const gate = new Gate(connection, {
   show(line) {
+    oriented ||= line.layout === Layout.HEADING;
     story.add(line);
     entry.learn(line);
     // After the rest of the message, which at login brings the verbs.
@@ -76,7 +78,12 @@ const gate = new Gate(connection, {
 connection.on("hello", ({ longestLine }) => {
   entry.longest = longestLine;
 });
-connection.on("prompt", (prompt) => gate.playing && entry.ask(prompt));
+connection.on("prompt", (prompt) => {
+  if (!gate.playing) return;
+  entry.ask(prompt);
+  // Coming back to a character who never left shows no room, and a new page has none to go by.
+  if (!oriented && !prompt.question) oriented = command("look");
+});
 connection.on("verbs", (verbs) => {
   entry.verbs = verbs;
 });

@@ -14,6 +14,7 @@ const STUB = 22;
 const WAVES = "M-7-2q2.3-3 4.7 0t4.6 0 4.7 0M-7 4q2.3-3 4.7 0t4.6 0 4.7 0";
 /** @type {Record<string, string>} */
 const GLYPHS = {
+  city: "M-6-3H-1M2-3H6M-6 3h3M0 3H6",
   field: "M-5 4l-1-4M-2 4v-7M1 4l2-5M5 4l1-3",
   forest: "M0 7V4M-5 4 0-7 5 4Z",
   hills: "M-8 4q4-9 8 0M-1 1q4-9 9 3",

@@ -67,7 +67,7 @@ export class LiveMap {
     if (!this.#surveyTimer) this.#surveyUntilFresh();
     const { here } = this.chart;
     if (here) Object.assign(this.#view, point(here), { level: here.z });
-    part("place").textContent = here?.name ?? "Somewhere dark";
+    part("place").textContent = here?.name ?? "You cannot see where you are";
     part("zone").textContent = arrival.zone;
     part("needle").style.rotate = `${arrival.heading}rad`;
     this.redraw();

@@ -34,8 +34,8 @@ export function showPad(connection, press) {
     connection.on("here", ({ room }) => {
       const way = room?.ways.find(({ direction }) => direction === command);
       const shut = way?.barrier === Barrier.CLOSED_DOOR;
-      // In the dark, any of them may be the way out.
-      key.disabled = room !== null && !way;
+      // In the dark, any of them may be the way out. Not `disabled`, which would drop the focus.
+      key.ariaDisabled = String(room !== null && !way);
       key.className = shut ? "exit shut" : way ? "exit" : "";
       key.ariaLabel = shut ? `${command}, closed door` : command;
     });
