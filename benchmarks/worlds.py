@@ -1,6 +1,7 @@
 """Times a start on a large world, and on ten copies of it, and measures what each then costs."""
 
 import argparse
+import socket
 import tempfile
 import time
 from pathlib import Path
@@ -26,6 +27,12 @@ def multiplied(source: WorldSource, times: int) -> WorldSource:
     return replace(source, zones=tuple(catalog.zones.values()))
 
 
+def greeted(server: servers.Server) -> None:
+    """A port may be open before the world is stocked, but nobody is answered until then."""
+    with socket.create_connection((servers.LOOPBACK, server.telnet_port), timeout=300) as player:
+        player.recv(1)
+
+
 def measure(world: Path, idle_seconds: float) -> dict[str, float]:
     """A cold start has a new home, and so no cache. A warm one follows it in the same home."""
     figures = {}
@@ -33,6 +40,7 @@ def measure(world: Path, idle_seconds: float) -> dict[str, float]:
         for start in ("cold", "warm"):
             began = time.monotonic()
             with servers.mudserv("--world", str(world), "--home", f"{folder}/home") as server:
+                greeted(server)
                 figures[f"{start} s"] = time.monotonic() - began
                 figures[f"{start} CPU s"] = server.cpu_seconds()
                 time.sleep(1)

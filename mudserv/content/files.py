@@ -12,6 +12,9 @@ from mudserv.content.problems import Place, Problem, Severity, Unreadable
 
 MOST_FILE_BYTES: Final = 64 * 2**20
 
+# Strictest first: the library's own ranking takes some UTF-8 for Windows' superset of Latin-1.
+_ENCODINGS: Final = ("ascii", "utf_8", "utf_16", "cp1252", "latin_1")
+
 Stamp = tuple[int, int]
 
 
@@ -103,12 +106,13 @@ class WorldFiles:
 
 
 def _decode(data: bytes) -> str | None:
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data,
-        cp_isolation=["ascii", "utf_8", "utf_16", "cp1252", "latin_1"],
+        cp_isolation=list(_ENCODINGS),
         threshold=1e9,
         steps=1,
         chunk_size=64,
         preemptive_behaviour=False,
-    ).best()
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     return None if match is None else str(match)

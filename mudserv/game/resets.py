@@ -26,6 +26,7 @@ from mudserv.content.resets import (
 )
 from mudserv.content.terms import Direction, Owner, ResetMode, Slot
 from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.wearing import PAIRED_SLOTS
 from mudserv.world import (
     Area,
     AreaWoke,
@@ -43,7 +44,6 @@ from mudserv.world import (
 )
 
 _MINUTE: Final = 60
-_PAIRED_SLOTS: Final = frozenset({Slot.FINGER, Slot.NECK, Slot.WRIST})
 
 
 @dataclass(slots=True)
@@ -209,7 +209,7 @@ class _Pass:
         if self._mob is None:
             return False
         slot = step.slot
-        if sum([item.slot == slot for item in self._mob.worn]) > (slot in _PAIRED_SLOTS):
+        if sum([item.slot == slot for item in self._mob.worn]) > (slot in PAIRED_SLOTS):
             slot = None
         return self._spawn(step, self._mob, slot)
 

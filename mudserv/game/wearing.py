@@ -12,7 +12,7 @@ from mudserv.game.carrying import check_can_carry, heaviest_weapon
 from mudserv.game.vitals import adjust
 from mudserv.world import STAFF, Character, Item, Player, Refused, World
 
-_PAIRED: Final = frozenset({Slot.FINGER, Slot.NECK, Slot.WRIST})
+PAIRED_SLOTS: Final = frozenset({Slot.FINGER, Slot.NECK, Slot.WRIST})
 
 # How equipment is listed, and the verb and phrase for putting it on.
 _PLACES: Final = {
@@ -87,7 +87,7 @@ def _in_the_way(wearer: Character, item: Item, slot: Slot) -> list[Item]:
         if (slot == Slot.SHIELD and _two_handed(worn, worn.slot))
         or (worn.slot == Slot.SHIELD and _two_handed(item, slot))
     ]
-    return clashing + (there[:1] if len(there) > (slot in _PAIRED) else [])
+    return clashing + (there[:1] if len(there) > (slot in PAIRED_SLOTS) else [])
 
 
 def free_slot(wearer: Character, item: Item) -> Slot | None:

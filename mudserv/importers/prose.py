@@ -6,6 +6,7 @@ Everything here takes markup, so colours are already tags.
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from string import punctuation
 from typing import Final
 
 from mudserv.text import markup
@@ -19,7 +20,7 @@ _DRAWN = re.compile(
     r"[-_=*#+|/\\~^<>]{3}|^[|\\/#] |\|$|\|.*\|"  # rules, borders and slopes
     r"|[^\s.!?'\")] {3,}\S|\S {5,}\S"  # columns, but not the gap after a sentence
 )
-_BORDER = re.compile(r"^\W+|\W+$|[-_=*#~+]{3,}")
+_RULE = re.compile(r"[-_=*#~+]{3,}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _REAL_WORD = re.compile(r"\b(?=\w*[aeiouyAEIOUY])(?=(\w)\1*(?!\1)\w)[^\W\d_]{2,}\b")
 _BULLET = re.compile(r"[-*+] |\d+[.)] ")
@@ -116,7 +117,7 @@ def _fixed(blocks: list[list[_Row]]) -> str:
     margin = min(len(row.markup) - len(row.markup.lstrip()) for row in rows)
     text = "\n\n".join("\n".join(row.markup[margin:] for row in block) for block in blocks)
     # Screen readers skip art, so whatever has words to read inside its frame is not art.
-    inside = " ".join(_BORDER.sub("", row.words) for row in rows)
+    inside = " ".join(_RULE.sub("", row.words.strip(f"{punctuation} ")) for row in rows)
     readable = sum(len(word[0]) for word in _REAL_WORD.finditer(inside))
     tag = "pre" if readable * 4 > len(inside.replace(" ", "")) or len(rows) < 3 else "art"
     return f"<{tag}>\n{text}\n</{tag}>"

@@ -104,6 +104,12 @@ def test_accents_survive_wherever_they_stand(tmp_path_factory, pieces, encoding)
     assert WorldFiles().read(root / "zones" / "a.toml") == text
 
 
+def test_utf_8_is_never_taken_for_latin_1(tmp_path):
+    text = "│£#257\nAnon~\n"
+
+    assert WorldFiles().read(write(tmp_path, text) / "zones" / "a.toml") == text
+
+
 TEXT = st.lists(
     st.sampled_from([*"\"'\\\n\r\t\0é #", '"""', "'''", "word " * 9, "x" * 120])
     | st.text(max_size=3)

@@ -26,6 +26,7 @@ from mudserv.importers.circle.specials import assign_specials
 from mudserv.importers.circle.tables import FIRST_STAFF_LEVEL
 from mudserv.importers.circle.texts import read_helps, read_socials
 from mudserv.importers.circle.zones import header_shape, read_zone
+from mudserv.importers.colors import circle_colors
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.prose import reflow
 from mudserv.importers.site import LARGEST, Site
@@ -208,8 +209,7 @@ class _World:
 
     def _screen(self, name: str) -> str:
         text = diku.without_login_question(self._text(name).removeprefix(f"(lib/{name})"))
-        lines = Lines(text, name, self._assembly, tba_rules=self._dialect != "circle")
-        return reflow(lines.colors.markup(text))
+        return reflow(circle_colors(text, at_signs=self._dialect != "circle").markup(text))
 
     def _manifest(self) -> Manifest:
         config = self._text("etc/config")

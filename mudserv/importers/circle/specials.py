@@ -72,7 +72,7 @@ _PARTS: Final = (
     _Part("dump", "room", "dump", "3030"),
 )
 _PET_SHOPS: Final = _Part(
-    "", "room", r"\bpet|stable|kennel", "3031", "3031 10738 23281 25722 27155 27616 31523"
+    "", "room", r"\bpet|stable|kennel|aviary", "3031", "3031 10738 23281 25722 27155 27616 31523"
 )
 _CASTLE: Final = _Part("guard", "mob", "guard", "15000-15029", "15000-15029")
 

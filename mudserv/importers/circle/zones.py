@@ -19,19 +19,19 @@ _ZONE_LINE = re.compile(r"[0-9]+\s+-?[0-9]+\s+-?[0-9]+[^~]*")
 
 def header_shape(lines: Lines) -> tuple[bool, int]:
     """Whether the zone has a builders line, and how many fields its numbers line has."""
-    _, texts, words = _header_lines(lines)
+    *_, texts, words = _header_lines(lines)
     return len(texts) > 1, _field_count(words)
 
 
 def read_zone(lines: Lines, first_free: int) -> None:
     """`first_free` is where the zone's range starts if it does not say."""
-    site, texts, words = _header_lines(lines)
+    number, site, texts, words = _header_lines(lines)
     place = site.place
     site.place = lines.place
     numbers = leading_numbers(" ".join(words))[:4]
     bottom, top, minutes, mode = numbers if len(numbers) == 4 else (first_free, *numbers)
     header = Zone(
-        id=int(site.subject.split()[1]),
+        id=number,
         name=texts[-1],
         builders=texts[0] if texts[1:] else "",
         numbers=(bottom, top) if bottom <= top else None,
@@ -46,8 +46,8 @@ def read_zone(lines: Lines, first_free: int) -> None:
             draft.resets.append((step, site.place))
 
 
-def _header_lines(lines: Lines) -> tuple[Site, list[str], list[str]]:
-    _, site = next(lines.records("zone"), None) or lines.fail("#number, to start a zone")
+def _header_lines(lines: Lines) -> tuple[int, Site, list[str], list[str]]:
+    number, site = next(lines.records("zone"), None) or lines.fail("#number, to start a zone")
     expected = "a zone's range, lifespan and reset mode"
     texts = [lines.data("a zone's name")]
     if not _ZONE_LINE.fullmatch(lines.peek()):
@@ -56,7 +56,7 @@ def _header_lines(lines: Lines) -> tuple[Site, list[str], list[str]]:
     if not _ZONE_LINE.match(line):
         lines.fail(expected)
     names = [one_line(lines.colors.markup(text.partition("~")[0])) for text in texts]
-    return site, names, line.split()
+    return number, site, names, line.split()
 
 
 def _field_count(words: list[str]) -> int:

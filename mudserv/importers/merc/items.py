@@ -67,7 +67,7 @@ def read_rom_item(tokens: Tokens, number: int, site: Site) -> ItemProto:
     values = _rom_values(tokens, site, kind)
     fields |= _rom_uses(site, kind, values)
     level, tenths, cost = tokens.numbers(3, "an object's level, weight and cost")
-    tokens.letter("a letter for an object's condition")
+    tokens.word("an object's condition")
     site.place = tokens.place
     fields |= {
         "level": site.within(level, "level"),

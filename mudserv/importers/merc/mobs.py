@@ -21,7 +21,8 @@ def read_old_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
     tokens.letter("S, after a mob's alignment", among="Ss")
     expected = "a mob's level, hitroll, armor, hit dice and damage dice"
     level = site.within(tokens.numbers(3, expected)[0], "level", most=diku.HIGHEST_LEVEL)
-    tokens.dice(expected), tokens.dice(expected)
+    tokens.dice(expected)
+    tokens.dice(expected)
     gold, _, position = tokens.numbers(3, "a mob's gold, experience and position")
     if tokens.dialect is ENVY:
         fields |= {"race": tokens.keywords(), "gold": _about(site, 10 * level * level)}
@@ -122,7 +123,8 @@ def _body(tokens: Tokens, site: Site) -> dict[str, Any]:
     tokens.word("a mob's default position")
     sex = pick_word(tokens, site, tables.SEX_WORDS, "sex", Sex.NEUTRAL)
     gold = _about(site, tokens.number("a mob's wealth"))
-    tokens.flag("a mob's form"), tokens.flag("a mob's parts")
+    tokens.flag("a mob's form")
+    tokens.flag("a mob's parts")
     site.keep("size", tokens.word("a mob's size"))
     tokens.word("a mob's material")
     site.note("a mob's mana, form, parts, size and material have no effect here")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mudserv.content import resets
 from mudserv.content.problems import Place
-from mudserv.content.terms import DoorState, ItemKind, MobFlag
+from mudserv.content.terms import Condition, DoorState, ItemKind, MobFlag, RoomFlag
 from mudserv.content.zone import Shop, Trade
 from mudserv.importers import diku
 from mudserv.importers.assembly import MADE_UP_IDS, Assembly, ZoneDraft
@@ -50,10 +50,12 @@ class Stocking:
             self._lines.append(_Line(letter, [*numbers, fifth, 0], zone, tokens.dialect, place))
 
     def read_shops(self, tokens: Tokens, zone: ZoneDraft) -> None:
+        tokens.skip_comments()
         while keeper := diku.named(tokens.number("a shop's keeper, or 0")):
             site = self.assembly.site(tokens.place, f"shop {keeper}")
             *codes, sells, buys, opens, closes = tokens.numbers(9, "a shop's types, prices, hours")
             tokens.rest_of_line()
+            tokens.skip_comments()
             kinds = (
                 site.pick(tables.ITEM_KINDS, code, "item type", None) for code in codes if code
             )
@@ -159,6 +161,9 @@ class Stocking:
 
     def _mob_step(self, line: _Line, mob: int, most: int, room: int, here: int) -> resets.LoadMob:
         proto = self.assembly.tables["mob"].get(mob)
+        home = self.assembly.tables["room"].get(room)
+        if proto and home and RoomFlag.DARK in home.flags and line.dialect is not ROM:
+            self.assembly.amend("mob", mob, conditions=proto.conditions | {Condition.INFRAVISION})
         stays = proto and MobFlag.SENTINEL in proto.flags and mob != _ENVYS_ONE_ROVING_SENTINEL
         if line.dialect is ENVY and stays and most:
             return resets.LoadMob(mob=mob, room=room, room_limit=most)

@@ -64,6 +64,10 @@ class Tokens:
         self._at += found
         return found
 
+    def skip_comments(self) -> None:
+        while self.skip("*"):
+            self.rest_of_line()
+
     def _match(self, pattern: re.Pattern[str], expected: str) -> re.Match[str]:
         self.peek()
         found = pattern.match(self._text, self._at) or self.fail(expected)
