@@ -1,0 +1,1 @@
+"""Editing the world from inside it: the editors, their history, and the way to the zone files."""

@@ -1,0 +1,140 @@
+"""Reads and rewrites zone files, in a process of its own.
+
+Parsing TOML is pure Python. In a thread it would hold the interpreter's lock, and the reactor
+would wait 5 ms to get it back after every write to a socket.
+"""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from mudserv.building.entries import WORLD, Part, amended
+from mudserv.building.errands import Errand, Filing, Outcome, Read, Reading, Write
+from mudserv.building.patching import patched
+from mudserv.building.unwritten import settle
+from mudserv.content import toml_reading
+from mudserv.content.catalog import Catalog
+from mudserv.content.checking import flaws_in
+from mudserv.content.files import WorldFiles, stamp
+from mudserv.content.folder import FolderReader
+from mudserv.content.problems import Place, Unreadable
+from mudserv.content.toml_writing import encode, plain
+from mudserv.content.zone import Manifest, Zone
+
+_CODECS: Final = ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "latin-1")
+_BOM: Final = "\ufeff"
+
+
+def serve(request: bytes) -> bytes:
+    match msgspec.msgpack.decode(request, type=Errand):
+        case Write(filings):
+            return msgspec.msgpack.encode([_attempt(filing) for filing in filings])
+        case Read(root):
+            return msgspec.msgpack.encode(_read(Path(root)))
+    raise AssertionError
+
+
+def _read(root: Path) -> Reading:
+    files = WorldFiles()
+    reader = FolderReader(root, files)
+    parts: dict[int, Part] = {}
+    with files.one_file():
+        source = reader.read()
+        catalog = Catalog(source)
+        parts = {**catalog.zones, WORLD: source.manifest}
+        if not files.problems and not catalog.rooms:
+            files.report(Place(str(root)), "the world has no rooms", "error")
+        for part in () if files.problems else parts.values():
+            for flaw in flaws_in(part, catalog, {}):
+                files.report(reader.locate(part, flaw.path), flaw.message)
+    packed = {part_id: msgspec.msgpack.encode(part) for part_id, part in parts.items()}
+    return Reading(packed, {zone: str(f) for zone, f in reader.zone_files.items()}, files.problems)
+
+
+def _attempt(filing: Filing) -> Outcome:
+    try:
+        return _write(filing, Path(filing.file).resolve())
+    except Unreadable as failure:
+        return Outcome(trouble=str(failure))
+    except OSError as error:
+        return Outcome(trouble=f"{filing.file}: {error.strerror}")
+
+
+def _write(filing: Filing, path: Path) -> Outcome:
+    seen = stamp(path)
+    text, old = "", None
+    if path.exists():
+        text = WorldFiles().read(path)
+        old = _decode(text, filing)
+    elif filing.part == WORLD:
+        old = Manifest()
+    entries, clashes = settle(old, filing.edits)
+    new = amended(old, entries)
+    if new == old:
+        return Outcome(clashes)
+    if new is None:
+        # What a builder wrote by hand is worth keeping: `undo` cannot bring back comments.
+        path.replace(path.with_name(f"{path.name}.deleted"))
+    elif text:
+        rewritten = patched(text, plain(old), plain(new))
+        if _decode(rewritten, filing) != new:
+            raise Unreadable(Place(filing.file), "is laid out in a way that cannot be edited")
+        _replace(path, _saved_like(path.read_bytes(), text, rewritten), seen)
+    else:
+        _replace(path, encode(new).encode(), seen)
+    return Outcome(clashes)
+
+
+def _decode(text: str, filing: Filing) -> Part:
+    if filing.part == WORLD:
+        return toml_reading.decode(text, Manifest, filing.file)
+    zone = toml_reading.decode(text, Zone, filing.file)
+    if zone.id != filing.part:
+        raise Unreadable(Place(filing.file), f"holds zone {zone.id}, not zone {filing.part}")
+    return zone
+
+
+def _saved_like(original: bytes, text: str, rewritten: str) -> bytes:
+    """With the encoding, byte-order mark and line ends that turn `text` into `original`."""
+    for codec in _CODECS:
+        raw = original.decode(codec, errors="replace")
+        if raw.removeprefix(_BOM).split() == text.split():
+            ending = "\r\n" if 2 * raw.count("\r") > raw.count("\n") else "\n"
+            saved = rewritten.replace("\n", ending if "\n" in raw else "\r")
+            try:
+                return (_BOM * raw.startswith(_BOM) + saved).encode(codec)
+            except UnicodeEncodeError:
+                return saved.encode()
+    return rewritten.encode()
+
+
+def _replace(path: Path, data: bytes, seen: tuple[int, int]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # The clerk of a server that was killed may still be at work on a draft of its own.
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        if stamp(path) != seen:
+            raise Unreadable(Place(str(path)), "was changed while it was being rewritten")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+if __name__ == "__main__":
+    os.nice(10)
+    sys.stdout.buffer.write(serve(sys.stdin.buffer.read()))

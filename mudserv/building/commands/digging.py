@@ -1,0 +1,162 @@
+"""Rooms and the ways between them, from both ends at once."""
+
+from mudserv.building import making
+from mudserv.building.describing import root_of
+from mudserv.building.entries import Address, Data
+from mudserv.building.paths import find
+from mudserv.building.plans import Plan, carry_out
+from mudserv.building.subjects import is_number, numbered, room_named
+from mudserv.building.values import Reader, split_word, unquoted
+from mudserv.building.vetting import vetted
+from mudserv.content.terms import Direction
+from mudserv.dispatch import REST, Turn, command, resolver
+from mudserv.game import targets
+from mudserv.game.mapping import Explored
+from mudserv.text import printable
+from mudserv.world import Refused, Rights, Room, topics
+
+
+def _way_out(turn: Turn, typed: str) -> tuple[Room, Direction, str]:
+    """`[ROOM] DIRECTION`, and the other words."""
+    room, rest = room_named(turn, typed)
+    word, rest = split_word(rest)
+    return room, targets.direction.resolve(turn, word), rest
+
+
+def _exit(plan: Plan, room: Address, direction: Direction) -> Data:
+    return dict((plan.get(room) or {}).get("exits", {}).get(direction, {}))
+
+
+def _join(plan: Plan, start: Address, direction: Direction, end: Address) -> None:
+    way = _exit(plan, start, direction)
+    if way.get("to", end.id) != end.id and way["to"] in plan.world.rooms:
+        raise Refused(
+            "The way {direction} from {room} already leads to room {to}. <command>unlink</> it.",
+            direction=direction,
+            room=str(start),
+            to=way["to"],
+        )
+    making.set_exit(plan, start, direction, {**way, "to": end.id})
+
+
+def _sides(turn: Turn, room: Room, direction: Direction) -> list[tuple[Room, Direction]]:
+    """An exit, and the one that leads back if there is one."""
+    if (way := room.proto.exits.get(direction)) is None:
+        raise Refused("Room {room} has no exit {direction}.", room=room.id, direction=direction)
+    beyond = turn.world.room(way.to)
+    back = beyond.proto.exits.get(direction.opposite) if beyond else None
+    returns = [(beyond, direction.opposite)] if beyond and back and back.to == room.id else []
+    return [(room, direction), *returns]
+
+
+@resolver(most_words=REST)
+def excavation(turn: Turn, typed: str) -> Plan:
+    room, direction, name = _way_out(turn, typed)
+    word, rest = split_word(name)
+    number, name = (int(word), rest) if is_number(word) else (None, name)
+    if number in turn.world.rooms and not name:
+        return _link(turn, room, direction, word)
+    plan = Plan(turn.world, "")
+    new = plan.subject = making.vacancy(turn.world, "room", number, room.area.zone)
+    name = printable(unquoted(name)).strip() or "An Unfinished Room"
+    plan.put(new, making.first_draft(turn.world, new, name, room))
+    _join(plan, making.address_of(room), direction, new)
+    _join(plan, new, direction.opposite, making.address_of(room))
+    plan.summary = f"dug {new}, {name}, {direction} of room {room.id}"
+    return vetted(turn, plan)
+
+
+def _link(turn: Turn, room: Room, direction: Direction, typed: str) -> Plan:
+    word, rest = split_word(typed)
+    if not is_number(word) or rest.lower() not in ("", "oneway"):
+        raise Refused("Try: <command>link [ROOM] DIRECTION ROOM [oneway]</>")
+    start, end = making.address_of(room), numbered(turn, "room", int(word))
+    plan = Plan(turn.world, f"linked {start} {direction} to {end}{' one way' * bool(rest)}", end)
+    _join(plan, start, direction, end)
+    if not rest:
+        _join(plan, end, direction.opposite, start)
+    return vetted(turn, plan)
+
+
+@resolver(most_words=REST)
+def linking(turn: Turn, typed: str) -> Plan:
+    return _link(turn, *_way_out(turn, typed))
+
+
+@resolver(most_words=REST)
+def unlinking(turn: Turn, typed: str) -> Plan:
+    room, direction, rest = _way_out(turn, typed)
+    if rest.lower() not in ("", "oneway"):
+        raise Refused("Try: <command>unlink [ROOM] DIRECTION [oneway]</>")
+    plan = Plan(turn.world, f"removed the way {direction} from room {room.id}")
+    for side, way in _sides(turn, room, direction)[: 1 if rest else 2]:
+        making.set_exit(plan, side, way, None)
+    return vetted(turn, plan)
+
+
+@resolver(most_words=REST)
+def hanging(turn: Turn, typed: str) -> Plan:
+    room, direction, rest = _way_out(turn, typed)
+    word, rest = split_word(rest)
+    name = printable(unquoted(word)) or "door"
+    door = None
+    if name.lower() != "none":
+        shape = find(root_of("room", None), f"exits.{direction}.door").shape
+        door = {"state": "closed", **Reader(room.id).value(shape, rest)}
+    did = f"hung the {name}" if door else "removed the door"
+    plan = Plan(turn.world, f"{did} {direction} of room {room.id}")
+    for side, way in _sides(turn, room, direction):
+        old = _exit(plan, making.address_of(side), way)
+        making.set_exit(plan, side, way, {**old, "keywords": name if door else "", "door": door})
+    return vetted(turn, plan)
+
+
+def _build(turn: Turn, plan: Plan) -> None:
+    carry_out(turn, plan)
+    if plan.subject is not None:
+        _put_on_map(turn, [turn.world.rooms[int(plan.subject.id)]])
+
+
+def _put_on_map(turn: Turn, rooms: list[Room]) -> None:
+    for room in rooms:
+        turn.actor.facet(Explored).add(room)
+    turn.world.changed(turn.actor, topics.ROOM)
+
+
+@command("dig <way:excavation>", users=Rights.BUILDER)
+def dig(turn: Turn, way: Plan) -> None:
+    """Make a room, with a way to it and a way back: <command>dig north A Quiet Lane</>.
+
+    In full: <command>dig [FROM] DIRECTION [ID] [NAME]</>. With the number of a room that exists,
+    it links to that one.
+    """
+    _build(turn, way)
+
+
+@command("link <way:linking>", users=Rights.BUILDER)
+def link(turn: Turn, way: Plan) -> None:
+    """Join two rooms: <command>link [FROM] DIRECTION ROOM [oneway]</>."""
+    _build(turn, way)
+
+
+@command("unlink <way:unlinking>", users=Rights.BUILDER)
+def unlink(turn: Turn, way: Plan) -> None:
+    """Remove an exit and the one back: <command>unlink [FROM] DIRECTION [oneway]</>."""
+    _build(turn, way)
+
+
+@command("rdoor <way:hanging>", users=Rights.BUILDER)
+def rdoor(turn: Turn, way: Plan) -> None:
+    """Put a door on both sides of an exit: <command>rdoor north gate locked key=901</>.
+
+    In full: <command>rdoor [FROM] DIRECTION [NAME] [STATE] [FIELD=VALUE]</>. Resets are added
+    that shut it again. The name <command>none</> removes it.
+    """
+    _build(turn, way)
+
+
+@command("reveal", users=Rights.BUILDER)
+def reveal(turn: Turn) -> None:
+    """Put every room of this zone on your map."""
+    _put_on_map(turn, list(turn.actor.room.area.rooms))
+    turn.reply("All of this zone is on your map.")

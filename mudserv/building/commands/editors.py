@@ -1,0 +1,233 @@
+"""One editor for each kind of entry. All that they know of its fields comes from the schema."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, Final
+
+from mudserv.building import making, paths
+from mudserv.building.describing import EDITORS, editing, explanation, root_of, sheet
+from mudserv.building.entries import Address, Data, current
+from mudserv.building.paths import Spot
+from mudserv.building.plans import Plan, carry_out
+from mudserv.building.subjects import is_number, remember, subject, zone_named
+from mudserv.building.values import MOST_CHARACTERS, SETTING, WORD, Reader, split_word, unquoted
+from mudserv.building.vetting import vetted
+from mudserv.building.workshop import Workshop
+from mudserv.dispatch import REST, Command, Dispatcher, Turn
+from mudserv.dispatch.grammar import Resolver
+from mudserv.game.editor import TextEditor
+from mudserv.game.grants import check_may_build
+from mudserv.game.listing import tap
+from mudserv.text import printable, sentence
+from mudserv.world import Refused, Rights
+
+Order = Callable[[], None]
+"""What a line comes to, once it has been understood and allowed."""
+
+_AMENDMENTS: Final = {"add": paths.adding, "remove": paths.removing, "unset": paths.removing}
+_EXAMPLES: Final = {
+    "room": ("name A Quiet Lane", "flags +dark -lit", 'add details "sign post" It says STOP.'),
+    "mob": ("level 12", "flags +sentinel", "add triggers 901"),
+    "item": ("kind=weapon slots=wield", "weapon 2d6 attack=slash", "modifiers.hitroll 2"),
+    "shop": ("keeper 900", "products 901 902", "add buys food"),
+    "quest": ("goal=kill_mob target=901", "giver 900", "briefing"),
+    "trigger": ("owner=room types=enter", "number 50", "script"),
+    "help": ("KEYWORD text", "KEYWORD keywords +ferry", "KEYWORD staff_only yes"),
+    "zone": ("add resets mob 900 here", "add resets.2 give 901 wield", "remove resets 3"),
+    "world": ("name Seaside", "start_room here", "greeting"),
+}
+_HELP: Final = """Show or change {what}. Each change is live at once, saved, and can be undone.
+
+<pre>
+<command>{verb} [ID]</>                 show it; without an ID, {usual}
+<command>{verb} [ID] fields</>          explain every field
+<command>{verb} [ID] FIELD VALUE</>     set a field, or several as FIELD=VALUE
+<command>{verb} [ID] FIELD</>           explain one; for long text, open the editor
+<command>{verb} [ID] add FIELD VALUE</> add to a list
+<command>{verb} [ID] remove FIELD</>    clear a field, or take one from a list
+<command>{verb} new [ID] NAME</>        make one
+<command>{verb} [ID] copy [ID]</>       copy it
+<command>{verb} ID delete</>            delete it
+</pre>
+
+Dots reach inside a field, as in <command>exits.north.door.key</> or <command>details.2.text</>.
+For example: {examples}."""
+
+
+@dataclass
+class FieldEditor(TextEditor):
+    most_characters: ClassVar[int] = MOST_CHARACTERS
+    most_lines: ClassVar[int] = 1000
+
+    address: Address
+    path: str
+    original: str
+
+    def save(self, text: str) -> None:
+        data = current(self.world.catalog, self.address)
+        latest = paths.find(root_of(self.address.kind, data), self.path).value or ""
+        if data is not None and latest != self.original:
+            self.original = latest
+            raise Refused("Someone has changed it meanwhile. <command>/s</> again replaces theirs.")
+        # As a command, so that rights are checked now and not only when the editor opened.
+        line = f"{editing(self.address)} {self.path} {json.dumps(text, ensure_ascii=False)}"
+        if not self.world.part(Dispatcher).perform(self.player, line):
+            raise Refused
+
+
+def _understand(turn: Turn, kind: str, typed: str) -> Order:
+    word, rest = split_word(typed)
+    if word.lower() == "new" and kind != "world":
+        return _making(turn, _new(turn, kind, rest))
+    if word.lower() == "fields":
+        return lambda: turn.page(explanation(root_of(kind, None)))
+    address, typed_after = subject(turn, kind, typed)
+    root = root_of(kind, current(turn.world.catalog, address))
+    word, rest = split_word(typed_after)
+    match word.lower():
+        case "":
+            return lambda: show(turn, address)
+        case "fields":
+            return lambda: turn.page(explanation(root))
+        case "copy" if kind != "world":
+            return _making(turn, _copy(turn, address, rest))
+        case "delete" if kind != "world":
+            if typed == typed_after or rest:
+                raise Refused("To delete it: <command>{line} delete</>", line=editing(address))
+            plan = Plan(turn.world, f"deleted {address}")
+            making.delete_entry(plan, address)
+            return _making(turn, plan)
+    if rest or SETTING.fullmatch(word) or word.lower() in _AMENDMENTS:
+        return _making(turn, _amendment(turn, address, root, typed_after))
+    return _opening(turn, address, paths.find(root, word))
+
+
+def _making(turn: Turn, plan: Plan) -> Order:
+    vetted(turn, plan)
+
+    def make() -> None:
+        carry_out(turn, plan)
+        if plan.subject is not None:
+            remember(turn, plan.subject)
+
+    return make
+
+
+def _opening(turn: Turn, address: Address, spot: Spot) -> Order:
+    if spot.shape.form != "prose":
+        return lambda: turn.page([*sheet(turn.world.catalog, address, spot), *explanation(spot)])
+    turn.world.port(Workshop).editable()
+    check_may_build(turn, address.part)
+    editor = FieldEditor(turn.world, turn.player, address, str(spot), spot.value or "")
+
+    def begin() -> None:
+        editor.open(editor.original)
+
+    return begin
+
+
+def _amendment(turn: Turn, address: Address, root: Spot, typed: str) -> Plan:
+    reader = Reader(turn.actor.room.id)
+    word, rest = split_word(typed)
+    if amend := _AMENDMENTS.get(word.lower()):
+        path, rest = split_word(rest)
+        if not path:
+            raise Refused("Which field? See <command>{line} fields</>.", line=editing(address))
+        data = amend(root, reader, path, rest)
+    elif SETTING.fullmatch(word):
+        data = _with_settings(address.kind, root.value, reader, WORD.findall(typed))
+    else:
+        data = paths.setting(root, reader, word, rest)
+    changed = [name for name in root.fields if root.value.get(name) != data.get(name)]
+    plan = Plan(turn.world, f"changed {', '.join(changed)} of {address}")
+    plan.subject = plan.put(address, data)
+    return plan
+
+
+def _with_settings(kind: str, data: Data, reader: Reader, words: list[str]) -> Data:
+    for word in words:
+        if not (setting := SETTING.fullmatch(word)):
+            raise Refused('Expected FIELD=VALUE or FIELD="two words", not {word}.', word=word[:40])
+        data = paths.setting(root_of(kind, data), reader, setting[1], setting[2])
+    return data
+
+
+def _new(turn: Turn, kind: str, typed: str) -> Plan:
+    world, here = turn.world, turn.actor.room
+    plan = Plan(world, "")
+    words = WORD.findall(typed)
+    if kind == "help":
+        address = Address(zone_named(turn, "").id, kind, "")
+    else:
+        number = int(words.pop(0)) if words and is_number(words[0]) else None
+        address = making.vacancy(world, kind, number, here.area.zone)
+    name = " ".join(word for word in words if not SETTING.fullmatch(word))
+    name = printable(name if kind == "help" else unquoted(name)).strip()
+    draft = making.first_draft(world, address, name, here)
+    settings = [word for word in words if kind == "shop" or SETTING.fullmatch(word)]
+    plan.subject = plan.put(address, _with_settings(kind, draft, Reader(here.id), settings))
+    plan.summary = f"made {plan.subject}"
+    if kind == "zone":
+        making.add_first_room(plan, address)
+    return plan
+
+
+def _copy(turn: Turn, source: Address, typed: str) -> Plan:
+    plan = Plan(turn.world, "")
+    if source.kind == "help":
+        draft = making.first_draft(turn.world, source, printable(typed), turn.actor.room)
+        data = {**(plan.get(source) or {}), "keywords": draft["keywords"]}
+        plan.subject = plan.put(Address(zone_named(turn, "").id, "help", ""), data)
+    elif typed and not is_number(typed):
+        raise Refused("'{typed}' is not a number.", typed=typed[:40])
+    else:
+        number = int(typed) if typed else None
+        plan.subject = making.vacancy(turn.world, source.kind, number, turn.actor.room.area.zone)
+        making.copy_entry(plan, source, plan.subject)
+    plan.summary = f"copied {source} to {plan.subject}"
+    return plan
+
+
+def show(turn: Turn, address: Address) -> None:
+    catalog = turn.world.catalog
+    root = root_of(address.kind, current(catalog, address))
+    title = str(address)
+    if address.part in catalog.zones and address.kind != "zone":
+        title += f", in zone {address.part}"
+    unset = ", ".join(name for name in root.fields if name not in root.value)
+    more = tap(f"{editing(address)} fields")
+    remember(turn, address)
+    turn.page(
+        [
+            sentence("<title>{title}</>", title=title[0].upper() + title[1:]),
+            *sheet(catalog, address, root),
+            sentence("<dim>Not set: {unset}. See</> {more}", unset=unset or "nothing", more=more),
+        ]
+    )
+
+
+def _editor(kind: str, verb: str) -> tuple[Resolver, Command]:
+    def edit(turn: Turn, order: Order | None = None) -> None:
+        (order or _understand(turn, kind, ""))()
+
+    text = _HELP.format(
+        verb=verb,
+        what={"world": "the world's own settings", "help": "help entries"}.get(kind, f"{kind}s"),
+        usual="this one" if kind in ("room", "zone", "world") else "your latest",
+        examples="; ".join(f"<command>{verb} {example}</>" for example in _EXAMPLES[kind]),
+    )
+    return (
+        Resolver(f"{kind}_order", lambda turn, typed: _understand(turn, kind, typed), REST),
+        Command(
+            verb=verb,
+            pattern=f"[<order:{kind}_order>]",
+            handler=edit,
+            help=text,
+            topic="editors",
+            users=Rights.BUILDER,
+        ),
+    )
+
+
+DECLARED: Final = tuple(each for kind, verb in EDITORS.items() for each in _editor(kind, verb))

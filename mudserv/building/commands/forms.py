@@ -1,0 +1,93 @@
+"""The editors as forms in a browser, which makes them from the schema and sends the same commands."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from mudserv.building.describing import editing, name_in
+from mudserv.building.entries import Address, Data, current, part_of, record_at
+from mudserv.building.schema import Shape, shape_of
+from mudserv.building.subjects import kind_named, subject
+from mudserv.building.workshop import Workshop
+from mudserv.comm import In, Out
+from mudserv.content.references import TABLES, dangling
+from mudserv.dispatch import Dispatcher, Turn, command
+from mudserv.game.browser import BrowserModule, Request, client_opcode, server_opcode
+from mudserv.game.grants import may_build
+from mudserv.text import Data as Sent
+from mudserv.text import printable
+from mudserv.world import Rights
+
+MODULE: Final = BrowserModule("building", Path(__file__).parent.parent / "static" / "building.js")
+
+
+@dataclass(frozen=True)
+class Form:
+    kind: str
+    id: int | str
+    editor: str
+    """How its commands begin."""
+    editable: bool
+    accepted: bool
+    """Whether the command that it answers was carried out."""
+    shape: Shape
+    data: Data | None
+    names: dict[str, dict[int, str]]
+    """By kind: all that is in its zone, and whatever else it names."""
+
+
+@server_opcode("form", Form)
+def write_form(out: Out, form: Form) -> None:
+    """An entry for a builder to edit, with its schema.
+
+    VeryLongString JSON
+    """
+    out.pack_very_long_string(msgspec.json.encode(form).decode())
+
+
+@client_opcode("edit")
+def read_edit(fields: In) -> Request:
+    """Runs a builder's command, which may be longer than a typed line, and asks for a `form`.
+
+    LongString entry, such as `room 301`; VeryLongString command, or none
+    """
+    return Request("form", {"entry": fields.unpack_long_string(), "line": fields.unpack_very_long_string()})
+
+
+@command("form [<entry:text>]", users=Rights.BUILDER)
+def form(turn: Turn, entry: str = "room", line: str = "") -> None:
+    """In a browser, edit this room in a form; or <command>form mob 301</>, and so on."""
+    accepted = not line or turn.world.part(Dispatcher).perform(turn.actor, printable(line), turn.rights)
+    word, _, rest = entry.partition(" ")
+    address, _ = subject(turn, kind_named(word), rest)
+    catalog = turn.world.catalog
+    editable = turn.world.port(Workshop).folder is not None and may_build(turn, address.part)
+    turn.actor.send(
+        Sent(
+            Form(
+                address.kind,
+                address.id,
+                editing(address),
+                editable,
+                accepted,
+                shape_of(address.kind),
+                current(catalog, address),
+                _names(turn, address),
+            )
+        )
+    )
+
+
+def _names(turn: Turn, address: Address) -> dict[str, dict[int, str]]:
+    catalog = turn.world.catalog
+    part = part_of(catalog, address.part)
+    record = record_at(part, address)
+    assert record is not None
+    named = [(kind, each.id) for kind, name in TABLES.items() for each in getattr(part, name, ())]
+    named += [reference[1:] for reference in dangling(record, dict.fromkeys(TABLES, ()))]
+    names: dict[str, dict[int, str]] = {kind: {} for kind in TABLES}
+    for kind, number in named:
+        names[kind][number] = name_in(catalog, kind, number)
+    return names

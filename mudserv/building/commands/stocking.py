@@ -1,0 +1,116 @@
+"""Putting mobs and items into play, and taking them out, to try what has been built."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from mudserv.building import live
+from mudserv.building.subjects import is_number, kind_named, numbered, zone_named
+from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.content.terms import ItemFlag, MobFlag
+from mudserv.dispatch import REST, Turn, command, resolver
+
+from mudserv.game.grants import check_may_build
+from mudserv.game.listing import counted
+from mudserv.game.litter import is_players_corpse
+from mudserv.game.resets import reset_area
+from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.targets import find, lying
+from mudserv.content.zone import Wording
+from mudserv.world import Area, Item, Mob, Refused, Rights, echo, act
+
+MOST_LOADED: Final = 100
+_MOST_HERE: Final = 1000
+
+
+@dataclass(frozen=True)
+class _Load:
+    proto: MobProto | ItemProto
+    count: int
+
+
+@resolver(most_words=REST)
+def loadable(turn: Turn, typed: str) -> _Load:
+    word, *numbers = typed.split()
+    kind = kind_named(word)
+    if kind not in ("mob", "item") or len(numbers) not in (1, 2) or not all(map(is_number, numbers)):
+        raise Refused("Try: <command>load mob|obj ID [COUNT]</>")
+    number, count = map(int, [*numbers, "1"][:2])
+    check_may_build(turn, turn.actor.room.area.id)
+    check_may_build(turn, numbered(turn, kind, number).part)
+    if not 1 <= count <= MOST_LOADED:
+        raise Refused("Load from 1 to {most} at a time.", most=MOST_LOADED)
+    catalog = turn.world.catalog
+    return _Load((catalog.mobs if kind == "mob" else catalog.items)[number], count)
+
+
+@command("load <what:loadable>", users=Rights.BUILDER)
+def load(turn: Turn, what: _Load) -> None:
+    """Make a copy of a mob or item here: <command>load mob|obj ID [COUNT]</>.
+
+    A builder can load only what belongs to their zones, and only inside them.
+    """
+    actor, proto = turn.actor, what.proto
+    if max(len(actor.room.mobs), len(actor.room.items), len(actor.items)) + what.count > _MOST_HERE:
+        raise Refused("There is too much here already.")
+    made: Mob | Item
+    for _ in range(what.count):
+        if isinstance(proto, MobProto):
+            made = spawn_mob(turn.world, proto, actor.room)
+        else:
+            fixed = ItemFlag.FIXED in proto.flags
+            made = spawn_item(turn.world, proto, actor.room if fixed else actor)
+    times = f" ({what.count} times)" if what.count > 1 else ""
+    act(actor, Wording(actor="You make {made}{times}.", others="{actor} makes {made}{times}."), made=made, times=times)
+
+
+@resolver(most_words=REST)
+def purgeable(turn: Turn, typed: str) -> list[Mob | Item]:
+    actor, room = turn.actor, turn.actor.room
+    check_may_build(turn, room.area.id)
+    if not typed:
+        mobs = (mob for mob in room.mobs if MobFlag.NO_PURGE not in mob.proto.flags)
+        items = (item for item in room.items if ItemFlag.NO_PURGE not in item.proto.flags)
+        return [each for each in (*mobs, *items) if each is not actor and not _someones(each)]
+    things: list[Mob | Item] = [*room.mobs, *lying(room), *actor.items]
+    if (thing := find(actor, typed, things)) is None or thing is actor:
+        raise Refused("No mob or item here is called '{typed}'.", typed=typed[:40])
+    if isinstance(thing, Item) and is_players_corpse(thing):
+        raise Refused("A player's corpse cannot be purged.")
+    if _someones(thing) and thing not in actor.items and not turn.rights & Rights.ADMIN:
+        raise Refused("{thing} may be a player's, so only an admin can purge it.", thing=thing)
+    return [thing]
+
+
+def _someones(thing: Mob | Item) -> bool:
+    return live.is_companion(thing) if isinstance(thing, Mob) else thing.durable
+
+
+@command("purge [<what:purgeable>]", users=Rights.BUILDER)
+def purge(turn: Turn, what: list[Mob | Item] | None = None) -> None:
+    """Remove a mob or item, or all those in this room.
+
+    Pets, and whatever a player has owned, are spared unless named; and then what they hold is.
+    """
+    things: list[Mob | Item] = what or purgeable.resolve(turn, "")
+    turn.world.ledger.begin_durable()
+    if len(things) == 1:
+        echo(turn.actor.room, "{thing} vanishes.", thing=things[0])
+    else:
+        turn.reply("Purged {count}.", count=counted(len(things), "thing"))
+    for thing in things:
+        live.remove(turn.world, thing)
+
+
+@resolver()
+def own_area(turn: Turn, typed: str) -> Area:
+    zone = zone_named(turn, typed)
+    check_may_build(turn, zone.id)
+    return turn.world.areas[zone.id]
+
+
+@command("zreset [<zone:own_area>]", users=Rights.BUILDER)
+def zreset(turn: Turn, zone: Area | None = None) -> None:
+    """Run the resets of this zone, or another, now."""
+    area: Area = zone or own_area.resolve(turn, "")
+    reset_area(turn.world, area)
+    turn.reply("Zone {zone} has been reset.", zone=area.id)

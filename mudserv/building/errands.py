@@ -1,0 +1,53 @@
+"""What the server asks of the clerk, who does its file work, and what it is told."""
+
+import subprocess
+import sys
+from typing import Final
+
+from msgspec import Struct
+
+from mudserv.building.unwritten import Clash, Unwritten
+from mudserv.content.problems import Problem
+
+_PATIENCE_SECONDS: Final = 300
+
+
+class Filing(Struct):
+    part: int
+    file: str
+    edits: list[Unwritten]
+
+
+class Write(Struct, tag=True):
+    """Answered by an `Outcome` for each filing."""
+
+    filings: list[Filing]
+
+
+class Outcome(Struct):
+    clashes: list[Clash] = []
+    trouble: str = ""
+    """Why nothing was written."""
+
+
+class Read(Struct, tag=True):
+    root: str
+
+
+class Reading(Struct):
+    parts: dict[int, bytes]
+    """Still packed, so that the reactor can take them one at a time."""
+    zone_files: dict[int, str]
+    problems: list[Problem]
+
+
+Errand = Write | Read
+
+
+def send_clerk(request: bytes) -> bytes:
+    """Blocks, so call it in a thread."""
+    command = [sys.executable, "-P", "-m", "mudserv.building.clerk"]
+    ended = subprocess.run(command, input=request, capture_output=True, timeout=_PATIENCE_SECONDS)
+    if ended.returncode:
+        raise ChildProcessError(ended.stderr.decode(errors="replace") or ended.returncode)
+    return ended.stdout

@@ -1,0 +1,109 @@
+"""Who changed what, kept so that it can be shown and taken back."""
+
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from mudserv.building.entries import Address, Change
+from mudserv.world import CharacterRemoved, CharacterRenamed, Facet, World, reaction
+
+MOST_EDITS: Final = 20_000
+MOST_IN_TRAIL: Final = 200
+EVERYTHING: Final = "all"
+
+
+class Edit(Facet):
+    key = "edits"
+
+    number: int
+    author: str
+    at: float
+    summary: str
+    changes: list[Change]
+    """An entry that was there both before and after has only the fields that differ."""
+    undoes: int | None = None
+    undone: bool = False
+
+
+class Trail(Facet):
+    """The latest edits to one entry, in one zone, by one author, or of all."""
+
+    key = "edit_trails"
+
+    numbers: list[int] = []
+
+
+def trail_of(address: Address) -> str:
+    return str(address)
+
+
+def trail_by(author: str) -> str:
+    return f"by {author.lower()}"
+
+
+def edit_numbered(world: World, number: int) -> Edit | None:
+    return world.records.get(Edit, str(number))
+
+
+def edits_in(world: World, trail: str) -> Iterator[Edit]:
+    """The newest first."""
+    numbers = (world.records.get(Trail, trail) or Trail()).numbers
+    return filter(None, (edit_numbered(world, number) for number in reversed(numbers)))
+
+
+def record(
+    world: World,
+    author: str,
+    summary: str,
+    changes: Iterable[Change],
+    *,
+    undoes: Edit | None = None,
+    personal: bool = True,
+) -> Edit:
+    """One that is not `personal` is passed over by a bare `undo`."""
+    latest = next(edits_in(world, EVERYTHING), None)
+    number = latest.number + 1 if latest else 1
+    edit = Edit(number, author, world.clock(), summary, list(map(_trimmed, changes)))
+    if undoes is not None:
+        edit.undoes = undoes.number
+        _mark(world, undoes, undone=True)
+    world.records.put(str(number), edit)
+    if number > MOST_EDITS:
+        world.records.delete(Edit, str(number - MOST_EDITS))
+    trails = {EVERYTHING, trail_by(author)} if personal else {EVERYTHING}
+    for change in edit.changes:
+        trails |= {trail_of(change.address), f"zone {change.address.part}"}
+    for trail in trails:
+        numbers = (world.records.get(Trail, trail) or Trail()).numbers
+        world.records.put(trail, Trail([*numbers, number][-MOST_IN_TRAIL:]))
+    return edit
+
+
+def _mark(world: World, edit: Edit | None, *, undone: bool) -> None:
+    """Undoing an undo puts the edit before it back in force."""
+    while edit is not None:
+        edit.undone = undone
+        world.records.put(str(edit.number), edit)
+        edit, undone = edit_numbered(world, edit.undoes or 0), not undone
+
+
+def _trimmed(change: Change) -> Change:
+    before, after = change.before, change.after
+    if before is None or after is None:
+        return change
+    return Change(
+        change.address,
+        {name: value for name, value in before.items() if after.get(name) != value},
+        {name: value for name, value in after.items() if before.get(name) != value},
+    )
+
+
+@reaction(CharacterRemoved)
+def forget_author(world: World, removal: CharacterRemoved) -> None:
+    world.records.delete(Trail, trail_by(removal.name))
+
+
+@reaction(CharacterRenamed)
+def follow_author(world: World, renaming: CharacterRenamed) -> None:
+    if trail := world.records.get(Trail, trail_by(renaming.old)):
+        world.records.delete(Trail, trail_by(renaming.old))
+        world.records.put(trail_by(renaming.new), trail)

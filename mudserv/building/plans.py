@@ -1,0 +1,114 @@
+"""An edit that has been worked out and not yet made, and the making of it."""
+
+from dataclasses import dataclass, field
+
+from mudserv.building import history, live, unwritten
+from mudserv.building.entries import (
+    LISTS,
+    RECORDS,
+    WORLD,
+    Address,
+    Change,
+    Data,
+    Part,
+    amended,
+    current,
+    id_of,
+    part_of,
+    to_record,
+)
+from mudserv.building.workshop import Workshop
+from mudserv.content.checking import flaws_in
+from mudserv.content.toml_reading import convert
+from mudserv.content.toml_writing import plain
+from mudserv.content.zone import Zone
+from mudserv.dispatch import Turn
+from mudserv.game.scripts import Scripts
+from mudserv.world import Refused, World
+
+
+@dataclass
+class Plan:
+    """Filling it in changes nothing in the world."""
+
+    world: World
+    summary: str
+    subject: Address | None = None
+    """What the builder is working on afterwards."""
+    undoes: history.Edit | None = None
+    _changes: dict[Address, Change] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.world.port(Workshop).editable()
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for change in self._changes.values() if change.before != change.after]
+
+    def get(self, address: Address) -> Data | None:
+        planned = self._changes.get(address)
+        return planned.after if planned else current(self.world.catalog, address)
+
+    def put(self, address: Address, data: Data | None) -> Address:
+        """Returns where it went, which for a help entry follows from its keywords."""
+        if data is not None:
+            try:
+                record = convert(data, RECORDS[address.kind])
+            except ValueError as error:
+                raise Refused("That will not do: {why}.", why=str(error)) from None
+            data = plain(record)
+            if address.kind == "help" and id_of(record) != address.id:
+                self.put(address, None)
+                address = Address(address.part, "help", id_of(record))
+                if self.get(address) is not None:
+                    raise Refused("There is already {entry}.", entry=str(address))
+        planned = self._changes.get(address)
+        before = planned.before if planned else self.get(address)
+        self._changes[address] = Change(address, before, data)
+        return address
+
+    def parts(self) -> dict[int, Part | None]:
+        """Those that it changes, as they would be."""
+        entries: dict[int, dict[Address, Data | None]] = {}
+        for change in self.changes:
+            entries.setdefault(change.address.part, {})[change.address] = change.after
+        catalog = self.world.catalog
+        return {part: amended(part_of(catalog, part), own) for part, own in entries.items()}
+
+
+def carry_out(turn: Turn, plan: Plan) -> None:
+    """It is live at once, and nobody hears of it until it is in the database."""
+    world, changes = turn.world, plan.changes
+    if not changes:
+        turn.reply("That changes nothing.")
+        return
+    parts = plan.parts()
+    known = {flaw for each in changes for flaw in _flaws(world, each.address, each.before)}
+    world.ledger.begin_durable()
+    world.ledger.commit_to()
+    edit = history.record(world, turn.actor.name, plan.summary, changes, undoes=plan.undoes)
+    for change in changes:
+        unwritten.note(world, change)
+    world.port(Workshop).write_soon()
+    turn.reply("<good>Edit {number}:</> {what}.", number=edit.number, what=plan.summary)
+    live.install(world, parts, [change.address for change in changes])
+    for change in changes:
+        for flaw in _flaws(world, change.address, change.after):
+            if flaw not in known:
+                turn.reply("<warning>Note:</> {flaw}.", flaw=flaw)
+
+
+def _flaws(world: World, address: Address, data: Data | None) -> list[str]:
+    """What is allowed, since the next edit may put it right, but will not work as it stands."""
+    if data is None or address.part == WORLD:
+        return []
+    record = to_record(address.kind, data)
+    if address.kind == "trigger":
+        return [
+            f"line {line}: {message}" if line else message
+            for line, message in world.port(Scripts).check(record)
+        ]
+    if address.kind in LISTS:
+        alone: Data = {LISTS[address.kind]: (record,)}
+        record = Zone(id=address.part, name="", **alone)
+    return [flaw.message for flaw in flaws_in(record, world.catalog, {})]

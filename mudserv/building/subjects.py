@@ -1,0 +1,98 @@
+"""Finds the entry that a builder means."""
+
+from typing import Final
+
+from mudserv.building.entries import (
+    RECORDS,
+    WORLD,
+    Address,
+    current,
+    header_of,
+    id_of,
+    locate,
+    part_of,
+)
+from mudserv.building.values import one_of, split_word, unquoted
+from mudserv.content.zone import Zone
+from mudserv.dispatch import Turn, resolver
+from mudserv.world import Facet, Refused, Room
+
+_OTHER_NAMES: Final = {"obj": "item", "object": "item", "o": "item", "mobile": "mob", "m": "mob"}
+
+
+class Bench(Facet):
+    """What each editor works on until it is told of another."""
+
+    key = "bench"
+
+    latest: dict[str, Address] = {}
+
+
+def remember(turn: Turn, address: Address) -> None:
+    turn.actor.facet(Bench).latest[address.kind] = address
+    turn.world.save(turn.actor)
+
+
+def is_number(word: str) -> bool:
+    return word.isascii() and word.isdecimal() and len(word) < 10
+
+
+def kind_named(word: str) -> str:
+    return _OTHER_NAMES.get(word.lower()) or one_of(word, RECORDS, "a kind of entry")
+
+
+def numbered(turn: Turn, kind: str, number: int) -> Address:
+    if found := locate(turn.world.catalog, kind, number):
+        return found
+    raise Refused("There is no {kind} {number}.", kind=kind, number=number)
+
+
+def subject(turn: Turn, kind: str, typed: str) -> tuple[Address, str]:
+    """The entry that `typed` begins by naming, or else the usual one; and the other words."""
+    word, rest = split_word(typed)
+    room = turn.actor.room
+    if kind == "world":
+        return header_of(WORLD), typed
+    if kind == "help" and word:
+        return _help_entry(turn, unquoted(word).lower()), rest
+    if is_number(word):
+        return numbered(turn, kind, int(word)), rest
+    if kind in ("room", "zone"):
+        return numbered(turn, kind, room.id if kind == "room" else room.area.id), typed
+    latest = turn.actor.facet(Bench).latest.get(kind)
+    if latest is None or current(turn.world.catalog, latest) is None:
+        raise Refused("Which {kind}? Name one, or make one with <command>new</>.", kind=kind)
+    return latest, typed
+
+
+def _help_entry(turn: Turn, keyword: str) -> Address:
+    catalog = turn.world.catalog
+    for part_id in (turn.actor.room.area.id, *catalog.zones, WORLD):
+        for entry in getattr(part_of(catalog, part_id), "helps", ()):
+            if keyword == id_of(entry) or keyword in map(str.lower, entry.keywords):
+                return Address(part_id, "help", id_of(entry))
+    raise Refused("This world has no help of its own on '{word}'.", word=keyword[:40])
+
+
+def room_named(turn: Turn, typed: str) -> tuple[Room, str]:
+    address, rest = subject(turn, "room", typed)
+    return turn.world.rooms[int(address.id)], rest
+
+
+def zone_named(turn: Turn, typed: str) -> Zone:
+    """With no words, the one that they stand in."""
+    address, rest = subject(turn, "zone", typed)
+    if rest:
+        raise Refused("'{typed}' is not a zone's number.", typed=rest[:40])
+    return turn.world.catalog.zones[address.part]
+
+
+@resolver(most_words=2)
+def entry(turn: Turn, typed: str) -> Address:
+    """Such as `mob 301`, or `room` for this one."""
+    word, _, number = typed.partition(" ")
+    kind = kind_named(word)
+    address, rest = subject(turn, kind, f'"{number}"' if kind == "help" and number else number)
+    if rest:
+        raise Refused("'{typed}' is not a number.", typed=rest[:40])
+    return address

@@ -1,0 +1,96 @@
+"""Edits that the database has and their files do not have yet.
+
+Each is committed before its builder hears of it, and deleted once the file has been replaced.
+So the running world is always the files with these laid over them, also after a crash.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Struct
+
+from mudserv.building.entries import (
+    WORLD,
+    Address,
+    Change,
+    Data,
+    Part,
+    amended,
+    data_at,
+    header_of,
+    records_in,
+)
+from mudserv.building.merging import merge
+from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.world import Facet, World
+
+
+class Unwritten(Facet):
+    key = "unwritten"
+
+    address: Address
+    bases: list[Data | None]
+    """What the file holds, unless it was changed by hand. A write under way makes it two."""
+    latest: Data | None
+
+
+class Clash(Struct, frozen=True):
+    address: Address
+    theirs: Data | None
+    """What the file holds."""
+    fields: list[str]
+
+
+def note(world: World, change: Change) -> None:
+    earlier = world.records.get(Unwritten, change.address.key)
+    bases = earlier.bases if earlier else [change.before]
+    world.records.put(change.address.key, Unwritten(change.address, bases, change.after))
+
+
+def by_part(edits: Iterable[Unwritten]) -> dict[int, list[Unwritten]]:
+    parts = defaultdict(list)
+    for edit in edits:
+        parts[edit.address.part].append(edit)
+    return dict(parts)
+
+
+def settle(
+    filed: Part | None, edits: list[Unwritten]
+) -> tuple[dict[Address, Data | None], list[Clash]]:
+    """The entries that a file should get, and those that must wait for someone to choose."""
+    entries, clashes = {}, []
+    for edit in edits:
+        theirs = data_at(filed, edit.address)
+        merged = merge(edit.bases, edit.latest, theirs)
+        if merged.clashes:
+            clashes.append(Clash(edit.address, theirs, merged.clashes))
+        else:
+            entries[edit.address] = merged.value
+    part_id = edits[0].address.part
+    header = header_of(part_id)
+    if entries.get(header, filed) is None:
+        # A zone that either side has deleted must not take the other side's work with it.
+        left = {address for address, data in entries.items() if data is not None}
+        if clashes or left or records_in(filed, part_id).keys() - entries.keys():
+            return {}, [Clash(edit.address, data_at(filed, edit.address), [""]) for edit in edits]
+    return entries, clashes
+
+
+def overlaid(filed: Part | None, edits: list[Unwritten]) -> Part | None:
+    """What the game runs. In a clash, that is the edit made online."""
+    entries, _ = settle(filed, edits)
+    return amended(filed, {edit.address: edit.latest for edit in edits} | entries)
+
+
+def with_unwritten(source: WorldSource, records: Iterable[tuple[str, str, bytes]]) -> WorldSource:
+    """The world as it was last played. `records` are the database's: table, key and data."""
+    stored = (data for table, _, data in records if table == Unwritten.key)
+    parts: dict[int, Part | None] = {zone.id: zone for zone in source.zones}
+    parts[WORLD] = source.manifest
+    for part_id, edits in by_part(msgspec.json.decode(d, type=Unwritten) for d in stored).items():
+        parts[part_id] = overlaid(parts.get(part_id), edits)
+    manifest = parts[WORLD]
+    assert isinstance(manifest, Manifest)
+    zones = tuple(part for part in parts.values() if isinstance(part, Zone))
+    return WorldSource(manifest=manifest, zones=zones)

@@ -1,0 +1,211 @@
+"""Whether a plan may be carried out: by this builder, and without breaking the world.
+
+The builders' resolvers end in `vetted`, so no handler sees a plan that its actor may not make.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from mudserv.building.entries import (
+    WORLD,
+    Address,
+    Change,
+    Data,
+    Part,
+    header_of,
+    locate,
+    part_of,
+    to_record,
+)
+from mudserv.building.paths import spelled
+from mudserv.building.plans import Plan
+from mudserv.content.checking import subject_of
+from mudserv.content.references import TABLES, Reference, dangling
+from mudserv.content.terms import Owner
+from mudserv.content.zone import Zone
+from mudserv.dispatch import Turn
+from mudserv.game.behaviors.declaration import behavior_problem
+from mudserv.game.grants import check_may_build, may_build
+from mudserv.game.help import Manuals
+from mudserv.game.magic.book import Book
+from mudserv.world import Refused, Rights, World
+
+MOST_FILL: Final = 100
+
+_EVERY_KIND: Final = dict.fromkeys((*TABLES, "spell", "behavior"), ())
+_ADMINS_FIELDS: Final = ("closed", "numbers")
+_ONLY_LOOKED_AT: Final = frozenset({"key", "after", "needs_item", "target"})
+"""Fields that name a thing without making it, moving it or sending anyone to it."""
+
+
+def vetted(turn: Turn, plan: Plan) -> Plan:
+    changes = plan.changes
+    planned = _Planned(turn.world, changes)
+    for change in changes if not turn.rights & Rights.ADMIN else ():
+        _check_rights(turn, change)
+    for change in changes:
+        if change.after is None:
+            continue
+        _check_values(turn.world, change.address, change.before or {}, change.after)
+        if change.before is None:
+            _check_vacant(turn.world, change.address, planned)
+        for reference in _new_references(change):
+            home = _check_exists(turn.world, change.address, reference, planned)
+            if home is not None and not _may_reach(turn, plan, reference, home):
+                raise Refused(
+                    "{kind} {number} belongs to zone {zone}, which is not assigned to you. "
+                    "An admin can make that edit.",
+                    kind=reference.kind.capitalize(),
+                    number=reference.value,
+                    zone=home,
+                )
+    if planned.deleted:
+        _check_unneeded(turn.world, plan.parts(), planned)
+    return plan
+
+
+class _Planned:
+    """What would exist afterwards."""
+
+    def __init__(self, world: World, changes: list[Change]) -> None:
+        self._catalog = world.catalog
+        self.made = {(c.address.kind, c.address.id): c.address.part for c in changes if c.after}
+        self.deleted = {
+            (change.address.kind, change.address.id): change
+            for change in changes
+            if change.after is None and (change.address.kind, change.address.id) not in self.made
+        }
+
+    def zone_of(self, kind: str, number: int) -> int | None:
+        if (kind, number) in self.made or (kind, number) in self.deleted:
+            return self.made.get((kind, number))
+        found = locate(self._catalog, kind, number)
+        return found.part if found else None
+
+
+def _check_rights(turn: Turn, change: Change) -> None:
+    address, before, after = change.address, change.before, change.after
+    if address.part == WORLD:
+        raise Refused("Only an admin may change what belongs to the whole world.")
+    if address.kind == "zone" and (before is None or after is None):
+        raise Refused("Only an admin may make or delete a zone.")
+    check_may_build(turn, address.part)
+    if address.kind == "zone" and before and after:
+        for name in _ADMINS_FIELDS:
+            if before.get(name) != after.get(name):
+                raise Refused("Only an admin may change a zone's '{name}'.", name=name)
+    if address.kind == "help" and after:
+        _check_keywords(turn, address, after["keywords"])
+
+
+def _check_keywords(turn: Turn, address: Address, keywords: list[str]) -> None:
+    """A zone's entry would hide the game's own."""
+    manual = turn.world.part(Manuals).open_to(turn.rights)
+    own = turn.world.catalog.zones[address.part].helps
+    for keyword in keywords:
+        taken = keyword.lower() in manual.beginning_with(keyword.lower())
+        if taken and not any(entry in own for entry in manual.find(keyword)):
+            raise Refused("There is help on '{word}' outside this zone.", word=keyword)
+
+
+def _may_reach(turn: Turn, plan: Plan, reference: Reference, zone: int) -> bool:
+    restoring = plan.undoes is not None and plan.undoes.author == turn.actor.name
+    return restoring or reference.path[-1] in _ONLY_LOOKED_AT or may_build(turn, zone)
+
+
+def _check_values(world: World, address: Address, before: Data, after: Data) -> None:
+    for name in ("name", "keywords", "types"):
+        if address.kind != "world" and after.get(name) in ("", []) and before.get(name) != "":
+            raise Refused("Its {name} cannot be empty.", name=name)
+    if address.kind != "zone":
+        return
+    for step in after.get("resets", ()):
+        if step.get("fill_to", 0) > MOST_FILL and step not in before.get("resets", ()):
+            raise Refused("A reset may fill a container with {most} at most.", most=MOST_FILL)
+    if (numbers := after.get("numbers")) and numbers != before.get("numbers"):
+        if numbers[0] > numbers[1]:
+            raise Refused("Give the lower number first.")
+        for other in world.catalog.zones.values():
+            if other.id != address.part and overlaps(other, *numbers):
+                raise Refused("Zone {zone} has some of those numbers.", zone=other.id)
+
+
+def overlaps(zone: Zone, first: int, last: int) -> bool:
+    return zone.numbers is not None and zone.numbers[0] <= last and first <= zone.numbers[1]
+
+
+def _check_vacant(world: World, address: Address, planned: _Planned) -> None:
+    zone = header_of(address.part)
+    if part_of(world.catalog, address.part) is None and (zone.kind, zone.id) not in planned.made:
+        raise Refused("There is no {zone} any more.", zone=str(zone))
+    if address.kind in TABLES and address.id in world.catalog.known[address.kind]:
+        raise Refused("There is already {entry}.", entry=str(address))
+
+
+def _new_references(change: Change) -> Iterator[Reference]:
+    """What an imported entry got wrong need not be mended before anything else in it can be."""
+
+    def references(data: Data | None) -> list[Reference]:
+        return dangling(to_record(change.address.kind, data), _EVERY_KIND) if data else []
+
+    def mark(reference: Reference) -> tuple[object, ...]:
+        return (*(step for step in reference.path if isinstance(step, str)), *reference[1:])
+
+    old = Counter(map(mark, references(change.before)))
+    for reference in references(change.after):
+        old[mark(reference)] -= 1
+        if old[mark(reference)] < 0:
+            yield reference
+
+
+def _check_exists(
+    world: World, address: Address, reference: Reference, planned: _Planned
+) -> int | None:
+    """Returns the zone of what is named, if it has one."""
+    path, kind, value = reference
+    if isinstance(value, int):
+        if (zone := planned.zone_of(kind, value)) is not None:
+            return zone
+        problem: str | None = f"there is no {kind} {value}"
+    else:
+        problem = name_problem(world, kind, value, address.kind)
+    if problem:
+        raise Refused("That will not do: {field}: {why}.", field=spelled(path), why=problem)
+    return None
+
+
+def name_problem(world: World, kind: str, name: str, owner: str) -> str | None:
+    if kind == "behavior":
+        return behavior_problem(world.rulebook, name, Owner(owner))
+    return None if world.part(Book).named(name) else f"no spell or skill is called {name!r}"
+
+
+@dataclass(frozen=True)
+class _Survivors:
+    kind: str
+    planned: _Planned
+
+    def __contains__(self, number: object) -> bool:
+        return (self.kind, number) not in self.planned.deleted
+
+
+def _check_unneeded(world: World, parts: dict[int, Part | None], planned: _Planned) -> None:
+    """Looks in the zones that change, those next door and the manifest. `zcheck` finds the rest."""
+    rooms = [change for (kind, _), change in planned.deleted.items() if kind == "room"]
+    if rooms and len(rooms) >= len(world.rooms):
+        raise Refused("The world must keep at least one room.")
+    nearby: dict[int, Part | None] = {WORLD: world.catalog.manifest}
+    for change in rooms:
+        for way in (change.before or {}).get("exits", {}).values():
+            if beyond := world.room(way.get("to")):
+                nearby[beyond.area.id] = beyond.area.zone
+    known = {kind: _Survivors(kind, planned) for kind in TABLES}
+    needs = [
+        f"{subject_of(part, path)} names {kind} {value}"
+        for part in filter(None, (nearby | parts).values())
+        for path, kind, value in dangling(part, known)
+    ]
+    if needs:
+        raise Refused("It is still needed: {needs}.", needs="; ".join(needs[:8]))

@@ -1,0 +1,189 @@
+"""Keeps the running world and its files in step, one errand at a time."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import Final, TypeVar
+
+import msgspec
+from twisted.internet.defer import Deferred, DeferredLock
+from twisted.internet.interfaces import IDelayedCall
+from twisted.logger import Logger
+
+from mudserv.building.entries import WORLD, Address
+from mudserv.building.errands import Errand, Filing, Outcome, Write
+from mudserv.building.unwritten import Clash, Unwritten, by_part
+from mudserv.content.files import WorldFiles
+from mudserv.content.folder import MANIFEST, zone_file
+from mudserv.dispatch import Turn
+from mudserv.game.grants import may_build
+from mudserv.session.hub import SLICE, Hub
+from mudserv.text import Value
+from mudserv.world import Refused, Started, World, reaction
+
+T = TypeVar("T")
+
+_RETRY_SECONDS: Final = 30
+
+
+@dataclass
+class Folder:
+    """A world in our own format."""
+
+    root: Path
+    zone_files: dict[int, str]
+    clerk: Callable[[bytes], Deferred[bytes]]
+    """Runs `errands.send_clerk` off the reactor."""
+    start_room: int | None = None
+    """The operator's setting, which outranks the manifest's."""
+
+
+class Workshop:
+    _log = Logger()
+
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        self.world = hub.world
+        self.folder: Folder | None = None
+        """None for a world that is read in place."""
+        self.clashes: dict[Address, Clash] = {}
+        self.troubles: dict[int, str] = {}
+        """Why a part's file could not be written."""
+        self._lock = DeferredLock()
+        self._due: IDelayedCall | None = None
+        self._write_waits = False
+        self._stopped = False
+
+    def editable(self) -> Folder:
+        if self.folder is None:
+            raise Refused(
+                "This world is read in place from another game's files, which are never changed. "
+                "To edit it, stop the server, run <command>mudserv world import OLD NEW</>, and "
+                "start again with <command>--world NEW</>. Characters come along."
+            )
+        return self.folder
+
+    def write_soon(self, seconds: float = 0) -> None:
+        self._cancel()
+        if self.folder is not None and not self._stopped:
+            self._due = self.hub.reactor.callLater(seconds, self._write_in_turn)
+
+    async def stop(self) -> None:
+        """Write what is still unwritten. Call it while the database can still commit."""
+        self._stopped = True
+        self._cancel()
+        if self.folder is not None:
+            await self.in_turn(self._write)
+
+    def in_turn(self, work: Callable[[], Awaitable[None]]) -> Deferred[None]:
+        """Run `work` once the files are nobody else's."""
+
+        async def guarded() -> None:
+            async with self._lock:
+                try:
+                    await work()
+                except Exception as fault:
+                    self.world.turns.on_fault(fault)
+
+        return Deferred.fromCoroutine(guarded())
+
+    async def ask_clerk(self, errand: Errand, answer: type[T]) -> T:
+        packed = await self.editable().clerk(msgspec.msgpack.encode(errand))
+        return msgspec.msgpack.decode(packed, type=answer)
+
+    def gradually(self, steps: Iterator[object]) -> None:
+        """From inside a turn: take these steps, in as many turns as they need."""
+        deadline = perf_counter() + SLICE
+        for _ in steps:
+            if perf_counter() > deadline:
+                self.hub.reactor.callLater(0, self.hub.run, self.gradually, steps)
+                return
+
+    def tell_builders(self, part: int, source: str, /, **values: Value) -> None:
+        for player in self.world.players.values():
+            if may_build(Turn(self.world, player, player.rights), part):
+                player.tell(source, **values)
+
+    def _cancel(self) -> None:
+        if self._due is not None and self._due.active():
+            self._due.cancel()
+
+    def _write_in_turn(self) -> None:
+        if not self._write_waits:
+            self._write_waits = True
+            self.in_turn(self._write)
+
+    async def _write(self) -> None:
+        self._write_waits = False
+        edits = list(self.world.records.all(Unwritten).values())
+        if not edits:
+            return
+        filings = [Filing(part, self._file(part), own) for part, own in by_part(edits).items()]
+        self.hub.run(self._begin, edits)
+        await self.hub.checkpoint()
+        try:
+            outcomes = await self.ask_clerk(Write(filings), list[Outcome])
+        except Exception as fault:
+            self.world.turns.on_fault(fault)
+            outcomes = [Outcome(trouble=f"{each.file}: see the server's log") for each in filings]
+        for filing, outcome in zip(filings, outcomes, strict=True):
+            self.hub.run(self._finish, filing, outcome)
+        if self.troubles and not (self._due and self._due.active()):
+            self.write_soon(_RETRY_SECONDS)
+
+    def _file(self, part: int) -> str:
+        folder = self.editable()
+        if part == WORLD:
+            return str(WorldFiles().find(folder.root, MANIFEST) or folder.root / MANIFEST)
+        if part not in folder.zone_files and (zone := self.world.catalog.zones.get(part)):
+            folder.zone_files[part] = str(zone_file(folder.root, zone))
+        return folder.zone_files.get(part) or str(folder.root / f"zones/{part}.toml")
+
+    def _begin(self, edits: list[Unwritten]) -> None:
+        """After a crash from here on, a file may hold either what it held or what it is sent."""
+        for edit in edits:
+            if edit.latest not in edit.bases:
+                bases = [*edit.bases, edit.latest]
+                self.world.records.put(
+                    edit.address.key, Unwritten(edit.address, bases, edit.latest)
+                )
+
+    def _finish(self, filing: Filing, outcome: Outcome) -> None:
+        records = self.world.records
+        clashes = {clash.address: clash for clash in outcome.clashes}
+        for sent in filing.edits:
+            address = sent.address
+            latest = (records.get(Unwritten, address.key) or sent).latest
+            if outcome.trouble or address in clashes:
+                records.put(address.key, Unwritten(address, sent.bases, latest))
+                continue
+            self.clashes.pop(address, None)
+            if latest == sent.latest:
+                records.delete(Unwritten, address.key)
+            else:
+                records.put(address.key, Unwritten(address, [sent.latest], latest))
+        for address, clash in clashes.items():
+            if address not in self.clashes:
+                self._warn(filing.part, f"{address} was also changed by hand in {filing.file}")
+            self.clashes[address] = clash
+        earlier = self.troubles.pop(filing.part, "")
+        if outcome.trouble:
+            self.troubles[filing.part] = outcome.trouble
+            if outcome.trouble != earlier:
+                self._warn(filing.part, outcome.trouble)
+
+    def _warn(self, part: int, why: str) -> None:
+        self._log.warn("An edit cannot reach its file yet: {why}", why=why)
+        self.tell_builders(
+            part,
+            "<warning>An edit is live and safe, but cannot reach its file yet:</> {why}. "
+            "See <command>clashes</>.",
+            why=why,
+        )
+
+
+@reaction(Started)
+def finish_writing(world: World, event: Started) -> None:
+    if world.records.tables.get(Unwritten.key):
+        world.port(Workshop).write_soon()
