@@ -1,5 +1,6 @@
 """Which zones a builder has been given. Admins and owners have them all."""
 
+from mudserv.content.references import TABLES
 from mudserv.dispatch import Turn
 from mudserv.world import (
     CharacterRemoved,
@@ -18,6 +19,23 @@ class Grant(Facet):
     key = "grants"
 
     zones: list[int] = []
+
+
+class Leash(Facet):
+    """By trigger id. A script that a builder wrote reaches no further than they could."""
+
+    key = "leashes"
+
+    zones: list[int] = []
+
+
+def script_may_reach(world: World, trigger_id: int, kind: str, number: int) -> bool:
+    """Whether it may act in this room, or make this mob or item, or attach this trigger."""
+    leash = world.records.get(Leash, str(trigger_id))
+    if leash is None:
+        return True
+    zones = filter(None, map(world.catalog.zones.get, leash.zones))
+    return any(entry.id == number for zone in zones for entry in getattr(zone, TABLES[kind]))
 
 
 def zones_of(world: World, name: str) -> list[int]:
