@@ -8,9 +8,12 @@ from typing import Any, Final
 from twisted.internet.defer import Deferred, execute
 from twisted.internet.interfaces import IReactorTime
 
+import mudserv.building.commands
 import mudserv.commands
 import mudserv.game
 import mudserv.scripting
+from mudserv.building.unwritten import with_unwritten
+from mudserv.building.workshop import Workshop
 from mudserv.content.catalog import Catalog
 from mudserv.content.zone import Manifest, WorldSource
 from mudserv.game.scripts import Scripts
@@ -51,13 +54,16 @@ def assemble(
     rulebook = Rulebook(
         [
             *declared_in(mudserv.game, mudserv.commands, mudserv.scripting),
+            *declared_in(mudserv.building.commands),
             *extra,
             *declared_in(strays),
         ]
     )
-    world = World(Catalog(source), rulebook, clock=clock.seconds, rng=rng, on_fault=on_fault)
+    catalog = Catalog(with_unwritten(source, database.records()))
+    world = World(catalog, rulebook, clock=clock.seconds, rng=rng, on_fault=on_fault)
     store = Store(world, database, clock, offload)
     hub = Hub(world, store, clock, limits)
     world.provide(Scripts, ScriptDesk(world))
+    world.provide(Workshop, Workshop(hub))
     world.provide(Logs, StoredLogs(hub, store))
     return Game(world, store, hub)

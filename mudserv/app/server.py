@@ -3,6 +3,7 @@
 import os
 import sys
 from functools import partial
+from pathlib import Path
 from random import Random
 from typing import Any, Final
 
@@ -13,7 +14,7 @@ from twisted.internet.defer import TimeoutError as TooSlow
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IProtocolFactory
 from twisted.internet.task import deferLater
-from twisted.internet.threads import deferToThreadPool
+from twisted.internet.threads import deferToThread, deferToThreadPool
 from twisted.logger import Logger, globalLogPublisher
 from twisted.python.threadpool import ThreadPool
 
@@ -31,6 +32,8 @@ from mudserv.app.process import room_for_connections
 from mudserv.app.requests import Status
 from mudserv.app.schedule import BackupSchedule
 from mudserv.app.settings import TelnetTable, WebTable
+from mudserv.building.errands import send_clerk
+from mudserv.building.workshop import Folder, Workshop
 from mudserv.game.combat.conduct import Conduct
 from mudserv.game.presence import extract
 from mudserv.intermud.service import IntermudService
@@ -76,6 +79,8 @@ class Server(Service):
         )
         hub = self.game.hub
         hub.world.part(Conduct).settings = settings.play
+        self._workshop = hub.world.port(Workshop)
+        self._workshop.folder = _editable_folder(opening)
         hasher = Hasher.threaded(reactor, cheap=opening.benchmark)
         self.lobby = Lobby(hub, hasher, name=opening.name, reserved_names=settings.reserved_names)
         self.gate = Gate(self.lobby)
@@ -235,6 +240,7 @@ class Server(Service):
             self._log.error("The last changes are lost: {why}", why=hub.world.ledger.failure)
             self.reactor.addSystemEventTrigger("after", "shutdown", _fail)
             return
+        await self._workshop.stop()
         await self._say_goodbye()
         hub.stop()
         self.game.store.writer.stop()
@@ -251,6 +257,17 @@ class Server(Service):
             if self.reactor.seconds() > deadline:
                 return
             await deferLater(self.reactor, 0.01)
+
+
+def _editable_folder(opening: Opening) -> Folder | None:
+    reading = opening.reading
+    if reading is None or reading.format != "mudserv":
+        return None
+
+    def clerk(request: bytes) -> Deferred[bytes]:
+        return deferToThread(send_clerk, request)
+
+    return Folder(Path(reading.root), dict(reading.zone_files), clerk, opening.settings.start_room)
 
 
 def _limits(opening: Opening) -> Limits:

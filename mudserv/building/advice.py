@@ -46,7 +46,9 @@ def advice_on(world: World, zone: Zone) -> Iterator[list[str]]:
         found = world.port(Scripts).check(trigger)
         yield [f"trigger {trigger.id}{f', line {n}' * bool(n)}: {text}" for n, text in found]
     yield [
-        f"shop {shop.id} pays more than it charges" for shop in zone.shops if shop.offer > shop.markup
+        f"shop {shop.id} pays more than it charges"
+        for shop in zone.shops
+        if shop.offer > shop.markup
     ]
 
 

@@ -11,7 +11,7 @@ from mudserv.building.schema import TAG, Shape, shape_of
 from mudserv.content.catalog import Catalog
 from mudserv.content.references import TABLES
 from mudserv.game.listing import tap
-from mudserv.text import Line, literal, markup, row, sentence, with_actions
+from mudserv.text import Layout, Line, literal, markup, sentence, with_actions
 
 EDITORS: Final = {
     "room": "redit",
@@ -55,10 +55,10 @@ def sheet(catalog: Catalog, address: Address, spot: Spot) -> list[Line]:
     for leaf in leaves[:_MOST_ROWS]:
         label = with_actions(tap(f"{leaf!s:<{width}}"), f"{editing(address)} {leaf} ")
         first, *more = _typed(leaf, catalog).split("\n")
-        if more or len(first) + width > 76:
-            lines += [row("{label}", label=label), *(_indented(each) for each in (first, *more))]
+        if more or len(first) > 72:
+            lines += [Line(label, Layout.FIXED), *(_indented(each) for each in (first, *more))]
         else:
-            lines.append(row("{label}  {value}", label=label, value=first))
+            lines.append(Line((*label, *literal(f"  {first}")), Layout.FIXED))
     if rest := leaves[_MOST_ROWS:]:
         lines.append(sentence("... and {count} more, from {at}.", count=len(rest), at=str(rest[0])))
     return lines
@@ -114,7 +114,9 @@ def explanation(spot: Spot) -> list[Line]:
     while shape.member and shape.member.form in ("record", "union"):
         shape = shape.member
     lines = [_explained(str(spot), spot.shape)] if spot.path else []
-    return lines + [_explained(name, inner) for name, inner in (spot.fields or shape.fields).items()]
+    return lines + [
+        _explained(name, inner) for name, inner in (spot.fields or shape.fields).items()
+    ]
 
 
 def _explained(name: str, shape: Shape) -> Line:

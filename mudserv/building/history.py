@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from mudserv.building.entries import Address, Change
-from mudserv.world import CharacterRemoved, CharacterRenamed, Facet, World, reaction
+from mudserv.world import Facet, World
 
 MOST_EDITS: Final = 20_000
 MOST_IN_TRAIL: Final = 200
@@ -95,15 +95,3 @@ def _trimmed(change: Change) -> Change:
         {name: value for name, value in before.items() if after.get(name) != value},
         {name: value for name, value in after.items() if before.get(name) != value},
     )
-
-
-@reaction(CharacterRemoved)
-def forget_author(world: World, removal: CharacterRemoved) -> None:
-    world.records.delete(Trail, trail_by(removal.name))
-
-
-@reaction(CharacterRenamed)
-def follow_author(world: World, renaming: CharacterRenamed) -> None:
-    if trail := world.records.get(Trail, trail_by(renaming.old)):
-        world.records.delete(Trail, trail_by(renaming.old))
-        world.records.put(trail_by(renaming.new), trail)

@@ -21,7 +21,7 @@ from mudserv.building.workshop import Workshop
 from mudserv.content.references import TABLES, dangling, rewritten
 from mudserv.content.toml_writing import plain
 from mudserv.content.zone import Zone
-from mudserv.text import markup
+from mudserv.text import markup, printable
 from mudserv.world import Refused, Room, World
 
 _BLOCK: Final = 100
@@ -91,7 +91,7 @@ def first_draft(world: World, address: Address, name: str, here: Room) -> Data:
     if not name:
         raise Refused("Give it {what}.", what="its keywords" if kind == "help" else "a name")
     if kind == "help":
-        return {"keywords": [unquoted(word) for word in WORD.findall(name)], "text": ""}
+        return {"keywords": [printable(unquoted(word)) for word in WORD.findall(name)], "text": ""}
     draft: Data = {"id": address.id, "name": name}
     if kind in ("mob", "item"):
         words = re.findall(r"[\w'-]+", markup.strip(name).lower())

@@ -149,11 +149,13 @@ def _completed(text: str, lines: Iterator[str]) -> str:
 def _aligned(old: list[Any], new: list[Any]) -> Iterator[tuple[int | None, Any]]:
     """Each place in `old` with what it becomes. None on either side is a member added or gone."""
     numbered = all(isinstance(member, dict) and "id" in member for member in old)
-    marks = [
+    ours, theirs = [
         [member["id"] if numbered else json.dumps(member, sort_keys=True) for member in side]
         for side in (old, new)
     ]
-    for tag, start, end, low, high in SequenceMatcher(None, *marks, autojunk=False).get_opcodes():
+    for tag, start, end, low, high in SequenceMatcher(
+        None, ours, theirs, autojunk=False
+    ).get_opcodes():
         if numbered and tag == "replace":
             yield from ((index, None) for index in range(start, end))
             start = end

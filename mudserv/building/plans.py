@@ -23,8 +23,9 @@ from mudserv.content.toml_reading import convert
 from mudserv.content.toml_writing import plain
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Turn
+from mudserv.game.grants import Leash, zones_of
 from mudserv.game.scripts import Scripts
-from mudserv.world import Refused, World
+from mudserv.world import Refused, Rights, World
 
 
 @dataclass
@@ -89,6 +90,8 @@ def carry_out(turn: Turn, plan: Plan) -> None:
     edit = history.record(world, turn.actor.name, plan.summary, changes, undoes=plan.undoes)
     for change in changes:
         unwritten.note(world, change)
+        if change.address.kind == "trigger":
+            _leash(turn, change, restoring=plan.undoes is not None)
     world.port(Workshop).write_soon()
     turn.reply("<good>Edit {number}:</> {what}.", number=edit.number, what=plan.summary)
     live.install(world, parts, [change.address for change in changes])
@@ -96,6 +99,14 @@ def carry_out(turn: Turn, plan: Plan) -> None:
         for flaw in _flaws(world, change.address, change.after):
             if flaw not in known:
                 turn.reply("<warning>Note:</> {flaw}.", flaw=flaw)
+
+
+def _leash(turn: Turn, change: Change, *, restoring: bool) -> None:
+    key, records = str(change.address.id), turn.world.records
+    if not turn.rights & Rights.ADMIN:
+        records.put(key, Leash(zones_of(turn.world, turn.actor.name)))
+    elif change.before is None and not restoring:
+        records.delete(Leash, key)  # That of an earlier trigger with this number.
 
 
 def _flaws(world: World, address: Address, data: Data | None) -> list[str]:

@@ -92,7 +92,9 @@ def _shape(hint: Any) -> Shape:
         options = [option for option in arguments if option is not NoneType]
         if len(options) == 1:
             return _shape(options[0])
-        return Shape("union", fields={each.__struct_config__.tag: _record(each) for each in options})
+        return Shape(
+            "union", fields={each.__struct_config__.tag: _record(each) for each in options}
+        )
     if origin is tuple:
         return Shape("list" if arguments[-1] is ... else "pair", member=_shape(arguments[0]))
     if origin is frozenset:

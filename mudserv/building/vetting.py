@@ -204,7 +204,8 @@ def _check_unneeded(world: World, parts: dict[int, Part | None], planned: _Plann
     known = {kind: _Survivors(kind, planned) for kind in TABLES}
     needs = [
         f"{subject_of(part, path)} names {kind} {value}"
-        for part in filter(None, (nearby | parts).values())
+        for part in (nearby | parts).values()
+        if part is not None
         for path, kind, value in dangling(part, known)
     ]
     if needs:

@@ -20,7 +20,7 @@ from mudserv.dispatch import Turn
 from mudserv.game.grants import may_build
 from mudserv.session.hub import SLICE, Hub
 from mudserv.text import Value
-from mudserv.world import Refused, Started, World, reaction
+from mudserv.world import Refused
 
 T = TypeVar("T")
 
@@ -75,6 +75,7 @@ class Workshop:
         self._cancel()
         if self.folder is not None:
             await self.in_turn(self._write)
+            await self.hub.checkpoint()
 
     def in_turn(self, work: Callable[[], Awaitable[None]]) -> Deferred[None]:
         """Run `work` once the files are nobody else's."""
@@ -181,9 +182,3 @@ class Workshop:
             "See <command>clashes</>.",
             why=why,
         )
-
-
-@reaction(Started)
-def finish_writing(world: World, event: Started) -> None:
-    if world.records.tables.get(Unwritten.key):
-        world.port(Workshop).write_soon()

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from mudserv.content.terms import Position
-from mudserv.dispatch import Command, Turn, command
+from mudserv.dispatch import Command, Dispatcher, Turn, command
 from mudserv.game import channels, courtesy, talk
 from mudserv.game.listing import ago, run_on, table, tap
 from mudserv.game.preferences import Preferences
@@ -115,13 +115,16 @@ CHANNELS = tuple(
 )
 
 
-@command("history [<channel:word>]", users=Rights.PLAYER)
+@command("history [<channel:text>]", users=Rights.PLAYER)
 def history(turn: Turn, channel: str = "gossip") -> None:
     """Show all that a channel remembers, gossip unless you name another."""
     for name in channels.open_to(turn.player):
         if name.startswith(channel.lower()):
             return _show_history(turn, name, None)
-    raise Refused("There is no such channel. Try <command>channels</>.")
+    if not turn.rights & Rights.BUILDER:
+        raise Refused("There is no such channel. Try <command>channels</>.")
+    turn.world.part(Dispatcher).perform(turn.actor, f"edits {channel}", turn.rights)
+    return None
 
 
 @command("channels", users=Rights.PLAYER)

@@ -52,7 +52,11 @@ _HELP: Final = """Show or change {what}. Each change is live at once, saved, and
 </pre>
 
 Dots reach inside a field, as in <command>exits.north.door.key</> or <command>details.2.text</>.
-For example: {examples}."""
+For example:
+
+<pre>
+{examples}
+</pre>"""
 
 
 @dataclass
@@ -215,7 +219,7 @@ def _editor(kind: str, verb: str) -> tuple[Resolver, Command]:
         verb=verb,
         what={"world": "the world's own settings", "help": "help entries"}.get(kind, f"{kind}s"),
         usual="this one" if kind in ("room", "zone", "world") else "your latest",
-        examples="; ".join(f"<command>{verb} {example}</>" for example in _EXAMPLES[kind]),
+        examples="\n".join(f"<command>{verb} {example}</>" for example in _EXAMPLES[kind]),
     )
     return (
         Resolver(f"{kind}_order", lambda turn, typed: _understand(turn, kind, typed), REST),

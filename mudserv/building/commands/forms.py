@@ -1,4 +1,4 @@
-"""The editors as forms in a browser, which makes them from the schema and sends the same commands."""
+"""The editors as a browser's forms, which are made from the schema and send the same commands."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,13 +53,17 @@ def read_edit(fields: In) -> Request:
 
     LongString entry, such as `room 301`; VeryLongString command, or none
     """
-    return Request("form", {"entry": fields.unpack_long_string(), "line": fields.unpack_very_long_string()})
+    return Request(
+        "form", {"entry": fields.unpack_long_string(), "line": fields.unpack_very_long_string()}
+    )
 
 
 @command("form [<entry:text>]", users=Rights.BUILDER)
 def form(turn: Turn, entry: str = "room", line: str = "") -> None:
     """In a browser, edit this room in a form; or <command>form mob 301</>, and so on."""
-    accepted = not line or turn.world.part(Dispatcher).perform(turn.actor, printable(line), turn.rights)
+    accepted = not line or turn.world.part(Dispatcher).perform(
+        turn.actor, printable(line), turn.rights
+    )
     word, _, rest = entry.partition(" ")
     address, _ = subject(turn, kind_named(word), rest)
     catalog = turn.world.catalog

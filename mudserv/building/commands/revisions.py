@@ -19,7 +19,15 @@ from mudserv.dispatch import REST, Turn, command, resolver
 from mudserv.game.grants import check_may_build
 from mudserv.game.listing import Cell, ago, counted, table, tap
 from mudserv.text import Line, sentence
-from mudserv.world import Refused, Rights
+from mudserv.world import (
+    CharacterRemoved,
+    CharacterRenamed,
+    Refused,
+    Rights,
+    Started,
+    World,
+    reaction,
+)
 
 _MOST_SHOWN: Final = 40
 """Entries in one diff."""
@@ -46,7 +54,7 @@ def past_edit(turn: Turn, typed: str) -> Edit:
         name = trail.resolve(turn, typed) if typed else history.trail_by(turn.actor.name)
         found = next(history.edits_in(turn.world, name), None)
     if found is None:
-        raise Refused("There is no such edit. See <command>history</>.")
+        raise Refused("There is no such edit. See <command>edits</>.")
     return found
 
 
@@ -67,7 +75,7 @@ def reversal(turn: Turn, typed: str) -> Plan:
         merged = merge([change.after], change.before, plan.get(change.address))
         if merged.clashes:
             raise Refused(
-                "{what} has been changed since. Undo that first: <command>history {entry}</>.",
+                "{what} has been changed since. Undo that first: <command>edits {entry}</>.",
                 what=f"The {merged.clashes[0] or 'rest'} of {change.address}",
                 entry=str(change.address),
             )
@@ -83,10 +91,12 @@ def _check_emptied(plan: Plan, zone: int) -> None:
         raise Refused("More has been built in zone {zone} since.", zone=zone)
 
 
-@command("history [<of:trail>]", users=Rights.BUILDER)
+@command("edits [<of:trail>]", users=Rights.BUILDER)
 def edits(turn: Turn, of: str = "") -> None:
-    """List the latest edits in this zone, or <command>history room 301</>,
-    <command>history zone 3</>, <command>history by NAME</> or <command>history all</>.
+    """List the latest edits in this zone, or <command>edits room 301</>,
+    <command>edits zone 3</>, <command>edits by NAME</> or <command>edits all</>.
+
+    <command>history room 301</> and the like do the same.
     """
     rows: list[list[Cell]] = [
         [
@@ -182,14 +192,19 @@ def clash_choice(turn: Turn, typed: str) -> _Choice:
     waiting = turn.world.records.get(Unwritten, address.key)
     assert waiting is not None
     plan = Plan(turn.world, f"kept the {side}'s version of {address}")
-    plan.put(address, merge(waiting.bases, waiting.latest, clash.theirs, prefer_ours=side == "game").value)
+    plan.put(
+        address,
+        merge(waiting.bases, waiting.latest, clash.theirs, prefer_ours=side == "game").value,
+    )
     return _Choice(clash, vetted(turn, plan))
 
 
 @command("resolve <choice:clash_choice>", users=Rights.BUILDER)
 def resolve(turn: Turn, choice: _Choice) -> None:
     """Settle a clash between a file and the game: <command>resolve room 301 game</> or
-    <command>file</>. Fields that only one side changed are kept, and the loser stays in the history.
+    <command>file</>.
+
+    Fields that only one side changed are kept, and the other version stays in the history.
     """
     world, address, theirs = turn.world, choice.clash.address, choice.clash.theirs
     kept = choice.plan.get(address)
@@ -203,3 +218,21 @@ def resolve(turn: Turn, choice: _Choice) -> None:
         turn.reply("<good>Edit {number}:</> {what}.", number=edit.number, what=summary)
     if choice.plan.changes or kept == theirs:
         carry_out(turn, choice.plan)
+
+
+@reaction(Started)
+def finish_writing(world: World, event: Started) -> None:
+    if world.records.tables.get(Unwritten.key):
+        world.port(Workshop).write_soon()
+
+
+@reaction(CharacterRemoved)
+def forget_author(world: World, removal: CharacterRemoved) -> None:
+    world.records.delete(history.Trail, history.trail_by(removal.name))
+
+
+@reaction(CharacterRenamed)
+def follow_author(world: World, renaming: CharacterRenamed) -> None:
+    if trail := world.records.get(history.Trail, history.trail_by(renaming.old)):
+        world.records.delete(history.Trail, history.trail_by(renaming.old))
+        world.records.put(history.trail_by(renaming.new), trail)

@@ -7,16 +7,15 @@ from mudserv.building import live
 from mudserv.building.subjects import is_number, kind_named, numbered, zone_named
 from mudserv.content.prototypes import ItemProto, MobProto
 from mudserv.content.terms import ItemFlag, MobFlag
+from mudserv.content.zone import Wording
 from mudserv.dispatch import REST, Turn, command, resolver
-
 from mudserv.game.grants import check_may_build
 from mudserv.game.listing import counted
 from mudserv.game.litter import is_players_corpse
 from mudserv.game.resets import reset_area
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.targets import find, lying
-from mudserv.content.zone import Wording
-from mudserv.world import Area, Item, Mob, Refused, Rights, echo, act
+from mudserv.world import Area, Item, Mob, Refused, Rights, act, echo
 
 MOST_LOADED: Final = 100
 _MOST_HERE: Final = 1000
@@ -32,7 +31,11 @@ class _Load:
 def loadable(turn: Turn, typed: str) -> _Load:
     word, *numbers = typed.split()
     kind = kind_named(word)
-    if kind not in ("mob", "item") or len(numbers) not in (1, 2) or not all(map(is_number, numbers)):
+    if (
+        kind not in ("mob", "item")
+        or len(numbers) not in (1, 2)
+        or not all(map(is_number, numbers))
+    ):
         raise Refused("Try: <command>load mob|obj ID [COUNT]</>")
     number, count = map(int, [*numbers, "1"][:2])
     check_may_build(turn, turn.actor.room.area.id)
@@ -60,7 +63,8 @@ def load(turn: Turn, what: _Load) -> None:
             fixed = ItemFlag.FIXED in proto.flags
             made = spawn_item(turn.world, proto, actor.room if fixed else actor)
     times = f" ({what.count} times)" if what.count > 1 else ""
-    act(actor, Wording(actor="You make {made}{times}.", others="{actor} makes {made}{times}."), made=made, times=times)
+    wording = Wording(actor="You make {made}{times}.", others="{actor} makes {made}{times}.")
+    act(wording, actor, made=made, times=times)
 
 
 @resolver(most_words=REST)
@@ -70,7 +74,8 @@ def purgeable(turn: Turn, typed: str) -> list[Mob | Item]:
     if not typed:
         mobs = (mob for mob in room.mobs if MobFlag.NO_PURGE not in mob.proto.flags)
         items = (item for item in room.items if ItemFlag.NO_PURGE not in item.proto.flags)
-        return [each for each in (*mobs, *items) if each is not actor and not _someones(each)]
+        all_here: list[Mob | Item] = [*mobs, *items]
+        return [each for each in all_here if each is not actor and not _someones(each)]
     things: list[Mob | Item] = [*room.mobs, *lying(room), *actor.items]
     if (thing := find(actor, typed, things)) is None or thing is actor:
         raise Refused("No mob or item here is called '{typed}'.", typed=typed[:40])

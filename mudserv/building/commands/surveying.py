@@ -9,8 +9,7 @@ from typing import Any, Final
 from mudserv.building.advice import advice_on
 from mudserv.building.commands.editors import show
 from mudserv.building.describing import EDITORS, name_in, root_of, sheet
-from mudserv.building.entries import Address, header_of, locate
-from mudserv.building.making import address_of
+from mudserv.building.entries import Address, locate
 from mudserv.building.subjects import entry, is_number, kind_named, zone_named
 from mudserv.building.workshop import Workshop
 from mudserv.content.references import TABLES
@@ -55,7 +54,11 @@ def _listing(turn: Turn, kind: str, entries: Iterable[Any]) -> None:
 def _note(kind: str, record: Any) -> str:
     match kind:
         case "room":
-            return " ".join(f"{abbreviation(d)}:{way.to}" for d, way in record.exits.items() if way.to is not None)
+            return " ".join(
+                f"{abbreviation(d)}:{way.to}"
+                for d, way in record.exits.items()
+                if way.to is not None
+            )
         case "mob":
             return f"level {record.level}"
         case "item":
@@ -144,7 +147,9 @@ def inspected(turn: Turn, typed: str) -> Character | Item | Room | Address:
     found: Character | Item | None = None
     if word not in ("obj", "item"):
         player = world.players.get(name.lower())
-        found = find_nearby(actor, name) or (player if player and player.known_to(actor.senses) else None)
+        found = find_nearby(actor, name) or (
+            player if player and player.known_to(actor.senses) else None
+        )
     if found := found or find(actor, name, reachable(actor)):
         return found
     raise Refused("You see no '{name}'.", name=name[:40])
@@ -159,7 +164,9 @@ def stat(turn: Turn, what: Character | Item | Room | Address | None = None) -> N
         return
     facts = _facts(what)
     lines = [sentence("<title>{what}</>", what=what)]
-    lines += [sentence("<dim>{name}:</> {fact}", name=name, fact=fact) for name, fact in facts if fact]
+    lines += [
+        sentence("<dim>{name}:</> {fact}", name=name, fact=fact) for name, fact in facts if fact
+    ]
     turn.page([*lines, *turn.world.port(Scripts).stat(what), *_prototype(turn, what)])
 
 
@@ -167,10 +174,16 @@ def _facts(what: Character | Item | Room) -> Iterator[tuple[str, str]]:
     if isinstance(what, Room):
         yield "Zone", f"{what.area.id}, {markup.strip(what.area.zone.name)}"
         yield "Light", "dark" if what.dark else "lit"
-        yield "Doors", ", ".join(f"{d} {way.door.state}" for d, way in what.exits.items() if way.door)
+        yield (
+            "Doors",
+            ", ".join(f"{d} {way.door.state}" for d, way in what.exits.items() if way.door),
+        )
         yield "Mobs", _named(what.mobs)
     elif isinstance(what, Item):
-        yield "Copy", f"{what.id}, in room {what.room.id}{', once owned by a player' * what.durable}"
+        yield (
+            "Copy",
+            f"{what.id}, in room {what.room.id}{', once owned by a player' * what.durable}",
+        )
         yield "Differs in", ", ".join(what.overrides or ())
     else:
         if isinstance(what, Player):
