@@ -153,6 +153,8 @@ class Manifest(Record, frozen=True, kw_only=True):
     """Where `recall` and death lead. Without one, the start room."""
     donation_room: RoomId | None = None
     starting_items: tuple[ItemId, ...] = ()
+    class_kits: bool = False
+    """New characters also get their class's kit, from `classes.toml`."""
     greeting: Prose = ""
     credits: Prose = ""
     """Shown at every login."""

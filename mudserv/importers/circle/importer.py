@@ -224,6 +224,7 @@ class _World:
         return Manifest(
             start_room=self._assembly.start_room(start, _START_ROOM),
             donation_room=donation.id if donation else None,
+            class_kits=True,
             script_level_cap=FIRST_STAFF_LEVEL - 1,
             greeting=self._screen("text/greetings"),
             credits=credits if "diku" in credits.lower() else f"{credits}\n\n{_CREDITS}".strip(),

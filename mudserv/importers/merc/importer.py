@@ -117,11 +117,12 @@ class _World:
 
     def _manifest(self, dialect: Dialect) -> Manifest:
         rooms, items = self._assembly.tables["room"], self._assembly.tables["item"]
-        kit = tuple(number for number in _SCHOOL_KIT if number in items)
+        kit = tuple(number for number in _SCHOOL_KIT if number in items and _SCHOOL in rooms)
         return Manifest(
             start_room=self._assembly.start_room(_SCHOOL, _TEMPLE),
             recall_room=_TEMPLE if _TEMPLE in rooms else None,
-            starting_items=kit if _SCHOOL in rooms else (),
+            starting_items=kit,
+            class_kits=not kit,
             greeting=self._sections.greeting,
             credits=f"{dialect.credit} {diku.DIKU_CREDIT}",
         )
