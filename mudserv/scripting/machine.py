@@ -19,6 +19,7 @@ from mudserv.scripting.run import (
     LOOPS_PER_PAUSE,
     MOST_DEPTH,
     MOST_LOOPS,
+    RESERVE_STEPS,
     STEPS_PER_TURN,
     Meter,
     Run,
@@ -28,6 +29,13 @@ from mudserv.world import Refused, World, timer
 from mudserv.world.timers import PULSE
 
 _START_STEPS: Final = 5
+_URGENT: Final = frozenset(
+    {
+        *("cast", "command", "consume", "damage", "death", "door", "drop", "enter", "get"),
+        *("give", "leave", "leave_all", "receive", "remove", "wear"),
+    }
+)
+"""Types whose answer is awaited. They get steps in reserve, when others have spent the turn's."""
 
 
 def is_busy(world: World, owner: Scripted, trigger: Trigger) -> bool:
@@ -72,10 +80,11 @@ def resume(world: World, owner: Scripted, tag: str) -> None:
 def _advance(run: Run, program: Program) -> None:
     instructions, progress = program.instructions, run.progress
     key, line = (run.owner, run.trigger.id), 0
+    budget = STEPS_PER_TURN + (0 if _URGENT.isdisjoint(run.trigger.types) else RESERVE_STEPS)
     run.meter.enter(key)
     try:
         while progress.position < len(instructions) and run.owner.present:
-            if run.pause is not None or run.meter.steps >= STEPS_PER_TURN:
+            if run.pause is not None or run.meter.steps >= budget:
                 break
             instruction = instructions[progress.position]
             line = instruction.line

@@ -13,6 +13,7 @@ from mudserv.world import Item, Mob, Room, World
 
 STEPS_PER_TURN: Final = 2000
 """For all scripts together. Past it, they carry on in later turns."""
+RESERVE_STEPS: Final = 2000
 MOST_STEPS: Final = 200_000
 """In one run, waits and all."""
 MOST_DEPTH: Final = 12

@@ -7,7 +7,10 @@ from msgspec.structs import replace
 from mudserv.content.zone import Trigger
 from mudserv.game.combat.death import kill
 from mudserv.game.scripts import Scripts
-from mudserv.scripting.run import ACTION_STEPS, STEPS_PER_TURN
+from mudserv.scripting.run import ACTION_STEPS, RESERVE_STEPS, STEPS_PER_TURN
+from mudserv.game.talk import Said
+from mudserv.scripting.run import Meter
+from mudserv.scripting.triggers.words import hear_speech
 from mudserv.text import PLAIN, Line
 from mudserv.world import Refused
 from tests.scripting.stage import (
@@ -112,9 +115,32 @@ def test_a_runaway_is_stopped_and_reported(script, problem):
 
 def test_a_long_script_takes_turns_and_finishes():
     game, seen = play("%echo% x\n" * 1000)
-    assert 0 < seen.count("x") <= STEPS_PER_TURN // ACTION_STEPS
+    assert 0 < seen.count("x") <= (STEPS_PER_TURN + RESERVE_STEPS) // ACTION_STEPS
     game.wait(2)
     assert seen.count("x") + game.ann.read().count("x") == 1000
+
+
+def test_a_death_is_played_out_though_others_have_spent_the_turn():
+    game, ann = stage(
+        trigger(HALL, "speech", "%echo% x\n" * 1000, argument="*"),
+        trigger(BUTLER, "death", "%load% obj 20"),
+    )
+
+    def speak_and_slay():
+        hear_speech.handler(game.world, Said(ann.player, "hello"))
+        kill(game.world, game.butler)
+
+    game.turn(speak_and_slay)
+    assert len(game.world.items_of[HAT]) == 1
+
+
+def test_commands_that_set_off_commands_delay_nobody():
+    game, ann = stage(trigger(BUTLER, "command", "frob\nfrob\nreturn 0", argument="frob"))
+    for _ in range(40):
+        game.mob(BUTLER, HALL)
+    ann.do("frob")
+    assert game.world.part(Meter).steps < 2 * (STEPS_PER_TURN + RESERVE_STEPS)
+    assert "nest only 12 deep" in game.problems[0]
 
 
 def test_reports_are_rate_limited():
