@@ -7,9 +7,8 @@ from msgspec.structs import replace
 from mudserv.content.zone import Trigger
 from mudserv.game.combat.death import kill
 from mudserv.game.scripts import Scripts
-from mudserv.scripting.run import ACTION_STEPS, RESERVE_STEPS, STEPS_PER_TURN
 from mudserv.game.talk import Said
-from mudserv.scripting.run import Meter
+from mudserv.scripting.run import ACTION_STEPS, RESERVE_STEPS, STEPS_PER_TURN, Meter
 from mudserv.scripting.triggers.words import hear_speech
 from mudserv.text import PLAIN, Line
 from mudserv.world import Refused
@@ -140,7 +139,10 @@ def test_commands_that_set_off_commands_delay_nobody():
         game.mob(BUTLER, HALL)
     ann.do("frob")
     assert game.world.part(Meter).steps < 2 * (STEPS_PER_TURN + RESERVE_STEPS)
-    assert "nest only 12 deep" in game.problems[0]
+    game.wait(5)
+    started = game.world.part(Meter).started
+    game.wait(5)
+    assert game.world.part(Meter).started == started
 
 
 def test_reports_are_rate_limited():

@@ -12,7 +12,7 @@ from tests.scripting.stage import BUTLER, CELLAR, HALL, HAT, YARD, play, stage, 
 
 
 def test_a_mob_remembers_once():
-    game, ann = stage(
+    _game, ann = stage(
         trigger(BUTLER, "speech", "mremember %actor%", argument="*"),
         trigger(BUTLER, "memory", "say You again, %actor.name%."),
     )
@@ -40,7 +40,7 @@ def test_a_damage_trigger_sets_the_harm():
 
 
 def test_a_greeter_can_turn_a_walker_back():
-    game, ann = stage(trigger(BUTLER, "greet", "say Not from the %direction%.\nreturn 0"))
+    _game, ann = stage(trigger(BUTLER, "greet", "say Not from the %direction%.\nreturn 0"))
     assert "Not from the north." in ann.do("north", "south")
     assert ann.player.room.id == YARD
 
@@ -70,7 +70,9 @@ def test_otimer_alone_destroys_nothing():
 
 
 def test_a_mention_is_worded_for_each_observer():
-    game, seen = play("dg_affect %actor% invis on 1\n%echoaround% %actor% %actor% lifts ^%actor% hat.")
+    game, _seen = play(
+        "dg_affect %actor% invis on 1\n%echoaround% %actor% %actor% lifts ^%actor% hat."
+    )
     bob = game.join("Bob")
     game.ann.do("frob")
     assert bob.read() == "Someone lifts their hat."

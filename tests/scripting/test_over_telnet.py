@@ -1,0 +1,44 @@
+"""Scripts in a real server, and what they remember of a player after it is killed."""
+
+from tests.server import Server
+
+ZONE = '''format = 1
+id = 1
+name = "Well"
+rooms = [{ id = 1, name = "The Well", triggers = [1] }]
+items = [{ id = 1, name = "a pebble", keywords = "pebble" }]
+
+[[triggers]]
+id = 1
+name = "Wishing"
+owner = "room"
+types = ["command"]
+argument = "wish"
+script = """
+eval wishes %actor.wishes% + 1
+remote wishes %actor.id%
+%load% obj 1 %actor%
+wait 2
+%send% %actor% Wish %wishes% is for %arg%.
+while 1
+done
+"""
+'''
+
+
+def test_a_players_variables_survive_a_crash_and_a_runaway_is_logged(tmp_path):
+    world = tmp_path / "world"
+    (world / "zones").mkdir(parents=True)
+    (world / "world.toml").write_text('format = 1\nname = "Well"\nstart_room = 1\n')
+    (world / "zones" / "well.toml").write_text(ZONE)
+    with Server(tmp_path / "home", "--world", world) as server:
+        ann = server.create("Ann")
+        server.mudserv("staff", "Ann", "builder")
+        ann.command("wish <red>%actor.gold(9)%", "Wish 1 is for <red>%actor.gold(9)%.")
+        ann.expect("looped more than 1,000 times")
+
+        server.kill()
+        assert "Trigger 1 (Wishing) on room 1, line 7" in server.log
+        server.start()
+
+        server.connect("Ann").command("wish rain", "Wish 2 is for rain.")
