@@ -46,6 +46,8 @@ class Appointed(Event):
 def appoint(world: World, player: Player, role: Role) -> None:
     world.save(player, durable=True)
     player.role, player.rights = role, role.rights
+    if role == Role.PLAYER:
+        player.holy_light = player.staff_invisible = False
     world.refresh(player)
     world.emit(Appointed(player))
 

@@ -35,8 +35,14 @@ class SessionStaffDesk(StaffDesk):
         self._lobby.dismiss(player, reason)
 
     def interrupt(self, player: Player) -> None:
-        if isinstance(player.link, Session):
-            player.link.end_dialogue()
+        session = player.link
+        # A password that was being typed would be taken for a command, and shown to a snooper.
+        if (
+            isinstance(session, Session)
+            and session.dialogue
+            and not session.dialogue.prompt().secret
+        ):
+            session.end_dialogue()
 
     def watchers(self, player: Player) -> tuple[Player, ...]:
         return player.link.watchers if isinstance(player.link, Session) else ()

@@ -89,7 +89,7 @@ rooms = [{ id = 1, name = "Hall", triggers = [1] }]
 id = 1
 name = "A grasp at power"
 owner = "room"
-events = ["speech"]
+types = ["speech"]
 argument = "hello"
 number = 100
 script = '''

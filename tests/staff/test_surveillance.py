@@ -18,6 +18,13 @@ def test_a_snooper_sees_no_password(admin, pat):
     assert admin.read() == "% Your password has been changed."
 
 
+def test_nor_by_interrupting_the_question(admin, pat):
+    pat.do("password")
+    admin.do("snoop pat", "mute pat", "freeze pat")
+    pat.do("correct-horse")
+    assert "horse" not in admin.read()
+
+
 def test_snoops_chain_downward_and_never_loop(owner, admin, pat):
     owner.do("goto 2", "snoop ada")
     admin.do("snoop pat")

@@ -25,7 +25,7 @@ class StaffDesk(ABC):
 
     @abstractmethod
     def interrupt(self, player: Player) -> None:
-        """Close any editor or question that is taking their lines."""
+        """Close any editor or pager that is taking their lines."""
 
     @abstractmethod
     def watchers(self, player: Player) -> tuple[Player, ...]:

@@ -1,6 +1,9 @@
 const ROWS = [5, 4, 3, 2, 1];
 const PLACES = ROWS.flatMap((width, row) =>
-  Array.from({ length: width }, (_, column) => [100 + 34 * (column - (width - 1) / 2), 96 - 19 * row]),
+  Array.from({ length: width }, (_, column) => [
+    100 + 34 * (column - (width - 1) / 2),
+    96 - 19 * row,
+  ]),
 );
 
 export default function install({ connection, panel, list, element, shape, button }) {
@@ -30,6 +33,8 @@ export default function install({ connection, panel, list, element, shape, butto
   connection.on("cairn", ({ stones, latest }) => {
     picture.replaceChildren(...latest.map(stone));
     picture.style.display = stones ? "" : "none";
-    caption.textContent = stones ? `Stone ${stones} is ${latest.at(-1)}'s.` : "No cairn stands here.";
+    caption.textContent = stones
+      ? `Stone ${stones} is ${latest.at(-1)}'s.`
+      : "No cairn stands here.";
   });
 }
