@@ -1,7 +1,6 @@
 """Carries out the operator's requests. Each is answered only once its changes are on disk."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
 from typing import Final
 
 from twisted.logger import Logger
@@ -11,6 +10,7 @@ from mudserv.app.game import Game
 from mudserv.app.requests import Reply, Request, Status
 from mudserv.game.bans import Ban, Bans
 from mudserv.game.presence import appoint
+from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.session.lobby import Lobby
 from mudserv.session.names import Names
 from mudserv.text import printable
@@ -36,13 +36,14 @@ class Administration:
         if isinstance(request, requests.Report):
             return Reply(status=self._status())
         if isinstance(request, requests.ListBans):
-            return Reply(self._list_bans())
+            return Reply("\n".join(self._world.part(Bans).described()))
         try:
             if failure := self._world.ledger.failure:
                 raise Refused("the game cannot save just now: {failure}", failure=failure)
             done = await self._change(request)
         except Refused as refusal:
             return Reply(printable(str(refusal)), failed=True)
+        record(self._world, OPERATOR, done)
         await self._game.hub.checkpoint()
         self._log.info("By the operator: {done}", done=done)
         return Reply(done)
@@ -95,12 +96,7 @@ class Administration:
         return reason
 
     def _appoint(self, player: Player, role: Role) -> str:
-        if player.present:
-            appoint(self._world, player, role)
-            player.tell("Your role is now {role}.", role=role.value)
-        else:
-            player.role = role
-            self._world.save(player, durable=True)
+        appoint(self._world, player, role)
         return f"{player.name} now has the role {role}."
 
     def _set_password(self, player: Player, password_hash: str) -> str:
@@ -136,22 +132,8 @@ class Administration:
     def _ban(self, request: requests.AddBan) -> str:
         bans = self._world.part(Bans)
         until = None if request.days is None else self._world.clock() + request.days * _DAY
-        ban = Ban(reason=printable(request.reason), by="the operator", until=until)
+        ban = Ban(reason=printable(request.reason), by=OPERATOR, until=until)
         target = bans.add(request.target, ban)
-        for player in list(self._world.players.values()):
-            if bans.on_name(player.name) or (player.link and bans.on_address(player.link.address)):
-                self._dismiss(player, "You have been banned from this game.")
-        return f"{target} is banned{_until(ban)}."
-
-    def _list_bans(self) -> str:
-        lines = [
-            f"{target}{_until(ban)}, by {ban.by or 'staff'}: {ban.reason or 'no reason given'}"
-            for target, ban in self._world.part(Bans).all().items()
-        ]
-        return "\n".join(lines) or "Nobody is banned."
-
-
-def _until(ban: Ban) -> str:
-    if ban.until is None:
-        return ""
-    return f" until {datetime.fromtimestamp(ban.until, UTC):%Y-%m-%d %H:%M} UTC"
+        for player in bans.players_under(target):
+            self._dismiss(player, "You have been banned from this game.")
+        return f"{target} is banned{ban.term}."

@@ -2,6 +2,7 @@
 
 import socket
 import time
+import traceback
 from contextlib import closing
 from random import Random
 from typing import Final
@@ -15,6 +16,7 @@ from mudserv.app.administration import Administration
 from mudserv.app.backups import open_database
 from mudserv.app.game import NO_WORLD, assemble
 from mudserv.app.home import Home, HomeInUse
+from mudserv.app.plugins import installed_plugins
 from mudserv.app.problem import Problem
 from mudserv.app.requests import Reply, Request
 from mudserv.net.unix import socket_address
@@ -67,7 +69,15 @@ def _carry_out(home: Home, request: Request) -> Reply:
     clock.advance(time.time())
     outcome: list[Reply | Failure] = []
     with closing(open_database(home)) as database:
-        game = assemble(NO_WORLD, database, clock, limits=Limits(), rng=Random(), on_fault=_raise)
+        game = assemble(
+            NO_WORLD,
+            database,
+            clock,
+            limits=Limits(),
+            rng=Random(),
+            on_fault=_report,
+            extra=installed_plugins(),
+        )
         Deferred.fromCoroutine(Administration(game).handle(request)).addBoth(outcome.append)
     if not outcome:
         raise Problem(f"{home.database} cannot be written: {game.world.ledger.failure}")
@@ -76,5 +86,6 @@ def _carry_out(home: Home, request: Request) -> Reply:
     return outcome[0]
 
 
-def _raise(fault: Exception) -> None:
-    raise fault
+def _report(fault: Exception) -> None:
+    """A reaction has failed, perhaps a plugin's. As in a running game, the request still stands."""
+    traceback.print_exception(fault)

@@ -27,6 +27,8 @@ from mudserv.app.listeners import Listeners, cause_of, default_endpoint
 from mudserv.app.logs import JsonLog
 from mudserv.app.monitoring import LagMeter, monitoring_site, resident_memory
 from mudserv.app.opening import Opening
+from mudserv.app.plugins import installed_plugins
+from mudserv.app.power import ReactorPower
 from mudserv.app.problem import Problem, escape_unprintable_output
 from mudserv.app.process import room_for_connections
 from mudserv.app.requests import Status
@@ -36,6 +38,7 @@ from mudserv.building.errands import send_clerk
 from mudserv.building.workshop import Folder, Workshop
 from mudserv.game.combat.conduct import Conduct
 from mudserv.game.presence import extract
+from mudserv.game.staff.desk import Power
 from mudserv.intermud.service import IntermudService
 from mudserv.intermud.settings import is_loopback
 from mudserv.net.gate import Gate
@@ -75,9 +78,11 @@ class Server(Service):
             limits=_limits(opening),
             rng=Random(),
             on_fault=self._faults,
+            extra=installed_plugins(),
             offload=partial(deferToThreadPool, reactor, self._writer),
         )
         hub = self.game.hub
+        hub.world.provide(Power, ReactorPower(reactor))
         hub.world.part(Conduct).settings = settings.play
         self._workshop = hub.world.port(Workshop)
         self._workshop.folder = _editable_folder(opening)

@@ -44,11 +44,13 @@ class Appointed(Event):
 
 
 def appoint(world: World, player: Player, role: Role) -> None:
+    """They need not be in the game."""
     world.save(player, durable=True)
     player.role, player.rights = role, role.rights
     if role == Role.PLAYER:
         player.holy_light = player.staff_invisible = False
     world.refresh(player)
+    player.tell("Your role is now {role}.", role=role.value)
     world.emit(Appointed(player))
 
 

@@ -133,10 +133,11 @@ def test_the_further_declarations(tmp_path, monkeypatch):
     (tmp_path / "further.py").write_text(block("python", after="## More that"))
     monkeypatch.syspath_prepend(tmp_path)
     hummer = """
-    mobs = [{ id = 1, name = "a monk", keywords = "monk", flags = ["sentinel"], behaviors = ["hummer"] }]
+    mobs = [{ id = 1, name = "a monk", keywords = "monk", behaviors = ["hummer"] }]
     """
     game = TestGame(
-        MOOR.replace("format = 1", "") + hummer, plugins=[api.Plugin("further", "further")]
+        MOOR.replace("format = 1", "").replace(", exits.down.to = 2", "") + hummer,
+        plugins=[api.Plugin("further", "further")],
     )
     ann, bob = game.join("Ann", "mage"), game.join("Bob", room=2)
     monk = game.mob(1, 1)

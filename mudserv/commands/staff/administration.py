@@ -33,9 +33,7 @@ def role(turn: Turn, who: Account, role: Role) -> None:
     """
 
     def grant(player: Player) -> None:
-        world = turn.world
-        appoint(world, player, role)
-        world.port(StaffDesk).body(player).tell("Your role is now {role}.", role=role.value)
+        appoint(turn.world, player, role)
         turn.reply("{name} now has the role {role}.", name=player.name, role=role.value)
 
     who.visit(grant)

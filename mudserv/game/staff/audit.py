@@ -13,7 +13,7 @@ OPERATOR: Final = "the operator"
 
 _UNRECORDED: Final = frozenset({*CHANNELS, "interwiz", "wizhelp", "return"})
 # No command takes a password, but those of other servers do, and habits come along.
-_AFTER_PASSWORD = re.compile(r"\b(passw\w*)\s.*", re.IGNORECASE)
+_AFTER_PASSWORD = re.compile(r"\b(password|passwd)\s.*", re.IGNORECASE)
 
 
 class AuditEntry(Facet):
