@@ -35,10 +35,10 @@ def test_a_players_variables_survive_a_crash_and_a_runaway_is_logged(tmp_path):
         ann = server.create("Ann")
         server.mudserv("staff", "Ann", "builder")
         ann.command("wish <red>%actor.gold(9)%", "Wish 1 is for <red>%actor.gold(9)%.")
-        ann.expect("looped more than 1,000 times")
+        ann.expect("[wiznet] Trigger 1 (Wishing)")
 
         server.kill()
-        assert "Trigger 1 (Wishing) on room 1, line 7" in server.log
+        assert "Trigger 1 (Wishing) on room 1, line 7: stopped" in server.log
         server.start()
 
         server.connect("Ann").command("wish rain", "Wish 2 is for rain.")
