@@ -5,6 +5,7 @@ from typing import Final, TypeVar
 
 from mudserv.game.targets import parse_selector
 from mudserv.scripting.language.values import INERT, REFERENCE, folded, is_number, number
+from mudserv.scripting.reach import check_reach, within_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Run
 from mudserv.world import Character, Entity, Item, Player, Refused, Room, World
@@ -72,6 +73,17 @@ def vnum(thing: Thing) -> int:
 
 
 def find(run: Run, value: str) -> Thing | None:
+    """What is out of the trigger's reach is as good as gone."""
+    found = _seek(run, value)
+    return found if found is not None and within_reach(run, found) else None
+
+
+def find_by_id(run: Run, value: str) -> Thing | None:
+    found = by_id(run.world, value)
+    return found if found is not None and within_reach(run, found) else None
+
+
+def _seek(run: Run, value: str) -> Thing | None:
     """A number is a room. A name is sought here, then among the players, then in the zone."""
     name = folded(value)
     if name.startswith(REFERENCE):
@@ -116,10 +128,13 @@ def need_character(run: Run, value: str) -> Character:
 
 def need_room(run: Run, value: str) -> Room:
     """A room, or wherever someone or something is."""
-    if is_number(name := folded(value)) and find(run, name) is None:
-        raise Mistake(f"there is no room {name}")
-    found = need(run, value)
-    return found if isinstance(found, Room) else found.room
+    found = _seek(run, value)
+    if found is None:
+        name = folded(value)
+        raise Mistake(f"there is no room {name}") if is_number(name) else Refused
+    room = found if isinstance(found, Room) else found.room
+    check_reach(run, "room", room.id)
+    return room
 
 
 def need_characters(run: Run, value: str) -> list[Character]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from mudserv.content.zone import Trigger
 from mudserv.game.combat.death import kill
+from mudserv.game.grants import Leash
 from mudserv.game.scripts import Scripts
 from mudserv.game.talk import Said
 from mudserv.scripting.run import ACTION_STEPS, RESERVE_STEPS, STEPS_PER_TURN, Meter
@@ -79,6 +80,37 @@ def test_a_forced_command_has_no_staff_rights():
     owner = game.join("Olga", role="owner")
     assert "[wiznet]" in owner.do("wiznet hello")
     assert "no command 'wiznet'" in owner.do("frob wiznet hello")
+
+
+@pytest.mark.parametrize(
+    ("line", "effect"),
+    [
+        ("%teleport% %actor% 50", lambda ann, bob: ann.room.id == ISLE),
+        ("%door% 50 up room 1", lambda ann, bob: bob.room.exits),
+        ("%at% bob %load% obj 20", lambda ann, bob: bob.room.items),
+        ("%damage% bob 3", lambda ann, bob: bob.health < bob.stat("health")),
+        ("%force% bob sit", lambda ann, bob: bob.position == "sitting"),
+        ("set b bob\nnop %b.align(9)%", lambda ann, bob: bob.alignment == 9),
+        ("set x 1\nremote x 50050", lambda ann, bob: bob.room.facets),
+    ],
+)
+@pytest.mark.parametrize("leashed", [False, True])
+def test_a_builders_trigger_stays_in_their_zones(line, effect, leashed):
+    game, ann = stage(trigger(HALL, "command", f"{line}\n%load% mob 11", argument="frob"))
+    bob = game.join("Bob", room=ISLE)
+    if leashed:
+        game.turn(game.world.records.put, "100", Leash([1]))
+    ann.do("frob")
+    assert bool(effect(ann.player, bob.player)) != leashed
+    assert game.world.mobs_of[MOUSE]
+
+
+def test_a_builders_trigger_loads_only_their_things():
+    game, ann = stage(trigger(HALL, "command", "%load% obj 20", argument="frob"))
+    game.turn(game.world.records.put, "100", Leash([2]))
+    ann.do("frob")
+    assert not game.world.items_of[HAT]
+    assert "item 20 is outside its builder's zones" in game.problems[0]
 
 
 def test_a_high_level_is_not_mistaken_for_staff():

@@ -6,10 +6,11 @@ from typing import Final
 from mudserv.game.calendar import HOUR
 from mudserv.scripting import state
 from mudserv.scripting.expansion import value_of
-from mudserv.scripting.finding import ROOM_IDS, by_id, commons, find, reference
+from mudserv.scripting.finding import ROOM_IDS, commons, find, find_by_id, reference
 from mudserv.scripting.hours import seconds_until
 from mudserv.scripting.language.expressions import TooDeep, parse_expression
 from mudserv.scripting.language.values import first_word, folded, number
+from mudserv.scripting.reach import check_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
 from mudserv.world import Entity, Item, Mob, Refused, Room
@@ -76,7 +77,10 @@ def _global(run: Run, rest: str) -> None:
 
 
 def _holder(run: Run, identity: str) -> Entity:
-    found = commons(run.world) if number(identity) == ROOM_IDS else by_id(run.world, identity)
+    if number(identity) == ROOM_IDS:
+        check_reach(run, "room", 0)
+        return commons(run.world)
+    found = find_by_id(run, identity)
     if found is None:
         raise Refused
     return found
@@ -104,7 +108,7 @@ def _makeuid(run: Run, rest: str) -> None:
     elif folded(kind) in ("mob", "obj"):
         run.set(name, reference(find(run, named)))
     else:
-        run.set(name, reference(by_id(run.world, _evaluated(run, rest))))
+        run.set(name, reference(find_by_id(run, _evaluated(run, rest))))
 
 
 def _return(run: Run, rest: str) -> None:
@@ -123,7 +127,7 @@ def _wait(run: Run, rest: str) -> None:
 
 def _rescripted(run: Run, rest: str) -> tuple[Mob | Item | Room, str]:
     which, identity = first_word(rest)
-    owner = by_id(run.world, _evaluated(run, identity))
+    owner = find_by_id(run, _evaluated(run, identity))
     if not isinstance(owner, Mob | Item | Room):
         raise Mistake("that is not the id of a mob, an item or a room")
     return owner, which
@@ -131,6 +135,7 @@ def _rescripted(run: Run, rest: str) -> tuple[Mob | Item | Room, str]:
 
 def _attach(run: Run, rest: str) -> None:
     owner, which = _rescripted(run, rest)
+    check_reach(run, "trigger", number(which))
     try:
         state.attach(run.world, owner, number(which))
     except Refused as refusal:

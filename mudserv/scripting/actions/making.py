@@ -19,6 +19,7 @@ from mudserv.scripting.fields.figures import within
 from mudserv.scripting.fields.items import VALUES, set_value
 from mudserv.scripting.finding import find, matching, need, need_character, need_room, reference
 from mudserv.scripting.language.values import first_word, folded, is_number, number
+from mudserv.scripting.reach import check_reach
 from mudserv.scripting.reports import Mistake, Runaway
 from mudserv.scripting.run import MOST_SPAWNS, Action, Run
 from mudserv.text import markup
@@ -32,12 +33,14 @@ _MOST_HOURS: Final = 100_000
 
 def _mob_proto(run: Run, which: str) -> MobProto:
     if is_number(folded(which)) and (proto := run.world.catalog.mobs.get(abs(number(which)))):
+        check_reach(run, "mob", proto.id)
         return proto
     raise Mistake(f"there is no mob {folded(which)!r}")
 
 
 def _item_proto(run: Run, which: str) -> ItemProto:
     if is_number(folded(which)) and (proto := run.world.catalog.items.get(number(which))):
+        check_reach(run, "item", proto.id)
         return proto
     raise Mistake(f"there is no item {folded(which)!r}")
 
@@ -128,6 +131,7 @@ def _purge(run: Run, target: str) -> None:
 def _clear_room(run: Run) -> None:
     """Pets stay, and so does whatever a player has owned."""
     room = run.room
+    check_reach(run, "room", room.id)
     run.charge(len(room.mobs) + len(room.items))
     for mob in list(room.mobs):
         if not (mob is run.owner or MobFlag.NO_PURGE in mob.proto.flags or master_of(mob)):

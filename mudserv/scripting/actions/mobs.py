@@ -13,6 +13,7 @@ from mudserv.scripting.fields.figures import within
 from mudserv.scripting.finding import find, need_character, need_room, reference
 from mudserv.scripting.language.mobprog import TARGET
 from mudserv.scripting.language.values import first_word, number
+from mudserv.scripting.reach import check_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
 from mudserv.scripting.state import set_variable
@@ -83,6 +84,7 @@ def _call(run: Run, rest: str) -> None:
     trigger = run.world.catalog.triggers.get(number(which))
     if trigger is None:
         raise Mistake(f"there is no program {number(which)}")
+    check_reach(run, "trigger", trigger.id)
     names = zip(("actor", "object", "target"), named, strict=False)
     run.callee = (trigger, {name: reference(find(run, value)) for name, value in names})
 

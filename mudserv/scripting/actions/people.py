@@ -21,6 +21,7 @@ from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.figures import within
 from mudserv.scripting.finding import by_id, need, need_character, need_characters, need_room
 from mudserv.scripting.language.values import REFERENCE, first_word, folded, number, plain
+from mudserv.scripting.reach import within_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
 from mudserv.world import STAFF, Affect, Character, Event, Item, Mob, Player, Refused, Room, World
@@ -75,7 +76,8 @@ def _force_group(run: Run, rest: str) -> None:
 def _force_copies(run: Run, rest: str) -> None:
     which, line = first_word(rest)
     copies = run.world.mobs_of.get(number(which), ())
-    _force(run, [mob for mob in copies if mob is not run.owner and not mob.opponent], line)
+    idle = [mob for mob in copies if mob is not run.owner and not mob.opponent]
+    _force(run, [mob for mob in idle if within_reach(run, mob)], line)
 
 
 def teleport(run: Run, everyone: Iterable[Character], room: Room, *, look: bool = False) -> None:

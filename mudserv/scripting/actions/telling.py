@@ -9,6 +9,7 @@ from mudserv.content.terms import TriggerType
 from mudserv.scripting.finding import Thing, by_id, need_character, need_room
 from mudserv.scripting.language.values import INERT, REFERENCE, as_markup, first_word, plain
 from mudserv.scripting.nearby import at_hand
+from mudserv.scripting.reach import within_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
 from mudserv.text import Layout, Line, Value, capitalized
@@ -106,6 +107,10 @@ def _echo_in_zone(run: Run, rest: str) -> None:
     _tell_each(run, need_room(run, place).area.players, text)
 
 
+def _echo_everywhere(run: Run, text: str) -> None:
+    _tell_each(run, [each for each in run.world.players.values() if within_reach(run, each)], text)
+
+
 def _log(run: Run, text: str) -> None:
     raise Mistake(plain(text))
 
@@ -114,7 +119,7 @@ TELLING: Final[dict[str, Action]] = {
     "asound": _echo_next_door,
     "echo": lambda run, text: tell_room(run, run.room, text),
     "echoaround": _echo_around,
-    "gecho": lambda run, text: _tell_each(run, run.world.players.values(), text),
+    "gecho": _echo_everywhere,
     "log": _log,
     "recho": _echo_in_room,
     "send": _send,
