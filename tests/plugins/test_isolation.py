@@ -165,7 +165,7 @@ HOOKS = (
 def test_a_real_server_plays_on_through_all_of_it(tmp_path):
     dropins = tmp_path / "site" / "twisted" / "plugins"
     dropins.mkdir(parents=True)
-    (dropins / "unreadable.py").write_text("this is not Python")
+    (dropins / "unreadable.py").write_text("this will not parse")
     (dropins / "wreck.py").write_text("from mudserv.api import *\nit = Plugin('wreck', 'wreck')")
     (tmp_path / "site" / "wreck.py").write_text(WRECK)
     server = Server(tmp_path / "home", "--world", write_mill(tmp_path / "mill"))
