@@ -3,7 +3,7 @@
 import dataclasses
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -16,8 +16,6 @@ from mudserv.text import markup
 from mudserv.world import Entity, Holder, Item, Player, Room, World
 from mudserv.world.timers import Timer
 from mudserv.world.world import MADE_IN_PLAY
-
-_ITEM_FIELDS: Final = salvage.field_types(ItemProto)
 
 
 def revive_player(world: World, data: str, belongings: Iterable[str]) -> Player:
@@ -60,7 +58,7 @@ class _Rows:
         contents = self.held[HeldBy.ITEM, row.id]
         proto = MADE_IN_PLAY if row.proto == MADE_IN_PLAY.id else world.catalog.items.get(row.proto)
         proto = proto or _placeholder(row, holds=bool(contents))
-        overrides = salvage.readable(row.overrides or {}, _ITEM_FIELDS, f"item {row.id}")
+        overrides = salvage.readable(row.overrides or {}, ItemProto, f"item {row.id}")
         item = Item(
             id=row.id,
             proto=replace(proto, **overrides) if overrides else proto,

@@ -5,11 +5,13 @@ A row cannot simply be left out: it may be one side of a transfer.
 
 import json
 from collections.abc import Iterator
-from typing import Any, Final, TypeVar, get_args, get_origin
+from typing import Any, Final, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
 from twisted.logger import Logger
+
+from mudserv.world.mending import mended, mended_fields
 
 S = TypeVar("S", bound=Struct)
 
@@ -54,41 +56,24 @@ def _as_json(plain: object) -> bytes:
 
 
 def decoded(data: str, kind: type[S]) -> S:
-    try:
-        return msgspec.json.decode(data, type=kind)
-    except msgspec.ValidationError:
-        parts = msgspec.json.decode(data, type=dict[str, Raw])
-        return kind(**readable(parts, field_types(kind), f"{kind.__name__} {data[:40]}"))
+    losses: list[str] = []
+    row: S = mended(data, kind, losses)
+    if losses:
+        _report(losses, f"{kind.__name__} {data[:40]}")
+    return row
 
 
-def field_types(kind: type[Struct]) -> dict[str, Any]:
-    return {field.name: field.type for field in msgspec.structs.fields(kind)}
-
-
-def readable(parts: dict[str, Any], types: dict[str, Any], what: str) -> dict[str, Any]:
-    """Each of `parts` that can be made into its type."""
-    kept = {}
-    for name, part in parts.items():
-        try:
-            kept[name] = _as_type(msgspec.json.encode(part), types[name])
-        except (KeyError, msgspec.ValidationError) as fault:
-            _log.error("The {name} of {what} is lost: {fault!r}", name=name, what=what, fault=fault)
+def readable(parts: dict[str, Any], kind: type[Struct], what: str) -> dict[str, Any]:
+    """Each of `parts` that can be made into the field of its name."""
+    if not parts:
+        return {}
+    losses: list[str] = []
+    as_json = {name: msgspec.json.encode(part) for name, part in parts.items()}
+    kept = mended_fields(as_json, kind, losses)
+    _report(losses, what)
     return kept
 
 
-def _as_type(data: bytes, kind: Any) -> Any:
-    try:
-        return msgspec.json.decode(data, type=kind)
-    except msgspec.ValidationError:
-        # The likeliest slip is a division that left a fraction in a count.
-        whole = msgspec.json.Decoder(float_hook=lambda text: round(float(text))).decode(data)
-    if get_origin(kind) is not dict or not isinstance(whole, dict):
-        return msgspec.convert(whole, kind, str_keys=True)
-    key_type, value_type = get_args(kind)
-    entries = {}
-    for key, value in whole.items():
-        try:
-            entries[msgspec.convert(key, key_type)] = msgspec.convert(value, value_type)
-        except msgspec.ValidationError as fault:
-            _log.error("The stored {key!r} is lost: {fault!r}", key=key, fault=fault)
-    return entries
+def _report(losses: list[str], what: str) -> None:
+    for loss in losses:
+        _log.error("Part of {what} is lost: {loss}", what=what, loss=loss)
