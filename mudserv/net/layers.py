@@ -1,23 +1,20 @@
 """What may lie between a socket and a protocol: a PROXY header, and then TLS."""
 
-from typing import Any, Final, cast
+from typing import Final, cast
 
 from twisted.internet.interfaces import IAddress, IProtocolFactory, IReactorTime, ITransport
 from twisted.internet.protocol import connectionDone
-from twisted.protocols.haproxy._exceptions import InvalidProxyHeader
-from twisted.protocols.haproxy._v1parser import V1Parser
-from twisted.protocols.haproxy._v2parser import V2Parser
 from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
 from twisted.protocols.tls import TLSMemoryBIOFactory
 from twisted.python.failure import Failure
 from zope.interface import directlyProvides, providedBy
 
+from mudserv.net.proxy_header import read_header
 from mudserv.net.tls import Certificate
 
 HEADER_SECONDS: Final = 10.0
 
 _PROXIED: Final = "haproxy:"
-_SHORTEST_V2_HEADER: Final = 16
 
 
 def layered(
@@ -63,24 +60,18 @@ class ProxiedProtocol(ProtocolWrapper):
     def _read_header(self, data: bytes) -> bytes:
         """Returns what follows it."""
         self._header = data
-        is_text = data.startswith(V1Parser.PROXYSTR)
-        if not is_text and len(data) < _SHORTEST_V2_HEADER:
-            return b""
         try:
-            if not is_text and not data.startswith(V2Parser.PREFIX):
-                raise InvalidProxyHeader
-            parser: Any = V1Parser() if is_text else V2Parser()
-            header, rest = parser.feed(data)
-        except (InvalidProxyHeader, ValueError):
+            header = read_header(data)
+        except ValueError:
             cast("ITransport", self.transport).loseConnection()
             return b""
         if header is None:
             return b""
         self._header = None
         self._deadline.cancel()
-        self._peer = header.source or self._peer
+        self._peer = header.caller or self._peer
         self.wrappedProtocol.makeConnection(cast("ITransport", self))
-        return rest or b""
+        return data[header.length :]
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         if self._header is None:

@@ -50,7 +50,10 @@ def test_the_real_address_is_known_before_the_greeting(game, header, address):
     [
         b"create Ann open-sesame\r\n",
         b"PROXY TCP4 a b c d\r\n",
+        b"PROXY TCP4 nobody 198.51.100.1 5000 4000\r\n",
         b"PROXY" + b"x" * 200,
+        b"PROXY UNKNOWN " + b"x" * 200,
+        V2[:15] + b"\x20" + V2[16:],
         V2[:12] + b"\x99" + V2[13:],
     ],
 )
@@ -64,3 +67,18 @@ def test_a_header_that_never_comes_is_not_waited_for(game):
     assert not transport.disconnecting
     game.wait(HEADER_SECONDS + 1)
     assert transport.disconnecting
+
+
+@pytest.mark.parametrize(
+    ("header", "address"),
+    [
+        (b"PROXY UNKNOWN\r\n", "127.0.0.1"),
+        (b"PROXY TCP6 2001:db8::7 2001:db8::1 5000 4000\r\n", "2001:db8::7"),
+        (V2[:12] + b"\x20\0\0\0", "127.0.0.1"),
+        (V2[:13] + b"\x11\0\x10" + bytes([192, 0, 2, 7]) + bytes(8) + b"\4\0\1\0", "192.0.2.7"),
+    ],
+    ids=["unknown caller", "text for IPv6", "health check", "binary with an extension"],
+)
+def test_every_form_of_header_is_read_to_its_end(game, header, address):
+    call(game, header + b"create Ann open-sesame\r\n")
+    assert game.world.players["ann"].link.address == address
