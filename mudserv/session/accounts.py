@@ -55,7 +55,7 @@ class Accounts:
             raise LoginRefused("name", _UNKNOWN)
         if player.password_hash != hashed:  # It was changed meanwhile.
             raise LoginRefused("password", _WRONG)
-        self.check_welcome(player)
+        self.check_welcome(address, player)
         return player
 
     async def verify(self, address: str, name: str, hashed: str, password: str) -> None:
@@ -70,12 +70,18 @@ class Accounts:
             _log.warn("Wrong password for {name} from {address}", name=name, address=address)
             raise LoginRefused("password", _WRONG)
 
-    def check_welcome(self, player: Player) -> None:
+    def check_welcome(self, address: str, player: Player) -> None:
+        self._check_address(address)
         bans = self._world.part(Bans)
         if ban := bans.on_name(player.name):
             raise ban.refusal(player.name)
         if bans.wizlocked and not player.rights & STAFF:
             raise LoginRefused("", _LOCKED)
+
+    def _check_address(self, address: str) -> None:
+        """The gate has let it in, but the ban may be newer than the connection."""
+        if ban := self._world.part(Bans).on_address(address):
+            raise ban.refusal("Your address")
 
     def _check_failures(self, source: str, name: str) -> None:
         # An attack on a name slows only addresses that have failed, so its owner can still get in.
@@ -87,6 +93,7 @@ class Accounts:
 
     def check_new(self, address: str, name: str) -> str:
         """Returns the name as it will be spelled."""
+        self._check_address(address)
         name = self.names.spelled(name)
         bans = self._world.part(Bans)
         if name.lower() in self._world.roster:

@@ -132,7 +132,7 @@ class Lobby:
         earlier = self._by_token.get(token)
         if earlier is None or earlier.player is None or not earlier.playing:
             raise LoginRefused("token", "You were away for too long. Please log in again.")
-        self.accounts.check_welcome(earlier.player)
+        self.accounts.check_welcome(session.address, earlier.player)
         self.admit(session, earlier.player, new=False)
 
     # Logins of any kind. These run inside a turn.

@@ -341,3 +341,11 @@ async def test_the_real_hasher_is_argon2id_at_full_cost():
     assert hashed.startswith("$argon2id$v=19$m=19456,t=2,p=1$")
     assert await hasher.verify(hashed, "open-sesame")
     assert not await hasher.verify(hashed, "open-sesamE") and not await hasher.verify("", "x")
+
+
+@pytest.mark.parametrize("line", ["connect Ann open-sesame", "create Bob open-sesame"])
+def test_a_ban_covers_a_connection_that_was_already_at_the_first_prompt(game, ann, line):
+    waiting = game.connect("192.0.2.7")
+    game.turn(game.world.part(Bans).add, "192.0.2.0/24", Ban())
+    assert "Your address is banned" in waiting.do(line)
+    assert waiting.session.player is None
