@@ -9,10 +9,9 @@ from mudserv.building.entries import WORLD, Address, Part
 from mudserv.content.prototypes import MobProto, RoomProto
 from mudserv.content.terms import RoomFlag, Sex, Stat, Terrain
 from mudserv.content.zone import Manifest, Zone
-from mudserv.game.litter import leave_lying
+from mudserv.game.litter import belongs_to_players, leave_lying
 from mudserv.game.movement import transport
 from mudserv.game.presence import extract
-from mudserv.game.resets import belongs_to_players
 from mudserv.game.spawning import base_stats
 from mudserv.text import markup
 from mudserv.world import Area, Character, Holder, Item, Mob, Player, Room, World, topics

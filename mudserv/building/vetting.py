@@ -28,7 +28,7 @@ from mudserv.content.zone import Zone
 from mudserv.dispatch import Turn
 from mudserv.game.behaviors.declaration import behavior_problem
 from mudserv.game.grants import check_may_build, may_build
-from mudserv.game.help import Manuals
+from mudserv.game.help import manual_for
 from mudserv.game.magic.book import Book
 from mudserv.world import Refused, Rights, World
 
@@ -102,7 +102,7 @@ def _check_rights(turn: Turn, change: Change) -> None:
 
 def _check_keywords(turn: Turn, address: Address, keywords: list[str]) -> None:
     """A zone's entry would hide the game's own."""
-    manual = turn.world.part(Manuals).open_to(turn.rights)
+    manual = manual_for(turn.world, turn.rights)
     own = turn.world.catalog.zones[address.part].helps
     for keyword in keywords:
         taken = keyword.lower() in manual.beginning_with(keyword.lower())

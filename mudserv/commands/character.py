@@ -16,13 +16,14 @@ from mudserv.game.creation import checked_title
 from mudserv.game.editor import TextEditor
 from mudserv.game.listing import counted, run_on, table
 from mudserv.game.presence import Quit, leave_game
-from mudserv.game.progress import experience_to_go
+from mudserv.game.progress import experience_for, experience_to_go
 from mudserv.game.skills import Training
+from mudserv.game.tuning import class_named, tuning
 from mudserv.text import sentence
 from mudserv.world import Character, Refused, Rights, topics
 
 
-@command("score", aliases=("sc",), users=Rights.PLAYER)
+@command("score", aliases=("sc", "stats", "status"), users=Rights.PLAYER)
 def score(turn: Turn) -> None:
     """Show your level, health, attributes and fighting figures.
 
@@ -69,7 +70,7 @@ def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
     )
 
 
-@command("worth", users=Rights.PLAYER)
+@command("worth", aliases=("gold",), users=Rights.PLAYER)
 def worth(turn: Turn) -> None:
     """Show your money, your experience and your unspent sessions."""
     player = turn.player
@@ -90,6 +91,21 @@ def worth(turn: Turn) -> None:
             practices=counted(training.practices, "time"),
             trains=counted(training.trains, "time"),
         )
+
+
+@command("levels", users=Rights.PLAYER)
+def levels(turn: Turn) -> None:
+    """List the next levels: the experience that each takes, and what you learn at it."""
+    player = turn.player
+    learns = class_named(player.class_name).learns
+    coming = range(player.level + 1, tuning().progress.top_level + 1)[:10]
+    rows = [
+        (level, experience_for(level), ", ".join(name for name in learns if learns[name] == level))
+        for level in coming
+    ]
+    if not rows:
+        raise Refused("You have reached the highest level.")
+    turn.page(table(turn, ("Level", "Experience", "Brings"), rows))
 
 
 @command("affects", aliases=("aff",))

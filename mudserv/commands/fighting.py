@@ -50,6 +50,15 @@ def consider(turn: Turn, target: Character) -> None:
         turn.reply("That is at your best, and you are hurt.")
 
 
+@command("diagnose [<target:nearby>]", aliases=("glance",), position=Position.RESTING)
+def diagnose(turn: Turn, target: Character | None = None) -> None:
+    """See how badly someone is hurt. With no name, your opponent."""
+    target = target or turn.actor.opponent
+    if target is None:
+        raise Refused("Diagnose whom?")
+    turn.reply("{target} {condition}.", target=target, condition=vitals.condition_of(target))
+
+
 @command("flee", aliases=("fl",), position=Position.STANDING)
 def flee(turn: Turn) -> None:
     """Try to run from a fight, by any open exit. It costs no experience."""

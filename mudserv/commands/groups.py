@@ -9,7 +9,7 @@ from mudserv.game import groups, pets, vitals
 from mudserv.game.combat import spoils
 from mudserv.game.combat.conduct import master_of
 from mudserv.game.listing import table
-from mudserv.game.talk import check_heeded, check_voice
+from mudserv.game.talk import Said, check_heeded, check_voice, utter
 from mudserv.game.targets import find, find_nearby
 from mudserv.world import Character, Refused, act
 
@@ -110,6 +110,18 @@ def gtell(turn: Turn, text: str) -> None:
     telling = groups.ToldGroup(actor, text)
     turn.world.propose(telling)
     turn.world.emit(telling)
+
+
+@command("report", position=Position.RESTING)
+def report(turn: Turn) -> None:
+    """Say how much health, mana and movement you have."""
+    actor = turn.actor
+    words = (
+        f"I have {actor.health}/{actor.stat(Stat.HEALTH)} health, "
+        f"{actor.mana}/{actor.stat(Stat.MANA)} mana and "
+        f"{actor.moves}/{actor.stat(Stat.MOVES)} moves."
+    )
+    utter(turn.world, Said, actor, words)
 
 
 @command("split <amount:number> [coins|coin|gold]", position=Position.RESTING)

@@ -10,7 +10,7 @@ from mudserv.dispatch import Command, Dispatcher, Turn, command
 from mudserv.game import notices
 from mudserv.game.calendar import clock_time, date_of
 from mudserv.game.editor import TextEditor
-from mudserv.game.help import Manuals, general_topics
+from mudserv.game.help import general_topics, manual_for
 from mudserv.game.listing import run_on, tap
 from mudserv.game.weather import OUTLOOKS, weather_of
 from mudserv.text import BLANK, ROLES, Line, document, literal, sentence
@@ -55,7 +55,7 @@ def help_(turn: Turn, topic: str = "") -> None:
     entry that has them."""
     if not topic:
         return turn.page(_contents(turn))
-    manual = turn.world.part(Manuals).open_to(turn.rights)
+    manual = manual_for(turn.world, turn.rights)
     first, _, words = topic.partition(" ")
     if first.lower() == "search" and words:
         topic = words

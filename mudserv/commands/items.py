@@ -6,10 +6,12 @@ from typing import Final
 from mudserv.content.terms import ItemFlag, ItemKind, Position, Slot
 from mudserv.dispatch import Dispatcher, Turn, command
 from mudserv.game import appetite, coins, handling, offerings, wearing
+from mudserv.game.carrying import MOST_IN_ONE_PLACE
 from mudserv.game.examining import merit, worn_rows
 from mudserv.game.listing import table
 from mudserv.game.sight import item_list
 from mudserv.game.targets import Selector, find, lying, parse_selector, reachable, select_carried
+from mudserv.game.vitals import lag
 from mudserv.text import markup
 from mudserv.world import Character, Item, Refused
 
@@ -74,6 +76,20 @@ def _get_from(turn: Turn, wanted: Selector, container: Item) -> None:
     handling.take_all(turn.world, turn.actor, items)
 
 
+def _get_from_each(turn: Turn, wanted: Selector, containers: list[Item]) -> None:
+    """It goes through no more than one full container could hold."""
+    allowance = MOST_IN_ONE_PLACE
+    for container in containers:
+        allowance -= len(container.items)
+        if allowance < 0:
+            turn.reply("There is too much here to go through at once. Try one at a time.")
+            return
+        try:
+            _get_from(turn, wanted, container)
+        except Refused as refusal:
+            refusal.tell(turn.actor)
+
+
 @command("get <what:text>", aliases=("g", "take"), position=_RESTING)
 def get(turn: Turn, what: str) -> None:
     """Pick something up, or take it out of a container.
@@ -82,21 +98,26 @@ def get(turn: Turn, what: str) -> None:
     <command>get all corpse</>. See also <command>help targets</>.
     """
     actor = turn.actor
+    if what.lower().startswith("off "):  # As in "take off coat".
+        remove.handler(turn, parse_selector(what[4:].lstrip()))
+        return
     name, containers = _divide(actor, what)
     wanted = parse_selector(name)
     if len(containers) == 1:
         _get_from(turn, wanted, containers[0])
     elif containers:
-        for container in containers:
-            try:
-                _get_from(turn, wanted, container)
-            except Refused as refusal:
-                refusal.tell(actor)
+        _get_from_each(turn, wanted, containers)
     elif items := _loose(actor, wanted, lying(actor.room)):
         handling.take_all(turn.world, actor, items)
     else:
         words = "You see no '{name}' here." if wanted.words else "There is nothing here to take."
         raise Refused(words, name=wanted.name)
+
+
+@command("loot [<corpse:text>]", position=_RESTING)
+def loot(turn: Turn, corpse: str = "corpse") -> None:
+    """Take all that the newest corpse holds. <command>autoloot</> does it after every kill."""
+    get.handler(turn, f"all from {corpse}")
 
 
 @command("drop <what:goods>", position=_RESTING)
@@ -152,7 +173,7 @@ def wear(turn: Turn, what: str) -> None:
         wearing.wear_all(turn.world, turn.actor, items)
 
 
-@command("wield <item:carried>", position=_RESTING)
+@command("wield <item:carried>", aliases=("wi",), position=_RESTING)
 def wield(turn: Turn, item: Item) -> None:
     """Take up a weapon."""
     wearing.wear(turn.world, turn.actor, item, Slot.WIELD)
@@ -165,7 +186,7 @@ def hold(turn: Turn, item: Item) -> None:
     wearing.wear(turn.world, turn.actor, item, slot)
 
 
-@command("remove <what:selector>", aliases=("rem",), position=_RESTING)
+@command("remove <what:selector>", aliases=("rem", "unwield", "unequip"), position=_RESTING)
 def remove(turn: Turn, what: Selector) -> None:
     """Take off something that you are using. With a number, take down a message from a board."""
     if items := what.select(turn.actor, turn.actor.worn):
@@ -177,7 +198,11 @@ def remove(turn: Turn, what: Selector) -> None:
         raise Refused(words, name=what.name)
 
 
-@command("compare <first:carried> [to|with] [<second:within_reach>]", position=_RESTING)
+@command(
+    "compare <first:carried> [to|with] [<second:within_reach>]",
+    aliases=("comp",),
+    position=_RESTING,
+)
 def compare(turn: Turn, first: Item, second: Item | None = None) -> None:
     """Weigh a weapon or a piece of armor against another, or against the one that you use."""
     slots = set(wearing.slots_for(first)[:1])
@@ -191,9 +216,13 @@ def compare(turn: Turn, first: Item, second: Item | None = None) -> None:
     turn.reply("{first} looks {verdict} {second}.", first=first, verdict=verdict, second=second)
 
 
-@command("eat <item:carried>", position=_RESTING, in_fight=False)
+@command("eat <item:carried>", position=_RESTING)
 def eat(turn: Turn, item: Item) -> None:
     """Eat some food, or swallow a pill. See also <command>help hunger</>."""
+    if item.proto.kind == ItemKind.PILL:
+        lag(turn.world, turn.actor, 1)
+    elif turn.actor.opponent is not None:
+        raise Refused("Not in the middle of a fight!")
     appetite.eat(turn.world, turn.actor, item)
 
 

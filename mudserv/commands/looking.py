@@ -11,6 +11,7 @@ from mudserv.game import examining
 from mudserv.game.doors import door_name, toward
 from mudserv.game.handling import holds_things
 from mudserv.game.listing import Cell, run_on, table, tap
+from mudserv.game.notes import writing_on
 from mudserv.game.sight import darkness, is_closed, is_secret, obvious_exits, show_room
 from mudserv.game.targets import (
     find,
@@ -45,7 +46,7 @@ def _look_at_character(turn: Turn, one: Character) -> None:
 
 
 def _look_at_item(turn: Turn, item: Item, typed: str, *, closely: bool) -> None:
-    lines = examining.appearance(turn.actor, item, typed)
+    lines = examining.appearance(turn.actor, item, typed) + writing_on(item)
     if closely and ItemFlag.FIXED not in item.proto.flags:
         lines.append(examining.particulars(item))
     if holds_things(item) or item.proto.drink:
@@ -85,7 +86,7 @@ def look(turn: Turn, what: str = "") -> None:
 
     Many things that a description mentions can be looked at too.
     """
-    if not what:
+    if not what or what.lower() == "around":
         return show_room(turn.world, turn.actor)
     first, _, rest = what.partition(" ")
     if first.lower() in ("in", "inside", "into") and rest:
@@ -158,6 +159,10 @@ def search(turn: Turn) -> None:
         turn.reply("You find nothing hidden.")
 
 
+def _whereabouts(viewer: Character, room: Room) -> Spans:
+    return markup.spans(room.proto.name if viewer.can_see(room) else "somewhere dark")
+
+
 @command("where [<name:text>]", position=_RESTING)
 def where(turn: Turn, name: str = "") -> None:
     """Name the zone that you are in and the players in it, or find someone in it by name."""
@@ -171,7 +176,7 @@ def where(turn: Turn, name: str = "") -> None:
         and viewer.can_see(one)
     )
     rows = [
-        (one.styled_name(), markup.spans(one.room.proto.name)) for one in islice(found, MOST_FOUND)
+        (one.styled_name(), _whereabouts(viewer, one.room)) for one in islice(found, MOST_FOUND)
     ]
     if not rows:
         raise Refused("You find nobody called '{name}' in this zone.", name=name)

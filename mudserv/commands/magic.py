@@ -1,12 +1,13 @@
 """Spells, and the things that hold them."""
 
 from mudserv.content.terms import ItemKind, Position
-from mudserv.dispatch import Turn, command
+from mudserv.dispatch import Dispatcher, Turn, command
 from mudserv.game import skills
 from mudserv.game.behaviors.chores import tend
 from mudserv.game.magic import casting
 from mudserv.game.magic.aiming import find_target, parse_spell
 from mudserv.game.magic.devices import invoke
+from mudserv.game.sight import USES
 from mudserv.game.targets import PHRASE, find
 from mudserv.world import Character, Item, Refused
 
@@ -75,9 +76,18 @@ def brandish(turn: Turn, staff: str = "") -> None:
 
 @command("use <item:text>", position=Position.RESTING)
 def use(turn: Turn, item: str) -> None:
-    """Use a wand, staff, scroll, potion or pill. Name a target after it, if it needs one."""
+    """Use something that you carry, in the way that suits it.
+
+    After a wand, staff or scroll, name a target if it needs one.
+    """
     kinds = (ItemKind.WAND, ItemKind.STAFF, ItemKind.SCROLL, ItemKind.POTION, ItemKind.PILL)
-    _use(turn, item, "magical thing", *kinds)
+    carried = find(turn.actor, item, turn.actor.items)
+    if carried is None or carried.proto.kind in kinds:
+        _use(turn, item, "usable thing", *kinds)
+    elif verb := USES.get(carried.proto.kind):
+        turn.world.part(Dispatcher).perform(turn.actor, f"{verb} {item}", turn.rights)
+    else:
+        raise Refused("You can find no way to use {item}.", item=carried)
 
 
 @command("heal", position=Position.RESTING, in_fight=False)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Final
 
 from mudserv.content.terms import Direction, Position
-from mudserv.dispatch import Command, Turn, command
+from mudserv.dispatch import Command, Dispatcher, Turn, command
 from mudserv.game import doors, travel
 from mudserv.game.movement import walk
 from mudserv.game.sight import is_closed, obvious_exits
@@ -40,6 +40,9 @@ DIRECTIONS = tuple(
 
 
 def _operate(action: doors.Action, turn: Turn, what: str) -> None:
+    if action == "pick" and what.lower().startswith("up "):
+        turn.world.part(Dispatcher).perform(turn.actor, f"get {what[3:]}", turn.rights)
+        return
     doors.operate(turn.world, turn.actor, doors.find_door(turn.actor, what, action), action)
 
 
@@ -59,7 +62,9 @@ DOORS = tuple(
 )
 
 
-@command("run <route:text>", aliases=("speedwalk",), position=_STANDING, in_fight=False)
+@command(
+    "run <route:text>", aliases=("go", "walk", "speedwalk"), position=_STANDING, in_fight=False
+)
 def run(turn: Turn, route: str) -> None:
     """Walk a whole route: <command>run 3n2e</>, or just <command>3n2e</>.
 
@@ -102,7 +107,7 @@ def leave(turn: Turn) -> None:
     _cross_threshold(turn, outdoors=True)
 
 
-@command("recall", aliases=("/",), users=Rights.PLAYER, position=_STANDING, in_fight=False)
+@command("recall", aliases=("rec", "/"), users=Rights.PLAYER, position=_STANDING, in_fight=False)
 def recall(turn: Turn) -> None:
     """Return to a safe place, with your pets. It tires all but newcomers, and a curse stops it."""
     travel.recall(turn.world, turn.actor)

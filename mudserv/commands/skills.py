@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Final
 
-from mudserv.content.terms import Position
+from mudserv.content.terms import Condition, Position
+from mudserv.content.zone import Wording
 from mudserv.dispatch import Command, Turn, command, command_source
 from mudserv.game import skills, stealth, training, vitals
+from mudserv.game.affects import remove_condition
 from mudserv.game.attributes import ATTRIBUTES
 from mudserv.game.combat import theft
 from mudserv.game.listing import Cell, counted, run_on, table, tap
@@ -15,7 +17,7 @@ from mudserv.game.magic.casting import use_skill
 from mudserv.game.targets import find, find_nearby
 from mudserv.game.tuning import class_named
 from mudserv.text import literal, sentence
-from mudserv.world import Character, Refused, Rights, World
+from mudserv.world import Character, Refused, Rights, World, act
 
 _ALIASES: Final = {"backstab": ("bs",)}
 _COINS: Final = ("coins", "coin", "gold", "money")
@@ -72,6 +74,16 @@ def track(turn: Turn, name: str) -> None:
         turn.reply("The trail of {quarry} leads {way}.", quarry=found[0], way=tap(found[1]))
     else:
         turn.reply("You find no trail of '{name}'.", name=name)
+
+
+@command("visible", aliases=("vis",))
+def visible(turn: Turn) -> None:
+    """Stop hiding, sneaking or being invisible."""
+    veils = (Condition.INVISIBLE, Condition.HIDDEN, Condition.SNEAKING)
+    lifted = [remove_condition(turn.world, turn.actor, each) for each in veils]
+    if not any(lifted):
+        raise Refused("No spell or skill is hiding you.")
+    act(Wording(actor="You show yourself.", others="{actor} steps into view."), turn.actor)
 
 
 def _repertoire(turn: Turn) -> list[Ability]:
@@ -141,7 +153,13 @@ def practice(turn: Turn, name: str = "") -> None:
     training.practice(turn.world, player, wanted.name)
 
 
-@command("train [<what:word>]", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
+@command(
+    "train [<what:word>]",
+    aliases=("tra",),
+    users=Rights.PLAYER,
+    position=Position.RESTING,
+    in_fight=False,
+)
 def train(turn: Turn, what: str = "") -> None:
     """Raise an attribute, or your health, mana or moves, with a trainer.
 

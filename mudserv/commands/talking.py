@@ -33,9 +33,7 @@ def shout(turn: Turn, text: str) -> None:
     talk.utter(turn.world, talk.Shouted, turn.actor, text)
 
 
-@command(
-    "whisper [to] <target:nearby> <text:text>", aliases=("whi", "ask"), position=Position.RESTING
-)
+@command("whisper [to] <target:nearby> <text:text>", aliases=("whi",), position=Position.RESTING)
 def whisper(turn: Turn, target: Character, text: str) -> None:
     """Say something that only one person here can make out."""
     talk.whisper(turn.world, turn.actor, target, text)

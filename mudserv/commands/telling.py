@@ -37,7 +37,7 @@ def tell(turn: Turn, whom: Addressee, text: str) -> None:
     _tell(turn, whom, _listener(turn, whom), text)
 
 
-@command("reply <text:text>", users=Rights.PLAYER, position=Position.SLEEPING)
+@command("reply <text:text>", aliases=("rep",), users=Rights.PLAYER, position=Position.SLEEPING)
 def reply(turn: Turn, text: str) -> None:
     """Answer whoever last sent you a tell or a page, here or on another mud."""
     caller = turn.player.facet(LastCaller)

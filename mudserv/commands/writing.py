@@ -6,12 +6,13 @@ from functools import partial
 from mudserv.commands.looking import look_at
 from mudserv.content.terms import Position
 from mudserv.dispatch import Command, Turn, command
-from mudserv.game import boards, mail, reports
+from mudserv.game import boards, mail, notes, reports
 from mudserv.game.behaviors.declaration import uses
 from mudserv.game.editor import as_lines
 from mudserv.game.examining import Examined
 from mudserv.game.listing import ago, counted, table, tap
 from mudserv.game.mail import Letter
+from mudserv.game.targets import find
 from mudserv.text import BLANK, Line, sentence
 from mudserv.world import STAFF, Refused, Rights, World, reaction
 
@@ -152,8 +153,17 @@ def read(turn: Turn, what: str) -> None:
 
 @command("write <subject:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
 def write(turn: Turn, subject: str) -> None:
-    """Post a message on a board that is here."""
-    board.handler(turn, "write", subject)
+    """Post a message on a board that is here, or write a note.
+
+    <command>write on paper</> needs something to write on, and a pen.
+    """
+    player = turn.player
+    paper = find(player, subject.lower().removeprefix("on "), player.items)
+    if paper is not None and (subject.lower().startswith("on ") or not boards.in_sight(player)):
+        notes.check_writable(player, paper)
+        notes.NoteEditor(turn.world, player, paper).open()
+    else:
+        board.handler(turn, "write", subject)
 
 
 def _report(kind: str, turn: Turn, text: str) -> None:

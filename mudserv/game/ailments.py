@@ -1,18 +1,45 @@
-"""Poison and disease, which wear a character down but never finish them."""
+"""Poison, disease and drink, which wear a character down but never finish them."""
 
 from typing import Final
 
-from mudserv.content.terms import Condition, DamageType
+from mudserv.content.terms import Condition, DamageType, Stat
 from mudserv.game import vitals
-from mudserv.game.affects import Affected
+from mudserv.game.affects import Affected, WoreOff, apply_affect
+from mudserv.game.calendar import HOUR
 from mudserv.game.combat.damage import resistance
-from mudserv.world import Character, World, reaction, timer
+from mudserv.world import Affect, Character, World, reaction, timer
 
 _SECONDS: Final = 6
 _AILMENTS: Final = {
     Condition.POISONED: (DamageType.POISON, "Poison burns in your veins."),
     Condition.DISEASED: (DamageType.DISEASE, "Fever shakes you."),
 }
+
+
+_TIPSY: Final = "tipsy"
+_MOST_MEASURES: Final = 10
+# By the measures of alcohol in them.
+_DRUNKENNESS: Final = (
+    (7, "The ground has begun to take an interest in you."),
+    (4, "You are drunk, and sure that it does not show."),
+    (1, "A pleasant warmth spreads through you."),
+)
+
+
+def intoxicate(world: World, drinker: Character, measures: int) -> None:
+    """Each measure spoils their aim a little more, and takes a game hour to sleep off."""
+    earlier = drinker.affects.get(_TIPSY)
+    measures = min(_MOST_MEASURES, measures + (earlier.level if earlier else 0))
+    modifiers = {Stat.HITROLL: -measures, Stat.DEXTERITY: -(measures // 3)}
+    tipsy = Affect(name=_TIPSY, level=measures, modifiers=modifiers)
+    apply_affect(world, drinker, tipsy, measures * HOUR)
+    drinker.tell(next(words for least, words in _DRUNKENNESS if measures >= least))
+
+
+@reaction(WoreOff)
+def sober_up(world: World, wore_off: WoreOff) -> None:
+    if wore_off.affect.name == _TIPSY:
+        wore_off.actor.tell("<dim>Your head clears.</>")
 
 
 @reaction(Affected)

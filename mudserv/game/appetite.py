@@ -14,6 +14,7 @@ from mudserv.content.prototypes import Drink
 from mudserv.content.terms import Condition, ItemKind
 from mudserv.content.zone import Wording
 from mudserv.game.affects import apply_affect
+from mudserv.game.ailments import intoxicate
 from mudserv.game.calendar import HOUR
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.presence import Entered
@@ -43,7 +44,7 @@ class Liquid(Record, frozen=True, kw_only=True):
     color: str
     food: int = 0
     thirst: int
-    strong: bool = False
+    alcohol: int = 0
 
 
 _LIQUIDS: Final = bundled_rules("liquids", dict[str, Liquid])
@@ -176,8 +177,8 @@ def drink(world: World, drinker: Character, item: Item) -> None:
     _nourish(world, drinker, "food", liquid.food * _POINT)
     if held.poisoned:
         _sicken(world, drinker)
-    elif liquid.strong:
-        drinker.tell("It burns all the way down.")
+    if liquid.alcohol:
+        intoxicate(world, drinker, liquid.alcohol)
 
 
 def pour(world: World, actor: Character, source: Item, vessel: Item) -> None:

@@ -31,10 +31,6 @@ def bonus(character: Character, which: Stat) -> int:
     return (attribute(character, which) - AVERAGE) // 2
 
 
-def heaviest_weapon(character: Character) -> int:
-    return 2 * attribute(character, Stat.STRENGTH)
-
-
 def leaning(character: Character) -> Leaning:
     if abs(character.alignment) < _NEUTRAL_WITHIN:
         return "neutral"

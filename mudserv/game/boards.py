@@ -35,8 +35,12 @@ class Board(Facet):
     messages: list[Letter] = []
 
 
+def in_sight(reader: Character) -> Item | None:
+    return first_with(BOARD, [item for item in reachable(reader) if reader.can_see(item)])
+
+
 def board_near(reader: Character) -> Item:
-    board = first_with(BOARD, [item for item in reachable(reader) if reader.can_see(item)])
+    board = in_sight(reader)
     if board is None:
         raise Refused("You see no board here.")
     return board

@@ -6,13 +6,15 @@ from typing import ClassVar, Final, NamedTuple
 from mudserv.content.bundled import bundled_rules
 from mudserv.content.fields import Record
 from mudserv.content.terms import RoomFlag
+from mudserv.game.combat.conduct import master_of
 from mudserv.game.courtesy import Ignorers
+from mudserv.game.derived import derived
 from mudserv.game.preferences import Preferences
 from mudserv.game.presence import Appointed, Entered, Gone
 from mudserv.game.talk import check_voice
 from mudserv.text import Line, Value, capitalized, plain_text, printable, sentence
 from mudserv.text.template import template
-from mudserv.world import STAFF, Character, Event, Facet, Player, Room, World, reaction
+from mudserv.world import STAFF, Character, Event, Facet, Player, Refused, Room, World, reaction
 from mudserv.world.output import Feed, Outbox
 from mudserv.world.senses import ORDINARY
 
@@ -64,10 +66,8 @@ def open_to(player: Player) -> list[str]:
 
 class Listeners:
     def __init__(self, world: World) -> None:
-        self._world = world
         self.feeds = {name: Feed(world.post) for name in CHANNELS}
         self._outboxes: dict[Player, Outbox] = {}
-        self._soundproof: tuple[int, list[Room]] = (-1, [])
         for player in world.players.values():
             self.tune(player)
 
@@ -82,12 +82,14 @@ class Listeners:
                 if name not in player.facet(Preferences).channels_off:
                     self.feeds[name].add(player.outbox)
 
-    def walled_off(self) -> list[Character]:
-        world = self._world
-        if self._soundproof[0] != world.catalog.revision:
-            rooms = [one for one in world.rooms.values() if RoomFlag.SOUNDPROOF in one.proto.flags]
-            self._soundproof = (world.catalog.revision, rooms)
-        return [one for room in self._soundproof[1] if room.feeds for one in room.characters]
+
+def _soundproof_rooms(world: World) -> list[Room]:
+    return [room for room in world.rooms.values() if RoomFlag.SOUNDPROOF in room.proto.flags]
+
+
+def _walled_off(world: World) -> list[Character]:
+    rooms = derived(world, _soundproof_rooms)
+    return [one for room in rooms if room.feeds for one in room.characters]
 
 
 def set_listening(world: World, player: Player, channel: str, on: bool) -> None:
@@ -133,7 +135,7 @@ def relay(
     listeners = world.part(Listeners)
     deaf: list[Character] = [*world.part(Ignorers).of(speaker), *([sender] if sender else ())]
     if not CHANNELS[channel].staff_only:
-        deaf += listeners.walled_off()
+        deaf += _walled_off(world)
     listeners.feeds[channel].send(worded(channel, remark), [one.outbox for one in deaf])
 
 
@@ -144,6 +146,8 @@ def announce(world: World, channel: str, source: str, /, **values: Value) -> Non
 
 def broadcast(world: World, speaker: Character, channel: str, text: str) -> None:
     rules = CHANNELS[channel]
+    if master_of(speaker):  # Or a master could be heard by those who ignore them.
+        raise Refused("Your voice does not carry so far.")
     if not rules.staff_only:
         check_voice(speaker, carrying=True)
     event = Broadcast(speaker, channel, text)

@@ -6,13 +6,14 @@ from typing import ClassVar
 from mudserv.content.terms import ItemKind
 from mudserv.content.zone import Wording
 from mudserv.game.carrying import check_space
+from mudserv.game.listing import counted
 from mudserv.game.talk import check_heeded
 from mudserv.world import Act, Character, Holder, Item, Player, Refused, Room, World
 from mudserv.world.world import MADE_IN_PLAY
 
 
 def coins(amount: int) -> str:
-    return "1 coin" if amount == 1 else f"{amount:,} coins"
+    return counted(amount, "coin")
 
 
 @dataclass(slots=True)

@@ -158,15 +158,3 @@ def give_all(world: World, giver: Character, items: Sequence[Item], receiver: Ch
         return gift
 
     for_each(world, giver, items, give_one)
-
-
-def take(world: World, taker: Character, item: Item) -> None:
-    take_all(world, taker, [item])
-
-
-def drop(world: World, owner: Character, item: Item) -> None:
-    drop_all(world, owner, [item])
-
-
-def give(world: World, giver: Character, item: Item, receiver: Character) -> None:
-    give_all(world, giver, [item], receiver)

@@ -9,6 +9,7 @@ from mudserv.content.bundled import bundled_rules
 from mudserv.content.fields import Record
 from mudserv.content.zone import Help
 from mudserv.dispatch import Command, Dispatcher
+from mudserv.game.derived import derived
 from mudserv.text import markup
 from mudserv.world import STAFF, Rights, World
 from mudserv.world.rulebook import Declaration
@@ -112,16 +113,12 @@ def _normal(keyword: str) -> str:
     return " ".join((keyword.strip("'\"") or keyword).lower().split())
 
 
-class Manuals:
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._revision = world.catalog.revision
-        self._manuals: dict[Rights, Manual] = {}
+def _manuals(world: World) -> dict[Rights, Manual]:
+    return {}
 
-    def open_to(self, rights: Rights) -> Manual:
-        if self._revision != self._world.catalog.revision:
-            self._revision = self._world.catalog.revision
-            self._manuals.clear()
-        if rights not in self._manuals:
-            self._manuals[rights] = Manual(self._world, rights)
-        return self._manuals[rights]
+
+def manual_for(world: World, rights: Rights) -> Manual:
+    manuals = derived(world, _manuals)
+    if rights not in manuals:
+        manuals[rights] = Manual(world, rights)
+    return manuals[rights]

@@ -12,7 +12,19 @@ from mudserv.game.handling import Dropped, Stowed
 from mudserv.game.presence import Entered
 from mudserv.game.spawning import ItemSpawned
 from mudserv.game.wearing import Wore
-from mudserv.world import Character, Event, Item, Player, Room, World, act, echo, reaction, timer
+from mudserv.world import (
+    Character,
+    Event,
+    Item,
+    Player,
+    Room,
+    World,
+    act,
+    echo,
+    everything_in,
+    reaction,
+    timer,
+)
 
 # Most things that are put down are soon picked up, and must not each leave a day-long timer.
 _SETTLING_SECONDS: Final = 600
@@ -23,6 +35,11 @@ class Perished(Event):
     """Proposed when an item's lifetime is over."""
 
     item: Item
+
+
+def belongs_to_players(item: Item) -> bool:
+    """Whether no rule may lose it: a player has owned it, or something in it."""
+    return item.durable or any(each.durable for each in everything_in(item))
 
 
 def is_players_corpse(item: Item) -> bool:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from mudserv.game.behaviors.declaration import first_with, uses
 from mudserv.game.courtesy import ignores
+from mudserv.game.derived import derived
 from mudserv.game.editor import TextEditor
 from mudserv.game.listing import counted
 from mudserv.game.presence import Entered
@@ -47,7 +48,7 @@ class Mailbox(Facet):
 
 @dataclass(slots=True)
 class Wrote(Event):
-    """Proposed before a letter is sent or a message is posted."""
+    """Proposed before a letter is sent, a message is posted or a note is written."""
 
     actor: Player
     letter: Letter
@@ -57,23 +58,13 @@ def mailbox(world: World, name: str) -> Mailbox:
     return world.records.get(Mailbox, name.lower()) or Mailbox()
 
 
-class _PostOffices:
-    def __init__(self, world: World) -> None:
-        self._catalog = world.catalog
-        self._known = (-1, False)
-
-    @property
-    def exist(self) -> bool:
-        if self._known[0] != self._catalog.revision:
-            mobs = self._catalog.mobs.values()
-            found = any(mob.behaviors and uses(mob, POSTMASTER) for mob in mobs)
-            self._known = (self._catalog.revision, found)
-        return self._known[1]
+def _has_post_office(world: World) -> bool:
+    return any(mob.behaviors and uses(mob, POSTMASTER) for mob in world.catalog.mobs.values())
 
 
 def at_post_office(world: World, player: Player) -> bool:
     """In a world that has none, and for staff, anywhere will do."""
-    anywhere = bool(player.rights & STAFF) or not world.part(_PostOffices).exist
+    anywhere = bool(player.rights & STAFF) or not derived(world, _has_post_office)
     return anywhere or first_with(POSTMASTER, player.room.mobs) is not None
 
 

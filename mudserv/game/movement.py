@@ -80,33 +80,33 @@ def _passing(words: str, name: Spans) -> Line:
     return Line((*capitalized(name), (words, PLAIN)))
 
 
-def _barrier(traveller: Character, room: Room) -> str:
+def _barrier(traveler: Character, room: Room) -> str:
     """Why the room will not have them."""
     flags = room.proto.flags
-    if (flags.isdisjoint(_RESTRICTING) and not room.area.zone.closed) or traveller.rights & STAFF:
+    if (flags.isdisjoint(_RESTRICTING) and not room.area.zone.closed) or traveler.rights & STAFF:
         return ""
-    if not isinstance(traveller, Player):
+    if not isinstance(traveler, Player):
         return "That is not for you." if RoomFlag.STAFF_ONLY in flags else ""
     players = len(room.characters) - len(room.mobs)
-    if room.area.zone.closed and traveller.room.area is not room.area:
+    if room.area.zone.closed and traveler.room.area is not room.area:
         return "That part of the world is not open yet."
     if RoomFlag.STAFF_ONLY in flags:
         return "Only staff may go there."
-    if RoomFlag.NEWCOMERS_ONLY in flags and traveller.level > _TRAVEL.newcomer_level:
+    if RoomFlag.NEWCOMERS_ONLY in flags and traveler.level > _TRAVEL.newcomer_level:
         return "That place is for newcomers only."
     if players >= (1 if RoomFlag.SOLITARY in flags else 2 if RoomFlag.PRIVATE in flags else 1e9):
         return "There is no room for you there just now."
     return ""
 
 
-def may_enter(traveller: Character, room: Room) -> bool:
-    return not _barrier(traveller, room)
+def may_enter(traveler: Character, room: Room) -> bool:
+    return not _barrier(traveler, room)
 
 
-def check_may_enter(traveller: Character, room: Room) -> None:
-    if barrier := _barrier(traveller, room):
+def check_may_enter(traveler: Character, room: Room) -> None:
+    if barrier := _barrier(traveler, room):
         raise Refused(barrier)
-    if isinstance(traveller, Mob) and RoomFlag.DEATH_TRAP in room.proto.flags:
+    if isinstance(traveler, Mob) and RoomFlag.DEATH_TRAP in room.proto.flags:
         raise Refused("You know better than to go there.")
 
 
@@ -161,10 +161,13 @@ def _step(world: World, walker: Character, direction: Direction) -> None:
 
 
 def walk(world: World, walker: Character, direction: Direction) -> None:
-    """Whether they are on their feet, or in a fight, is the caller's affair."""
+    """Whether they are on their feet, or in a fight, is the caller's affair.
+
+    Followers come too, unless it is to their death.
+    """
     origin = walker.room
     _step(world, walker, direction)
-    if walker.followers:
+    if walker.followers and RoomFlag.DEATH_TRAP not in walker.room.proto.flags:
         bring_followers(walker, origin, lambda follower: _step(world, follower, direction))
 
 
@@ -187,13 +190,13 @@ def bring_followers(leader: Character, origin: Room, go: Callable[[Character], N
 
 
 def transport(
-    world: World, traveller: Character, destination: Room, direction: Direction | None = None
+    world: World, traveler: Character, destination: Room, direction: Direction | None = None
 ) -> None:
     """Put someone in a room and show it to them, with no questions asked."""
-    origin = traveller.room
-    world.place(traveller, destination)
-    show_room(world, traveller, arriving=True)
-    world.emit(Arrived(traveller, origin, direction))
+    origin = traveler.room
+    world.place(traveler, destination)
+    show_room(world, traveler, arriving=True)
+    world.emit(Arrived(traveler, origin, direction))
 
 
 def recall_room(world: World, character: Character) -> Room:

@@ -8,7 +8,7 @@ from mudserv.game.affects import WoreOff, apply_affect, remove_condition
 from mudserv.game.attributes import bonus
 from mudserv.game.combat.conduct import master_of
 from mudserv.game.combat.engagement import withdraw
-from mudserv.game.litter import leave_lying
+from mudserv.game.litter import belongs_to_players, leave_lying
 from mudserv.game.movement import Departed, transport
 from mudserv.game.presence import Entered, Gone, extract
 from mudserv.game.spawning import spawn_mob
@@ -119,7 +119,7 @@ def purge(world: World, mob: Mob) -> None:
     world.ledger.commit_to()
     strike_off(world, mob)
     for item in (*mob.worn, *mob.items):
-        if item.durable:
+        if belongs_to_players(item):
             world.move(item, mob.room)
             leave_lying(world, item)
     withdraw(world, mob)

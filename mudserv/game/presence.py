@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from mudserv.content.zone import Wording
+from mudserv.game.kits import outfit
 from mudserv.game.links import ComingOrGoing
 from mudserv.game.notices import notice
 from mudserv.game.sight import show_room
-from mudserv.game.spawning import spawn_item
 from mudserv.text import BLANK, document
 from mudserv.world import Character, Event, Player, Role, World
 
@@ -58,9 +58,7 @@ def enter_game(world: World, player: Player, *, new: bool) -> None:
     world.add_character(player)
     if new:
         world.save(player, durable=True)
-        for item_id in world.catalog.manifest.starting_items:
-            if proto := world.catalog.items.get(item_id):
-                spawn_item(world, proto, player)
+        outfit(world, player)
     if credits := world.catalog.manifest.credits:
         player.send(*document(credits), BLANK)
     if motd := notice(world, "motd"):

@@ -46,14 +46,15 @@ def experience_to_go(world: World, player: Player) -> int:
     return max(0, experience_for(player.level + 1) - player.experience)
 
 
-def gain_experience(world: World, player: Player, amount: int) -> int:
-    """Add or take away, and return how much.
+def reward_for(player: Player, amount: int) -> int:
+    """No one gain is worth more than a level, however generous a quest or a script is."""
+    return min(amount, level_cost(player.level))
 
-    A loss never costs a level, and no one gain is worth more than a whole level, however
-    generous an imported quest or script is.
-    """
+
+def gain_experience(world: World, player: Player, amount: int) -> int:
+    """Add or take away, and return how much. A loss never costs a level."""
     spare = max(0, player.experience - experience_for(player.level))
-    amount = max(-spare, min(amount, level_cost(player.level)))
+    amount = max(-spare, reward_for(player, amount))
     player.experience += amount
     world.changed(player, topics.STATUS)
     while player.level < tuning().progress.top_level and not experience_to_go(world, player):

@@ -4,10 +4,13 @@ Kills and deliveries are counted as they happen. Every other goal is a state of 
 `review` reads afresh, so it does not matter how it came about.
 """
 
+from typing import Final
+
 from mudserv.content.terms import Condition, Goal
 from mudserv.content.zone import Quest
 from mudserv.game import quests
 from mudserv.game.combat.events import Died
+from mudserv.game.derived import derived
 from mudserv.game.handling import Gave, Took
 from mudserv.game.listing import tap
 from mudserv.game.movement import Arrived
@@ -19,9 +22,13 @@ from mudserv.game.spawning import ItemSpawned
 from mudserv.text import markup
 from mudserv.world import Character, Item, Mob, Player, Refused, World, reaction, veto
 
+_WON_BY_FIGHTING: Final = frozenset({Goal.CLEAR_ROOM, Goal.SAVE_MOB})
 
-def _standing(player: Player, quest: Quest) -> int | None:
+
+def _standing(player: Player, quest: Quest, *, after_kill: bool) -> int | None:
     """How far the present state of affairs takes the quest, if that is what it goes by."""
+    if quest.repeatable and quest.goal in _WON_BY_FIGHTING and not after_kill:
+        return None  # Or one empty room would pay again and again.
     room = player.room
     wild = [mob.proto.id for mob in room.mobs if Condition.CHARMED not in mob.conditions]
     match quest.goal:
@@ -58,11 +65,11 @@ def _advance(world: World, player: Player, quest: Quest, progress: int) -> None:
         player.tell("<good>{name}: now go to {mob}.</>", name=name, mob=markup.spans(to_tell.name))
 
 
-def review(world: World, player: Player) -> None:
+def review(world: World, player: Player, *, after_kill: bool = False) -> None:
     journal = player.facet(Journal)
     if journal.active and player.present:
         for quest in quests.active_quests(world, player):
-            standing = _standing(player, quest)
+            standing = _standing(player, quest, after_kill=after_kill)
             _advance(
                 world, player, quest, journal.active[quest.id] if standing is None else standing
             )
@@ -70,7 +77,7 @@ def review(world: World, player: Player) -> None:
 
 def _begin_unasked(world: World, player: Player) -> None:
     finished = player.facet(Journal).finished
-    for quest in world.part(QuestIndex).current().unasked_in.get(player.room.area.id, ()):
+    for quest in derived(world, QuestIndex).unasked_in.get(player.room.area.id, ()):
         fresh = quest.id not in finished and quests.is_open_to(world, player, quest)
         if fresh and player.present and not quests.unreadiness(world, player, quest):
             quests.begin(world, player, quest)
@@ -94,7 +101,7 @@ def look_for_goals(world: World, arrived: Arrived) -> None:
             _begin_unasked(world, one)
         if one.room.mobs:
             _mention_offers(world, one)
-    elif isinstance(one, Mob) and one.proto.id in world.part(QuestIndex).current().sought_mobs:
+    elif isinstance(one, Mob) and one.proto.id in derived(world, QuestIndex).sought_mobs:
         for seeker in [each for each in one.room.characters if isinstance(each, Player)]:
             review(world, seeker)
 
@@ -158,7 +165,7 @@ def keep_what_will_be_needed(world: World, gift: Gave) -> None:
     """A parcel handed over before its quest is taken would be lost for nothing."""
     giver = gift.actor
     if isinstance(giver, Player) and isinstance(gift.target, Mob):
-        known = world.part(QuestIndex).current().deliveries.get(gift.item.proto.id, ())
+        known = derived(world, QuestIndex).deliveries.get(gift.item.proto.id, ())
         wanting = {each.id for each in known if _is_delivery(each, gift.item, gift.target)}
         journal = giver.facet(Journal)
         if wanting - journal.finished and wanting.isdisjoint(journal.active):
@@ -174,6 +181,8 @@ def count_delivery(world: World, gift: Gave) -> None:
         for quest in quests.active_quests(world, player):
             if _is_delivery(quest, item, gift.target):
                 if item.holder is gift.target:
+                    for inner in list(item.items):
+                        world.move(inner, player)
                     world.destroy(item)
                 _advance(world, player, quest, player.facet(Journal).active[quest.id] + 1)
                 return
@@ -189,4 +198,4 @@ def count_kill(world: World, died: Died) -> None:
             for quest in quests.active_quests(world, player):
                 if quest.goal == Goal.KILL_MOB and quest.target == victim.proto.id:
                     _advance(world, player, quest, player.facet(Journal).active[quest.id] + 1)
-            review(world, player)
+            review(world, player, after_kill=player.room is died.room)

@@ -8,9 +8,10 @@ from mudserv.content.terms import Goal
 from mudserv.content.zone import Quest
 from mudserv.game.calendar import HOUR
 from mudserv.game.coins import coins
+from mudserv.game.derived import derived
 from mudserv.game.listing import counted, run_on
 from mudserv.game.litter import spill_and_destroy
-from mudserv.game.progress import gain_experience
+from mudserv.game.progress import gain_experience, reward_for
 from mudserv.game.spawning import spawn_item
 from mudserv.text import BLANK, ROLES, document, literal, markup, sentence
 from mudserv.world import Event, Facet, Mob, Player, Refused, World, everything_in, timer
@@ -45,33 +46,22 @@ class QuestFinished(Event):
 
 class QuestIndex:
     def __init__(self, world: World) -> None:
-        self._catalog = world.catalog
-        self._revision = -1
+        quests = world.catalog.quests.values()
+        self.follows = {quest.next: quest.id for quest in quests if quest.next is not None}
+        self.sought_mobs = {quest.target for quest in quests if quest.goal == Goal.FIND_MOB}
         self.given_by: dict[int, list[Quest]] = {}
         self.unasked_in: dict[int, list[Quest]] = {}
         """Those without a giver, by zone."""
-        self.follows: dict[int, int] = {}
-        self.sought_mobs: set[int] = set()
         self.deliveries: dict[int, list[Quest]] = {}
         """By the item."""
-
-    def current(self) -> "QuestIndex":
-        catalog = self._catalog
-        if self._revision != catalog.revision:
-            self._revision, self.given_by, self.unasked_in = catalog.revision, {}, {}
-            quests = catalog.quests.values()
-            self.follows = {quest.next: quest.id for quest in quests if quest.next is not None}
-            self.sought_mobs = {quest.target for quest in quests if quest.goal == Goal.FIND_MOB}
-            self.deliveries = {}
-            for zone in catalog.zones.values():
-                for quest in zone.quests:
-                    if quest.goal == Goal.DELIVER_ITEM:
-                        self.deliveries.setdefault(quest.target, []).append(quest)
-                    if quest.giver is None:
-                        self.unasked_in.setdefault(zone.id, []).append(quest)
-                    else:
-                        self.given_by.setdefault(quest.giver, []).append(quest)
-        return self
+        for zone in world.catalog.zones.values():
+            for quest in zone.quests:
+                if quest.goal == Goal.DELIVER_ITEM:
+                    self.deliveries.setdefault(quest.target, []).append(quest)
+                if quest.giver is None:
+                    self.unasked_in.setdefault(zone.id, []).append(quest)
+                else:
+                    self.given_by.setdefault(quest.giver, []).append(quest)
 
 
 def needed(quest: Quest) -> int:
@@ -102,7 +92,7 @@ def is_open_to(world: World, player: Player, quest: Quest) -> bool:
         return False
     after = quest.after
     if after is None and quest.giver is None:
-        after = world.part(QuestIndex).current().follows.get(quest.id)
+        after = derived(world, QuestIndex).follows.get(quest.id)
     outgrown = quest.max_level is not None and player.level > quest.max_level
     return not outgrown and (after is None or after in journal.finished)
 
@@ -117,7 +107,7 @@ def unreadiness(world: World, player: Player, quest: Quest) -> str:
 
 
 def offers_of(world: World, player: Player, givers: Iterable[Mob]) -> list[tuple[Mob, Quest]]:
-    given_by = world.part(QuestIndex).current().given_by
+    given_by = derived(world, QuestIndex).given_by
     offers = {
         quest.id: (giver, quest)
         for giver in givers
@@ -174,11 +164,12 @@ def finish(world: World, player: Player, quest: Quest) -> None:
     heading = sentence("<good>Quest complete:</> <title>{name}</>", name=markup.spans(quest.name))
     player.send(BLANK, heading, *document(quest.on_finish))
     world.pay(min(quest.gold, MOST_GOLD - player.gold), payer=None, payee=player)
+    experience = reward_for(player, quest.experience)
     rewards = [
         literal(words)
         for amount, words in (
             (quest.gold, coins(quest.gold)),
-            (quest.experience, f"{quest.experience:,} experience"),
+            (experience, f"{experience:,} experience"),
             (quest.points, counted(quest.points, "quest point")),
         )
         if amount
@@ -188,7 +179,7 @@ def finish(world: World, player: Player, quest: Quest) -> None:
         rewards.insert(0, markup.spans(f"<item>{proto.name}"))
     if rewards:
         player.send(run_on(rewards, literal("Reward: ", ROLES["good"])))
-    gain_experience(world, player, quest.experience)
+    gain_experience(world, player, experience)
     world.emit(QuestFinished(player, quest))
 
 

@@ -25,6 +25,7 @@ from mudserv.content.resets import (
     ShuffleExits,
 )
 from mudserv.content.terms import Direction, Owner, ResetMode, Slot
+from mudserv.game.litter import belongs_to_players
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.wearing import PAIRED_SLOTS
 from mudserv.world import (
@@ -38,7 +39,6 @@ from mudserv.world import (
     Room,
     Started,
     World,
-    everything_in,
     reaction,
     timer,
 )
@@ -83,11 +83,6 @@ def reset_area(world: World, area: Area, *, waking: bool = False) -> None:
         world.propose(event)
         _Pass(world, area, waking).run()
         world.emit(event)
-
-
-def belongs_to_players(item: Item) -> bool:
-    """Whether a reset or a purge must leave it be: a player has owned it, or something in it."""
-    return item.durable or any(each.durable for each in everything_in(item))
 
 
 @reaction(Started)

@@ -11,7 +11,7 @@ from mudserv.game.coins import check_purse, coins
 from mudserv.game.combat.events import Attacked
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.pets import adopt_pet, check_room_for_pet
-from mudserv.game.shops import Directory
+from mudserv.game.shops import keeps_shop
 from mudserv.game.spawning import spawn_mob
 from mudserv.game.targets import reachable
 from mudserv.game.vitals import restore
@@ -30,8 +30,8 @@ _TRADE: Final = EVERYDAY.trade
 def protect_those_who_serve(world: World, attack: Attacked) -> None:
     mob = attack.target
     if isinstance(mob, Mob) and mob.opponent is None:
-        keeper = mob.proto.id in world.part(Directory).current().kept_by
-        if keeper or any(uses(mob.proto, each) for each in (BANKER, INNKEEPER, POSTMASTER)):
+        serves = any(uses(mob.proto, each) for each in (BANKER, INNKEEPER, POSTMASTER))
+        if serves or keeps_shop(world, mob):
             raise Refused("The town could not do without {target}.", target=mob)
 
 
@@ -106,7 +106,6 @@ def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
         raise Refused("That costs {coins}, which is more than you have.", coins=coins(price))
     world.pay(price, payer=owner, payee=None)
     pet = spawn_mob(world, proto, owner.room)
-    pet.gold = 0
     buying = Wording(actor="You buy {pet} for {coins}.", others="{actor} buys {pet}.")
     act(buying, owner, pet=pet, coins=coins(price))
     adopt_pet(world, owner, pet)

@@ -17,6 +17,7 @@ from mudserv.game.bulk import ItemAct, Several, for_each
 from mudserv.game.calendar import clock_time, hour_of
 from mudserv.game.carrying import burden
 from mudserv.game.coins import coins
+from mudserv.game.derived import derived
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.handling import check_parts_with
 from mudserv.game.sight import darkness
@@ -51,24 +52,21 @@ class Sold(ItemAct):
     price: int
 
 
-class Directory:
+class _Directory:
     """Shops by their keepers, and those that have none by their rooms."""
 
     def __init__(self, world: World) -> None:
-        self._catalog = world.catalog
-        self._revision = -1
         self.kept_by: dict[int, list[Shop]] = {}
         self.unattended: dict[int, Shop] = {}
+        for shop in world.catalog.shops.values():
+            if shop.keeper is None:
+                self.unattended |= dict.fromkeys(shop.rooms, shop)
+            else:
+                self.kept_by.setdefault(shop.keeper, []).append(shop)
 
-    def current(self) -> "Directory":
-        if self._revision != self._catalog.revision:
-            self._revision, self.kept_by, self.unattended = self._catalog.revision, {}, {}
-            for shop in self._catalog.shops.values():
-                if shop.keeper is None:
-                    self.unattended |= dict.fromkeys(shop.rooms, shop)
-                else:
-                    self.kept_by.setdefault(shop.keeper, []).append(shop)
-        return self
+
+def keeps_shop(world: World, mob: Mob) -> bool:
+    return mob.proto.id in derived(world, _Directory).kept_by
 
 
 @dataclass(slots=True)
@@ -206,7 +204,7 @@ def _within(hour: int, first: int, last: int) -> bool:
 
 def counters(world: World, customer: Character) -> list[Counter]:
     """The shops here that will serve them. Refuses if none will."""
-    directory, room = world.part(Directory).current(), customer.room
+    directory, room = derived(world, _Directory), customer.room
     here = [
         Counter(world, customer, shop, mob)
         for mob in room.mobs

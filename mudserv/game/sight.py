@@ -9,7 +9,15 @@ from itertools import islice
 from typing import Final, NamedTuple
 
 from mudserv.content.prototypes import Exit, RoomProto
-from mudserv.content.terms import Condition, Direction, DoorState, ItemFlag, ItemKind, Position
+from mudserv.content.terms import (
+    Condition,
+    Direction,
+    DoorState,
+    ItemFlag,
+    ItemKind,
+    MobFlag,
+    Position,
+)
 from mudserv.game.attributes import leaning
 from mudserv.game.bulk import listed
 from mudserv.game.preferences import Preferences
@@ -64,7 +72,7 @@ _POSTURES: Final = {
     Position.SITTING: "is sitting here.",
     Position.STANDING: "is here.",
 }
-_USES: Final = {
+USES: Final = {
     ItemKind.LIGHT: "hold",
     ItemKind.WEAPON: "wield",
     ItemKind.ARMOR: "wear",
@@ -267,7 +275,7 @@ def _listed(
 ) -> Line:
     words = markup.spans(f"<item>{name}")
     if inside is None:
-        words = _tappable(words, keywords, _USES.get(kind, ""), "look", "drop")
+        words = _tappable(words, keywords, USES.get(kind, ""), "look", "drop")
     else:
         words = with_actions(words, f"get {handle(keywords)} from {handle(inside)}")
     return Line((("  ", PLAIN), *words, *_item_marks(flags, noticing)))
@@ -327,21 +335,25 @@ def _presence(viewer: Character, one: Character) -> Line:
     if isinstance(one, Mob):
         proto = one.proto
         at_ease = foe is None and one.position == proto.position
-        return _mob_line(proto.name, proto.presence if at_ease else "", one.keywords, doing, marks)
+        presence, harmless = proto.presence if at_ease else "", MobFlag.NO_KILL in proto.flags
+        return _mob_line(proto.name, presence, one.keywords, doing, marks, harmless)
     if isinstance(one, Player) and one.link is not None and not one.link.connected:
         marks += "<dim> (link lost)</>"
     return _player_line(one.name, doing, marks)
 
 
 @lru_cache(maxsize=8192)
-def _mob_line(name: str, presence: str, keywords: str, doing: str, marks: str) -> Line:
+def _mob_line(
+    name: str, presence: str, keywords: str, doing: str, marks: str, harmless: bool
+) -> Line:
     values = {"name": markup.spans(name), "doing": doing}
     words = (
         markup.spans(f"<mob>{presence}")
         if presence
         else template("<mob>{name} {doing}").fill(values)
     )
-    return Line(_tappable(words, keywords, "look", "consider", "kill") + markup.spans(marks))
+    verbs = ("look", "talk") if harmless else ("look", "consider", "kill", "talk")
+    return Line(_tappable(words, keywords, *verbs) + markup.spans(marks))
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ from functools import cache
 from mudserv.content.bundled import bundled_rules
 from mudserv.content.fields import Record
 from mudserv.content.zone import Social, Wording
+from mudserv.game.combat.conduct import answerable
 from mudserv.game.courtesy import Ignorers
 from mudserv.game.talk import check_heeded
 from mudserv.game.targets import find, find_nearby, reachable
@@ -51,7 +52,7 @@ def gesture(world: World, actor: Character, social: Social, at: str = "") -> Non
         _aim(event, social, at)
     if not (event.wording.actor or event.wording.others):
         raise Refused("Whom do you want to {name}?", name=social.name)
-    event.unseen_by = world.part(Ignorers).of(actor.name)
+    event.unseen_by = world.part(Ignorers).of(answerable(actor).name)
     world.propose(event)
     world.emit(event)
     if not event.wording.actor:

@@ -5,6 +5,8 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
+import msgspec
+
 from mudserv.content import dice
 from mudserv.content.prototypes import ItemProto, MobProto
 from mudserv.content.terms import Sex, Slot, Stat
@@ -12,6 +14,10 @@ from mudserv.game.attributes import ATTRIBUTES, AVERAGE
 from mudserv.game.tuning import tuning
 from mudserv.text import markup
 from mudserv.world import Event, Holder, Item, Mob, Room, World
+from mudserv.world.world import MADE_IN_PLAY
+
+Sketch = dict[str, Any]
+"""An item that belongs to no zone, written as in a zone file but without an id."""
 
 
 @dataclass(slots=True)
@@ -77,3 +83,13 @@ def spawn_item(
     item = world.create(proto, to, slot, **overrides)
     world.emit(ItemSpawned(item))
     return item
+
+
+def sketched(sketch: Sketch) -> ItemProto:
+    return msgspec.convert({"id": 0} | sketch, ItemProto)
+
+
+def spawn_sketch(world: World, sketch: Sketch, to: Holder, slot: Slot | None = None) -> Item:
+    proto = sketched(sketch)
+    fields = {name: getattr(proto, name) for name in sketch}
+    return spawn_item(world, MADE_IN_PLAY, to, slot, **fields)

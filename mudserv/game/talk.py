@@ -6,6 +6,7 @@ from typing import ClassVar, Final
 
 from mudserv.content.terms import Condition, RoomFlag
 from mudserv.content.zone import Wording
+from mudserv.game.combat.conduct import answerable
 from mudserv.game.courtesy import Ignorers, away_message, ignores
 from mudserv.game.preferences import Preferences
 from mudserv.text import Line
@@ -107,14 +108,16 @@ def check_voice(speaker: Character, *, carrying: bool = False) -> None:
 
 
 def check_heeded(speaker: Character, listener: Character) -> None:
-    if isinstance(speaker, Player) and ignores(listener, speaker.name):
+    """To ignore a player is to ignore their pets too."""
+    behind = answerable(speaker)
+    if isinstance(behind, Player) and ignores(listener, behind.name):
         raise Refused("{listener:voice} is ignoring you.", listener=listener)
 
 
 def utter(world: World, kind: type[Utterance], speaker: Character, text: str) -> None:
     if kind is not Emoted:
         check_voice(speaker, carrying=kind is Shouted)
-    utterance = kind(speaker, text, world.part(Ignorers).of(speaker.name))
+    utterance = kind(speaker, text, world.part(Ignorers).of(answerable(speaker).name))
     world.propose(utterance)
     world.emit(utterance)
 

@@ -17,6 +17,7 @@ from mudserv.game.movement import (
     recall_room,
     transport,
 )
+from mudserv.game.pets import transport_with_pets
 from mudserv.game.targets import parse_direction
 from mudserv.game.vitals import spend
 from mudserv.world import Act, Character, Item, Refused, Room, World, echo, timer, veto
@@ -84,20 +85,20 @@ class Crossed(Act):
     destination: Room
 
 
-def _somewhere(world: World, traveller: Character) -> Room | None:
+def _somewhere(world: World, traveler: Character) -> Room | None:
     rooms = list(world.rooms.values())
     picks = world.rng.sample(rooms, min(len(rooms), 50))
     fit = (room for room in picks if room.exits and room.proto.flags.isdisjoint(_NOT_AT_RANDOM))
-    return next((room for room in fit if may_enter(traveller, room)), None)
+    return next((room for room in fit if may_enter(traveler, room)), None)
 
 
-def enter_portal(world: World, traveller: Character, item: Item) -> None:
-    portal, origin = item.proto.portal, traveller.room
+def enter_portal(world: World, traveler: Character, item: Item) -> None:
+    portal, origin = item.proto.portal, traveler.room
     if portal is None:
         raise Refused("You cannot enter {item}.", item=item)
     if portal.door and portal.door.state != DoorState.OPEN:
         raise Refused("{item} is closed.", item=item)
-    destination = _somewhere(world, traveller) if portal.to is None else world.room(portal.to)
+    destination = _somewhere(world, traveler) if portal.to is None else world.room(portal.to)
     if destination is None or portal.uses == 0:
         raise Refused("{item} leads nowhere.", item=item)
 
@@ -108,9 +109,10 @@ def enter_portal(world: World, traveller: Character, item: Item) -> None:
         world.emit(crossing)
         transport(world, one, destination)
 
-    cross(traveller)
+    cross(traveler)
     # A party counts as one use, so that none of it is stranded.
-    bring_followers(traveller, origin, cross)
+    if RoomFlag.DEATH_TRAP not in destination.proto.flags:
+        bring_followers(traveler, origin, cross)
     world.ledger.commit_to()
     if portal.uses == 1 and item.present:
         echo(item.room, "{item} fades away.", item=item)
@@ -128,18 +130,22 @@ class Recalled(Act):
     visual: ClassVar[bool] = True
 
 
-def recall(world: World, traveller: Character) -> None:
-    origin, home = traveller.room, recall_room(world, traveller)
+def _has_way_out(world: World, room: Room) -> bool:
+    exits = any(way.to in world.rooms and way.to != room.id for way in room.exits.values())
+    return exits or any(item.proto.portal for item in room.items)
+
+
+def recall(world: World, traveler: Character) -> None:
+    """Nothing holds them in a room that has no other way out, or they would be there for good."""
+    origin, home = traveler.room, recall_room(world, traveler)
     if origin is home:
         raise Refused("You are already there.")
-    if RoomFlag.NO_RECALL in origin.proto.flags or Condition.CURSED in traveller.conditions:
+    held = RoomFlag.NO_RECALL in origin.proto.flags or Condition.CURSED in traveler.conditions
+    if held and _has_way_out(world, origin):
         raise Refused("You think of home, but something holds you here.")
-    recalling = Recalled(traveller)
+    recalling = Recalled(traveler)
     world.propose(recalling)
-    if traveller.level > EVERYDAY.travel.free_recall_level:
-        spend(world, traveller, moves=traveller.moves * EVERYDAY.travel.recall_cost_percent // 100)
+    if traveler.level > EVERYDAY.travel.free_recall_level:
+        spend(world, traveler, moves=traveler.moves * EVERYDAY.travel.recall_cost_percent // 100)
     world.emit(recalling)
-    transport(world, traveller, home)
-    for pet in traveller.followers:
-        if Condition.CHARMED in pet.conditions and pet.room is origin:
-            transport(world, pet, home)
+    transport_with_pets(world, traveler, home)

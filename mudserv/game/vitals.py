@@ -11,7 +11,8 @@ from typing import ClassVar, Final
 
 from mudserv.content.terms import Condition, Stat
 from mudserv.game.tuning import tuning
-from mudserv.world import AreaWoke, Character, Facet, Refused, World, reaction, timer, topics
+from mudserv.game.waking import MobsWoke
+from mudserv.world import Character, Facet, Refused, World, reaction, timer, topics
 from mudserv.world.rulebook import Declaration
 
 _CONDITIONS: Final = (
@@ -142,10 +143,10 @@ def recover(world: World, character: Character, tag: str) -> None:
         character.facet(Dormant).since = world.clock()
 
 
-@reaction(AreaWoke)
-def make_up_for_sleep(world: World, woke: AreaWoke) -> None:
-    for mob in woke.area.mobs:
-        if mob.facets and Dormant.key in mob.facets:
+@reaction(MobsWoke)
+def make_up_for_sleep(world: World, woke: MobsWoke) -> None:
+    for mob in woke.mobs:
+        if mob.present and mob.facets and Dormant.key in mob.facets:
             slept = world.clock() - mob.facet(Dormant).since
             del mob.facets[Dormant.key]
             _regain(world, mob, 1 + slept / tuning().recovery.seconds)

@@ -103,6 +103,8 @@ class Room(Entity):
     """Apart, so that finding them in a crowd costs nothing."""
     items: "dict[Item, None]" = field(default_factory=dict)
     lights: int = 0
+    shrouded: bool = False
+    """By a spell, which only a light can pierce."""
     feeds: dict[int, Feed] = field(default_factory=dict)
     """Those who listen here, by their senses."""
     scripts: Any = None
@@ -115,7 +117,11 @@ class Room(Entity):
     @property
     def dark(self) -> bool:
         flags = self.proto.flags
-        if self.lights or RoomFlag.LIT in flags:
+        if self.lights:
+            return False
+        if self.shrouded:
+            return True
+        if RoomFlag.LIT in flags:
             return False
         if RoomFlag.DARK in flags:
             return True

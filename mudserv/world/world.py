@@ -129,10 +129,11 @@ class World:
             room.exits.pop(direction, None)
         else:
             room.exits[direction] = way
-        if room.feeds:
-            for character in room.characters:
-                if character.outbox is not None:
-                    character.outbox.mark_stale(topics.ROOM)
+        _show_anew(room)
+
+    def set_shrouded(self, room: Room, shrouded: bool) -> None:
+        room.shrouded = shrouded
+        _show_anew(room)
 
     # Characters
 
@@ -201,8 +202,8 @@ class World:
             seeing |= senses.SEE_STAFF | (senses.HOLY_LIGHT if character.holy_light else 0)
             character.concealment |= senses.SEE_STAFF if character.staff_invisible else 0
         shines = any(_burns(item) for item in character.worn)
-        if character.present:
-            character.room.lights += shines - character.shines
+        if character.present and shines != character.shines:
+            _brighten(character.room, shines - character.shines)
         character.shines = shines
         if seeing != character.senses:
             self._stop_listening(character)
@@ -244,7 +245,8 @@ class World:
     def _arrive(self, character: Character, room: Room, old_area: Area | None = None) -> None:
         character.room = room
         room.characters[character] = None
-        room.lights += character.shines
+        if character.shines:
+            _brighten(room, 1)
         self._listen(character)
         area = room.area
         if isinstance(character, Mob):
@@ -258,7 +260,8 @@ class World:
         room = character.room
         self._stop_listening(character)
         del room.characters[character]
-        room.lights -= character.shines
+        if character.shines:
+            _brighten(room, -1)
         if isinstance(character, Mob):
             del room.mobs[character], room.area.mobs[character]
             room.scripts = None
@@ -380,7 +383,8 @@ class World:
 
     def _notice(self, holder: Holder, slot: Slot | None, more_light: int) -> None:
         if isinstance(holder, Room):
-            holder.lights += more_light
+            if more_light:
+                _brighten(holder, more_light)
         elif isinstance(holder, Character):
             if slot:
                 self.refresh(holder)
@@ -408,6 +412,23 @@ def everything_in(holder: Holder) -> Iterator[Item]:
         yield item
         if item.items:
             yield from everything_in(item)
+
+
+def _brighten(room: Room, more_lights: int) -> None:
+    if room.lights and room.lights + more_lights:
+        room.lights += more_lights
+        return
+    was_dark = room.dark
+    room.lights += more_lights
+    if room.dark != was_dark:
+        _show_anew(room)
+
+
+def _show_anew(room: Room) -> None:
+    if room.feeds:
+        for character in room.characters:
+            if character.outbox is not None:
+                character.outbox.mark_stale(topics.ROOM | topics.VITALS)
 
 
 def _keeps(holder: Holder) -> bool:

@@ -204,6 +204,7 @@ def test_every_spell_can_be_cast_and_says_what_came_of_it(game):
 
 def reset(world, player, item):
     world.destroy(item)
+    world.set_shrouded(world.rooms[YARD], False)
     for mob in list(world.rooms[YARD].area.mobs):
         purge(world, mob)
     for name in list(player.affects):

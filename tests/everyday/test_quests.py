@@ -24,6 +24,28 @@ def offer(game, make):
     return offer
 
 
+def test_a_repeatable_clearing_takes_a_kill_each_time(game, ann, make, offer):
+    offer(Goal.CLEAR_ROOM, 2, repeatable=True, gold=7)
+    assert DONE not in ann.do("quest accept", "n", "quests")
+    game.turn(kill, game.world, make("rat", 2), ann.player)
+    assert DONE in ann.read()
+    assert DONE not in ann.do("s", "quest accept", "n", "quests")
+    assert ann.player.gold == 7
+
+
+def test_the_reward_that_is_told_is_the_one_that_is_paid(ann, offer):
+    offer(Goal.REACH_ROOM, 2, experience=10**6)
+    told = ann.do("quest accept", "n")
+    assert f"Reward: {ann.player.experience:,} experience" in told
+
+
+def test_a_parcel_is_delivered_without_what_was_put_in_it(ann, make, offer):
+    offer(Goal.DELIVER_ITEM, 2)
+    make("bag", ann), make("ring", ann)
+    assert DONE in ann.do("quest accept", "put ring bag", "give bag reeve")
+    assert [item.name for item in ann.player.items] == ["a ring"]
+
+
 def test_a_hunt_from_offer_to_reward(game, ann, bob, make, offer):
     offer(Goal.KILL_MOB, RAT, quantity=2, briefing="Rats!", gold=7, points=2, reward=KEY)
     assert ann.do("n", "s").endswith("The reeve has work for you: quest list.")

@@ -12,7 +12,7 @@ from mudserv.game.behaviors.declaration import behavior, first_with
 from mudserv.game.behaviors.temper import pick_player
 from mudserv.game.coins import coins
 from mudserv.game.combat.corpses import consume, owner_of
-from mudserv.game.handling import take
+from mudserv.game.handling import take_all
 from mudserv.game.magic.book import abilities
 from mudserv.game.magic.casting import announce, cast_freely
 from mudserv.game.pets import purge
@@ -92,7 +92,7 @@ def _loose(mob: Mob) -> list[Item]:
 def scavenger(world: World, mob: Mob) -> None:
     """Now and then picks up the most valuable thing in sight."""
     if mob.room.items and chance(world, 25) and (items := _loose(mob)):
-        take(world, mob, max(items, key=lambda item: item.proto.cost + item.proto.coins))
+        take_all(world, mob, [max(items, key=lambda item: item.proto.cost + item.proto.coins)])
 
 
 @behavior("janitor")
@@ -102,7 +102,7 @@ def janitor(world: World, mob: Mob) -> None:
         proto = item.proto
         cheap = proto.cost + proto.coins < _LITTER_COST and proto.kind != ItemKind.KEY
         if (cheap or proto.kind in _LITTER_KINDS) and not item.items:
-            take(world, mob, item)
+            take_all(world, mob, [item])
             return
 
 

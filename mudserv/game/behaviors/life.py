@@ -18,7 +18,8 @@ from mudserv.game.positions import spellbound, take_position
 from mudserv.game.skills import chance
 from mudserv.game.spawning import MobSpawned
 from mudserv.game.tuning import tuning
-from mudserv.world import AreaWoke, Mob, Refused, Room, World, reaction, timer
+from mudserv.game.waking import MobsWoke
+from mudserv.world import Mob, Refused, Room, World, reaction, timer
 
 _SETTLING_SECONDS: Final = 15
 
@@ -51,9 +52,9 @@ def _stir(world: World, mob: Mob) -> None:
         world.timers.start(idle, mob, tuning().mobs.idle_seconds * (0.5 + world.rng.random()))
 
 
-@reaction(AreaWoke)
-def stir_the_area(world: World, woke: AreaWoke) -> None:
-    for mob in woke.area.mobs:
+@reaction(MobsWoke)
+def stir_the_area(world: World, woke: MobsWoke) -> None:
+    for mob in woke.mobs:
         _stir(world, mob)
 
 

@@ -79,6 +79,17 @@ def check_aid(world: World, helper: Character, helped: Character) -> None:
         raise Refused("{wild} would only turn it against someone else.", wild=wild)
 
 
+def check_imposition(world: World, actor: Character, other: Character) -> None:
+    """For what falls short of an attack, but may be unwelcome. Joining a group is consent."""
+    one, another = answerable(actor), answerable(other)
+    grouped = one.group is not None and one.group is another.group
+    allowed = grouped or world.part(Conduct).settings.player_killing
+    if between_players(one, another) and not allowed:
+        raise Refused(
+            "You may not do that to {other:voice}, who is not in your group.", other=other
+        )
+
+
 def check_theft(world: World, thief: Character, victim: Character) -> None:
     if not between_players(thief, victim):
         check_harm(world, thief, victim)

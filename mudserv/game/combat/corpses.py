@@ -11,7 +11,7 @@ from mudserv.content.terms import ItemFlag, ItemKind
 from mudserv.game.coins import pile_coins
 from mudserv.game.combat.conduct import Conduct, answerable
 from mudserv.game.handling import Took
-from mudserv.game.litter import leave_lying
+from mudserv.game.litter import belongs_to_players, leave_lying
 from mudserv.game.presence import Entered
 from mudserv.game.tuning import tuning
 from mudserv.text import markup
@@ -27,7 +27,6 @@ from mudserv.world import (
     Room,
     World,
     echo,
-    everything_in,
     reaction,
     timer,
     veto,
@@ -113,7 +112,7 @@ def _fill(world: World, corpse: Item, victim: Character) -> None:
 def consume(world: World, corpse: Item, *, spill: bool) -> None:
     """Destroy a mob's corpse. What a player has owned is always spilled."""
     for item in list(corpse.items):
-        if spill or item.durable or any(each.durable for each in everything_in(item)):
+        if spill or belongs_to_players(item):
             world.move(item, corpse.room)
             leave_lying(world, item)
     world.destroy(corpse)

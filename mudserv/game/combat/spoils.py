@@ -14,7 +14,7 @@ from mudserv.game.handling import take_all
 from mudserv.game.offerings import sacrifice
 from mudserv.game.pets import bonded
 from mudserv.game.preferences import Preferences
-from mudserv.game.progress import gain_experience, level_cost
+from mudserv.game.progress import gain_experience, reward_for
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Item, Mob, Player, Refused, World, reaction
 from mudserv.world.world import MOST_GOLD
@@ -43,7 +43,7 @@ def _share_experience(world: World, victim: Mob, players: Sequence[Player]) -> N
     for player in players:
         leaning = player.alignment - round(victim.alignment / 50)
         player.alignment = max(-MOST_ALIGNMENT, min(MOST_ALIGNMENT, leaning))
-        share = min(round(prize * player.level / levels), level_cost(player.level))
+        share = reward_for(player, round(prize * player.level / levels))
         if share:
             player.tell("<good>You gain {share:,} experience.</>", share=share)
         else:

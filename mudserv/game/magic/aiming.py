@@ -1,10 +1,11 @@
 """Works out the spell and the target that a player means."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Final
 
 from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.game.derived import derived
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
 from mudserv.game.skills import proficiency
@@ -60,35 +61,37 @@ def find_target(world: World, user: Character, ability: Ability, typed: str) -> 
     return found
 
 
-class _Keywords:
-    """Prototypes by keyword, so that seeking something far off does not sweep the world."""
+def _by_keyword(protos: Iterable[MobProto | ItemProto]) -> dict[str, list[int]]:
+    """So that seeking something far off does not sweep the world."""
+    index: dict[str, list[int]] = {}
+    for proto in protos:
+        for word in set(proto.keywords.lower().split()):
+            index.setdefault(word, []).append(proto.id)
+    return index
 
-    def __init__(self, world: World) -> None:
-        self._catalog = world.catalog
-        self._indexes: dict[int, tuple[int, dict[str, list[int]]]] = {}
 
-    def ids(self, table: Mapping[int, MobProto | ItemProto], typed: str) -> list[int]:
-        revision, index = self._indexes.get(id(table), (-1, {}))
-        if revision != self._catalog.revision:
-            index = {}
-            for proto in table.values():
-                for word in set(proto.keywords.lower().split()):
-                    index.setdefault(word, []).append(proto.id)
-            self._indexes[id(table)] = (self._catalog.revision, index)
-        words = parse_selector(typed).words
-        return min((index.get(word, []) for word in words), key=len, default=[])
+def _mob_index(world: World) -> dict[str, list[int]]:
+    return _by_keyword(world.catalog.mobs.values())
+
+
+def _item_index(world: World) -> dict[str, list[int]]:
+    return _by_keyword(world.catalog.items.values())
+
+
+def _ids(index: Mapping[str, list[int]], typed: str) -> list[int]:
+    return min((index.get(word, []) for word in parse_selector(typed).words), key=len, default=[])
 
 
 def _distant(world: World, seeker: Character, typed: str) -> Character | None:
     player = world.players.get(typed.lower())
     if player is not None and player.known_to(seeker.senses):
         return player
-    ids = world.part(_Keywords).ids(world.catalog.mobs, typed)
+    ids = _ids(derived(world, _mob_index), typed)
     mobs = (mob for each in ids for mob in world.mobs_of.get(each, ()))
     return find(seeker, typed, islice(mobs, MOST_SOUGHT))
 
 
 def items_called(world: World, typed: str) -> Iterator[Item]:
     """Anywhere in the world, by a whole keyword."""
-    ids = world.part(_Keywords).ids(world.catalog.items, typed)
+    ids = _ids(derived(world, _item_index), typed)
     return islice((item for each in ids for item in world.items_of.get(each, ())), MOST_SOUGHT)

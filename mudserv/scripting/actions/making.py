@@ -10,8 +10,7 @@ from mudserv.game import pets, vitals
 from mudserv.game.calendar import HOUR
 from mudserv.game.carrying import MOST_IN_ONE_PLACE
 from mudserv.game.combat.conduct import master_of
-from mudserv.game.litter import is_players_corpse, leave_lying, perish
-from mudserv.game.resets import belongs_to_players
+from mudserv.game.litter import belongs_to_players, is_players_corpse, leave_lying, perish
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.wearing import slots_for
 from mudserv.scripting import vocabulary

@@ -8,7 +8,7 @@ from mudserv.content.terms import Condition, DamageType, ItemFlag, MobFlag, Posi
 from mudserv.game import pets, vitals
 from mudserv.game.affects import WoreOff, apply_affect, remove_affect, remove_condition
 from mudserv.game.calendar import HOUR
-from mudserv.game.combat.conduct import master_of
+from mudserv.game.combat.conduct import check_imposition, master_of
 from mudserv.game.combat.damage import resistance
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.magic.book import Book
@@ -78,6 +78,8 @@ def affect(casting: Casting, settings: Affecting) -> bool:
     world, bearer = casting.world, casting.subject
     if any(_proof_against(bearer, each) for each in settings.conditions):
         return False
+    if any(change < 0 for change in settings.modifiers.values()):
+        check_imposition(world, casting.caster, bearer)
     modifiers = dict(settings.modifiers)
     for stat, step in settings.per_ten_levels.items():
         modifiers[stat] = modifiers.get(stat, 0) + int(step * casting.level / 10)

@@ -1,46 +1,39 @@
 """Effects that make things and creatures, or improve what is there."""
 
-from typing import Any, Final
+from typing import Final
 
-import msgspec
 from msgspec.structs import replace
 
-from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.content.prototypes import MobProto
 from mudserv.content.terms import ItemFlag, ItemKind, MobFlag, Stat
 from mudserv.game import pets
 from mudserv.game.carrying import burden, check_space
 from mudserv.game.combat.corpses import consume, owner_of
 from mudserv.game.magic.effect import Casting, Settings, effect
 from mudserv.game.magic.effects.body import Lasting, charm_of
-from mudserv.game.spawning import spawn_item, spawn_mob
-from mudserv.game.weather import shift_weather
+from mudserv.game.spawning import Sketch, sketched, spawn_mob, spawn_sketch
 from mudserv.text import markup
 from mudserv.world import Refused
-from mudserv.world.world import MADE_IN_PLAY, NO_ID
+from mudserv.world.world import NO_ID
 
 _LEVELS_PER_PLUS: Final = 12
 _PREJUDICES: Final = frozenset({ItemFlag.ANTI_GOOD, ItemFlag.ANTI_NEUTRAL, ItemFlag.ANTI_EVIL})
 
 
 class Creating(Settings, frozen=True, kw_only=True):
-    item: dict[str, Any]
-    """As in a zone file, without an id."""
+    item: Sketch
 
     def __post_init__(self) -> None:
-        self.proto()
-
-    def proto(self) -> ItemProto:
-        return msgspec.convert({"id": 0} | self.item, ItemProto)
+        sketched(self.item)
 
 
 @effect("create", Creating)
 def create(casting: Casting, settings: Creating) -> bool:
-    caster, proto = casting.caster, settings.proto()
+    caster, proto = casting.caster, sketched(settings.item)
     in_hand = ItemFlag.FIXED not in proto.flags and not burden(caster, 1, proto.weight)
     if not in_hand:
         check_space(caster.room)
-    fields = {name: getattr(proto, name) for name in settings.item}
-    made = spawn_item(casting.world, MADE_IN_PLAY, caster if in_hand else caster.room, **fields)
+    made = spawn_sketch(casting.world, settings.item, caster if in_hand else caster.room)
     caster.tell(
         "{item} takes shape {where}.", item=made, where="in your hands" if in_hand else "here"
     )
@@ -127,13 +120,4 @@ def fill(casting: Casting, settings: Settings) -> bool:
         raise Refused("That takes an empty vessel, or one with water in it.")
     full = replace(drink, liquid="water", amount=drink.capacity, poisoned=False)
     casting.world.alter(item, drink=full)
-    return True
-
-
-@effect("weather", Settings)
-def weather(casting: Casting, settings: Settings) -> bool:
-    wish = casting.words.lower()
-    if wish not in ("better", "worse"):
-        raise Refused("Say whether the weather is to be better or worse.")
-    shift_weather(casting.world, 1 if wish == "worse" else -1)
     return True

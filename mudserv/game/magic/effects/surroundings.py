@@ -1,0 +1,41 @@
+"""Effects on a place, or on the sky."""
+
+from mudserv.content.terms import RoomFlag
+from mudserv.game.calendar import HOUR
+from mudserv.game.combat.conduct import check_imposition
+from mudserv.game.magic.effect import Casting, Settings, effect
+from mudserv.game.weather import shift_weather
+from mudserv.world import Refused, Room, World, echo, timer
+
+
+class Darkening(Settings, frozen=True, kw_only=True):
+    hours: float
+
+
+@effect("darken", Darkening)
+def darken(casting: Casting, settings: Darkening) -> bool:
+    """Puts out the daylight and the room's own lamps. A light that is carried still serves."""
+    world, caster, room = casting.world, casting.caster, casting.caster.room
+    if RoomFlag.PEACEFUL in room.proto.flags:
+        raise Refused("The dark will not settle in a place of peace.")
+    for one in room.characters:
+        check_imposition(world, caster, one)
+    echo(room, "<magic>Darkness wells up and fills the place.</>")
+    world.set_shrouded(room, True)
+    world.timers.start(lift, room, settings.hours * HOUR)
+    return True
+
+
+@timer("shroud")
+def lift(world: World, room: Room, tag: str) -> None:
+    world.set_shrouded(room, False)
+    echo(room, "<dim>The darkness thins and is gone.</>")
+
+
+@effect("weather", Settings)
+def weather(casting: Casting, settings: Settings) -> bool:
+    wish = casting.words.lower()
+    if wish not in ("better", "worse"):
+        raise Refused("Say whether the weather is to be better or worse.")
+    shift_weather(casting.world, 1 if wish == "worse" else -1)
+    return True

@@ -1,0 +1,34 @@
+"""Wakes an area a part at a time, so that even a huge one never holds up the game."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Final
+
+from mudserv.world import Area, AreaWoke, Event, Mob, World, reaction, timer
+
+MOST_AT_ONCE: Final = 500
+"""Rooms and mobs together, in one turn."""
+
+
+@dataclass(slots=True)
+class MobsWoke(Event):
+    """Some of the mobs of an area that has woken. The rest follow, a pulse at a time."""
+
+    mobs: list[Mob]
+
+
+@timer("waking")
+def wake_more(world: World, area: Area, rooms_done: str) -> None:
+    """It goes by rooms, since those keep their order while mobs come and go."""
+    start, mobs = int(rooms_done), list[Mob]()
+    for count, room in enumerate(islice(area.rooms, start, None), 1):
+        mobs += room.mobs
+        if count + len(mobs) >= MOST_AT_ONCE:
+            world.timers.start(wake_more, area, 0, str(start + count))
+            break
+    world.emit(MobsWoke(mobs))
+
+
+@reaction(AreaWoke)
+def begin_waking(world: World, woke: AreaWoke) -> None:
+    wake_more.handler(world, woke.area, "0")
