@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import UTC, datetime
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import ClassVar, Final
 
@@ -40,6 +41,7 @@ class Wizlock(Facet):
     key: ClassVar[str] = "wizlock"
 
 
+@lru_cache(maxsize=16384)  # A new ban is tried on every player.
 def parse_address(text: str) -> Address | None:
     """None for what is no IP address, such as the peer of a UNIX socket."""
     try:

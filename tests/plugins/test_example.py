@@ -135,8 +135,9 @@ def test_the_further_declarations(tmp_path, monkeypatch):
     hummer = """
     mobs = [{ id = 1, name = "a monk", keywords = "monk", behaviors = ["hummer"] }]
     """
+    shut_in = MOOR.replace("format = 1", "").replace(", exits.down.to = 2", "")
     game = TestGame(
-        MOOR.replace("format = 1", "").replace(", exits.down.to = 2", "") + hummer,
+        shut_in + hummer,
         plugins=[api.Plugin("further", "further")],
     )
     ann, bob = game.join("Ann", "mage"), game.join("Bob", room=2)

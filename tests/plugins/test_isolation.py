@@ -61,6 +61,7 @@ UNFIT = {
     "the verb 'bash' is taken": verb("bash"),
     "the verb 'n' is taken": verb("nap", aliases=("n",)),
     "the verb 'freeze' is taken": verb("freeze"),
+    "the verb 'redit' is taken": verb("redit"),
     "lower-case words": verb("Shout"),
     "unknown resolver": verb("pet <whom:beast>"),
     "the resolver 'nearby' is taken": api.resolver()(nearby),

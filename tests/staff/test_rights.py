@@ -50,6 +50,13 @@ def test_roles_are_granted_from_above(game, owner, admin, pat):
     assert "shutdown" in game.log_in("Pat").do("wizhelp")
 
 
+def test_a_demotion_closes_an_editor_of_the_old_role(owner, admin):
+    admin.do("notice motd", "/c", "Defaced")
+    owner.do("role ada player")
+    admin.do("/s")
+    assert "Defaced" not in owner.do("motd")
+
+
 def test_force_lends_no_rights_and_borrows_none(admin, builder, pat):
     admin.do("force pat goto 2", "force bea goto 2", "force bea at 2 look")
     assert pat.player.room.id == builder.player.room.id == 1

@@ -74,6 +74,8 @@ def let_go(world: World, gone: Gone) -> None:
 @reaction(Appointed)
 def review_rank(world: World, appointed: Appointed) -> None:
     player = appointed.actor
+    if appointed.former.rights & ~player.role.rights:
+        world.port(StaffDesk).interrupt(player)  # They opened any editor with the old rights.
     if not player.rights & Rights.ADMIN:
         end_surveillance(world, player)
     snoops = world.part(Snoops)

@@ -9,7 +9,7 @@ const PLACES = ROWS.flatMap((width, row) =>
 export default function install({ connection, panel, list, element, shape, button }) {
   const picture = shape("svg", { viewBox: "0 0 200 110", "aria-hidden": "true" });
   const caption = element("p");
-  const lay = button({}, () => connection.send("layStone"), "Lay a stone");
+  const lay = button({ class: "primary" }, () => connection.send("layStone"), "Lay a stone");
   panel("Cairn").append(picture, caption, lay);
 
   // A name always gives the same stone, so travelers come to know their own.
