@@ -11,10 +11,11 @@ from mudserv.content.terms import (
     Stat,
     Terrain,
 )
-from mudserv.game.magic.book import Ability, abbreviates, abilities, ability_named
+from mudserv.game.magic.book import Ability, Book, abbreviates
 from mudserv.game.targets import parse_direction
 from mudserv.game.weather import Weather
 from mudserv.scripting.language.values import folded
+from mudserv.world import World
 
 CONDITIONS: Final = {str(each): each for each in Condition} | {
     "invis": Condition.INVISIBLE,
@@ -149,9 +150,9 @@ def direction_named(value: str) -> Direction | None:
     return parse_direction(name := folded(value)) or _NUMBERED_WAYS.get(name)
 
 
-def spell_named(value: str) -> Ability | None:
+def spell_named(world: World, value: str) -> Ability | None:
     """By its name, or else by the beginnings of its words."""
-    words = folded(value).split()
-    return ability_named(" ".join(words)) or next(
-        (each for each in abilities().values() if words and abbreviates(words, each)), None
+    book, words = world.part(Book), folded(value).split()
+    return book.named(" ".join(words)) or next(
+        (each for each in book.all.values() if words and abbreviates(words, each)), None
     )

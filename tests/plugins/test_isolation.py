@@ -3,11 +3,14 @@
 from pathlib import Path
 from typing import ClassVar
 
+import msgspec
 import pytest
 from zope.interface import implementer
 
 from mudserv import api
 from mudserv.app.plugins import PluginProblem, admit
+from mudserv.content.zone import Zone
+from mudserv.importers.vetting import vet
 from mudserv.testing import TestGame
 from tests.app.worlds import write_mill
 from tests.server import Server
@@ -135,6 +138,14 @@ def test_stored_data_cannot_take_one_of_the_games_keys():
 
         class Mail(api.Facet):
             key: ClassVar[str] = "mail"
+
+
+def test_a_world_may_name_a_plugins_behaviors_and_spells():
+    potion = """items = [{ id = 1, name = "a", keywords = "a", magic.spells = ["fizz"] }]"""
+    zone = msgspec.toml.decode(YARD + potion, type=Zone)
+    declared = [api.behavior("broken")(fail), api.behavior("cluck")(fail)]
+    assert len(list(vet(zone))) == 3
+    assert not list(vet(zone, [*declared, api.spell("Fizz", help="", aim="self")]))
 
 
 WRECK = '''

@@ -17,6 +17,7 @@ from typing import Any, Final
 import msgspec
 from tqdm import tqdm
 
+from mudserv.app.plugins import installed_plugins
 from mudserv.app.problem import Problem
 from mudserv.content import toml_writing
 from mudserv.content.catalog import Catalog
@@ -32,6 +33,7 @@ from mudserv.importers.joining import add_to_world
 from mudserv.importers.vetting import vet
 from mudserv.scripting import check_script
 from mudserv.text import markup, printable
+from mudserv.world.rulebook import Declaration
 
 _TABLES: Final = TABLES | {"object": "items", "obj": "items"}
 
@@ -72,7 +74,9 @@ def _source(arguments: argparse.Namespace) -> WorldSource:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    reading = read_world(arguments.path, arguments.dialect, vet=_flaws)
+    reading = read_world(
+        arguments.path, arguments.dialect, vet=partial(_flaws, installed_plugins())
+    )
     counts = census(reading.source)
     if arguments.json:
         report = {
@@ -88,8 +92,8 @@ def _check(arguments: argparse.Namespace) -> int:
     return 1 if reading.errors else 0
 
 
-def _flaws(zone: Zone) -> Iterator[Flaw]:
-    yield from vet(zone)
+def _flaws(plugins: list[Declaration], zone: Zone) -> Iterator[Flaw]:
+    yield from vet(zone, plugins)
     for index, trigger in enumerate(zone.triggers):
         for line, message in check_script(trigger):
             where = f", line {line} of its script" if line else ""

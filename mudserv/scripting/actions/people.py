@@ -140,7 +140,7 @@ def _cast(run: Run, rest: str) -> None:
     found = _SPELL.match(plain(rest).strip())
     assert found is not None
     name, named = [part.strip() for part in found.groups() if part is not None]
-    spell = vocabulary.spell_named(name)
+    spell = vocabulary.spell_named(run.world, name)
     if spell is None or spell.is_skill:
         raise Mistake(f"there is no spell called {name!r}")
     target = need(run, named) if named else None

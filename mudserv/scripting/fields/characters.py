@@ -47,7 +47,7 @@ def _pronoun(form: str) -> Callable[[Run, Character, str], str]:
 def _affected(run: Run, who: Character, name: str) -> bool:
     if vocabulary.CONDITIONS.get(folded(name)) in who.conditions:
         return True
-    spell = vocabulary.spell_named(name)
+    spell = vocabulary.spell_named(run.world, name)
     return spell is not None and spell.name in who.affects
 
 

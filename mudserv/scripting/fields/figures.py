@@ -138,13 +138,13 @@ def _remembered(name: str) -> Figure:
 
 
 def _skill(run: Run, who: Character, argument: str) -> int:
-    ability = vocabulary.spell_named(argument)
+    ability = vocabulary.spell_named(run.world, argument)
     return skills.proficiency(who, ability.name) if ability else 0
 
 
 def _set_skill(run: Run, who: Character, argument: str) -> str:
     name, _, percent = argument.rpartition(" ")
-    ability = vocabulary.spell_named(name.strip("'"))
+    ability = vocabulary.spell_named(run.world, name.strip("'"))
     if ability and isinstance(who, Player):
         skills.set_proficiency(run.world, who, ability.name, number(percent))
     return ""

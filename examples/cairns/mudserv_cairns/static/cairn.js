@@ -10,6 +10,7 @@ export default function install({ connection, panel, list, element, shape, butto
   const picture = shape("svg", { viewBox: "0 0 200 110", "aria-hidden": "true" });
   const caption = element("p");
   const lay = button({ class: "primary" }, () => connection.send("layStone"), "Lay a stone");
+  lay.style.marginTop = "0.5rem";
   panel("Cairn").append(picture, caption, lay);
 
   // A name always gives the same stone, so travelers come to know their own.
