@@ -9,6 +9,7 @@ from mudserv.app.options import Options
 from mudserv.app.problem import Problem
 from mudserv.app.process import loading, stop_on_signals
 from mudserv.app.server import Server
+from mudserv.net.polling import streamline
 
 __all__ = ["Options", "makeService", "make_service"]
 
@@ -26,6 +27,7 @@ def make_service(options: Options) -> IService:
     except (Problem, OSError) as problem:
         raise SystemExit(f"mudserv: {problem}") from None
     stop_on_signals(reactor)
+    streamline(reactor)
     server.announce()
     return server
 
