@@ -26,11 +26,15 @@ PATIENCE: Final = 30.0
 """Seconds to wait for a server that is starting, stopping or busy."""
 
 
+class Unanswered(Problem):
+    pass
+
+
 def ask(home: Home, request: Request) -> Reply:
     """Raises `Problem` if it is refused."""
     home.require_game()
     deadline = time.monotonic() + PATIENCE
-    while (reply := _ask_server(home, request)) is None:
+    while (reply := ask_server(home, request)) is None:
         try:
             with home.locked(), home.database_problems():
                 reply = _carry_out(home, request)
@@ -44,13 +48,14 @@ def ask(home: Home, request: Request) -> Reply:
     return reply
 
 
-def _ask_server(home: Home, request: Request) -> Reply | None:
+def ask_server(home: Home, request: Request, patience: float = PATIENCE) -> Reply | None:
+    """None if none is running."""
     try:
         line = msgspec.json.encode(request) + b"\n"
     except UnicodeEncodeError:
         raise Problem("an argument is not valid text in this locale") from None
     with socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(PATIENCE)
+        connection.settimeout(patience)
         try:
             connection.connect(socket_address(home.control_socket))
         except (FileNotFoundError, ConnectionRefusedError):
@@ -60,7 +65,8 @@ def _ask_server(home: Home, request: Request) -> Reply | None:
             with connection.makefile("rb") as replies:
                 return msgspec.json.decode(replies.readline(), type=Reply)
         except (OSError, msgspec.DecodeError):
-            raise Problem("the server did not answer: that may or may not have been done") from None
+            words = "the server did not answer: that may or may not have been done"
+            raise Unanswered(words) from None
 
 
 def _carry_out(home: Home, request: Request) -> Reply:

@@ -1,7 +1,7 @@
 """The control socket: one request as a line of JSON, and one reply. Its mode is its only guard."""
 
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, Final
 
 import msgspec
 from twisted.internet.defer import Deferred
@@ -11,9 +11,12 @@ from twisted.protocols.basic import LineOnlyReceiver
 
 from mudserv.app.home import PRIVATE_FILE, Home
 from mudserv.app.requests import Reply, Request
+from mudserv.net.ports import NamingReactor, Ports
 from mudserv.net.unix import socket_address
 
 Handler = Callable[[Request], Coroutine[Deferred[Any], Any, Reply]]
+
+_NAME: Final = "control"
 
 
 class ControlProtocol(LineOnlyReceiver):
@@ -39,9 +42,11 @@ class ControlProtocol(LineOnlyReceiver):
         self.transport.loseConnection()
 
 
-def listen_for_control(reactor: Any, home: Home, handle: Handler) -> Any:
+def listen_for_control(reactor: Any, ports: Ports, home: Home, handle: Handler) -> Any:
     """Hold the home's lock, which shows that any socket already there is a dead server's."""
-    home.control_socket.unlink(missing_ok=True)
+    if not ports.inherits(_NAME):
+        home.control_socket.unlink(missing_ok=True)
     factory = Factory.forProtocol(lambda: ControlProtocol(handle))
     factory.noisy = False
-    return reactor.listenUNIX(socket_address(home.control_socket), factory, mode=PRIVATE_FILE)
+    address = socket_address(home.control_socket)
+    return NamingReactor(reactor, ports, _NAME).listenUNIX(address, factory, mode=PRIVATE_FILE)

@@ -46,6 +46,7 @@ def assemble(
     on_fault: Callable[[Exception], None],
     extra: Iterable[Declaration] = (),
     offload: Callable[..., Deferred[Any]] = execute,
+    floors: bool = True,
 ) -> Game:
     """A game with all that `database` holds, ready for `Hub.start`.
 
@@ -61,7 +62,7 @@ def assemble(
     )
     catalog = Catalog(with_unwritten(source, database.records()))
     world = World(catalog, rulebook, clock=clock.seconds, rng=rng, on_fault=on_fault)
-    store = Store(world, database, clock, offload)
+    store = Store(world, database, clock, offload, floors=floors)
     hub = Hub(world, store, clock, limits)
     world.provide(Scripts, ScriptDesk(world))
     world.provide(Workshop, Workshop(hub))

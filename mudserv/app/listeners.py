@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from twisted.internet.defer import Deferred, DeferredList, maybeDeferred
-from twisted.internet.endpoints import serverFromString
+from twisted.internet.endpoints import AdoptedStreamServerEndpoint, serverFromString
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IProtocolFactory
 from twisted.python.failure import Failure
@@ -13,6 +13,7 @@ from twisted.python.failure import Failure
 from mudserv.app.problem import Problem
 from mudserv.game.bans import parse_address
 from mudserv.net.layers import layered
+from mudserv.net.ports import NamingReactor, Ports
 from mudserv.net.tls import Certificate
 
 BACKLOG: Final = 1024
@@ -54,8 +55,9 @@ class Listener:
 
 
 class Listeners:
-    def __init__(self, reactor: Any, *, local_only: bool) -> None:
+    def __init__(self, reactor: Any, ports: Ports, *, local_only: bool) -> None:
         self._reactor = reactor
+        self._ports = ports
         self._local_only = local_only
         self.all: list[Listener] = []
 
@@ -68,7 +70,7 @@ class Listeners:
     ) -> None:
         plain, factory = layered(description, factory, self._reactor, certificate)
         try:
-            endpoint = serverFromString(self._reactor, plain)
+            endpoint = self._endpoint(f"{kind} {plain}", plain)
         except Exception as error:  # Each kind of endpoint fails in its own way.
             raise Problem(
                 f"{description!r} is no endpoint for {kind} ({error}): "
@@ -87,6 +89,15 @@ class Listeners:
             raise Problem(f"--benchmark is for loopback only, and {description} is not")
         if "backlog=" not in plain and hasattr(port, "socket"):
             port.socket.listen(BACKLOG)
+
+    def _endpoint(self, name: str, description: str) -> Any:
+        reactor: Any = NamingReactor(self._reactor, self._ports, name)
+        if description.startswith("systemd:") and self._ports.inherits(name):
+            # systemd gave its sockets to the first process alone.
+            inherited = self._ports.claim(name)
+            family = inherited.family
+            return AdoptedStreamServerEndpoint(reactor, inherited.detach(), family)
+        return serverFromString(reactor, description)
 
     def first_port(self, kind: str, *, secure: bool) -> int | None:
         ports = (each.number for each in self.all if (each.kind, each.secure) == (kind, secure))

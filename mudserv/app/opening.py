@@ -9,6 +9,7 @@ from mudserv.app.home import Home
 from mudserv.app.identity import WORLD_FACT, Identity
 from mudserv.app.options import Options
 from mudserv.app.problem import Problem
+from mudserv.app.restart.heritage import Heritage
 from mudserv.app.settings import Settings
 from mudserv.app.settings_file import read_settings
 from mudserv.app.worlds import open_world
@@ -16,6 +17,8 @@ from mudserv.content.zone import WorldSource
 from mudserv.importers import Reading
 from mudserv.store import Database
 from mudserv.store.batch import Batch
+from mudserv.store.database import format_of
+from mudserv.store.schema import MIGRATIONS
 from mudserv.text import markup, printable
 
 _BENCHMARK_FACT: Final = "benchmark"
@@ -53,13 +56,17 @@ class Opening:
         self.database.commit(Batch(facts=facts))
 
 
-def open_home(home: Home, options: Options) -> Opening:
+def open_home(home: Home, options: Options, heritage: Heritage) -> Opening:
     home.create()
-    home.lock(_LOCK_PATIENCE)
+    home.lock_descriptor = heritage.lock
+    if heritage.lock is None:
+        home.lock(_LOCK_PATIENCE)
     settings = options.over(read_settings(home.settings))
     benchmark = bool(options["benchmark"])
     if benchmark and settings.public:
         raise Problem("--benchmark is for loopback only, and cannot be public")
+    if heritage.rehearsal and format_of(home.database) < len(MIGRATIONS):
+        raise Problem("the new code must upgrade the database: stop and start")
     database = open_database(home)
     was_benchmark = database.fact(_BENCHMARK_FACT, bool)
     if was_benchmark and not benchmark:

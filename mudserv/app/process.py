@@ -12,6 +12,8 @@ from twisted.internet.error import ReactorNotRunning
 SPARE_DESCRIPTORS: Final = 256
 """Kept from players: for the database, logs, backups, drivers and the operator."""
 
+STOPPING_SIGNALS: Final = (signal.SIGTERM, signal.SIGINT)
+
 _MOST_DESCRIPTORS: Final = 2**20
 
 
@@ -32,8 +34,9 @@ def stop_on_signals(reactor: Any) -> None:
         reactor.callFromThread(_stop_once, reactor)
 
     reactor.sigTerm = stop
-    for number in (signal.SIGTERM, signal.SIGINT):
+    for number in STOPPING_SIGNALS:
         signal.signal(number, stop)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPPING_SIGNALS)  # A restart holds them back.
 
 
 def _stop_once(reactor: Any) -> None:

@@ -44,7 +44,11 @@ class ListBans(_Request, frozen=True):
     pass
 
 
-Request = Report | Appoint | SetPassword | Remove | Rename | AddBan | LiftBan | ListBans
+class Restart(_Request, frozen=True):
+    """Only for a running server, which answers only if it fails."""
+
+
+Request = Restart | Report | Appoint | SetPassword | Remove | Rename | AddBan | LiftBan | ListBans
 
 
 class Status(Struct, kw_only=True):
@@ -53,6 +57,7 @@ class Status(Struct, kw_only=True):
     name: str = ""
     pid: int = 0
     uptime_seconds: float = 0
+    restarts: int = 0
     players: list[str] = []
     connections: int = 0
     peers: list[str] = []

@@ -31,17 +31,22 @@ from mudserv.app.plugins import installed_plugins
 from mudserv.app.power import ReactorPower
 from mudserv.app.problem import Problem, escape_unprintable_output
 from mudserv.app.process import room_for_connections
-from mudserv.app.requests import Status
+from mudserv.app.requests import Reply, Request, Restart, Status
+from mudserv.app.restart.heritage import Heritage
+from mudserv.app.restart.restarter import Restarter
 from mudserv.app.schedule import BackupSchedule
 from mudserv.app.settings import TelnetTable, WebTable
 from mudserv.building.errands import send_clerk
 from mudserv.building.workshop import Folder, Workshop
 from mudserv.game.combat.conduct import Conduct
 from mudserv.game.presence import extract
+from mudserv.game.restarting import Restarts
+from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.desk import Power
 from mudserv.intermud.service import IntermudService
 from mudserv.intermud.settings import is_loopback
 from mudserv.net.gate import Gate
+from mudserv.net.ports import Ports
 from mudserv.net.tls import Certificate, CertificateProblem
 from mudserv.session.limits import Limits
 from mudserv.session.lobby import Lobby
@@ -65,7 +70,7 @@ class Server(Service):
 
     _log = Logger()
 
-    def __init__(self, reactor: Any, opening: Opening) -> None:
+    def __init__(self, reactor: Any, opening: Opening, heritage: Heritage) -> None:
         self.reactor = reactor
         self.opening = opening
         settings = opening.settings
@@ -80,6 +85,7 @@ class Server(Service):
             on_fault=self._faults,
             extra=installed_plugins(),
             offload=partial(deferToThreadPool, reactor, self._writer),
+            floors=heritage.parcel is None,
         )
         hub = self.game.hub
         hub.world.provide(Power, ReactorPower(reactor))
@@ -89,38 +95,52 @@ class Server(Service):
         hasher = Hasher.threaded(reactor, cheap=opening.benchmark)
         self.lobby = Lobby(hub, hasher, name=opening.name, reserved_names=settings.reserved_names)
         self.gate = Gate(self.lobby)
-        self._alerts = Alerts(self.lobby)
-        self.game.store.on_trouble = self._alerts.review_saving
-        self._started_at = reactor.seconds()
+        self.alerts = Alerts(self.lobby)
+        self.game.store.on_trouble = self.alerts.review_saving
+        self.started_at = reactor.seconds()
+        self.restarts = 0
         self._lag = LagMeter(reactor)
         self._json_log = JsonLog(opening.home, settings.logs)
         self._chores: list[Any] = [
             self._lag,
-            BackupSchedule(reactor, self._alerts, opening.home, settings.backups),
+            BackupSchedule(reactor, self.alerts, opening.home, settings.backups),
         ]
+        self._administration = Administration(self.game, self.lobby, self.status)
+        self._restarter = Restarter(self)
+        hub.world.provide(Restarts, self._restarter)
+        self.ports = Ports(heritage.ports)
+        self._open_ports()
 
-        self.listeners = Listeners(reactor, local_only=opening.benchmark)
+    def _open_ports(self) -> None:
+        reactor, opening, settings = self.reactor, self.opening, self.opening.settings
+        self.listeners = Listeners(reactor, self.ports, local_only=opening.benchmark)
+        self.telnet = TelnetFactory(self.gate, settings.telnet)
+        self.web = WebFactory(self.gate, settings.web)
         if settings.game:
             self._open_to_players()
         for description in settings.metrics.listen:
             site = monitoring_site(self.game, self.status, lambda: self._faults.count)
             self.listeners.open("metrics", description, site)
         self.intermud = self._open_intermud()
-        administration = Administration(self.game, self.lobby, self.status)
-        self._control = listen_for_control(reactor, opening.home, administration.handle)
+        self._control = listen_for_control(reactor, self.ports, opening.home, self._answer)
+
+    async def _answer(self, request: Request) -> Reply:
+        if isinstance(request, Restart):
+            hub = self.game.hub
+            hub.run(record, hub.world, OPERATOR, "asked for a restart")
+            return Reply(await self._restarter.run(), failed=True)
+        return await self._administration.handle(request)
 
     def _open_to_players(self) -> None:
         settings = self.opening.settings
         certificate = self._load_certificate()
-        telnet = TelnetFactory(self.gate, settings.telnet)
-        self._listen("telnet", settings.telnet, TELNET_PORTS, telnet, certificate)
-        telnet.advertise(
+        self._listen("telnet", settings.telnet, TELNET_PORTS, self.telnet, certificate)
+        self.telnet.advertise(
             port=self.listeners.first_port("telnet", secure=False),
             tls_port=self.listeners.first_port("telnet", secure=True),
             hostname=settings.tls.hostname if settings.tls else "",
         )
-        web = WebFactory(self.gate, settings.web)
-        self._listen("web", settings.web, WEB_PORTS, web, certificate)
+        self._listen("web", settings.web, WEB_PORTS, self.web, certificate)
 
     def _load_certificate(self) -> Certificate | None:
         home, tls = self.opening.home.path, self.opening.settings.tls
@@ -130,7 +150,7 @@ class Server(Service):
             tls, certificate=str(home / tls.certificate), key=tls.key and str(home / tls.key)
         )
         try:
-            certificate = Certificate(tls, self.reactor, self._alerts.warn)
+            certificate = Certificate(tls, self.reactor, self.alerts.warn)
         except CertificateProblem as problem:
             raise Problem(problem) from None
         self._chores.append(certificate)
@@ -173,7 +193,7 @@ class Server(Service):
                 public=opening.settings.public,
                 game=opening.settings.game,
             )
-            service.startService()
+            service.listen(self.ports)
         except ValueError as error:
             raise Problem(error) from None
         except CannotListenError as error:
@@ -197,7 +217,8 @@ class Server(Service):
             running=True,
             name=self.opening.name,
             pid=os.getpid(),
-            uptime_seconds=self.reactor.seconds() - self._started_at,
+            uptime_seconds=self.reactor.seconds() - self.started_at,
+            restarts=self.restarts,
             characters=len(world.roster),
             players=[player.name for player in world.players.values()],
             connections=self.gate.connections,

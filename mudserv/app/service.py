@@ -1,5 +1,7 @@
 """The one way in, for the twistd plugin and for `mudserv.tac`."""
 
+from functools import partial
+
 from twisted.application.service import IService
 from twisted.internet import reactor
 
@@ -8,6 +10,8 @@ from mudserv.app.opening import open_home
 from mudserv.app.options import Options
 from mudserv.app.problem import Problem
 from mudserv.app.process import loading, stop_on_signals
+from mudserv.app.restart.arrival import or_afresh, rehearse, take_over
+from mudserv.app.restart.heritage import Heritage
 from mudserv.app.server import Server
 from mudserv.net.polling import streamline
 
@@ -18,12 +22,18 @@ def make_service(options: Options) -> IService:
     """Exits with one line if the server cannot start."""
     home = Home(options["home"])
     try:
-        with loading(), home.database_problems():
-            opening = open_home(home, options)
-            server = Server(reactor, opening)
+        heritage = Heritage.received()
+        with or_afresh(heritage), loading(), home.database_problems():
+            opening = open_home(home, options, heritage)
+            if heritage.rehearsal:
+                rehearse(partial(Server, reactor, opening, heritage))
+            server = Server(reactor, opening, heritage)
+            take_over(server, heritage)
             opening.commit()
             opening.database.close()
-            server.game.hub.start()
+            server.game.hub.start(restarted=heritage.parcel is not None)
+            server.intermud.startService()
+        heritage.close()
     except (Problem, OSError) as problem:
         raise SystemExit(f"mudserv: {problem}") from None
     stop_on_signals(reactor)

@@ -87,8 +87,10 @@ def reset_area(world: World, area: Area, *, waking: bool = False) -> None:
 
 @reaction(Started)
 def stock_every_zone(world: World, event: Started) -> None:
+    """After a hot restart, only those that have been added."""
     for area in world.areas.values():
-        reset_area(world, area)
+        if not (event.restarted and area.facet(LastReset).at):
+            reset_area(world, area)
 
 
 @reaction(AreaWoke)

@@ -20,6 +20,7 @@ from twisted.python.failure import Failure
 
 from mudserv.intermud.daemon import TICK, Daemon, describe, plugin_commands
 from mudserv.intermud.settings import Address, IntermudSettings, parse_address
+from mudserv.net.ports import NamingReactor, Ports
 from mudserv.net.unix import socket_address
 from mudserv.session.hub import Hub
 
@@ -84,11 +85,11 @@ class IntermudService(Service):
         self._settings = settings
         self._game = game
 
-    def startService(self) -> None:
+    def listen(self, ports: Ports) -> None:
+        """Take its sockets, and say nothing on them until it starts."""
         host, port = self.address
         datagrams = PacedPort(port, self.protocol, host, reactor=self._reactor)  # type: ignore[no-untyped-call]
-        datagrams.startListening()  # type: ignore[no-untyped-call]
-        self.ports.append(datagrams)
+        self.ports.append(ports.start(f"intermud {host}:{port}", datagrams))
         self.address = host, port = host, datagrams.socket.getsockname()[1]
         if self._settings.advertise:
             host, port = parse_address(self._settings.advertise, "--advertise", default_port=port)
@@ -101,7 +102,12 @@ class IntermudService(Service):
             look_up=self.look_up,
             game=self._game,
         )
-        self.ports.append(self._listen_for_drivers(daemon))
+        self.ports.append(self._listen_for_drivers(daemon, ports))
+
+    def startService(self) -> None:
+        if not self.ports:
+            self.listen(Ports())
+        daemon = self.protocol.daemon
         self._ticks = LoopingCall(daemon.tick)
         self._ticks.clock = self._reactor
         self._ticks.start(TICK, now=False)
@@ -117,14 +123,16 @@ class IntermudService(Service):
         ports, self.ports = self.ports, []
         return gatherResults([maybeDeferred(port.stopListening) for port in ports])
 
-    def _listen_for_drivers(self, daemon: Daemon) -> IListeningPort:
+    def _listen_for_drivers(self, daemon: Daemon, ports: Ports) -> IListeningPort:
+        name = f"driver {self.driver_path}"
         try:
             path = socket_address(self.driver_path)
-            if self.driver_path.is_socket() and not _answers(path):
+            if not ports.inherits(name) and self.driver_path.is_socket() and not _answers(path):
                 self.driver_path.unlink()  # A crash left it behind.
         except OSError as error:
             raise CannotListenError(None, str(self.driver_path), error) from None
-        port: IListeningPort = self._reactor.listenUNIX(path, daemon.drivers, mode=0o600)
+        reactor = NamingReactor(self._reactor, ports, name)
+        port: IListeningPort = reactor.listenUNIX(path, daemon.drivers, mode=0o600)
         return port
 
     def look_up(self, host: str, found: Callable[[str], None]) -> None:

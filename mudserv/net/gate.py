@@ -29,11 +29,14 @@ class Gate:
             raise ban.refusal("Your address")
         if self.connections >= self.limits.connections:
             raise Refused("The game is full. Please try again later.")
-        source = source_of(address)
-        if address and self._by_source[source] >= self.limits.connections_per_address:
+        if address and self._by_source[source_of(address)] >= self.limits.connections_per_address:
             raise Refused("There are too many connections from your address.")
+        self.count(address)
+
+    def count(self, address: str) -> None:
+        """Without a check, for one that was let in before a restart."""
         self.connections += 1
-        self._by_source[source] += 1
+        self._by_source[source_of(address)] += 1
 
     def leave(self, address: str) -> None:
         """Once for each `enter` that succeeded."""

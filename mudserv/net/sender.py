@@ -33,14 +33,14 @@ class Sender:
         "_most",
         "_reactor",
         "_send",
-        "_transport",
         "backlog",
         "open",
         "plain",
+        "transport",
     )
 
     def __init__(self, transport: ITransport, reactor: IReactorTime, limits: Limits) -> None:
-        self._transport = transport
+        self.transport = transport
         self._reactor = reactor
         self._most = limits.output_backlog
         self._deadline: IDelayedCall | None = None
@@ -80,7 +80,7 @@ class Sender:
         if self.open:
             self.stopProducing()
             self._deadline = self._reactor.callLater(CLOSING_SECONDS, self.abort)
-            self._transport.loseConnection()
+            self.transport.loseConnection()
 
     def abort(self) -> None:
         self.lost()
@@ -96,14 +96,14 @@ class Sender:
         if not self.open or not data:
             return
         if self.backlog > self._most:
-            _log.info("Cut off {peer}, which stopped reading", peer=self._transport.getPeer())
+            _log.info("Cut off {peer}, which stopped reading", peer=self.transport.getPeer())
             self.abort()
             return
         if not self.backlog:
             self._send = None
             self._base.registerProducer(self, False)
         self.backlog += len(data)
-        self._transport.write(data)
+        self.transport.write(data)
 
     def resumeProducing(self) -> None:
         """The buffer has drained. Registering calls this too, before there is a backlog."""

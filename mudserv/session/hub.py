@@ -38,6 +38,8 @@ class Hub:
         self.dispatcher = world.part(Dispatcher)
         self.committed = 0
         """The number of the latest batch that is on disk."""
+        self.paused = False
+        """While set, no timer or queued command runs. Saving and flushing go on."""
         self._submitted = 0
         self._saved_at = 0.0
         self._queued: deque[Session] = deque()
@@ -49,8 +51,8 @@ class Hub:
         self._pulse = LoopingCall(self.pulse)
         self._pulse.clock = reactor
 
-    def start(self) -> None:
-        self.run(self.world.emit, Started())
+    def start(self, *, restarted: bool = False) -> None:
+        self.run(self.world.emit, Started(restarted))
         self._pulse.start(PULSE, now=False)
 
     def stop(self) -> None:
@@ -100,12 +102,13 @@ class Hub:
     def _slice(self) -> None:
         # `_next_slice` stays set meanwhile, so that nothing in here schedules another.
         try:
-            unfinished = self._take_turns(perf_counter() + SLICE)
+            unfinished = not self.paused and self._take_turns(perf_counter() + SLICE)
             self._end_slice()
             self._flush(perf_counter() + SLICE)
         finally:
             self._next_slice = None
-        if unfinished or self._queued or self._unflushed or self.world.post.touched:
+        unfinished = unfinished or (bool(self._queued) and not self.paused)
+        if unfinished or self._unflushed or self.world.post.touched:
             self.flush_soon()
 
     def _take_turns(self, deadline: float) -> bool:

@@ -244,6 +244,11 @@ class Session(Link):
         self.pause()
         self.hub.reactor.callLater(0, lambda: Deferred.fromCoroutine(run()))
 
+    @property
+    def working(self) -> bool:
+        """Whether it is in the middle of a `wait_for`."""
+        return self.typed_ahead is not None and self._farewell is None
+
     def pause(self) -> None:
         if self.typed_ahead is None:
             self.typed_ahead = deque(self.queue or ())

@@ -56,12 +56,10 @@ class _Rows:
     def revive(self, row: ItemRow, holder: Holder, timer_origin: float) -> Item:
         world = self._world
         contents = self.held[HeldBy.ITEM, row.id]
-        proto = MADE_IN_PLAY if row.proto == MADE_IN_PLAY.id else world.catalog.items.get(row.proto)
-        proto = proto or _placeholder(row, holds=bool(contents))
         overrides = salvage.readable(row.overrides or {}, ItemProto, f"item {row.id}")
         item = Item(
             id=row.id,
-            proto=replace(proto, **overrides) if overrides else proto,
+            proto=revived_proto(world, row.proto, row.name, overrides, holds=bool(contents)),
             overrides=overrides or None,
             holder=holder,
             slot=row.slot if isinstance(holder, Player) else None,
@@ -75,11 +73,23 @@ class _Rows:
         return item
 
 
-def _placeholder(row: ItemRow, *, holds: bool) -> ItemProto:
+def revived_proto(
+    world: World,
+    proto_id: int,
+    name: str,
+    overrides: dict[str, Any] | None = None,
+    *,
+    holds: bool = False,
+) -> ItemProto:
+    proto = MADE_IN_PLAY if proto_id == MADE_IN_PLAY.id else world.catalog.items.get(proto_id)
+    proto = proto or _placeholder(proto_id, name or MADE_IN_PLAY.name, holds=holds)
+    return replace(proto, **overrides) if overrides else proto
+
+
+def _placeholder(proto_id: int, name: str, *, holds: bool) -> ItemProto:
     """It keeps the prototype's id, and so is itself again once that is back."""
-    name = row.name or MADE_IN_PLAY.name
     return ItemProto(
-        id=row.proto,
+        id=proto_id,
         name=name,
         keywords=f"faded {markup.strip(name).lower()}",
         presence=f"The faded outline of {name} lies here.",

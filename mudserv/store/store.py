@@ -31,6 +31,7 @@ class Store:
 
     `offload(function, *arguments)` runs a call to the database, in order with the others.
     `on_trouble` is called when `Ledger.failure` has changed.
+    A hot restart brings its own `floors`.
     """
 
     def __init__(
@@ -39,6 +40,8 @@ class Store:
         database: Database,
         clock: IReactorTime,
         offload: Callable[..., Deferred[Any]] = execute,
+        *,
+        floors: bool = True,
     ) -> None:
         self._world = world
         self._database = database
@@ -52,7 +55,8 @@ class Store:
         world.last_id = max(world.last_id, database.fact("last_id", int) or 0)
         for table, key, data in database.records():
             world.records.tables.setdefault(table, {})[key] = msgspec.Raw(data)
-        revive_floors(world, database.floors(), self._born_at)
+        if floors:
+            revive_floors(world, database.floors(), self._born_at)
 
     def save(self, changes: Changes) -> Deferred[None]:
         for player in changes.players:

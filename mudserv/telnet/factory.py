@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import ServerFactory
 
 from mudserv.net.gate import Gate
+from mudserv.net.handover import Carried, adopt
 from mudserv.telnet import gmcp, packages
 from mudserv.telnet.mssp import ServerStatus
 from mudserv.telnet.profile import Format, TelnetProfile
@@ -50,6 +51,10 @@ class TelnetFactory(ServerFactory[TelnetProtocol]):
 
     def buildProtocol(self, addr: IAddress | None) -> TelnetProtocol:
         return TelnetProtocol(self)
+
+    def adopt(self, carried: Carried) -> None:
+        protocol = TelnetProtocol(self)
+        protocol.carry_on(adopt(self.gate.reactor, carried, protocol), carried)
 
     def profile_for(self, wanted: Format) -> TelnetProfile:
         profile = self._profiles.get(wanted)

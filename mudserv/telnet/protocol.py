@@ -13,6 +13,7 @@ from mudserv.game.links import TerminalChoices
 from mudserv.game.preferences import Preferences
 from mudserv.game.views import View
 from mudserv.net.gate import address_of
+from mudserv.net.handover import Carried, Handover
 from mudserv.net.meter import InputMeter
 from mudserv.net.sender import Sender
 from mudserv.session.client import IClient
@@ -45,12 +46,15 @@ _COMPRESSION: Final = {"level": 6, "wbits": 11, "memLevel": 4}
 """18 kB a connection, where zlib's default takes 250."""
 _NO_CHOICES: Final = TerminalChoices()
 _NO_PREFERENCES: Final = Preferences()
+_CARRIED: Final = (
+    *("address", "session", "parser", "negotiation", "terminal", "gmcp_names", "reporter"),
+    *("_hiding_input", "_after_prompt"),
+)
+"""All that a connection learns. The rest follows from these."""
 
 
 @implementer(IClient)
 class TelnetProtocol(Protocol):
-    """`parser`, `negotiation`, `terminal`, `gmcp_names` and `reporter` are all that it learns."""
-
     factory: "TelnetFactory"
     session: Session
 
@@ -77,10 +81,8 @@ class TelnetProtocol(Protocol):
 
     def makeConnection(self, transport: ITransport) -> None:
         gate = self.factory.gate
-        self.transport = transport
         self.address = address_of(transport)
-        self.sender = Sender(transport, gate.reactor, gate.limits)
-        self.write = self.sender.write
+        self._attach(transport)
         try:
             gate.enter(self.address)
         except Refused as refusal:
@@ -90,6 +92,11 @@ class TelnetProtocol(Protocol):
         self.refit()
         self.write(options.opening(self.negotiation))
         gate.lobby.connect(self)
+
+    def _attach(self, transport: ITransport) -> None:
+        self.transport = transport
+        self.sender = Sender(transport, self.factory.gate.reactor, self.factory.gate.limits)
+        self.write = self.sender.write
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.sender.lost()
@@ -106,6 +113,27 @@ class TelnetProtocol(Protocol):
         else:
             self.write(reason.encode() + CRLF)
             self.sender.close()
+
+    # Hot restart
+
+    def carry(self, handover: Handover) -> Carried:
+        """A zlib stream cannot be carried, so the next server ends this one and begins another."""
+        carried = handover.carry(self.transport, self, _CARRIED)
+        if self._compressor is not None:
+            carried.unsent += self._compressor.copy().flush(zlib.Z_FINISH)
+        return carried
+
+    def carry_on(self, transport: ITransport, carried: Carried) -> None:
+        carried.restore(self, _CARRIED)
+        self._attach(transport)
+        self.factory.gate.count(self.address)
+        self._admitted = True
+        self.session.client = self
+        self.write(carried.unsent)
+        if self.negotiation.is_on(OURS, codes.MCCP2):
+            self.start_compressing()
+        self.adopt(self.session.preferences)
+        self.watch_state()
 
     # Input
 

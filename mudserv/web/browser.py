@@ -11,6 +11,7 @@ from zope.interface import implementer
 from mudserv.comm import In
 from mudserv.game import mapping
 from mudserv.game.preferences import Preferences
+from mudserv.net.handover import Carried, Handover
 from mudserv.net.meter import InputMeter
 from mudserv.net.sender import Sender
 from mudserv.session.client import IClient
@@ -32,6 +33,7 @@ _COST_OF_A_COMMAND: Final = 64
 _COST_OF_WATCHING: Final = 16 * 1024
 _DRAINING_SECONDS: Final = 1.0
 """Closing with input unread resets the connection, and the client would never learn why."""
+_CARRIED: Final = ("address", "session", "_sent", "_token")
 
 
 @implementer(IClient)
@@ -92,6 +94,36 @@ class Browser:
         self._leave()
         if self._admitted:
             self._factory.gate.leave(self.address)
+
+    # Hot restart
+
+    def carry(self, handover: Handover) -> Carried:
+        carried = handover.carry(self._sender.transport, self, _CARRIED)
+        carried.state["unread"] = self._frames.unread()
+        carried.state["opcodes"] = list(self._factory.vocabulary.opcodes)
+        if self.unconfirmed is not None:
+            carried.state["unconfirmed"] = self.unconfirmed.as_lines()
+        return carried
+
+    def carry_on(self, carried: Carried) -> None:
+        factory = self._factory
+        carried.restore(self, _CARRIED)
+        factory.gate.count(self.address)
+        self._admitted = True
+        self.session.client = self
+        self._sender.write(carried.unsent)
+        self.adopt(self.session.preferences)
+        if carried.state["opcodes"] != list(factory.vocabulary.opcodes):
+            # Its commands could be misread. The page comes back by itself, with its token.
+            self._sender.write(close_frame(CloseCode.SERVICE_RESTART, "The game has restarted."))
+            self._sender.close()
+        if (kept := carried.state.get("unconfirmed")) is not None:
+            self.unconfirmed = Unconfirmed(factory.gate.limits.missed_messages, kept)
+            if self._token:
+                factory.unclaimed.offer(self._token, self.unconfirmed)
+            self.deliver([Data(factory.hello())], None)  # A page that has changed loads anew.
+            self.session.watch(factory.vocabulary.views)
+        self.receive(carried.state["unread"])
 
     # Input
 

@@ -79,6 +79,11 @@ class FrameReader:
             message = self.lone_message(whole)
             yield self._parse(whole) if message is None else Frame(Opcode.BINARY, message)
 
+    def unread(self) -> bytes:
+        """What would bring a new reader to the place that this one has reached."""
+        begun = Frame(Opcode.BINARY, bytes(self._fragments), fin=False)
+        return (b"" if self._parser is None else begun.serialize(mask=True)) + self._buffer
+
     def _take_frame(self) -> bytes:
         buffer = self._buffer
         if len(buffer) < 2:

@@ -20,6 +20,7 @@ from mudserv.game.browser import BrowserModule
 from mudserv.game.creation import class_summaries
 from mudserv.game.notices import notice
 from mudserv.net.gate import Gate, address_of
+from mudserv.net.handover import Carried, adopt
 from mudserv.net.sender import Sender
 from mudserv.text import Data, Layout
 from mudserv.web.browser import Browser
@@ -58,6 +59,10 @@ class WebFactory(ServerFactory["WebProtocol"]):
 
     def buildProtocol(self, addr: IAddress | None) -> "WebProtocol":
         return WebProtocol(self)
+
+    def adopt(self, carried: Carried) -> None:
+        protocol = WebProtocol(self)
+        protocol.carry_on(adopt(self.gate.reactor, carried, protocol), carried)
 
     def hello(self) -> Hello:
         world = self.gate.lobby.hub.world
@@ -99,6 +104,12 @@ class WebProtocol(Protocol):
         self._source = source
         factory.fetching[source] += 1
         self._deadline = gate.reactor.callLater(REQUEST_SECONDS, self._sender.close)
+
+    def carry_on(self, transport: ITransport, carried: Carried) -> None:
+        """With a WebSocket that was open before a hot restart."""
+        self._sender = Sender(transport, self.factory.gate.reactor, self.factory.gate.limits)
+        self.browser = Browser(self.factory, self._sender, "")
+        self.browser.carry_on(carried)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._sender.lost()

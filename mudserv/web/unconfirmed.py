@@ -5,17 +5,29 @@ from time to time how many messages it has had, and on resuming is sent the text
 """
 
 from collections import deque
+from dataclasses import dataclass
 
 from mudserv.text import Line, Message
 from mudserv.world.output import unbundled
+
+Kept = list[tuple[int, list[Message]]]
+
+
+@dataclass(slots=True)
+class Lapsing:
+    """The output of a lost socket, on its way through a hot restart."""
+
+    token: str
+    at: float
+    kept: Kept
 
 
 class Unconfirmed:
     __slots__ = ("_kept", "_most")
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, kept: Kept | None = None) -> None:
         self._most = most
-        self._kept: list[tuple[int, list[Message]]] = []
+        self._kept = kept or []
         """What each message held, with its number on the socket."""
 
     def add(self, number: int, messages: list[Message]) -> None:
@@ -28,8 +40,13 @@ class Unconfirmed:
 
     def lines_after(self, count: int) -> list[Message]:
         self.confirm(count)
-        sent = unbundled(message for _, messages in self._kept for message in messages)
-        return [message for message in sent if isinstance(message, Line)]
+        return [line for _, lines in self.as_lines() for line in lines]
+
+    def as_lines(self) -> Kept:
+        return [
+            (number, [each for each in unbundled(messages) if isinstance(each, Line)])
+            for number, messages in self._kept
+        ]
 
 
 class Unclaimed:
@@ -51,3 +68,13 @@ class Unclaimed:
             self.claim(self._lapsing.popleft()[1])
         if token in self._by_token:
             self._lapsing.append((now + self._seconds, token))
+
+    def carry(self) -> list[Lapsing]:
+        """An open socket carries its own."""
+        outputs = ((token, at, self._by_token.get(token)) for at, token in self._lapsing)
+        return [Lapsing(token, at, output.as_lines()) for token, at, output in outputs if output]
+
+    def adopt(self, carried: list[Lapsing]) -> None:
+        for each in carried:
+            self.offer(each.token, Unconfirmed(len(each.kept), each.kept))
+            self._lapsing.append((each.at, each.token))

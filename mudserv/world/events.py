@@ -46,6 +46,9 @@ class Act(Event):
 class Started(Event):
     """The world is built, and about to be played for the first time in this run."""
 
+    restarted: bool = False
+    """After a hot restart the world is already as it was, so stock nothing a second time."""
+
 
 @dataclass(slots=True)
 class AreaWoke(Event):

@@ -1,0 +1,58 @@
+"""The new process's part: end a rehearsal, take the game over, or start afresh."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
+
+from msgspec.structs import replace
+from twisted.logger import LogEvent, formatEvent, globalLogPublisher
+
+from mudserv.app.problem import Problem
+from mudserv.app.restart.heritage import Heritage
+from mudserv.app.restart.launch import Launch
+from mudserv.app.restart.parcel import open_parcel
+
+if TYPE_CHECKING:
+    from mudserv.app.server import Server
+
+
+def rehearse(make_server: Callable[[], "Server"]) -> NoReturn:
+    """Start a game in memory. The reactor never runs, so nothing is saved or sent.
+
+    An ordinary start logs a broken plugin or reaction and goes on. Here there is a better choice.
+    """
+    events: list[LogEvent] = []
+    globalLogPublisher.addObserver(events.append)  # type: ignore[arg-type]
+    server = make_server()
+    server.ports.release_bound()
+    server.game.hub.start()
+    for event in events:
+        if failure := event.get("log_failure"):
+            said, cause = formatEvent(event).partition("\n")[0], failure.getErrorMessage()
+            raise Problem(said if cause in said else f"{said}: {failure.type.__name__}: {cause}")
+    os._exit(0)
+
+
+def take_over(server: "Server", heritage: Heritage) -> None:
+    if heritage.parcel is not None:
+        with open(heritage.parcel, "rb", closefd=False) as file:
+            open_parcel(file, server)
+    if heritage.failure:
+        server.alerts.sound(
+            "restart",
+            f"The last restart could not carry the game over ({heritage.failure}), "
+            "and started from the database.",
+        )
+
+
+@contextmanager
+def or_afresh(heritage: Heritage) -> Iterator[None]:
+    """If a parcel cannot be taken in, exec once more without it. The database has all it needs."""
+    try:
+        yield
+    except Exception as error:
+        if heritage.parcel is None:
+            raise
+        afresh = replace(heritage, parcel=None, failure=repr(error)[:500])
+        afresh.bequeath(Launch().command, [])

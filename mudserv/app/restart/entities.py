@@ -1,0 +1,227 @@
+"""Carries every entity by its fields, into a world that may have been edited meanwhile.
+
+A new field, facet or kind of entity needs nothing here, unless it is derived from others.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from operator import attrgetter
+from typing import Any, Final
+
+import msgspec
+from msgspec import Raw
+
+from mudserv.app.restart.packing import Way, blank, fields_of
+from mudserv.content.prototypes import Exit, ItemProto, MobProto, RoomProto
+from mudserv.content.terms import Direction
+from mudserv.game.litter import leave_lying
+from mudserv.game.presence import extract
+from mudserv.game.resets import belongs_to_players
+from mudserv.game.sight import show_room
+from mudserv.store.revival import revived_proto
+from mudserv.store.salvage import encoded
+from mudserv.world import Area, Character, Entity, Item, Mob, Player, Room, Sky, World
+from mudserv.world.world import everything_in
+
+_DERIVED: Final = frozenset({"moved_at", "scripts", "items", "load"})
+_DERIVED_FOR_ITEM: Final = _DERIVED | {"proto"}
+_DERIVED_FOR_CHARACTER: Final = _DERIVED | {
+    *("worn", "stats", "conditions", "senses", "concealment", "shines")
+}
+_DERIVED_FOR_ROOM: Final = _DERIVED | {"area", "exits", "characters", "mobs", "lights", "feeds"}
+_DERIVED_FOR_AREA: Final = _DERIVED | {"zone", "sky", "rooms", "players", "mobs"}
+
+Exits = dict[Direction, Exit]
+
+
+@dataclass(slots=True, kw_only=True)
+class Census:
+    last_id: int
+    places: list[Entity]
+    """The sky, areas and rooms."""
+    characters: list[Character]
+    items: list[Item]
+    """Each after its holder, and in its holder's order."""
+    exits: list[tuple[Room, Exits, Exits]] = field(default_factory=list)
+    """Where they differ, as they were written and as they are."""
+
+
+def take_census(world: World) -> Census:
+    rooms = [*world.rooms.values(), world.void]
+    characters = [character for room in rooms for character in room.characters]
+    holders: list[Room | Character] = [*rooms, *characters]
+    return Census(
+        last_id=world.last_id,
+        places=[world.sky, *world.areas.values(), *rooms],
+        characters=characters,
+        items=[item for holder in holders for item in everything_in(holder)],
+        exits=[(it, it.proto.exits, it.exits) for it in rooms if it.exits != it.proto.exits],
+    )
+
+
+class Entities:
+    """In the old process it gives only `ways`. In the new one, it then puts all in place."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._others: list[Entity] = []
+        """Those that were made anew, where a place is found."""
+        self._gone_mobs: set[int] = set()
+        """The ids of prototypes that the world no longer has."""
+
+    def ways(self) -> list[Way]:
+        world, catalog = self._world, self._world.catalog
+        return [
+            Way(World, lambda _: (), lambda: world),
+            Way(Sky, lambda _: (), lambda: world.sky, partial(_fields, _DERIVED)),
+            Way(Area, _by_id, self._area, partial(_fields, _DERIVED_FOR_AREA)),
+            Way(Room, _by_id, self._room, partial(_fields, _DERIVED_FOR_ROOM)),
+            Way(Item, _item_outline, self._item, partial(_fields, _DERIVED_FOR_ITEM)),
+            Way(Character, _by_class, self._blank, partial(_fields, _DERIVED_FOR_CHARACTER)),
+            Way(Entity, _by_class, self._blank, partial(_fields, frozenset({"moved_at"}))),
+            Way(RoomProto, partial(_listed, catalog.rooms), self._room_proto),
+            Way(MobProto, partial(_listed, catalog.mobs), self._mob_proto),
+            Way(ItemProto, partial(_listed, catalog.items), partial(revived_proto, world)),
+        ]
+
+    def _area(self, zone_id: int) -> Area:
+        nowhere = self._world.void.area
+        found = nowhere if zone_id == nowhere.id else self._world.areas.get(zone_id)
+        return found or replace(nowhere, rooms={}, players={}, mobs={})
+
+    def _room(self, room_id: int) -> Room:
+        """One that is gone is stood in for, until whatever was in it has been moved."""
+        void = self._world.void
+        found = void if room_id == void.id else self._world.room(room_id)
+        return found or Room(id=room_id, proto=void.proto, area=void.area, exits={})
+
+    def _blank(self, kind: type[Entity]) -> Any:
+        self._others.append(blank(kind))
+        return self._others[-1]
+
+    def _item(
+        self, kind: type[Item], proto_id: int, name: str, overrides: dict[str, Any], holds: bool
+    ) -> Any:
+        item = self._blank(kind)
+        known = {key: overrides[key] for key in overrides if key in ItemProto.__struct_fields__}
+        item.proto = revived_proto(self._world, proto_id, name, known, holds=holds)
+        return item
+
+    def _room_proto(self, room_id: int, name: str) -> RoomProto:
+        return self._world.catalog.rooms.get(room_id) or RoomProto(id=room_id, name=name)
+
+    def _mob_proto(self, mob_id: int, name: str) -> MobProto:
+        if mob_id not in self._world.catalog.mobs:
+            self._gone_mobs.add(mob_id)
+        return self._world.catalog.mobs.get(mob_id) or MobProto(id=mob_id, name=name, keywords="")
+
+    def settle(self, census: Census) -> None:
+        """Put everything where it was, through the world's own primitives."""
+        world = self._world
+        world.last_id = max(world.last_id, census.last_id)
+        for room, written, current in census.exits:
+            room.exits = _merged(written, current, room.proto.exits)
+        displaced = [each for each in census.characters if self._is_gone(each.room)]
+        spilled = [each for each in census.items if self._is_gone(each.holder)]
+        for character in census.characters:
+            character.present = False
+        for character in displaced:
+            character.room = world.start_room
+        for item in spilled:
+            item.holder = world.start_room
+        for item in census.items:
+            world.restore(item)
+        for character in census.characters:
+            world.add_character(character)
+        _oldest_first(world.mobs_of.values())
+        _oldest_first(world.items_of.values())
+        self._wind_timers([each for each in census.places if not self._is_gone(each)])
+        self._clear_away(census.characters, displaced, spilled)
+
+    def _is_gone(self, place: Entity) -> bool:
+        world = self._world
+        if isinstance(place, Area):
+            return world.areas.get(place.id) is not place
+        return isinstance(place, Room) and place is not world.void and not world.room(place.id)
+
+    def _wind_timers(self, places: list[Entity]) -> None:
+        owners = [each for each in (*places, *self._others) if each.timers and each.present]
+        timers = [timer for each in owners for timer in (each.timers or {}).values()]
+        for timer in sorted(timers, key=attrgetter("due")):
+            self._world.timers.add(timer)
+
+    def _clear_away(
+        self, characters: list[Character], displaced: list[Character], spilled: list[Item]
+    ) -> None:
+        """What belongs to players outlasts its room and its keeper. Nothing else does."""
+        world = self._world
+        mobs = [each for each in characters if isinstance(each, Mob)]
+        for mob in [mob for mob in mobs if self._is_gone(mob.home)]:
+            mob.home = mob.room
+            for item in everything_in(mob):
+                world.save(item)
+        doomed = [each for each in displaced if isinstance(each, Mob) and each.leader is None]
+        for mob in doomed + [mob for mob in mobs if mob.proto.id in self._gone_mobs]:
+            for item in filter(belongs_to_players, (*mob.worn, *mob.items)):
+                world.move(item, mob.room)
+                spilled.append(item)
+            extract(world, mob)
+        for item in spilled:
+            if belongs_to_players(item):
+                leave_lying(world, item)
+                for each in (item, *everything_in(item)):
+                    world.save(each)
+            else:
+                world.destroy(item)
+        for player in [each for each in displaced if isinstance(each, Player)]:
+            player.tell("The place where you stood is no more.")
+            show_room(world, player)
+
+
+def _by_id(entity: Entity) -> tuple[int]:
+    return (entity.id,)
+
+
+def _by_class(entity: Entity) -> tuple[type]:
+    return (type(entity),)
+
+
+def _item_outline(item: Item) -> tuple[Any, ...]:
+    return type(item), item.proto.id, item.proto.name, item.overrides or {}, bool(item.items)
+
+
+def _listed(table: dict[int, Any], proto: Any) -> tuple[int, str] | None:
+    """A prototype from the files is read from them anew. One that play has made travels whole."""
+    listed = table.get(proto.id)
+    return (proto.id, proto.name) if listed is proto or listed == proto else None
+
+
+def _fields(derived: frozenset[str], entity: Entity) -> dict[str, Any]:
+    fields = fields_of(entity, but=derived)
+    if entity.facets:  # As the database has them, so they need no code until they are asked for.
+        fields["facets"] = {key: Raw(encoded(each, entity)) for key, each in entity.facets.items()}
+    return fields
+
+
+def _oldest_first(indexes: Iterable[dict[Any, None]]) -> None:
+    for copies in indexes:
+        ordered = sorted(copies, key=attrgetter("id"))
+        copies.clear()
+        copies.update(dict.fromkeys(ordered))
+
+
+def _merged(written: Exits, current: Exits, rewritten: Exits) -> Exits:
+    """Play's changes stand where the files are as they were. An edited door keeps its state."""
+    merged = dict(rewritten)
+    for direction in [each for each in Direction if written.get(each) != current.get(each)]:
+        now, edited = current.get(direction), rewritten.get(direction)
+        if edited != written.get(direction):
+            if now and now.door and edited and edited.door:
+                door = msgspec.structs.replace(edited.door, state=now.door.state)
+                merged[direction] = msgspec.structs.replace(edited, door=door)
+        elif now is None:
+            del merged[direction]
+        else:
+            merged[direction] = now
+    return merged

@@ -1,0 +1,66 @@
+"""All that a server has in memory, written for the next process and read back by it."""
+
+from dataclasses import dataclass, field
+from typing import IO, TYPE_CHECKING
+
+from mudserv.app.restart.entities import Census, Entities, take_census
+from mudserv.app.restart.packing import Packer, Unpacker
+from mudserv.app.restart.sessions import resume_sessions, session_ways
+from mudserv.intermud.carrying import CarriedDaemon, adopt_daemon, carry_daemon
+from mudserv.net.handover import Carried, Handover
+from mudserv.session.session import Session
+from mudserv.telnet.protocol import TelnetProtocol
+from mudserv.web.browser import Browser
+from mudserv.web.unconfirmed import Lapsing
+
+if TYPE_CHECKING:
+    from mudserv.app.server import Server
+
+
+@dataclass(slots=True, kw_only=True)
+class Parcel:
+    census: Census
+    sessions: list[Session]
+    telnet: list[Carried]
+    browsers: list[Carried]
+    lapsing: list[Lapsing] = field(default_factory=list)
+    intermud: CarriedDaemon
+    restarts: int = 1
+    started_at: float
+
+
+def write_parcel(file: IO[bytes], server: "Server", handover: Handover) -> None:
+    """Call it between turns, with every change saved and every outbox empty."""
+    world, lobby = server.game.world, server.lobby
+    clients: list[object] = [session.client for session in lobby.sessions]
+    parcel = Parcel(
+        census=take_census(world),
+        sessions=list(lobby.sessions),
+        telnet=[each.carry(handover) for each in clients if isinstance(each, TelnetProtocol)],
+        browsers=[each.carry(handover) for each in clients if isinstance(each, Browser)],
+        lapsing=server.web.unclaimed.carry(),
+        intermud=carry_daemon(server.intermud.protocol.daemon, handover),
+        restarts=server.restarts + 1,
+        started_at=server.started_at,
+    )
+    Packer(file, [*Entities(world).ways(), *session_ways(lobby)]).pack(parcel)
+
+
+def open_parcel(file: IO[bytes], server: "Server") -> None:
+    """Into a server that has yet to take its first turn."""
+    world, lobby = server.game.world, server.lobby
+    entities = Entities(world)
+    parcel: Parcel = Unpacker(file, [*entities.ways(), *session_ways(lobby)]).unpack()
+    server.restarts, server.started_at = parcel.restarts, parcel.started_at
+    for carried in parcel.telnet:
+        server.telnet.adopt(carried)
+    server.web.unclaimed.adopt(parcel.lapsing)
+    for carried in parcel.browsers:
+        server.web.adopt(carried)
+    adopt_daemon(server.intermud.protocol.daemon, parcel.intermud)
+    # Not as a turn, which would only log a failure. Its reactions run with those to `Started`.
+    entities.settle(parcel.census)
+    resume_sessions(lobby, parcel.sessions)
+    for session in parcel.sessions:
+        if session.actor is not None and session.connected:
+            session.actor.tell("<dim>The game has restarted.</>")

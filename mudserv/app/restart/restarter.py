@@ -1,0 +1,177 @@
+"""The old process's part: rehearse, come to rest, write the parcel, and exec."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Final
+
+from msgspec.structs import replace
+from twisted.internet.abstract import FileDescriptor
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
+from twisted.internet.threads import deferToThreadPool
+from twisted.logger import Logger
+
+from mudserv.app.problem import Problem
+from mudserv.app.restart.heritage import Heritage
+from mudserv.app.restart.launch import Launch
+from mudserv.app.restart.parcel import write_parcel
+from mudserv.building.workshop import Workshop
+from mudserv.game.restarting import Restarts
+from mudserv.net.handover import Handover
+from mudserv.net.keeper import keeping
+from mudserv.text import printable
+from mudserv.world import Player
+
+if TYPE_CHECKING:
+    from mudserv.app.server import Server
+
+REHEARSAL_SECONDS: Final = 120
+RESTING_SECONDS: Final = 10
+"""For saves and password checks that are under way to end."""
+
+_GRACE_SECONDS: Final = 0.1
+"""For those just accepted to send their PROXY header or ask for their WebSocket."""
+_POLL_SECONDS: Final = 0.002
+_SOURCE_LINE: Final = re.compile(r'File "(.+)", line (\d+)')
+
+
+class Restarter(Restarts):
+    _log = Logger()
+
+    def __init__(self, server: "Server") -> None:
+        self._server = server
+        self._reactor = server.reactor
+        self._hub = server.game.hub
+        self._launch = Launch()
+        self._under_way = False
+
+    def request(self, asker: Player) -> None:
+        def failed(why: str) -> None:
+            self._hub.run(lambda: asker.tell("<warning>No restart: {why}</>", why=why))
+
+        self._log.info("{name} asks for a restart", name=asker.name)
+        self._reactor.callLater(0, lambda: Deferred.fromCoroutine(self.run()).addCallback(failed))
+
+    async def run(self) -> str:
+        """Returns only if this server goes on as it was, with the reason."""
+        if self._under_way:
+            return "one is under way already"
+        why = "the game could not be packed: see the log"
+
+        async def attempt() -> None:
+            nonlocal why
+            try:
+                await self._restart()
+            except (Problem, OSError) as problem:
+                why = printable(str(problem))
+
+        self._under_way = True
+        # So that no builder's edit changes the files between the rehearsal and the exec.
+        await self._hub.world.port(Workshop).in_turn(attempt)
+        self._under_way = False
+        self._log.error("No restart: {why}", why=why)
+        return why
+
+    async def _restart(self) -> None:
+        server, reactor = self._server, self._reactor
+        heritage = Heritage(
+            lock=server.opening.home.lock_descriptor, ports=tuple(server.ports.descriptors())
+        )
+        self._check_health()
+        await deferToThreadPool(reactor, reactor.getThreadPool(), self._rehearse, heritage)
+        self._check_health()
+        with _not_reading([port for _, port in server.ports.open]):
+            await deferLater(reactor, _GRACE_SECONDS)
+            with _not_reading(reactor.getReaders()), self._no_turns():
+                await self._come_to_rest()
+                self._exec(heritage)
+
+    def _check_health(self) -> None:
+        if not self._server.running:
+            raise Problem("the server is stopping")
+        if failure := self._hub.world.ledger.failure:
+            raise Problem(f"the game cannot save just now: {failure}")
+
+    def _rehearse(self, heritage: Heritage) -> None:
+        """Runs in a thread. The very command that will replace us must get as far as serving."""
+        try:
+            ended = subprocess.run(
+                self._launch.rehearsal_command,
+                cwd=self._launch.directory,
+                env=replace(heritage, rehearsal=True).environment(),
+                pass_fds=heritage.descriptors,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                errors="replace",
+                timeout=REHEARSAL_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise Problem(f"the new code did not load in {REHEARSAL_SECONDS} s") from None
+        if ended.returncode:
+            raise Problem(_gist(ended.stdout) or f"the new code ended with {ended.returncode}")
+
+    @contextmanager
+    def _no_turns(self) -> Iterator[None]:
+        self._hub.paused = True
+        try:
+            yield
+        finally:
+            self._hub.paused = False
+
+    async def _come_to_rest(self) -> None:
+        """Until the database equals the game, and all output is with its transport."""
+        hub, world, reactor = self._hub, self._hub.world, self._reactor
+        deadline = reactor.seconds() + RESTING_SECONDS
+        saved = hub.checkpoint()
+        while True:
+            await deferLater(reactor, _POLL_SECONDS)
+            self._check_health()
+            if reactor.seconds() > deadline:
+                raise Problem(f"saves and logins did not come to rest in {RESTING_SECONDS} s")
+            if not saved.called:
+                continue
+            if world.ledger.changes or any(self._server.game.store.writer.unsaved):
+                saved = hub.checkpoint()
+            elif hub.idle and not any(each.working for each in self._server.lobby.sessions):
+                return
+
+    def _exec(self, heritage: Heritage) -> None:
+        server = self._server
+        # The file has no name, so nobody else can open it and nothing can leave it behind.
+        with Handover() as handover, tempfile.TemporaryFile(dir=server.opening.home.path) as file:
+            write_parcel(file, server, handover)
+            file.seek(0)
+            self._log.info("Restarting, with {count} connections", count=len(handover.descriptors))
+            server.opening.database.close()
+            sys.stdout.flush()
+            # Room for the server's whole backlog, on top of what was unsent.
+            most_waiting = 2 * self._hub.limits.output_backlog
+            with keeping(handover.relays, most_waiting), self._launch.as_at_first():
+                heritage = replace(heritage, parcel=file.fileno())
+                heritage.bequeath(self._launch.command, handover.descriptors)
+
+
+@contextmanager
+def _not_reading(readers: list[object]) -> Iterator[None]:
+    """What arrives meanwhile waits in the kernel, for this process or the next."""
+    sockets = [each for each in readers if isinstance(each, FileDescriptor)]
+    for each in sockets:
+        each.stopReading()
+    try:
+        yield
+    finally:
+        for each in sockets:
+            if each.connected and not each.disconnecting:
+                each.startReading()
+
+
+def _gist(output: str) -> str:
+    """Its last line, and the last place in the code that it names."""
+    last = output.strip().rpartition("\n")[2].removeprefix("mudserv: ")
+    places = _SOURCE_LINE.findall(output)
+    return f"{last} ({':'.join(places[-1])})" if places else last
