@@ -4,12 +4,13 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from itertools import cycle
 
 from benchmarks.bots import Crowd, TelnetBot, bot_name
 from benchmarks.servers import Server
 
 PLAYERS = 100
-SPEECH = "The quick brown fox jumps over the lazy dog."
+SPEECH = "The quick brown fox jumps over {} lazy dogs."
 CARRYING = "carrying"
 
 
@@ -36,11 +37,13 @@ def _cpu_for_each(server: Server, seconds: float, work: Callable[[], int]) -> fl
 
 
 def _talk(server: Server, crowd: Crowd, seconds: float, speakers: int) -> float:
-    line, token = crowd.packed(f"say {SPEECH}"), crowd.token("lazy")
+    # No two alike, so that no cache can flatter a server.
+    lines = cycle([crowd.packed(f"say {SPEECH.format(count)}") for count in range(20_000)])
+    token = crowd.token("lazy")
 
     def round_of_talk() -> int:
         for bot in crowd.bots[:speakers]:
-            bot.socket.sendall(line)
+            bot.socket.sendall(next(lines))
         crowd.hear(token, speakers * PLAYERS)
         return speakers * PLAYERS
 

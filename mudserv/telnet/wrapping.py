@@ -11,9 +11,10 @@ from mudserv.text import Spans, plain_text
 
 def wrapped(spans: Spans, width: int) -> Spans:
     """The same text with CR LF in place of the spaces, if any, at each break."""
-    gaps = breaks(plain_text(spans), width)
-    if not gaps:
+    whole = plain_text(spans)
+    if len(whole) <= width and whole.isascii():
         return spans
+    gaps = breaks(whole, width)
     gaps.reverse()
     result = []
     offset = resume = 0

@@ -49,6 +49,9 @@ class Template:
                 continue
             value = values[slot]
             style = span[1]
+            if type(value) is str and not form and value.isprintable():
+                filled.append((value, style))
+                continue
             if isinstance(value, (str, int, float)):
                 filled.append((printable(format(value, form)), style))
                 continue

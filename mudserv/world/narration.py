@@ -1,12 +1,15 @@
 """Puts a happening into words, once for each kind of observer."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from mudserv.content.zone import Wording
-from mudserv.text import Line, Value
+from mudserv.text import Layout, Line, Value
 from mudserv.text.template import Values, template
 from mudserv.world.entities import Character, Room
 from mudserv.world.senses import AWAKE
+
+_PROSE: Final = Layout.PROSE
 
 
 def narrate(
@@ -32,7 +35,9 @@ def narrate(
     feeds = (room or actor.room).feeds
     if not wording.others or not feeds:
         return
-    told = [actor.outbox, *[character.outbox for character in skip]]
+    told = [actor.outbox]
+    if skip:
+        told += [character.outbox for character in skip]
     if target is not None and wording.target:
         told.append(target.outbox)
     for senses, feed in feeds.items():
@@ -60,6 +65,6 @@ def echo(room: Room, source: str, /, **values: Value) -> None:
 def _line(source: str, values: Values, senses: int, actor: Character, channel: str) -> Line:
     if not channel:
         return template(source).line(values, senses)
-    seen = actor.known_to(senses) and (channel != "say" or actor.visible_to(senses))
+    seen = actor.visible_to(senses) if channel == "say" else actor.known_to(senses)
     spans = template(source).fill(values, senses)
-    return Line(spans, channel=channel, speaker=actor.name if seen else "someone")
+    return Line(spans, _PROSE, channel, actor.name if seen else "someone")

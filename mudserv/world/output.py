@@ -8,6 +8,7 @@ not with their product.
 """
 
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Protocol
 
 from mudserv.text import Message, Profile, encode_all
@@ -16,34 +17,38 @@ from mudserv.text import Message, Profile, encode_all
 class Passage(Message):
     """Everything that one feed carried in one slice."""
 
-    __slots__ = ("_chunks", "messages")
+    __slots__ = ("messages", "offsets")
 
     def __init__(self) -> None:
         self.encodings = {}
         self.messages: list[Message] = []
-        self._chunks: dict[Profile, list[bytes]] = {}
-
-    def chunks(self, profile: Profile) -> list[bytes]:
-        if profile not in self._chunks:
-            self._chunks[profile] = encode_all(self.messages, profile)
-        return self._chunks[profile]
+        self.offsets: dict[Profile, tuple[bytes, list[int]]] = {}
+        """For each profile, the bytes, and where each message begins in them."""
 
     def encode(self, profile: Profile) -> bytes:
-        return b"".join(self.chunks(profile))
+        if profile not in self.offsets:
+            chunks = encode_all(self.messages, profile)
+            self.offsets[profile] = b"".join(chunks), [0, *accumulate(map(len, chunks))]
+        return self.offsets[profile][0]
 
 
 class Excerpt(Message):
     """The part of a passage that one listener heard."""
 
-    __slots__ = ("passage", "stretch")
+    __slots__ = ("end", "passage", "start")
 
-    def __init__(self, passage: Passage, stretch: slice) -> None:
+    def __init__(self, passage: Passage, start: int, end: int) -> None:
         self.encodings = {}
         self.passage = passage
-        self.stretch = stretch
+        self.start = start
+        self.end = end
 
     def encode(self, profile: Profile) -> bytes:
-        return b"".join(self.passage.chunks(profile)[self.stretch])
+        passage = self.passage
+        if profile not in passage.offsets:
+            passage.encode(profile)
+        data, offsets = passage.offsets[profile]
+        return data[offsets[self.start] : offsets[self.end]]
 
 
 def unbundled(messages: Iterable[Message]) -> list[Message]:
@@ -53,7 +58,7 @@ def unbundled(messages: Iterable[Message]) -> list[Message]:
         if isinstance(message, Passage):
             single += message.messages
         elif isinstance(message, Excerpt):
-            single += message.passage.messages[message.stretch]
+            single += message.passage.messages[message.start : message.end]
         else:
             single.append(message)
     return single
@@ -77,8 +82,9 @@ class Outbox:
         self._cursor = 0
 
     def send(self, *messages: Message) -> None:
-        if self._feed is not None and self._feed.passage is not None:
-            self._catch_up(self._feed.passage)
+        feed = self._feed
+        if feed is not None and feed.passage and self._cursor < len(feed.passage.messages):
+            self._catch_up(feed.passage)
         self.messages += messages
         self._touched[self] = None
 
@@ -89,7 +95,7 @@ class Outbox:
     def _catch_up(self, passage: Passage) -> None:
         end = len(passage.messages)
         if self._cursor < end:
-            self.messages.append(Excerpt(passage, slice(self._cursor, end)))
+            self.messages.append(Excerpt(passage, self._cursor, end))
             self._touched[self] = None
             self._cursor = end
 
