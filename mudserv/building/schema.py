@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from mudserv.building.entries import LISTS, RECORDS
 from mudserv.content.fields import Multiline, Record, Refers
+from mudserv.content.resets import Loading, Step
 from mudserv.content.toml_writing import plain
 
 Form = Literal[
@@ -24,6 +25,7 @@ Form = Literal[
 ]  # fmt: skip
 
 TAG: Final = "do"
+_SELDOM_SET: Final = ("behaviors", "triggers", "foreign")
 _SCALARS: Final[dict[type, Form]] = {str: "text", int: "int", float: "float", bool: "bool"}
 _WORDS: Final = {
     "text": "text",
@@ -124,11 +126,10 @@ def _record(record: type[Record]) -> Shape:
     for base in reversed(record.__mro__):
         if issubclass(base, Record):
             about |= _docstrings(base.__module__).get(base.__name__, {})
-    # What every reset step shares matters less than what makes this one itself.
-    shared = record.__mro__[1].__struct_fields__ if record.__struct_config__.tag else ()  # type: ignore[attr-defined]
+    last = Loading.__struct_fields__ if issubclass(record, Step) else _SELDOM_SET
     fields = {}
     for field in sorted(
-        msgspec.structs.fields(record), key=lambda f: (not f.required, f.name in shared)
+        msgspec.structs.fields(record), key=lambda f: (not f.required, f.name in last)
     ):
         default = None if field.default is msgspec.NODEFAULT else plain(field.default)
         fields[field.name] = replace(

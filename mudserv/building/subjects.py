@@ -59,10 +59,14 @@ def subject(turn: Turn, kind: str, typed: str) -> tuple[Address, str]:
         return numbered(turn, kind, int(word)), rest
     if kind in ("room", "zone"):
         return numbered(turn, kind, room.id if kind == "room" else room.area.id), typed
-    latest = turn.actor.facet(Bench).latest.get(kind)
-    if latest is None or current(turn.world.catalog, latest) is None:
+    return latest(turn, kind), typed
+
+
+def latest(turn: Turn, kind: str) -> Address:
+    address = turn.actor.facet(Bench).latest.get(kind)
+    if address is None or current(turn.world.catalog, address) is None:
         raise Refused("Which {kind}? Name one, or make one with <command>new</>.", kind=kind)
-    return latest, typed
+    return address
 
 
 def _help_entry(turn: Turn, keyword: str) -> Address:

@@ -6,10 +6,11 @@ from typing import Final
 
 import msgspec
 
-from mudserv.building.describing import editing, name_in
-from mudserv.building.entries import Address, Data, current, part_of, record_at
+from mudserv.building.describing import EDITORS, editing, name_in
+from mudserv.building.entries import WORLD, Address, Data, current, id_of, part_of, record_at
 from mudserv.building.schema import Shape, shape_of
-from mudserv.building.subjects import kind_named, subject
+from mudserv.building.subjects import kind_named, latest, subject
+from mudserv.building.values import split_word
 from mudserv.building.workshop import Workshop
 from mudserv.comm import In, Out
 from mudserv.content.references import TABLES, dangling
@@ -18,7 +19,7 @@ from mudserv.game.browser import BrowserModule, Request, client_opcode, server_o
 from mudserv.game.grants import may_build
 from mudserv.text import Data as Sent
 from mudserv.text import printable
-from mudserv.world import Rights
+from mudserv.world import Refused, Rights
 
 MODULE: Final = BrowserModule("building", Path(__file__).parent.parent / "static" / "building.js")
 
@@ -27,14 +28,16 @@ MODULE: Final = BrowserModule("building", Path(__file__).parent.parent / "static
 class Form:
     kind: str
     id: int | str
+    zone: int
     editor: str
     """How its commands begin."""
+    editors: dict[str, str]
     editable: bool
     accepted: bool
     """Whether the command that it answers was carried out."""
     shape: Shape
     data: Data | None
-    names: dict[str, dict[int, str]]
+    names: dict[str, dict[int | str, str]]
     """By kind: all that is in its zone, and whatever else it names."""
 
 
@@ -61,37 +64,45 @@ def read_edit(fields: In) -> Request:
 @command("form [<entry:text>]", users=Rights.BUILDER)
 def form(turn: Turn, entry: str = "room", line: str = "") -> None:
     """In a browser, edit this room in a form; or <command>form mob 301</>, and so on."""
-    accepted = not line or turn.world.part(Dispatcher).perform(
-        turn.actor, printable(line), turn.rights
+    world = turn.world
+    if not line:
+        address, accepted = _address(turn, entry), True
+    else:
+        accepted = world.part(Dispatcher).perform(turn.actor, printable(line), turn.rights)
+        try:
+            address = _address(turn, entry)
+        except Refused:  # The command deleted it.
+            address = _address(turn, "room")
+    shown = Form(
+        kind=address.kind,
+        id=address.id,
+        zone=turn.actor.room.area.id if address.part == WORLD else address.part,
+        editor=editing(address),
+        editors=EDITORS,
+        editable=world.port(Workshop).folder is not None and may_build(turn, address.part),
+        accepted=accepted,
+        shape=shape_of(address.kind),
+        data=current(world.catalog, address),
+        names=_names(turn, address),
     )
-    word, _, rest = entry.partition(" ")
-    address, _ = subject(turn, kind_named(word), rest)
-    catalog = turn.world.catalog
-    editable = turn.world.port(Workshop).folder is not None and may_build(turn, address.part)
-    turn.actor.send(
-        Sent(
-            Form(
-                address.kind,
-                address.id,
-                editing(address),
-                editable,
-                accepted,
-                shape_of(address.kind),
-                current(catalog, address),
-                _names(turn, address),
-            )
-        )
-    )
+    turn.actor.send(Sent(shown))
 
 
-def _names(turn: Turn, address: Address) -> dict[str, dict[int, str]]:
+def _address(turn: Turn, entry: str) -> Address:
+    word, rest = split_word(printable(entry))
+    if word == "latest":
+        return latest(turn, kind_named(rest))
+    return subject(turn, kind_named(word), rest)[0]
+
+
+def _names(turn: Turn, address: Address) -> dict[str, dict[int | str, str]]:
     catalog = turn.world.catalog
     part = part_of(catalog, address.part)
     record = record_at(part, address)
-    assert record is not None
+    assert part is not None and record is not None
     named = [(kind, each.id) for kind, name in TABLES.items() for each in getattr(part, name, ())]
     named += [reference[1:] for reference in dangling(record, dict.fromkeys(TABLES, ()))]
-    names: dict[str, dict[int, str]] = {kind: {} for kind in TABLES}
+    names: dict[str, dict[int | str, str]] = {kind: {} for kind in TABLES}
     for kind, number in named:
         names[kind][number] = name_in(catalog, kind, number)
-    return names
+    return names | {"help": {id_of(each): str(id_of(each)) for each in part.helps}}

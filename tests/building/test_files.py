@@ -1,0 +1,241 @@
+import codecs
+import tomllib
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mudserv.building.clerk import serve
+from mudserv.building.patching import patched
+from mudserv.content.toml_writing import plain
+from mudserv.content.zone import Zone
+from tests.building.site import MILL, Site, write_world
+
+
+@pytest.mark.parametrize(
+    ("line", "diff"),
+    [
+        ("zedit name Old Mill", ['- name = "Mill"  # a working title', '+ name = "Old Mill"  # a working title']),
+        ("redit 201 terrain city", ['+ terrain = "city"']),
+        ("redit exits.north.to 202", ["- exits.north = { to = 201 }  # the only way in", "+ exits.north = { to = 202 }  # the only way in"]),
+        ("zedit add resets.2 give 201", ['+   { do = "give", item = 201 },']),
+        ("zedit remove resets 2", ['-   { do = "give", item = 200 },  # his lunch']),
+        ("zedit resets.1.room 200", ['-   { do = "mob", mob = 200, room = 201 },  # the miller', '+   { do = "mob", mob = 200, room = 200 },  # the miller']),
+    ],
+)  # fmt: skip
+def test_an_edit_is_a_small_diff_that_keeps_comments(site, bob, line, diff):
+    bob.do(line)
+    assert site.diff() == diff
+    site.assert_filed()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    ],
+)
+def test_a_file_keeps_its_encoding_line_ends_and_mode(tmp_path, saved):
+    mill = write_world(tmp_path / "world") / "zones/mill.toml"
+    mill.write_bytes(saved(MILL))
+    mill.chmod(0o640)
+    Site(tmp_path / "world").game.join("Ann", role="admin").do("redit 202 name Crème")
+    assert mill.read_bytes() == saved(MILL.replace('"Loft"', '"Crème"'))
+    assert mill.stat().st_mode & 0o777 == 0o640
+
+
+_ODD_LAYOUT = """\
+format = 1
+id = 2
+name = 'Odd'
+closed = false
+mobs = [{ id = 1, name = "m", keywords = "m" }]
+[[ rooms ]]
+  "id" = 1
+  name = '''
+[[rooms]]
+x = 1'''
+  flags = [
+    "lit", # why
+    "dark"
+  ]
+  [rooms.exits.north]
+  to = 2
+  door.state = "closed"
+  [rooms.exits.up]
+[[items]]
+id = 1
+name = "i"
+keywords = "i"
+[[rooms]]
+id = 2
+name = "b"
+details = [{ keywords = "k", text = "t" }]
+[rooms.exits]
+south.to = 1
+# the end"""
+
+_TEXT = st.text(st.sampled_from("ab \n\"'\\#]=é"), max_size=8)
+_DOOR = st.fixed_dictionaries({}, optional={"state": st.just("closed"), "key": st.integers(1, 2)})
+_EXIT = st.fixed_dictionaries(
+    {}, optional={"to": st.integers(1, 2), "door": _DOOR, "description": _TEXT}
+)
+_ROOM = {
+    "flags": st.lists(st.sampled_from(["lit", "dark", "indoors"])),
+    "exits": st.dictionaries(st.sampled_from(["north", "south", "up"]), _EXIT),
+    "details": st.lists(st.fixed_dictionaries({"keywords": _TEXT, "text": _TEXT}), max_size=3),
+    "foreign": st.dictionaries(_TEXT, _TEXT, max_size=2),
+}
+_STEPS = [
+    {"do": "mob", "mob": 200, "room": 201},
+    {"do": "give", "item": 200},
+    {"do": "item", "item": 201, "room": 202},
+    {"do": "give", "item": 7},
+]
+_ZONES = st.fixed_dictionaries(
+    {"id": st.just(2), "name": _TEXT},
+    optional={
+        "closed": st.booleans(),
+        "resets": st.lists(st.sampled_from(_STEPS), max_size=5),
+        "mobs": st.just([{"id": 1, "name": "n", "keywords": "m"}]),
+        "rooms": st.lists(
+            st.fixed_dictionaries(
+                {"id": st.sampled_from([0, 1, 2, 200, 201, 202, 203]), "name": _TEXT},
+                optional=_ROOM,
+            ),
+            unique_by=lambda room: room["id"],
+        ).map(lambda rooms: sorted(rooms, key=lambda room: room["id"])),
+    },
+)
+
+
+def _zone(text):
+    return msgspec.convert({k: v for k, v in tomllib.loads(text).items() if k != "format"}, Zone)
+
+
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(st.sampled_from([MILL, _ODD_LAYOUT]), st.lists(_ZONES, min_size=1, max_size=3))
+def test_any_layout_can_be_patched_into_any_zone(text, zones):
+    for data in zones:
+        wanted = msgspec.convert(data, Zone)
+        text = patched(text, plain(_zone(text)), plain(wanted))
+        assert _zone(text) == wanted
+    assert "# Where the work is done." in text or "# the end" in text
+
+
+def test_a_start_after_a_crash_finishes_the_writing(site, bob):
+    site.held = []
+    bob.do("dig east Lane", "east", "oedit new a peg", "load obj 202", "drop peg")
+    assert site.diff() == []
+    site.crash()
+    assert [item.name for item in site.world.rooms[203].items] == ["a peg"]
+    site.assert_filed()
+
+
+def test_a_crash_just_after_a_write_is_no_clash(site, bob):
+    site.held = []
+    bob.do("redit name One")
+    bob.do("redit name Two")
+    serve(site.held[0][0])
+    site.crash()
+    assert site.world.rooms[200].proto.name == "Two"
+    site.assert_filed()
+
+
+def test_edits_made_during_a_write_follow_it(site, bob):
+    site.held = []
+    bob.do("redit name One")
+    bob.do("undo", "redit 201 name Two")
+    site.release()
+    assert site.diff() == ['- name = "Mill Floor"', '+ name = "Two"']
+    site.assert_filed()
+
+
+def test_reload_takes_in_hand_edits_as_an_edit(site, ann, bob):
+    site.by_hand('"the miller"', '"Dusty"')
+    (site.root / "zones/new.toml").write_text(
+        'format = 1\nid = 5\nname = "N"\n[[rooms]]\nid = 500\nname = "R"\nexits.up.to = 7\n'
+    )
+    said = ann.do("reload")
+    assert "new.toml:7: warning" in said and "Reloaded: 3 changes." in said
+    assert "Dusty" in bob.do("north")
+    ann.do("redit 500 name S", "undo 1")
+    assert site.diff() == []
+    site.assert_filed()
+
+
+def test_reload_moves_a_room_between_zones_with_its_people(site, ann):
+    pat = site.game.join("Pat", room=202)
+    loft = '[[rooms]]\nid = 202\nname = "Loft"\nexits.down = { to = 201 }\n'
+    site.by_hand(loft, "")
+    site.by_hand("[[mobs]]", f"{loft}[[mobs]]", site.root / "zones/green.toml")
+    ann.do("reload")
+    assert pat.player.room.id == 202 and pat.player in site.world.areas[1].players
+    site.assert_filed()
+
+
+def test_a_broken_file_is_reported_by_line_and_edits_wait_for_it(site, ann, bob):
+    site.by_hand('"Loft"', '"Attic"')
+    site.by_hand('flags = ["sentinel"]', 'flags = ["sentinal"]')
+    line = MILL.splitlines().index('flags = ["sentinel"]') + 1
+    said = ann.do("reload")
+    assert f"mill.toml:{line}: error" in said and "Nothing was reloaded" in said
+    assert site.world.rooms[202].proto.name == "Loft"
+    assert "cannot reach its file" in bob.do("redit name Yard")
+    assert f"mill.toml:{line}" in bob.do("clashes")
+    site.by_hand("sentinal", "sentinel")
+    site.game.wait(31)
+    assert bob.do("clashes") == "Every edit is in its file."
+    assert {'+ name = "Attic"', '+ name = "Yard"'} < set(site.diff())
+
+
+def test_hand_and_online_edits_to_different_fields_are_both_kept(site, ann, bob):
+    site.by_hand("Flour", "Soot")
+    bob.do("redit name Yard")
+    ann.do("reload")
+    assert "Yard\nSoot" in bob.do("look")
+    site.assert_filed()
+
+
+@pytest.mark.parametrize(
+    ("side", "kept", "lost"), [("game", "Online", "Hand"), ("file", "Hand", "Online")]
+)
+def test_a_clash_overwrites_neither_until_someone_chooses(site, bob, side, kept, lost):
+    site.by_hand('"Mill Yard"', '"Hand"')
+    site.by_hand("Flour", "Soot")
+    assert "also changed by hand" in bob.do(
+        "redit name Online", "redit flags lit", "redit 202 name Top"
+    )
+    site.crash()
+    cat = site.game.join("Cat", role="admin", room=200)
+    cat.do("reload")
+    assert "Online" in cat.do("look")
+    assert '"Hand"' in site.mill.read_text() and '"Top"' in site.mill.read_text()
+    assert "- name: Hand\n" in cat.do("clashes") and "+ name: Online" in cat.do("clashes")
+    cat.do(f"resolve room 200 {side}")
+    room = site.world.rooms[200].proto
+    assert room.name == kept and room.flags == {"lit"} and "Soot" in room.description
+    assert f"- name: {lost}" in cat.do("diff", "diff 4")
+    site.assert_filed()
+
+
+def test_a_file_removed_by_hand_is_not_brought_back_in_part(site, ann, bob):
+    site.mill.unlink()
+    assert "cannot reach its file" in bob.do("medit new a cat")
+    ann.do("reload")
+    assert not site.mill.exists() and 201 in site.world.catalog.mobs
+    site.mill.write_text(MILL, encoding="utf-8")
+    ann.do("reload")
+    site.assert_filed()
+
+
+def test_no_edit_is_made_while_the_database_cannot_save(site, bob):
+    site.world.ledger.failure = "disk full"
+    assert "cannot save" in bob.do("redit name Lost")
+    assert site.world.rooms[200].proto.name == "Mill Yard"

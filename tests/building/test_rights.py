@@ -1,0 +1,99 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "redit 100 name Mine",
+        "redit 100 description",
+        "medit 100 delete",
+        "medit 200 copy 101",
+        "dig 100 north Mine",
+        "link up 100",
+        "link up 100 oneway",
+        "unlink west",
+        "redit 200 delete",
+        "redit pet_room 100",
+        "oedit 200 portal.to 100",
+        "sedit new keeper=100",
+        "sedit new products=100",
+        "qedit new Easy reward=100",
+        "zedit add resets mob 100 here",
+        "zedit add resets mob 200 100",
+        "zedit add resets put 200 100",
+        "zedit add resets door 100 east locked",
+        "load obj 100",
+        "zreset 1",
+        "tset room 100 x 1",
+    ],
+)
+def test_a_builder_cannot_reach_outside_their_zones(site, bob, line):
+    assert "not assigned to you" in bob.do(line)
+    assert bob.do("edits all") == "No edits yet."
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["zedit new X", "zedit copy", "zedit numbers 200-999", "zedit closed yes", "wedit name X"],
+)
+def test_some_edits_are_for_admins(site, bob, line):
+    assert "Only an admin" in bob.do(line)
+
+
+def test_verbs_are_hidden_from_those_without_the_role(site, ann, bob):
+    pat = site.game.join("Pat", room=200)
+    ann.do("assign pat 2")
+    assert "no command" in pat.do("redit name X")
+    for line in ("assign bob 1", "zopen", "reload", "trust 1"):
+        assert "no command" in bob.do(line)
+    ann.do("force bob redit name Forced")
+    assert site.diff() == []
+
+
+def test_load_and_purge_work_only_inside_their_zones(site, bob):
+    bob.do("west")
+    assert "not assigned" in bob.do("load mob 200") and "not assigned" in bob.do("purge")
+
+
+def test_rights_are_checked_again_when_the_editor_saves(site, ann, bob):
+    bob.do("redit description", "Mine.")
+    ann.do("unassign bob 2")
+    assert "not assigned" in bob.do("/s")
+    assert site.diff() == [] and "Mine." in bob.do("/l")
+
+
+def test_undo_needs_the_same_rights(site, ann, bob):
+    ann.do("redit name Common", "zclose 2", "unlink 200 west oneway")
+    assert "not assigned" in bob.do("undo 1")
+    assert "Only an admin" in bob.do("undo 2")
+    assert "not assigned" in bob.do("undo 3")
+    ann.do("undo")
+    assert "undid" in bob.do("unlink west oneway", "undo")
+
+
+def test_a_builder_cannot_hide_the_games_own_help(site, bob):
+    assert "outside this zone" in bob.do("hedit new look")
+
+
+def test_mobs_stay_in_a_closed_zone(site, ann, bob):
+    bob.do("load mob 200")
+    ann.do("zclose 2", "goto 200", "force miller west")
+    assert not site.world.rooms[100].mobs
+
+
+@pytest.mark.parametrize(
+    ("script", "reached"),
+    [
+        ("eval n 99 + 1\\n%load% obj %n%", lambda world: world.items_of[100]),
+        ("%at% 100 %load% obj 200", lambda world: world.rooms[100].items),
+        ("%teleport% Ann 201", lambda world: world.players["ann"].room.id == 201),
+        ("%door% 100 east purge", lambda world: not world.rooms[100].exits),
+    ],
+)
+def test_a_builders_script_reaches_outside_only_once_trusted(site, ann, bob, script, reached):
+    bob.do("trigedit new T owner=room types=speech argument=go", f'trigedit script "{script}"')
+    bob.do("redit add triggers 200", "say go")
+    assert not reached(site.world)
+    ann.do("trust 200")
+    bob.do("say go")
+    assert reached(site.world)
