@@ -7,6 +7,7 @@ would wait 5 ms to get it back after every write to a socket.
 import os
 import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
@@ -20,7 +21,7 @@ from mudserv.content import toml_reading
 from mudserv.content.catalog import Catalog
 from mudserv.content.checking import flaws_in
 from mudserv.content.files import WorldFiles, stamp
-from mudserv.content.folder import FolderReader
+from mudserv.content.folder import ZONES, FolderReader
 from mudserv.content.problems import Place, Unreadable
 from mudserv.content.toml_writing import encode, plain
 from mudserv.content.zone import Manifest, Zone
@@ -31,8 +32,10 @@ _BOM: Final = "\ufeff"
 
 def serve(request: bytes) -> bytes:
     match msgspec.msgpack.decode(request, type=Errand):
-        case Write(filings):
-            return msgspec.msgpack.encode([_attempt(filing) for filing in filings])
+        case Write(filings, root, read_at):
+            adding = any(None in edit.bases for filing in filings for edit in filing.edits)
+            others = list(_zones_changed(Path(root), read_at)) if adding else []
+            return msgspec.msgpack.encode([_attempt(filing, others) for filing in filings])
         case Read(root):
             return msgspec.msgpack.encode(_read(Path(root)))
     raise AssertionError
@@ -55,16 +58,24 @@ def _read(root: Path) -> Reading:
     return Reading(packed, {zone: str(f) for zone, f in reader.zone_files.items()}, files.problems)
 
 
-def _attempt(filing: Filing) -> Outcome:
+def _zones_changed(root: Path, since: float) -> Iterator[Zone]:
+    files = WorldFiles()
+    for path in files.listing(files.find(root, ZONES) or root / ZONES).values():
+        if path.suffix.lower() == ".toml" and stamp(path)[1] > since * 1e9:
+            with files.one_file():
+                yield toml_reading.decode(files.read(path), Zone, str(path))
+
+
+def _attempt(filing: Filing, others: list[Zone]) -> Outcome:
     try:
-        return _write(filing, Path(filing.file).resolve())
+        return _write(filing, Path(filing.file).resolve(), others)
     except Unreadable as failure:
         return Outcome(trouble=str(failure))
     except OSError as error:
         return Outcome(trouble=f"{filing.file}: {error.strerror}")
 
 
-def _write(filing: Filing, path: Path) -> Outcome:
+def _write(filing: Filing, path: Path, others: list[Zone]) -> Outcome:
     seen = stamp(path)
     text, old = "", None
     if path.exists():
@@ -72,7 +83,7 @@ def _write(filing: Filing, path: Path) -> Outcome:
         old = _decode(text, filing)
     elif filing.part == WORLD:
         old = Manifest()
-    entries, clashes = settle(old, filing.edits)
+    entries, clashes = settle(old, filing.edits, others)
     new = amended(old, entries)
     if new == old:
         return Outcome(clashes)

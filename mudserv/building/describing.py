@@ -3,6 +3,7 @@
 import difflib
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Final
 
 from mudserv.building.entries import Address, Change, Data
@@ -49,7 +50,7 @@ def name_in(catalog: Catalog, kind: str, number: Any) -> str:
 
 def sheet(catalog: Catalog, address: Address, spot: Spot) -> list[Line]:
     """The values as they would be typed, each under its path."""
-    leaves = list(_leaves(spot))
+    leaves = list(islice(_leaves(spot), _MOST_ROWS + 1))
     width = max((len(str(leaf)) for leaf in leaves), default=0)
     lines = []
     for leaf in leaves[:_MOST_ROWS]:
@@ -60,7 +61,7 @@ def sheet(catalog: Catalog, address: Address, spot: Spot) -> list[Line]:
         else:
             lines.append(Line((*label, *literal(f"  {first}")), Layout.FIXED))
     if rest := leaves[_MOST_ROWS:]:
-        lines.append(sentence("... and {count} more, from {at}.", count=len(rest), at=str(rest[0])))
+        lines.append(sentence("... and more, from {at}.", at=str(rest[0])))
     return lines
 
 

@@ -22,6 +22,9 @@ class Write(Struct, tag=True):
     """Answered by an `Outcome` for each filing."""
 
     filings: list[Filing]
+    root: str
+    read_at: float
+    """No file that is older than this can differ from the running world."""
 
 
 class Outcome(Struct):

@@ -15,7 +15,7 @@ from mudserv.building.entries import (
     records_in,
 )
 from mudserv.building.plans import Plan
-from mudserv.building.values import WORD, unquoted
+from mudserv.building.values import unquoted, words_in
 from mudserv.building.vetting import overlaps
 from mudserv.building.workshop import Workshop
 from mudserv.content.references import TABLES, dangling, rewritten
@@ -91,7 +91,7 @@ def first_draft(world: World, address: Address, name: str, here: Room) -> Data:
     if not name:
         raise Refused("Give it {what}.", what="its keywords" if kind == "help" else "a name")
     if kind == "help":
-        return {"keywords": [printable(unquoted(word)) for word in WORD.findall(name)], "text": ""}
+        return {"keywords": [printable(unquoted(word)) for word in words_in(name)], "text": ""}
     draft: Data = {"id": address.id, "name": name}
     if kind in ("mob", "item"):
         words = re.findall(r"[\w'-]+", markup.strip(name).lower())

@@ -1,6 +1,7 @@
 """An edit that has been worked out and not yet made, and the making of it."""
 
 from dataclasses import dataclass, field
+from typing import Final
 
 from mudserv.building import history, live, unwritten
 from mudserv.building.entries import (
@@ -26,6 +27,9 @@ from mudserv.dispatch import Turn
 from mudserv.game.grants import Leash, zones_of
 from mudserv.game.scripts import Scripts
 from mudserv.world import Refused, Rights, World
+
+_MOST_NOTED: Final = 20
+"""The flaws of a larger edit, such as a zone's copy, are left to `zcheck`."""
 
 
 @dataclass
@@ -84,7 +88,8 @@ def carry_out(turn: Turn, plan: Plan) -> None:
         turn.reply("That changes nothing.")
         return
     parts = plan.parts()
-    known = {flaw for each in changes for flaw in _flaws(world, each.address, each.before)}
+    noted = changes if len(changes) <= _MOST_NOTED else []
+    known = {flaw for each in noted for flaw in _flaws(world, each.address, each.before)}
     world.ledger.begin_durable()
     world.ledger.commit_to()
     edit = history.record(world, turn.actor.name, plan.summary, changes, undoes=plan.undoes)
@@ -95,7 +100,7 @@ def carry_out(turn: Turn, plan: Plan) -> None:
     world.port(Workshop).write_soon()
     turn.reply("<good>Edit {number}:</> {what}.", number=edit.number, what=plan.summary)
     live.install(world, parts, [change.address for change in changes])
-    for change in changes:
+    for change in noted:
         for flaw in _flaws(world, change.address, change.after):
             if flaw not in known:
                 turn.reply("<warning>Note:</> {flaw}.", flaw=flaw)

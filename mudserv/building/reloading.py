@@ -1,5 +1,7 @@
 """Brings changes made by hand in the files into the running world."""
 
+from typing import Final
+
 import msgspec
 from msgspec.structs import replace
 from twisted.internet.task import deferLater
@@ -16,7 +18,7 @@ from mudserv.game.listing import counted
 from mudserv.game.resets import reset_area
 from mudserv.world import Character
 
-_MOST_PROBLEMS = 20
+_MOST_PROBLEMS: Final = 20
 
 
 class Reload:
@@ -77,10 +79,10 @@ class Reload:
         for part_id, part in filed.items():
             running = part_of(world.catalog, part_id)
             if edits := waiting.get(part_id):
-                for address, data in settle(part, edits)[0].items():
+                for address, data in settle(part, edits, filed.values())[0].items():
                     rebased = Unwritten(address, [data_at(part, address)], data)
                     world.records.put(address.key, rebased)
-                part = overlaid(part, edits) if part else running
+                part = overlaid(part, edits, filed.values()) if part else running
             parts[part_id] = part
             changes += differences(running, part, part_id)
         fresh = [number for number, part in parts.items() if part and number not in world.areas]

@@ -5,7 +5,7 @@ So the running world is always the files with these laid over them, also after a
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import msgspec
 from msgspec import Struct
@@ -19,9 +19,11 @@ from mudserv.building.entries import (
     amended,
     data_at,
     header_of,
+    record_at,
     records_in,
 )
 from mudserv.building.merging import merge
+from mudserv.content.references import TABLES
 from mudserv.content.zone import Manifest, WorldSource, Zone
 from mudserv.world import Facet, World
 
@@ -39,7 +41,6 @@ class Clash(Struct, frozen=True):
     address: Address
     theirs: Data | None
     """What the file holds."""
-    fields: list[str]
 
 
 def note(world: World, change: Change) -> None:
@@ -56,15 +57,19 @@ def by_part(edits: Iterable[Unwritten]) -> dict[int, list[Unwritten]]:
 
 
 def settle(
-    filed: Part | None, edits: list[Unwritten]
+    filed: Part | None, edits: list[Unwritten], others: Collection[Part | None]
 ) -> tuple[dict[Address, Data | None], list[Clash]]:
-    """The entries that a file should get, and those that must wait for someone to choose."""
+    """The entries that a file should get, and those that must wait for someone to choose.
+
+    `others` are the other files that may have been changed by hand.
+    """
     entries, clashes = {}, []
     for edit in edits:
         theirs = data_at(filed, edit.address)
         merged = merge(edit.bases, edit.latest, theirs)
-        if merged.clashes:
-            clashes.append(Clash(edit.address, theirs, merged.clashes))
+        twice = theirs is None and merged.value and _is_elsewhere(edit.address, others)
+        if merged.clashes or twice:
+            clashes.append(Clash(edit.address, theirs))
         else:
             entries[edit.address] = merged.value
     part_id = edits[0].address.part
@@ -73,23 +78,36 @@ def settle(
         # A zone that either side has deleted must not take the other side's work with it.
         left = {address for address, data in entries.items() if data is not None}
         if clashes or left or records_in(filed, part_id).keys() - entries.keys():
-            return {}, [Clash(edit.address, data_at(filed, edit.address), [""]) for edit in edits]
+            return {}, [Clash(edit.address, data_at(filed, edit.address)) for edit in edits]
     return entries, clashes
 
 
-def overlaid(filed: Part | None, edits: list[Unwritten]) -> Part | None:
-    """What the game runs. In a clash, that is the edit made online."""
-    entries, _ = settle(filed, edits)
-    return amended(filed, {edit.address: edit.latest for edit in edits} | entries)
+def _is_elsewhere(address: Address, others: Collection[Part | None]) -> bool:
+    """A number that two files define would keep the server from starting."""
+    zones = [each for each in others if isinstance(each, Zone) and each.id != address.part]
+    return address.kind in TABLES and any(record_at(zone, address) for zone in zones)
+
+
+def overlaid(
+    filed: Part | None, edits: list[Unwritten], others: Collection[Part | None]
+) -> Part | None:
+    """What the game runs. In a clash that is the online edit, unless its number is taken."""
+    entries, _ = settle(filed, edits, others)
+    for edit in edits:
+        if edit.address not in entries and not _is_elsewhere(edit.address, others):
+            entries[edit.address] = edit.latest
+    return amended(filed, entries)
 
 
 def with_unwritten(source: WorldSource, records: Iterable[tuple[str, str, bytes]]) -> WorldSource:
     """The world as it was last played. `records` are the database's: table, key and data."""
+    if not source.zones:  # A stopped game is amended without its world.
+        return source
     stored = (data for table, _, data in records if table == Unwritten.key)
     parts: dict[int, Part | None] = {zone.id: zone for zone in source.zones}
     parts[WORLD] = source.manifest
     for part_id, edits in by_part(msgspec.json.decode(d, type=Unwritten) for d in stored).items():
-        parts[part_id] = overlaid(parts.get(part_id), edits)
+        parts[part_id] = overlaid(parts.get(part_id), edits, source.zones)
     manifest = parts[WORLD]
     assert isinstance(manifest, Manifest)
     zones = tuple(part for part in parts.values() if isinstance(part, Zone))

@@ -13,9 +13,10 @@ from mudserv.text import printable
 from mudserv.world import Refused
 
 MOST_CHARACTERS: Final = 32_000
+_MOST_WORDS: Final = 200
 
 _QUOTED: Final = r'"(?:\\.|[^"\\])*"'
-WORD: Final = re.compile(rf"(?:[\w.]+=|[+-])?{_QUOTED}(?![^\s,])|\S+")
+_WORD = re.compile(rf"(?:[\w.]+=|[+-])?{_QUOTED}(?![^\s,])|\S+")
 _MEMBER = re.compile(rf"[+-]?{_QUOTED}|[^\s,]+")
 _PHRASE = re.compile(rf"[+-]?{_QUOTED}|[^\s,][^,]*")
 SETTING: Final = re.compile(r"([a-zA-Z][\w.]*)=(.*)", re.DOTALL)
@@ -23,8 +24,15 @@ _TRUTHS: Final = {"yes": True, "true": True, "on": True, "no": False, "false": F
 
 
 def split_word(typed: str) -> tuple[str, str]:
-    found = WORD.search(typed)
+    found = _WORD.search(typed)
     return (found[0], typed[found.end() :].strip()) if found else ("", "")
+
+
+def words_in(typed: str, word: re.Pattern[str] = _WORD) -> list[str]:
+    words = word.findall(typed)
+    if len(words) > _MOST_WORDS:
+        raise Refused("One command may give {most} values.", most=_MOST_WORDS)
+    return words
 
 
 def unquoted(typed: str) -> str:
@@ -88,7 +96,7 @@ class Reader:
         """All of them anew, or changes such as `+dark -lit`."""
         if shape.each.form in ("record", "union"):
             raise Refused("Change one of them by its number, or <command>add</> another.")
-        words = (_PHRASE if shape.each.refers == "spell" else _MEMBER).findall(typed)
+        words = words_in(typed, _PHRASE if shape.each.refers == "spell" else _MEMBER)
         members = list(old) if any(word[0] in "+-" for word in words) else []
         for word in words:
             member = self.value(shape.each, word.lstrip("+-").strip())
@@ -111,6 +119,8 @@ class Reader:
                 raise Refused("'{word}' is one value too many.", word=word[:40])
             elif shape.fields[name].form == "prose" and not word.startswith('"'):
                 word, rest = typed, ""
+            if name in record:
+                raise Refused("{name} is given twice.", name=name)
             record[name], typed = self.value(shape.fields[name], word), rest
         return record
 

@@ -147,17 +147,22 @@ def _check_vacant(world: World, address: Address, planned: _Planned) -> None:
 def _new_references(change: Change) -> Iterator[Reference]:
     """What an imported entry got wrong need not be mended before anything else in it can be."""
 
-    def references(data: Data | None) -> list[Reference]:
-        return dangling(to_record(change.address.kind, data), _EVERY_KIND) if data else []
-
-    def mark(reference: Reference) -> tuple[object, ...]:
-        return (*(step for step in reference.path if isinstance(step, str)), *reference[1:])
-
-    old = Counter(map(mark, references(change.before)))
-    for reference in references(change.after):
-        old[mark(reference)] -= 1
-        if old[mark(reference)] < 0:
+    old = Counter(mark for mark, _ in _references(change.address.kind, change.before))
+    for mark, reference in _references(change.address.kind, change.after):
+        old[mark] -= 1
+        if old[mark] < 0:
             yield reference
+
+
+def _references(kind: str, data: Data | None) -> Iterator[tuple[object, Reference]]:
+    """Each with what makes it the same one. A reset step that changes at all is a new step."""
+    if data is not None:
+        record = to_record(kind, data)
+        for reference in dangling(record, _EVERY_KIND):
+            path = reference.path
+            names = [step for step in path if isinstance(step, str)]
+            step = record.resets[path[1]] if path[0] == "resets" else None
+            yield (*names, step, *reference[1:]), reference
 
 
 def _check_exists(

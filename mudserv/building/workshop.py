@@ -1,9 +1,9 @@
 """Keeps the running world and its files in step, one errand at a time."""
 
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, time
 from typing import Final, TypeVar
 
 import msgspec
@@ -25,6 +25,7 @@ from mudserv.world import Refused
 T = TypeVar("T")
 
 _RETRY_SECONDS: Final = 30
+_LONGEST_START_SECONDS: Final = 30
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Folder:
     """Runs `errands.send_clerk` off the reactor."""
     start_room: int | None = None
     """The operator's setting, which outranks the manifest's."""
+    read_at: float = field(default_factory=lambda: time() - _LONGEST_START_SECONDS)
 
 
 class Workshop:
@@ -121,10 +123,13 @@ class Workshop:
         if not edits:
             return
         filings = [Filing(part, self._file(part), own) for part, own in by_part(edits).items()]
+        folder = self.editable()
         self.hub.run(self._begin, edits)
         await self.hub.checkpoint()
         try:
-            outcomes = await self.ask_clerk(Write(filings), list[Outcome])
+            outcomes = await self.ask_clerk(
+                Write(filings, str(folder.root), folder.read_at), list[Outcome]
+            )
         except Exception as fault:
             self.world.turns.on_fault(fault)
             outcomes = [Outcome(trouble=f"{each.file}: see the server's log") for each in filings]
@@ -166,7 +171,7 @@ class Workshop:
                 records.put(address.key, Unwritten(address, [sent.latest], latest))
         for address, clash in clashes.items():
             if address not in self.clashes:
-                self._warn(filing.part, f"{address} was also changed by hand in {filing.file}")
+                self._warn(filing.part, f"{address} was also changed by hand ({filing.file})")
             self.clashes[address] = clash
         earlier = self.troubles.pop(filing.part, "")
         if outcome.trouble:

@@ -25,7 +25,7 @@ def test_dig_makes_a_linked_room_that_players_can_walk_into(site, bob):
 
 def test_doors_are_hung_on_both_sides_and_shut_by_resets(site, bob):
     bob.do("rdoor north gate locked key=200")
-    assert "gate is closed" in bob.do("north")
+    assert "gate to the north is closed" in bob.do("north")
     bob.do("load obj 200", "unlock gate", "open gate", "redit name Yard")
     assert site.world.rooms[200].exits["north"].door.state == DoorState.OPEN
     bob.do("zreset")
@@ -241,11 +241,11 @@ def test_a_world_read_in_place_explains_how_to_import_it():
 _FIELDS = sorted({path for kind in EDITORS for path, _ in _paths(shape_of(kind), [])})
 _WORDS = st.one_of(
     st.sampled_from(_FIELDS),
-    st.sampled_from("new copy delete add remove 1 2 200 201 202 203 here north up yes 2d6 1-5 mob give door resets.1 details.1 name=x +dark game room".split()),
+    st.sampled_from(["new", "copy", "delete", "add", "remove", "1", "2", "200", "201", "202", "203", "here", "north", "up", "yes", "2d6", "1-5", "mob", "give", "door", "resets.1", "details.1", "name=x", "+dark", "game", "room"]),
     st.text(max_size=5).map(json.dumps),
     st.text(st.characters(codec="utf-8", exclude_categories=["C", "Z"]), max_size=4),
 )  # fmt: skip
-_VERBS = [*EDITORS.values(), *"dig link unlink rdoor undo diff edits stat vstat vnum load purge rlist resolve form tset".split()]  # fmt: skip
+_VERBS = [*EDITORS.values(), *["dig", "link", "unlink", "rdoor", "undo", "diff", "edits", "stat", "vstat", "vnum", "load", "purge", "rlist", "resolve", "form", "tset"]]  # fmt: skip
 
 
 @settings(max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))

@@ -225,6 +225,17 @@ def test_a_clash_overwrites_neither_until_someone_chooses(site, bob, side, kept,
     site.assert_filed()
 
 
+def test_no_number_is_written_that_another_file_has_gained(site, ann, bob):
+    newt = '[[mobs]]\nid = 201\nname = "a newt"\nkeywords = "newt"\n[[items]]'
+    site.by_hand("[[items]]", newt, site.root / "zones/green.toml")
+    assert "also changed by hand" in bob.do("medit new a cat")
+    ann.do("reload")
+    assert site.world.catalog.mobs[201].name == "a newt"
+    assert "already mob 201" in bob.do("resolve mob 201 game")
+    bob.do("resolve mob 201 file")
+    site.assert_filed()
+
+
 def test_a_file_removed_by_hand_is_not_brought_back_in_part(site, ann, bob):
     site.mill.unlink()
     assert "cannot reach its file" in bob.do("medit new a cat")

@@ -50,6 +50,12 @@ def test_verbs_are_hidden_from_those_without_the_role(site, ann, bob):
     assert site.diff() == []
 
 
+def test_a_reset_that_an_admin_gave_them_cannot_be_bent(site, ann, bob):
+    ann.do("zedit 2 add resets item 100 200 limit=1")
+    assert "not assigned" in bob.do("zedit remove resets.4.limit")
+    assert "Edit 2" in bob.do("zedit add resets.1 item 200 here")
+
+
 def test_load_and_purge_work_only_inside_their_zones(site, bob):
     bob.do("west")
     assert "not assigned" in bob.do("load mob 200") and "not assigned" in bob.do("purge")

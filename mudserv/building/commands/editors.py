@@ -11,7 +11,7 @@ from mudserv.building.entries import Address, Data, current
 from mudserv.building.paths import Spot
 from mudserv.building.plans import Plan, carry_out
 from mudserv.building.subjects import is_number, remember, subject, zone_named
-from mudserv.building.values import MOST_CHARACTERS, SETTING, WORD, Reader, split_word, unquoted
+from mudserv.building.values import MOST_CHARACTERS, SETTING, Reader, split_word, unquoted, words_in
 from mudserv.building.vetting import vetted
 from mudserv.building.workshop import Workshop
 from mudserv.dispatch import REST, Command, Dispatcher, Turn
@@ -140,7 +140,7 @@ def _amendment(turn: Turn, address: Address, root: Spot, typed: str) -> Plan:
             raise Refused("Which field? See <command>{line} fields</>.", line=editing(address))
         data = amend(root, reader, path, rest)
     elif SETTING.fullmatch(word):
-        data = _with_settings(address.kind, root.value, reader, WORD.findall(typed))
+        data = _with_settings(address.kind, root.value, reader, words_in(typed))
     else:
         data = paths.setting(root, reader, word, rest)
     changed = [name for name in root.fields if root.value.get(name) != data.get(name)]
@@ -160,7 +160,7 @@ def _with_settings(kind: str, data: Data, reader: Reader, words: list[str]) -> D
 def _new(turn: Turn, kind: str, typed: str) -> Plan:
     world, here = turn.world, turn.actor.room
     plan = Plan(world, "")
-    words = WORD.findall(typed)
+    words = words_in(typed)
     if kind == "help":
         address = Address(zone_named(turn, "").id, kind, "")
     else:

@@ -10,7 +10,7 @@ from mudserv.building.describing import EDITORS, editing, name_in
 from mudserv.building.entries import WORLD, Address, Data, current, id_of, part_of, record_at
 from mudserv.building.schema import Shape, shape_of
 from mudserv.building.subjects import kind_named, latest, subject
-from mudserv.building.values import split_word
+from mudserv.building.values import MOST_CHARACTERS, split_word
 from mudserv.building.workshop import Workshop
 from mudserv.comm import In, Out
 from mudserv.content.references import TABLES, dangling
@@ -65,6 +65,8 @@ def read_edit(fields: In) -> Request:
 def form(turn: Turn, entry: str = "room", line: str = "") -> None:
     """In a browser, edit this room in a form; or <command>form mob 301</>, and so on."""
     world = turn.world
+    if len(line) > 3 * MOST_CHARACTERS:
+        raise Refused("A text may have {most:,} characters.", most=MOST_CHARACTERS)
     if not line:
         address, accepted = _address(turn, entry), True
     else:

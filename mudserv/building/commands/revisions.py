@@ -216,8 +216,9 @@ def resolve(turn: Turn, choice: _Choice) -> None:
         summary = f"wrote over the file's version of {address}"
         edit = history.record(world, turn.actor.name, summary, [Change(address, theirs, kept)])
         turn.reply("<good>Edit {number}:</> {what}.", number=edit.number, what=summary)
-    if choice.plan.changes or kept == theirs:
+    if choice.plan.changes:
         carry_out(turn, choice.plan)
+    turn.reply("The clash over {entry} is settled.", entry=str(address))
 
 
 @reaction(Started)

@@ -42,6 +42,13 @@ def own_trigger(turn: Turn, typed: str) -> int:
     return int(typed)
 
 
+@resolver()
+def variable_name(turn: Turn, typed: str) -> str:
+    if is_number(typed):  # It would be the second half of `room 301`.
+        raise Refused("Name the variable.")
+    return typed
+
+
 def _scripted(thing: Thing) -> Scripted:
     if not isinstance(thing, Mob | Item | Room):
         raise Refused("A player cannot have triggers.")
@@ -68,7 +75,7 @@ def tstat(turn: Turn, thing: Thing) -> None:
     turn.page(turn.world.port(Scripts).stat(thing) or [sentence("It has no scripts.")])
 
 
-@command("tset <thing:own_holder> <name:word> [<value:text>]", users=Rights.BUILDER)
+@command("tset <thing:own_holder> <name:variable_name> [<value:text>]", users=Rights.BUILDER)
 def tset(turn: Turn, thing: Thing, name: str, value: str | None = None) -> None:
     """Set a script variable, or without a value delete it."""
     turn.world.port(Scripts).set_variable(thing, name, value)
