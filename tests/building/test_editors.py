@@ -44,8 +44,16 @@ def test_doors_are_hung_on_both_sides_and_shut_by_resets(site, bob):
     ("line", "field", "value"),
     [
         ("redit 201 flags +dark lit", "flags", ["dark", "lit"]),
-        ("redit 201 ex.u.door.key 200", "exits", {"south": {"to": 200}, "up": {"to": 202, "door": {"key": 200}}}),
-        ("redit 201 details.1.keywords mill stones", "details", [{"keywords": "mill stones", "text": "They turn."}]),
+        (
+            "redit 201 ex.u.door.key 200",
+            "exits",
+            {"south": {"to": 200}, "up": {"to": 202, "door": {"key": 200}}},
+        ),
+        (
+            "redit 201 details.1.keywords mill stones",
+            "details",
+            [{"keywords": "mill stones", "text": "They turn."}],
+        ),
         ("redit 201 remove details 1", "details", None),
         ('redit 201 description "a\\nb\\u001b\\ud800"', "description", "a\nb\n"),
         ("medit 200 skills magic missile, kick", "skills", ["magic missile", "kick"]),
@@ -56,7 +64,7 @@ def test_doors_are_hung_on_both_sides_and_shut_by_resets(site, bob):
         ("oedit 201 add container.lid", "container", {"capacity": 50, "lid": {}}),
         ("oedit 200 weight .5", "weight", 0.5),
     ],
-)  # fmt: skip
+)
 def test_one_line_sets_a_field(site, bob, line, field, value):
     assert bob.do(line).startswith("Edit 1: changed")
     verb, number, *_ = line.split()
@@ -241,11 +249,44 @@ def test_a_world_read_in_place_explains_how_to_import_it():
 _FIELDS = sorted({path for kind in EDITORS for path, _ in _paths(shape_of(kind), [])})
 _WORDS = st.one_of(
     st.sampled_from(_FIELDS),
-    st.sampled_from(["new", "copy", "delete", "add", "remove", "1", "2", "200", "201", "202", "203", "here", "north", "up", "yes", "2d6", "1-5", "mob", "give", "door", "resets.1", "details.1", "name=x", "+dark", "game", "room"]),
+    st.sampled_from(
+        [
+            "new",
+            "copy",
+            "delete",
+            "add",
+            "remove",
+            "1",
+            "2",
+            "200",
+            "201",
+            "202",
+            "203",
+            "here",
+            "north",
+            "up",
+            "yes",
+            "2d6",
+            "1-5",
+            "mob",
+            "give",
+            "door",
+            "resets.1",
+            "details.1",
+            "name=x",
+            "+dark",
+            "game",
+            "room",
+        ]
+    ),
     st.text(max_size=5).map(json.dumps),
     st.text(st.characters(codec="utf-8", exclude_categories=["C", "Z"]), max_size=4),
-)  # fmt: skip
-_VERBS = [*EDITORS.values(), *["dig", "link", "unlink", "rdoor", "undo", "diff", "edits", "stat", "vstat", "vnum", "load", "purge", "rlist", "resolve", "form", "tset"]]  # fmt: skip
+)
+_VERBS = [
+    *EDITORS.values(),
+    *("dig", "link", "unlink", "rdoor", "undo", "diff", "edits", "resolve", "form", "tset"),
+    *("stat", "vstat", "vnum", "load", "purge", "rlist"),
+]
 
 
 @settings(max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))

@@ -16,14 +16,29 @@ from tests.building.site import MILL, Site, write_world
 @pytest.mark.parametrize(
     ("line", "diff"),
     [
-        ("zedit name Old Mill", ['- name = "Mill"  # a working title', '+ name = "Old Mill"  # a working title']),
+        (
+            "zedit name Old Mill",
+            ['- name = "Mill"  # a working title', '+ name = "Old Mill"  # a working title'],
+        ),
         ("redit 201 terrain city", ['+ terrain = "city"']),
-        ("redit exits.north.to 202", ["- exits.north = { to = 201 }  # the only way in", "+ exits.north = { to = 202 }  # the only way in"]),
+        (
+            "redit exits.north.to 202",
+            [
+                "- exits.north = { to = 201 }  # the only way in",
+                "+ exits.north = { to = 202 }  # the only way in",
+            ],
+        ),
         ("zedit add resets.2 give 201", ['+   { do = "give", item = 201 },']),
         ("zedit remove resets 2", ['-   { do = "give", item = 200 },  # his lunch']),
-        ("zedit resets.1.room 200", ['-   { do = "mob", mob = 200, room = 201 },  # the miller', '+   { do = "mob", mob = 200, room = 200 },  # the miller']),
+        (
+            "zedit resets.1.room 200",
+            [
+                '-   { do = "mob", mob = 200, room = 201 },  # the miller',
+                '+   { do = "mob", mob = 200, room = 200 },  # the miller',
+            ],
+        ),
     ],
-)  # fmt: skip
+)
 def test_an_edit_is_a_small_diff_that_keeps_comments(site, bob, line, diff):
     bob.do(line)
     assert site.diff() == diff

@@ -59,3 +59,15 @@ def test_an_acknowledged_edit_survives_a_kill_whenever_it_comes(tmp_path):
     text = mill.read_text()
     assert "Store 205" in text and "Bay 204" in text and "# the only way in" in text
     assert "cannot reach its file" not in server.log
+
+
+def test_a_half_written_text_and_the_history_outlast_a_hot_restart(tmp_path):
+    with Server(tmp_path / "home", "--world", write_world(tmp_path / "world")) as server:
+        ann = owner(server)
+        ann.send("dig north Lane", "redit 101 description", "Before.", "/l")
+        ann.expect("1] Before.")
+        server.mudserv("restart")
+        ann.send("After.", "/s", "north")
+        ann.expect("Edit 2:")
+        ann.expect("Before. After.")
+    assert "Before.\nAfter.\n" in (tmp_path / "world/zones/green.toml").read_text()

@@ -192,10 +192,9 @@ def clash_choice(turn: Turn, typed: str) -> _Choice:
     waiting = turn.world.records.get(Unwritten, address.key)
     assert waiting is not None
     plan = Plan(turn.world, f"kept the {side}'s version of {address}")
-    plan.put(
-        address,
-        merge(waiting.bases, waiting.latest, clash.theirs, prefer_ours=side == "game").value,
-    )
+    merged = merge(waiting.bases, waiting.latest, clash.theirs, prefer_ours=side == "game")
+    # With no field in dispute, it is the entry's number or zone that the files have no room for.
+    plan.put(address, merged.value if merged.clashes or side == "game" else clash.theirs)
     return _Choice(clash, vetted(turn, plan))
 
 
