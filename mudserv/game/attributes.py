@@ -19,6 +19,7 @@ MOST_ALIGNMENT: Final = 1000
 Leaning = Literal["good", "neutral", "evil"]
 
 _LEAST, _MOST = 3, 25
+BEST_BONUS: Final = (_MOST - AVERAGE) // 2
 _NEUTRAL_WITHIN: Final = 350
 
 

@@ -13,6 +13,7 @@ from mudserv.game.coins import coins
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.handling import Dropped, check_parts_with
 from mudserv.game.litter import is_players_corpse, leave_lying
+from mudserv.game.shop_terms import without_profit
 from mudserv.world import (
     Character,
     Item,
@@ -54,10 +55,12 @@ def _reward(world: World, payee: Character, amount: int, words: str) -> None:
         payee.tell(words, coins=coins(amount))
 
 
-def _worth(item: Item) -> int:
+def _worth(world: World, item: Item) -> int:
     """Never more than it cost, so that buying to sacrifice cannot pay."""
     worth = max(1, item.proto.level) * _TRADE.sacrifice_coins_per_level
-    return worth if item.proto.kind == ItemKind.CORPSE else min(worth, item.proto.cost // 4)
+    if item.proto.kind == ItemKind.CORPSE:
+        return worth
+    return without_profit(world, item.proto, min(worth, item.proto.cost // 4))
 
 
 def sacrifice(world: World, actor: Character, *items: Item) -> None:
@@ -77,7 +80,8 @@ def sacrifice(world: World, actor: Character, *items: Item) -> None:
         return offering
 
     done = for_each(world, actor, items, sacrifice_one)
-    _reward(world, actor, sum(_worth(each.item) for each in done), "You are left holding {coins}.")
+    worth = sum(_worth(world, each.item) for each in done)
+    _reward(world, actor, worth, "You are left holding {coins}.")
 
 
 def donate(world: World, donor: Character, items: Sequence[Item]) -> None:
@@ -125,5 +129,6 @@ def swallow(world: World, room: Room, dropper_id: str) -> None:
         world.destroy(item)
     dropper = world.entities.get(int(dropper_id))
     if isinstance(dropper, Character) and dropper.room is room:
-        worth = sum(item.proto.cost for item in rubbish) * _TRADE.dump_percent // 100
+        costs = (without_profit(world, item.proto, item.proto.cost) for item in rubbish)
+        worth = sum(costs) * _TRADE.dump_percent // 100
         _reward(world, dropper, min(worth, _TRADE.most_dump_reward), "Tidiness earns you {coins}.")

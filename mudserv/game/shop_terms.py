@@ -5,9 +5,10 @@ import re
 from mudserv.content.prototypes import ItemProto
 from mudserv.content.terms import ItemFlag, ItemKind, Stat
 from mudserv.content.zone import Shop
-from mudserv.game.attributes import bonus
+from mudserv.game.attributes import BEST_BONUS, bonus
+from mudserv.game.derived import derived
 from mudserv.game.everyday import EVERYDAY
-from mudserv.world import Character
+from mudserv.world import Character, World
 
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 
@@ -47,11 +48,29 @@ def _worth(proto: ItemProto) -> float:
     return proto.cost
 
 
-def asking_price(shop: Shop, proto: ItemProto, customer: Character) -> int:
-    """Charm only narrows the keeper's margin, so that no round trip between shops can pay."""
-    haggled = bonus(customer, Stat.CHARISMA) * EVERYDAY.trade.haggling_percent / 100
+def _price(shop: Shop, proto: ItemProto, charm: int) -> int:
+    """Charm only narrows the keeper's margin."""
+    haggled = charm * EVERYDAY.trade.haggling_percent / 100
     rate = shop.markup - max(0, shop.markup - 1) * haggled
     return max(1, int(_worth(proto) * rate + 1e-9))
+
+
+def asking_price(shop: Shop, proto: ItemProto, customer: Character) -> int:
+    return _price(shop, proto, bonus(customer, Stat.CHARISMA))
+
+
+def _lowest_prices(world: World) -> dict[int, int]:
+    lowest: dict[int, int] = {}
+    for shop in world.catalog.shops.values():
+        for proto in filter(None, map(world.catalog.items.get, shop.products)):
+            price = _price(shop, proto, BEST_BONUS)
+            lowest[proto.id] = min(price, lowest.get(proto.id, price))
+    return lowest
+
+
+def without_profit(world: World, proto: ItemProto, amount: int) -> int:
+    """No more than the least that any shop asks, as a product never runs out."""
+    return min(amount, derived(world, _lowest_prices).get(proto.id, amount))
 
 
 def offer(shop: Shop, proto: ItemProto, customer: Character, copies: int) -> int:

@@ -165,6 +165,7 @@ class Counter:
         price = shop_terms.offer(
             self.shop, proto, self.customer, copies + (proto.id in self.shop.products)
         )
+        price = shop_terms.without_profit(self.world, proto, price)
         if not price or not shop_terms.wants(self.shop, proto):
             raise self.refusal("not_wanted")
         if price > EVERYDAY.trade.most_offer:

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from mudserv.content.terms import Direction, RoomFlag
+from mudserv.content.zone import Shop, Trade
 from mudserv.game import pets
 from mudserv.game.calendar import HOUR
 from mudserv.game.carrying import MOST_IN_ONE_PLACE
@@ -98,6 +99,17 @@ def test_anothers_light_changes_what_a_client_shows(yard):
         bob.do(line)
         seen.append(ann.state(RoomView).id)
     assert seen == [None, LANE, LANE, None, LANE, None]
+
+
+def test_what_one_shop_sells_cheaply_no_other_buys_dearly(yard):
+    ann = yard.hero()
+    pie = yard.thing("pie", ann.player.room, kind="food", cost=1000).proto
+    yard.world.catalog.shops[1] = Shop(id=1, rooms=(YARD,), products=(pie.id,), markup=0.01)
+    yard.world.catalog.shops[2] = Shop(id=2, rooms=(LANE,), buys=(Trade(kind="food"),))
+    yard.world.catalog.revision += 1
+    ann.player.gold = 10
+    assert "You sell a pie" in ann.do("buy pie", "north", "sell pie")
+    assert ann.player.gold == 10
 
 
 def test_one_command_goes_through_only_so_many_items(yard):
