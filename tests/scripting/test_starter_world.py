@@ -6,6 +6,7 @@ from mudserv.content.bundled import STARTER_WORLD
 from mudserv.content.terms import Condition
 from mudserv.game.affects import apply_affect
 from mudserv.game.combat.death import kill
+from mudserv.game.presence import extract
 from mudserv.game.resets import reset_area
 from mudserv.importers import load_world
 from mudserv.scripting import check_script
@@ -66,6 +67,9 @@ class Visit:
             self.owner.health //= 3
         elif word == "SLAY":
             game.turn(kill, world, self.owner, self.player)
+        elif word == "PURGE":
+            for mob in list(room.mobs):
+                game.turn(extract, world, mob)
         elif word == "RESET":
             game.turn(reset_area, world, room.area)
         else:
@@ -76,6 +80,9 @@ class Visit:
 PLAYS = {
     100: ("say Hello!", "Hello, Ann! Oh, that went well."),
     101: ("get coat; wear coat", "sand in the cuffs"),
+    110: ("north; get coat; WAIT 1; look", "hangs on the nearest peg"),
+    111: ("n; n; open chest; get pin chest; WAIT 1; look in chest", "  a belaying pin"),
+    112: ("PURGE; ARRIVE", "eating an agenda"),
     200: ("ARRIVE", "You will be Ann."),
     201: ("say what debt?", "Forty installments"),
     202: ("WAIT 1800", "The lighthouse kindles"),
