@@ -37,11 +37,12 @@ PHRASES = re.split(
     r"\s*[|\n]\s*",
     """get {near} | get all | loot | get all bag | get all {near} | get {held} {held} | drop {held}
     put {held} bag | put {amount} coins bag | put {held} {near} | drop {amount} coins | open {near}
-    give {held} {one} | give {amount} coins {one} | wear all | remove all | use {held} | donate {held}
+    give {held} {one} | give {amount} coins {one} | wear all | remove all | use {held}
     buy {digit} | buy 3*#{digit} | sell {held} | sell all | sacrifice {near} | quest accept 1
     kill {one} | kill {one} | kill {one} | flee | steal coins {one} | steal {held} {one}
     cast '{spell}' | cast '{spell}' {one} | cast '{spell}' {held} | follow {one} | group all
-    split {amount} | order all get all | order all kill {one} | open {exit} | {exit} | {exit}""",
+    split {amount} | order all get all | order all kill {one} | open {exit} | {exit} | {exit}
+    donate {held}""",
 )
 # A random walk would seldom reach these rooms with the right words in mind.
 ERRANDS = {
