@@ -4,14 +4,17 @@ import base64
 import os
 import select
 import socket
+import ssl
 import string
 import struct
 import time
-from collections.abc import Iterable, Sequence
+import zlib
+from collections.abc import Iterable
 
 from websockets.frames import Frame, Opcode
 
 from benchmarks.servers import LOOPBACK, Server
+from mudserv.telnet import codes
 
 PATIENCE = 60
 """Seconds without a reply, after which a run fails."""
@@ -27,14 +30,58 @@ class TelnetBot:
     def packed(self, line: str) -> bytes:
         return line.encode() + b"\r\n"
 
-    def count(self, token: bytes) -> int:
-        """Read once, and count the tokens in what came."""
-        data = self.socket.recv(1 << 18)
+    def type(self, line: str) -> None:
+        self.socket.sendall(self.packed(line))
+
+    def read(self) -> bytes:
+        data = self.socket.recv(1 << 16)
         if not data:
             raise ConnectionError(f"the server hung up after {self._tail!r}")
-        data = self._tail + data
+        return data
+
+    def count(self, token: bytes) -> int:
+        """Read once, and count the tokens in what came."""
+        data = self._tail + self.read()
         self._tail = data[1 - len(token) :]
         return data.count(token)
+
+    def read_until(self, text: str) -> bytes:
+        token, data = text.encode(self.encoding), bytearray()
+        while token not in data:
+            data += self.read()
+        return bytes(data)
+
+
+class GmcpBot(TelnetBot):
+    """Is sent every package."""
+
+    def __init__(self, server: Server) -> None:
+        super().__init__(server)
+        self.socket.sendall(bytes((codes.IAC, codes.DO, codes.GMCP)))
+
+
+class MccpBot(TelnetBot):
+    def __init__(self, server: Server) -> None:
+        super().__init__(server)
+        self.socket.sendall(bytes((codes.IAC, codes.DO, codes.MCCP2)))
+        start, received = codes.subnegotiation(codes.MCCP2), b""
+        while start not in received:
+            received += super().read()
+        self._inflater = zlib.decompressobj()
+        self._inflater.decompress(received.partition(start)[2])
+
+    def read(self) -> bytes:
+        return self._inflater.decompress(super().read())
+
+
+class TlsBot(TelnetBot):
+    """Trusts the certificate in the server's home."""
+
+    def __init__(self, server: Server) -> None:
+        assert server.home is not None
+        context = ssl.create_default_context(cafile=server.home / "cert.pem")
+        self.socket = context.wrap_socket(_connect(server.tls_port), server_hostname=LOOPBACK)
+        self._tail = b""
 
 
 class WebBot(TelnetBot):
@@ -49,16 +96,36 @@ class WebBot(TelnetBot):
             f"Sec-WebSocket-Key: {base64.b64encode(os.urandom(16)).decode()}\r\n"
             "Sec-WebSocket-Protocol: comm\r\n\r\n".encode()
         )
-        # In the server's table, each name follows its code and its length.
-        entry, received = b"\x07" + "command".encode(self.encoding), b""
-        while entry not in received:
-            received += self.socket.recv(1 << 16)
-        self._command = received[received.index(entry) - 1]
+        self._table = self.read_until("survey")
+        self._command = self._opcode("command")
+
+    def _opcode(self, name: str) -> int:
+        """In the server's table, each name follows its code and its length."""
+        return self._table[self._table.index(bytes([len(name)]) + name.encode(self.encoding)) - 1]
 
     def packed(self, line: str) -> bytes:
         units = line.encode(self.encoding)
-        command = struct.pack("<BH", self._command, len(units) // 2) + units
-        return Frame(Opcode.BINARY, command).serialize(mask=True)
+        return _framed(struct.pack("<BH", self._command, len(units) // 2) + units)
+
+
+class PageBot(WebBot):
+    """Watches state, confirms what it has had, and asks for the map, as the page does."""
+
+    def __init__(self, server: Server) -> None:
+        super().__init__(server)
+        self.socket.sendall(_framed(bytes([self._opcode("watch")])))
+        self._survey = _framed(bytes([self._opcode("survey")]))
+        self._seen_all = _framed(struct.pack("<BI", self._opcode("seen"), 2**32 - 1))
+
+    def confirm(self) -> None:
+        self.socket.sendall(self._seen_all)
+
+    def survey(self) -> None:
+        self.socket.sendall(self._survey)
+
+
+def _framed(message: bytes) -> bytes:
+    return Frame(Opcode.BINARY, message).serialize(mask=True)
 
 
 def _connect(port: int) -> socket.socket:
@@ -73,15 +140,20 @@ def bot_name(number: int) -> str:
 
 
 class Crowd:
-    """Bots of one kind, logged in to one server."""
+    """Bots on one server. `token` and `packed` suit those of the first one's kind."""
 
-    def __init__(self, bots: Sequence[TelnetBot]) -> None:
-        self.bots = bots
-        self._by_descriptor = {bot.socket.fileno(): bot for bot in bots}
+    def __init__(self, bots: Iterable[TelnetBot] = ()) -> None:
+        self.bots: list[TelnetBot] = []
+        self._by_descriptor: dict[int, TelnetBot] = {}
         self._poller = select.epoll()
         for bot in bots:
-            bot.socket.setblocking(True)
-            self._poller.register(bot.socket, select.EPOLLIN)
+            self.add(bot)
+
+    def add(self, bot: TelnetBot) -> None:
+        self.bots.append(bot)
+        self._by_descriptor[bot.socket.fileno()] = bot
+        bot.socket.setblocking(True)
+        self._poller.register(bot.socket, select.EPOLLIN)
 
     def token(self, text: str) -> bytes:
         return text.encode(self.bots[0].encoding)

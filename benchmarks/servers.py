@@ -1,5 +1,6 @@
 """Starts each server that is measured, on its own core, and makes sure that it stops."""
 
+import json
 import os
 import shutil
 import socket
@@ -10,9 +11,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import psutil
+
+from benchmarks import gauge
+from benchmarks.gauge import Gauge
+from mudserv.app.logs import FILE_NAME
 
 LOOPBACK = "127.0.0.1"
 _CORES = sorted(os.sched_getaffinity(0))
@@ -35,6 +41,19 @@ class Server:
     telnet_port: int
     web_port: int = 0
     home: Path | None = None
+    folder: Path = Path()
+    tls_port: int = 0
+
+    @cached_property
+    def gauge(self) -> Gauge:
+        return Gauge(self.folder)
+
+    def check_log(self) -> None:
+        """A figure means nothing if the game was failing meanwhile."""
+        assert self.home is not None
+        for line in (self.home / "logs" / FILE_NAME).read_text().splitlines():
+            if traceback := json.loads(line).get("traceback"):
+                raise RuntimeError(f"the server logged a fault:\n{traceback}")
 
     def cpu_seconds(self) -> float:
         """Of all its threads, to the nanosecond: the clock that Linux keeps for a process."""
@@ -82,12 +101,13 @@ def _listens(port: int) -> bool:
 
 
 @contextmanager
-def mudserv(*options: str) -> Iterator[Server]:
+def mudserv(*options: str, home: Path | None = None, gauged: bool = False) -> Iterator[Server]:
     telnet, web = free_port(), free_port()
     with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder, "home")
-        command = [
-            *(Path(sys.executable).with_name("twistd"), "-n", "--pidfile=", "mudserv"),
+        home = home or Path(folder, "home")
+        twistd = gauge.__file__ if gauged else Path(sys.executable).with_name("twistd")
+        command: list[str | Path] = [
+            *(sys.executable, twistd, "-n", "--pidfile=", "mudserv"),
             *("--benchmark", "--home", home),
             *("--telnet", f"tcp:{telnet}:interface={LOOPBACK}"),
             *("--web", f"tcp:{web}:interface={LOOPBACK}"),
@@ -95,7 +115,7 @@ def mudserv(*options: str) -> Iterator[Server]:
             *options,
         ]
         with running(command, web, Path(folder)) as process:
-            yield Server(process, telnet, web, home)
+            yield Server(process, telnet, web, home, Path(folder))
 
 
 @contextmanager

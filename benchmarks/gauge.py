@@ -1,0 +1,47 @@
+"""Runs `twistd` while noting the longest pass of its reactor, in a file that another process reads.
+
+A pass is all that happens between two polls, so it is the longest that any input goes unnoticed.
+It is timed by the CPU clock of the reactor's thread, which other programs do not disturb.
+"""
+
+import mmap
+import sys
+from importlib import import_module
+from pathlib import Path
+from time import thread_time
+from typing import Any
+
+from twisted.scripts import twistd
+
+FILE = "gauge"
+
+
+class Gauge:
+    def __init__(self, folder: Path) -> None:
+        with (folder / FILE).open("a+b") as file:
+            file.truncate(8)
+            self._longest = memoryview(mmap.mmap(file.fileno(), 8)).cast("d")
+
+    def take(self) -> float:
+        """The longest pass since the last call, in milliseconds."""
+        longest, self._longest[0] = self._longest[0], 0.0
+        return longest * 1e3
+
+    def watch(self, reactor: Any) -> None:
+        poll, longest, began = reactor.doIteration, self._longest, 0.0
+
+        def timed_poll(timeout: float | None) -> None:
+            nonlocal began
+            now = thread_time()
+            if began and now - began > longest[0]:
+                longest[0] = now - began
+            began = now
+            poll(timeout)
+
+        reactor.doIteration = timed_poll
+
+
+if __name__ == "__main__":
+    del sys.path[0]
+    Gauge(Path.cwd()).watch(import_module("twisted.internet.reactor"))
+    twistd.run()  # type: ignore[no-untyped-call]

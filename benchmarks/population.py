@@ -1,0 +1,65 @@
+"""Prepares a home whose characters exist already, so that they log in where they are wanted."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from benchmarks.bots import Crowd, TelnetBot
+from mudserv.app.backups import open_database
+from mudserv.app.home import Home
+from mudserv.content.terms import RoomFlag, Terrain
+from mudserv.game.creation import new_player
+from mudserv.game.presence import enter_game, extract
+from mudserv.game.progress import set_level
+from mudserv.game.vitals import restore
+from mudserv.importers import load_world
+from mudserv.session.passwords import Hasher
+from mudserv.testing import TestGame
+from mudserv.world import Player, Room
+
+PASSWORD = "Open-sesame"
+_HASH = Hasher(cheap=True).hash_now(PASSWORD)
+_LEVEL = 50
+"""High enough to outlive most fights, so that the dead do not gather in one room."""
+_AT_ONCE = 20
+_UNWELCOMING = {RoomFlag.DEATH_TRAP, RoomFlag.STAFF_ONLY, RoomFlag.SOLITARY, RoomFlag.PRIVATE}
+_UNWALKABLE = {Terrain.DEEP_WATER, Terrain.UNDERWATER, Terrain.AIR}
+
+
+@contextmanager
+def preparing(home: Path, world: Path) -> Iterator[TestGame]:
+    """A game in this process. Whoever is in it at the end is saved in `home`."""
+    Home(home).create()
+    with closing(open_database(Home(home))) as database:
+        game = TestGame(load_world(world), database=database)
+        yield game
+        for player in list(game.world.players.values()):
+            game.hub.run(extract, game.world, player)
+        game.hub.checkpoint()
+
+
+def settle(game: TestGame, name: str, room: Room) -> Player:
+    """A seasoned warrior with a new character's belongings."""
+    world = game.world
+    player = new_player(world, name, "warrior")
+    player.password_hash, player.room = _HASH, room
+    game.hub.run(lambda: enter_game(world, player, new=True))
+    game.hub.run(set_level, world, player, _LEVEL)
+    game.hub.run(restore, world, player)
+    return player
+
+
+def habitable(room: Room) -> bool:
+    return room.proto.flags.isdisjoint(_UNWELCOMING) and room.proto.terrain not in _UNWALKABLE
+
+
+def log_in(crowd: Crowd, arrivals: list[tuple[TelnetBot, str]]) -> None:
+    """A few at a time, and each as far as the game's prompt."""
+    for first in range(0, len(arrivals), _AT_ONCE):
+        waiting = dict(arrivals[first : first + _AT_ONCE])
+        for bot, name in waiting.items():
+            bot.type(f"connect {name} {PASSWORD}")
+        while waiting:
+            for bot in crowd.readable():
+                if bot.count("mv> ".encode(bot.encoding)):
+                    waiting.pop(bot, None)

@@ -1,0 +1,242 @@
+"""Ten thousand players, spread over a large world, each typing a command every five seconds."""
+
+import argparse
+import gc
+import os
+import statistics
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from benchmarks import servers
+from benchmarks.bots import Crowd, PageBot, TelnetBot, bot_name
+from benchmarks.population import habitable, log_in, preparing, settle
+from benchmarks.servers import Server
+from benchmarks.worlds import TBAMUD
+from mudserv.app.process import room_for_connections
+from mudserv.game.sight import is_closed
+from mudserv.game.targets import handle
+from mudserv.text import markup
+from mudserv.world import Room, World
+
+PERIOD = 5.0
+MIX = {"move": 35, "look": 20, "say": 15, "kill": 10, "get": 10, "drop": 10}
+ON_THE_WEB = 5
+"""One in so many."""
+MEMORY_SAMPLES = 5
+ANNOUNCEMENTS = 5
+SURVEYS = 0.1
+"""The share of a browser's steps that leave its map in need of another."""
+_NAP = 0.0002
+
+Rows = Iterator[tuple[str, str]]
+
+
+@dataclass(eq=False)
+class Place:
+    """What a bot knows of a room."""
+
+    title: str
+    mobs: list[str]
+    ways: list[tuple[str, "Place"]] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Walker:
+    name: str
+    place: Place
+    things: list[str]
+    heading: Place | None = None
+    due: float | None = None
+    """When the command that awaits its reply should have been sent."""
+
+    def choose(self, rng: Random) -> str:
+        [verb] = rng.choices(list(MIX), list(MIX.values()))
+        if verb == "move" and self.place.ways:
+            direction, self.heading = rng.choice(self.place.ways)
+            return direction
+        if verb == "kill" and self.place.mobs:
+            return f"kill {rng.choice(self.place.mobs)}"
+        if verb == "drop" and self.things:
+            return f"drop {rng.choice(self.things)}"
+        if verb == "say":
+            return f"say Has anyone seen the other {rng.randrange(10**6)} of us?"
+        return "get all" if verb == "get" else "look"
+
+
+def chart(world: World) -> dict[Room, Place]:
+    places = {
+        room: Place(markup.strip(room.proto.name), [handle(mob.keywords) for mob in room.mobs])
+        for room in world.rooms.values()
+        if habitable(room)
+    }
+    for room, place in places.items():
+        for direction, way in room.exits.items():
+            if (beyond := world.room(way.to)) in places and not is_closed(way):
+                place.ways.append((direction, places[beyond]))
+    return {room: place for room, place in places.items() if place.ways}
+
+
+def populate(home: Path, world: Path, count: int, rng: Random) -> list[Walker]:
+    with preparing(home, world) as game:
+        rooms = rng.choices(list(chart(game.world)), k=count)
+        players = [settle(game, bot_name(number), room) for number, room in enumerate(rooms)]
+        places = chart(game.world)  # Again, since a zone is stocked when it is first entered.
+        return [
+            Walker(
+                player.name,
+                places.get(player.room) or Place("", []),
+                [handle(item.keywords) for item in player.items],
+            )
+            for player in players
+        ]
+
+
+class Run:
+    def __init__(self, server: Server, crowd: Crowd, rng: Random) -> None:
+        self.server, self.crowd, self.rng = server, crowd, rng
+        self.walkers: dict[TelnetBot, Walker] = {}
+        self.waits: list[float] = []
+        self.tally: Counter[str] = Counter()
+
+    def admit(self, walkers: list[Walker]) -> Rows:
+        server, tenth = self.server, len(walkers) // 10
+        empty, began = server.memory(), time.monotonic()
+        for first in range(0, len(walkers), tenth):
+            cpu, arrivals = server.cpu_seconds(), []
+            for number, walker in enumerate(walkers[first : first + tenth]):
+                bot = (TelnetBot if number % ON_THE_WEB else PageBot)(server)
+                self.walkers[bot] = walker
+                self.crowd.add(bot)
+                arrivals.append((bot, walker.name))
+            log_in(self.crowd, arrivals)
+            if len(self.walkers) in (tenth, len(walkers)):
+                each = (server.cpu_seconds() - cpu) / len(arrivals) * 1e3
+                took = f"{each:.2f} ms of CPU each; {time.monotonic() - began:.1f} s so far"
+                yield f"logins {first + 1:,} to {len(self.walkers):,}", took
+        yield "memory for each player, on logging in", self.memory_each(empty)
+        self.empty = empty
+
+    def memory_each(self, empty: int) -> str:
+        return f"{(self.server.memory() - empty) / len(self.walkers) / 1e3:.1f} kB"
+
+    def play(self, seconds: float) -> None:
+        """Commands fall due evenly, whether or not earlier ones have been answered."""
+        bots = list(self.walkers)
+        self.rng.shuffle(bots)
+        gap, began = PERIOD / len(bots), time.monotonic()
+        for turn in range(round(seconds / gap)):
+            due = began + turn * gap
+            self._listen(0)
+            while (early := due - time.monotonic()) > 0:
+                time.sleep(min(early, _NAP))
+                self._listen(0)
+            bot = bots[turn % len(bots)]
+            walker = self.walkers[bot]
+            bot.type(walker.choose(self.rng))
+            walker.due = walker.due or due
+        while any(walker.due for walker in self.walkers.values()):
+            self._listen()
+
+    def _listen(self, *patience: float) -> None:
+        """The first output after a command counts as its reply."""
+        for bot in self.crowd.readable(*patience):
+            data, walker = bot.read(), self.walkers[bot]
+            if walker.due:
+                self.waits.append(time.monotonic() - walker.due)
+                walker.due = None
+                self._reckon(bot, walker, data)
+
+    def _reckon(self, bot: TelnetBot, walker: Walker, reply: bytes) -> None:
+        heading, walker.heading = walker.heading, None
+        if heading is not None:
+            self.tally["steps"] += 1
+            if any(sign.encode(bot.encoding) in reply for sign in (heading.title, "too dark")):
+                self.tally["arrivals"] += 1
+                walker.place = heading
+                if isinstance(bot, PageBot) and self.rng.random() < SURVEYS:
+                    bot.survey()
+        if isinstance(bot, PageBot):
+            bot.confirm()
+
+    def measure_play(self, seconds: float) -> Rows:
+        server, memory = self.server, []
+        self.play(PERIOD)
+        self.waits.clear()
+        server.gauge.take()
+        cpu = server.cpu_seconds()
+        for _ in range(MEMORY_SAMPLES):
+            self.play(seconds / MEMORY_SAMPLES)
+            memory.append(self.memory_each(self.empty))
+        cpu = server.cpu_seconds() - cpu
+        cuts = statistics.quantiles(self.waits, n=1000)
+        figures = [cuts[499], cuts[989], cuts[998], max(self.waits)]
+        yield f"commands in {seconds:.0f} s", f"{len(self.waits):,}"
+        yield "steps that arrived", f"{self.tally['arrivals'] / self.tally['steps']:.0%}"
+        yield (
+            "reply: median, 99th and 99.9th percentiles, worst",
+            ", ".join(f"{wait * 1e3:.1f}" for wait in figures) + " ms",
+        )
+        yield "server CPU", f"{cpu / seconds:.0%} of a core"
+        yield "longest pass of the reactor, in play", f"{server.gauge.take():.1f} ms"
+        yield "memory for each player, after each fifth of play", ", ".join(memory)
+
+    def measure_channel(self) -> Rows:
+        """Those in soundproof rooms hear nothing, so it waits until no more hear."""
+        times, reach = [], []
+        self.server.gauge.take()
+        for number, speaker in enumerate(self.rng.sample(list(self.walkers), ANNOUNCEMENTS)):
+            words, heard = f"tidings{number}", 0
+            began = last = time.monotonic()
+            speaker.type(f"gossip {words}")
+            while time.monotonic() < last + 1:
+                for bot in self.crowd.readable(0.1):
+                    if words.encode(bot.encoding) in bot.read():
+                        heard, last = heard + 1, time.monotonic()
+            if heard:
+                times.append(last - began)
+                reach.append(heard)
+        took = f"{statistics.median(times) * 1e3:.0f} ms, to {statistics.median_low(reach):,}"
+        yield "a line on a global channel reaches its last listener", took
+        yield "longest pass of the reactor, meanwhile", f"{self.server.gauge.take():.1f} ms"
+
+
+def measure(world: Path, players: int, seconds: float) -> Rows:
+    rng = Random(1)
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder, "home")
+        walkers = populate(home, world, players, rng)
+        gc.collect()
+        gc.disable()  # A pause of ours would count against the server.
+        with (
+            servers.mudserv("--world", str(world), home=home, gauged=True) as server,
+            closing(Crowd()) as crowd,
+        ):
+            run = Run(server, crowd, rng)
+            yield from run.admit(walkers)
+            yield from run.measure_play(seconds)
+            yield from run.measure_channel()
+            server.check_log()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.scale", description=__doc__)
+    parser.add_argument("world", nargs="?", type=Path, default=TBAMUD)
+    parser.add_argument("--players", type=int, default=10_000)
+    parser.add_argument("--seconds", type=float, default=60, help="of play")
+    options = parser.parse_args()
+    if room_for_connections() < options.players:
+        parser.error("the limit on open files is too low for so many players")
+    os.sched_setaffinity(0, {servers.LOAD_CORE})
+    print(f"| {options.players:,} players | |\n|---|---|")
+    for title, figure in measure(options.world.resolve(), options.players, options.seconds):
+        print(f"| {title} | {figure} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
