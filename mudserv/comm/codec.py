@@ -4,84 +4,93 @@ Everything is little-endian. Numbers are cut toward zero and wrap, as JavaScript
 are fixed point, and strings are counted in UTF-16 code units.
 """
 
+import sys
 from codecs import utf_16_le_decode, utf_16_le_encode
+from collections.abc import Callable
 from math import isfinite, pi
-from typing import Final, Self
+from typing import Final
 
 _FLOAT_SCALE: Final = 300
 _DOUBLE_SCALE: Final = 1_000_000
 _RAD_SCALE: Final = 10_000
+_OVERFLOW: Final = "Buffer overflow"
 
 
 class CommError(ValueError):
     """A value that cannot be written, or bytes that end too soon."""
 
 
+def _integer_packer(width: int) -> Callable[["Out", float], "Out"]:
+    mask = (1 << 8 * width) - 1
+
+    def pack(out: "Out", value: float) -> "Out":
+        if type(value) is not int:
+            value = int(value) if isfinite(value) else 0
+        if (room := out._room - width) < 0:
+            raise CommError(_OVERFLOW)
+        out._room = room
+        out._buffer += (value & mask).to_bytes(width, "little")
+        return out
+
+    return pack
+
+
+def _text_packer(width: int) -> Callable[["Out", str], "Out"]:
+    def pack(out: "Out", text: str) -> "Out":
+        return out.pack_bytes(packed_text(text, width))
+
+    return pack
+
+
+def packed_text(text: str, width: int) -> bytes:
+    """A string whose count takes `width` bytes, for those who join fields themselves."""
+    units = utf_16_le_encode(text, "surrogatepass")[0]
+    count = len(units) >> 1
+    if count >> 8 * width:
+        raise CommError(f"a string of {count} units is too long for a {width}-byte count")
+    return count.to_bytes(width, "little") + units
+
+
 class Out:
     """With a `size`, writing more than that many bytes is an error. Calls can be chained."""
 
-    __slots__ = ("_buffer", "_size")
+    __slots__ = ("_buffer", "_room")
 
     def __init__(self, size: int | None = None) -> None:
         self._buffer = bytearray()
-        self._size = size
+        self._room = sys.maxsize if size is None else size
 
     def __bytes__(self) -> bytes:
         return bytes(self._buffer)
 
-    def pack_bytes(self, data: bytes) -> Self:
+    def pack_bytes(self, data: bytes) -> "Out":
         """Fields that are already packed."""
-        if self._size is not None and len(self._buffer) + len(data) > self._size:
-            raise CommError("Buffer overflow")
+        if (room := self._room - len(data)) < 0:
+            raise CommError(_OVERFLOW)
+        self._room = room
         self._buffer += data
         return self
 
-    def pack_int8(self, value: float) -> Self:
-        return self._pack_integer(value, 1, 0xFF)
-
-    def pack_int16(self, value: float) -> Self:
-        return self._pack_integer(value, 2, 0xFFFF)
-
-    def pack_int32(self, value: float) -> Self:
-        return self._pack_integer(value, 4, 0xFFFF_FFFF)
-
     # Wrapping makes the sign a matter for the reader alone.
-    pack_int8u = pack_int8
-    pack_int16u = pack_int16
-    pack_int32u = pack_int32
+    pack_int8 = pack_int8u = _integer_packer(1)
+    pack_int16 = pack_int16u = _integer_packer(2)
+    pack_int32 = pack_int32u = _integer_packer(4)
 
-    def pack_float(self, value: float) -> Self:
+    pack_string = _text_packer(1)
+    pack_long_string = _text_packer(2)
+    pack_very_long_string = _text_packer(4)
+
+    def pack_float(self, value: float) -> "Out":
         return self.pack_int16(value * _FLOAT_SCALE)
 
-    def pack_double(self, value: float) -> Self:
+    def pack_double(self, value: float) -> "Out":
         return self.pack_int32(value * _DOUBLE_SCALE)
 
-    def pack_rad_u(self, value: float) -> Self:
+    def pack_rad_u(self, value: float) -> "Out":
         return self.pack_int16(value * _RAD_SCALE)
 
-    def pack_rad(self, value: float) -> Self:
+    def pack_rad(self, value: float) -> "Out":
         return self.pack_rad_u(value + pi)
-
-    def pack_string(self, text: str) -> Self:
-        return self._pack_text(text, 1)
-
-    def pack_long_string(self, text: str) -> Self:
-        return self._pack_text(text, 2)
-
-    def pack_very_long_string(self, text: str) -> Self:
-        return self._pack_text(text, 4)
-
-    def _pack_integer(self, value: float, width: int, mask: int) -> Self:
-        if not isinstance(value, int):
-            value = int(value) if isfinite(value) else 0
-        return self.pack_bytes((value & mask).to_bytes(width, "little"))
-
-    def _pack_text(self, text: str, width: int) -> Self:
-        units = utf_16_le_encode(text, "surrogatepass")[0]
-        count = len(units) >> 1
-        if count >> 8 * width:
-            raise CommError(f"a string of {count} units is too long for a {width}-byte count")
-        return self.pack_bytes(count.to_bytes(width, "little") + units)
 
 
 class In:

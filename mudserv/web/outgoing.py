@@ -8,6 +8,7 @@ from typing import Final, TypeVar
 from msgspec import Struct
 
 from mudserv.comm import Opcodes, Out
+from mudserv.comm.codec import packed_text
 from mudserv.dispatch import Dispatcher
 from mudserv.dispatch.verbs import Verbs
 from mudserv.game import mapping, views
@@ -15,7 +16,7 @@ from mudserv.game.browser import server_opcode
 from mudserv.game.mapping import KnownRoom, Survey, Way, Whereabouts
 from mudserv.game.mapping_layout import STEPS
 from mudserv.session.results import Goodbye, LoginResult, ResumeToken
-from mudserv.text import ROLES, Bell, Layout, Line, Prompt, Span, Style
+from mudserv.text import ROLES, Bell, Layout, Line, Prompt, Spans, Style
 from mudserv.text.style import DEFAULT
 from mudserv.world import Player, World, topics
 
@@ -89,8 +90,16 @@ def _packed_style(style: Style) -> bytes:
     return bytes(out)
 
 
-def _pack_span(out: Out, span: Span) -> None:
-    out.pack_bytes(_packed_style(span[1])).pack_very_long_string(span[0])
+def _packed_spans(spans: Spans) -> bytes:
+    """Joined without an `Out`, as every line that anyone says comes through here."""
+    spans = spans[:_MOST_LISTED]
+    packed = [_packed_style(style) + packed_text(text, 4) for text, style in spans]
+    return len(spans).to_bytes(2, "little") + b"".join(packed)
+
+
+@lru_cache(maxsize=256)
+def _packed_setting(layout: int, channel: str) -> bytes:
+    return bytes(Out().pack_int8u(layout).pack_string(channel))
 
 
 def _is_heading(line: Line) -> bool:
@@ -161,8 +170,8 @@ def line(out: Out, said: Line) -> None:
 
     Int8U layout, String channel, list of *span*
     """
-    out.pack_int8u(_HEADING if _is_heading(said) else said.layout).pack_string(said.channel)
-    _pack_list(out, said.spans, _pack_span)
+    layout = _HEADING if not said.channel and _is_heading(said) else said.layout
+    out.pack_bytes(_packed_setting(layout, said.channel) + _packed_spans(said.spans))
 
 
 @server_opcode("prompt", Prompt)
@@ -171,8 +180,7 @@ def prompt(out: Out, asked: Prompt) -> None:
 
     String question, Int8U secret, list of *span*
     """
-    out.pack_string(asked.question).pack_int8u(asked.secret)
-    _pack_list(out, asked.spans, _pack_span)
+    out.pack_string(asked.question).pack_int8u(asked.secret).pack_bytes(_packed_spans(asked.spans))
 
 
 @server_opcode("bell", Bell, size=1)
