@@ -34,7 +34,8 @@ def mode(path):
 def test_a_first_start_makes_a_private_home_with_the_starter_world(home):
     with Server(home) as server:
         server.create("Ann")
-        assert f"mudserv staff NAME owner --home {home}" in server.log
+        advice = server.log.partition("and run: ")[2].splitlines()[0].replace("NAME", "Ann")
+        assert "owner" in subprocess.check_output(advice, shell=True, text=True)
         assert server.url in server.log
         assert mode(home) == 0o700
         for name in ("mudserv.toml", "mudserv.db", "control.sock", "intermud.sock"):
