@@ -65,7 +65,7 @@ class Entity:
         """This entity's data of one kind. After changing it, call `World.save`."""
         if self.facets is None:
             self.facets = {}
-        found = decoded(self.facets, kind.key, kind)
+        found = decoded(self.facets, kind.key, kind, self)
         if found is None:
             found = self.facets[kind.key] = kind()
         return found

@@ -36,7 +36,7 @@ class UnfitData(UserWarning):
 
 
 def decoded(
-    facets: Facets, key: str, kind: type[F], owner: object = None, records: "Records | None" = None
+    facets: Facets, key: str, kind: type[F], owner: object, records: "Records | None" = None
 ) -> F | None:
     """An original that is set aside goes to `records`, or else stays among `facets`."""
     found = facets.get(key)

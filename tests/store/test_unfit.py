@@ -55,7 +55,7 @@ def set_aside(facets):
 def test_a_facet_loses_only_what_does_not_fit_and_the_original_is_kept():
     game = stored(Creel.key, OLD_CREEL)
     ann = load(game, "Ann")
-    with pytest.warns(UnfitData, match=r"creel of .* does not fit .*\$\.owner"):
+    with pytest.warns(UnfitData, match=r"creel of <Player \d+> does not fit .*\$\.owner"):
         assert ann.facet(Creel) == MENDED_CREEL
     game.turn(lambda: game.world.save(ann, durable=True))
 
