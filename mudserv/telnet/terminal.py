@@ -25,7 +25,12 @@ _MTTS_UTF8: Final = 4
 _MTTS_256_COLORS: Final = 8
 _MTTS_SCREEN_READER: Final = 64
 _MTTS_TRUE_COLOR: Final = 256
-_DEPTH_BY_NAME: Final = (("TRUECOLOR", 24), ("MUDLET", 24), ("256COLOR", 8), ("XTERM", 8))
+_DEPTH_BY_NAME: Final = (
+    *((name, 24) for name in ("TRUECOLOR", "MUDLET")),
+    *((name, 8) for name in ("256COLOR", "XTERM", "MUSHCLIENT")),
+)
+_SEVEN_BIT_CLIENT: Final = "TINYFUGUE"
+"""Unless it agrees on a charset, it drops each byte's top bit, and so finds an ESC in "Û"."""
 
 _CHARSETS: Final = {
     b"UTF8": "utf-8",
@@ -85,10 +90,9 @@ class Terminal:
             self._note_mtts(int(bits[1]))
             return b""
         self._note_name(name)
-        if self.is_windows_telnet:
+        if self.is_windows_telnet or name == _SEVEN_BIT_CLIENT:
             self.guessed_charset = "ascii"
-            return b""
-        return ASK_TYPE
+        return b"" if self.is_windows_telnet else ASK_TYPE
 
     def ask_variables(self) -> bytes:
         if self.asked_variables or self.is_windows_telnet:
@@ -117,6 +121,8 @@ class Terminal:
         crossed, self.awaits_charset = self.awaits_charset, False
         if kind == _ACCEPTED:
             self.agreed_charset = _charset_named(names) or self.agreed_charset
+        elif kind == _REJECTED:  # It cannot show UTF-8, as MUSHclient cannot until told to.
+            self.guessed_charset = self.guessed_charset or "ascii"
         if kind != _REQUEST:
             return b""
         if names.startswith(b"[TTABLE]"):

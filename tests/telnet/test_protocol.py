@@ -136,6 +136,23 @@ def test_a_charset_is_agreed_in_either_role(dial):
     assert b'"caf\xe9"' in text_of(wire.send(b"say caf\xe9\r\n"), "latin-1").encode("latin-1")
 
 
+@pytest.mark.parametrize(
+    ("name", "answer", "shown"),
+    [
+        ("TINYFUGUE", b"", "cafe U[2J"),
+        ("TINYFUGUE", b"\x02UTF-8", "café Û[2J"),
+        ("mushclient", b"\x03", "cafe U[2J"),
+        ("mushclient", b"\x02UTF-8", "café Û[2J"),
+    ],
+)
+def test_a_client_that_cannot_show_utf8_gets_ascii(game, dial, name, answer, shown):
+    wire = dial()
+    wire.send(WILL_TTYPE, b"\xff\xfd\x2a", subnegotiation(CHARSET, answer), *types(name))
+    wire.enter("Ann")
+    game.join("Bob").do("say café Û[2J")
+    assert shown in text_of(wire.read())
+
+
 def test_the_operator_and_then_the_player_may_choose_the_charset_and_color(game):
     wire = Wire(game, factory_for(game, charset="cp1252"))
     wire.enter("Ann")

@@ -1,4 +1,4 @@
-"""TinTin++, telnet, telnetlib3 and `mudserv probe` against a real server."""
+"""TinTin++, TinyFugue, telnet, telnetlib3 and `mudserv probe` against a real server."""
 
 import asyncio
 import fcntl
@@ -136,6 +136,15 @@ def test_tintin_plays_with_compression_and_gmcp(server, tmp_path, verb, port, na
         tty.expect('You say, "日本語"')
         tty.type("quit")
         tty.expect("Farewell")
+
+
+def test_tinyfugue_is_sent_nothing_that_it_would_garble(server, tmp_path):
+    with running("tf5", "-v", "127.0.0.1", server.ports["telnet"], home=tmp_path) as tty:
+        tty.expect("Name:")
+        tty.type(f"create Fugue {PASSWORD}")
+        tty.expect("Exits")
+        server.create("Tutor").command("tell fugue café Û[31m", "You tell")
+        assert tty.expect('tells you, "(.*)"')[1] in ("cafe U[31m", "café Û[31m")
 
 
 def test_telnetlib3_agrees_on_a_charset_and_a_width(server):
