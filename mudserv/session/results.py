@@ -2,8 +2,19 @@
 
 from msgspec import Struct
 
-from mudserv.text import Value
+from mudserv.text import Data, Value
 from mudserv.world import Refused
+
+
+class Update(Data):
+    """A view's new value, with the one that this client was last sent, if any."""
+
+    __slots__ = ("before",)
+
+    def __init__(self, value: object, before: object) -> None:
+        self.encodings = {}
+        self.value = value
+        self.before = before
 
 
 class LoginResult(Struct, frozen=True):

@@ -11,7 +11,7 @@ from mudserv.game.preferences import Preferences
 from mudserv.game.views import View
 from mudserv.session.client import IClient
 from mudserv.session.pager import Pager
-from mudserv.session.results import Goodbye
+from mudserv.session.results import Goodbye, Update
 from mudserv.text import Data, Line, Message, Prompt, markup, printable, sentence
 from mudserv.world import Character, Dialogue, Link, Player, Refused, topics
 from mudserv.world.output import Outbox, unbundled
@@ -387,7 +387,7 @@ class Session(Link):
             try:
                 if view.topics & stale and (value := view.look(world, player)) != last:
                     self.watching[view] = value
-                    messages.append(Data(value))
+                    messages.append(Update(value, last))
             except Exception as fault:  # A plugin's view must not cost them the rest.
                 world.turns.on_fault(fault)
 

@@ -7,8 +7,9 @@ def quest(state: QuestState) -> object: ...
 def abandon(world: World, player: Player, quest_id: int) -> None: ...
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any, TypeVar
 
 import msgspec
@@ -21,6 +22,8 @@ from mudserv.world.rulebook import Declaration
 
 T = TypeVar("T")
 
+Changes = Callable[[Any, Any], Sequence[tuple[str, object]]]
+
 _log = Logger()
 
 
@@ -30,6 +33,7 @@ class Outgoing(Declaration):
     kind: type
     body: Callable[[Any], object]
     view: View | None
+    changes: Changes | None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -40,13 +44,15 @@ class Incoming(Declaration):
 
 
 def gmcp_out(
-    name: str, kind: type[T], *, view: View | None = None
+    name: str, kind: type[T], *, view: View | None = None, changes: Changes | None = None
 ) -> Callable[[Callable[[T], object]], Outgoing]:
     """Send `name` for each `Data` of this kind, with the function's result as its JSON.
 
     A client that wants the message watches `view`, and so gets it whenever that changes.
+    `changes(before, now)` may give names and bodies to send in its place, to a client that has the
+    earlier value.
     """
-    return lambda body: Outgoing(name, kind, body, view)
+    return lambda body: Outgoing(name, kind, body, view, changes)
 
 
 def gmcp_in(name: str, shape: type[T]) -> Callable[[Callable[[World, Player, T], None]], Incoming]:
@@ -59,12 +65,15 @@ def message(name: str, body: object = None) -> bytes:
     return codes.subnegotiation(codes.GMCP, name.encode() + json)
 
 
-def encode(value: object, packages: Iterable[Outgoing]) -> bytes:
+def encode(value: object, packages: Iterable[Outgoing], before: object = None) -> bytes:
     kind, encoded = type(value), b""
     for each in packages:
         if each.kind is kind:
             try:
-                encoded += message(each.name, each.body(value))
+                if each.changes is None or before is None:
+                    encoded += message(each.name, each.body(value))
+                else:
+                    encoded += b"".join(starmap(message, each.changes(before, value)))
             except Exception:  # A plugin's message must not cost a player the rest.
                 _log.failure("Cannot write the GMCP message {name}", name=each.name)
     return encoded

@@ -59,7 +59,20 @@ def status(now: Status) -> object:
     }
 
 
-@gmcp_out("Char.Items.List", Belongings, view=views.belongings)
+def _item_changes(before: Belongings, now: Belongings) -> list[tuple[str, object]]:
+    old, new = ({item.id: item for item in (*each.worn, *each.carried)} for each in (before, now))
+    changes = [("Remove", item) for key, item in old.items() if key not in new]
+    changes += [
+        ("Update" if key in old else "Add", item)
+        for key, item in new.items()
+        if old.get(key) != item
+    ]
+    return [
+        (f"Char.Items.{verb}", {"location": "inv", "item": _item(item)}) for verb, item in changes
+    ]
+
+
+@gmcp_out("Char.Items.List", Belongings, view=views.belongings, changes=_item_changes)
 def items(held: Belongings) -> object:
     return {"location": "inv", "items": [_item(item) for item in (*held.worn, *held.carried)]}
 

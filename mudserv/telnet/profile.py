@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from anyascii import anyascii
 
+from mudserv.session.results import Update
 from mudserv.telnet import gmcp
 from mudserv.telnet.colors import RESET, escape_for
 from mudserv.telnet.wrapping import breaks, wrapped
@@ -35,7 +36,8 @@ class TelnetProfile:
         if isinstance(message, Prompt):
             return self._styled(self._showable(message.spans))
         if isinstance(message, Data):
-            return gmcp.encode(message.value, self.format.packages)
+            before = message.before if isinstance(message, Update) else None
+            return gmcp.encode(message.value, self.format.packages, before)
         return b"\a" if isinstance(message, Bell) else b""
 
     def rows(self, line: Line) -> int:

@@ -224,7 +224,7 @@ class Browser:
             self._keep(self.unconfirmed, messages)
 
     def _keep(self, unconfirmed: Unconfirmed, messages: list[Message]) -> None:
-        if text := [message for message in messages if type(message) is not Data]:
+        if text := [message for message in messages if not isinstance(message, Data)]:
             unconfirmed.add(self._sent, text)
         if self.session.token != self._token:
             self._token = self.session.token

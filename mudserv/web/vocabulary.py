@@ -67,7 +67,7 @@ class CommProfile:
             self._by_kind[opcode.kind].append((code, opcode))
 
     def encode(self, message: Message) -> bytes:
-        value = message.value if type(message) is Data else message
+        value = message.value if isinstance(message, Data) else message
         if not self._color and isinstance(value, Line):
             value = _without_color(value)
         packed = b""

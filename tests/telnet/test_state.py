@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import Struct
 
+from mudserv.content.terms import Slot
 from mudserv.telnet import gmcp_in, gmcp_out
 from mudserv.telnet.codes import GMCP, MSDP, subnegotiation
 from mudserv.testing import TestGame
@@ -51,12 +52,32 @@ def test_state_comes_at_login_and_then_only_when_it_changes(game, ann):
     assert gmcp_of(quiet)["Char.Vitals"]["hp"] == health
 
 
+def test_after_the_first_list_only_the_item_that_changed_is_sent(game, dial, ann):
+    assert ann.first["Char.Items.List"] == {"location": "inv", "items": []}
+    player = game.world.players["ann"]
+    kept = game.item(1, player)
+    ann.read()
+
+    rake = game.item(1, player)
+    item = {"id": str(rake.id), "name": "a long rake", "icon": "other", "attrib": ""}
+    assert gmcp_of(ann.read()) == {"Char.Items.Add": {"location": "inv", "item": item}}
+    game.turn(lambda: game.world.move(rake, to=player, slot=Slot.WIELD))
+    wielded = {"location": "inv", "item": item | {"attrib": "l"}}
+    assert gmcp_of(ann.read()) == {"Char.Items.Update": wielded}
+    game.turn(game.world.destroy, rake)
+    assert gmcp_of(ann.read()) == {"Char.Items.Remove": wielded}
+
+    again = dial()
+    listed = gmcp_of(again.send(DO_GMCP, "connect Ann sesame-seed"))["Char.Items.List"]
+    assert [each["id"] for each in listed["items"]] == [str(kept.id)]
+
+
 def test_items_talk_and_the_group(game, ann):
     bob = game.join("Bob")
     rake = game.item(1, game.world.players["ann"])
-    listed = gmcp_of(ann.read())["Char.Items.List"]
+    ann.read()
+    listed = gmcp_of(ann.send(gmcp("Char.Items.Inv", "")))["Char.Items.List"]
     assert [(item["id"], item["name"]) for item in listed["items"]] == [(str(rake.id), rake.name)]
-    assert gmcp_of(ann.send(gmcp("Char.Items.Inv", ""))) == {"Char.Items.List": listed}
 
     bob.do("say hi")
     said = {"channel": "say", "talker": "Bob", "text": 'Bob says, "hi"'}
