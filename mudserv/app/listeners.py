@@ -32,21 +32,23 @@ class Listener:
     description: str
     secure: bool
     port: Any
+    bound: Any
+    """Its address, which the port cannot tell once it is closed."""
 
     @property
     def number(self) -> int | None:
         """None for a UNIX socket."""
-        return getattr(self.port.getHost(), "port", None)
+        return getattr(self.bound, "port", None)
 
     @property
     def local(self) -> bool:
         """Whether only this machine can reach it."""
-        address = parse_address(getattr(self.port.getHost(), "host", ""))
+        address = parse_address(getattr(self.bound, "host", ""))
         return address is None or address.is_loopback
 
     def address(self, own_name: str) -> str:
         """Where to connect. `own_name` stands in for every interface."""
-        bound = self.port.getHost()
+        bound = self.bound
         address = parse_address(getattr(bound, "host", ""))
         if address is None:
             return f"unix:{bound.name.decode(errors='replace')}"
@@ -84,7 +86,7 @@ class Listeners:
         if not hasattr(port, "stopListening"):
             raise Problem(f"{description!r} is no endpoint for {kind}: it does not listen")
         secure = certificate is not None or plain.startswith(("ssl:", "tls:"))
-        self.all.append(Listener(kind, description, secure, port))
+        self.all.append(Listener(kind, description, secure, port, port.getHost()))
         if self._local_only and not self.all[-1].local:
             raise Problem(f"--benchmark is for loopback only, and {description} is not")
         if "backlog=" not in plain and hasattr(port, "socket"):

@@ -25,11 +25,11 @@ class Ports:
         """Have a Twisted port listen: on the inherited socket of that name, if there is one."""
         if self.inherits(name):
             # The reactor's own adoption chooses the port's class, and opens a UNIX socket to all.
-            port._preexistingSocket = self.claim(name)
+            inherited = port._preexistingSocket = self.claim(name)
             if getattr(port, "wantPID", False):  # The lock is this process's already.
                 port.wantPID, port.lockFile = (
                     False,
-                    FilesystemLock(f"{os.fsdecode(port.port)}.lock"),
+                    FilesystemLock(f"{os.fsdecode(inherited.getsockname())}.lock"),
                 )
         else:
             self._bound.append(port)

@@ -51,11 +51,12 @@ class Launch:
     def as_at_first(self) -> Iterator[None]:
         """In the first directory, and with no pid file, at which twistd would refuse to start."""
         name = "" if self._end_of_options is None else self._options.get("--pidfile", _PID_FILE)
+        pid_file = Path(self.directory, name)
         if name:
-            Path(name).unlink(missing_ok=True)
+            pid_file.unlink(missing_ok=True)
         try:
             with chdir(self.directory):
                 yield
         finally:
             if name:
-                Path(name).write_text(str(os.getpid()))
+                pid_file.write_text(str(os.getpid()))

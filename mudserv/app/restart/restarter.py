@@ -147,7 +147,6 @@ class Restarter(Restarts):
             write_parcel(file, server, handover)
             file.seek(0)
             self._log.info("Restarting, with {count} connections", count=len(handover.descriptors))
-            server.opening.database.close()
             sys.stdout.flush()
             # Room for the server's whole backlog, on top of what was unsent.
             most_waiting = 2 * self._hub.limits.output_backlog
