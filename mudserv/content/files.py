@@ -63,7 +63,7 @@ class WorldFiles:
         for name in relative.replace("\\", "/").split("/"):
             if name in ("", "."):
                 continue
-            entries = self.listing(folder)
+            entries = self.listing(folder) if name != ".." else {name: folder.parent}
             alike = (path for entry, path in entries.items() if entry.lower() == name.lower())
             found = entries.get(name) or next(alike, None)
             if found is None:

@@ -64,6 +64,8 @@ class Colors:
 def _circle_code(code: str) -> Translation:
     if code[0] == "&":
         return "", _AMPERSAND[code[1]]
+    if code[0] == "/":
+        return "", _AMPERSAND.get(code[2], _TBA["D"] if code[2] in "lL" else "")
     if code[1] in "@*":
         return "@", ""
     if cube := re.fullmatch(r"\[([FfBb])([0-5]{3})\]", code[1:]):
@@ -86,14 +88,16 @@ NO_COLORS: Final = Colors()
 ROM_COLORS: Final = Colors(re.compile(r"(\{[^\n])"), _rom_code)
 
 
-def circle_colors(text: str, *, at_signs: bool) -> Colors:
-    """For one file. TAB and `&` are ordinary text unless the file has a reset spelled so."""
+def circle_colors(text: str, *, tbamud: bool) -> Colors:
+    """For one file. A mark is ordinary text unless the file spells a reset with it."""
     after = r"(?:\[[^\]\n]{1,40}\]|<[^>\n]{0,200}>|\S)"
     codes = []
-    if at_signs and "@" in text:
+    if "@" in text and (tbamud or re.search(r"@n(?![\w-]*\.\w)", text)):
         codes.append(f"@{after}")
-    if at_signs and "\tn" in text:
+    if tbamud and "\tn" in text:
         codes.append(rf"\t{after}")
     if "&" in text and re.search("&[nN0]", text) and re.search(f"&[{''.join(_LETTERS)}]", text):
         codes.append(f"(?<!&)&[{''.join(_AMPERSAND)}]")
+    if "/c0" in text:
+        codes.append("/c[0-9A-Za-z]")
     return Colors(re.compile(f"({'|'.join(codes)})"), _circle_code) if codes else NO_COLORS

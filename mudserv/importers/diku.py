@@ -29,6 +29,7 @@ def numbered(names: str, first: int = 0) -> dict[int, str]:
 
 
 HIGHEST_LEVEL: Final = 1000
+HEAVIEST: Final = 10**9
 
 DIKU_CREDIT: Final = (
     "DikuMUD was created by Sebastian Hammer, Michael Seifert, Hans Henrik Staerfeldt, "

@@ -73,7 +73,7 @@ def test_reflowing_changes_nothing_but_white_space(pieces):
 
 @given(st.lists(st.sampled_from(["<", "red", ">", "@0", "{*", "/", "x"])).map("".join))
 def test_a_code_that_prints_nothing_cannot_make_a_tag(text):
-    for colors, code in ((circle_colors("@", at_signs=True), "@0"), (ROM_COLORS, "{*")):
+    for colors, code in ((circle_colors("@", tbamud=True), "@0"), (ROM_COLORS, "{*")):
         assert markup.strip(colors.markup(text)) == text.replace(code, "")
 
 

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -16,6 +15,8 @@ from mudserv.content.problems import Place, Unreadable
 from mudserv.content.zone import Manifest, Zone
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly, ZoneDraft
+from mudserv.importers.circle import dialects
+from mudserv.importers.circle.dialects import Dialect, ZoneShape
 from mudserv.importers.circle.items import read_item
 from mudserv.importers.circle.lines import Lines
 from mudserv.importers.circle.mobs import read_mob
@@ -33,6 +34,7 @@ from mudserv.importers.site import LARGEST, Site
 
 _START_ROOM: Final = 3001
 _DONATION_ROOM: Final = 3063
+_WIDE_ROOM = re.compile(r"~\n-?[0-9]+( +\w+){4} +[0-9]+ *\n[DES]")
 _CREDITS: Final = (
     "This world was built for CircleMUD, which Jeremy Elson created from DikuMUD. "
     + diku.DIKU_CREDIT
@@ -41,7 +43,7 @@ _CREDITS: Final = (
 
 @implementer(IWorldImporter)
 class CircleImporter:
-    dialects = ("circle", "circle-olc", "tbamud")
+    dialects = tuple(dialects.BY_NAME)
 
     def find(self, path: Path, files: WorldFiles) -> Path | None:
         for relative in ("", "world", "lib/world"):
@@ -60,67 +62,49 @@ class _World:
         self._files = files
         self._assembly = Assembly(Place(str(root)), files)
         self._zone_files = self._listed(root, "zon")
-        self._shapes = self._header_shapes()
-        self._dialect = dialect or self._detect()
-        self._tbamud = self._dialect == "tbamud"
+        self._room_files = self._listed(root, "wld")
+        self._dialect = self._choose_dialect(dialect)
         self._ranged: list[ZoneDraft] = []
         self._bottoms: list[int] = []
 
     def read(self) -> Imported:
-        assembly, tbamud = self._assembly, self._tbamud
+        assembly, dialect = self._assembly, self._dialect
         self._each(self._zone_files, self._read_zone)
         self._index_zones()
-        self._each(self._listed(self._root, "wld"), self._read_rooms)
+        self._each(self._room_files, self._read_rooms)
         self._read_records("trg", "trigger", read_trigger)
-        self._read_records("mob", "mob", partial(read_mob, tbamud=tbamud))
-        self._read_records("obj", "item", partial(read_item, tbamud=tbamud))
+        self._read_records("mob", "mob", read_mob)
+        self._read_records("obj", "item", read_item)
         self._read_records("qst", "quest", read_quest)
         self._each(self._listed(self._root, "shp"), self._read_shops)
         self._read_texts()
-        assembly.settle_diagonals(northwest_first=tbamud)
-        assign_specials(assembly, tbamud=tbamud)
+        assembly.settle_diagonals(northwest_first=dialect.tbamud)
+        assign_specials(assembly, tbamud=dialect.tbamud)
         source = assembly.finish(self._manifest())
-        return Imported(source, self._dialect, self._format(), assembly.locate)
+        return Imported(source, dialect.name, dialect.title, assembly.locate)
 
     # Which files, and by which rules
 
     def _listed(self, parent: Path, name: str, *, vital: bool = True) -> list[Path]:
-        index = self._files.find(parent, f"{name}/index")
-        return self._files.listed_in(index, "error" if vital else "warning") if index else []
+        if index := self._files.find(parent, f"{name}/index"):
+            return self._files.listed_in(index, "error" if vital else "warning")
+        if (folder := self._files.find(parent, name)) and self._files.listing(folder):
+            self._files.report(Place(str(folder)), "has no index, so none of its files is read")
+        return []
 
-    def _header_shapes(self) -> set[tuple[bool, int]]:
-        shapes = set()
+    def _choose_dialect(self, named: str | None) -> Dialect:
+        """A file that cannot be read is passed over here, and reported when its turn comes."""
+        shapes: set[ZoneShape] = set()
         unheard = Assembly(self._assembly.root, WorldFiles())
         for path in self._zone_files:
-            with suppress(Unreadable):  # It is reported when the zone is read.
-                shapes.add(
-                    header_shape(Lines(self._files.read(path), "", unheard, tba_rules=False))
-                )
-        return shapes
-
-    def _detect(self) -> str:
-        if self._files.find(self._root, "qst") or any(count == 10 for _, count in self._shapes):
-            return "tbamud"
-        if self._files.find(self._root, "trg") or any(builders for builders, _ in self._shapes):
-            return "tbamud" if self._has_wide_flags() else "circle-olc"
-        return "circle"
-
-    def _has_wide_flags(self) -> bool:
-        folder = self._files.find(self._root, "wld")
-        entries = self._files.listing(folder) if folder else {}
-        first = next(
-            (path for name, path in entries.items() if name.lower().endswith(".wld")), None
-        )
-        with suppress(Unreadable):
-            pattern = r"~\n-?[0-9]+( +\w+){4} +[0-9]+ *\n[DES]"
-            return bool(first and re.search(pattern, self._files.read(first)))
-        return False
-
-    def _format(self) -> str:
-        if self._dialect == "circle":
-            old = self._shapes and all(count == 3 for _, count in self._shapes)
-            return "CircleMUD 3.0" if old else "CircleMUD 3.1"
-        return "tbaMUD" if self._tbamud else "CircleMUD with OLC"
+            with suppress(Unreadable):
+                shapes.add(header_shape(Lines(self._files.read(path), "", unheard, dialects.OLC)))
+        wide_rooms = False
+        for path in self._room_files[:1]:
+            with suppress(Unreadable):
+                wide_rooms = bool(_WIDE_ROOM.search(self._files.read(path)))
+        folders = {name.lower() for name in self._files.listing(self._root)}
+        return dialects.choose(named, shapes, folders, wide_rooms)
 
     def _each(self, paths: list[Path], read: Callable[[Lines], object]) -> None:
         for path in paths:
@@ -128,8 +112,7 @@ class _World:
                 read(self._lines(path))
 
     def _lines(self, path: Path) -> Lines:
-        text = self._files.read(path)
-        return Lines(text, str(path), self._assembly, tba_rules=self._dialect != "circle")
+        return Lines(self._files.read(path), str(path), self._assembly, self._dialect)
 
     # Zones, and what belongs to each
 
@@ -183,7 +166,7 @@ class _World:
         self._each(self._listed(self._root, folder), read_file)
 
     def _read_shops(self, lines: Lines) -> None:
-        for shop, place in read_shops(lines, tbamud=self._tbamud):
+        for shop, place in read_shops(lines):
             # Old shop files number their shops from 1, whatever the zone.
             zone = self._zone_of(shop.id if shop.keeper is None else shop.keeper)
             self._assembly.add("shop", shop, zone, place)
@@ -209,7 +192,7 @@ class _World:
 
     def _screen(self, name: str) -> str:
         text = diku.without_login_question(self._text(name).removeprefix(f"(lib/{name})"))
-        return reflow(circle_colors(text, at_signs=self._dialect != "circle").markup(text))
+        return reflow(circle_colors(text, tbamud=self._dialect.tbamud).markup(text))
 
     def _manifest(self) -> Manifest:
         config = self._text("etc/config")

@@ -11,20 +11,18 @@ from mudserv.importers.circle.mobs import read_affects
 from mudserv.importers.circle.rooms import read_detail
 from mudserv.importers.site import Site
 
-_HEAVIEST = 10**9
 
-
-def read_item(lines: Lines, number: int, site: Site, *, tbamud: bool) -> ItemProto:
+def read_item(lines: Lines, number: int, site: Site) -> ItemProto:
     fields: dict[str, Any] = {
         "keywords": lines.keywords(),
         "name": diku.with_small_article(lines.name("an object's short description")),
         "presence": lines.name("an object's long description"),
     }
     action = lines.prose("an object's action description")
-    fields |= _type_line(lines, site, tbamud)
+    fields |= _type_line(lines, site)
     values = lines.numbers(4, "an object's four values")[:4]
     site.place = lines.place
-    fields |= _uses(site, fields["kind"], values, tbamud)
+    fields |= _uses(site, fields["kind"], values, lines.dialect.tbamud)
     fields |= _weight_line(lines, site)
     details, stats, triggers = _entries(lines, site)
     fields |= diku.described_by(details, fields["keywords"])
@@ -42,24 +40,32 @@ def read_item(lines: Lines, number: int, site: Site, *, tbamud: bool) -> ItemPro
     )
 
 
-def _type_line(lines: Lines, site: Site, tbamud: bool) -> dict[str, Any]:
+def _type_line(lines: Lines, site: Site) -> dict[str, Any]:
     expected = "an object's type, extra flags and wear flags"
     code, *words = lines.data(expected).split()
     site.place = lines.place
     if len(words) < 2:
         lines.fail(expected)
-    width = 4 if len(words) >= 12 else 1
-    kinds = tables.TBA_ITEM_KINDS if tbamud else tables.ITEM_KINDS
+    kinds = tables.TBA_ITEM_KINDS if lines.dialect.tbamud else tables.ITEM_KINDS
     kind = site.pick(kinds, lines.number(code, expected), "item type", ItemKind.OTHER)
-    wear = bits(*words[width : 2 * width])
-    meanings = site.flags(bits(*words[:width]), tables.ITEM_FLAGS, "item flag")
+    extra, worn, affects = _flag_sets(words)
+    wear = bits(*worn)
+    meanings = site.flags(bits(*extra), tables.ITEM_FLAGS, "item flag")
     meanings += site.flags(wear, diku.WEAR_FLAGS, "wear flag")
-    affects = words[2 * width : 3 * width] if lines.tba_rules else []
     return {
         "kind": kind,
-        "conditions": read_affects(site, affects or ["0"], tbamud),
+        "conditions": read_affects(site, affects if lines.dialect.olc else [], lines.dialect),
         **diku.worn_as(kind, meanings, wear),
     }
+
+
+def _flag_sets(words: list[str]) -> tuple[list[str], list[str], list[str]]:
+    """Extra, wear and affect flags. Some forks widened only the first set, or the first two."""
+    if len(words) >= 12:
+        return words[:4], words[4:8], words[8:12]
+    if all(map(str.isdigit, words)) and (len(words) == 8 or words[1:5:2] == ["0", "0"]):
+        return words[:4], words[4:8], []
+    return words[:1], words[1:2], words[2:3]
 
 
 def _uses(site: Site, kind: ItemKind, values: list[int], tbamud: bool) -> dict[str, Any]:
@@ -84,7 +90,7 @@ def _weight_line(lines: Lines, site: Site) -> dict[str, Any]:
     if rent:
         site.note("nobody pays rent here")
     return {
-        "weight": float(site.within(weight, "weight", most=_HEAVIEST)),
+        "weight": float(site.within(weight, "weight", most=diku.HEAVIEST)),
         "cost": site.within(cost, "cost"),
         "level": site.within(level, "level"),
         "lifetime_hours": timer if timer > 0 else None,
@@ -97,6 +103,7 @@ def _entries(lines: Lines, site: Site) -> tuple[list[Detail], dict[Stat, int], l
     triggers = lines.triggers()
     while lines.peek()[:1] not in "#$":
         entry = lines.data("E or A")
+        site.place = lines.place
         if entry[0] == "E":
             details.append(read_detail(lines))
         elif entry[0] == "A":
@@ -104,6 +111,6 @@ def _entries(lines: Lines, site: Site) -> tuple[list[Detail], dict[Stat, int], l
             site.place = lines.place
             diku.apply(site, diku.APPLIES, location, change, stats)
         else:
-            lines.fail(f"E, A, T or the next #number after {site.subject}")
+            lines.skip_addition(site, entry, f"E, A, T or the next #number after {site.subject}")
         triggers += lines.triggers()
     return details, stats, triggers

@@ -8,6 +8,7 @@ from typing import Final, NoReturn
 from mudserv.content.problems import Place, Unreadable
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
+from mudserv.importers.circle.dialects import Dialect
 from mudserv.importers.colors import circle_colors
 from mudserv.importers.prose import one_line, reflow
 from mudserv.importers.site import LARGEST, Site
@@ -15,14 +16,16 @@ from mudserv.text import markup
 
 _LAST_VNUM: Final = 99999
 _HEADER = re.compile(r"#\s*([0-9]{1,9})\b")
+_ENTRY = re.compile(r"[A-Za-z](\s+-?[0-9][^~]*)?")
+_ONLY_NUMBERS = re.compile(r"[-0-9\s]+")
 _NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})")
 
 
 class Lines:
-    def __init__(self, text: str, file: str, assembly: Assembly, *, tba_rules: bool) -> None:
+    def __init__(self, text: str, file: str, assembly: Assembly, dialect: Dialect) -> None:
         self.assembly = assembly
-        self.tba_rules = tba_rules
-        self.colors = circle_colors(text, at_signs=tba_rules)
+        self.dialect = dialect
+        self.colors = circle_colors(text, tbamud=dialect.tbamud)
         self._file = file
         self._lines = text.removesuffix("\n").split("\n")
         self._taken = 0
@@ -75,12 +78,18 @@ class Lines:
         lines, start = self._lines, self._taken
         for index in range(start, len(lines)):
             line = lines[index]
-            if "~" in line and (not self.tba_rules or line[-1] == "~"):
+            if "~" in line and (last := self._up_to_tilde(line)) is not None:
                 self._taken = index + 1
-                last = line[:-1] if self.tba_rules else line[: line.index("~")]
                 return "\n".join([*lines[start:index], last]) if index > start else last
         place = Place(self._file, min(start + 1, len(lines)))
         raise Unreadable(place, f"expected {expected} ending in ~, found the end of the file")
+
+    def _up_to_tilde(self, line: str) -> str | None:
+        if not self.dialect.olc:
+            return line[: line.index("~")]
+        # A hybrid may hold files from Circle's days, with spaces after their tildes.
+        line = line if self.dialect.tbamud else line.rstrip()
+        return line[:-1] if line[-1] == "~" else None
 
     def name(self, expected: str) -> str:
         return one_line(self.colors.markup(self.string(expected)))
@@ -106,6 +115,20 @@ class Lines:
             end = Place(self._file, len(self._lines))
             self.assembly.files.report(end, "there is no $ at the end: the file may be cut short")
         return line[:1] in "$"
+
+    def skip_addition(self, site: Site, entry: str, expected: str) -> None:
+        """Pass over what a fork added to a record: a line of numbers, or a letter and its value."""
+        if _ONLY_NUMBERS.fullmatch(entry):
+            site.keep("numbers", entry)
+            site.warn("a further line of numbers is left out")
+        elif _ENTRY.fullmatch(entry):
+            value, following = entry[1:].strip(), self.peek()
+            if not value and following[:1] not in "#$" and not _ENTRY.fullmatch(following):
+                value = self.data("a value")
+            site.keep(f"entry {entry[0]}", value)
+            site.warn(f"unknown entry {entry[0]!r}")
+        else:
+            self.fail(expected)
 
     def triggers(self) -> list[int]:
         """The `T` lines that follow."""

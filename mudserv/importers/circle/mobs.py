@@ -7,6 +7,7 @@ from mudserv.content.prototypes import MobProto
 from mudserv.content.terms import Condition, MobFlag, Position, Sex, Stat
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
+from mudserv.importers.circle.dialects import Dialect
 from mudserv.importers.circle.lines import Lines, bits
 from mudserv.importers.site import Site, behaviors_in, only
 
@@ -17,9 +18,10 @@ _FLAG_LINE = re.compile(r"((?:\S+\s+){8}|(?:\S+\s+){2})([+-]?[0-9]{1,10})\s*([SE
 
 SPECIAL = "special procedure"
 """The key of `foreign` that marks a mob which the game's own code animates."""
+UNNAMED = "unknown"
 
 
-def read_mob(lines: Lines, number: int, site: Site, *, tbamud: bool) -> MobProto:
+def read_mob(lines: Lines, number: int, site: Site) -> MobProto:
     texts: dict[str, Any] = {
         "keywords": lines.keywords(),
         "name": diku.with_small_article(lines.name("a mob's short description")),
@@ -29,7 +31,7 @@ def read_mob(lines: Lines, number: int, site: Site, *, tbamud: bool) -> MobProto
     expected = "a mob's flags, affects, alignment and S or E"
     found = _FLAG_LINE.match(lines.data(expected)) or lines.fail(expected)
     site.place = lines.place
-    nature = _nature(site, found[1].split(), tbamud)
+    nature = _nature(site, found[1].split(), lines.dialect)
     alignment = site.within(int(found[2]), "alignment", -1000, 1000)
     figures = _figures(lines, site)
     extras = _extras(lines, site) if found[3] in "Ee" else {}
@@ -42,23 +44,24 @@ def read_mob(lines: Lines, number: int, site: Site, *, tbamud: bool) -> MobProto
     )
 
 
-def read_affects(site: Site, words: list[str], tbamud: bool) -> frozenset[Condition]:
+def read_affects(site: Site, words: list[str], dialect: Dialect) -> frozenset[Condition]:
     """tbaMUD's bits are one higher, and it shifts only the letters of an older field to suit."""
-    shifted = len(words) > 1 or (tbamud and words[0].isdigit())
+    shifted = dialect.wide_is_tbamud if words[1:] else dialect.tbamud and "".join(words).isdigit()
     table = tables.TBA_AFFECTS if shifted else tables.AFFECTS
     return only(Condition, site.flags(bits(*words), table, "affect"))
 
 
-def _nature(site: Site, words: list[str], tbamud: bool) -> dict[str, Any]:
+def _nature(site: Site, words: list[str], dialect: Dialect) -> dict[str, Any]:
     width = len(words) // 2
     acts = bits(*words[:width])
-    meanings = site.flags(acts, tables.TBA_MOB_FLAGS if width > 1 else tables.MOB_FLAGS, "mob flag")
+    table = tables.TBA_MOB_FLAGS if width > 1 and dialect.wide_is_tbamud else tables.MOB_FLAGS
+    meanings = site.flags(acts, table, "mob flag")
     if acts & 1:
-        site.keep(SPECIAL, "unknown")
+        site.keep(SPECIAL, UNNAMED)
     return {
         "flags": only(MobFlag, meanings),
         "behaviors": behaviors_in(meanings),
-        "conditions": diku.innate(site, read_affects(site, words[width:], tbamud)),
+        "conditions": diku.innate(site, read_affects(site, words[width:], dialect)),
     }
 
 
@@ -102,8 +105,11 @@ def _extras(lines: Lines, site: Site) -> dict[str, Any]:
             stats[tables.ATTRIBUTES[key]] = site.within(lines.number(value, expected), key, 3, 25)
         elif key in tables.SAVING_THROWS:
             diku.apply(site, diku.APPLIES, 20, lines.number(value, expected) // 2, stats)
+        elif key == "specproc":
+            site.foreign[SPECIAL] = value
         elif key == "stradd":
             site.inert("mob key", key, value)
         else:
-            site.unknown("mob key", line)
+            site.keep(key, value)
+            site.warn(f"unknown mob key {line.partition(':')[0][:40]!r}")
     return {"stats": stats, **diku.blow(attack)}

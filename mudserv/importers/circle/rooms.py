@@ -23,7 +23,7 @@ def read_room(lines: Lines, number: int, site: Site) -> tuple[RoomProto, dict[Di
             code = lines.number(entry[1:], "D and a direction's number")
             diku.add_exit(site, code, _exit(lines, site), exits, places)
         else:
-            lines.fail(f"D, E or S in room {number}")
+            lines.skip_addition(site, entry, f"D, E or S in room {number}")
     room = RoomProto(
         id=number,
         name=name,
@@ -63,7 +63,7 @@ def _exit(lines: Lines, site: Site) -> Exit:
         door = Door(key=reference(key, first=1), pickproof=kind % 2 == 0, hidden=kind > 2)
     elif kind:
         site.unknown("kind of door", kind)
-    to = reference(target, first=1 if lines.tba_rules else 0)
+    to = reference(target, first=1 if lines.dialect.olc else 0)
     return Exit(to=to, description=description, keywords=keywords, door=door)
 
 

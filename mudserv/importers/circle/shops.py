@@ -25,7 +25,7 @@ _CONDITION_WORD = re.compile(r"[][(){}|+&*^']|[^][(){}|+&*^'\s]+")
 _FACTOR = re.compile(r"[0-9]{1,5}\.?[0-9]*|\.[0-9]+")
 
 
-def read_shops(lines: Lines, *, tbamud: bool) -> Iterator[tuple[Shop, Place]]:
+def read_shops(lines: Lines) -> Iterator[tuple[Shop, Place]]:
     open_lists = False
     while not lines.at_end():
         title = lines.string("#number").strip()
@@ -33,7 +33,7 @@ def read_shops(lines: Lines, *, tbamud: bool) -> Iterator[tuple[Shop, Place]]:
             place = lines.place
             number = max(lines.number(title[1:], "#number, to start a shop"), 0)
             site = lines.assembly.site(place, f"shop {number}")
-            yield _shop(lines, number, site, open_lists, tbamud), place
+            yield _shop(lines, number, site, open_lists), place
         elif "v3.0" in title:
             open_lists = True
         else:
@@ -42,11 +42,11 @@ def read_shops(lines: Lines, *, tbamud: bool) -> Iterator[tuple[Shop, Place]]:
             )
 
 
-def _shop(lines: Lines, number: int, site: Site, open_lists: bool, tbamud: bool) -> Shop:
+def _shop(lines: Lines, number: int, site: Site, open_lists: bool) -> Shop:
     products = _vnums(lines, "a product's number", None if open_lists else 5)
     markup, offer = _factor(lines), _factor(lines)
     kinds = _entries(lines, "a type of item", None if open_lists else 5)
-    buys = [_trade(lines, site, line, tbamud) for line in kinds]
+    buys = [_trade(lines, site, line) for line in kinds]
     messages = {name: _message(lines, name) for name in tables.SHOP_MESSAGES}
     lines.numbers(1, "the keeper's temper")
     site.flags(lines.numbers(1, "the shop's flags")[0], tables.SHOP_FLAGS, "shop flag")
@@ -98,7 +98,7 @@ def _factor(lines: Lines) -> float:
     return float((_FACTOR.match(lines.data(expected)) or lines.fail(expected))[0])
 
 
-def _trade(lines: Lines, site: Site, line: str, tbamud: bool) -> Trade | None:
+def _trade(lines: Lines, site: Site, line: str) -> Trade | None:
     site.place = lines.place
     if "~" in line:
         lines.fail("a type of item, or -1")
@@ -107,7 +107,7 @@ def _trade(lines: Lines, site: Site, line: str, tbamud: bool) -> Trade | None:
         site.unknown("item type", line)
         return None
     code = tables.TRADE_NAMES.get(found[1].lower()) or leading_numbers(found[1])[0]
-    kinds = tables.TBA_ITEM_KINDS if tbamud else tables.ITEM_KINDS
+    kinds = tables.TBA_ITEM_KINDS if lines.dialect.tbamud else tables.ITEM_KINDS
     kind: ItemKind | None = site.pick(kinds, code, "item type", None)
     words = (
         _OPERATORS.get(word) or tables.TRADE_FLAGS.get(word.upper()) or word.lower()

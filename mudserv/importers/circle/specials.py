@@ -8,7 +8,7 @@ import re
 from typing import Final, NamedTuple
 
 from mudserv.importers.assembly import Assembly
-from mudserv.importers.circle.mobs import SPECIAL
+from mudserv.importers.circle.mobs import SPECIAL, UNNAMED
 
 
 class _Part(NamedTuple):
@@ -75,6 +75,17 @@ _PET_SHOPS: Final = _Part(
     "", "room", r"\bpet|stable|kennel|aviary", "3031", "3031 10738 23281 25722 27155 27616 31523"
 )
 _CASTLE: Final = _Part("guard", "mob", "guard", "15000-15029", "15000-15029")
+_NAMED: Final = {
+    **dict.fromkeys(("receptionist", "cryogenicist"), "innkeeper"),
+    **{name: name for name in ("postmaster", "janitor", "thief")},
+    "guild": "trainer",
+    "mayor": "gatekeeper",
+    "cityguard": "guard",
+    "fido": "corpse_eater",
+    "snake": "poisoner",
+    "magic_user": "caster",
+}
+"""Some forks name a mob's procedure in its record, as the stock source spells it."""
 
 
 def assign_specials(assembly: Assembly, *, tbamud: bool) -> None:
@@ -89,11 +100,19 @@ def assign_specials(assembly: Assembly, *, tbamud: bool) -> None:
         if number + 1 in assembly.tables["room"]:
             assembly.amend("room", number, pet_room=number + 1)
     for mob in assembly.tables["mob"].values():
-        if SPECIAL in mob.foreign and mob.id in animated:
+        name = mob.foreign.get(SPECIAL)
+        if name in _NAMED:
+            assembly.add_behavior("mob", mob.id, _NAMED[name])
+        if name in _NAMED or (name == UNNAMED and mob.id in animated):
             del mob.foreign[SPECIAL]
-        elif SPECIAL in mob.foreign and not mob.triggers:
-            message = f"mob {mob.id} is flagged for a special procedure that the files do not name"
-            assembly.files.report(assembly.places["mob", mob.id], message, "note")
+        elif name and name != UNNAMED:
+            message = f"mob {mob.id}: unknown special {name!r}"
+            assembly.files.report(assembly.places["mob", mob.id], message)
+        elif name and not mob.triggers:
+            message = "is flagged for a special procedure that the files do not name"
+            assembly.files.report(
+                assembly.places["mob", mob.id], f"mob {mob.id}: {message}", "note"
+            )
 
 
 def _likely_owners(assembly: Assembly, part: _Part, tbamud: bool) -> list[int]:
@@ -103,7 +122,7 @@ def _likely_owners(assembly: Assembly, part: _Part, tbamud: bool) -> list[int]:
         for number in range(int(first), int(last or first) + 1):
             if proto := assembly.tables[part.kind].get(number):
                 words = f"{proto.name} {getattr(proto, 'keywords', '')}"
-                flagged = SPECIAL in proto.foreign and part is not _CASTLE
+                flagged = proto.foreign.get(SPECIAL) == UNNAMED and part is not _CASTLE
                 if flagged or re.search(part.words, words, re.IGNORECASE):
                     owners.append(number)
     return owners

@@ -1,13 +1,14 @@
 """A `.zon` file: a zone's header, and its resets."""
 
 import re
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from mudserv.content import resets
 from mudserv.content.terms import DoorState, Owner, ResetMode
 from mudserv.content.zone import Zone
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
+from mudserv.importers.circle.dialects import ZoneShape
 from mudserv.importers.circle.lines import Lines, bits, leading_numbers
 from mudserv.importers.circle.rooms import reference
 from mudserv.importers.prose import one_line
@@ -15,29 +16,41 @@ from mudserv.importers.site import Site
 
 _NUMBERS_AFTER: Final = {"M": 4, "O": 4, "G": 3, "E": 4, "P": 4, "D": 4, "R": 3, "T": 4, "V": 4}
 _ZONE_LINE = re.compile(r"[0-9]+\s+-?[0-9]+\s+-?[0-9]+[^~]*")
+_MOST_HEADER_LINES: Final = 5
 
 
-def header_shape(lines: Lines) -> tuple[bool, int]:
-    """Whether the zone has a builders line, and how many fields its numbers line has."""
-    *_, texts, words = _header_lines(lines)
-    return len(texts) > 1, _field_count(words)
+class _Header(NamedTuple):
+    number: int
+    site: Site
+    texts: list[str]
+    words: list[str]
+
+
+def header_shape(lines: Lines) -> ZoneShape:
+    header = _header(lines)
+    return ZoneShape(len(header.texts) > 1, _field_count(header.words))
 
 
 def read_zone(lines: Lines, first_free: int) -> None:
     """`first_free` is where the zone's range starts if it does not say."""
-    number, site, texts, words = _header_lines(lines)
-    place = site.place
-    site.place = lines.place
-    numbers = leading_numbers(" ".join(words))[:4]
-    bottom, top, minutes, mode = numbers if len(numbers) == 4 else (first_free, *numbers)
+    number, site, texts, words = _header(lines)
+    place, site.place = site.place, lines.place
+    fields, numbers = _field_count(words), leading_numbers(" ".join(words))
+    bottom, top, minutes, mode = (numbers if fields > 3 else [first_free, *numbers])[:4]
+    # Editors for 3.0 put the builders after the name, and later ones before it.
+    name, builders, *others = (
+        [*texts, ""] if fields == 3 or not texts[1:] else [*texts[1::-1], *texts[2:]]
+    )
+    if any(others):
+        site.warn("a further line of its header is left out")
     header = Zone(
         id=number,
-        name=texts[-1],
-        builders=texts[0] if texts[1:] else "",
+        name=name,
+        builders=builders,
         numbers=(bottom, top) if bottom <= top else None,
         reset_minutes=site.within(minutes, "lifespan"),
         reset_mode=site.pick(tables.RESET_MODES, mode, "reset mode", ResetMode.ALWAYS),
-        **(_long_form(site, words) if _field_count(words) == 10 else {}),
+        **(_long_form(site, words) if fields == 10 else {}),
     )
     draft = lines.assembly.new_zone(header, place)
     while (line := lines.data("a reset, or S"))[0] not in "S$":
@@ -46,23 +59,33 @@ def read_zone(lines: Lines, first_free: int) -> None:
             draft.resets.append((step, site.place))
 
 
-def _header_lines(lines: Lines) -> tuple[int, Site, list[str], list[str]]:
+def _header(lines: Lines) -> _Header:
+    if lines.peek().startswith("@Version"):  # CircleMUD 3.5 and its relatives.
+        lines.data("a version")
     number, site = next(lines.records("zone"), None) or lines.fail("#number, to start a zone")
     expected = "a zone's range, lifespan and reset mode"
     texts = [lines.data("a zone's name")]
-    if not _ZONE_LINE.fullmatch(lines.peek()):
-        texts.append(lines.data(expected))
-    line = lines.data(expected)
-    if not _ZONE_LINE.match(line):
-        lines.fail(expected)
+    while not _ZONE_LINE.fullmatch(line := lines.data(expected)):
+        if len(texts) == _MOST_HEADER_LINES or not _adds_to_header(line, len(texts)):
+            lines.fail(expected)
+        texts.append(line)
     names = [one_line(lines.colors.markup(text.partition("~")[0])) for text in texts]
-    return number, site, names, line.split()
+    return _Header(number, site, names, line.split())
+
+
+def _adds_to_header(line: str, position: int) -> bool:
+    """A second text, which may lack its tilde, and after that whatever a fork put there."""
+    if position == 1:
+        return "~" in line or not line[0].isdigit()
+    return "~" in line or len(leading_numbers(line)) == len(line.split())
 
 
 def _field_count(words: list[str]) -> int:
-    if len(leading_numbers(" ".join(words[8:10]))) == 2:
-        return 10
-    return len(leading_numbers(" ".join(words[:4])))
+    """A top below the bottom shows that a fourth number is only an addition to 3.0's three."""
+    numbers = leading_numbers(" ".join(words[:4]))
+    if len(numbers) < 4 or numbers[0] > numbers[1] + 1:
+        return 3
+    return 10 if len(leading_numbers(" ".join(words[8:10]))) == 2 else 4
 
 
 def _long_form(site: Site, words: list[str]) -> dict[str, Any]:

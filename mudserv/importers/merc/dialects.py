@@ -159,6 +159,12 @@ class OtherFormat(Unreadable):
         self.name = name
 
 
+class UnknownSection(OtherFormat):
+    def __init__(self, place: Place, name: str) -> None:
+        sign = f"expected a section of Merc, Envy or ROM, found {'#' + name[:30]!r}. If meant, it"
+        super().__init__(place, "another fork of Merc", sign)
+
+
 _OTHER_SECTIONS: Final = {
     **dict.fromkeys(("ROOMDATA", "NEWOBJECTS"), "Envy with OLC (UltraEnvy)"),
     **dict.fromkeys(("AUTHOR", "RANGES", "ECONOMY", "FUSSAREA"), "SMAUG"),
@@ -171,6 +177,7 @@ _FIRST_MOB = re.compile(rf"{_LINE_START}MOBILES{_FIRST_RECORD}(?:([^~\n]*~)|([^~
 _FIRST_ITEM = re.compile(
     rf"{_LINE_START}OBJECTS{_FIRST_RECORD}(?:([a-z])|((?:\S++\s++){{3}}[^~\n]*~)|)"
 )
+_ROT_MOB = re.compile(r"(?<=~\n)(?:\w++ ){3,4}-?[0-9]++ [0-9]++\n[0-9]++ -?[0-9]++ [0-9]++d")
 _ROM_SECTION = re.compile(rf"{_LINE_START}(MOBOLD|OBJOLD|SOCIALS)\s*$")
 
 
@@ -183,19 +190,20 @@ def dialect_of(text: str, file: str) -> Dialect | None:
     if any(found[1] for found in records) or _ROM_SECTION.search(text):
         if header:
             sign = "ROM's records after an #AREA of one string"
-            raise other_section(text, file) or OtherFormat(_at(header, file), "ROM 2.3", sign)
+            raise other_format(text, file) or OtherFormat(_at(header, file), "ROM 2.3", sign)
         return ROM
     if any(found[2] for found in records) or re.search(rf"{_LINE_START}RECALL\s+[0-9]", text):
         return ENVY
     return MERC if records else None
 
 
-def other_section(text: str, file: str) -> OtherFormat | None:
+def other_format(text: str, file: str) -> OtherFormat | None:
     """The better explanation for a file that cannot be read."""
-    found = _OTHER_SECTION.search(text)
-    if found is None:
-        return None
-    return OtherFormat(_at(found, file), _OTHER_SECTIONS[found[1].upper()], f"#{found[1]}")
+    if found := _OTHER_SECTION.search(text):
+        return OtherFormat(_at(found, file), _OTHER_SECTIONS[found[1].upper()], f"#{found[1]}")
+    if found := _ROT_MOB.search(text):
+        return OtherFormat(_at(found, file), "ROT", "a mob's third set of flags")
+    return None
 
 
 def _at(found: re.Match[str], file: str) -> Place:

@@ -15,12 +15,13 @@ from mudserv.importers.assembly import Assembly
 from mudserv.importers.colors import NO_COLORS, ROM_COLORS
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.merc import dialects
-from mudserv.importers.merc.dialects import Dialect, OtherFormat
+from mudserv.importers.merc.dialects import Dialect, OtherFormat, UnknownSection
 from mudserv.importers.merc.sections import Sections
 from mudserv.importers.merc.tokens import Tokens
 
 _LIST: Final = "area.lst"
 _SCHOOL, _TEMPLE = 3700, 3001
+_OLC_TITLES: Final = {"rom": "ROM 2.4 with OLC", "merc": "Merc with OLC"}
 _SCHOOL_KIT: Final = (3716, 3703, 3704, 3702)
 
 
@@ -67,12 +68,12 @@ class _World:
             try:
                 self._sections.read_file(Tokens(text, file, self._assembly, dialect, colors))
             except Unreadable as failure:
-                self._refuse(dialects.other_section(text, file) or failure)
+                self._refuse(dialects.other_format(text, file) or failure)
         self._sections.stocking.apply()
         self._sections.programs.attach()
         self._assembly.settle_diagonals(northwest_first=False)
         self._number_zones()
-        title = "ROM 2.4 with OLC" if olc and usual is dialects.ROM else usual.title
+        title = _OLC_TITLES.get(usual.name, usual.title) if olc else usual.title
         source = self._assembly.finish(self._manifest(usual))
         return Imported(source, usual.name, self._other_format or title, self._assembly.locate)
 
@@ -95,7 +96,9 @@ class _World:
 
     def _refuse(self, failure: Unreadable) -> None:
         self._files.problems.append(failure.problem)
-        if isinstance(failure, OtherFormat):
+        if isinstance(failure, UnknownSection):
+            self._other_format = self._other_format or failure.name
+        elif isinstance(failure, OtherFormat):
             self._other_format = failure.name
 
     def _number_zones(self) -> None:

@@ -16,7 +16,6 @@ from mudserv.importers.site import Site, only, vnum
 
 _DOUBLE_ARMOR: Final = (Slot.HEAD, Slot.LEGS, Slot.ABOUT)
 _ENDLESS_LIGHT: Final = 999
-_HEAVIEST: Final = 10**9
 _GRANTS: Final = {"A": "aff", "I": "imm", "R": "res", "V": "vul"}
 
 
@@ -38,7 +37,7 @@ def read_old_item(tokens: Tokens, number: int, site: Site) -> ItemProto:
     liquid = site.pick(tables.LIQUIDS, values[2], "liquid", "water") if kind in diku.DRINKS else ""
     fields |= diku.uses_of(site, kind, values, spells, liquid)
     weight = tokens.numbers(3, "an object's weight, cost and rent")[0]
-    fields["weight"] = float(site.within(weight, "weight", most=_HEAVIEST))
+    fields["weight"] = float(site.within(weight, "weight", most=diku.HEAVIEST))
     return _finished(tokens, number, site, fields, values)
 
 

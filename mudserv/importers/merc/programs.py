@@ -25,7 +25,7 @@ _TYPES: Final[dict[str, TriggerType | Inert]] = {
     "kill": TriggerType.ATTACKED,
     "exit": TriggerType.LEAVE,
     "exall": TriggerType.LEAVE_ALL,
-    "surr": Inert("surr"),
+    **dict.fromkeys(("surr", "surrender"), Inert("surrender")),
 }
 
 

@@ -11,7 +11,7 @@ from mudserv.content.terms import Position
 from mudserv.content.zone import Help, Zone
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly, ZoneDraft
-from mudserv.importers.merc.dialects import ROM
+from mudserv.importers.merc.dialects import ROM, UnknownSection
 from mudserv.importers.merc.items import read_old_item, read_rom_item
 from mudserv.importers.merc.mobs import read_old_mob, read_rom_mob
 from mudserv.importers.merc.programs import Programs
@@ -73,8 +73,7 @@ class Sections:
             case "SOCIALS":
                 self._socials(tokens)
             case _:
-                message = f"expected a section of Merc, Envy or ROM, found {'#' + name[:30]!r}"
-                raise Unreadable(tokens.place, message)
+                raise UnknownSection(tokens.place, name)
 
     def _zone(self, tokens: Tokens) -> ZoneDraft:
         """The latest area, even one of an earlier file."""
@@ -162,14 +161,16 @@ def _area_data(tokens: Tokens) -> dict[str, Any]:
 def _header(tokens: Tokens, fields: dict[str, Any]) -> Zone:
     """Its id is settled when its rooms are known."""
     credits = markup.escape(one_line(fields.get("credits", "")))
-    parts = _CREDIT_LINE.fullmatch(credits)
+    # OLC for Merc keeps the whole of an old #AREA line as the name.
+    parts = _CREDIT_LINE.fullmatch(credits or fields.get("name", ""))
     levels = [int(level) for level in re.findall("[0-9]{1,4}", parts[1])] if parts else []
     lowest, highest = fields.get("numbers", (0, 0))
-    name = fields.get("name") or (parts[3] if parts else credits)
+    name = parts[3] if parts and not (credits and fields.get("name")) else fields.get("name", "")
+    builders = (name and credits != name and credits) or fields.get("builders", "")
     return Zone(
         id=0,
-        name=name,
-        builders=parts[2] if parts else (credits != name and credits) or fields.get("builders", ""),
+        name=name or credits,
+        builders=parts[2] if parts else "" if builders.lower() == "none" else builders,
         levels=(levels[0], levels[1]) if len(levels) == 2 else None,
         numbers=(lowest, highest) if 0 <= lowest < highest else None,
         reset_minutes=tokens.dialect.reset_minutes,

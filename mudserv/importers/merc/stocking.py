@@ -172,6 +172,7 @@ class Stocking:
 
 
 def _rom_limit(written: int) -> dict[str, Any]:
-    if written < 0:
+    """OLC saves 0 for every item that a mob is given, and takes it as no limit."""
+    if written <= 0:
         return {}
     return {"limit": 6 if written > 50 else written, "over_limit_chance": 20}

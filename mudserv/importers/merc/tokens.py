@@ -16,6 +16,7 @@ from mudserv.text import markup
 
 _SPACE = re.compile(r"\s*", re.ASCII)
 _NUMBER = re.compile(r"[+-]?[0-9]{1,30}(?:\|[+-]?[0-9]{1,30})*")
+_DICE = re.compile(r"\s*[^\s0-9]\s*".join([r"([+-]?[0-9]{1,30})"] * 3), re.ASCII)
 _FLAG = re.compile(r"-?[A-Za-z0-9]{1,64}(?:\|[A-Za-z0-9]{1,64})*")
 _FLAG_PART = re.compile(r"[A-Za-z]|[0-9]+")
 _WORD = re.compile(r"'([^'\n]*)'|\"([^\"\n]*)\"|(\S+)", re.ASCII)
@@ -90,12 +91,14 @@ class Tokens:
         return -total if token[0] == "-" else total
 
     def value(self, expected: str) -> int:
-        return _held(self.flag(expected))
+        """OLC may write any number as letters, and so -1 as all 32 of them."""
+        total = self.flag(expected)
+        return _held(total - 2**32 if LARGEST < total < 2**32 else total)
 
     def dice(self, expected: str) -> tuple[int, int, int]:
-        count, _, sides = self.number(expected), self.letter(expected), self.number(expected)
-        self.letter(expected)
-        return count, sides, self.number(expected)
+        """As in the originals, any sign parts the numbers, so `1d5-1` adds one."""
+        count, sides, bonus = (_held(int(each)) for each in self._match(_DICE, expected).groups())
+        return count, sides, bonus
 
     def word(self, expected: str) -> str:
         return "".join(self._match(_WORD, expected).groups(""))
