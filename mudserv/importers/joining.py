@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mudserv.content import folder
 from mudserv.content.catalog import Catalog
 from mudserv.content.files import WorldFiles
+from mudserv.content.toml_writing import plain
 from mudserv.content.zone import Manifest, WorldSource, Zone
 from mudserv.importers.renumbering import Renumbering
 
@@ -32,9 +33,12 @@ def _extend_manifest(own: Manifest, added: Manifest, root: Path) -> None:
     names = {social.name for social in own.socials}
     socials = tuple(social for social in added.socials if social.name not in names)
     path = root / folder.MANIFEST
-    if socials or not path.exists():
-        folder.save(replace(own, credits=credits, socials=own.socials + socials), path)
-    elif credits != own.credits:
+    if not path.exists():
+        folder.save(replace(own, credits=credits, socials=socials), path)
+    elif socials or credits != own.credits:
         document = tomlkit.parse(WorldFiles().read(path))  # Keeps the builder's comments.
-        document["credits"] = tomlkit.string(credits, multiline=True)
+        if credits != own.credits:
+            document["credits"] = tomlkit.string(credits, multiline=True)
+        if socials:
+            document.setdefault("socials", tomlkit.aot()).extend(map(plain, socials))
         folder.save_text(tomlkit.dumps(document), path)

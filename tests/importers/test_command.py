@@ -113,3 +113,27 @@ def test_the_cache_serves_until_a_file_changes(tmp_path, monkeypatch):
 
     write_circle(old, edited(CIRCLE, "wld/1.wld", "Lime Pits", "Salt Store"))
     assert read_world(old, cache=cache).source.zones[0].rooms[1].name == "Salt Store"
+
+
+@pytest.mark.parametrize(
+    "socials", ["", 'socials = [{ name = "nod" }]\n', '[[socials]]\nname = "nod" # Ours.\n']
+)
+def test_adding_socials_keeps_the_builders_comments(tmp_path, world, socials):
+    area, home = tmp_path / "yard.are", tmp_path / "home"
+    area.write_text(ROM)
+    world("import", write_circle(tmp_path / "old", CIRCLE), home)
+    (home / "world.toml").write_text(f"format = 1\n# Ask first.\nstart_room = 100\n{socials}")
+
+    assert world("import", area, home)[0] == 0
+    assert "# Ask first." in (home / "world.toml").read_text()
+    manifest = load_world(home).manifest
+    assert manifest.socials[-1:] == load_world(area).manifest.socials
+    assert (len(manifest.socials), "Russ Taylor" in manifest.credits) == (1 + bool(socials), True)
+
+
+def test_a_complaint_about_every_record_is_abridged(tmp_path, world):
+    write_circle(tmp_path, edited(CIRCLE, "mob/1.mob", "Str: 16\n", "Luck: 3\n" * 9))
+    out = world("check", tmp_path)[1]
+
+    assert out.count("warning: mob 100: unknown mob key 'Luck'") == 5
+    assert "and 4 more, listed by --json: unknown mob key 'Luck'" in out

@@ -23,6 +23,7 @@ from mudserv.content import toml_writing
 from mudserv.content.catalog import Catalog
 from mudserv.content.checking import Flaw
 from mudserv.content.folder import ZONES, save_world
+from mudserv.content.problems import Problem as WorldProblem
 from mudserv.content.prototypes import RoomProto
 from mudserv.content.references import TABLES
 from mudserv.content.zone import WorldSource, Zone
@@ -36,6 +37,7 @@ from mudserv.text import markup, printable
 from mudserv.world.rulebook import Declaration
 
 _TABLES: Final = TABLES | {"object": "items", "obj": "items"}
+_MOST_ALIKE: Final = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -103,16 +105,29 @@ def _flaws(plugins: list[Declaration], zone: Zone) -> Iterator[Flaw]:
 def _print_report(reading: Reading, counts: dict[str, int]) -> None:
     # Errors come last, where they are seen.
     for severity in ("note", "warning", "error"):
-        for problem in reading.problems:
-            if problem.severity == severity:
-                print(str(problem).replace(f"{os.getcwd()}{os.sep}", ""))
+        found = [problem for problem in reading.problems if problem.severity == severity]
+        for line in _abridged(found):
+            print(line.replace(f"{os.getcwd()}{os.sep}", ""))
     tally = Counter(problem.severity for problem in reading.problems)
     print("\n" * bool(tally) + printable(f"{reading.root}: {reading.format}"))
     for name, count in counts.items():
         if count:
             print(f"{count:>10,} {name.replace('_', ' ')}")
-    found = ", ".join(f"{n:,} {severity}{'s' * (n > 1)}" for severity, n in sorted(tally.items()))
-    print(f"It {'cannot' if reading.errors else 'can'} run: {found or 'no problems'}.")
+    totals = ", ".join(f"{n:,} {severity}{'s' * (n > 1)}" for severity, n in sorted(tally.items()))
+    print(f"It {'cannot' if reading.errors else 'can'} run: {totals or 'no problems'}.")
+
+
+def _abridged(problems: list[WorldProblem]) -> Iterator[str]:
+    """What a fork adds to each of its records would bury all else."""
+    seen: Counter[str] = Counter()
+    for problem in problems:
+        complaint = problem.message.partition(": ")[2] or problem.message
+        seen[complaint] += 1
+        if seen[complaint] <= _MOST_ALIKE or problem.severity == "error":
+            yield str(problem)
+    for complaint, count in seen.items():
+        if count > _MOST_ALIKE and problems[0].severity != "error":
+            yield printable(f"and {count - _MOST_ALIKE:,} more, listed by --json: {complaint}")
 
 
 def _show(arguments: argparse.Namespace) -> None:

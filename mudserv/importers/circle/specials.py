@@ -46,7 +46,7 @@ _PARTS: Final = (
         "1201 3010",
         "1201 3010 110 10412 10719 25710 27164 30128 31510",
     ),
-    _Part("gatekeeper", "mob", "mayor", "3105", "3105"),
+    _Part("mayor", "mob", "mayor", "3105", "3105"),
     _Part("guard", "mob", "guard", "3059 3060 3067 5434 5461-5463 5482 6500 7900 12018 12021"),
     _Part("janitor", "mob", "janitor", "1202 3061 3068"),
     _Part("corpse_eater", "mob", "fido", "3062 3066"),
@@ -77,9 +77,8 @@ _PET_SHOPS: Final = _Part(
 _CASTLE: Final = _Part("guard", "mob", "guard", "15000-15029", "15000-15029")
 _NAMED: Final = {
     **dict.fromkeys(("receptionist", "cryogenicist"), "innkeeper"),
-    **{name: name for name in ("postmaster", "janitor", "thief")},
+    **{name: name for name in ("postmaster", "janitor", "thief", "mayor")},
     "guild": "trainer",
-    "mayor": "gatekeeper",
     "cityguard": "guard",
     "fido": "corpse_eater",
     "snake": "poisoner",

@@ -298,7 +298,7 @@ SPECIALS: Final[dict[str, str | Inert]] = {
         "fido": "corpse_eater",
         "janitor": "janitor",
         "executioner": "executioner",
-        "mayor": "gatekeeper",
+        "mayor": "mayor",
         "troll_member": "gang",
         "ogre_member": "gang",
         "patrolman": "peacekeeper",
