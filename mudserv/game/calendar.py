@@ -57,6 +57,11 @@ def hour_of(world: World) -> int:
     return int(_hours(world)) % 24
 
 
+def seconds_until(world: World, hour: float) -> float:
+    """Until the clock next shows it, and a moment more, so that the hour has been struck."""
+    return (hour - _hours(world)) % 24 * HOUR + 0.5
+
+
 def date_of(world: World) -> Date:
     days, hour = divmod(int(_hours(world)), 24)
     months, day = divmod(days, CALENDAR.days_in_month)

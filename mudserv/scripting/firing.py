@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import Any
 
-from mudserv.content.terms import Condition, TriggerType
+from mudserv.content.terms import Condition, Language, TriggerType
 from mudserv.content.zone import Trigger
 from mudserv.game.scripts import Scripted
 from mudserv.game.skills import chance
 from mudserv.scripting.fields.answer import Answer, as_value
 from mudserv.scripting.machine import is_busy, start
-from mudserv.scripting.nearby import triggers_of
+from mudserv.scripting.nearby import Listeners, triggers_of
 from mudserv.world import Mob, Refused, World
 
 Test = Callable[[Trigger], object]
@@ -57,16 +58,27 @@ def heed(result: int | None) -> None:
         raise Refused
 
 
-def mentions(trigger: Trigger, text: str) -> bool:
-    """For speech and acts: the argument is one phrase if the number is 0, or else a list."""
-    return bool(_pattern(trigger.argument, bool(trigger.number)).search(text))
+def overhear(
+    world: World, listeners: Listeners, source: object, texts: list[str], /, **given: Any
+) -> None:
+    """For speech and acts. `texts` are the ways in which one thing may be put."""
+
+    def mentioned(trigger: Trigger) -> bool:
+        pattern = _pattern(trigger.argument, bool(trigger.number), trigger.language)
+        return any(map(pattern.search, texts))
+
+    for owner, triggers in listeners.items():
+        if owner is not source and (not isinstance(owner, Mob) or owner.awake):
+            fire_first(world, owner, triggers, mentioned, **given)
 
 
 @lru_cache(maxsize=4096)
-def _pattern(argument: str, is_list: bool) -> re.Pattern[str]:
+def _pattern(argument: str, is_list: bool, language: Language) -> re.Pattern[str]:
+    """ROM finds its phrase anywhere, and the others only as whole words."""
     argument = argument.strip()
     if argument == "*" or (is_list and argument.startswith("*")):
         return re.compile("")
     phrases = [quoted or word for quoted, word in _PHRASE.findall(argument)]
     either = "|".join(map(re.escape, phrases if is_list else [argument]))
-    return re.compile(rf"(?<!\w)(?:{either})(?!\w)" if either else "(?!)", re.IGNORECASE)
+    form = "{}" if language == Language.ROM_MOBPROG else r"(?<!\w)(?:{})(?!\w)"
+    return re.compile(form.format(either) if either else "(?!)", re.IGNORECASE)

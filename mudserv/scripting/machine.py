@@ -4,6 +4,7 @@ Between two instructions, all that a run is lies in its `Progress`. So it can st
 a `wait`, to give a loop a breath, or because this turn's steps are spent.
 """
 
+from collections import OrderedDict
 from typing import Final
 
 from mudserv.content.zone import Trigger
@@ -19,6 +20,7 @@ from mudserv.scripting.run import (
     LOOPS_PER_PAUSE,
     MOST_DEPTH,
     MOST_LOOPS,
+    MOST_WAITS,
     RESERVE_STEPS,
     STEPS_PER_TURN,
     Meter,
@@ -36,6 +38,23 @@ _URGENT: Final = frozenset(
     }
 )
 """Types whose answer is awaited. They get steps in reserve, when others have spent the turn's."""
+
+
+class _Waits:
+    """The runs that wait. It is not told when an owner goes, so it checks a few at each use."""
+
+    def __init__(self, world: World) -> None:
+        self._timers = world.timers
+        self.pending: OrderedDict[tuple[Scripted, int], None] = OrderedDict()
+
+    def add(self, owner: Scripted, trigger_id: int) -> None:
+        for _ in range(min(2, len(self.pending))):
+            (other, number), _ = self.pending.popitem(last=False)
+            if other.present and self._timers.remaining(resume, other, str(number)) is not None:
+                self.pending[other, number] = None
+        if len(self.pending) >= MOST_WAITS:
+            raise Runaway(f"{MOST_WAITS:,} scripts are already waiting")
+        self.pending[owner, trigger_id] = None
 
 
 def is_busy(world: World, owner: Scripted, trigger: Trigger) -> bool:
@@ -65,6 +84,7 @@ def start(
 @timer("script", stored=True)
 def resume(world: World, owner: Scripted, tag: str) -> None:
     progress = owner.facet(Waiting).runs.pop(int(tag), None)
+    world.part(_Waits).pending.pop((owner, int(tag)), None)
     trigger = world.catalog.triggers.get(int(tag))
     world.save(owner)
     if progress is None or trigger is None or trigger.id not in trigger_ids(owner):
@@ -100,6 +120,7 @@ def _advance(run: Run, program: Program) -> None:
 
 
 def _suspend(run: Run) -> None:
+    run.world.part(_Waits).add(run.owner, run.trigger.id)
     if run.pause is not None:
         run.progress.depth = 0
     run.owner.facet(Waiting).runs[run.trigger.id] = run.progress

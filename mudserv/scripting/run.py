@@ -21,6 +21,8 @@ MOST_DEPTH: Final = 12
 MOST_LOOPS: Final = 1000
 LOOPS_PER_PAUSE: Final = 30
 MOST_SPAWNS: Final = 200
+MOST_WAITS: Final = 50_000
+"""In the whole game."""
 ACTION_STEPS: Final = 10
 """What it costs to act on the world, where a line of arithmetic costs 1."""
 

@@ -4,6 +4,7 @@ import pytest
 
 from mudserv.content.catalog import Catalog
 from mudserv.content.folder import save_world
+from mudserv.game.calendar import CALENDAR, seconds_until
 from mudserv.game.movement import transport
 from mudserv.importers import load_world, read_world
 from mudserv.importers.census import census
@@ -74,3 +75,26 @@ def test_a_bot_visits_every_room_and_tries_every_social(world):
 
     # Scripts send a visitor straight out of a few rooms.
     assert seen > 0.98 * len(game.world.rooms)
+
+
+def test_the_mayor_walks_his_round(world):
+    game = TestGame(world[0].source)
+    game.join("Bot", role="owner")
+    (mayor,) = [
+        mob
+        for copies in game.world.mobs_of.values()
+        for mob in copies
+        if "mayor" in mob.proto.behaviors
+    ]
+    home, gate = mayor.room, game.world.rooms[3041]
+    states = []
+    for hour in (CALENDAR.dusk, CALENDAR.dawn):
+        game.wait(seconds_until(game.world, hour))
+        for _ in range(200):
+            game.wait(1)
+            if mayor.room is gate:
+                state = gate.exits["east"].door.state
+        states.append(state)
+        assert (mayor.room, mayor.position) == (home, mayor.proto.position)
+
+    assert states[0] != "open" and states[1] == "open"

@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Final
 
-from mudserv.content.terms import Condition, DoorState, ItemFlag, ItemKind, Stat
+from mudserv.content.terms import Condition, Direction, DoorState, ItemFlag, ItemKind, Stat
 from mudserv.content.zone import Wording
 from mudserv.game import doors, vitals
 from mudserv.game.affects import remove_condition
@@ -127,12 +127,20 @@ def nocturnal(world: World, mob: Mob) -> None:
 @behavior("gatekeeper")
 def gatekeeper(world: World, mob: Mob) -> None:
     """Opens the doors of its room by day. At night it shuts them, and locks what it can."""
+    for direction in mob.room.exits:
+        keep_door(world, mob, direction)
+
+
+def keep_door(world: World, mob: Mob, direction: Direction) -> bool:
+    """Take the next step toward how the hour wants it, if there is one that can be taken."""
     steps: dict[DoorState, doors.Action] = (
         {DoorState.OPEN: "close", DoorState.CLOSED: "lock"}
         if world.sky.night
         else {DoorState.LOCKED: "unlock", DoorState.CLOSED: "open"}
     )
-    for direction, way in mob.room.exits.items():
-        if way.door and not way.door.hidden and way.door.state in steps:
-            with suppress(Refused):
-                doors.operate(world, mob, direction, steps[way.door.state])
+    door = mob.room.exits[direction].door
+    if door and not door.hidden and door.state in steps:
+        with suppress(Refused):
+            doors.operate(world, mob, direction, steps[door.state])
+            return True
+    return False

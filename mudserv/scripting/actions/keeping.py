@@ -3,11 +3,10 @@
 import re
 from typing import Final
 
-from mudserv.game.calendar import HOUR
+from mudserv.game.calendar import HOUR, seconds_until
 from mudserv.scripting import state
 from mudserv.scripting.expansion import value_of
 from mudserv.scripting.finding import ROOM_IDS, commons, find, find_by_id, reference
-from mudserv.scripting.hours import seconds_until
 from mudserv.scripting.language.expressions import TooDeep, parse_expression
 from mudserv.scripting.language.values import first_word, folded, number
 from mudserv.scripting.reach import check_reach

@@ -205,7 +205,7 @@ def _command(line: str) -> str:
             word, rest = first_word(rest)
         elif not word.startswith("mp"):
             return f"{prefix}mdo {_substituted(line)}"
-        name = word.lower().removeprefix("mp")
+        name = _completed(word.lower().removeprefix("mp"))
         if name != "at":
             break
         place, line = first_word(rest)
@@ -213,6 +213,13 @@ def _command(line: str) -> str:
     if name not in _COMMANDS:
         raise ValueError(f"there is no mob command called {plain(word)!r}")
     return f"{prefix}{_COMMANDS[name]} {_substituted(rest)}"
+
+
+def _completed(name: str) -> str:
+    """Any start of a command will do, as at the prompt."""
+    if name == "at" or not name:
+        return name
+    return next((each for each in _COMMANDS if each.startswith(name)), name)
 
 
 def _substituted(text: str) -> str:

@@ -9,13 +9,13 @@ from typing import Final
 
 from mudserv.content.terms import Language, TriggerType
 from mudserv.content.zone import Trigger
+from mudserv.game.calendar import seconds_until
 from mudserv.game.resets import TriggerAttached, VariableSet, ZoneReset
 from mudserv.game.scripts import Scripted
 from mudserv.game.spawning import ItemSpawned, MobSpawned
 from mudserv.scripting import state
 from mudserv.scripting.firing import always, fire, fire_first
 from mudserv.scripting.habits import BEAT_SECONDS, DelayEnded
-from mudserv.scripting.hours import seconds_until
 from mudserv.scripting.language.values import folded, source_line
 from mudserv.scripting.nearby import at_hand, triggers_of
 from mudserv.world import Area, AreaWoke, Character, Item, Mob, Room, World, reaction, timer
