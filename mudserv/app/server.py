@@ -21,6 +21,7 @@ from twisted.python.threadpool import ThreadPool
 from mudserv.app.administration import Administration
 from mudserv.app.alerts import Alerts, Faults
 from mudserv.app.banner import addresses, banner, contents
+from mudserv.app.collector import Collector
 from mudserv.app.control import listen_for_control
 from mudserv.app.game import assemble
 from mudserv.app.listeners import Listeners, cause_of, default_endpoint
@@ -103,6 +104,7 @@ class Server(Service):
         self._json_log = JsonLog(opening.home, settings.logs)
         self._chores: list[Any] = [
             self._lag,
+            Collector(reactor, hub.world.entities),
             BackupSchedule(reactor, self.alerts, opening.home, settings.backups),
         ]
         self._administration = Administration(self.game, self.lobby, self.status)

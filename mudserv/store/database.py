@@ -20,8 +20,8 @@ T = TypeVar("T")
 LOCK_PATIENCE: Final = 1.0
 """Seconds to wait for another program's lock, before a write counts as failed."""
 
-_CACHE_KIB: Final = 32 * 1024
-"""Room for the rows of 10,000 players. It is taken only as needed."""
+_CACHE_KIB: Final = 4 * 1024
+"""Room for the inner pages of every index. The system's own cache holds the rest."""
 
 _KEPT_JOURNAL_BYTES: Final = 16 * 2**20
 """The journal grows while another program reads, and is cut back to this afterwards."""

@@ -3,8 +3,9 @@
 import dataclasses
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Final
 
+import msgspec
 from msgspec.structs import replace
 
 from mudserv.content.prototypes import Container, ItemProto
@@ -14,8 +15,14 @@ from mudserv.store.rows import PLAIN_PLAYER_FIELDS, HeldBy, ItemRow, PlayerRow, 
 from mudserv.store.strays import Strays
 from mudserv.text import markup
 from mudserv.world import Entity, Holder, Item, Player, Room, World
+from mudserv.world.facets import Facets
 from mudserv.world.timers import Timer
 from mudserv.world.world import MADE_IN_PLAY
+
+_MOST_VARIANTS: Final = 1000
+
+_Variant = tuple[ItemProto, dict[str, Any] | None]
+"""What an item is like, and the overrides that make it so."""
 
 
 def revive_player(world: World, data: str, belongings: Iterable[str]) -> Player:
@@ -26,7 +33,7 @@ def revive_player(world: World, data: str, belongings: Iterable[str]) -> Player:
         name=row.name,
         rights=row.role.rights,
         room=_room(world, row.room),
-        facets=dict(row.facets) if row.facets else None,
+        facets=_facets(row),
         **fields,
     )
     _resume(world, player, row.timers, world.clock())
@@ -56,21 +63,45 @@ class _Rows:
     def revive(self, row: ItemRow, holder: Holder, timer_origin: float) -> Item:
         world = self._world
         contents = self.held[HeldBy.ITEM, row.id]
-        overrides = salvage.readable(row.overrides or {}, ItemProto, f"item {row.id}")
+        proto, overrides = world.part(_Variants).of(row, holds=bool(contents))
         item = Item(
             id=row.id,
-            proto=revived_proto(world, row.proto, row.name, overrides, holds=bool(contents)),
-            overrides=overrides or None,
+            proto=proto,
+            overrides=overrides,
             holder=holder,
             slot=row.slot if isinstance(holder, Player) else None,
             durable=True,
-            facets=dict(row.facets) if row.facets else None,
+            facets=_facets(row),
         )
         world.restore(item)
         _resume(world, item, row.timers, timer_origin)
         for inner in contents:
             self.revive(inner, item, world.clock())
         return item
+
+
+class _Variants:
+    """Stored items that differ from their prototype in the same way share what they are like.
+
+    A kit makes thousands of such, and each would otherwise take over a kilobyte.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._known: dict[object, _Variant] = {}
+
+    def of(self, row: ItemRow, *, holds: bool) -> _Variant:
+        world = self._world
+        if not row.overrides:
+            return revived_proto(world, row.proto, row.name, holds=holds), None
+        key = world.catalog.revision, row.proto, row.name, holds, msgspec.json.encode(row.overrides)
+        if key not in self._known:
+            if len(self._known) >= _MOST_VARIANTS:
+                self._known.clear()
+            overrides = salvage.readable(row.overrides, ItemProto, f"item {row.id}")
+            proto = revived_proto(world, row.proto, row.name, overrides, holds=holds)
+            self._known[key] = proto, overrides or None
+        return self._known[key]
 
 
 def revived_proto(
@@ -99,6 +130,11 @@ def _placeholder(proto_id: int, name: str, *, holds: bool) -> ItemProto:
         flags=frozenset({ItemFlag.NO_SELL}),
         weight=0,
     )
+
+
+def _facets(row: PlayerRow | ItemRow) -> Facets | None:
+    """Copied, since each would otherwise keep the whole row's text alive."""
+    return {key: data.copy() for key, data in row.facets.items()} if row.facets else None
 
 
 def _room(world: World, room_id: int | None) -> Room:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from mudserv.content.catalog import Catalog
 from mudserv.content.prototypes import Exit, ItemProto, RoomProto
-from mudserv.content.terms import Direction, ItemKind, Position, Slot
+from mudserv.content.terms import Condition, Direction, ItemKind, Position, Slot
 from mudserv.content.zone import Zone
 from mudserv.world import senses, topics
 from mudserv.world.entities import Area, Character, Entity, Holder, Item, Mob, Player, Room, Sky
@@ -38,6 +38,7 @@ MOST_NESTING: Final = 20
 MOST_GOLD: Final = 2**31 - 1
 
 _UNCONSCIOUS: Final = frozenset({Position.STUNNED, Position.SLEEPING})
+_NO_CONDITIONS: Final[frozenset[Condition]] = frozenset()
 
 
 class World:
@@ -187,7 +188,7 @@ class World:
     def refresh(self, character: Character) -> None:
         """Derive stats and senses anew, after a change of equipment, affects or position."""
         stats = dict(character.base)
-        conditions = character.proto.conditions if isinstance(character, Mob) else frozenset()
+        conditions = character.proto.conditions if isinstance(character, Mob) else _NO_CONDITIONS
         for source in character.influences():
             if source.conditions:
                 conditions |= source.conditions
