@@ -87,6 +87,7 @@ done
 '''
 """
 PLUGIN = '''
+import os
 from dataclasses import dataclass
 
 from mudserv.dispatch import command
@@ -134,7 +135,20 @@ def hurry(turn):
 def spout(turn, count):
     """Be told so many numbered lines."""
     for number in range(count):
-        turn.reply("{number}:{noise};", number=str(number), noise=turn.world.rng.randbytes(30).hex())
+        turn.reply("{number}:{noise};", number=str(number), noise=os.urandom(30).hex())
+
+
+@command("jam")
+def jam(turn):
+    """Have the next exec fail."""
+    execve = os.execve
+
+    def fail(*_):
+        os.execve = execve
+        raise OSError("the exec is jammed")
+
+    os.execve = fail
+    turn.reply("Jammed.")
 '''
 
 

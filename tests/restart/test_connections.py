@@ -131,6 +131,18 @@ def test_tls_and_proxied_players_and_a_handshake_not_yet_begun(stack, secure):
     wait_until(lambda: not keepers_of(secure), "the first keeper to end")
 
 
+def test_a_restart_can_be_called_off_at_the_exec_itself(stack, secure):
+    ann = call(stack, secure, "tls")
+    ann.socket = Inflating(ann.socket)
+    enter(ann, "Ann").command("jam", "Jammed")
+    assert "the exec is jammed" in secure.failed_restart()
+
+    wait_until(lambda: not keepers_of(secure), "the keeper to stand down")
+    ann.command("say waves", "Wave 2 breaks")
+    bob = enter(call(stack, secure, "proxied"), "Bob")
+    secure.restart(ann, bob)
+
+
 @pytest.mark.parametrize("kind", ["proxied", "tls"])
 def test_output_that_a_compressed_client_had_not_read(stack, secure, kind):
     lines = 150_000  # More than the kernel will hold.

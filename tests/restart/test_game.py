@@ -107,7 +107,7 @@ def test_an_edited_world_loses_nothing_of_a_players(isle):
     seen = view(ann)
     assert "Bob" in seen and "crab" not in seen
     ann.command("look shell", "faded from this world")
-    assert [place for _, place in isle.stored_items()] == ["player", "room 1", "room 1"]
+    assert [place for _, place in isle.stored_items()] == ["room 1", "room 1", "player"]
     ann.send("get all")
     ann.expect("a gold spoon")
     ann.command("north", "The Palace")
