@@ -13,7 +13,7 @@ from mudserv.intermud.peers import Peer, PeerTable
 from mudserv.intermud.rates import Journal, Rate, label
 from mudserv.intermud.sealing import Part, Receipt
 from mudserv.intermud.settings import Address, IntermudSettings
-from mudserv.intermud.streams import Incoming, Outgoing, Progress
+from mudserv.intermud.streams import Backlog, Incoming, Outgoing, Progress
 from mudserv.world.facets import Records
 
 _NEARLY_SPENT: Final = 75
@@ -48,17 +48,32 @@ class Carrier:
         self._limited = settings.limits.rates
         self._keys: dict[str, bytes] = {}
         self.links: dict[str, KeyedLink] = {}
+        self._stopped = False
         for name, listed in settings.peers.items():
             if (peer := table.named(name)) is not None and peer.keyed:
-                progress = records.get(Progress, name.lower()) or Progress()
-                outgoing = Outgoing(stream=int(clock() * 1e6) + 1)
-                self.links[name.lower()] = KeyedLink(peer, outgoing, Incoming(progress))
+                self.links[name.lower()] = self._open_link(peer)
                 self._keys[name.lower()] = listed.key.encode()
         self._parts = Rate(2000, 500, clock)
         self._to_address = Rate(100, 4, clock)
         self._to_host = Rate(1000, 20, clock)
         self._to_anyone = Rate(4000, 200, clock)
         self._challenges = Rate(1, 1 / 30, clock)
+
+    def _open_link(self, peer: Peer) -> KeyedLink:
+        name = peer.name.lower()
+        if (backlog := self._records.get(Backlog, name)) is None:
+            outgoing = Outgoing(stream=int(self._clock() * 1e6) + 1)
+        else:
+            outgoing = backlog.resume()
+            self._records.delete(Backlog, name)
+        return KeyedLink(peer, outgoing, Incoming(self._records.get(Progress, name) or Progress()))
+
+    def stop(self) -> None:
+        """Store what is unacknowledged. No part goes after this, or its number would be reused."""
+        self._stopped = True
+        for name, link in self.links.items():
+            if (out := link.outgoing).waiting:
+                self._records.put(name, Backlog(out.stream, out.oldest, list(out.waiting)))
 
     def link(self, peer: Peer) -> KeyedLink | None:
         return self.links[peer.name.lower()] if peer.keyed else None
@@ -120,38 +135,40 @@ class Carrier:
             peer.challenge = "".join(secrets.choice(string.ascii_lowercase) for _ in range(12))
             self.send(peer, Who(peer.name, peer.challenge, self._table.own.name).packet())
 
-    def open(self, data: bytes) -> tuple[Peer, list[bytes]]:
-        """Take a sealed datagram. Returns its sender, and the messages that are now complete."""
+    def open(self, data: bytes) -> tuple[Peer, list[bytes], Receipt | None]:
+        """Take a sealed datagram. Returns its sender, the messages now complete, and what is owed.
+
+        Neither may be acted on until the progress is on disk, or a crash would undo it.
+        """
         name, content = sealing.unseal(data, self._table.own.name, self._keys)
         link, now = self.links[name], self._clock()
         if isinstance(content, Receipt):
             if link.outgoing.acknowledge(content, now):
                 link.moved_at = now
             self._transmit(link)
-            return link.peer, []
+            return link.peer, [], None
         new = link.incoming.is_new(content)
         # Counted apart, so that a flood of replays cannot crowd out the peer itself.
         if self._limited and not self._parts.take(f"{name} {new}"):
-            return link.peer, []
+            return link.peer, [], None
         messages = []
         if new:
             messages = link.incoming.accept(content)
             self._records.put(name, link.incoming.progress)
             link.moved_at = now
             link.outgoing.hurry(now)
-        self._seal(link, link.incoming.receipt())
-        return link.peer, messages
+        return link.peer, messages, link.incoming.receipt()
 
     def tick(self) -> None:
         for link in self.links.values():
             self._transmit(link)
 
     def _transmit(self, link: KeyedLink) -> None:
-        for part in link.outgoing.due(self._clock()):
-            self._seal(link, part)
+        if not self._stopped:
+            for part in link.outgoing.due(self._clock()):
+                self.send_sealed(link.peer, part)
 
-    def _seal(self, link: KeyedLink, content: Part | Receipt) -> None:
-        peer = link.peer
+    def send_sealed(self, peer: Peer, content: Part | Receipt) -> None:
         if peer.address[0]:
             key = self._keys[peer.name.lower()]
             self._write(sealing.seal(content, self._table.own.name, peer.name, key), peer.address)

@@ -18,6 +18,7 @@ from mudserv.intermud.peers import Peer, PeerTable, Unwelcome
 from mudserv.intermud.rates import Journal, Rate, label
 from mudserv.intermud.settings import Address, IntermudSettings
 from mudserv.session.hub import Hub
+from mudserv.world import Refused
 from mudserv.world.rulebook import Rulebook
 
 TICK: Final = 0.1
@@ -69,6 +70,8 @@ class Daemon:
         self._commands = plugin_commands(world.rulebook)
         self._messages = Rate(100, 20, clock)
         self._queries = Rate(10, 1, clock)
+        self._all_queries = Rate(50, 5, clock)
+        self._faults = Rate(10, 1 / 60, clock)
         self.journal = journal = Journal(clock)
         self.table = table = PeerTable(own, settings, world.records)
         table.own.address = (host, own.udp_port)
@@ -80,12 +83,15 @@ class Daemon:
         self.outbound = Outbound(
             world, table, carrier, self.membership, drivers, journal, settings.limits, clock
         )
-        self.inbound = Inbound(world, table, carrier, self.outbound, drivers, clock, game=game)
+        self.inbound = Inbound(hub, table, carrier, self.outbound, drivers, game=game)
         self._desk = Desk(world, table, self.outbound, self.inbound, drivers)
         world.provide(Intermud, self.outbound)
 
     def start(self) -> None:
         self._hub.run(self.membership.start)
+
+    def stop(self) -> None:
+        self._hub.run(self.carrier.stop)
 
     def tick(self) -> None:
         self._hub.run(self._tick)
@@ -132,23 +138,27 @@ class Daemon:
         self._route(grammar.split(data), peer, source, len(data))
 
     def _receive_sealed(self, data: bytes) -> None:
-        peer, complete = self.carrier.open(data)
+        if self._hub.world.ledger.failure is not None:
+            raise Unwelcome("it must come again when this mud can save")
+        peer, complete, receipt = self.carrier.open(data)
         for message in complete:
-            self.journal.traffic("From", peer.name, message)
-            # All of these have been acknowledged, so trouble with one must not cost the rest.
-            try:
-                self._route(sealing.read_payload(message), peer, peer.address, len(message))
-            except (Malformed, Unwelcome) as reason:
-                self.journal.refusal(peer.name, reason)
-            except Exception as fault:
-                self._hub.world.turns.on_fault(fault)
+            self._hub.run_afterward(self._read_sealed, peer, message)
+        if receipt is not None:
+            self._hub.run_afterward(self.carrier.send_sealed, peer, receipt)
+
+    def _read_sealed(self, peer: Peer, message: bytes) -> None:
+        self.journal.traffic("From", peer.name, message)
+        try:
+            self._route(sealing.read_payload(message), peer, peer.address, len(message))
+        except (Malformed, Unwelcome) as reason:
+            self.journal.refusal(peer.name, reason)
 
     def _route(self, packet: Packet, peer: Peer | None, source: Address, size: int) -> None:
         message = messages.parse(packet, FROM_PEERS)
         if isinstance(message, Talk):
             if peer is not None:
-                if isinstance(message, messages.Who) and peer is not self.table.own:
-                    self._charge(self._queries, peer)
+                if isinstance(message, messages.Who):
+                    self._charge_query(peer)
                 self.inbound.receive(peer, message, packet, size)
             elif not isinstance(message, messages.TellReply | messages.WhoReply):
                 self.membership.ping_stranger(source)
@@ -159,9 +169,27 @@ class Daemon:
         elif isinstance(message, messages.MudList):
             self.membership.list_received(message, source)
         elif peer is not None and not self.table.muted(peer.name):
-            command = self._commands.get(packet.code)
-            if command is not None and (peer.keyed or not command.keyed_only):
-                command.handler(self._hub.world, peer.name, packet.fields)
+            self._run_plugin(peer, packet)
+
+    def _run_plugin(self, peer: Peer, packet: Packet) -> None:
+        command = self._commands.get(packet.code)
+        if command is None or (command.keyed_only and not peer.keyed):
+            return
+        try:
+            command.handler(self._hub.world, peer.name, packet.fields)
+        except Exception as fault:
+            # The peer chooses the fields, and must not fill the log with tracebacks by them.
+            if not isinstance(fault, Refused) and self._faults.take():
+                raise
+            raise Unwelcome(f"the handler of {packet.code} raised {fault!r}") from None
+
+    def _charge_query(self, peer: Peer) -> None:
+        """A who is the one request whose cost grows with the game, and anyone can be many muds."""
+        if peer.keyed or peer is self.table.own:
+            return  # What has been acknowledged must be answered.
+        self._charge(self._queries, peer)
+        if self._settings.limits.rates and not peer.listed and not self._all_queries.take():
+            raise Unwelcome("too many muds are asking who is playing")
 
     def _charge(self, rate: Rate, peer: Peer, cost: int = 1) -> None:
         # By address, which a change of name does not renew.

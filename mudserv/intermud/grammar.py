@@ -34,6 +34,8 @@ class Packet(NamedTuple):
     fields: Sequence[str]
     closed: bool = True
     """Whether a `|` follows the last field."""
+    reference: int = 0
+    """Ties an answer to its question. Only a keyed link carries it."""
 
 
 def cleaned(text: str) -> str:

@@ -1,6 +1,5 @@
 """What other muds' players say and ask, which goes to the built-in game or to the drivers."""
 
-from collections.abc import Callable
 from typing import Final, cast
 
 from mudserv.dispatch import Dispatcher
@@ -23,7 +22,8 @@ from mudserv.intermud.messages import (
 from mudserv.intermud.outbound import Outbound, who_packets
 from mudserv.intermud.peers import Peer, PeerTable, Unwelcome
 from mudserv.intermud.waiting import Poll, Waiting, answered_by
-from mudserv.world import Refused, Rights, World
+from mudserv.session.hub import Hub
+from mudserv.world import Refused, Rights
 
 DRIVER_SECONDS: Final = 4
 """How long drivers have to answer: well within what the far player will wait."""
@@ -32,23 +32,23 @@ DRIVER_SECONDS: Final = 4
 class Inbound:
     def __init__(
         self,
-        world: World,
+        hub: Hub,
         table: PeerTable,
         carrier: Carrier,
         outbound: Outbound,
         drivers: Drivers,
-        clock: Callable[[], float],
         *,
         game: bool,
     ) -> None:
         self.polls: Waiting[Poll] = Waiting()
-        self._world = world
-        self._dispatcher = world.part(Dispatcher)
+        self._hub = hub
+        self._world = hub.world
+        self._dispatcher = hub.world.part(Dispatcher)
         self._table = table
         self._carrier = carrier
         self._outbound = outbound
         self._drivers = drivers
-        self._clock = clock
+        self._clock = hub.reactor.seconds
         self._game = game
 
     def receive(self, peer: Peer, message: Talk, packet: Packet, size: int) -> None:
@@ -67,7 +67,7 @@ class Inbound:
             return
         match message:
             case Tell() | Page():
-                self._deliver(peer, message)
+                self._deliver(peer, message, packet.reference)
             case Who():
                 self._list_players(peer, message)
             case Wiz():
@@ -76,26 +76,31 @@ class Inbound:
                     self._visitor(peer, message), "interwiz", text=message.text
                 )
             case _:
-                self._pass_on(message, message.packet()._replace(closed=packet.closed))
+                self._pass_on(message, packet._replace(fields=message.packet().fields))
 
     def _visitor(self, peer: Peer, message: Tell | Page | Who | Wiz) -> Visitor:
         name = f"{message.from_player}@{peer.name}"
         return Visitor(name=name, rights=Rights.PEER, room=self._world.void)
 
-    def _deliver(self, peer: Peer, message: Tell | Page) -> None:
+    def _deliver(self, peer: Peer, message: Tell | Page, reference: int) -> None:
         verb, text = (
             ("page", message.words) if isinstance(message, Page) else ("tell", message.text)
         )
         whom = Addressee(message.to_player)
+        poll = Poll(message=message, mud=peer.name, asked_at=self._clock(), reference=reference)
+        player = self._world.players.get(whom.name.lower())
+        if player is not None and player.link is not None and not player.link.connected:
+            self._poll_drivers(poll)  # They may never be back, so it would not be "delivered".
+            return
         try:
             self._dispatcher.request(self._visitor(peer, message), verb, whom=whom, text=text)
         except Absent:
-            self._poll_drivers(peer, message)
+            self._poll_drivers(poll)
         except Refused:
-            self._answer(peer, message, "")
+            self._conclude(poll, "")
         else:
             if isinstance(message, Tell):
-                self._answer(peer, message, DELIVERED)
+                self._conclude(poll, DELIVERED)
 
     def _list_players(self, peer: Peer, message: Who) -> None:
         if self._game or not self._drivers.attached:
@@ -120,15 +125,13 @@ class Inbound:
 
     # One answer from many drivers
 
-    def _poll_drivers(self, peer: Peer, message: Tell | Page) -> None:
-        drivers = set(self._drivers.attached)
-        if not drivers or self.polls.full:
-            self._answer(peer, message, "")
+    def _poll_drivers(self, poll: Poll) -> None:
+        if not self._drivers.attached or self.polls.full:
+            self._conclude(poll, "")
             return
-        self.polls.add(
-            Poll(message=message, mud=peer.name, asked_at=self._clock(), drivers=drivers)
-        )
-        self._drivers.send_all(message.packet())
+        poll.drivers.update(self._drivers.attached)
+        self.polls.add(poll)
+        self._drivers.send_all(poll.message.packet())
 
     def driver_answered(self, driver: int, reply: TellReply) -> None:
         polls = self.polls.of(reply.to_player, reply.to_mud)
@@ -161,13 +164,17 @@ class Inbound:
             self._conclude(poll, poll.failure)
 
     def _conclude(self, poll: Poll, text: str) -> None:
-        if not poll.answered and (peer := self._table.named(poll.mud)) is not None:
-            self._answer(peer, cast("Tell | Page", poll.message), text)
+        """Nobody may hear "delivered" of words that a crash could still keep from the player."""
+        if not poll.answered:
+            self._hub.run_afterward(self._answer, poll, text)
         poll.answered = True
 
-    def _answer(self, peer: Peer, message: Tell | Page, text: str) -> None:
+    def _answer(self, poll: Poll, text: str) -> None:
         """With no `text`, the player is absent, hidden or not listening: all sound the same."""
+        message, peer = cast("Tell | Page", poll.message), self._table.named(poll.mud)
+        if peer is None:
+            return
         text = text or f"{message.to_player} is not currently on-line."
         reply = TellReply(message.from_player, peer.name, SERVER, self._outbound.name, text)
         first = grammar.pieces(reply.packet(), self._carrier.most_bytes(peer))[0]
-        self._outbound.post(peer, first, reply=True)
+        self._outbound.post(peer, first._replace(reference=poll.reference), reply=True)

@@ -1,8 +1,10 @@
 """The game's port onto the network, and the way back for each answer."""
 
 import re
+import secrets
 from collections import deque
 from collections.abc import Callable
+from itertools import islice
 from typing import Final
 
 from mudserv.game.intermud import Addressee, Intermud, MudStatus, Visitor
@@ -31,6 +33,7 @@ from mudserv.world.senses import ORDINARY
 
 MOST_WHO_ROWS: Final = 512
 """Of one reply, for a player."""
+_MOST_COMPARED: Final = 20
 _MOST_PATIENCE: Final = 12
 """How many times over a player waits, while a keyed link works through a backlog."""
 
@@ -146,13 +149,15 @@ class Outbound(Intermud):
         peer = self._peer(message.to_mud)
         pieces = grammar.pieces(message.packet(), self._carrier.most_bytes(peer))
         for piece in pieces:
-            if self.asks.full or not self.post(peer, piece):
+            reference = 1 + secrets.randbits(48) if peer.keyed else 0
+            if self.asks.full or not self.post(peer, piece._replace(reference=reference)):
                 raise Refused("Too many messages are waiting to reach {mud}.", mud=peer.name)
             # A text that had to be divided is answered piece by piece, but reported once.
             ask = Ask(
                 message=message,
                 mud=peer.name,
                 asked_at=self._clock(),
+                reference=reference,
                 answered=piece is not pieces[-1],
                 player=sender.name,
                 driver=_driver_of(sender),
@@ -163,19 +168,37 @@ class Outbound(Intermud):
 
     def tell_answered(self, reply: TellReply, packet: Packet) -> bool:
         """Returns False if nobody is waiting for it."""
-        ask = answered_by(reply, self.asks.of(reply.to_player, reply.from_mud))
+        waiting = self.asks.of(reply.to_player, reply.from_mud)
+        if packet.reference:
+            ask = next((ask for ask in waiting if ask.reference == packet.reference), None)
+        else:
+            ask = answered_by(reply, waiting)
         if ask is None:
+            if packet.reference:
+                self._report_late(reply)
             return False
         self.asks.remove(ask)
         if ask.answered:
             return True
         if ask.driver is not None:
             self._drivers.send(ask.driver, packet)
-        elif reply.delivered:
+        elif not reply.delivered:
+            self._inform(ask, '{mud} answers, "{text}"', text=reply.text)
+        elif ask.reference or not self._in_doubt(ask):
             self._inform(ask, "<dim>Your message has been delivered to {mud}.</>")
         else:
-            self._inform(ask, '{mud} answers, "{text}"', text=reply.text)
+            self._inform(ask, "<dim>One of your messages has been delivered to {mud}.</>")
         return True
+
+    def _in_doubt(self, ask: Ask) -> bool:
+        """Whether it may have been lost, and its answer be that of a later tell."""
+        later = islice(self.asks.of(ask.message.from_player, ask.mud), _MOST_COMPARED)
+        return any(isinstance(each.message, Tell) and each.player == ask.player for each in later)
+
+    def _report_late(self, reply: TellReply) -> None:
+        if (player := self._world.players.get(reply.to_player.lower())) is not None:
+            source = 'Of an earlier message, {mud} says, "{text}"'
+            player.tell(source, mud=reply.from_mud, text=reply.text)
 
     def who_answered(self, reply: WhoReply) -> bool:
         """A long list comes in parts, so the question stays until its time is up."""

@@ -21,7 +21,7 @@ PART_BYTES: Final = 600
 
 _STARTS: Final = (b"%d|" % PART, b"%d|" % RECEIPT)
 _SIGNATURE_DIGITS: Final = 32
-_PAYLOAD: Final = msgspec.json.Decoder(tuple[int, list[str]])
+_PAYLOAD: Final = msgspec.json.Decoder(tuple[int, list[str], int])
 
 
 class Part(NamedTuple):
@@ -64,7 +64,7 @@ def unseal(data: bytes, receiver: str, keys: Mapping[str, bytes]) -> tuple[str, 
         raise Malformed("it is signed, but no key is set for its sender")
     if not hmac.compare_digest(signature, _signature(body, receiver, keys[sender])):
         raise Malformed(f"its signature is wrong: does {sender} have the same key, and our name?")
-    code, fields, _ = split(body)
+    code, fields, *_ = split(body)
     try:
         if code == PART:
             stream, oldest, number, last = map(_number, fields[1:-1])
@@ -76,15 +76,16 @@ def unseal(data: bytes, receiver: str, keys: Mapping[str, bytes]) -> tuple[str, 
 
 
 def payload(packet: Packet) -> bytes:
-    return msgspec.json.encode((packet.code, [cleaned(field) for field in packet.fields]))
+    fields = [cleaned(field) for field in packet.fields]
+    return msgspec.json.encode((packet.code, fields, packet.reference))
 
 
 def read_payload(data: bytes) -> Packet:
     try:
-        code, fields = _PAYLOAD.decode(data)
+        code, fields, reference = _PAYLOAD.decode(data)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Malformed(f"its payload is wrong: {error}") from None
-    return Packet(code, [cleaned(field) for field in fields])
+    return Packet(code, [cleaned(field) for field in fields], reference=reference)
 
 
 def _number(field: str) -> int:

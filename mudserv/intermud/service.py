@@ -117,6 +117,7 @@ class IntermudService(Service):
     def stopService(self) -> Deferred[Any]:
         if self.running:
             self._ticks.stop()
+            self.protocol.daemon.stop()
             for driver in list(self.protocol.daemon.drivers.attached.values()):
                 driver.sender.abort()
         super().stopService()  # type: ignore[no-untyped-call]

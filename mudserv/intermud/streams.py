@@ -2,7 +2,8 @@
 
 Each start of a sender opens a stream with a higher number than its last. The receiver stores how
 far it has read, so a recorded datagram is worthless even after a restart, and neither side needs
-a handshake or a clock that agrees with the other's.
+a handshake or a clock that agrees with the other's. A sender that was stopped with parts still
+unacknowledged goes on with its old stream, so that they too arrive once.
 """
 
 from collections import deque
@@ -21,6 +22,20 @@ _RETRY_SECONDS: Final = 0.2
 _PROMPT_RETRIES: Final = 10
 """Loss is met at a steady pace. Only a longer silence means that the peer is down."""
 _SLOWEST_RETRY_SECONDS: Final = 30
+
+
+class Backlog(Facet):
+    """What a peer had yet to acknowledge when this server was stopped."""
+
+    key: ClassVar[str] = "intermud backlog"
+
+    stream: int
+    oldest: int
+    waiting: list[tuple[bool, bytes]]
+
+    def resume(self) -> "Outgoing":
+        sent = min(len(self.waiting), WINDOW)
+        return Outgoing(self.stream, self.oldest, deque(self.waiting), sent)
 
 
 @dataclass(slots=True)
@@ -47,10 +62,11 @@ class Outgoing:
 
     def acknowledge(self, receipt: Receipt, now: float) -> bool:
         """Returns whether anything more has arrived."""
-        if receipt.stream > self.stream:  # Our clock has gone back since the last start.
+        if (receipt.stream, receipt.expected) > (self.stream, self.oldest + self.sent):
+            # It has read more than we have sent: our clock or our database has gone back.
             self.stream, self.sent, self.early = receipt.stream + 1, 0, 0
         arrived = receipt.expected - self.oldest
-        if receipt.stream != self.stream or not 0 <= arrived <= self.sent:
+        if receipt.stream != self.stream or arrived < 0:
             return False
         for _ in range(arrived):
             self.waiting.popleft()

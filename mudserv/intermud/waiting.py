@@ -1,7 +1,7 @@
 """Questions that await an answer: ours of other muds, and theirs of our drivers.
 
-The protocol numbers nothing, so an answer is matched by its player and mud, by any name in its
-text, and then by age.
+The original protocol numbers nothing, so an answer is matched by its player and mud, by any name
+in its text, and then by age. A keyed peer repeats the question's reference.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,6 +22,7 @@ class Question:
     mud: str
     """The other one."""
     asked_at: float
+    reference: int = 0
     answered: bool = False
     """Any further answer is a later part, or is to be kept quiet."""
 

@@ -6,6 +6,8 @@ what they changed to the store, and flushes each outbox once.
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 from typing import Final, cast
 
@@ -29,6 +31,13 @@ _RIDE_ALONG_SECONDS: Final = 1.0
 _RIDE_ALONG_CHANGES: Final = 100
 
 
+@dataclass(slots=True)
+class _Sequel:
+    """Reads an outbox of its own, and so gets its turn when those ahead have been flushed."""
+
+    flush: Callable[[], None]
+
+
 class Hub:
     def __init__(self, world: World, store: IStore, reactor: IReactorTime, limits: Limits) -> None:
         self.world = world
@@ -47,6 +56,8 @@ class Hub:
         """Queued, but lagged, paused or over their rate: tried again at the next pulse."""
         self._unflushed: deque[Outbox] = deque()
         self._holding: dict[int, list[Outbox]] = {}
+        self._sequels: list[Outbox] = []
+        self._held_sequels: dict[int, list[Outbox]] = {}
         self._next_slice: IDelayedCall | None = None
         self._pulse = LoopingCall(self.pulse)
         self._pulse.clock = reactor
@@ -72,11 +83,22 @@ class Hub:
         world = self.world
         world.turns.run(action, *arguments)
         post = world.post
-        if len(post.touched) == 1 and not post.open_feeds and not world.ledger.durable:
+        if len(post.touched) == 1 and not (
+            post.open_feeds or world.ledger.durable or self._sequels
+        ):
             # Nobody else was told, so there is nothing to share by waiting.
             post.touched.popitem()[0].reader.flush()
         elif self._next_slice is None:
             self.flush_soon()
+
+    def run_afterward(self, action: Callable[..., object], *arguments: object) -> None:
+        """Run `action` as a turn, once what has happened so far is safe on disk and has been told.
+
+        This is how to vouch for something to the outside. Such turns keep their order.
+        """
+        sequel = _Sequel(partial(self.world.turns.run, action, *arguments))
+        self._sequels.append(Outbox(self.world.post, sequel))
+        self.flush_soon()
 
     def flush_soon(self) -> None:
         """After the reactor's current pass, so that all the input in it shares one flush."""
@@ -108,7 +130,9 @@ class Hub:
         finally:
             self._next_slice = None
         unfinished = unfinished or (bool(self._queued) and not self.paused)
-        if unfinished or self._unflushed or self.world.post.touched:
+        post = self.world.post  # A sequel is a turn, and may have left anything to do.
+        left = self._sequels or post.touched or post.open_feeds or self.world.ledger.durable
+        if unfinished or self._unflushed or left:
             self.flush_soon()
 
     def _take_turns(self, deadline: float) -> bool:
@@ -138,14 +162,19 @@ class Hub:
     def _end_slice(self) -> None:
         ledger = self.world.ledger
         outboxes = self.world.post.collect()
+        sequels, self._sequels = self._sequels, []
         if ledger.durable:
             batch = self._submitted + 1
             for outbox in outboxes:
                 cast("Session", outbox.reader).hold(batch)
-            self._holding[batch] = outboxes
+            self._holding[batch], self._held_sequels[batch] = outboxes, sequels
             self.save()
             return
         self._unflushed += outboxes
+        if self._holding and ledger.failure is None:
+            self._held_sequels[max(self._holding)] += sequels
+        else:
+            self._unflushed += sequels
         waiting = len(ledger.changes)
         overdue = abs(self.world.clock() - self._saved_at) >= _RIDE_ALONG_SECONDS
         if waiting and ledger.failure is None and (overdue or waiting >= _RIDE_ALONG_CHANGES):
@@ -165,7 +194,7 @@ class Hub:
     def _on_commit(self, _: None, batch: int) -> None:
         self.committed = batch
         if batch in self._holding:
-            self._unflushed += self._holding.pop(batch)
+            self._unflushed += self._holding.pop(batch) + self._held_sequels.pop(batch)
             self.flush_soon()
 
     def _flush(self, deadline: float) -> None:

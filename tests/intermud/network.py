@@ -4,6 +4,7 @@ import struct
 from collections import deque
 
 import msgspec
+from twisted.internet.defer import Deferred
 from twisted.internet.testing import StringTransport
 
 from mudserv.intermud.daemon import TICK, Daemon, describe
@@ -91,9 +92,25 @@ class Mud:
         self.game.settle()
         self.network.nodes.pop(self.address, None)
 
-    def restart(self, clock_change=1):
-        self.stop()
+    def restart(self, clock_change=1, *, crash=False):
+        if not crash:
+            self.daemon.stop()
+            self.stop()
         self._start(self.game.database, self.game.clock.seconds() + clock_change)
+
+    def stall_disk(self):
+        """No commit ends until the function that is returned is called."""
+        writer, gate = self.game.store.writer, Deferred()
+        commit = writer._commit
+        writer._commit = lambda batch: gate.addCallback(lambda _: commit(batch))
+
+        def release():
+            writer._commit = commit
+            gate.callback(None)
+            self.game.settle()
+            self.network.settle()
+
+        return release
 
     def receive(self, data, source):
         self.daemon.datagram_received(data, source)
@@ -144,6 +161,7 @@ class Driver:
 
     def close(self):
         self.protocol.connectionLost()
+        self.mud.game.settle()
         self.mud.network.settle()
 
 

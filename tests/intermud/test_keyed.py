@@ -1,9 +1,11 @@
 """Two mudservs that share a key."""
 
+from copy import deepcopy
 from random import Random
 
 import pytest
 
+from mudserv.game.intermud import Intermud, intermud_command
 from tests.intermud.network import PORT, Mud, Socket
 from tests.intermud.test_codec import GRAMMAR
 
@@ -79,6 +81,101 @@ def test_a_link_carries_on_when_the_sender_restarts(network, elm, fir, clock_cha
     elm.join("Cy").do("tell bob@fir back again")
     network.wait(1)
     assert bob.read() == 'Cy@Elm tells you, "back again"'
+
+
+def test_nothing_is_acknowledged_or_passed_on_before_it_is_on_disk(network, elm, fir):
+    ann, bob, driver = elm.join("Ann"), fir.join("Bob"), fir.attach()
+    network.wait(2)
+    release, before = fir.stall_disk(), len(network.carried)
+    ann.do("tell bob@fir hi", "tell zed@fir ho")
+    network.wait(1)
+    assert {source for _, source, _ in network.carried[before:]} == {elm.address}
+    assert (ann.read(), bob.read(), driver.read()) == ("", "", [])
+    release()
+    assert bob.read() == 'Ann@Elm tells you, "hi"'
+    assert driver.read() == ["2000|zed|fir|Ann|Elm|ho|"]
+    assert ann.read() == "Your message has been delivered to Fir."
+
+
+def test_a_receiver_that_crashes_before_its_commit_is_sent_the_tell_again(network, elm, fir):
+    ann, _ = elm.join("Ann"), fir.join("Bob")
+    network.wait(2)
+    fir.stall_disk()
+    assert "delivered" not in ann.do("tell bob@fir hi")
+    fir.restart(crash=True)
+    bob = fir.join("Bob")
+    network.wait(1)
+    assert bob.read() == 'Ann@Elm tells you, "hi"'
+    assert ann.read() == "Your message has been delivered to Fir."
+
+
+@pytest.mark.parametrize("lost", ["both ways", "on the way back"])
+def test_what_is_unacknowledged_outlives_a_stop_and_arrives_once(network, elm, fir, lost):
+    ann, bob = elm.join("Ann"), fir.join("Bob")
+    passing = elm.address if lost == "on the way back" else None
+    network.meddle = lambda datagram: [datagram] * (datagram[1] == passing)
+    ann.do(*[f"tell bob@fir {number}" for number in range(100)])
+    elm.restart()
+    network.meddle = lambda datagram: [datagram]
+    network.wait(3)
+    elm.restart()
+    network.wait(3)
+    assert bob.read().splitlines() == [f'Ann@Elm tells you, "{number}"' for number in range(100)]
+
+
+def test_a_sender_restored_from_a_backup_finds_a_new_stream(network, elm, fir):
+    ann, bob = elm.join("Ann"), fir.join("Bob")
+    link = elm.daemon.carrier.links["fir"]
+    backup = deepcopy(link.outgoing)
+    ann.do(*["tell bob@fir before"] * 5)
+    link.outgoing = backup
+    ann.do("tell bob@fir after")
+    network.wait(1)
+    assert bob.read().endswith('before"\nAnn@Elm tells you, "after"')
+
+
+def test_a_late_answer_is_not_taken_for_a_later_tells(network, elm, fir):
+    ann, _ = elm.join("Ann"), fir.join("Bob")
+    fir.stop()
+    ann.do("tell bob@fir first")
+    network.wait(11)
+    ann.do("tell cy@fir second")
+    network.nodes[fir.address] = fir
+    network.wait(9)
+    assert ann.read().splitlines() == [
+        'Of an earlier message, Fir says, "Your message has been delivered"',
+        'Fir answers, "cy is not currently on-line."',
+    ]
+
+
+def test_a_handler_that_raises_costs_only_its_own_message(network, elm):
+    broken = intermud_command(2500)(lambda world, mud, fields: fields[9])
+    fir = Mud(network, "Fir", "127.0.0.16", peers=PEERS, extra=[broken])
+    ann, bob = elm.join("Ann"), fir.join("Bob")
+    fir.stop()
+    elm.game.turn(elm.game.world.port(Intermud).send, "Fir", 2500)
+    ann.do("tell bob@fir behind it")
+    network.nodes[fir.address] = fir
+    with pytest.raises(IndexError):
+        network.wait(1)
+    network.wait(1)
+    assert bob.read() == 'Ann@Elm tells you, "behind it"'
+
+
+def test_a_datagram_is_good_only_for_its_receiver_and_as_it_was_signed(network, elm, fir):
+    oak = Mud(network, "Oak", "127.0.0.17", peers=PEERS)
+    ann, listeners = elm.join("Ann", role="admin"), [fir.join("Bob", role="admin")]
+    listeners.append(oak.join("Cy", role="admin"))
+    network.meddle, before = lambda datagram: [], len(network.carried)
+    ann.do("interwiz hello")
+    data = network.carried[before][0]
+    altered = [data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :] for at in range(len(data))]
+    for mud, datagrams in ((elm, [data]), (oak, [data]), (fir, altered)):
+        for datagram in datagrams:
+            mud.receive(datagram, elm.address)
+    assert [each.read() for each in (ann, *listeners)] == ["", "", ""]
+    fir.receive(data, elm.address)
+    assert listeners[0].read() == "[wiznet] Ann@Elm: hello"
 
 
 def test_a_tell_waits_for_a_peer_that_is_down(network, elm, fir):

@@ -6,7 +6,7 @@ from mudserv.dispatch import Dispatcher, command
 from mudserv.game.intermud import Intermud, intermud_command
 from mudserv.text import Bell
 from mudserv.world import Rights
-from tests.intermud.network import PORT, Mud
+from tests.intermud.network import PORT, Mud, Socket
 
 
 @pytest.fixture
@@ -38,6 +38,42 @@ def test_the_sender_always_learns_the_outcome(network, alder, birch):
     ann.do("tell bob@birch hi", "who @birch", "page bob@birch")
     network.wait(11)
     assert ann.read().splitlines() == ["No answer came from Birch in time."] * 2
+
+
+def test_a_player_who_has_lost_their_link_is_not_on_line(alder, birch):
+    ann, bob = alder.join("Ann"), birch.join("Bob")
+    birch.game.turn(birch.game.lobby.disconnect, bob.seat)
+    assert bob.seat.player.present
+    assert ann.do("tell bob@birch hi").endswith('"bob is not currently on-line."')
+
+
+def test_delivered_is_said_only_once_the_player_has_the_words(network, alder, cedar):
+    ann = alder.join("Ann")
+    release = alder.stall_disk()
+    ann.do("ignore somebody@else")  # All that follows waits behind its commit.
+    cedar.send(alder, "2000|Ann|Alder|Bob|Cedar|hi|")
+    assert (ann.read(), cedar.read()) == ("", [])
+    release()
+    assert ann.read().endswith('Bob@Cedar tells you, "hi"')
+    assert cedar.read() == ["2010|Bob|Cedar|Server|Alder|Your message has been delivered|"]
+
+
+def test_an_answer_that_fits_two_tells_vouches_for_neither(network, alder, cedar):
+    ann = alder.join("Ann")
+    ann.do("tell bob@cedar lost on the way", "tell cy@cedar hi")
+    cedar.send(alder, "2010|Ann|Alder|Server|Cedar|Your message has been delivered")
+    network.wait(11)
+    assert ann.read().splitlines() == [
+        "One of your messages has been delivered to Cedar.",
+        "No answer came from Cedar in time.",
+    ]
+
+
+def test_many_muds_together_cannot_ask_who_without_limit(network, alder):
+    muds = [Socket(network, f"127.0.1.{at}").introduce(alder, f"Mud{at}") for at in range(100)]
+    for at, mud in enumerate(muds):
+        mud.send(alder, f"2020|Alder|Bob|Mud{at}|")
+    assert 40 < sum(len(mud.read()) for mud in muds) <= 50
 
 
 def test_a_page_rings_and_is_answered_only_on_failure(alder, birch):
@@ -156,6 +192,18 @@ def test_upkeep(network, alder, cedar, log):
 def test_peers_may_only_message_and_query(alder):
     verbs = alder.game.world.part(Dispatcher).verbs(Rights.PEER)
     assert {each.verb for each in verbs.commands} == {"tell", "page", "who", "interwiz"}
+
+
+def test_a_peer_cannot_fill_the_log_through_a_handler_that_raises(network, log):
+    broken = intermud_command(2500)(lambda world, mud, fields: fields[9])
+    elm = Mud(network, "Elm", "127.0.0.15", extra=[broken])
+    cedar = Socket(network, "127.0.0.13").introduce(elm, "Cedar")
+    for _ in range(50):
+        elm.daemon.datagram_received(b"2500|short|", cedar.address)
+    assert len(elm.game.faults) == 10 and len(log) < 25
+    assert "the handler of 2500 raised IndexError" in log[-1]
+    elm.game.faults.clear()
+    assert cedar.send(elm, "2020|Elm|Bob|Cedar|").read() == ["2030|Cedar|Bob|Elm|"]
 
 
 def test_a_plugin_adds_a_command(network):
