@@ -49,7 +49,8 @@ def patched(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
     """`text` is valid, ends its lines in LF, and holds `old`, give or take default values."""
     document = _Document(text if text.endswith("\n") else f"{text}\n")
     document.change((), old, new)
-    return "".join([*map(str, document.statements), document.tail])
+    result = "".join([*map(str, document.statements), document.tail])
+    return result if text.endswith("\n") else result.removesuffix("\n")
 
 
 class _Document:

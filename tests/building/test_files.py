@@ -50,6 +50,8 @@ def test_an_edit_is_a_small_diff_that_keeps_comments(site, bob, line, diff):
     [
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("]\n", "]\r\n").encode(),
+        lambda text: text.rstrip().encode(),
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("cp1252"),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
