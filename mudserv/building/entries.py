@@ -3,6 +3,7 @@
 An entry is handled as plain data, just as its file would hold it, and None is its absence.
 """
 
+import heapq
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
@@ -128,27 +129,28 @@ def differences(old: Part | None, new: Part | None, part_id: int) -> Iterator[Ch
 
 def amended(part: Part | None, entries: Mapping[Address, Data | None]) -> Part | None:
     """Without its own fields a part is gone, whatever it held."""
-    lists = {name: list(getattr(part, name)) for name in LISTS.values() if hasattr(part, name)}
+    held = {name: getattr(part, name) for name in LISTS.values() if hasattr(part, name)}
+    changed: dict[str, dict[int | str, Record | None]] = {}
     for address, data in entries.items():
         record = None if data is None else to_record(address.kind, data)
         if address.kind in LISTS:
-            _put(lists.setdefault(LISTS[address.kind], []), address.id, record)
+            changed.setdefault(LISTS[address.kind], {})[address.id] = record
         else:
             part = record
-    if part is None:
-        return None
-    return replace(part, **{name: tuple(members) for name, members in lists.items()})
+    for name, records in changed.items():
+        held[name] = _merged(held.get(name, ()), records)
+    return None if part is None else replace(part, **held)
 
 
-def _put(entries: list[Any], wanted: int | str, record: Record | None) -> None:
-    ids: list[Any] = list(map(id_of, entries))
-    if wanted in ids:
-        index = ids.index(wanted)
-        entries[index : index + 1] = [] if record is None else [record]
-    elif record is not None:
-        # In order of number, so that what is deleted and then restored is back in its place.
-        later = (at for at, other in enumerate(ids) if isinstance(wanted, int) and other > wanted)
-        entries.insert(next(later, len(ids)), record)
+def _merged(old: tuple[Record, ...], records: dict[Any, Record | None]) -> tuple[Record, ...]:
+    """New ones go in order of number, so that what is restored is back in its place."""
+    members = [records.pop(id_of(entry), entry) for entry in old]
+    new = [records[number] for number in sorted(records)]
+    return tuple(heapq.merge(filter(None, members), filter(None, new), key=_rank))
+
+
+def _rank(entry: Record) -> int:
+    return getattr(entry, "id", 0)
 
 
 def _bare(part: Part) -> Part:

@@ -50,7 +50,14 @@ Errand = Write | Read
 def send_clerk(request: bytes) -> bytes:
     """Blocks, so call it in a thread."""
     command = [sys.executable, "-P", "-m", "mudserv.building.clerk"]
-    ended = subprocess.run(command, input=request, capture_output=True, timeout=_PATIENCE_SECONDS)
+    # In a session of its own, so that Ctrl-C stops the server and lets the clerk finish.
+    ended = subprocess.run(
+        command,
+        input=request,
+        capture_output=True,
+        timeout=_PATIENCE_SECONDS,
+        start_new_session=True,
+    )
     if ended.returncode:
         raise ChildProcessError(ended.stderr.decode(errors="replace") or ended.returncode)
     return ended.stdout

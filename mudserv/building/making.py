@@ -26,6 +26,7 @@ from mudserv.world import Refused, Room, World
 
 _BLOCK: Final = 100
 """The numbers that a new zone gets."""
+_MOST_BLOCKS: Final = 50
 _SMALL_WORDS: Final = frozenset({"a", "an", "the", "some", "of", "and"})
 _LOADS: Final = ("mob", "item")
 
@@ -67,20 +68,23 @@ def _free_zone(world: World, wanted: int | None) -> int:
         raise Refused("There is already zone {number}.", number=wanted or 0)
     if wanted is not None:
         return wanted
-    return next(number for number in count(1) if number not in zones and _block(world, number))
+    return next(number for number in count(1) if number not in zones and _is_free(world, number))
 
 
-def _block(world: World, index: int) -> list[int] | None:
+def _is_free(world: World, index: int) -> bool:
     first, last = index * _BLOCK, (index + 1) * _BLOCK - 1
     catalog = world.catalog
     used = any(overlaps(zone, first, last) for zone in catalog.zones.values()) or any(
         number in taken for taken in catalog.known.values() for number in range(first, last + 1)
     )
-    return None if used else [first, last]
+    return not used
 
 
-def _numbers_for(world: World, zone_id: int) -> list[int]:
-    return next(filter(None, (_block(world, index) for index in count(zone_id))))
+def _numbers_for(world: World, zone_id: int, blocks: int = 1) -> list[int]:
+    """The first free run, from the hundred that goes with the zone's own number."""
+    starts = (at for at in count(zone_id) if all(_is_free(world, at + n) for n in range(blocks)))
+    first = next(starts) * _BLOCK
+    return [first, first + blocks * _BLOCK - 1]
 
 
 def first_draft(world: World, address: Address, name: str, here: Room) -> Data:
@@ -125,13 +129,15 @@ def copy_entry(plan: Plan, source: Address, target: Address) -> None:
 
 def _copy_zone(plan: Plan, zone: Zone, target: Address) -> None:
     """What it names of its own follows it to the new numbers. Scripts are left as written."""
-    first, last = _numbers_for(plan.world, target.part)
     entries = records_in(zone, zone.id)
     numbered = [(each.kind, int(each.id)) for each in entries if each.kind in TABLES]
     ids = [number for _, number in numbered] or [0]
     lowest = min([*ids, *(zone.numbers or ())])
+    blocks = (max(ids) - lowest) // _BLOCK + 1
+    if blocks > _MOST_BLOCKS:
+        raise Refused("Its numbers lie too far apart for it to be copied.")
+    first, last = _numbers_for(plan.world, target.part, blocks)
     moved = {(kind, number): number - lowest + first for kind, number in numbered}
-    last += (max(ids) - lowest) // _BLOCK * _BLOCK
 
     for address, record in entries.items():
         copy: Any = rewritten(record, lambda kind, value: moved.get((kind, value), value))

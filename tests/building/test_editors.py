@@ -205,6 +205,12 @@ def test_a_zone_is_closed_until_opened_and_can_be_copied_and_deleted(site, ann):
     site.assert_filed()
 
 
+def test_a_wide_zone_is_copied_to_a_gap_that_is_wide_enough(site, ann):
+    ann.do("zedit new 5 Wall", "zedit 2 numbers 200-399", "dig 202 up 350 Roof", "zedit 2 copy")
+    assert site.world.catalog.zones[3].numbers == (600, 799)
+    assert site.world.rooms[602].exits["up"].to == 750
+
+
 def test_looking_things_up(site, bob):
     assert bob.do("mlist 1") == "100  a dragon  level 1"
     assert bob.do("olist 100 200").split("\n") == ["100  a crown  other", "200  a bun    other"]

@@ -1,4 +1,5 @@
 import codecs
+import shutil
 import tomllib
 
 import msgspec
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from mudserv.building.clerk import serve
 from mudserv.building.patching import patched
+from mudserv.content.bundled import STARTER_WORLD
 from mudserv.content.toml_writing import plain
 from mudserv.content.zone import Zone
 from tests.building.site import MILL, Site, write_world
@@ -65,6 +67,27 @@ def test_a_file_keeps_its_encoding_line_ends_and_mode(tmp_path, saved):
     Site(tmp_path / "world").game.join("Ann", role="admin").do("redit 202 name Crème")
     assert mill.read_bytes() == saved(MILL.replace('"Loft"', '"Crème"'))
     assert mill.stat().st_mode & 0o777 == 0o640
+
+
+def test_edits_all_over_the_starter_world_and_their_undoing_leave_every_comment(tmp_path):
+    site = Site(shutil.copytree(STARTER_WORLD, tmp_path / "world"))
+    files = {path: path.read_text("utf-8") for path in site.root.rglob("*.toml")}
+    ann = site.game.join("Ann", role="admin")
+    lines = ["wedit name Other"]
+    for zone in site.world.catalog.zones.values():
+        room, mob = zone.rooms[-1].id, zone.mobs[0].id
+        lines += [
+            f"dig {room} southwest Annex",
+            f"redit {room} add details crack It is wide.",
+            f"medit {mob} stats.wisdom 3",
+            f"zedit {zone.id} add resets.1 mob {mob} {room}",
+        ]
+    for action in (lines, ["undo"] * len(lines)):
+        site.held = []
+        assert ann.do(*action).count("Edit ") == len(lines)
+        site.release()
+        site.assert_filed()
+    assert {path: path.read_text("utf-8") for path in files} == files
 
 
 _ODD_LAYOUT = """\

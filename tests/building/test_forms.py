@@ -127,6 +127,12 @@ def test_a_refused_value_stays_in_its_field_and_a_draft_outlasts_a_refresh(studi
     studio.expect_form("Half typ")
     studio.field("name").blur()
     studio.expect_room("Half typ")
+    studio.field("name").fill("Left behind")
+    other = studio.page.locator('[data-room="201"]')
+    other.dispatch_event("pointerdown", {"bubbles": True})
+    other.dispatch_event("pointerup", {"bubbles": True})
+    studio.expect_form("Mill Floor")
+    studio.expect_room("Left behind")
 
 
 def test_the_form_follows_the_builder_and_is_read_only_outside_their_zones(studio):

@@ -59,8 +59,8 @@ export class Studio {
     this.#awaited = null;
     await this.#released;
     const same = this.#form?.editor === form.editor;
-    if (!same) this.#unfolded.clear();
     this.#form = form;
+    if (!same) await this.#leaveEntry();
     this.#setOpen(true);
     this.#draw(form, same, form.accepted ? "" : (awaited?.path ?? ""));
     if (awaited) this.#remark(awaited, form.accepted);
@@ -87,6 +87,13 @@ export class Studio {
         }
       });
     });
+  }
+
+  /** A tap on the map, or a step, takes no focus from a field. Its draft must still be sent. */
+  async #leaveEntry() {
+    this.#unfolded.clear();
+    const focused = this.#root.querySelector(":focus");
+    if (isTyped(focused)) focused.blur();
   }
 
   #close() {
@@ -132,7 +139,8 @@ export class Studio {
     for (const draft of drafts) {
       const twin = named(draft.name);
       if (!isTyped(twin)) continue;
-      if (draft.value !== draft.defaultValue || draft.name === refused) twin.value = draft.value;
+      if (draft.name === refused) twin.defaultValue = draft.defaultValue;
+      if (draft.value !== draft.defaultValue) twin.value = draft.value;
       twin.setSelectionRange(draft.selectionStart, draft.selectionEnd);
     }
     const again = named(focused?.getAttribute("name"));
