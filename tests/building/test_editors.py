@@ -207,7 +207,7 @@ def test_a_zone_is_closed_until_opened_and_can_be_copied_and_deleted(site, ann):
 
 def test_a_wide_zone_is_copied_to_a_gap_that_is_wide_enough(site, ann):
     ann.do("zedit new 5 Wall", "zedit 2 numbers 200-399", "dig 202 up 350 Roof", "zedit 2 copy")
-    assert site.world.catalog.zones[3].numbers == (600, 799)
+    assert site.world.catalog.zones[4].numbers == (600, 799)
     assert site.world.rooms[602].exits["up"].to == 750
 
 
