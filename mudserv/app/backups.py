@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -17,6 +18,9 @@ from mudserv.app.problem import Problem
 from mudserv.store.database import Database, StoreError, format_of, read_only
 
 SCHEDULED: Final = "scheduled"
+
+_SCRATCH: Final = ".backup-"
+_ABANDONED_SECONDS: Final = 6 * 3600
 
 
 def open_database(home: Home) -> Database:
@@ -35,7 +39,7 @@ def new_backup_path(home: Home, occasion: str) -> Path:
 
 def back_up(home: Home, target: Path) -> Path:
     """Safe while the game runs. `target` appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=_SCRATCH) as scratch:
         copy, draft = Path(scratch, "database"), Path(scratch, "archive")
         with read_only(home.database) as source, closing(sqlite3.connect(copy)) as destination:
             source.backup(destination)  # In one step, and so of one moment.
@@ -66,6 +70,9 @@ def scheduled_backups(home: Home) -> list[Path]:
 
 def back_up_on_schedule(home: Home, keep: int) -> Path:
     """Old ones go only once the new one is safe."""
+    for scratch in home.backups.glob(f"{_SCRATCH}*"):  # A backup that a crash cut short.
+        if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
+            shutil.rmtree(scratch, ignore_errors=True)
     made = back_up(home, new_backup_path(home, SCHEDULED))
     for old in scheduled_backups(home)[:-keep]:
         old.unlink()

@@ -1,6 +1,7 @@
 """The operator's commands, on a running game and on a stopped one."""
 
 import json
+import os
 import socket
 import sqlite3
 import urllib.error
@@ -13,6 +14,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.crash_world import write_world
+from mudserv.app.backups import back_up_on_schedule
+from mudserv.app.home import Home
 from mudserv.net.unix import socket_address
 from tests.server import PASSWORD, PATIENCE, Server, mudserv, wait_until
 
@@ -248,3 +251,14 @@ def test_the_control_socket_refuses_what_it_does_not_understand(server, junk):
         control.sendall(junk + b"\n")
         assert json.loads(control.recv(4096))["failed"]
     server.mudserv("status")
+
+
+def test_a_scheduled_backup_clears_away_one_that_a_crash_cut_short(server):
+    home = Home(server.home)
+    abandoned, under_way = home.backups / ".backup-old", home.backups / ".backup-new"
+    for scratch in (abandoned, under_way):
+        scratch.mkdir(parents=True)
+        (scratch / "database").touch()
+    os.utime(abandoned, (0, 0))
+    made = back_up_on_schedule(home, keep=1)
+    assert set(home.backups.iterdir()) == {made, under_way}
