@@ -49,7 +49,7 @@ def launch(attack, target):
     """Call it in a process of its own."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * IDLERS), most))
-    asyncio.run(asyncio.wait_for(attack(target), 1.5 * PATIENCE))
+    asyncio.run(asyncio.wait_for(attack(target), 5 * PATIENCE))
 
 
 class Caller:
@@ -165,7 +165,7 @@ async def deaf_readers(target):
 
     async def ignore(number):
         caller = await Caller.playing(target, f"Deaf{number}", number, window=1024)
-        aliases = [b"alias a%d %b\n" % (each, b"word " * 78) for each in range(90)]
+        aliases = [b"alias a%d %b\n" % (each, b"word " * 78) for each in range(50)]
         await caller.send(b"".join([b"toggle pagelength off\n", *aliases]))
         while await caller.send(b"alias\n"):
             await asyncio.sleep(0.05)
@@ -210,7 +210,7 @@ async def recursive_aliases(target):
 
     async def recurse(number):
         caller = await Caller.playing(target, f"Echo{number}", number)
-        uses = (b"look", b"grow " + b"x " * 2000, b"ping " + b"y" * 4000, b"!", b"pong")
+        uses = (b"look", b"grow " + b"x " * 2000, b"ping " + b"y" * 100, b"!", b"pong")
         await caller.send(b"\n".join((*aliases, *uses, b"inventory\n")))
         await caller.expect(b"You are carrying")
         caller.link.close()
@@ -223,7 +223,7 @@ async def long_speeches(target):
 
     async def orate(number):
         caller = await Caller.playing(target, f"Bore{number}", number)
-        await caller.send((b"say " + b"word " * 800 + b"\n") * 50 + b"inventory\n")
+        await caller.send((b"say " + b"word " * 800 + b"\n") * 6 + b"inventory\n")
         await caller.expect(b"You are carrying")
         caller.link.close()
 

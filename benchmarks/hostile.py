@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from benchmarks.attacks import ATTACKS, Target, capped_server, launch
 
-_PLAYERS = 5
+PLAYERS = 5
 _PAUSE = 0.011
 """Keeps each player under the command rate."""
 
@@ -33,7 +33,7 @@ class Reply(NamedTuple):
 
 def replies_during(attack, server):
     """Raises if the attack does, or if a player gets no answer."""
-    players = [server.create(f"Player{number}") for number in range(_PLAYERS)]
+    players = [server.create(f"Player{number}") for number in range(PLAYERS)]
     replies = []
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as attacker:
         attacking = attacker.submit(launch, attack, Target.of(server))

@@ -3,13 +3,24 @@
 import os
 import socket
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Final
 
 from twisted.internet import tcp, unix
 from twisted.internet.interfaces import IProtocolFactory
 from twisted.internet.protocol import connectionDone
 from twisted.protocols.tls import TLSMemoryBIOFactory
 from twisted.python.lockfile import FilesystemLock
+
+MOST_ACCEPTS: Final = 32
+"""In one pass of the reactor."""
+
+
+class _PacedPort(tcp.Port):
+    """Twisted's accepts 100 callers in one pass, and ever more while they keep coming."""
+
+    def doRead(self) -> None:
+        self.numberAccepts = MOST_ACCEPTS
+        super().doRead()  # type: ignore[no-untyped-call]
 
 
 class Ports:
@@ -69,7 +80,7 @@ class NamingReactor:
     def listenTCP(
         self, port: int, factory: Any, backlog: int = 50, interface: str = "", **more: Any
     ) -> Any:
-        listener = tcp.Port(port, factory, backlog, interface, self._reactor, **more)
+        listener = _PacedPort(port, factory, backlog, interface, self._reactor, **more)
         return self._ports.start(self._name, listener)
 
     def listenSSL(self, port: int, factory: Any, contextFactory: Any, **more: Any) -> Any:

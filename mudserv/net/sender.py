@@ -19,8 +19,8 @@ from mudserv.session.limits import Limits
 CLOSING_SECONDS: Final = 10.0
 """How long a closing connection may take to read what is left."""
 
-_READ_SIZE: Final = 4096
-"""A larger read of tiny commands could hold the reactor for too long."""
+_READ_SIZE: Final = 512
+"""One pass reads from every client that is ready, and each read may be full of tiny commands."""
 
 _log = Logger()
 

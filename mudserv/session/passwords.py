@@ -1,5 +1,7 @@
 """What makes a password, and its Argon2id hash."""
 
+import os
+import sys
 import unicodedata
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +11,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from twisted.internet.defer import Deferred, DeferredSemaphore, maybeDeferred
 from twisted.internet.threads import deferToThreadPool
+from twisted.python.threadpool import ThreadPool
 
 from mudserv.session.results import LoginRefused
 from mudserv.text import printable
@@ -17,6 +20,8 @@ SHORTEST: Final = 6
 LONGEST: Final = 256
 
 _THREADS: Final = 2
+_NICENESS: Final = 10
+"""Added to the server's own. Hashing then has a tenth of a core that the reactor wants too."""
 _OWASP_COST: Final = {"time_cost": 2, "memory_cost": 19 * 1024}
 _LEAST_COST: Final = {"time_cost": 1, "memory_cost": 8}
 
@@ -37,6 +42,12 @@ def _normalized(password: str) -> str:
     return unicodedata.normalize("NFKC", printable(password)).strip()
 
 
+def _nicely(niceness: int, work: Callable[[], object]) -> object:
+    if sys.platform == "linux":  # Elsewhere, threads share one priority.
+        os.nice(max(0, niceness - os.nice(0)))
+    return work()
+
+
 class Hasher:
     """`run` calls a function somewhere, by default at once."""
 
@@ -49,8 +60,16 @@ class Hasher:
 
     @classmethod
     def threaded(cls, reactor: Any, *, cheap: bool = False) -> "Hasher":
-        """Works off the reactor, a few at a time."""
-        in_thread = partial(deferToThreadPool, reactor, reactor.getThreadPool())
+        """Works off the reactor, a few at a time, in threads that give way to it."""
+        pool = ThreadPool(0, _THREADS, "passwords")
+        reactor.callWhenRunning(pool.start)
+        reactor.addSystemEventTrigger("during", "shutdown", pool.stop)
+        niceness = os.nice(0) + _NICENESS
+
+        def in_thread(work: Callable[..., Any], *arguments: object) -> Deferred[Any]:
+            return deferToThreadPool(reactor, pool, _nicely, niceness, partial(work, *arguments))
+
+        # The line waits here and not in the pool, which would finish all of it before stopping.
         return cls(partial(DeferredSemaphore(_THREADS).run, in_thread), cheap=cheap)
 
     def hash(self, password: str) -> Deferred[str]:

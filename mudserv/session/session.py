@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _NO_PROMPT: Final = Prompt(())
+_COMMAND_LENGTH: Final = 128
+"""A longer command counts as several against the rate, since a whole channel may be sent it."""
 
 
 class _Expanded(str):
@@ -311,6 +313,7 @@ class Session(Link):
                     line = self._expand(line)
                 elif line:
                     self._last_line = line
+                self._debt += len(line) // _COMMAND_LENGTH
                 hub.dispatcher.perform(self.actor, line)
         finally:
             ledger.may_refuse = False

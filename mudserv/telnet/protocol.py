@@ -40,6 +40,7 @@ _MOST_COLUMNS: Final = 500
 _FEWEST_ROWS: Final = 8
 _ROWS_FOR_THE_PROMPT: Final = 2
 _BYTES_PER_CHARACTER: Final = 4
+_COST_OF_A_LINE: Final = 64
 _COST_OF_A_COMMAND: Final = 256
 """Counted against the input rate, in bytes: a short telnet command can take much work."""
 _COMPRESSION: Final = {"level": 6, "wbits": 11, "memLevel": 4}
@@ -152,7 +153,10 @@ class TelnetProtocol(Protocol):
             self.parser.abandon_sequence()
         events = self.parser.feed(data)
         commands = sum(type(event) is not Typed for event in events)
-        if not self._meter.allows(len(data) + commands * _COST_OF_A_COMMAND, now):
+        cost = (
+            len(data) + commands * _COST_OF_A_COMMAND + (len(events) - commands) * _COST_OF_A_LINE
+        )
+        if not self._meter.allows(cost, now):
             self.write(b"\r\nYour client is sending too much, too fast.\r\n")
             self.close()
             return

@@ -168,6 +168,7 @@ class Intermud(Target):
         assert all(len(sent) <= MOST_DATAGRAM for sent in self.peer.read())
         assert all(printable(line) == line for line in self.ann.read().split("\n"))
         self.driver.read()
+        self.driver.protocol.sender.resumeProducing()
         self.network.carried.clear()
 
 

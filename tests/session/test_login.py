@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 from msgspec.structs import replace
 from twisted.internet import reactor
@@ -335,6 +338,14 @@ def test_staff_hear_of_concerns_as_they_log_in(game):
     assert "The certificate is old." in game.connect().do("connect ann open-sesame")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a priority for each thread")
+async def test_hashing_gives_way_to_the_reactor(monkeypatch):
+    monkeypatch.setattr(Hasher, "hash_now", lambda self, password: os.nice(0))
+    hasher, own = Hasher.threaded(reactor), os.nice(0)
+    assert {await hasher.hash("open-sesame") for _ in range(5)} == {min(own + 10, 19)}
+    assert os.nice(0) == own
+
+
 async def test_the_real_hasher_is_argon2id_at_full_cost():
     hasher = Hasher.threaded(reactor)
     hashed = await hasher.hash("open-sesame")
@@ -349,3 +360,15 @@ def test_a_ban_covers_a_connection_that_was_already_at_the_first_prompt(game, an
     game.turn(game.world.part(Bans).add, "192.0.2.0/24", Ban())
     assert "Your address is banned" in waiting.do(line)
     assert waiting.session.player is None
+
+
+@pytest.mark.parametrize("line", ["say " + "x" * 4000, "drone " + "x" * 40])
+def test_long_speeches_cannot_bury_a_listener(game, ann, line):
+    bob = game.join("Bob")
+    ann.do("alias drone say " + "$*" * 100)
+    ann.do(*[line] * 50)
+    assert 2 <= bob.read().count("Ann says") <= 4
+    game.wait(10)
+    assert 5 <= bob.read().count("Ann says") <= 8
+    game.wait(90)
+    assert "Ann says" in bob.read() and ann.session.queue is None

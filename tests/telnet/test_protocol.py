@@ -272,7 +272,7 @@ def test_a_line_past_the_limit_is_refused_and_the_next_runs(dial):
         assert "too long" in answer and "xxx" not in answer and 'You say, "hi"' in answer
 
 
-@pytest.mark.parametrize("flood", [b"x" * 4096, b"\xff\xfd\x63" * 100])
+@pytest.mark.parametrize("flood", [b"x" * 4096, b"\n" * 100, b"\xff\xfd\x63" * 100])
 def test_a_flood_is_cut_off(flood):
     game = TestGame(YARD, limits=Limits())
     wire = Wire(game, factory_for(game))
