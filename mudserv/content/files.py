@@ -14,6 +14,7 @@ MOST_FILE_BYTES: Final = 64 * 2**20
 
 # Strictest first: the library's own ranking takes some UTF-8 for Windows' superset of Latin-1.
 _ENCODINGS: Final = ("ascii", "utf_8", "utf_16", "cp1252", "latin_1")
+_DOS_END: Final = "\x1a"
 
 Stamp = tuple[int, int]
 
@@ -102,7 +103,7 @@ class WorldFiles:
         text = _decode(data)
         if text is None or "\0" in text:
             raise Unreadable(place, "expected text: save it as UTF-8")
-        return text.replace("\r", "" if "\n" in text else "\n")
+        return text.replace("\r", "" if "\n" in text else "\n").rstrip(_DOS_END)
 
 
 def _decode(data: bytes) -> str | None:

@@ -14,7 +14,7 @@ from mudserv.content.terms import Direction, DoorState, Position, Terrain
 from mudserv.game.behaviors.chores import keep_door
 from mudserv.game.behaviors.declaration import Behavior, uses
 from mudserv.game.calendar import CALENDAR, seconds_until
-from mudserv.game.movement import walk
+from mudserv.game.movement import may_enter, walk
 from mudserv.game.positions import take_position
 from mudserv.game.spawning import MobSpawned
 from mudserv.world import Facet, Mob, Refused, Room, World, reaction, timer
@@ -39,9 +39,9 @@ def _gates(room: Room) -> list[Direction]:
     return [name for name, way in room.exits.items() if way.door and "gate" in way.keywords.split()]
 
 
-def _streets(world: World, start: Room) -> Iterator[tuple[Room, Direction | None]]:
+def _streets(world: World, mob: Mob) -> Iterator[tuple[Room, Direction | None]]:
     """The rooms within the gates, nearest first, each with the first step toward it."""
-    pending, seen = deque[tuple[Room, Direction | None]]([(start, None)]), {start}
+    pending, seen = deque[tuple[Room, Direction | None]]([(mob.room, None)]), {mob.room}
     while pending:
         room, first = pending.popleft()
         yield room, first
@@ -49,7 +49,9 @@ def _streets(world: World, start: Room) -> Iterator[tuple[Room, Direction | None
             beyond = world.room(way.to)
             if way.door and (way.door.state != DoorState.OPEN or direction in _gates(room)):
                 continue
-            if beyond and beyond not in seen and beyond.proto.terrain in _IN_TOWN:
+            if beyond is None or beyond in seen:
+                continue
+            if beyond.proto.terrain in _IN_TOWN and may_enter(mob, beyond):
                 seen.add(beyond)
                 pending.append((beyond, first or direction))
 
@@ -69,7 +71,7 @@ def take_office(world: World, spawned: MobSpawned) -> None:
 def set_out(world: World, mob: Mob, tag: str) -> None:
     _await_the_hour(world, mob)
     if world.players:
-        streets = islice(_streets(world, mob.room), _MOST_ROOMS)
+        streets = islice(_streets(world, mob), _MOST_ROOMS)
         stops = [room for room, _ in streets if _gates(room)] + [mob.home or mob.room]
         mob.facet(Round).stops = [room.id for room in stops]
         world.timers.start(go_on, mob, _STEP_SECONDS)
@@ -91,7 +93,7 @@ def go_on(world: World, mob: Mob, tag: str) -> None:
 
 
 def _advance(world: World, mob: Mob, stops: list[int]) -> None:
-    streets = islice(_streets(world, mob.room), 2 * _MOST_ROOMS)
+    streets = islice(_streets(world, mob), 2 * _MOST_ROOMS)
     step = next((first for room, first in streets if room.id == stops[0]), None)
     if mob.position != Position.STANDING:
         take_position(world, mob, Position.STANDING)

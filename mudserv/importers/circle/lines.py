@@ -29,6 +29,8 @@ class Lines:
         self._file = file
         self._lines = text.removesuffix("\n").split("\n")
         self._taken = 0
+        self._ahead = 0
+        """The index of the line that `peek` last found."""
 
     @property
     def place(self) -> Place:
@@ -49,10 +51,10 @@ class Lines:
     def peek(self) -> str:
         """The next data line, or nothing at the end of the file."""
         lines = self._lines
-        for index in range(self._taken, len(lines)):
+        for index in range(max(self._taken, self._ahead), len(lines)):
             line = lines[index].strip()
             if line and line[0] != "*":
-                self._taken = index
+                self._ahead = index
                 return line
         return ""
 
@@ -61,7 +63,7 @@ class Lines:
         if not line:
             end = Place(self._file, len(self._lines))
             raise Unreadable(end, f"expected {expected}, found the end of the file")
-        self._taken += 1
+        self._taken = self._ahead + 1
         return line
 
     def numbers(self, count: int, expected: str) -> list[int]:
@@ -110,7 +112,7 @@ class Lines:
             yield int(header[1]), self.assembly.site(self.place, f"{kind} {int(header[1])}")
 
     def at_end(self) -> bool:
-        line = self.peek().rstrip("\x1a")
+        line = self.peek()
         if not line:
             end = Place(self._file, len(self._lines))
             self.assembly.files.report(end, "there is no $ at the end: the file may be cut short")

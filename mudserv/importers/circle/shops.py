@@ -28,7 +28,7 @@ _FACTOR = re.compile(r"[0-9]{1,5}\.?[0-9]*|\.[0-9]+")
 def read_shops(lines: Lines) -> Iterator[tuple[Shop, Place]]:
     open_lists = False
     while not lines.at_end():
-        title = lines.string("#number").strip()
+        title = lines.data("#number").partition("~")[0].strip()
         if title.startswith("#"):
             place = lines.place
             number = max(lines.number(title[1:], "#number, to start a shop"), 0)

@@ -66,17 +66,17 @@ def _header(lines: Lines) -> _Header:
     expected = "a zone's range, lifespan and reset mode"
     texts = [lines.data("a zone's name")]
     while not _ZONE_LINE.fullmatch(line := lines.data(expected)):
-        if len(texts) == _MOST_HEADER_LINES or not _adds_to_header(line, len(texts)):
+        if len(texts) == _MOST_HEADER_LINES or not _adds_to_header(lines, line, len(texts)):
             lines.fail(expected)
         texts.append(line)
     names = [one_line(lines.colors.markup(text.partition("~")[0])) for text in texts]
     return _Header(number, site, names, line.split())
 
 
-def _adds_to_header(line: str, position: int) -> bool:
+def _adds_to_header(lines: Lines, line: str, position: int) -> bool:
     """A second text, which may lack its tilde, and after that whatever a fork put there."""
     if position == 1:
-        return "~" in line or not line[0].isdigit()
+        return "~" in line or bool(_ZONE_LINE.fullmatch(lines.peek()))
     return "~" in line or len(leading_numbers(line)) == len(line.split())
 
 
