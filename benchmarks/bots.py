@@ -45,8 +45,8 @@ class TelnetBot:
         self._tail = data[1 - len(token) :]
         return data.count(token)
 
-    def read_until(self, text: str) -> bytes:
-        token, data = text.encode(self.encoding), bytearray()
+    def read_until(self, text: str, begun: bytes = b"") -> bytes:
+        token, data = text.encode(self.encoding), bytearray(begun)
         while token not in data:
             data += self.read()
         return bytes(data)

@@ -1,6 +1,6 @@
 """Runs `twistd` while noting the longest pass of its reactor, in a file that another process reads.
 
-A pass is all that happens between two polls, so it is the longest that any input goes unnoticed.
+A pass is one turn of its loop: the calls that are due, and then the sockets that are ready.
 It is timed by the CPU clock of the reactor's thread, which other programs do not disturb.
 """
 
@@ -28,17 +28,17 @@ class Gauge:
         return longest * 1e3
 
     def watch(self, reactor: Any) -> None:
-        poll, longest, began = reactor.doIteration, self._longest, 0.0
+        run_due, longest, began = reactor.runUntilCurrent, self._longest, 0.0
 
-        def timed_poll(timeout: float | None) -> None:
+        def begin_pass() -> None:
             nonlocal began
             now = thread_time()
             if began and now - began > longest[0]:
                 longest[0] = now - began
             began = now
-            poll(timeout)
+            run_due()
 
-        reactor.doIteration = timed_poll
+        reactor.runUntilCurrent = begin_pass
 
 
 if __name__ == "__main__":

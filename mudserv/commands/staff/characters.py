@@ -80,6 +80,7 @@ def be_restored(world: World, character: Character, tag: str) -> None:
     for ailment in _CURED:
         remove_condition(world, character, ailment)
     vitals.restore(world, character)
+    character.busy_until = 0
     if isinstance(character, Player):
         feast(world, character)
     character.tell("<good>You are made whole.</>")

@@ -1,0 +1,82 @@
+"""Prepares a world, with a stage added to it, and the cast that `width` plays there."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Final
+
+import msgspec
+from msgspec.structs import replace
+
+from benchmarks.bots import bot_name
+from benchmarks.population import habitable, preparing, settle
+from mudserv.content.folder import save_world
+from mudserv.content.prototypes import Exit, ItemProto
+from mudserv.content.terms import Direction
+from mudserv.content.zone import Zone
+from mudserv.dispatch import Dispatcher
+from mudserv.dispatch.verbs import Verbs
+from mudserv.game.magic.book import Book
+from mudserv.game.presence import appoint
+from mudserv.game.skills import set_proficiency
+from mudserv.game.spawning import spawn_item
+from mudserv.game.targets import handle
+from mudserv.importers import load_world
+from mudserv.world import Player, Role, World
+
+STAGE: Final = 90000
+DIRECTOR: Final = "Director"
+EXTRA: Final = "Extra"
+
+_PEBBLES: Final = tuple(
+    ItemProto(id=STAGE + number, name=f"pebble {number}", keywords="pebble", weight=0.1)
+    for number in range(50, 100)
+)
+
+
+@dataclass
+class Production:
+    verbs: Verbs
+    blanks: dict[str, object]
+    """What the repertoire needs to know of the world."""
+
+
+def write_world(original: Path, folder: Path) -> None:
+    """As our zone files, so that it can be edited."""
+    source = load_world(original)
+    zone = msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_text(), type=Zone)
+    stage, wings = zone.rooms
+    way_out = {Direction.EAST: Exit(to=source.manifest.start_room)}
+    wings = replace(wings, exits=wings.exits | way_out)
+    zone = replace(zone, rooms=(stage, wings), items=zone.items + _PEBBLES)
+    save_world(replace(source, zones=(*source.zones, zone)), folder)
+
+
+def produce(home: Path, actors: dict[str, int], audience: int, elsewhere: int) -> Production:
+    """`actors` says how many things each carries. The rest are named by `bot_name`."""
+    with preparing(home, home / "world") as game:
+        world = game.world
+        stage = world.rooms[STAGE]
+        abroad = [room for room in world.rooms.values() if habitable(room) and room.id < STAGE]
+        for number, room in enumerate([stage] * audience + Random(1).choices(abroad, k=elsewhere)):
+            settle(game, bot_name(number), room)
+        settle(game, EXTRA, stage)
+        game.hub.run(appoint, world, settle(game, DIRECTOR, world.rooms[STAGE + 1]), Role.OWNER)
+        for name, things in actors.items():
+            game.hub.run(_rehearse, world, settle(game, name, stage), things)
+        area = max(world.areas.values(), key=lambda area: len(area.rooms))
+        room = next(room for room in area.rooms if habitable(room) and room.exits)
+        mob = handle(next(reversed(area.mobs)).keywords)
+        blanks = {"extra": EXTRA, "zone": area.id, "room": room.id, "mob": mob}
+        return Production(world.part(Dispatcher).verbs(Role.OWNER.rights), blanks)
+
+
+def _rehearse(world: World, actor: Player, things: int) -> None:
+    appoint(world, actor, Role.ADMIN)
+    world.pay(10_000, payer=None, payee=actor)
+    for name in world.part(Book).all:
+        set_proficiency(world, actor, name, 100)
+    for item in [*actor.items, *actor.worn]:
+        world.destroy(item)
+    for number in range(things):
+        spawn_item(world, _PEBBLES[number % len(_PEBBLES)], actor)
