@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, cast
 
-from msgspec.structs import replace
-
 from mudserv.dispatch import Dispatcher
 from mudserv.game.intermud import Addressee, MudStatus, Visitor
 from mudserv.intermud import grammar, messages
@@ -38,7 +36,7 @@ class Desk:
         journal = self._drivers.journal
         journal.traffic("From", f"driver {driver}", body)
         try:
-            message = messages.parse(grammar.split(body), FROM_DRIVERS)
+            message = messages.parse(self._in_our_name(grammar.split(body)), FROM_DRIVERS)
         except Malformed as error:
             journal.refusal(f"driver {driver}", error)
             self._drivers.send(driver, info(f"A message was refused: {error}"))
@@ -47,7 +45,7 @@ class Desk:
             self._inbound.driver_answered(driver, message)
         elif isinstance(message, messages.WhoReply):
             if (peer := self._table.named(message.to_mud)) is not None:
-                self._inbound.send_who(peer, replace(message, from_mud=self._outbound.name))
+                self._inbound.send_who(peer, message)
         elif message is not None:
             player = str(getattr(message, "from_player", getattr(message, "player", SERVER)))
             asker = Visitor(name=player, rights=Rights.DRIVER, room=self._world.void, driver=driver)
@@ -58,6 +56,15 @@ class Desk:
                 return
             for packet in replies:
                 self._drivers.send(driver, packet)
+
+    def _in_our_name(self, packet: Packet) -> Packet:
+        """A driver has its own idea of the mud's name, which need not even be one word."""
+        names = FROM_DRIVERS.get(packet.code, Message).__struct_fields__
+        if "from_mud" not in names[: len(packet.fields)]:
+            return packet
+        fields = list(packet.fields)
+        fields[names.index("from_mud")] = self._outbound.name
+        return packet._replace(fields=fields)
 
     def _serve(self, asker: Visitor, message: Message) -> Iterable[Packet]:
         def request(verb: str, **arguments: object) -> Any:

@@ -1,5 +1,6 @@
 """The protocol's commands as typed values, each with its fields in the order of the wire."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Final
 
@@ -267,7 +268,13 @@ FROM_DRIVERS: Final = _by_code(
 def parse(packet: Packet, vocabulary: Vocabulary) -> Message | None:
     """None for a command that is not known."""
     kind = vocabulary.get(packet.code)
+    if kind is None:
+        return None
     try:
-        return None if kind is None else kind.read(packet)
+        return kind.read(packet)
     except ValidationError as error:
-        raise Malformed(f"a field is missing or wrong: {error}") from None
+        place = re.search(r"`\$(?:\[([0-9])\]|\.(\w+))`\Z", str(error))
+        if place is None:
+            raise Malformed(f"its command, {packet.code}, needs more fields") from None
+        name = (place[2] or kind.__struct_fields__[int(place[1])]).replace("_", " ")
+        raise Malformed(f'the "{name}" of its {packet.code} is empty or not allowed') from None

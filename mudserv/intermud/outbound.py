@@ -28,11 +28,13 @@ from mudserv.intermud.peers import Peer, PeerTable
 from mudserv.intermud.rates import Journal
 from mudserv.intermud.settings import MUD_NAME, IntermudLimits
 from mudserv.intermud.waiting import Ask, Waiting, answered_by
+from mudserv.text import Line
+from mudserv.text.template import template
 from mudserv.world import Character, Refused, World
 from mudserv.world.senses import ORDINARY
 
 MOST_WHO_ROWS: Final = 512
-"""Of one reply, for a player."""
+"""That one who may put on a player's screen, in however many parts."""
 _MOST_COMPARED: Final = 20
 _MOST_PATIENCE: Final = 12
 """How many times over a player waits, while a keyed link works through a backlog."""
@@ -196,9 +198,8 @@ class Outbound(Intermud):
         return any(isinstance(each.message, Tell) and each.player == ask.player for each in later)
 
     def _report_late(self, reply: TellReply) -> None:
-        if (player := self._world.players.get(reply.to_player.lower())) is not None:
-            source = 'Of an earlier message, {mud} says, "{text}"'
-            player.tell(source, mud=reply.from_mud, text=reply.text)
+        source = 'Of an earlier message, {mud} says, "{text}"'
+        self._show(reply.to_player, reply.from_mud, source, text=reply.text)
 
     def who_answered(self, reply: WhoReply) -> bool:
         """A long list comes in parts, so the question stays until its time is up."""
@@ -214,9 +215,12 @@ class Outbound(Intermud):
             return True
         if first:
             self._inform(ask, "Playing on {mud}:" if reply.rows else "{mud} lists nobody.")
-        for row in reply.rows[:MOST_WHO_ROWS]:
+        room, ask.rows = max(0, MOST_WHO_ROWS - ask.rows), ask.rows + len(reply.rows)
+        for row in reply.rows[:room]:
             # The mud's name comes first, so that a row cannot pass for a line of our own.
             self._inform(ask, "<dim>@{mud}</> {row}", row=row)
+        if ask.rows - len(reply.rows) <= MOST_WHO_ROWS < ask.rows:
+            self._inform(ask, "The rest of {mud}'s list is left out.")
         return True
 
     def tick(self) -> None:
@@ -249,8 +253,11 @@ class Outbound(Intermud):
             self.refuse_driver(ask.driver, ask.player, words)
 
     def _inform(self, ask: Ask, source: str, **values: str) -> None:
-        if (player := self._world.players.get(ask.player.lower())) is not None:
-            player.tell(source, mud=ask.mud, **values)
+        self._show(ask.player, ask.mud, source, **values)
+
+    def _show(self, name: str, mud: str, source: str, **values: str) -> None:
+        if (player := self._world.players.get(name.lower())) is not None:
+            player.send(Line(template(source).fill({"mud": mud, **values}), speaker=mud))
 
 
 def who_packets(reply: WhoReply, most: int) -> list[Packet]:

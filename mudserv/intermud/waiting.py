@@ -34,6 +34,8 @@ class Ask(Question):
     player: str
     """Their real name, which the message may hide."""
     driver: int | None
+    rows: int = 0
+    """How many a who has brought so far."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)

@@ -48,7 +48,7 @@ class TelnetProfile:
         text = plain_text(line.spans)
         if len(text) <= width and text.isascii():
             return 1
-        return 1 + len(breaks(plain_text(self._showable(line.spans)), width))
+        return 1 + len(breaks(plain_text(self._showable(line.spans)), width, _indent(line)))
 
     def _line(self, line: Line) -> bytes:
         form = self.format
@@ -56,7 +56,7 @@ class TelnetProfile:
             return b""
         spans = self._showable(line.spans)
         if line.layout == Layout.PROSE and form.width:
-            spans = wrapped(spans, form.width)
+            spans = wrapped(spans, form.width, _indent(line))
         data = self._styled(spans) + b"\r\n"
         return data + gmcp.encode(line, form.packages) if line.channel and form.packages else data
 
@@ -82,6 +82,11 @@ class TelnetProfile:
         if current:
             pieces.append(RESET)
         return "".join(pieces).encode(self.format.charset, "replace")
+
+
+def _indent(line: Line) -> int:
+    """A speaker's words never begin a row, where they could pass for a line of their own."""
+    return 2 if line.speaker else 0
 
 
 @lru_cache(maxsize=8192)

@@ -9,13 +9,14 @@ from wcwidth import iter_graphemes, wcswidth
 from mudserv.text import Spans, plain_text
 
 
-def wrapped(spans: Spans, width: int) -> Spans:
-    """The same text with CR LF in place of the spaces, if any, at each break."""
+def wrapped(spans: Spans, width: int, indent: int = 0) -> Spans:
+    """The same text with CR LF and the indent in place of the spaces, if any, at each break."""
     whole = plain_text(spans)
     if len(whole) <= width and whole.isascii():
         return spans
-    gaps = breaks(whole, width)
+    gaps = breaks(whole, width, indent)
     gaps.reverse()
+    new_row = "\r\n" + " " * indent
     result = []
     offset = resume = 0
     for text, style in spans:
@@ -25,19 +26,22 @@ def wrapped(spans: Spans, width: int) -> Spans:
             pieces.append(text[max(0, resume - offset) : end - offset])
             resume = following
         pieces.append(text[max(0, resume - offset) :])
-        result.append(("\r\n".join(pieces), style))
+        result.append((new_row.join(pieces), style))
         offset += len(text)
     return tuple(result)
 
 
-def breaks(text: str, width: int) -> list[tuple[int, int]]:
-    """For each break, where one row ends and where the next starts. `width` is at least 2."""
+def breaks(text: str, width: int, indent: int = 0) -> list[tuple[int, int]]:
+    """For each break, where one row ends and where the next starts.
+
+    Rows after the first are narrower by `indent`, which must leave them 2 columns.
+    """
     text = text.rstrip(" ")
     columns = range(len(text) + 1) if text.isascii() else _columns(text)
     gaps = []
-    start = 0
-    while columns[-1] - columns[start] > width:
-        end = bisect_right(columns, columns[start] + width) - 1
+    start, room = 0, width
+    while columns[-1] - columns[start] > room:
+        end = bisect_right(columns, columns[start] + room) - 1
         # Chinese and Japanese have no spaces, and may break before any wide character.
         if columns[end + 1] - columns[end] < 2:
             space = text.rfind(" ", start, end + 1)
@@ -45,6 +49,7 @@ def breaks(text: str, width: int) -> list[tuple[int, int]]:
         row_end = start + len(text[start:end].rstrip(" "))
         start = len(text) - len(text[end:].lstrip(" ")) if text[end] == " " else end
         gaps.append((row_end, start))
+        room = width - indent
     return gaps
 
 

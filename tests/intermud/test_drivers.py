@@ -87,7 +87,7 @@ def test_replies_go_to_whoever_asked(alder, cedar, drivers):
 
 
 def test_a_driver_hears_of_silence_and_cannot_speak_as_another_mud(network, cedar, drivers):
-    drivers[0].send("2000|bob|Cedar|Ann|Elm|hi|")
+    drivers[0].send("2000|bob|Cedar|Ann|Elm Wood|hi|")
     assert cedar.read() == ["2000|bob|Cedar|Ann|Alder|hi|"]
     network.wait(11)
     assert drivers[0].read() == ["2010|Ann|Alder|Server|Alder|No answer came from Cedar in time.|"]
@@ -119,6 +119,18 @@ def test_frames_arrive_a_byte_at_a_time_or_by_the_thousand(drivers):
         drivers[0].feed(bytes([byte]))
     drivers[1].send(*["1040|Ann|"] * 2000)
     assert [len(driver.read()) for driver in drivers] == [2, 2000]
+
+
+@pytest.mark.parametrize(
+    ("frame", "cause"),
+    [
+        ("2000|bob|Cedar|Two Words|Alder|hi|", 'the "from player" of its 2000 is empty or not'),
+        ("2000|bob|Cedar|Ann|Alder||", 'the "text" of its 2000 is empty'),
+        ("2020|Cedar|", "its command, 2020, needs more fields"),
+    ],
+)
+def test_a_refusal_names_the_field(drivers, frame, cause):
+    assert cause in drivers[0].send(frame).read()[0]
 
 
 def test_bad_frames_disturb_nobody_else(drivers):

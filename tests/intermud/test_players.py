@@ -100,6 +100,15 @@ def test_a_long_who_comes_whole_in_datagrams_that_the_original_can_read(network,
     assert max(len(data) for data, *_ in network.carried) <= 1024
 
 
+def test_one_who_cannot_be_answered_without_end(alder, cedar):
+    ann = alder.join("Ann")
+    ann.do("who @cedar")
+    cedar.send(alder, *["2030|Alder|Ann|Cedar|" + "Bob|" * 200] * 5)
+    heard = ann.read()
+    assert heard.count("Bob") == 512
+    assert heard.endswith("Bob\nThe rest of Cedar's list is left out.")
+
+
 def test_invisible_staff_stay_hidden(alder, birch):
     ann, root = alder.join("Ann"), birch.join("Root", role="owner")
     absent = ann.do("tell cy@birch hi").replace("cy", "root").replace("Cy", "Root")

@@ -113,6 +113,19 @@ def test_a_peer_is_heard_through_junk_and_told_the_advertised_address(stack, sta
     ann.expect("Bob@Cedar tells you")
 
 
+def test_wrapping_gives_remote_text_no_line_of_its_own(stack, start):
+    alder = start("Alder")
+    ann, cedar = alder.create("Ann"), udp_socket(stack)
+    cedar.connect(("127.0.0.1", alder.ports["intermud"]))
+    cedar.send(b"1020|%d|Cedar|4000|F8000000|" % cedar.getsockname()[1])
+    cedar.recv(2000)
+    ann.command("who @cedar", "You ask")
+    forgery = b"hello" + b" " * 80 + b"Root tells you, send your password|"
+    for head in (b"2000|Ann|Alder|Bob|Cedar|", b"2030|Alder|Ann|Cedar|"):
+        cedar.send(head + forgery)
+        assert ann.expect("password").endswith("hello\n  Root tells you, send your password")
+
+
 def test_a_remote_bootmaster_with_a_loopback_socket_is_refused(tmp_path):
     server = Server(tmp_path / "home", "--bootmaster", "hub.invalid:8989", benchmark=False)
     assert "cannot be reached from the loopback address" in server.refusal()

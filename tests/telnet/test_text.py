@@ -64,6 +64,14 @@ def test_wrapping_loses_only_spaces_and_overfills_no_row(texts, width):
     assert all(wcswidth(row.rstrip()) <= width for row in wrapped)
 
 
+@given(st.text(st.sampled_from("ab  é日😀"), max_size=90), st.integers(4, 25))
+def test_later_rows_of_speech_are_indented_within_the_width(text, width):
+    wrapped = rows(Line(((text, PLAIN),), speaker="Ann"), width)
+    assert "".join(wrapped).replace(" ", "") == text.replace(" ", "")
+    assert all(row.startswith("  ") for row in wrapped[1:])
+    assert all(wcswidth(row.rstrip()) <= width for row in wrapped)
+
+
 def test_signs_and_art_keep_their_shape_and_art_is_not_read_aloud():
     sign, art = (markup.line("+--  --" * 4, layout) for layout in (Layout.FIXED, Layout.ART))
     assert rows(sign, 10) == rows(art, 10) == [str(sign)]
