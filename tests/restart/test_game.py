@@ -4,6 +4,7 @@ import re
 
 from tests.restart import isle as world
 from tests.restart.isle import edit, write
+from tests.server import wait_until
 
 
 def view(client):
@@ -126,3 +127,13 @@ def test_new_code_may_add_and_remove_fields_and_classes(isle):
     edit(isle.plugin, {"Riddle": "Conundrum"})
     isle.restart(ann)
     ann.command("inventory", "You are carrying")
+
+
+def test_a_builders_edits_and_open_editor(isle):
+    ann = isle.owner("Ann")
+    ann.send("redit name The Shingle", "redit description", "Stones, mostly.")
+    ann.expect("2]")
+    isle.restart(ann, times=2)
+    ann.send("/s", "look")
+    ann.expect(re.compile(r"The Shingle\s+Stones, mostly"))
+    wait_until(lambda: "Stones, mostly" in isle.zone.read_text(), "the zone file to be written")
