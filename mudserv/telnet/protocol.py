@@ -18,7 +18,7 @@ from mudserv.net.meter import InputMeter
 from mudserv.net.sender import Sender
 from mudserv.session.client import IClient
 from mudserv.session.session import Session
-from mudserv.telnet import codes, msdp, options
+from mudserv.telnet import codes, compression, msdp, options
 from mudserv.telnet.codes import CRLF, IAC
 from mudserv.telnet.negotiation import OURS, Negotiation
 from mudserv.telnet.parser import Event, Parser, Request, Typed, edited
@@ -43,8 +43,6 @@ _BYTES_PER_CHARACTER: Final = 4
 _COST_OF_A_LINE: Final = 64
 _COST_OF_A_COMMAND: Final = 256
 """Counted against the input rate, in bytes: a short telnet command can take much work."""
-_COMPRESSION: Final = {"level": 6, "wbits": 11, "memLevel": 4}
-"""18 kB a connection, where zlib's default takes 250."""
 _NO_CHOICES: Final = TerminalChoices()
 _NO_PREFERENCES: Final = Preferences()
 _CARRIED: Final = (
@@ -69,7 +67,7 @@ class TelnetProtocol(Protocol):
         self.profile = factory.first_profile
         self.screen_reader = False
         self._admitted = False
-        self._compressor: zlib._Compress | None = None
+        self._compressor: compression.Stream | None = None
         self._preferences = _NO_PREFERENCES
         self._choices = _NO_CHOICES
         self._meter = InputMeter(factory.gate.limits)
@@ -118,10 +116,10 @@ class TelnetProtocol(Protocol):
     # Hot restart
 
     def carry(self, handover: Handover) -> Carried:
-        """A zlib stream cannot be carried, so the next server ends this one and begins another."""
         carried = handover.carry(self.transport, self, _CARRIED)
         if self._compressor is not None:
-            carried.unsent += self._compressor.copy().flush(zlib.Z_FINISH)
+            header, carried.state["bookmark"] = compression.bookmark(self._compressor)
+            carried.unsent += header
         return carried
 
     def carry_on(self, transport: ITransport, carried: Carried) -> None:
@@ -131,8 +129,8 @@ class TelnetProtocol(Protocol):
         self._admitted = True
         self.session.client = self
         self.write(carried.unsent)
-        if self.negotiation.is_on(OURS, codes.MCCP2):
-            self.start_compressing()
+        if bookmark := carried.state.get("bookmark"):
+            self._compress_into(compression.Continuation(bookmark))
         self.adopt(self.session.preferences)
         self.watch_state()
 
@@ -227,7 +225,10 @@ class TelnetProtocol(Protocol):
 
     def start_compressing(self) -> None:
         self.write(codes.subnegotiation(codes.MCCP2))
-        self._compressor = zlib.compressobj(**_COMPRESSION)  # type: ignore[arg-type]
+        self._compress_into(compression.new_stream())
+
+    def _compress_into(self, stream: compression.Stream) -> None:
+        self._compressor = stream
         self.write = self._write_compressed
 
     def stop_compressing(self) -> None:

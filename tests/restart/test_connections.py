@@ -37,34 +37,21 @@ output_backlog = 50_000_000
 
 
 class Inflating:
-    """A socket whose MCCP2 streams are undone as they are read."""
+    """A socket that agrees to MCCP2, and undoes it."""
 
     def __init__(self, raw):
         self.sendall, self.close, self._recv = raw.sendall, raw.close, raw.recv
-        self.streams = 0
-        self._inflater, self._held = None, b""
+        self.inflater = zlib.decompressobj()
         raw.sendall(b"\xff\xfd\x56")
+        heard = b""
+        while not heard.endswith(COMPRESSION_STARTS):
+            heard += raw.recv(1) or pytest.fail("compression never started")
 
     def recv(self, most):
         plain = b""
         while not plain and (data := self._recv(most)):
-            plain = self._inflated(data)
+            plain = self.inflater.decompress(data)
         return plain
-
-    def _inflated(self, data):
-        if self._inflater is not None:
-            plain = self._inflater.decompress(data)
-            if not self._inflater.eof:
-                return plain
-            rest, self._inflater = self._inflater.unused_data, None
-            return plain + self._inflated(rest)
-        plain, marker, rest = (self._held + data).partition(COMPRESSION_STARTS)
-        if not marker:
-            self._held = plain
-            return b""
-        self.streams += 1
-        self._inflater, self._held = zlib.decompressobj(), b""
-        return plain + self._inflated(rest)
 
 
 @pytest.fixture
@@ -156,7 +143,8 @@ def test_output_that_a_compressed_client_had_not_read(stack, secure, kind):
     heard = b"".join(iter(lambda: ann.socket.recv(1 << 16), b""))
     numbers = re.findall(rb"(\d+):[0-9a-fA-F]{60};", heard)
     assert list(map(int, numbers)) == list(range(lines // 100)) * 100
-    assert heard.count(b"has restarted") == 2 and ann.socket.streams == 3
+    assert heard.count(b"has restarted") == 2
+    assert ann.socket.inflater.eof  # So its checksum was right.
 
 
 def test_what_a_telnet_client_has_negotiated_or_half_typed(isle):

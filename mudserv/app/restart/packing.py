@@ -6,6 +6,7 @@ leaves any collection that held it, and a field that held it takes its default.
 """
 
 import dataclasses
+import gc
 import pickle
 import pkgutil
 import sys
@@ -82,11 +83,15 @@ class Packer(pickle.Pickler):
         self._way_for = cache(self._find_way)
 
     def pack(self, root: object) -> None:
-        self.dump(root)
-        while self._later:
-            batch, self._later = self._later, []
-            self.dump(batch)
-        self.dump(None)
+        gc.disable()  # All that is made here is kept to the end, so a collection finds nothing.
+        try:
+            self.dump(root)
+            while self._later:
+                batch, self._later = self._later, []
+                self.dump(batch)
+            self.dump(None)
+        finally:
+            gc.enable()
 
     def _find_way(self, kind: type) -> Way | None:
         return next((self._ways[base] for base in kind.__mro__ if base in self._ways), None)
@@ -184,10 +189,11 @@ def _record(kind: Any, fields: dict[str, Any]) -> Any:
     names = field_names(kind)
     known = {name: value for name, value in fields.items() if name in names}
     if dataclasses.is_dataclass(kind):
-        thing = blank(kind)
+        complete = len(known) == len(names)
+        thing = object.__new__(kind) if complete else blank(kind)
         for name, value in known.items():
             object.__setattr__(thing, name, value)
-        if all(hasattr(thing, name) for name in names):
+        if complete or all(hasattr(thing, name) for name in names):
             return thing
     else:
         try:
