@@ -12,8 +12,7 @@ from mudserv.content.problems import Place, Problem, Severity, Unreadable
 
 MOST_FILE_BYTES: Final = 64 * 2**20
 
-# Strictest first: the library's own ranking takes some UTF-8 for Windows' superset of Latin-1.
-_ENCODINGS: Final = ("ascii", "utf_8", "utf_16", "cp1252", "latin_1")
+_ENCODINGS: Final = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _DOS_END: Final = "\x1a"
 
 Stamp = tuple[int, int]
@@ -107,13 +106,13 @@ class WorldFiles:
 
 
 def _decode(data: bytes) -> str | None:
-    matches = charset_normalizer.from_bytes(
+    # With next to no sample, it goes by what decodes and not by what looks like a language.
+    match = charset_normalizer.from_bytes(
         data,
-        cp_isolation=list(_ENCODINGS),
+        cp_isolation=_ENCODINGS,
         threshold=1e9,
         steps=1,
-        chunk_size=64,
+        chunk_size=1,
         preemptive_behaviour=False,
-    )
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    ).best()
     return None if match is None else str(match)

@@ -132,8 +132,8 @@ def test_adding_socials_keeps_the_builders_comments(tmp_path, world, socials):
 
 
 def test_a_complaint_about_every_record_is_abridged(tmp_path, world):
-    write_circle(tmp_path, edited(CIRCLE, "mob/1.mob", "Str: 16\n", "Luck: 3\n" * 9))
+    write_circle(tmp_path, edited(CIRCLE, "mob/1.mob", "Str: 16\n", "Luck: 3\n" * 24))
     out = world("check", tmp_path)[1]
 
-    assert out.count("warning: mob 100: unknown mob key 'Luck'") == 5
+    assert out.count("warning: mob 100: unknown mob key 'Luck'") == 20
     assert "and 4 more, listed by --json: unknown mob key 'Luck'" in out

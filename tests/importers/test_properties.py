@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mudserv.content import toml_reading, toml_writing
+from mudserv.content.files import WorldFiles
 from mudserv.importers import read_world
 from mudserv.importers.colors import ROM_COLORS, circle_colors
 from mudserv.importers.prose import reflow
@@ -100,3 +101,15 @@ def test_a_map_is_art():
     drawing = ["O--O--O", "|     |", "O--X--O"]
 
     assert layouts("\n".join(drawing)) == [(Layout.ART, row) for row in drawing]
+
+
+@given(
+    st.text("aé ñß£©½’—…\n", max_size=30),  # noqa: RUF001
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+def test_a_file_reads_the_same_in_any_encoding(tmp_path_factory, words, encoding):
+    text = f"#1\n{' '.join(words)}~\n"
+    path = tmp_path_factory.getbasetemp() / "encoded"
+    path.write_bytes(text.encode(encoding))
+
+    assert WorldFiles().read(path) == text

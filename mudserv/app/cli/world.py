@@ -22,7 +22,7 @@ from mudserv.app.problem import Problem
 from mudserv.content import toml_writing
 from mudserv.content.catalog import Catalog
 from mudserv.content.checking import Flaw
-from mudserv.content.folder import ZONES, save_world
+from mudserv.content.folder import ZONES, Progress, save_world
 from mudserv.content.problems import Problem as WorldProblem
 from mudserv.content.prototypes import RoomProto
 from mudserv.content.references import TABLES
@@ -37,7 +37,7 @@ from mudserv.text import markup, printable
 from mudserv.world.rulebook import Declaration
 
 _TABLES: Final = TABLES | {"object": "items", "obj": "items"}
-_MOST_ALIKE: Final = 5
+_MOST_ALIKE: Final = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -165,23 +165,28 @@ def _import(arguments: argparse.Namespace) -> None:
     progress = partial(tqdm, desc="Writing", unit=" zones", file=sys.stderr)
     if _is_vacant(target):
         save_world(source, target, progress)
-        print(f"Wrote {len(source.zones):,} zones of a {reading.format} world to {target}.")
+        written = f"{len(source.zones):,} zone{'s' * (len(source.zones) > 1)}"
+        print(f"Wrote {written} from {reading.format} to {target}.")
     else:
-        world = read_world(target)
-        if not world.editable or not Path(world.root).is_dir():
-            raise Problem(f"{target} is neither empty nor a world of mudserv zone files")
-        if world.root == reading.root:
-            raise Problem(f"{target} cannot be added to itself")
-        zones, moved = add_to_world(source, world.runnable(), Path(world.root), progress)
-        for zone in zones:
-            print(f"Added zone {zone.id}, {markup.strip(zone.name)}.")
-        if moved.offset:
-            print(f"Some of its numbers were taken, so all were raised by {moved.offset}.")
-        for doubt in moved.doubts:
-            print(printable(f"This may still name an old number: {doubt}"))
-        print("No exit leads there until you add one.")
+        _add(reading, target, progress)
     if reading.problems:
         print(f"To list what was noticed on the way: mudserv world check {arguments.path}")
+
+
+def _add(reading: Reading, target: Path, progress: Progress) -> None:
+    world = read_world(target)
+    if not world.editable or not Path(world.root).is_dir():
+        raise Problem(f"{target} is neither empty nor a world of mudserv zone files")
+    if world.root == reading.root:
+        raise Problem(f"{target} cannot be added to itself")
+    zones, moved = add_to_world(reading.source, world.runnable(), Path(world.root), progress)
+    for zone in zones:
+        print(printable(f"Added zone {zone.id}, {markup.strip(zone.name)}."))
+    if moved.offset:
+        print(f"Some of its numbers were taken, so all were raised by {moved.offset}.")
+    for doubt in moved.doubts:
+        print(printable(f"This may still name an old number: {doubt}"))
+    print("No exit leads there until you add one.")
 
 
 def _is_vacant(folder: Path) -> bool:
