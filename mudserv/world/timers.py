@@ -60,7 +60,10 @@ def timer(
 
 class Timers:
     def __init__(self, kinds: Iterable[TimerKind[Any]], clock: Callable[[], float]) -> None:
-        self.kinds = {kind.name: kind for kind in kinds}
+        self.kinds: dict[str, TimerKind[Any]] = {}
+        for kind in kinds:
+            if self.kinds.setdefault(kind.name, kind) is not kind:
+                raise ValueError(f"two kinds of timer are called {kind.name!r}")
         self._clock = clock
         self._buckets: dict[int, deque[Timer]] = {}
         self._pulses: list[int] = []
