@@ -70,7 +70,7 @@ def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
     )
 
 
-@command("worth", aliases=("gold",), users=Rights.PLAYER)
+@command("worth", aliases=("gold", "tnl"), users=Rights.PLAYER)
 def worth(turn: Turn) -> None:
     """Show your money, your experience and your unspent sessions."""
     player = turn.player

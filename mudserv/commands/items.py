@@ -166,7 +166,11 @@ def wear(turn: Turn, what: str) -> None:
         else None
     )
     wanted = parse_selector(name if slot else what)
-    items = select_carried(turn.actor, wanted)
+    wearable = (item for item in turn.actor.items if wearing.slots_for(item))
+    items = wanted.select(turn.actor, wearable)
+    if not items and wanted.words and (worn := wanted.select(turn.actor, turn.actor.worn)):
+        raise Refused("You are already using {item}.", item=worn[0])
+    items = items or select_carried(turn.actor, wanted)
     if wanted.count == 1:
         wearing.wear(turn.world, turn.actor, items[0], slot)
     else:

@@ -90,7 +90,11 @@ def _resize(turn: Turn, value: str = "", *, name: str) -> None:
     turn.reply("{name} is {size}.", name=name.capitalize(), size=_size(turn, name))
 
 
-@command("toggle [<setting:word>] [<value:word>]", aliases=("config", "to"), users=Rights.PLAYER)
+@command(
+    "toggle [<setting:word>] [<value:word>]",
+    aliases=("config", "to", "autolist"),
+    users=Rights.PLAYER,
+)
 def toggle(turn: Turn, setting: str = "", value: str = "") -> None:
     """List your settings, or change one: <command>toggle brief</>, <command>toggle width 60</>."""
     switches = [*_SWITCHES, *_channels(turn)]
@@ -132,6 +136,7 @@ SIZES = tuple(
         help=f"{size.about}\n\nGive a number, or <command>auto</> to follow your window."
         + (" <command>off</> never pauses." if name == "pagelength" else ""),
         topic="settings",
+        aliases=("scroll",) if name == "pagelength" else (),
         users=Rights.PLAYER,
     )
     for name, size in _SIZES.items()

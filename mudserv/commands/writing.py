@@ -28,7 +28,7 @@ def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
 
 def _numbered(letters: Sequence[Letter], number: str) -> Letter:
     if not (number.isdecimal() and len(number) < 6 and 1 <= int(number) <= len(letters)):
-        words = "Give a number from 1 to {last}." if letters else "There are none."
+        words = "Give a number from 1 to {last}." if letters else "There is nothing there yet."
         raise Refused(words, last=len(letters))
     return letters[int(number) - 1]
 

@@ -9,6 +9,8 @@ from mudserv.content.prototypes import Detail, ItemProto
 from mudserv.content.terms import Direction, ItemKind, Slot, Stat
 from mudserv.content.zone import Wording
 from mudserv.game.appetite import liquid_named
+from mudserv.game.behaviors.declaration import uses
+from mudserv.game.boards import BOARD
 from mudserv.game.coins import coins
 from mudserv.game.doors import door_phrase
 from mudserv.game.editor import as_lines
@@ -95,6 +97,9 @@ def find_sight(viewer: Character, typed: str) -> Item | Detail | None:
 
 def appearance(viewer: Character, item: Item, typed: str) -> list[Line]:
     proto = item.proto
+    if proto.behaviors and uses(proto, BOARD):
+        # An imported board's details were never meant to be seen, as its messages hid them.
+        return list(document(proto.description))
     name = parse_selector(typed).name
     # A detail under one of the item's names is what to read on it, or its imported description.
     for details in (

@@ -96,10 +96,12 @@ def _mention_offers(world: World, player: Player) -> None:
 def look_for_goals(world: World, arrived: Arrived) -> None:
     one = arrived.actor
     if isinstance(one, Player):
+        finished = len(one.facet(Journal).finished)
         review(world, one)
         if one.room.area is not arrived.origin.area:
             _begin_unasked(world, one)
-        if one.room.mobs:
+        # The end of a quest mentions them anyway.
+        if one.room.mobs and len(one.facet(Journal).finished) == finished:
             _mention_offers(world, one)
     elif isinstance(one, Mob) and one.proto.id in derived(world, QuestIndex).sought_mobs:
         for seeker in [each for each in one.room.characters if isinstance(each, Player)]:

@@ -133,7 +133,7 @@ def test_a_board(ann, bob, make):
     assert "1  Lost goose  Ann   just now" in bob.do("look board")
     assert bob.do("read 1").endswith("Answers to nothing.")
     assert bob.do("remove 1") == "Only its author, or staff, can take that down."
-    assert ann.do("remove 1", "read 1") == "You take the message down.\nThere are none."
+    assert ann.do("remove 1", "read 1") == "You take the message down.\nThere is nothing there yet."
 
 
 def test_the_editor(ann, make):
@@ -146,7 +146,7 @@ def test_the_editor(ann, make):
     assert ann.do("/d 7") == "There is no line 7."
     assert ann.do("x" * 3990) == "That would pass 4,000 characters."
     assert "/s" in ann.do("/h")
-    assert ann.do("/a", "read 1") == "Abandoned. Nothing was saved.\nThere are none."
+    assert ann.do("/a", "read 1") == "Abandoned. Nothing was saved.\nThere is nothing there yet."
 
 
 def test_reports_reach_staff_and_only_staff(game, ann):

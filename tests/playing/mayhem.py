@@ -17,6 +17,7 @@ from mudserv.game.magic.book import abilities
 from mudserv.game.movement import transport
 from mudserv.game.progress import set_level
 from mudserv.game.skills import proficiency
+from mudserv.game.targets import handle
 from mudserv.game.tuning import classes
 from mudserv.importers import load_world
 from mudserv.store.rows import PLAIN_PLAYER_FIELDS
@@ -145,7 +146,7 @@ class Mayhem:
         rng, room = self._rng, player.room
 
         def one_of(things):
-            return rng.choice([each.keywords.split()[0] for each in things] or NONSENSE)
+            return rng.choice([handle(each.keywords) for each in things] or NONSENSE)
 
         return {
             "held": one_of([*player.items, *player.worn]),

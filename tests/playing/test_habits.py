@@ -8,6 +8,7 @@ from mudserv.game import waking
 from mudserv.game.behaviors.life import idle
 from mudserv.game.calendar import HOUR
 from mudserv.game.combat.blows import hitroll_of
+from mudserv.game.quests import Journal
 from mudserv.game.tuning import classes
 from mudserv.importers import load_world
 from mudserv.testing import TestGame
@@ -64,6 +65,20 @@ def test_a_newcomers_plain_english(tarry):
     assert ann.do("pick up coat") == "You get a deputy's coat."
     assert ann.do("use coat") == "You wear a deputy's coat on your body."
     assert ann.do("take off coat") == "You stop using a deputy's coat."
+
+
+def test_wear_picks_what_can_be_worn(tarry):
+    ann = tarry.join("Ann", role="builder")
+    for item in (400, 608):
+        tarry.item(item, ann.player)
+    assert ann.do("wear mail") == "You wear a coat of herring mail on your body."
+    assert ann.do("wear mail") == "You are already using a coat of herring mail."
+
+
+def test_new_work_is_mentioned_once(tarry):
+    ann = tarry.join("Ann", room=322)
+    ann.player.facet(Journal).active[201] = 0
+    assert ann.do("south").count("has work for you") == 1
 
 
 def test_talking_to_someone_tells_what_they_are_for(tarry):

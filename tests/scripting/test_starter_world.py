@@ -7,6 +7,7 @@ from mudserv.content.terms import Condition
 from mudserv.game.affects import apply_affect
 from mudserv.game.combat.death import kill
 from mudserv.game.presence import extract
+from mudserv.game.quests import Journal
 from mudserv.game.resets import reset_area
 from mudserv.importers import load_world
 from mudserv.scripting import check_script
@@ -70,6 +71,8 @@ class Visit:
         elif word == "PURGE":
             for mob in list(room.mobs):
                 game.turn(extract, world, mob)
+        elif word == "FINISH":
+            self.player.facet(Journal).finished.add(int(rest))
         elif word == "RESET":
             game.turn(reset_area, world, room.area)
         else:
@@ -98,6 +101,7 @@ PLAYS = {
     212: ("HAVE 203; drop knife", "hands a gutting knife straight back"),
     213: ("get flask; drink flask", "reaches your boots"),
     214: ("SLAY; RESET", "A moth comes in"),
+    220: ("FINISH 205; ARRIVE", "High water at ten past six"),
     300: ("take marrow", "somebody coughs"),
     301: ("say any mail?", "Two miles out"),
     302: ("SLAY", "A mouse climbs out"),
