@@ -1,7 +1,7 @@
 """Ties connections to sessions, and sessions to characters."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Final
 
@@ -23,7 +23,7 @@ from mudserv.session.passwords import Hasher
 from mudserv.session.results import Goodbye, LoginRefused, LoginResult, ResumeToken
 from mudserv.session.session import Session
 from mudserv.session.staff_desk import SessionStaffDesk
-from mudserv.text import BLANK, Data, Layout, Line, markup, sentence
+from mudserv.text import BLANK, Data, Layout, Line, Message, markup, sentence
 from mudserv.world import STAFF, Player, Refused
 
 _TOKEN_BYTES: Final = 24
@@ -108,8 +108,9 @@ class Lobby:
     def create(self, session: Session, name: str, password: str, class_name: str = "") -> None:
         self._submit(session, self.create_as, name.strip(), password, class_name.strip())
 
-    def resume(self, session: Session, token: str) -> None:
-        self._submit(session, self._resume, token)
+    def resume(self, session: Session, token: str, unseen: Sequence[Message] = ()) -> None:
+        """`unseen` was sent to the lost connection, and never arrived."""
+        self._submit(session, partial(self._resume, unseen), token)
 
     def _submit(self, session: Session, attempt: Callable[..., None], *fields: str) -> None:
         def refused(refusal: Refused) -> None:
@@ -128,11 +129,15 @@ class Lobby:
 
         self.hub.run(take_turn)
 
-    def _resume(self, session: Session, token: str, _: OnRefusal) -> None:
+    def _resume(
+        self, unseen: Sequence[Message], session: Session, token: str, _: OnRefusal
+    ) -> None:
         earlier = self._by_token.get(token)
         if earlier is None or earlier.player is None or not earlier.playing:
             raise LoginRefused("token", "You were away for too long. Please log in again.")
         self.accounts.check_welcome(session.address, earlier.player)
+        later, earlier.missed = earlier.missed or (), None
+        earlier.remember([*unseen, *later])
         self.admit(session, earlier.player, new=False)
 
     # Logins of any kind. These run inside a turn.

@@ -170,7 +170,7 @@ class Browser:
             try:
                 handlers[code].handle(self, fields)
             except ValueError as error:
-                reason = f"The command {handlers[code].name} is cut off or malformed: {error}."
+                reason = f"The opcode {handlers[code].name!r} is cut off or malformed: {error}."
                 raise Closing(CloseCode.INVALID_DATA, reason) from None
             except Closing:
                 raise
@@ -194,9 +194,9 @@ class Browser:
         self.session.watch(self._factory.vocabulary.views)
 
     def resume(self, token: str, received: int) -> None:
-        if output := self._factory.unclaimed.claim(token):
-            self.deliver(output.lines_after(received), None)
-        self.session.lobby.resume(self.session, token)
+        output = self._factory.unclaimed.claim(token)
+        unseen = output.lines_after(received) if output else ()
+        self.session.lobby.resume(self.session, token, unseen)
 
     def survey(self) -> None:
         session = self.session

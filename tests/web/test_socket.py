@@ -69,7 +69,7 @@ def test_a_lone_surrogate_is_made_harmless(port):
         (lambda client: b"\xfe", 1008, "opcode 254"),
         (lambda client: bytes(client.out("pong").pack_int32u(1)), 1008, "opcode 1"),
         (lambda client: bytes(client.out("command").pack_long_string("look"))[:-1], 1007, "cut"),
-        (lambda client: bytes(client.out("ping")), 1007, "ping is cut off"),
+        (lambda client: bytes(client.out("ping")), 1007, "'ping' is cut off"),
         (lambda client: bytes(200_000), 1009, "65536 bytes"),
         (lambda client: bytes(client.out("survey")) * 2001, 1009, "2000 commands"),
     ],
@@ -127,6 +127,19 @@ def test_resuming_repeats_only_what_a_silent_socket_never_received(server, port)
         latecomer.send(resume)
         latecomer.expect("log in again")
         assert "second".encode("utf-16-le") not in latecomer.heard
+
+
+def test_a_token_that_a_password_has_replaced_is_sent_none_of_its_text(server, port):
+    with Socket(port) as asleep:
+        asleep.send(asleep.out("watch"))
+        asleep.create("Gil").type("say private")
+        asleep.expect("private")
+    server.create("Hal").command("tell Gil hello", "link")
+    server.connect("Gil")
+    with Socket(port) as finder:
+        finder.send(finder.out("resume").pack_string(token_of(asleep)).pack_int32u(0))
+        finder.expect("log in again")
+        assert "private".encode("utf-16-le") not in finder.heard
 
 
 def test_the_page_is_compressed_cached_and_locked_down(port):
