@@ -1,54 +1,25 @@
 """What a player has explored, and the map that they could draw from it.
 
-Only explored rooms are laid out, so not even the map's shape gives away another. A step costs
-the same in any world, and a survey takes in a fixed number of the nearest rooms.
+Only explored rooms are laid out, so not even the map's shape gives away another. Two of them are
+joined by a passage that was seen from both ends, or else by walking it, so the map solves no maze.
+A step costs the same in any world, and a survey takes in a fixed number of the nearest rooms.
 """
 
 from enum import IntEnum
-from typing import ClassVar, Final
+from typing import Final
 
 from msgspec import Struct
 
-from mudserv.content.prototypes import Exit
 from mudserv.content.terms import Direction, DoorState, RoomFlag, Terrain
+from mudserv.game.explored import Explored
 from mudserv.game.mapping_layout import Place, lay_out
 from mudserv.game.movement import Arrived
 from mudserv.game.presence import Entered
-from mudserv.game.views import view
+from mudserv.game.views import body_of, view
 from mudserv.text import markup
-from mudserv.world import Facet, Player, Room, World, reaction, topics
+from mudserv.world import Character, Player, Rights, Room, World, reaction, topics
 
 MOST_SURVEYED: Final = 150
-
-# Rooms to a bit mask. Zones number their rooms in hundreds, and JSON is exact to 53 bits.
-_BLOCK: Final = 50
-
-
-class Explored(Facet):
-    key: ClassVar[str] = "explored"
-
-    blocks: dict[int, int] = {}
-    secret_doors: dict[int, list[Direction]] = {}
-    """Those that they have seen standing open, by room."""
-    came_from: int | None = None
-    """The room before this one, if they walked."""
-    facing: Direction = Direction.NORTH
-
-    def has(self, room_id: int) -> bool:
-        return bool(self.blocks.get(room_id // _BLOCK, 0) >> room_id % _BLOCK & 1)
-
-    def add(self, room: Room) -> None:
-        block, bit = divmod(room.id, _BLOCK)
-        self.blocks[block] = self.blocks.get(block, 0) | 1 << bit
-        for direction, way in room.exits.items():
-            if way.door and way.door.hidden and way.door.state == DoorState.OPEN:
-                known = self.secret_doors.setdefault(room.id, [])
-                if direction not in known:
-                    known.append(direction)
-
-    def knows(self, room_id: int, direction: Direction, way: Exit) -> bool:
-        hidden = way.door is not None and way.door.hidden
-        return not hidden or direction in self.secret_doors.get(room_id, ())
 
 
 class Barrier(IntEnum):
@@ -61,7 +32,7 @@ class Barrier(IntEnum):
 class Way(Struct, frozen=True, gc=False):
     direction: Direction
     to: int | None
-    """None while the far side is unexplored."""
+    """None until they know where it leads."""
     barrier: Barrier
     returns: bool
     """Whether the opposite exit is known to lead back."""
@@ -95,42 +66,46 @@ def remember_the_way(world: World, arrival: Arrived) -> None:
     player = arrival.actor
     if isinstance(player, Player):
         explored = player.facet(Explored)
-        explored.came_from = arrival.origin.id if arrival.direction else None
-        explored.facing = arrival.direction or explored.facing
+        explored.came_from = None
         if arrival.direction:
-            _note_secret_door(explored, arrival.origin, arrival.direction)
-        _look_around(player)
+            explored.walk(arrival.origin, arrival.direction, player.room)
+            if explored.has(arrival.origin.id):
+                explored.came_from = arrival.origin.id
+        _look_around(player, explored)
 
 
 @reaction(Entered)
 def remember_the_start(world: World, entry: Entered) -> None:
-    entry.actor.facet(Explored).came_from = None
-    _look_around(entry.actor)
+    explored = entry.actor.facet(Explored)
+    explored.came_from = None
+    _look_around(entry.actor, explored)
 
 
 @view(topics.ROOM)
 def whereabouts(world: World, player: Player) -> Whereabouts:
-    if not _look_around(player):
+    explored, body = player.facet(Explored), body_of(player)
+    if not _look_around(body, explored):
         return Whereabouts(None)
-    explored, room = player.facet(Explored), player.room
+    room = body.room
     zone = markup.strip(room.area.zone.name)
-    known = _recall(world, explored, room, here=True)
-    return Whereabouts(known, zone, explored.came_from, explored.facing)
+    known = _recall(world, player, room, here=True)
+    return Whereabouts(known, zone, explored.came_from if body is player else None, explored.facing)
 
 
 def survey(world: World, player: Player) -> Survey:
     """The explored rooms nearest the player, laid out. Empty in the dark."""
-    if not _look_around(player):
+    explored, body = player.facet(Explored), body_of(player)
+    if not _look_around(body, explored):
         return Survey({}, {})
-    explored, here = player.facet(Explored), player.room
+    here = body.room
     found = {here.id: here}
     # No exit leads back up a chute, but the rooms above it still belong on the map.
-    if (last := world.room(explored.came_from)) and explored.has(last.id):
+    if last := world.room(explored.came_from):
         found[last.id] = last
     waiting = list(found.values())
     rooms: dict[int, KnownRoom] = {}
     for room in waiting:
-        known = rooms[room.id] = _recall(world, explored, room, here=room is here)
+        known = rooms[room.id] = _recall(world, player, room, here=room is here)
         for way in known.ways:
             if way.to is not None and way.to not in found and len(found) < MOST_SURVEYED:
                 found[way.to] = world.rooms[way.to]
@@ -142,23 +117,17 @@ def survey(world: World, player: Player) -> Survey:
     return Survey(rooms, lay_out(exits))
 
 
-def _look_around(player: Player) -> bool:
+def _look_around(body: Character, explored: Explored) -> bool:
     """Note the room, if it can be seen. A light may have come since they arrived."""
-    visible = player.can_see(player.room)
+    visible = body.can_see(body.room)
     if visible:
-        player.facet(Explored).add(player.room)
+        explored.add(body.room)
     return visible
 
 
-def _note_secret_door(explored: Explored, room: Room, direction: Direction) -> None:
-    way = room.exits.get(direction)
-    if way is not None and not explored.knows(room.id, direction, way):
-        explored.secret_doors.setdefault(room.id, []).append(direction)
-
-
-def _recall(world: World, explored: Explored, room: Room, *, here: bool) -> KnownRoom:
+def _recall(world: World, player: Player, room: Room, *, here: bool) -> KnownRoom:
     """A room as it is, for one who stands in it, and otherwise as it was built."""
-    proto = room.proto
+    explored, proto = player.facet(Explored), room.proto
     deadly = RoomFlag.DEATH_TRAP in proto.flags
     ways = []
     for direction, way in (room.exits if here else proto.exits).items():
@@ -169,13 +138,14 @@ def _recall(world: World, explored: Explored, room: Room, *, here: bool) -> Know
         if way.door is not None:
             closed = here and way.door.state != DoorState.OPEN
             barrier = Barrier.CLOSED_DOOR if closed else Barrier.DOOR
-        if explored.has(beyond.id):
-            opposite = direction.opposite
-            back = beyond.proto.exits.get(opposite)
-            returns = bool(
-                back and back.to == room.id and explored.knows(beyond.id, opposite, back)
-            )
-            ways.append(Way(direction, beyond.id, barrier, returns))
-        else:
-            ways.append(Way(direction, None, barrier, False))
+        seen = explored.has(beyond.id)
+        returns = seen and explored.leads_back(room, direction, beyond)
+        known = returns or (seen and _has_traced(player, room, direction, beyond))
+        ways.append(Way(direction, beyond.id if known else None, barrier, returns))
     return KnownRoom(room.id, markup.strip(proto.name), proto.terrain, deadly, tuple(ways))
+
+
+def _has_traced(player: Player, room: Room, direction: Direction, beyond: Room) -> bool:
+    """Builders can look an exit up, and must see one that they have just made."""
+    walked_to = player.facet(Explored).one_way.get(room.id, {}).get(direction)
+    return walked_to == beyond.id or bool(player.rights & Rights.BUILDER)

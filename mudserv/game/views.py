@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from mudserv.content.terms import Direction, DoorState, ItemKind, Position, Slot, Stat, Terrain
 from mudserv.game.affects import seconds_left
+from mudserv.game.explored import Explored
 from mudserv.game.progress import experience_to_go
 from mudserv.game.sight import obvious_exits
 from mudserv.game.targets import handle
@@ -95,12 +96,18 @@ class Member(Struct, frozen=True):
     health_percent: int
     mana_percent: int
     moves_percent: int
-    room: int
+    room: int | None
+    """None unless the watcher has explored it."""
 
 
 class Party(Struct, frozen=True):
     members: tuple[Member, ...]
     """The leader first."""
+
+
+def body_of(player: Player) -> Character:
+    """Themselves, or the mob that staff have switched into."""
+    return (player.link and player.link.actor) or player
 
 
 def _percent(amount: int, most: int) -> int:
@@ -109,15 +116,16 @@ def _percent(amount: int, most: int) -> int:
 
 @view(topics.VITALS)
 def vitals(world: World, player: Player) -> Vitals:
-    foe = player.opponent
+    body = body_of(player)
+    foe = body.opponent
     return Vitals(
-        player.health,
-        player.stat(Stat.HEALTH),
-        player.mana,
-        player.stat(Stat.MANA),
-        player.moves,
-        player.stat(Stat.MOVES),
-        plain_text(foe.described("", player.senses)) if foe else "",
+        body.health,
+        body.stat(Stat.HEALTH),
+        body.mana,
+        body.stat(Stat.MANA),
+        body.moves,
+        body.stat(Stat.MOVES),
+        plain_text(foe.described("", body.senses)) if foe else "",
         _percent(foe.health, foe.stat(Stat.HEALTH)) if foe else 0,
     )
 
@@ -140,8 +148,9 @@ def status(world: World, player: Player) -> Status:
 
 @view(topics.ROOM)
 def surroundings(world: World, player: Player) -> RoomView:
-    room = player.room
-    if not player.can_see(room):
+    body = body_of(player)
+    room = body.room
+    if not body.can_see(room):
         return RoomView(None)
     exits = []
     for direction, way in obvious_exits(world, room):
@@ -155,9 +164,10 @@ def surroundings(world: World, player: Player) -> RoomView:
 
 @view(topics.ITEMS)
 def belongings(world: World, player: Player) -> Belongings:
+    body = body_of(player)
     return Belongings(
-        tuple(_item_view(item) for item in player.items if player.can_see(item)),
-        tuple(_item_view(item) for item in player.worn if player.can_see(item)),
+        tuple(_item_view(item) for item in body.items if body.can_see(item)),
+        tuple(_item_view(item) for item in body.worn if body.can_see(item)),
     )
 
 
@@ -170,7 +180,8 @@ def _item_view(item: Item) -> ItemView:
 
 @view(topics.AFFECTS)
 def affects(world: World, player: Player) -> Affects:
-    left = {name: seconds_left(world, player, name) for name in player.affects}
+    body = body_of(player)
+    left = {name: seconds_left(world, body, name) for name in body.affects}
     now = world.clock()
     return Affects(
         tuple((name, None if rest is None else round(now + rest)) for name, rest in left.items())
@@ -180,15 +191,15 @@ def affects(world: World, player: Player) -> Affects:
 @view(topics.GROUP)
 def party(world: World, player: Player) -> Party:
     members = player.group.members if player.group else ()
-    return Party(tuple(_member(each) for each in members if each.known_to(player.senses)))
+    return Party(tuple(_member(each, player) for each in members if each.known_to(player.senses)))
 
 
-def _member(character: Character) -> Member:
+def _member(character: Character, watcher: Player) -> Member:
     return Member(
         character.name,
         character.level,
         _percent(character.health, character.stat(Stat.HEALTH)),
         _percent(character.mana, character.stat(Stat.MANA)),
         _percent(character.moves, character.stat(Stat.MOVES)),
-        character.room.id,
+        character.room.id if watcher.facet(Explored).has(character.room.id) else None,
     )

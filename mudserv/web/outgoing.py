@@ -117,7 +117,7 @@ def _pack_item(out: Out, item: views.ItemView) -> None:
 
 def _pack_member(out: Out, member: views.Member) -> None:
     _pack_name(out, member.name).pack_int16u(member.level).pack_int8u(member.health_percent)
-    out.pack_int8u(member.mana_percent).pack_int8u(member.moves_percent).pack_int32(member.room)
+    _pack_id(out.pack_int8u(member.mana_percent).pack_int8u(member.moves_percent), member.room)
 
 
 def _pack_way(out: Out, way: Way) -> None:
@@ -268,7 +268,7 @@ def affects(out: Out, now: Effects) -> None:
 
 @server_opcode("party", views.Party, view=views.party)
 def party(out: Out, now: views.Party) -> None:
-    """The group, leader first.
+    """The group, leader first. A room that the character has not explored is -1.
 
     list of (LongString name, Int16U level, Int8U percent each: health, mana, moves; Int32 room)
     """
@@ -289,7 +289,7 @@ def verbs(out: Out, usable: Verbs) -> None:
 def here(out: Out, now: Whereabouts) -> None:
     """The character's room, and the step that led there. The heading is clockwise from north.
 
-    LongString zone, Int32 last room (-1 unless walked from), Rad heading, Int8 climb,
+    LongString zone, Int32 last room (-1 unless seen and walked from), Rad heading, Int8 climb,
     Int8U visible, and if so a *room*
     """
     east, north, climb = STEPS[now.facing]

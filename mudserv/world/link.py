@@ -2,8 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mudserv.text import Line, Prompt
+
+if TYPE_CHECKING:
+    from mudserv.world.entities import Character
 
 
 class Dialogue(ABC):
@@ -23,6 +27,7 @@ class Dialogue(ABC):
 class Link(ABC):
     __slots__ = ()
 
+    actor: "Character | None"
     address: str
     connected_at: float
     last_input_at: float

@@ -1,12 +1,15 @@
 import msgspec
 import pytest
 
-from mudserv.game.mapping import MOST_SURVEYED, Barrier, Explored, survey, whereabouts
+from mudserv.game import views
+from mudserv.game.explored import Explored
+from mudserv.game.mapping import MOST_SURVEYED, Barrier, survey, whereabouts
 from mudserv.testing import TestGame
 
 ZONE = """
 id = 1
 name = "Test"
+resets = [{ do = "mob", mob = 1, room = 8 }]
 
 [[rooms]]
 id = 1
@@ -34,6 +37,8 @@ exits.south.to = 8
 [[rooms]]
 id = 4
 name = "Pond"
+exits.west.to = 1
+exits.east.to = 2
 
 [[rooms]]
 id = 5
@@ -54,6 +59,12 @@ exits.down.to = 3
 [[rooms]]
 id = 8
 name = "Ditch"
+
+[[mobs]]
+id = 1
+name = "a goat"
+keywords = "goat"
+level = 9
 """
 
 
@@ -118,6 +129,35 @@ def test_a_dark_room_stays_off_the_map(game):
     assert ann.do("map") == "You cannot see where you are."
     ann.do("north")
     assert ways(game, ann, 1)["south"].to is None
+    assert whereabouts.look(game.world, ann.player).came_from is None
+
+
+def test_where_a_one_way_exit_leads_is_learned_only_by_taking_it(game):
+    ann = game.join("Ann")
+    ann.do("east", "north")
+    assert [way.to for way in ways(game, ann, 4).values()] == [None, None]
+    ann.do("west", "east", "north")
+    assert {name: way.to for name, way in ways(game, ann, 4).items()} == {"west": 1, "east": None}
+
+
+def test_a_companion_is_placed_only_in_an_explored_room(game):
+    ann, bob = game.join("Ann"), game.join("Bob")
+    bob.do("follow Ann")
+    ann.do("group Bob")
+    bob.do("east")
+    assert [member.room for member in views.party.look(game.world, ann.player).members] == [1, None]
+    ann.do("east")
+    assert [member.room for member in views.party.look(game.world, ann.player).members] == [2, 2]
+
+
+def test_staff_in_a_mob_are_shown_its_condition_and_surroundings(game):
+    ann = game.join("Ann", role="admin")
+    ann.do("at 8 switch goat")
+    (goat,) = game.world.rooms[8].characters
+    assert views.vitals.look(game.world, ann.player).health == goat.health != ann.player.health
+    assert whereabouts.look(game.world, ann.player).room.name == "Ditch"
+    ann.do("return")
+    assert whereabouts.look(game.world, ann.player).room.name == "Yard"
 
 
 def test_a_wholly_explored_world_is_small_to_save_and_bounded_to_survey():

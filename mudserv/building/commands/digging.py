@@ -11,7 +11,7 @@ from mudserv.building.vetting import vetted
 from mudserv.content.terms import Direction
 from mudserv.dispatch import REST, Turn, command, resolver
 from mudserv.game import targets
-from mudserv.game.mapping import Explored
+from mudserv.game.explored import Explored
 from mudserv.text import printable
 from mudserv.world import Refused, Rights, Room, topics
 
