@@ -60,12 +60,13 @@ class _File:
 class Pages:
     def __init__(self, name: str, modules: Iterable[BrowserModule]) -> None:
         self._files = _files_in(STATIC, "")
-        preloads = [path for path in self._files if path.endswith(".js")]
+        scripts = [path for path in self._files if path.endswith(".js")]
         plugins = []
         for module in modules:
             folder = f"plugins/{module.name}/"
             self._files |= _files_in(module.script.parent, folder)
             plugins.append(folder + module.script.name)
+        scripts += plugins
         page = (STATIC / "index.html").read_text(encoding="utf-8")
         everything = [name.encode(), page.encode(), *(file.body for file in self._files.values())]
         self.version = sha256(b"".join(everything)).hexdigest()[:16]
@@ -73,7 +74,7 @@ class Pages:
             name=html.escape(name),
             version=self.version,
             plugins=html.escape(" ".join(plugins)),
-            preloads="".join(f'<link rel="modulepreload" href="{path}">' for path in preloads),
+            preloads="".join(f'<link rel="modulepreload" href="{path}">' for path in scripts),
         )
         self._files[""] = _File(filled.encode(), ".html")
 

@@ -94,6 +94,7 @@ def test_things_can_be_tapped(visit):
     page = tab.page
     tab.story.get_by_role("button", name="inventory").click()
     tab.expect("You are carrying")
+    expect(tab.input).to_be_focused()
     page.locator("#sheet").get_by_role("button", name="a straw hat").click()
     page.get_by_role("menuitem", name="wear hat").click()
     expect(page.locator("details", has_text="Equipment")).to_contain_text("a straw hat")
@@ -101,8 +102,10 @@ def test_things_can_be_tapped(visit):
     tab.expect_room("Lane")
     page.locator("#pad").get_by_role("button", name="east", exact=True).click()
     tab.story.get_by_role("button", name="A scarecrow leans here.").click()
+    scan = page.get_by_role("button", name="scan").bounding_box()
     page.get_by_role("menuitem", name="kill scarecrow").click()
     expect(page.get_by_role("meter", name="a scarecrow")).to_be_visible()
+    assert page.get_by_role("button", name="flee").bounding_box() == pytest.approx(scan, abs=1)
 
 
 def test_the_map_grows_and_a_tap_walks_through_a_closed_door(server, visit):
@@ -127,6 +130,9 @@ def test_the_map_copes_with_a_maze_and_shows_the_group(server, visit):
     server.create("Bob").command("follow Ann", "Ann")
     tab.send("group Bob", "east", "north", "north")
     tab.expect_room("Thicket")
+    expect(tab.page.locator(".way.winding")).to_have_count(1)
+    expect(tab.page.locator(".way.unexplored")).to_have_count(2)
+    tab.send("east", "east", "north")
     expect(tab.page.locator(".way.winding")).to_have_count(2)
     expect(tab.page.locator(".way .tip")).to_have_count(1)
     expect(tab.page.locator(".companion")).to_contain_text("Bob")
@@ -145,6 +151,9 @@ def test_chat_tabs_mark_what_is_unread(server, visit):
     tells.click()
     expect(tab.page.get_by_role("tabpanel")).to_contain_text("psst")
     expect(tells).to_have_text("tell")
+    tab.send("say mine")
+    tab.expect("You say")
+    expect(tab.page.get_by_role("tab", name="say")).to_have_text("say")
 
 
 def test_scrollback_is_bounded_and_stays_put_while_it_is_read(server, visit):
@@ -238,6 +247,60 @@ def test_a_phone_has_a_pad_and_keeps_its_input_above_the_keyboard(visit):
     expect(page.locator("#pad")).to_be_hidden()
     expect(tab.input).to_be_in_viewport(ratio=1)
     expect(tab.story.locator("p").last).to_be_in_viewport()
+
+
+def test_a_phone_shows_a_refusal_beside_its_field(server, visit):
+    server.create("Ann")
+    tab = visit(PHONE)
+    tab.page.get_by_role("button", name="Create a character").tap()
+    tab.submit("create", "Ann", "sea-salt-77")
+    expect(tab.page.get_by_role("alert")).to_contain_text("taken")
+    expect(tab.page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 500), (667, 330), (844, 390)])
+def test_a_short_screen_keeps_its_pad_and_panes(visit, width, height):
+    tab = visit(PHONE).create("Ann")
+    page = tab.page
+    page.set_viewport_size({"width": width, "height": height})
+    expect(page.locator("#pad")).to_be_in_viewport(ratio=0.99)
+    for name in ("Self", "Chat", "Map")[: 3 if width < height else 2]:
+        page.get_by_role("button", name=name, exact=True).tap()
+        pane = page.get_by_role("region", name={"Self": "Character"}.get(name, name))
+        assert pane.bounding_box()["height"] > 150
+
+
+def test_a_pinch_zooms_the_map_and_walks_nowhere(visit):
+    tab = visit(PHONE).create("Ann")
+    page = tab.page
+    tab.send("east")
+    page.get_by_role("button", name="Map").tap()
+    tile(tab, 1).hover()  # Which waits for it to come to rest.
+    box = tile(tab, 1).bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    screen = page.context.new_cdp_session(page)
+    for kind, gap in (("touchStart", 60), ("touchMove", 120), ("touchEnd", None)):
+        fingers = [{"x": x, "y": y}, {"x": x + gap, "y": y}] if gap else []
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    expect(page.locator("#camera")).to_have_attribute("style", re.compile(r"scale\(1\.6\)"))
+    tab.send("inventory")
+    tab.expect("You are carrying")
+    tab.expect_room("Lane")
+
+
+def test_a_wide_sign_shrinks_to_fit_a_phone(visit):
+    tab = visit(PHONE).create("Ann")
+    tab.send("look sign")
+    rows = tab.story.locator(".rows")
+    expect(rows).to_contain_text("MARKET")
+    assert rows.evaluate("rows => rows.scrollWidth <= rows.clientWidth")
+
+
+def test_a_screen_reader_finds_its_mode_by_keyboard(visit):
+    tab = visit().create("Ann")
+    tab.page.get_by_role("button", name="screen reader mode").press("Enter")
+    tab.send("map")
+    tab.expect("You are at Yard. Unexplored: east.")
 
 
 def test_theme_and_text_size_are_remembered(visit):

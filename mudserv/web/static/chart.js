@@ -57,7 +57,7 @@ export class Chart {
     this.here = here;
     this.rooms.set(here.id, here);
     const taken = last?.ways.find((way) => way.to === NO_ROOM && goes(way.direction, step));
-    if (taken && !known) taken.to = here.id;
+    if (taken) taken.to = here.id;
     // Walking is not the only way for a room to become known, nor for a door to be found.
     const fits = this.#join(here) || known !== undefined;
     return Boolean(place) && fits && !crowded && this.rooms.size < MOST_ROOMS && !this.#nearEdge();

@@ -8,6 +8,7 @@ import { Log } from "./log.js";
 
 const ALL = "all";
 const MOST_LINES = 300;
+const OWN_WORDS = /^You\b/;
 
 export class Chat {
   #log;
@@ -15,6 +16,7 @@ export class Chat {
   /** @type {Map<string, Channel>} */
   #channels = new Map();
   #chosen = ALL;
+  #marking = false;
 
   /** @param {(anchor: Element, actions: string[]) => void} offer */
   constructor(offer) {
@@ -33,13 +35,16 @@ export class Chat {
 
   /** @param {Line} line */
   add(line) {
+    const news = !OWN_WORDS.test(line.spans[0]?.text);
     for (const name of new Set([ALL, line.channel])) {
       const channel = this.#channel(name);
       if (channel.lines.push(line) > MOST_LINES) channel.lines.shift();
-      if (name !== ALL) channel.unread++;
+      if (news && name !== ALL) channel.unread++;
       if (name === this.#chosen) this.#log.add(line);
     }
-    this.#mark();
+    // Once for a whole message, as it has the browser work out what is visible.
+    if (!this.#marking) queueMicrotask(() => this.#mark());
+    this.#marking = true;
   }
 
   /** @param {string} name */
@@ -73,6 +78,7 @@ export class Chat {
 
   /** A line is read once it has been in view, on its own tab or among all of them. */
   #mark() {
+    this.#marking = false;
     const inView = !document.hidden && part("talk").checkVisibility();
     let total = 0;
     for (const [name, channel] of this.#channels) {

@@ -133,19 +133,24 @@ export class Gate {
 
   /** @param {string} field @param {string} message */
   #complain(field, message) {
-    part("problem").textContent = message;
+    const problem = part("problem");
+    const form = part(part("create").hidden ? "login" : "create");
+    const culprit = [...form.querySelectorAll("input")].find(({ name }) => name === field);
     for (const input of part("gate").querySelectorAll("input")) {
-      input.ariaInvalid = input.name === field ? "true" : null;
-      if (input.name === field) input.focus();
+      input.ariaInvalid = input === culprit ? "true" : null;
     }
+    // Beside what is wrong: on a phone, the rest of the form may be out of sight.
+    (culprit?.closest("label") ?? form.querySelector(".primary"))?.after(problem);
+    problem.textContent = message;
+    culprit?.focus();
   }
 
   /** @param {string} form */
   #switchTo(form) {
     this.#setScreen("gate");
-    this.#complain("", "");
     part("login").hidden = form !== "login";
     part("create").hidden = form !== "create";
+    this.#complain("", "");
     part(form).querySelector("input")?.focus();
   }
 

@@ -32,6 +32,7 @@ export function showGauges(connection) {
   });
   connection.on("opponent", ({ name, percent }) => {
     part("opponent").hidden = !name;
+    part("game").classList.toggle("fighting", name !== "");
     part("opponent-name").textContent = name;
     fill(part("opponent"), percent, 100, `${percent}%`);
   });

@@ -8,7 +8,8 @@ import { Layout, NO_COLOR } from "./protocol.js";
 
 // Lines are kept in blocks, so that adding or dropping some lays out only one block.
 const LINES_PER_BLOCK = 50;
-const LINES_PER_FRAME = 50;
+// A keystroke waits for the frame under way, so frames are short unless much is waiting.
+const LINES_PER_FRAME = { least: 20, most: 60 };
 const TRUE_COLOR = 1 << 24;
 const EMPHASES = ["bold", "italic", "underline"];
 const REVERSE = 8;
@@ -125,7 +126,9 @@ export class Log {
 
   #draw() {
     this.#noticeScroll();
-    const tables = new Set(this.#waiting.splice(0, LINES_PER_FRAME).map((e) => this.#append(e)));
+    const { least, most } = LINES_PER_FRAME;
+    const due = this.#waiting.splice(0, Math.min(most, least + this.#waiting.length / 25));
+    const tables = new Set(due.map((entry) => this.#append(entry)));
     this.#trim();
     for (const table of tables) {
       if (table && table.scrollWidth > table.clientWidth) table.tabIndex = 0;
@@ -137,17 +140,20 @@ export class Log {
 
   /** Returns the table that it became a row of, if any. @param {Entry} entry */
   #append({ layout, spans, channel, kind }) {
-    const isRow = layout === Layout.FIXED || layout === Layout.ART;
     let block = this.#pane.lastElementChild;
-    if (!block || this.#linesInBlock >= LINES_PER_BLOCK * (isRow ? 2 : 1)) {
+    // A table scrolls as one, and a heading sits close under the command that brought it.
+    const clings = layout !== Layout.PROSE;
+    if (!block || this.#linesInBlock >= LINES_PER_BLOCK * (clings ? 2 : 1)) {
       block = this.#pane.appendChild(element("div"));
       this.#linesInBlock = 0;
     }
     this.#linesInBlock++;
     const line = element(layout === Layout.HEADING ? "h2" : "p", {}, ...spans.map(styled));
     if (kind || channel) line.className = kind ?? "talk";
-    if (layout === Layout.ART) line.ariaHidden = "true";
-    if (!isRow) {
+    // A screen reader has spoken a command as it was typed or chosen.
+    if (kind === "echo") line.ariaLive = "off";
+    if (layout === Layout.ART || !spans.length) line.ariaHidden = "true";
+    if (layout !== Layout.FIXED && layout !== Layout.ART) {
       block.append(line);
       return null;
     }
@@ -155,6 +161,8 @@ export class Log {
     const table =
       last instanceof HTMLDivElement ? last : block.appendChild(element("div", { class: "rows" }));
     table.append(line);
+    const columns = Number(table.style.getPropertyValue("--columns"));
+    table.style.setProperty("--columns", String(Math.max(columns, line.textContent.length)));
     return table;
   }
 

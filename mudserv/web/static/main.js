@@ -101,6 +101,13 @@ part("command").addEventListener("keydown", ({ key, location }) => {
   if (pages && location !== KeyboardEvent.DOM_KEY_LOCATION_NUMPAD) story.scroll(pages);
 });
 
+part("spoken").addEventListener("click", () => type("toggle screenreader"));
+// A press on these leaves the focus in the input line, and a phone's keyboard as it was.
+part("game").addEventListener("mousedown", (event) => {
+  const commanding = '.text [role="button"], #pad, #chart, #entry .tool, #newer';
+  if (event.target instanceof Element && event.target.closest(commanding)) event.preventDefault();
+});
+
 followAppearance();
 showGauges(connection);
 showPanels(connection, offer);

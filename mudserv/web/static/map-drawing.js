@@ -7,7 +7,7 @@ import { Barrier, NO_ROOM } from "./protocol.js";
 /** @import { Chart, Place, Placed } from "./chart.js" */
 /** @import { Way } from "./protocol.js" */
 
-export const CELL = 46;
+const CELL = 46;
 const HALF_ROOM = 13;
 const STUB = 22;
 
@@ -25,7 +25,7 @@ const GLYPHS = {
   underwater: WAVES,
   air: "M-7-2H3a2 2 0 1 0-2-2M-5 2H5a2 2 0 1 1-2 2",
 };
-const SKULL = "M-5-5 5 5M5-5-5 5";
+const CROSS = "M-5-5 5 5M5-5-5 5";
 /** @type {Record<string, string>} */
 const STAIRS = { up: "M8-9h10l-5-8z", down: "M8 9h10l-5 8z" };
 
@@ -33,12 +33,12 @@ const STAIRS = { up: "M8-9h10l-5-8z", down: "M8 9h10l-5 8z" };
 export const point = ({ x, y }) => ({ x: x * CELL, y: -y * CELL });
 
 /** @param {Place} place */
-export const at = (place) => `translate(${point(place).x} ${point(place).y})`;
+const at = (place) => `translate(${point(place).x} ${point(place).y})`;
 
 /** @param {Placed} room @param {boolean} onRoute */
 function drawRoom(room, onRoute) {
   const size = { x: -HALF_ROOM, y: -HALF_ROOM, width: 2 * HALF_ROOM, height: 2 * HALF_ROOM };
-  const glyph = room.deadly ? SKULL : GLYPHS[room.terrain];
+  const glyph = room.deadly ? CROSS : GLYPHS[room.terrain];
   const kind = `room ${room.deadly ? "deadly" : room.terrain}${onRoute ? " route" : ""}`;
   return shape(
     "g",
@@ -49,7 +49,12 @@ function drawRoom(room, onRoute) {
     ...(glyph ? [shape("path", { d: glyph, class: "glyph" })] : []),
     ...room.ways
       .filter(({ direction }) => direction in STAIRS)
-      .map(({ direction }) => shape("path", { d: STAIRS[direction], class: "stairs" })),
+      .map(({ direction, to }) =>
+        shape("path", {
+          d: STAIRS[direction],
+          class: to === NO_ROOM ? "stairs untried" : "stairs",
+        }),
+      ),
   );
 }
 
@@ -62,7 +67,9 @@ function drawWay(chart, room, way) {
   const full = straight ? Math.hypot(target.x - room.x, target.y - room.y) * CELL : 0;
   const length = straight ? full / (way.returns ? 2 : 1) : STUB * stride;
   const kind = straight ? "" : way.to === NO_ROOM ? "unexplored" : "winding";
-  const parts = [shape("path", { d: `M0 0H${length}` }), ...tip(kind, length)];
+  /** @type {SVGElement[]} */
+  const parts = [shape("path", { d: `M0 0H${length}` })];
+  if (kind === "unexplored") parts.push(shape("circle", { cx: length, r: 2.2 }));
   if (straight && !way.returns) {
     parts.push(shape("path", { d: `M${full - HALF_ROOM * stride - 7} -4l5 4-5 4`, class: "tip" }));
   }
@@ -75,11 +82,6 @@ function drawWay(chart, room, way) {
   }
   const angle = (Math.atan2(-north, east) * 180) / Math.PI;
   return shape("g", { class: `way ${kind}`, transform: `${at(room)} rotate(${angle})` }, ...parts);
-}
-
-/** @param {string} kind @param {number} length */
-function tip(kind, length) {
-  return kind === "unexplored" ? [shape("circle", { cx: length, r: 2.2 })] : [];
 }
 
 /** A loose thread to where a winding passage really ends. @param {Placed} room @param {Way} way @param {Placed} target */

@@ -2,6 +2,7 @@
 
 import { Chart } from "./chart.js";
 import { part } from "./dom.js";
+import { followGestures } from "./gestures.js";
 import { drawCompanion, drawLevel, point } from "./map-drawing.js";
 
 /** @import { Placed } from "./chart.js" */
@@ -12,7 +13,6 @@ import { drawCompanion, drawLevel, point } from "./map-drawing.js";
 
 // The server ignores surveys that come faster than four a second.
 const SURVEY_EVERY = 400;
-const DRAG_AFTER = 6;
 const MOST_DESTINATIONS = 12;
 
 export class LiveMap {
@@ -27,7 +27,7 @@ export class LiveMap {
   /** @type {Commands["party"]} */
   #party = [];
   #name = "";
-  #view = { x: 0, y: 0, level: 0, zoom: 1 };
+  #view = { x: 0, y: 0, level: 0, zoom: matchMedia("(width < 46rem)").matches ? 0.8 : 1 };
   #stale = false;
   #surveyTimer = 0;
   #frame = 0;
@@ -51,7 +51,11 @@ export class LiveMap {
       this.redraw();
     });
     this.#listenToControls(menu);
-    this.#listenToPointer();
+    followGestures(part("chart"), {
+      tap: (target) => this.#tap(target),
+      drag: (right, down) => this.#pan(right, down),
+      zoom: (factor) => this.#zoom(factor),
+    });
   }
 
   redraw() {
@@ -106,6 +110,13 @@ export class LiveMap {
     part("camera").style.transform = `scale(${zoom}) translate(${-x}px, ${-y}px)`;
   }
 
+  /** @param {number} right @param {number} down */
+  #pan(right, down) {
+    this.#view.x -= right / this.#view.zoom;
+    this.#view.y -= down / this.#view.zoom;
+    this.#aim();
+  }
+
   /** @param {number} factor */
   #zoom(factor) {
     this.#view.zoom = Math.max(0.35, Math.min(2, this.#view.zoom * factor));
@@ -132,29 +143,6 @@ export class LiveMap {
       const none = { label: "Explore a little first", choose: () => {} };
       menu.open(part("walk-to"), choices.length ? choices : [none]);
     });
-  }
-
-  #listenToPointer() {
-    const sheet = part("chart");
-    /** @type {{ x: number, y: number, dragged: boolean } | null} */
-    let grip = null;
-    sheet.addEventListener("pointerdown", ({ x, y }) => {
-      grip = { x, y, dragged: false };
-    });
-    sheet.addEventListener("pointermove", ({ x, y, buttons, isPrimary }) => {
-      if (!grip || !buttons || !isPrimary) return;
-      if (!grip.dragged && Math.hypot(x - grip.x, y - grip.y) < DRAG_AFTER) return;
-      this.#view.x -= (x - grip.x) / this.#view.zoom;
-      this.#view.y -= (y - grip.y) / this.#view.zoom;
-      grip = { x, y, dragged: true };
-      this.#aim();
-    });
-    // Not `click`, which is lost if the room is drawn anew between the press and the release.
-    sheet.addEventListener("pointerup", ({ target, button }) => {
-      if (grip?.dragged === false && !button && target instanceof Element) this.#tap(target);
-      grip = null;
-    });
-    sheet.addEventListener("wheel", ({ deltaY }) => this.#zoom(0.998 ** deltaY), { passive: true });
   }
 
   /** @param {Element} target */

@@ -1,4 +1,4 @@
-// The movement pad. Each key shows whether there is a way out on its side.
+// The movement pad. Each key shows whether there is a way out on its side, and a fight adds Flee.
 
 import { STEPS } from "./chart.js";
 import { button, part, shape } from "./dom.js";
@@ -8,7 +8,7 @@ import { Barrier } from "./protocol.js";
 
 const KEYS = [
   ["northwest", "north", "northeast", "up"],
-  ["west", "look", "east", "scan"],
+  ["west", "look", "east", "scan", "flee"],
   ["southwest", "south", "southeast", "down"],
 ].flat();
 
@@ -25,7 +25,7 @@ function face(command) {
 export function showPad(connection, press) {
   for (const command of KEYS) {
     const key = button(
-      { "aria-label": command, title: command },
+      { "aria-label": command, value: command },
       () => press(command),
       face(command),
     );

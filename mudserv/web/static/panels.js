@@ -79,31 +79,29 @@ function showStatus({ name, className, level, position, gold, experienceToGo }) 
   part("to-go").textContent = experienceToGo.toLocaleString();
 }
 
-/** @param {number} ends */
-function timeLeft(ends) {
-  const seconds = Math.max(0, Math.round((ends - Date.now()) / 1000));
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+/** @param {number} seconds */
+function clockFace(seconds) {
+  const whole = Math.max(0, Math.round(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
 /** @param {Connection} connection @param {HTMLElement} body */
 function showAffects(connection, body) {
-  /** @type {{ name: string, ends: number | null }[]} */
-  let affects = [];
-  const draw = () => {
-    const rows = affects.map(({ name, ends }) => [
-      element("span", {}, name),
-      element("small", {}, ends === null ? "lasting" : timeLeft(ends)),
-    ]);
+  /** When each clock runs out. @type {Map<HTMLElement, number>} */
+  const clocks = new Map();
+  connection.on("affects", (affects) => {
+    clocks.clear();
+    const rows = affects.map(({ name, seconds }) => {
+      const clock = element("small", {}, seconds < 0 ? "lasting" : clockFace(seconds));
+      if (seconds >= 0) clocks.set(clock, Date.now() + 1000 * seconds);
+      return [element("span", {}, name), clock];
+    });
     show(body, "Nothing affects you.", rows);
-  };
-  connection.on("affects", (latest) => {
-    affects = latest.map(({ name, seconds }) => ({
-      name,
-      ends: seconds < 0 ? null : Date.now() + 1000 * seconds,
-    }));
-    draw();
   });
-  setInterval(() => affects.length && draw(), 1000);
+  // Only the figures change: a list built anew would lose a screen reader its place.
+  setInterval(() => {
+    for (const [clock, ends] of clocks) clock.textContent = clockFace((ends - Date.now()) / 1000);
+  }, 1000);
 }
 
 /** @param {Commands["party"][number]} member */
@@ -120,7 +118,7 @@ function memberRow({ name, level, health, mana, moves }) {
 
 /** @param {Connection} connection @param {Offer} offer */
 export function showPanels(connection, offer) {
-  const [worn, carried, affects, group] = ["Equipment", "Inventory", "Effects", "Group"].map(panel);
+  const [carried, worn, affects, group] = ["Inventory", "Equipment", "Effects", "Group"].map(panel);
   connection.on("status", showStatus);
   connection.on("belongings", (belongings) => {
     show(worn, "You are wearing nothing.", itemRows(belongings.worn, offer));

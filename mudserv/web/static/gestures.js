@@ -1,0 +1,40 @@
+// Taps, drags and pinches, by finger or mouse.
+
+/** @typedef {{ x: number, y: number }} Point */
+
+const DRAG_AFTER = 6;
+
+/** @param {Point} from @param {Point} to */
+const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
+
+/**
+ * @param {HTMLElement} surface
+ * @param {object} on
+ * @param {(target: Element) => void} on.tap
+ * @param {(right: number, down: number) => void} on.drag
+ * @param {(factor: number) => void} on.zoom
+ */
+export function followGestures(surface, { tap, drag, zoom }) {
+  /** Where each pointer that is down was last. @type {Map<number, Point>} */
+  const pointers = new Map();
+  let moved = false;
+  surface.addEventListener("pointerdown", ({ pointerId, isPrimary, x, y }) => {
+    if (isPrimary) pointers.clear();
+    pointers.set(pointerId, { x, y });
+    moved = !isPrimary;
+  });
+  surface.addEventListener("pointermove", ({ pointerId, buttons, x, y }) => {
+    const [last, now] = [pointers.get(pointerId), { x, y }];
+    if (!last || !buttons || (!moved && distance(last, now) < DRAG_AFTER)) return;
+    moved = true;
+    const other = [...pointers.values()].find((each) => each !== last);
+    if (other) zoom(distance(other, now) / Math.max(1, distance(other, last)));
+    else drag(x - last.x, y - last.y);
+    pointers.set(pointerId, now);
+  });
+  // Not `click`, which is lost if the target is drawn anew between the press and the release.
+  surface.addEventListener("pointerup", ({ pointerId, target, button }) => {
+    if (pointers.delete(pointerId) && !moved && !button && target instanceof Element) tap(target);
+  });
+  surface.addEventListener("wheel", ({ deltaY }) => zoom(0.998 ** deltaY), { passive: true });
+}
