@@ -8,15 +8,20 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
+
 from mudserv.comm import Out
 from mudserv.content import toml_writing
+from mudserv.content.bundled import STARTER_WORLD
 from mudserv.content.terms import Language
+from mudserv.content.zone import Trigger
 from mudserv.game.presence import leave_game
 from mudserv.importers import read_world
 from mudserv.intermud import sealing
 from mudserv.intermud.grammar import MOST_DATAGRAM, Malformed
 from mudserv.net.gate import Gate
 from mudserv.net.proxy_header import read_header
+from mudserv.scripting.checking import check_script
 from mudserv.telnet.codes import GMCP, MSDP, subnegotiation
 from mudserv.telnet.parser import Parser
 from mudserv.testing import TestGame
@@ -26,7 +31,7 @@ from tests.importers import samples
 from tests.importers.test_properties import assert_sound
 from tests.intermud.network import Mud, Network, Socket, framed
 from tests.net.test_layers import V1, V2
-from tests.scripting.stage import BUTLER, HALL, HAT, house, play
+from tests.scripting.stage import BUTLER, HALL, HAT, house, play, trigger
 from tests.web.playing import WORLD
 from tests.web.test_in_process import Wire as WebWire
 from tests.wire import YARD, Wire, factory_for, gmcp
@@ -175,6 +180,7 @@ class Intermud(Target):
 class ZoneFile(Target):
     seeds = (
         (WORLD / "zones" / "farm.toml").read_bytes(),
+        min((path.read_bytes() for path in STARTER_WORLD.glob("zones/*.toml")), key=len),
         *(b"format = 1\n" + toml_writing.encode(zone).encode() for zone in house().zones),
     )
 
@@ -235,6 +241,16 @@ class Script(Target):
         game.wait(2)
 
 
+class ScriptText(Script):
+    """Only compiled and checked, which is a hundred times quicker."""
+
+    def check(self, data):
+        language = list(Language)[int.from_bytes(data[:1]) % len(Language)]
+        source = data[1:].decode(errors="replace")
+        _, fields = trigger(BUTLER, "greet", source, language=language)
+        check_script(msgspec.convert({"id": 1, **fields}, Trigger))
+
+
 TARGETS = {
     "telnet": Telnet,
     "comm": Comm,
@@ -245,4 +261,5 @@ TARGETS = {
     "area": AreaFile,
     "circle": CircleFile,
     "script": Script,
+    "compiler": ScriptText,
 }
