@@ -16,7 +16,7 @@ from dataclasses import MISSING, dataclass
 from enum import Enum, Flag
 from functools import cache
 from types import BuiltinFunctionType, FunctionType, MethodType
-from typing import IO, Any, Final
+from typing import IO, Any, Final, cast
 
 from msgspec import Raw, Struct
 from twisted.logger import Logger
@@ -190,7 +190,7 @@ def _record(kind: Any, fields: dict[str, Any]) -> Any:
     known = {name: value for name, value in fields.items() if name in names}
     if dataclasses.is_dataclass(kind):
         complete = len(known) == len(names)
-        thing = object.__new__(kind) if complete else blank(kind)
+        thing: Any = object.__new__(cast("type", kind)) if complete else blank(kind)
         for name, value in known.items():
             object.__setattr__(thing, name, value)
         if complete or all(hasattr(thing, name) for name in names):
