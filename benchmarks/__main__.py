@@ -3,35 +3,41 @@
 import argparse
 import os
 import statistics
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from functools import partial
+from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.bots import TelnetBot, WebBot
 from benchmarks.crowd import WORKLOADS, gathered
+from benchmarks.evennia_server import EvenniaBot, evennia
+
+Contestant = tuple[Callable[[], AbstractContextManager[servers.Server]], type[TelnetBot]]
 
 RUNS = 3
 TELNET, WEB, TINYMUX, BARE = "mudserv", "WebSocket", "TinyMUX", "bare Twisted"
-CONTESTANTS = {
+EVENNIA = "Evennia"
+CONTESTANTS: dict[str, Contestant] = {
     TELNET: (servers.mudserv, TelnetBot),
     WEB: (servers.mudserv, WebBot),
     TINYMUX: (servers.tinymux, TelnetBot),
     BARE: (servers.bare_twisted, TelnetBot),
 }
-RATIOS = ((TELNET, TINYMUX), (WEB, TELNET))
+RATIOS = ((TELNET, TINYMUX), (WEB, TELNET), (EVENNIA, TELNET))
 
 
-def measure(names: list[str], seconds: float) -> dict[str, dict[str, float]]:
+def measure(field: dict[str, Contestant], seconds: float) -> dict[str, dict[str, float]]:
     """The servers take turns at each workload, so a change in the machine's pace hits them all."""
     with ExitStack() as stack:
         arenas = {}
-        for name in names:
-            start, kind = CONTESTANTS[name]
+        for name, (start, kind) in field.items():
             server = stack.enter_context(start())
             arenas[name] = server, stack.enter_context(gathered(server, kind))
         results = {}
         for title, workload in WORKLOADS.items():
-            runs = [{name: workload(*arenas[name], seconds) for name in names} for _ in range(RUNS)]
-            results[title] = {name: statistics.median(run[name] for run in runs) for name in names}
+            runs = [{name: workload(*arenas[name], seconds) for name in field} for _ in range(RUNS)]
+            results[title] = {name: statistics.median(run[name] for run in runs) for name in field}
     return results
 
 
@@ -41,7 +47,7 @@ def report(names: list[str], results: dict[str, dict[str, float]]) -> None:
     print("| 100 players in one room, µs |", " | ".join(headings), "|")
     print("|---" * (len(headings) + 1) + "|")
     for title, costs in results.items():
-        figures = [f"{costs[name]:.3g}" for name in names]
+        figures = [f"{float(f'{costs[name]:.3g}'):,g}" for name in names]
         figures += [f"{costs[ours] / costs[theirs]:.2f}" for ours, theirs in ratios]
         print(f"| {title} |", " | ".join(figures), "|")
 
@@ -50,13 +56,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", action="append", choices=list(CONTESTANTS))
     parser.add_argument("--seconds", type=float, default=2, help="for each run of each workload")
+    parser.add_argument(
+        "--evennia", type=Path, metavar="VENV", help="add Evennia, from this virtual environment"
+    )
     options = parser.parse_args()
     names = options.only or list(CONTESTANTS)
     if TINYMUX in names and not servers.has_tinymux():
         print("TinyMUX is left out: install Debian's tinymux package to compare with it.")
         names.remove(TINYMUX)
     os.sched_setaffinity(0, {servers.LOAD_CORE})
-    report(names, measure(names, options.seconds))
+    field = {name: CONTESTANTS[name] for name in names}
+    if options.evennia:
+        field[EVENNIA] = partial(evennia, options.evennia), EvenniaBot
+    report(list(field), measure(field, options.seconds))
 
 
 if __name__ == "__main__":

@@ -33,6 +33,9 @@ class TelnetBot:
     def type(self, line: str) -> None:
         self.socket.sendall(self.packed(line))
 
+    def create(self, name: str, password: str) -> None:
+        self.type(f"create {name} {password}")
+
     def read(self) -> bytes:
         data = self.socket.recv(1 << 16)
         if not data:

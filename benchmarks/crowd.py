@@ -18,7 +18,7 @@ CARRYING = "carrying"
 def gathered(server: Server, kind: type[TelnetBot]) -> Iterator[Crowd]:
     with closing(Crowd([kind(server) for _ in range(PLAYERS)])) as crowd:
         for number, bot in enumerate(crowd.bots):
-            bot.socket.sendall(crowd.packed(f"create {bot_name(number)} Sesame-{number}-open"))
+            bot.create(bot_name(number), f"Sesame-{number}-open")
         crowd.drain(1)
         # A new mudserv character has a few things, and a TinyMUX one has none.
         for line in ("drop all", "inventory"):

@@ -43,6 +43,8 @@ class Server:
     home: Path | None = None
     folder: Path = Path()
     tls_port: int = 0
+    partners: tuple[psutil.Process, ...] = ()
+    """Any other processes that it is made of."""
 
     @cached_property
     def gauge(self) -> Gauge:
@@ -57,7 +59,8 @@ class Server:
 
     def cpu_seconds(self) -> float:
         """Of all its threads, to the nanosecond: the clock that Linux keeps for a process."""
-        return time.clock_gettime((~self.process.pid << 3) | 2)
+        processes = (self.process, *self.partners)
+        return sum(time.clock_gettime((~each.pid << 3) | 2) for each in processes)
 
     def memory(self) -> int:
         return int(self.process.memory_info().rss)

@@ -55,13 +55,17 @@ class Timing(NamedTuple):
 def repertoire(production: Production, actor: str) -> list[str]:
     rows = Path(__file__).with_name("repertoire.txt").read_text().splitlines()
     lines = [line.strip() for row in rows if row and row[0] != "#" for line in row.split(";")]
-    socials = [f"{each.verb} nurse" for each in production.verbs.commands if each.minor]
-    return [line.format(actor=actor, **production.blanks) for line in (*socials, *lines)]
+    return [line.format(actor=actor, **production.blanks) for line in lines]
+
+
+def socials(production: Production) -> list[str]:
+    """They have one handler, and a world may have hundreds, so the actors share them out."""
+    return [f"{each.verb} nurse" for each in production.verbs.commands if each.minor]
 
 
 def untried(production: Production) -> set[str]:
     verbs = production.verbs
-    lines = (_FIRST, *repertoire(production, ""), _LAST, _BY_THE_OWNER)
+    lines = (_FIRST, *repertoire(production, ""), *socials(production), _LAST, _BY_THE_OWNER)
     words = [part.split()[0] for line in lines for part in line.split(_AND)]
     tried = {verbs.by_word[word].verb for word in words if word in verbs.by_word}
     return {command.verb for command in verbs.commands} - tried - TIMED_ELSEWHERE
@@ -88,15 +92,15 @@ def arrive(server: Server, name: str, kind: type[TelnetBot] = TelnetBot) -> Teln
 class Theater:
     """The director restores the actor after each line, which ends its lag and marks its end."""
 
-    def __init__(self, server: Server, production: Production, audience: Crowd) -> None:
-        self._server, self._production, self._audience = server, production, audience
+    def __init__(self, server: Server, audience: Crowd) -> None:
+        self._server, self._audience = server, audience
         self._director = arrive(server, DIRECTOR)
         self.transcript: list[tuple[str, str]] = []
 
-    def perform(self, name: str, client: str, setting: str) -> Iterator[Timing]:
+    def perform(self, name: str, client: str, setting: str, lines: list[str]) -> Iterator[Timing]:
         extra, actor = arrive(self._server, EXTRA), arrive(self._server, name, CLIENTS[client])
         with closing(extra.socket), closing(actor.socket):
-            for line in (_FIRST, *repertoire(self._production, name)):
+            for line in (_FIRST, *lines):
                 hold, reply = self._time(actor, line)
                 self._director.type(f"restore {name}")
                 reply = actor.read_until(_WHOLE, reply)
@@ -150,11 +154,12 @@ class Survey:
         self.faults |= {f"no line tries {verb}" for verb in untried(production)}
         for company, size in crowds.items():
             with serving(home) as server, closing(gather(server, size + elsewhere)) as audience:
-                theater = Theater(server, production, audience)
-                for name, (with_whom, count, client) in cast.items():
+                theater = Theater(server, audience)
+                for place, (name, (with_whom, count, client)) in enumerate(cast.items()):
                     if with_whom == company:
                         setting = f"{title}, {company}, {count} items"
-                        self.timings += theater.perform(name, client, setting)
+                        lines = socials(production)[place :: len(cast)] + repertoire(production, name)
+                        self.timings += theater.perform(name, client, setting, lines)
             self.transcript += theater.transcript
         return home
 
