@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -28,13 +28,12 @@ _SUPERUSER = {
     "EVENNIA_SUPERUSER_EMAIL": "owner@example.org",
     "EVENNIA_SUPERUSER_PASSWORD": "Open-sesame",
 }
-_GREETING = "existing account"
 
 
 class EvenniaBot(TelnetBot):
     def create(self, name: str, password: str) -> None:
         for awaited, line in (
-            (_GREETING, f"create {name} {password}"),
+            ("existing account", f"create {name} {password}"),
             ("[Y]/N", "y"),
             ("can now log", f"connect {name} {password}"),
         ):
@@ -47,7 +46,9 @@ class EvenniaBot(TelnetBot):
 def evennia(environment: Path) -> Iterator[Server]:
     """It is two processes, and both are charged for: a portal, and the game that it starts."""
     programs, port = environment.absolute() / "bin", free_port()
-    [portal_file] = environment.absolute().glob("lib/*/site-packages/evennia/server/portal/portal.py")
+    [portal_file] = environment.absolute().glob(
+        "lib/*/site-packages/evennia/server/portal/portal.py"
+    )
     variables = {**_SUPERUSER, "PATH": f"{programs}:{os.environ['PATH']}"}
     env = ["env", *(f"{name}={value}" for name, value in variables.items())]
 
@@ -66,24 +67,21 @@ def evennia(environment: Path) -> Iterator[Server]:
         try:
             with running(command, port, game) as portal:
                 launch(game, "start")
-                _await_game(Server(portal, port), game)
+                _await_game(game)
                 yield Server(portal, port, partners=(_game_process(game),))
         finally:
             with suppress(FileNotFoundError, psutil.NoSuchProcess):
                 _game_process(game).kill()
 
 
-def _await_game(server: Server, game: Path) -> None:
-    """A new game sets itself up and starts again, and only then greets anyone."""
+def _await_game(game: Path) -> None:
+    """A new game sets itself up and starts again."""
     deadline = time.monotonic() + 300
     log = game / "server" / "logs" / "server.log"
-    while not log.exists() or log.read_text().count("Loaded.") < 2:
+    while not log.exists() or "successfully restarted" not in log.read_text():
         if time.monotonic() > deadline:
             raise RuntimeError("Evennia did not start")
         time.sleep(0.1)
-    bot = TelnetBot(server)
-    with closing(bot.socket):
-        bot.read_until(_GREETING)
 
 
 def _game_process(game: Path) -> psutil.Process:

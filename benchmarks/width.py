@@ -158,7 +158,9 @@ class Survey:
                 for place, (name, (with_whom, count, client)) in enumerate(cast.items()):
                     if with_whom == company:
                         setting = f"{title}, {company}, {count} items"
-                        lines = socials(production)[place :: len(cast)] + repertoire(production, name)
+                        lines = socials(production)[place :: len(cast)] + repertoire(
+                            production, name
+                        )
                         self.timings += theater.perform(name, client, setting, lines)
             self.transcript += theater.transcript
         return home

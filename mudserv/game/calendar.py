@@ -6,8 +6,9 @@ from typing import ClassVar, Final, NamedTuple
 from mudserv.content.bundled import bundled_rules
 from mudserv.content.fields import Record
 from mudserv.text import markup
-from mudserv.world import Event, Facet, Room, Sky, Started, World, reaction, timer, topics
+from mudserv.world import Area, Event, Facet, Room, Sky, Started, World, reaction, timer, topics
 from mudserv.world.senses import ORDINARY
+from mudserv.world.timers import TimerKind
 
 
 class Calendar(Record, frozen=True, kw_only=True):
@@ -78,29 +79,45 @@ def clock_time(hour: int) -> str:
     return f"{hour % 12} in the {part}"
 
 
-def _watched_outdoors(world: World) -> list[Room]:
-    rooms = dict.fromkeys([player.room for player in world.players.values()])
+def _watched_outdoors(area: Area) -> list[Room]:
+    rooms = dict.fromkeys([player.room for player in area.players])
     return [room for room in rooms if room.outdoors]
 
 
-def tell_outdoors(world: World, words: str) -> None:
-    """Tell those who can see the sky."""
+@timer("sky_sign")
+def show_sign(world: World, area: Area, words: str) -> None:
     line = markup.line(f"<dim>{words}</>")
-    for room in _watched_outdoors(world):
+    for room in _watched_outdoors(area):
         for senses, feed in room.feeds.items():
             if senses & ORDINARY == ORDINARY:
                 feed.send(line)
 
 
+@timer("daylight")
+def change_the_light(world: World, area: Area, tag: str) -> None:
+    for room in _watched_outdoors(area):
+        for character in room.characters:
+            if character.outbox is not None:
+                character.outbox.mark_stale(topics.ROOM)
+
+
+def _in_each_area(world: World, kind: TimerKind[Area], tag: str = "") -> None:
+    """A turn for each, since thousands may be out of doors."""
+    for area in world.areas.values():
+        if area.players:
+            world.timers.start(kind, area, 0, tag)
+
+
+def tell_outdoors(world: World, words: str) -> None:
+    """Tell those who can see the sky, at the next pulse."""
+    _in_each_area(world, show_sign, words)
+
+
 def _keep_time(world: World) -> None:
     night = not CALENDAR.dawn <= hour_of(world) < CALENDAR.dusk
     if night != world.sky.night:
-        outdoors = {room: room.dark for room in _watched_outdoors(world)}
         world.sky.night = night
-        for room, was_dark in outdoors.items():
-            if room.dark != was_dark:
-                for character in room.characters:
-                    world.changed(character, topics.ROOM)
+        _in_each_area(world, change_the_light)
     world.timers.start(strike, world.sky, (1 - _hours(world) % 1) * HOUR + 0.1)
 
 
