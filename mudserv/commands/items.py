@@ -1,17 +1,15 @@
-"""Carrying, wearing and using up things."""
+"""Carrying things, and parting with them."""
 
 from collections.abc import Iterable
 from typing import Final
 
-from mudserv.content.terms import ItemFlag, ItemKind, Position, Slot
-from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game import appetite, coins, handling, offerings, wearing
+from mudserv.commands.equipment import remove
+from mudserv.content.terms import ItemFlag, ItemKind, Position
+from mudserv.dispatch import Turn, command
+from mudserv.game import coins, handling, offerings
 from mudserv.game.carrying import MOST_IN_ONE_PLACE
-from mudserv.game.examining import merit, worn_rows
-from mudserv.game.listing import table
 from mudserv.game.sight import item_list
-from mudserv.game.targets import Selector, find, lying, parse_selector, reachable, select_carried
-from mudserv.game.vitals import lag
+from mudserv.game.targets import Selector, find, lying, parse_selector, reachable
 from mudserv.text import markup
 from mudserv.world import Character, Item, Refused
 
@@ -29,13 +27,6 @@ def inventory(turn: Turn) -> None:
         actor.send(_CARRYING, *lines)
     else:
         actor.send(_CARRYING_NOTHING)
-
-
-@command("equipment", aliases=("eq",))
-def equipment(turn: Turn) -> None:
-    """List what you wear, wield and hold."""
-    lines = table(turn, ("", ""), worn_rows(turn.actor, turn.actor))
-    turn.actor.send(markup.line("You are using:" if lines else "You are using nothing."), *lines)
 
 
 def _loose(actor: Character, wanted: Selector, items: Iterable[Item]) -> list[Item]:
@@ -149,127 +140,6 @@ def give(turn: Turn, what: list[Item] | int, target: Character) -> None:
         coins.give_coins(turn.world, turn.actor, what, target)
     else:
         handling.give_all(turn.world, turn.actor, what, target)
-
-
-@command("wear <what:text>", aliases=("wea",), position=_RESTING)
-def wear(turn: Turn, what: str) -> None:
-    """Put something on, in place of whatever is there.
-
-    <command>wear all</> fills every free place. For a thing that goes in several, name one:
-    <command>wear scarf on head</>.
-    """
-    name, _, last = what.lower().rpartition(" ")
-    name = name.removesuffix(" on")
-    slot = (
-        Slot(last)
-        if last in set(Slot) and name and not find(turn.actor, what, turn.actor.items)
-        else None
-    )
-    wanted = parse_selector(name if slot else what)
-    wearable = (item for item in turn.actor.items if wearing.slots_for(item))
-    items = wanted.select(turn.actor, wearable)
-    if not items and wanted.words and (worn := wanted.select(turn.actor, turn.actor.worn)):
-        raise Refused("You are already using {item}.", item=worn[0])
-    items = items or select_carried(turn.actor, wanted)
-    if wanted.count == 1:
-        wearing.wear(turn.world, turn.actor, items[0], slot)
-    else:
-        wearing.wear_all(turn.world, turn.actor, items)
-
-
-@command("wield <item:carried>", aliases=("wi",), position=_RESTING)
-def wield(turn: Turn, item: Item) -> None:
-    """Take up a weapon."""
-    wearing.wear(turn.world, turn.actor, item, Slot.WIELD)
-
-
-@command("hold <item:carried>", aliases=("ho", "grab"), position=_RESTING)
-def hold(turn: Turn, item: Item) -> None:
-    """Hold something in your hand, such as a light, a wand or a staff."""
-    slot = Slot.LIGHT if item.proto.kind == ItemKind.LIGHT else Slot.HOLD
-    wearing.wear(turn.world, turn.actor, item, slot)
-
-
-@command("remove <what:selector>", aliases=("rem", "unwield", "unequip"), position=_RESTING)
-def remove(turn: Turn, what: Selector) -> None:
-    """Take off something that you are using. With a number, take down a message from a board."""
-    if items := what.select(turn.actor, turn.actor.worn):
-        wearing.take_off(turn.world, turn.actor, *items)
-    elif what.name.isdecimal():
-        turn.world.part(Dispatcher).perform(turn.actor, f"board remove {what.name}", turn.rights)
-    else:
-        words = "You are not using '{name}'." if what.words else "You are not using anything."
-        raise Refused(words, name=what.name)
-
-
-@command(
-    "compare <first:carried> [to|with] [<second:within_reach>]",
-    aliases=("comp",),
-    position=_RESTING,
-)
-def compare(turn: Turn, first: Item, second: Item | None = None) -> None:
-    """Weigh a weapon or a piece of armor against another, or against the one that you use."""
-    slots = set(wearing.slots_for(first)[:1])
-    second = second or next((worn for worn in turn.actor.worn if worn.slot in slots), None)
-    if second is None:
-        raise Refused("You are using nothing like {item}.", item=first)
-    if not slots or bool(first.proto.weapon) != bool(second.proto.weapon):
-        raise Refused("They are too unlike to compare.")
-    ahead = merit(first) - merit(second)
-    verdict = "better than" if ahead > 0 else "worse than" if ahead < 0 else "as good as"
-    turn.reply("{first} looks {verdict} {second}.", first=first, verdict=verdict, second=second)
-
-
-@command("eat <item:carried>", position=_RESTING)
-def eat(turn: Turn, item: Item) -> None:
-    """Eat some food, or swallow a pill. See also <command>help hunger</>."""
-    if item.proto.kind == ItemKind.PILL:
-        lag(turn.world, turn.actor, 1)
-    elif turn.actor.opponent is not None:
-        raise Refused("Not in the middle of a fight!")
-    appetite.eat(turn.world, turn.actor, item)
-
-
-def _fountain(actor: Character) -> Item:
-    for item in actor.room.items:
-        if item.proto.kind == ItemKind.FOUNTAIN and actor.can_see(item):
-            return item
-    raise Refused("There is no fountain here.")
-
-
-@command("drink [from] [<item:within_reach>]", aliases=("dr", "sip"), position=_RESTING)
-def drink(turn: Turn, item: Item | None = None) -> None:
-    """Drink from something that you carry, or from a fountain."""
-    actor = turn.actor
-    if item is None:
-        sources = [one for one in (*actor.room.items, *actor.items) if one.proto.drink]
-        wet = (
-            one for one in sources if (held := one.proto.drink) and (held.amount or held.endless)
-        )
-        if (item := next((one for one in wet if actor.can_see(one)), None)) is None:
-            raise Refused("You see nothing here to drink.")
-    appetite.drink(turn.world, actor, item)
-
-
-@command("fill <vessel:carried> [from|at] [<source:within_reach>]", position=_RESTING)
-def fill(turn: Turn, vessel: Item, source: Item | None = None) -> None:
-    """Fill a drink container from a fountain."""
-    if source is None or source is vessel:
-        source = _fountain(turn.actor)
-    appetite.pour(turn.world, turn.actor, source, vessel)
-
-
-@command(
-    "pour [out] <source:carried> [out|in|into] [<vessel:carried>]",
-    aliases=("empty",),
-    position=_RESTING,
-)
-def pour(turn: Turn, source: Item, vessel: Item | None = None) -> None:
-    """Empty a drink container, on the ground or into another."""
-    if vessel is None or vessel is source:
-        appetite.pour_out(turn.world, turn.actor, source)
-    else:
-        appetite.pour(turn.world, turn.actor, source, vessel)
 
 
 @command("sacrifice <what:selector>", position=_RESTING)

@@ -1,12 +1,11 @@
-"""Letters, boards and reports."""
+"""Letters, boards and notes."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from mudserv.commands.looking import look_at
 from mudserv.content.terms import Position
-from mudserv.dispatch import Command, Turn, command
-from mudserv.game import boards, mail, notes, reports
+from mudserv.dispatch import Turn, command
+from mudserv.game import boards, mail, notes
 from mudserv.game.behaviors.declaration import uses
 from mudserv.game.editor import as_lines
 from mudserv.game.examining import Examined
@@ -14,7 +13,7 @@ from mudserv.game.listing import ago, counted, table, tap
 from mudserv.game.mail import Letter
 from mudserv.game.targets import find
 from mudserv.text import BLANK, Line, sentence
-from mudserv.world import STAFF, Refused, Rights, World, reaction
+from mudserv.world import Refused, Rights, World, reaction
 
 
 def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
@@ -164,54 +163,3 @@ def write(turn: Turn, subject: str) -> None:
         notes.NoteEditor(turn.world, player, paper).open()
     else:
         board.handler(turn, "write", subject)
-
-
-def _report(kind: str, turn: Turn, text: str) -> None:
-    reports.file_report(turn.world, turn.player, kind, text.removeprefix("submit "))
-    turn.reply("Thank you. The staff will see that.")
-
-
-REPORTS = tuple(
-    Command(
-        verb=kind,
-        pattern="<text:text>",
-        handler=partial(_report, kind),
-        help=f"Tell the staff of {what}. The room that you are in is noted.",
-        topic="writing",
-        users=Rights.PLAYER,
-    )
-    for kind, what in (
-        ("bug", "something that does not work"),
-        ("typo", "a slip in the text"),
-        ("idea", "something that would make the game better"),
-    )
-)
-
-
-@command("reports [<what:word>] [<number:number>]", users=STAFF)
-def reports_(turn: Turn, what: str = "", number: int = 0) -> None:
-    """Read what players have reported, newest first.
-
-    <command>reports bug</>, <command>typo</> or <command>idea</> shows one kind, and
-    <command>reports close 12</> is done with one.
-    """
-    world, found = turn.world, reports.open_reports(turn.world)
-    if what.lower() == "close":
-        if number not in found:
-            raise Refused("No open report has that number.")
-        world.records.delete(reports.Report, str(number))
-        return turn.reply("Report {number} is closed.", number=number)
-    lines = [
-        sentence(
-            "{key} <title>{kind}</> from {author} in room {room}, {when}: {text}",
-            key=tap(f"#{key}", f"reports close {key}"),
-            kind=each.kind,
-            author=each.author,
-            room=each.room,
-            when=ago(world.clock() - each.at),
-            text=each.text,
-        )
-        for key, each in reversed(found.items())
-        if not what or each.kind == what.lower().removesuffix("s")
-    ]
-    return turn.page(lines or [sentence("There are no open reports.")])

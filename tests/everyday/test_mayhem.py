@@ -6,7 +6,7 @@ from mudserv.content.terms import ItemKind
 from mudserv.world import Item
 
 TOPICS = {"moving", "items", "looking", "talking", "trading", "writing", "quests", "settings"}
-TOPICS |= {"information"}
+TOPICS |= {"information", "equipment", "food", "reports", "asking"}
 # These destroy things or mint coins, as they should.
 CONSUMING = {"eat", "junk", "sacrifice"}
 THINGS = [
