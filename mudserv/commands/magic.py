@@ -92,7 +92,7 @@ def use(turn: Turn, item: str) -> None:
 
 @command("heal", position=Position.RESTING, in_fight=False)
 def heal(turn: Turn) -> None:
-    """Ask a healer to mend your wounds and cure what ails you. It is free up to level 10.
+    """Ask a healer to mend your wounds, cure you and lift any curse. It is free up to level 10.
 
     For the cleric's spell, a great healing that also restores sight, type
     <command>cast heal</>.

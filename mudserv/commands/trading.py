@@ -90,6 +90,8 @@ def _best_counter(turn: Turn, what: Selector) -> tuple[Counter, list[Item]]:
     """Where two shops share a room, the one that wants the goods."""
     serving = counters(turn.world, turn.actor)
     if not (items := what.select(turn.actor, turn.actor.items)):
+        if what.words and (worn := what.select(turn.actor, turn.actor.worn)):
+            raise Refused("You would have to <command>remove</> {item} first.", item=worn[0])
         raise serving[0].refusal("not_carried")
     keen = (each for each in serving if any(wants(each.shop, item.proto) for item in items))
     return next(keen, serving[0]), items

@@ -32,6 +32,8 @@ def who(turn: Turn, which: str = "", mud: str = "") -> None:
     if mud := mud or (which[1:].strip() if which.startswith("@") else ""):
         _ask(turn, mud)
         return
+    if which == "@":
+        raise Refused("Name a mud, as in <command>who @somewhere</>.")
     filters, first = which.lower().split(), ""
     if filters[-2:-1] == ["from"]:
         filters, first = filters[:-2], filters[-1]

@@ -1,13 +1,13 @@
-"""Poison, disease and drink, which wear a character down but never finish them."""
+"""Poison, disease, curses and drink, which wear a character down but never finish them."""
 
 from typing import Final
 
-from mudserv.content.terms import Condition, DamageType, Stat
+from mudserv.content.terms import Condition, DamageType, ItemFlag, Stat
 from mudserv.game import vitals
 from mudserv.game.affects import Affected, WoreOff, apply_affect
 from mudserv.game.calendar import HOUR
 from mudserv.game.combat.damage import resistance
-from mudserv.world import Affect, Character, World, reaction, timer
+from mudserv.world import Affect, Character, Item, World, reaction, timer
 
 _SECONDS: Final = 6
 _AILMENTS: Final = {
@@ -16,6 +16,7 @@ _AILMENTS: Final = {
 }
 
 
+CURSES: Final = frozenset({ItemFlag.NO_DROP, ItemFlag.NO_REMOVE})
 _TIPSY: Final = "tipsy"
 _MOST_MEASURES: Final = 10
 # By the measures of alcohol in them.
@@ -24,6 +25,12 @@ _DRUNKENNESS: Final = (
     (4, "You are drunk, and sure that it does not show."),
     (1, "A pleasant warmth spreads through you."),
 )
+
+
+def uncurse(world: World, item: Item) -> bool:
+    if cursed := bool(item.proto.flags & CURSES):
+        world.alter(item, flags=item.proto.flags - CURSES)
+    return cursed
 
 
 def intoxicate(world: World, drinker: Character, measures: int) -> None:

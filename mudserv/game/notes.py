@@ -18,14 +18,10 @@ class Handwriting(Facet):
     text: str = ""
 
 
-def _handwriting(item: Item) -> Handwriting | None:
-    return item.facet(Handwriting) if item.facets and Handwriting.key in item.facets else None
-
-
 def writing_on(item: Item) -> list[Line]:
-    written = _handwriting(item)
-    if written is None:
+    if not item.has(Handwriting):
         return []
+    written = item.facet(Handwriting)
     byline = sentence("<dim>In the hand of {author}:</>", author=written.author)
     return [BLANK, byline, *as_lines(written.text)]
 
@@ -35,7 +31,7 @@ def check_writable(writer: Player, paper: Item) -> None:
         raise Refused("You cannot write on {paper}.", paper=paper)
     if not paper.present or paper.root is not writer:
         raise Refused("You no longer have {paper}.", paper=paper)
-    if _handwriting(paper) is not None:
+    if paper.has(Handwriting):
         raise Refused("{paper} has been written on already.", paper=paper)
     if not any(item.proto.kind == ItemKind.PEN for item in everything_in(writer)):
         raise Refused("You have nothing to write with.")

@@ -46,7 +46,7 @@ class Bond(Facet):
 
 
 def bonded(mob: Character) -> bool:
-    return mob.facets is not None and Bond.key in mob.facets
+    return mob.has(Bond)
 
 
 def pets_of(master: Character) -> list[Character]:

@@ -113,7 +113,7 @@ def _check_suits(wearer: Character, item: Item) -> None:
 
 def _check_comes_off(item: Item) -> None:
     if ItemFlag.NO_REMOVE in item.proto.flags:
-        raise Refused("{item} will not come off. It must be cursed.", item=item)
+        raise Refused("{item} will not come off. It is cursed, and needs a healer.", item=item)
 
 
 def _put_on(world: World, wearing: Wore) -> Wore:

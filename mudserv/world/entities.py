@@ -28,7 +28,7 @@ from mudserv.content.zone import Zone
 from mudserv.text import PLAIN, Message, Spans, Value, markup
 from mudserv.text.template import template
 from mudserv.world import senses as sense
-from mudserv.world.facets import F, Facets, decoded
+from mudserv.world.facets import F, Facet, Facets, decoded
 from mudserv.world.link import Link
 from mudserv.world.output import Feed, Outbox
 from mudserv.world.principal import IPrincipal, Rights, Role
@@ -69,6 +69,10 @@ class Entity:
         if found is None:
             found = self.facets[kind.key] = kind()
         return found
+
+    def has(self, kind: type[Facet]) -> bool:
+        """Unlike `facet`, this adds nothing to what is saved."""
+        return self.facets is not None and kind.key in self.facets
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"

@@ -135,7 +135,7 @@ def test_wearing(ann, bob, make):
         ("wield ring", "You cannot wield a ring."),
         ("wear ring on head", "You cannot wear a ring there."),
         ("drop idol", "An idol clings to your hand. It must be cursed."),
-        ("hold idol;remove idol", "An idol will not come off. It must be cursed."),
+        ("hold idol;remove idol", "An idol will not come off. It is cursed, and needs a healer."),
     ],
 )
 def test_what_will_not_go_on_or_come_off(ann, make, typed, refusal):

@@ -69,6 +69,14 @@ def test_what_a_pet_has_put_in_a_bag_of_its_own_is_not_lost_with_it(yard):
     assert ring.holder is ann.player
 
 
+def test_a_healer_frees_any_class_from_a_cursed_item(yard):
+    ann = yard.hero()
+    yard.beast("nun", behaviors=["healer"])
+    yard.thing("band", ann.player, slots=["finger"], flags=["no_remove"])
+    assert "needs a healer" in ann.do("wear band", "remove band")
+    assert ann.do("heal", "remove band").endswith("You stop using a band.")
+
+
 def test_darkness_yields_to_a_light_and_to_time(yard):
     ann = yard.hero("Ann", "mage", 30)
     yard.thing("lamp", ann.player, kind="light")

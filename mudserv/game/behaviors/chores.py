@@ -8,6 +8,7 @@ from mudserv.content.terms import Condition, Direction, DoorState, ItemFlag, Ite
 from mudserv.content.zone import Wording
 from mudserv.game import doors, vitals
 from mudserv.game.affects import remove_condition
+from mudserv.game.ailments import CURSES, uncurse
 from mudserv.game.behaviors.declaration import behavior, first_with
 from mudserv.game.behaviors.temper import pick_player
 from mudserv.game.coins import coins
@@ -64,7 +65,8 @@ def tend(world: World, patient: Character) -> None:
         raise Refused("There is no healer here who is free to tend you.")
     ailments = [*_CURES, Condition.CURSED]
     ailing = any(each.conditions.intersection(ailments) for each in patient.affects.values())
-    if not ailing and vitals.percent_health(patient) == 100:
+    cursed = [item for item in (*patient.worn, *patient.items) if item.proto.flags & CURSES]
+    if not (ailing or cursed) and vitals.percent_health(patient) == 100:
         raise Refused("{mob} can find nothing wrong with you.", mob=mob)
     fee = 0 if patient.level <= _NOVICE_LEVEL else _FEE_PER_LEVEL * patient.level
     if fee > patient.gold:
@@ -75,6 +77,8 @@ def tend(world: World, patient: Character) -> None:
     act(_TENDS, mob, patient)
     for each in ailments:
         remove_condition(world, patient, each)
+    for item in cursed:
+        uncurse(world, item)
     vitals.adjust(world, patient, health=patient.stat(Stat.HEALTH))
 
 

@@ -45,7 +45,7 @@ class Remains(Facet):
 
 def owner_of(item: Item) -> str | None:
     """Whose corpse it is, if it is a player's."""
-    return item.facet(Remains).owner if item.facets and Remains.key in item.facets else None
+    return item.facet(Remains).owner if item.has(Remains) else None
 
 
 class Graves:

@@ -4,9 +4,10 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from mudserv.content.terms import Condition, DamageType, ItemFlag, MobFlag, Position, Sex, Stat
+from mudserv.content.terms import Condition, DamageType, MobFlag, Position, Sex, Stat
 from mudserv.game import pets, vitals
 from mudserv.game.affects import WoreOff, apply_affect, remove_affect, remove_condition
+from mudserv.game.ailments import uncurse
 from mudserv.game.calendar import HOUR
 from mudserv.game.combat.conduct import check_imposition, master_of
 from mudserv.game.combat.damage import resistance
@@ -30,7 +31,6 @@ _PROOF_BY_IMMUNITY: Final = {
 }
 _OTHER_SEX: Final = {Sex.MALE: Sex.FEMALE, Sex.FEMALE: Sex.MALE}
 _SEX_CHANGED: Final = Affect(name="change sex")
-_CURSES: Final = frozenset({ItemFlag.NO_DROP, ItemFlag.NO_REMOVE})
 
 
 class Restoring(Amount, frozen=True, kw_only=True):
@@ -111,16 +111,10 @@ def cure(casting: Casting, settings: Curing) -> bool:
         cured += [remove_condition(world, target, each) for each in sorted(settings.conditions)]
     if Condition.CURSED in settings.conditions and target is not None:
         items = [target] if isinstance(target, Item) else [*target.worn, *target.items]
-        cured += [_uncurse(world, each) for each in items]
+        cured += [uncurse(world, each) for each in items]
     if Condition.POISONED in settings.conditions and isinstance(target, Item):
         cured.append(_purify(world, target))
     return any(cured)
-
-
-def _uncurse(world: World, item: Item) -> bool:
-    if cursed := bool(item.proto.flags & _CURSES):
-        world.alter(item, flags=item.proto.flags - _CURSES)
-    return cursed
 
 
 def _purify(world: World, item: Item) -> bool:
