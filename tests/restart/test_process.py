@@ -55,6 +55,7 @@ def test_from_the_tac_file_with_a_pid_file_and_under_twist(tmp_path, launch):
         ann.command("down", "The Cave")
 
 
+@pytest.mark.timeout(360)  # It starts eight servers.
 def test_what_does_not_load_leaves_the_old_server_running(isle):
     ann, settings = isle.owner("Ann"), isle.home / "mudserv.toml"
     shadow = isle.code / "argon2.py"
