@@ -27,6 +27,7 @@ from mudserv.game.magic.book import ExtraSpell, abilities
 from mudserv.game.magic.casting import effect_step
 from mudserv.game.magic.effect import Effect
 from mudserv.game.staff.plugins import PluginReport
+from mudserv.game.tuning import classes
 from mudserv.intermud.daemon import plugin_commands
 from mudserv.session.limits import Limits
 from mudserv.store import Database
@@ -34,7 +35,7 @@ from mudserv.telnet import gmcp
 from mudserv.web.pages import Pages
 from mudserv.web.vocabulary import Vocabulary
 from mudserv.world import Rights
-from mudserv.world.events import Event, Hook
+from mudserv.world.events import Event, Hook, Started
 from mudserv.world.rulebook import Declaration, Rulebook
 from mudserv.world.timers import TimerKind
 
@@ -61,9 +62,17 @@ def log_problem(problem: Exception) -> None:
     _log.failure("{problem}", Failure(problem.__cause__), problem=problem)
 
 
-def installed_plugins() -> list[Declaration]:
-    """What the installed plugins add to a game. Their problems are logged."""
-    return admit(getPlugins(IMudPlugin), log_problem)
+def installed_plugins(*, rehearsal: bool = False) -> list[Declaration]:
+    """What the installed plugins add to a game. Their problems are logged.
+
+    They are not told that a rehearsal has started: what they then do may reach outside the game,
+    and if it raises it must cost only itself, and not the restart.
+    """
+    return [
+        each
+        for each in admit(getPlugins(IMudPlugin), log_problem)
+        if not (rehearsal and isinstance(each, Hook) and each.event is Started)
+    ]
 
 
 def admit(plugins: Iterable[IMudPlugin], on_problem: OnProblem) -> list[Declaration]:
@@ -146,6 +155,8 @@ def _try_out(declared: Declaration, rulebook: Rulebook) -> None:
         case Hook(event=event) if not (isinstance(event, type) and issubclass(event, Event)):
             raise TypeError(f"{event!r} is not a kind of event")
         case ExtraSpell(ability):
+            if strange := ability.learned_by.keys() - classes().keys():
+                raise ValueError(f"there is no class {min(strange)!r}")
             effects = {each.name: each for each in rulebook.all(Effect)}
             for written in ability.effects:
                 effect_step(effects, ability.name, written)

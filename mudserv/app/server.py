@@ -84,7 +84,7 @@ class Server(Service):
             limits=_limits(opening),
             rng=Random(),
             on_fault=self._faults,
-            extra=installed_plugins(),
+            extra=installed_plugins(rehearsal=heritage.rehearsal),
             offload=partial(deferToThreadPool, reactor, self._writer),
             floors=heritage.parcel is None,
         )

@@ -15,7 +15,7 @@ from typing import Final
 import msgspec
 
 from mudserv.building.entries import WORLD, Part, amended
-from mudserv.building.errands import Errand, Filing, Outcome, Read, Reading, Write
+from mudserv.building.errands import Cut, Errand, Filing, Outcome, Read, Reading, Write
 from mudserv.building.patching import patched
 from mudserv.building.unwritten import settle
 from mudserv.content import toml_reading
@@ -92,13 +92,22 @@ def _write(filing: Filing, path: Path, others: list[Zone]) -> Outcome:
         # What a builder wrote by hand is worth keeping: `undo` cannot bring back comments.
         path.replace(path.with_name(f"{path.name}.deleted"))
     elif text:
-        rewritten = patched(text, plain(old), plain(new))
-        if _decode(rewritten, filing) != new:
-            raise Unreadable(Place(filing.file), "is laid out in a way that cannot be edited")
+        rewritten = _rewritten(filing, text, old, new)
         _replace(path, _saved_like(path.read_bytes(), text, rewritten), seen)
+        if rewritten.count("\n") < text.count("\n"):
+            return Outcome(clashes, cut=Cut(text, rewritten))
     else:
         _replace(path, encode(new).encode(), seen)
     return Outcome(clashes)
+
+
+def _rewritten(filing: Filing, text: str, old: Part | None, new: Part) -> str:
+    if (cut := filing.cut) and cut.after == text and _decode(cut.before, filing) == new:
+        return cut.before
+    rewritten = patched(text, plain(old), plain(new))
+    if _decode(rewritten, filing) != new:
+        raise Unreadable(Place(filing.file), "is laid out in a way that cannot be edited")
+    return rewritten
 
 
 def _decode(text: str, filing: Filing) -> Part:

@@ -12,10 +12,18 @@ from mudserv.content.problems import Problem
 _PATIENCE_SECONDS: Final = 300
 
 
+class Cut(Struct):
+    """A file's text on either side of a deletion, so that `undo` can bring back its comments."""
+
+    before: str
+    after: str
+
+
 class Filing(Struct):
     part: int
     file: str
     edits: list[Unwritten]
+    cut: Cut | None = None
 
 
 class Write(Struct, tag=True):
@@ -31,6 +39,7 @@ class Outcome(Struct):
     clashes: list[Clash] = []
     trouble: str = ""
     """Why nothing was written."""
+    cut: Cut | None = None
 
 
 class Read(Struct, tag=True):

@@ -9,6 +9,7 @@ from mudserv.building.entries import WORLD, Address, Part
 from mudserv.content.prototypes import MobProto, RoomProto
 from mudserv.content.terms import RoomFlag, Sex, Stat, Terrain
 from mudserv.content.zone import Manifest, Zone
+from mudserv.dispatch import Dispatcher
 from mudserv.game.litter import belongs_to_players, leave_lying
 from mudserv.game.movement import transport
 from mudserv.game.presence import extract
@@ -26,7 +27,9 @@ def install(world: World, parts: Mapping[int, Part | None], changed: Iterable[Ad
         catalog.remove(part_id)
     for part in parts.values():
         if isinstance(part, Manifest):
-            catalog.manifest = part
+            old, catalog.manifest = catalog.manifest, part
+            if part.socials != old.socials:
+                world.part(Dispatcher).gather()
         elif isinstance(part, Zone):
             catalog.put(part)
             (world.areas.get(part.id) or world.add_area(part)).zone = part

@@ -7,6 +7,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from mudserv.building import history
+from mudserv.building.borrowing import Borrowings
 from mudserv.building.entries import (
     Address,
     Data,
@@ -124,7 +125,7 @@ def copy_entry(plan: Plan, source: Address, target: Address) -> None:
         return
     data = {**(plan.get(source) or {}), "id": target.id}
     data.pop("exits", None)  # Its neighbors lead back to the original.
-    plan.put(target, data)
+    plan.copies[plan.put(target, data)] = source
 
 
 def _copy_zone(plan: Plan, zone: Zone, target: Address) -> None:
@@ -148,7 +149,8 @@ def _copy_zone(plan: Plan, zone: Zone, target: Address) -> None:
             if address.kind == "room":
                 ways = {d: way for d, way in copy.exits.items() if first <= (way.to or -1) <= last}
                 copy = replace(copy, exits=ways)
-            plan.put(Address(target.part, address.kind, number), plain(replace(copy, id=number)))
+            new = Address(target.part, address.kind, number)
+            plan.copies[plan.put(new, plain(replace(copy, id=number)))] = address
 
 
 def delete_entry(plan: Plan, address: Address) -> None:
@@ -170,10 +172,9 @@ def _drop_exits(plan: Plan, zone_id: int, doomed: set[int]) -> None:
     world = plan.world
     if not doomed:
         return
-    rooms = list(world.areas[zone_id].rooms)
-    for number in doomed:
-        rooms += filter(None, [world.room(e.to) for e in world.rooms[number].proto.exits.values()])
-    for room in dict.fromkeys(rooms):
+    borrowers = world.part(Borrowings).borrowers({("room", number) for number in doomed})
+    areas = [world.areas[zone_id], *(world.areas[zone.id] for zone in borrowers)]
+    for room in (room for area in areas for room in area.rooms):
         for direction, way in room.proto.exits.items() if room.id not in doomed else ():
             if way.to in doomed:
                 set_exit(plan, room, direction, None)

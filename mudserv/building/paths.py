@@ -12,6 +12,20 @@ from mudserv.world import Refused
 
 MOST_MEMBERS: Final = 2000
 _DEEPEST: Final = 8
+_CUSTOMARY: Final = {
+    "title": "name",
+    "short": "name",
+    "long": "presence",
+    "aliases": "keywords",
+    "sector": "terrain",
+    "extra": "details",
+    "type": "kind",
+    "wear": "slots",
+    "hp": "health",
+    "ac": "armor",
+    "lifespan": "reset_minutes",
+}
+"""What other servers call our fields."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,8 @@ def find(root: Spot, typed: str) -> Spot:
 
 def _step(spot: Spot, word: str) -> str | int:
     if spot.fields:
+        if word.lower() not in spot.fields and _CUSTOMARY.get(word.lower()) in spot.fields:
+            return _CUSTOMARY[word.lower()]
         return one_of(word, spot.fields, f"a field of {spot}" if spot.path else "a field")
     if spot.shape.choices and spot.shape.form == "map":
         return one_of(word, spot.shape.choices, f"a key of {spot}")

@@ -41,6 +41,8 @@ class Plan:
     subject: Address | None = None
     """What the builder is working on afterwards."""
     undoes: history.Edit | None = None
+    copies: dict[Address, Address] = field(default_factory=dict)
+    """What each new entry was copied from."""
     _changes: dict[Address, Change] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -96,7 +98,7 @@ def carry_out(turn: Turn, plan: Plan) -> None:
     for change in changes:
         unwritten.note(world, change)
         if change.address.kind == "trigger":
-            _leash(turn, change, restoring=plan.undoes is not None)
+            _leash(turn, plan, change)
     world.port(Workshop).write_soon()
     turn.reply("<good>Edit {number}:</> {what}.", number=edit.number, what=plan.summary)
     live.install(world, parts, [change.address for change in changes])
@@ -106,11 +108,14 @@ def carry_out(turn: Turn, plan: Plan) -> None:
                 turn.reply("<warning>Note:</> {flaw}.", flaw=flaw)
 
 
-def _leash(turn: Turn, change: Change, *, restoring: bool) -> None:
+def _leash(turn: Turn, plan: Plan, change: Change) -> None:
     key, records = str(change.address.id), turn.world.records
+    original = plan.copies.get(change.address)
     if not turn.rights & Rights.ADMIN:
         records.put(key, Leash(zones_of(turn.world, turn.actor.name)))
-    elif change.before is None and not restoring:
+    elif original and records.get(Leash, str(original.id)):
+        records.put(key, Leash([change.address.part]))  # To copy a script is not to have read it.
+    elif change.before is None and plan.undoes is None:
         records.delete(Leash, key)  # That of an earlier trigger with this number.
 
 

@@ -1,5 +1,6 @@
 """Brings changes made by hand in the files into the running world."""
 
+from collections.abc import Iterator
 from typing import Final
 
 import msgspec
@@ -44,8 +45,9 @@ class Reload:
                 filed[part_id] = part
             await deferLater(hub.reactor, 0)
         # An entry that moves between zones must leave the one as it joins the other.
-        together = any(self._takes_in(part) for part in filed.values())
-        for batch in [filed] if together else [dict([pair]) for pair in filed.items()]:
+        trading = {number for part in filed.values() for number in self._traders(part)}
+        together = {number: filed.pop(number) for number in sorted(trading & filed.keys())}
+        for batch in [together, *(dict([pair]) for pair in filed.items())]:
             hub.run(self._apply, batch)
             await deferLater(hub.reactor, 0)
         done = f"Reloaded: {counted(self._changed, 'change')}."
@@ -60,16 +62,16 @@ class Reload:
         manifest, start = msgspec.msgpack.decode(packed, type=Manifest), self._folder.start_room
         return manifest if start is None else replace(manifest, start_room=start)
 
-    def _takes_in(self, part: Part | None) -> bool:
+    def _traders(self, part: Part | None) -> Iterator[int]:
+        """It and each zone that it takes an entry from, if there is any."""
         if not isinstance(part, Zone):
-            return False
+            return
         catalog = self._world.catalog
         for kind, table in TABLES.items():
             own = {entry.id for entry in getattr(catalog.zones.get(part.id), table, ())}
-            new = {entry.id for entry in getattr(part, table)} - own
-            if any(locate(catalog, kind, number) for number in new):
-                return True
-        return False
+            for number in {entry.id for entry in getattr(part, table)} - own:
+                if former := locate(catalog, kind, number):
+                    yield from (part.id, former.part)
 
     def _apply(self, filed: dict[int, Part | None]) -> None:
         world = self._world

@@ -84,8 +84,8 @@ def room_named(turn: Turn, typed: str) -> tuple[Room, str]:
 
 
 def zone_named(turn: Turn, typed: str) -> Zone:
-    """With no words, the one that they stand in."""
-    address, rest = subject(turn, "zone", typed)
+    """With no words, or a dot, the one that they stand in."""
+    address, rest = subject(turn, "zone", "" if typed == "." else typed)
     if rest:
         raise Refused("'{typed}' is not a zone's number.", typed=rest[:40])
     return turn.world.catalog.zones[address.part]

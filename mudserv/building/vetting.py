@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
+from mudserv.building.borrowing import Borrowings
 from mudserv.building.entries import (
     WORLD,
     Address,
@@ -146,7 +147,6 @@ def _check_vacant(world: World, address: Address, planned: _Planned) -> None:
 
 def _new_references(change: Change) -> Iterator[Reference]:
     """What an imported entry got wrong need not be mended before anything else in it can be."""
-
     old = Counter(mark for mark, _ in _references(change.address.kind, change.before))
     for mark, reference in _references(change.address.kind, change.after):
         old[mark] -= 1
@@ -197,19 +197,15 @@ class _Survivors:
 
 
 def _check_unneeded(world: World, parts: dict[int, Part | None], planned: _Planned) -> None:
-    """Looks in the zones that change, those next door and the manifest. `zcheck` finds the rest."""
     rooms = [change for (kind, _), change in planned.deleted.items() if kind == "room"]
     if rooms and len(rooms) >= len(world.rooms):
         raise Refused("The world must keep at least one room.")
-    nearby: dict[int, Part | None] = {WORLD: world.catalog.manifest}
-    for change in rooms:
-        for way in (change.before or {}).get("exits", {}).values():
-            if beyond := world.room(way.get("to")):
-                nearby[beyond.area.id] = beyond.area.zone
+    others: dict[int, Part | None] = {WORLD: world.catalog.manifest}
+    others |= {zone.id: zone for zone in world.part(Borrowings).borrowers(planned.deleted.keys())}
     known = {kind: _Survivors(kind, planned) for kind in TABLES}
     needs = [
         f"{subject_of(part, path)} names {kind} {value}"
-        for part in (nearby | parts).values()
+        for part in (others | parts).values()
         if part is not None
         for path, kind, value in dangling(part, known)
     ]

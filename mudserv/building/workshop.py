@@ -12,7 +12,7 @@ from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
 from mudserv.building.entries import WORLD, Address
-from mudserv.building.errands import Errand, Filing, Outcome, Write
+from mudserv.building.errands import Cut, Errand, Filing, Outcome, Write
 from mudserv.building.unwritten import Clash, Unwritten, by_part
 from mudserv.content.files import WorldFiles
 from mudserv.content.folder import MANIFEST, zone_file
@@ -52,6 +52,7 @@ class Workshop:
         self.clashes: dict[Address, Clash] = {}
         self.troubles: dict[int, str] = {}
         """Why a part's file could not be written."""
+        self._cuts: dict[int, Cut] = {}
         self._lock = DeferredLock()
         self._due: IDelayedCall | None = None
         self._write_waits = False
@@ -122,7 +123,10 @@ class Workshop:
         edits = list(self.world.records.all(Unwritten).values())
         if not edits:
             return
-        filings = [Filing(part, self._file(part), own) for part, own in by_part(edits).items()]
+        filings = [
+            Filing(part, self._file(part), own, self._cuts.get(part))
+            for part, own in by_part(edits).items()
+        ]
         folder = self.editable()
         self.hub.run(self._begin, edits)
         await self.hub.checkpoint()
@@ -173,6 +177,10 @@ class Workshop:
             if address not in self.clashes:
                 self._warn(filing.part, f"{address} was also changed by hand ({filing.file})")
             self.clashes[address] = clash
+        if outcome.cut:
+            self._cuts[filing.part] = outcome.cut
+        if filing.part not in self.world.catalog.zones and not (outcome.trouble or clashes):
+            self.editable().zone_files.pop(filing.part, None)  # The next zone has its own name.
         earlier = self.troubles.pop(filing.part, "")
         if outcome.trouble:
             self.troubles[filing.part] = outcome.trouble

@@ -9,7 +9,8 @@ from mudserv.dispatch.command import Command, CommandSource
 from mudserv.dispatch.grammar import Grammar, Resolver
 from mudserv.dispatch.turn import Turn
 from mudserv.dispatch.verbs import Verbs
-from mudserv.text import ROLES, literal, with_actions
+from mudserv.text import ROLES, Line, literal, sentence, with_actions
+from mudserv.text.message import PrivateLine
 from mudserv.world import EMBODIED, STAFF, Character, Event, Refused, Rights, World
 
 MOST_NESTING: Final = 12
@@ -46,6 +47,12 @@ class Dispatcher:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self._depth = 0
+        self.gather()
+
+    def gather(self) -> None:
+        """Call it again when a source's commands have changed."""
+        world = self._world
         declared = (grammar.word, grammar.text, grammar.number, *world.rulebook.all(Resolver))
         resolvers = {found.name: found for found in declared}
         commands = world.rulebook.all(Command)
@@ -54,7 +61,6 @@ class Dispatcher:
         self._grammars = {command: Grammar(command.pattern, resolvers) for command in commands}
         self._staff_only = {command for command in commands if not command.users & EMBODIED}
         self._verbs: dict[Rights, Verbs] = {}
-        self._depth = 0
         self.verbs(EMBODIED | STAFF)  # Finds a clash of names at start-up.
 
     def verbs(self, rights: Rights) -> Verbs:
@@ -117,7 +123,8 @@ class Dispatcher:
         if not staff_only:  # No script may keep staff from their tools.
             self._world.propose(Typed(actor, word, rest, command))
         if command is None:
-            raise _unknown(word, verbs)
+            actor.send(PrivateLine(_unknown(word, verbs).spans))
+            raise Refused
         if actor.position != "standing" or actor.opponent is not None:
             _check_position(actor, command)
         arguments = self._grammars[command].match(turn, rest) if command.pattern else {}
@@ -135,13 +142,13 @@ def _check_position(actor: Character, command: Command) -> None:
         raise Refused("Not in the middle of a fight!")
 
 
-def _unknown(word: str, verbs: Verbs) -> Refused:
+def _unknown(word: str, verbs: Verbs) -> Line:
     meant = verbs.suggest(word)[:6]
     if not meant:
-        return Refused("There is no command '{word}'. Try <command>help</>.", word=word[:40])
+        return sentence("There is no command '{word}'. Try <command>help</>.", word=word[:40])
     if meant[0].startswith(word) and len(meant) == 1:
-        return Refused("Type <command>{verb}</> in full.", verb=meant[0])
+        return sentence("Type <command>{verb}</> in full.", verb=meant[0])
     choices = with_actions(literal(", ".join(meant), ROLES["command"]), *meant)
-    return Refused(
+    return sentence(
         "There is no command '{word}'. Did you mean {choices}?", word=word, choices=choices
     )

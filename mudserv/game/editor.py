@@ -78,12 +78,12 @@ class TextEditor(Dialogue):
 
     def _obey(self, order: str, rest: str) -> None:
         match order:
-            case "/l":
+            case "/l" | "/n":
                 self._list()
             case "/c":
                 self.lines = []
                 self.player.tell("Cleared.")
-            case "/f":
+            case "/f" | "/fi":
                 self._become(_filled(self.lines))
                 self._list()
             case "/d" | "/e" | "/i":

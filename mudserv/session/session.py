@@ -13,6 +13,7 @@ from mudserv.session.client import IClient
 from mudserv.session.pager import Pager
 from mudserv.session.results import Goodbye, Update
 from mudserv.text import Data, Line, Message, Prompt, markup, printable, sentence
+from mudserv.text.message import PrivateLine
 from mudserv.world import Character, Dialogue, Link, Player, Refused, topics
 from mudserv.world.output import Outbox, unbundled
 
@@ -401,7 +402,8 @@ class Session(Link):
 
     def _show_watchers(self, messages: list[Message]) -> None:
         mark = markup.spans("<dim>% </>")
-        lines = [line for line in unbundled(messages) if isinstance(line, Line)]
+        shown = (each for each in unbundled(messages) if not isinstance(each, PrivateLine))
+        lines = [line for line in shown if isinstance(line, Line)]
         for watcher in self.watchers:
             if lines and isinstance(watcher.link, Session):
                 watcher.link.outbox.send(*[Line(mark + line.spans, line.layout) for line in lines])

@@ -76,6 +76,12 @@ class Line(Message):
         return f"Line({str(self)!r})"
 
 
+class PrivateLine(Line):
+    """Repeats what was typed, which may be a password, and so is kept from snoopers."""
+
+    __slots__ = ()
+
+
 class Prompt(Message):
     """What stands before the cursor."""
 

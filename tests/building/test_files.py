@@ -290,3 +290,22 @@ def test_no_edit_is_made_while_the_database_cannot_save(site, bob):
     site.world.ledger.failure = "disk full"
     assert "cannot save" in bob.do("redit name Lost")
     assert site.world.rooms[200].proto.name == "Mill Yard"
+
+
+@pytest.mark.parametrize("line", ["redit 201 delete", "oedit 200 delete", "unlink 200 north"])
+def test_undoing_a_deletion_gives_the_file_back_with_its_comments(site, ann, line):
+    ann.do(line)
+    site.assert_filed()
+    assert site.diff()
+    ann.do("undo")
+    site.assert_filed()
+    assert site.diff() == []
+
+
+def test_but_never_at_the_cost_of_a_comment_written_since(site, ann):
+    ann.do("oedit 200 delete")
+    site.assert_filed()
+    site.by_hand("# The mill.", "# The old mill.")
+    ann.do("undo")
+    site.assert_filed()
+    assert "# The old mill." in site.mill.read_text("utf-8")

@@ -103,3 +103,34 @@ def test_a_builders_script_reaches_outside_only_once_trusted(site, ann, bob, scr
     ann.do("trust 200")
     bob.do("say go")
     assert reached(site.world)
+
+
+def test_an_admins_copy_of_a_builders_script_is_no_more_trusted(site, ann, bob):
+    bob.do("trigedit new T owner=room types=speech argument=go", "redit add triggers 200")
+    bob.do('trigedit script "%load% obj 100"')
+    ann.do("zedit 2 copy", "goto 300", "say go")
+    assert not site.world.items_of[100]
+    ann.do("trust 300", "say go")
+    assert site.world.items_of[100]
+
+
+def test_outside_their_zones_a_builder_calms_only_their_own_fight(site, ann, bob):
+    dragon, rival = site.game.mob(100, 100), site.game.mob(200, 100)
+    for name in ("dragon", "miller"):
+        ann.do(f"set {name} maxhealth 5000", f"restore {name}")
+    ann.do("kill dragon")
+    bob.do("west", "kill miller")
+    assert rival.opponent is bob.player
+    bob.do("peace")
+    site.game.wait(3)
+    assert dragon.opponent is ann.player
+    assert rival.opponent is None and bob.player.opponent is None
+
+
+def test_a_builder_cannot_delete_what_a_distant_zone_uses(site, ann, bob):
+    ann.do("zedit new 5 Far", "zedit 5 add resets item 201 500", "link 500 up 202 oneway")
+    assert "still needed" in bob.do("oedit 201 delete")
+    assert "Zone 5 is not assigned" in bob.do("redit 202 delete")
+    assert "deleted" in ann.do("redit 202 delete") and not site.world.rooms[500].exits
+    ann.do("zedit 5 remove resets 1")
+    assert "deleted" in bob.do("oedit 201 delete")

@@ -10,6 +10,7 @@ from zope.interface import implementer
 from mudserv import api
 from mudserv.app.plugins import PluginProblem, admit
 from mudserv.content.zone import Zone
+from mudserv.game.progress import experience_for
 from mudserv.importers.vetting import vet
 from mudserv.testing import TestGame
 from tests.app.worlds import write_mill
@@ -73,6 +74,7 @@ UNFIT = {
     "the behavior 'guard' is taken": api.behavior("guard")(fail),
     "the spell 'fireball' is taken": api.spell("Fireball", help="", aim="foe"),
     "unknown effect": api.spell("fizz", help="", aim="foe", effects=[{"effect": "fizz"}]),
+    "no class 'bard'": api.spell("hum", help="", aim="self", learned_by={"bard": 1}),
     "two opcodes are named 'line'": api.server_opcode("line", int)(fail),
     "two opcodes are named 'login'": api.client_opcode("login")(fail),
     "intermud command 1000": api.intermud_command(1000)(fail),
@@ -133,6 +135,28 @@ def test_a_hook_that_raises_costs_only_itself():
     assert "Cluck." in ann.read() and len(faults) > 3
 
 
+def test_a_spell_effect_that_raises_costs_only_that_casting():
+    fizzle = api.spell("fizzle", help="", aim="self", effects=[{"effect": "fizzle"}])
+    game, faults = tolerant(Listed(api.effect("fizzle", api.EffectSettings)(fail), fizzle))
+    ann = game.join("Ann", "mage")
+    game.turn(api.set_proficiency, game.world, ann.player, "fizzle", 100)
+    while not faults:  # Even a master's spell may miscarry.
+        answer = ann.do("cast fizzle")
+        game.wait(10)
+    assert "went wrong" in answer and isinstance(faults[0], ZeroDivisionError)
+    assert "Yard" in ann.do("look")
+
+
+def test_a_spell_joins_the_classes_that_it_names():
+    hum = api.spell("hum", help="", aim="self", learned_by={"mage": 2, "cleric": 1})
+    game = TestGame(YARD, plugins=[Listed(hum)])
+    ann, bob = game.join("Ann", "mage"), game.join("Bob", "cleric")
+    assert "hum" in bob.do("spells") and "hum" not in ann.do("spells")
+    assert "mage at level 2" in ann.do("help hum")
+    game.turn(api.gain_experience, game.world, ann.player, experience_for(2))
+    assert "You have learned hum." in ann.read() and "hum" in ann.do("spells")
+
+
 def test_stored_data_cannot_take_one_of_the_games_keys():
     with pytest.raises(TypeError, match="dot"):
 
@@ -146,6 +170,22 @@ def test_a_world_may_name_a_plugins_behaviors_and_spells():
     declared = [api.behavior("broken")(fail), api.behavior("cluck")(fail)]
     assert len(list(vet(zone))) == 3
     assert not list(vet(zone, [*declared, api.spell("Fizz", help="", aim="self")]))
+
+
+def test_a_reaction_to_the_start_that_raises_does_not_stop_a_restart(tmp_path):
+    dropins = tmp_path / "site" / "twisted" / "plugins"
+    dropins.mkdir(parents=True)
+    (dropins / "rash.py").write_text("from mudserv.api import *\nit = Plugin('rash', 'rash')")
+    hook = "from mudserv.api import *\nit = reaction(Started)(lambda *_: 1 / 0)"
+    (tmp_path / "site" / "rash.py").write_text(hook)
+    server = Server(tmp_path / "home", "--world", write_mill(tmp_path / "mill"))
+    server.environment["PYTHONPATH"] = str(tmp_path / "site")
+    try:
+        assert "Restarted" in server.start().mudserv("restart")
+        assert server.stop() == 0
+    finally:
+        server.kill()
+    assert server.log.count("A turn failed") == 2
 
 
 WRECK = '''

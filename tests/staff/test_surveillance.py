@@ -101,3 +101,9 @@ def test_a_new_or_lost_link_ends_a_switch(game, owner, pat):
     again.do("switch rat")
     game.lobby.disconnect(again)
     assert rat.outbox is None
+
+
+def test_a_password_typed_as_a_command_is_not_shown_to_a_snooper(admin, pat):
+    admin.do("snoop pat")
+    assert "'correct-horse'" in pat.do("correct-horse")
+    assert admin.read() == ""

@@ -8,10 +8,12 @@ from mudserv.building.plans import Plan, carry_out
 from mudserv.building.subjects import is_number, numbered, room_named
 from mudserv.building.values import Reader, split_word, unquoted
 from mudserv.building.vetting import vetted
+from mudserv.building.workshop import Workshop
 from mudserv.content.terms import Direction
 from mudserv.dispatch import REST, Turn, command, resolver
 from mudserv.game import targets
 from mudserv.game.explored import Explored
+from mudserv.game.grants import check_may_build
 from mudserv.text import printable
 from mudserv.world import Refused, Rights, Room, topics
 
@@ -52,6 +54,10 @@ def _sides(turn: Turn, room: Room, direction: Direction) -> list[tuple[Room, Dir
 @resolver(most_words=REST)
 def excavation(turn: Turn, typed: str) -> Plan:
     room, direction, name = _way_out(turn, typed)
+    turn.world.port(Workshop).editable()
+    check_may_build(turn, room.area.id)
+    if name == "-1":  # As in tbaMUD.
+        return _unlink(turn, room, direction, "")
     word, rest = split_word(name)
     number, name = (int(word), rest) if is_number(word) else (None, name)
     if number in turn.world.rooms and not name:
@@ -85,7 +91,10 @@ def linking(turn: Turn, typed: str) -> Plan:
 
 @resolver(most_words=REST)
 def unlinking(turn: Turn, typed: str) -> Plan:
-    room, direction, rest = _way_out(turn, typed)
+    return _unlink(turn, *_way_out(turn, typed))
+
+
+def _unlink(turn: Turn, room: Room, direction: Direction, rest: str) -> Plan:
     if rest.lower() not in ("", "oneway"):
         raise Refused("Try: <command>unlink [ROOM] DIRECTION [oneway]</>")
     plan = Plan(turn.world, f"removed the way {direction} from room {room.id}")

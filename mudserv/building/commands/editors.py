@@ -7,13 +7,14 @@ from typing import ClassVar, Final
 
 from mudserv.building import making, paths
 from mudserv.building.describing import EDITORS, editing, explanation, root_of, sheet
-from mudserv.building.entries import Address, Data, current
+from mudserv.building.entries import Address, Data, current, locate
 from mudserv.building.paths import Spot
 from mudserv.building.plans import Plan, carry_out
 from mudserv.building.subjects import is_number, remember, subject, zone_named
 from mudserv.building.values import MOST_CHARACTERS, SETTING, Reader, split_word, unquoted, words_in
 from mudserv.building.vetting import vetted
 from mudserv.building.workshop import Workshop
+from mudserv.content.references import TABLES
 from mudserv.dispatch import REST, Command, Dispatcher, Turn
 from mudserv.dispatch.grammar import Resolver
 from mudserv.game.editor import TextEditor
@@ -86,6 +87,9 @@ def _understand(turn: Turn, kind: str, typed: str) -> Order:
         return _making(turn, _new(turn, kind, rest))
     if word.lower() == "fields":
         return lambda: turn.page(explanation(root_of(kind, None)))
+    if typed.lower() == "save" and kind != "help":
+        raise Refused("There is no need: each edit is saved as you make it.")
+    _check_made(turn, kind, word)
     address, typed_after = subject(turn, kind, typed)
     root = root_of(kind, current(turn.world.catalog, address))
     word, rest = split_word(typed_after)
@@ -105,6 +109,14 @@ def _understand(turn: Turn, kind: str, typed: str) -> Order:
     if rest or SETTING.fullmatch(word) or word.lower() in _AMENDMENTS:
         return _making(turn, _amendment(turn, address, root, typed_after))
     return _opening(turn, address, paths.find(root, word))
+
+
+def _check_made(turn: Turn, kind: str, word: str) -> None:
+    """Other servers' editors make an entry when they are given a free number."""
+    if kind in TABLES and is_number(word) and not locate(turn.world.catalog, kind, int(word)):
+        line = f"{EDITORS[kind]} new {word} {'keeper=MOB' if kind == 'shop' else 'NAME'}"
+        missing = "There is no {kind} {number}. To make it: <command>{line}</>"
+        raise Refused(missing, kind=kind, number=word, line=line)
 
 
 def _making(turn: Turn, plan: Plan) -> Order:
@@ -166,6 +178,8 @@ def _new(turn: Turn, kind: str, typed: str) -> Plan:
     else:
         number = int(words.pop(0)) if words and is_number(words[0]) else None
         address = making.vacancy(world, kind, number, here.area.zone)
+    if kind == "zone" and len(words) > 1 and all(map(is_number, words[:2])):  # As in tbaMUD.
+        words = [*(words[2:] or ["New Zone"]), f"numbers={words[0]}-{words[1]}"]
     name = " ".join(word for word in words if not SETTING.fullmatch(word))
     name = printable(name if kind == "help" else unquoted(name)).strip()
     draft = making.first_draft(world, address, name, here)

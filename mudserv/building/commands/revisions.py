@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Final
 
 from mudserv.building import history
+from mudserv.building.borrowing import Borrowings
 from mudserv.building.describing import difference
 from mudserv.building.entries import Address, Change, current, records_in
 from mudserv.building.history import Edit
@@ -18,10 +19,12 @@ from mudserv.building.workshop import Workshop
 from mudserv.dispatch import REST, Turn, command, resolver
 from mudserv.game.grants import check_may_build
 from mudserv.game.listing import Cell, ago, counted, table, tap
+from mudserv.game.presence import Appointed, Entered
 from mudserv.text import Line, sentence
 from mudserv.world import (
     CharacterRemoved,
     CharacterRenamed,
+    Event,
     Refused,
     Rights,
     Started,
@@ -224,6 +227,16 @@ def resolve(turn: Turn, choice: _Choice) -> None:
 def finish_writing(world: World, event: Started) -> None:
     if world.records.tables.get(Unwritten.key):
         world.port(Workshop).write_soon()
+
+
+def _survey(world: World, event: Event) -> None:
+    """Once there is a builder in the game, and before they can delete anything."""
+    present = [event.actor] if isinstance(event, Entered | Appointed) else world.players.values()
+    if any(each.rights & Rights.BUILDER for each in present) and world.port(Workshop).folder:
+        world.port(Workshop).gradually(world.part(Borrowings).survey())
+
+
+SURVEYS: Final = tuple(reaction(kind)(_survey) for kind in (Started, Entered, Appointed))
 
 
 @reaction(CharacterRemoved)

@@ -11,6 +11,7 @@ from mudserv.game.affects import remove_condition
 from mudserv.game.appetite import feast
 from mudserv.game.combat.death import kill
 from mudserv.game.combat.engagement import face
+from mudserv.game.grants import may_build
 from mudserv.game.staff import fields
 from mudserv.game.staff.audit import without_passwords
 from mudserv.game.staff.crowds import do_to_each
@@ -110,11 +111,16 @@ def force(turn: Turn, who: list[Character], command: str) -> None:
 
 @command("peace", users=Rights.BUILDER)
 def peace(turn: Turn) -> None:
-    """Stop every fight in this room."""
-    for character in turn.actor.room.characters:
-        if character.opponent is not None:
+    """Stop every fight in this room. Outside their zones, a builder stops only their own."""
+    actor = turn.actor
+    everyone = may_build(turn, actor.room.area.id)
+    for character in actor.room.characters:
+        if character.opponent and (everyone or actor in (character, character.opponent)):
             face(turn.world, character, None)
-    act(_PEACE, turn.actor)
+    if everyone:
+        act(_PEACE, actor)
+    else:
+        turn.reply("Nobody is fighting you now. Other fights here are not yours to stop.")
 
 
 @command("slay <victim:subordinate>", users=Rights.ADMIN, whole=True)

@@ -77,7 +77,7 @@ def invis(turn: Turn, on: bool | None = None) -> None:
     turn.reply("Only staff can see you." if player.staff_invisible else "Everyone can see you.")
 
 
-@command("holylight [<on:on_or_off>]", users=Rights.BUILDER)
+@command("holylight [<on:on_or_off>]", aliases=("nohassle",), users=Rights.BUILDER)
 def holylight(turn: Turn, on: bool | None = None) -> None:
     """See in the dark, and all that is hidden or invisible. Mobs leave you alone meanwhile."""
     player = turn.player

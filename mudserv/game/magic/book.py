@@ -66,6 +66,8 @@ class Ability(Record, frozen=True, kw_only=True):
     """Each names an `effect`, and holds its settings."""
     ends: str = ""
     """What its bearer is told when it wears off."""
+    learned_by: dict[str, Count] = {}
+    """Classes and levels, for a plugin's spell. Ours are listed in `classes.toml`."""
 
     def does(self, effect: str) -> bool:
         return any(each.get("effect") == effect for each in self.effects)
@@ -97,7 +99,7 @@ def ability_named(name: str) -> Ability | None:
 
 @dataclass(frozen=True, slots=True)
 class ExtraSpell(Declaration):
-    """Declares a spell or skill from a plugin. Players learn it by `set_proficiency`."""
+    """Declares a spell or skill from a plugin."""
 
     ability: Ability
 
@@ -131,9 +133,9 @@ def cost_of(ability: Ability) -> str:
 def describe(ability: Ability) -> str:
     """Its help, as markup."""
     learners = [
-        f"{name} at level {each.learns[ability.name]}"
+        f"{name} at level {level}"
         for name, each in classes().items()
-        if ability.name in each.learns
+        if (level := each.learns.get(ability.name) or ability.learned_by.get(name))
     ]
     facts = [f"Learned by: {', '.join(learners)}." if learners else "No class learns it."]
     if cost := cost_of(ability):

@@ -1,0 +1,22 @@
+"""Teaches plugins' spells to the classes that they name."""
+
+from typing import Final
+
+from mudserv.game.magic.book import ExtraSpell
+from mudserv.game.presence import Entered
+from mudserv.game.progress import LevelGained
+from mudserv.game.skills import proficiency, set_proficiency
+from mudserv.game.tuning import tuning
+from mudserv.world import World, reaction
+
+
+def _teach(world: World, event: Entered | LevelGained) -> None:
+    player = event.actor
+    for spell in world.rulebook.all(ExtraSpell):
+        name, level = spell.ability.name, spell.ability.learned_by.get(player.class_name)
+        if level is not None and level <= player.level and not proficiency(player, name):
+            set_proficiency(world, player, name, tuning().progress.novice_percent)
+            player.tell("You have learned <command>{name}</>.", name=name)
+
+
+LESSONS: Final = (reaction(Entered)(_teach), reaction(LevelGained)(_teach))
