@@ -15,6 +15,7 @@ from mudserv.scripting.language.compiler import compile_script
 from mudserv.scripting.language.expressions import equal
 from mudserv.scripting.language.program import Do, Instruction, Jump, Program, Switch, Unless
 from mudserv.scripting.language.values import truth
+from mudserv.scripting.reach import check_at_home, is_leashed
 from mudserv.scripting.reports import Mistake, Runaway, report
 from mudserv.scripting.run import (
     LOOPS_PER_PAUSE,
@@ -101,6 +102,7 @@ def _advance(run: Run, program: Program) -> None:
     instructions, progress = program.instructions, run.progress
     key, line = (run.owner, run.trigger.id), 0
     budget = STEPS_PER_TURN + (0 if _URGENT.isdisjoint(run.trigger.types) else RESERVE_STEPS)
+    leashed, cleared = is_leashed(run), None
     run.meter.enter(key)
     try:
         while progress.position < len(instructions) and run.owner.present:
@@ -108,6 +110,9 @@ def _advance(run: Run, program: Program) -> None:
                 break
             instruction = instructions[progress.position]
             line = instruction.line
+            if leashed and run.room is not cleared:
+                check_at_home(run)
+                cleared = run.room
             progress.position += 1
             _attempt(run, instruction)
         # A wait on the last line still counts: it keeps the trigger from starting again.

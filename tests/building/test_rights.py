@@ -134,3 +134,52 @@ def test_a_builder_cannot_delete_what_a_distant_zone_uses(site, ann, bob):
     assert "deleted" in ann.do("redit 202 delete") and not site.world.rooms[500].exits
     ann.do("zedit 5 remove resets 1")
     assert "deleted" in bob.do("oedit 201 delete")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "%purge% %actor.inventory%",
+        "%force% pat junk crown",
+        "oremove pat all",
+        "nop %actor.inventory.cost(5)%",
+        "nop %actor.gold(-5)%",
+        "nop %actor.level(1)%",
+        "nop %actor.str(-3)%",
+    ],
+)
+def test_a_builders_script_takes_nothing_from_a_player_until_trusted(site, ann, bob, script):
+    pat = site.game.join("Pat", room=200)
+    site.game.item(100, pat.player)
+    ann.do("set pat gold 50", "advance pat 5")
+    bob.do("trigedit new T owner=room types=speech argument=go", f'trigedit script "{script}"')
+    bob.do("redit add triggers 200")
+
+    def estate():
+        player = pat.player
+        return player.gold, player.level, dict(player.base), [i.proto for i in player.items]
+
+    before = estate()
+    pat.do("say go")
+    assert estate() == before and "can trust" in bob.read()
+    ann.do("trust 200")
+    pat.do("say go")
+    assert estate() != before
+
+
+def test_a_builders_script_may_take_back_their_own_item(site, bob):
+    pat = site.game.join("Pat", room=200)
+    site.game.item(200, pat.player)
+    bob.do("trigedit new T owner=room types=speech argument=go", "redit add triggers 200")
+    bob.do('trigedit script "%purge% %actor.inventory%"')
+    pat.do("say go")
+    assert not pat.player.items
+
+
+def test_a_builder_cannot_carry_a_script_out_of_their_zones(site, ann, bob):
+    bob.do("trigedit new T owner=item types=command argument=zot number=2")
+    bob.do('trigedit script "%echo% Boom."', "oedit 200 add triggers 200", "load obj 200")
+    assert "Boom." in bob.do("zot")
+    assert "Boom." not in bob.do("west", "zot")
+    ann.do("trust 200")
+    assert "Boom." in bob.do("zot")

@@ -105,12 +105,12 @@ def test_a_builders_trigger_stays_in_their_zones(line, effect, leashed):
     assert game.world.mobs_of[MOUSE]
 
 
-def test_a_builders_trigger_loads_only_their_things():
+def test_a_builders_trigger_does_not_run_outside_their_zones():
     game, ann = stage(trigger(HALL, "command", "%load% obj 20", argument="frob"))
     game.turn(game.world.records.put, "100", Leash([2]))
     ann.do("frob")
     assert not game.world.items_of[HAT]
-    assert "item 20 is outside its builder's zones" in game.problems[0]
+    assert f"room {HALL} is outside its builder's zones" in game.problems[0]
 
 
 def test_a_high_level_is_not_mistaken_for_staff():

@@ -18,7 +18,7 @@ from mudserv.scripting.fields.figures import within
 from mudserv.scripting.fields.items import VALUES, set_value
 from mudserv.scripting.finding import find, matching, need, need_character, need_room, reference
 from mudserv.scripting.language.values import first_word, folded, is_number, number
-from mudserv.scripting.reach import check_reach
+from mudserv.scripting.reach import check_not_players, check_reach
 from mudserv.scripting.reports import Mistake, Runaway
 from mudserv.scripting.run import MOST_SPAWNS, Action, Run
 from mudserv.text import markup
@@ -103,15 +103,16 @@ def _in_grave(item: Item) -> bool:
     return is_players_corpse(item) or (isinstance(item.holder, Item) and _in_grave(item.holder))
 
 
-def _touchable(item: Item) -> Item:
+def _touchable(run: Run, item: Item) -> Item:
+    check_not_players(run, item)
     if _in_grave(item) or any(map(is_players_corpse, everything_in(item))):
         raise Refused
     return item
 
 
-def _destroy(world: World, item: Item) -> None:
-    wearer = item.holder if item.slot else None
-    world.destroy(_touchable(item))
+def _destroy(run: Run, item: Item) -> None:
+    world, wearer = run.world, item.holder if item.slot else None
+    world.destroy(_touchable(run, item))
     if isinstance(wearer, Character):
         vitals.adjust(world, wearer)
 
@@ -120,7 +121,7 @@ def _purge(run: Run, target: str) -> None:
     if not target:
         _clear_room(run)
     elif isinstance(doomed := need(run, first_word(target)[0]), Item):
-        _destroy(run.world, doomed)
+        _destroy(run, doomed)
     elif isinstance(doomed, Mob):
         pets.purge(run.world, doomed)
     else:
@@ -144,7 +145,7 @@ def _clear_room(run: Run) -> None:
 def _take_away(run: Run, holder: Character, name: str) -> None:
     found = list(matching(run, name, (*holder.worn, *holder.items)))
     for item in found if folded(name).startswith("all") else found[:1]:
-        _destroy(run.world, item)
+        _destroy(run, item)
 
 
 def _remove(run: Run, rest: str) -> None:
@@ -164,7 +165,7 @@ def _move(run: Run, rest: str) -> None:
         raise Mistake("only an item can be moved")
     run.charge(len(items))
     for each in items[: max(0, MOST_IN_ONE_PLACE - len(room.items))]:
-        run.world.move(_touchable(each), room)
+        run.world.move(_touchable(run, each), room)
         if each.durable:
             leave_lying(run.world, each)
 
@@ -173,7 +174,7 @@ def _transform(run: Run, which: str) -> None:
     if isinstance(run.owner, Mob):
         _transform_mob(run.world, run.owner, _mob_proto(run, which))
         return
-    item, proto = _touchable(run.item), _item_proto(run, which)
+    item, proto = _touchable(run, run.item), _item_proto(run, which)
     if item.items and proto.container is None:
         raise Mistake("what holds things can only become a container")
     run.world.save(item, durable=True)
@@ -198,7 +199,7 @@ def _set_value(run: Run, rest: str) -> None:
 
 
 def _set_timer(run: Run, hours: str) -> None:
-    item = _touchable(run.item)
+    item = _touchable(run, run.item)
     if number(hours) > 0:
         run.world.timers.start(perish, item, within(1, number(hours), _MOST_HOURS) * HOUR)
     else:

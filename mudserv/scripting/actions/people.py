@@ -21,7 +21,7 @@ from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.figures import within
 from mudserv.scripting.finding import by_id, need, need_character, need_characters, need_room
 from mudserv.scripting.language.values import REFERENCE, first_word, folded, number, plain
-from mudserv.scripting.reach import within_reach
+from mudserv.scripting.reach import check_harmless, within_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
 from mudserv.world import STAFF, Affect, Character, Event, Item, Mob, Player, Refused, Room, World
@@ -59,6 +59,7 @@ def _force(run: Run, everyone: Iterable[Character], line: str) -> None:
     dispatcher, line = run.world.part(Dispatcher), typed_form(run.world, line)
     for each in everyone:
         if each.present:
+            check_harmless(run, each, "force a player")
             run.charge(ACTION_STEPS)
             dispatcher.force(each, line)
 

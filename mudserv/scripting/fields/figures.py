@@ -15,6 +15,7 @@ from mudserv.game.quests import Journal
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.language.values import first_word, number
+from mudserv.scripting.reach import check_harmless
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import get_variable, set_variable
 from mudserv.world import STAFF, Character, Mob, Player, Role, topics
@@ -34,6 +35,11 @@ def within(least: int, value: int, most: int) -> int:
     return max(least, min(most, value))
 
 
+def _check_gain(run: Run, who: Character, change: int) -> None:
+    if change < 0:
+        check_harmless(run, who, "take what a player has earned")
+
+
 def _reserve(name: str) -> Figure:
     def field(run: Run, who: Character, argument: str) -> int:
         if change := number(argument):
@@ -48,6 +54,7 @@ def _stat(stat: Stat, sign: int = 1) -> Figure:
 
     def field(run: Run, who: Character, argument: str) -> int:
         if change := sign * number(argument):
+            _check_gain(run, who, change)
             who.base = who.base | {stat: within(least, who.base.get(stat, 0) + change, most)}
             run.world.refresh(who)
             vitals.adjust(run.world, who)
@@ -58,6 +65,7 @@ def _stat(stat: Stat, sign: int = 1) -> Figure:
 
 def _gold(run: Run, who: Character, argument: str) -> int:
     change = within(-who.gold, number(argument), MOST_GOLD - who.gold)
+    _check_gain(run, who, change)
     if change > 0:
         run.world.pay(change, payer=None, payee=who)
     elif change < 0:
@@ -69,6 +77,7 @@ def _experience(run: Run, who: Character, argument: str) -> int:
     if not isinstance(who, Player):
         return (who.proto.experience or 0) if isinstance(who, Mob) else 0
     if change := number(argument):
+        _check_gain(run, who, change)
         gain_experience(run.world, who, change)
     return who.experience
 
@@ -78,6 +87,7 @@ def _level(run: Run, who: Character, argument: str) -> int:
     if not isinstance(who, Player):
         return who.level
     if argument:
+        _check_gain(run, who, number(argument) - who.level)
         set_level(run.world, who, number(argument))
     cap = run.world.catalog.manifest.script_level_cap
     if cap is None:
@@ -99,6 +109,7 @@ def _tally(kind: type[Journal] | type[skills.Training], name: str) -> Figure:
             return 0
         facet = who.facet(kind)
         if change := number(argument):
+            _check_gain(run, who, change)
             setattr(facet, name, within(0, getattr(facet, name) + change, _MOST))
             run.world.save(who)
         return int(getattr(facet, name))
@@ -146,6 +157,7 @@ def _set_skill(run: Run, who: Character, argument: str) -> str:
     name, _, percent = argument.rpartition(" ")
     ability = vocabulary.spell_named(run.world, name.strip("'"))
     if ability and isinstance(who, Player):
+        _check_gain(run, who, number(percent) - skills.proficiency(who, ability.name))
         skills.set_proficiency(run.world, who, ability.name, number(percent))
     return ""
 

@@ -14,6 +14,7 @@ from mudserv.scripting.fields.answer import Fields, after
 from mudserv.scripting.fields.figures import within
 from mudserv.scripting.finding import matching
 from mudserv.scripting.language.values import folded, inert, number
+from mudserv.scripting.reach import check_not_players
 from mudserv.scripting.run import Run
 from mudserv.world import Character, Item, Room, everything_in
 
@@ -35,6 +36,11 @@ _LIVE_VALUES: Final[dict[ItemKind, dict[int, str]]] = {
     ItemKind.FOOD: {0: "food.hours", 3: "food.poisoned"},
     ItemKind.MONEY: {0: "coins"},
 }
+
+
+def _alter(run: Run, item: Item, **changes: Any) -> None:
+    check_not_players(run, item)
+    run.world.alter(item, **changes)
 
 
 def _live_value(item: Item, index: int) -> tuple[str, Any, str]:
@@ -60,14 +66,14 @@ def set_value(run: Run, item: Item, index: int, value: int) -> None:
         values = _kept_values(item)
         values[index] = within(-_MOST, value, _MOST)
         kept = item.proto.foreign | {"values": " ".join(map(str, values))}
-        run.world.alter(item, foreign=kept)
+        _alter(run, item, foreign=kept)
         return
     change: dict[str, Any] = {
         field: bool(value) if field == "poisoned" else within(0, value, _MOST)
     }
     if field == "light_hours" and value < 0:
         change[field] = None
-    run.world.alter(item, **({part: replace(holder, **change)} if part else change))
+    _alter(run, item, **({part: replace(holder, **change)} if part else change))
 
 
 def is_type(run: Run, item: Item, name: str) -> bool:
@@ -76,13 +82,13 @@ def is_type(run: Run, item: Item, name: str) -> bool:
 
 def _cost(run: Run, item: Item, argument: str) -> int:
     if change := number(argument):
-        run.world.alter(item, cost=within(0, item.proto.cost + change, _MOST))
+        _alter(run, item, cost=within(0, item.proto.cost + change, _MOST))
     return item.proto.cost
 
 
 def _weight(run: Run, item: Item, argument: str) -> int:
     if change := number(argument):
-        run.world.alter(item, weight=float(within(1, round(item.proto.weight) + change, _MOST)))
+        _alter(run, item, weight=float(within(1, round(item.proto.weight) + change, _MOST)))
     return round(item.weight)
 
 
