@@ -143,14 +143,15 @@ def _copy_zone(plan: Plan, zone: Zone, target: Address) -> None:
     for address, record in entries.items():
         copy: Any = rewritten(record, lambda kind, value: moved.get((kind, value), value))
         if address.kind == "zone":
-            plan.put(target, plain(replace(copy, id=target.id, numbers=(first, last), closed=True)))
+            header = replace(copy, id=target.id, numbers=(first, last), closed=True)
+            plan.put_copy(target, header, address)
         elif address.kind != "help":
             number = moved[address.kind, int(address.id)]
             if address.kind == "room":
                 ways = {d: way for d, way in copy.exits.items() if first <= (way.to or -1) <= last}
                 copy = replace(copy, exits=ways)
             new = Address(target.part, address.kind, number)
-            plan.copies[plan.put(new, plain(replace(copy, id=number)))] = address
+            plan.put_copy(new, replace(copy, id=number), address)
 
 
 def delete_entry(plan: Plan, address: Address) -> None:

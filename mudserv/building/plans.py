@@ -20,6 +20,7 @@ from mudserv.building.entries import (
 )
 from mudserv.building.workshop import Workshop
 from mudserv.content.checking import flaws_in
+from mudserv.content.fields import Record
 from mudserv.content.toml_reading import convert
 from mudserv.content.toml_writing import plain
 from mudserv.content.zone import Zone
@@ -55,6 +56,11 @@ class Plan:
     def get(self, address: Address) -> Data | None:
         planned = self._changes.get(address)
         return planned.after if planned else current(self.world.catalog, address)
+
+    def put_copy(self, address: Address, record: Record, original: Address) -> None:
+        """A record is known to be sound, and checking a whole zone's again would be slow."""
+        self._changes[address] = Change(address, None, plain(record))
+        self.copies[address] = original
 
     def put(self, address: Address, data: Data | None) -> Address:
         """Returns where it went, which for a help entry follows from its keywords."""

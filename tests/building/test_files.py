@@ -1,4 +1,6 @@
 import codecs
+import errno
+import os
 import shutil
 import tomllib
 
@@ -309,3 +311,16 @@ def test_but_never_at_the_cost_of_a_comment_written_since(site, ann):
     ann.do("undo")
     site.assert_filed()
     assert "# The old mill." in site.mill.read_text("utf-8")
+
+
+def test_a_full_disk_leaves_the_file_whole_and_the_edit_waiting(site, bob, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        bob.do("redit name Yard")
+        assert "No space left" in bob.do("clashes")
+    assert site.diff() == [] and len(list(site.mill.parent.iterdir())) == 2
+    site.game.wait(31)
+    site.assert_filed()

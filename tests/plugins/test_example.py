@@ -149,6 +149,7 @@ def test_the_further_declarations(tmp_path, monkeypatch):
     monk.position = api.Position.SLEEPING
     game.world.refresh(monk)
     assert ann.do("kill monk") == "It would be unsporting."
+    game.turn(api.set_proficiency, game.world, ann.player, "cloudburst", 100)
     moves = ann.do("wake monk") and monk.moves
     assert "A monk is soaked." in ann.do("cast cloudburst monk")
     assert monk.moves == moves - 30

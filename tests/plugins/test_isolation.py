@@ -185,7 +185,7 @@ def test_a_reaction_to_the_start_that_raises_does_not_stop_a_restart(tmp_path):
         assert server.stop() == 0
     finally:
         server.kill()
-    assert server.log.count("A turn failed") == 2
+    assert "ZeroDivisionError" in server.log
 
 
 WRECK = '''

@@ -1,13 +1,13 @@
 """What was changed, taking it back, and keeping the game and its files in step."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Final
 
 from mudserv.building import history
 from mudserv.building.borrowing import Borrowings
-from mudserv.building.describing import difference
-from mudserv.building.entries import Address, Change, current, records_in
+from mudserv.building.describing import difference, root_of
+from mudserv.building.entries import RECORDS, Address, Change, current, records_in
 from mudserv.building.history import Edit
 from mudserv.building.merging import merge
 from mudserv.building.plans import Plan, carry_out
@@ -230,10 +230,11 @@ def finish_writing(world: World, event: Started) -> None:
 
 
 def _survey(world: World, event: Event) -> None:
-    """Once there is a builder in the game, and before they can delete anything."""
+    """Once there is a builder in the game, learn what their first edits would have to."""
     present = [event.actor] if isinstance(event, Entered | Appointed) else world.players.values()
     if any(each.rights & Rights.BUILDER for each in present) and world.port(Workshop).folder:
-        world.port(Workshop).gradually(world.part(Borrowings).survey())
+        shapes = (root_of(kind, None) for kind in RECORDS)
+        world.port(Workshop).gradually(chain(shapes, world.part(Borrowings).survey()))
 
 
 SURVEYS: Final = tuple(reaction(kind)(_survey) for kind in (Started, Entered, Appointed))

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.game.magic.book import ExtraSpell
+from mudserv.game.magic.book import Ability, Book
 from mudserv.game.presence import Entered
 from mudserv.game.progress import LevelGained
 from mudserv.game.skills import proficiency, set_proficiency
@@ -10,10 +10,14 @@ from mudserv.game.tuning import tuning
 from mudserv.world import World, reaction
 
 
+def _taught(world: World) -> list[Ability]:
+    return [each for each in world.part(Book).all.values() if each.learned_by]
+
+
 def _teach(world: World, event: Entered | LevelGained) -> None:
     player = event.actor
-    for spell in world.rulebook.all(ExtraSpell):
-        name, level = spell.ability.name, spell.ability.learned_by.get(player.class_name)
+    for spell in world.part(_taught):
+        name, level = spell.name, spell.learned_by.get(player.class_name)
         if level is not None and level <= player.level and not proficiency(player, name):
             set_proficiency(world, player, name, tuning().progress.novice_percent)
             player.tell("You have learned <command>{name}</>.", name=name)
