@@ -60,9 +60,11 @@ def test_a_channel_remembers_and_can_be_turned_off(game, ann, bob):
 def test_wiznet_follows_the_role(game, ann, bob):
     dee = game.join("Dee", role="admin")
     game.turn(appoint, game.world, bob.player, Role.BUILDER)
+    bob.read()
     dee.do("wiznet one")
     assert (ann.read(), bob.read()) == ("", "[wiznet] Dee: one")
     game.turn(appoint, game.world, bob.player, Role.PLAYER)
+    bob.read()
     dee.do("wiznet two")
     assert bob.read() == ""
     assert "no such channel" in bob.do("history wiznet")
