@@ -19,7 +19,8 @@ from twisted.logger import Logger
 YOUNG_SECONDS: Final = 0.1
 REVIEW_SECONDS: Final = 60.0
 
-_NEVER: Final = 2**31 - 1
+_THRESHOLDS: Final = (100_000, 1, 2**31 - 1)
+"""Python's own collections are a backstop: none in the middle of a broadcast, and no full one."""
 
 
 class Collector:
@@ -30,18 +31,18 @@ class Collector:
     def __init__(self, reactor: IReactorTime, living: Sized) -> None:
         self._living = living
         self._leanest = inf
-        self._thresholds = gc.get_threshold()
+        self._usual_thresholds = gc.get_threshold()
         self._young = LoopingCall(gc.collect, 1)
         self._review = LoopingCall(self._collect_if_bloated)
         self._young.clock = self._review.clock = reactor
 
     def start(self) -> None:
-        gc.set_threshold(*self._thresholds[:2], _NEVER)
+        gc.set_threshold(*_THRESHOLDS)
         self._young.start(YOUNG_SECONDS, now=False)
         self._review.start(REVIEW_SECONDS)
 
     def stop(self) -> None:
-        gc.set_threshold(*self._thresholds)
+        gc.set_threshold(*self._usual_thresholds)
         for call in (self._young, self._review):
             if call.running:
                 call.stop()
