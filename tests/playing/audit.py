@@ -37,9 +37,10 @@ CONSUMERS = rules(
     quest_goals.count_delivery,
     quests.finish,
     litter.crumble,
+    scripted._purge,
 )
 # These may take only what no player has owned.
-SWEEPERS = rules(corpses.consume, pets.purge)
+SWEEPERS = rules(corpses.consume, pets.purge, reset_area)
 PAYERS = rules(Shop.sell, quests.finish, offerings._reward, kits.outfit)
 CHARGERS = rules(Shop.buy, services.stay_at_inn, services.buy_pet, chores.tend)
 
