@@ -138,7 +138,7 @@ def test_the_map_copes_with_a_maze_and_shows_the_group(server, visit):
     expect(tab.page.locator(".companion")).to_contain_text("Bob")
     expect(tab.page.get_by_role("meter", name="Bob's health")).to_be_visible()
     tab.page.get_by_role("button", name="Walk to").click()
-    tab.page.get_by_role("menuitem", name="Lane (2 steps)").press("Enter")
+    tab.page.get_by_role("menuitem", name="Lane 2 steps").press("Enter")
     tab.expect_room("Lane")
 
 
@@ -301,6 +301,15 @@ def test_a_screen_reader_finds_its_mode_by_keyboard(visit):
     tab.page.get_by_role("button", name="screen reader mode").press("Enter")
     tab.send("map")
     tab.expect("You are at Yard. Unexplored: east.")
+
+
+def test_a_browser_that_blocks_site_data_can_play(visit):
+    tab = visit()
+    tab.page.add_init_script("""for (const name of ["localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, name, { get() { throw new Error("blocked"); } });
+    }""")
+    tab.page.reload()
+    tab.create("Ann").expect("Mud, mostly")
 
 
 def test_theme_and_text_size_are_remembered(visit):

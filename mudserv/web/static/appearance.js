@@ -1,6 +1,7 @@
 // Theme and text size, which pane a narrow screen shows, and room for a phone's keyboard.
 
 import { part } from "./dom.js";
+import { forSite } from "./memory.js";
 
 const THEME = "mudserv.theme";
 const TEXT_SIZE = "mudserv.textSize";
@@ -14,23 +15,23 @@ function setTheme(theme) {
 
 function chooseTheme() {
   const light = matchMedia("(prefers-color-scheme: light)");
-  const follow = () => setTheme(localStorage.getItem(THEME) ?? (light.matches ? "light" : "dark"));
+  const follow = () => setTheme(forSite[THEME] ?? (light.matches ? "light" : "dark"));
   light.addEventListener("change", follow);
   follow();
   part("theme").addEventListener("click", () => {
-    localStorage.setItem(THEME, root.dataset.theme === "light" ? "dark" : "light");
+    forSite[THEME] = root.dataset.theme === "light" ? "dark" : "light";
     follow();
   });
 }
 
 function chooseTextSize() {
-  let percent = Number(localStorage.getItem(TEXT_SIZE)) || 100;
+  let percent = Number(forSite[TEXT_SIZE]) || 100;
   const apply = () => root.style.setProperty("--text-size", String(percent / 100));
   apply();
   for (const [id, step] of Object.entries({ smaller: -10, larger: 10 })) {
     part(id).addEventListener("click", () => {
       percent = Math.max(70, Math.min(200, percent + step));
-      localStorage.setItem(TEXT_SIZE, String(percent));
+      forSite[TEXT_SIZE] = String(percent);
       apply();
     });
   }

@@ -2,11 +2,11 @@
 
 import { element, part } from "./dom.js";
 import { Log } from "./log.js";
+import { forTab } from "./memory.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Commands, Line } from "./protocol.js" */
 
-// Session storage belongs to one tab, so two tabs can play two characters.
 const TOKEN = "mudserv.token";
 const RECEIVED = "mudserv.received";
 
@@ -33,7 +33,9 @@ export class Gate {
     connection.on("line", (line) => (this.playing ? game.show(line) : this.#attempt?.push(line)));
     connection.on("prompt", () => this.#asked || this.#introduce());
     connection.on("result", (result) => (result.ok ? this.#enter() : this.#refused(result)));
-    connection.on("token", (token) => sessionStorage.setItem(TOKEN, token));
+    connection.on("token", (token) => {
+      forTab[TOKEN] = token;
+    });
     connection.on("goodbye", () => this.#leave());
     connection.on("lost", (reason) => {
       this.#stopPlaying();
@@ -45,7 +47,7 @@ export class Gate {
       part(`to-${name}`).addEventListener("click", () => this.#switchTo(name));
     }
     part("again").addEventListener("click", () => location.reload());
-    this.#setScreen(sessionStorage.getItem(TOKEN) ? "game" : "gate");
+    this.#setScreen(forTab[TOKEN] ? "game" : "gate");
   }
 
   /** @param {Commands["hello"]} hello */
@@ -59,9 +61,9 @@ export class Gate {
   /** The first prompt ends the greeting for terminals, which the page has no use for. */
   #introduce() {
     this.#asked = true;
-    const token = sessionStorage.getItem(TOKEN);
+    const token = forTab[TOKEN];
     if (token) {
-      const received = Number(sessionStorage.getItem(RECEIVED));
+      const received = Number(forTab[RECEIVED]);
       this.#attempt = [];
       this.#connection.send("resume", (out) => out.packString(token).packInt32U(received));
       return;
@@ -104,7 +106,7 @@ export class Gate {
 
   /** @param {Commands["result"]} result */
   #refused({ field, message }) {
-    sessionStorage.removeItem(TOKEN);
+    delete forTab[TOKEN];
     this.#attempt = null;
     this.#setLink("");
     if (part("gate").hidden) this.#switchTo("login");
@@ -112,7 +114,7 @@ export class Gate {
   }
 
   #leave() {
-    sessionStorage.removeItem(TOKEN);
+    delete forTab[TOKEN];
     if (this.playing) {
       // Their last lines stay in view.
       part("game").classList.add("ended");
@@ -128,7 +130,7 @@ export class Gate {
   }
 
   #noteProgress() {
-    if (this.playing) sessionStorage.setItem(RECEIVED, String(this.#connection.received));
+    if (this.playing) forTab[RECEIVED] = String(this.#connection.received);
   }
 
   /** @param {string} field @param {string} message */

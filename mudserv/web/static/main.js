@@ -57,10 +57,10 @@ function act(action) {
 /** An open exit is taken at once. @param {Element} anchor @param {string[]} actions */
 function offer(anchor, actions) {
   if (actions.length === 1 || actions[0] in STEPS) return act(actions[0]);
-  const choices = actions.map((action) => ({
-    label: action.replace(/ $/, "…"),
-    choose: () => act(action),
-  }));
+  const choices = actions.map((action) => {
+    const [verb, ...rest] = action.replace(/ $/, "…").split(" ");
+    return { label: verb, detail: rest.join(" "), choose: () => act(action) };
+  });
   menu.open(anchor, choices);
 }
 

@@ -137,7 +137,8 @@ export class LiveMap {
       const choices = [...this.chart.routes()]
         .slice(1, MOST_DESTINATIONS + 1)
         .map(([room, way]) => ({
-          label: `${room.name} (${way.length} ${way.length > 1 ? "steps" : "step"})`,
+          label: room.name,
+          detail: `${way.length} ${way.length > 1 ? "steps" : "step"}`,
           choose: () => this.#walker.follow(way),
         }));
       const none = { label: "Explore a little first", choose: () => {} };

@@ -1,8 +1,8 @@
 // The small menu that a tap opens.
 
-import { button, part } from "./dom.js";
+import { button, element, part } from "./dom.js";
 
-/** @typedef {{ label: string, choose: () => unknown }} Choice */
+/** @typedef {{ label: string, detail?: string, choose: () => unknown }} Choice */
 
 const MARGIN = 8;
 
@@ -23,12 +23,12 @@ export class Menu {
   /** @param {Element} anchor @param {Choice[]} choices */
   open(anchor, choices) {
     const popover = this.#popover;
-    const items = choices.map(({ label, choose }) => {
+    const items = choices.map(({ label, detail, choose }) => {
       const press = () => {
         popover.hidePopover();
         choose();
       };
-      return button({ role: "menuitem" }, press, label);
+      return button({ role: "menuitem" }, press, label, " ", element("small", {}, detail ?? ""));
     });
     // A popover that takes focus this way gives it back when it closes.
     items[0]?.setAttribute("autofocus", "");

@@ -39,8 +39,8 @@ function show(body, empty, rows) {
   buttons[Math.min(focused, buttons.length - 1)]?.focus();
 }
 
-/** @param {Item} item @param {string} handle */
-function actionsFor({ kind, wearable, slot }, handle) {
+/** @param {Item} item */
+function actionsFor({ handle, kind, wearable, slot }) {
   const use = USES[kind] ?? (wearable ? "wear" : null);
   const verbs = slot ? ["remove", "examine"] : [...(use ? [use] : []), "examine", "drop"];
   const actions = verbs.map((verb) => `${verb} ${handle}`);
@@ -49,22 +49,17 @@ function actionsFor({ kind, wearable, slot }, handle) {
 
 /** Like things share a row. @param {Item[]} items @param {Offer} offer */
 function itemRows(items, offer) {
-  /** @type {Map<string, { item: Item, handle: string, count: number }>} */
+  /** @type {Map<string, { item: Item, count: number }>} */
   const rows = new Map();
-  /** @type {Map<string, number>} */
-  const namesakes = new Map();
   for (const item of items) {
-    const ordinal = (namesakes.get(item.handle) ?? 0) + 1;
-    namesakes.set(item.handle, ordinal);
-    const handle = ordinal > 1 ? `${ordinal}.${item.handle}` : item.handle;
     const key = `${item.slot} ${item.name}`;
-    const row = rows.get(key) ?? { item, handle, count: 0 };
+    const row = rows.get(key) ?? { item, count: 0 };
     rows.set(key, { ...row, count: row.count + 1 });
   }
-  return [...rows.values()].map(({ item, handle, count }) => [
+  return [...rows.values()].map(({ item, count }) => [
     button(
       { "aria-haspopup": "menu" },
-      (anchor) => offer(anchor, actionsFor(item, handle)),
+      (anchor) => offer(anchor, actionsFor(item)),
       element("span", {}, item.name),
       element("small", {}, `${item.slot}${count > 1 ? ` ×${count}` : ""}`),
     ),
