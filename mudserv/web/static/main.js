@@ -104,6 +104,7 @@ part("command").addEventListener("keydown", ({ key, location }) => {
 part("spoken").addEventListener("click", () => type("toggle screenreader"));
 // A press on these leaves the focus in the input line, and a phone's keyboard as it was.
 part("game").addEventListener("mousedown", (event) => {
+  if (document.activeElement !== part("command")) return;
   const commanding = '.text [role="button"], #pad, #chart, #entry .tool, #newer';
   if (event.target instanceof Element && event.target.closest(commanding)) event.preventDefault();
 });
