@@ -56,6 +56,8 @@ class Hub:
         """Queued, but lagged, paused or over their rate: tried again at the next pulse."""
         self._unflushed: deque[Outbox] = deque()
         self._holding: dict[int, list[Outbox]] = {}
+        self._unstuck = False
+        """Whether those held have been flushed since saving failed."""
         self._sequels: list[Outbox] = []
         self._held_sequels: dict[int, list[Outbox]] = {}
         self._next_slice: IDelayedCall | None = None
@@ -96,9 +98,16 @@ class Hub:
 
         This is how to vouch for something to the outside. Such turns keep their order.
         """
-        sequel = _Sequel(partial(self.world.turns.run, action, *arguments))
+        sequel = _Sequel(partial(self._run_sequel, action, *arguments))
         self._sequels.append(Outbox(self.world.post, sequel))
         self.flush_soon()
+
+    def _run_sequel(self, action: Callable[..., object], *arguments: object) -> None:
+        world = self.world
+        world.turns.run(action, *arguments)
+        # A flush is under way, and may yet come to those whom this turn has told.
+        if world.ledger.durable and (world.post.touched or world.post.open_feeds):
+            self._end_slice()
 
     def flush_soon(self) -> None:
         """After the reactor's current pass, so that all the input in it shares one flush."""
@@ -115,10 +124,13 @@ class Hub:
         self.flush_soon()
 
     def pulse(self) -> None:
-        if self.world.ledger.failure is not None:
-            # Lets through whatever waits behind output that cannot be confirmed yet.
+        failing = self.world.ledger.failure is not None
+        if failing and not self._unstuck:
+            # Lets through whatever waits behind output that cannot be confirmed yet. Once is
+            # enough, since nothing more waits from now on, and what is held only grows.
             for outboxes in self._holding.values():
                 self._unflushed += outboxes
+        self._unstuck = failing
         self.unblock()
 
     def _slice(self) -> None:
@@ -193,6 +205,7 @@ class Hub:
 
     def _on_commit(self, _: None, batch: int) -> None:
         self.committed = batch
+        self._unstuck = False
         if batch in self._holding:
             self._unflushed += self._holding.pop(batch) + self._held_sequels.pop(batch)
             self.flush_soon()

@@ -3,6 +3,7 @@
 import pytest
 from twisted.internet.defer import Deferred
 
+from mudserv.session.session import Session
 from mudserv.testing import TestGame
 
 ZONE = """
@@ -56,3 +57,37 @@ def test_while_saving_fails_players_play_on_but_nothing_changes_hands(scene):
     game.world.ledger.failure = None
     game.hub.store.commit()
     assert bob.read() == "Ann gives you a rake."
+
+
+def test_a_sequel_that_hands_something_over_is_not_told_by_the_flush_it_runs_in(scene):
+    game, ann, bob, far = scene
+    hub, world = game.hub, game.world
+
+    def hand_over():
+        world.pay(5, payer=None, payee=far.player)
+        far.player.tell("A peer sends you coins.")
+
+    ann.do("drop rake")
+    hub.run_afterward(hand_over)
+    ann.read()
+    hub.store.commit()
+    hub.run(lambda: [each.player.tell("Thunder rolls.") for each in (bob, far)])
+    assert "coins" not in far.read()
+
+    hub.store.commit()
+    assert "coins" in far.read()
+
+
+def test_a_long_outage_lets_talk_through_and_then_costs_nothing(scene, monkeypatch):
+    game, ann, bob, _ = scene
+    ann.do("give rake bob")
+    assert bob.do("say thanks") == ""
+    game.world.ledger.failure = "disk full"
+    game.hub.pulse()
+    assert bob.read() == 'You say, "thanks"'
+
+    flushed = []
+    monkeypatch.setattr(Session, "flush", lambda session: flushed.append(session))
+    game.hub.pulse()
+    bob.read()
+    assert not flushed
