@@ -182,10 +182,10 @@ class Item(Entity):
         flags = self.proto.flags
         if ItemFlag.INVISIBLE in flags and not senses & sense.SEE_INVISIBLE:
             return False
-        holder = self.holder
-        return (
-            not isinstance(holder, Room) or ItemFlag.GLOWING in flags or holder.visible_to(senses)
-        )
+        place = self.room if senses & sense.SIGHT_ALONE else self.holder
+        if not isinstance(place, Room) or place.visible_to(senses):
+            return True
+        return ItemFlag.GLOWING in flags and bool(senses & sense.SIGHT)
 
     def described(self, form: str, senses: int) -> Spans:
         if form in _PRONOUN_FORMS:

@@ -7,7 +7,7 @@ from mudserv.content.zone import Wording
 from mudserv.text import Layout, Line, Value
 from mudserv.text.template import Values, template
 from mudserv.world.entities import Character, Room
-from mudserv.world.senses import AWAKE
+from mudserv.world.senses import AWAKE, SIGHT_ALONE
 
 _PROSE: Final = Layout.PROSE
 
@@ -42,7 +42,7 @@ def narrate(
         told.append(target.outbox)
     for senses, feed in feeds.items():
         if actor.visible_to(senses) if visual else senses & AWAKE:
-            feed.send(_line(wording.others, values, senses, actor, channel), told)
+            feed.send(_line(wording.others, values, senses | SIGHT_ALONE, actor, channel), told)
 
 
 def act(
@@ -59,7 +59,7 @@ def echo(room: Room, source: str, /, **values: Value) -> None:
     """Tell everyone who is awake in a room."""
     for senses, feed in room.feeds.items():
         if senses & AWAKE:
-            feed.send(template(source).line(values, senses))
+            feed.send(template(source).line(values, senses | SIGHT_ALONE))
 
 
 def _line(source: str, values: Values, senses: int, actor: Character, channel: str) -> Line:

@@ -15,6 +15,8 @@ NIGHT_SIGHT: Final = 4
 SEE_INVISIBLE: Final = 8
 SEE_HIDDEN: Final = 16
 SEE_STAFF: Final = 32
+SIGHT_ALONE: Final = 64
+"""Added for a bystander, who cannot tell by touch what someone else holds."""
 
 ORDINARY: Final = AWAKE | SIGHT
 HOLY_LIGHT: Final = SIGHT | NIGHT_SIGHT | SEE_INVISIBLE | SEE_HIDDEN
