@@ -21,7 +21,7 @@ export function followGestures(surface, { tap, drag, zoom }) {
   surface.addEventListener("pointerdown", ({ pointerId, isPrimary, x, y }) => {
     if (isPrimary) pointers.clear();
     pointers.set(pointerId, { x, y });
-    moved = !isPrimary;
+    moved = pointers.size > 1;
   });
   surface.addEventListener("pointermove", ({ pointerId, buttons, x, y }) => {
     const [last, now] = [pointers.get(pointerId), { x, y }];
