@@ -76,6 +76,7 @@ def sacrifice(world: World, actor: Character, *items: Item) -> None:
             check_parts_with(item)
         offering = Sacrificed(actor, item)
         world.propose(offering)
+        world.save(actor, durable=True)  # Refused now, if the reward would be.
         world.destroy(item)
         return offering
 

@@ -59,6 +59,15 @@ def test_while_saving_fails_players_play_on_but_nothing_changes_hands(scene):
     assert bob.read() == "Ann gives you a rake."
 
 
+def test_a_refused_reward_does_not_cost_what_was_offered_for_it(scene):
+    game, _, _, far = scene
+    rake = game.item(1, far.player.room)
+    game.world.ledger.failure = "disk full"
+
+    assert "cannot save" in far.do("sacrifice rake")
+    assert rake.present
+
+
 def test_a_sequel_that_hands_something_over_is_not_told_by_the_flush_it_runs_in(scene):
     game, ann, bob, far = scene
     hub, world = game.hub, game.world
