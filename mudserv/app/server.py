@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 from twisted.application.service import Service
-from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import Deferred, DeferredList, maybeDeferred
 from twisted.internet.defer import TimeoutError as TooSlow
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IProtocolFactory
@@ -257,8 +257,9 @@ class Server(Service):
         for chore in self._chores:
             chore.stop()
         await self.listeners.close()
-        await maybeDeferred(self._control.stopListening)
-        await maybeDeferred(self.intermud.stopService)
+        # Closing fails if a socket's file has been deleted, which must not cost the last save.
+        closing = (self._control.stopListening, self.intermud.stopService)
+        await DeferredList([maybeDeferred(close) for close in closing], consumeErrors=True)
         hub.run(self.lobby.stop, "The game is shutting down. Goodbye!")
         for player in list(hub.world.players.values()):
             hub.run(extract, hub.world, player)

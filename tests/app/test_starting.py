@@ -199,3 +199,10 @@ def test_connections_are_capped_below_the_raised_descriptor_limit(home, mill):
         assert "full" in server.telnet().until_closed()
         ann.command("drop spoon", "You drop")
         assert mudserv("status", "--home", home).returncode == 0
+
+
+def test_it_saves_and_stops_though_its_sockets_were_deleted(tmp_path):
+    server = Server(tmp_path / "home").start()
+    for file in server.home.glob("*.sock"):
+        file.unlink()
+    assert server.stop() == 0 and "Saved and stopped" in server.log
