@@ -52,6 +52,8 @@ def vetted(turn: Turn, plan: Plan) -> Plan:
         _check_values(turn.world, change.address, change.before or {}, change.after)
         if change.before is None:
             _check_vacant(turn.world, change.address, planned)
+        if change.address in plan.copies and turn.rights & Rights.ADMIN:
+            continue  # It names only what its original does.
         for reference in _new_references(change):
             home = _check_exists(turn.world, change.address, reference, planned)
             if home is not None and not _may_reach(turn, plan, reference, home):

@@ -91,13 +91,10 @@ def _understand(turn: Turn, kind: str, typed: str) -> Order:
         raise Refused("There is no need: each edit is saved as you make it.")
     _check_made(turn, kind, word)
     address, typed_after = subject(turn, kind, typed)
-    root = root_of(kind, current(turn.world.catalog, address))
     word, rest = split_word(typed_after)
     match word.lower():
         case "":
             return lambda: show(turn, address)
-        case "fields":
-            return lambda: turn.page(explanation(root))
         case "copy" if kind != "world":
             return _making(turn, _copy(turn, address, rest))
         case "delete" if kind != "world":
@@ -106,6 +103,9 @@ def _understand(turn: Turn, kind: str, typed: str) -> Order:
             plan = Plan(turn.world, f"deleted {address}")
             making.delete_entry(plan, address)
             return _making(turn, plan)
+    root = root_of(kind, current(turn.world.catalog, address))
+    if word.lower() == "fields":
+        return lambda: turn.page(explanation(root))
     if rest or SETTING.fullmatch(word) or word.lower() in _AMENDMENTS:
         return _making(turn, _amendment(turn, address, root, typed_after))
     return _opening(turn, address, paths.find(root, word))
