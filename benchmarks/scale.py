@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import count, cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -17,7 +18,7 @@ from benchmarks import servers
 from benchmarks.bots import Crowd, PageBot, TelnetBot, bot_name
 from benchmarks.population import habitable, log_in, preparing, settle
 from benchmarks.servers import Server
-from benchmarks.worlds import TBAMUD
+from benchmarks.worlds import TBAMUD, greeted
 from mudserv.app.process import room_for_connections
 from mudserv.game.sight import is_closed
 from mudserv.game.targets import handle
@@ -35,6 +36,7 @@ SURVEYS = 0.1
 _NAP = 0.0002
 
 Rows = Iterator[tuple[str, str]]
+Schedule = Iterator[tuple[float, TelnetBot]]
 
 
 @dataclass(eq=False)
@@ -52,8 +54,8 @@ class Walker:
     place: Place
     things: list[str]
     heading: Place | None = None
-    due: float | None = None
-    """When the command that awaits its reply should have been sent."""
+    awaited: list[float] = field(default_factory=list)
+    """When each command that awaits its reply should have been sent."""
 
     def choose(self, rng: Random) -> str:
         [verb] = rng.choices(list(MIX), list(MIX.values()))
@@ -82,9 +84,9 @@ def chart(world: World) -> dict[Room, Place]:
     return {room: place for room, place in places.items() if place.ways}
 
 
-def populate(home: Path, world: Path, count: int, rng: Random) -> list[Walker]:
+def populate(home: Path, world: Path, size: int, rng: Random) -> list[Walker]:
     with preparing(home, world) as game:
-        rooms = rng.choices(list(chart(game.world)), k=count)
+        rooms = rng.choices(list(chart(game.world)), k=size)
         players = [settle(game, bot_name(number), room) for number, room in enumerate(rooms)]
         places = chart(game.world)  # Again, since a zone is stocked when it is first entered.
         return [
@@ -101,12 +103,13 @@ class Run:
     def __init__(self, server: Server, crowd: Crowd, rng: Random) -> None:
         self.server, self.crowd, self.rng = server, crowd, rng
         self.walkers: dict[TelnetBot, Walker] = {}
+        self._empty = server.memory()
         self.waits: list[float] = []
         self.tally: Counter[str] = Counter()
 
     def admit(self, walkers: list[Walker]) -> Rows:
         server, tenth = self.server, len(walkers) // 10
-        empty, began = server.memory(), time.monotonic()
+        began = time.monotonic()
         for first in range(0, len(walkers), tenth):
             cpu, arrivals = server.cpu_seconds(), []
             for number, walker in enumerate(walkers[first : first + tenth]):
@@ -119,38 +122,39 @@ class Run:
                 each = (server.cpu_seconds() - cpu) / len(arrivals) * 1e3
                 took = f"{each:.2f} ms of CPU each; {time.monotonic() - began:.1f} s so far"
                 yield f"logins {first + 1:,} to {len(self.walkers):,}", took
-        yield "memory for each player, on logging in", self.memory_each(empty)
-        self.empty = empty
+        yield "memory for each player, on logging in", self.memory_each()
 
-    def memory_each(self, empty: int) -> str:
-        return f"{(self.server.memory() - empty) / len(self.walkers) / 1e3:.1f} kB"
+    def memory_each(self) -> str:
+        return f"{(self.server.memory() - self._empty) / len(self.walkers) / 1e3:.1f} kB"
 
-    def play(self, seconds: float) -> None:
+    def schedule(self) -> Schedule:
         """Commands fall due evenly, whether or not earlier ones have been answered."""
-        bots = list(self.walkers)
-        self.rng.shuffle(bots)
-        gap, began = PERIOD / len(bots), time.monotonic()
-        for turn in range(round(seconds / gap)):
-            due = began + turn * gap
-            self._listen(0)
-            while (early := due - time.monotonic()) > 0:
-                time.sleep(min(early, _NAP))
-                self._listen(0)
-            bot = bots[turn % len(bots)]
+        bots = self.rng.sample(list(self.walkers), len(self.walkers))
+        return zip(count(time.monotonic(), PERIOD / len(bots)), cycle(bots))
+
+    def play(self, schedule: Schedule, seconds: float) -> None:
+        for due, bot in islice(schedule, round(seconds / PERIOD * len(self.walkers))):
+            self._listen_until(due)
             walker = self.walkers[bot]
             bot.type(walker.choose(self.rng))
-            walker.due = walker.due or due
-        while any(walker.due for walker in self.walkers.values()):
-            self._listen()
+            walker.awaited.append(due)
 
-    def _listen(self, *patience: float) -> None:
+    def _listen_until(self, deadline: float) -> None:
         """The first output after a command counts as its reply."""
-        for bot in self.crowd.readable(*patience):
-            data, walker = bot.read(), self.walkers[bot]
-            if walker.due:
-                self.waits.append(time.monotonic() - walker.due)
-                walker.due = None
-                self._reckon(bot, walker, data)
+        while True:
+            for bot in self.crowd.readable(0):
+                data, walker = bot.read(), self.walkers[bot]
+                if walker.awaited:
+                    self._stop_waiting(walker)
+                    self._reckon(bot, walker, data)
+            if (early := deadline - time.monotonic()) <= 0:
+                return
+            time.sleep(min(early, _NAP))
+
+    def _stop_waiting(self, walker: Walker) -> None:
+        now = time.monotonic()
+        self.waits += [now - due for due in walker.awaited]
+        walker.awaited.clear()
 
     def _reckon(self, bot: TelnetBot, walker: Walker, reply: bytes) -> None:
         heading, walker.heading = walker.heading, None
@@ -165,25 +169,31 @@ class Run:
             bot.confirm()
 
     def measure_play(self, seconds: float) -> Rows:
-        server, memory = self.server, []
-        self.play(PERIOD)
+        server, memory, schedule = self.server, [], self.schedule()
+        self.play(schedule, PERIOD)
         self.waits.clear()
         server.gauge.take()
         cpu = server.cpu_seconds()
         for _ in range(MEMORY_SAMPLES):
-            self.play(seconds / MEMORY_SAMPLES)
-            memory.append(self.memory_each(self.empty))
+            self.play(schedule, seconds / MEMORY_SAMPLES)
+            memory.append(self.memory_each())
         cpu = server.cpu_seconds() - cpu
+        hold = server.gauge.take()
+        # A world's script may keep someone busy for a minute, so not every reply is awaited.
+        self._listen_until(time.monotonic() + PERIOD)
+        for walker in self.walkers.values():
+            self._stop_waiting(walker)
         cuts = statistics.quantiles(self.waits, n=1000)
-        figures = [cuts[499], cuts[989], cuts[998], max(self.waits)]
+        figures = [cuts[499], cuts[989], cuts[998]]
         yield f"commands in {seconds:.0f} s", f"{len(self.waits):,}"
         yield "steps that arrived", f"{self.tally['arrivals'] / self.tally['steps']:.0%}"
         yield (
-            "reply: median, 99th and 99.9th percentiles, worst",
+            "reply: median, 99th and 99.9th percentiles",
             ", ".join(f"{wait * 1e3:.1f}" for wait in figures) + " ms",
         )
+        yield "replies that took over a second", f"{sum(wait > 1 for wait in self.waits):,}"
         yield "server CPU", f"{cpu / seconds:.0%} of a core"
-        yield "longest pass of the reactor, in play", f"{server.gauge.take():.1f} ms"
+        yield "longest pass of the reactor, in play", f"{hold:.1f} ms"
         yield "memory for each player, after each fifth of play", ", ".join(memory)
 
     def measure_channel(self) -> Rows:
@@ -217,6 +227,7 @@ def measure(world: Path, players: int, seconds: float) -> Rows:
             servers.mudserv("--world", str(world), home=home, gauged=True) as server,
             closing(Crowd()) as crowd,
         ):
+            greeted(server)
             run = Run(server, crowd, rng)
             yield from run.admit(walkers)
             yield from run.measure_play(seconds)
