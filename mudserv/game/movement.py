@@ -75,7 +75,7 @@ def _tell_of_passing(actor: Character, words: str) -> None:
                 feed.send(_passing(words, actor.styled_name()), (actor.outbox,))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=512)
 def _passing(words: str, name: Spans) -> Line:
     return Line((*capitalized(name), (words, PLAIN)))
 

@@ -315,7 +315,7 @@ def _crowd(names: tuple[str, ...]) -> Line:
     return sentence("A crowd is here: {names}.", names=listed(phrases))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _player_name(name: str) -> Spans:
     return _tappable(literal(name, ROLES["player"]), name, "look", "follow")
 
@@ -356,6 +356,6 @@ def _mob_line(
     return Line(_tappable(words, keywords, *verbs) + markup.spans(marks))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _player_line(name: str, doing: str, marks: str) -> Line:
     return Line(_player_name(name) + literal(f" {doing}") + markup.spans(marks))
