@@ -8,8 +8,7 @@ import { Layout, NO_COLOR } from "./protocol.js";
 
 // Lines are kept in blocks, so that adding or dropping some lays out only one block.
 const LINES_PER_BLOCK = 50;
-// A keystroke waits for the frame under way, so frames are short unless much is waiting.
-const LINES_PER_FRAME = { least: 20, most: 60 };
+const LINES_PER_FRAME = 50;
 const TRUE_COLOR = 1 << 24;
 const EMPHASES = ["bold", "italic", "underline"];
 const REVERSE = 8;
@@ -126,8 +125,7 @@ export class Log {
 
   #draw() {
     this.#noticeScroll();
-    const { least, most } = LINES_PER_FRAME;
-    const due = this.#waiting.splice(0, Math.min(most, least + this.#waiting.length / 25));
+    const due = this.#waiting.splice(0, LINES_PER_FRAME);
     const tables = new Set(due.map((entry) => this.#append(entry)));
     this.#trim();
     for (const table of tables) {
