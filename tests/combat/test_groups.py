@@ -50,6 +50,8 @@ def test_the_party_view_follows_health_whereabouts_and_membership(game):
     game.hurt(bob.player, 7)
     assert ann.state(Party).members[1].health_percent == 20
     bob.do("north")
+    assert ann.state(Party).members[1].room is None
+    ann.do("north")
     assert ann.state(Party).members[1].room == LANE
     bob.do("follow self")
     assert ann.state(Party).members == bob.state(Party).members == ()
