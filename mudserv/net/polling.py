@@ -7,7 +7,7 @@ prefixes. That costs as much as a simple command, and nothing here reads it.
 import sys
 from typing import Any, Final
 
-MOST_EVENTS: Final = 256
+MOST_EVENTS: Final = 128
 """In one pass, so that timers and flushes get their turn in a stampede. The rest come next."""
 
 
