@@ -100,6 +100,7 @@ class Server(Service):
         self.game.store.on_trouble = self.alerts.review_saving
         self.started_at = reactor.seconds()
         self.restarts = 0
+        self.faults_at_start: frozenset[str] = frozenset()
         self._lag = LagMeter(reactor)
         self._json_log = JsonLog(opening.home, settings.logs)
         self._chores: list[Any] = [
@@ -254,11 +255,9 @@ class Server(Service):
 
     async def _stop(self) -> None:
         hub = self.game.hub
-        for chore in self._chores:
-            chore.stop()
-        await self.listeners.close()
         # Closing fails if a socket's file has been deleted, which must not cost the last save.
-        closing = (self._control.stopListening, self.intermud.stopService)
+        closing = [chore.stop for chore in self._chores]
+        closing += [self.listeners.close, self._control.stopListening, self.intermud.stopService]
         await DeferredList([maybeDeferred(close) for close in closing], consumeErrors=True)
         hub.run(self.lobby.stop, "The game is shutting down. Goodbye!")
         for player in list(hub.world.players.values()):

@@ -231,6 +231,23 @@ def test_a_client_that_hangs_up_during_the_pause_loses_its_link(isle):
     assert isle.status()["connections"] == 1
 
 
+def test_a_websocket_over_tls(tmp_path):
+    write_certificate(tmp_path / "home")
+    settings = WITH_TLS.replace("listen_tls = []", f'listen_tls = ["{LOOPBACK}"]')
+    with Isle(tmp_path, settings=settings) as isle:
+        [address] = [each for each in isle.addresses("web") if "https" in each]
+        port = int(re.search(r":(\d+)", address)[1])
+        context = ssl.create_default_context(cafile=isle.home / "cert.pem")
+        raw = socket.create_connection(("127.0.0.1", port))
+        sealed = context.wrap_socket(raw, server_hostname="localhost")
+        with Socket(port, sock=sealed, ping_interval=None).create("Ann") as ann:
+            isle.restart(times=2)
+            ann.type("say still sealed")
+            ann.expect("still sealed")
+            assert len(keepers_of(isle)) == 1
+        wait_until(lambda: not keepers_of(isle), "the keeper to end")
+
+
 def test_a_websocket_in_the_middle_of_a_message(isle):
     with Socket(isle.ports["web"], ping_interval=None).create("Ann") as ann:
         message = bytes(ann.out("command").pack_long_string("say in three pieces"))

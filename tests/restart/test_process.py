@@ -2,6 +2,7 @@
 
 import re
 import signal
+import sqlite3
 import subprocess
 import threading
 from contextlib import closing
@@ -21,6 +22,15 @@ if parcel is not None:
     found = os.fstat(parcel)
     pathlib.Path(__file__).with_name("seen").write_text(f"{found.st_mode:o} {found.st_nlink}")
     os.ftruncate(parcel, found.st_size // 2)
+"""
+MIGRATOR = """
+import os, sys
+if "MUDSERV_RESTART" in os.environ:
+    from mudserv.store import schema
+    old, new = schema.MIGRATIONS, (*schema.MIGRATIONS, ("CREATE TABLE novelties (id)",))
+    for module in list(sys.modules.values()):
+        if getattr(module, "__dict__", {}).get("MIGRATIONS") is old:
+            module.MIGRATIONS = new
 """
 
 
@@ -83,6 +93,29 @@ def test_what_does_not_load_leaves_the_old_server_running(isle):
     assert "has restarted" not in ann.text
     edit(isle.zone, {"id = \n": "id = 3\n"})
     isle.restart(ann)
+
+
+def test_a_plugin_that_was_broken_already_is_no_obstacle(tmp_path):
+    isle = Isle(tmp_path)
+    isle.plugin.write_text("def broken(:")
+    write(isle.code / "twisted/plugins/unloadable.py", "import no_such_module")
+    isle.start()
+    try:
+        with closing(isle.create("Ann")) as ann:
+            isle.restart(ann)
+        isle.plugin.write_text("1 / 0")
+        assert "ZeroDivisionError" in isle.failed_restart()
+    finally:
+        assert isle.stop() == 0
+
+
+def test_code_that_would_migrate_the_database_is_refused(isle):
+    ann = isle.create("Ann")
+    write(isle.code / "sitecustomize.py", MIGRATOR)
+    assert "must upgrade the database" in isle.failed_restart()
+    ann.command("drop spoon", "You drop")
+    with closing(sqlite3.connect(isle.home / "mudserv.db")) as sql:
+        assert not sql.execute("SELECT * FROM sqlite_master WHERE name = 'novelties'").fetchall()
 
 
 def test_a_parcel_that_cannot_be_read_gives_an_ordinary_start(isle):

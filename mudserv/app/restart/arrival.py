@@ -17,20 +17,35 @@ if TYPE_CHECKING:
     from mudserv.app.server import Server
 
 
-def rehearse(make_server: Callable[[], "Server"]) -> NoReturn:
+@contextmanager
+def noting_faults() -> Iterator[list[str]]:
+    """Each failure that is logged meanwhile, as one line."""
+    faults: list[str] = []
+
+    def note(event: LogEvent) -> None:
+        if failure := event.get("log_failure"):
+            said, cause = formatEvent(event).partition("\n")[0], failure.getErrorMessage()
+            faults.append(said if cause in said else f"{said}: {failure.type.__name__}: {cause}")
+
+    globalLogPublisher.addObserver(note)  # type: ignore[arg-type]
+    try:
+        yield faults
+    finally:
+        globalLogPublisher.removeObserver(note)  # type: ignore[arg-type]
+
+
+def rehearse(make_server: Callable[[], "Server"], known_faults: frozenset[str]) -> NoReturn:
     """Start a game in memory. The reactor never runs, so nothing is saved or sent.
 
     An ordinary start logs a broken plugin or reaction and goes on. Here there is a better choice.
     """
-    events: list[LogEvent] = []
-    globalLogPublisher.addObserver(events.append)  # type: ignore[arg-type]
-    server = make_server()
-    server.ports.release_bound()
-    server.game.hub.start()
-    for event in events:
-        if failure := event.get("log_failure"):
-            said, cause = formatEvent(event).partition("\n")[0], failure.getErrorMessage()
-            raise Problem(said if cause in said else f"{said}: {failure.type.__name__}: {cause}")
+    with noting_faults() as faults:
+        server = make_server()
+        server.ports.release_bound()
+        server.game.hub.start()
+    for fault in faults:
+        if fault not in known_faults:
+            raise Problem(fault)
     os._exit(0)
 
 

@@ -29,6 +29,8 @@ class Heritage(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     rehearsal: bool = False
     """Load all that a restart would, beside the running server, and then exit."""
+    known_faults: frozenset[str] = frozenset()
+    """What went wrong when the running server started, and so is no reason to keep it."""
     lock: int | None = None
     ports: tuple[tuple[str, int], ...] = ()
     parcel: int | None = None

@@ -98,11 +98,12 @@ class Restarter(Restarts):
 
     def _rehearse(self, heritage: Heritage) -> None:
         """Runs in a thread. The very command that will replace us must get as far as serving."""
+        heritage = replace(heritage, rehearsal=True, known_faults=self._server.faults_at_start)
         try:
             ended = subprocess.run(
                 self._launch.rehearsal_command,
                 cwd=self._launch.directory,
-                env=replace(heritage, rehearsal=True).environment(),
+                env=heritage.environment(),
                 pass_fds=heritage.descriptors,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
