@@ -182,7 +182,7 @@ class Hub:
             self._holding[batch], self._held_sequels[batch] = outboxes, sequels
             self.save()
             return
-        self._unflushed += outboxes
+        self._flush_later(outboxes)
         if self._holding and ledger.failure is None:
             self._held_sequels[max(self._holding)] += sequels
         else:
@@ -207,8 +207,16 @@ class Hub:
         self.committed = batch
         self._unstuck = False
         if batch in self._holding:
-            self._unflushed += self._holding.pop(batch) + self._held_sequels.pop(batch)
+            self._flush_later(self._holding.pop(batch))
+            self._unflushed += self._held_sequels.pop(batch)
             self.flush_soon()
+
+    def _flush_later(self, outboxes: list[Outbox]) -> None:
+        """A few replies do not wait behind a line to thousands."""
+        if 4 * len(outboxes) < len(self._unflushed):
+            self._unflushed.extendleft(reversed(outboxes))
+        else:
+            self._unflushed += outboxes
 
     def _flush(self, deadline: float) -> None:
         unflushed = self._unflushed

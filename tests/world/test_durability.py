@@ -1,10 +1,14 @@
 """Nobody hears of a durable change before it is on disk."""
 
+from functools import partial
+from types import SimpleNamespace
+
 import pytest
 from twisted.internet.defer import Deferred
 
 from mudserv.session.session import Session
 from mudserv.testing import TestGame
+from mudserv.world.output import Outbox
 
 ZONE = """
 id = 1
@@ -100,3 +104,20 @@ def test_a_long_outage_lets_talk_through_and_then_costs_nothing(scene, monkeypat
     game.hub.pulse()
     bob.read()
     assert not flushed
+
+
+def test_a_few_replies_overtake_a_broadcast_but_a_sequel_does_not():
+    game, order = TestGame(ZONE), []
+    hub, ann = game.hub, game.join("Ann")
+
+    def tell(*names):
+        for name in names:
+            Outbox(game.world.post, SimpleNamespace(flush=partial(order.append, name))).send()
+
+    hub.run(tell, *range(100))
+    hub._end_slice()  # As if its flush had run out of time.
+    hub.run(tell, "first", "second")
+    hub.run_afterward(order.append, "sequel")
+    ann.read()
+
+    assert order == ["first", "second", *range(100), "sequel"]
