@@ -184,7 +184,8 @@ def report(timings: list[Timing], rows: int) -> None:
     print("|---|---|---|---|---|")
     for field in ("setting", "client"):
         for title, group in _grouped(timings, field).items():
-            cuts, worst = statistics.quantiles([each.hold for each in group], n=100), _worst(group)
+            cuts = statistics.quantiles([each.hold for each in group], n=100, method="inclusive")
+            worst = _worst(group)
             figures = f"{cuts[49]:.2f} | {cuts[98]:.1f} | {worst.hold:.1f} (`{worst.line}`)"
             print(f"| {title} | {len(group):,} | {figures} |")
     print("\n| The worst commands, ms | median | worst | where |\n|---|---|---|---|")
