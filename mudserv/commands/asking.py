@@ -8,7 +8,7 @@ from mudserv.game import quests, services
 from mudserv.game.behaviors.chores import healer
 from mudserv.game.behaviors.declaration import uses
 from mudserv.game.listing import run_on, tap
-from mudserv.game.shops import keeps_shop
+from mudserv.game.shop_terms import keeps_shop
 from mudserv.game.talk import Said, utter, whisper
 from mudserv.game.training import TRAINER
 from mudserv.text import sentence

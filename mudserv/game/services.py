@@ -11,7 +11,7 @@ from mudserv.game.coins import check_purse, coins
 from mudserv.game.combat.events import Attacked
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.pets import adopt_pet, check_room_for_pet
-from mudserv.game.shops import keeps_shop
+from mudserv.game.shop_terms import keeps_shop
 from mudserv.game.spawning import spawn_mob
 from mudserv.game.targets import reachable
 from mudserv.game.vitals import restore

@@ -1,4 +1,4 @@
-"""What a shop charges and offers, and what it will take."""
+"""Who keeps a shop, what it charges and offers, and what it will take."""
 
 import re
 
@@ -8,7 +8,7 @@ from mudserv.content.zone import Shop
 from mudserv.game.attributes import BEST_BONUS, bonus
 from mudserv.game.derived import derived
 from mudserv.game.everyday import EVERYDAY
-from mudserv.world import Character, World
+from mudserv.world import Character, Mob, World
 
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 
@@ -77,3 +77,20 @@ def offer(shop: Shop, proto: ItemProto, customer: Character, copies: int) -> int
     """With `copies` in stock already. 0 for what is worth nothing here."""
     rate = shop.offer * (1 - shop.duplicate_discount) ** copies
     return min(int(_worth(proto) * rate + 1e-9), asking_price(shop, proto, customer))
+
+
+class Directory:
+    """Shops by their keepers, and those that have none by their rooms."""
+
+    def __init__(self, world: World) -> None:
+        self.kept_by: dict[int, list[Shop]] = {}
+        self.unattended: dict[int, Shop] = {}
+        for shop in world.catalog.shops.values():
+            if shop.keeper is None:
+                self.unattended |= dict.fromkeys(shop.rooms, shop)
+            else:
+                self.kept_by.setdefault(shop.keeper, []).append(shop)
+
+
+def keeps_shop(world: World, mob: Mob) -> bool:
+    return mob.proto.id in derived(world, Directory).kept_by

@@ -20,6 +20,7 @@ from mudserv.game.coins import coins
 from mudserv.game.derived import derived
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.handling import check_parts_with
+from mudserv.game.shop_terms import Directory
 from mudserv.game.sight import darkness
 from mudserv.game.spawning import spawn_item
 from mudserv.game.wearing import kinds_of
@@ -50,23 +51,6 @@ class Sold(ItemAct):
 
     keeper: Mob | None
     price: int
-
-
-class _Directory:
-    """Shops by their keepers, and those that have none by their rooms."""
-
-    def __init__(self, world: World) -> None:
-        self.kept_by: dict[int, list[Shop]] = {}
-        self.unattended: dict[int, Shop] = {}
-        for shop in world.catalog.shops.values():
-            if shop.keeper is None:
-                self.unattended |= dict.fromkeys(shop.rooms, shop)
-            else:
-                self.kept_by.setdefault(shop.keeper, []).append(shop)
-
-
-def keeps_shop(world: World, mob: Mob) -> bool:
-    return mob.proto.id in derived(world, _Directory).kept_by
 
 
 @dataclass(slots=True)
@@ -205,7 +189,7 @@ def _within(hour: int, first: int, last: int) -> bool:
 
 def counters(world: World, customer: Character) -> list[Counter]:
     """The shops here that will serve them. Refuses if none will."""
-    directory, room = derived(world, _Directory), customer.room
+    directory, room = derived(world, Directory), customer.room
     here = [
         Counter(world, customer, shop, mob)
         for mob in room.mobs

@@ -21,6 +21,7 @@ from mudserv.content.terms import (
 from mudserv.game.attributes import leaning
 from mudserv.game.bulk import listed
 from mudserv.game.preferences import Preferences
+from mudserv.game.shop_terms import keeps_shop
 from mudserv.game.targets import handle, lying
 from mudserv.text import (
     PLAIN,
@@ -65,6 +66,10 @@ _CHARACTER_MARKS: Final = {
     Condition.OUTLINED: "<magic> (outlined)</>",
 }
 _AURAS: Final = {"good": "<good> (good)</>", "evil": "<harm> (evil)</>", "neutral": ""}
+# What a tap on a mob offers.
+_HARMLESS: Final = ("look {}", "talk {}")
+_KEEPER: Final = ("list", *_HARMLESS)
+_FAIR_GAME: Final = ("look {}", "consider {}", "kill {}", "talk {}")
 _POSTURES: Final = {
     Position.STUNNED: "lies here, stunned.",
     Position.SLEEPING: "is asleep here.",
@@ -176,7 +181,7 @@ def show_room(world: World, viewer: Character, *, arriving: bool = False) -> Non
     if room.items and viewer.senses & SIGHT:
         lines += _floor(viewer, room)
     if room.mobs:
-        lines += _mobs(viewer, room)
+        lines += _mobs(world, viewer, room)
     if len(room.characters) > 1:
         lines += _players(viewer, room)
     viewer.outbox.send(*lines)
@@ -292,10 +297,10 @@ def item_name(viewer: Character, item: Item, *verbs: str) -> Spans:
 # Characters
 
 
-def _mobs(viewer: Character, room: Room) -> list[Line]:
+def _mobs(world: World, viewer: Character, room: Room) -> list[Line]:
     senses = viewer.senses
     seen = [mob for mob in room.mobs if mob is not viewer and mob.visible_to(senses)]
-    return _counted([_presence(viewer, mob) for mob in seen], MOST_LINES)
+    return _counted([_presence(viewer, mob, keeps_shop(world, mob)) for mob in seen], MOST_LINES)
 
 
 def _players(viewer: Character, room: Room) -> list[Line]:
@@ -320,7 +325,7 @@ def _player_name(name: str) -> Spans:
     return _tappable(literal(name, ROLES["player"]), name, "look", "follow")
 
 
-def _presence(viewer: Character, one: Character) -> Line:
+def _presence(viewer: Character, one: Character, keeper: bool = False) -> Line:
     marks = ""
     if one.conditions:
         marks = "".join(
@@ -335,8 +340,9 @@ def _presence(viewer: Character, one: Character) -> Line:
     if isinstance(one, Mob):
         proto = one.proto
         at_ease = foe is None and one.position == proto.position
-        presence, harmless = proto.presence if at_ease else "", MobFlag.NO_KILL in proto.flags
-        return _mob_line(proto.name, presence, one.keywords, doing, marks, harmless)
+        presence = proto.presence if at_ease else ""
+        verbs = _KEEPER if keeper else _HARMLESS if MobFlag.NO_KILL in proto.flags else _FAIR_GAME
+        return _mob_line(proto.name, presence, one.keywords, doing, marks, verbs)
     if isinstance(one, Player) and one.link is not None and not one.link.connected:
         marks += "<dim> (link lost)</>"
     return _player_line(one.name, doing, marks)
@@ -344,7 +350,7 @@ def _presence(viewer: Character, one: Character) -> Line:
 
 @lru_cache(maxsize=8192)
 def _mob_line(
-    name: str, presence: str, keywords: str, doing: str, marks: str, harmless: bool
+    name: str, presence: str, keywords: str, doing: str, marks: str, verbs: tuple[str, ...]
 ) -> Line:
     values = {"name": markup.spans(name), "doing": doing}
     words = (
@@ -352,8 +358,8 @@ def _mob_line(
         if presence
         else template("<mob>{name} {doing}").fill(values)
     )
-    verbs = ("look", "talk") if harmless else ("look", "consider", "kill", "talk")
-    return Line(_tappable(words, keywords, *verbs) + markup.spans(marks))
+    actions = [each.format(handle(keywords)) for each in verbs]
+    return Line(with_actions(words, *actions) + markup.spans(marks))
 
 
 @lru_cache(maxsize=1024)

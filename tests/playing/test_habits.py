@@ -75,6 +75,14 @@ def test_wear_picks_what_can_be_worn(tarry):
     assert ann.do("wear mail") == "You are already using a coat of herring mail."
 
 
+def test_a_tap_on_a_shopkeeper_offers_the_wares(tarry):
+    ann = tarry.join("Ann", room=107)
+    ann.session.receive("look")
+    tarry.settle()
+    spans = [span for line in ann.messages for span in getattr(line, "spans", ())]
+    assert ("list", "look dot cook", "talk dot cook") in {style.actions for _, style in spans}
+
+
 def test_new_work_is_mentioned_once(tarry):
     ann = tarry.join("Ann", room=322)
     ann.player.facet(Journal).active[201] = 0
