@@ -27,7 +27,7 @@ from tqdm import tqdm
 from benchmarks.bots import PATIENCE
 from benchmarks.crash_world import GOODS, PAIRS, write_world
 from benchmarks.servers import LOOPBACK, free_port, running
-from mudserv.game.mail import mailbox
+from mudserv.game.company.mail import mailbox
 from mudserv.importers import load_world
 from mudserv.store import Database
 from mudserv.testing import TestGame

@@ -8,10 +8,10 @@ from benchmarks.bots import Crowd, TelnetBot
 from mudserv.app.backups import open_database
 from mudserv.app.home import Home
 from mudserv.content.terms import RoomFlag, Terrain
-from mudserv.game.creation import new_player
-from mudserv.game.presence import enter_game, extract
-from mudserv.game.progress import set_level
-from mudserv.game.vitals import restore
+from mudserv.game.characters.creation import new_player
+from mudserv.game.characters.presence import enter_game, extract
+from mudserv.game.characters.progress import set_level
+from mudserv.game.characters.vitals import restore
 from mudserv.importers import load_world
 from mudserv.session.passwords import Hasher
 from mudserv.testing import TestGame

@@ -16,10 +16,10 @@ from mudserv.content.terms import Direction
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Dispatcher
 from mudserv.dispatch.verbs import Verbs
+from mudserv.game.characters.presence import appoint
+from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.magic.book import Book
-from mudserv.game.presence import appoint
-from mudserv.game.skills import set_proficiency
-from mudserv.game.spawning import spawn_item
+from mudserv.game.places.spawning import spawn_item
 from mudserv.game.targets import handle
 from mudserv.importers import load_world
 from mudserv.world import Player, Role, World

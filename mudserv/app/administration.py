@@ -8,9 +8,9 @@ from twisted.logger import Logger
 from mudserv.app import requests
 from mudserv.app.game import Game
 from mudserv.app.requests import Reply, Request, Status
-from mudserv.game.bans import Ban, Bans
-from mudserv.game.presence import appoint
+from mudserv.game.characters.presence import appoint
 from mudserv.game.staff.audit import OPERATOR, record
+from mudserv.game.staff.bans import Ban, Bans
 from mudserv.session.lobby import Lobby
 from mudserv.session.names import Names
 from mudserv.text import printable

@@ -11,7 +11,7 @@ from twisted.internet.interfaces import IProtocolFactory
 from twisted.python.failure import Failure
 
 from mudserv.app.problem import Problem
-from mudserv.game.bans import parse_address
+from mudserv.game.staff.bans import parse_address
 from mudserv.net.layers import layered
 from mudserv.net.ports import NamingReactor, Ports
 from mudserv.net.tls import Certificate

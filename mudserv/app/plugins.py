@@ -21,7 +21,7 @@ from mudserv.app.game import NO_WORLD, assemble
 from mudserv.dispatch import Command, Dispatcher, grammar
 from mudserv.dispatch.grammar import Grammar, Resolver
 from mudserv.game.behaviors.declaration import Behavior
-from mudserv.game.browser import BrowserModule, ClientOpcode, ServerOpcode
+from mudserv.game.clients.browser import BrowserModule, ClientOpcode, ServerOpcode
 from mudserv.game.intermud import IntermudCommand
 from mudserv.game.magic.book import ExtraSpell, abilities
 from mudserv.game.magic.casting import effect_step

@@ -39,11 +39,11 @@ from mudserv.app.schedule import BackupSchedule
 from mudserv.app.settings import TelnetTable, WebTable
 from mudserv.building.errands import send_clerk
 from mudserv.building.workshop import Folder, Workshop
+from mudserv.game.characters.presence import extract
 from mudserv.game.combat.conduct import Conduct
-from mudserv.game.presence import extract
-from mudserv.game.restarting import Restarts
 from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.desk import Power
+from mudserv.game.staff.restarting import Restarts
 from mudserv.intermud.service import IntermudService
 from mudserv.intermud.settings import is_loopback
 from mudserv.net.gate import Gate

@@ -11,7 +11,7 @@ from mudserv.building.paths import Spot
 from mudserv.building.schema import TAG, Shape, shape_of
 from mudserv.content.catalog import Catalog
 from mudserv.content.references import TABLES
-from mudserv.game.listing import tap
+from mudserv.game.clients.listing import tap
 from mudserv.text import Layout, Line, literal, markup, sentence, with_actions
 
 EDITORS: Final = {

@@ -10,10 +10,10 @@ from mudserv.content.prototypes import MobProto, RoomProto
 from mudserv.content.terms import RoomFlag, Sex, Stat, Terrain
 from mudserv.content.zone import Manifest, Zone
 from mudserv.dispatch import Dispatcher
-from mudserv.game.litter import belongs_to_players, leave_lying
-from mudserv.game.movement import transport
-from mudserv.game.presence import extract
-from mudserv.game.spawning import base_stats
+from mudserv.game.characters.presence import extract
+from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.places.movement import transport
+from mudserv.game.places.spawning import base_stats
 from mudserv.text import markup
 from mudserv.world import Area, Character, Holder, Item, Mob, Player, Room, World, topics
 

@@ -25,8 +25,8 @@ from mudserv.content.toml_reading import convert
 from mudserv.content.toml_writing import plain
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Turn
-from mudserv.game.grants import Leash, zones_of
 from mudserv.game.scripts import Scripts
+from mudserv.game.staff.grants import Leash, zones_of
 from mudserv.world import Refused, Rights, World
 
 _MOST_NOTED: Final = 20

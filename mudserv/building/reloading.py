@@ -15,8 +15,8 @@ from mudserv.building.workshop import Workshop
 from mudserv.content.problems import Problem
 from mudserv.content.references import TABLES
 from mudserv.content.zone import Manifest, Zone
-from mudserv.game.listing import counted
-from mudserv.game.resets import reset_area
+from mudserv.game.clients.listing import counted
+from mudserv.game.places.resets import reset_area
 from mudserv.world import Character
 
 _MOST_PROBLEMS: Final = 20

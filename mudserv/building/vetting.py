@@ -28,9 +28,9 @@ from mudserv.content.terms import Owner
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Turn
 from mudserv.game.behaviors.declaration import behavior_problem
-from mudserv.game.grants import check_may_build, may_build
-from mudserv.game.help import manual_for
+from mudserv.game.company.help import manual_for
 from mudserv.game.magic.book import Book
+from mudserv.game.staff.grants import check_may_build, may_build
 from mudserv.world import Refused, Rights, World
 
 MOST_FILL: Final = 100

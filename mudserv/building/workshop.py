@@ -17,7 +17,7 @@ from mudserv.building.unwritten import Clash, Unwritten, by_part
 from mudserv.content.files import WorldFiles
 from mudserv.content.folder import MANIFEST, zone_file
 from mudserv.dispatch import Turn
-from mudserv.game.grants import may_build
+from mudserv.game.staff.grants import may_build
 from mudserv.session.hub import SLICE, Hub
 from mudserv.text import Value
 from mudserv.world import Refused

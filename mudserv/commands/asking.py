@@ -4,13 +4,13 @@ from typing import Final
 
 from mudserv.content.terms import Position
 from mudserv.dispatch import Turn, command
-from mudserv.game import quests, services
 from mudserv.game.behaviors.chores import healer
 from mudserv.game.behaviors.declaration import uses
-from mudserv.game.listing import run_on, tap
-from mudserv.game.shop_terms import keeps_shop
-from mudserv.game.talk import Said, utter, whisper
-from mudserv.game.training import TRAINER
+from mudserv.game.characters.training import TRAINER
+from mudserv.game.clients.listing import run_on, tap
+from mudserv.game.company.talk import Said, utter, whisper
+from mudserv.game.town import quests, services
+from mudserv.game.town.shop_terms import keeps_shop
 from mudserv.text import sentence
 from mudserv.world import Character, Mob, Player
 

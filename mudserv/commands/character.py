@@ -6,18 +6,18 @@ from typing import Any, ClassVar
 
 from mudserv.content.terms import Position, Stat
 from mudserv.dispatch import Turn, command
-from mudserv.game import positions
-from mudserv.game.affects import seconds_left, summary_of
-from mudserv.game.attributes import ATTRIBUTES, attribute, leaning
-from mudserv.game.carrying import most_items, most_weight
-from mudserv.game.coins import coins
+from mudserv.game.characters import positions
+from mudserv.game.characters.affects import seconds_left, summary_of
+from mudserv.game.characters.attributes import ATTRIBUTES, attribute, leaning
+from mudserv.game.characters.creation import checked_title
+from mudserv.game.characters.presence import Quit, leave_game
+from mudserv.game.characters.progress import experience_for, experience_to_go
+from mudserv.game.characters.skills import Training
+from mudserv.game.clients.listing import counted, run_on, table
 from mudserv.game.combat.blows import armor_of, damroll_of, hitroll_of
-from mudserv.game.creation import checked_title
-from mudserv.game.editor import TextEditor
-from mudserv.game.listing import counted, run_on, table
-from mudserv.game.presence import Quit, leave_game
-from mudserv.game.progress import experience_for, experience_to_go
-from mudserv.game.skills import Training
+from mudserv.game.company.editor import TextEditor
+from mudserv.game.items.carrying import most_items, most_weight
+from mudserv.game.items.coins import coins
 from mudserv.game.tuning import class_named, tuning
 from mudserv.text import sentence
 from mudserv.world import Character, Refused, Rights, topics

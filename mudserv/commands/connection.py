@@ -3,7 +3,7 @@
 from typing import Final
 
 from mudserv.dispatch import Turn, command
-from mudserv.game.links import CHARSETS, COLOR_DEPTHS, PasswordDesk, TerminalChoices
+from mudserv.game.clients.links import CHARSETS, COLOR_DEPTHS, PasswordDesk, TerminalChoices
 from mudserv.world import Refused, Rights, topics
 
 _AUTO: Final = "auto"

@@ -4,9 +4,9 @@ from typing import Final
 
 from mudserv.content.terms import ItemKind, Position, Slot
 from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game import wearing
-from mudserv.game.examining import merit, worn_rows
-from mudserv.game.listing import table
+from mudserv.game.clients.listing import table
+from mudserv.game.items import wearing
+from mudserv.game.places.examining import merit, worn_rows
 from mudserv.game.targets import Selector, find, parse_selector, select_carried
 from mudserv.text import markup
 from mudserv.world import Item, Refused

@@ -4,12 +4,12 @@ from typing import Final
 
 from mudserv.content.terms import Position, Stat
 from mudserv.dispatch import Turn, command
-from mudserv.game import vitals
+from mudserv.game.characters import vitals
+from mudserv.game.characters.groups import companions
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat import fleeing, rounds
 from mudserv.game.combat.conduct import check_harm
 from mudserv.game.combat.threat import threat
-from mudserv.game.groups import companions
-from mudserv.game.preferences import Preferences
 from mudserv.world import Character, Refused, Rights
 
 # By threat, where an ordinary mob of one's own level is 1.

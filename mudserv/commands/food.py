@@ -4,8 +4,8 @@ from typing import Final
 
 from mudserv.content.terms import ItemKind, Position
 from mudserv.dispatch import Turn, command
-from mudserv.game import appetite
-from mudserv.game.vitals import lag
+from mudserv.game.characters import appetite
+from mudserv.game.characters.vitals import lag
 from mudserv.world import Character, Item, Refused
 
 _RESTING: Final = Position.RESTING

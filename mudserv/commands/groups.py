@@ -5,11 +5,11 @@ from typing import Final
 from mudserv.content.terms import Position, Stat
 from mudserv.content.zone import Wording
 from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game import groups, pets, vitals
+from mudserv.game.characters import groups, pets, vitals
+from mudserv.game.clients.listing import table
 from mudserv.game.combat import spoils
 from mudserv.game.combat.conduct import master_of
-from mudserv.game.listing import table
-from mudserv.game.talk import Said, check_heeded, check_voice, utter
+from mudserv.game.company.talk import Said, check_heeded, check_voice, utter
 from mudserv.game.targets import find, find_nearby
 from mudserv.world import Character, Refused, act
 

@@ -7,12 +7,12 @@ from typing import ClassVar, Final
 
 from mudserv.content.zone import Help
 from mudserv.dispatch import Command, Dispatcher, Turn, command
-from mudserv.game import notices
-from mudserv.game.calendar import clock_time, date_of
-from mudserv.game.editor import TextEditor
-from mudserv.game.help import general_topics, manual_for
-from mudserv.game.listing import run_on, tap
-from mudserv.game.weather import OUTLOOKS, weather_of
+from mudserv.game.clients.listing import run_on, tap
+from mudserv.game.company import notices
+from mudserv.game.company.editor import TextEditor
+from mudserv.game.company.help import general_topics, manual_for
+from mudserv.game.places.calendar import clock_time, date_of
+from mudserv.game.places.weather import OUTLOOKS, weather_of
 from mudserv.text import BLANK, ROLES, Line, document, literal, sentence
 from mudserv.world import EMBODIED, Refused, Rights
 

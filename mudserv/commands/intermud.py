@@ -3,7 +3,7 @@
 from typing import Final
 
 from mudserv.dispatch import Turn, command
-from mudserv.game.channels import relay
+from mudserv.game.company.channels import relay
 from mudserv.game.intermud import REMOTE, Intermud, MudStatus, Services, Visitor
 from mudserv.game.staff.sanctions import check_not_muted
 from mudserv.text import Data, Line, row, sentence

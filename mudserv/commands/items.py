@@ -6,9 +6,9 @@ from typing import Final
 from mudserv.commands.equipment import remove
 from mudserv.content.terms import ItemFlag, ItemKind, Position
 from mudserv.dispatch import Turn, command
-from mudserv.game import coins, handling, offerings
-from mudserv.game.carrying import MOST_IN_ONE_PLACE
-from mudserv.game.sight import item_list
+from mudserv.game.items import coins, handling, offerings
+from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
+from mudserv.game.places.sight import item_list
 from mudserv.game.targets import Selector, find, lying, parse_selector, reachable
 from mudserv.text import markup
 from mudserv.world import Character, Item, Refused

@@ -7,12 +7,13 @@ from mudserv.content.prototypes import Detail
 from mudserv.content.terms import Direction, ItemFlag, Position, RoomFlag
 from mudserv.content.zone import Wording
 from mudserv.dispatch import Turn, command
-from mudserv.game import examining
-from mudserv.game.doors import door_name, toward
-from mudserv.game.handling import holds_things
-from mudserv.game.listing import Cell, run_on, table, tap
-from mudserv.game.notes import writing_on
-from mudserv.game.sight import darkness, is_closed, is_secret, obvious_exits, show_room
+from mudserv.game.characters.vitals import lag
+from mudserv.game.clients.listing import Cell, run_on, table, tap
+from mudserv.game.items.handling import holds_things
+from mudserv.game.items.notes import writing_on
+from mudserv.game.places import examining
+from mudserv.game.places.doors import door_name, toward
+from mudserv.game.places.sight import darkness, is_closed, is_secret, obvious_exits, show_room
 from mudserv.game.targets import (
     find,
     find_nearby,
@@ -21,7 +22,6 @@ from mudserv.game.targets import (
     parse_selector,
     reachable,
 )
-from mudserv.game.vitals import lag
 from mudserv.text import ROLES, Line, Spans, document, literal, markup, sentence, with_actions
 from mudserv.world import STAFF, Character, Item, Refused, Room, act
 

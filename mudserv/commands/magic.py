@@ -2,12 +2,12 @@
 
 from mudserv.content.terms import ItemKind, Position
 from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game import skills
 from mudserv.game.behaviors.chores import tend
+from mudserv.game.characters import skills
 from mudserv.game.magic import casting
 from mudserv.game.magic.aiming import find_target, parse_spell
 from mudserv.game.magic.devices import invoke
-from mudserv.game.sight import USES
+from mudserv.game.places.sight import USES
 from mudserv.game.targets import PHRASE, find
 from mudserv.world import Character, Item, Refused
 

@@ -3,11 +3,11 @@
 from mudserv.content.terms import Goal
 from mudserv.content.zone import Quest
 from mudserv.dispatch import Turn, command
-from mudserv.game import quests
-from mudserv.game.listing import counted, tap
-from mudserv.game.quest_goals import review
-from mudserv.game.quests import Journal
+from mudserv.game.clients.listing import counted, tap
 from mudserv.game.targets import choose
+from mudserv.game.town import quests
+from mudserv.game.town.quest_goals import review
+from mudserv.game.town.quests import Journal
 from mudserv.text import Line, Spans, document, literal, markup, sentence, with_actions
 from mudserv.world import Refused, Rights
 

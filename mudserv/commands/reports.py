@@ -3,8 +3,8 @@
 from functools import partial
 
 from mudserv.dispatch import Command, Turn, command
-from mudserv.game import reports
-from mudserv.game.listing import ago, tap
+from mudserv.game.clients.listing import ago, tap
+from mudserv.game.company import reports
 from mudserv.text import sentence
 from mudserv.world import STAFF, Refused, Rights
 

@@ -4,9 +4,10 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from mudserv.dispatch import Command, Turn, command
-from mudserv.game import aliases, channels, prompt
-from mudserv.game.listing import Cell, table, tap
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients import aliases, prompt
+from mudserv.game.clients.listing import Cell, table, tap
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.company import channels
 from mudserv.text import markup
 from mudserv.world import Refused, Rights, topics
 

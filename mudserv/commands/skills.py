@@ -7,11 +7,11 @@ from typing import Final
 from mudserv.content.terms import Condition, Position
 from mudserv.content.zone import Wording
 from mudserv.dispatch import Command, Turn, command, command_source
-from mudserv.game import skills, stealth, training, vitals
-from mudserv.game.affects import remove_condition
-from mudserv.game.attributes import ATTRIBUTES
+from mudserv.game.characters import skills, stealth, training, vitals
+from mudserv.game.characters.affects import remove_condition
+from mudserv.game.characters.attributes import ATTRIBUTES
+from mudserv.game.clients.listing import Cell, counted, run_on, table, tap
 from mudserv.game.combat import theft
-from mudserv.game.listing import Cell, counted, run_on, table, tap
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates, cost_of, describe
 from mudserv.game.magic.casting import use_skill
 from mudserv.game.targets import find, find_nearby

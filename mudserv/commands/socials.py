@@ -5,8 +5,8 @@ from functools import partial
 
 from mudserv.content.zone import Social
 from mudserv.dispatch import Command, Turn, command, command_source
-from mudserv.game.listing import run_on, tap
-from mudserv.game.socials import gesture, socials_of
+from mudserv.game.clients.listing import run_on, tap
+from mudserv.game.company.socials import gesture, socials_of
 from mudserv.world import World
 
 

@@ -5,9 +5,9 @@ from functools import partial
 
 from mudserv.content.terms import Position
 from mudserv.dispatch import Command, Dispatcher, Turn, command
-from mudserv.game import channels, courtesy, talk
-from mudserv.game.listing import ago, run_on, table, tap
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients.listing import ago, run_on, table, tap
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.company import channels, courtesy, talk
 from mudserv.text import Line, literal, sentence
 from mudserv.world import EMBODIED, STAFF, Character, Refused, Rights
 

@@ -4,9 +4,9 @@ from typing import ClassVar, Final
 
 from mudserv.content.terms import Position
 from mudserv.dispatch import Turn, command
-from mudserv.game.courtesy import ignores
+from mudserv.game.company.courtesy import ignores
+from mudserv.game.company.talk import Told, check_heeded, check_voice
 from mudserv.game.intermud import REMOTE, Absent, Addressee, Intermud, Visitor
-from mudserv.game.talk import Told, check_heeded, check_voice
 from mudserv.text import Bell, Line
 from mudserv.text.template import template
 from mudserv.world import EMBODIED, Character, Facet, Player, Refused, Rights

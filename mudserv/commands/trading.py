@@ -6,12 +6,12 @@ from typing import Final
 from mudserv.content.prototypes import ItemProto, MobProto
 from mudserv.content.terms import Position
 from mudserv.dispatch import Turn, command
-from mudserv.game import services
-from mudserv.game.coins import coins
-from mudserv.game.listing import Cell, table
-from mudserv.game.shop_terms import wants
-from mudserv.game.shops import Counter, Ware, counters
+from mudserv.game.clients.listing import Cell, table
+from mudserv.game.items.coins import coins
 from mudserv.game.targets import Selector, choose, names, parse_selector
+from mudserv.game.town import services
+from mudserv.game.town.shop_terms import wants
+from mudserv.game.town.shops import Counter, Ware, counters
 from mudserv.text import Line, markup, sentence, with_actions
 from mudserv.world import Item, Refused, Rights
 

@@ -4,8 +4,8 @@ import re
 from typing import Final
 
 from mudserv.dispatch import Turn, command
-from mudserv.game.courtesy import away_message
-from mudserv.game.creation import class_summaries
+from mudserv.game.characters.creation import class_summaries
+from mudserv.game.company.courtesy import away_message
 from mudserv.game.intermud import REMOTE, Intermud, Visitor
 from mudserv.text import ROLES, Data, Line, literal, sentence, with_actions
 from mudserv.world import Player, Refused, Rights, Role

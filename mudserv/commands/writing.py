@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from mudserv.commands.looking import look_at
 from mudserv.content.terms import Position
 from mudserv.dispatch import Turn, command
-from mudserv.game import boards, mail, notes
 from mudserv.game.behaviors.declaration import uses
-from mudserv.game.editor import as_lines
-from mudserv.game.examining import Examined
-from mudserv.game.listing import ago, counted, table, tap
-from mudserv.game.mail import Letter
+from mudserv.game.clients.listing import ago, counted, table, tap
+from mudserv.game.company import boards, mail
+from mudserv.game.company.editor import as_lines
+from mudserv.game.company.mail import Letter
+from mudserv.game.items import notes
+from mudserv.game.places.examining import Examined
 from mudserv.game.targets import find
 from mudserv.text import BLANK, Line, sentence
 from mudserv.world import Refused, Rights, World, reaction

@@ -4,7 +4,7 @@ from collections import Counter
 
 from twisted.internet.interfaces import ITransport
 
-from mudserv.game.bans import Bans, parse_address, source_of
+from mudserv.game.staff.bans import Bans, parse_address, source_of
 from mudserv.session.lobby import Lobby
 from mudserv.world import Refused
 

@@ -18,7 +18,7 @@ from twisted.logger import Logger
 from twisted.protocols.tls import TLSMemoryBIOProtocol
 from zope.interface import implementer
 
-from mudserv.game.bans import parse_address
+from mudserv.game.staff.bans import parse_address
 
 WARNING_DAYS: Final = 14
 

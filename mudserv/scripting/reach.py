@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.game.grants import Leash, script_may_reach
+from mudserv.game.staff.grants import Leash, script_may_reach
 from mudserv.scripting.reports import Mistake, Runaway
 from mudserv.scripting.run import Run
 from mudserv.world import Character, Item, Player, Room, everything_in

@@ -6,7 +6,7 @@ from typing import Final
 from twisted.logger import Logger
 
 from mudserv.content.zone import Trigger
-from mudserv.game.channels import announce
+from mudserv.game.company.channels import announce
 from mudserv.game.scripts import Scripted, ScriptProblem
 from mudserv.scripting.state import kind_of
 from mudserv.text import markup, printable

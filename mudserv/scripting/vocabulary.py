@@ -12,8 +12,8 @@ from mudserv.content.terms import (
     Terrain,
 )
 from mudserv.game.magic.book import Ability, Book, abbreviates
+from mudserv.game.places.weather import Weather
 from mudserv.game.targets import parse_direction
-from mudserv.game.weather import Weather
 from mudserv.scripting.language.values import folded
 from mudserv.world import World
 

@@ -7,8 +7,8 @@ from typing import Final
 
 from twisted.logger import Logger
 
-from mudserv.game.bans import Bans, source_of
-from mudserv.game.creation import class_summaries, new_player
+from mudserv.game.characters.creation import class_summaries, new_player
+from mudserv.game.staff.bans import Bans, source_of
 from mudserv.session.hub import Hub
 from mudserv.session.names import Names
 from mudserv.session.passwords import Hasher, check_password

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from zope.interface import Attribute, Interface
 
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients.preferences import Preferences
 from mudserv.text import Line, Message, Prompt
 
 

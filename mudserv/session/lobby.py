@@ -8,10 +8,10 @@ from typing import Final
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from mudserv.game.links import LinkLost, PasswordDesk, Reconnected
-from mudserv.game.notices import notice
-from mudserv.game.preferences import Preferences
-from mudserv.game.presence import enter_game, leave_game
+from mudserv.game.characters.presence import enter_game, leave_game
+from mudserv.game.clients.links import LinkLost, PasswordDesk, Reconnected
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.company.notices import notice
 from mudserv.game.staff.desk import StaffDesk
 from mudserv.game.staff.surveillance import return_to_body
 from mudserv.session.accounts import Accounts

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.game.creation import class_summaries
+from mudserv.game.characters.creation import class_summaries
 from mudserv.session.questions import NewPassword, Question, asking
 from mudserv.text import BLANK, Prompt, document, sentence
 from mudserv.world import Dialogue, Refused

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from mudserv.game.links import PasswordDesk
+from mudserv.game.clients.links import PasswordDesk
 from mudserv.session.questions import NewPassword, Question, asking
 from mudserv.session.session import Session
 from mudserv.text import Prompt

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from twisted.internet.defer import Deferred
 
-from mudserv.game import aliases, prompt
-from mudserv.game.preferences import Preferences
-from mudserv.game.views import View
+from mudserv.game.clients import aliases, prompt
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.clients.views import View
 from mudserv.session.client import IClient
 from mudserv.session.pager import Pager
 from mudserv.session.results import Goodbye, Update

@@ -4,7 +4,7 @@ Mobs and chests are not saved, but made anew by resets. So such an item comes ba
 and is handed to its keeper once the resets have run. If there is none, it stays there.
 """
 
-from mudserv.game.litter import leave_lying
+from mudserv.game.items.litter import leave_lying
 from mudserv.store.rows import Keeper
 from mudserv.world import Holder, Item, Room, Started, World, reaction
 

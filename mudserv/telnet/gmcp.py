@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import msgspec
 from twisted.logger import Logger
 
-from mudserv.game.views import View
+from mudserv.game.clients.views import View
 from mudserv.telnet import codes
 from mudserv.world import Player, World
 from mudserv.world.rulebook import Declaration

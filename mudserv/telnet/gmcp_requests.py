@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import msgspec
 
-from mudserv.game import views
+from mudserv.game.clients import views
 from mudserv.telnet import gmcp, packages
 from mudserv.world import Player, Refused, World
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from mudserv.game import views
-from mudserv.game.views import Affects, RoomView, Status, Vitals
+from mudserv.game.clients import views
+from mudserv.game.clients.views import Affects, RoomView, Status, Vitals
 from mudserv.telnet import codes
 from mudserv.telnet.packages import exits_of
 from mudserv.text import Data, Message, printable

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Final
 
-from mudserv.game.creation import class_summaries
+from mudserv.game.characters.creation import class_summaries
 from mudserv.telnet import codes, msdp
 from mudserv.world import World
 

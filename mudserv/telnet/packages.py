@@ -3,8 +3,8 @@
 from typing import Final
 
 from mudserv.content.terms import Direction, ItemKind, Slot
-from mudserv.game import views
-from mudserv.game.views import Belongings, ItemView, Party, RoomView, Status, Vitals
+from mudserv.game.clients import views
+from mudserv.game.clients.views import Belongings, ItemView, Party, RoomView, Status, Vitals
 from mudserv.session.results import Goodbye, LoginResult
 from mudserv.telnet.gmcp import gmcp_out
 from mudserv.text import Line

@@ -9,9 +9,9 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from mudserv.game.links import TerminalChoices
-from mudserv.game.preferences import Preferences
-from mudserv.game.views import View
+from mudserv.game.clients.links import TerminalChoices
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.clients.views import View
 from mudserv.net.gate import address_of
 from mudserv.net.handover import Carried, Handover
 from mudserv.net.meter import InputMeter

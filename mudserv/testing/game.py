@@ -11,10 +11,10 @@ from mudserv.app.game import assemble
 from mudserv.app.plugins import admit
 from mudserv.content.terms import Slot
 from mudserv.content.zone import Manifest, WorldSource, Zone
-from mudserv.game import views
-from mudserv.game.browser import ServerOpcode
-from mudserv.game.creation import new_player
-from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.characters.creation import new_player
+from mudserv.game.clients import views
+from mudserv.game.clients.browser import ServerOpcode
+from mudserv.game.places.spawning import spawn_item, spawn_mob
 from mudserv.session.limits import Limits
 from mudserv.session.lobby import Lobby
 from mudserv.session.passwords import Hasher

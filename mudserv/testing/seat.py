@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from zope.interface import implementer
 
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients.preferences import Preferences
 from mudserv.session.client import IClient
 from mudserv.session.session import Session
 from mudserv.text import Data, Line, Message, Prompt

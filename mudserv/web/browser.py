@@ -9,8 +9,8 @@ from websockets.frames import CloseCode, Frame, Opcode
 from zope.interface import implementer
 
 from mudserv.comm import In
-from mudserv.game import mapping
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.maps import mapping
 from mudserv.net.handover import Carried, Handover
 from mudserv.net.meter import InputMeter
 from mudserv.net.sender import Sender

@@ -4,7 +4,7 @@ from ipaddress import ip_network
 
 from websockets.datastructures import Headers
 
-from mudserv.game.bans import parse_address
+from mudserv.game.staff.bans import parse_address
 from mudserv.web.settings import UNIX_PROXY, WebSettings
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mudserv.comm import In
 from mudserv.dispatch import Dispatcher
-from mudserv.game.browser import ClientOpcode, Request
+from mudserv.game.clients.browser import ClientOpcode, Request
 from mudserv.session.session import Session
 from mudserv.text import Data
 from mudserv.web.outgoing import Pong

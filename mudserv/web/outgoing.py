@@ -11,10 +11,11 @@ from mudserv.comm import Opcodes, Out
 from mudserv.comm.codec import packed_text
 from mudserv.dispatch import Dispatcher
 from mudserv.dispatch.verbs import Verbs
-from mudserv.game import mapping, views
-from mudserv.game.browser import server_opcode
-from mudserv.game.mapping import KnownRoom, Survey, Way, Whereabouts
-from mudserv.game.mapping_layout import STEPS
+from mudserv.game.clients import views
+from mudserv.game.clients.browser import server_opcode
+from mudserv.game.maps import mapping
+from mudserv.game.maps.mapping import KnownRoom, Survey, Way, Whereabouts
+from mudserv.game.maps.mapping_layout import STEPS
 from mudserv.session.results import Goodbye, LoginResult, ResumeToken
 from mudserv.text import ROLES, Bell, Layout, Line, Prompt, Spans, Style
 from mudserv.text.style import DEFAULT

@@ -13,7 +13,7 @@ from typing import Final
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from mudserv.game.browser import BrowserModule
+from mudserv.game.clients.browser import BrowserModule
 
 STATIC: Final = Path(__file__).parent / "static"
 

@@ -15,10 +15,10 @@ from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from mudserv.game.bans import source_of
-from mudserv.game.browser import BrowserModule
-from mudserv.game.creation import class_summaries
-from mudserv.game.notices import notice
+from mudserv.game.characters.creation import class_summaries
+from mudserv.game.clients.browser import BrowserModule
+from mudserv.game.company.notices import notice
+from mudserv.game.staff.bans import source_of
 from mudserv.net.gate import Gate, address_of
 from mudserv.net.handover import Carried, adopt
 from mudserv.net.sender import Sender

@@ -7,7 +7,7 @@ from typing import Final, TypeVar
 from twisted.logger import Logger
 
 from mudserv.comm import Opcodes, Out
-from mudserv.game.browser import ClientOpcode, ServerOpcode
+from mudserv.game.clients.browser import ClientOpcode, ServerOpcode
 from mudserv.text import Data, Line, Message
 from mudserv.text.style import DEFAULT
 from mudserv.web import incoming, outgoing

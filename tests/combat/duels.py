@@ -13,14 +13,14 @@ from msgspec.structs import replace
 
 from mudserv.content.prototypes import ItemProto, MobProto, Weapon
 from mudserv.content.terms import DamageType, MobFlag, Slot, Stat
-from mudserv.game import vitals
-from mudserv.game.affects import remove_affect
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import remove_affect
+from mudserv.game.characters.pets import purge
+from mudserv.game.characters.progress import set_level
+from mudserv.game.characters.skills import proficiency, set_proficiency
 from mudserv.game.combat.threat import threat
 from mudserv.game.magic.book import abilities
-from mudserv.game.pets import purge
-from mudserv.game.progress import set_level
-from mudserv.game.skills import proficiency, set_proficiency
-from mudserv.game.spawning import spawn_mob
+from mudserv.game.places.spawning import spawn_mob
 from mudserv.game.tuning import classes
 from mudserv.importers import load_world
 from mudserv.testing import TestGame

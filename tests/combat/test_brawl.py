@@ -6,12 +6,12 @@ import pytest
 
 from mudserv.content.terms import Owner
 from mudserv.game.behaviors.declaration import Behavior
+from mudserv.game.characters.skills import set_proficiency
+from mudserv.game.characters.vitals import Attackers, restore
 from mudserv.game.combat.conduct import between_players
 from mudserv.game.combat.events import Damaged
 from mudserv.game.magic.book import abilities
-from mudserv.game.skills import set_proficiency
 from mudserv.game.tuning import classes
-from mudserv.game.vitals import Attackers, restore
 from mudserv.world import Character, reaction
 from tests.combat.yard import ZONE, Yard, now
 

@@ -1,9 +1,9 @@
 import pytest
 
 from mudserv.content.terms import Stat
-from mudserv.game.progress import gain_experience, set_level
-from mudserv.game.skills import proficiency
-from mudserv.game.views import Status, Vitals
+from mudserv.game.characters.progress import gain_experience, set_level
+from mudserv.game.characters.skills import proficiency
+from mudserv.game.clients.views import Status, Vitals
 from tests.combat.yard import CHAPEL, LANE, now
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from mudserv.game.characters.pets import adopt_pet
+from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.magic.book import abilities
 from mudserv.game.magic.casting import cast_freely
-from mudserv.game.pets import adopt_pet
-from mudserv.game.skills import set_proficiency
 from tests.combat.yard import LANE, YARD, now
 
 NO = "Players may not harm each other here, nor each other's pets."

@@ -1,5 +1,5 @@
+from mudserv.game.characters.progress import experience_for
 from mudserv.game.combat.death import kill
-from mudserv.game.progress import experience_for
 from mudserv.world import CharacterRemoved, CharacterRenamed, everything_in
 from tests.combat.yard import HOME, YARD
 

@@ -1,7 +1,7 @@
 import pytest
 
+from mudserv.game.clients.views import Vitals
 from mudserv.game.combat.events import Damaged, Dying, FightRound
-from mudserv.game.views import Vitals
 from mudserv.world import Refused, veto
 from tests.combat.yard import CHAPEL, LANE, Yard, now
 

@@ -1,6 +1,6 @@
+from mudserv.game.characters.pets import adopt_pet, pets_of
+from mudserv.game.clients.views import Party
 from mudserv.game.combat.death import kill
-from mudserv.game.pets import adopt_pet, pets_of
-from mudserv.game.views import Party
 from tests.combat.yard import LANE
 
 

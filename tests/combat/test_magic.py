@@ -3,15 +3,15 @@ import re
 import pytest
 
 from mudserv.content.terms import Position, Stat
-from mudserv.game import vitals
-from mudserv.game.affects import remove_affect
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import remove_affect
+from mudserv.game.characters.pets import purge
+from mudserv.game.characters.positions import set_position
+from mudserv.game.characters.skills import set_proficiency
+from mudserv.game.clients.views import Affects
 from mudserv.game.magic.book import Ability, Aim, ExtraSpell, abilities, ability_named
 from mudserv.game.magic.casting import cast_freely
 from mudserv.game.magic.effect import Settings, effect
-from mudserv.game.pets import purge
-from mudserv.game.positions import set_position
-from mudserv.game.skills import set_proficiency
-from mudserv.game.views import Affects
 from tests.combat.yard import HOME, LANE, YARD, Yard, now
 from tests.shared import WORLDS, needs_worlds
 

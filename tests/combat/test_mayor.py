@@ -1,7 +1,7 @@
 import msgspec
 
 from mudserv.content.zone import Manifest, WorldSource, Zone
-from mudserv.game.calendar import CALENDAR, seconds_until
+from mudserv.game.places.calendar import CALENDAR, seconds_until
 from mudserv.testing import TestGame
 
 TOWN = """

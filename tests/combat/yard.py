@@ -5,10 +5,10 @@ from random import Random
 import msgspec
 
 from mudserv.content.prototypes import ItemProto, MobProto
-from mudserv.game import vitals
+from mudserv.game.characters import vitals
+from mudserv.game.characters.progress import set_level
 from mudserv.game.combat.conduct import Conduct, PlaySettings
-from mudserv.game.progress import set_level
-from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.places.spawning import spawn_item, spawn_mob
 from mudserv.testing import TestGame
 
 HOME, YARD, LANE, CHAPEL = 1, 2, 3, 4

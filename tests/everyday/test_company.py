@@ -1,8 +1,8 @@
 import pytest
 
-from mudserv.game import channels
-from mudserv.game.presence import appoint
-from mudserv.game.socials import socials_of
+from mudserv.game.characters.presence import appoint
+from mudserv.game.company import channels
+from mudserv.game.company.socials import socials_of
 from mudserv.world import CharacterRemoved, CharacterRenamed, Role
 
 

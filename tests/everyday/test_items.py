@@ -1,10 +1,10 @@
 import pytest
 
 from mudserv.content.terms import Condition, Stat
-from mudserv.game import appetite
-from mudserv.game.calendar import HOUR
-from mudserv.game.carrying import most_items
-from mudserv.game.handling import Took
+from mudserv.game.characters import appetite
+from mudserv.game.items.carrying import most_items
+from mudserv.game.items.handling import Took
+from mudserv.game.places.calendar import HOUR
 from mudserv.testing import TestGame
 from mudserv.world import Refused, veto
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mudserv.content.terms import Condition
-from mudserv.game.affects import apply_affect
+from mudserv.game.characters.affects import apply_affect
 from mudserv.text import Line
 from mudserv.world import Affect
 

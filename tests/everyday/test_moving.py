@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mudserv.content.terms import Condition, Direction
-from mudserv.game.affects import apply_affect
-from mudserv.game.calendar import HOUR
-from mudserv.game.skills import set_proficiency
-from mudserv.game.travel import parse_route
+from mudserv.game.characters.affects import apply_affect
+from mudserv.game.characters.skills import set_proficiency
+from mudserv.game.places.calendar import HOUR
+from mudserv.game.places.travel import parse_route
 from mudserv.world import Affect, Refused
 
 

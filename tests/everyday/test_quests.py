@@ -3,9 +3,9 @@ from msgspec.structs import replace
 
 from mudserv.content.terms import Goal
 from mudserv.content.zone import Quest
-from mudserv.game.calendar import HOUR
 from mudserv.game.combat.death import kill
-from mudserv.game.quests import Journal
+from mudserv.game.places.calendar import HOUR
+from mudserv.game.town.quests import Journal
 
 REEVE, RAT, LAMB, LOAF, KEY = 3, 2, 6, 5, 3
 DONE = "Quest complete: Errand"

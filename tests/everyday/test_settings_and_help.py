@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mudserv.game.help import general_topics
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.company.help import general_topics
 from mudserv.game.targets import parse_selector
 from mudserv.world import Rights
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mudserv.content.terms import Stat
-from mudserv.game.calendar import HOUR
-from mudserv.game.shop_terms import satisfies
+from mudserv.game.places.calendar import HOUR
+from mudserv.game.town.shop_terms import satisfies
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from mudserv.content import toml_writing
 from mudserv.content.bundled import STARTER_WORLD
 from mudserv.content.terms import Language
 from mudserv.content.zone import Trigger
-from mudserv.game.presence import leave_game
+from mudserv.game.characters.presence import leave_game
 from mudserv.importers import read_world
 from mudserv.intermud import sealing
 from mudserv.intermud.grammar import MOST_DATAGRAM, Malformed

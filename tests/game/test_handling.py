@@ -1,6 +1,6 @@
 import pytest
 
-from mudserv.game.views import Belongings
+from mudserv.game.clients.views import Belongings
 from mudserv.testing import TestGame
 
 ZONE = """

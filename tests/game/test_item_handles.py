@@ -1,4 +1,4 @@
-from mudserv.game import views
+from mudserv.game.clients import views
 from mudserv.testing import TestGame
 
 KEYWORDS = ("sword long", "sword", "long old sword", "sword long")

@@ -1,9 +1,9 @@
 import msgspec
 import pytest
 
-from mudserv.game import views
-from mudserv.game.explored import Explored
-from mudserv.game.mapping import MOST_SURVEYED, Barrier, survey, whereabouts
+from mudserv.game.clients import views
+from mudserv.game.maps.explored import Explored
+from mudserv.game.maps.mapping import MOST_SURVEYED, Barrier, survey, whereabouts
 from mudserv.testing import TestGame
 
 ZONE = """

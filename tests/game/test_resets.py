@@ -1,8 +1,8 @@
 import pytest
 
-from mudserv.game.movement import transport
-from mudserv.game.presence import extract
-from mudserv.game.resets import TriggerAttached, VariableSet, ZoneReset, age, reset_area
+from mudserv.game.characters.presence import extract
+from mudserv.game.places.movement import transport
+from mudserv.game.places.resets import TriggerAttached, VariableSet, ZoneReset, age, reset_area
 from mudserv.testing import TestGame
 from mudserv.world import reaction
 

@@ -4,8 +4,8 @@ import pytest
 
 from mudserv.content.catalog import Catalog
 from mudserv.content.folder import save_world
-from mudserv.game.calendar import CALENDAR, seconds_until
-from mudserv.game.movement import transport
+from mudserv.game.places.calendar import CALENDAR, seconds_until
+from mudserv.game.places.movement import transport
 from mudserv.importers import load_world, read_world
 from mudserv.importers.census import census
 from mudserv.importers.vetting import vet

@@ -4,7 +4,7 @@ import pytest
 from twisted.internet.address import IPv4Address
 from twisted.internet.testing import StringTransport
 
-from mudserv.game.bans import Ban, Bans
+from mudserv.game.staff.bans import Ban, Bans
 from mudserv.net.layers import HEADER_SECONDS, layered
 from mudserv.testing import TestGame
 from tests.wire import YARD, factory_for

@@ -8,13 +8,15 @@ import sys
 from collections import Counter
 
 from mudserv.content.terms import ItemKind
-from mudserv.game import appetite, kits, litter, offerings, pets, quest_goals, quests, services
 from mudserv.game.behaviors import chores
+from mudserv.game.characters import appetite, kits, pets
 from mudserv.game.combat import corpses
+from mudserv.game.items import litter, offerings
 from mudserv.game.magic import devices
 from mudserv.game.magic.effects import making, travel
-from mudserv.game.resets import reset_area
-from mudserv.game.shops import Counter as Shop
+from mudserv.game.places.resets import reset_area
+from mudserv.game.town import quest_goals, quests, services
+from mudserv.game.town.shops import Counter as Shop
 from mudserv.scripting.actions import making as scripted
 from mudserv.world import Mob, Player, everything_in
 

@@ -11,12 +11,12 @@ from random import Random
 import msgspec
 
 from mudserv.content.bundled import STARTER_WORLD
+from mudserv.game.characters.progress import set_level
+from mudserv.game.characters.skills import proficiency
 from mudserv.game.combat.conduct import Conduct, PlaySettings, between_players
 from mudserv.game.combat.events import Damaged
 from mudserv.game.magic.book import abilities
-from mudserv.game.movement import transport
-from mudserv.game.progress import set_level
-from mudserv.game.skills import proficiency
+from mudserv.game.places.movement import transport
 from mudserv.game.targets import handle
 from mudserv.game.tuning import classes
 from mudserv.importers import load_world

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mudserv.game.calendar import HOUR
+from mudserv.game.places.calendar import HOUR
 from tests.playing.audit import Audit
 from tests.playing.mayhem import SIGNS, Mayhem
 

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from mudserv.content.terms import Direction, RoomFlag
 from mudserv.content.zone import Shop, Trade
-from mudserv.game import pets
-from mudserv.game.calendar import HOUR
-from mudserv.game.carrying import MOST_IN_ONE_PLACE
-from mudserv.game.views import RoomView
+from mudserv.game.characters import pets
+from mudserv.game.clients.views import RoomView
+from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
+from mudserv.game.places.calendar import HOUR
 from tests.combat.yard import CHAPEL, HOME, LANE, YARD, now
 
 

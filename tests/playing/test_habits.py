@@ -4,11 +4,11 @@ import msgspec
 import pytest
 
 from mudserv.content.zone import Manifest, WorldSource, Zone
-from mudserv.game import waking
 from mudserv.game.behaviors.life import idle
-from mudserv.game.calendar import HOUR
 from mudserv.game.combat.blows import hitroll_of
-from mudserv.game.quests import Journal
+from mudserv.game.places import waking
+from mudserv.game.places.calendar import HOUR
+from mudserv.game.town.quests import Journal
 from mudserv.game.tuning import classes
 from mudserv.importers import load_world
 from mudserv.testing import TestGame

@@ -10,7 +10,7 @@ from zope.interface import implementer
 from mudserv import api
 from mudserv.app.plugins import PluginProblem, admit
 from mudserv.content.zone import Zone
-from mudserv.game.progress import experience_for
+from mudserv.game.characters.progress import experience_for
 from mudserv.importers.vetting import vet
 from mudserv.testing import TestGame
 from tests.app.worlds import write_mill

@@ -17,8 +17,8 @@ from mudserv.app.restart.entities import Entities, take_census
 from mudserv.app.restart.packing import Packer, Unpacker
 from mudserv.app.restart.sessions import session_ways
 from mudserv.content.bundled import STARTER_WORLD
-from mudserv.game.progress import set_level
-from mudserv.game.resets import reset_area
+from mudserv.game.characters.progress import set_level
+from mudserv.game.places.resets import reset_area
 from mudserv.importers import load_world
 from mudserv.session.lobby import Lobby
 from mudserv.session.session import Session

@@ -5,9 +5,9 @@ import re
 from msgspec.structs import replace
 
 from mudserv.content.terms import Owner
-from mudserv.game import vitals
+from mudserv.game.characters import vitals
 from mudserv.game.combat.engagement import withdraw
-from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.places.spawning import spawn_item, spawn_mob
 from mudserv.scripting import machine, state
 from mudserv.scripting.expansion import FIELDS
 from mudserv.scripting.fields.builtins import BUILT_IN

@@ -1,7 +1,7 @@
 import pytest
 
 from mudserv.game.combat.damage import damage
-from mudserv.game.movement import transport
+from mudserv.game.places.movement import transport
 from mudserv.scripting import machine
 from mudserv.scripting.language.values import plain
 from mudserv.scripting.state import Waiting, variables_of

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from mudserv.content.catalog import Catalog
 from mudserv.content.terms import ItemKind, Sex
 from mudserv.dispatch import Dispatcher
+from mudserv.game.characters.presence import Entered
 from mudserv.game.combat.death import kill
 from mudserv.game.magic.casting import cast_freely
-from mudserv.game.presence import Entered
-from mudserv.game.resets import reset_area
+from mudserv.game.places.resets import reset_area
 from mudserv.importers import load_world
 from mudserv.scripting import check_script
 from tests.scripting.soak import soak, unknown_fields

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from mudserv.content.zone import Trigger
 from mudserv.game.combat.death import kill
-from mudserv.game.grants import Leash
+from mudserv.game.company.talk import Said
 from mudserv.game.scripts import Scripts
-from mudserv.game.talk import Said
+from mudserv.game.staff.grants import Leash
 from mudserv.scripting.run import ACTION_STEPS, RESERVE_STEPS, STEPS_PER_TURN, Meter
 from mudserv.scripting.triggers.words import hear_speech
 from mudserv.text import PLAIN, Line

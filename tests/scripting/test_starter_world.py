@@ -4,11 +4,11 @@ import pytest
 
 from mudserv.content.bundled import STARTER_WORLD
 from mudserv.content.terms import Condition
-from mudserv.game.affects import apply_affect
+from mudserv.game.characters.affects import apply_affect
+from mudserv.game.characters.presence import extract
 from mudserv.game.combat.death import kill
-from mudserv.game.presence import extract
-from mudserv.game.quests import Journal
-from mudserv.game.resets import reset_area
+from mudserv.game.places.resets import reset_area
+from mudserv.game.town.quests import Journal
 from mudserv.importers import load_world
 from mudserv.scripting import check_script
 from mudserv.scripting.state import trigger_ids

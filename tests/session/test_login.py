@@ -7,8 +7,8 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 from twisted.logger import capturedLogs, formatEvent
 
-from mudserv.game.bans import Ban, Bans
-from mudserv.game.links import THRONG
+from mudserv.game.clients.links import THRONG
+from mudserv.game.staff.bans import Ban, Bans
 from mudserv.session.accounts import Accounts
 from mudserv.session.limits import Limits
 from mudserv.session.passwords import Hasher

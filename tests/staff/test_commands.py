@@ -1,7 +1,7 @@
 import pytest
 
 from mudserv.content.terms import Stat
-from mudserv.game.skills import proficiency
+from mudserv.game.characters.skills import proficiency
 from mudserv.game.staff.desk import Power
 from mudserv.game.staff.fields import FIELDS
 

@@ -1,8 +1,8 @@
 import pytest
 
 from mudserv.dispatch import Dispatcher
-from mudserv.game import pets
-from mudserv.game.bans import Bans
+from mudserv.game.characters import pets
+from mudserv.game.staff.bans import Bans
 from mudserv.game.staff.sanctions import WORDY_VERBS
 from mudserv.world import Refused
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mudserv.dispatch import Dispatcher
-from mudserv.game import pets
+from mudserv.game.characters import pets
 from mudserv.testing import TestGame
 from mudserv.world import EMBODIED, Refused, Role
 

@@ -1,5 +1,5 @@
+from mudserv.game.characters.presence import extract
 from mudserv.game.combat.death import kill
-from mudserv.game.presence import extract
 from mudserv.world import Rights
 
 

@@ -6,7 +6,7 @@ from zope.interface.verify import verifyObject
 
 from mudserv.content.prototypes import Container
 from mudserv.content.terms import Condition, ItemFlag, Slot, Stat
-from mudserv.game.affects import apply_affect, seconds_left
+from mudserv.game.characters.affects import apply_affect, seconds_left
 from mudserv.session.storage import IStore
 from mudserv.store.rows import PlayerRow
 from mudserv.testing import TestGame

@@ -5,7 +5,7 @@ from typing import ClassVar
 import msgspec
 import pytest
 
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients.preferences import Preferences
 from mudserv.testing import TestGame
 from mudserv.world import Facet
 from mudserv.world.facets import SET_ASIDE, UnfitData

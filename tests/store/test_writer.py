@@ -11,7 +11,7 @@ from twisted.internet.task import Clock
 
 from mudserv.app.game import assemble
 from mudserv.content.zone import Manifest, WorldSource, Zone
-from mudserv.game.creation import new_player
+from mudserv.game.characters.creation import new_player
 from mudserv.session.limits import Limits
 from mudserv.store import Database, writer
 from mudserv.store import database as database_module

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 from zope.interface.verify import verifyObject
 
-from mudserv.game.bans import Ban, Bans
-from mudserv.game.notices import Notice
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.company.notices import Notice
+from mudserv.game.staff.bans import Ban, Bans
 from mudserv.session.client import IClient
 from mudserv.session.limits import Limits
 from mudserv.telnet.codes import CHARSET, MSSP, NAWS, NEW_ENVIRON, TTYPE, subnegotiation

@@ -12,8 +12,8 @@ from websockets.uri import parse_uri
 from zope.interface.verify import verifyObject
 
 from mudserv.comm import Out
-from mudserv.game.browser import Request, client_opcode, server_opcode
-from mudserv.game.creation import new_player
+from mudserv.game.characters.creation import new_player
+from mudserv.game.clients.browser import Request, client_opcode, server_opcode
 from mudserv.importers import load_world
 from mudserv.net.gate import Gate
 from mudserv.session.client import IClient

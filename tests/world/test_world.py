@@ -4,7 +4,7 @@ import pytest
 
 from mudserv.content.terms import Condition
 from mudserv.content.zone import Wording
-from mudserv.game.affects import apply_affect
+from mudserv.game.characters.affects import apply_affect
 from mudserv.testing import TestGame
 from mudserv.world import Affect, Event, Item, Refused, act, reaction, timer, veto
 

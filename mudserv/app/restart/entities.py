@@ -15,9 +15,9 @@ from msgspec import Raw
 from mudserv.app.restart.packing import Way, blank, fields_of
 from mudserv.content.prototypes import Exit, ItemProto, MobProto, RoomProto
 from mudserv.content.terms import Direction
-from mudserv.game.litter import belongs_to_players, leave_lying
-from mudserv.game.presence import extract
-from mudserv.game.sight import show_room
+from mudserv.game.characters.presence import extract
+from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.places.sight import show_room
 from mudserv.store.revival import revived_proto
 from mudserv.store.salvage import encoded
 from mudserv.world import Area, Character, Entity, Item, Mob, Player, Room, Sky, World

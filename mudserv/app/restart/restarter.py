@@ -20,7 +20,7 @@ from mudserv.app.restart.heritage import Heritage
 from mudserv.app.restart.launch import Launch
 from mudserv.app.restart.parcel import write_parcel
 from mudserv.building.workshop import Workshop
-from mudserv.game.restarting import Restarts
+from mudserv.game.staff.restarting import Restarts
 from mudserv.net.handover import Handover
 from mudserv.net.keeper import keeping
 from mudserv.text import printable

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any, Final
 
 from mudserv.app.restart.packing import Way, fields_of
-from mudserv.game.preferences import Preferences
+from mudserv.game.clients.preferences import Preferences
 from mudserv.session.lobby import Lobby
 from mudserv.session.login import AskName
 from mudserv.session.session import Session

@@ -12,8 +12,8 @@ from mudserv.building.workshop import Workshop
 from mudserv.content.terms import Direction
 from mudserv.dispatch import REST, Turn, command, resolver
 from mudserv.game import targets
-from mudserv.game.explored import Explored
-from mudserv.game.grants import check_may_build
+from mudserv.game.maps.explored import Explored
+from mudserv.game.staff.grants import check_may_build
 from mudserv.text import printable
 from mudserv.world import Refused, Rights, Room, topics
 

@@ -17,9 +17,9 @@ from mudserv.building.workshop import Workshop
 from mudserv.content.references import TABLES
 from mudserv.dispatch import REST, Command, Dispatcher, Turn
 from mudserv.dispatch.grammar import Resolver
-from mudserv.game.editor import TextEditor
-from mudserv.game.grants import check_may_build
-from mudserv.game.listing import tap
+from mudserv.game.clients.listing import tap
+from mudserv.game.company.editor import TextEditor
+from mudserv.game.staff.grants import check_may_build
 from mudserv.text import printable, sentence
 from mudserv.world import Refused, Rights
 

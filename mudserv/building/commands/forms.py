@@ -15,8 +15,8 @@ from mudserv.building.workshop import Workshop
 from mudserv.comm import In, Out
 from mudserv.content.references import TABLES, dangling
 from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game.browser import BrowserModule, Request, client_opcode, server_opcode
-from mudserv.game.grants import may_build
+from mudserv.game.clients.browser import BrowserModule, Request, client_opcode, server_opcode
+from mudserv.game.staff.grants import may_build
 from mudserv.text import Data as Sent
 from mudserv.text import printable
 from mudserv.world import Refused, Rights

@@ -3,7 +3,7 @@
 from typing import Final
 
 from mudserv.content.zone import Help
-from mudserv.game.help import help_source
+from mudserv.game.company.help import help_source
 from mudserv.world import World
 
 _PRIMER: Final = """You build with one-line commands, and there are no menus. Each edit is live and

@@ -17,9 +17,9 @@ from mudserv.building.unwritten import Clash, Unwritten
 from mudserv.building.vetting import vetted
 from mudserv.building.workshop import Workshop
 from mudserv.dispatch import REST, Turn, command, resolver
-from mudserv.game.grants import check_may_build
-from mudserv.game.listing import Cell, ago, counted, table, tap
-from mudserv.game.presence import Appointed, Entered
+from mudserv.game.characters.presence import Appointed, Entered
+from mudserv.game.clients.listing import Cell, ago, counted, table, tap
+from mudserv.game.staff.grants import check_may_build
 from mudserv.text import Line, sentence
 from mudserv.world import (
     CharacterRemoved,

@@ -9,11 +9,11 @@ from mudserv.content.prototypes import ItemProto, MobProto
 from mudserv.content.terms import ItemFlag, MobFlag
 from mudserv.content.zone import Wording
 from mudserv.dispatch import REST, Turn, command, resolver
-from mudserv.game.grants import check_may_build
-from mudserv.game.listing import counted
-from mudserv.game.litter import is_players_corpse
-from mudserv.game.resets import reset_area
-from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.clients.listing import counted
+from mudserv.game.items.litter import is_players_corpse
+from mudserv.game.places.resets import reset_area
+from mudserv.game.places.spawning import spawn_item, spawn_mob
+from mudserv.game.staff.grants import check_may_build
 from mudserv.game.targets import find, lying
 from mudserv.world import Area, Item, Mob, Refused, Rights, act, echo
 

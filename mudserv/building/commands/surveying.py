@@ -17,9 +17,9 @@ from mudserv.content.terms import Stat
 from mudserv.content.toml_writing import plain
 from mudserv.content.zone import Zone
 from mudserv.dispatch import REST, Command, Turn, command, resolver
-from mudserv.game.grants import Grant
-from mudserv.game.listing import Cell, counted, table, tap
+from mudserv.game.clients.listing import Cell, counted, table, tap
 from mudserv.game.scripts import Scripts
+from mudserv.game.staff.grants import Grant
 from mudserv.game.targets import abbreviation, find, find_nearby, reachable
 from mudserv.text import Line, markup, sentence
 from mudserv.world import Character, Item, Mob, Player, Refused, Rights, Room

@@ -4,8 +4,8 @@ from mudserv.building.commands.surveying import inspected
 from mudserv.building.entries import Address, locate
 from mudserv.building.subjects import is_number, numbered
 from mudserv.dispatch import Turn, command, resolver
-from mudserv.game.grants import Leash, check_may_build
 from mudserv.game.scripts import Scripted, Scripts
+from mudserv.game.staff.grants import Leash, check_may_build
 from mudserv.game.targets import PHRASE
 from mudserv.text import sentence
 from mudserv.world import Character, Item, Mob, Refused, Rights, Room

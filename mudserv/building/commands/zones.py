@@ -6,8 +6,8 @@ from mudserv.building.subjects import zone_named
 from mudserv.building.vetting import vetted
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Turn, command, resolver
-from mudserv.game.grants import set_zones, zones_of
-from mudserv.game.movement import Departed
+from mudserv.game.places.movement import Departed
+from mudserv.game.staff.grants import set_zones, zones_of
 from mudserv.world import Mob, Refused, Rights, World, veto
 
 

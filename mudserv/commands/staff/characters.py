@@ -6,15 +6,15 @@ from typing import Final
 from mudserv.content.terms import Condition
 from mudserv.content.zone import Wording
 from mudserv.dispatch import Dispatcher, Turn, command, resolver
-from mudserv.game import vitals
-from mudserv.game.affects import remove_condition
-from mudserv.game.appetite import feast
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import remove_condition
+from mudserv.game.characters.appetite import feast
 from mudserv.game.combat.death import kill
 from mudserv.game.combat.engagement import face
-from mudserv.game.grants import may_build
 from mudserv.game.staff import fields
 from mudserv.game.staff.audit import without_passwords
 from mudserv.game.staff.crowds import do_to_each
+from mudserv.game.staff.grants import may_build
 from mudserv.game.staff.ranks import Account
 from mudserv.world import Character, Player, Rights, World, act, timer
 

@@ -4,8 +4,8 @@ from typing import Final
 
 from mudserv.content.zone import Wording
 from mudserv.dispatch import Dispatcher, Turn, command, resolver
+from mudserv.game.characters.pets import transport_with_pets
 from mudserv.game.combat.engagement import withdraw
-from mudserv.game.pets import transport_with_pets
 from mudserv.game.staff.crowds import do_to_each
 from mudserv.world import Character, Refused, Rights, Room, World, narrate, timer
 

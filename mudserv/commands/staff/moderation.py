@@ -6,7 +6,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from mudserv.dispatch import REST, Command, Turn, command, resolver
-from mudserv.game.bans import Ban, Bans
+from mudserv.game.staff.bans import Ban, Bans
 from mudserv.game.staff.desk import StaffDesk
 from mudserv.game.staff.ranks import Account, account, outranks
 from mudserv.game.staff.sanctions import set_frozen, set_muted

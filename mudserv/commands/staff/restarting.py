@@ -1,7 +1,7 @@
 """Loading new code into the running game."""
 
 from mudserv.dispatch import Turn, command
-from mudserv.game.restarting import Restarts
+from mudserv.game.staff.restarting import Restarts
 from mudserv.world import Rights
 
 

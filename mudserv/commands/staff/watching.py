@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Final
 
 from mudserv.dispatch import Turn, command
-from mudserv.game.listing import Cell, counted, table
+from mudserv.game.clients.listing import Cell, counted, table
 from mudserv.game.staff import surveillance
 from mudserv.game.staff.audit import AUDIT, AuditEntry
 from mudserv.game.staff.desk import StaffDesk

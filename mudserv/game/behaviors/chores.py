@@ -6,18 +6,19 @@ from typing import Final
 
 from mudserv.content.terms import Condition, Direction, DoorState, ItemFlag, ItemKind, Stat
 from mudserv.content.zone import Wording
-from mudserv.game import doors, vitals
-from mudserv.game.affects import remove_condition
-from mudserv.game.ailments import CURSES, uncurse
 from mudserv.game.behaviors.declaration import behavior, first_with
 from mudserv.game.behaviors.temper import pick_player
-from mudserv.game.coins import coins
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import remove_condition
+from mudserv.game.characters.ailments import CURSES, uncurse
+from mudserv.game.characters.pets import purge
+from mudserv.game.characters.skills import chance
 from mudserv.game.combat.corpses import consume, owner_of
-from mudserv.game.handling import take_all
+from mudserv.game.items.coins import coins
+from mudserv.game.items.handling import take_all
 from mudserv.game.magic.book import abilities
 from mudserv.game.magic.casting import announce, cast_freely
-from mudserv.game.pets import purge
-from mudserv.game.skills import chance
+from mudserv.game.places import doors
 from mudserv.world import Character, Item, Mob, Player, Refused, World, act
 
 _MOST_HOARDED: Final = 30

@@ -4,19 +4,19 @@ from typing import Final
 
 from mudserv.content.terms import Direction, RoomFlag
 from mudserv.content.zone import Wording
-from mudserv.game import vitals
-from mudserv.game.affects import apply_affect
-from mudserv.game.attributes import leaning
 from mudserv.game.behaviors.declaration import Behavior, Moment, behavior, uses
 from mudserv.game.behaviors.temper import pick_player, set_upon
-from mudserv.game.coins import coins
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import apply_affect
+from mudserv.game.characters.attributes import leaning
+from mudserv.game.characters.skills import chance
 from mudserv.game.combat.conduct import answerable, between_players
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.combat.events import Attacked
 from mudserv.game.combat.fleeing import flee
 from mudserv.game.combat.theft import cut_purse
-from mudserv.game.movement import Departed
-from mudserv.game.skills import chance
+from mudserv.game.items.coins import coins
+from mudserv.game.places.movement import Departed
 from mudserv.game.tuning import classes
 from mudserv.world import STAFF, Affect, Mob, Player, Refused, World, act, reaction, veto
 

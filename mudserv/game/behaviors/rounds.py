@@ -13,10 +13,10 @@ from typing import Final
 from mudserv.content.terms import Direction, DoorState, Position, Terrain
 from mudserv.game.behaviors.chores import keep_door
 from mudserv.game.behaviors.declaration import Behavior, uses
-from mudserv.game.calendar import CALENDAR, seconds_until
-from mudserv.game.movement import may_enter, walk
-from mudserv.game.positions import take_position
-from mudserv.game.spawning import MobSpawned
+from mudserv.game.characters.positions import take_position
+from mudserv.game.places.calendar import CALENDAR, seconds_until
+from mudserv.game.places.movement import may_enter, walk
+from mudserv.game.places.spawning import MobSpawned
 from mudserv.world import Facet, Mob, Refused, Room, World, reaction, timer
 
 _STEP_SECONDS: Final = 2

@@ -7,13 +7,13 @@ from typing import ClassVar, Final
 
 from mudserv.content.terms import Condition, MobFlag, RoomFlag
 from mudserv.content.zone import Wording
-from mudserv.game import vitals
-from mudserv.game.attributes import leaning
+from mudserv.game.characters import vitals
+from mudserv.game.characters.attributes import leaning
 from mudserv.game.combat.conduct import PREDATORY, answerable
 from mudserv.game.combat.engagement import start_fight
 from mudserv.game.combat.events import Died, Engaged, FightRound
 from mudserv.game.combat.rounds import assist, ready_to_help
-from mudserv.game.movement import Arrived
+from mudserv.game.places.movement import Arrived
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Facet, Mob, Player, Refused, World, act, reaction, timer
 

@@ -8,11 +8,11 @@ from typing import ClassVar
 
 from mudserv.content.prototypes import Container
 from mudserv.content.terms import ItemFlag, ItemKind
-from mudserv.game.coins import pile_coins
+from mudserv.game.characters.presence import Entered
 from mudserv.game.combat.conduct import Conduct, answerable
-from mudserv.game.handling import Took
-from mudserv.game.litter import belongs_to_players, leave_lying
-from mudserv.game.presence import Entered
+from mudserv.game.items.coins import pile_coins
+from mudserv.game.items.handling import Took
+from mudserv.game.items.litter import belongs_to_players, leave_lying
 from mudserv.game.tuning import tuning
 from mudserv.text import markup
 from mudserv.world import (

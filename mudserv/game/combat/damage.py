@@ -4,8 +4,8 @@ from typing import Final
 
 from mudserv.content.terms import Condition, DamageType, Stat
 from mudserv.content.zone import Wording
-from mudserv.game import vitals
-from mudserv.game.attributes import leaning
+from mudserv.game.characters import vitals
+from mudserv.game.characters.attributes import leaning
 from mudserv.game.combat.death import kill
 from mudserv.game.combat.engagement import start_fight
 from mudserv.game.combat.events import Damaged

@@ -4,16 +4,16 @@ from typing import Final
 
 from mudserv.content.terms import Position, RoomFlag, Stat
 from mudserv.content.zone import Wording
-from mudserv.game import pets, vitals
-from mudserv.game.affects import remove_affect
+from mudserv.game.characters import pets, vitals
+from mudserv.game.characters.affects import remove_affect
+from mudserv.game.characters.groups import companions
+from mudserv.game.characters.positions import set_position
+from mudserv.game.characters.presence import extract
+from mudserv.game.characters.progress import gain_experience, level_cost
 from mudserv.game.combat.corpses import make_corpse
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.combat.events import Died, Dying
-from mudserv.game.groups import companions
-from mudserv.game.movement import recall_room
-from mudserv.game.positions import set_position
-from mudserv.game.presence import extract
-from mudserv.game.progress import gain_experience, level_cost
+from mudserv.game.places.movement import recall_room
 from mudserv.game.tuning import tuning
 from mudserv.text import BLANK, markup
 from mudserv.world import Character, Item, Player, Refused, World, act

@@ -1,14 +1,14 @@
 """Starting and ending fights."""
 
 from mudserv.content.terms import Condition, Position
-from mudserv.game.affects import remove_condition
+from mudserv.game.characters.affects import remove_condition
+from mudserv.game.characters.positions import set_position
+from mudserv.game.characters.presence import Gone
+from mudserv.game.characters.stealth import reveal
+from mudserv.game.characters.vitals import Attackers
 from mudserv.game.combat.conduct import check_harm, may_harm
 from mudserv.game.combat.events import Attacked, Engaged
-from mudserv.game.movement import Arrived
-from mudserv.game.positions import set_position
-from mudserv.game.presence import Gone
-from mudserv.game.stealth import reveal
-from mudserv.game.vitals import Attackers
+from mudserv.game.places.movement import Arrived
 from mudserv.world import Character, Refused, World, reaction, topics
 
 

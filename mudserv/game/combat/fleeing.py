@@ -4,13 +4,13 @@ from typing import Final
 
 from mudserv.content.terms import Condition, Direction, DoorState, MobFlag, Position, RoomFlag, Stat
 from mudserv.content.zone import Wording
-from mudserv.game import vitals
-from mudserv.game.attributes import bonus
+from mudserv.game.characters import vitals
+from mudserv.game.characters.attributes import bonus
+from mudserv.game.characters.skills import chance
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.combat.events import Damaged, Fled
-from mudserv.game.movement import walk
-from mudserv.game.preferences import Preferences
-from mudserv.game.skills import chance
+from mudserv.game.places.movement import walk
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Mob, Player, Refused, Room, World, act, reaction, timer
 

@@ -5,7 +5,10 @@ from typing import Final
 
 from mudserv.content.terms import Position
 from mudserv.content.zone import Wording
-from mudserv.game import vitals
+from mudserv.game.characters import vitals
+from mudserv.game.characters.groups import companions
+from mudserv.game.characters.positions import set_position
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat.blows import volley
 from mudserv.game.combat.conduct import master_of
 from mudserv.game.combat.engagement import (
@@ -17,9 +20,6 @@ from mudserv.game.combat.engagement import (
     turn_to_next,
 )
 from mudserv.game.combat.events import Engaged, FightRound
-from mudserv.game.groups import companions
-from mudserv.game.positions import set_position
-from mudserv.game.preferences import Preferences
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Player, Refused, World, act, reaction, timer
 from mudserv.world.timers import PULSE

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from mudserv.content.terms import ItemKind
-from mudserv.game.attributes import MOST_ALIGNMENT
-from mudserv.game.coins import check_purse, coins
+from mudserv.game.characters.attributes import MOST_ALIGNMENT
+from mudserv.game.characters.groups import companions
+from mudserv.game.characters.pets import bonded
+from mudserv.game.characters.progress import gain_experience, reward_for
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat.conduct import answerable
 from mudserv.game.combat.events import Died
 from mudserv.game.combat.threat import worth
-from mudserv.game.groups import companions
-from mudserv.game.handling import take_all
-from mudserv.game.offerings import sacrifice
-from mudserv.game.pets import bonded
-from mudserv.game.preferences import Preferences
-from mudserv.game.progress import gain_experience, reward_for
+from mudserv.game.items.coins import check_purse, coins
+from mudserv.game.items.handling import take_all
+from mudserv.game.items.offerings import sacrifice
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Item, Mob, Player, Refused, World, reaction
 from mudserv.world.world import MOST_GOLD

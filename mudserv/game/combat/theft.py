@@ -5,14 +5,14 @@ from typing import Final
 
 from mudserv.content.terms import ItemFlag, MobFlag, Stat
 from mudserv.content.zone import Wording
-from mudserv.game import skills, vitals
-from mudserv.game.attributes import bonus
-from mudserv.game.carrying import check_can_carry
-from mudserv.game.coins import coins
+from mudserv.game.characters import skills, vitals
+from mudserv.game.characters.attributes import bonus
+from mudserv.game.characters.stealth import reveal
 from mudserv.game.combat.conduct import check_theft
 from mudserv.game.combat.events import Attacked
 from mudserv.game.combat.rounds import attack
-from mudserv.game.stealth import reveal
+from mudserv.game.items.carrying import check_can_carry
+from mudserv.game.items.coins import coins
 from mudserv.world import Character, Item, Mob, Refused, World, act
 
 _CAUGHT: Final = Wording(

@@ -5,10 +5,10 @@ from itertools import islice
 from typing import Final
 
 from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.game.characters.skills import proficiency
 from mudserv.game.derived import derived
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
-from mudserv.game.skills import proficiency
 from mudserv.game.targets import find, find_nearby, parse_selector
 from mudserv.world import Character, Item, Refused, World
 

@@ -11,7 +11,7 @@ from mudserv.content.bundled import bundled_rules
 from mudserv.content.fields import Count, Record
 from mudserv.content.terms import Stat
 from mudserv.content.zone import Help, Wording
-from mudserv.game.help import help_source
+from mudserv.game.company.help import help_source
 from mudserv.game.tuning import classes
 from mudserv.world import World
 from mudserv.world.rulebook import Declaration

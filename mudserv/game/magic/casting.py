@@ -8,17 +8,17 @@ import msgspec
 
 from mudserv.content.terms import Condition, MobFlag, RoomFlag
 from mudserv.content.zone import Wording
-from mudserv.game import skills, vitals
-from mudserv.game.affects import WoreOff
-from mudserv.game.attributes import bonus
+from mudserv.game.characters import skills, vitals
+from mudserv.game.characters.affects import WoreOff
+from mudserv.game.characters.attributes import bonus
+from mudserv.game.characters.groups import companions
 from mudserv.game.combat.blows import weapon_of
 from mudserv.game.combat.conduct import answerable, check_aid, may_harm
 from mudserv.game.combat.engagement import check_attack, join_battle
-from mudserv.game.groups import companions
+from mudserv.game.company.talk import check_voice
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.effect import Casting, Effect, Settings, Target
 from mudserv.game.magic.events import Cast
-from mudserv.game.talk import check_voice
 from mudserv.game.tuning import classes, tuning
 from mudserv.text import Spans
 from mudserv.world import (

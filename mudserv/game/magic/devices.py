@@ -7,16 +7,16 @@ from msgspec.structs import replace
 from mudserv.content.prototypes import Magic
 from mudserv.content.terms import ItemKind
 from mudserv.content.zone import Wording
-from mudserv.game import vitals
-from mudserv.game.appetite import Ate
+from mudserv.game.characters import vitals
+from mudserv.game.characters.appetite import Ate
+from mudserv.game.characters.groups import companions
 from mudserv.game.combat.conduct import check_harm
-from mudserv.game.groups import companions
+from mudserv.game.company.talk import check_voice
 from mudserv.game.magic.aiming import find_target
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.casting import cast_freely, check_magic, foes_of
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.events import Invoked
-from mudserv.game.talk import check_voice
 from mudserv.world import Character, Item, Refused, World, act, reaction
 
 _USES: Final = {

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from mudserv.content import dice
 from mudserv.content.fields import Dice, Record
 from mudserv.content.terms import Stat
-from mudserv.game.attributes import bonus
+from mudserv.game.characters.attributes import bonus
+from mudserv.game.characters.skills import chance
 from mudserv.game.magic.book import Ability
-from mudserv.game.skills import chance
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Item, Refused, World
 from mudserv.world.rulebook import Declaration

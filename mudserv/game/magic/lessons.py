@@ -2,10 +2,10 @@
 
 from typing import Final
 
+from mudserv.game.characters.presence import Entered
+from mudserv.game.characters.progress import LevelGained
+from mudserv.game.characters.skills import proficiency, set_proficiency
 from mudserv.game.magic.book import Ability, Book
-from mudserv.game.presence import Entered
-from mudserv.game.progress import LevelGained
-from mudserv.game.skills import proficiency, set_proficiency
 from mudserv.game.tuning import tuning
 from mudserv.world import World, reaction
 

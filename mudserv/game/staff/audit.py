@@ -4,7 +4,7 @@ import re
 from typing import ClassVar, Final
 
 from mudserv.dispatch import StaffActed
-from mudserv.game.channels import CHANNELS
+from mudserv.game.company.channels import CHANNELS
 from mudserv.world import Facet, World, reaction
 
 AUDIT: Final = "audit"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mudserv.dispatch import Turn
-from mudserv.game.listing import counted
+from mudserv.game.clients.listing import counted
 from mudserv.text import Value
 from mudserv.world import Character
 from mudserv.world.timers import TimerKind

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from mudserv.content.terms import Sex, Stat
-from mudserv.game import progress, vitals
-from mudserv.game.attributes import ATTRIBUTES, MOST_ALIGNMENT
-from mudserv.game.creation import checked_title
+from mudserv.game.characters import progress, vitals
+from mudserv.game.characters.attributes import ATTRIBUTES, MOST_ALIGNMENT
+from mudserv.game.characters.creation import checked_title
+from mudserv.game.characters.skills import Training, set_proficiency
 from mudserv.game.magic.book import Book
-from mudserv.game.movement import transport
-from mudserv.game.skills import Training, set_proficiency
+from mudserv.game.places.movement import transport
 from mudserv.game.tuning import classes, tuning
 from mudserv.world import Character, Player, Refused, World
 from mudserv.world.world import MOST_GOLD

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mudserv.game.presence import Entered
+from mudserv.game.characters.presence import Entered
 from mudserv.world import Rights, World, reaction
 from mudserv.world.rulebook import Declaration
 

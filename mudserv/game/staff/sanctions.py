@@ -6,17 +6,17 @@ A frozen player holds no rights, so the dispatcher has no verb for them on any r
 from typing import ClassVar, Final
 
 from mudserv.dispatch import Typed
-from mudserv.game.channels import Broadcast, Listeners
+from mudserv.game.characters.groups import ToldGroup, stop_following
+from mudserv.game.characters.presence import Appointed, Entered
 from mudserv.game.combat.conduct import answerable
 from mudserv.game.combat.engagement import withdraw
-from mudserv.game.groups import ToldGroup, stop_following
-from mudserv.game.mail import Wrote
-from mudserv.game.presence import Appointed, Entered
-from mudserv.game.socials import Gestured
+from mudserv.game.company.channels import Broadcast, Listeners
+from mudserv.game.company.mail import Wrote
+from mudserv.game.company.socials import Gestured
+from mudserv.game.company.talk import Emoted, Said, Shouted, Told, Whispered
 from mudserv.game.staff.audit import record
 from mudserv.game.staff.desk import StaffDesk
 from mudserv.game.staff.surveillance import end_surveillance
-from mudserv.game.talk import Emoted, Said, Shouted, Told, Whispered
 from mudserv.world import Character, Facet, Mob, Player, Refused, Rights, World, reaction, veto
 
 _FROZEN: Final = "<warning>Staff have frozen you. You can do nothing until they thaw you.</>"

@@ -5,13 +5,13 @@ A snooper always outranks whom they watch, so no chain of snoops can close into 
 
 from typing import Final
 
+from mudserv.game.characters.presence import Appointed, Gone
+from mudserv.game.clients.links import LinkLost
 from mudserv.game.combat.events import Died
-from mudserv.game.links import LinkLost
-from mudserv.game.presence import Appointed, Gone
-from mudserv.game.sight import show_room
+from mudserv.game.company.talk import Told
+from mudserv.game.places.sight import show_room
 from mudserv.game.staff.desk import StaffDesk
 from mudserv.game.staff.ranks import outranks
-from mudserv.game.talk import Told
 from mudserv.world import Mob, Player, Refused, Rights, World, reaction
 
 

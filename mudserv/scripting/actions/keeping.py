@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from mudserv.game.calendar import HOUR, seconds_until
+from mudserv.game.places.calendar import HOUR, seconds_until
 from mudserv.scripting import state
 from mudserv.scripting.expansion import value_of
 from mudserv.scripting.finding import ROOM_IDS, commons, find, find_by_id, reference

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from mudserv.content.prototypes import ItemProto, MobProto
 from mudserv.content.terms import ItemFlag, MobFlag, Sex, Slot
-from mudserv.game import pets, vitals
-from mudserv.game.calendar import HOUR
-from mudserv.game.carrying import MOST_IN_ONE_PLACE
+from mudserv.game.characters import pets, vitals
 from mudserv.game.combat.conduct import master_of
-from mudserv.game.litter import belongs_to_players, is_players_corpse, leave_lying, perish
-from mudserv.game.spawning import spawn_item, spawn_mob
-from mudserv.game.wearing import slots_for
+from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
+from mudserv.game.items.litter import belongs_to_players, is_players_corpse, leave_lying, perish
+from mudserv.game.items.wearing import slots_for
+from mudserv.game.places.calendar import HOUR
+from mudserv.game.places.spawning import spawn_item, spawn_mob
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.figures import within
 from mudserv.scripting.fields.items import VALUES, set_value

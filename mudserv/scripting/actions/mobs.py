@@ -3,10 +3,10 @@
 from typing import Final
 
 from mudserv.dispatch import Dispatcher
-from mudserv.game import groups
+from mudserv.game.characters import groups
 from mudserv.game.combat.fleeing import flee, open_ways
 from mudserv.game.combat.rounds import attack
-from mudserv.game.movement import walk
+from mudserv.game.places.movement import walk
 from mudserv.scripting import habits
 from mudserv.scripting.actions.people import teleport, typed_form
 from mudserv.scripting.fields.figures import within

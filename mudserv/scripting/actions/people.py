@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import Final
 
 from mudserv.dispatch import Dispatcher
-from mudserv.game import vitals
-from mudserv.game.affects import apply_affect, remove_affect, remove_condition
-from mudserv.game.calendar import HOUR
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import apply_affect, remove_affect, remove_condition
+from mudserv.game.characters.groups import companions
 from mudserv.game.combat.damage import damage
-from mudserv.game.groups import companions
 from mudserv.game.magic.book import Aim
 from mudserv.game.magic.casting import cast_freely
-from mudserv.game.movement import Arrived
-from mudserv.game.sight import show_room
+from mudserv.game.places.calendar import HOUR
+from mudserv.game.places.movement import Arrived
+from mudserv.game.places.sight import show_room
 from mudserv.game.targets import handle
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.figures import within

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Final
 
-from mudserv.game.calendar import CALENDAR, date_of
+from mudserv.game.places.calendar import CALENDAR, date_of
 from mudserv.scripting.fields.answer import Answer
 from mudserv.scripting.finding import commons, find, matching, people_in, vnum
 from mudserv.scripting.language.values import folded, is_number, number

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from mudserv.content.terms import DamageType, Position, Sex
-from mudserv.game.attributes import leaning
+from mudserv.game.characters.attributes import leaning
+from mudserv.game.characters.groups import companions
+from mudserv.game.characters.positions import set_position
+from mudserv.game.characters.progress import growing
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat.damage import resistance
-from mudserv.game.courtesy import away_message
-from mudserv.game.groups import companions
-from mudserv.game.positions import set_position
-from mudserv.game.preferences import Preferences
-from mudserv.game.progress import growing
-from mudserv.game.quests import Journal
+from mudserv.game.company.courtesy import away_message
+from mudserv.game.town.quests import Journal
 from mudserv.game.tuning import classes
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Answer, Fields, after

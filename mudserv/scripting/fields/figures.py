@@ -5,13 +5,13 @@ from math import ceil
 from typing import Final
 
 from mudserv.content.terms import Stat
-from mudserv.game import appetite, skills, vitals
-from mudserv.game.attributes import ATTRIBUTES, MOST_ALIGNMENT
-from mudserv.game.calendar import HOUR
+from mudserv.game.characters import appetite, skills, vitals
+from mudserv.game.characters.attributes import ATTRIBUTES, MOST_ALIGNMENT
+from mudserv.game.characters.progress import gain_experience, set_level
 from mudserv.game.combat.blows import armor_of
 from mudserv.game.everyday import EVERYDAY
-from mudserv.game.progress import gain_experience, set_level
-from mudserv.game.quests import Journal
+from mudserv.game.places.calendar import HOUR
+from mudserv.game.town.quests import Journal
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.language.values import first_word, number

@@ -6,9 +6,9 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from mudserv.content.terms import ItemKind
-from mudserv.game.calendar import HOUR
-from mudserv.game.litter import perish
-from mudserv.game.wearing import slots_for
+from mudserv.game.items.litter import perish
+from mudserv.game.items.wearing import slots_for
+from mudserv.game.places.calendar import HOUR
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields, after
 from mudserv.scripting.fields.figures import within

@@ -5,7 +5,7 @@ from typing import Final
 
 from mudserv.content.prototypes import Door
 from mudserv.content.terms import Direction, DoorState
-from mudserv.game.weather import weather_of
+from mudserv.game.places.weather import weather_of
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Answer, Fields
 from mudserv.scripting.finding import matching, people_in

@@ -7,19 +7,19 @@ are worded here and not as players read them.
 from typing import Any, Final
 
 from mudserv.content.terms import TriggerType
-from mudserv.game.appetite import Ate, Drank
-from mudserv.game.coins import DroppedCoins, GaveCoins
+from mudserv.game.characters.appetite import Ate, Drank
+from mudserv.game.characters.presence import Entered, Quit
+from mudserv.game.clients.links import LinkLost, Reconnected
 from mudserv.game.combat.events import Attacked, Died, Fled
-from mudserv.game.doors import Operated, door_name
-from mudserv.game.handling import Dropped, Gave, Stowed, Took
-from mudserv.game.links import LinkLost, Reconnected
+from mudserv.game.company.socials import Gestured
+from mudserv.game.company.talk import Emoted
+from mudserv.game.items.coins import DroppedCoins, GaveCoins
+from mudserv.game.items.handling import Dropped, Gave, Stowed, Took
+from mudserv.game.items.wearing import TookOff, Wore
 from mudserv.game.magic.events import Cast
-from mudserv.game.movement import Arrived, Departed
-from mudserv.game.presence import Entered, Quit
-from mudserv.game.socials import Gestured
-from mudserv.game.talk import Emoted
-from mudserv.game.travel import Crossed, Recalled
-from mudserv.game.wearing import TookOff, Wore
+from mudserv.game.places.doors import Operated, door_name
+from mudserv.game.places.movement import Arrived, Departed
+from mudserv.game.places.travel import Crossed, Recalled
 from mudserv.scripting.actions.telling import Echoed
 from mudserv.scripting.fields.answer import Answer
 from mudserv.scripting.finding import unnoticed

@@ -9,10 +9,10 @@ from typing import Final
 
 from mudserv.content.terms import Language, TriggerType
 from mudserv.content.zone import Trigger
-from mudserv.game.calendar import seconds_until
-from mudserv.game.resets import TriggerAttached, VariableSet, ZoneReset
+from mudserv.game.places.calendar import seconds_until
+from mudserv.game.places.resets import TriggerAttached, VariableSet, ZoneReset
+from mudserv.game.places.spawning import ItemSpawned, MobSpawned
 from mudserv.game.scripts import Scripted
-from mudserv.game.spawning import ItemSpawned, MobSpawned
 from mudserv.scripting import state
 from mudserv.scripting.firing import always, fire, fire_first
 from mudserv.scripting.habits import BEAT_SECONDS, DelayEnded

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mudserv.content.terms import TriggerType
-from mudserv.game import vitals
+from mudserv.game.characters import vitals
 from mudserv.game.combat.events import Attacked, Damaged, Dying, FightRound
 from mudserv.game.magic.events import Cast
 from mudserv.scripting.firing import fire, fire_first, heed

@@ -3,12 +3,12 @@
 from mudserv.content.terms import Language, TriggerType
 from mudserv.content.zone import Trigger
 from mudserv.dispatch import Dispatcher
-from mudserv.game.doors import Operated
-from mudserv.game.movement import Arrived, Departed
-from mudserv.game.presence import Entered
+from mudserv.game.characters.presence import Entered
+from mudserv.game.characters.skills import chance
+from mudserv.game.places.doors import Operated
+from mudserv.game.places.movement import Arrived, Departed
+from mudserv.game.places.sight import show_room
 from mudserv.game.scripts import Scripted
-from mudserv.game.sight import show_room
-from mudserv.game.skills import chance
 from mudserv.scripting.actions.people import Teleported
 from mudserv.scripting.finding import unnoticed
 from mudserv.scripting.firing import always, fire, fire_first, heed

@@ -2,12 +2,12 @@
 
 from mudserv.content.terms import ItemKind, Language, TriggerType
 from mudserv.content.zone import Trigger
-from mudserv.game.appetite import Ate, Drank
-from mudserv.game.coins import GaveCoins
-from mudserv.game.handling import Dropped, Gave, Stowed, Took
-from mudserv.game.litter import Perished
+from mudserv.game.characters.appetite import Ate, Drank
+from mudserv.game.items.coins import GaveCoins
+from mudserv.game.items.handling import Dropped, Gave, Stowed, Took
+from mudserv.game.items.litter import Perished
+from mudserv.game.items.wearing import TookOff, Wore
 from mudserv.game.magic.events import Invoked
-from mudserv.game.wearing import TookOff, Wore
 from mudserv.scripting.firing import always, fire, fire_first, heed
 from mudserv.scripting.nearby import triggers_of
 from mudserv.world import Item, Mob, Refused, World, reaction, veto

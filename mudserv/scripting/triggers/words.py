@@ -5,8 +5,8 @@ from typing import Any, Final
 from mudserv.content.terms import TriggerType
 from mudserv.content.zone import Trigger
 from mudserv.dispatch import Typed
+from mudserv.game.company.talk import Said
 from mudserv.game.scripts import Scripted
-from mudserv.game.talk import Said
 from mudserv.scripting.finding import unnoticed
 from mudserv.scripting.firing import always, fire_first, overhear
 from mudserv.scripting.language.values import inert

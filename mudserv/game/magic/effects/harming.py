@@ -3,17 +3,17 @@
 from typing import Final
 
 from mudserv.content.terms import Condition, DamageType, ItemFlag, MobFlag, Position, Slot, Stat
-from mudserv.game import vitals
-from mudserv.game.affects import WoreOff, apply_affect
-from mudserv.game.attributes import Leaning, leaning
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import WoreOff, apply_affect
+from mudserv.game.characters.attributes import Leaning, leaning
+from mudserv.game.characters.positions import set_position
 from mudserv.game.combat.blows import land_blow, weapon_of
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.engagement import can_fight, check_attack, face, join_battle, withdraw
+from mudserv.game.items.wearing import wear
 from mudserv.game.magic.effect import Amount, Casting, Settings, effect
-from mudserv.game.positions import set_position
+from mudserv.game.places.weather import Weather, weather_of
 from mudserv.game.tuning import tuning
-from mudserv.game.wearing import wear
-from mudserv.game.weather import Weather, weather_of
 from mudserv.world import Affect, Mob, Refused, World, reaction
 
 _DISARMED: Final = "disarmed"

@@ -7,8 +7,8 @@ from typing import Final
 from mudserv.content import dice
 from mudserv.content.prototypes import ItemProto
 from mudserv.content.terms import Condition, ItemFlag, ItemKind, RoomFlag, Stat
-from mudserv.game.affects import summary_of
-from mudserv.game.attributes import leaning
+from mudserv.game.characters.affects import summary_of
+from mudserv.game.characters.attributes import leaning
 from mudserv.game.magic.aiming import items_called
 from mudserv.game.magic.effect import Casting, Settings, effect
 from mudserv.game.targets import find

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from mudserv.content.prototypes import MobProto
 from mudserv.content.terms import ItemFlag, ItemKind, MobFlag, Stat
-from mudserv.game import pets
-from mudserv.game.carrying import burden, check_space
+from mudserv.game.characters import pets
 from mudserv.game.combat.corpses import consume, owner_of
+from mudserv.game.items.carrying import burden, check_space
 from mudserv.game.magic.effect import Casting, Settings, effect
 from mudserv.game.magic.effects.body import Lasting, charm_of
-from mudserv.game.spawning import Sketch, sketched, spawn_mob, spawn_sketch
+from mudserv.game.places.spawning import Sketch, sketched, spawn_mob, spawn_sketch
 from mudserv.text import markup
 from mudserv.world import Refused
 from mudserv.world.world import NO_ID

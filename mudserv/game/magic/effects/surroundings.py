@@ -1,10 +1,10 @@
 """Effects on a place, or on the sky."""
 
 from mudserv.content.terms import RoomFlag
-from mudserv.game.calendar import HOUR
 from mudserv.game.combat.conduct import check_imposition
 from mudserv.game.magic.effect import Casting, Settings, effect
-from mudserv.game.weather import shift_weather
+from mudserv.game.places.calendar import HOUR
+from mudserv.game.places.weather import shift_weather
 from mudserv.world import Refused, Room, World, echo, timer
 
 

@@ -5,12 +5,12 @@ from typing import Final
 from mudserv.content.prototypes import Portal
 from mudserv.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag
 from mudserv.content.zone import Wording
+from mudserv.game.characters.pets import transport_with_pets
 from mudserv.game.combat.conduct import PREDATORY, Conduct, answerable, between_players
 from mudserv.game.combat.events import Attacked
 from mudserv.game.magic.effect import Casting, Settings, effect
-from mudserv.game.movement import may_enter, recall_room
-from mudserv.game.pets import transport_with_pets
-from mudserv.game.spawning import spawn_item
+from mudserv.game.places.movement import may_enter, recall_room
+from mudserv.game.places.spawning import spawn_item
 from mudserv.world import Character, Mob, Refused, Room, World, act, echo
 from mudserv.world.world import MADE_IN_PLAY
 

@@ -1,0 +1,42 @@
+"""New characters."""
+
+from typing import Final
+
+from mudserv.content.terms import Stat
+from mudserv.game.characters.progress import figures
+from mudserv.game.characters.skills import Training
+from mudserv.game.tuning import class_named, classes, tuning
+from mudserv.text import printable
+from mudserv.world import Player, Refused, World
+
+MOST_TITLE: Final = 50
+
+
+def checked_title(text: str) -> str:
+    if len(text) > MOST_TITLE:
+        raise Refused("A title can be at most {most} characters.", most=MOST_TITLE)
+    return printable(text).strip()
+
+
+def class_summaries(world: World) -> dict[str, str]:
+    """Each class that can be chosen, with a line about it. The first is the default."""
+    return {name: each.summary for name, each in classes().items()}
+
+
+def new_player(world: World, name: str, class_name: str) -> Player:
+    """One who has yet to enter the game."""
+    player = Player(
+        id=world.new_id(),
+        name=name,
+        class_name=class_name,
+        room=world.start_room,
+        base=dict.fromkeys(Stat, 0) | class_named(class_name).attributes,
+        created_at=world.clock(),
+    )
+    base = player.base
+    base |= figures(player)
+    player.health, player.mana, player.moves = base[Stat.HEALTH], base[Stat.MANA], base[Stat.MOVES]
+    training = player.facet(Training)
+    training.practices = 2 * tuning().progress.practices_per_level
+    training.trains = tuning().progress.trains_per_level
+    return player

@@ -1,0 +1,169 @@
+"""Health, mana and moves: spending them, and getting them back.
+
+A character has a recovery timer only while something is short. A mob's stops when its area
+sleeps, and the time is made up when the area wakes.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import ceil, prod
+from typing import ClassVar, Final
+
+from mudserv.content.terms import Condition, Stat
+from mudserv.game.places.waking import MobsWoke
+from mudserv.game.tuning import tuning
+from mudserv.world import Character, Facet, Refused, World, reaction, timer, topics
+from mudserv.world.rulebook import Declaration
+
+_CONDITIONS: Final = (
+    (100, "is unhurt"),
+    (75, "has a few scratches"),
+    (50, "is hurt"),
+    (25, "is badly hurt"),
+    (0, "is close to death"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class RecoveryFactor(Declaration):
+    factor: Callable[[World, Character], float]
+
+
+def recovery_factor(factor: Callable[[World, Character], float]) -> RecoveryFactor:
+    """Declare something that multiplies the rate of recovery, as hunger does."""
+    return RecoveryFactor(factor)
+
+
+def _factors(world: World) -> list[RecoveryFactor]:
+    return world.rulebook.all(RecoveryFactor)
+
+
+class Dormant(Facet):
+    """On a mob whose area fell asleep before it had recovered."""
+
+    key: ClassVar[str] = "dormant"
+
+    since: float = 0
+
+
+def percent_health(character: Character) -> int:
+    return 100 * character.health // max(1, character.stat(Stat.HEALTH))
+
+
+def condition_of(character: Character) -> str:
+    """How they look, to follow their name."""
+    percent = percent_health(character)
+    return next(words for least, words in _CONDITIONS if percent >= least)
+
+
+def adjust(
+    world: World, character: Character, *, health: int = 0, mana: int = 0, moves: int = 0
+) -> None:
+    """Add or take away, within bounds. It never kills: for that, see `combat.damage`.
+
+    With no amounts, it brings the three into line with maximums that have changed.
+    """
+    most, looked = character.stats, percent_health(character)
+    most_health, most_mana = max(1, most.get(Stat.HEALTH, 1)), max(0, most.get(Stat.MANA, 0))
+    most_moves = max(0, most.get(Stat.MOVES, 0))
+    character.health = max(1, min(most_health, character.health + health))
+    character.mana = max(0, min(most_mana, character.mana + mana))
+    character.moves = max(0, min(most_moves, character.moves + moves))
+    world.changed(character, topics.VITALS)
+    show_to_group(character)
+    short = (
+        character.health < most_health or character.mana < most_mana or character.moves < most_moves
+    )
+    if short and world.timers.remaining(recover, character) is None:
+        world.timers.start(recover, character, tuning().recovery.seconds)
+    if percent_health(character) != looked:
+        for attacker in world.part(Attackers).of(character):
+            if attacker.outbox is not None:
+                attacker.outbox.mark_stale(topics.VITALS)
+
+
+def restore(world: World, character: Character) -> None:
+    stat = character.stat
+    adjust(world, character, health=stat(Stat.HEALTH), mana=stat(Stat.MANA), moves=stat(Stat.MOVES))
+
+
+def spend(world: World, character: Character, *, mana: int = 0, moves: int = 0) -> None:
+    """Refuses, and takes nothing, if they have too little."""
+    check_reserves(character, mana=mana, moves=moves)
+    adjust(world, character, mana=-mana, moves=-moves)
+
+
+def check_reserves(character: Character, *, mana: int = 0, moves: int = 0) -> None:
+    if character.mana < mana:
+        raise Refused("That takes {mana} mana, and you have {has}.", mana=mana, has=character.mana)
+    if character.moves < moves:
+        raise Refused("You are too tired. <command>rest</> for a while.")
+
+
+def lag(world: World, character: Character, rounds: float) -> None:
+    """Make their next command wait."""
+    until = world.clock() + rounds * tuning().fighting.round_seconds
+    character.busy_until = max(character.busy_until, until)
+
+
+def show_to_group(character: Character) -> None:
+    if character.group is not None:
+        for member in character.group.members:
+            if member.outbox is not None:
+                member.outbox.mark_stale(topics.GROUP)
+
+
+class Attackers:
+    """Who is fighting whom: `Character.opponent` the other way round."""
+
+    def __init__(self, world: World) -> None:
+        self._of: dict[Character, dict[Character, None]] = {}
+        for entity in world.entities.values():
+            if isinstance(entity, Character) and entity.opponent is not None:
+                self._of.setdefault(entity.opponent, {})[entity] = None
+
+    def of(self, victim: Character) -> tuple[Character, ...]:
+        return tuple(self._of.get(victim, ()))
+
+    def point(self, attacker: Character, victim: Character | None) -> None:
+        if (old := attacker.opponent) in self._of:
+            self._of[old].pop(attacker, None)
+            if not self._of[old]:
+                del self._of[old]
+        attacker.opponent = victim
+        if victim is not None:
+            self._of.setdefault(victim, {})[attacker] = None
+
+
+@timer("recovery")
+def recover(world: World, character: Character, tag: str) -> None:
+    if character.room.area.players:
+        _regain(world, character, 1)
+    else:
+        character.facet(Dormant).since = world.clock()
+
+
+@reaction(MobsWoke)
+def make_up_for_sleep(world: World, woke: MobsWoke) -> None:
+    for mob in woke.mobs:
+        if mob.present and mob.facets and Dormant.key in mob.facets:
+            slept = world.clock() - mob.facet(Dormant).since
+            del mob.facets[Dormant.key]
+            _regain(world, mob, 1 + slept / tuning().recovery.seconds)
+
+
+def _regain(world: World, character: Character, times: float) -> None:
+    rules = tuning().recovery
+    rate = times * rules.percent / 100 * rules.positions[character.position]
+    rate *= character.room.proto.healing / 100
+    rate *= prod(each.factor(world, character) for each in world.part(_factors))
+    mending = 2 if Condition.REGENERATION in character.conditions else 1
+    if character.opponent is not None:
+        mending -= 1
+    adjust(
+        world,
+        character,
+        health=ceil(character.stat(Stat.HEALTH) * rate * mending),
+        mana=ceil(character.stat(Stat.MANA) * rate),
+        moves=ceil(character.stat(Stat.MOVES) * rate * 2),
+    )

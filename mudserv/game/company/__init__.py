@@ -1,0 +1,1 @@
+"""Words between players: talk, channels, mail, boards and help."""

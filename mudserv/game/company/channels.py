@@ -1,0 +1,173 @@
+"""Talk that reaches the whole game. A channel is one feed, so a line is worded only once."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Final, NamedTuple
+
+from mudserv.content.bundled import bundled_rules
+from mudserv.content.fields import Record
+from mudserv.content.terms import RoomFlag
+from mudserv.game.characters.presence import Appointed, Entered, Gone
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.combat.conduct import master_of
+from mudserv.game.company.courtesy import Ignorers
+from mudserv.game.company.talk import check_voice
+from mudserv.game.derived import derived
+from mudserv.text import Line, Value, capitalized, plain_text, printable, sentence
+from mudserv.text.template import template
+from mudserv.world import STAFF, Character, Event, Facet, Player, Refused, Room, World, reaction
+from mudserv.world.output import Feed, Outbox
+from mudserv.world.senses import ORDINARY
+
+
+class Channel(Record, frozen=True, kw_only=True):
+    about: str
+    mine: str
+    theirs: str
+    aliases: tuple[str, ...] = ()
+    staff_only: bool = False
+
+
+class _Rules(Record, frozen=True, kw_only=True):
+    history: int
+    channels: dict[str, Channel]
+
+
+_RULES: Final = bundled_rules("channels", _Rules)
+CHANNELS: Final = _RULES.channels
+
+
+class Remark(NamedTuple):
+    at: float
+    speaker: str
+    """Empty for the server's own notices."""
+    text: str
+    emote: bool = False
+
+
+class History(Facet):
+    key: ClassVar[str] = "channel history"
+
+    remarks: dict[str, list[Remark]] = {}
+
+
+@dataclass(slots=True)
+class Broadcast(Event):
+    """Someone in this game speaks on a channel."""
+
+    actor: Character
+    channel: str
+    text: str
+
+
+def open_to(player: Player) -> list[str]:
+    staff = player.rights & STAFF
+    return [name for name, channel in CHANNELS.items() if staff or not channel.staff_only]
+
+
+class Listeners:
+    def __init__(self, world: World) -> None:
+        self.feeds = {name: Feed(world.post) for name in CHANNELS}
+        self._outboxes: dict[Player, Outbox] = {}
+        for player in world.players.values():
+            self.tune(player)
+
+    def tune(self, player: Player) -> None:
+        """Have them hear what they now should, which is nothing once they have left."""
+        if (outbox := self._outboxes.pop(player, None)) is not None:
+            for feed in self.feeds.values():
+                feed.discard(outbox)
+        if player.present and player.outbox is not None:
+            self._outboxes[player] = player.outbox
+            for name in open_to(player):
+                if name not in player.facet(Preferences).channels_off:
+                    self.feeds[name].add(player.outbox)
+
+
+def _soundproof_rooms(world: World) -> list[Room]:
+    return [room for room in world.rooms.values() if RoomFlag.SOUNDPROOF in room.proto.flags]
+
+
+def _walled_off(world: World) -> list[Character]:
+    rooms = derived(world, _soundproof_rooms)
+    return [one for room in rooms if room.feeds for one in room.characters]
+
+
+def set_listening(world: World, player: Player, channel: str, on: bool) -> None:
+    preferences = player.facet(Preferences)
+    off = set(preferences.channels_off)
+    preferences.channels_off = sorted(off - {channel} if on else off | {channel})
+    world.part(Listeners).tune(player)
+    world.save(player)
+
+
+def worded(channel: str, remark: Remark) -> Line:
+    if not remark.speaker:
+        spans = template("<dim>[{channel}]</> {text}").fill(
+            {"channel": channel, "text": remark.text}
+        )
+        return Line(spans, channel=channel)
+    values = {"speaker": remark.speaker, "text": remark.text}
+    source = (
+        f"<dim>[{channel}]</> {{speaker}} {{text}}" if remark.emote else CHANNELS[channel].theirs
+    )
+    spans = capitalized(template(source).fill(values))
+    return Line(spans, channel=channel, speaker=remark.speaker)
+
+
+def history(world: World, channel: str) -> list[Remark]:
+    return world.sky.facet(History).remarks.setdefault(channel, [])
+
+
+def relay(
+    world: World,
+    channel: str,
+    speaker: str,
+    text: str,
+    *,
+    sender: Character | None = None,
+    emote: bool = False,
+) -> None:
+    """Put a line on a channel, with no questions asked. Its `sender` is not told."""
+    remark = Remark(world.clock(), printable(speaker), printable(text), emote)
+    remarks = history(world, channel)
+    remarks.append(remark)
+    del remarks[: -_RULES.history]
+    listeners = world.part(Listeners)
+    deaf: list[Character] = [*world.part(Ignorers).of(speaker), *([sender] if sender else ())]
+    if not CHANNELS[channel].staff_only:
+        deaf += _walled_off(world)
+    listeners.feeds[channel].send(worded(channel, remark), [one.outbox for one in deaf])
+
+
+def announce(world: World, channel: str, source: str, /, **values: Value) -> None:
+    """A notice from the server itself."""
+    relay(world, channel, "", plain_text(sentence(source, **values).spans))
+
+
+def broadcast(world: World, speaker: Character, channel: str, text: str) -> None:
+    rules = CHANNELS[channel]
+    if master_of(speaker):  # Or a master could be heard by those who ignore them.
+        raise Refused("Your voice does not carry so far.")
+    if not rules.staff_only:
+        check_voice(speaker, carrying=True)
+    event = Broadcast(speaker, channel, text)
+    world.propose(event)
+    if isinstance(speaker, Player) and channel in speaker.facet(Preferences).channels_off:
+        set_listening(world, speaker, channel, True)
+        speaker.tell("You turn {channel} back on.", channel=channel)
+    speaker.send(Line(template(rules.mine).fill(event), channel=channel, speaker=speaker.name))
+    known = rules.staff_only or speaker.known_to(ORDINARY)
+    relay(world, channel, speaker.name if known else "someone", text, sender=speaker)
+    world.emit(event)
+
+
+def _retune(world: World, event: Entered | Appointed | Gone) -> None:
+    if isinstance(event.actor, Player):
+        world.part(Listeners).tune(event.actor)
+
+
+RETUNING: Final = (
+    reaction(Entered)(_retune),
+    reaction(Appointed)(_retune),
+    reaction(Gone)(_retune),
+)

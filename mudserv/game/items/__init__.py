@@ -1,0 +1,1 @@
+"""Items and coins: carrying, wearing, handing on and getting rid of them."""

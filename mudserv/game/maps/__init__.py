@@ -1,0 +1,1 @@
+"""What a player has explored, and the map of it."""

@@ -1,0 +1,151 @@
+"""What a player has explored, and the map that they could draw from it.
+
+Only explored rooms are laid out, so not even the map's shape gives away another. Two of them are
+joined by a passage that was seen from both ends, or else by walking it, so the map solves no maze.
+A step costs the same in any world, and a survey takes in a fixed number of the nearest rooms.
+"""
+
+from enum import IntEnum
+from typing import Final
+
+from msgspec import Struct
+
+from mudserv.content.terms import Direction, DoorState, RoomFlag, Terrain
+from mudserv.game.characters.presence import Entered
+from mudserv.game.clients.views import body_of, view
+from mudserv.game.maps.explored import Explored
+from mudserv.game.maps.mapping_layout import Place, lay_out
+from mudserv.game.places.movement import Arrived
+from mudserv.text import markup
+from mudserv.world import Character, Player, Rights, Room, World, reaction, topics
+
+MOST_SURVEYED: Final = 150
+
+
+class Barrier(IntEnum):
+    NONE = 0
+    DOOR = 1
+    """Open, or too far away to tell."""
+    CLOSED_DOOR = 2
+
+
+class Way(Struct, frozen=True, gc=False):
+    direction: Direction
+    to: int | None
+    """None until they know where it leads."""
+    barrier: Barrier
+    returns: bool
+    """Whether the opposite exit is known to lead back."""
+
+
+class KnownRoom(Struct, frozen=True):
+    id: int
+    name: str
+    terrain: Terrain
+    deadly: bool
+    ways: tuple[Way, ...]
+
+
+class Whereabouts(Struct, frozen=True):
+    room: KnownRoom | None
+    """None when it is too dark to tell."""
+    zone: str = ""
+    came_from: int | None = None
+    facing: Direction = Direction.NORTH
+
+
+class Survey(Struct, frozen=True):
+    rooms: dict[int, KnownRoom]
+    """Nearest first."""
+    places: dict[int, Place]
+    """Relative to the player."""
+
+
+@reaction(Arrived)
+def remember_the_way(world: World, arrival: Arrived) -> None:
+    player = arrival.actor
+    if isinstance(player, Player):
+        explored = player.facet(Explored)
+        explored.came_from = None
+        if arrival.direction:
+            explored.walk(arrival.origin, arrival.direction, player.room)
+            if explored.has(arrival.origin.id):
+                explored.came_from = arrival.origin.id
+        _look_around(player, explored)
+
+
+@reaction(Entered)
+def remember_the_start(world: World, entry: Entered) -> None:
+    explored = entry.actor.facet(Explored)
+    explored.came_from = None
+    _look_around(entry.actor, explored)
+
+
+@view(topics.ROOM)
+def whereabouts(world: World, player: Player) -> Whereabouts:
+    explored, body = player.facet(Explored), body_of(player)
+    if not _look_around(body, explored):
+        return Whereabouts(None)
+    room = body.room
+    zone = markup.strip(room.area.zone.name)
+    known = _recall(world, player, room, here=True)
+    return Whereabouts(known, zone, explored.came_from if body is player else None, explored.facing)
+
+
+def survey(world: World, player: Player) -> Survey:
+    """The explored rooms nearest the player, laid out. Empty in the dark."""
+    explored, body = player.facet(Explored), body_of(player)
+    if not _look_around(body, explored):
+        return Survey({}, {})
+    here = body.room
+    found = {here.id: here}
+    # No exit leads back up a chute, but the rooms above it still belong on the map.
+    if last := world.room(explored.came_from):
+        found[last.id] = last
+    waiting = list(found.values())
+    rooms: dict[int, KnownRoom] = {}
+    for room in waiting:
+        known = rooms[room.id] = _recall(world, player, room, here=room is here)
+        for way in known.ways:
+            if way.to is not None and way.to not in found and len(found) < MOST_SURVEYED:
+                found[way.to] = world.rooms[way.to]
+                waiting.append(found[way.to])
+    exits = {
+        room.id: {way.direction: way.to for way in room.ways if way.to is not None}
+        for room in rooms.values()
+    }
+    return Survey(rooms, lay_out(exits))
+
+
+def _look_around(body: Character, explored: Explored) -> bool:
+    """Note the room, if it can be seen. A light may have come since they arrived."""
+    visible = body.can_see(body.room)
+    if visible:
+        explored.add(body.room)
+    return visible
+
+
+def _recall(world: World, player: Player, room: Room, *, here: bool) -> KnownRoom:
+    """A room as it is, for one who stands in it, and otherwise as it was built."""
+    explored, proto = player.facet(Explored), room.proto
+    deadly = RoomFlag.DEATH_TRAP in proto.flags
+    ways = []
+    for direction, way in (room.exits if here else proto.exits).items():
+        beyond = world.room(way.to)
+        if beyond is None or not explored.knows(room.id, direction, way):
+            continue
+        barrier = Barrier.NONE
+        if way.door is not None:
+            closed = here and way.door.state != DoorState.OPEN
+            barrier = Barrier.CLOSED_DOOR if closed else Barrier.DOOR
+        seen = explored.has(beyond.id)
+        returns = seen and explored.leads_back(room, direction, beyond)
+        known = returns or (seen and _has_traced(player, room, direction, beyond))
+        ways.append(Way(direction, beyond.id if known else None, barrier, returns))
+    return KnownRoom(room.id, markup.strip(proto.name), proto.terrain, deadly, tuple(ways))
+
+
+def _has_traced(player: Player, room: Room, direction: Direction, beyond: Room) -> bool:
+    """Builders can look an exit up, and must see one that they have just made."""
+    walked_to = player.facet(Explored).one_way.get(room.id, {}).get(direction)
+    return walked_to == beyond.id or bool(player.rights & Rights.BUILDER)

@@ -1,0 +1,1 @@
+"""Rooms and zones: moving through them, seeing them, and what time does to them."""

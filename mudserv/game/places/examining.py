@@ -1,0 +1,166 @@
+"""What a closer look shows: of a character, an item, a detail or an exit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from mudserv.content import dice
+from mudserv.content.prototypes import Detail, ItemProto
+from mudserv.content.terms import Direction, ItemKind, Slot, Stat
+from mudserv.content.zone import Wording
+from mudserv.game.behaviors.declaration import uses
+from mudserv.game.characters.appetite import liquid_named
+from mudserv.game.characters.vitals import condition_of
+from mudserv.game.clients.listing import Cell, counted, run_on
+from mudserv.game.company.boards import BOARD
+from mudserv.game.company.editor import as_lines
+from mudserv.game.items.coins import coins
+from mudserv.game.items.handling import holds_things, is_shut
+from mudserv.game.items.wearing import LABELS, slots_for
+from mudserv.game.places.doors import door_phrase
+from mudserv.game.places.sight import is_closed, is_secret, item_list, item_name
+from mudserv.game.targets import Selector, names, parse_selector, reachable
+from mudserv.text import ROLES, Line, document, literal, markup, sentence
+from mudserv.world import Character, Event, Item, Mob, Player, Refused, World, narrate
+
+_LOOKING = Wording(target="{actor} looks at you.", others="{actor} looks at {target}.")
+_SLOT_ORDER = {slot: index for index, slot in enumerate(Slot)}
+
+
+@dataclass(slots=True)
+class Examined(Event):
+    actor: Character
+    item: Item
+
+
+def worn_rows(viewer: Character, wearer: Character) -> list[tuple[Cell, Cell]]:
+    verbs = ("remove", "look") if viewer is wearer else ()
+    worn = [(item.slot, item) for item in wearer.worn if item.slot]
+    return [
+        (literal(f"  {LABELS[slot]}", ROLES["dim"]), item_name(viewer, item, *verbs))
+        for slot, item in sorted(worn, key=lambda pair: _SLOT_ORDER[pair[0]])
+        if viewer is wearer or viewer.can_see(item)
+    ]
+
+
+def portrait(viewer: Character, one: Character) -> list[Line]:
+    if one is not viewer and one.can_see(viewer):
+        narrate(_LOOKING, {"actor": viewer, "target": one}, viewer, one, visual=True)
+    lines: list[Line] = []
+    if isinstance(one, Mob):
+        lines += document(one.proto.description)
+    elif isinstance(one, Player):
+        lines += as_lines(one.description)
+    return [*lines, sentence("{one} {condition}.", one=one, condition=condition_of(one))]
+
+
+def view_toward(world: World, viewer: Character, direction: Direction) -> list[Line]:
+    way = viewer.room.exits.get(direction)
+    lines = list(document(way.description)) if way else []
+    if way and not is_secret(way):
+        if way.door:
+            state = "closed" if is_closed(way) else "open"
+            lines.append(
+                sentence("{door} is {state}.", door=door_phrase(way, direction), state=state)
+            )
+        if not is_closed(way) and (beyond := world.room(way.to)):
+            words = (
+                "That way lies <exit>{room}</>."
+                if viewer.can_see(beyond)
+                else "It is dark that way."
+            )
+            lines.append(sentence(words, room=beyond))
+    return lines or [markup.line("You see nothing special that way.")]
+
+
+def _detail(details: Iterable[Detail], typed: str) -> Detail | None:
+    return next((detail for detail in details if names(detail.keywords, typed)), None)
+
+
+def find_sight(viewer: Character, typed: str) -> Item | Detail | None:
+    """An item, or a detail of an item or of the room. Whole words win over beginnings."""
+    wanted = parse_selector(typed)
+    room = viewer.room
+    items = [item for item in reachable(viewer) if viewer.can_see(item)]
+    named = Selector(wanted.words, count=None).select(viewer, items)
+    others = (
+        item for item in items if item.proto.details and not names(item.keywords, wanted.name)
+    )
+    details = [
+        *[detail for detail in room.proto.details if names(detail.keywords, wanted.name)],
+        *[detail for item in others if (detail := _detail(item.proto.details, wanted.name))],
+    ]
+    sights: list[Item | Detail] = [*named, *details]
+    sights.sort(key=lambda sight: not wanted.spells_out(sight.keywords))
+    return next(islice(sights, wanted.skip, None), None)
+
+
+def appearance(viewer: Character, item: Item, typed: str) -> list[Line]:
+    proto = item.proto
+    if proto.behaviors and uses(proto, BOARD):
+        # An imported board's details were never meant to be seen, as its messages hid them.
+        return list(document(proto.description))
+    name = parse_selector(typed).name
+    # A detail under one of the item's names is what to read on it, or its imported description.
+    for details in (
+        item.proto.details,
+        viewer.room.proto.details if item.holder is viewer.room else (),
+    ):
+        if (detail := _detail(details, name)) and (
+            details is proto.details or not proto.description
+        ):
+            return list(document(detail.text))
+    text = proto.description or next((detail.text for detail in proto.details), "")
+    return list(document(text)) or [sentence("You see {item}.", item=item_name(viewer, item))]
+
+
+def contents(viewer: Character, item: Item) -> list[Line]:
+    if drink := item.proto.drink:
+        if not (drink.amount or drink.endless):
+            return [sentence("{item} is empty.", item=item)]
+        share = 1 if drink.endless else drink.amount / max(1, drink.capacity)
+        level = "full" if share > 0.85 else "partly full" if share > 0.3 else "nearly drained"
+        color = liquid_named(drink.liquid).color
+        liquid = drink.liquid if color in drink.liquid else f"{color} {drink.liquid}"
+        return [sentence("{item} is {level} of {liquid}.", item=item, level=level, liquid=liquid)]
+    if not holds_things(item):
+        raise Refused("{item} is not a container.", item=item)
+    if is_shut(item):
+        return [sentence("{item} is closed.", item=item)]
+    lines = item_list(viewer, item.items, item)
+    return [sentence("{item} holds:" if lines else "{item} is empty.", item=item), *lines]
+
+
+def merit(item: Item) -> float:
+    """What `compare` weighs: a blow for a weapon, and protection for the rest."""
+    proto = item.proto
+    if proto.weapon:
+        return dice.average(proto.weapon.damage) + proto.modifiers.get(Stat.DAMROLL, 0)
+    return proto.modifiers.get(Stat.ARMOR, 0)
+
+
+def _facts(item: Item, proto: ItemProto) -> Iterable[str]:
+    yield f"{item.weight:g} lb"
+    if proto.kind == ItemKind.MONEY:
+        yield coins(proto.coins)
+    if proto.level > 1:
+        yield f"level {proto.level}"
+    if slots := slots_for(item):
+        yield {Slot.WIELD: "wielded", Slot.HOLD: "held"}.get(slots[0], f"used {LABELS[slots[0]]}")
+    if proto.weapon:
+        yield f"damage {proto.weapon.damage}" + (", two-handed" if proto.weapon.two_handed else "")
+    if armor := proto.modifiers.get(Stat.ARMOR):
+        yield f"armor {armor}"
+    if proto.container and proto.kind != ItemKind.CORPSE:
+        yield f"holds {proto.container.capacity:,} lb"
+    if proto.kind == ItemKind.LIGHT and proto.light_hours is not None:
+        yield (
+            f"{counted(proto.light_hours, 'hour')} of light left"
+            if proto.light_hours
+            else "burnt out"
+        )
+
+
+def particulars(item: Item) -> Line:
+    """What anyone can tell by handling it. Magic takes a spell to learn."""
+    return run_on(literal(fact, ROLES["dim"]) for fact in _facts(item, item.proto))

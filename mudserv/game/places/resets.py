@@ -1,0 +1,272 @@
+"""Stocks zones: all of them at start-up, and then each as it ages.
+
+An area ages a minute at a time while it has players, and after they leave until its next reset.
+Then it sleeps, fully stocked and costing nothing, until someone comes back.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Final
+
+from msgspec.structs import replace
+
+from mudserv.content.resets import (
+    Attach,
+    Give,
+    Loading,
+    LoadItem,
+    LoadMob,
+    Put,
+    RemoveItem,
+    Reset,
+    SetDoor,
+    SetVariable,
+    ShuffleExits,
+)
+from mudserv.content.terms import Direction, Owner, ResetMode, Slot
+from mudserv.game.items.litter import belongs_to_players
+from mudserv.game.items.wearing import PAIRED_SLOTS
+from mudserv.game.places.spawning import spawn_item, spawn_mob
+from mudserv.world import (
+    Area,
+    AreaWoke,
+    Event,
+    Facet,
+    Item,
+    Mob,
+    Refused,
+    Room,
+    Started,
+    World,
+    reaction,
+    timer,
+)
+
+_MINUTE: Final = 60
+
+
+@dataclass(slots=True)
+class ZoneReset(Event):
+    area: Area
+
+
+@dataclass(slots=True)
+class TriggerAttached(Event):
+    """A reset asks for a trigger on this one mob, item or room."""
+
+    owner: Mob | Item | Room
+    trigger: int
+
+
+@dataclass(slots=True)
+class VariableSet(Event):
+    """A reset asks for a script variable on this one mob, item or room."""
+
+    owner: Mob | Item | Room
+    name: str
+    value: str
+    context: int
+
+
+class LastReset(Facet):
+    key = "last_reset"
+
+    at: float = 0
+
+
+def reset_area(world: World, area: Area, *, waking: bool = False) -> None:
+    """`waking` makes up for a reset that was slept through, as though nobody were inside."""
+    area.facet(LastReset).at = world.clock()
+    event = ZoneReset(area)
+    with suppress(Refused):
+        world.propose(event)
+        _Pass(world, area, waking).run()
+        world.emit(event)
+
+
+@reaction(Started)
+def stock_every_zone(world: World, event: Started) -> None:
+    """After a hot restart, only those that have been added."""
+    for area in world.areas.values():
+        if not (event.restarted and area.facet(LastReset).at):
+            reset_area(world, area)
+
+
+@reaction(AreaWoke)
+def catch_up(world: World, event: AreaWoke) -> None:
+    area = event.area
+    if area.zone.reset_mode != ResetMode.NEVER and world.timers.remaining(age, area) is None:
+        if _is_due(world, area, empty=True):
+            reset_area(world, area, waking=True)
+        world.timers.start(age, area, _MINUTE)
+
+
+@timer("zone_age")
+def age(world: World, area: Area, tag: str) -> None:
+    due = _is_due(world, area, empty=not area.players)
+    if area.zone.reset_mode != ResetMode.NEVER and (area.players or not due):
+        world.timers.start(age, area, _MINUTE)
+    if due:
+        reset_area(world, area)
+
+
+def _is_due(world: World, area: Area, *, empty: bool) -> bool:
+    zone = area.zone
+    if zone.reset_mode == ResetMode.NEVER or (zone.reset_mode != ResetMode.ALWAYS and not empty):
+        return False
+    minutes = zone.reset_minutes
+    if empty and zone.empty_reset_minutes is not None:
+        minutes = min(minutes, zone.empty_reset_minutes)
+    # A timer may fire up to half a pulse early.
+    return world.clock() - area.facet(LastReset).at + 1 >= max(minutes, 1) * _MINUTE
+
+
+class _Pass:
+    """One run through a zone's steps. Each step tells whether it succeeded."""
+
+    def __init__(self, world: World, area: Area, waking: bool) -> None:
+        self._world = world
+        self._area = area
+        self._waking = waking
+        self._mob: Mob | None = None
+        self._item: Item | None = None
+        self._homes: dict[int, Counter[Room]] = {}
+
+    def run(self) -> None:
+        occupied = bool(self._area.players) and not self._waking
+        succeeded = False
+        for step in self._area.zone.resets:
+            if step.chained and not succeeded:
+                continue
+            try:
+                outcome = not (step.only_when_empty and occupied) and self._take(step)
+            except Refused:
+                outcome = False
+            if not step.optional:
+                succeeded = outcome
+
+    def _take(self, step: Reset) -> bool:
+        match step:
+            case LoadMob():
+                return self._load_mob(step)
+            case Give():
+                return self._give(step)
+            case SetDoor():
+                return self._set_door(step)
+            case LoadItem():
+                return self._load_item(step)
+            case Put():
+                return self._put(step)
+            case RemoveItem():
+                return self._remove(step)
+            case ShuffleExits():
+                return self._shuffle(step)
+            case Attach() | SetVariable():
+                return self._tell_scripts(step)
+
+    def _allows(self, step: Loading, copies: int) -> bool:
+        if step.limit is None or copies < step.limit:
+            return True
+        return self._world.rng.random() * 100 < step.over_limit_chance
+
+    def _load_mob(self, step: LoadMob) -> bool:
+        world = self._world
+        proto, room = world.catalog.mobs.get(step.mob), world.room(step.room)
+        copies = world.mobs_of[step.mob]
+        if proto is None or room is None or not self._allows(step, len(copies)):
+            return False
+        if step.room_limit and step.mob not in self._homes:
+            self._homes[step.mob] = Counter(mob.home for mob in copies)
+        if (homes := self._homes.get(step.mob)) is not None:
+            if 0 < step.room_limit <= homes[room]:
+                return False
+            homes[room] += 1
+        self._mob = spawn_mob(world, proto, room)
+        return True
+
+    def _spawn(
+        self, step: LoadItem | Give | Put, to: Room | Mob | Item, slot: Slot | None = None
+    ) -> bool:
+        world = self._world
+        proto = world.catalog.items.get(step.item)
+        if proto is None or not self._allows(step, len(world.items_of[step.item])):
+            return False
+        worthless = isinstance(step, LoadItem) and step.worthless and proto.cost
+        self._item = spawn_item(world, proto, to, slot, **({"cost": 0} if worthless else {}))
+        return True
+
+    def _load_item(self, step: LoadItem) -> bool:
+        room = self._world.void if step.room is None else self._world.room(step.room)
+        if room is None or 0 < step.room_limit <= _copies_in(room, step.item):
+            return False
+        return self._spawn(step, room)
+
+    def _give(self, step: Give) -> bool:
+        if self._mob is None:
+            return False
+        slot = step.slot
+        if sum([item.slot == slot for item in self._mob.worn]) > (slot in PAIRED_SLOTS):
+            slot = None
+        return self._spawn(step, self._mob, slot)
+
+    def _put(self, step: Put) -> bool:
+        # Never a player's own, which would be a source of free goods.
+        boxes = reversed(self._world.items_of[step.container])
+        box = next((box for box in boxes if not box.durable), None)
+        if box is None:
+            return False
+        wanted = step.fill_to - _copies_in(box, step.item) if step.fill_to else 1
+        added = 0
+        while added < wanted and self._spawn(step, box):
+            added += 1
+        original = self._world.catalog.items.get(step.container)
+        if added and step.relock and original and original.container != box.proto.container:
+            self._world.alter(box, container=original.container)
+        return added > 0
+
+    def _remove(self, step: RemoveItem) -> bool:
+        room = self._world.room(step.room)
+        for item in room.items if room else ():
+            if item.proto.id == step.item and not belongs_to_players(item):
+                self._world.destroy(item)
+                break
+        return room is not None
+
+    def _set_door(self, step: SetDoor) -> bool:
+        room = self._world.room(step.room)
+        way = room.exits.get(step.direction) if room else None
+        if room is None or way is None or way.door is None:
+            return False
+        # Doors were set before the area fell asleep; now one would slam behind the newcomer.
+        if way.door.state != step.state and not self._waking:
+            door = replace(way.door, state=step.state)
+            self._world.set_exit(room, step.direction, replace(way, door=door))
+        return True
+
+    def _shuffle(self, step: ShuffleExits) -> bool:
+        room = self._world.room(step.room)
+        if room is not None and not self._waking:
+            directions = list(Direction)[: step.count]
+            ways = [room.exits.get(direction) for direction in directions]
+            self._world.rng.shuffle(ways)
+            for direction, way in zip(directions, ways, strict=True):
+                self._world.set_exit(room, direction, way)
+        return room is not None
+
+    def _tell_scripts(self, step: Attach | SetVariable) -> bool:
+        owners = {Owner.MOB: self._mob, Owner.ITEM: self._item}
+        owner = self._world.room(step.room) if step.owner == Owner.ROOM else owners[step.owner]
+        if owner is None:
+            return False
+        if isinstance(step, SetVariable):
+            self._world.emit(VariableSet(owner, step.name, step.value, step.context))
+        elif step.trigger in self._world.catalog.triggers:
+            self._world.emit(TriggerAttached(owner, step.trigger))
+        else:
+            return False
+        return True
+
+
+def _copies_in(holder: Room | Item, proto_id: int) -> int:
+    return sum([item.proto.id == proto_id for item in holder.items])

@@ -1,0 +1,1 @@
+"""What the world's people offer: shops, services and quests."""
