@@ -14,7 +14,18 @@ from mudserv.game.company.talk import check_voice
 from mudserv.game.derived import derived
 from mudserv.text import Line, Value, capitalized, plain_text, printable, sentence
 from mudserv.text.template import template
-from mudserv.world import STAFF, Character, Event, Facet, Player, Refused, Room, World, reaction
+from mudserv.world import (
+    STAFF,
+    Character,
+    Event,
+    Facet,
+    Player,
+    Refused,
+    Room,
+    Started,
+    World,
+    reaction,
+)
 from mudserv.world.output import Feed, Outbox
 from mudserv.world.senses import ORDINARY
 
@@ -85,6 +96,12 @@ class Listeners:
 
 def _soundproof_rooms(world: World) -> list[Room]:
     return [room for room in world.rooms.values() if RoomFlag.SOUNDPROOF in room.proto.flags]
+
+
+@reaction(Started)
+def find_soundproof_rooms(world: World, started: Started) -> None:
+    """Now, so that the first line on a channel does not pay for it."""
+    derived(world, _soundproof_rooms)
 
 
 def _walled_off(world: World) -> list[Character]:
