@@ -3,15 +3,20 @@ from random import Random
 
 import pytest
 
-from benchmarks.crashes import Script, Step, check, crash
+from benchmarks.crashes import KILLS_PER_HOME, Script, Step, check, crash
+
+KINDS = ("give", "drop", "buy", "sell", "deposit", "loot", "mail")
 
 
 @pytest.mark.timeout(600)
 def test_kills_lose_nothing_acknowledged_and_duplicate_nothing(tmp_path):
     tally = Counter()
-    assert len(list(crash(tmp_path, Random(1), 4, tally))) == 4
-    for kind in ("give", "drop", "buy", "sell", "deposit", "loot", "mail"):
-        assert tally[f"acknowledged: {kind}"]
+    # How far each pair gets before a kill is up to the machine, so go on until all are covered.
+    for checked, _ in enumerate(crash(tmp_path, Random(1), KILLS_PER_HOME, tally)):
+        unseen = [kind for kind in KINDS if not tally[f"acknowledged: {kind}"]]
+        if checked >= 4 and not unseen:
+            break
+    assert not unseen
 
 
 def test_the_check_notices_a_lost_change():
