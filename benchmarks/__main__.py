@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.bots import TelnetBot, WebBot
+from benchmarks.chart import bars
 from benchmarks.crowd import WORKLOADS, gathered
 from benchmarks.evennia_server import EvenniaBot, evennia
 
@@ -59,16 +60,22 @@ def main() -> None:
     parser.add_argument(
         "--evennia", type=Path, metavar="VENV", help="add Evennia, from this virtual environment"
     )
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the ratios to TinyMUX")
     options = parser.parse_args()
     names = options.only or list(CONTESTANTS)
     if TINYMUX in names and not servers.has_tinymux():
         print("TinyMUX is left out: install Debian's tinymux package to compare with it.")
         names.remove(TINYMUX)
+    if options.chart and TINYMUX not in names:
+        parser.error("a chart needs TinyMUX")
     os.sched_setaffinity(0, {servers.LOAD_CORE})
     field = {name: CONTESTANTS[name] for name in names}
     if options.evennia:
         field[EVENNIA] = partial(evennia, options.evennia), EvenniaBot
-    report(list(field), measure(field, options.seconds))
+    results = measure(field, options.seconds)
+    report(list(field), results)
+    if options.chart:
+        options.chart.write_text(bars(results, TINYMUX))
 
 
 if __name__ == "__main__":
