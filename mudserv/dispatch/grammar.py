@@ -73,7 +73,8 @@ class Grammar:
         attempt = _Attempt(turn, typed, self._elements)
         arguments = attempt.match(0, 0)
         if arguments is None and attempt.refusal is not None:
-            raise attempt.refusal
+            # A copy: the original's traceback would tie it and this frame into a cycle.
+            raise Refused(attempt.refusal.reason, **attempt.refusal.values)
         return arguments
 
 
@@ -132,6 +133,6 @@ class _Attempt:
             # Report the division that got furthest, and of those the one with fewest words.
             progress = (len(self._elements) - index, start - end)
             if progress > self._refused_at:
-                self.refusal, self._refused_at = refusal, progress
+                self.refusal, self._refused_at = refusal.with_traceback(None), progress
             return False
         return True

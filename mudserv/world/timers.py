@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
-from mudserv.world.entities import Entity
+from mudserv.world.entities import Entity, Mob
 from mudserv.world.rulebook import Declaration
 
 if TYPE_CHECKING:
@@ -70,6 +70,8 @@ class Timers:
 
     def start(self, kind: TimerKind[E], entity: E, seconds: float, tag: str = "") -> None:
         """Replaces any timer that the entity has of this kind and tag."""
+        if not entity.present and isinstance(entity, Mob):
+            return  # It never comes back, and the timer would only keep it in memory.
         self.add(Timer(kind.name, entity, self._clock() + seconds, tag))
 
     def add(self, new: Timer) -> None:

@@ -168,6 +168,8 @@ class World:
                 self.destroy(item)
         if isinstance(character, Mob):
             del self.mobs_of[character.proto.id][character]
+            # These point back at it, and an old cycle waits for a full collection, which is rare.
+            character.timers = character.scripts = None
         self._depart(character)
         del self.entities[character.id]
         character.present = False
@@ -345,6 +347,7 @@ class World:
         self._detach(item)
         for each in doomed:
             self._unregister(each)
+            each.timers, each.items = None, {}  # Leaves no cycle.
             if each.durable:
                 self.ledger.changes.items.pop(each, None)
                 self.ledger.changes.destroyed_items.append(each.id)

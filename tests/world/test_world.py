@@ -1,3 +1,4 @@
+import gc
 from dataclasses import dataclass
 
 import pytest
@@ -104,3 +105,17 @@ def test_timers_fire_in_order_unless_replaced_cancelled_or_orphaned():
     assert fired == ["early"]
     game.wait(1)
     assert fired == ["early", "late"]
+
+
+def test_what_is_destroyed_is_freed_without_the_collector():
+    ring = timer("ring")(lambda world, item, tag: None)
+    game = TestGame(ZONE, extra=[ring])
+    game.world.timers.start(ring, game.item(2, game.item(1, 1)), 1)
+
+    gc.disable()
+    try:
+        game.world.destroy(next(iter(game.world.rooms[1].items)))
+        game.wait(2)
+        assert not [each for each in gc.get_objects() if isinstance(each, Item)]
+    finally:
+        gc.enable()
