@@ -1,7 +1,7 @@
 """Things that happen later.
 
-A timer is data: a kind, an entity and a time. It can be carried over a restart, and is cancelled
-by being forgotten. Timers wait in buckets of one pulse, so an idle world costs nothing.
+A timer is data: a kind, an entity and a time. It can be carried over a restart. Timers wait in
+buckets of one pulse, so an idle world costs nothing.
 """
 
 import heapq
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 PULSE: Final = 0.1
 """Seconds."""
+_SPARE_PULSES: Final = 1000
 
 E_contra = TypeVar("E_contra", bound=Entity, contravariant=True)
 E = TypeVar("E", bound=Entity)
@@ -30,6 +31,8 @@ class Timer:
     due: float
     tag: str
     """Tells apart timers of one kind on one entity."""
+    pulse: int = 0
+    """The bucket that it waits in."""
 
     @property
     def key(self) -> str:
@@ -65,8 +68,10 @@ class Timers:
             if self.kinds.setdefault(kind.name, kind) is not kind:
                 raise ValueError(f"two kinds of timer are called {kind.name!r}")
         self._clock = clock
-        self._buckets: dict[int, deque[Timer]] = {}
+        self._buckets: dict[int, dict[Timer, None]] = {}
         self._pulses: list[int] = []
+        """A heap of the buckets' keys, and of some whose buckets have been emptied."""
+        self._due: deque[Timer] = deque()
 
     def start(self, kind: TimerKind[E], entity: E, seconds: float, tag: str = "") -> None:
         """Replaces any timer that the entity has of this kind and tag."""
@@ -77,17 +82,33 @@ class Timers:
     def add(self, new: Timer) -> None:
         if new.entity.timers is None:
             new.entity.timers = {}
+        if old := new.entity.timers.get(new.key):
+            self._unschedule(old)
         new.entity.timers[new.key] = new
         # Never in the current pulse, or a timer that restarts itself could run for ever.
-        pulse = max(round(new.due / PULSE), round(self._clock() / PULSE) + 1)
+        pulse = new.pulse = max(round(new.due / PULSE), round(self._clock() / PULSE) + 1)
         if pulse not in self._buckets:
-            self._buckets[pulse] = deque()
+            if len(self._pulses) > 2 * len(self._buckets) + _SPARE_PULSES:
+                self._pulses = sorted(self._buckets)
+            self._buckets[pulse] = {}
             heapq.heappush(self._pulses, pulse)
-        self._buckets[pulse].append(new)
+        self._buckets[pulse][new] = None
 
     def cancel(self, kind: TimerKind[E], entity: E, tag: str = "") -> None:
-        if entity.timers:
-            entity.timers.pop(_key(kind.name, tag), None)
+        if entity.timers and (old := entity.timers.pop(_key(kind.name, tag), None)):
+            self._unschedule(old)
+
+    def cancel_all(self, entity: Entity) -> None:
+        for old in (entity.timers or {}).values():
+            self._unschedule(old)
+        entity.timers = None
+
+    def _unschedule(self, old: Timer) -> None:
+        """At once: each drop starts a timer of a day, and those that are replaced would pile up."""
+        if (bucket := self._buckets.get(old.pulse)) is not None:
+            bucket.pop(old, None)
+            if not bucket:
+                del self._buckets[old.pulse]
 
     def remaining(self, kind: TimerKind[E], entity: E, tag: str = "") -> float | None:
         """Seconds to go, or None if it is not running."""
@@ -96,17 +117,19 @@ class Timers:
 
     @property
     def next_due(self) -> float | None:
+        """No timer is due sooner."""
+        if self._due:
+            return self._clock()
         return self._pulses[0] * PULSE if self._pulses else None
 
     def pop_due(self) -> Timer | None:
         now = round(self._clock() / PULSE)
         while self._pulses and self._pulses[0] <= now:
-            bucket = self._buckets[self._pulses[0]]
-            while bucket:
-                due = bucket.popleft()
-                running = due.entity.timers
-                if due.entity.present and running and running.get(due.key) is due:
-                    del running[due.key]
-                    return due
-            del self._buckets[heapq.heappop(self._pulses)]
+            self._due += self._buckets.pop(heapq.heappop(self._pulses), ())
+        while self._due:
+            due = self._due.popleft()
+            running = due.entity.timers
+            if due.entity.present and running and running.get(due.key) is due:
+                del running[due.key]
+                return due
         return None

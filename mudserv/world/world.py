@@ -169,7 +169,8 @@ class World:
         if isinstance(character, Mob):
             del self.mobs_of[character.proto.id][character]
             # These point back at it, and an old cycle waits for a full collection, which is rare.
-            character.timers = character.scripts = None
+            self.timers.cancel_all(character)
+            character.scripts = None
         self._depart(character)
         del self.entities[character.id]
         character.present = False
@@ -347,7 +348,8 @@ class World:
         self._detach(item)
         for each in doomed:
             self._unregister(each)
-            each.timers, each.items = None, {}  # Leaves no cycle.
+            self.timers.cancel_all(each)
+            each.items = {}  # Leaves no cycle.
             if each.durable:
                 self.ledger.changes.items.pop(each, None)
                 self.ledger.changes.destroyed_items.append(each.id)

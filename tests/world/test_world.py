@@ -8,6 +8,7 @@ from mudserv.content.zone import Wording
 from mudserv.game.characters.affects import apply_affect
 from mudserv.testing import TestGame
 from mudserv.world import Affect, Event, Item, Refused, act, reaction, timer, veto
+from mudserv.world.timers import Timer
 
 ZONE = """
 id = 1
@@ -119,3 +120,14 @@ def test_what_is_destroyed_is_freed_without_the_collector():
         assert not [each for each in gc.get_objects() if isinstance(each, Item)]
     finally:
         gc.enable()
+
+
+def test_a_replaced_timer_is_not_kept_until_it_was_due():
+    ring = timer("ring")(lambda world, item, tag: None)
+    game = TestGame(ZONE, extra=[ring])
+    lamp = game.item(2, 1)
+
+    for hours in range(1, 5000):
+        game.world.timers.start(ring, lamp, hours * 3600)
+
+    assert sum(isinstance(each, Timer) and each.kind == "ring" for each in gc.get_objects()) == 1
