@@ -16,7 +16,7 @@ from mudserv.content.terms import Direction
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Dispatcher
 from mudserv.dispatch.verbs import Verbs
-from mudserv.game.characters.presence import appoint
+from mudserv.game.characters.roles import appoint
 from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.magic.book import Book
 from mudserv.game.places.spawning import spawn_item

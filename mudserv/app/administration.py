@@ -8,7 +8,7 @@ from twisted.logger import Logger
 from mudserv.app import requests
 from mudserv.app.game import Game
 from mudserv.app.requests import Reply, Request, Status
-from mudserv.game.characters.presence import appoint
+from mudserv.game.characters.roles import appoint
 from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.bans import Ban, Bans
 from mudserv.session.lobby import Lobby

@@ -24,8 +24,7 @@ from mudserv.game.behaviors.declaration import Behavior
 from mudserv.game.clients.browser import BrowserModule, ClientOpcode, ServerOpcode
 from mudserv.game.intermud import IntermudCommand
 from mudserv.game.magic.book import ExtraSpell, abilities
-from mudserv.game.magic.casting import effect_step
-from mudserv.game.magic.effect import Effect
+from mudserv.game.magic.effect import Effect, effect_step
 from mudserv.game.staff.plugins import PluginReport
 from mudserv.game.tuning import classes
 from mudserv.intermud.daemon import plugin_commands

@@ -4,8 +4,8 @@ from typing import Final
 
 from mudserv.content.terms import Position
 from mudserv.dispatch import Turn, command
-from mudserv.game.behaviors.chores import healer
 from mudserv.game.behaviors.declaration import uses
+from mudserv.game.behaviors.healer import healer
 from mudserv.game.characters.training import TRAINER
 from mudserv.game.clients.listing import run_on, tap
 from mudserv.game.company.talk import Said, utter, whisper

@@ -75,7 +75,7 @@ def worth(turn: Turn) -> None:
     """Show your money, your experience and your unspent sessions."""
     player = turn.player
     training = player.facet(Training)
-    to_go = experience_to_go(turn.world, player)
+    to_go = experience_to_go(player)
     turn.reply(
         "You have {purse}, and {bank:,} in the bank.", purse=coins(player.gold), bank=player.bank
     )

@@ -2,7 +2,7 @@
 
 from mudserv.content.terms import ItemKind, Position
 from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game.behaviors.chores import tend
+from mudserv.game.behaviors.healer import tend
 from mudserv.game.characters import skills
 from mudserv.game.magic import casting
 from mudserv.game.magic.aiming import find_target, parse_spell

@@ -7,13 +7,15 @@ from typing import Final
 from mudserv.content.terms import Condition, Position
 from mudserv.content.zone import Wording
 from mudserv.dispatch import Command, Turn, command, command_source
-from mudserv.game.characters import skills, stealth, training, vitals
+from mudserv.game.characters import skills, training, vitals
 from mudserv.game.characters.affects import remove_condition
 from mudserv.game.characters.attributes import ATTRIBUTES
+from mudserv.game.characters.tracking import trail
 from mudserv.game.clients.listing import Cell, counted, run_on, table, tap
 from mudserv.game.combat import theft
-from mudserv.game.magic.book import Ability, Aim, Book, abbreviates, cost_of, describe
+from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.casting import use_skill
+from mudserv.game.magic.help import cost_of, describe
 from mudserv.game.targets import find, find_nearby
 from mudserv.game.tuning import class_named
 from mudserv.text import literal, sentence
@@ -70,7 +72,7 @@ def track(turn: Turn, name: str) -> None:
     vitals.lag(world, tracker, 0.5)
     if not skills.check(world, tracker, "track", 15):
         turn.reply("The tracks are muddled. Try again.")
-    elif found := stealth.trail(world, tracker, name):
+    elif found := trail(world, tracker, name):
         turn.reply("The trail of {quarry} leads {way}.", quarry=found[0], way=tap(found[1]))
     else:
         turn.reply("You find no trail of '{name}'.", name=name)

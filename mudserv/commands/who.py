@@ -80,7 +80,7 @@ def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
         return {name: player for name, player in found.items() if low <= player.level <= high}
     if word == "staff":
         return {name: player for name, player in found.items() if player.role != "player"}
-    if word in class_summaries(turn.world):
+    if word in class_summaries():
         return {name: player for name, player in found.items() if player.class_name == word}
     return {name: player for name, player in found.items() if name.startswith(word)}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from mudserv.content.terms import Condition, Language, TriggerType
 from mudserv.content.zone import Trigger
-from mudserv.game.characters.skills import chance
+from mudserv.game.odds import chance
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.fields.answer import Answer, as_value
 from mudserv.scripting.machine import is_busy, start

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.content.terms import Position
-from mudserv.game.characters.stealth import trail
+from mudserv.game.characters.tracking import trail
 from mudserv.game.combat.engagement import start_fight
 from mudserv.game.places.movement import walk
 from mudserv.world import Character, Event, Facet, Mob, World, timer

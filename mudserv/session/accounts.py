@@ -110,7 +110,7 @@ class Accounts:
 
     def class_meant(self, typed: str) -> str:
         """By a prefix or a number. Nothing means the first."""
-        classes = list(class_summaries(self._world))
+        classes = list(class_summaries())
         for number, name in enumerate(classes, 1):
             if name.startswith(typed.lower()) or typed == str(number):
                 return name

@@ -91,7 +91,7 @@ class ConfirmName(Question):
 @dataclass(slots=True)
 class FirstPassword(NewPassword):
     def chosen(self) -> None:
-        classes = class_summaries(self.session.hub.world)
+        classes = class_summaries()
         lines = [
             sentence("{number}. <command>{name}</>: {about}", number=number, name=name, about=about)
             for number, (name, about) in enumerate(classes.items(), 1)

@@ -35,14 +35,13 @@ class ServerStatus:
         self._counted_at = float("-inf")
 
     def report(self) -> bytes:
-        world, catalog = self._world, self._world.catalog
         live = {
             "PLAYERS": self._visible_players(),
             "AREAS": len(catalog.zones),
             "ROOMS": len(catalog.rooms),
             "MOBILES": len(catalog.mobs),
             "OBJECTS": len(catalog.items),
-            "CLASSES": len(class_summaries(world)),
+            "CLASSES": len(class_summaries()),
         }
         variables = self.facts | self._from_operator | live
         return codes.subnegotiation(codes.MSSP, msdp.encoded(variables))

@@ -73,7 +73,7 @@ class WebFactory(ServerFactory["WebProtocol"]):
             if line.layout != Layout.ART and str(line).casefold() != title
         ]
         longest = self.gate.limits.line_length
-        return Hello(self.pages.version, longest, class_summaries(world), greeting)
+        return Hello(self.pages.version, longest, class_summaries(), greeting)
 
 
 class WebProtocol(Protocol):

@@ -7,7 +7,8 @@ import pytest
 from mudserv.content.terms import Owner
 from mudserv.game.behaviors.declaration import Behavior
 from mudserv.game.characters.skills import set_proficiency
-from mudserv.game.characters.vitals import Attackers, restore
+from mudserv.game.characters.vitals import restore
+from mudserv.game.combat.attackers import Attackers
 from mudserv.game.combat.conduct import between_players
 from mudserv.game.combat.events import Damaged
 from mudserv.game.magic.book import abilities

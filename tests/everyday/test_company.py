@@ -1,6 +1,6 @@
 import pytest
 
-from mudserv.game.characters.presence import appoint
+from mudserv.game.characters.roles import appoint
 from mudserv.game.company import channels
 from mudserv.game.company.socials import socials_of
 from mudserv.world import CharacterRemoved, CharacterRenamed, Role

@@ -17,7 +17,8 @@ from mudserv.building.unwritten import Clash, Unwritten
 from mudserv.building.vetting import vetted
 from mudserv.building.workshop import Workshop
 from mudserv.dispatch import REST, Turn, command, resolver
-from mudserv.game.characters.presence import Appointed, Entered
+from mudserv.game.characters.presence import Entered
+from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.listing import Cell, ago, counted, table, tap
 from mudserv.game.staff.grants import check_may_build
 from mudserv.text import Line, sentence

@@ -4,7 +4,7 @@ from typing import Final
 
 from mudserv.commands.information import by_topic
 from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game.characters.presence import appoint
+from mudserv.game.characters.roles import appoint
 from mudserv.game.clients.listing import counted
 from mudserv.game.staff.desk import Power, StaffDesk
 from mudserv.game.staff.plugins import PluginReport

@@ -9,13 +9,13 @@ from mudserv.game.behaviors.temper import pick_player, set_upon
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.attributes import leaning
-from mudserv.game.characters.skills import chance
 from mudserv.game.combat.conduct import answerable, between_players
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.combat.events import Attacked
 from mudserv.game.combat.fleeing import flee
 from mudserv.game.combat.theft import cut_purse
 from mudserv.game.items.coins import coins
+from mudserv.game.odds import chance
 from mudserv.game.places.movement import Departed
 from mudserv.game.tuning import classes
 from mudserv.world import STAFF, Affect, Mob, Player, Refused, World, act, reaction, veto

@@ -11,10 +11,10 @@ from mudserv.content.terms import MobFlag, Position
 from mudserv.game.behaviors import temper
 from mudserv.game.behaviors.declaration import Behavior, Moment
 from mudserv.game.characters.positions import spellbound, take_position
-from mudserv.game.characters.skills import chance
 from mudserv.game.combat.events import Engaged, FightRound
 from mudserv.game.combat.fleeing import open_ways
 from mudserv.game.combat.rounds import ready_to_help
+from mudserv.game.odds import chance
 from mudserv.game.places.movement import Arrived, walk
 from mudserv.game.places.spawning import MobSpawned
 from mudserv.game.places.waking import MobsWoke

@@ -7,11 +7,11 @@ from typing import Final
 from mudserv.content.zone import Wording
 from mudserv.game.behaviors.declaration import Behavior, Moment, behavior
 from mudserv.game.characters import vitals
-from mudserv.game.characters.skills import chance
 from mudserv.game.combat.events import FightRound
 from mudserv.game.company.talk import check_voice
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.casting import announce, cast_freely, check_magic, use_skill
+from mudserv.game.odds import chance
 from mudserv.game.tuning import tuning
 from mudserv.world import Mob, World, act, reaction
 

@@ -18,7 +18,7 @@ def checked_title(text: str) -> str:
     return printable(text).strip()
 
 
-def class_summaries(world: World) -> dict[str, str]:
+def class_summaries() -> dict[str, str]:
     """Each class that can be chosen, with a line about it. The first is the default."""
     return {name: each.summary for name, each in classes().items()}
 

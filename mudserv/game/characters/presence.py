@@ -9,7 +9,7 @@ from mudserv.game.clients.links import ComingOrGoing
 from mudserv.game.company.notices import notice
 from mudserv.game.places.sight import show_room
 from mudserv.text import BLANK, document
-from mudserv.world import Character, Event, Player, Role, World
+from mudserv.world import Character, Event, Player, World
 
 
 @dataclass(slots=True)
@@ -34,26 +34,6 @@ class Gone(Event):
     """A character is out of the game. Whatever points at them must let go."""
 
     actor: Character
-
-
-@dataclass(slots=True)
-class Appointed(Event):
-    """A player's role has changed."""
-
-    actor: Player
-    former: Role
-
-
-def appoint(world: World, player: Player, role: Role) -> None:
-    """They need not be in the game."""
-    world.save(player, durable=True)
-    former = player.role
-    player.role, player.rights = role, role.rights
-    if role == Role.PLAYER:
-        player.holy_light = player.staff_invisible = False
-    world.refresh(player)
-    player.tell("Your role is now {role}.", role=role.value)
-    world.emit(Appointed(player, former))
 
 
 def enter_game(world: World, player: Player, *, new: bool) -> None:

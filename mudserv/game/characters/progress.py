@@ -40,7 +40,7 @@ def experience_for(level: int) -> int:
     return sum(map(level_cost, range(1, level)))
 
 
-def experience_to_go(world: World, player: Player) -> int:
+def experience_to_go(player: Player) -> int:
     if player.level >= tuning().progress.top_level:
         return 0
     return max(0, experience_for(player.level + 1) - player.experience)
@@ -57,7 +57,7 @@ def gain_experience(world: World, player: Player, amount: int) -> int:
     amount = max(-spare, reward_for(player, amount))
     player.experience += amount
     world.changed(player, topics.STATUS)
-    while player.level < tuning().progress.top_level and not experience_to_go(world, player):
+    while player.level < tuning().progress.top_level and not experience_to_go(player):
         _level_up(world, player)
     return amount
 

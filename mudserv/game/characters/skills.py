@@ -4,6 +4,7 @@ from typing import ClassVar, Final
 
 from mudserv.content.terms import Stat
 from mudserv.game.characters.attributes import bonus
+from mudserv.game.odds import chance
 from mudserv.game.tuning import class_named, tuning
 from mudserv.world import Character, Facet, Mob, Player, Refused, World
 
@@ -17,10 +18,6 @@ class Training(Facet):
     trains: int = 0
     learned: dict[str, int] = {}
     """Percent, where it differs from what their class and level give."""
-
-
-def chance(world: World, percent: float) -> bool:
-    return world.rng.random() * 100 < percent
 
 
 def proficiency(character: Character, name: str) -> int:

@@ -10,6 +10,7 @@ from math import ceil, prod
 from typing import ClassVar, Final
 
 from mudserv.content.terms import Condition, Stat
+from mudserv.game.combat.attackers import Attackers
 from mudserv.game.places.waking import MobsWoke
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Facet, Refused, World, reaction, timer, topics
@@ -111,28 +112,6 @@ def show_to_group(character: Character) -> None:
         for member in character.group.members:
             if member.outbox is not None:
                 member.outbox.mark_stale(topics.GROUP)
-
-
-class Attackers:
-    """Who is fighting whom: `Character.opponent` the other way round."""
-
-    def __init__(self, world: World) -> None:
-        self._of: dict[Character, dict[Character, None]] = {}
-        for entity in world.entities.values():
-            if isinstance(entity, Character) and entity.opponent is not None:
-                self._of.setdefault(entity.opponent, {})[entity] = None
-
-    def of(self, victim: Character) -> tuple[Character, ...]:
-        return tuple(self._of.get(victim, ()))
-
-    def point(self, attacker: Character, victim: Character | None) -> None:
-        if (old := attacker.opponent) in self._of:
-            self._of[old].pop(attacker, None)
-            if not self._of[old]:
-                del self._of[old]
-        attacker.opponent = victim
-        if victim is not None:
-            self._of.setdefault(victim, {})[attacker] = None
 
 
 @timer("recovery")

@@ -139,7 +139,7 @@ def status(world: World, player: Player) -> Status:
         player.class_name,
         player.level,
         player.experience,
-        experience_to_go(world, player),
+        experience_to_go(player),
         player.gold,
         player.bank,
         player.alignment,

@@ -7,9 +7,10 @@ from mudserv.content.prototypes import Weapon
 from mudserv.content.terms import Condition, DamageType, Position, Slot, Stat
 from mudserv.content.zone import Wording
 from mudserv.game.characters.attributes import bonus
-from mudserv.game.characters.skills import chance, check, exercise, proficiency
+from mudserv.game.characters.skills import check, exercise, proficiency
 from mudserv.game.combat.damage import damage, resistance
 from mudserv.game.combat.engagement import can_fight, start_fight
+from mudserv.game.odds import chance
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Mob, World, act
 

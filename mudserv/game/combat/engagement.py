@@ -5,7 +5,7 @@ from mudserv.game.characters.affects import remove_condition
 from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.presence import Gone
 from mudserv.game.characters.stealth import reveal
-from mudserv.game.characters.vitals import Attackers
+from mudserv.game.combat.attackers import Attackers
 from mudserv.game.combat.conduct import check_harm, may_harm
 from mudserv.game.combat.events import Attacked, Engaged
 from mudserv.game.places.movement import Arrived

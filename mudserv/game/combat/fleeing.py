@@ -6,10 +6,10 @@ from mudserv.content.terms import Condition, Direction, DoorState, MobFlag, Posi
 from mudserv.content.zone import Wording
 from mudserv.game.characters import vitals
 from mudserv.game.characters.attributes import bonus
-from mudserv.game.characters.skills import chance
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.combat.events import Damaged, Fled
+from mudserv.game.odds import chance
 from mudserv.game.places.movement import walk
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Mob, Player, Refused, Room, World, act, reaction, timer

@@ -6,7 +6,8 @@ from typing import ClassVar, Final, NamedTuple
 from mudserv.content.bundled import bundled_rules
 from mudserv.content.fields import Record
 from mudserv.content.terms import RoomFlag
-from mudserv.game.characters.presence import Appointed, Entered, Gone
+from mudserv.game.characters.presence import Entered, Gone
+from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat.conduct import master_of
 from mudserv.game.company.courtesy import Ignorers

@@ -1,16 +1,20 @@
-"""Works out the spell and the target that a player means."""
+"""Works out the spell and the target that a player means, and whom it will reach."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Final
 
 from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.game.characters.groups import companions
 from mudserv.game.characters.skills import proficiency
+from mudserv.game.combat.attackers import Attackers
+from mudserv.game.combat.conduct import answerable, check_aid, may_harm
+from mudserv.game.combat.engagement import check_attack
 from mudserv.game.derived import derived
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
 from mudserv.game.targets import find, find_nearby, parse_selector
-from mudserv.world import Character, Item, Refused, World
+from mudserv.world import Character, Item, Player, Refused, World
 
 MOST_SOUGHT: Final = 200
 """Mobs or items that one spell looks through."""
@@ -95,3 +99,47 @@ def items_called(world: World, typed: str) -> Iterator[Item]:
     """Anywhere in the world, by a whole keyword."""
     ids = _ids(derived(world, _item_index), typed)
     return islice((item for each in ids for item in world.items_of.get(each, ())), MOST_SOUGHT)
+
+
+def aimed_at(world: World, user: Character, ability: Ability, target: Target) -> list[Target]:
+    """Whom it will reach. Refuses, before anything is spent, what cannot be allowed."""
+    match ability.aim:
+        case Aim.FOE | Aim.FOES if target is user:
+            return [user]  # A bad potion.
+        case Aim.FOE:
+            foe = target or user.opponent
+            if not isinstance(foe, Character):
+                raise Refused("On whom?")
+            check_attack(world, user, foe)
+            return [foe]
+        case Aim.FOES:
+            if foes := foes_of(world, user):
+                return list(foes)
+            raise Refused("There is nobody here to use that on.")
+        case Aim.FRIENDS:
+            return list(companions(user))
+        case Aim.FRIEND | Aim.FRIEND_OR_ITEM:
+            if isinstance(target, Character) and (ability.does("heal") or ability.does("affect")):
+                check_aid(world, user, target)
+            return [target or user]
+        case Aim.ITEM | Aim.DISTANT if target is None:
+            raise Refused("On what?" if ability.aim == Aim.ITEM else "On whom?")
+        case Aim.ITEM | Aim.DISTANT:
+            return [target]
+    return [user]
+
+
+def foes_of(world: World, user: Character) -> list[Character]:
+    """A player's side strikes every mob that it may. A mob strikes only those who fight it."""
+    candidates = dict.fromkeys(world.part(Attackers).of(user))
+    if isinstance(answerable(user), Player):
+        wild = [mob for mob in user.room.mobs if answerable(mob) is mob]
+        candidates |= dict.fromkeys(wild)
+    if user.opponent is not None:
+        candidates[user.opponent] = None
+    friends = companions(user)
+    return [
+        each
+        for each in candidates
+        if each.room is user.room and each not in friends and may_harm(world, user, each)
+    ]

@@ -10,9 +10,7 @@ from msgspec.structs import replace
 from mudserv.content.bundled import bundled_rules
 from mudserv.content.fields import Count, Record
 from mudserv.content.terms import Stat
-from mudserv.content.zone import Help, Wording
-from mudserv.game.company.help import help_source
-from mudserv.game.tuning import classes
+from mudserv.content.zone import Wording
 from mudserv.world import World
 from mudserv.world.rulebook import Declaration
 
@@ -123,45 +121,3 @@ def abbreviates(words: list[str], ability: Ability) -> bool:
         if len(words) <= len(parts) and all(map(str.startswith, parts, words)):
             return True
     return False
-
-
-def cost_of(ability: Ability) -> str:
-    costs = {"mana": ability.mana, "moves": ability.moves}
-    return " and ".join(f"{amount} {unit}" for unit, amount in costs.items() if amount)
-
-
-def describe(ability: Ability) -> str:
-    """Its help, as markup."""
-    learners = [
-        f"{name} at level {level}"
-        for name, each in classes().items()
-        if (level := each.learns.get(ability.name) or ability.learned_by.get(name))
-    ]
-    facts = [f"Learned by: {', '.join(learners)}." if learners else "No class learns it."]
-    if cost := cost_of(ability):
-        facts.append(f"Costs {cost}.")
-    if not ability.is_skill:
-        argument = {Aim.ITEM: " ITEM", Aim.DISTANT: " NAME", Aim.WORDS: " WORDS"}.get(
-            ability.aim,
-            " [TARGET]" if ability.aim in (Aim.FOE, Aim.FRIEND, Aim.FRIEND_OR_ITEM) else "",
-        )
-        facts.append(f"Type <command>cast '{ability.name}'{argument}</>.")
-    return f"{ability.help}\n\n{' '.join(facts)}"
-
-
-@help_source
-def ability_help(world: World) -> list[Help]:
-    """For each class, and each spell and skill that has no command to hold its help."""
-    topics = [
-        Help(keywords=(each.name, *each.aliases), text=describe(each))
-        for each in world.part(Book).all.values()
-        if each.verb != each.name
-    ]
-    for name, each in classes().items():
-        learned = ", ".join(f"{skill} ({level})" for skill, level in each.learns.items())
-        text = f"{each.summary} Its prime attribute is {each.prime}.\n\nBy level: {learned}."
-        topics.append(Help(keywords=(name,), text=text))
-    overview = "<br>".join(
-        f"<command>{name}</>: {each.summary}" for name, each in classes().items()
-    )
-    return [*topics, Help(keywords=("classes",), text=overview)]

@@ -12,11 +12,12 @@ from mudserv.game.characters.appetite import Ate
 from mudserv.game.characters.groups import companions
 from mudserv.game.combat.conduct import check_harm
 from mudserv.game.company.talk import check_voice
-from mudserv.game.magic.aiming import find_target
+from mudserv.game.magic.aiming import find_target, foes_of
 from mudserv.game.magic.book import Ability, Aim, Book
-from mudserv.game.magic.casting import cast_freely, check_magic, foes_of
+from mudserv.game.magic.casting import cast_freely, check_magic
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.events import Invoked
+from mudserv.game.magic.outcome import NO_EFFECT
 from mudserv.world import Character, Item, Refused, World, act, reaction
 
 _USES: Final = {
@@ -93,7 +94,7 @@ def _release(
     world: World, user: Character, aims: list[tuple[Ability, list[Target]]], level: int, words: str
 ) -> None:
     if not any(targets for _, targets in aims):
-        user.tell("Nothing seems to come of it.")
+        user.tell(NO_EFFECT)
     for spell, targets in aims:
         for target in targets:
             try:

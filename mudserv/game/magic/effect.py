@@ -1,15 +1,17 @@
 """How an effect is declared, and what it is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
+
+import msgspec
 
 from mudserv.content import dice
 from mudserv.content.fields import Dice, Record
 from mudserv.content.terms import Stat
 from mudserv.game.characters.attributes import bonus
-from mudserv.game.characters.skills import chance
 from mudserv.game.magic.book import Ability
+from mudserv.game.odds import chance
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Item, Refused, World
 from mudserv.world.rulebook import Declaration
@@ -86,3 +88,16 @@ class Effect(Declaration):
 def effect(name: str, settings: type[S]) -> Callable[[Callable[[Casting, S], bool]], Effect]:
     """Declare something that spells and skills can do. It returns whether it did anything."""
     return lambda apply: Effect(name, settings, apply)
+
+
+def effect_step(
+    effects: Mapping[str, Effect], name: str, written: Mapping[str, object]
+) -> tuple[Effect, Settings]:
+    """One of the effects of the ability `name`, with its settings checked."""
+    found = effects.get(str(written.get("effect")))
+    if found is None:
+        raise ValueError(f"{name!r} has an unknown effect, {written.get('effect')!r}")
+    try:
+        return found, msgspec.convert(written, found.settings)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"{name!r} has a faulty {found.name} effect: {error}") from error

@@ -7,7 +7,8 @@ from typing import ClassVar, Final
 
 from mudserv.dispatch import Typed
 from mudserv.game.characters.groups import ToldGroup, stop_following
-from mudserv.game.characters.presence import Appointed, Entered
+from mudserv.game.characters.presence import Entered
+from mudserv.game.characters.roles import Appointed
 from mudserv.game.combat.conduct import answerable
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.company.channels import Broadcast, Listeners

@@ -5,7 +5,8 @@ A snooper always outranks whom they watch, so no chain of snoops can close into 
 
 from typing import Final
 
-from mudserv.game.characters.presence import Appointed, Gone
+from mudserv.game.characters.presence import Gone
+from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.links import LinkLost
 from mudserv.game.combat.events import Died
 from mudserv.game.company.talk import Told

@@ -4,7 +4,7 @@ from mudserv.content.terms import Language, TriggerType
 from mudserv.content.zone import Trigger
 from mudserv.dispatch import Dispatcher
 from mudserv.game.characters.presence import Entered
-from mudserv.game.characters.skills import chance
+from mudserv.game.odds import chance
 from mudserv.game.places.doors import Operated
 from mudserv.game.places.movement import Arrived, Departed
 from mudserv.game.places.sight import show_room

@@ -9,13 +9,13 @@ from mudserv.game.characters import pets, vitals
 from mudserv.game.characters.affects import WoreOff, apply_affect, remove_affect, remove_condition
 from mudserv.game.characters.ailments import uncurse
 from mudserv.game.characters.positions import set_position
-from mudserv.game.characters.skills import chance
 from mudserv.game.characters.stealth import expose
 from mudserv.game.combat.conduct import check_imposition, master_of
 from mudserv.game.combat.damage import resistance
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.magic.book import Book
 from mudserv.game.magic.effect import Amount, Casting, Settings, effect
+from mudserv.game.odds import chance
 from mudserv.game.places.calendar import HOUR
 from mudserv.world import Affect, Character, Item, Mob, World, echo, reaction
 from mudserv.world.senses import ORDINARY

@@ -7,6 +7,7 @@ from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import WoreOff, apply_affect
 from mudserv.game.characters.attributes import Leaning, leaning
 from mudserv.game.characters.positions import set_position
+from mudserv.game.combat.attackers import Attackers
 from mudserv.game.combat.blows import land_blow, weapon_of
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.engagement import can_fight, check_attack, face, join_battle, withdraw
@@ -120,7 +121,7 @@ def rearm(world: World, wore_off: WoreOff) -> None:
 @effect("rescue", Settings)
 def rescue(casting: Casting, settings: Settings) -> bool:
     world, rescuer, friend = casting.world, casting.caster, casting.subject
-    attackers = world.part(vitals.Attackers).of(friend)
+    attackers = world.part(Attackers).of(friend)
     foes = [each for each in attackers if can_fight(world, rescuer, each)]
     if friend is rescuer or not foes:
         raise Refused("{friend} needs no rescue by you.", friend=friend)

@@ -4,18 +4,20 @@ It has a timer of its own, since its way may lead through areas that are asleep,
 that it locked must open again.
 """
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Final
+from typing import ClassVar, Final
 
-from mudserv.content.terms import Direction, DoorState, Position, Terrain
+from mudserv.content.prototypes import Exit
+from mudserv.content.terms import Direction, Position, Terrain
 from mudserv.game.behaviors.chores import keep_door
 from mudserv.game.behaviors.declaration import Behavior, uses
 from mudserv.game.characters.positions import take_position
+from mudserv.game.characters.tracking import nearest_first
 from mudserv.game.places.calendar import CALENDAR, seconds_until
 from mudserv.game.places.movement import may_enter, walk
+from mudserv.game.places.sight import is_closed
 from mudserv.game.places.spawning import MobSpawned
 from mudserv.world import Facet, Mob, Refused, Room, World, reaction, timer
 
@@ -23,37 +25,34 @@ _STEP_SECONDS: Final = 2
 _MOST_ROOMS: Final = 150
 _IN_TOWN: Final = (Terrain.CITY, Terrain.INSIDE)
 
-mayor: Final = Behavior(
+MAYOR: Final = Behavior(
     "mayor", "Walks to the town's gates, to open them at dawn and shut them at dusk."
 )
 
 
 class Round(Facet):
-    key = "gate round"
+    key: ClassVar[str] = "gate round"
 
     stops: list[int] = []
     """The rooms that it has still to visit."""
 
 
+def _is_gate(way: Exit) -> bool:
+    return way.door is not None and "gate" in way.keywords.split()
+
+
 def _gates(room: Room) -> list[Direction]:
-    return [name for name, way in room.exits.items() if way.door and "gate" in way.keywords.split()]
+    return [direction for direction, way in room.exits.items() if _is_gate(way)]
 
 
-def _streets(world: World, mob: Mob) -> Iterator[tuple[Room, Direction | None]]:
-    """The rooms within the gates, nearest first, each with the first step toward it."""
-    pending, seen = deque[tuple[Room, Direction | None]]([(mob.room, None)]), {mob.room}
-    while pending:
-        room, first = pending.popleft()
-        yield room, first
-        for direction, way in room.exits.items():
-            beyond = world.room(way.to)
-            if way.door and (way.door.state != DoorState.OPEN or direction in _gates(room)):
-                continue
-            if beyond is None or beyond in seen:
-                continue
-            if beyond.proto.terrain in _IN_TOWN and may_enter(mob, beyond):
-                seen.add(beyond)
-                pending.append((beyond, first or direction))
+def _streets(world: World, mob: Mob, most: int) -> Iterator[tuple[Room, Direction]]:
+    """The other rooms within the gates, each with the first step toward it."""
+
+    def passable(way: Exit, beyond: Room) -> bool:
+        in_town = beyond.proto.terrain in _IN_TOWN and not _is_gate(way)
+        return in_town and not is_closed(way) and may_enter(mob, beyond)
+
+    return islice(nearest_first(world, mob.room, passable), most)
 
 
 def _await_the_hour(world: World, mob: Mob) -> None:
@@ -63,7 +62,7 @@ def _await_the_hour(world: World, mob: Mob) -> None:
 
 @reaction(MobSpawned)
 def take_office(world: World, spawned: MobSpawned) -> None:
-    if spawned.mob.proto.behaviors and uses(spawned.mob.proto, mayor):
+    if uses(spawned.mob.proto, MAYOR):
         _await_the_hour(world, spawned.mob)
 
 
@@ -71,9 +70,8 @@ def take_office(world: World, spawned: MobSpawned) -> None:
 def set_out(world: World, mob: Mob, tag: str) -> None:
     _await_the_hour(world, mob)
     if world.players:
-        streets = islice(_streets(world, mob), _MOST_ROOMS)
-        stops = [room for room, _ in streets if _gates(room)] + [mob.home or mob.room]
-        mob.facet(Round).stops = [room.id for room in stops]
+        town = [mob.room, *[room for room, _ in _streets(world, mob, _MOST_ROOMS)]]
+        mob.facet(Round).stops = [room.id for room in town if _gates(room)] + [mob.home.id]
         world.timers.start(go_on, mob, _STEP_SECONDS)
 
 
@@ -93,11 +91,16 @@ def go_on(world: World, mob: Mob, tag: str) -> None:
 
 
 def _advance(world: World, mob: Mob, stops: list[int]) -> None:
-    streets = islice(_streets(world, mob), 2 * _MOST_ROOMS)
-    step = next((first for room, first in streets if room.id == stops[0]), None)
     if mob.position != Position.STANDING:
         take_position(world, mob, Position.STANDING)
-    elif step:
+    elif step := _step_toward(world, mob, stops[0]):
         walk(world, mob, step)
     elif not any(keep_door(world, mob, gate) for gate in _gates(mob.room)):
         del stops[0]
+
+
+def _step_toward(world: World, mob: Mob, room_id: int) -> Direction | None:
+    if mob.room.id == room_id:
+        return None
+    streets = _streets(world, mob, 2 * _MOST_ROOMS)  # It may be at the far end of town by now.
+    return next((step for room, step in streets if room.id == room_id), None)

@@ -1,0 +1,70 @@
+"""A mob that heals, unasked and on request."""
+
+from typing import Final
+
+from mudserv.content.terms import Condition, Stat
+from mudserv.content.zone import Wording
+from mudserv.game.behaviors.declaration import behavior, first_with
+from mudserv.game.behaviors.temper import pick_player
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import remove_condition
+from mudserv.game.characters.ailments import CURSES, uncurse
+from mudserv.game.items.coins import coins
+from mudserv.game.magic.book import abilities
+from mudserv.game.magic.casting import announce, cast_freely
+from mudserv.world import Character, Mob, Player, Refused, World, act
+
+_NOVICE_LEVEL: Final = 10
+_FEE_PER_LEVEL: Final = 10
+_CURES: Final = {
+    Condition.POISONED: "cure poison",
+    Condition.DISEASED: "cure disease",
+    Condition.BLIND: "cure blindness",
+}
+_TENDS: Final = Wording(
+    target="<good>{actor} tends you, and you are well again.</>", others="{actor} tends {target}."
+)
+
+
+def _remedy(patient: Player) -> str | None:
+    for affect in patient.affects.values():
+        if cure := next((_CURES[each] for each in _CURES if each in affect.conditions), None):
+            return cure
+    if patient.level > _NOVICE_LEVEL or patient.opponent is not None:
+        return None
+    if vitals.percent_health(patient) < 100:
+        return "cure light"
+    return next((name for name in ("armor", "bless") if name not in patient.affects), None)
+
+
+@behavior("healer")
+def healer(world: World, mob: Mob) -> None:
+    """Cures anyone's ailments, and heals and blesses players up to level 10. It answers `heal`."""
+    patient = pick_player(world, mob, _remedy)
+    if patient is not None and (remedy := _remedy(patient)):
+        announce(mob, abilities()[remedy], patient)
+        cast_freely(world, mob, remedy, patient)
+
+
+def tend(world: World, patient: Character) -> None:
+    """A healer's full treatment, on request. It is free up to level 10."""
+    mob = first_with(healer, patient.room.mobs)
+    if mob is None or not mob.awake or mob.opponent is not None:
+        raise Refused("There is no healer here who is free to tend you.")
+    ailments = [*_CURES, Condition.CURSED]
+    ailing = any(each.conditions.intersection(ailments) for each in patient.affects.values())
+    cursed = [item for item in (*patient.worn, *patient.items) if item.proto.flags & CURSES]
+    if not (ailing or cursed) and vitals.percent_health(patient) == 100:
+        raise Refused("{mob} can find nothing wrong with you.", mob=mob)
+    fee = 0 if patient.level <= _NOVICE_LEVEL else _FEE_PER_LEVEL * patient.level
+    if fee > patient.gold:
+        raise Refused("{mob} asks {fee} for that.", mob=mob, fee=coins(fee))
+    if fee:
+        world.pay(fee, payer=patient, payee=None)
+        patient.tell("You pay {fee}.", fee=coins(fee))
+    act(_TENDS, mob, patient)
+    for each in ailments:
+        remove_condition(world, patient, each)
+    for item in cursed:
+        uncurse(world, item)
+    vitals.adjust(world, patient, health=patient.stat(Stat.HEALTH))

@@ -1,0 +1,7 @@
+"""Luck."""
+
+from mudserv.world import World
+
+
+def chance(world: World, percent: float) -> bool:
+    return world.rng.random() * 100 < percent
