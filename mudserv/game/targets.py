@@ -1,8 +1,12 @@
-"""Finds what a player means by `sword`, `2.guard`, `all.coin` or `5*bread`."""
+"""Finds what a player means by `sword`, `2.guard`, `all.coin` or `5*bread`.
+
+A tap sends a thing's *handle*. Where that would find a namesake, it is *pinned* to the one thing
+by its id, as in `sword#812`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Final, TypeVar
@@ -17,6 +21,7 @@ PHRASE: Final = 4
 T = TypeVar("T", bound=Character | Item)
 
 _SELECTOR = re.compile(r"(?:([0-9]{1,6})(\.|\s*\*\s*|\s+)|(all)(?:[. ]|$))?(.*)")
+_PINNED = re.compile(r"(\S+)#([0-9]{1,18})")
 _COINS = re.compile(r"([0-9]{1,10})\s*\*?\s*(?:coins?|gold)", re.IGNORECASE)
 _SELF: Final = frozenset({"me", "self", "myself"})
 _DIRECTIONS: Final = {
@@ -35,6 +40,7 @@ class Selector:
     skip: int = 0
     count: int | None = 1
     """None for all."""
+    id: int | None = None
 
     @property
     def name(self) -> str:
@@ -45,8 +51,14 @@ class Selector:
         return all(f" {word} " in _spaced(keywords) for word in self.words)
 
     def select(self, seeker: Character, candidates: Iterable[T]) -> list[T]:
+        if self.id is not None:
+            candidates = [each for each in candidates if each.id == self.id]
         stop = None if self.count is None else self.skip + self.count
         return list(islice(self._matches(seeker, candidates), self.skip, stop))
+
+    def select_every(self, seeker: Character, candidates: Iterable[T]) -> list[T]:
+        """For a caller who counts them together with things of another kind."""
+        return replace(self, skip=0, count=None).select(seeker, candidates)
 
     def _matches(self, seeker: Character, candidates: Iterable[T]) -> Iterator[T]:
         """Whole words before beginnings, so that `ann` is Ann though Annabel came first."""
@@ -76,6 +88,8 @@ def names(keywords: str, typed: str) -> bool:
 
 
 def parse_selector(typed: str) -> Selector:
+    if pin := _PINNED.fullmatch(typed.lower()):
+        return Selector((pin[1],), id=int(pin[2]))
     found = _SELECTOR.fullmatch(typed.lower())
     assert found is not None
     number, mark, everything, rest = found.groups()
@@ -140,8 +154,33 @@ def abbreviation(direction: Direction) -> str:
 
 
 def handle(keywords: str) -> str:
-    """What to type to name a thing with these keywords."""
-    return " ".join(keywords.lower().split()[:2])
+    """The word that names a thing with these keywords."""
+    return _words(keywords)[0]
+
+
+def pinned(thing: Character | Item) -> str:
+    return f"{handle(thing.keywords)}#{thing.id}"
+
+
+def overshadowed(things: Iterable[Character | Item]) -> set[Character | Item]:
+    """Those whose handle would find an earlier one."""
+    taken: set[str] = set()
+    found = set()
+    for thing in things:
+        words = _words(thing.keywords)
+        if words[0] in taken:
+            found.add(thing)
+        taken.update(words)
+    return found
+
+
+def handle_within_reach(seeker: Character, item: Item) -> str:
+    return pinned(item) if item in overshadowed(reachable(seeker)) else handle(item.keywords)
+
+
+@lru_cache(maxsize=4096)
+def _words(keywords: str) -> tuple[str, ...]:
+    return tuple(keywords.lower().split()) or ("",)
 
 
 @resolver(most_words=PHRASE)

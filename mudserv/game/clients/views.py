@@ -4,10 +4,8 @@ A view holds only what its character could know. Clients choose the views that t
 are sent one when it has changed. Names are plain text.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -16,7 +14,7 @@ from mudserv.game.characters.affects import seconds_left
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.maps.explored import Explored
 from mudserv.game.places.sight import obvious_exits
-from mudserv.game.targets import handle
+from mudserv.game.targets import handle, overshadowed, pinned
 from mudserv.text import markup, plain_text
 from mudserv.world import Character, Item, Player, World, topics
 
@@ -167,31 +165,16 @@ def surroundings(world: World, player: Player) -> RoomView:
 @view(topics.ITEMS)
 def belongings(world: World, player: Player) -> Belongings:
     body = body_of(player)
-    return Belongings(_item_views(body, body.items), _item_views(body, body.worn))
-
-
-def _item_views(owner: Character, items: Iterable[Item]) -> tuple[ItemView, ...]:
-    seen = [item for item in items if owner.can_see(item)]
-    handles = _handles(tuple([item.keywords for item in seen]))
-    return tuple(
-        ItemView(item.id, item.name, word, item.proto.kind, bool(item.proto.slots), item.slot)
-        for item, word in zip(seen, handles, strict=True)
+    hidden = overshadowed((*body.items, *body.worn))
+    return Belongings(
+        tuple([_item_view(item, item in hidden) for item in body.items if body.can_see(item)]),
+        tuple([_item_view(item, item in hidden) for item in body.worn if body.can_see(item)]),
     )
 
 
-@lru_cache(maxsize=1024)
-def _handles(keywords: tuple[str, ...]) -> tuple[str, ...]:
-    """What to type for each of a list. After a long sword, a plain one is `2.sword`."""
-    having: dict[str, set[int]] = defaultdict(set)
-    handles = []
-    for index, each in enumerate(keywords):
-        for word in each.lower().split():
-            having[word].add(index)
-        name = handle(each)
-        first, _, second = name.partition(" ")
-        ordinal = len(having[first] & having[second] if second else having[first])
-        handles.append(f"{ordinal}.{name}" if ordinal > 1 else name)
-    return tuple(handles)
+def _item_view(item: Item, pin: bool) -> ItemView:
+    word = pinned(item) if pin else handle(item.keywords)
+    return ItemView(item.id, item.name, word, item.proto.kind, bool(item.proto.slots), item.slot)
 
 
 @view(topics.AFFECTS)

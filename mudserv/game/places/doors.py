@@ -11,7 +11,7 @@ from mudserv.content.zone import Wording
 from mudserv.game.characters import skills
 from mudserv.game.characters.vitals import lag
 from mudserv.game.places.sight import is_secret
-from mudserv.game.targets import Selector, names, parse_direction, parse_selector, reachable
+from mudserv.game.targets import names, parse_direction, parse_selector, reachable
 from mudserv.text import PLAIN, Value
 from mudserv.world import STAFF, Act, Character, Item, Refused, Room, World, echo, everything_in
 
@@ -91,7 +91,7 @@ def find_door(actor: Character, typed: str, action: Action) -> Direction | Item:
         if direction and way and way.door and names(f"door {way.keywords}", others):
             return direction
     wanted = parse_selector(typed)
-    things = Selector(wanted.words, count=None).select(actor, reachable(actor))
+    things = wanted.select_every(actor, reachable(actor))
     found: list[Direction | Item] = [item for item in things if door_of(room, item)]
     found += [
         direction

@@ -19,7 +19,7 @@ from mudserv.game.items.handling import holds_things, is_shut
 from mudserv.game.items.wearing import LABELS, slots_for
 from mudserv.game.places.doors import door_phrase
 from mudserv.game.places.sight import is_closed, is_secret, item_list, item_name
-from mudserv.game.targets import Selector, names, parse_selector, reachable
+from mudserv.game.targets import names, parse_selector, reachable
 from mudserv.text import ROLES, Line, document, literal, markup, sentence
 from mudserv.world import Character, Event, Item, Mob, Player, Refused, World, narrate
 
@@ -82,7 +82,7 @@ def find_sight(viewer: Character, typed: str) -> Item | Detail | None:
     wanted = parse_selector(typed)
     room = viewer.room
     items = [item for item in reachable(viewer) if viewer.can_see(item)]
-    named = Selector(wanted.words, count=None).select(viewer, items)
+    named = wanted.select_every(viewer, items)
     others = (
         item for item in items if item.proto.details and not names(item.keywords, wanted.name)
     )

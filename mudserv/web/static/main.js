@@ -14,7 +14,7 @@ import { point } from "./map-drawing.js";
 import { Menu } from "./menu.js";
 import { showPad } from "./pad.js";
 import { panel, showPanels } from "./panels.js";
-import { Layout, list } from "./protocol.js";
+import { Layout, list, unpinned } from "./protocol.js";
 import { Walker } from "./walker.js";
 
 const SCROLLBACK = 3000;
@@ -58,7 +58,7 @@ function act(action) {
 function offer(anchor, actions) {
   if (actions.length === 1 || actions[0] in STEPS) return act(actions[0]);
   const choices = actions.map((action) => {
-    const [verb, ...rest] = action.replace(/ $/, "…").split(" ");
+    const [verb, ...rest] = unpinned(action).replace(/ $/, "…").split(" ");
     return { label: verb, detail: rest.join(" "), choose: () => act(action) };
   });
   menu.open(anchor, choices);

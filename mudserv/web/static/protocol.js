@@ -27,6 +27,9 @@ export function list(fields, read) {
   return Array.from({ length: fields.unpackInt16U() }, () => read(fields));
 }
 
+/** A command as it is shown, without the ids that tell namesakes apart. @param {string} command */
+export const unpinned = (command) => command.replace(/(?<=\S)#\d+(?= |$)/g, "");
+
 /** @param {In} fields */
 const text = (fields) => fields.unpackLongString();
 
