@@ -35,6 +35,7 @@ class ServerStatus:
         self._counted_at = float("-inf")
 
     def report(self) -> bytes:
+        catalog = self._world.catalog
         live = {
             "PLAYERS": self._visible_players(),
             "AREAS": len(catalog.zones),
