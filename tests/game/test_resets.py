@@ -1,8 +1,16 @@
 import pytest
 
 from mudserv.game.characters.presence import extract
+from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
 from mudserv.game.places.movement import transport
-from mudserv.game.places.resets import TriggerAttached, VariableSet, ZoneReset, age, reset_area
+from mudserv.game.places.resets import (
+    MOST_AT_ONCE,
+    TriggerAttached,
+    VariableSet,
+    ZoneReset,
+    age,
+    reset_area,
+)
 from mudserv.testing import TestGame
 from mudserv.world import reaction
 
@@ -170,3 +178,26 @@ def test_an_area_sleeps_once_restocked_and_catches_up_on_waking():
     assert hens(game) == []
     game.turn(transport, game.world, ann.player, game.world.rooms[1])
     assert len(hens(game)) == 1
+
+
+def test_a_long_reset_goes_a_part_at_a_time_and_keeps_its_chain():
+    pair = '{ do = "mob", mob = 1, room = 2, room_limit = 0 }, { do = "give", item = 1 }'
+    ends = []
+    note = reaction(ZoneReset)(lambda world, event: ends.append(len(world.items_of[1])))
+    # The first step puts each turn's end between a hen and her egg.
+    game = farm('{ do = "remove", item = 2, room = 1 }', *[pair] * MOST_AT_ONCE, extra=[note])
+    assert ends == [MOST_AT_ONCE]
+
+    reset(game)
+    assert len(hens(game)) == MOST_AT_ONCE + MOST_AT_ONCE // 2
+    game.wait(1)
+    assert [len(hen.items) for hen in hens(game)] == [1] * 2 * MOST_AT_ONCE
+    assert ends == [MOST_AT_ONCE, 2 * MOST_AT_ONCE]
+
+
+def test_steps_with_no_limit_do_not_heap_up_things_for_ever():
+    game = farm(*['{ do = "item", item = 1, room = 1, room_limit = 0 }'] * MOST_AT_ONCE)
+    for _ in range(4):
+        reset(game)
+
+    assert len(eggs(game)) == MOST_IN_ONE_PLACE

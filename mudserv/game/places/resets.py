@@ -2,12 +2,14 @@
 
 An area ages a minute at a time while it has players, and after they leave until its next reset.
 Then it sleeps, fully stocked and costing nothing, until someone comes back.
+
+A long list of steps is taken a part at a time, so that no zone holds up the game.
 """
 
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Final
+from typing import ClassVar, Final
 
 from msgspec.structs import replace
 
@@ -25,6 +27,7 @@ from mudserv.content.resets import (
     ShuffleExits,
 )
 from mudserv.content.terms import Direction, Owner, ResetMode, Slot
+from mudserv.game.items.carrying import check_space
 from mudserv.game.items.litter import belongs_to_players
 from mudserv.game.items.wearing import PAIRED_SLOTS
 from mudserv.game.places.spawning import spawn_item, spawn_mob
@@ -42,6 +45,10 @@ from mudserv.world import (
     reaction,
     timer,
 )
+from mudserv.world.world import NO_ID
+
+MOST_AT_ONCE: Final = 300
+"""Steps in one turn."""
 
 _MINUTE: Final = 60
 
@@ -70,19 +77,37 @@ class VariableSet(Event):
 
 
 class LastReset(Facet):
-    key = "last_reset"
+    """An area's latest reset, and how far it has got."""
+
+    key: ClassVar[str] = "last_reset"
 
     at: float = 0
+    waking: bool = False
+    """It makes up for one that was slept through, and so goes as though nobody were inside."""
+    next_step: int = 0
+    succeeded: bool = False
+    """The outcome on which a chained step depends."""
+    mob: int = NO_ID
+    item: int = NO_ID
+    """The ids of those that it loaded last."""
 
 
-def reset_area(world: World, area: Area, *, waking: bool = False) -> None:
-    """`waking` makes up for a reset that was slept through, as though nobody were inside."""
+def reset_area(
+    world: World, area: Area, *, waking: bool = False, at_once: int = MOST_AT_ONCE
+) -> None:
     area.facet(LastReset).at = world.clock()
-    event = ZoneReset(area)
     with suppress(Refused):
-        world.propose(event)
-        _Pass(world, area, waking).run()
-        world.emit(event)
+        world.propose(ZoneReset(area))
+        world.timers.cancel(go_on, area)
+        progress = area.facet(LastReset)
+        progress.waking, progress.next_step, progress.succeeded = waking, 0, False
+        progress.mob = progress.item = NO_ID
+        _Pass(world, area).run(at_once)
+
+
+@timer("zone_reset")
+def go_on(world: World, area: Area, tag: str) -> None:
+    _Pass(world, area).run(MOST_AT_ONCE)
 
 
 @reaction(Started)
@@ -90,7 +115,7 @@ def stock_every_zone(world: World, event: Started) -> None:
     """After a hot restart, only those that have been added."""
     for area in world.areas.values():
         if not (event.restarted and area.facet(LastReset).at):
-            reset_area(world, area)
+            reset_area(world, area, at_once=len(area.zone.resets))
 
 
 @reaction(AreaWoke)
@@ -123,28 +148,31 @@ def _is_due(world: World, area: Area, *, empty: bool) -> bool:
 
 
 class _Pass:
-    """One run through a zone's steps. Each step tells whether it succeeded."""
+    """One turn's share of a reset. Each step tells whether it succeeded."""
 
-    def __init__(self, world: World, area: Area, waking: bool) -> None:
+    def __init__(self, world: World, area: Area) -> None:
         self._world = world
         self._area = area
-        self._waking = waking
-        self._mob: Mob | None = None
-        self._item: Item | None = None
+        self._progress = area.facet(LastReset)
         self._homes: dict[int, Counter[Room]] = {}
 
-    def run(self) -> None:
-        occupied = bool(self._area.players) and not self._waking
-        succeeded = False
-        for step in self._area.zone.resets:
-            if step.chained and not succeeded:
+    def run(self, count: int) -> None:
+        world, area, progress = self._world, self._area, self._progress
+        occupied = bool(area.players) and not progress.waking
+        for step in area.zone.resets[progress.next_step : progress.next_step + count]:
+            if step.chained and not progress.succeeded:
                 continue
             try:
                 outcome = not (step.only_when_empty and occupied) and self._take(step)
             except Refused:
                 outcome = False
             if not step.optional:
-                succeeded = outcome
+                progress.succeeded = outcome
+        progress.next_step += count
+        if progress.next_step < len(area.zone.resets):
+            world.timers.start(go_on, area, 0)
+        else:
+            world.emit(ZoneReset(area))
 
     def _take(self, step: Reset) -> bool:
         match step:
@@ -182,7 +210,7 @@ class _Pass:
             if 0 < step.room_limit <= homes[room]:
                 return False
             homes[room] += 1
-        self._mob = spawn_mob(world, proto, room)
+        self._progress.mob = spawn_mob(world, proto, room).id
         return True
 
     def _spawn(
@@ -192,8 +220,11 @@ class _Pass:
         proto = world.catalog.items.get(step.item)
         if proto is None or not self._allows(step, len(world.items_of[step.item])):
             return False
+        if not isinstance(to, Mob):
+            check_space(to)
         worthless = isinstance(step, LoadItem) and step.worthless and proto.cost
-        self._item = spawn_item(world, proto, to, slot, **({"cost": 0} if worthless else {}))
+        item = spawn_item(world, proto, to, slot, **({"cost": 0} if worthless else {}))
+        self._progress.item = item.id
         return True
 
     def _load_item(self, step: LoadItem) -> bool:
@@ -203,12 +234,13 @@ class _Pass:
         return self._spawn(step, room)
 
     def _give(self, step: Give) -> bool:
-        if self._mob is None:
+        mob = self._world.entities.get(self._progress.mob)
+        if not isinstance(mob, Mob):
             return False
         slot = step.slot
-        if sum([item.slot == slot for item in self._mob.worn]) > (slot in PAIRED_SLOTS):
+        if sum([item.slot == slot for item in mob.worn]) > (slot in PAIRED_SLOTS):
             slot = None
-        return self._spawn(step, self._mob, slot)
+        return self._spawn(step, mob, slot)
 
     def _put(self, step: Put) -> bool:
         # Never a player's own, which would be a source of free goods.
@@ -239,14 +271,14 @@ class _Pass:
         if room is None or way is None or way.door is None:
             return False
         # Doors were set before the area fell asleep; now one would slam behind the newcomer.
-        if way.door.state != step.state and not self._waking:
+        if way.door.state != step.state and not self._progress.waking:
             door = replace(way.door, state=step.state)
             self._world.set_exit(room, step.direction, replace(way, door=door))
         return True
 
     def _shuffle(self, step: ShuffleExits) -> bool:
         room = self._world.room(step.room)
-        if room is not None and not self._waking:
+        if room is not None and not self._progress.waking:
             directions = list(Direction)[: step.count]
             ways = [room.exits.get(direction) for direction in directions]
             self._world.rng.shuffle(ways)
@@ -255,14 +287,15 @@ class _Pass:
         return room is not None
 
     def _tell_scripts(self, step: Attach | SetVariable) -> bool:
-        owners = {Owner.MOB: self._mob, Owner.ITEM: self._item}
-        owner = self._world.room(step.room) if step.owner == Owner.ROOM else owners[step.owner]
-        if owner is None:
+        world = self._world
+        last = self._progress.mob if step.owner == Owner.MOB else self._progress.item
+        owner = world.room(step.room) if step.owner == Owner.ROOM else world.entities.get(last)
+        if not isinstance(owner, Mob | Item | Room):
             return False
         if isinstance(step, SetVariable):
-            self._world.emit(VariableSet(owner, step.name, step.value, step.context))
-        elif step.trigger in self._world.catalog.triggers:
-            self._world.emit(TriggerAttached(owner, step.trigger))
+            world.emit(VariableSet(owner, step.name, step.value, step.context))
+        elif step.trigger in world.catalog.triggers:
+            world.emit(TriggerAttached(owner, step.trigger))
         else:
             return False
         return True
