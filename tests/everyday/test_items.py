@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from mudserv.content.terms import Condition, Stat
@@ -199,3 +201,23 @@ def test_litter_rots_but_not_what_was_picked_up_or_a_players_corpse(game, ann, b
     assert left.present
     game.wait(200)
     assert (left.present, fetched.present, willed.present) == (False, True, True)
+
+
+def test_what_was_picked_up_gets_a_whole_day_when_it_is_next_left(game, ann, make):
+    key, _ = make("key", ann), make("bag", ann)
+    ann.do("drop key")
+    game.wait(DAY - 100)
+    ann.do("get key", "put key bag", "drop bag")
+    game.wait(DAY - 100)
+    assert key.present
+
+
+def test_a_refusal_leaves_nothing_for_the_garbage_collector(ann, make):
+    make("anvil", 1), make("key", 1)
+    gc.collect()
+    gc.disable()
+    try:
+        assert "more weight" in ann.do("get all") and "more weight" in ann.do("get all")
+        assert not [each for each in gc.get_objects() if isinstance(each, Refused)]
+    finally:
+        gc.enable()

@@ -1,33 +1,28 @@
-"""What time does to items: lights burn down, some things perish, and litter rots."""
+"""What time does to items: some things perish, and litter rots."""
 
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.content.terms import ItemKind, Slot
-from mudserv.content.zone import Wording
-from mudserv.game.characters.presence import Entered
+from mudserv.content.terms import ItemKind
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.items.coins import DroppedCoins
-from mudserv.game.items.handling import Dropped, Stowed
-from mudserv.game.items.wearing import Wore
+from mudserv.game.items.handling import Dropped, Stowed, Took
 from mudserv.game.places.calendar import HOUR
 from mudserv.game.places.spawning import ItemSpawned
 from mudserv.world import (
     Character,
     Event,
     Item,
-    Player,
     Room,
     World,
-    act,
     echo,
     everything_in,
     reaction,
     timer,
 )
 
-# Most things that are put down are soon picked up, and must not each leave a day-long timer.
 _SETTLING_SECONDS: Final = 600
+"""The first part of the time that litter lies, in which most of it is picked up again."""
 
 
 @dataclass(slots=True)
@@ -96,6 +91,17 @@ def rot_when_dropped(world: World, dropped: Dropped) -> None:
     leave_lying(world, dropped.item)
 
 
+@reaction(Took)
+def keep_when_taken(world: World, took: Took) -> None:
+    """Or a timer from its last time on the ground would cut short its next, inside a bag."""
+    if took.item.present and not _abandoned(took.item):
+        for item in (took.item, *everything_in(took.item)):
+            if item.timers:
+                world.timers.cancel(settle, item)
+                world.timers.cancel(decay, item)
+                world.save(item)
+
+
 @reaction(Stowed)
 def rot_when_stowed(world: World, stowed: Stowed) -> None:
     leave_lying(world, stowed.item)
@@ -117,39 +123,3 @@ def perish(world: World, item: Item, tag: str) -> None:
 def begin_lifetime(world: World, spawned: ItemSpawned) -> None:
     if hours := spawned.item.proto.lifetime_hours:
         world.timers.start(perish, spawned.item, hours * HOUR)
-
-
-def _kindle(world: World, bearer: Character) -> None:
-    light = bearer.wearing(Slot.LIGHT)
-    burning = isinstance(bearer, Player) and light is not None and light.proto.light_hours
-    if burning and world.timers.remaining(burn, bearer) is None:
-        world.timers.start(burn, bearer, HOUR)
-
-
-@timer("light")
-def burn(world: World, bearer: Character, tag: str) -> None:
-    light = bearer.wearing(Slot.LIGHT)
-    if light is None or not (hours := light.proto.light_hours):
-        return
-    if hours == 1:
-        going_out = Wording(
-            actor="<warning>{item} goes out.</>", others="{actor}'s light goes out."
-        )
-        act(going_out, bearer, item=light)
-    elif hours == 3:
-        bearer.tell("{item} flickers. It will not last much longer.", item=light)
-    world.alter(light, durable=False, light_hours=hours - 1)
-    _kindle(world, bearer)
-
-
-@reaction(Wore)
-def burn_when_raised(world: World, wore: Wore) -> None:
-    if wore.slot == Slot.LIGHT:
-        if wore.item.proto.light_hours == 0:
-            wore.actor.tell("It is burnt out, and gives no light.")
-        _kindle(world, wore.actor)
-
-
-@reaction(Entered)
-def burn_on_return(world: World, entered: Entered) -> None:
-    _kindle(world, entered.actor)
