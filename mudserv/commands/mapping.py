@@ -3,7 +3,7 @@
 from mudserv.content.terms import Position
 from mudserv.dispatch import Turn, command
 from mudserv.game.maps.mapping import survey
-from mudserv.game.maps.mapping_text import drawn, told
+from mudserv.game.maps.text import drawn, told
 from mudserv.text import sentence
 from mudserv.world import Refused
 

@@ -8,7 +8,7 @@ from typing import Final
 from mudserv.content.prototypes import Exit, RoomProto
 from mudserv.content.terms import Direction, Terrain
 from mudserv.content.zone import Zone
-from mudserv.game.maps.mapping_layout import STEPS, heads, lay_out_rooms
+from mudserv.game.maps.layout import STEPS, heads, lay_out_rooms
 from mudserv.text import markup
 
 _CELL_X, _CELL_Y = 132, 92

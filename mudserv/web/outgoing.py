@@ -14,8 +14,8 @@ from mudserv.dispatch.verbs import Verbs
 from mudserv.game.clients import views
 from mudserv.game.clients.browser import server_opcode
 from mudserv.game.maps import mapping
+from mudserv.game.maps.layout import STEPS
 from mudserv.game.maps.mapping import KnownRoom, Survey, Way, Whereabouts
-from mudserv.game.maps.mapping_layout import STEPS
 from mudserv.session.results import Goodbye, LoginResult, ResumeToken
 from mudserv.text import ROLES, Bell, Layout, Line, Prompt, Spans, Style
 from mudserv.text.style import DEFAULT

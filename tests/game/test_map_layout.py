@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mudserv.content.terms import Direction
-from mudserv.game.maps.mapping_layout import Place, heads, lay_out
+from mudserv.game.maps.layout import Place, heads, lay_out
 
 
 def dig(*passages):

@@ -74,3 +74,13 @@ def run_on(words: Iterable[Spans], label: Spans = ()) -> Line:
     for index, each in enumerate(words):
         spans += [(", ", PLAIN), *each] if index else each
     return Line(tuple(spans))
+
+
+def listed(phrases: Sequence[Spans]) -> Spans:
+    """With commas between them, and "and" before the last."""
+    spans: list[Span] = []
+    for index, phrase in enumerate(phrases):
+        if index:
+            spans.append((" and " if index == len(phrases) - 1 else ", ", PLAIN))
+        spans += phrase
+    return tuple(spans)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.text import PLAIN, Span, Spans, markup
+from mudserv.game.clients.listing import listed
+from mudserv.text import PLAIN, Spans, markup
 from mudserv.world import Act, Character, Item, Refused, World, narrate
 
 MOST_NAMED: Final = 8
@@ -40,15 +41,6 @@ class Several:
         return listed(phrases)
 
 
-def listed(phrases: Sequence[Spans], last: str = "and") -> Spans:
-    spans: list[Span] = []
-    for index, phrase in enumerate(phrases):
-        if index:
-            spans.append((f" {last} " if index == len(phrases) - 1 else ", ", PLAIN))
-        spans += phrase
-    return tuple(spans)
-
-
 @dataclass(frozen=True, slots=True)
 class _Together:
     """The first act's values, with every act's item."""
@@ -78,14 +70,15 @@ def for_each(
                 world.emit(done[-1])
         except Refused as refusal:
             about = item.proto.name if "{item}" in refusal.reason else ""
-            refusals.setdefault((refusal.reason, about), refusal)
+            # With its traceback, it would tie this frame and all that it names into a cycle.
+            refusals.setdefault((refusal.reason, about), refusal.with_traceback(None))
     _tell(done)
     reasons = list(refusals.values())[:MOST_REFUSALS]
-    failure = None if done else reasons.pop() if reasons else Refused()
+    last = reasons.pop() if reasons and not done else Refused()
     for reason in reasons:
         reason.tell(actor)
-    if failure is not None:
-        raise failure
+    if not done:
+        raise Refused(last.reason, **last.values)
     return done
 
 

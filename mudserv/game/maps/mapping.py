@@ -14,7 +14,7 @@ from mudserv.content.terms import Direction, DoorState, RoomFlag, Terrain
 from mudserv.game.characters.presence import Entered
 from mudserv.game.clients.views import body_of, view
 from mudserv.game.maps.explored import Explored
-from mudserv.game.maps.mapping_layout import Place, lay_out
+from mudserv.game.maps.layout import Place, lay_out
 from mudserv.game.places.movement import Arrived
 from mudserv.text import markup
 from mudserv.world import Character, Player, Rights, Room, World, reaction, topics

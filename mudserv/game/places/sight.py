@@ -19,8 +19,8 @@ from mudserv.content.terms import (
     Position,
 )
 from mudserv.game.characters.attributes import leaning
+from mudserv.game.clients.listing import listed
 from mudserv.game.clients.preferences import Preferences
-from mudserv.game.items.bulk import listed
 from mudserv.game.targets import handle, lying
 from mudserv.game.town.shop_terms import keeps_shop
 from mudserv.text import (

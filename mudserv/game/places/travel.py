@@ -11,6 +11,7 @@ from mudserv.content.zone import Wording
 from mudserv.dispatch import Dispatcher, Typed
 from mudserv.game.characters.pets import transport_with_pets
 from mudserv.game.characters.vitals import spend
+from mudserv.game.derived import derived
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.places.movement import (
     bring_followers,
@@ -85,8 +86,12 @@ class Crossed(Act):
     destination: Room
 
 
+def _all_rooms(world: World) -> list[Room]:
+    return list(world.rooms.values())
+
+
 def _somewhere(world: World, traveler: Character) -> Room | None:
-    rooms = list(world.rooms.values())
+    rooms = derived(world, _all_rooms)
     picks = world.rng.sample(rooms, min(len(rooms), 50))
     fit = (room for room in picks if room.exits and room.proto.flags.isdisjoint(_NOT_AT_RANDOM))
     return next((room for room in fit if may_enter(traveler, room)), None)

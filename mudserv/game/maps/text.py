@@ -4,8 +4,8 @@ from itertools import groupby
 from typing import Final
 
 from mudserv.content.terms import Direction, Terrain
+from mudserv.game.maps.layout import STEPS, Place, heads
 from mudserv.game.maps.mapping import Barrier, KnownRoom, Survey, Way
-from mudserv.game.maps.mapping_layout import STEPS, Place, heads
 from mudserv.text import PLAIN, ROLES, Layout, Line, Span, Style, sentence
 from mudserv.text.style import PALETTE
 
