@@ -1,11 +1,12 @@
 """The port through which editors and staff commands reach the script interpreter."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from mudserv.content.zone import Trigger
 from mudserv.text import Line
-from mudserv.world import Character, Item, Mob, Room
+from mudserv.world import Character, Event, Item, Mob, Room
 
 Scripted = Mob | Item | Room
 
@@ -15,6 +16,14 @@ class ScriptProblem(NamedTuple):
     """Of the script, from 1; or 0 for the trigger as a whole."""
     message: str
     """Plain text."""
+
+
+@dataclass(slots=True)
+class Revised(Event):
+    """A prototype or a trigger has been edited, and what is in play has followed it."""
+
+    kind: str
+    id: int
 
 
 class Scripts(ABC):
