@@ -9,7 +9,7 @@ from mudserv.game.items import wearing
 from mudserv.game.places.examining import merit, worn_rows
 from mudserv.game.targets import Selector, find, parse_selector, select_carried
 from mudserv.text import markup
-from mudserv.world import Item, Refused
+from mudserv.world import Character, Item, Refused
 
 _RESTING: Final = Position.RESTING
 
@@ -21,6 +21,14 @@ def equipment(turn: Turn) -> None:
     turn.actor.send(markup.line("You are using:" if lines else "You are using nothing."), *lines)
 
 
+def _name_and_slot(wearer: Character, typed: str) -> tuple[str, Slot | None]:
+    """`scarf on head` names a place. `round shield` does not, if they carry one."""
+    name, _, last = typed.lower().rpartition(" ")
+    if name and last in set(Slot) and not find(wearer, typed, wearer.items):
+        return name.removesuffix(" on"), Slot(last)
+    return typed, None
+
+
 @command("wear <what:text>", aliases=("wea",), position=_RESTING)
 def wear(turn: Turn, what: str) -> None:
     """Put something on, in place of whatever is there.
@@ -28,14 +36,8 @@ def wear(turn: Turn, what: str) -> None:
     <command>wear all</> fills every free place. For a thing that goes in several, name one:
     <command>wear scarf on head</>.
     """
-    name, _, last = what.lower().rpartition(" ")
-    name = name.removesuffix(" on")
-    slot = (
-        Slot(last)
-        if last in set(Slot) and name and not find(turn.actor, what, turn.actor.items)
-        else None
-    )
-    wanted = parse_selector(name if slot else what)
+    name, slot = _name_and_slot(turn.actor, what)
+    wanted = parse_selector(name)
     wearable = (item for item in turn.actor.items if wearing.slots_for(item))
     items = wanted.select(turn.actor, wearable)
     if not items and wanted.words and (worn := wanted.select(turn.actor, turn.actor.worn)):

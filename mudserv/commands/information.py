@@ -42,9 +42,8 @@ def _contents(turn: Turn) -> list[Line]:
         ("Topics", general_topics()),
         ("This world", world.catalog.manifest.helps),
     ):
-        if keywords := [
-            one.keywords[0].lower() for one in helps if one.keywords and not one.staff_only
-        ]:
+        public = [one for one in helps if one.keywords and not one.staff_only]
+        if keywords := [one.keywords[0].lower() for one in public]:
             lines.append(_links(label, keywords))
     return lines
 

@@ -1,15 +1,18 @@
 """The network of muds: who is on it, its staff channel, and its upkeep."""
 
+from operator import attrgetter
 from typing import Final
 
 from mudserv.dispatch import Turn, command
+from mudserv.game.clients.listing import table
 from mudserv.game.company.channels import relay
 from mudserv.game.intermud import REMOTE, Intermud, MudStatus, Services, Visitor
 from mudserv.game.staff.sanctions import check_not_muted
-from mudserv.text import Data, Line, row, sentence
+from mudserv.text import Data, Line, sentence
 from mudserv.world import STAFF, Refused, Rights
 
 _KINDS: Final = {1: "Circle", 2: "Merc", 3: "Envy"}
+_ALONE: Final = "No other mud is linked with this one."
 
 
 @command("mudlist", users=Rights.PLAYER | Rights.DRIVER)
@@ -33,7 +36,7 @@ def mudlist(turn: Turn) -> None:
         )
         for mud in _by_name(muds)
     ]
-    turn.page(lines if others else [*lines, sentence("No other mud is linked with this one.")])
+    turn.page(lines if others else [*lines, sentence(_ALONE)])
 
 
 @command("mudinfo <mud:word>", users=Rights.PLAYER | Rights.DRIVER)
@@ -116,19 +119,7 @@ def _notes(mud: MudStatus) -> str:
 
 
 def _statistics(turn: Turn, muds: list[MudStatus]) -> list[Line]:
-    if not muds:
-        return [sentence("No other mud is linked with this one.")]
-    if turn.screen_reader:
-        source = (
-            "{name}: {messages_in} messages and {bytes_in} bytes in, {messages_out} messages and "
-            "{bytes_out} bytes out, time to live {time_to_live}{notes}."
-        )
-        return [sentence(source, **mud._asdict(), notes=_notes(mud)) for mud in muds]
-    width = max(3, *(len(mud.name) for mud in muds))
-    heading = f"{'Mud':<{width}}  Bytes in Bytes out Msgs in Msgs out TTL"
-    source = (
-        f"{{name:<{width}}} {{bytes_in:>9}} {{bytes_out:>9}} {{messages_in:>7}} "
-        "{messages_out:>8} {time_to_live:>3}{notes}"
-    )
-    rows = [row(source, **mud._asdict(), notes=_notes(mud)) for mud in muds]
-    return [row("<title>{heading}</>", heading=heading), *rows]
+    headings = ("Mud", "Bytes in", "Bytes out", "Messages in", "Messages out", "TTL", "")
+    traffic = attrgetter("bytes_in", "bytes_out", "messages_in", "messages_out", "time_to_live")
+    rows = [(mud.name, *traffic(mud), _notes(mud).lstrip()) for mud in muds]
+    return table(turn, headings, rows) or [sentence(_ALONE)]

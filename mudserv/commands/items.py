@@ -9,7 +9,7 @@ from mudserv.dispatch import Turn, command
 from mudserv.game.items import coins, handling, offerings
 from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
 from mudserv.game.places.sight import item_list
-from mudserv.game.targets import Selector, find, lying, parse_selector, reachable
+from mudserv.game.targets import Selector, find, lying, not_here, parse_selector, reachable
 from mudserv.text import markup
 from mudserv.world import Character, Item, Refused
 
@@ -29,12 +29,13 @@ def inventory(turn: Turn) -> None:
         actor.send(_CARRYING_NOTHING)
 
 
+def _is_fixed(item: Item) -> bool:
+    return ItemFlag.FIXED in item.proto.flags
+
+
 def _loose(actor: Character, wanted: Selector, items: Iterable[Item]) -> list[Item]:
     """A bare `all` passes over the furniture."""
-    found = wanted.select(actor, items)
-    return (
-        found if wanted.words else [one for one in found if ItemFlag.FIXED not in one.proto.flags]
-    )
+    return [item for item in wanted.select(actor, items) if wanted.words or not _is_fixed(item)]
 
 
 def _containers(actor: Character, typed: str) -> list[Item]:
@@ -50,7 +51,7 @@ def _divide(actor: Character, typed: str) -> tuple[str, list[Item]]:
             return what, containers
         if item := find(actor, source, reachable(actor)):
             return what, [item]
-        raise Refused("You see no '{typed}' here.", typed=source)
+        raise not_here(source)
     words = typed.lower().split()[:8]
     if words[0] == "all" or not parse_selector(typed).select(actor, actor.room.items):
         for cut in range(1, len(words)):
@@ -149,9 +150,7 @@ def sacrifice(turn: Turn, what: Selector) -> None:
     loose = [
         item
         for item in lying(actor.room)
-        if what.words
-        or ItemFlag.FIXED not in item.proto.flags
-        or item.proto.kind == ItemKind.CORPSE
+        if what.words or not _is_fixed(item) or item.proto.kind == ItemKind.CORPSE
     ]
     if not (items := what.select(actor, loose)):
         words = "You see no '{name}' on the ground." if what.words else "Nothing lies here."

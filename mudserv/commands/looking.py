@@ -1,6 +1,7 @@
 """Looking at the world."""
 
-from itertools import islice
+from collections.abc import Iterable
+from itertools import chain, islice
 from typing import Final
 
 from mudserv.content.prototypes import Detail
@@ -12,12 +13,13 @@ from mudserv.game.clients.listing import Cell, run_on, table, tap
 from mudserv.game.items.handling import holds_things
 from mudserv.game.items.notes import writing_on
 from mudserv.game.places import examining
-from mudserv.game.places.doors import door_name, toward
+from mudserv.game.places.doors import answers_to, door_name, toward
 from mudserv.game.places.sight import darkness, is_closed, is_secret, obvious_exits, show_room
 from mudserv.game.targets import (
     find,
     find_nearby,
     names,
+    not_here,
     parse_direction,
     parse_selector,
     reachable,
@@ -25,12 +27,12 @@ from mudserv.game.targets import (
 from mudserv.text import ROLES, Line, Spans, document, literal, markup, sentence, with_actions
 from mudserv.world import STAFF, Character, Item, Refused, Room, act
 
-SCAN_RANGE: Final = 3
 MOST_SCANNED: Final = 10
 MOST_FOUND: Final = 100
 
 _RESTING: Final = Position.RESTING
 _DISTANCES: Final = ("", ", farther", ", far off")
+"""One for each room that a scan reaches."""
 
 
 def _check_light(viewer: Character) -> None:
@@ -56,6 +58,7 @@ def _look_at_item(turn: Turn, item: Item, typed: str, *, closely: bool) -> None:
 
 
 def look_at(turn: Turn, typed: str, *, closely: bool = False) -> None:
+    """The start of a direction, such as `nor`, gives way to anything else of that name."""
     viewer = turn.actor
     _check_light(viewer)
     direction = parse_direction(typed)
@@ -70,14 +73,11 @@ def look_at(turn: Turn, typed: str, *, closely: bool = False) -> None:
         return turn.page(document(sight.text))
     if sight:
         return _look_at_item(turn, sight, typed, closely=closely)
-    for way_out, way in viewer.room.exits.items():
-        if names(f"{way.keywords} door" if way.door else way.keywords, typed) and not is_secret(
-            way
-        ):
-            direction = direction or way_out
-    if direction:
+    ways = viewer.room.exits.items()
+    named = (to for to, way in ways if answers_to(way, typed) and not is_secret(way))
+    if direction := direction or next(named, None):
         return turn.page(examining.view_toward(turn.world, viewer, direction))
-    raise Refused("You see no '{typed}' here.", typed=typed)
+    raise not_here(typed)
 
 
 @command("look [<what:text>]", aliases=("l",), position=_RESTING)
@@ -91,7 +91,7 @@ def look(turn: Turn, what: str = "") -> None:
     first, _, rest = what.partition(" ")
     if first.lower() in ("in", "inside", "into") and rest:
         if (item := find(turn.actor, rest, reachable(turn.actor))) is None:
-            raise Refused("You see no '{typed}' here.", typed=rest)
+            raise not_here(rest)
         return turn.page(examining.contents(turn.actor, item))
     return look_at(turn, rest if first.lower() == "at" and rest else what)
 
@@ -133,7 +133,7 @@ def scan(turn: Turn, way: Direction | None = None) -> None:
     lines: list[Line] = []
     for direction in [way] if way else Direction:
         room: Room | None = viewer.room
-        for distance in _DISTANCES[:SCAN_RANGE]:
+        for distance in _DISTANCES:
             onward = room.exits.get(direction) if room else None
             room = turn.world.room(onward.to) if onward and not is_closed(onward) else None
             if room and (seen := _seen_in(viewer, room)):
@@ -167,12 +167,12 @@ def _whereabouts(viewer: Character, room: Room) -> Spans:
 def where(turn: Turn, name: str = "") -> None:
     """Name the zone that you are in and the players in it, or find someone in it by name."""
     viewer, area = turn.actor, turn.actor.room.area
-    everyone: tuple[Character, ...] = (*area.players, *area.mobs) if name else (*area.players,)
+    everyone: Iterable[Character] = chain(area.players, area.mobs if name else ())
     found = (
         one
         for one in everyone
-        if (one is viewer or RoomFlag.NO_WHERE not in one.room.proto.flags)
-        and names(one.keywords, name)
+        if names(one.keywords, name)
+        and (one is viewer or RoomFlag.NO_WHERE not in one.room.proto.flags)
         and viewer.can_see(one)
     )
     rows = [

@@ -116,13 +116,13 @@ CHANNELS = tuple(
 @command("history [<channel:text>]", users=Rights.PLAYER)
 def history(turn: Turn, channel: str = "gossip") -> None:
     """Show all that a channel remembers, gossip unless you name another."""
-    for name in channels.open_to(turn.player):
-        if name.startswith(channel.lower()):
-            return _show_history(turn, name, None)
-    if not turn.rights & Rights.BUILDER:
+    meant = [name for name in channels.open_to(turn.player) if name.startswith(channel.lower())]
+    if meant:
+        _show_history(turn, meant[0], None)
+    elif turn.rights & Rights.BUILDER:  # Who may well mean the history of a room.
+        turn.world.part(Dispatcher).perform(turn.actor, f"edits {channel}", turn.rights)
+    else:
         raise Refused("There is no such channel. Try <command>channels</>.")
-    turn.world.part(Dispatcher).perform(turn.actor, f"edits {channel}", turn.rights)
-    return None
 
 
 @command("channels", users=Rights.PLAYER)

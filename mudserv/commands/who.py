@@ -5,9 +5,10 @@ from typing import Final
 
 from mudserv.dispatch import Turn, command
 from mudserv.game.characters.creation import class_summaries
+from mudserv.game.clients.listing import counted, tap
 from mudserv.game.company.courtesy import away_message
 from mudserv.game.intermud import REMOTE, Intermud, Visitor
-from mudserv.text import ROLES, Data, Line, literal, sentence, with_actions
+from mudserv.text import Data, Line, sentence
 from mudserv.world import Player, Refused, Rights, Role
 
 SHEET: Final = 200
@@ -43,12 +44,11 @@ def who(turn: Turn, which: str = "", mud: str = "") -> None:
         turn.actor.send(Data(_for_the_wire(found, names)))
         return
     lines = [_describe(turn, found[name]) for name in names[:SHEET]]
-    count = f"{len(found):,} player{'' if len(found) == 1 else 's'}"
+    count = counted(len(found), "player")
     lines.append(sentence("{count} found." if filters else "{count} on-line.", count=count))
     if len(names) > SHEET:
         onward = " ".join(["who", *filters, "from", names[SHEET]])
-        offer = with_actions(literal(onward, ROLES["command"]), onward)
-        lines.append(sentence("The list goes on: {offer}", offer=offer))
+        lines.append(sentence("The list goes on: {offer}", offer=tap(onward)))
     turn.page(lines)
 
 
@@ -79,7 +79,7 @@ def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
         low, high = sorted((int(levels[1]), int(levels[2] or levels[1])))
         return {name: player for name, player in found.items() if low <= player.level <= high}
     if word == "staff":
-        return {name: player for name, player in found.items() if player.role != "player"}
+        return {name: player for name, player in found.items() if player.role != Role.PLAYER}
     if word in class_summaries():
         return {name: player for name, player in found.items() if player.class_name == word}
     return {name: player for name, player in found.items() if name.startswith(word)}
@@ -106,7 +106,8 @@ def _describe(turn: Turn, player: Player) -> Line:
 
 
 def _title(player: Player) -> str:
-    return player.title if player.title[:1] in ",'" else f" {player.title}"
+    title = player.title
+    return f" {title}" if title and not title.startswith((",", "'")) else title
 
 
 def _for_the_wire(found: Matches, names: list[str]) -> list[str]:

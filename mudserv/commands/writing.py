@@ -12,7 +12,7 @@ from mudserv.game.company.editor import as_lines
 from mudserv.game.company.mail import Letter
 from mudserv.game.items import notes
 from mudserv.game.places.examining import Examined
-from mudserv.game.targets import find
+from mudserv.game.targets import find, row_index
 from mudserv.text import BLANK, Line, sentence
 from mudserv.world import Refused, Rights, World, reaction
 
@@ -27,10 +27,10 @@ def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
 
 
 def _numbered(letters: Sequence[Letter], number: str) -> Letter:
-    if not (number.isdecimal() and len(number) < 6 and 1 <= int(number) <= len(letters)):
+    if (index := row_index(number, len(letters))) is None:
         words = "Give a number from 1 to {last}." if letters else "There is nothing there yet."
         raise Refused(words, last=len(letters))
-    return letters[int(number) - 1]
+    return letters[index]
 
 
 def _show(turn: Turn, letter: Letter) -> None:
@@ -97,7 +97,8 @@ def mail_(turn: Turn, what: str = "", more: str = "") -> None:
             mail.discard(world, player, doomed)
             turn.reply("You throw away {letters}.", letters=counted(len(doomed), "letter"))
         case "to" | "send":
-            _write_letter(turn, *more.partition(" ")[::2])
+            name, _, subject = more.partition(" ")
+            _write_letter(turn, name, subject)
         case _:
             _write_letter(turn, what, more)
 

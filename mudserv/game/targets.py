@@ -126,6 +126,10 @@ def reachable(seeker: Character) -> tuple[Item, ...]:
     return (*seeker.items, *lying(seeker.room), *seeker.worn)
 
 
+def not_here(typed: str) -> Refused:
+    return Refused("You see no '{typed}' here.", typed=typed)
+
+
 def select_carried(owner: Character, wanted: Selector) -> list[Item]:
     if found := wanted.select(owner, owner.items):
         return found
@@ -136,11 +140,16 @@ def select_carried(owner: Character, wanted: Selector) -> list[Item]:
     raise Refused("You are not carrying '{typed}'.", typed=wanted.name)
 
 
+def row_index(typed: str, rows: int) -> int | None:
+    """Of the row with this number, counting from 1, if a list of so many has one."""
+    fits = typed.isdecimal() and len(typed) < 7 and 1 <= int(typed) <= rows
+    return int(typed) - 1 if fits else None
+
+
 def choose(typed: str, labels: Sequence[str]) -> int | None:
     """Which row of a numbered list is meant, by its number or by words in it."""
-    number = typed.removeprefix("#")
-    if number.isdecimal() and len(number) < 7:
-        return int(number) - 1 if 1 <= int(number) <= len(labels) else None
+    if (number := typed.removeprefix("#")).isdecimal():
+        return row_index(number, len(labels))
     return next((index for index, label in enumerate(labels) if names(label, typed)), None)
 
 
@@ -227,7 +236,7 @@ def goods(turn: Turn, typed: str) -> list[Item] | int:
 def within_reach(turn: Turn, typed: str) -> Item:
     if found := find(turn.actor, typed, reachable(turn.actor)):
         return found
-    raise Refused("You see no '{typed}' here.", typed=typed)
+    raise not_here(typed)
 
 
 @resolver(most_words=PHRASE)

@@ -80,7 +80,7 @@ def test_a_tap_on_a_shopkeeper_offers_the_wares(tarry):
     ann.session.receive("look")
     tarry.settle()
     spans = [span for line in ann.messages for span in getattr(line, "spans", ())]
-    assert ("list", "look dot cook", "talk dot cook") in {style.actions for _, style in spans}
+    assert ("list", "look dot", "talk dot") in {style.actions for _, style in spans}
 
 
 def test_new_work_is_mentioned_once(tarry):

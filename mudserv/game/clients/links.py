@@ -11,6 +11,7 @@ CHARSETS: Final = ("utf-8", "ascii", "latin-1", "cp1252", "cp437")
 COLOR_DEPTHS: Final = {"none": 0, "16": 4, "256": 8, "full": 24}
 """In bits."""
 THRONG: Final = 150
+"""Characters in one room."""
 
 
 @dataclass(slots=True)

@@ -8,6 +8,7 @@ from mudserv.text import PLAIN, ROLES, Layout, Line, Span, Spans, literal, plain
 
 Cell = str | int | Spans
 
+_GUTTER: Final = 2
 _UNITS: Final = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
@@ -28,9 +29,9 @@ def ago(seconds: float) -> str:
 
 
 def _spans(cell: Cell) -> Spans:
-    return (
-        cell if isinstance(cell, tuple) else literal(f"{cell:,}" if isinstance(cell, int) else cell)
-    )
+    if isinstance(cell, int):
+        return literal(f"{cell:,}")
+    return literal(cell) if isinstance(cell, str) else cell
 
 
 def table(turn: Turn, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[Line]:
@@ -43,20 +44,24 @@ def table(turn: Turn, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -
     cells = [[_spans(cell) for cell in row] for row in rows]
     if any(headings):
         cells.insert(0, [literal(heading, ROLES["dim"]) for heading in headings])
-    sizes = [[len(plain_text(cell)) for cell in row] for row in cells]
-    widths = [max(column) for column in zip(*sizes, strict=True)]
-    lines = []
-    for row, row_sizes in zip(cells, sizes, strict=True):
-        spans: list[Span] = []
-        owed = 0
-        for cell, size, width, flush_right in zip(row, row_sizes, widths, right, strict=True):
-            gap = width - size
-            if size:
-                spans += [(" " * (owed + gap * flush_right), PLAIN), *cell]
-                owed = 0
-            owed += 2 + (0 if flush_right and size else gap)
-        lines.append(Line(tuple(span for span in spans if span[0]), Layout.FIXED))
-    return lines
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    return [_aligned(row, widths, right) for row in cells]
+
+
+def _width(cell: Spans) -> int:
+    return len(plain_text(cell))
+
+
+def _aligned(row: list[Spans], widths: list[int], right: list[bool]) -> Line:
+    spans: list[Span] = []
+    column = written = 0
+    for cell, width, flush_right in zip(row, widths, right, strict=True):
+        if size := _width(cell):
+            start = column + width - size if flush_right else column
+            spans += [(" " * (start - written), PLAIN), *cell]
+            written = start + size
+        column += width + _GUTTER
+    return Line(tuple(span for span in spans if span[0]), Layout.FIXED)
 
 
 def _spoken(headings: Sequence[str], row: Sequence[Cell]) -> Line:

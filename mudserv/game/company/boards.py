@@ -54,10 +54,8 @@ def check_space_on(world: World, board_id: int, author: Player) -> None:
     messages = messages_on(world, board_id)
     if len(messages) >= MOST_MESSAGES:
         raise Refused("The board is full.")
-    if (
-        sum(each.author == author.name for each in messages) >= MOST_FROM_ONE
-        and not author.rights & STAFF
-    ):
+    mine = sum(each.author == author.name for each in messages)
+    if mine >= MOST_FROM_ONE and not author.rights & STAFF:
         raise Refused("You have {most} messages here. Remove one first.", most=MOST_FROM_ONE)
 
 

@@ -120,16 +120,13 @@ def set_listening(world: World, player: Player, channel: str, on: bool) -> None:
 
 def worded(channel: str, remark: Remark) -> Line:
     if not remark.speaker:
-        spans = template("<dim>[{channel}]</> {text}").fill(
-            {"channel": channel, "text": remark.text}
-        )
-        return Line(spans, channel=channel)
-    values = {"speaker": remark.speaker, "text": remark.text}
-    source = (
-        f"<dim>[{channel}]</> {{speaker}} {{text}}" if remark.emote else CHANNELS[channel].theirs
-    )
-    spans = capitalized(template(source).fill(values))
-    return Line(spans, channel=channel, speaker=remark.speaker)
+        source = "<dim>[{channel}]</> {text}"
+    elif remark.emote:
+        source = "<dim>[{channel}]</> {speaker} {text}"
+    else:
+        source = CHANNELS[channel].theirs
+    spans = template(source).fill({"channel": channel, **remark._asdict()})
+    return Line(capitalized(spans), channel=channel, speaker=remark.speaker)
 
 
 def history(world: World, channel: str) -> list[Remark]:

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar, Final
 
+from mudserv.game.targets import row_index
 from mudserv.text import Line, Prompt, document, literal, markup, row, sentence
 from mudserv.world import Dialogue, Player, Refused, World
 
@@ -95,12 +96,15 @@ class TextEditor(Dialogue):
 
     def _amend(self, order: str, rest: str) -> None:
         number, _, text = (rest or str(len(self.lines))).partition(" ")
-        if not (number.isdecimal() and len(number) < 6 and 1 <= int(number) <= len(self.lines)):
+        if (at := row_index(number, len(self.lines))) is None:
             raise Refused("There is no line {number}.", number=number[:20])
-        lines, at = list(self.lines), int(number) - 1
-        lines[at : at + (order != "/i")] = [] if order == "/d" else [text]
-        self._become(lines)
-        done = {"/d": "deleted", "/e": "replaced", "/i": "inserted"}[order]
+        before, after = self.lines[:at], self.lines[at + 1 :]
+        middle, done = {
+            "/d": ([], "deleted"),
+            "/e": ([text], "replaced"),
+            "/i": ([text, self.lines[at]], "inserted"),
+        }[order]
+        self._become([*before, *middle, *after])
         self.player.tell("Line {number} {done}.", number=number, done=done)
 
     def _become(self, lines: list[str]) -> None:

@@ -73,16 +73,17 @@ class Manual:
         """By keyword, by any word that runs a command, or by a beginning that only one has."""
         typed = _normal(typed)
         command = self._verbs.by_word.get(typed)
-        beginning = self.beginning_with(typed)
-        for keyword in (
-            typed,
-            command.verb if command and not command.minor else "",
-            beginning[0] if len({id(self._entries[one][0]) for one in beginning}) == 1 else "",
-            typed.removesuffix("s"),
-        ):
+        verb = command.verb if command and not command.minor else ""
+        for keyword in (typed, verb, self._completed(typed), typed.removesuffix("s")):
             if keyword in self._entries:
                 return self._entries[keyword]
         return []
+
+    def _completed(self, typed: str) -> str:
+        """A keyword that begins so, if all that do lead to one entry."""
+        keywords = self.beginning_with(typed)
+        entries = {id(self._entries[keyword][0]) for keyword in keywords}
+        return keywords[0] if len(entries) == 1 else ""
 
     def beginning_with(self, typed: str) -> list[str]:
         return sorted(keyword for keyword in self._entries if keyword.startswith(typed))

@@ -48,15 +48,13 @@ class DroppedCoins(_CoinAct):
 
 def pile_coins(world: World, amount: int, to: Holder) -> Item:
     """Make a pile out of nothing. Whoever calls this has taken the coins from somewhere."""
-    heap = (
-        "A coin lies" if amount == 1 else "A few coins lie" if amount < 20 else "Coins lie heaped"
-    )
+    several = "A few coins lie here." if amount < 20 else "Coins lie heaped here."
     return world.create(
         MADE_IN_PLAY,
         to,
         name=coins(amount),
         keywords="coins coin gold money pile",
-        presence=f"{heap} here.",
+        presence="A coin lies here." if amount == 1 else several,
         kind=ItemKind.MONEY,
         coins=amount,
         weight=0.0,

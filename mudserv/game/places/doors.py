@@ -11,7 +11,7 @@ from mudserv.content.zone import Wording
 from mudserv.game.characters import skills
 from mudserv.game.characters.vitals import lag
 from mudserv.game.places.sight import is_secret
-from mudserv.game.targets import names, parse_direction, parse_selector, reachable
+from mudserv.game.targets import names, not_here, parse_direction, parse_selector, reachable
 from mudserv.text import PLAIN, Value
 from mudserv.world import STAFF, Act, Character, Item, Refused, Room, World, echo, everything_in
 
@@ -80,39 +80,45 @@ def door_of(room: Room, subject: Direction | Item) -> Door | None:
     return container.lid if container else portal.door if portal else None
 
 
+def answers_to(way: Exit, typed: str) -> bool:
+    """Any door is also `door`, unless it is a secret one that has a name."""
+    plain = way.door is not None and not (way.keywords and is_secret(way))
+    return names(f"door {way.keywords}" if plain else way.keywords, typed)
+
+
+def _door_by_direction(room: Room, typed: str) -> Direction | None:
+    """As in `north`, `gate north` or `north gate`."""
+    before, _, last = typed.rpartition(" ")
+    first, _, after = typed.partition(" ")
+    for word, name in ((last, before), (first, after)):
+        direction = parse_direction(word)
+        way = room.exits.get(direction) if direction else None
+        if way and way.door and names(f"door {way.keywords}", name):
+            return direction
+    return None
+
+
+def _is_ready(door: Door | None, action: Action) -> bool:
+    return door is not None and (action, door.state) not in _OBSTACLES
+
+
 def find_door(actor: Character, typed: str, action: Action) -> Direction | Item:
     """Of several with the name, the first to which the action can be done."""
     room = actor.room
-    name, _, last = typed.rpartition(" ")
-    first, _, rest = typed.partition(" ")
-    for word, others in ((last, name), (first, rest)):
-        direction = parse_direction(word)
-        way = room.exits.get(direction) if direction else None
-        if direction and way and way.door and names(f"door {way.keywords}", others):
-            return direction
+    if direction := _door_by_direction(room, typed):
+        return direction
     wanted = parse_selector(typed)
     things = wanted.select_every(actor, reachable(actor))
     found: list[Direction | Item] = [item for item in things if door_of(room, item)]
-    found += [
-        direction
-        for direction, way in room.exits.items()
-        if way.door
-        and names(
-            way.keywords if way.keywords and is_secret(way) else f"door {way.keywords}", wanted.name
-        )
-    ]
-    if found := found[wanted.skip :]:
-        ready = (
-            one
-            for one in found
-            if (door := door_of(room, one)) and (action, door.state) not in _OBSTACLES
-        )
-        return found[0] if wanted.skip else next(ready, found[0])
+    found += [to for to, way in room.exits.items() if way.door and answers_to(way, wanted.name)]
+    if wanted.skip < len(found):
+        ready = (one for one in found if _is_ready(door_of(room, one), action))
+        return found[wanted.skip] if wanted.skip else next(ready, found[0])
     if things:
         raise Refused("You cannot {action} {item}.", action=action, item=things[0])
     if parse_direction(typed):
         raise Refused("There is nothing to {action} that way.", action=action)
-    raise Refused("You see no '{typed}' here.", typed=typed)
+    raise not_here(typed)
 
 
 def operate(world: World, actor: Character, subject: Direction | Item, action: Action) -> None:
@@ -171,7 +177,7 @@ def _swing(world: World, room: Room, direction: Direction, action: Action) -> No
     back = beyond.exits.get(direction.opposite) if beyond else None
     if beyond and back and back.door and back.to == room.id:
         _set_side(world, beyond, direction.opposite, _OUTCOMES[action])
-        if not (back.door.hidden and action not in _FROM_BEYOND):
+        if action in _FROM_BEYOND or not back.door.hidden:
             words = _FROM_BEYOND.get(action, "{what} clicks.")
             echo(beyond, words, what=door_phrase(back, direction.opposite))
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 
 from mudserv.content import dice
-from mudserv.content.prototypes import Detail, ItemProto
+from mudserv.content.prototypes import Detail
 from mudserv.content.terms import Direction, ItemKind, Slot, Stat
 from mudserv.content.zone import Wording
 from mudserv.game.behaviors.declaration import uses
@@ -92,7 +91,7 @@ def find_sight(viewer: Character, typed: str) -> Item | Detail | None:
     ]
     sights: list[Item | Detail] = [*named, *details]
     sights.sort(key=lambda sight: not wanted.spells_out(sight.keywords))
-    return next(islice(sights, wanted.skip, None), None)
+    return sights[wanted.skip] if wanted.skip < len(sights) else None
 
 
 def appearance(viewer: Character, item: Item, typed: str) -> list[Line]:
@@ -102,15 +101,12 @@ def appearance(viewer: Character, item: Item, typed: str) -> list[Line]:
         return list(document(proto.description))
     name = parse_selector(typed).name
     # A detail under one of the item's names is what to read on it, or its imported description.
-    for details in (
-        item.proto.details,
-        viewer.room.proto.details if item.holder is viewer.room else (),
-    ):
-        if (detail := _detail(details, name)) and (
-            details is proto.details or not proto.description
-        ):
-            return list(document(detail.text))
-    text = proto.description or next((detail.text for detail in proto.details), "")
+    detail = _detail(proto.details, name)
+    if detail is None and not proto.description and item.holder is viewer.room:
+        detail = _detail(viewer.room.proto.details, name)
+    if detail is not None:
+        return list(document(detail.text))
+    text = proto.description or (proto.details[0].text if proto.details else "")
     return list(document(text)) or [sentence("You see {item}.", item=item_name(viewer, item))]
 
 
@@ -139,7 +135,8 @@ def merit(item: Item) -> float:
     return proto.modifiers.get(Stat.ARMOR, 0)
 
 
-def _facts(item: Item, proto: ItemProto) -> Iterable[str]:
+def _facts(item: Item) -> Iterable[str]:
+    proto = item.proto
     yield f"{item.weight:g} lb"
     if proto.kind == ItemKind.MONEY:
         yield coins(proto.coins)
@@ -154,13 +151,10 @@ def _facts(item: Item, proto: ItemProto) -> Iterable[str]:
     if proto.container and proto.kind != ItemKind.CORPSE:
         yield f"holds {proto.container.capacity:,} lb"
     if proto.kind == ItemKind.LIGHT and proto.light_hours is not None:
-        yield (
-            f"{counted(proto.light_hours, 'hour')} of light left"
-            if proto.light_hours
-            else "burnt out"
-        )
+        hours = proto.light_hours
+        yield f"{counted(hours, 'hour')} of light left" if hours else "burnt out"
 
 
 def particulars(item: Item) -> Line:
     """What anyone can tell by handling it. Magic takes a spell to learn."""
-    return run_on(literal(fact, ROLES["dim"]) for fact in _facts(item, item.proto))
+    return run_on(literal(fact, ROLES["dim"]) for fact in _facts(item))

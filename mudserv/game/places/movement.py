@@ -17,9 +17,8 @@ from mudserv.world import STAFF, Act, Character, Mob, Player, Refused, Role, Roo
 from mudserv.world.senses import SEE_HIDDEN
 
 _TRAVEL: Final = EVERYDAY.travel
-_RESTRICTING: Final = frozenset(
-    {RoomFlag.PRIVATE, RoomFlag.SOLITARY, RoomFlag.STAFF_ONLY, RoomFlag.NEWCOMERS_ONLY}
-)
+_MOST_PLAYERS: Final = {RoomFlag.SOLITARY: 1, RoomFlag.PRIVATE: 2}
+_RESTRICTING: Final = frozenset({*_MOST_PLAYERS, RoomFlag.STAFF_ONLY, RoomFlag.NEWCOMERS_ONLY})
 
 # Terrain that cannot be walked: the conditions that serve there, and the refusal.
 _IMPASSABLE: Final = {
@@ -87,14 +86,14 @@ def _barrier(traveler: Character, room: Room) -> str:
         return ""
     if not isinstance(traveler, Player):
         return "That is not for you." if RoomFlag.STAFF_ONLY in flags else ""
-    players = len(room.characters) - len(room.mobs)
     if room.area.zone.closed and traveler.room.area is not room.area:
         return "That part of the world is not open yet."
     if RoomFlag.STAFF_ONLY in flags:
         return "Only staff may go there."
     if RoomFlag.NEWCOMERS_ONLY in flags and traveler.level > _TRAVEL.newcomer_level:
         return "That place is for newcomers only."
-    if players >= (1 if RoomFlag.SOLITARY in flags else 2 if RoomFlag.PRIVATE in flags else 1e9):
+    players = len(room.characters) - len(room.mobs)
+    if any(flag in flags and players >= most for flag, most in _MOST_PLAYERS.items()):
         return "There is no room for you there just now."
     return ""
 
