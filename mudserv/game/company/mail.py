@@ -59,7 +59,7 @@ def mailbox(world: World, name: str) -> Mailbox:
 
 
 def _has_post_office(world: World) -> bool:
-    return any(mob.behaviors and uses(mob, POSTMASTER) for mob in world.catalog.mobs.values())
+    return any(uses(mob, POSTMASTER) for mob in world.catalog.mobs.values())
 
 
 def at_post_office(world: World, player: Player) -> bool:

@@ -1,7 +1,7 @@
 """Speech, face to face and at a distance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Final
 
 from mudserv.content.terms import Condition, RoomFlag
@@ -11,7 +11,7 @@ from mudserv.game.combat.conduct import answerable
 from mudserv.game.company.courtesy import Ignorers, away_message, ignores
 from mudserv.text import Line
 from mudserv.text.template import template
-from mudserv.world import Act, Character, Player, Refused, World, narrate, reaction, veto
+from mudserv.world import Act, Character, Player, Refused, Room, World, narrate, reaction, veto
 from mudserv.world.senses import AWAKE
 
 _SHOUT: Final = '{actor:voice} shouts, "<warning>{text}</>"'
@@ -23,6 +23,11 @@ class Utterance(Act):
 
     text: str
     unheard_by: Sequence[Character] = ()
+    room: Room = field(init=False)
+    """Where it was uttered. The speaker may have left by the time that reactions run."""
+
+    def __post_init__(self) -> None:
+        self.room = self.actor.room
 
     def narrate(self) -> None:
         narrate(self.wording, self, self.actor, channel=self.channel, skip=self.unheard_by)

@@ -109,7 +109,7 @@ def donate(world: World, donor: Character, items: Sequence[Item]) -> None:
 def notice_rubbish(world: World, dropped: Dropped) -> None:
     """The wait lets a slip of the hand be undone."""
     room = dropped.item.holder
-    if isinstance(room, Room) and room.proto.behaviors and uses(room.proto, DUMP):
+    if isinstance(room, Room) and uses(room.proto, DUMP):
         tag = str(dropped.actor.id)
         if world.timers.remaining(swallow, room, tag) is None:
             dropped.actor.tell("<dim>Whatever is left here will soon be gone for good.</>")

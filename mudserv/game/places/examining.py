@@ -96,7 +96,7 @@ def find_sight(viewer: Character, typed: str) -> Item | Detail | None:
 
 def appearance(viewer: Character, item: Item, typed: str) -> list[Line]:
     proto = item.proto
-    if proto.behaviors and uses(proto, BOARD):
+    if uses(proto, BOARD):
         # An imported board's details were never meant to be seen, as its messages hid them.
         return list(document(proto.description))
     name = parse_selector(typed).name
