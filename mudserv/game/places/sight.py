@@ -3,7 +3,7 @@
 Every step shows a room, so its lines are cached by what they say, and are encoded only once.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from itertools import islice
 from typing import Final, NamedTuple
@@ -21,7 +21,7 @@ from mudserv.content.terms import (
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.clients.listing import listed
 from mudserv.game.clients.preferences import Preferences
-from mudserv.game.targets import handle, lying
+from mudserv.game.targets import T, handle, handle_within_reach, lying, overshadowed, pinned
 from mudserv.game.town.shop_terms import keeps_shop
 from mudserv.text import (
     PLAIN,
@@ -192,19 +192,36 @@ def _times(line: Line, count: int) -> Line:
     return Line((*line.spans, (f" ({count})", PLAIN)))
 
 
-def _counted(lines: Iterable[Line], most: int | None = None) -> list[Line]:
-    counts: dict[Line, int] = {}
-    for line in lines:
-        counts[line] = counts.get(line, 0) + 1
-    counted = [line if count == 1 else _times(line, count) for line, count in counts.items()]
+@lru_cache(maxsize=1024)
+def _repointed(line: Line, old: str, new: str) -> Line:
+    """The same words, with another handle in their taps."""
+    spans: list[Span] = []
+    for text, style in line.spans:
+        actions = [f"{each} ".replace(f" {old} ", f" {new} ", 1)[:-1] for each in style.actions]
+        spans.append((text, style._replace(actions=tuple(actions))))
+    return Line(tuple(spans))
+
+
+def _counted(
+    lines: Mapping[T, Line], rivals: Iterable[Character | Item], most: int | None = None
+) -> list[Line]:
+    """Like things share a line. `rivals` are all that a tap could find, in the order searched."""
+    alike: dict[Line, list[T]] = {}
+    for thing, line in lines.items():
+        alike.setdefault(line, []).append(thing)
+    hidden = overshadowed(rivals)
+    counted = []
+    for line, things in alike.items():
+        if (first := things[0]) in hidden:
+            line = _repointed(line, handle(first.keywords), pinned(first))
+        counted.append(line if len(things) == 1 else _times(line, len(things)))
     if most is not None and len(counted) > most + 1:
-        rest = sum(islice(counts.values(), most, None))
+        rest = sum(map(len, islice(alike.values(), most, None)))
         counted[most:] = [sentence("<dim>There are {rest:,} more besides.</>", rest=rest)]
     return counted
 
 
-def _tappable(spans: Spans, keywords: str, *verbs: str) -> Spans:
-    name = handle(keywords)
+def _tappable(spans: Spans, name: str, *verbs: str) -> Spans:
     return with_actions(spans, *[f"{verb} {name}" for verb in verbs if verb])
 
 
@@ -223,15 +240,14 @@ def _item_marks(flags: frozenset[ItemFlag], noticing: frozenset[Condition]) -> S
 
 def _floor(viewer: Character, room: Room) -> list[Line]:
     senses, noticing = viewer.senses, viewer.conditions
-    return _counted(
-        [
-            _on_floor(proto.name, proto.presence, proto.keywords, proto.kind, proto.flags, noticing)
-            for item in lying(room)
-            if ((proto := item.proto).presence or ItemFlag.FIXED not in proto.flags)
-            and item.visible_to(senses)
-        ],
-        MOST_LINES,
-    )
+    items = lying(room)
+    lines = {
+        item: _on_floor(like.name, like.presence, like.keywords, like.kind, like.flags, noticing)
+        for item in items
+        if ((like := item.proto).presence or ItemFlag.FIXED not in like.flags)
+        and item.visible_to(senses)
+    }
+    return _counted(lines, (*room.mobs, *viewer.items, *items), MOST_LINES) if lines else []
 
 
 @lru_cache(maxsize=8192)
@@ -246,27 +262,21 @@ def _on_floor(
     words = capitalized(markup.spans(f"<item>{presence or f'{name} lies here.'}"))
     get = "" if ItemFlag.FIXED in flags or kind == ItemKind.CORPSE else "get"
     verbs = (get, *_USES_WHERE_IT_LIES.get(kind, ()), "look")
-    return Line(_tappable(words, keywords, *verbs) + _item_marks(flags, noticing))
+    return Line(_tappable(words, handle(keywords), *verbs) + _item_marks(flags, noticing))
 
 
-def item_list(viewer: Character, items: Iterable[Item], source: Item | None = None) -> list[Line]:
+def item_list(viewer: Character, items: Collection[Item], source: Item | None = None) -> list[Line]:
     """What the viewer carries, or what is in the container `source`."""
     senses, noticing = viewer.senses, viewer.conditions
-    inside = source.keywords if source else None
-    return _counted(
-        [
-            _listed(
-                (proto := item.proto).name,
-                proto.keywords,
-                proto.kind,
-                proto.flags,
-                noticing,
-                inside,
-            )
-            for item in items
-            if item.visible_to(senses)
-        ]
-    )
+    inside = handle_within_reach(viewer, source) if source else None
+    lines = {
+        item: _listed(
+            (like := item.proto).name, like.keywords, like.kind, like.flags, noticing, inside
+        )
+        for item in items
+        if item.visible_to(senses)
+    }
+    return _counted(lines, items)
 
 
 @lru_cache(maxsize=8192)
@@ -280,9 +290,9 @@ def _listed(
 ) -> Line:
     words = markup.spans(f"<item>{name}")
     if inside is None:
-        words = _tappable(words, keywords, USES.get(kind, ""), "look", "drop")
+        words = _tappable(words, handle(keywords), USES.get(kind, ""), "look", "drop")
     else:
-        words = with_actions(words, f"get {handle(keywords)} from {handle(inside)}")
+        words = with_actions(words, f"get {handle(keywords)} from {inside}")
     return Line((("  ", PLAIN), *words, *_item_marks(flags, noticing)))
 
 
@@ -290,7 +300,9 @@ def item_name(viewer: Character, item: Item, *verbs: str) -> Spans:
     """With its marks, and offering these commands."""
     if not viewer.can_see(item):
         return literal("something")
-    words = _tappable(markup.spans(f"<item>{item.proto.name}"), item.keywords, *verbs)
+    words = markup.spans(f"<item>{item.proto.name}")
+    if verbs:
+        words = _tappable(words, handle_within_reach(viewer, item), *verbs)
     return words + _item_marks(item.proto.flags, viewer.conditions)
 
 
@@ -300,7 +312,9 @@ def item_name(viewer: Character, item: Item, *verbs: str) -> Spans:
 def _mobs(world: World, viewer: Character, room: Room) -> list[Line]:
     senses = viewer.senses
     seen = [mob for mob in room.mobs if mob is not viewer and mob.visible_to(senses)]
-    return _counted([_presence(viewer, mob, keeps_shop(world, mob)) for mob in seen], MOST_LINES)
+    lines = {mob: _presence(viewer, mob, keeps_shop(world, mob)) for mob in seen}
+    namesakes = filter(None, [world.players.get(handle(mob.keywords)) for mob in seen])
+    return _counted(lines, (*namesakes, *seen), MOST_LINES)
 
 
 def _players(viewer: Character, room: Room) -> list[Line]:
@@ -308,7 +322,7 @@ def _players(viewer: Character, room: Room) -> list[Line]:
     others = (one for one in room.characters if isinstance(one, Player) and one is not viewer)
     seen = list(islice((one for one in others if one.visible_to(senses)), MOST_NAMED + 1))
     if len(seen) <= MOST_DESCRIBED:
-        return [_presence(viewer, one) for one in seen]
+        return _counted({one: _presence(viewer, one) for one in seen}, (*room.mobs, *seen))
     return [_crowd(tuple([one.name for one in seen]))]
 
 
@@ -322,7 +336,7 @@ def _crowd(names: tuple[str, ...]) -> Line:
 
 @lru_cache(maxsize=1024)
 def _player_name(name: str) -> Spans:
-    return _tappable(literal(name, ROLES["player"]), name, "look", "follow")
+    return _tappable(literal(name, ROLES["player"]), handle(name), "look", "follow")
 
 
 def _presence(viewer: Character, one: Character, keeper: bool = False) -> Line:

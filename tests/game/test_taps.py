@@ -1,0 +1,107 @@
+"""A tap acts on the thing that was tapped, whatever else answers to its name."""
+
+import pytest
+
+from mudserv.game.clients.views import Belongings
+from mudserv.testing import TestGame
+from mudserv.text import Line
+
+ZONE = """
+id = 1
+name = "Test"
+rooms = [{ id = 1, name = "Armory" }]
+mobs = [
+  { id = 1, name = "the old guard", keywords = "guard old", flags = ["sentinel"] },
+  { id = 2, name = "the new guard", keywords = "guard", flags = ["sentinel"] },
+  { id = 3, name = "a sword dancer", keywords = "dancer sword", flags = ["sentinel"] },
+]
+items = [
+  { id = 1, name = "a long blade", keywords = "sword long", slots = ["hold"] },
+  { id = 2, name = "a plain blade", keywords = "sword", slots = ["hold"] },
+  { id = 3, name = "an old blade", keywords = "long old sword", slots = ["hold"] },
+  { id = 4, name = "a twin blade", keywords = "sword long", slots = ["hold"] },
+  { id = 5, name = "a sack", keywords = "sack", kind = "container", container.capacity = 99 },
+]
+"""
+BLADES, SACK = (1, 2, 3, 4), 5
+
+
+@pytest.fixture
+def game():
+    return TestGame(ZONE)
+
+
+@pytest.fixture
+def ann(game):
+    return game.join("Ann")
+
+
+def tap(game, seat, showing, words, verb):
+    """Type `showing`, then choose `verb` from the menu of the line that has these words."""
+    seat.read()
+    seat.session.receive(showing)
+    game.settle()
+    [line] = [one for one in seat.messages if isinstance(one, Line) and words in str(one).lower()]
+    actions = {action for _, style in line.spans for action in style.actions}
+    [action] = [each for each in actions if each.startswith(verb)]
+    return seat.do(action).lower()
+
+
+@pytest.mark.parametrize("verb", ["look", "get"])
+def test_on_the_floor(game, ann, verb):
+    game.mob(3, 1), game.item(1, ann.player)
+    for blade in [game.item(number, 1) for number in BLADES[1:]]:
+        assert blade.name in tap(game, ann, "look", blade.name, verb)
+
+
+def test_in_the_hands(game, ann):
+    for blade in reversed([game.item(number, ann.player) for number in BLADES]):
+        assert tap(game, ann, "inventory", blade.name, "drop") == f"you drop {blade.name}."
+
+
+def test_in_one_of_two_containers(game, ann):
+    game.item(SACK, ann.player)
+    sack = game.item(SACK, 1)
+    for blade in reversed([game.item(number, sack) for number in BLADES]):
+        tap(game, ann, "look in 2.sack", blade.name, "get")
+        assert blade.holder is ann.player
+
+
+def test_worn_while_a_namesake_is_carried(game, ann):
+    game.item(1, ann.player), game.item(2, ann.player, "hold")
+    assert "a plain blade" in tap(game, ann, "equipment", "a plain blade", "look")
+
+
+def test_on_the_character_sheet(game, ann):
+    for number in BLADES:
+        game.item(number, ann.player)
+    ann.do("hold sword")
+    belongings = ann.state(Belongings)
+    assert (len(belongings.carried), len(belongings.worn)) == (3, 1)
+    for item in (*belongings.carried, *belongings.worn):
+        assert item.name in ann.do(f"examine {item.handle}")
+
+
+def test_among_mobs_and_a_player_of_their_name(game, ann):
+    game.mob(1, 1)
+    game.join("Guard").do("rest")
+    game.mob(2, 1), game.mob(2, 1)
+    for name in ("the old guard", "the new guard"):
+        assert tap(game, ann, "look", name, "look").startswith(name)
+    assert tap(game, ann, "look", "guard is resting", "look").startswith("guard")
+
+
+def test_a_player_cannot_draw_the_taps_of_a_mob(game, ann):
+    game.join("Guard"), game.mob(1, 1)
+    assert tap(game, ann, "look", "the old guard", "look").startswith("the old guard")
+
+
+def test_talking_by_a_tap_says_only_hello(game, ann):
+    game.mob(1, 1)
+    assert tap(game, ann, "look", "the old guard", "talk") == 'you say, "hello."'
+
+
+def test_a_pin_finds_nothing_once_its_thing_has_gone(game, ann):
+    gone, _ = game.item(1, 1), game.item(1, 1)
+    game.turn(game.world.destroy, gone)
+    assert ann.do(f"get sword#{gone.id}") == "You see no 'sword' here."
