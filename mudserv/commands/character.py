@@ -113,11 +113,7 @@ def affects(turn: Turn) -> None:
     """List the spells and skills that are working on you, and how long each has left."""
     actor = turn.actor
     rows = [
-        (
-            name,
-            _duration(seconds_left(turn.world, actor, name)),
-            ", ".join(summary_of(each)),
-        )
+        (name, _duration(seconds_left(turn.world, actor, name)), ", ".join(summary_of(each)))
         for name, each in actor.affects.items()
     ]
     rows += [
@@ -133,11 +129,9 @@ def affects(turn: Turn) -> None:
 def _duration(seconds: float | None) -> str:
     if seconds is None:
         return "until broken"
-    return (
-        counted(round(seconds), "second")
-        if seconds < 90
-        else counted(round(seconds / 60), "minute")
-    )
+    if seconds < 90:
+        return counted(round(seconds), "second")
+    return counted(round(seconds / 60), "minute")
 
 
 @command("title [<text:text>]", users=Rights.PLAYER)

@@ -10,6 +10,7 @@ from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat import fleeing, rounds
 from mudserv.game.combat.conduct import check_harm
 from mudserv.game.combat.threat import threat
+from mudserv.game.scales import reading
 from mudserv.world import Character, Refused, Rights
 
 # By threat, where an ordinary mob of one's own level is 1.
@@ -44,8 +45,7 @@ def consider(turn: Turn, target: Character) -> None:
     """Judge how a fight with someone would go."""
     actor = turn.actor
     check_harm(turn.world, actor, target)
-    danger = threat(target, actor.level)
-    turn.reply(next(words for least, words in _VERDICTS if danger >= least), target=target)
+    turn.reply(reading(_VERDICTS, threat(target, actor.level)), target=target)
     if vitals.percent_health(actor) < 60:
         turn.reply("That is at your best, and you are hurt.")
 

@@ -1,17 +1,13 @@
 """Eating and drinking."""
 
-from typing import Final
-
 from mudserv.content.terms import ItemKind, Position
 from mudserv.dispatch import Turn, command
 from mudserv.game.characters import appetite
 from mudserv.game.characters.vitals import lag
 from mudserv.world import Character, Item, Refused
 
-_RESTING: Final = Position.RESTING
 
-
-@command("eat <item:carried>", position=_RESTING)
+@command("eat <item:carried>", position=Position.RESTING)
 def eat(turn: Turn, item: Item) -> None:
     """Eat some food, or swallow a pill. See also <command>help hunger</>."""
     if item.proto.kind == ItemKind.PILL:
@@ -28,21 +24,20 @@ def _fountain(actor: Character) -> Item:
     raise Refused("There is no fountain here.")
 
 
-@command("drink [from] [<item:within_reach>]", aliases=("dr", "sip"), position=_RESTING)
+def _something_to_drink(actor: Character) -> Item:
+    for item in (*actor.room.items, *actor.items):
+        if (held := item.proto.drink) and (held.amount or held.endless) and actor.can_see(item):
+            return item
+    raise Refused("You see nothing here to drink.")
+
+
+@command("drink [from] [<item:within_reach>]", aliases=("dr", "sip"), position=Position.RESTING)
 def drink(turn: Turn, item: Item | None = None) -> None:
     """Drink from something that you carry, or from a fountain."""
-    actor = turn.actor
-    if item is None:
-        sources = [one for one in (*actor.room.items, *actor.items) if one.proto.drink]
-        wet = (
-            one for one in sources if (held := one.proto.drink) and (held.amount or held.endless)
-        )
-        if (item := next((one for one in wet if actor.can_see(one)), None)) is None:
-            raise Refused("You see nothing here to drink.")
-    appetite.drink(turn.world, actor, item)
+    appetite.drink(turn.world, turn.actor, item or _something_to_drink(turn.actor))
 
 
-@command("fill <vessel:carried> [from|at] [<source:within_reach>]", position=_RESTING)
+@command("fill <vessel:carried> [from|at] [<source:within_reach>]", position=Position.RESTING)
 def fill(turn: Turn, vessel: Item, source: Item | None = None) -> None:
     """Fill a drink container from a fountain."""
     if source is None or source is vessel:
@@ -53,7 +48,7 @@ def fill(turn: Turn, vessel: Item, source: Item | None = None) -> None:
 @command(
     "pour [out] <source:carried> [out|in|into] [<vessel:carried>]",
     aliases=("empty",),
-    position=_RESTING,
+    position=Position.RESTING,
 )
 def pour(turn: Turn, source: Item, vessel: Item | None = None) -> None:
     """Empty a drink container, on the ground or into another."""

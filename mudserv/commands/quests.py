@@ -1,5 +1,7 @@
 """The journal."""
 
+from typing import Final
+
 from mudserv.content.terms import Goal
 from mudserv.content.zone import Quest
 from mudserv.dispatch import Turn, command
@@ -11,6 +13,9 @@ from mudserv.game.town.quests import Journal
 from mudserv.text import Line, Spans, document, literal, markup, sentence, with_actions
 from mudserv.world import Refused, Rights
 
+_NO_OFFERS: Final = "Nobody here has work for you."
+_NO_QUESTS: Final = "You have no quests."
+
 
 def _name(quest: Quest, *actions: str) -> Spans:
     return with_actions(markup.spans(f"<title>{quest.name}"), *actions)
@@ -18,7 +23,7 @@ def _name(quest: Quest, *actions: str) -> Spans:
 
 def _step(turn: Turn, quest: Quest) -> Spans:
     """What to do next."""
-    done, needed = turn.player.facet(Journal).active[quest.id], quests.needed(quest)
+    done, needed = quests.progress_of(turn.player, quest), quests.needed(quest)
     mobs = turn.world.catalog.mobs
     if done >= needed and quest.goal != Goal.DELIVER_ITEM and quest.recipient in mobs:
         return markup.spans(f"Done. Go to {mobs[quest.recipient].name}.")
@@ -66,13 +71,11 @@ def _journal(turn: Turn) -> list[Line]:
     ]
     lines.insert(0, sentence("Your journal:" if lines else "You have no quests under way."))
     if journal.finished:
-        done, points = (
-            counted(len(journal.finished), "quest"),
-            counted(journal.points, "quest point"),
-        )
         lines.append(
             sentence(
-                "<dim>You have finished {done}, and have {points}.</>", done=done, points=points
+                "<dim>You have finished {done}, and have {points}.</>",
+                done=counted(len(journal.finished), "quest"),
+                points=counted(journal.points, "quest point"),
             )
         )
     return lines + _offer_lines(turn)
@@ -92,6 +95,11 @@ def _info(turn: Turn, quest: Quest) -> list[Line]:
     if quest.id in turn.player.facet(Journal).active:
         lines.append(sentence("<dim>To do:</> {step}", step=_step(turn, quest)))
     return lines
+
+
+def _history(turn: Turn) -> list[Line]:
+    known, finished = turn.world.catalog.quests, turn.player.facet(Journal).finished
+    return [Line(_name(known[each])) for each in sorted(finished) if each in known]
 
 
 @command("quests [<what:word>] [<which:text>]", aliases=("quest", "journal"), users=Rights.PLAYER)
@@ -114,24 +122,14 @@ def quests_(turn: Turn, what: str = "", which: str = "") -> None:
         case "" | "progress" | "status":
             turn.page(_journal(turn))
         case "list":
-            turn.page(_offer_lines(turn) or [sentence("Nobody here has work for you.")])
+            turn.page(_offer_lines(turn) or [sentence(_NO_OFFERS)])
         case "accept" | "join" | "take":
-            quests.accept(
-                world, player, _chosen(_offers(turn), which, "Nobody here has work for you.")
-            )
+            quests.accept(world, player, _chosen(_offers(turn), which, _NO_OFFERS))
         case "info":
-            turn.page(_info(turn, _chosen([*active, *_offers(turn)], which, "You have no quests.")))
+            turn.page(_info(turn, _chosen([*active, *_offers(turn)], which, _NO_QUESTS)))
         case "abandon" | "leave":
-            quests.give_up(
-                world, player, _chosen(active, which, "You have no quests."), "You give up {name}."
-            )
+            quests.give_up(world, player, _chosen(active, which, _NO_QUESTS), "You give up {name}.")
         case "history":
-            known = world.catalog.quests
-            finished = [
-                known[each] for each in sorted(player.facet(Journal).finished) if each in known
-            ]
-            turn.page(
-                [Line(_name(each)) for each in finished] or [sentence("You have finished none.")]
-            )
+            turn.page(_history(turn) or [sentence("You have finished none.")])
         case _:
             raise Refused("Try: <command>quest [list|accept|info|abandon|history]</>")

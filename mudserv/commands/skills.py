@@ -9,7 +9,6 @@ from mudserv.content.zone import Wording
 from mudserv.dispatch import Command, Turn, command, command_source
 from mudserv.game.characters import skills, training, vitals
 from mudserv.game.characters.affects import remove_condition
-from mudserv.game.characters.attributes import ATTRIBUTES
 from mudserv.game.characters.tracking import trail
 from mudserv.game.clients.listing import Cell, counted, run_on, table, tap
 from mudserv.game.combat import theft
@@ -27,8 +26,6 @@ _TRACKING_MOVES: Final = 2
 
 
 def _use(turn: Turn, target: Character | None = None, *, skill: Ability) -> None:
-    if skill.aim == Aim.FOE and target is turn.actor:
-        raise Refused("You think better of it.")
     use_skill(turn.world, turn.actor, skill, target)
 
 
@@ -169,15 +166,11 @@ def train(turn: Turn, what: str = "") -> None:
     """
     player = turn.player
     what = "health" if what.lower() == "hp" else what.lower()
-    if what and (
-        stat := next((each for each in training.TRAINABLE if each.startswith(what)), None)
-    ):
-        training.train(turn.world, player, stat)
+    if what and (meant := [each for each in training.TRAINABLE if each.startswith(what)]):
+        training.train(turn.world, player, meant[0])
         return
     left = counted(player.facet(skills.Training).trains, "training session")
     choices = [
-        tap(each, f"train {each}")
-        for each in training.TRAINABLE
-        if each not in ATTRIBUTES or player.base[each] < training.ceiling(player, each)
+        tap(each, f"train {each}") for each in training.TRAINABLE if training.can_rise(player, each)
     ]
     player.send(run_on(choices, sentence("You have {left}. You can train: ", left=left).spans))

@@ -1,7 +1,7 @@
 """Shops, banks and inns."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import NamedTuple
 
 from mudserv.content.prototypes import ItemProto, MobProto
 from mudserv.content.terms import Position
@@ -15,15 +15,30 @@ from mudserv.game.town.shops import Counter, Ware, counters
 from mudserv.text import Line, markup, sentence, with_actions
 from mudserv.world import Item, Refused, Rights
 
-_RESTING: Final = Position.RESTING
-
 
 def _stock(turn: Turn) -> list[tuple[Counter, Ware]]:
     return [(each, ware) for each in counters(turn.world, turn.actor) for ware in each.wares()]
 
 
-def _price_list(turn: Turn, wares: list[tuple[str, str, int, int]], wanted: str) -> list[Line]:
-    """Each ware is its name in markup, its keywords, its level and its price."""
+class _Listing(NamedTuple):
+    name: str
+    """In markup."""
+    keywords: str
+    level: int
+    price: int
+
+
+def _listed_pet(pet: MobProto) -> _Listing:
+    return _Listing(f"<mob>{pet.name}", pet.keywords, pet.level, services.pet_price(pet))
+
+
+def _listed_ware(ware: Ware) -> _Listing:
+    proto, left = ware.proto, f" ({len(ware.copies)} left)" if ware.copies else ""
+    name = f"<item>{proto.name}<reset>{left}"
+    return _Listing(name, proto.keywords, max(1, proto.level), ware.price)
+
+
+def _price_list(turn: Turn, wares: list[_Listing], wanted: str) -> list[Line]:
     rows: list[tuple[Cell, ...]] = [
         (number, with_actions(markup.spans(name), f"buy #{number}"), level, price)
         for number, (name, keywords, level, price) in enumerate(wares, 1)
@@ -37,22 +52,11 @@ def _price_list(turn: Turn, wares: list[tuple[str, str, int, int]], wanted: str)
     return [*table(turn, ("", "", "Level", "Price"), rows), purse]
 
 
-@command("list [<what:text>]", aliases=("li",), position=_RESTING, in_fight=False)
+@command("list [<what:text>]", aliases=("li",), position=Position.RESTING, in_fight=False)
 def list_(turn: Turn, what: str = "") -> None:
     """See what a shop sells. See also <command>help shops</>."""
-    wares = [
-        (f"<mob>{pet.name}", pet.keywords, pet.level, services.pet_price(pet))
-        for pet in services.pets_for_sale(turn.world, turn.actor.room)
-    ] or [
-        (
-            f"<item>{ware.proto.name}<reset>"
-            + (f" ({len(ware.copies)} left)" if ware.copies else ""),
-            ware.proto.keywords,
-            max(1, ware.proto.level),
-            ware.price,
-        )
-        for _, ware in _stock(turn)
-    ]
+    pets = services.pets_for_sale(turn.world, turn.actor.room)
+    wares = [_listed_pet(pet) for pet in pets] or [_listed_ware(ware) for _, ware in _stock(turn)]
     turn.page(_price_list(turn, wares, what))
 
 
@@ -68,7 +72,7 @@ def _pick(wanted: Selector, wares: Sequence[ItemProto | MobProto]) -> int | None
     return found[wanted.skip][-1] if wanted.skip < len(found) else None
 
 
-@command("buy <what:text>", aliases=("bu",), position=_RESTING, in_fight=False)
+@command("buy <what:text>", aliases=("bu",), position=Position.RESTING, in_fight=False)
 def buy(turn: Turn, what: str) -> None:
     """Buy by name or by number: <command>buy bread</>, <command>buy 5*bread</>,
     <command>buy #3</>."""
@@ -97,14 +101,14 @@ def _best_counter(turn: Turn, what: Selector) -> tuple[Counter, list[Item]]:
     return next(keen, serving[0]), items
 
 
-@command("sell <what:selector>", position=_RESTING, in_fight=False)
+@command("sell <what:selector>", position=Position.RESTING, in_fight=False)
 def sell(turn: Turn, what: Selector) -> None:
     """Sell something that you carry to a shop that deals in it."""
     counter, items = _best_counter(turn, what)
     counter.sell(items)
 
 
-@command("value <what:selector>", aliases=("appraise",), position=_RESTING, in_fight=False)
+@command("value <what:selector>", aliases=("appraise",), position=Position.RESTING, in_fight=False)
 def value(turn: Turn, what: Selector) -> None:
     """Ask what a shop would pay for something that you carry."""
     counter, items = _best_counter(turn, what)
@@ -123,14 +127,14 @@ def _amount(typed: str, everything: int) -> int:
     return int(number)
 
 
-@command("deposit <amount:text>", users=Rights.PLAYER, position=_RESTING, in_fight=False)
+@command("deposit <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
 def deposit(turn: Turn, amount: str) -> None:
     """Put coins in the bank: a number, or <command>all</>."""
     services.check_at_bank(turn.actor)
     services.deposit(turn.world, turn.player, _amount(amount, turn.player.gold))
 
 
-@command("withdraw <amount:text>", users=Rights.PLAYER, position=_RESTING, in_fight=False)
+@command("withdraw <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
 def withdraw(turn: Turn, amount: str) -> None:
     """Take coins out of the bank: a number, or <command>all</>. Every bank knows your account."""
     services.check_at_bank(turn.actor)
@@ -143,7 +147,7 @@ def balance(turn: Turn) -> None:
     turn.reply("Your account holds {coins}.", coins=coins(turn.player.bank))
 
 
-@command("rent", position=_RESTING, in_fight=False)
+@command("rent", position=Position.RESTING, in_fight=False)
 def rent(turn: Turn) -> None:
     """Pay an innkeeper for a meal and a rest that restores you fully.
 

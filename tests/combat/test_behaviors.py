@@ -12,7 +12,7 @@ def test_mobs_wander_only_while_a_player_is_in_the_area(game):
     game.wait(100)
     assert rat.room.id == YARD
     ann = game.hero()
-    game.wait(6)
+    game.wait(8)
     assert rat.room.id == LANE
     assert ann.read() == "A rat leaves north."
     assert not statue.timers
@@ -186,3 +186,22 @@ def test_the_gatekeeper_and_the_nocturnal_keep_their_hours():
 def test_a_miswritten_behavior_is_explained(game, mention, problem):
     found = behavior_problem(game.world.rulebook, mention, Owner.MOB)
     assert found is None if problem is None else found.startswith(problem)
+
+
+def test_a_mob_remembers_an_attacker_that_it_never_turned_to_face(game):
+    ann, bob = game.hero("Ann"), game.hero("Bob")
+    rat = game.beast(health="500", flags=["memory", "sentinel"])
+    for seat, line in ((ann, "kill rat"), (bob, "kill rat"), (bob, "flee"), (ann, "flee")):
+        now(seat, line)
+    now(bob, "south")
+    game.wait(2)
+    assert rat.opponent is bob.player
+
+
+def test_a_mob_that_staff_are_playing_attacks_nobody_by_itself(game):
+    ann, root = game.hero("Ann"), game.join("Root", room=LANE, role="admin")
+    wolf = game.beast("wolf", room=LANE, flags=["aggressive", "sentinel"])
+    root.do("switch wolf")
+    ann.do("north")
+    game.wait(20)
+    assert (wolf.outbox is not None, wolf.opponent) == (True, None)

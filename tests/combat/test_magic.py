@@ -12,7 +12,7 @@ from mudserv.game.clients.views import Affects
 from mudserv.game.magic.book import Ability, Aim, ExtraSpell, abilities, ability_named
 from mudserv.game.magic.casting import cast_freely
 from mudserv.game.magic.effect import Settings, effect
-from tests.combat.yard import HOME, LANE, YARD, Yard, now
+from tests.combat.yard import CHAPEL, HOME, LANE, YARD, Yard, now
 from tests.shared import WORLDS, needs_worlds
 
 SPELLS = [each for each in abilities().values() if not each.is_skill]
@@ -255,3 +255,16 @@ def test_a_plugin_can_add_a_spell_and_an_effect():
     assert (ann.do("cast wind"), ann.player.gold) == ("You cast windfall.\nYour purse clinks.", 6)
     assert "windfall" in now(ann, "spells")
     assert "Pays." in ann.do("help windfall")
+
+
+def test_a_healing_of_what_cannot_be_healed_is_refused_at_start_up():
+    steps = ({"effect": "heal", "stat": "strength"},)
+    spell = ExtraSpell(Ability(name="vigor", help="Heals.", aim=Aim.SELF, effects=steps))
+    with pytest.raises(ValueError, match="'vigor' has a faulty heal effect"):
+        Yard(extra=[spell])
+
+
+def test_teleport_lands_elsewhere_in_the_zone(game):
+    ann = game.hero(class_name="mage", level=12)
+    assert "The world folds around you." in ann.do("cast teleport")
+    assert ann.player.room.id in (LANE, CHAPEL)

@@ -6,6 +6,7 @@ from mudserv.content.zone import Quest
 from mudserv.game.combat.death import kill
 from mudserv.game.places.calendar import HOUR
 from mudserv.game.town.quests import Journal
+from mudserv.world.world import MOST_GOLD
 
 REEVE, RAT, LAMB, LOAF, KEY = 3, 2, 6, 5, 3
 DONE = "Quest complete: Errand"
@@ -37,6 +38,12 @@ def test_the_reward_that_is_told_is_the_one_that_is_paid(ann, offer):
     offer(Goal.REACH_ROOM, 2, experience=10**6)
     told = ann.do("quest accept", "n")
     assert f"Reward: {ann.player.experience:,} experience" in told
+
+
+def test_a_full_purse_is_told_only_of_the_coins_that_fit(ann, offer):
+    offer(Goal.REACH_ROOM, 2, gold=7)
+    ann.player.gold = MOST_GOLD - 2
+    assert "Reward: 2 coins" in ann.do("quest accept", "n")
 
 
 def test_a_parcel_is_delivered_without_what_was_put_in_it(ann, make, offer):

@@ -1,10 +1,15 @@
+import gc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mudserv.content.terms import Stat
 from mudserv.game.places.calendar import HOUR
+from mudserv.game.places.spawning import spawn_sketch
 from mudserv.game.town.shop_terms import satisfies
+from mudserv.game.town.shops import Counter, counters
+from mudserv.world import Refused
 
 
 @pytest.fixture
@@ -64,6 +69,21 @@ def test_what_is_sold_is_sold_on_and_each_copy_fetches_less(ann, bob, make, groc
     assert "I have only 2 of those." in ann.do("buy 3*sword")
     ann.do("buy sword")
     assert len(grocer.items) == len(ann.player.items) == 1
+
+
+def test_one_thing_made_in_play_does_not_cheapen_another(game, ann, grocer):
+    for name in ("oak", "ash"):
+        sketch = {"name": f"an {name} sword", "keywords": "sword", "kind": "weapon", "cost": 100}
+        game.turn(spawn_sketch, game.world, sketch, ann.player)
+    assert ann.do("sell all.sword").endswith("for 100 coins.")
+
+
+def test_being_turned_away_leaves_no_cycle(game, ann, grocer):
+    game.wait(14 * HOUR)
+    gc.collect()
+    with pytest.raises(Refused, match="shut"):
+        counters(game.world, ann.player)
+    assert not [each for each in gc.get_objects() if isinstance(each, Counter)]
 
 
 def test_a_shop_has_its_hours_its_place_and_its_standards(game, ann, bob, make, grocer, put_in):

@@ -8,7 +8,7 @@ from mudserv.content.terms import Direction, DoorState, ItemFlag, ItemKind
 from mudserv.content.zone import Wording
 from mudserv.game.behaviors.declaration import behavior
 from mudserv.game.characters.pets import purge
-from mudserv.game.combat.corpses import consume, owner_of
+from mudserv.game.combat.corpses import carrion_among, consume
 from mudserv.game.items.handling import take_all
 from mudserv.game.odds import chance
 from mudserv.game.places import doors
@@ -16,6 +16,7 @@ from mudserv.world import Item, Mob, Refused, World, act
 
 _MOST_HOARDED: Final = 30
 _MOST_LOOKED_AT: Final = 50
+_LEFT_ALONE: Final = frozenset({ItemFlag.FIXED, ItemFlag.QUEST})
 _LITTER_COST: Final = 15
 _LITTER_KINDS: Final = (ItemKind.TRASH, ItemKind.DRINK_CONTAINER)
 _DEVOURS: Final = Wording(others="{actor} makes a noisy meal of {corpse}.")
@@ -28,7 +29,7 @@ def _loose(mob: Mob) -> list[Item]:
     return [
         item
         for item in islice(mob.room.items, _MOST_LOOKED_AT)
-        if not item.proto.flags & {ItemFlag.FIXED, ItemFlag.QUEST} and mob.can_see(item)
+        if _LEFT_ALONE.isdisjoint(item.proto.flags) and mob.can_see(item)
     ]
 
 
@@ -53,11 +54,9 @@ def janitor(world: World, mob: Mob) -> None:
 @behavior("corpse_eater")
 def corpse_eater(world: World, mob: Mob) -> None:
     """Eats the corpses of mobs, and leaves what they held."""
-    for item in islice(mob.room.items, _MOST_LOOKED_AT):
-        if item.proto.kind == ItemKind.CORPSE and owner_of(item) is None:
-            act(_DEVOURS, mob, corpse=item)
-            consume(world, item, spill=True)
-            return
+    if corpse := carrion_among(islice(mob.room.items, _MOST_LOOKED_AT)):
+        act(_DEVOURS, mob, corpse=corpse)
+        consume(world, corpse, spill=True)
 
 
 @behavior("nocturnal")

@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
 from typing import TypeVar
 
 from mudserv.content.prototypes import Prototype
@@ -46,21 +47,27 @@ def behavior(
     )
 
 
-def uses(proto: Prototype, wanted: Behavior) -> list[list[str]]:
+@lru_cache(maxsize=4096)
+def parsed(mention: str) -> tuple[str, tuple[str, ...]]:
+    """A behavior's name, and its arguments."""
+    name, *arguments = mention.split(":")
+    return name, tuple(arguments)
+
+
+def uses(proto: Prototype, wanted: Behavior) -> list[tuple[str, ...]]:
     """The arguments of each mention of a behavior. Empty if there is none."""
-    mentions = (each.split(":") for each in proto.behaviors)
-    return [arguments for name, *arguments in mentions if name == wanted.name]
+    if not proto.behaviors:
+        return []
+    return [arguments for name, arguments in map(parsed, proto.behaviors) if name == wanted.name]
 
 
 def first_with(wanted: Behavior, candidates: Iterable[T]) -> T | None:
-    return next(
-        (one for one in candidates if one.proto.behaviors and uses(one.proto, wanted)), None
-    )
+    return next((one for one in candidates if uses(one.proto, wanted)), None)
 
 
 def behavior_problem(rulebook: Rulebook, mention: str, owner: Owner) -> str | None:
     """What is wrong with a behavior as a builder wrote it."""
-    name, *arguments = mention.split(":")
+    name, arguments = parsed(mention)
     known = {each.name: each for each in rulebook.all(Behavior) if owner in each.owners}
     if name not in known:
         return f"no {owner} behavior is called {name!r} (there are: {', '.join(sorted(known))})"

@@ -18,7 +18,7 @@ from mudserv.game.items.coins import coins
 from mudserv.game.odds import chance
 from mudserv.game.places.movement import Departed
 from mudserv.game.tuning import classes
-from mudserv.world import STAFF, Affect, Mob, Player, Refused, World, act, reaction, veto
+from mudserv.world import STAFF, Affect, Character, Mob, Player, Refused, World, act, reaction, veto
 
 GUILD_GUARD: Final = Behavior(
     "guild_guard",
@@ -67,10 +67,11 @@ def _arrest(world: World, mob: Mob) -> None:
 @behavior("guard")
 def guard(world: World, mob: Mob) -> None:
     """Attacks outlaws, and anyone evil who fights someone who is not."""
-    for other in list(mob.room.mobs):
+    for other in mob.room.mobs:
         if (foe := other.opponent) is not None:
             for villain, victim in ((other, foe), (foe, other)):
-                if leaning(villain) == "evil" != leaning(victim) and mob.can_see(villain):
+                wicked = leaning(villain) == "evil" and leaning(victim) != "evil"
+                if wicked and mob.can_see(villain):
                     set_upon(world, mob, villain, _DEFENDS)
                     return
     _arrest(world, mob)
@@ -133,13 +134,13 @@ def mugger_at_work(world: World, mob: Mob) -> None:
 @veto(Departed)
 def bar_the_guild_door(world: World, departure: Departed) -> None:
     for mob in departure.origin.mobs:
-        if not mob.proto.behaviors or not mob.awake or mob.room is not mob.home:
-            continue
-        allowed = [
-            each[0] for each in uses(mob.proto, GUILD_GUARD) if each[1:] == [departure.direction]
-        ]
-        walker = answerable(departure.actor)
-        if not allowed or walker is mob or walker.rights & STAFF:
-            continue
-        if not (isinstance(walker, Player) and walker.class_name in allowed):
+        if mob.proto.behaviors and _bars(mob, answerable(departure.actor), departure.direction):
             raise Refused("{mob} steps into your path. That way is not for you.", mob=mob)
+
+
+def _bars(mob: Mob, walker: Character, direction: Direction) -> bool:
+    admitted = [each[0] for each in uses(mob.proto, GUILD_GUARD) if each[1:] == (direction,)]
+    on_duty = admitted and mob.awake and mob.room is mob.home
+    if not on_duty or walker is mob or walker.rights & STAFF:
+        return False
+    return not (isinstance(walker, Player) and walker.class_name in admitted)

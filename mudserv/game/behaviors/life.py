@@ -1,7 +1,7 @@
 """When mobs act.
 
-A mob with something to do has a timer of its own, which lapses when its area falls asleep.
-A sentinel with no behavior has none, and a world without players runs nothing at all.
+A mob has one timer to wander by, and one for its behaviors and its temper. It has only those that
+it needs, and they lapse when its area falls asleep, so a world without players runs nothing.
 """
 
 from collections.abc import Callable
@@ -9,12 +9,10 @@ from typing import Final
 
 from mudserv.content.terms import MobFlag, Position
 from mudserv.game.behaviors import temper
-from mudserv.game.behaviors.declaration import Behavior, Moment
+from mudserv.game.behaviors.declaration import Behavior, Moment, parsed
 from mudserv.game.characters.positions import spellbound, take_position
 from mudserv.game.combat.events import Engaged, FightRound
 from mudserv.game.combat.fleeing import open_ways
-from mudserv.game.combat.rounds import ready_to_help
-from mudserv.game.odds import chance
 from mudserv.game.places.movement import Arrived, walk
 from mudserv.game.places.spawning import MobSpawned
 from mudserv.game.places.waking import MobsWoke
@@ -30,7 +28,7 @@ def _handlers(world: World) -> dict[tuple[Moment, str], Behavior]:
 
 def _behave(world: World, mob: Mob, moment: Moment) -> None:
     for mention in mob.proto.behaviors:
-        name, *arguments = mention.split(":")
+        name, arguments = parsed(mention)
         found = world.part(_handlers).get((moment, name))
         ready = mob.present and (mob.opponent is None) == (moment == Moment.IDLE)
         if ready and found and found.handler and len(arguments) == len(found.arguments):
@@ -42,14 +40,25 @@ def _behave(world: World, mob: Mob, moment: Moment) -> None:
                 world.turns.on_fault(fault)
 
 
-def _has_business(mob: Mob) -> bool:
-    flags = mob.proto.flags
-    return bool(MobFlag.SENTINEL not in flags or mob.proto.behaviors or flags & temper.HOSTILE)
+def _await_idling(world: World, mob: Mob) -> None:
+    if mob.proto.behaviors or temper.is_hostile(mob):
+        world.timers.start(idle, mob, tuning().mobs.idle_seconds * (0.5 + world.rng.random()))
+
+
+def _await_wandering(world: World, mob: Mob) -> None:
+    rules = tuning().mobs
+    if rules.wander_percent and MobFlag.SENTINEL not in mob.proto.flags:
+        least, usual = rules.idle_seconds / 2, rules.idle_seconds * 100 / rules.wander_percent
+        # Mostly short, with a long tail, so that an area stirs as soon as it wakes.
+        world.timers.start(wander, mob, least + (usual - least) * world.rng.expovariate(1))
 
 
 def _stir(world: World, mob: Mob) -> None:
-    if mob.room.area.players and world.timers.remaining(idle, mob) is None and _has_business(mob):
-        world.timers.start(idle, mob, tuning().mobs.idle_seconds * (0.5 + world.rng.random()))
+    if mob.room.area.players:
+        if world.timers.remaining(idle, mob) is None:
+            _await_idling(world, mob)
+        if world.timers.remaining(wander, mob) is None:
+            _await_wandering(world, mob)
 
 
 @reaction(MobsWoke)
@@ -72,13 +81,15 @@ def stir_the_newcomer(world: World, arrived: Arrived) -> None:
 @timer("idle")
 def idle(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
-    if not (mob.room.area.players and mob.awake) or mob.leader or mob.outbox is not None:
-        return  # One with an outbox is being played by staff.
-    _behave(world, mob, Moment.IDLE)
-    if mob.present and mob.opponent is None:
+    if mob.room.area.players and temper.at_leisure(mob):
+        _behave(world, mob, Moment.IDLE)
         temper.look_for_trouble(world, mob)
-    free = mob.present and ready_to_help(mob) and MobFlag.SENTINEL not in mob.proto.flags
-    if free and chance(world, tuning().mobs.wander_percent):
+
+
+@timer("wander")
+def wander(world: World, mob: Mob, tag: str) -> None:
+    _stir(world, mob)
+    if mob.room.area.players and temper.at_leisure(mob) and mob.position == Position.STANDING:
         _walk_to(world, mob, lambda room: _suits(mob, room))
 
 
@@ -89,6 +100,8 @@ def _walk_to(world: World, mob: Mob, wanted: Callable[[Room], bool]) -> None:
 
 def _suits(mob: Mob, room: Room) -> bool:
     flags = mob.proto.flags
+    if MobFlag.SENTINEL in flags:  # A builder has made it one since it last moved.
+        return False
     if MobFlag.STAY_IN_ZONE in flags and room.area is not mob.room.area:
         return False
     return (MobFlag.STAY_INDOORS if room.outdoors else MobFlag.STAY_OUTDOORS) not in flags

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from typing import ClassVar, Final
 
 from mudserv.content.terms import Condition, MobFlag, RoomFlag
@@ -15,7 +15,7 @@ from mudserv.game.combat.events import Died, Engaged, FightRound
 from mudserv.game.combat.rounds import assist, ready_to_help
 from mudserv.game.places.movement import Arrived
 from mudserv.game.tuning import tuning
-from mudserv.world import Character, Facet, Mob, Player, Refused, World, act, reaction, timer
+from mudserv.world import Character, Facet, Mob, Player, Refused, Room, World, act, reaction, timer
 
 MOST_NOTICED: Final = 30
 """How many of a crowd a mob looks over."""
@@ -25,7 +25,7 @@ _HATES: Final = {
     "neutral": MobFlag.ATTACKS_NEUTRAL,
     "evil": MobFlag.ATTACKS_EVIL,
 }
-HOSTILE: Final = PREDATORY | {MobFlag.MEMORY}
+_HOSTILE: Final = PREDATORY | {MobFlag.MEMORY}
 
 _POUNCE_SECONDS: Final = 1.5
 """Long enough to read the room, or to run through it."""
@@ -42,13 +42,26 @@ class Grudges(Facet):
     key: ClassVar[str] = "grudges"
 
     until: dict[str, float] = {}
-    """By a player's name."""
+    """By a player's name, the soonest to end first."""
 
 
-def pick_player(world: World, mob: Mob, wanted: Callable[[Player], object] = bool) -> Player | None:
+def is_hostile(mob: Mob) -> bool:
+    return not _HOSTILE.isdisjoint(mob.proto.flags)
+
+
+def at_leisure(mob: Mob) -> bool:
+    """Free to do as it likes. One with an outbox is being played by staff."""
+    return mob.present and mob.awake and not (mob.opponent or mob.leader or mob.outbox)
+
+
+def _has_players(room: Room) -> bool:
+    return len(room.characters) > len(room.mobs)
+
+
+def pick_player(world: World, mob: Mob, wanted: Callable[[Player], object]) -> Player | None:
     """One here whom it can see. Those with no link, and staff at work, are left alone."""
     room = mob.room
-    if len(room.characters) == len(room.mobs):
+    if not _has_players(room):
         return None
     found = [
         each
@@ -68,8 +81,10 @@ def set_upon(world: World, mob: Mob, victim: Character, wording: Wording = _ATTA
 
 
 def look_for_trouble(world: World, mob: Mob) -> None:
-    flags = mob.proto.flags
-    if not flags & HOSTILE or RoomFlag.PEACEFUL in mob.room.proto.flags:
+    room, flags = mob.room, mob.proto.flags
+    if not (_has_players(room) and is_hostile(mob) and at_leisure(mob)):
+        return
+    if RoomFlag.PEACEFUL in room.proto.flags:
         return
     if MobFlag.WIMPY in flags and vitals.percent_health(mob) < 2 * tuning().mobs.flee_below_percent:
         return
@@ -80,8 +95,7 @@ def look_for_trouble(world: World, mob: Mob) -> None:
 
 
 def _resents(world: World, mob: Mob, player: Player) -> bool:
-    remembers = MobFlag.MEMORY in mob.proto.flags
-    return remembers and mob.facet(Grudges).until.get(player.name, 0) > world.clock()
+    return mob.has(Grudges) and mob.facet(Grudges).until.get(player.name, 0) > world.clock()
 
 
 def _provokes(mob: Mob, player: Player) -> bool:
@@ -98,30 +112,36 @@ def notice_arrival(world: World, arrived: Arrived) -> None:
     comer = arrived.actor
     if isinstance(comer, Player) and Condition.SNEAKING not in comer.conditions:
         for mob in comer.room.mobs:
-            if mob.proto.flags & HOSTILE and world.timers.remaining(pounce, mob) is None:
+            if is_hostile(mob) and world.timers.remaining(pounce, mob) is None:
                 world.timers.start(pounce, mob, _POUNCE_SECONDS)
 
 
 @timer("pounce")
 def pounce(world: World, mob: Mob, tag: str) -> None:
-    if mob.awake and mob.opponent is None and mob.leader is None:
-        look_for_trouble(world, mob)
+    look_for_trouble(world, mob)
 
 
 @reaction(Engaged)
 def bear_a_grudge(world: World, engaged: Engaged) -> None:
-    mob, foe = engaged.actor, answerable(engaged.target)
-    if isinstance(mob, Mob) and MobFlag.MEMORY in mob.proto.flags and isinstance(foe, Player):
-        grudges, now = mob.facet(Grudges), world.clock()
-        grudges.until = {name: end for name, end in grudges.until.items() if end > now}
-        grudges.until[foe.name] = now + tuning().mobs.grudge_seconds
+    for mob, foe in ((engaged.actor, engaged.target), (engaged.target, engaged.actor)):
+        remembers = isinstance(mob, Mob) and MobFlag.MEMORY in mob.proto.flags
+        if remembers and isinstance(culprit := answerable(foe), Player):
+            _remember(world, mob, culprit)
+
+
+def _remember(world: World, mob: Character, player: Player) -> None:
+    until, now = mob.facet(Grudges).until, world.clock()
+    until.pop(player.name, None)
+    until[player.name] = now + tuning().mobs.grudge_seconds
+    for name in list(takewhile(lambda name: until[name] <= now, until)):
+        del until[name]
 
 
 @reaction(Died)
 def settle_grudges(world: World, died: Died) -> None:
     if isinstance(died.victim, Player):
         for mob in died.room.mobs:
-            if MobFlag.MEMORY in mob.proto.flags:
+            if mob.has(Grudges):
                 mob.facet(Grudges).until.pop(died.victim.name, None)
 
 

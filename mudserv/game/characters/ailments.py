@@ -7,16 +7,16 @@ from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import Affected, WoreOff, apply_affect
 from mudserv.game.combat.damage import resistance
 from mudserv.game.places.calendar import HOUR
+from mudserv.game.scales import reading
 from mudserv.world import Affect, Character, Item, World, reaction, timer
 
-_SECONDS: Final = 6
+CURSES: Final = frozenset({ItemFlag.NO_DROP, ItemFlag.NO_REMOVE})
+
+_BOUT_SECONDS: Final = 6
 _AILMENTS: Final = {
     Condition.POISONED: (DamageType.POISON, "Poison burns in your veins."),
     Condition.DISEASED: (DamageType.DISEASE, "Fever shakes you."),
 }
-
-
-CURSES: Final = frozenset({ItemFlag.NO_DROP, ItemFlag.NO_REMOVE})
 _TIPSY: Final = "tipsy"
 _MOST_MEASURES: Final = 10
 # By the measures of alcohol in them.
@@ -40,7 +40,7 @@ def intoxicate(world: World, drinker: Character, measures: int) -> None:
     modifiers = {Stat.HITROLL: -measures, Stat.DEXTERITY: -(measures // 3)}
     tipsy = Affect(name=_TIPSY, level=measures, modifiers=modifiers)
     apply_affect(world, drinker, tipsy, measures * HOUR)
-    drinker.tell(next(words for least, words in _DRUNKENNESS if measures >= least))
+    drinker.tell(reading(_DRUNKENNESS, measures))
 
 
 @reaction(WoreOff)
@@ -53,7 +53,7 @@ def sober_up(world: World, wore_off: WoreOff) -> None:
 def fall_ill(world: World, affected: Affected) -> None:
     ailing = not affected.affect.conditions.isdisjoint(_AILMENTS)
     if ailing and world.timers.remaining(suffer, affected.actor) is None:
-        world.timers.start(suffer, affected.actor, _SECONDS)
+        world.timers.start(suffer, affected.actor, _BOUT_SECONDS)
 
 
 @timer("ailment", stored=True)
@@ -62,7 +62,7 @@ def suffer(world: World, sufferer: Character, tag: str) -> None:
         levels = [each.level for each in sufferer.affects.values() if condition in each.conditions]
         if not levels:
             continue
-        world.timers.start(suffer, sufferer, _SECONDS)
+        world.timers.start(suffer, sufferer, _BOUT_SECONDS)
         amount = round((1 + max(levels) / 2) * (1 - resistance(sufferer, harm) / 100))
         if (amount := min(amount, sufferer.health - 1)) > 0:
             vitals.adjust(world, sufferer, health=-amount)

@@ -20,13 +20,13 @@ from mudserv.game.characters.vitals import recovery_factor
 from mudserv.game.everyday import EVERYDAY
 from mudserv.game.places.calendar import HOUR
 from mudserv.world import (
-    STAFF,
     Act,
     Affect,
     Character,
     Item,
     Player,
     Refused,
+    Role,
     World,
     act,
     reaction,
@@ -38,6 +38,14 @@ _FULL: Final = _RULES.full_hours * HOUR
 _POINT: Final = _RULES.hours_per_point * HOUR
 _PANGS: Final = {"food": "You are hungry.", "water": "You are thirsty."}
 _POISON: Final = Affect(name="poison", conditions=frozenset({Condition.POISONED}))
+_SICKENS: Final = Wording(
+    actor="<harm>That tasted wrong. Your stomach knots.</>", others="{actor} gags."
+)
+_FILLS: Final = Wording(
+    actor="You fill {vessel} with {liquid} from {source}.",
+    others="{actor} fills {vessel} from {source}.",
+)
+_EMPTIES: Final = Wording(actor="You pour out {item}.", others="{actor} pours out {item}.")
 
 
 class Liquid(Record, frozen=True, kw_only=True):
@@ -75,7 +83,7 @@ class Drank(Act):
 
 @timer("appetite", stored=True)
 def pang(world: World, player: Player, need: str) -> None:
-    if not player.rights & STAFF:
+    if player.role is Role.PLAYER:
         player.tell(f"<dim>{_PANGS[need]}</>")
 
 
@@ -83,7 +91,7 @@ def _wants(world: World, character: Character, need: str) -> bool:
     return (
         isinstance(character, Player)
         and world.timers.remaining(pang, character, need) is None
-        and not character.rights & STAFF
+        and character.role is Role.PLAYER
     )
 
 
@@ -100,14 +108,17 @@ def going_without(world: World, character: Character) -> float:
     return (_RULES.recovery_percent / 100) ** (hungry(world, character) + thirsty(world, character))
 
 
+def _lasts(world: World, player: Player, need: str) -> float:
+    return world.timers.remaining(pang, player, need) or 0
+
+
 def _sated(world: World, character: Character, need: str) -> bool:
-    left = world.timers.remaining(pang, character, need) if isinstance(character, Player) else None
-    return (left or 0) > _FULL - _POINT
+    return isinstance(character, Player) and _lasts(world, character, need) > _FULL - _POINT
 
 
 def _nourish(world: World, character: Character, need: str, seconds: float) -> None:
     if isinstance(character, Player) and seconds:
-        left = world.timers.remaining(pang, character, need) or 0
+        left = _lasts(world, character, need)
         world.timers.start(pang, character, max(0, min(_FULL, left + seconds)), need)
         world.save(character)
 
@@ -124,10 +135,7 @@ def arrive_fed(world: World, entered: Entered) -> None:
 
 
 def _sicken(world: World, victim: Character) -> None:
-    act(
-        Wording(actor="<harm>That tasted wrong. Your stomach knots.</>", others="{actor} gags."),
-        victim,
-    )
+    act(_SICKENS, victim)
     apply_affect(world, victim, _POISON, _RULES.poison_hours * HOUR)
 
 
@@ -197,15 +205,10 @@ def pour(world: World, actor: Character, source: Item, vessel: Item) -> None:
     filled = replace(space, liquid=held.liquid, amount=space.amount + measures, poisoned=poisoned)
     world.alter(vessel, drink=filled)
     _draw(world, source, held, measures)
-    filling = Wording(
-        actor="You fill {vessel} with {liquid} from {source}.",
-        others="{actor} fills {vessel} from {source}.",
-    )
-    act(filling, actor, vessel=vessel, source=source, liquid=held.liquid)
+    act(_FILLS, actor, vessel=vessel, source=source, liquid=held.liquid)
 
 
 def pour_out(world: World, actor: Character, vessel: Item) -> None:
     held = _liquid_in(vessel)
     _draw(world, vessel, held, held.amount)
-    emptying = Wording(actor="You pour out {item}.", others="{actor} pours out {item}.")
-    act(emptying, actor, item=vessel)
+    act(_EMPTIES, actor, item=vessel)

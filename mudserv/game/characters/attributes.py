@@ -24,7 +24,8 @@ _NEUTRAL_WITHIN: Final = 350
 
 
 def attribute(character: Character, which: Stat) -> int:
-    return max(_LEAST, min(_MOST, character.stats.get(which, AVERAGE)))
+    value = character.stats.get(which, AVERAGE)
+    return _LEAST if value < _LEAST else _MOST if value > _MOST else value
 
 
 def bonus(character: Character, which: Stat) -> int:

@@ -49,6 +49,10 @@ def bonded(mob: Character) -> bool:
     return mob.has(Bond)
 
 
+def indenture(mob: Mob, *, bought: bool = False) -> None:
+    mob.facet(Bond).bought = bought
+
+
 def pets_of(master: Character) -> list[Character]:
     return [each for each in master.followers if master_of(each) is master]
 
@@ -84,19 +88,20 @@ def adopt_pet(world: World, owner: Character, pet: Mob) -> None:
 
 def _tame(world: World, owner: Character, pet: Mob) -> None:
     pet.gold = 0
-    pet.facet(Bond).bought = True
+    indenture(pet, bought=True)
     bind(world, owner, pet, _TAME, None)
 
 
 def strike_off(world: World, pet: Character) -> None:
     """A bought pet that has died or been dismissed does not come back at the next login."""
     owner = pet.leader
-    if isinstance(owner, Player) and owner.present and bonded(pet) and pet.facet(Bond).bought:
-        assert isinstance(pet, Mob)
-        pet.facet(Bond).bought = False
-        if pet.proto.id in (kept := owner.facet(Kennel).pets):
-            kept.remove(pet.proto.id)
-            world.save(owner)
+    if not (isinstance(owner, Player) and owner.present and isinstance(pet, Mob) and bonded(pet)):
+        return
+    bond, kept = pet.facet(Bond), owner.facet(Kennel).pets
+    if bond.bought and pet.proto.id in kept:
+        kept.remove(pet.proto.id)
+        world.save(owner)
+    bond.bought = False
 
 
 def release(world: World, pet: Character) -> None:
@@ -142,7 +147,7 @@ def masterless(world: World, gone: Gone) -> None:
 @reaction(Entered)
 def pets_return(world: World, entered: Entered) -> None:
     owner = entered.actor
-    for proto_id in owner.facet(Kennel).pets:
+    for proto_id in owner.facet(Kennel).pets if owner.has(Kennel) else ():
         if proto := world.catalog.mobs.get(proto_id):
             _tame(world, owner, spawn_mob(world, proto, owner.room))
 

@@ -10,7 +10,7 @@ from mudserv.content.terms import Stat
 from mudserv.content.zone import Wording
 from mudserv.game.characters import vitals
 from mudserv.game.characters.attributes import AVERAGE
-from mudserv.game.characters.skills import Training
+from mudserv.game.characters.skills import Training, tell_of_learning
 from mudserv.game.tuning import class_named, tuning
 from mudserv.world import Event, Player, World, act, topics
 
@@ -110,5 +110,5 @@ def _level_up(world: World, player: Player) -> None:
     )
     for name, level in class_named(player.class_name).learns.items():
         if level == player.level:
-            player.tell("You have learned <command>{name}</>.", name=name)
+            tell_of_learning(player, name)
     world.emit(LevelGained(player, player.level))

@@ -47,21 +47,23 @@ def check(world: World, character: Character, name: str, modifier: float = 0) ->
     known = proficiency(character, name)
     if not known:
         return False
-    exercise(world, character, name)
+    exercise(world, character, name, known)
     return chance(world, max(5, known + modifier))
 
 
-def exercise(world: World, character: Character, name: str) -> None:
-    """The less there is left to learn, the more slowly it comes."""
-    if not isinstance(character, Player):
-        return
-    known = proficiency(character, name)
-    aptitude = _LEARN_BY_USE_PERCENT + bonus(character, Stat.INTELLIGENCE) / 2
-    if known and chance(world, aptitude * (100 - known) / 30):
-        set_proficiency(world, character, name, known + 1)
-        character.tell("<good>You are getting better at {name}.</>", name=name)
+def exercise(world: World, character: Character, name: str, known: int) -> None:
+    """`known` is their proficiency. The less there is left to learn, the more slowly it comes."""
+    if isinstance(character, Player):
+        aptitude = _LEARN_BY_USE_PERCENT + bonus(character, Stat.INTELLIGENCE) / 2
+        if chance(world, aptitude * (100 - known) / 30):
+            set_proficiency(world, character, name, known + 1)
+            character.tell("<good>You are getting better at {name}.</>", name=name)
 
 
 def set_proficiency(world: World, player: Player, name: str, percent: int) -> None:
     player.facet(Training).learned[name] = max(0, min(100, percent))
     world.save(player)
+
+
+def tell_of_learning(player: Player, name: str) -> None:
+    player.tell("You have learned <command>{name}</>.", name=name)

@@ -4,7 +4,7 @@ from typing import Final
 
 from mudserv.content.terms import Stat
 from mudserv.content.zone import Wording
-from mudserv.game.behaviors.declaration import Behavior, first_with
+from mudserv.game.behaviors.declaration import Behavior, first_with, uses
 from mudserv.game.characters.attributes import ATTRIBUTES, bonus
 from mudserv.game.characters.progress import growing
 from mudserv.game.characters.skills import Training, proficiency, require, set_proficiency
@@ -47,14 +47,14 @@ def practice(world: World, player: Player, name: str) -> None:
     act(_PRACTICES, player, trainer, name=name, percent=percent)
 
 
-def ceiling(player: Player, attribute: Stat) -> int:
-    prime = attribute == class_named(player.class_name).prime
-    return tuning().progress.top_attribute + 2 * prime
+def can_rise(player: Player, stat: Stat) -> bool:
+    prime = stat == class_named(player.class_name).prime
+    return stat not in ATTRIBUTES or player.base[stat] < tuning().progress.top_attribute + 2 * prime
 
 
 def train(world: World, player: Player, stat: Stat) -> None:
     trainer, training = _trainer(player), player.facet(Training)
-    if stat in ATTRIBUTES and player.base[stat] >= ceiling(player, stat):
+    if not can_rise(player, stat):
         raise Refused("Your {stat} is as high as training can make it.", stat=stat)
     if not training.trains:
         raise Refused("You have no training sessions left. Each level brings more.")
@@ -67,5 +67,5 @@ def train(world: World, player: Player, stat: Stat) -> None:
 @veto(Attacked)
 def spare_the_trainers(world: World, attacked: Attacked) -> None:
     victim = attacked.target
-    if isinstance(victim, Mob) and first_with(TRAINER, [victim]):
+    if isinstance(victim, Mob) and uses(victim.proto, TRAINER):
         raise Refused("{victim} is here to teach you, not to fight you.", victim=victim)

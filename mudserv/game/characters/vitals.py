@@ -6,16 +6,21 @@ sleeps, and the time is made up when the area wakes.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import ceil, prod
+from math import ceil
 from typing import ClassVar, Final
 
 from mudserv.content.terms import Condition, Stat
 from mudserv.game.combat.attackers import Attackers
 from mudserv.game.places.waking import MobsWoke
+from mudserv.game.scales import reading
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Facet, Refused, World, reaction, timer, topics
 from mudserv.world.rulebook import Declaration
 
+# Every step and blow reads these, and a global is found faster than an enum's member.
+_HEALTH, _MANA, _MOVES = Stat.HEALTH, Stat.MANA, Stat.MOVES
+
+# By percent of full health.
 _CONDITIONS: Final = (
     (100, "is unhurt"),
     (75, "has a few scratches"),
@@ -48,13 +53,12 @@ class Dormant(Facet):
 
 
 def percent_health(character: Character) -> int:
-    return 100 * character.health // max(1, character.stat(Stat.HEALTH))
+    return 100 * character.health // max(1, character.stats.get(_HEALTH, 1))
 
 
 def condition_of(character: Character) -> str:
     """How they look, to follow their name."""
-    percent = percent_health(character)
-    return next(words for least, words in _CONDITIONS if percent >= least)
+    return reading(_CONDITIONS, percent_health(character))
 
 
 def adjust(
@@ -64,28 +68,37 @@ def adjust(
 
     With no amounts, it brings the three into line with maximums that have changed.
     """
-    most, looked = character.stats, percent_health(character)
-    most_health, most_mana = max(1, most.get(Stat.HEALTH, 1)), max(0, most.get(Stat.MANA, 0))
-    most_moves = max(0, most.get(Stat.MOVES, 0))
-    character.health = max(1, min(most_health, character.health + health))
-    character.mana = max(0, min(most_mana, character.mana + mana))
-    character.moves = max(0, min(most_moves, character.moves + moves))
+    most, before = character.stats, character.health
+    character.health, health_short = _gauged(before + health, 1, most.get(_HEALTH, 1))
+    character.mana, mana_short = _gauged(character.mana + mana, 0, most.get(_MANA, 0))
+    character.moves, moves_short = _gauged(character.moves + moves, 0, most.get(_MOVES, 0))
     world.changed(character, topics.VITALS)
     show_to_group(character)
-    short = (
-        character.health < most_health or character.mana < most_mana or character.moves < most_moves
-    )
+    short = health_short or mana_short or moves_short
     if short and world.timers.remaining(recover, character) is None:
         world.timers.start(recover, character, tuning().recovery.seconds)
-    if percent_health(character) != looked:
-        for attacker in world.part(Attackers).of(character):
+    if character.health != before:
+        _show_to_attackers(world, character, before)
+
+
+def _gauged(amount: int, least: int, most: int) -> tuple[int, bool]:
+    """The amount within its bounds, and whether it is short of the most."""
+    if amount >= most:
+        return (most if most > least else least), False
+    return (amount if amount > least else least), most > least
+
+
+def _show_to_attackers(world: World, victim: Character, former_health: int) -> None:
+    """They see only the percentage, so a crowd around a giant is not told of every blow."""
+    if percent_health(victim) != 100 * former_health // max(1, victim.stat(_HEALTH)):
+        for attacker in world.part(Attackers).of(victim):
             if attacker.outbox is not None:
                 attacker.outbox.mark_stale(topics.VITALS)
 
 
 def restore(world: World, character: Character) -> None:
     stat = character.stat
-    adjust(world, character, health=stat(Stat.HEALTH), mana=stat(Stat.MANA), moves=stat(Stat.MOVES))
+    adjust(world, character, health=stat(_HEALTH), mana=stat(_MANA), moves=stat(_MOVES))
 
 
 def spend(world: World, character: Character, *, mana: int = 0, moves: int = 0) -> None:
@@ -135,14 +148,15 @@ def _regain(world: World, character: Character, times: float) -> None:
     rules = tuning().recovery
     rate = times * rules.percent / 100 * rules.positions[character.position]
     rate *= character.room.proto.healing / 100
-    rate *= prod(each.factor(world, character) for each in world.part(_factors))
+    for each in world.part(_factors):
+        rate *= each.factor(world, character)
     mending = 2 if Condition.REGENERATION in character.conditions else 1
     if character.opponent is not None:
         mending -= 1
     adjust(
         world,
         character,
-        health=ceil(character.stat(Stat.HEALTH) * rate * mending),
-        mana=ceil(character.stat(Stat.MANA) * rate),
-        moves=ceil(character.stat(Stat.MOVES) * rate * 2),
+        health=ceil(character.stat(_HEALTH) * rate * mending),
+        mana=ceil(character.stat(_MANA) * rate),
+        moves=ceil(character.stat(_MOVES) * rate * 2),
     )

@@ -9,7 +9,7 @@ from mudserv.content.zone import Wording
 from mudserv.game.characters.attributes import bonus
 from mudserv.game.characters.skills import check, exercise, proficiency
 from mudserv.game.combat.damage import damage, resistance
-from mudserv.game.combat.engagement import can_fight, start_fight
+from mudserv.game.combat.engagement import can_fight
 from mudserv.game.odds import chance
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Mob, World, act
@@ -71,11 +71,11 @@ def hit_percent(attacker: Character, victim: Character) -> float:
 
 
 def volley(world: World, attacker: Character, victim: Character) -> None:
-    """A round's blows."""
-    for _ in range(_blows(world, attacker)):
-        strike(world, attacker, victim)
-        if attacker.opponent is not victim or not can_fight(world, attacker, victim):
+    """A round's blows, against their opponent."""
+    for blow in range(_blows(world, attacker)):
+        if blow and not (attacker.opponent is victim and can_fight(world, attacker, victim)):
             return
+        _strike(world, attacker, victim)
 
 
 def _blows(world: World, attacker: Character) -> int:
@@ -83,7 +83,7 @@ def _blows(world: World, attacker: Character) -> int:
     for skill, share in _EXTRA_ATTACKS.items():
         if known := proficiency(attacker, skill):
             blows += share * known / 100
-            exercise(world, attacker, skill)
+            exercise(world, attacker, skill, known)
     if Condition.HASTE in attacker.conditions:
         blows += 0.5
     if Condition.SLOW in attacker.conditions:
@@ -91,14 +91,12 @@ def _blows(world: World, attacker: Character) -> int:
     return int(blows) + chance(world, 100 * (blows % 1))
 
 
-def strike(world: World, attacker: Character, victim: Character) -> None:
+def _strike(world: World, attacker: Character, victim: Character) -> None:
     """One blow, which may miss or be turned."""
-    if attacker.opponent is not victim:
-        start_fight(world, attacker, victim)
-    if not chance(world, hit_percent(attacker, victim)):
-        act(_MISSES, attacker, victim, noun=_manner(attacker)[0])
-    elif defense := _defense(world, victim):
-        act(defense, attacker, victim, noun=_manner(attacker)[0])
+    hits = chance(world, hit_percent(attacker, victim))
+    if failure := _defense(world, victim) if hits else _MISSES:
+        noun, _ = _manner(attacker, weapon_of(attacker))
+        act(failure, attacker, victim, noun=noun)
     else:
         land_blow(world, attacker, victim)
 
@@ -112,7 +110,7 @@ def land_blow(
         amount *= 1.25
     for brand in weapon.brands if weapon else ():
         amount += (1 + attacker.level / 6) * (1 - resistance(victim, brand) / 100)
-    usual_noun, damage_type = _manner(attacker)
+    usual_noun, damage_type = _manner(attacker, weapon)
     damage(world, victim, amount, damage_type, attacker, noun or usual_noun)
 
 
@@ -125,8 +123,9 @@ def _force(world: World, attacker: Character, weapon: Weapon | None) -> float:
     return tuning().mobs.damage.at(attacker.level) * world.rng.uniform(0.6, 1.4)
 
 
-def _manner(attacker: Character) -> tuple[str, DamageType]:
-    means = weapon_of(attacker) or (attacker.proto if isinstance(attacker, Mob) else None)
+def _manner(attacker: Character, weapon: Weapon | None) -> tuple[str, DamageType]:
+    """What the blow is called, and the harm that it does."""
+    means = weapon or (attacker.proto if isinstance(attacker, Mob) else None)
     if means is None:
         return "punch", DamageType.BASH
     return "blow" if means.attack == "hit" else means.attack, means.damage_type
@@ -139,6 +138,6 @@ def _defense(world: World, victim: Character) -> Wording | None:
         known = proficiency(victim, skill)
         equipped = known and (slot is None or isinstance(victim, Mob) or victim.wearing(slot))
         if equipped and chance(world, known * _DEFENSE_SHARE + bonus(victim, Stat.DEXTERITY)):
-            exercise(world, victim, skill)
+            exercise(world, victim, skill, known)
             return wording
     return None

@@ -10,6 +10,7 @@ from mudserv.world import Character, Mob, Player, Refused, World
 PREDATORY: Final = frozenset(
     {MobFlag.AGGRESSIVE, MobFlag.ATTACKS_GOOD, MobFlag.ATTACKS_NEUTRAL, MobFlag.ATTACKS_EVIL}
 )
+NOT_ONESELF: Final = "You think better of it."
 
 _PEACE: Final = "This is a place of peace."
 
@@ -28,13 +29,22 @@ class Conduct:
         self.settings = PlaySettings()
 
 
+def killing_allowed(world: World) -> bool:
+    return world.part(Conduct).settings.player_killing
+
+
+def theft_allowed(world: World) -> bool:
+    return world.part(Conduct).settings.player_theft
+
+
 def master_of(character: Character) -> Character | None:
-    return character.leader if Condition.CHARMED in character.conditions else None
+    leader = character.leader
+    return leader if leader and Condition.CHARMED in character.conditions else None
 
 
 def answerable(character: Character) -> Character:
     """Whoever is behind what they do: a pet's master, or else themselves."""
-    while isinstance(character, Mob) and (master := master_of(character)):
+    while character.leader and isinstance(character, Mob) and (master := master_of(character)):
         character = master
     return character
 
@@ -47,14 +57,15 @@ def between_players(one: Character, other: Character) -> bool:
 def objection(world: World, attacker: Character, victim: Character) -> str | None:
     """Why one may not harm the other, as a template."""
     if victim is attacker:
-        return "You think better of it."
+        return NOT_ONESELF
     if RoomFlag.PEACEFUL in victim.room.proto.flags:
         return _PEACE
     if isinstance(victim, Mob) and MobFlag.NO_KILL in victim.proto.flags:
         return "{victim} is not to be harmed."
-    if answerable(attacker) is answerable(victim):
+    one, other = answerable(attacker), answerable(victim)
+    if one is other:
         return "{victim} is on your side."
-    if between_players(attacker, victim) and not world.part(Conduct).settings.player_killing:
+    if isinstance(one, Player) and isinstance(other, Player) and not killing_allowed(world):
         return "Players may not harm each other here, nor each other's pets."
     return None
 
@@ -70,7 +81,7 @@ def check_harm(world: World, attacker: Character, victim: Character) -> None:
 
 def check_aid(world: World, helper: Character, helped: Character) -> None:
     """To strengthen a player's foe, or a mob that will attack the next to come, is to harm them."""
-    if world.part(Conduct).settings.player_killing or not isinstance(answerable(helper), Player):
+    if killing_allowed(world) or not isinstance(answerable(helper), Player):
         return
     if (foe := helped.opponent) and between_players(helper, foe):
         raise Refused("You may not take sides against {foe}.", foe=foe)
@@ -83,7 +94,7 @@ def check_imposition(world: World, actor: Character, other: Character) -> None:
     """For what falls short of an attack, but may be unwelcome. Joining a group is consent."""
     one, another = answerable(actor), answerable(other)
     grouped = one.group is not None and one.group is another.group
-    allowed = grouped or world.part(Conduct).settings.player_killing
+    allowed = grouped or killing_allowed(world)
     if between_players(one, another) and not allowed:
         raise Refused(
             "You may not do that to {other:voice}, who is not in your group.", other=other
@@ -93,7 +104,7 @@ def check_imposition(world: World, actor: Character, other: Character) -> None:
 def check_theft(world: World, thief: Character, victim: Character) -> None:
     if not between_players(thief, victim):
         check_harm(world, thief, victim)
-    elif not world.part(Conduct).settings.player_theft:
+    elif not theft_allowed(world):
         raise Refused("Players may not rob each other here, nor each other's pets.")
     elif RoomFlag.PEACEFUL in victim.room.proto.flags:
         raise Refused(_PEACE)

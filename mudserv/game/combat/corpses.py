@@ -4,12 +4,13 @@ A player's corpse is stored with all that it holds. Nobody else may take from it
 time is up the contents go back to their owner, at once or at their next login.
 """
 
-from typing import ClassVar
+from collections.abc import Iterable
+from typing import ClassVar, Final
 
 from mudserv.content.prototypes import Container
 from mudserv.content.terms import ItemFlag, ItemKind
 from mudserv.game.characters.presence import Entered
-from mudserv.game.combat.conduct import Conduct, answerable
+from mudserv.game.combat.conduct import answerable, theft_allowed
 from mudserv.game.items.coins import pile_coins
 from mudserv.game.items.handling import Took
 from mudserv.game.items.litter import belongs_to_players, leave_lying
@@ -32,6 +33,11 @@ from mudserv.world import (
     veto,
 )
 from mudserv.world.world import MADE_IN_PLAY, MOST_GOLD, NO_ID
+
+_MOB_FLAGS: Final = frozenset({ItemFlag.FIXED})
+# It glows, or it could not be found in the dark by one whose light is inside it.
+_PLAYER_FLAGS: Final = _MOB_FLAGS | {ItemFlag.NO_PURGE, ItemFlag.NO_SACRIFICE, ItemFlag.GLOWING}
+_TAKES_NOTHING: Final = Container(capacity=0)
 
 
 class Remains(Facet):
@@ -62,18 +68,22 @@ class Graves:
         corpse.facet(Remains).owner = owner
 
     def of(self, name: str) -> list[Item]:
-        owner = name.lower()
-        found = self._by_owner.get(owner, ())
-        return [each for each in found if each.present and owner_of(each) == owner]
+        return [each for each in self._by_owner.get(name.lower(), ()) if each.present]
+
+    def take(self, name: str) -> list[Item]:
+        """As `of`, but the name is then forgotten."""
+        return [each for each in self._by_owner.pop(name.lower(), ()) if each.present]
+
+    def destroy(self, world: World, corpse: Item) -> None:
+        owner = corpse.facet(Remains).owner
+        world.destroy(corpse)
+        if others := self.take(owner):
+            self._by_owner[owner] = others
 
 
 def make_corpse(world: World, victim: Character, room: Room) -> Item:
     """Move all that they have into a new corpse."""
     name = victim.proto.name if isinstance(victim, Mob) else markup.escape(victim.name)
-    flags = {ItemFlag.FIXED}
-    if isinstance(victim, Player):
-        # It glows, or it could not be found in the dark by one whose light is inside it.
-        flags |= {ItemFlag.NO_PURGE, ItemFlag.NO_SACRIFICE, ItemFlag.GLOWING}
     corpse = world.create(
         MADE_IN_PLAY,
         room,
@@ -81,10 +91,10 @@ def make_corpse(world: World, victim: Character, room: Room) -> Item:
         keywords=f"corpse {victim.name.lower()}" if isinstance(victim, Player) else "corpse",
         presence=f"The corpse of {name}<reset> lies here.",
         kind=ItemKind.CORPSE,
-        flags=frozenset(flags),
+        flags=_PLAYER_FLAGS if isinstance(victim, Player) else _MOB_FLAGS,
         level=victim.level,
         weight=100.0,
-        container=Container(capacity=0),
+        container=_TAKES_NOTHING,
     )
     rules = tuning().death
     if isinstance(victim, Player):
@@ -107,6 +117,12 @@ def _fill(world: World, corpse: Item, victim: Character) -> None:
     if gold := victim.gold:
         world.pay(gold, payer=victim, payee=None)
         pile_coins(world, gold, corpse)
+
+
+def carrion_among(items: Iterable[Item]) -> Item | None:
+    """The first that is a mob's corpse."""
+    corpses = (item for item in items if item.proto.kind == ItemKind.CORPSE)
+    return next((each for each in corpses if owner_of(each) is None), None)
 
 
 def consume(world: World, corpse: Item, *, spill: bool) -> None:
@@ -137,7 +153,7 @@ def give_back(world: World, corpse: Item, tag: str) -> None:
         owner.tell("<magic>Your corpse crumbles, and your belongings find their way back.</>")
         for item in list(corpse.items):
             _return_to(world, owner, item)
-    world.destroy(corpse)
+    world.part(Graves).destroy(world, corpse)
 
 
 def _return_to(world: World, owner: Player, item: Item) -> None:
@@ -161,8 +177,7 @@ def respect_the_dead(world: World, taking: Took) -> None:
     while isinstance(holder, Item):
         owner, taker = owner_of(holder), answerable(taking.actor)
         if owner is not None and not (
-            isinstance(taker, Player)
-            and (taker.name.lower() == owner or world.part(Conduct).settings.player_theft)
+            isinstance(taker, Player) and (taker.name.lower() == owner or theft_allowed(world))
         ):
             raise Refused("Only its owner may take from {corpse}.", corpse=holder)
         holder = holder.holder
@@ -173,18 +188,18 @@ def emptied(world: World, taking: Took) -> None:
     corpse = taking.container
     if corpse and corpse.present and not corpse.items and owner_of(corpse):
         echo(corpse.room, "<dim>{corpse} fades away.</>", corpse=corpse)
-        world.destroy(corpse)
+        world.part(Graves).destroy(world, corpse)
 
 
 @reaction(CharacterRenamed)
 def rename_graves(world: World, renamed: CharacterRenamed) -> None:
     graves = world.part(Graves)
-    for corpse in graves.of(renamed.old):
+    for corpse in graves.take(renamed.old):
         world.save(corpse, durable=True)
         graves.add(corpse, renamed.new.lower())
 
 
 @reaction(CharacterRemoved)
 def remove_graves(world: World, removed: CharacterRemoved) -> None:
-    for corpse in world.part(Graves).of(removed.name):
+    for corpse in world.part(Graves).take(removed.name):
         world.destroy(corpse)

@@ -9,6 +9,7 @@ from mudserv.game.characters.attributes import leaning
 from mudserv.game.combat.death import kill
 from mudserv.game.combat.engagement import start_fight
 from mudserv.game.combat.events import Damaged
+from mudserv.game.scales import reading
 from mudserv.world import Character, Mob, Refused, World, act
 
 _LANDS: Final = Wording(
@@ -35,7 +36,8 @@ _LOW_PERCENT: Final = 25
 def resistance(victim: Character, damage_type: DamageType) -> int:
     """Percent less harm. 100 is immunity."""
     total = victim.proto.resistances.get(damage_type, 0) if isinstance(victim, Mob) else 0
-    total += sum([each.resistances.get(damage_type, 0) for each in victim.influences()])
+    for each in victim.influences():
+        total += each.resistances.get(damage_type, 0)
     return min(100, total)
 
 
@@ -71,7 +73,7 @@ def damage(
         return harm.amount
     before = vitals.percent_health(victim)
     vitals.adjust(world, victim, health=-harm.amount)
-    if vitals.percent_health(victim) < _LOW_PERCENT <= before and victim.opponent:
+    if victim.opponent and vitals.percent_health(victim) < _LOW_PERCENT <= before:
         victim.tell("<warning>You cannot take much more of this.</> You could <command>flee</>.")
     return harm.amount
 
@@ -80,17 +82,18 @@ def _lessened(
     victim: Character, amount: float, damage_type: DamageType, attacker: Character | None
 ) -> int:
     amount *= 1 - resistance(victim, damage_type) / 100
-    if Condition.SANCTUARY in victim.conditions:
-        amount /= 2
-    if attacker is not None and _WARDS.get(leaning(attacker)) in victim.conditions:
-        amount *= 0.75
+    if conditions := victim.conditions:
+        if Condition.SANCTUARY in conditions:
+            amount /= 2
+        if attacker is not None and _WARDS.get(leaning(attacker)) in conditions:
+            amount *= 0.75
     return max(1, round(amount)) if amount > 0 else 0
 
 
 def _tell(harm: Damaged, noun: str) -> None:
     victim = harm.target
     percent = 100 * harm.amount // max(1, victim.stat(Stat.HEALTH))
-    verb = next(verb for least, verb in _VERBS if percent >= least) if harm.amount > 0 else ""
+    verb = reading(_VERBS, percent) if harm.amount > 0 else "does nothing to"
     attacker = harm.attacker or victim
     wording = _BACKFIRES if attacker is victim else _LANDS
-    act(wording, attacker, victim, noun=noun, verb=verb or "does nothing to", amount=harm.amount)
+    act(wording, attacker, victim, noun=noun, verb=verb, amount=harm.amount)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.content.terms import Condition, Direction, DoorState, MobFlag, Position, RoomFlag, Stat
+from mudserv.content.terms import Condition, Direction, MobFlag, Position, RoomFlag, Stat
 from mudserv.content.zone import Wording
 from mudserv.game.characters import vitals
 from mudserv.game.characters.attributes import bonus
@@ -11,25 +11,26 @@ from mudserv.game.combat.engagement import withdraw
 from mudserv.game.combat.events import Damaged, Fled
 from mudserv.game.odds import chance
 from mudserv.game.places.movement import walk
+from mudserv.game.places.sight import is_closed
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Mob, Player, Refused, Room, World, act, reaction, timer
 
 _BOLTS: Final = Wording(actor="You turn to run!", others="{actor} turns to run!")
+_SHUNNED: Final = frozenset({RoomFlag.DEATH_TRAP})
+_SHUNNED_BY_MOBS: Final = _SHUNNED | {RoomFlag.NO_MOBS}
 _SECOND_WIND: Final = 10
 """Moves that fear lends to the exhausted."""
 
 
 def open_ways(world: World, character: Character) -> dict[Direction, Room]:
     """The exits that someone might take without thinking: open, and not deadly."""
-    shunned = {RoomFlag.DEATH_TRAP}
-    if isinstance(character, Mob):
-        shunned.add(RoomFlag.NO_MOBS)
+    shunned = _SHUNNED_BY_MOBS if isinstance(character, Mob) else _SHUNNED
     return {
         direction: beyond
         for direction, way in character.room.exits.items()
-        if (way.door is None or way.door.state == DoorState.OPEN)
+        if not is_closed(way)
         and (beyond := world.room(way.to))
-        and not beyond.proto.flags & shunned
+        and shunned.isdisjoint(beyond.proto.flags)
     }
 
 

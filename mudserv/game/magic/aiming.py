@@ -8,7 +8,7 @@ from mudserv.content.prototypes import ItemProto, MobProto
 from mudserv.game.characters.groups import companions
 from mudserv.game.characters.skills import proficiency
 from mudserv.game.combat.attackers import Attackers
-from mudserv.game.combat.conduct import answerable, check_aid, may_harm
+from mudserv.game.combat.conduct import NOT_ONESELF, answerable, check_aid, may_harm
 from mudserv.game.combat.engagement import check_attack
 from mudserv.game.derived import derived
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
@@ -26,21 +26,23 @@ def parse_spell(world: World, caster: Character, typed: str) -> tuple[Ability, s
     """`'cure light' ann`, `cure light ann` or `c l ann`. A spell they know wins any tie."""
     spells = [each for each in world.part(Book).all.values() if not each.is_skill]
     known = [each for each in spells if proficiency(caster, each.name)]
+    for words, rest in _readings(typed):
+        exact = [each for each in spells if " ".join(words) in (each.name, *each.aliases)]
+        abbreviated = [each for each in known if words and abbreviates(words, each)]
+        if meant := [each for each in exact if each in known] or abbreviated or exact:
+            return meant[0], rest.strip()
+    raise Refused("You know no such spell. <command>spells</> lists yours.")
+
+
+def _readings(typed: str) -> Iterator[tuple[list[str], str]]:
+    """Each way to part it into the words of a spell and the rest, the longest name first."""
     if typed[0] in "'\"":
         name, _, rest = typed[1:].partition(typed[0])
-        readings = [(name.lower().split(), rest)]
-    else:
-        words = typed.split()
-        readings = [
-            ([word.lower() for word in words[:length]], " ".join(words[length:]))
-            for length in range(min(len(words), _LONGEST_NAME), 0, -1)
-        ]
-    for words, rest in readings:
-        exact = [each for each in spells if " ".join(words) in (each.name, *each.aliases)]
-        found = [each for each in known if words and abbreviates(words, each)]
-        for spell in (*[each for each in exact if each in known], *found, *exact):
-            return spell, rest.strip()
-    raise Refused("You know no such spell. <command>spells</> lists yours.")
+        yield name.lower().split(), rest
+        return
+    words = typed.split()
+    for length in range(min(len(words), _LONGEST_NAME), 0, -1):
+        yield [word.lower() for word in words[:length]], " ".join(words[length:])
 
 
 def find_target(world: World, user: Character, ability: Ability, typed: str) -> Target:
@@ -59,7 +61,7 @@ def find_target(world: World, user: Character, ability: Ability, typed: str) -> 
         nothing = {Aim.ITEM: "You are not carrying", Aim.DISTANT: "You cannot sense"}
         raise Refused("{no} '{typed}'.", no=nothing.get(aim, "Nobody here is called"), typed=typed)
     if found is user and aim == Aim.FOE:
-        raise Refused("You think better of it.")
+        raise Refused(NOT_ONESELF)
     if found is not user and aim == Aim.SELF:
         raise Refused("That works only on yourself.")
     return found
@@ -122,11 +124,15 @@ def aimed_at(world: World, user: Character, ability: Ability, target: Target) ->
             if isinstance(target, Character) and (ability.does("heal") or ability.does("affect")):
                 check_aid(world, user, target)
             return [target or user]
-        case Aim.ITEM | Aim.DISTANT if target is None:
-            raise Refused("On what?" if ability.aim == Aim.ITEM else "On whom?")
         case Aim.ITEM | Aim.DISTANT:
-            return [target]
+            return [required(ability, target)]
     return [user]
+
+
+def required(ability: Ability, target: Target) -> Character | Item:
+    if target is None:
+        raise Refused("On what?" if ability.aim == Aim.ITEM else "On whom?")
+    return target
 
 
 def foes_of(world: World, user: Character) -> list[Character]:

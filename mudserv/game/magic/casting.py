@@ -7,6 +7,7 @@ from mudserv.content.zone import Wording
 from mudserv.game.characters import skills, vitals
 from mudserv.game.characters.attributes import bonus
 from mudserv.game.combat.blows import weapon_of
+from mudserv.game.combat.conduct import NOT_ONESELF
 from mudserv.game.combat.engagement import join_battle
 from mudserv.game.company.talk import check_voice
 from mudserv.game.magic.aiming import aimed_at
@@ -49,9 +50,8 @@ def cast(world: World, caster: Character, spell: Ability, target: Target, words:
     world.propose(proposal)
     vitals.lag(world, caster, spell.lag)
     # A spell fails half as often as a skill, since failure costs mana as well as time.
-    if not skills.check(
-        world, caster, spell.name, (100 - skills.proficiency(caster, spell.name)) / 2
-    ):
+    edge = (100 - skills.proficiency(caster, spell.name)) / 2
+    if not skills.check(world, caster, spell.name, edge):
         vitals.spend(world, caster, mana=spell.mana // 2)
         act(_FIZZLES, caster, spell=spell.name)
         return
@@ -93,6 +93,8 @@ def announce(caster: Character, spell: Ability, target: Target) -> None:
 
 
 def use_skill(world: World, user: Character, skill: Ability, target: Character | None) -> None:
+    if skill.aim == Aim.FOE and target is user:
+        raise Refused(NOT_ONESELF)
     skills.require(user, skill.name)
     _check_ready(user, skill)
     if skill.needs_weapon and weapon_of(user) is None and not isinstance(user, Mob):

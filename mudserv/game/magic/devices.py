@@ -12,13 +12,15 @@ from mudserv.game.characters.appetite import Ate
 from mudserv.game.characters.groups import companions
 from mudserv.game.combat.conduct import check_harm
 from mudserv.game.company.talk import check_voice
-from mudserv.game.magic.aiming import find_target, foes_of
+from mudserv.game.magic.aiming import find_target, foes_of, required
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.casting import cast_freely, check_magic
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.events import Invoked
 from mudserv.game.magic.outcome import NO_EFFECT
 from mudserv.world import Character, Item, Refused, World, act, reaction
+
+CHARGED: Final = (ItemKind.WAND, ItemKind.STAFF)
 
 _USES: Final = {
     ItemKind.POTION: Wording(actor="You quaff {item}.", others="{actor} quaffs {item}."),
@@ -29,7 +31,6 @@ _USES: Final = {
     ItemKind.WAND: Wording(actor="You flick {item}.", others="{actor} flicks {item}."),
     ItemKind.STAFF: Wording(actor="You brandish {item}.", others="{actor} brandishes {item}."),
 }
-_CHARGED: Final = (ItemKind.WAND, ItemKind.STAFF)
 _SWALLOWED: Final = (ItemKind.POTION, ItemKind.PILL)
 
 
@@ -38,7 +39,7 @@ def invoke(world: World, user: Character, item: Item, typed: str = "") -> None:
     kind, magic = item.proto.kind, item.proto.magic or Magic()
     if kind not in _USES:
         raise Refused("You can find no way to use {item}.", item=item)
-    if kind in _CHARGED and not magic.charges:
+    if kind in CHARGED and not magic.charges:
         raise Refused("{item} has no power left.", item=item)
     if kind not in _SWALLOWED:
         check_magic(user)
@@ -47,7 +48,7 @@ def invoke(world: World, user: Character, item: Item, typed: str = "") -> None:
     aims = [(spell, _targets(world, user, spell, kind, typed)) for spell in _spells(world, magic)]
     use = Invoked(user, item)
     world.propose(use)
-    if kind in _CHARGED:
+    if kind in CHARGED:
         world.alter(item, magic=replace(magic, charges=magic.charges - 1))
     else:
         world.destroy(item)
@@ -61,9 +62,7 @@ def invoke(world: World, user: Character, item: Item, typed: str = "") -> None:
 def digest(world: World, ate: Ate) -> None:
     eater = ate.actor
     if magic := ate.item.proto.magic:
-        _release(
-            world, eater, [(spell, [eater]) for spell in _spells(world, magic)], magic.level, ""
-        )
+        _release(world, eater, [(spell, [eater]) for spell in _spells(world, magic)], magic.level)
 
 
 def _spells(world: World, magic: Magic) -> list[Ability]:
@@ -85,13 +84,16 @@ def _targets(
         target = target or user.opponent
         if isinstance(target, Character):
             check_harm(world, user, target)
-    if target is None and spell.aim in (Aim.FOE, Aim.ITEM, Aim.DISTANT):
-        raise Refused("On what?" if spell.aim == Aim.ITEM else "On whom?")
-    return [target]
+    needs_one = spell.aim in (Aim.FOE, Aim.ITEM, Aim.DISTANT)
+    return [required(spell, target) if needs_one else target]
 
 
 def _release(
-    world: World, user: Character, aims: list[tuple[Ability, list[Target]]], level: int, words: str
+    world: World,
+    user: Character,
+    aims: list[tuple[Ability, list[Target]]],
+    level: int,
+    words: str = "",
 ) -> None:
     if not any(targets for _, targets in aims):
         user.tell(NO_EFFECT)

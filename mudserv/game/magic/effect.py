@@ -47,9 +47,8 @@ class Casting:
         target = self.target
         if not isinstance(target, Character) or target is self.caster:
             return False
-        edge = 3 * (target.level - self.level) + 2 * (
-            target.stat(Stat.SAVES) + bonus(target, Stat.WISDOM)
-        )
+        saves = target.stat(Stat.SAVES) + bonus(target, Stat.WISDOM)
+        edge = 3 * (target.level - self.level) + 2 * saves
         return chance(self.world, max(5, min(95, tuning().fighting.save_percent + edge)))
 
 

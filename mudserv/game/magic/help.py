@@ -1,10 +1,21 @@
 """The help for spells, skills and classes, which is made from their data."""
 
+from typing import Final
+
 from mudserv.content.zone import Help
 from mudserv.game.company.help import help_source
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.tuning import classes
 from mudserv.world import World
+
+_ARGUMENTS: Final = {
+    Aim.FOE: " [TARGET]",
+    Aim.FRIEND: " [TARGET]",
+    Aim.FRIEND_OR_ITEM: " [TARGET]",
+    Aim.ITEM: " ITEM",
+    Aim.DISTANT: " NAME",
+    Aim.WORDS: " WORDS",
+}
 
 
 def cost_of(ability: Ability) -> str:
@@ -23,10 +34,7 @@ def describe(ability: Ability) -> str:
     if cost := cost_of(ability):
         facts.append(f"Costs {cost}.")
     if not ability.is_skill:
-        argument = {Aim.ITEM: " ITEM", Aim.DISTANT: " NAME", Aim.WORDS: " WORDS"}.get(
-            ability.aim,
-            " [TARGET]" if ability.aim in (Aim.FOE, Aim.FRIEND, Aim.FRIEND_OR_ITEM) else "",
-        )
+        argument = _ARGUMENTS.get(ability.aim, "")
         facts.append(f"Type <command>cast '{ability.name}'{argument}</>.")
     return f"{ability.help}\n\n{' '.join(facts)}"
 

@@ -4,7 +4,7 @@ from typing import Final
 
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.progress import LevelGained
-from mudserv.game.characters.skills import proficiency, set_proficiency
+from mudserv.game.characters.skills import proficiency, set_proficiency, tell_of_learning
 from mudserv.game.magic.book import Ability, Book
 from mudserv.game.tuning import tuning
 from mudserv.world import World, reaction
@@ -20,7 +20,7 @@ def _teach(world: World, event: Entered | LevelGained) -> None:
         name, level = spell.name, spell.learned_by.get(player.class_name)
         if level is not None and level <= player.level and not proficiency(player, name):
             set_proficiency(world, player, name, tuning().progress.novice_percent)
-            player.tell("You have learned <command>{name}</>.", name=name)
+            tell_of_learning(player, name)
 
 
 LESSONS: Final = (reaction(Entered)(_teach), reaction(LevelGained)(_teach))

@@ -20,9 +20,10 @@ from mudserv.game.town import quests
 from mudserv.game.town.quests import Journal, QuestBegun, QuestFinished, QuestIndex
 from mudserv.game.town.shops import Bought
 from mudserv.text import markup
-from mudserv.world import Character, Item, Mob, Player, Refused, World, reaction, veto
+from mudserv.world import Character, Item, Mob, Player, Refused, Room, World, reaction, veto
 
 _WON_BY_FIGHTING: Final = frozenset({Goal.CLEAR_ROOM, Goal.SAVE_MOB})
+_HAS_WORK: Final = "<good>{giver} has work for you:</> {list}."
 
 
 def _standing(player: Player, quest: Quest, *, after_kill: bool) -> int | None:
@@ -30,7 +31,6 @@ def _standing(player: Player, quest: Quest, *, after_kill: bool) -> int | None:
     if quest.repeatable and quest.goal in _WON_BY_FIGHTING and not after_kill:
         return None  # Or one empty room would pay again and again.
     room = player.room
-    wild = [mob.proto.id for mob in room.mobs if Condition.CHARMED not in mob.conditions]
     match quest.goal:
         case Goal.GET_ITEM:
             return quests.holding(player, quest.target)
@@ -39,12 +39,17 @@ def _standing(player: Player, quest: Quest, *, after_kill: bool) -> int | None:
         case Goal.FIND_MOB:
             met = any(mob.proto.id == quest.target for mob in room.mobs)
         case Goal.SAVE_MOB:
-            met = set(wild) == {quest.target}
+            met = _wild_in(room) == {quest.target}
         case Goal.CLEAR_ROOM:
-            met = room.id == quest.target and not wild
+            met = room.id == quest.target and not _wild_in(room)
         case _:
             return None
     return 1 if met else None
+
+
+def _wild_in(room: Room) -> set[int]:
+    """The prototypes of the mobs that are nobody's pets."""
+    return {mob.proto.id for mob in room.mobs if Condition.CHARMED not in mob.conditions}
 
 
 def _advance(world: World, player: Player, quest: Quest, progress: int) -> None:
@@ -65,43 +70,44 @@ def _advance(world: World, player: Player, quest: Quest, progress: int) -> None:
         player.tell("<good>{name}: now go to {mob}.</>", name=name, mob=markup.spans(to_tell.name))
 
 
-def review(world: World, player: Player, *, after_kill: bool = False) -> None:
-    journal = player.facet(Journal)
-    if journal.active and player.present:
-        for quest in quests.active_quests(world, player):
-            standing = _standing(player, quest, after_kill=after_kill)
-            _advance(
-                world, player, quest, journal.active[quest.id] if standing is None else standing
-            )
+def _count_one(world: World, player: Player, quest: Quest) -> None:
+    _advance(world, player, quest, quests.progress_of(player, quest) + 1)
+
+
+def review(world: World, player: Player, *, after_kill: bool = False) -> bool:
+    """Returns whether that finished any quest."""
+    active = quests.active_quests(world, player) if player.present else []
+    for quest in active:
+        standing = _standing(player, quest, after_kill=after_kill)
+        progress = quests.progress_of(player, quest) if standing is None else standing
+        _advance(world, player, quest, progress)
+    return bool(active) and len(quests.active_quests(world, player)) < len(active)
 
 
 def _begin_unasked(world: World, player: Player) -> None:
-    finished = player.facet(Journal).finished
     for quest in derived(world, QuestIndex).unasked_in.get(player.room.area.id, ()):
-        fresh = quest.id not in finished and quests.is_open_to(world, player, quest)
-        if fresh and player.present and not quests.unreadiness(world, player, quest):
+        fresh = quest.id not in player.facet(Journal).finished
+        is_open = fresh and player.present and quests.is_open_to(world, player, quest)
+        if is_open and not quests.unreadiness(world, player, quest):
             quests.begin(world, player, quest)
 
 
 def _mention_offers(world: World, player: Player) -> None:
-    offers = quests.offers_of(world, player, player.room.mobs)
-    ready = [giver for giver, quest in offers if not quests.unreadiness(world, player, quest)]
-    for giver in dict.fromkeys(ready):
-        player.tell(
-            "<good>{giver} has work for you:</> {list}.", giver=giver, list=tap("quest list")
-        )
+    if offers := quests.offers_of(world, player, player.room.mobs):
+        ready = [giver for giver, quest in offers if not quests.unreadiness(world, player, quest)]
+        for giver in dict.fromkeys(ready):
+            player.tell(_HAS_WORK, giver=giver, list=tap("quest list"))
 
 
 @reaction(Arrived)
 def look_for_goals(world: World, arrived: Arrived) -> None:
     one = arrived.actor
     if isinstance(one, Player):
-        finished = len(one.facet(Journal).finished)
-        review(world, one)
+        finished = review(world, one)
         if one.room.area is not arrived.origin.area:
             _begin_unasked(world, one)
         # The end of a quest mentions them anyway.
-        if one.room.mobs and len(one.facet(Journal).finished) == finished:
+        if one.room.mobs and not finished:
             _mention_offers(world, one)
     elif isinstance(one, Mob) and one.proto.id in derived(world, QuestIndex).sought_mobs:
         for seeker in [each for each in one.room.characters if isinstance(each, Player)]:
@@ -139,13 +145,13 @@ def go_on_with_the_story(world: World, finished: QuestFinished) -> None:
 def _notice_item(world: World, event: Took | Gave | Bought | ItemSpawned) -> None:
     item = event.item
     owner = item.root
-    if isinstance(owner, Player) and owner.facet(Journal).active:
+    if isinstance(owner, Player):
         sought = (each for each in quests.active_quests(world, owner) if each.goal == Goal.GET_ITEM)
         if any(item.items or each.target == item.proto.id for each in sought):
             review(world, owner)
 
 
-GAINS = (
+GAINS: Final = (
     reaction(Took)(_notice_item),
     reaction(Bought)(_notice_item),
     reaction(Gave)(_notice_item),
@@ -186,7 +192,7 @@ def count_delivery(world: World, gift: Gave) -> None:
                     for inner in list(item.items):
                         world.move(inner, player)
                     world.destroy(item)
-                _advance(world, player, quest, player.facet(Journal).active[quest.id] + 1)
+                _count_one(world, player, quest)
                 return
 
 
@@ -199,5 +205,5 @@ def count_kill(world: World, died: Died) -> None:
         if isinstance(player, Player) and player.present:
             for quest in quests.active_quests(world, player):
                 if quest.goal == Goal.KILL_MOB and quest.target == victim.proto.id:
-                    _advance(world, player, quest, player.facet(Journal).active[quest.id] + 1)
+                    _count_one(world, player, quest)
             review(world, player, after_kill=player.room is died.room)

@@ -77,12 +77,18 @@ def receiver_of(quest: Quest) -> int | None:
 
 def active_quests(world: World, player: Player) -> list[Quest]:
     """One that a builder has removed waits in the journal, unseen, in case it comes back."""
+    if not player.has(Journal):
+        return []
     known = world.catalog.quests
     return [known[each] for each in player.facet(Journal).active if each in known]
 
 
 def holding(player: Player, item_id: int) -> int:
     return sum(item.proto.id == item_id for item in everything_in(player))
+
+
+def progress_of(player: Player, quest: Quest) -> int:
+    return player.facet(Journal).active[quest.id]
 
 
 def is_open_to(world: World, player: Player, quest: Quest) -> bool:
@@ -154,7 +160,6 @@ def _close(world: World, player: Player, quest: Quest, points: int) -> None:
 
 
 def finish(world: World, player: Player, quest: Quest) -> None:
-    """The reward is theirs even if their hands are full."""
     _close(world, player, quest, quest.points)
     player.facet(Journal).finished.add(quest.id)
     if quest.repeatable and quest.goal == Goal.GET_ITEM:  # Or one find would pay for ever.
@@ -163,12 +168,19 @@ def finish(world: World, player: Player, quest: Quest) -> None:
             spill_and_destroy(world, item)
     heading = sentence("<good>Quest complete:</> <title>{name}</>", name=markup.spans(quest.name))
     player.send(BLANK, heading, *document(quest.on_finish))
-    world.pay(min(quest.gold, MOST_GOLD - player.gold), payer=None, payee=player)
+    _reward(world, player, quest)
+    world.emit(QuestFinished(player, quest))
+
+
+def _reward(world: World, player: Player, quest: Quest) -> None:
+    """It is theirs even if their hands are full."""
+    gold = min(quest.gold, MOST_GOLD - player.gold)
     experience = reward_for(player, quest.experience)
+    world.pay(gold, payer=None, payee=player)
     rewards = [
         literal(words)
         for amount, words in (
-            (quest.gold, coins(quest.gold)),
+            (gold, coins(gold)),
             (experience, f"{experience:,} experience"),
             (quest.points, counted(quest.points, "quest point")),
         )
@@ -180,7 +192,6 @@ def finish(world: World, player: Player, quest: Quest) -> None:
     if rewards:
         player.send(run_on(rewards, literal("Reward: ", ROLES["good"])))
     gain_experience(world, player, experience)
-    world.emit(QuestFinished(player, quest))
 
 
 def give_up(world: World, player: Player, quest: Quest, words: str) -> None:

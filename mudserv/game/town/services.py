@@ -24,6 +24,15 @@ INNKEEPER: Final = Behavior("innkeeper", "Sells a meal and a full rest: `rent`."
 POSTMASTER: Final = Behavior("postmaster", "Takes letters, and hands them out.")
 
 _TRADE: Final = EVERYDAY.trade
+_BANKS: Final = Wording(
+    actor="You {verb} {coins}. Your account now holds {balance}.",
+    others="{actor} does some banking.",
+)
+_STAYS: Final = Wording(
+    actor="You pay {host} {coins}, eat well, doze a while, and rise <good>as good as new</>.",
+    others="{actor} pays {host} for a meal and a rest.",
+)
+_BUYS: Final = Wording(actor="You buy {pet} for {coins}.", others="{actor} buys {pet}.")
 
 
 @veto(Attacked)
@@ -63,11 +72,7 @@ def withdraw(world: World, player: Player, amount: int) -> None:
 
 
 def _tell_of_banking(player: Player, verb: str, amount: int) -> None:
-    banking = Wording(
-        actor="You {verb} {coins}. Your account now holds {balance}.",
-        others="{actor} does some banking.",
-    )
-    act(banking, player, verb=verb, coins=coins(amount), balance=coins(player.bank))
+    act(_BANKS, player, verb=verb, coins=coins(amount), balance=coins(player.bank))
 
 
 def stay_at_inn(world: World, guest: Character) -> None:
@@ -82,11 +87,7 @@ def stay_at_inn(world: World, guest: Character) -> None:
     world.pay(price, payer=guest, payee=None)
     feast(world, guest)
     restore(world, guest)
-    staying = Wording(
-        actor="You pay {host} {coins}, eat well, doze a while, and rise <good>as good as new</>.",
-        others="{actor} pays {host} for a meal and a rest.",
-    )
-    act(staying, guest, host=host, coins=coins(price))
+    act(_STAYS, guest, host=host, coins=coins(price))
 
 
 def pets_for_sale(world: World, room: Room) -> list[MobProto]:
@@ -106,6 +107,5 @@ def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
         raise Refused("That costs {coins}, which is more than you have.", coins=coins(price))
     world.pay(price, payer=owner, payee=None)
     pet = spawn_mob(world, proto, owner.room)
-    buying = Wording(actor="You buy {pet} for {coins}.", others="{actor} buys {pet}.")
-    act(buying, owner, pet=pet, coins=coins(price))
+    act(_BUYS, owner, pet=pet, coins=coins(price))
     adopt_pet(world, owner, pet)

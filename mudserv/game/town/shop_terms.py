@@ -1,6 +1,7 @@
 """Who keeps a shop, what it charges and offers, and what it will take."""
 
 import re
+from typing import Final
 
 from mudserv.content.prototypes import ItemProto
 from mudserv.content.terms import ItemFlag, ItemKind, Stat
@@ -10,7 +11,7 @@ from mudserv.game.derived import derived
 from mudserv.game.everyday import EVERYDAY
 from mudserv.world import Character, Mob, World
 
-_TOKEN = re.compile(r"[()]|[^\s()]+")
+_TOKEN: Final = re.compile(r"[()]|[^\s()]+")
 
 
 def satisfies(condition: str, words: set[str]) -> bool:

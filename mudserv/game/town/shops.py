@@ -28,14 +28,14 @@ from mudserv.text import Spans
 from mudserv.text.template import template
 from mudserv.world import Character, Item, Mob, Refused, World
 
-_WORDS: Final = {
+_USUAL_WORDS: Final = {
     "not_in_stock": "I have none of those. Ask for my <command>list</>.",
     "not_carried": "You don't seem to have one.",
     "not_wanted": "That's not something I can use.",
     "keeper_short": "That's worth more than I could raise.",
     "customer_short": "Your purse is too light for that.",
 }
-_REFUSAL: Final = '{keeper} tells you, "<speech>{words}</>"'
+_TELLS: Final = '{keeper} tells you, "<speech>{words}</>"'
 
 
 @dataclass(slots=True)
@@ -70,19 +70,18 @@ class Counter:
     shop: Shop
     keeper: Mob | None
 
-    def _words(self, occasion: str, price: int = 0) -> Spans:
-        source = self.shop.messages.get(occasion) or _WORDS.get(occasion, occasion)
-        return template(source).fill(defaultdict(str, price=price))
-
     def refusal(self, occasion: str) -> Refused:
-        """In the keeper's own words for the `occasion`, or else in those given."""
+        """In the shop's own words for the occasion, if it has any."""
+        return self._rebuff(_spoken(self.shop.messages.get(occasion) or _USUAL_WORDS[occasion]))
+
+    def _rebuff(self, words: str | Spans) -> Refused:
         if self.keeper is None:
-            return Refused("{words}", words=self._words(occasion))
-        return Refused(_REFUSAL, keeper=self.keeper, words=self._words(occasion))
+            return Refused("{words}", words=words)
+        return Refused(_TELLS, keeper=self.keeper, words=words)
 
     def _remark(self, occasion: str, price: int) -> None:
-        if self.keeper is not None and self.shop.messages.get(occasion):
-            self.customer.tell(_REFUSAL, keeper=self.keeper, words=self._words(occasion, price))
+        if self.keeper is not None and (words := self.shop.messages.get(occasion)):
+            self.customer.tell(_TELLS, keeper=self.keeper, words=_spoken(words, price))
 
     def check_serves(self) -> None:
         shop, keeper, hour = self.shop, self.keeper, hour_of(self.world)
@@ -92,11 +91,11 @@ class Counter:
             raise Refused(darkness(self.customer))
         if shop.hours and not any(_within(hour, *span) for span in shop.hours):
             opens = min((first for first, _ in shop.hours), key=lambda first: (first - hour) % 24)
-            raise self.refusal(f"We're shut. Come back at {clock_time(opens)}.")
+            raise self._rebuff(f"We're shut. Come back at {clock_time(opens)}.")
         if keeper is not None and not keeper.can_see(self.customer):
-            raise self.refusal("I don't deal with anyone I can't see.")
+            raise self._rebuff("I don't deal with anyone I can't see.")
         if any(kind in shop.refuses for kind in kinds_of(self.customer)):
-            raise self.refusal("We don't serve your sort here.")
+            raise self._rebuff("We don't serve your sort here.")
 
     def _second_hand(self) -> list[Item]:
         held = self.keeper.items if self.keeper else ()
@@ -105,26 +104,24 @@ class Counter:
         ]
 
     def wares(self) -> list[Ware]:
-        catalog, shop, customer = self.world.catalog, self.shop, self.customer
-        products = [
-            catalog.items[each] for each in dict.fromkeys(shop.products) if each in catalog.items
-        ]
-        wares = [
-            Ware(each, shop_terms.asking_price(shop, each, customer), None) for each in products
-        ]
-        alike: dict[tuple[int, str, int], list[Item]] = {}
-        for item in self._second_hand():
-            if customer.can_see(item):
-                price = shop_terms.asking_price(shop, item.proto, customer)
-                alike.setdefault((item.proto.id, item.proto.name, price), []).append(item)
-        return wares + [
-            Ware(items[0].proto, price, items) for (_, _, price), items in alike.items()
-        ]
+        products = filter(
+            None, map(self.world.catalog.items.get, dict.fromkeys(self.shop.products))
+        )
+        wares = [Ware(proto, self._asking_price(proto), None) for proto in products]
+        alike: dict[tuple[object, int], list[Item]] = {}
+        for item in filter(self.customer.can_see, self._second_hand()):
+            alike.setdefault((_sort_of(item.proto), self._asking_price(item.proto)), []).append(
+                item
+            )
+        return wares + [Ware(items[0].proto, price, items) for (_, price), items in alike.items()]
+
+    def _asking_price(self, proto: ItemProto) -> int:
+        return shop_terms.asking_price(self.shop, proto, self.customer)
 
     def buy(self, ware: Ware, count: int) -> None:
         world, customer = self.world, self.customer
         if ware.copies is not None and count > len(ware.copies):
-            raise self.refusal(f"I have only {len(ware.copies)} of those.")
+            raise self._rebuff(f"I have only {len(ware.copies)} of those.")
         total = ware.price * count
         if customer.gold < total:
             raise self.refusal("customer_short")
@@ -145,10 +142,9 @@ class Counter:
 
     def offer(self, item: Item) -> int:
         proto = item.proto
-        copies = sum(each.proto.id == proto.id for each in self._second_hand())
-        price = shop_terms.offer(
-            self.shop, proto, self.customer, copies + (proto.id in self.shop.products)
-        )
+        copies = sum(_sort_of(each.proto) == _sort_of(proto) for each in self._second_hand())
+        copies += proto.id in self.shop.products
+        price = shop_terms.offer(self.shop, proto, self.customer, copies)
         price = shop_terms.without_profit(self.world, proto, price)
         if not price or not shop_terms.wants(self.shop, proto):
             raise self.refusal("not_wanted")
@@ -171,16 +167,32 @@ class Counter:
             raise Refused("Empty {item} first.", item=item)
         world.propose(sale)
         world.pay(sale.price, payer=None, payee=self.customer)
-        kept = item.proto.id not in self.shop.products and item.proto.kind != ItemKind.TRASH
-        if self.keeper is None or not kept:
-            world.destroy(item)
-            return sale
-        world.move(item, self.keeper)
-        for oldest in [each for each in self.keeper.items if each.durable][
-            : -EVERYDAY.trade.most_stock
-        ]:
-            world.destroy(oldest)
+        self._take_into_stock(item)
         return sale
+
+    def _take_into_stock(self, item: Item) -> None:
+        world, keeper = self.world, self.keeper
+        if (
+            keeper is None
+            or item.proto.id in self.shop.products
+            or item.proto.kind == ItemKind.TRASH
+        ):
+            world.destroy(item)
+            return
+        world.move(item, keeper)
+        bought = [each for each in keeper.items if each.durable]
+        for oldest in bought[: -EVERYDAY.trade.most_stock]:
+            world.destroy(oldest)
+
+
+def _sort_of(proto: ItemProto) -> tuple[int, str]:
+    """The name as well, since all that is made in play shares one id."""
+    return proto.id, proto.name
+
+
+def _spoken(words: str, price: int = 0) -> Spans:
+    """A slot that means nothing here is left empty."""
+    return template(words).fill(defaultdict(str, price=price))
 
 
 def _within(hour: int, first: int, last: int) -> bool:
@@ -198,13 +210,15 @@ def counters(world: World, customer: Character) -> list[Counter]:
     ]
     if shop := directory.unattended.get(room.id):
         here.append(Counter(world, customer, shop, None))
-    serving, refusal = [], Refused("There is no shop here.")
+    if not here:
+        raise Refused("There is no shop here.")
+    serving: list[Counter] = []
     for counter in here:
         try:
             counter.check_serves()
+        except Refused:
+            if counter is here[-1] and not serving:
+                raise
+        else:
             serving.append(counter)
-        except Refused as reason:
-            refusal = reason
-    if not serving:
-        raise refusal
     return serving

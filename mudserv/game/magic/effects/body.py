@@ -1,6 +1,6 @@
 """Effects that heal a character, or change them for a while."""
 
-from typing import Final
+from typing import Final, Literal
 
 from msgspec.structs import replace
 
@@ -34,16 +34,15 @@ _SEX_CHANGED: Final = Affect(name="change sex")
 
 
 class Restoring(Amount, frozen=True, kw_only=True):
-    stat: Stat = Stat.HEALTH
+    stat: Literal["health", "mana", "moves"] = "health"
 
 
 @effect("heal", Restoring)
 def heal(casting: Casting, settings: Restoring) -> bool:
-    """Health, mana or moves."""
     amount = settings.roll(casting)
     if isinstance(casting.caster, Mob) and casting.caster.opponent is not None:
         amount /= 2  # Or a mob could heal faster than it can be hurt.
-    vitals.adjust(casting.world, casting.subject, **{settings.stat.value: round(amount)})
+    vitals.adjust(casting.world, casting.subject, **{settings.stat: round(amount)})
     return True
 
 

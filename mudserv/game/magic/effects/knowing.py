@@ -6,10 +6,11 @@ from typing import Final
 
 from mudserv.content import dice
 from mudserv.content.prototypes import ItemProto
-from mudserv.content.terms import Condition, ItemFlag, ItemKind, RoomFlag, Stat
+from mudserv.content.terms import Condition, ItemFlag, RoomFlag, Stat
 from mudserv.game.characters.affects import summary_of
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.magic.aiming import items_called
+from mudserv.game.magic.devices import CHARGED
 from mudserv.game.magic.effect import Casting, Settings, effect
 from mudserv.game.targets import find
 from mudserv.text import markup
@@ -26,7 +27,7 @@ def _facts(proto: ItemProto) -> Iterator[str]:
         yield f"Worn, it gives: {', '.join(gifts)}."
     if magic := proto.magic:
         yield f"It holds {', '.join(magic.spells) or 'no spell'}, at level {magic.level}."
-        if proto.kind in (ItemKind.WAND, ItemKind.STAFF):
+        if proto.kind in CHARGED:
             yield f"It has {magic.charges} of {magic.max_charges} charges left."
     if proto.container:
         yield f"It holds {proto.container.capacity} pounds."
@@ -86,13 +87,8 @@ def locate(casting: Casting, settings: Settings) -> bool:
     found = list(islice(findable, min(_MOST_FOUND, 2 + casting.level // 2)))
     for item in found:
         root = item.root
-        caster.tell(
-            "{item} lies at {place}."
-            if isinstance(root, Room)
-            else "{item} is with {place:voice}.",
-            item=markup.spans(item.proto.name),
-            place=root,
-        )
+        where = "lies at {place}" if isinstance(root, Room) else "is with {place:voice}"
+        caster.tell("{item} " + where + ".", item=markup.spans(item.proto.name), place=root)
     return bool(found)
 
 

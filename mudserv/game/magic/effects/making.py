@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from mudserv.content.prototypes import MobProto
 from mudserv.content.terms import ItemFlag, ItemKind, MobFlag, Stat
 from mudserv.game.characters import pets
-from mudserv.game.combat.corpses import consume, owner_of
+from mudserv.game.combat.corpses import carrion_among, consume
 from mudserv.game.items.carrying import burden, check_space
+from mudserv.game.magic.devices import CHARGED
 from mudserv.game.magic.effect import Casting, Settings, effect
 from mudserv.game.magic.effects.body import Lasting, charm_of
 from mudserv.game.places.spawning import Sketch, sketched, spawn_mob, spawn_sketch
@@ -54,8 +55,7 @@ def conjure(casting: Casting, settings: Conjuring) -> bool:
     world, caster = casting.world, casting.caster
     pets.check_room_for_pet(caster)
     if settings.from_corpse:
-        corpses = (each for each in caster.room.items if each.proto.kind == ItemKind.CORPSE)
-        corpse = next((each for each in corpses if owner_of(each) is None), None)
+        corpse = carrion_among(caster.room.items)
         if corpse is None:
             raise Refused("That needs the corpse of a creature.")
         consume(world, corpse, spill=True)
@@ -67,7 +67,7 @@ def conjure(casting: Casting, settings: Conjuring) -> bool:
         flags=frozenset({MobFlag.UNDEAD} if settings.from_corpse else ()),
     )
     servant = spawn_mob(world, proto, caster.room)
-    servant.facet(pets.Bond)
+    pets.indenture(servant)
     pets.bind(world, caster, servant, charm_of(casting), settings.seconds(casting))
     return True
 
@@ -103,7 +103,7 @@ def recharge(casting: Casting, settings: Settings) -> bool:
     """It holds one charge fewer each time."""
     item = casting.item
     magic = item.proto.magic
-    if item.proto.kind not in (ItemKind.WAND, ItemKind.STAFF) or magic is None:
+    if item.proto.kind not in CHARGED or magic is None:
         raise Refused("Only a wand or a staff can be recharged.")
     most = magic.max_charges - 1
     if most <= magic.charges or magic.level > casting.level:

@@ -6,7 +6,7 @@ from mudserv.content.prototypes import Portal
 from mudserv.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag
 from mudserv.content.zone import Wording
 from mudserv.game.characters.pets import transport_with_pets
-from mudserv.game.combat.conduct import PREDATORY, Conduct, answerable, between_players
+from mudserv.game.combat.conduct import PREDATORY, answerable, between_players, killing_allowed
 from mudserv.game.combat.events import Attacked
 from mudserv.game.magic.effect import Casting, Settings, effect
 from mudserv.game.places.movement import may_enter, recall_room
@@ -20,6 +20,7 @@ _VANISHES: Final = Wording(
 _BARRED: Final = frozenset({RoomFlag.NO_TELEPORT, RoomFlag.DEATH_TRAP})
 _UNSUMMONABLE: Final = PREDATORY | {MobFlag.NO_SUMMON, MobFlag.NO_KILL}
 """A predator could be set on other players."""
+_TELEPORT_TRIES: Final = 20
 _REACH: Final = 3
 """Levels above the caster's at which a mob can still be found."""
 
@@ -52,10 +53,11 @@ def recall(casting: Casting, settings: Settings) -> bool:
 def teleport(casting: Casting, settings: Settings) -> bool:
     """To somewhere at random in the same zone."""
     traveler = casting.subject
-    rooms = list(traveler.room.area.rooms)
-    for room in casting.world.rng.sample(rooms, min(len(rooms), 20)):
+    world, rooms = casting.world, traveler.room.area.zone.rooms
+    for proto in world.rng.sample(rooms, min(len(rooms), _TELEPORT_TRIES)):
+        room = world.rooms[proto.id]
         if room is not traveler.room and room.exits and _admits(room, traveler):
-            return _send(casting.world, traveler, room)
+            return _send(world, traveler, room)
     return False
 
 
@@ -81,21 +83,26 @@ class Opening(Settings, frozen=True, kw_only=True):
 def portal(casting: Casting, settings: Opening) -> bool:
     here, there = casting.caster.room, _reachable(casting)
     _check_free_to_go(casting.caster)
-    for origin, destination in [(here, there), (there, here)][: 1 + settings.both_ways]:
-        spawn_item(
-            casting.world,
-            MADE_IN_PLAY,
-            origin,
-            name="a shimmering portal",
-            keywords="portal shimmering",
-            presence="A shimmering portal stands open here.",
-            kind=ItemKind.PORTAL,
-            flags=frozenset({ItemFlag.FIXED, ItemFlag.GLOWING}),
-            lifetime_hours=settings.hours,
-            portal=Portal(to=destination.id),
-        )
-        echo(origin, "<magic>The air splits, and a portal stands open.</>")
+    _open_portal(casting.world, here, there, settings.hours)
+    if settings.both_ways:
+        _open_portal(casting.world, there, here, settings.hours)
     return True
+
+
+def _open_portal(world: World, origin: Room, destination: Room, hours: int) -> None:
+    spawn_item(
+        world,
+        MADE_IN_PLAY,
+        origin,
+        name="a shimmering portal",
+        keywords="portal shimmering",
+        presence="A shimmering portal stands open here.",
+        kind=ItemKind.PORTAL,
+        flags=frozenset({ItemFlag.FIXED, ItemFlag.GLOWING}),
+        lifetime_hours=hours,
+        portal=Portal(to=destination.id),
+    )
+    echo(origin, "<magic>The air splits, and a portal stands open.</>")
 
 
 @effect("summon", Settings)
@@ -108,7 +115,7 @@ def summon(casting: Casting, settings: Settings) -> bool:
     master = answerable(other)
     willing = master is caster or (caster.group is not None and master.group is caster.group)
     if not willing:
-        if between_players(caster, other) and not world.part(Conduct).settings.player_killing:
+        if between_players(caster, other) and not killing_allowed(world):
             raise Refused("You can summon only the players in your group.")
         if isinstance(other, Mob) and (other.proto.flags & _UNSUMMONABLE or other.proto.behaviors):
             return False
