@@ -53,14 +53,11 @@ def test_belongings_come_back_when_the_corpse_decays(game):
 
 
 def test_belongings_wait_for_an_owner_who_is_away(game):
-    ann = slain(game)
-    player = ann.player
-    ann.do("quit")
+    slain(game).do("quit")
     game.wait(5000)
     assert "corpse" not in game.hero("Bob").do("look")
 
-    seat = game.connect()
-    game.turn(lambda: game.lobby.admit(seat.session, player, new=False))
+    player = game.come_back().player
     assert (holdings(player), player.gold) == (["a cap", "a rake"], 50)
 
 

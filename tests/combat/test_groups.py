@@ -103,14 +103,8 @@ def test_a_pet_leaves_and_returns_with_its_owner_until_it_dies(game):
     ann.do("give rake dog", "quit")
     assert (dog.present, rake.holder) == (False, dog.room)
 
-    def come_back():
-        seat = game.connect()
-        game.turn(lambda: game.lobby.admit(seat.session, player, new=False))
-        return seat
-
-    ann = come_back()
-    (dog,) = pets_of(player)
+    ann = game.come_back()
+    (dog,) = pets_of(ann.player)
     game.turn(kill, game.world, dog)
     ann.do("quit")
-    come_back()
-    assert pets_of(player) == []
+    assert pets_of(game.come_back().player) == []

@@ -47,6 +47,15 @@ class Yard(TestGame):
         self.turn(set_level, self.world, seat.player, level)
         return seat
 
+    def come_back(self, name="Ann"):
+        """Log in again, from the database."""
+        seat, loaded = self.connect(), []
+        self.store.load_player(name).addCallback(loaded.append)
+        self.hub.checkpoint()
+        self.settle()
+        self.turn(lambda: self.lobby.admit(seat.session, loaded[0], new=False))
+        return seat
+
     def beast(self, keywords="rat", room=YARD, **fields):
         fields = {"flags": ["sentinel"], "attack": "bite"} | fields
         proto = self._enter(MobProto, self.world.catalog.mobs, keywords, fields)

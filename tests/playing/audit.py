@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 
 from mudserv.content.terms import ItemKind
-from mudserv.game.behaviors import chores
+from mudserv.game.behaviors import healer
 from mudserv.game.characters import appetite, kits, pets
 from mudserv.game.combat import corpses
 from mudserv.game.items import litter, offerings
@@ -44,7 +44,7 @@ CONSUMERS = rules(
 # These may take only what no player has owned.
 SWEEPERS = rules(corpses.consume, pets.purge, reset_area)
 PAYERS = rules(Shop.sell, quests.finish, offerings._reward, kits.outfit)
-CHARGERS = rules(Shop.buy, services.stay_at_inn, services.buy_pet, chores.tend)
+CHARGERS = rules(Shop.buy, services.stay_at_inn, services.buy_pet, healer.tend)
 
 
 def within(allowed):

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from mudserv.content.zone import Manifest, WorldSource, Zone
-from mudserv.game.behaviors.life import idle
+from mudserv.game.behaviors.life import wander
 from mudserv.game.combat.blows import hitroll_of
 from mudserv.game.places import waking
 from mudserv.game.places.calendar import HOUR
@@ -167,7 +167,7 @@ def test_a_huge_area_wakes_a_part_at_a_time():
 
     def stirring():
         goats = game.world.mobs_of[goat.id]
-        return sum(game.world.timers.remaining(idle, each) is not None for each in goats)
+        return sum(game.world.timers.remaining(wander, each) is not None for each in goats)
 
     game.join("Ann")
     assert 0 < stirring() <= waking.MOST_AT_ONCE
