@@ -6,10 +6,10 @@ from typing import Final
 from mudserv.content.terms import Language, Owner, TriggerType
 from mudserv.content.zone import Trigger
 from mudserv.game.scripts import ScriptProblem
-from mudserv.scripting.actions.keeping import KEYWORDS
+from mudserv.scripting.actions.keywords import KEYWORDS
 from mudserv.scripting.actions.line import ACTIONS
 from mudserv.scripting.fields.builtins import COMMAND_NAMES
-from mudserv.scripting.language.compiler import compile_script
+from mudserv.scripting.language.compiler import program_of
 from mudserv.scripting.language.program import Do, Program
 from mudserv.scripting.language.substitution import Lookup
 from mudserv.scripting.language.values import folded
@@ -28,7 +28,7 @@ _WITH_ARGUMENT: Final = frozenset({TriggerType.COMMAND, TriggerType.SPEECH, Trig
 
 
 def check_script(trigger: Trigger) -> list[ScriptProblem]:
-    program = compile_script(trigger.script, trigger.language)
+    program = program_of(trigger)
     return sorted([*_header(trigger), *program.problems, *_commands(trigger, program)])
 
 

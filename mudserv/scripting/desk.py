@@ -7,9 +7,9 @@ from mudserv.game.scripts import Scripted, ScriptProblem, Scripts
 from mudserv.scripting import state
 from mudserv.scripting.checking import check_script
 from mudserv.scripting.finding import by_id
-from mudserv.scripting.language.compiler import compile_script
+from mudserv.scripting.language.compiler import program_of
 from mudserv.scripting.language.values import REFERENCE, folded, inert, plain
-from mudserv.scripting.machine import resume
+from mudserv.scripting.machine import resume, waiting_run
 from mudserv.scripting.nearby import triggers_of
 from mudserv.scripting.reports import Reports
 from mudserv.text import Line, markup, sentence
@@ -56,13 +56,13 @@ class ScriptDesk(Scripts):
             number=trigger.number,
             argument=trigger.argument,
         )
-        seconds = self._world.timers.remaining(resume, owner, str(trigger.id))
-        if seconds is not None and (progress := owner.facet(state.Waiting).runs.get(trigger.id)):
-            done = compile_script(trigger.script, trigger.language).instructions[
-                : progress.position
-            ]
-            words = "It waits at line {line}, for {seconds:.1f} more seconds."
-            yield sentence(words, line=done[-1].line if done else 1, seconds=seconds)
+        if progress := waiting_run(self._world, owner, trigger):
+            done = program_of(trigger).instructions[: progress.position]
+            yield sentence(
+                "It waits at line {line}, for {seconds:.1f} more seconds.",
+                line=done[-1].line if done else 1,
+                seconds=self._world.timers.remaining(resume, owner, str(trigger.id)) or 0,
+            )
         if problem := self._world.part(Reports).latest.get(trigger.id):
             words = "<warning>Its latest problem was at line {line}: {message}</>"
             yield sentence(words, line=problem.line, message=problem.message)

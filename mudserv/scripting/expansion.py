@@ -17,6 +17,8 @@ from mudserv.scripting.state import get_variable, trigger_ids
 from mudserv.world import Item, Mob, Player, Room
 
 _CHARACTERS_A_STEP: Final = 128
+_STEPS_WITH_ARGUMENT: Final = 4
+"""Given one, a field searches for something or changes it."""
 
 
 def _has_attached(run: Run, thing: Thing, trigger: str) -> bool:
@@ -69,8 +71,8 @@ def _look_up(run: Run, lookup: Lookup) -> str:
         else:
             value = _constant(run, name)
     for field in fields:
-        run.charge(1)
         argument = expand(run, field.argument) if field.argument else ""
+        run.charge(_STEPS_WITH_ARGUMENT if argument else 1)
         value = as_value(_field(run, value, field.name, argument))
     return value
 
@@ -78,7 +80,9 @@ def _look_up(run: Run, lookup: Lookup) -> str:
 def _constant(run: Run, name: str) -> str:
     if name in COMMAND_NAMES:
         return f"m{name} "
-    return reference(run.owner) if name == "self" else str(ROOM_IDS) if name == "global" else ""
+    if name == "self":
+        return reference(run.owner)
+    return str(ROOM_IDS) if name == "global" else ""
 
 
 def _field(run: Run, value: str, name: str, argument: str) -> Answer:

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Final, TypeVar
 
+from mudserv.dispatch import Command, Dispatcher
+from mudserv.game.magic.book import Ability, Book, abbreviates
 from mudserv.game.targets import parse_selector
 from mudserv.scripting.language.values import INERT, REFERENCE, folded, is_number, number
 from mudserv.scripting.reach import check_reach, within_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Run
-from mudserv.world import Character, Entity, Item, Player, Refused, Room, World
+from mudserv.scripting.state import room_of
+from mudserv.world import EMBODIED, Character, Entity, Item, Player, Refused, Room, World
 
 Thing = Character | Item | Room
 T = TypeVar("T", bound=Character | Item)
@@ -45,7 +48,7 @@ def unnoticed(character: Character) -> bool:
 
 
 def people_in(run: Run, room: Room) -> list[Character]:
-    run.charge_search(len(room.characters))
+    run.charge_listing(len(room.characters))
     return [each for each in room.characters if not unnoticed(each)]
 
 
@@ -55,7 +58,8 @@ def matching(run: Run, value: str, candidates: Iterable[T]) -> Iterator[T]:
     run.charge_search(len(things))
     name = folded(value)
     if name.startswith(REFERENCE):
-        return (each for each in things if reference(each) == name)
+        meant = by_id(run.world, name)
+        return (each for each in things if each is meant)
     if is_number(name):
         return (each for each in things if vnum(each) == int(name))
     wanted = parse_selector(name)
@@ -65,6 +69,25 @@ def matching(run: Run, value: str, candidates: Iterable[T]) -> Iterator[T]:
         each for each in things if each.name.lower() == name
     ]
     return iter(found[wanted.skip :])
+
+
+def first_of(run: Run, name: str, items: Iterable[Item]) -> Item | None:
+    """With no name, whichever comes first."""
+    return next(matching(run, name, items) if name else iter(items), None)
+
+
+def spell_named(run: Run, value: str) -> Ability | None:
+    """By its name, or else by the beginnings of its words."""
+    book, words = run.world.part(Book), folded(value).split()
+    if named := book.named(" ".join(words)):
+        return named
+    run.charge_search(len(book.all))
+    return next((each for each in book.all.values() if words and abbreviates(words, each)), None)
+
+
+def command_called(world: World, word: str) -> Command | None:
+    """Of those that need no staff rights."""
+    return world.part(Dispatcher).verbs(EMBODIED).by_word.get(folded(word))
 
 
 def vnum(thing: Thing) -> int:
@@ -132,7 +155,7 @@ def need_room(run: Run, value: str) -> Room:
     if found is None:
         name = folded(value)
         raise Mistake(f"there is no room {name}") if is_number(name) else Refused
-    room = found if isinstance(found, Room) else found.room
+    room = room_of(found)
     check_reach(run, "room", room.id)
     return room
 

@@ -11,11 +11,11 @@ from mudserv.content.zone import Trigger
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.actions.line import perform
 from mudserv.scripting.expansion import expand, value_of
-from mudserv.scripting.language.compiler import compile_script
+from mudserv.scripting.language.compiler import program_of
 from mudserv.scripting.language.expressions import equal
 from mudserv.scripting.language.program import Do, Instruction, Jump, Program, Switch, Unless
 from mudserv.scripting.language.values import truth
-from mudserv.scripting.reach import check_at_home, is_leashed
+from mudserv.scripting.reach import check_at_home
 from mudserv.scripting.reports import Mistake, Runaway, report
 from mudserv.scripting.run import (
     LOOPS_PER_PAUSE,
@@ -27,7 +27,7 @@ from mudserv.scripting.run import (
     Meter,
     Run,
 )
-from mudserv.scripting.state import Progress, Waiting, trigger_ids
+from mudserv.scripting.state import Progress, Waiting, end_wait, trigger_ids
 from mudserv.world import Refused, World, timer
 from mudserv.world.timers import PULSE
 
@@ -58,21 +58,38 @@ class _Waits:
         self.pending[owner, trigger_id] = None
 
 
+def waiting_run(world: World, owner: Scripted, trigger: Trigger) -> Progress | None:
+    """One that began before the trigger was last edited will never go on, and does not count."""
+    if world.timers.remaining(resume, owner, str(trigger.id)) is None or not owner.has(Waiting):
+        return None
+    progress = owner.facet(Waiting).runs.get(trigger.id)
+    return progress if progress and _is_current(progress, trigger) else None
+
+
+def _is_current(progress: Progress, trigger: Trigger) -> bool:
+    return progress.fingerprint == program_of(trigger).fingerprint
+
+
 def is_busy(world: World, owner: Scripted, trigger: Trigger) -> bool:
     """A trigger that is running or waiting does not start again."""
-    if world.part(Meter).is_running((owner, trigger.id)):
-        return True
-    return world.timers.remaining(resume, owner, str(trigger.id)) is not None
+    running = world.part(Meter).is_running((owner, trigger.id))
+    return running or waiting_run(world, owner, trigger) is not None
 
 
 def start(
-    world: World, owner: Scripted, trigger: Trigger, variables: dict[str, str], result: int = 1
+    world: World,
+    owner: Scripted,
+    trigger: Trigger,
+    variables: dict[str, str],
+    result: int = 1,
+    *,
+    called: bool = False,
 ) -> int:
     """Run until its end or its first pause. Returns `result`, unless the script sets another."""
-    meter, program = world.part(Meter), compile_script(trigger.script, trigger.language)
+    meter, program = world.part(Meter), program_of(trigger)
     meter.renew()
     meter.started += 1
-    progress = Progress(variables, program.fingerprint, depth=meter.depth)
+    progress = Progress(variables, program.fingerprint, depth=meter.depth, called=called)
     if progress.depth >= MOST_DEPTH:
         report(world, trigger, owner, 0, f"not started: triggers nest only {MOST_DEPTH} deep")
         return result
@@ -84,25 +101,23 @@ def start(
 
 @timer("script", stored=True)
 def resume(world: World, owner: Scripted, tag: str) -> None:
-    progress = owner.facet(Waiting).runs.pop(int(tag), None)
-    world.part(_Waits).pending.pop((owner, int(tag)), None)
-    trigger = world.catalog.triggers.get(int(tag))
+    trigger_id = int(tag)
+    progress, trigger = end_wait(owner, trigger_id), world.catalog.triggers.get(trigger_id)
+    world.part(_Waits).pending.pop((owner, trigger_id), None)
     world.save(owner)
-    if progress is None or trigger is None or trigger.id not in trigger_ids(owner):
+    if progress is None or trigger is None or not _is_current(progress, trigger):
         return
-    program = compile_script(trigger.script, trigger.language)
-    if program.fingerprint == progress.fingerprint:
+    if progress.called or trigger_id in trigger_ids(owner):
         meter = world.part(Meter)
         meter.renew()
         meter.inherited_depth = progress.depth
-        _advance(Run(world, meter, owner, trigger, progress), program)
+        _advance(Run(world, meter, owner, trigger, progress), program_of(trigger))
 
 
 def _advance(run: Run, program: Program) -> None:
     instructions, progress = program.instructions, run.progress
     key, line = (run.owner, run.trigger.id), 0
     budget = STEPS_PER_TURN + (0 if _URGENT.isdisjoint(run.trigger.types) else RESERVE_STEPS)
-    leashed, cleared = is_leashed(run), None
     run.meter.enter(key)
     try:
         while progress.position < len(instructions) and run.owner.present:
@@ -110,9 +125,7 @@ def _advance(run: Run, program: Program) -> None:
                 break
             instruction = instructions[progress.position]
             line = instruction.line
-            if leashed and run.room is not cleared:
-                check_at_home(run)
-                cleared = run.room
+            check_at_home(run)
             progress.position += 1
             _attempt(run, instruction)
         # A wait on the last line still counts: it keeps the trigger from starting again.
@@ -150,7 +163,7 @@ def _execute(run: Run, instruction: Instruction) -> None:
         if run.callee is not None:
             (trigger, variables), run.callee = run.callee, None
             if not is_busy(run.world, run.owner, trigger):
-                start(run.world, run.owner, trigger, variables)
+                start(run.world, run.owner, trigger, variables, called=True)
     elif isinstance(instruction, Unless | Switch):
         # Past the block first, so that a test which is refused counts as failed.
         following, progress.position = progress.position, instruction.to
@@ -162,11 +175,15 @@ def _execute(run: Run, instruction: Instruction) -> None:
         progress.position = instruction.to
     else:
         progress.position = instruction.to
-        progress.loops += 1
-        if progress.loops > MOST_LOOPS:
-            raise Runaway(f"it looped more than {MOST_LOOPS:,} times")
-        if progress.loops % LOOPS_PER_PAUSE == 0:
-            run.pause = PULSE
+        _count_loop(run)
+
+
+def _count_loop(run: Run) -> None:
+    run.progress.loops += 1
+    if run.progress.loops > MOST_LOOPS:
+        raise Runaway(f"it looped more than {MOST_LOOPS:,} times")
+    if run.progress.loops % LOOPS_PER_PAUSE == 0:
+        run.pause = PULSE
 
 
 def _case(run: Run, switch: Switch) -> int:

@@ -4,7 +4,8 @@ Every command, word and step asks, so the answer is kept on the room or characte
 it when a mob, or an item with triggers, comes or goes.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from mudserv.content.terms import TriggerType
@@ -25,7 +26,7 @@ _FILED_WITH: Final = {
 
 class _Index(NamedTuple):
     revision: int
-    by_type: dict[TriggerType, Listeners]
+    by_type: Mapping[TriggerType, Listeners]
 
 
 def triggers_of(world: World, owner: Scripted, kind: TriggerType | None = None) -> list[Trigger]:
@@ -39,25 +40,31 @@ def triggers_of(world: World, owner: Scripted, kind: TriggerType | None = None) 
     ]
 
 
-def at_hand(world: World, holder: Room | Character) -> dict[TriggerType, Listeners]:
+def at_hand(world: World, holder: Room | Character) -> Mapping[TriggerType, Listeners]:
     """A room's own, its mobs' and its floor's; or those of what someone wears and carries."""
     index: _Index | None = holder.scripts
     if index is None or index.revision != world.catalog.revision:
-        if isinstance(holder, Room):
-            owners: Iterable[Scripted] = (holder, *holder.mobs, *holder.items)
-        else:
-            owners = (*holder.worn, *holder.items)
-        index = holder.scripts = _Index(world.catalog.revision, _by_type(world, owners))
+        index = holder.scripts = _index(world, holder)
     return index.by_type
 
 
-def _by_type(world: World, owners: Iterable[Scripted]) -> dict[TriggerType, Listeners]:
+def _index(world: World, holder: Room | Character) -> _Index:
+    if isinstance(holder, Room):
+        owners: Iterable[Scripted] = (holder, *holder.mobs, *holder.items)
+    else:
+        owners = (*holder.worn, *holder.items)
     by_type: dict[TriggerType, Listeners] = {}
     for owner in owners:
         if owner.proto.triggers or owner.facets:
             for trigger in triggers_of(world, owner):
                 for kind in {_FILED_WITH.get(each, each) for each in trigger.types}:
                     by_type.setdefault(kind, {}).setdefault(owner, []).append(trigger)
-            if owner.facets and Memory.key in owner.facets:
+            if owner.has(Memory):
                 by_type.setdefault(TriggerType.MEMORY, {}).setdefault(owner, [])
-    return by_type
+    return _Index(world.catalog.revision, by_type) if by_type else _empty(world.catalog.revision)
+
+
+@lru_cache(maxsize=1)
+def _empty(revision: int) -> _Index:
+    """Most rooms and players have no triggers at hand, and share this."""
+    return _Index(revision, {})

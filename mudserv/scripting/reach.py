@@ -2,45 +2,47 @@
 
 from typing import Final
 
-from mudserv.game.staff.grants import Leash, script_may_reach
+from mudserv.content.references import TABLES
 from mudserv.scripting.reports import Mistake, Runaway
 from mudserv.scripting.run import Run
-from mudserv.world import Character, Item, Player, Room, everything_in
+from mudserv.scripting.state import room_of
+from mudserv.world import Area, Character, Item, Player, Room, everything_in
 
 _REMEDY: Final = "an admin can trust the trigger"
 
 
-def is_leashed(run: Run) -> bool:
-    return run.world.records.get(Leash, str(run.trigger.id)) is not None
+def reaches(run: Run, area: Area) -> bool:
+    return run.leash is None or area.id in run.leash.zones
 
 
-def may_reach(run: Run, kind: str, number: int) -> bool:
-    return script_may_reach(run.world, run.trigger.id, kind, number)
+def within_reach(run: Run, thing: Character | Item | Room) -> bool:
+    return run.leash is None or room_of(thing) is run.room or reaches(run, room_of(thing).area)
 
 
 def check_reach(run: Run, kind: str, number: int) -> None:
-    if not may_reach(run, kind, number):
+    """Before it acts in this room, makes this mob or item, or attaches this trigger."""
+    if run.leash is None:
+        return
+    zones = filter(None, map(run.world.catalog.zones.get, run.leash.zones))
+    entries = [entry.id for zone in zones for entry in getattr(zone, TABLES[kind])]
+    run.charge_listing(len(entries))
+    if number not in entries:
         raise Mistake(f"{kind} {number} is outside its builder's zones; {_REMEDY}")
 
 
 def check_at_home(run: Run) -> None:
     """Or a builder could carry a script to wherever they wanted it to act."""
-    if not may_reach(run, "room", run.room.id):
+    if run.leash is not None and not reaches(run, run.room.area):
         raise Runaway(f"room {run.room.id} is outside its builder's zones; {_REMEDY}")
 
 
 def check_harmless(run: Run, who: Character, deed: str) -> None:
-    if isinstance(who, Player) and is_leashed(run):
+    if run.leash is not None and isinstance(who, Player):
         raise Mistake(f"a builder's trigger cannot {deed}; {_REMEDY}")
 
 
 def check_not_players(run: Run, item: Item) -> None:
     """Of what players have owned, it may have only what its builder's zones gave them."""
-    for each in (item, *everything_in(item)) if is_leashed(run) else ():
-        if each.durable:
-            check_reach(run, "item", each.proto.id)
-
-
-def within_reach(run: Run, thing: Character | Item | Room) -> bool:
-    room = thing if isinstance(thing, Room) else thing.room
-    return room is run.room or may_reach(run, "room", room.id)
+    if run.leash is not None:
+        for number in {each.proto.id for each in (item, *everything_in(item)) if each.durable}:
+            check_reach(run, "item", number)

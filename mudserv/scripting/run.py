@@ -1,19 +1,21 @@
 """One run of a trigger, as its commands and fields see it, and the meter that all runs share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from mudserv.content.zone import Trigger
 from mudserv.game.scripts import Scripted
+from mudserv.game.staff.grants import Leash
 from mudserv.scripting.language.values import MOST_TEXT
 from mudserv.scripting.reports import Mistake, Runaway
-from mudserv.scripting.state import MOST_VARIABLES, Progress, get_variable
+from mudserv.scripting.state import MOST_VARIABLES, Progress, get_variable, room_of
 from mudserv.world import Item, Mob, Room, World
 
 STEPS_PER_TURN: Final = 2000
 """For all scripts together. Past it, they carry on in later turns."""
 RESERVE_STEPS: Final = 2000
+"""More, for triggers whose answer is awaited."""
 MOST_STEPS: Final = 200_000
 """In one run, waits and all."""
 MOST_DEPTH: Final = 12
@@ -35,7 +37,9 @@ class Meter:
         self._turn = -1
         self.steps = 0
         self.started = 0
+        """Runs, in all turns together."""
         self.inherited_depth = 0
+        """That of the run which this turn resumes."""
         self.running: set[tuple[Scripted, int]] = set()
         self._ran_in: dict[tuple[Scripted, int], int] = {}
 
@@ -77,11 +81,15 @@ class Run:
     """Set by `mcall`: what to run, and with which variables, before the next line."""
     elsewhere: Room | None = None
     """Set during `%at%`."""
+    leash: Leash | None = field(init=False)
+    """The zones of the builder who wrote the trigger, unless it is trusted."""
+
+    def __post_init__(self) -> None:
+        self.leash = self.world.records.get(Leash, str(self.trigger.id))
 
     @property
     def room(self) -> Room:
-        owner = self.owner
-        return self.elsewhere or (owner if isinstance(owner, Room) else owner.room)
+        return self.elsewhere or room_of(self.owner)
 
     @property
     def mob(self) -> Mob:
@@ -101,8 +109,12 @@ class Run:
         if self.progress.steps > MOST_STEPS:
             raise Runaway(f"it took more than {MOST_STEPS:,} steps")
 
-    def charge_search(self, things: int) -> None:
+    def charge_listing(self, things: int) -> None:
         self.charge(things // 16)
+
+    def charge_search(self, things: int) -> None:
+        """For looking at each of them, where a listing only passes over them."""
+        self.charge(things // 4)
 
     def get(self, name: str) -> str | None:
         """A variable of this run, or else of its owner."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mudserv.content.terms import Owner
 from mudserv.game.scripts import Scripted
-from mudserv.world import Entity, Event, Facet, Item, Mob, Player, Refused, World
+from mudserv.world import Character, Entity, Event, Facet, Item, Mob, Player, Refused, Room, World
 
 MOST_VARIABLES: Final = 1000
 """On one holder, and in one run."""
@@ -27,6 +27,8 @@ class Progress(Struct, omit_defaults=True):
     spawns: int = 0
     depth: int = 0
     """How many triggers led to it. Only a `wait` of its own starts the count afresh."""
+    called: bool = False
+    """By another of its owner's triggers, so it need not be attached."""
 
 
 class Variables(Facet):
@@ -65,8 +67,12 @@ def kind_of(owner: Scripted) -> Owner:
     return Owner.ITEM if isinstance(owner, Item) else Owner.ROOM
 
 
+def room_of(thing: Character | Item | Room) -> Room:
+    return thing if isinstance(thing, Room) else thing.room
+
+
 def trigger_ids(owner: Scripted) -> tuple[int, ...]:
-    if owner.facets and Attached.key in owner.facets:
+    if owner.facets and owner.has(Attached):
         changes = owner.facet(Attached)
         together = dict.fromkeys((*owner.proto.triggers, *changes.added))
         return tuple(each for each in together if each not in changes.removed)
@@ -87,10 +93,14 @@ def attach(world: World, owner: Scripted, trigger_id: int) -> None:
 
 
 def detach(world: World, owner: Scripted, trigger_id: int | None) -> None:
-    kept = tuple(each for each in trigger_ids(owner) if trigger_id not in (None, each))
-    _set_triggers(world, owner, kept)
-    if trigger_id is None and owner.facets:
-        owner.facets.pop(Variables.key, None)
+    """Without an id, every trigger and every variable. What was waiting ends."""
+    if trigger_id is None:
+        _set_triggers(world, owner, ())
+        _discard(owner, Variables)
+        _discard(owner, Waiting)
+    else:
+        _set_triggers(world, owner, tuple(n for n in trigger_ids(owner) if n != trigger_id))
+        end_wait(owner, trigger_id)
 
 
 def _set_triggers(world: World, owner: Scripted, triggers: tuple[int, ...]) -> None:
@@ -100,15 +110,29 @@ def _set_triggers(world: World, owner: Scripted, triggers: tuple[int, ...]) -> N
         changes, usual = owner.facet(Attached), owner.proto.triggers
         changes.added = tuple(each for each in triggers if each not in usual)
         changes.removed = tuple(each for each in usual if each not in triggers)
-        (owner.room if isinstance(owner, Mob) else owner).scripts = None
+        room_of(owner).scripts = None
     world.emit(Rescripted(owner))
+
+
+def _discard(holder: Entity, kind: type[Facet]) -> None:
+    if holder.facets:
+        holder.facets.pop(kind.key, None)
+
+
+def end_wait(owner: Scripted, trigger_id: int) -> Progress | None:
+    """Returns how far the run had come. The last one takes the facet with it."""
+    if not owner.has(Waiting):
+        return None
+    runs = owner.facet(Waiting).runs
+    progress = runs.pop(trigger_id, None)
+    if not runs:
+        _discard(owner, Waiting)
+    return progress
 
 
 def variables_of(holder: Entity) -> dict[str, str]:
     """For reading only."""
-    return (
-        holder.facet(Variables).values if holder.facets and Variables.key in holder.facets else {}
-    )
+    return holder.facet(Variables).values if holder.has(Variables) else {}
 
 
 def _key(holder: Entity, name: str, context: int) -> str:

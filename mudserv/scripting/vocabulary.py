@@ -11,11 +11,9 @@ from mudserv.content.terms import (
     Stat,
     Terrain,
 )
-from mudserv.game.magic.book import Ability, Book, abbreviates
 from mudserv.game.places.weather import Weather
 from mudserv.game.targets import parse_direction
 from mudserv.scripting.language.values import folded
-from mudserv.world import World
 
 CONDITIONS: Final = {str(each): each for each in Condition} | {
     "invis": Condition.INVISIBLE,
@@ -42,10 +40,17 @@ CONDITIONS: Final = {str(each): each for each in Condition} | {
     "charm": Condition.CHARMED,
     "faerie_fire": Condition.OUTLINED,
 }
-MERC_AFFECT_BITS: Final = (
-    "blind invis detect_evil detect_invis detect_magic detect_hidden - sanct faerie_fire infra "
-    "curse - poison prot-evil - sneak hide sleep charm fly pass_door"
-)
+MERC_AFFECT_BITS: Final = {
+    bit: CONDITIONS[name]
+    for bit, name in enumerate(
+        (
+            *("blind", "invis", "detect_evil", "detect_invis", "detect_magic", "detect_hidden", ""),
+            *("sanct", "faerie_fire", "infra", "curse", "", "poison", "prot-evil", "", "sneak"),
+            *("hide", "sleep", "charm", "fly", "pass_door"),
+        )
+    )
+    if name
+}
 
 ATTRIBUTES: Final = {
     "str": Stat.STRENGTH,
@@ -71,7 +76,7 @@ APPLIES: Final = (
 """With the sign that turns Diku's figure into ours, in which more is always better."""
 COSMETIC_APPLIES: Final = frozenset({"age", "char_height", "char_weight"})
 
-_PLACES: Final = (
+_DIKU_PLACES: Final = (
     ("light", Slot.LIGHT, 0),
     ("rfinger", Slot.FINGER, 0),
     ("lfinger", Slot.FINGER, 1),
@@ -84,12 +89,11 @@ _PLACES: Final = (
     ("wield", Slot.WIELD, 0),
     ("hold", Slot.HOLD, 0),
 )
-PLACES: Final = {str(slot): (slot, 0) for slot in Slot} | {
+_PLACES: Final = {str(slot): (slot, 0) for slot in Slot} | {
     word: (slot, which)
-    for index, (name, slot, which) in enumerate(_PLACES)
+    for index, (name, slot, which) in enumerate(_DIKU_PLACES)
     for word in (name, str(index))
 }
-"""A slot, and which of a pair, by name or by number."""
 
 MERC_POSITIONS: Final = {
     "stunned": 3,
@@ -99,14 +103,13 @@ MERC_POSITIONS: Final = {
     "fighting": 6,
     "standing": 7,
 }
-CLASSES: Final = ("mage", "cleric", "thief", "warrior")
-"""In the order of Merc's numbers."""
+MERC_CLASSES: Final = {"0": "mage", "1": "cleric", "2": "thief", "3": "warrior"}
 
 ITEM_TYPES: Final = {kind: kind.upper() for kind in ItemKind} | {
     ItemKind.DRINK_CONTAINER: "LIQ CONTAINER",
     ItemKind.CORPSE: "CONTAINER",
 }
-MERC_ITEM_TYPES: Final = {
+_MERC_ITEM_TYPES: Final = {
     "1": ItemKind.LIGHT,
     "2": ItemKind.SCROLL,
     "3": ItemKind.WAND,
@@ -150,9 +153,11 @@ def direction_named(value: str) -> Direction | None:
     return parse_direction(name := folded(value)) or _NUMBERED_WAYS.get(name)
 
 
-def spell_named(world: World, value: str) -> Ability | None:
-    """By its name, or else by the beginnings of its words."""
-    book, words = world.part(Book), folded(value).split()
-    return book.named(" ".join(words)) or next(
-        (each for each in book.all.values() if words and abbreviates(words, each)), None
-    )
+def kind_named(value: str) -> str:
+    """Of an item, by our name or by Merc's name or number."""
+    return _MERC_ITEM_TYPES.get(name := folded(value), name)
+
+
+def place_named(value: str) -> tuple[Slot | None, int]:
+    """A slot, and which of a pair, by name or by number."""
+    return _PLACES.get(folded(value), (None, 0))

@@ -4,6 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from mudserv.content.zone import Manifest, Trigger, WorldSource, Zone
+from mudserv.game.scripts import Revised
 from mudserv.scripting.reports import ScriptFailed
 from mudserv.testing import TestGame
 from mudserv.world import reaction
@@ -39,6 +40,13 @@ class ScriptedGame(TestGame):
         self.failures = []
         record = reaction(ScriptFailed)(lambda world, failed: self.failures.append(failed))
         super().__init__(source, extra=[record], **options)
+
+    def return_of(self, name):
+        """Log in a character from the database."""
+        seat, loaded = self.connect(), []
+        self.store.load_player(name).addCallback(loaded.append)
+        self.turn(lambda: self.lobby.admit(seat.session, loaded[0], new=False))
+        return seat
 
     @property
     def problems(self):
@@ -81,6 +89,15 @@ def stage(*triggers, **options):
     game = ScriptedGame(house(*triggers, **options))
     game.butler = game.mob(BUTLER, HALL)
     return game, game.join("Ann", room=HALL)
+
+
+def edit(game, which, **changes):
+    """Change a trigger, as a builder would."""
+    catalog = game.world.catalog
+    zone = catalog.zones[1]
+    triggers = [replace(each, **changes) if each.id == which else each for each in zone.triggers]
+    catalog.put(replace(zone, triggers=tuple(triggers)))
+    game.turn(game.world.emit, Revised("trigger", which))
 
 
 def play(script, on=HALL, typed="", **options):

@@ -64,6 +64,7 @@ def test_blocks(script, seen):
         ("%self.north(room).name%, %self.id%", "Yard, 50001"),
         ("%self.people.name% then %self.people.next_in_room.hisher%", "Ann then his"),
         ("%findmob.1(10)% %findmob.1(-1)% %people.1% %findobj.1(20)%", "1 1 2 0"),
+        ("%exists.mob(butler)% %exists.obj(butler)% %exists.mob(11)%", "1 0 0"),
         ("100%% and 50% off%nothing.at.all%", "100% and 50% off"),
         ("%cmd.mudcommand% %random.1% %random.0%", "frob 1 0"),
         ("%actor.gold(5)% %actor.gold(-9999)% %actor.align(2000)%", "5 0 1000"),
@@ -104,6 +105,10 @@ def test_a_context_keeps_globals_apart():
     game, _ = play("context %actor.id%\neval n %n% + 1\nglobal n\n%send% %actor% %n%")
     assert game.join("Bob").do("frob") == "1"
     assert game.ann.do("frob") == "2"
+
+
+def test_a_variable_of_the_whole_game_is_found_in_its_context():
+    assert shown("context 7\nset x yes\nremote x %global%\n%echo% %global.x%") == "yes"
 
 
 def test_remote_and_rdelete():

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mudserv.content.terms import Language
-from mudserv.scripting.actions.keeping import KEYWORDS
+from mudserv.scripting.actions.keywords import KEYWORDS
 from mudserv.scripting.actions.line import ACTIONS
 from mudserv.scripting.expansion import FIELDS
 from mudserv.scripting.language.compiler import compile_script

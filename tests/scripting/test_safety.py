@@ -2,7 +2,6 @@
 
 import msgspec
 import pytest
-from msgspec.structs import replace
 
 from mudserv.content.zone import Trigger
 from mudserv.game.combat.death import kill
@@ -10,6 +9,7 @@ from mudserv.game.company.talk import Said
 from mudserv.game.scripts import Scripts
 from mudserv.game.staff.grants import Leash
 from mudserv.scripting.run import ACTION_STEPS, RESERVE_STEPS, STEPS_PER_TURN, Meter
+from mudserv.scripting.state import Waiting
 from mudserv.scripting.triggers.words import hear_speech
 from mudserv.text import PLAIN, Line
 from mudserv.world import Refused
@@ -22,6 +22,7 @@ from tests.scripting.stage import (
     ISLE,
     MOUSE,
     ScriptedGame,
+    edit,
     house,
     play,
     stage,
@@ -111,6 +112,33 @@ def test_a_builders_trigger_does_not_run_outside_their_zones():
     ann.do("frob")
     assert not game.world.items_of[HAT]
     assert f"room {HALL} is outside its builder's zones" in game.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "effect"),
+    [
+        ("nop %actor.class(thief)%", lambda ann, hat: ann.class_name == "thief"),
+        ("detach all %actor.inventory(20).id%", lambda ann, hat: not hat.proto.triggers),
+        ("%purge% %actor.inventory(20)%", lambda ann, hat: not hat.present),
+    ],
+)
+@pytest.mark.parametrize("leashed", [False, True])
+def test_a_builders_trigger_leaves_alone_what_players_got_elsewhere(line, effect, leashed):
+    game, _ = stage(trigger(ISLE, "command", line, argument="frob"), trigger(HAT, "wear", "nop"))
+    ann = game.join("Anna", room=ISLE)
+    hat = game.item(HAT, ann.player)
+    if leashed:
+        game.turn(game.world.records.put, "100", Leash([2]))
+    ann.do("frob")
+    assert effect(ann.player, hat) != leashed
+
+
+def test_a_builders_echo_to_the_game_reaches_only_their_zones():
+    game, ann = stage(trigger(HALL, "command", "mgecho Boom.", argument="frob"))
+    bob = game.join("Bob", room=ISLE)
+    assert (ann.do("frob"), bob.read()) == ("Boom.", "Boom.")
+    game.turn(game.world.records.put, "100", Leash([1]))
+    assert (ann.do("frob"), bob.read()) == ("Boom.", "")
 
 
 def test_a_high_level_is_not_mistaken_for_staff():
@@ -239,9 +267,7 @@ def test_variables_attachments_and_waits_are_stored():
     game.wait(1)
 
     later = ScriptedGame(source, database=game.database)
-    seat, loaded = later.connect(), []
-    later.store.load_player("Ann").addCallback(loaded.append)
-    later.turn(lambda: later.lobby.admit(seat.session, loaded[0], new=False))
+    seat = later.return_of("Ann")
     assert seat.do("ask") == "3?"
     later.wait(10)
     assert "3!" in seat.read()
@@ -255,32 +281,47 @@ def test_a_wait_is_plain_data():
     assert game.ann.read() == "Still here."
 
 
-def test_an_edit_ends_a_wait_and_takes_effect():
-    game, _ = play("wait 1 s\n%echo% Old.")
-    catalog = game.world.catalog
-    edited = replace(catalog.triggers[100], script="nop\n%echo% New.", argument="run")
-    catalog.put(replace(catalog.zones[1], triggers=(edited,)))
-    game.wait(2)
+def test_an_edit_ends_a_wait_and_takes_effect_at_once():
+    game, _ = play("wait 60 s\n%echo% Old.")
+    edit(game, 100, script="nop\n%echo% New.")
+    assert game.ann.do("frob") == "New."
+    game.wait(61)
     assert game.ann.read() == ""
-    assert game.ann.do("run") == "New."
 
 
-def test_random_triggers_sleep_with_their_area():
-    game, ann = stage(
-        trigger(ISLE, "random", "eval n %n% + 1\nglobal n\n%zoneecho% 1 Local %n%."),
-        trigger(BUTLER, "random global", "%zoneecho% 50 Global."),
-    )
-    isle = game.world.rooms[ISLE]
-    game.wait(60)
-    assert not isle.timers
-    bob = game.join("Bob", room=ISLE)
-    ann.do("quit")
-    game.wait(60)
-    assert bob.read().count("Global.") in (4, 5)
-    assert isle.timers
-    bob.do("quit")
+def test_detaching_ends_a_wait():
+    game, _ = play("%echo% Begun.\nwait 60 s\n%echo% Ended.")
+    scripts, hall = game.world.port(Scripts), game.world.rooms[HALL]
+    game.turn(scripts.detach, hall, 100)
+    game.turn(scripts.attach, hall, 100)
     game.wait(30)
-    assert not isle.timers
+    assert game.ann.do("frob") == "Begun."
+    game.wait(40)
+    assert game.ann.read() == ""
+
+
+def test_a_wait_that_is_over_leaves_nothing_behind():
+    game, _ = play("wait 1 s", on=BUTLER)
+    game.wait(2)
+    assert not game.butler.has(Waiting)
+
+
+def test_a_called_program_takes_turns_and_finishes():
+    game, ann = stage(
+        trigger(BUTLER, "command", "mcall 101", argument="frob"),
+        trigger(BUTLER, "", "%echo% x\n" * 500, loose=True),
+    )
+    seen = ann.do("frob")
+    game.wait(2)
+    assert (seen + ann.read()).count("x") == 500
+
+
+@pytest.mark.parametrize("line", ["look", "nop %self.room.has_item(pearl)%"])
+def test_a_line_costs_more_where_there_is_more_to_look_through(line):
+    game, ann = stage(trigger(BUTLER, "command", f"{line}\n%echo% x\n" * 100, argument="frob"))
+    for _ in range(400):
+        game.item(BUN, HALL)
+    assert 0 < ann.do("frob").count("x") < 50
 
 
 def test_the_port():

@@ -1,14 +1,17 @@
 """Triggers and commands that neither the starter world nor a sample of tbaMUD's shows."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import msgspec
+import pytest
 
+from mudserv.content.terms import Slot, Stat
 from mudserv.content.zone import Trigger
 from mudserv.game.combat.damage import damage
 from mudserv.scripting import check_script
-from tests.scripting.stage import BUTLER, CELLAR, HALL, HAT, YARD, play, stage, trigger
+from tests.scripting.stage import BUTLER, CELLAR, HALL, HAT, MOUSE, YARD, play, stage, trigger
 
 
 def test_a_mob_remembers_once():
@@ -76,6 +79,51 @@ def test_a_mention_is_worded_for_each_observer():
     bob = game.join("Bob")
     game.ann.do("frob")
     assert bob.read() == "Someone lifts their hat."
+
+
+def test_a_reference_in_a_command_is_never_taken_for_a_namesake():
+    game, ann = stage(trigger(BUTLER, "receive", "wait 1\ngive %object% %actor%\nsay My %object%."))
+    own, given = game.item(HAT, game.butler), game.item(HAT, ann.player)
+    ann.do("give hat butler")
+    game.wait(1)
+    assert (own.holder, given.holder) == (game.butler, ann.player)
+    assert ann.read().endswith('"My hat."')
+
+
+def test_a_tapped_namesake_does_not_slip_past_a_command_trigger():
+    script = "if %arg% == hat\n%echo% Hands off.\nelse\nreturn 0\nend"
+    game, ann = stage(trigger(HALL, "command", script, argument="get"))
+    assert ann.do(f"get hat#{game.item(HAT, HALL).id}") == "Hands off."
+
+
+@pytest.mark.parametrize(("name", "left"), [("alloy", 1), ("all.alloy", 0), ("all", 0)])
+def test_junk_takes_one_unless_told_all(name, left):
+    game, ann = stage(trigger(BUTLER, "command", f"mjunk {name}", argument="frob"))
+    for _ in range(2):
+        game.turn(partial(game.world.alter, game.item(HAT, game.butler), keywords="alloy"))
+    ann.do("frob")
+    assert len(game.butler.items) == left
+
+
+@pytest.mark.parametrize("line", ["%move% 2", "%transform% 21", "%purge% %self%"])
+def test_health_goes_with_the_item_that_gave_it(line):
+    game, ann = stage(trigger(HAT, "command", line, argument="frob", number=1))
+    hat, usual = game.item(HAT, ann.player, Slot.HEAD), ann.player.health
+    game.turn(partial(game.world.alter, hat, modifiers={Stat.HEALTH: 50}))
+    ann.player.health += 50
+    ann.do("frob")
+    assert ann.player.health == usual
+
+
+@pytest.mark.parametrize(("kind", "verb"), [("speech", "say"), ("act", "emote")])
+def test_words_are_heard_where_they_were_uttered(kind, verb):
+    game, ann = stage(
+        trigger(BUTLER, "command", f"{verb} sesame\nmgoto 2", argument="frob"),
+        trigger(MOUSE, kind, "%zoneecho% 1 Heard in %self.room.vnum%.", argument="sesame"),
+    )
+    for room in (HALL, YARD):
+        game.mob(MOUSE, room)
+    assert re.findall("Heard in .", ann.do("frob")) == ["Heard in 1"]
 
 
 def test_the_manuals_example():

@@ -7,7 +7,15 @@ from msgspec.structs import replace
 from mudserv.content.prototypes import Door, Exit
 from mudserv.content.terms import DoorState
 from mudserv.scripting.finding import need_room
-from mudserv.scripting.language.values import as_markup, first_word, folded, is_number, number
+from mudserv.scripting.language.values import (
+    as_markup,
+    as_words,
+    completed,
+    first_word,
+    folded,
+    is_number,
+    number,
+)
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Run
 from mudserv.scripting.vocabulary import direction_named
@@ -24,9 +32,8 @@ def change_door(run: Run, rest: str) -> None:
     room, direction = need_room(run, place), direction_named(toward)
     if direction is None:
         raise Mistake(f"{folded(toward)!r} is not a direction")
-    field = next((each for each in _FIELDS if field and each.startswith(folded(field))), "")
     way = room.exits.get(direction, Exit())
-    run.world.set_exit(room, direction, _changed(run, way, field, value))
+    run.world.set_exit(room, direction, _changed(run, way, completed(field, _FIELDS), value))
 
 
 def _changed(run: Run, way: Exit, field: str, value: str) -> Exit | None:
@@ -36,7 +43,7 @@ def _changed(run: Run, way: Exit, field: str, value: str) -> Exit | None:
         case "description":
             return replace(way, description=as_markup(value))
         case "name":
-            return replace(way, keywords=" ".join(folded(value).replace("\x03", "").split()))
+            return replace(way, keywords=as_words(value).lower())
         case "room":
             return replace(way, to=need_room(run, value).id)
         case "key":

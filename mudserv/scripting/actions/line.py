@@ -2,11 +2,13 @@
 
 from typing import Final
 
+from mudserv.scripting.actions.commanding import COMMANDING
 from mudserv.scripting.actions.doors import change_door
-from mudserv.scripting.actions.keeping import KEYWORDS
+from mudserv.scripting.actions.keywords import KEYWORDS
+from mudserv.scripting.actions.magic import MAGIC
 from mudserv.scripting.actions.making import MAKING
 from mudserv.scripting.actions.mobs import MOBS, obey
-from mudserv.scripting.actions.people import MAGIC, PEOPLE
+from mudserv.scripting.actions.people import PEOPLE
 from mudserv.scripting.actions.telling import TELLING
 from mudserv.scripting.finding import need_room
 from mudserv.scripting.language.values import first_word, folded
@@ -26,7 +28,7 @@ def _at(run: Run, rest: str) -> None:
         run.elsewhere = None
 
 
-_FOR_ANY: Final = TELLING | MAKING | PEOPLE | {"at": _at, "door": change_door}
+_FOR_ANY: Final = TELLING | MAKING | PEOPLE | COMMANDING | {"at": _at, "door": change_door}
 ACTIONS: Final[dict[str, Action]] = (
     # tbaMUD spells each for mobs, for objects and for the world. Here any owner may use any.
     {prefix + name: action for name, action in _FOR_ANY.items() for prefix in "mow"}

@@ -1,5 +1,8 @@
 """Bringing mobs and items into the game, changing them, and taking them out."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Final
 
 from msgspec.structs import replace
@@ -10,24 +13,39 @@ from mudserv.game.characters import pets, vitals
 from mudserv.game.combat.conduct import master_of
 from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
 from mudserv.game.items.litter import belongs_to_players, is_players_corpse, leave_lying, perish
-from mudserv.game.items.wearing import slots_for
+from mudserv.game.items.wearing import PAIRED_SLOTS, slots_for
 from mudserv.game.places.calendar import HOUR
 from mudserv.game.places.spawning import spawn_item, spawn_mob
+from mudserv.game.targets import parse_selector
 from mudserv.scripting import vocabulary
-from mudserv.scripting.fields.figures import within
 from mudserv.scripting.fields.items import VALUES, set_value
 from mudserv.scripting.finding import find, matching, need, need_character, need_room, reference
-from mudserv.scripting.language.values import first_word, folded, is_number, number
+from mudserv.scripting.language.values import (
+    completed,
+    first_word,
+    first_words,
+    folded,
+    is_number,
+    number,
+    within,
+)
 from mudserv.scripting.reach import check_not_players, check_reach
 from mudserv.scripting.reports import Mistake, Runaway
 from mudserv.scripting.run import MOST_SPAWNS, Action, Run
 from mudserv.text import markup
-from mudserv.world import Character, Holder, Item, Mob, Player, Refused, World, everything_in
+from mudserv.world import Character, Event, Holder, Item, Mob, Player, Refused, World, everything_in
 
 MOST_MOBS_IN_A_ROOM: Final = 100
 MOST_COPIES: Final = 1000
 """Of one prototype, past which scripts load no more, unless into a player's hands."""
 _MOST_HOURS: Final = 100_000
+
+
+@dataclass(slots=True)
+class Conveyed(Event):
+    """A script has moved an item to another room."""
+
+    item: Item
 
 
 def _mob_proto(run: Run, which: str) -> MobProto:
@@ -55,15 +73,16 @@ def _count_spawn(run: Run, copies: int, *, crowded: bool) -> None:
 
 
 def _load(run: Run, rest: str) -> None:
-    kind, which, target, place = [*rest.split(), "", "", "", ""][:4]
-    if kind and "mobile".startswith(folded(kind)):
+    kind, which, target, place = first_words(rest, 4)
+    kind = completed(kind, ("mobile", "object"))
+    if kind == "mobile":
         proto = _mob_proto(run, which)
         room = need_room(run, target) if target else run.room
         copies = len(run.world.mobs_of[proto.id])
         _count_spawn(run, copies, crowded=len(room.mobs) >= MOST_MOBS_IN_A_ROOM)
         run.set("lastloaded", reference(spawn_mob(run.world, proto, room)))
-    elif kind and "object".startswith(folded(kind)):
-        slot = vocabulary.PLACES.get(folded(place), (None, 0))[0]
+    elif kind == "object":
+        slot = vocabulary.place_named(place)[0]
         _load_item(run, _item_proto(run, which), find(run, target), slot)
     else:
         raise Mistake("load takes mob or obj, and a number")
@@ -71,7 +90,7 @@ def _load(run: Run, rest: str) -> None:
 
 def _load_for_mobprog(run: Run, rest: str) -> None:
     """`vnum [level] [room|wear]`"""
-    which, _, where = [*rest.split(), "", "", ""][:3]
+    which, _, where = first_words(rest, 3)
     proto, where = _item_proto(run, which), folded(where)[:1]
     slot = next(iter(proto.slots), None) if where == "w" else None
     _load_item(run, proto, run.room if where == "r" else None, slot)
@@ -94,8 +113,7 @@ def _load_item(run: Run, proto: ItemProto, to: Holder | None, slot: Slot | None)
 
 
 def _is_free(wearer: Character, slot: Slot | None) -> bool:
-    paired = (slot, 1) in vocabulary.PLACES.values()
-    return sum(item.slot == slot for item in wearer.worn) <= paired
+    return sum(item.slot == slot for item in wearer.worn) <= (slot in PAIRED_SLOTS)
 
 
 def _in_grave(item: Item) -> bool:
@@ -103,18 +121,25 @@ def _in_grave(item: Item) -> bool:
     return is_players_corpse(item) or (isinstance(item.holder, Item) and _in_grave(item.holder))
 
 
-def _touchable(run: Run, item: Item) -> Item:
+def _check_touchable(run: Run, item: Item) -> None:
     check_not_players(run, item)
     if _in_grave(item) or any(map(is_players_corpse, everything_in(item))):
         raise Refused
-    return item
+
+
+@contextmanager
+def _changing(run: Run, item: Item) -> Iterator[None]:
+    """Whoever wore it may be left with more health than they can now have."""
+    _check_touchable(run, item)
+    wearer = item.holder if item.slot else None
+    yield
+    if isinstance(wearer, Character):
+        vitals.adjust(run.world, wearer)
 
 
 def _destroy(run: Run, item: Item) -> None:
-    world, wearer = run.world, item.holder if item.slot else None
-    world.destroy(_touchable(run, item))
-    if isinstance(wearer, Character):
-        vitals.adjust(world, wearer)
+    with _changing(run, item):
+        run.world.destroy(item)
 
 
 def _purge(run: Run, target: str) -> None:
@@ -131,7 +156,6 @@ def _purge(run: Run, target: str) -> None:
 def _clear_room(run: Run) -> None:
     """Pets stay, and so does whatever a player has owned."""
     room = run.room
-    check_reach(run, "room", room.id)
     run.charge(len(room.mobs) + len(room.items))
     for mob in list(room.mobs):
         if not (mob is run.owner or MobFlag.NO_PURGE in mob.proto.flags or master_of(mob)):
@@ -144,7 +168,7 @@ def _clear_room(run: Run) -> None:
 
 def _take_away(run: Run, holder: Character, name: str) -> None:
     found = list(matching(run, name, (*holder.worn, *holder.items)))
-    for item in found if folded(name).startswith("all") else found[:1]:
+    for item in found if parse_selector(folded(name)).count is None else found[:1]:
         _destroy(run, item)
 
 
@@ -165,7 +189,9 @@ def _move(run: Run, rest: str) -> None:
         raise Mistake("only an item can be moved")
     run.charge(len(items))
     for each in items[: max(0, MOST_IN_ONE_PLACE - len(room.items))]:
-        run.world.move(_touchable(run, each), room)
+        with _changing(run, each):
+            run.world.move(each, room)
+        run.world.emit(Conveyed(each))
         if each.durable:
             leave_lying(run.world, each)
 
@@ -174,12 +200,13 @@ def _transform(run: Run, which: str) -> None:
     if isinstance(run.owner, Mob):
         _transform_mob(run.world, run.owner, _mob_proto(run, which))
         return
-    item, proto = _touchable(run, run.item), _item_proto(run, which)
+    item, proto = run.item, _item_proto(run, which)
     if item.items and proto.container is None:
         raise Mistake("what holds things can only become a container")
-    run.world.save(item, durable=True)
-    item.overrides = {"triggers": item.proto.triggers}
-    run.world.reshape(item, replace(proto, triggers=item.proto.triggers))
+    with _changing(run, item):
+        run.world.save(item, durable=True)
+        item.overrides = {"triggers": item.proto.triggers}
+        run.world.reshape(item, replace(proto, triggers=item.proto.triggers))
 
 
 def _transform_mob(world: World, mob: Mob, proto: MobProto) -> None:
@@ -199,7 +226,7 @@ def _set_value(run: Run, rest: str) -> None:
 
 
 def _set_timer(run: Run, hours: str) -> None:
-    item = _touchable(run, run.item)
+    _check_touchable(run, item := run.item)
     if number(hours) > 0:
         run.world.timers.start(perish, item, within(1, number(hours), _MOST_HOURS) * HOUR)
     else:

@@ -2,22 +2,20 @@
 
 from typing import Final
 
-from mudserv.dispatch import Dispatcher
 from mudserv.game.characters import groups
 from mudserv.game.combat.fleeing import flee, open_ways
 from mudserv.game.combat.rounds import attack
 from mudserv.game.places.movement import walk
 from mudserv.scripting import habits
-from mudserv.scripting.actions.people import teleport, typed_form
-from mudserv.scripting.fields.figures import within
-from mudserv.scripting.finding import find, need_character, need_room, reference
+from mudserv.scripting.actions.commanding import force, typed_form
+from mudserv.scripting.actions.people import teleport
+from mudserv.scripting.finding import command_called, find, need_character, need_room, reference
 from mudserv.scripting.language.mobprog import TARGET
-from mudserv.scripting.language.values import first_word, number
+from mudserv.scripting.language.values import first_word, number, within
 from mudserv.scripting.reach import check_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
 from mudserv.scripting.state import set_variable
-from mudserv.world import EMBODIED
 
 _MOST_BEATS: Final = 20_000
 
@@ -25,11 +23,11 @@ _MOST_BEATS: Final = 20_000
 def obey(run: Run, line: str) -> None:
     """Have the mob give a command of the game's, as a player would."""
     world, mob = run.world, run.mob
-    dispatcher, line = world.part(Dispatcher), typed_form(world, line)
+    line = typed_form(world, line)
     started = run.meter.started
-    carried_out = _force_elsewhere(run, line) if run.elsewhere else dispatcher.force(mob, line)
+    carried_out = _force_elsewhere(run, line) if run.elsewhere else force(run, mob, line)
     word = first_word(line)[0].lower()
-    known = not word[:1].isalpha() or word in dispatcher.verbs(EMBODIED).by_word
+    known = not word[:1].isalpha() or command_called(world, word) is not None
     # A word of the builder's own is no mistake if some command trigger answered to it.
     if not (carried_out or known or run.meter.started != started):
         raise Mistake(f"there is no command {word!r}")
@@ -40,7 +38,7 @@ def _force_elsewhere(run: Run, line: str) -> bool:
     home, moved_at = mob.room, mob.moved_at
     world.place(mob, there)
     try:
-        return world.part(Dispatcher).force(mob, line)
+        return force(run, mob, line)
     finally:
         if mob.present:
             world.place(mob, home)

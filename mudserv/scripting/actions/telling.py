@@ -9,7 +9,7 @@ from mudserv.content.terms import TriggerType
 from mudserv.scripting.finding import Thing, by_id, need_character, need_room
 from mudserv.scripting.language.values import INERT, REFERENCE, as_markup, first_word, plain
 from mudserv.scripting.nearby import at_hand
-from mudserv.scripting.reach import within_reach
+from mudserv.scripting.reach import reaches
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
 from mudserv.text import Layout, Line, Value, capitalized
@@ -19,7 +19,7 @@ from mudserv.world.senses import AWAKE
 
 # tbaMUD's signs for a possessive or a pronoun, where one stands before a reference.
 _MENTION = re.compile(f"([~|^&*`]?)({REFERENCE}[0-9]+)")
-_FORMS: Final = {"|": "}'s", "^": ":his}", "&": ":he}", "*": ":him}"}
+_FORMS: Final = {"|": "{%s}'s", "^": "{%s:his}", "&": "{%s:he}", "*": "{%s:him}"}
 
 
 @dataclass(slots=True)
@@ -40,9 +40,9 @@ class _Words:
         source = _as_template(pieces[0])
         for sign, mention, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
             slot = f"thing{len(self._values)}"
-            self._values[slot] = by_id(world, mention) or "someone"
-            form = "}" if self._values[slot] == "someone" else _FORMS.get(sign, "}")
-            source += "{" + slot + form + _as_template(following)
+            thing = by_id(world, mention)
+            self._values[slot] = thing or "someone"
+            source += _FORMS.get(sign if thing else "", "{%s}") % slot + _as_template(following)
         self._template = Template(source)
         self._begins_with_name = text.startswith(INERT)
         self._layout = Layout.FIXED if "   " in text else Layout.PROSE
@@ -61,7 +61,7 @@ def _as_template(text: str) -> str:
     return as_markup(text).replace("{", "{{").replace("}", "}}")
 
 
-def tell_room(run: Run, room: Room, text: str, but: Character | None = None) -> None:
+def _tell_room(run: Run, room: Room, text: str, but: Character | None = None) -> None:
     words = _Words(run.world, text)
     for senses, feed in room.feeds.items():
         if senses & AWAKE:
@@ -88,18 +88,18 @@ def _send(run: Run, rest: str) -> None:
 def _echo_around(run: Run, rest: str) -> None:
     target, text = first_word(rest)
     subject = need_character(run, target)
-    tell_room(run, subject.room, text, but=subject)
+    _tell_room(run, subject.room, text, but=subject)
 
 
 def _echo_next_door(run: Run, text: str) -> None:
     for to in dict.fromkeys(way.to for way in run.room.exits.values()):
         if (room := run.world.room(to)) and room is not run.room:
-            tell_room(run, room, text)
+            _tell_room(run, room, text)
 
 
 def _echo_in_room(run: Run, rest: str) -> None:
     place, text = first_word(rest)
-    tell_room(run, need_room(run, place), text)
+    _tell_room(run, need_room(run, place), text)
 
 
 def _echo_in_zone(run: Run, rest: str) -> None:
@@ -108,7 +108,8 @@ def _echo_in_zone(run: Run, rest: str) -> None:
 
 
 def _echo_everywhere(run: Run, text: str) -> None:
-    _tell_each(run, [each for each in run.world.players.values() if within_reach(run, each)], text)
+    areas = [area for area in run.world.areas.values() if area.players and reaches(run, area)]
+    _tell_each(run, [player for area in areas for player in area.players], text)
 
 
 def _log(run: Run, text: str) -> None:
@@ -117,7 +118,7 @@ def _log(run: Run, text: str) -> None:
 
 TELLING: Final[dict[str, Action]] = {
     "asound": _echo_next_door,
-    "echo": lambda run, text: tell_room(run, run.room, text),
+    "echo": lambda run, text: _tell_room(run, run.room, text),
     "echoaround": _echo_around,
     "gecho": _echo_everywhere,
     "log": _log,

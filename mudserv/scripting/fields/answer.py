@@ -23,6 +23,6 @@ def as_value(answer: Answer) -> str:
 def after(run: Run, one: T, things: Iterable[T]) -> T | None:
     """The next in a list, for scripts that walk one."""
     listed = list(things)
-    run.charge_search(len(listed))
+    run.charge_listing(len(listed))
     following = listed.index(one) + 1 if one in listed else len(listed)
     return listed[following] if following < len(listed) else None

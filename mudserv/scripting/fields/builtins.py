@@ -5,11 +5,11 @@ from typing import Final
 
 from mudserv.game.places.calendar import CALENDAR, date_of
 from mudserv.scripting.fields.answer import Answer
-from mudserv.scripting.finding import commons, find, matching, people_in, vnum
+from mudserv.scripting.finding import commons, find, matching, people_in, unnoticed
 from mudserv.scripting.language.values import folded, is_number, number
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import get_variable
-from mudserv.world import Mob, Player, everything_in
+from mudserv.world import Character, Item, Mob, Player, everything_in
 
 COMMAND_NAMES: Final = frozenset(
     {
@@ -25,10 +25,12 @@ def _random(run: Run, field: str, argument: str) -> Answer:
     if field == "dir":
         return str(rng.choice(list(run.room.exits))) if run.room.exits else None
     if field in ("char", "pc"):
+        run.charge_search(len(run.room.characters))
         choices = [
             each
-            for each in people_in(run, run.room)
+            for each in run.room.characters
             if each is not owner
+            and not unnoticed(each)
             and (field == "char" or isinstance(each, Player))
             and (not isinstance(owner, Mob) or owner.can_see(each))
         ]
@@ -49,7 +51,7 @@ def _people(run: Run, field: str, argument: str) -> int:
 
 def _count_mobs(run: Run, field: str, argument: str) -> int:
     room = run.world.room(number(field))
-    return sum(vnum(each) == number(argument) for each in people_in(run, room)) if room else 0
+    return len(list(matching(run, argument, people_in(run, room)))) if room else 0
 
 
 def _count_items(run: Run, field: str, argument: str) -> int:
@@ -59,7 +61,7 @@ def _count_items(run: Run, field: str, argument: str) -> int:
 
 def _exists(run: Run, field: str, argument: str) -> bool:
     if not is_number(folded(argument)):
-        return find(run, argument) is not None
+        return isinstance(find(run, argument), Character if field == "mob" else Item)
     copies = run.world.mobs_of if field == "mob" else run.world.items_of
     return bool(copies.get(number(argument)))
 
@@ -68,7 +70,7 @@ BUILT_IN: Final[dict[str, Callable[[Run, str, str], Answer]]] = {
     "exists": _exists,
     "findmob": _count_mobs,
     "findobj": _count_items,
-    "global": lambda run, field, _: get_variable(commons(run.world), field),
+    "global": lambda run, field, _: get_variable(commons(run.world), field, run.progress.context),
     "people": _people,
     "random": _random,
     "time": _time,

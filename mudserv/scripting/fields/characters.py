@@ -1,6 +1,6 @@
 """The fields of a player or a mob, apart from their numbers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import Final
 
 from mudserv.content.terms import DamageType, Position, Sex
@@ -16,10 +16,10 @@ from mudserv.game.tuning import classes
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Answer, Fields, after
 from mudserv.scripting.fields.figures import FIGURES
-from mudserv.scripting.fields.items import is_type
-from mudserv.scripting.finding import matching, people_in, vnum
+from mudserv.scripting.finding import first_of, matching, people_in, spell_named, vnum
 from mudserv.scripting.habits import delay
-from mudserv.scripting.language.values import folded, inert, number, plain
+from mudserv.scripting.language.values import as_words, completed, folded, inert, number
+from mudserv.scripting.reach import check_harmless
 from mudserv.scripting.run import Run
 from mudserv.text import plain_text
 from mudserv.text.template import ALL_SENSES
@@ -47,50 +47,47 @@ def _pronoun(form: str) -> Callable[[Run, Character, str], str]:
 def _affected(run: Run, who: Character, name: str) -> bool:
     if vocabulary.CONDITIONS.get(folded(name)) in who.conditions:
         return True
-    spell = vocabulary.spell_named(run.world, name)
+    spell = spell_named(run, name)
     return spell is not None and spell.name in who.affects
 
 
-def _affected_by_bits(run: Run, who: Character, bits: str) -> bool:
-    names = enumerate(vocabulary.MERC_AFFECT_BITS.split())
-    asked = {vocabulary.CONDITIONS.get(name) for bit, name in names if number(bits) >> bit & 1}
-    return not asked.isdisjoint(who.conditions)
+def _affected_by_bits(run: Run, who: Character, argument: str) -> bool:
+    bits, meanings = number(argument), vocabulary.MERC_AFFECT_BITS
+    return any(bits >> bit & 1 and meanings[bit] in who.conditions for bit in meanings)
 
 
 def _class(run: Run, who: Character, argument: str) -> str:
     if not isinstance(who, Player):
         return "Undefined"
     if (wanted := folded(argument).replace("magic user", "mage")) in classes():
+        check_harmless(run, who, "change a player's class")
         with growing(run.world, who):
             who.class_name = wanted
     return "Magic User" if who.class_name == "mage" else inert(who.class_name.capitalize())
 
 
 def _is_class(run: Run, who: Character, name: str) -> bool:
-    numbered = {str(index): each for index, each in enumerate(vocabulary.CLASSES)}
-    return isinstance(who, Player) and who.class_name == numbered.get(folded(name), folded(name))
+    wanted = vocabulary.MERC_CLASSES.get(folded(name), folded(name))
+    return isinstance(who, Player) and who.class_name == wanted
 
 
 def _equipment(run: Run, who: Character, place: str) -> Answer:
     if folded(place) == "*":
         return 1 if who.worn else None
-    slot, which = vocabulary.PLACES.get(folded(place), (None, 0))
+    slot, which = vocabulary.place_named(place)
     there = [item for item in who.worn if item.slot == slot]
     return there[which] if which < len(there) else None
 
 
-def _among(run: Run, items: Iterable[Item], name: str) -> Item | None:
-    """With no name, the first."""
-    return next(matching(run, name, items) if name else iter(items), None)
+def _any_of_type(run: Run, items: Collection[Item], name: str) -> bool:
+    run.charge_listing(len(items))
+    return vocabulary.kind_named(name) in {item.proto.kind for item in items}
 
 
 def _position(run: Run, who: Character, argument: str) -> str:
-    wanted = next(
-        (each for each in Position if argument and each.startswith(folded(argument))), None
-    )
     # Nothing would bring the stunned round again.
-    if wanted is not None and wanted != Position.STUNNED:
-        set_position(run.world, who, wanted)
+    if wanted := completed(argument, (each for each in Position if each != Position.STUNNED)):
+        set_position(run.world, who, Position(wanted))
     return "Fighting" if who.opponent else who.position.capitalize()
 
 
@@ -109,7 +106,7 @@ def _title(run: Run, who: Character, argument: str) -> str:
     if not isinstance(who, Player):
         return ""
     if argument:
-        who.title = " ".join(plain(argument).replace("\x03", "").split())[:_MOST_TITLE]
+        who.title = as_words(argument)[:_MOST_TITLE]
         run.world.changed(who, topics.STATUS)
     return inert(who.title)
 
@@ -159,12 +156,12 @@ CHARACTER_FIELDS: Final[Fields[Character]] = FIGURES | {
     "fighting": lambda run, who, _: who.opponent,
     "follower": lambda run, who, _: next(iter(who.followers), None),
     "has_item": lambda run, who, name: any(matching(run, name, everything_in(who))),
-    "has_type": lambda run, who, name: any(is_type(run, each, name) for each in who.items),
+    "has_type": lambda run, who, name: _any_of_type(run, who.items, name),
     "heshe": _pronoun("he"),
     "himher": _pronoun("him"),
     "hisher": _pronoun("his"),
     "immune": _immune,
-    "inventory": lambda run, who, name: _among(run, reversed(who.items), name),
+    "inventory": lambda run, who, name: first_of(run, name, reversed(who.items)),
     "is_class": _is_class,
     "is_delayed": lambda run, who, _: run.world.timers.remaining(delay, who) is not None,
     "is_named": lambda run, who, name: any(matching(run, name, [who])),
@@ -186,6 +183,6 @@ CHARACTER_FIELDS: Final[Fields[Character]] = FIGURES | {
     "sex": lambda run, who, _: str(who.sex),
     "sex_number": lambda run, who, _: list(Sex).index(who.sex),
     "title": _title,
-    "wears": lambda run, who, name: _among(run, who.worn, name),
-    "wears_type": lambda run, who, name: any(is_type(run, each, name) for each in who.worn),
+    "wears": lambda run, who, name: first_of(run, name, who.worn),
+    "wears_type": lambda run, who, name: _any_of_type(run, who.worn, name),
 }

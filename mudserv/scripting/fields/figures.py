@@ -14,7 +14,8 @@ from mudserv.game.places.calendar import HOUR
 from mudserv.game.town.quests import Journal
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields
-from mudserv.scripting.language.values import first_word, number
+from mudserv.scripting.finding import spell_named
+from mudserv.scripting.language.values import number, within
 from mudserv.scripting.reach import check_harmless
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import get_variable, set_variable
@@ -27,12 +28,9 @@ _MOST: Final = 1_000_000
 _ATTRIBUTE_RANGE: Final = (3, 25)
 _FULL: Final = 24
 _POINT_SECONDS: Final = EVERYDAY.appetite.full_hours * HOUR / _FULL
+_MOST_ROUNDS: Final = 30
 _STARTING_AGE: Final = 17
 _BARE_ARMOR: Final = 100
-
-
-def within(least: int, value: int, most: int) -> int:
-    return max(least, min(most, value))
 
 
 def _check_gain(run: Run, who: Character, change: int) -> None:
@@ -149,13 +147,13 @@ def _remembered(name: str) -> Figure:
 
 
 def _skill(run: Run, who: Character, argument: str) -> int:
-    ability = vocabulary.spell_named(run.world, argument)
+    ability = spell_named(run, argument)
     return skills.proficiency(who, ability.name) if ability else 0
 
 
 def _set_skill(run: Run, who: Character, argument: str) -> str:
     name, _, percent = argument.rpartition(" ")
-    ability = vocabulary.spell_named(run.world, name.strip("'"))
+    ability = spell_named(run, name.strip("'"))
     if ability and isinstance(who, Player):
         _check_gain(run, who, number(percent) - skills.proficiency(who, ability.name))
         skills.set_proficiency(run.world, who, ability.name, number(percent))
@@ -163,7 +161,7 @@ def _set_skill(run: Run, who: Character, argument: str) -> str:
 
 
 def _wait(run: Run, who: Character, argument: str) -> int:
-    if rounds := within(0, number(first_word(argument)[0]), 30):
+    if rounds := within(0, number(argument), _MOST_ROUNDS):
         vitals.lag(run.world, who, rounds)
     return max(0, round((who.busy_until - run.world.clock()) * 10))
 

@@ -11,9 +11,8 @@ from mudserv.game.items.wearing import slots_for
 from mudserv.game.places.calendar import HOUR
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields, after
-from mudserv.scripting.fields.figures import within
 from mudserv.scripting.finding import matching
-from mudserv.scripting.language.values import folded, inert, number
+from mudserv.scripting.language.values import first_words, folded, inert, number, within
 from mudserv.scripting.reach import check_not_players
 from mudserv.scripting.run import Run
 from mudserv.world import Character, Item, Room, everything_in
@@ -46,11 +45,13 @@ def _alter(run: Run, item: Item, **changes: Any) -> None:
 def _live_value(item: Item, index: int) -> tuple[str, Any, str]:
     """The name of the part that holds it, that part if the item has it, and the field."""
     part, _, field = _LIVE_VALUES.get(item.proto.kind, {}).get(index, "").rpartition(".")
-    return part, getattr(item.proto, part) if part else item.proto if field else None, field
+    if not field:
+        return "", None, ""
+    return part, getattr(item.proto, part) if part else item.proto, field
 
 
 def _kept_values(item: Item) -> list[int]:
-    return [*map(number, item.proto.foreign.get("values", "").split()), *[0] * VALUES][:VALUES]
+    return [number(word) for word in first_words(item.proto.foreign.get("values", ""), VALUES)]
 
 
 def _value(index: int, run: Run, item: Item, argument: str) -> int:
@@ -76,10 +77,6 @@ def set_value(run: Run, item: Item, index: int, value: int) -> None:
     _alter(run, item, **({part: replace(holder, **change)} if part else change))
 
 
-def is_type(run: Run, item: Item, name: str) -> bool:
-    return item.proto.kind == vocabulary.MERC_ITEM_TYPES.get(folded(name), folded(name))
-
-
 def _cost(run: Run, item: Item, argument: str) -> int:
     if change := number(argument):
         _alter(run, item, cost=within(0, item.proto.cost + change, _MOST))
@@ -98,7 +95,7 @@ def _bearer(item: Item, *, worn: bool) -> Character | None:
 
 
 def _can_be_worn(run: Run, item: Item, place: str) -> bool:
-    return vocabulary.PLACES.get(folded(place), (None, 0))[0] in slots_for(item)
+    return vocabulary.place_named(place)[0] in slots_for(item)
 
 
 def _article(run: Run, item: Item, argument: str) -> str:
@@ -124,7 +121,7 @@ ITEM_FIELDS: Final[Fields[Item]] = {
     "is_inroom": lambda run, item, _: item.holder if isinstance(item.holder, Room) else None,
     "is_named": lambda run, item, name: any(matching(run, name, [item])),
     "is_pc": lambda run, item, _: -1,
-    "is_type": is_type,
+    "is_type": lambda run, item, name: item.proto.kind == vocabulary.kind_named(name),
     "name": lambda run, item, _: inert(item.keywords),
     "next_in_list": lambda run, item, _: after(run, item, reversed(item.holder.items)),
     "room": lambda run, item, _: item.room,

@@ -8,11 +8,11 @@ from mudserv.content.terms import Direction, DoorState
 from mudserv.game.places.weather import weather_of
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Answer, Fields
-from mudserv.scripting.finding import matching, people_in
+from mudserv.scripting.finding import first_of, matching, people_in
 from mudserv.scripting.language.values import folded, inert
 from mudserv.scripting.run import Run
 from mudserv.text import markup
-from mudserv.world import Item, Room
+from mudserv.world import Room
 
 
 def _bits(door: Door | None) -> str:
@@ -41,18 +41,13 @@ def _exit(direction: Direction, run: Run, room: Room, argument: str) -> Answer:
     return _bits(way.door)
 
 
-def _contents(run: Run, room: Room, name: str) -> Item | None:
-    newest_first = reversed(room.items)
-    return next(matching(run, name, newest_first) if name else newest_first, None)
-
-
 def _weather(run: Run, room: Room, argument: str) -> str:
     return vocabulary.SKIES[weather_of(run.world)] if room.outdoors else ""
 
 
 ROOM_FIELDS: Final[Fields[Room]] = {
     **{str(direction): partial(_exit, direction) for direction in Direction},
-    "contents": _contents,
+    "contents": lambda run, room, name: first_of(run, name, reversed(room.items)),
     "has_item": lambda run, room, name: any(matching(run, name, room.items)),
     "has_mob": lambda run, room, name: any(matching(run, name, people_in(run, room))),
     "name": lambda run, room, _: inert(markup.strip(room.proto.name)),

@@ -2,12 +2,11 @@
 
 from typing import Final
 
-from mudserv.dispatch import Dispatcher
 from mudserv.scripting.fields.answer import Fields
+from mudserv.scripting.finding import command_called
 from mudserv.scripting.language.expressions import contains
-from mudserv.scripting.language.values import INERT, first_word, folded, inert, number, plain
+from mudserv.scripting.language.values import INERT, first_word, inert, number, plain
 from mudserv.scripting.run import Run
-from mudserv.world import EMBODIED
 
 
 def _like(original: str, text: str) -> str:
@@ -27,7 +26,7 @@ def _capitalized(run: Run, value: str, argument: str) -> str:
 
 def _command(run: Run, value: str, argument: str) -> str:
     """A word that is no command here stands for itself, since it may be one in tbaMUD."""
-    command = run.world.part(Dispatcher).verbs(EMBODIED).by_word.get(folded(value))
+    command = command_called(run.world, value)
     return _like(value, command.verb) if command else value
 
 

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Final
 
 from mudserv.content.terms import Language
+from mudserv.content.zone import Trigger
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.language.expressions import Expression, TooDeep, parse_expression
 from mudserv.scripting.language.mobprog import translate
@@ -35,6 +36,10 @@ _KEYWORD = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _HARMLESS_AFTER: Final = ("", "if", "*")
+
+
+def program_of(trigger: Trigger) -> Program:
+    return compile_script(trigger.script, trigger.language)
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,6 @@ is `a - (b - c)`. An operand may be empty, which is how `-5` and `!x` come to wo
 import operator
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from mudserv.scripting.language.substitution import Text, parse_text
@@ -18,6 +17,7 @@ from mudserv.scripting.language.values import (
     is_number,
     number,
     truth,
+    within,
 )
 
 MOST_NESTING: Final = 64
@@ -43,7 +43,6 @@ class Operation(NamedTuple):
 Expression = Operation | Text
 
 
-@lru_cache(maxsize=4096)
 def parse_expression(source: str) -> Expression:
     return _parse(source, 0)
 
@@ -106,9 +105,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[str, str], boo
 
 
 def _arithmetic(work: Callable[[int, int], int]) -> Callable[[str, str], int]:
-    return lambda left, right: max(
-        -MOST_NUMBER, min(MOST_NUMBER, work(number(left), number(right)))
-    )
+    return lambda left, right: within(-MOST_NUMBER, work(number(left), number(right)), MOST_NUMBER)
 
 
 def _divide(dividend: int, divisor: int) -> int:

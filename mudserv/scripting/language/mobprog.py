@@ -10,7 +10,7 @@ from typing import Final
 
 from mudserv.content.terms import Language
 from mudserv.game.scripts import ScriptProblem
-from mudserv.scripting.language.values import first_word, inert, plain
+from mudserv.scripting.language.values import completed, first_word, inert, plain
 
 TARGET: Final = "mprog_target"
 """The variable on a mob that holds ROM's `$q`."""
@@ -197,29 +197,21 @@ def _condition(source: str) -> str:
 
 def _command(line: str) -> str:
     """An ordinary command goes through `mdo`, since it may be spelled like a word of DG's."""
-    prefix = ""
+    places = ""
     while True:
         word, rest = first_word(line)
-        word = word.lower()
-        if word == "mob":
+        if word.lower() == "mob":
             word, rest = first_word(rest)
-        elif not word.startswith("mp"):
-            return f"{prefix}mdo {_substituted(line)}"
-        name = _completed(word.lower().removeprefix("mp"))
-        if name != "at":
+        elif not word.lower().startswith("mp"):
+            return f"{places}mdo {_substituted(line)}"
+        start = word.lower().removeprefix("mp")
+        if start != "at":
             break
         place, line = first_word(rest)
-        prefix += f"mat {_substituted(place)} "
-    if name not in _COMMANDS:
+        places += f"mat {_substituted(place)} "
+    if not (name := completed(start, _COMMANDS)):
         raise ValueError(f"there is no mob command called {plain(word)!r}")
-    return f"{prefix}{_COMMANDS[name]} {_substituted(rest)}"
-
-
-def _completed(name: str) -> str:
-    """Any start of a command will do, as at the prompt."""
-    if name == "at" or not name:
-        return name
-    return next((each for each in _COMMANDS if each.startswith(name)), name)
+    return f"{places}{_COMMANDS[name]} {_substituted(rest)}"
 
 
 def _substituted(text: str) -> str:

@@ -1,12 +1,13 @@
 """The instructions that every script language compiles to."""
 
 from dataclasses import dataclass, field
+from typing import Final
 
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.language.expressions import Expression
 from mudserv.scripting.language.substitution import Text
 
-END = 2**31
+END: Final = 2**31
 """A position past any program's last instruction. A block that is never closed leads here."""
 
 

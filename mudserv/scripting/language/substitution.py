@@ -1,7 +1,6 @@
 """Finds the `%name%`, `%name.field%` and `%name.field(argument).field%` in a line."""
 
 import re
-from functools import lru_cache
 from typing import Final, NamedTuple
 
 from mudserv.scripting.language.values import INERT, folded
@@ -29,7 +28,6 @@ class Lookup(NamedTuple):
 Text = tuple[str | Lookup, ...]
 
 
-@lru_cache(maxsize=4096)
 def parse_text(source: str, depth: int = 0) -> Text:
     parts: list[str | Lookup] = []
     position = 0

@@ -10,6 +10,7 @@ No player can type a control code and no source may hold one, so none of these c
 """
 
 import re
+from collections.abc import Iterable
 from typing import Final
 
 from mudserv.text import markup, printable
@@ -54,6 +55,11 @@ def plain(value: str) -> str:
     return value.translate(_UNVEIL)
 
 
+def as_words(value: str) -> str:
+    """Plain text that may be kept outside scripts, as a title is."""
+    return " ".join(printable(plain(value)).split())
+
+
 def as_markup(value: str) -> str:
     """Markup with the script's own tags, and no others."""
     pieces = _TAG.split(value)
@@ -70,7 +76,11 @@ def folded(value: str) -> str:
 def number(value: str) -> int:
     """The number that it begins with, or 0."""
     found = _NUMBER.match(plain(value))
-    return int(found[1]) if found else 0
+    return within(-MOST_NUMBER, int(found[1]), MOST_NUMBER) if found else 0
+
+
+def within(least: int, value: int, most: int) -> int:
+    return max(least, min(most, value))
 
 
 def is_number(text: str) -> bool:
@@ -85,3 +95,14 @@ def first_word(value: str) -> tuple[str, str]:
     """The first word, and the rest."""
     word, _, rest = value.lstrip().partition(" ")
     return word, rest.lstrip()
+
+
+def first_words(value: str, count: int) -> list[str]:
+    """Those that are missing are empty."""
+    return [*value.split(), *[""] * count][:count]
+
+
+def completed(value: str, names: Iterable[str]) -> str:
+    """The first of the names that it begins, or nothing."""
+    start = folded(value)
+    return next((name for name in names if start and name.startswith(start)), "")

@@ -31,6 +31,8 @@ from mudserv.world import Character, Room, World, reaction
 
 _ACT: Final = TriggerType.ACT
 _SWUNG: Final = {"open": "opened", "close": "closed"}
+_SCENES: Final = {Departed: "origin", Fled: "origin", Emoted: "room"}
+"""The field that says where it happened, for acts whose actor is often elsewhere by now."""
 
 
 def _show(world: World, room: Room, source: object, text: str, **given: Answer) -> None:
@@ -63,7 +65,7 @@ def see_a_door_from_behind(world: World, event: Operated) -> None:
 
 def _see_an_act(world: World, event: Any) -> None:
     actor = event.actor
-    room = event.origin if type(event) in (Departed, Fled) else actor.room
+    room = getattr(event, _SCENES[type(event)]) if type(event) in _SCENES else actor.room
     watchers = at_hand(world, room).get(_ACT)
     if not watchers or unnoticed(actor) or getattr(event, "quiet", False):
         return

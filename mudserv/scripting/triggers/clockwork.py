@@ -1,32 +1,47 @@
-"""What nobody sets off: loading, resets, chance and the hour.
+"""What time sets off: chance, the hour and delays.
 
 An owner with a random or a time trigger has a timer of its own, which lapses once its area is
-asleep, unless the trigger is global. While an area is awake, it is looked over now and then for
-owners that have come into it.
+asleep, unless the trigger is global. It is wound again when the area wakes, or when the owner
+comes into one that is awake.
 """
 
+from collections.abc import Iterable
 from typing import Final
 
 from mudserv.content.terms import Language, TriggerType
 from mudserv.content.zone import Trigger
-from mudserv.game.places.calendar import seconds_until
-from mudserv.game.places.resets import TriggerAttached, VariableSet, ZoneReset
-from mudserv.game.places.spawning import ItemSpawned, MobSpawned
-from mudserv.game.scripts import Scripted
+from mudserv.game.characters.presence import Entered
+from mudserv.game.items.handling import Took
+from mudserv.game.places.calendar import hour_of, seconds_until
+from mudserv.game.places.movement import Arrived
+from mudserv.game.scripts import Revised, Scripted
 from mudserv.scripting import state
+from mudserv.scripting.actions.making import Conveyed
 from mudserv.scripting.firing import always, fire, fire_first
 from mudserv.scripting.habits import BEAT_SECONDS, DelayEnded
-from mudserv.scripting.language.values import folded, source_line
-from mudserv.scripting.nearby import at_hand, triggers_of
-from mudserv.world import Area, AreaWoke, Character, Item, Mob, Room, World, reaction, timer
+from mudserv.scripting.nearby import triggers_of
+from mudserv.world import (
+    Area,
+    AreaWoke,
+    Character,
+    Item,
+    Mob,
+    Room,
+    World,
+    everything_in,
+    reaction,
+    timer,
+)
 
 RANDOM_SECONDS: Final = 13
+_WAKING_SECONDS: Final = 1
+"""So that pacing back and forth over a border does not wind an area at every step."""
 
 _CLOCKED: Final = (TriggerType.RANDOM, TriggerType.TIME)
 
 
 def _live(world: World, owner: Scripted, kind: TriggerType) -> list[Trigger]:
-    awake = (owner if isinstance(owner, Room) else owner.room).area.players
+    awake = state.room_of(owner).area.players
     found = triggers_of(world, owner, kind)
     return [each for each in found if awake or TriggerType.GLOBAL in each.types]
 
@@ -35,13 +50,24 @@ def _period(triggers: list[Trigger]) -> float:
     return RANDOM_SECONDS if triggers[0].language == Language.DG else BEAT_SECONDS
 
 
-def _wind(world: World, owner: Scripted) -> None:
+def wind(world: World, owner: Scripted) -> None:
+    if not owner.present or not state.trigger_ids(owner):
+        return
     timers = world.timers
     if timers.remaining(roll, owner) is None and (found := _live(world, owner, TriggerType.RANDOM)):
         timers.start(roll, owner, _period(found) * world.rng.random())
     for trigger in _live(world, owner, TriggerType.TIME):
-        if timers.remaining(chime, owner, tag := str(trigger.id)) is None:
+        left = timers.remaining(chime, owner, tag := str(trigger.id))
+        # Its hour may have been edited. But one that is just striking must not be put off a day.
+        if left is None or left > 1:
             timers.start(chime, owner, seconds_until(world, trigger.number), tag)
+
+
+def _wind_with_items(world: World, holder: Character | Item | Room) -> None:
+    if isinstance(holder, Mob | Item | Room):
+        wind(world, holder)
+    for item in everything_in(holder):
+        wind(world, item)
 
 
 @timer("script_random")
@@ -55,70 +81,80 @@ def roll(world: World, owner: Scripted, tag: str) -> None:
 
 @timer("script_hour")
 def chime(world: World, owner: Scripted, tag: str) -> None:
-    _wind(world, owner)
+    wind(world, owner)
     for trigger in _live(world, owner, TriggerType.TIME):
-        if str(trigger.id) == tag:
+        if str(trigger.id) == tag and trigger.number % 24 == hour_of(world):
             fire_first(world, owner, [trigger], always, time=trigger.number)
 
 
 @timer("script_census")
-def look_over(world: World, area: Area, tag: str) -> None:
-    if not area.players:
-        return
-    world.timers.start(look_over, area, RANDOM_SECONDS)
-    holders: list[Room | Character] = [*area.rooms, *area.mobs, *area.players]
-    for holder in holders:
-        if by_type := at_hand(world, holder):
-            for kind in _CLOCKED:
-                for owner in by_type.get(kind, ()):
-                    _wind(world, owner)
+def wind_area(world: World, area: Area, tag: str) -> None:
+    if area.players:
+        holders: list[Room | Character] = [*area.rooms, *area.mobs, *area.players]
+        for holder in holders:
+            _wind_with_items(world, holder)
+
+
+def _wind_area_soon(world: World, area: Area) -> None:
+    if world.catalog.triggers and world.timers.remaining(wind_area, area) is None:
+        world.timers.start(wind_area, area, _WAKING_SECONDS)
 
 
 @reaction(AreaWoke)
-def wake(world: World, woke: AreaWoke) -> None:
-    if world.catalog.triggers and world.timers.remaining(look_over, woke.area) is None:
-        world.timers.start(look_over, woke.area, 0)
+def wind_on_waking(world: World, woke: AreaWoke) -> None:
+    _wind_area_soon(world, woke.area)
 
 
-def _loaded(world: World, owner: Mob | Item) -> None:
-    if owner.proto.triggers and owner.present:
-        _wind(world, owner)
-        fire(world, owner, TriggerType.LOAD)
+@reaction(Arrived)
+def wind_at_the_border(world: World, arrived: Arrived) -> None:
+    """What a player carries never sleeps."""
+    comer = arrived.actor
+    if comer.room.area is not arrived.origin.area and isinstance(comer, Mob):
+        _wind_with_items(world, comer)
 
 
-@reaction(MobSpawned)
-def mob_loaded(world: World, spawned: MobSpawned) -> None:
-    _loaded(world, spawned.mob)
+@reaction(Entered)
+def wind_at_login(world: World, entered: Entered) -> None:
+    _wind_with_items(world, entered.actor)
 
 
-@reaction(ItemSpawned)
-def item_loaded(world: World, spawned: ItemSpawned) -> None:
-    _loaded(world, spawned.item)
+@reaction(Took)
+def wind_when_taken(world: World, taking: Took) -> None:
+    _wind_with_items(world, taking.item)
 
 
-@reaction(ZoneReset)
-def zone_reset(world: World, reset: ZoneReset) -> None:
-    for room in [each for each in reset.area.rooms if each.proto.triggers or each.facets]:
-        _wind(world, room)
-        fire(world, room, TriggerType.RESET)
+@reaction(Conveyed)
+def wind_when_conveyed(world: World, conveyed: Conveyed) -> None:
+    _wind_with_items(world, conveyed.item)
 
 
 @reaction(state.Rescripted)
-def rescripted(world: World, change: state.Rescripted) -> None:
-    _wind(world, change.owner)
+def wind_when_attached(world: World, change: state.Rescripted) -> None:
+    wind(world, change.owner)
+
+
+@reaction(Revised)
+def wind_after_an_edit(world: World, revised: Revised) -> None:
+    owners: Iterable[Scripted] = ()
+    if revised.kind == "mob":
+        owners = world.mobs_of.get(revised.id, ())
+    elif revised.kind == "item":
+        owners = world.items_of.get(revised.id, ())
+    elif revised.kind == "room" and (room := world.room(revised.id)):
+        owners = (room,)
+    elif revised.kind == "trigger" and _is_clocked(world.catalog.triggers.get(revised.id)):
+        for area in world.areas.values():
+            if area.players:
+                _wind_area_soon(world, area)
+    for owner in owners:
+        wind(world, owner)
+
+
+def _is_clocked(trigger: Trigger | None) -> bool:
+    return trigger is not None and not trigger.types.isdisjoint(_CLOCKED)
 
 
 @reaction(DelayEnded)
 def delay_ended(world: World, ended: DelayEnded) -> None:
     if isinstance(ended.owner, Mob):
         fire(world, ended.owner, TriggerType.DELAY)
-
-
-@reaction(TriggerAttached)
-def attach_at_reset(world: World, wish: TriggerAttached) -> None:
-    state.attach(world, wish.owner, wish.trigger)
-
-
-@reaction(VariableSet)
-def set_at_reset(world: World, wish: VariableSet) -> None:
-    state.set_variable(world, wish.owner, folded(wish.name), source_line(wish.value), wish.context)

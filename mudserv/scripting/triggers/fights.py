@@ -42,9 +42,10 @@ def damaged(world: World, harm: Damaged) -> None:
             "attacktype": str(harm.damage_type),
         }
         amount = fire_first(world, mob, triggers, result=harm.amount, **given)
-        if amount is not None and amount < 0:
-            raise Refused
-        harm.amount = harm.amount if amount is None else amount
+        if amount is not None:
+            if amount < 0:
+                raise Refused
+            harm.amount = amount
 
 
 @veto(Dying)

@@ -4,7 +4,6 @@ from mudserv.content.terms import Language, TriggerType
 from mudserv.content.zone import Trigger
 from mudserv.dispatch import Dispatcher
 from mudserv.game.characters.presence import Entered
-from mudserv.game.odds import chance
 from mudserv.game.places.doors import Operated
 from mudserv.game.places.movement import Arrived, Departed
 from mudserv.game.places.sight import show_room
@@ -43,18 +42,15 @@ def watch_the_way(world: World, step: Departed) -> None:
 
 
 def _let_leave(world: World, step: Departed, owner: Scripted, triggers: list[Trigger]) -> None:
+    actor, way = step.actor, str(step.direction)
     for trigger in triggers:
-        # ROM's exit programs guard one way, and bar it whenever they run.
-        is_dg = trigger.language == Language.DG
-        guards = direction_named(trigger.argument) == step.direction
-        applies = chance(world, trigger.number) if is_dg else guards
-        if applies and _notices(owner, trigger, step.actor, TriggerType.LEAVE_ALL):
-            way = str(step.direction)
-            heed(
-                fire_first(
-                    world, owner, [trigger], always, result=is_dg, actor=step.actor, direction=way
-                )
-            )
+        if not _notices(owner, trigger, actor, TriggerType.LEAVE_ALL):
+            continue
+        if trigger.language == Language.DG:
+            heed(fire_first(world, owner, [trigger], actor=actor, direction=way))
+        elif direction_named(trigger.argument) == step.direction:
+            # ROM's exit programs guard one way, and bar it whenever they run.
+            heed(fire_first(world, owner, [trigger], always, result=0, actor=actor, direction=way))
 
 
 @reaction(Arrived)
@@ -71,7 +67,8 @@ def meet_the_newcomer(world: World, arrived: Arrived) -> None:
     if isinstance(comer, Mob):
         fire(world, comer, TriggerType.ENTRY)
         _look_for_the_remembered(world, comer)
-    if not _greet(world, comer, room, came_from) and way and comer.room is room and comer.present:
+    welcome = _greet(world, comer, room, came_from)
+    if not welcome and way and comer.room is room and comer.present:
         world.place(comer, arrived.origin)
         show_room(world, comer, arriving=True)
         world.emit(Arrived(comer, room, quiet=True))
@@ -109,7 +106,7 @@ def _greet(world: World, comer: Character, room: Room, came_from: str) -> bool:
 
 
 def _look_for_the_remembered(world: World, mob: Mob) -> None:
-    if mob.facets and Memory.key in mob.facets:
+    if mob.has(Memory):
         for known in map(world.entities.get, list(mob.facet(Memory).people)):
             if isinstance(known, Character):
                 _recognize(world, mob, known)

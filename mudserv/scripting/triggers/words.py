@@ -1,6 +1,7 @@
 """Commands and speech."""
 
-from typing import Any, Final
+import re
+from typing import Final
 
 from mudserv.content.terms import TriggerType
 from mudserv.content.zone import Trigger
@@ -14,21 +15,41 @@ from mudserv.scripting.nearby import at_hand
 from mudserv.world import Item, Refused, Room, World, reaction, veto
 
 _COMMAND: Final = TriggerType.COMMAND
+_SPEECH: Final = TriggerType.SPEECH
 _WORN, _CARRIED, _LYING = 1, 2, 4
+
+# A browser may send `key#812`, and a script compares it with `key`.
+_PIN = re.compile(r"(?<=\S)#[0-9]+(?!\S)")
 
 
 @veto(Typed)
 def offer_the_command(world: World, typed: Typed) -> None:
     actor = typed.actor
     around, held = at_hand(world, actor.room), at_hand(world, actor)
-    if (_COMMAND in around or _COMMAND in held) and not unnoticed(actor):
-        here = around.get(_COMMAND, {})
-        # As in tbaMUD: the room, its mobs, what is worn and carried, and last the floor.
-        owners = [*here.items(), *held.get(_COMMAND, {}).items()]
-        for owner, triggers in sorted(owners, key=lambda each: _place(each[0]) == _LYING):
-            for trigger in triggers:
-                if owner is not actor and _takes_over(world, typed, owner, trigger):
-                    raise Refused
+    if (_COMMAND not in around and _COMMAND not in held) or unnoticed(actor):
+        return
+    offers = [
+        (owner, trigger, word)
+        for listeners in (around.get(_COMMAND, {}), held.get(_COMMAND, {}))
+        for owner, triggers in listeners.items()
+        for trigger in triggers
+        if (word := _word_heard(typed, trigger)) and owner is not actor
+    ]
+    # As in tbaMUD: the room, its mobs, what is worn and carried, and last the floor.
+    for owner, trigger, word in sorted(offers, key=lambda offer: _place(offer[0]) == _LYING):
+        if not (place := _place(owner)) or place & trigger.number:
+            cmd, arg = inert(word), inert(_PIN.sub("", typed.rest))
+            if fire_first(world, owner, [trigger], always, actor=actor, cmd=cmd, arg=arg):
+                raise Refused
+
+
+def _word_heard(typed: Typed, trigger: Trigger) -> str:
+    """Nothing, if it listens for another command."""
+    wanted = trigger.argument.strip().lower()
+    if wanted.startswith("*") or (wanted and typed.word.startswith(wanted)):
+        return typed.word
+    # Or `take` and `g` would slip past a trigger that guards against `get`.
+    return wanted if typed.command is not None and typed.command.verb == wanted else ""
 
 
 def _place(owner: Scripted) -> int | None:
@@ -37,22 +58,9 @@ def _place(owner: Scripted) -> int | None:
     return _LYING if isinstance(owner.holder, Room) else _WORN if owner.slot else _CARRIED
 
 
-def _takes_over(world: World, typed: Typed, owner: Scripted, trigger: Trigger) -> bool:
-    wanted, word = trigger.argument.strip().lower(), typed.word
-    if not (wanted.startswith("*") or (wanted and word.startswith(wanted))):
-        # Or `take` and `g` would slip past a trigger that guards against `get`.
-        if typed.command is None or typed.command.verb != wanted:
-            return False
-        word = wanted
-    if (place := _place(owner)) and not place & trigger.number:
-        return False
-    given: dict[str, Any] = {"actor": typed.actor, "cmd": inert(word), "arg": inert(typed.rest)}
-    return bool(fire_first(world, owner, [trigger], always, **given))
-
-
 @reaction(Said)
 def hear_speech(world: World, said: Said) -> None:
     speaker = said.actor
-    listeners = at_hand(world, speaker.room).get(TriggerType.SPEECH)
+    listeners = at_hand(world, said.room).get(_SPEECH)
     if listeners and speaker.present and not unnoticed(speaker):
         overhear(world, listeners, speaker, [said.text], actor=speaker, speech=inert(said.text))

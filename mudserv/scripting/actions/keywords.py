@@ -1,6 +1,7 @@
 """The language's own commands: variables, waiting, and which triggers are where."""
 
 import re
+from functools import lru_cache
 from typing import Final
 
 from mudserv.game.places.calendar import HOUR, seconds_until
@@ -9,7 +10,7 @@ from mudserv.scripting.expansion import value_of
 from mudserv.scripting.finding import ROOM_IDS, commons, find, find_by_id, reference
 from mudserv.scripting.language.expressions import TooDeep, parse_expression
 from mudserv.scripting.language.values import first_word, folded, number
-from mudserv.scripting.reach import check_reach
+from mudserv.scripting.reach import check_not_players, check_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
 from mudserv.world import Entity, Item, Mob, Refused, Room
@@ -21,6 +22,9 @@ _UNTIL = re.compile(r"until +([0-9]{1,2}?):?([0-9]{2})(?![0-9:])")
 _DURATION = re.compile(r"[-+]?[0-9]+ *([st]?)")
 _UNITS: Final = {"": PULSE, "s": 1, "t": HOUR}
 
+# Small, since these lines hold values, and most never come again.
+_parsed: Final = lru_cache(maxsize=256)(parse_expression)
+
 
 def _named(rest: str) -> tuple[str, str]:
     name, rest = first_word(rest)
@@ -31,9 +35,9 @@ def _named(rest: str) -> tuple[str, str]:
 
 def _evaluated(run: Run, source: str) -> str:
     """The line has been expanded once already, and DG's `%%name%%` counts on this second time."""
-    run.charge(len(source) // 8)
+    run.charge(len(source) // 4)
     try:
-        return value_of(run, parse_expression(source))
+        return value_of(run, _parsed(source))
     except TooDeep as error:
         raise Mistake(str(error)) from None
 
@@ -124,16 +128,18 @@ def _wait(run: Run, rest: str) -> None:
         raise Mistake("wait takes tenths of a second, `5 s`, `2 t` or `until 14:30`")
 
 
-def _rescripted(run: Run, rest: str) -> tuple[Mob | Item | Room, str]:
+def _owner_and_trigger(run: Run, rest: str) -> tuple[Mob | Item | Room, str]:
     which, identity = first_word(rest)
     owner = find_by_id(run, _evaluated(run, identity))
     if not isinstance(owner, Mob | Item | Room):
         raise Mistake("that is not the id of a mob, an item or a room")
+    if isinstance(owner, Item):
+        check_not_players(run, owner)
     return owner, which
 
 
 def _attach(run: Run, rest: str) -> None:
-    owner, which = _rescripted(run, rest)
+    owner, which = _owner_and_trigger(run, rest)
     check_reach(run, "trigger", number(which))
     try:
         state.attach(run.world, owner, number(which))
@@ -142,7 +148,7 @@ def _attach(run: Run, rest: str) -> None:
 
 
 def _detach(run: Run, rest: str) -> None:
-    owner, which = _rescripted(run, rest)
+    owner, which = _owner_and_trigger(run, rest)
     state.detach(run.world, owner, None if folded(which) == "all" else number(which))
 
 

@@ -1,0 +1,57 @@
+"""The game starting, zones being reset, and mobs and items coming into play."""
+
+from typing import Final
+
+from mudserv.content.terms import TriggerType
+from mudserv.game.places.resets import TriggerAttached, VariableSet, ZoneReset
+from mudserv.game.places.spawning import ItemSpawned, MobSpawned
+from mudserv.scripting import state
+from mudserv.scripting.firing import fire
+from mudserv.scripting.language.compiler import program_of
+from mudserv.scripting.language.values import folded, source_line
+from mudserv.scripting.triggers.clockwork import wind
+from mudserv.world import Item, Mob, Started, World, reaction
+
+_LONG: Final = 10_000
+"""Characters."""
+
+
+@reaction(Started)
+def compile_the_longest(world: World, started: Started) -> None:
+    """The rest are compiled when first needed, in too little time to notice."""
+    for trigger in world.catalog.triggers.values():
+        if len(trigger.script) > _LONG:
+            program_of(trigger)
+
+
+def _loaded(world: World, owner: Mob | Item) -> None:
+    if owner.proto.triggers and owner.present:
+        wind(world, owner)
+        fire(world, owner, TriggerType.LOAD)
+
+
+@reaction(MobSpawned)
+def mob_loaded(world: World, spawned: MobSpawned) -> None:
+    _loaded(world, spawned.mob)
+
+
+@reaction(ItemSpawned)
+def item_loaded(world: World, spawned: ItemSpawned) -> None:
+    _loaded(world, spawned.item)
+
+
+@reaction(ZoneReset)
+def zone_reset(world: World, reset: ZoneReset) -> None:
+    for room in [each for each in reset.area.rooms if each.proto.triggers or each.facets]:
+        wind(world, room)
+        fire(world, room, TriggerType.RESET)
+
+
+@reaction(TriggerAttached)
+def attach_at_reset(world: World, wish: TriggerAttached) -> None:
+    state.attach(world, wish.owner, wish.trigger)
+
+
+@reaction(VariableSet)
+def set_at_reset(world: World, wish: VariableSet) -> None:
+    state.set_variable(world, wish.owner, folded(wish.name), source_line(wish.value), wish.context)
