@@ -108,6 +108,14 @@ def test_things_can_be_tapped(visit):
     assert page.get_by_role("button", name="flee").bounding_box() == pytest.approx(scan, abs=1)
 
 
+def test_a_tap_picks_its_own_among_namesakes_and_the_menu_shows_no_id(visit):
+    tab = visit().create("Ann")
+    tab.send("east", "east", "up")
+    tab.story.get_by_role("button", name="A straw hat lies here.").click()
+    tab.page.get_by_role("menuitem", name="get hat", exact=True).click()
+    tab.expect("You get a straw hat.")
+
+
 def test_the_map_grows_and_a_tap_walks_through_a_closed_door(server, visit):
     tab = visit().create("Ann")
     expect(tab.page.locator("[data-room]")).to_have_count(1)
