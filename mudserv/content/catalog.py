@@ -1,5 +1,9 @@
 """A world's prototypes, by id."""
 
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from mudserv.content.index import K, ZoneIndex
 from mudserv.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.content.references import TABLES, Known
 from mudserv.content.zone import Quest, Shop, Trigger, WorldSource, Zone
@@ -17,6 +21,7 @@ class Catalog:
         self.triggers: dict[int, Trigger] = {}
         self.revision = 0
         """Goes up with each change, so that whatever is derived from the catalog can tell."""
+        self._indexes: dict[object, ZoneIndex[Any]] = {}
         for zone in source.zones:
             self.put(zone)
 
@@ -29,10 +34,18 @@ class Catalog:
 
     def remove(self, zone_id: int) -> None:
         self.revision += 1
+        for index in self._indexes.values():
+            index.invalidate(zone_id)
         if zone := self.zones.pop(zone_id, None):
             for table in TABLES.values():
                 for entry in getattr(zone, table):
                     getattr(self, table).pop(entry.id, None)
+
+    def index(self, keys_of: Callable[[Zone], Iterable[K]]) -> ZoneIndex[K]:
+        """The same one for the same function. It costs nothing until it is asked for."""
+        if keys_of not in self._indexes:
+            self._indexes[keys_of] = ZoneIndex(self.zones, keys_of)
+        return self._indexes[keys_of]
 
     @property
     def known(self) -> Known:

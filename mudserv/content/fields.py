@@ -1,7 +1,7 @@
 """The types that fields are declared with. Loading, checking and the editors all read them."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
@@ -27,7 +27,9 @@ class Multiline:
     """Marks a text as long enough for the text editor."""
 
 
-Id = Annotated[int, Meta(ge=0, lt=2**31)]
+MOST_ID: Final = 2**31 - 1
+
+Id = Annotated[int, Meta(ge=0, le=MOST_ID)]
 RoomId = Annotated[Id, Refers("room")]
 MobId = Annotated[Id, Refers("mob")]
 ItemId = Annotated[Id, Refers("item")]

@@ -1,6 +1,7 @@
 """The files of one world: finds and decodes them, and remembers what it read and what was wrong."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,30 @@ def stamp(path: str | Path) -> Stamp:
     except OSError:
         return (-1, -1)
     return (status.st_size, status.st_ctime_ns)
+
+
+def replace_file(path: Path, data: bytes, seen: Stamp | None = None) -> None:
+    """Whole or not at all. Raises `Unreadable` if it is no longer as it was `seen`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # The clerk of a server that was killed may still be at work on a draft of its own.
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        if seen not in (None, stamp(path)):
+            raise Unreadable(Place(str(path)), "was changed while it was being rewritten")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
 
 
 class WorldFiles:

@@ -4,11 +4,12 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
 from pathlib import Path
 from typing import Final
 
 from mudserv.content import toml_reading, toml_writing
-from mudserv.content.files import WorldFiles
+from mudserv.content.files import WorldFiles, replace_file
 from mudserv.content.problems import Place
 from mudserv.content.references import TABLES, FieldPath
 from mudserv.content.toml_lines import TomlLines
@@ -37,7 +38,7 @@ class FolderReader:
                 manifest = toml_reading.decode(self._files.read(path), Manifest, str(path))
         zones = []
         owners: dict[tuple[str, int], tuple[Path, FieldPath]] = {}
-        for path in self._zone_paths():
+        for path in zone_paths(self._root, self._files):
             with self._files.one_file():
                 zone = toml_reading.decode(self._files.read(path), Zone, str(path))
                 self._claim_ids(zone, path, owners)
@@ -48,18 +49,6 @@ class FolderReader:
     def locate(self, part: Zone | Manifest, path: FieldPath) -> Place:
         file = self.zone_files[part.id] if isinstance(part, Zone) else self._manifest_file
         return self._place(file, path) if file else Place(str(self._root))
-
-    def _zone_paths(self) -> list[Path]:
-        if self._root.is_file():
-            return [self._root]
-        folder = self._files.find(self._root, ZONES)
-        entries = self._files.listing(folder) if folder else {}
-        # Editors and macOS leave hidden files beside the real ones.
-        return [
-            path
-            for name, path in entries.items()
-            if name.lower().endswith(".toml") and not name.startswith(".")
-        ]
 
     def _claim_ids(
         self, zone: Zone, file: Path, owners: dict[tuple[str, int], tuple[Path, FieldPath]]
@@ -80,10 +69,32 @@ class FolderReader:
         return Place(str(file), self._lines[file].line_of(path))
 
 
+def zone_paths(root: Path, files: WorldFiles) -> list[Path]:
+    if root.is_file():
+        return [root]
+    # Editors and macOS leave hidden files beside the real ones.
+    return [
+        path
+        for name, path in files.listing(_zones_folder(root, files)).items()
+        if name.lower().endswith(".toml") and not name.startswith(".")
+    ]
+
+
+def _zones_folder(root: Path, files: WorldFiles) -> Path:
+    """One of ours beside a `Zones` would hide it."""
+    return files.find(root, ZONES) or root / ZONES
+
+
 def zone_file(root: Path, zone: Zone) -> Path:
     """Where a new zone goes."""
     words = re.findall(r"[a-z0-9]+", markup.strip(zone.name).lower().replace("'", ""))
-    return root / ZONES / f"{'-'.join([str(zone.id), *words])[:60]}.toml"
+    return _zones_folder(root, WorldFiles()) / f"{'-'.join([str(zone.id), *words])[:60]}.toml"
+
+
+def unused(path: Path) -> Path:
+    """`path`, with a number in it if there is such a file."""
+    others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], others) if not os.path.lexists(each))
 
 
 def save(part: Zone | Manifest, path: Path) -> None:
@@ -93,26 +104,17 @@ def save(part: Zone | Manifest, path: Path) -> None:
 
 def save_text(text: str, path: Path) -> None:
     """Replace the file whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.new")
-    with draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    replace_file(path, text.encode())
 
 
 def save_zones(zones: Sequence[Zone], root: Path, progress: Progress) -> None:
     """None appears until all are written, so an interrupted import leaves nothing behind."""
-    (root / ZONES).mkdir(parents=True, exist_ok=True)
+    _zones_folder(root, WorldFiles()).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".import-", dir=root) as drafts:
         for zone in progress(zones):
             save(zone, zone_file(Path(drafts), zone))
         for zone in zones:
-            target = zone_file(root, zone)
-            while target.exists():
-                target = target.with_stem(f"{target.stem}-2")
-            zone_file(Path(drafts), zone).rename(target)
+            zone_file(Path(drafts), zone).rename(unused(zone_file(root, zone)))
 
 
 def save_world(source: WorldSource, root: Path, progress: Progress = iter) -> None:

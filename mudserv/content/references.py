@@ -1,7 +1,7 @@
 """Finds, checks and rewrites what records say of each other, by their `Refers` annotations."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, Final, NamedTuple, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import replace
@@ -40,10 +40,15 @@ def dangling(record: Record, known: Known) -> list[Reference]:
     return found
 
 
+def references_in(record: Record, *kinds: str) -> list[Reference]:
+    """All those in `record`, at any depth, to things of these kinds."""
+    return dangling(record, dict.fromkeys(kinds, ()))
+
+
 def _collect(record: Record, path: FieldPath, known: Known, found: list[Reference]) -> None:
     for name, refers in _fields_with_references(type(record)):
         value = getattr(record, name)
-        if not value and value != 0:
+        if not value and value != 0:  # There may be a room 0.
             continue
         if refers is None:
             for step, member in _members(value):
@@ -66,16 +71,17 @@ def rewritten(record: R, change: Callable[[str, Any], Any]) -> R:
     """`record`, with `change(kind, value)` in place of each reference."""
     fields: dict[str, Any] = {}
     for name, refers in _fields_with_references(type(record)):
-
-        def rewrite(member: Any, refers: Refers | None = refers) -> Any:
-            return change(refers.kind_in(record), member) if refers else rewritten(member, change)
-
         value = getattr(record, name)
+        if not value and value != 0:
+            continue
+        rewrite: Callable[[Any], Any] = (
+            partial(change, refers.kind_in(record)) if refers else partial(rewritten, change=change)
+        )
         if type(value) is tuple:
             fields[name] = tuple(map(rewrite, value))
         elif type(value) is dict:
             fields[name] = {key: rewrite(member) for key, member in value.items()}
-        elif value is not None:
+        else:
             fields[name] = rewrite(value)
     return replace(record, **fields)
 

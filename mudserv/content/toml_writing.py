@@ -12,6 +12,7 @@ from mudserv.content.toml_reading import FORMAT
 
 _WIDTH: Final = 100
 _ALWAYS_INLINE: Final = frozenset({"resets", "buys"})
+_SCALARS: Final = (str, int)
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _ESCAPED_IN_LINE = re.compile(r'[\x00-\x1f\x7f\\"]')
 _ESCAPED_IN_BLOCK = re.compile(r'[\x00-\x09\x0b-\x1f\x7f\\]|"(?=""|\Z)')
@@ -27,11 +28,11 @@ def encode(record: Record) -> str:
 def plain(value: Any) -> Any:
     """Builtin values, without the fields that have their defaults."""
     if isinstance(value, Record):
-        config = value.__struct_config__
-        table = {config.tag_field: config.tag} if config.tag_field else {}
-        for name, default in _defaults(type(value)):
+        tag, defaults = _layout(type(value))
+        table = dict(tag)
+        for name, default in defaults:
             if (field := getattr(value, name)) != default:
-                table[name] = plain(field)
+                table[name] = field if isinstance(field, _SCALARS) else plain(field)
         return table
     if isinstance(value, dict):
         return {str(key): plain(member) for key, member in value.items()}
@@ -41,9 +42,10 @@ def plain(value: Any) -> Any:
 
 
 @cache
-def _defaults(shape: type[Record]) -> list[tuple[str, Any]]:
-    """Required fields come first, since they tell a reader what the record is."""
-    return [
+def _layout(shape: type[Record]) -> tuple[dict[str, Any], list[tuple[str, Any]]]:
+    """Its tag, if any, and its defaults. Required fields come first: they tell what it is."""
+    config = shape.__struct_config__
+    return {config.tag_field: config.tag} if config.tag_field else {}, [
         (field.name, field.default_factory() if callable(field.default_factory) else field.default)
         for field in sorted(msgspec.structs.fields(shape), key=lambda field: not field.required)
     ]
@@ -72,7 +74,7 @@ def pair_lines(key: str, value: Any) -> Iterator[str]:
     fits = len(line) <= _WIDTH and "\\n" not in line
     if isinstance(value, dict) and value and (key == "exits" or not fits):
         for name, member in value.items():
-            yield from pair_lines(f"{key}.{_key(name)}", member)
+            yield from pair_lines(f"{key}.{key_for(name)}", member)
     elif isinstance(value, list) and (key == "resets" or not fits):
         yield from (f"{key} = [", *(f"  {inline(member)}," for member in value), "]")
     elif isinstance(value, str) and not fits:
@@ -85,7 +87,7 @@ def inline(value: Any) -> str:
     if isinstance(value, str):
         return f'"{_ESCAPED_IN_LINE.sub(_escape, value)}"'
     if isinstance(value, dict):
-        pairs = ", ".join(f"{_key(name)} = {inline(member)}" for name, member in value.items())
+        pairs = ", ".join(f"{key_for(name)} = {inline(member)}" for name, member in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list):
         return f"[{', '.join(map(inline, value))}]"
@@ -99,7 +101,7 @@ def _block(text: str) -> str:
     return '"""\n' + "\n".join("\\\n".join(_FOLD.findall(line)) for line in lines) + '"""'
 
 
-def _key(name: str) -> str:
+def key_for(name: str) -> str:
     return name if _BARE_KEY.fullmatch(name) else inline(name)
 
 
