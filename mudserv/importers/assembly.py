@@ -1,6 +1,5 @@
 """Gathers what a foreign world's files hold into zones, and remembers where each part stood."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Final
 
@@ -10,8 +9,8 @@ from mudserv.content.files import WorldFiles
 from mudserv.content.problems import Place
 from mudserv.content.prototypes import Prototype, RoomProto
 from mudserv.content.references import TABLES, FieldPath
-from mudserv.content.resets import Reset, SetDoor
-from mudserv.content.terms import Direction, RoomFlag, Terrain
+from mudserv.content.resets import Reset
+from mudserv.content.terms import Direction
 from mudserv.content.zone import Help, Manifest, Quest, Shop, Social, Trigger, WorldSource, Zone
 from mudserv.importers.site import Remarks, Site
 
@@ -78,53 +77,6 @@ class Assembly:
         behaviors = dict.fromkeys((*self.tables[kind][number].behaviors, *names))
         self.amend(kind, number, behaviors=tuple(behaviors))
 
-    def settle_diagonals(self, *, northwest_first: bool) -> None:
-        """Directions 6 and 7 were read as northeast and northwest, which some games swap.
-
-        The files do not say which is meant, but the ways back do: 8 is always southeast.
-        """
-        rooms: dict[int, RoomProto] = self.tables["room"]
-        swap = {Direction.NORTHEAST: Direction.NORTHWEST, Direction.NORTHWEST: Direction.NORTHEAST}
-        slanted = [room for room in rooms.values() if not swap.keys().isdisjoint(room.exits)]
-        votes = 0.5 if northwest_first else -0.5
-        for room in slanted:
-            for read, other in swap.items():
-                way = room.exits.get(read)
-                beyond = rooms.get(way.to) if way and way.to is not None else None
-                for meant, vote in ((read, -1), (other, 1)) if beyond else ():
-                    back = beyond and beyond.exits.get(meant.opposite)
-                    votes += vote if back and back.to == room.id else 0
-        if slanted and votes > 0:
-            self._swap_directions(slanted, swap)
-
-    def _swap_directions(self, rooms: list[RoomProto], swap: dict[Direction, Direction]) -> None:
-        for room in rooms:
-            exits = {swap.get(name, name): way for name, way in room.exits.items()}
-            self.amend("room", room.id, exits=exits)
-            self.places |= {
-                ("room", room.id, swap[name]): self.places["room", room.id, name]
-                for name in swap.keys() & room.exits.keys()
-            }
-        for zone in self.zones:
-            for index, (step, place) in enumerate(zone.resets):
-                if isinstance(step, SetDoor) and step.direction in swap:
-                    zone.resets[index] = replace(step, direction=swap[step.direction]), place
-
-    def start_room(self, *wanted: int) -> int | None:
-        """The first of these that exists, or else a safe room that leads to many others."""
-        rooms: dict[int, RoomProto] = self.tables["room"]
-        for number in wanted:
-            if number in rooms:
-                return number
-        seen: set[int] = set()
-        candidates = sorted(rooms.values(), key=lambda room: (_is_hostile(room), room.id))
-        safe = [room for room in candidates if not _is_hostile(room)] or candidates
-        best = max(safe, key=lambda room: sum(1 for _ in _spread(room, rooms, seen)), default=None)
-        if best is not None:
-            message = f"there is no room {wanted[0]}, so players start in room {best.id}"
-            self.files.report(self.places["room", best.id], message, "note")
-        return best.id if best else None
-
     def finish(self, manifest: Manifest) -> WorldSource:
         self.remarks.publish()
         zones = []
@@ -154,24 +106,3 @@ class Assembly:
                 key = kind, getattr(part, table)[path[1]].id
                 return self.places.get((*key, *path[3:4])) or self.places[key]
         return draft.place
-
-
-_HOSTILE_FLAGS = frozenset(
-    {RoomFlag.DARK, RoomFlag.DEATH_TRAP, RoomFlag.STAFF_ONLY, RoomFlag.PRIVATE, RoomFlag.SOLITARY}
-)
-_HOSTILE_TERRAINS = frozenset({Terrain.DEEP_WATER, Terrain.UNDERWATER, Terrain.AIR})
-
-
-def _is_hostile(room: RoomProto) -> bool:
-    return bool(room.flags & _HOSTILE_FLAGS) or room.terrain in _HOSTILE_TERRAINS
-
-
-def _spread(start: RoomProto, rooms: dict[int, RoomProto], seen: set[int]) -> Iterator[int]:
-    """The rooms that `start` leads to and that no earlier search has reached."""
-    pending = [start.id]
-    while pending:
-        number = pending.pop()
-        if number in rooms and number not in seen:
-            seen.add(number)
-            yield number
-            pending += [way.to for way in rooms[number].exits.values() if way.to is not None]

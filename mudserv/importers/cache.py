@@ -10,6 +10,7 @@ from mudserv.content.files import Stamp, stamp
 from mudserv.importers.reading import Reading
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_READERS = ("content", "importers", "text")
 
 
 class _Entry(msgspec.Struct):
@@ -35,7 +36,7 @@ def recall(cache: Path, request: str) -> Reading | None:
 def remember(cache: Path, request: str, reading: Reading, stamps: dict[str, Stamp]) -> None:
     """A cache that cannot be written costs only time, so that is no error."""
     # Another version of the readers may read the same files differently.
-    code = (path for part in ("content", "importers") for path in (_PACKAGE / part).rglob("*.py"))
+    code = (path for part in _READERS for path in (_PACKAGE / part).rglob("*.py"))
     with suppress(OSError, UnicodeError):
         packed = msgspec.msgpack.encode(reading)
         stamps = stamps | {str(path): stamp(path) for path in code}

@@ -35,6 +35,8 @@ _TBA: Final = _LETTERS | {
 }
 _AMPERSAND: Final = _LETTERS | dict.fromkeys("nN0", _RESET) | dict.fromkeys("kKdD", _TBA["D"])
 
+_ESCAPE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+
 Translation = tuple[str, str]
 """What a code stands for: text, or else a tag."""
 
@@ -47,6 +49,8 @@ class Colors:
     translate: Callable[[str], Translation] = lambda code: (code, "")
 
     def markup(self, text: str) -> str:
+        if "\x1b" in text:  # Some builders typed a terminal's own codes.
+            text = _ESCAPE.sub("", text)
         pieces = self.pattern.split(text) if self.pattern else [text]
         if len(pieces) == 1:
             return markup.escape(text) if "<" in text else text

@@ -19,13 +19,17 @@ from mudserv.content.terms import (
     Stat,
     Terrain,
 )
-from mudserv.content.zone import Social, Wording
 from mudserv.importers.site import LARGEST, FlagTable, Inert, Site, only, vnum
 
 
 def numbered(names: str, first: int = 0) -> dict[int, str]:
     """A table from names that commas separate."""
     return dict(enumerate((name.strip() for name in names.split(",")), first))
+
+
+def inert(names: str, first: int) -> dict[int, Inert]:
+    """As `numbered`, for values that have no effect here."""
+    return {number: Inert(name) for number, name in numbered(names, first).items()}
 
 
 HIGHEST_LEVEL: Final = 1000
@@ -103,7 +107,7 @@ APPLIES: Final[Applies] = {
     4: Stat.WISDOM,
     5: Stat.CONSTITUTION,
     6: Stat.CHARISMA,
-    **{n: Inert(name) for n, name in numbered("class, level, age, weight, height", 7).items()},
+    **inert("class, level, age, weight, height", 7),
     12: Stat.MANA,
     13: Stat.HEALTH,
     14: Stat.MOVES,
@@ -250,53 +254,6 @@ def _lid(bits: int, key: int) -> Door | None:
 
 def door_state(closed: int, locked: int) -> DoorState:
     return DoorState.OPEN if not closed else DoorState.LOCKED if locked else DoorState.CLOSED
-
-
-def as_template(text: str) -> str:
-    """Markup, as a template that has no slots."""
-    return " ".join(text.split()).replace("{", "{{").replace("}", "}}")
-
-
-def social(site: Site, name: str, position: Position, lines: Sequence[str]) -> Social:
-    """From the eight usual messages as markup, and then two about an item."""
-    said = [*lines, *[""] * 10]
-
-    def wording(other: str, actor: str, others: str, target: str = "") -> Wording | None:
-        if not (actor or others or target):
-            return None
-        actor, target, others = (_template(site, text, other) for text in (actor, target, others))
-        return Wording(actor=actor, target=target, others=others)
-
-    return Social(
-        name=name.lower(),
-        position=position,
-        alone=wording("actor", said[0], said[1]) or Wording(),
-        at_other=wording("target", said[2], said[3], said[4]),
-        not_found=_template(site, said[5], "actor"),
-        at_self=wording("actor", said[6], said[7]),
-        at_item=wording("item", said[8], said[9]),
-    )
-
-
-_FORMS: Final = {"n": "", "e": ":he", "m": ":him", "s": ":his", "mself": ":himself"}
-
-
-def _template(site: Site, text: str, other: str) -> str:
-    """`other` is the slot that the capital codes stand for."""
-
-    def slot(found: re.Match[str]) -> str:
-        code = found[1]
-        if code.lower() in _FORMS:
-            return f"{{{'actor' if code.islower() else other}{_FORMS[code.lower()]}}}"
-        if code in "pPoO" and other == "item":
-            return "{item}"
-        if code in "uU":  # They only ask for a capital letter.
-            return ""
-        if code != "$":
-            site.warn(f"${code} stands for nothing in this message")
-        return "$" if code == "$" else found[0]
-
-    return re.sub(r"\$([mM]self|[A-Za-z$])", slot, as_template(text))
 
 
 def add_exit(

@@ -31,6 +31,10 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def reflow(text: str) -> str:
     lines = [line.rstrip() for line in text.rstrip().split("\n")]
     body = "\n".join(lines).lstrip()

@@ -170,6 +170,19 @@ def test_an_unreadable_file_names_its_line_and_what_was_expected(tmp_path):
         load_world(tmp_path)
 
 
+def test_a_space_after_a_tilde_is_named_as_the_likely_cause(tmp_path):
+    write_circle(tmp_path, TBAMUD | {"mob/1.mob": TBAMUD["mob/1.mob"].replace("~\n", "~ \n", 1)})
+
+    with pytest.raises(WorldError, match="if the ~ on line 2 ends a text, remove what follows it"):
+        load_world(tmp_path)
+
+
+def test_a_terminals_own_codes_are_left_out(tmp_path):
+    files = edited(CIRCLE, "wld/1.wld", "Lime Pits", "\x1b[1;32mLime\x1b[0m Pits")
+
+    assert catalog(tmp_path, files).rooms[101].name == "Lime Pits"
+
+
 def test_a_listed_file_must_exist_in_some_letter_case(tmp_path):
     rooms = write_circle(tmp_path, CIRCLE) / "lib/world/wld/1.wld"
     rooms = rooms.rename(rooms.with_name("1.WLD"))

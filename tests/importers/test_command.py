@@ -1,4 +1,5 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from mudserv.app.cli import main
 from mudserv.content.catalog import Catalog
 from mudserv.importers import load_world, loading, read_world
-from tests.importers.samples import CIRCLE, ROM, TBAMUD, edited, write_circle
+from tests.importers.samples import CIRCLE, MERC, ROM, TBAMUD, edited, write_circle
 
 
 @pytest.fixture
@@ -89,6 +90,29 @@ def test_an_area_whose_numbers_are_taken_is_renumbered(tmp_path, world):
     assert (catalog.zones[3].resets[0].mob, catalog.shops[300].products) == (300, (301,))
     assert catalog.triggers[300].script.startswith("mob oload 301")
     assert catalog.manifest.credits.count("Russ Taylor") == 1
+
+
+def test_programs_without_numbers_are_no_reason_to_renumber(tmp_path, world):
+    first, second, home = tmp_path / "a.are", tmp_path / "b.are", tmp_path / "home"
+    first.write_text(MERC)
+    second.write_text(re.sub(r"\b20([01])\b", r"90\1", MERC).replace("Good day", "Ahoy"))
+    world("import", first, home)
+
+    assert "raised" not in world("import", second, home)[1]
+    catalog = Catalog(load_world(home))
+    greetings = [catalog.triggers[catalog.mobs[n].triggers[0]].script for n in (200, 900)]
+    assert greetings == ["say Good day, $n.\n", "say Ahoy, $n.\n"]
+
+
+def test_a_script_keeps_naming_the_worlds_own_mob(tmp_path, world):
+    """The area has a room and an item 201, but no such mob."""
+    area, home = tmp_path / "yard.are", tmp_path / "home"
+    script = "mob mload 201\nmob goto {0}\n%door% {0} up room {0}\n%door% {0} up key {0}"
+    area.write_text(ROM.replace("say Mind the tar.", script.format(201)))
+    for _ in range(2):
+        world("import", area, home)
+
+    assert Catalog(load_world(home)).triggers[300].script == script.format(301) + "\n"
 
 
 def test_map_draws_every_room(tmp_path, world):

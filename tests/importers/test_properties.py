@@ -11,27 +11,7 @@ from mudserv.importers.prose import reflow
 from mudserv.text import Layout, document, markup
 from tests.importers.samples import CIRCLE, ENVY, MERC, ROM_OLC, TBAMUD, read_area, write_circle
 
-WORDS = st.sampled_from(
-    [
-        "",
-        "-1",
-        "0",
-        "-7",
-        "99",
-        "65535",
-        "9" * 12,
-        "~",
-        "#",
-        "$",
-        "S",
-        "E",
-        "\n",
-        "zZ",
-        "é",
-        "²",
-        "|",
-    ]
-)
+WORDS = st.sampled_from(["", "-1", "0", "-7", "99", "65535", "9" * 12, "zZ", *"~#$SE\né²|"])
 DAMAGE = st.lists(st.tuples(st.integers(0, 10**4), WORDS), min_size=1, max_size=2)
 
 

@@ -28,6 +28,7 @@ from mudserv.importers.circle.tables import FIRST_STAFF_LEVEL
 from mudserv.importers.circle.texts import read_helps, read_socials
 from mudserv.importers.circle.zones import header_shape, read_zone
 from mudserv.importers.colors import circle_colors
+from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.prose import reflow
 from mudserv.importers.site import LARGEST, Site
@@ -78,7 +79,7 @@ class _World:
         self._read_records("qst", "quest", read_quest)
         self._each(self._listed(self._root, "shp"), self._read_shops)
         self._read_texts()
-        assembly.settle_diagonals(northwest_first=dialect.tbamud)
+        settle_diagonals(assembly, northwest_first=dialect.tbamud)
         assign_specials(assembly, tbamud=dialect.tbamud)
         source = assembly.finish(self._manifest())
         return Imported(source, dialect.name, dialect.title, assembly.locate)
@@ -205,7 +206,7 @@ class _World:
             donation = None
         credits = self._screen("text/credits")
         return Manifest(
-            start_room=self._assembly.start_room(start, _START_ROOM),
+            start_room=start_room(self._assembly, start, _START_ROOM),
             donation_room=donation.id if donation else None,
             class_kits=True,
             script_level_cap=FIRST_STAFF_LEVEL - 1,

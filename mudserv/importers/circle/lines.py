@@ -15,6 +15,7 @@ from mudserv.importers.site import LARGEST, Site
 from mudserv.text import markup
 
 _LAST_VNUM: Final = 99999
+_END: Final = "the end of the file"
 _HEADER = re.compile(r"#\s*([0-9]{1,9})\b")
 _ENTRY = re.compile(r"[A-Za-z](\s+-?[0-9][^~]*)?")
 _ONLY_NUMBERS = re.compile(r"[-0-9\s]+")
@@ -31,6 +32,8 @@ class Lines:
         self._taken = 0
         self._ahead = 0
         """The index of the line that `peek` last found."""
+        self._loose_tilde = 0
+        """The first line of this record that has spaces after a tilde, which so ended nothing."""
 
     @property
     def place(self) -> Place:
@@ -39,7 +42,13 @@ class Lines:
 
     def fail(self, expected: str) -> NoReturn:
         found = self._lines[self._taken - 1].strip()[:60]
-        raise Unreadable(self.place, f"expected {expected}, found {found!r}")
+        raise self._unexpected(self._taken, expected, repr(found))
+
+    def _unexpected(self, line: int, expected: str, found: str) -> Unreadable:
+        message = f"expected {expected}, found {found}"
+        if self._loose_tilde:
+            message += f"; if the ~ on line {self._loose_tilde} ends a text, remove what follows it"
+        return Unreadable(Place(self._file, line), message)
 
     def raw(self) -> str | None:
         """The next line, whatever it holds."""
@@ -61,8 +70,7 @@ class Lines:
     def data(self, expected: str) -> str:
         line = self.peek()
         if not line:
-            end = Place(self._file, len(self._lines))
-            raise Unreadable(end, f"expected {expected}, found the end of the file")
+            raise self._unexpected(len(self._lines), expected, _END)
         self._taken = self._ahead + 1
         return line
 
@@ -80,11 +88,14 @@ class Lines:
         lines, start = self._lines, self._taken
         for index in range(start, len(lines)):
             line = lines[index]
-            if "~" in line and (last := self._up_to_tilde(line)) is not None:
+            if "~" not in line:
+                continue
+            if (last := self._up_to_tilde(line)) is not None:
                 self._taken = index + 1
-                return "\n".join([*lines[start:index], last]) if index > start else last
-        place = Place(self._file, min(start + 1, len(lines)))
-        raise Unreadable(place, f"expected {expected} ending in ~, found the end of the file")
+                return "\n".join([*lines[start:index], last])
+            if line.rstrip().endswith("~"):
+                self._loose_tilde = self._loose_tilde or index + 1
+        raise self._unexpected(min(start + 1, len(lines)), f"{expected} ending in ~", _END)
 
     def _up_to_tilde(self, line: str) -> str | None:
         if not self.dialect.olc:
@@ -109,6 +120,7 @@ class Lines:
             header = _HEADER.match(self.data(kind)) or self.fail(f"#number, to start a {kind}")
             if int(header[1]) >= _LAST_VNUM and self.peek()[:1] in "$":
                 return
+            self._loose_tilde = 0
             yield int(header[1]), self.assembly.site(self.place, f"{kind} {int(header[1])}")
 
     def at_end(self) -> bool:
@@ -151,6 +163,11 @@ def _leading_numbers(line: str) -> tuple[int, ...]:
 
 def leading_numbers(line: str) -> list[int]:
     return list(_leading_numbers(line))
+
+
+def leading_number(line: str) -> int:
+    """Or 0."""
+    return next(iter(_leading_numbers(line)), 0)
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from mudserv.content.terms import Goal, Owner, TriggerType
 from mudserv.content.zone import Quest, Trigger
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
-from mudserv.importers.circle.lines import Lines, bits, leading_numbers
+from mudserv.importers.circle.lines import Lines, bits, leading_number, leading_numbers
 from mudserv.importers.circle.rooms import reference
 from mudserv.importers.site import Site, only
 
@@ -25,7 +25,7 @@ def read_trigger(lines: Lines, number: int, site: Site) -> Trigger:
         name=name,
         owner=owner,
         types=only(TriggerType, types),
-        number=[*leading_numbers(" ".join(words[1:])), 0][0],
+        number=leading_number(" ".join(words[1:])),
         argument=lines.string("a trigger's argument").strip(),
         script=lines.colors.markup(lines.string("a script")),
     )

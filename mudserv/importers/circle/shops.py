@@ -7,11 +7,11 @@ from typing import Any, Final
 from mudserv.content.problems import Place
 from mudserv.content.terms import ItemKind
 from mudserv.content.zone import Shop, Trade
-from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.lines import Lines, leading_numbers
 from mudserv.importers.circle.rooms import reference
 from mudserv.importers.site import Site
+from mudserv.importers.socials import as_template
 
 _OPERATORS: Final = {
     **dict.fromkeys("|+", "or"),
@@ -67,12 +67,12 @@ def _staffing(lines: Lines, site: Site, open_lists: bool) -> dict[str, Any]:
     site.place = lines.place
     rooms = _vnums(lines, "a room's number", None if open_lists else 1)
     hours = [lines.numbers(1, "an opening or closing hour")[0] for _ in range(4)]
-    spells = [(hours[0], hours[1]), *([(hours[2], hours[3])] if hours[3] > hours[1] else [])]
+    spans = [(hours[0], hours[1]), *([(hours[2], hours[3])] if hours[3] > hours[1] else [])]
     return {
         "keeper": keeper,
         "rooms": rooms,
         "refuses": tuple(site.flags(refusals, tables.REFUSALS, "refusal")),
-        "hours": () if hours[0] <= 0 and hours[1] >= 23 else tuple(spells),
+        "hours": () if hours[0] <= 0 and hours[1] >= 23 else tuple(spans),
     }
 
 
@@ -117,6 +117,6 @@ def _trade(lines: Lines, site: Site, line: str) -> Trade | None:
 
 
 def _message(lines: Lines, name: str) -> str:
-    words = diku.as_template(lines.name("one of the keeper's seven messages").removeprefix("%s"))
+    words = as_template(lines.name("one of the keeper's seven messages").removeprefix("%s"))
     price = "{price}" if name in ("bought", "sold") else "some"
     return words.replace("%d", price).replace("%s", "friend").replace("%%", "%")

@@ -43,11 +43,9 @@ ROOM_FLAGS: Final[FlagTable] = {
     16: Inert("world map"),
 }
 CLOSED: Final = "closed"
-ZONE_FLAGS: Final[FlagTable] = {0: CLOSED} | {
-    bit: Inert(name)
-    for bit, name in numbered(
-        "no immortals, quest, grid, no building, no astral travel, world map", first=1
-    ).items()
+ZONE_FLAGS: Final[FlagTable] = {
+    0: CLOSED,
+    **diku.inert("no immortals, quest, grid, no building, no astral travel, world map", 1),
 }
 TERRAINS: Final = diku.TERRAINS | {8: Terrain.AIR, 9: Terrain.UNDERWATER}
 RESET_MODES: Final = dict(enumerate(ResetMode))
@@ -167,10 +165,14 @@ TRADE_FLAGS: Final = {
     ).items()
     if isinstance(ITEM_FLAGS[bit], ItemFlag)
 }
-SHOP_MESSAGES: Final = tuple(
-    numbered(
-        "not_in_stock, not_carried, not_wanted, keeper_short, customer_short, bought, sold"
-    ).values()
+SHOP_MESSAGES: Final = (
+    "not_in_stock",
+    "not_carried",
+    "not_wanted",
+    "keeper_short",
+    "customer_short",
+    "bought",
+    "sold",
 )
 SHOP_FLAGS: Final[FlagTable] = {
     0: Inert("keeper can be fought"),

@@ -6,8 +6,9 @@ from mudserv.content.terms import Position
 from mudserv.content.zone import Help
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
-from mudserv.importers.circle.lines import Lines, leading_numbers
+from mudserv.importers.circle.lines import Lines, leading_number, leading_numbers
 from mudserv.importers.prose import reflow
+from mudserv.importers.socials import make_social
 
 
 def read_helps(lines: Lines) -> Iterator[Help]:
@@ -19,7 +20,7 @@ def read_helps(lines: Lines) -> Iterator[Help]:
         if not keywords and any(body):
             lines.assembly.files.report(place, "a help entry with no keywords is left out")
         if keywords:
-            level = [*leading_numbers((line or "")[1:]), 0][0]
+            level = leading_number((line or "")[1:])
             yield Help(
                 keywords=keywords,
                 text=reflow(lines.colors.markup("\n".join(body))),
@@ -41,13 +42,13 @@ def read_socials(lines: Lines) -> None:
             if any(said[8:11]):
                 site.note("a social's messages about a part of the body are left out")
             position = diku.POSITIONS.get(max(numbers[1], 5), Position.RESTING)
-            social = diku.social(site, name[1:], position, said[:8] + said[11:])
+            social = make_social(site, name[1:], position, said[:8] + said[11:])
         else:
             if len(leading_numbers(" ".join(words))) < 2:
                 lines.fail("a social's name and two numbers")
             said = _messages(lines, 3)
             said += _messages(lines, 5) if said[2] else []
-            social = diku.social(site, name, Position.RESTING, said)
+            social = make_social(site, name, Position.RESTING, said)
         lines.assembly.add_social(social, place)
 
 

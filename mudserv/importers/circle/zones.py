@@ -37,10 +37,10 @@ def read_zone(lines: Lines, first_free: int) -> None:
     place, site.place = site.place, lines.place
     fields, numbers = _field_count(words), leading_numbers(" ".join(words))
     bottom, top, minutes, mode = (numbers if fields > 3 else [first_free, *numbers])[:4]
+    name, builders, *others = [*texts, ""]
     # Editors for 3.0 put the builders after the name, and later ones before it.
-    name, builders, *others = (
-        [*texts, ""] if fields == 3 or not texts[1:] else [*texts[1::-1], *texts[2:]]
-    )
+    if fields > 3 and len(texts) > 1:
+        name, builders = builders, name
     if any(others):
         site.warn("a further line of its header is left out")
     header = Zone(

@@ -105,10 +105,7 @@ ROM: Final = Dialect(
         26: Behaves("healer"),
         27: Behaves("trainer"),
         29: Behaves("banker"),
-        **{
-            bit: Inert(name)
-            for bit, name in diku.numbered("cleric, mage, thief, warrior, no alignment", 16).items()
-        },
+        **diku.inert("cleric, mage, thief, warrior, no alignment", 16),
     },
     affects={
         **tables.AFFECTS,

@@ -13,6 +13,7 @@ from mudserv.content.zone import Manifest
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.colors import NO_COLORS, ROM_COLORS
+from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.merc import dialects
 from mudserv.importers.merc.dialects import Dialect, OtherFormat, UnknownSection
@@ -71,7 +72,7 @@ class _World:
                 self._refuse(dialects.other_format(text, file) or failure)
         self._sections.stocking.apply()
         self._sections.programs.attach()
-        self._assembly.settle_diagonals(northwest_first=False)
+        settle_diagonals(self._assembly, northwest_first=False)
         self._number_zones()
         title = _OLC_TITLES.get(usual.name, usual.title) if olc else usual.title
         source = self._assembly.finish(self._manifest(usual))
@@ -122,7 +123,7 @@ class _World:
         rooms, items = self._assembly.tables["room"], self._assembly.tables["item"]
         kit = tuple(number for number in _SCHOOL_KIT if number in items and _SCHOOL in rooms)
         return Manifest(
-            start_room=self._assembly.start_room(_SCHOOL, _TEMPLE),
+            start_room=start_room(self._assembly, _SCHOOL, _TEMPLE),
             recall_room=_TEMPLE if _TEMPLE in rooms else None,
             starting_items=kit,
             class_kits=not kit,

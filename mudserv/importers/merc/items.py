@@ -10,8 +10,9 @@ from mudserv.content.terms import Condition, DamageType, ItemKind, Slot, Stat
 from mudserv.importers import diku
 from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import ENVY, ROM, Dialect, OtherFormat
-from mudserv.importers.merc.mobs import capitalized, pick_word, resistances
+from mudserv.importers.merc.mobs import resistances
 from mudserv.importers.merc.tokens import Tokens
+from mudserv.importers.prose import capitalized
 from mudserv.importers.site import Site, only, vnum
 
 _DOUBLE_ARMOR: Final = (Slot.HEAD, Slot.LEGS, Slot.ABOUT)
@@ -61,7 +62,7 @@ def read_rom_item(tokens: Tokens, number: int, site: Site) -> ItemProto:
     if material := tokens.string("an object's material").strip():
         site.keep("material", material)
         site.note("an object's material and condition have no effect here")
-    kind = pick_word(tokens, site, tables.ITEM_WORDS, "item type", ItemKind.OTHER)
+    kind = tokens.pick(site, tables.ITEM_WORDS, "item type", ItemKind.OTHER)
     _flags(tokens, site, kind, fields)
     values = _rom_values(tokens, site, kind)
     fields |= _rom_uses(site, kind, values)
@@ -121,11 +122,11 @@ def _rom_values(tokens: Tokens, site: Site, kind: ItemKind) -> list[Any]:
     values: list[Any] = []
     for index in range(5):
         if index in diku.SPELL_VALUES.get(kind, ()):
-            values.append(pick_word(tokens, site, tables.SPELL_WORDS, "spell", ""))
+            values.append(tokens.pick(site, tables.SPELL_WORDS, "spell", ""))
         elif index == 2 and kind in diku.DRINKS:
-            values.append(pick_word(tokens, site, tables.LIQUID_WORDS, "liquid", "water"))
+            values.append(tokens.pick(site, tables.LIQUID_WORDS, "liquid", "water"))
         elif index == 3 and kind == ItemKind.WEAPON:
-            values.append(pick_word(tokens, site, tables.ATTACK_WORDS, "attack", "hit"))
+            values.append(tokens.pick(site, tables.ATTACK_WORDS, "attack", "hit"))
         elif index == 0 and kind == ItemKind.WEAPON:
             site.keep("weapon class", tokens.word("a weapon's class"))
             values.append(0)

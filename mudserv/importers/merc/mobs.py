@@ -9,6 +9,7 @@ from mudserv.importers import diku
 from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import ENVY, ROM
 from mudserv.importers.merc.tokens import Tokens, letters
+from mudserv.importers.prose import capitalized
 from mudserv.importers.site import Site, behaviors_in, only
 
 _RACIAL_SETS: Final = ("aff", "off", "imm", "res", "vul")
@@ -17,7 +18,7 @@ _RACIAL_SETS: Final = ("aff", "off", "imm", "res", "vul")
 def read_old_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
     """Its fighting figures are fillers, so ours follow from its level, as the originals' do."""
     fields = _texts(tokens)
-    sets = _flag_line(tokens, site, fields)
+    sets, fields["alignment"] = _flag_line(tokens, site)
     tokens.letter("S, after a mob's alignment", among="Ss")
     expected = "a mob's level, hitroll, armor, hit dice and damage dice"
     level = site.within(tokens.numbers(3, expected)[0], "level", most=diku.HIGHEST_LEVEL)
@@ -44,7 +45,7 @@ def read_old_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
 def read_rom_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
     fields = _texts(tokens)
     race = fields["race"] = tables.completed(tokens.keywords(), tables.RACES)
-    sets = _flag_line(tokens, site, fields)
+    sets, fields["alignment"] = _flag_line(tokens, site)
     group = tokens.number("a mob's group")
     fields |= _figures(tokens, site)
     for name in _RACIAL_SETS[1:]:
@@ -63,24 +64,19 @@ def read_rom_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
     return MobProto(id=number, foreign=site.foreign, **fields)
 
 
-def pick_word(tokens: Tokens, site: Site, table: Mapping[str, Any], what: str, default: Any) -> Any:
-    word = tables.completed(tokens.word(f"a word for the {what}"), table)
-    site.place = tokens.place
-    return site.pick(table, word, what, default)
-
-
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def resistances(site: Site, sets: Mapping[str, int]) -> tuple[dict[DamageType, int], list[Any]]:
-    """And the flags that immunities amount to."""
-    percents: dict[DamageType, int] = {}
-    meanings: list[Any] = []
-    for name, percent in tables.RESISTANCES.items():
-        meanings = site.flags(sets.get(name, 0), tables.HARMS, "resistance or weakness")
-        percents |= {harm: percent for harm in meanings if isinstance(harm, DamageType)}
-    return percents, meanings
+    """And all that the immunities mean, since some of them are flags here."""
+    meanings = {
+        name: site.flags(sets.get(name, 0), tables.HARMS, "resistance or weakness")
+        for name in tables.RESISTANCES
+    }
+    percents = {
+        harm: percent
+        for name, percent in tables.RESISTANCES.items()
+        for harm in meanings[name]
+        if isinstance(harm, DamageType)
+    }
+    return percents, meanings["imm"]
 
 
 def _texts(tokens: Tokens) -> dict[str, Any]:
@@ -92,19 +88,19 @@ def _texts(tokens: Tokens) -> dict[str, Any]:
     }
 
 
-def _flag_line(tokens: Tokens, site: Site, fields: dict[str, Any]) -> dict[str, int]:
+def _flag_line(tokens: Tokens, site: Site) -> tuple[dict[str, int], int]:
+    """The sets of flags, and the alignment."""
     expected = "a mob's flags, affects and alignment"
     sets = {"act": tokens.flag(expected), "aff": tokens.flag(expected)}
     site.place = tokens.place
-    fields["alignment"] = site.within(tokens.number(expected), "alignment", -1000, 1000)
-    return sets
+    return sets, site.within(tokens.number(expected), "alignment", -1000, 1000)
 
 
 def _figures(tokens: Tokens, site: Site) -> dict[str, Any]:
     expected = "a mob's level, hitroll, and dice for hit points, mana and damage"
     level, hitroll = tokens.numbers(2, expected)
     health, _, damage = (tokens.dice(expected) for _ in range(3))
-    attack = pick_word(tokens, site, tables.ATTACK_WORDS, "attack", "hit")
+    attack = tokens.pick(site, tables.ATTACK_WORDS, "attack", "hit")
     against_weapons = tokens.numbers(4, "a mob's four armor classes")[:3]
     level = site.within(level, "level", most=diku.HIGHEST_LEVEL)
     return {
@@ -119,9 +115,9 @@ def _figures(tokens: Tokens, site: Site) -> dict[str, Any]:
 
 
 def _body(tokens: Tokens, site: Site) -> dict[str, Any]:
-    position = pick_word(tokens, site, tables.POSITION_WORDS, "position", Position.STANDING)
+    position = tokens.pick(site, tables.POSITION_WORDS, "position", Position.STANDING)
     tokens.word("a mob's default position")
-    sex = pick_word(tokens, site, tables.SEX_WORDS, "sex", Sex.NEUTRAL)
+    sex = tokens.pick(site, tables.SEX_WORDS, "sex", Sex.NEUTRAL)
     gold = _about(site, tokens.number("a mob's wealth"))
     tokens.flag("a mob's form")
     tokens.flag("a mob's parts")
@@ -149,7 +145,7 @@ def _nature(
     meanings = [*site.flags(sets["act"], tokens.dialect.acts, "mob flag"), *offence, *immunities]
     conditions = only(Condition, site.flags(sets["aff"], tokens.dialect.affects, "affect"))
     traits = (tables.FAST, tables.OWN_RACE, tables.OWN_KIND)
-    kin = race if tables.OWN_RACE in offence else f"mob {number}" * (tables.OWN_KIND in offence)
+    own_kind = f"mob {number}" if tables.OWN_KIND in offence else ""
     return {
         "flags": only(MobFlag, meanings),
         "behaviors": behaviors_in(meanings),
@@ -157,5 +153,5 @@ def _nature(
         "resistances": percents,
         "skills": tuple(each for each in offence if type(each) is str and each not in traits),
         "attacks": 1.5 if tables.FAST in offence else 1.0,
-        "faction": kin,
+        "faction": race if tables.OWN_RACE in offence else own_kind,
     }

@@ -19,6 +19,7 @@ from mudserv.importers.merc.rooms import read_room
 from mudserv.importers.merc.stocking import Stocking
 from mudserv.importers.merc.tokens import Tokens
 from mudserv.importers.prose import one_line, reflow
+from mudserv.importers.socials import make_social
 from mudserv.text import markup
 
 _CREDIT_LINE = re.compile(r"[{\[]([^}\]]{0,12})[}\]]\s*(\S+)\s+(.+)")
@@ -129,7 +130,7 @@ class Sections:
                 len(said) < 8 and tokens.peek() and (line := tokens.rest_of_line().strip()) != "#"
             ):
                 said.append("" if line == "$" else tokens.colors.markup(line))
-            self._assembly.add_social(diku.social(site, name, Position.RESTING, said), site.place)
+            self._assembly.add_social(make_social(site, name, Position.RESTING, said), site.place)
 
 
 def _area(tokens: Tokens) -> dict[str, Any]:
@@ -160,17 +161,20 @@ def _area_data(tokens: Tokens) -> dict[str, Any]:
 
 def _header(tokens: Tokens, fields: dict[str, Any]) -> Zone:
     """Its id is settled when its rooms are known."""
-    credits = markup.escape(one_line(fields.get("credits", "")))
-    # OLC for Merc keeps the whole of an old #AREA line as the name.
-    parts = _CREDIT_LINE.fullmatch(credits or fields.get("name", ""))
-    levels = [int(level) for level in re.findall("[0-9]{1,4}", parts[1])] if parts else []
+    name, credits = fields.get("name", ""), markup.escape(one_line(fields.get("credits", "")))
     lowest, highest = fields.get("numbers", (0, 0))
-    name = parts[3] if parts and not (credits and fields.get("name")) else fields.get("name", "")
-    builders = (name and credits != name and credits) or fields.get("builders", "")
+    levels: list[int] = []
+    # OLC for Merc keeps the whole of an old #AREA line as the name.
+    if parts := _CREDIT_LINE.fullmatch(credits or name):
+        levels, builders = [int(level) for level in re.findall("[0-9]{1,4}", parts[1])], parts[2]
+        name = name if name and credits else parts[3]
+    else:
+        builders = credits if name and credits not in ("", name) else fields.get("builders", "")
+        builders = "" if builders.lower() == "none" else builders
     return Zone(
         id=0,
         name=name or credits,
-        builders=parts[2] if parts else "" if builders.lower() == "none" else builders,
+        builders=builders,
         levels=(levels[0], levels[1]) if len(levels) == 2 else None,
         numbers=(lowest, highest) if 0 <= lowest < highest else None,
         reset_minutes=tokens.dialect.reset_minutes,

@@ -242,8 +242,8 @@ HARMS: Final[FlagTable] = {
             first=4,
         ).items()
     },
-    **{bit: Inert(name) for bit, name in numbered("drowning, light, sound", 17).items()},
-    **{bit: Inert(name) for bit, name in numbered("wood, silver, iron", 23).items()},
+    **diku.inert("drowning, light, sound", 17),
+    **diku.inert("wood, silver, iron", 23),
 }
 RESISTANCES: Final = {"vul": -50, "res": 33, "imm": 100}
 """In percent, and in rising order of precedence."""

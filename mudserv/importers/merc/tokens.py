@@ -1,14 +1,15 @@
 """Reads an area file, which is a stream of letters, numbers, words and tilde-ended strings."""
 
 import re
-from collections.abc import Iterator
-from typing import NoReturn
+from collections.abc import Iterator, Mapping
+from typing import Any, NoReturn
 
 from mudserv.content.problems import Place, Unreadable
 from mudserv.content.prototypes import Detail
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.colors import Colors
+from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import Dialect
 from mudserv.importers.prose import one_line, reflow
 from mudserv.importers.site import LARGEST, Site
@@ -102,6 +103,12 @@ class Tokens:
 
     def word(self, expected: str) -> str:
         return "".join(self._match(_WORD, expected).groups(""))
+
+    def pick(self, site: Site, table: Mapping[str, Any], what: str, default: Any) -> Any:
+        """What the next word means, though it be only the start of a name."""
+        word = tables.completed(self.word(f"a word for the {what}"), table)
+        site.place = self.place
+        return site.pick(table, word, what, default)
 
     def string(self, expected: str) -> str:
         self.peek()
