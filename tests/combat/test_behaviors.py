@@ -3,7 +3,8 @@ import pytest
 from mudserv.content.terms import Owner
 from mudserv.game.behaviors.declaration import behavior_problem
 from mudserv.game.combat.death import kill
-from tests.combat.yard import LANE, YARD, ZONE, Yard, now
+from mudserv.game.places.movement import transport
+from tests.combat.yard import HOME, LANE, YARD, ZONE, Yard, now
 
 
 def test_mobs_wander_only_while_a_player_is_in_the_area(game):
@@ -24,6 +25,35 @@ def test_an_aggressive_mob_gives_a_moment_and_then_attacks(game):
     assert "attacks" not in ann.do("north")
     game.wait(1.6)
     assert ann.read().startswith("A wolf attacks you!")
+
+
+def test_an_aggressive_mob_keeps_watch_only_while_a_player_is_with_it(game):
+    ann = game.hero(class_name="thief")
+    wolf = game.beast("wolf", room=LANE, flags=["aggressive", "sentinel"])
+    ann.do("sneak", "hide", "north")
+    game.wait(30)
+    assert (ann.player.room, wolf.opponent) == (wolf.room, None)
+    ann.do("south")
+    game.wait(15)
+    assert not wolf.timers
+    ann.do("north", "visible")
+    game.wait(3)
+    assert wolf.opponent is None
+    game.wait(10)
+    assert wolf.opponent is ann.player
+
+
+@pytest.mark.parametrize("comer", ["player", "mob"])
+def test_an_aggressive_mob_notices_a_login_and_a_room_that_it_walks_into(game, comer):
+    game.hero("Bob", room=HOME)
+    wolf = game.beast(
+        "wolf", room=YARD if comer == "player" else LANE, flags=["aggressive", "sentinel"]
+    )
+    ann = game.hero()
+    if comer == "mob":
+        game.turn(game.hub.dispatcher.force, wolf, "south")
+    game.wait(13)
+    assert "A wolf attacks you!" in ann.read()
 
 
 @pytest.mark.parametrize(
@@ -49,7 +79,7 @@ def test_a_mob_remembers_who_attacked_it_until_they_die(game):
     game.wait(2)
     assert "A rat has not forgotten you, and attacks!" in ann.read()
     game.turn(kill, game.world, ann.player)
-    game.turn(game.world.place, ann.player, rat.room)
+    game.turn(transport, game.world, ann.player, rat.room)
     game.wait(20)
     assert rat.opponent is None
 

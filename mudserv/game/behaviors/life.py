@@ -1,7 +1,7 @@
 """When mobs act.
 
-A mob has one timer to wander by, and one for its behaviors and its temper. It has only those that
-it needs, and they lapse when its area falls asleep, so a world without players runs nothing.
+A mob has a timer to wander by, one for its behaviors and one to keep watch by, but only those that
+it needs. They lapse when its area falls asleep, so a world without players runs nothing.
 """
 
 from collections.abc import Callable
@@ -40,25 +40,24 @@ def _behave(world: World, mob: Mob, moment: Moment) -> None:
                 world.turns.on_fault(fault)
 
 
-def _await_idling(world: World, mob: Mob) -> None:
-    if mob.proto.behaviors or temper.is_hostile(mob):
-        world.timers.start(idle, mob, tuning().mobs.idle_seconds * (0.5 + world.rng.random()))
+def _roams(mob: Mob) -> bool:
+    return MobFlag.SENTINEL not in mob.proto.flags and tuning().mobs.wander_percent > 0
 
 
-def _await_wandering(world: World, mob: Mob) -> None:
+def _stay(world: World) -> float:
+    """Seconds until its next step: often few, so that an area stirs as soon as it wakes."""
     rules = tuning().mobs
-    if rules.wander_percent and MobFlag.SENTINEL not in mob.proto.flags:
-        least, usual = rules.idle_seconds / 2, rules.idle_seconds * 100 / rules.wander_percent
-        # Mostly short, with a long tail, so that an area stirs as soon as it wakes.
-        world.timers.start(wander, mob, least + (usual - least) * world.rng.expovariate(1))
+    least, mean = rules.idle_seconds / 2, rules.idle_seconds * 100 / rules.wander_percent
+    return least + (mean - least) * world.rng.expovariate(1)
 
 
 def _stir(world: World, mob: Mob) -> None:
     if mob.room.area.players:
-        if world.timers.remaining(idle, mob) is None:
-            _await_idling(world, mob)
-        if world.timers.remaining(wander, mob) is None:
-            _await_wandering(world, mob)
+        temper.keep_watch(world, mob)
+        if mob.proto.behaviors and world.timers.remaining(idle, mob) is None:
+            world.timers.start(idle, mob, temper.a_while(world))
+        if _roams(mob) and world.timers.remaining(wander, mob) is None:
+            world.timers.start(wander, mob, _stay(world))
 
 
 @reaction(MobsWoke)
@@ -83,13 +82,13 @@ def idle(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
     if mob.room.area.players and temper.at_leisure(mob):
         _behave(world, mob, Moment.IDLE)
-        temper.look_for_trouble(world, mob)
 
 
 @timer("wander")
 def wander(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
-    if mob.room.area.players and temper.at_leisure(mob) and mob.position == Position.STANDING:
+    free = temper.at_leisure(mob) and mob.position == Position.STANDING
+    if free and mob.room.area.players and _roams(mob):
         _walk_to(world, mob, lambda room: _suits(mob, room))
 
 
@@ -100,8 +99,6 @@ def _walk_to(world: World, mob: Mob, wanted: Callable[[Room], bool]) -> None:
 
 def _suits(mob: Mob, room: Room) -> bool:
     flags = mob.proto.flags
-    if MobFlag.SENTINEL in flags:  # A builder has made it one since it last moved.
-        return False
     if MobFlag.STAY_IN_ZONE in flags and room.area is not mob.room.area:
         return False
     return (MobFlag.STAY_INDOORS if room.outdoors else MobFlag.STAY_OUTDOORS) not in flags

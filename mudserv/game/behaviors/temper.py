@@ -9,6 +9,7 @@ from mudserv.content.terms import Condition, MobFlag, RoomFlag
 from mudserv.content.zone import Wording
 from mudserv.game.characters import vitals
 from mudserv.game.characters.attributes import leaning
+from mudserv.game.characters.presence import Entered
 from mudserv.game.combat.conduct import PREDATORY, answerable
 from mudserv.game.combat.engagement import start_fight
 from mudserv.game.combat.events import Died, Engaged, FightRound
@@ -25,8 +26,6 @@ _HATES: Final = {
     "neutral": MobFlag.ATTACKS_NEUTRAL,
     "evil": MobFlag.ATTACKS_EVIL,
 }
-_HOSTILE: Final = PREDATORY | {MobFlag.MEMORY}
-
 _POUNCE_SECONDS: Final = 1.5
 """Long enough to read the room, or to run through it."""
 _ATTACKS: Final = Wording(
@@ -45,8 +44,13 @@ class Grudges(Facet):
     """By a player's name, the soonest to end first."""
 
 
-def is_hostile(mob: Mob) -> bool:
-    return not _HOSTILE.isdisjoint(mob.proto.flags)
+def _is_hostile(mob: Mob) -> bool:
+    return not PREDATORY.isdisjoint(mob.proto.flags) or mob.has(Grudges)
+
+
+def a_while(world: World) -> float:
+    """Seconds from one idle act to the next."""
+    return tuning().mobs.idle_seconds * (0.5 + world.rng.random())
 
 
 def at_leisure(mob: Mob) -> bool:
@@ -80,11 +84,9 @@ def set_upon(world: World, mob: Mob, victim: Character, wording: Wording = _ATTA
     act(wording, mob, victim)
 
 
-def look_for_trouble(world: World, mob: Mob) -> None:
-    room, flags = mob.room, mob.proto.flags
-    if not (_has_players(room) and is_hostile(mob) and at_leisure(mob)):
-        return
-    if RoomFlag.PEACEFUL in room.proto.flags:
+def _look_for_trouble(world: World, mob: Mob) -> None:
+    flags = mob.proto.flags
+    if RoomFlag.PEACEFUL in mob.room.proto.flags:
         return
     if MobFlag.WIMPY in flags and vitals.percent_health(mob) < 2 * tuning().mobs.flee_below_percent:
         return
@@ -107,34 +109,52 @@ def _provokes(mob: Mob, player: Player) -> bool:
     return MobFlag.AGGRESSIVE in flags or _HATES[leaning(player)] in flags
 
 
+def keep_watch(world: World, mob: Mob, within: float | None = None) -> None:
+    """A hostile mob looks over its room now and then, but only while a player is there."""
+    if _has_players(mob.room) and _is_hostile(mob):
+        left = world.timers.remaining(pounce, mob)
+        if left is None or (within is not None and within < left):
+            world.timers.start(pounce, mob, within or a_while(world))
+
+
 @reaction(Arrived)
 def notice_arrival(world: World, arrived: Arrived) -> None:
     comer = arrived.actor
-    if isinstance(comer, Player) and Condition.SNEAKING not in comer.conditions:
+    if isinstance(comer, Player) and comer.room.mobs:
+        within = None if Condition.SNEAKING in comer.conditions else _POUNCE_SECONDS
         for mob in comer.room.mobs:
-            if is_hostile(mob) and world.timers.remaining(pounce, mob) is None:
-                world.timers.start(pounce, mob, _POUNCE_SECONDS)
+            keep_watch(world, mob, within)
+
+
+@reaction(Entered)
+def notice_entry(world: World, entered: Entered) -> None:
+    for mob in entered.actor.room.mobs:
+        keep_watch(world, mob)
 
 
 @timer("pounce")
 def pounce(world: World, mob: Mob, tag: str) -> None:
-    look_for_trouble(world, mob)
+    keep_watch(world, mob)
+    if _has_players(mob.room) and at_leisure(mob):
+        _look_for_trouble(world, mob)
 
 
 @reaction(Engaged)
 def bear_a_grudge(world: World, engaged: Engaged) -> None:
     for mob, foe in ((engaged.actor, engaged.target), (engaged.target, engaged.actor)):
-        remembers = isinstance(mob, Mob) and MobFlag.MEMORY in mob.proto.flags
-        if remembers and isinstance(culprit := answerable(foe), Player):
-            _remember(world, mob, culprit)
+        if isinstance(mob, Mob) and MobFlag.MEMORY in mob.proto.flags:
+            _remember(world, mob, answerable(foe))
 
 
-def _remember(world: World, mob: Character, player: Player) -> None:
+def _remember(world: World, mob: Mob, foe: Character) -> None:
+    if not isinstance(foe, Player):
+        return
     until, now = mob.facet(Grudges).until, world.clock()
-    until.pop(player.name, None)
-    until[player.name] = now + tuning().mobs.grudge_seconds
+    until.pop(foe.name, None)
+    until[foe.name] = now + tuning().mobs.grudge_seconds
     for name in list(takewhile(lambda name: until[name] <= now, until)):
         del until[name]
+    keep_watch(world, mob)
 
 
 @reaction(Died)
