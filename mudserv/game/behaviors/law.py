@@ -1,5 +1,6 @@
 """Those who keep order, and those who break it."""
 
+from mudserv.game.behaviors.temper import mobs_noticed
 from typing import Final
 
 from mudserv.content.terms import Direction, RoomFlag
@@ -67,7 +68,7 @@ def _arrest(world: World, mob: Mob) -> None:
 @behavior("guard")
 def guard(world: World, mob: Mob) -> None:
     """Attacks outlaws, and anyone evil who fights someone who is not."""
-    for other in mob.room.mobs:
+    for other in mobs_noticed(mob):
         if (foe := other.opponent) is not None:
             for villain, victim in ((other, foe), (foe, other)):
                 wicked = leaning(villain) == "evil" and leaning(victim) != "evil"
@@ -80,7 +81,7 @@ def guard(world: World, mob: Mob) -> None:
 @behavior("peacekeeper")
 def peacekeeper(world: World, mob: Mob) -> None:
     """Breaks up fights between mobs."""
-    for other in mob.room.mobs:
+    for other in mobs_noticed(mob):
         foe = other.opponent
         if foe and isinstance(answerable(other), Mob) and isinstance(answerable(foe), Mob):
             act(_SEPARATES, mob, other)
@@ -92,7 +93,7 @@ def peacekeeper(world: World, mob: Mob) -> None:
 def gang(world: World, mob: Mob) -> None:
     """Attacks the members of any other gang. A gang is a faction, or else a race."""
     colors = mob.proto.faction or mob.proto.race
-    for other in mob.room.mobs:
+    for other in mobs_noticed(mob):
         rival = (other.proto.faction or other.proto.race) != colors and uses(other.proto, gang)
         if rival and other.opponent is None and mob.can_see(other):
             set_upon(world, mob, other)

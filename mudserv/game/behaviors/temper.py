@@ -79,6 +79,11 @@ def pick_player(world: World, mob: Mob, wanted: Callable[[Player], object]) -> P
     return world.rng.choice(found) if found else None
 
 
+def mobs_noticed(mob: Mob) -> list[Mob]:
+    """The latest to have come, in the order that they did."""
+    return list(islice(reversed(mob.room.mobs), MOST_NOTICED))[::-1]
+
+
 def set_upon(world: World, mob: Mob, victim: Character, wording: Wording = _ATTACKS) -> None:
     start_fight(world, mob, victim)
     act(wording, mob, victim)
@@ -174,7 +179,7 @@ def stand_together(world: World, part: FightRound) -> None:
     if not isinstance(answerable(mob.opponent), Player):
         return
     faction = mob.proto.faction
-    for other in mob.room.mobs:
+    for other in mobs_noticed(mob):
         loyal = MobFlag.HELPER in other.proto.flags or (faction and other.proto.faction == faction)
         if loyal and ready_to_help(other) and not other.leader and other.can_see(mob.opponent):
             with suppress(Refused):
