@@ -189,7 +189,7 @@ def encoded(value):
 
 def particulars(item):
     inside = item.holder.id if isinstance(item.holder, Item) and item.holder.durable else None
-    return item.proto, item.slot, inside, encoded(item.facets)
+    return item.proto, item.slot, inside, encoded(item.facets or None)
 
 
 def portrait(player):
