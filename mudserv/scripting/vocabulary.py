@@ -1,4 +1,4 @@
-"""The words that tbaMUD, Merc and ROM scripts have for things that we name otherwise."""
+"""The words that other games' scripts have for things that we name otherwise."""
 
 from typing import Final
 
@@ -40,18 +40,6 @@ CONDITIONS: Final = {str(each): each for each in Condition} | {
     "charm": Condition.CHARMED,
     "faerie_fire": Condition.OUTLINED,
 }
-MERC_AFFECT_BITS: Final = {
-    bit: CONDITIONS[name]
-    for bit, name in enumerate(
-        (
-            *("blind", "invis", "detect_evil", "detect_invis", "detect_magic", "detect_hidden", ""),
-            *("sanct", "faerie_fire", "infra", "curse", "", "poison", "prot-evil", "", "sneak"),
-            *("hide", "sleep", "charm", "fly", "pass_door"),
-        )
-    )
-    if name
-}
-
 ATTRIBUTES: Final = {
     "str": Stat.STRENGTH,
     "dex": Stat.DEXTERITY,
@@ -95,41 +83,9 @@ _PLACES: Final = {str(slot): (slot, 0) for slot in Slot} | {
     for word in (name, str(index))
 }
 
-MERC_POSITIONS: Final = {
-    "stunned": 3,
-    "sleeping": 4,
-    "resting": 5,
-    "sitting": 5,
-    "fighting": 6,
-    "standing": 7,
-}
-MERC_CLASSES: Final = {"0": "mage", "1": "cleric", "2": "thief", "3": "warrior"}
-
 ITEM_TYPES: Final = {kind: kind.upper() for kind in ItemKind} | {
     ItemKind.DRINK_CONTAINER: "LIQ CONTAINER",
     ItemKind.CORPSE: "CONTAINER",
-}
-_MERC_ITEM_TYPES: Final = {
-    "1": ItemKind.LIGHT,
-    "2": ItemKind.SCROLL,
-    "3": ItemKind.WAND,
-    "4": ItemKind.STAFF,
-    "5": ItemKind.WEAPON,
-    "8": ItemKind.TREASURE,
-    "9": ItemKind.ARMOR,
-    "10": ItemKind.POTION,
-    "12": ItemKind.FURNITURE,
-    "13": ItemKind.TRASH,
-    "15": ItemKind.CONTAINER,
-    "17": ItemKind.DRINK_CONTAINER,
-    "18": ItemKind.KEY,
-    "19": ItemKind.FOOD,
-    "20": ItemKind.MONEY,
-    "22": ItemKind.BOAT,
-    "23": ItemKind.CORPSE,
-    "25": ItemKind.FOUNTAIN,
-    "26": ItemKind.PILL,
-    "drink": ItemKind.DRINK_CONTAINER,
 }
 
 ROOM_FLAGS: Final = {str(each): each for each in RoomFlag} | {
@@ -151,11 +107,6 @@ _NUMBERED_WAYS: Final = {str(index): way for index, way in enumerate(Direction)}
 
 def direction_named(value: str) -> Direction | None:
     return parse_direction(name := folded(value)) or _NUMBERED_WAYS.get(name)
-
-
-def kind_named(value: str) -> str:
-    """Of an item, by our name or by Merc's name or number."""
-    return _MERC_ITEM_TYPES.get(name := folded(value), name)
 
 
 def place_named(value: str) -> tuple[Slot | None, int]:

@@ -111,6 +111,10 @@ def test_a_variable_of_the_whole_game_is_found_in_its_context():
     assert shown("context 7\nset x yes\nremote x %global%\n%echo% %global.x%") == "yes"
 
 
+def test_a_variable_is_not_hidden_by_a_field_that_only_mobprograms_have():
+    assert shown("set immune yes\nremote immune %actor.id%\n%echo% %actor.immune%") == "yes"
+
+
 def test_remote_and_rdelete():
     script = """set seen yes
         remote seen %actor.id%

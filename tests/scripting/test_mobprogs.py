@@ -46,6 +46,8 @@ def on_hello(script, language, *more):
         (ROM, "hpcnt $i >= 100\nand align $n > -1001", True),
         (ROM, "istarget $n\nand hastarget $i", True),
         (ROM, "isdelay $i", False),
+        (ROM, "has $n other\nand grpsize $n == 0\nand clones == 0", True),
+        (ROM, "uses $n other\nor imm $i fire\nor has $n drink", False),
     ],
 )
 def test_checks(language, condition, holds):

@@ -98,10 +98,6 @@ def _can_be_worn(run: Run, item: Item, place: str) -> bool:
     return vocabulary.place_named(place)[0] in slots_for(item)
 
 
-def _article(run: Run, item: Item, argument: str) -> str:
-    return "an" if item.keywords[:1].lower() in "aeiou" else "a"
-
-
 def _affects(run: Run, item: Item, name: str) -> bool:
     return vocabulary.CONDITIONS.get(folded(name)) in item.proto.conditions
 
@@ -109,8 +105,6 @@ def _affects(run: Run, item: Item, name: str) -> bool:
 ITEM_FIELDS: Final[Fields[Item]] = {
     **{f"val{index}": partial(_value, index) for index in range(VALUES)},
     "affects": _affects,
-    "article": _article,
-    "called": lambda run, item, _: inert(item.name),
     "carried_by": lambda run, item, _: _bearer(item, worn=False),
     "contents": lambda run, item, _: next(reversed(item.items), None),
     "cost": _cost,
@@ -119,9 +113,7 @@ ITEM_FIELDS: Final[Fields[Item]] = {
     "extra": lambda run, item, flag: folded(flag) in item.proto.flags,
     "has_in": lambda run, item, name: any(matching(run, name, everything_in(item))),
     "is_inroom": lambda run, item, _: item.holder if isinstance(item.holder, Room) else None,
-    "is_named": lambda run, item, name: any(matching(run, name, [item])),
     "is_pc": lambda run, item, _: -1,
-    "is_type": lambda run, item, name: item.proto.kind == vocabulary.kind_named(name),
     "name": lambda run, item, _: inert(item.keywords),
     "next_in_list": lambda run, item, _: after(run, item, reversed(item.holder.items)),
     "room": lambda run, item, _: item.room,
