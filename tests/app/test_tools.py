@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import sqlite3
+import subprocess
 import urllib.error
 import urllib.request
 import zipfile
@@ -16,8 +17,9 @@ from prometheus_client.parser import text_string_to_metric_families
 from benchmarks.crash_world import write_world
 from mudserv.app.backups import back_up_on_schedule
 from mudserv.app.home import Home
+from mudserv.content.bundled import STARTER_WORLD
 from mudserv.net.unix import socket_address
-from tests.server import PASSWORD, PATIENCE, Server, mudserv, wait_until
+from tests.server import BIN, PASSWORD, PATIENCE, Server, mudserv, wait_until
 
 METRICS = ("--metrics", "tcp:0:interface=127.0.0.1")
 
@@ -131,6 +133,18 @@ def test_status(server):
     server.stop()
     stopped = mudserv("status", "--home", server.home)
     assert stopped.returncode == 3 and "characters  1" in stopped.stdout
+
+
+@pytest.mark.parametrize(
+    "words", [["--help"], ["world", "check", STARTER_WORLD], ["world", "map", STARTER_WORLD, "1"]]
+)
+def test_a_reader_that_has_had_enough_ends_a_command_quietly(words, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as unread:
+        ended = subprocess.run([BIN / "mudserv", *words], stdout=unread, stderr=subprocess.PIPE)
+    assert (ended.returncode, ended.stderr) == (141, b"")
 
 
 def test_a_mistyped_home_is_not_made(tmp_path):

@@ -7,6 +7,7 @@ asked for is imported.
 
 import argparse
 import importlib
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -15,19 +16,31 @@ from typing import Final
 from mudserv.app.problem import Problem, escape_unprintable_output
 
 _INTERRUPTED: Final = 130
+_UNREAD: Final = 141
+"""As a shell reports SIGINT and SIGPIPE."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     escape_unprintable_output()
-    words = list(sys.argv[1:] if argv is None else argv)
-    arguments = _parser(words[0] if words else "").parse_args(words)
     try:
-        return arguments.subcommand.run(arguments) or 0
+        return _run(list(sys.argv[1:] if argv is None else argv))
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would flush to it again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _UNREAD
     except (Problem, OSError) as problem:
         print(f"mudserv: {problem}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
+
+
+def _run(words: list[str]) -> int:
+    try:
+        arguments = _parser(words[0] if words else "").parse_args(words)
+        return arguments.subcommand.run(arguments) or 0
+    finally:
+        print(end="", flush=True)
 
 
 def _parser(wanted: str) -> argparse.ArgumentParser:
