@@ -23,6 +23,9 @@ LOCK_PATIENCE: Final = 1.0
 _CACHE_KIB: Final = 4 * 1024
 """Room for the inner pages of every index. The system's own cache holds the rest."""
 
+_CHECKPOINT_PAGES: Final = 200
+"""Players wait for the commit that empties the journal, and SQLite's 1,000 make that long."""
+
 _KEPT_JOURNAL_BYTES: Final = 16 * 2**20
 """The journal grows while another program reads, and is cut back to this afterwards."""
 
@@ -49,7 +52,9 @@ _PUT_RECORDS: Final = f"""
 _PUT_ENTRIES: Final = f"""
     INSERT INTO entries (log, data)
     SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM {_EACH}"""
-_PUT_FACTS: Final = f"INSERT OR REPLACE INTO facts SELECT key, value FROM {_EACH}"
+_PUT_FACTS: Final = f"""
+    INSERT INTO facts SELECT key, value FROM {_EACH} WHERE true
+    ON CONFLICT (key) DO UPDATE SET data = excluded.data"""
 _DROP_PLAYERS: Final = f"DELETE FROM players WHERE id IN (SELECT value FROM {_EACH})"
 _DROP_ITEMS: Final = f"DELETE FROM items WHERE id IN (SELECT value FROM {_EACH})"
 _DROP_RECORDS: Final = f"""
@@ -99,6 +104,7 @@ class Database:
             )
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
             connection.execute(f"PRAGMA journal_size_limit = {_KEPT_JOURNAL_BYTES}")
             self._connection = connection
         return self._connection

@@ -3,6 +3,7 @@
 import dataclasses
 from collections import defaultdict
 from collections.abc import Iterable
+from sys import intern
 from typing import Any, Final
 
 import msgspec
@@ -134,7 +135,7 @@ def _placeholder(proto_id: int, name: str, *, holds: bool) -> ItemProto:
 
 def _facets(row: PlayerRow | ItemRow) -> Facets | None:
     """Copied, since each would otherwise keep the whole row's text alive."""
-    return {key: data.copy() for key, data in row.facets.items()} if row.facets else None
+    return {intern(key): data.copy() for key, data in row.facets.items()} if row.facets else None
 
 
 def _room(world: World, room_id: int | None) -> Room:
@@ -146,4 +147,4 @@ def _room(world: World, room_id: int | None) -> Room:
 
 def _resume(world: World, entity: Entity, timers: Iterable[StoredTimer], origin: float) -> None:
     for kind, tag, seconds in timers:
-        world.timers.add(Timer(kind, entity, origin + seconds, tag))
+        world.timers.add(Timer(intern(kind), entity, origin + seconds, intern(tag)))

@@ -1,10 +1,12 @@
 """What a character and an item look like in the database: one JSON object each.
 
 A new field needs a default. A change that a default cannot cover needs a migration.
+The fields are spelled out, since they are a format that must outlive any change to the entities.
+A test fails when an entity gains one that is not here.
 """
 
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, Final
 
 from msgspec import Raw, Struct
 
@@ -45,7 +47,8 @@ class PlayerRow(Struct, omit_defaults=True, gc=False):
     holy_light: bool = False
 
 
-PLAIN_PLAYER_FIELDS = PlayerRow.__struct_fields__[5:]
+_PLAYER_FIELDS: Final = PlayerRow.__struct_fields__
+PLAIN_PLAYER_FIELDS: Final = _PLAYER_FIELDS[_PLAYER_FIELDS.index("password_hash") :]
 
 
 class HeldBy(StrEnum):

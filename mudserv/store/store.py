@@ -49,9 +49,11 @@ class Store:
         self.writer = Writer(partial(offload, database.commit), clock, self._report)
         self.on_trouble: Callable[[], None] = lambda: None
         self._born_at = world.clock() - (database.fact("age", float) or 0)
-        self._names = dict(database.roster())
-        self._ids = {name.lower(): player_id for player_id, name in self._names.items()}
-        world.roster.update({name.lower(): name for name in self._names.values()})
+        self._ids: dict[str, int] = {}
+        """By lower-case name. Only the roster says whether anyone still has that name."""
+        for player_id, name in database.roster():
+            key = name.lower()
+            self._ids[key], world.roster[key] = player_id, name
         world.last_id = max(world.last_id, database.fact("last_id", int) or 0)
         for table, key, data in database.records():
             world.records.tables.setdefault(table, {})[key] = msgspec.Raw(data)
@@ -60,12 +62,7 @@ class Store:
 
     def save(self, changes: Changes) -> Deferred[None]:
         for player in changes.players:
-            if self._names.get(player.id) != player.name:
-                self._forget(player.id)
-                self._names[player.id] = player.name
-                self._ids[player.name.lower()] = player.id
-        for player_id in changes.destroyed_players:
-            self._forget(player_id)
+            self._ids[player.name.lower()] = player.id
         batch = snapshot(self._world, changes, self._born_at)
         if batch.entries:
             unsaved = sum(len(each.entries) for each in self.writer.unsaved)
@@ -81,17 +78,17 @@ class Store:
     def password_hash(self, name: str) -> Deferred[str | None]:
         if player := self._in_memory(name.lower()):
             return succeed(player.password_hash)
-        player_id = self._ids.get(name.lower())
+        player_id = self._id_of(name.lower())
         if player_id is None:
             return succeed(None)
-        return self.read(Database.password_hash, player_id, of_player=player_id)
+        return self._read(Database.password_hash, player_id, of_player=player_id)
 
     def tail(self, log: str, kind: type[F], count: int) -> Deferred[list[F]]:
         """The last `count` entries of a log, oldest first, as of every earlier `save`."""
-        rows = self.flush().addCallback(lambda _: self.read(Database.tail, printable(log), count))
+        rows = self.flush().addCallback(lambda _: self._read(Database.tail, printable(log), count))
         return rows.addCallback(lambda found: [salvage.decoded(data, kind) for data in found])
 
-    def read(
+    def _read(
         self, query: Callable[..., Any], *arguments: object, of_player: int | None = None
     ) -> Deferred[Any]:
         ready = self.flush() if self._is_unsaved(of_player) else succeed(None)
@@ -106,12 +103,12 @@ class Store:
             if self._in_memory(key):
                 await self._world_saved()
                 continue
-            player_id = self._ids.get(key)
+            player_id = self._id_of(key)
             if player_id is None:
                 break
-            data, items = await self.read(Database.player, player_id, of_player=player_id)
+            data, items = await self._read(Database.player, player_id, of_player=player_id)
             changed = self._in_memory(key) or self._is_unsaved(player_id)
-            if not changed and self._ids.get(key) == player_id and key in self._world.roster:
+            if not changed and self._id_of(key) == player_id:
                 return revive_player(self._world, data, items)
         return self._world.players.get(key)
 
@@ -130,10 +127,8 @@ class Store:
     def _is_unsaved(self, player_id: int | None) -> bool:
         return any(player_id in batch.players for batch in self.writer.unsaved)
 
-    def _forget(self, player_id: int) -> None:
-        name = self._names.pop(player_id, "").lower()
-        if self._ids.get(name) == player_id:
-            del self._ids[name]
+    def _id_of(self, key: str) -> int | None:
+        return self._ids.get(key) if key in self._world.roster else None
 
     def _report(self, trouble: str | None) -> None:
         ledger = self._world.ledger

@@ -8,9 +8,9 @@ from mudserv.content.prototypes import Container
 from mudserv.content.terms import Condition, ItemFlag, Slot, Stat
 from mudserv.game.characters.affects import apply_affect, seconds_left
 from mudserv.session.storage import IStore
-from mudserv.store.rows import PlayerRow
+from mudserv.store.rows import PLAIN_PLAYER_FIELDS, ItemRow, PlayerRow
 from mudserv.testing import TestGame
-from mudserv.world import Affect, Facet, Player, Rights, timer
+from mudserv.world import Affect, Facet, Item, Player, Rights, timer
 from mudserv.world.facets import Logs
 from tests.store.worlds import (
     BAG,
@@ -58,8 +58,16 @@ def test_every_field_of_a_player_is_stored_or_known_not_to_last():
         *("leader", "followers", "group", "busy_until", "stats", "conditions", "senses"),
         *("concealment", "shines", "scripts"),
     }
-    fields = {field.name for field in dataclasses.fields(Player)}
-    assert fields - passing == set(PlayerRow.__struct_fields__)
+    types = {field.name: field.type for field in dataclasses.fields(Player)}
+    assert types.keys() - passing == set(PlayerRow.__struct_fields__)
+    for name in PLAIN_PLAYER_FIELDS:
+        assert PlayerRow.__annotations__[name] == types[name], name
+
+
+def test_every_field_of_an_item_is_stored_or_known_not_to_last():
+    passing = {"present", "moved_at", "items", "load", "durable"}
+    fields = {field.name for field in dataclasses.fields(Item)}
+    assert fields - passing <= set(ItemRow.__struct_fields__)
 
 
 def test_a_character_comes_back_as_they_were(game):
