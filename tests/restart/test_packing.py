@@ -6,6 +6,7 @@ import sys
 from collections import deque
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import partial
 from random import Random
 from types import ModuleType
 
@@ -25,6 +26,8 @@ from mudserv.session.session import Session
 from mudserv.testing import TestGame
 from mudserv.world import Entity
 from mudserv.world.output import Outbox
+from mudserv.world.world import MADE_IN_PLAY
+from tests.store.worlds import log_in
 
 
 def packed(root, ways=()):
@@ -111,6 +114,37 @@ def portrait(world):
     return {plain(each): plain(each, top=True) for each in entities}
 
 
+def restarted(game, source):
+    """The same game in a new world, short of its first turn."""
+    ways = [*Entities(game.world).ways(), *session_ways(game.lobby)]
+    file = packed(take_census(game.world), ways)
+    new = assemble(
+        source,
+        game.database,
+        game.clock,
+        limits=game.hub.limits,
+        rng=Random(1),
+        on_fault=pytest.fail,
+        floors=False,
+    )
+    entities = Entities(new.world)
+    entities.settle(Unpacker(file, [*entities.ways(), *session_ways(Lobby(new.hub))]).unpack())
+    return new
+
+
+def test_stored_items_that_are_alike_share_a_prototype_before_and_after():
+    source = load_world(STARTER_WORLD)
+    game = TestGame(source)
+    ann = game.join("Ann")
+    for name in ("a pin", "a pin", "a peg"):
+        game.turn(partial(game.world.create, MADE_IN_PLAY, ann.player, name=name))
+    ann.do("quit")
+    log_in(game, "Ann")
+    for world in (game.world, restarted(game, source).world):
+        *_, pin, twin, peg = world.players["ann"].items
+        assert pin.proto is twin.proto and (pin.name, peg.name) == ("a pin", "a peg")
+
+
 def test_a_busy_starter_world_comes_out_field_for_field():
     source, dice = load_world(STARTER_WORLD), Random(1)
     game = TestGame(source)
@@ -137,24 +171,11 @@ def test_a_busy_starter_world_comes_out_field_for_field():
     before = portrait(game.world)
     assert all(any(each.get(name) for each in before.values()) for name in ("opponent", "affects"))
 
-    ways = [*Entities(game.world).ways(), *session_ways(game.lobby)]
-    file = packed(take_census(game.world), ways)
-    limits, faults = game.hub.limits, []
-    new = assemble(
-        source,
-        game.database,
-        game.clock,
-        limits=limits,
-        rng=dice,
-        on_fault=faults.append,
-        floors=False,
-    )
-    entities = Entities(new.world)
-    entities.settle(Unpacker(file, [*entities.ways(), *session_ways(Lobby(new.hub))]).unpack())
+    new = restarted(game, source)
     after = portrait(new.world)
     assert after.keys() == before.keys()
     for key, fields in before.items():
         assert after[key] == fields
 
     new.hub.start(restarted=True)
-    assert new.world.entities.keys() == game.world.entities.keys() and not faults
+    assert new.world.entities.keys() == game.world.entities.keys()

@@ -12,7 +12,7 @@ from typing import Any, Final
 import msgspec
 from msgspec import Raw
 
-from mudserv.app.restart.packing import Way, blank, fields_of
+from mudserv.app.restart.packing import Way, required_fields, unusual_fields
 from mudserv.content.prototypes import Exit, ItemProto, MobProto, RoomProto
 from mudserv.content.terms import Direction
 from mudserv.game.characters.presence import extract
@@ -68,6 +68,8 @@ class Entities:
         """Those that were made anew, where a place is found."""
         self._gone_mobs: set[int] = set()
         """The ids of prototypes that the world no longer has."""
+        self._variants: dict[object, tuple[ItemProto, object]] = {}
+        """Items that shared their overrides, as those of a kit do, share a prototype again."""
 
     def ways(self) -> list[Way]:
         world, catalog = self._world, self._world.catalog
@@ -95,16 +97,20 @@ class Entities:
         found = void if room_id == void.id else self._world.room(room_id)
         return found or Room(id=room_id, proto=void.proto, area=void.area, exits={})
 
-    def _blank(self, kind: type[Entity]) -> Any:
-        self._others.append(blank(kind))
+    def _blank(self, kind: Any) -> Any:
+        self._others.append(kind(**required_fields(kind)))
         return self._others[-1]
 
     def _item(
         self, kind: type[Item], proto_id: int, name: str, overrides: dict[str, Any], holds: bool
     ) -> Any:
         item = self._blank(kind)
-        known = {key: overrides[key] for key in overrides if key in ItemProto.__struct_fields__}
-        item.proto = revived_proto(self._world, proto_id, name, known, holds=holds)
+        key = proto_id, name, id(overrides) if overrides else None, holds
+        if key not in self._variants:
+            known = {f: value for f, value in overrides.items() if f in ItemProto.__struct_fields__}
+            proto = revived_proto(self._world, proto_id, name, known, holds=holds)
+            self._variants[key] = proto, overrides  # Kept, so that no other takes their `id`.
+        item.proto, _ = self._variants[key]
         return item
 
     def _room_proto(self, room_id: int, name: str) -> RoomProto:
@@ -197,7 +203,7 @@ def _listed(table: dict[int, Any], proto: Any) -> tuple[int, str] | None:
 
 
 def _fields(derived: frozenset[str], entity: Entity) -> dict[str, Any]:
-    fields = fields_of(entity, but=derived)
+    fields = unusual_fields(entity, but=derived)
     if entity.facets:  # As the database has them, so they need no code until they are asked for.
         fields["facets"] = {key: Raw(encoded(each, entity)) for key, each in entity.facets.items()}
     return fields

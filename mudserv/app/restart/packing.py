@@ -16,7 +16,7 @@ from dataclasses import MISSING, dataclass
 from enum import Enum, Flag
 from functools import cache
 from types import BuiltinFunctionType, FunctionType, MethodType
-from typing import IO, Any, Final, cast
+from typing import IO, Any, Final
 
 from msgspec import Raw, Struct
 from twisted.logger import Logger
@@ -51,24 +51,29 @@ def fields_of(thing: object, *, but: frozenset[str] = frozenset()) -> dict[str, 
     return {name: getattr(thing, name) for name in field_names(kind) if name not in but}
 
 
-def blank(kind: Any) -> Any:
-    """An instance of a dataclass, with only the fields that have defaults."""
-    thing = object.__new__(kind)
-    for name, make in _defaults(kind):
-        object.__setattr__(thing, name, make())
-    return thing
+def unusual_fields(thing: object, *, but: frozenset[str]) -> dict[str, Any]:
+    """Those of a dataclass that are not at their defaults. Most are, and packing them is dear."""
+    kind: Any = type(thing)
+    return {
+        name: value
+        for name, default in _defaults(kind, but)
+        if (value := getattr(thing, name)) is not default
+    }
 
 
 @cache
-def _defaults(kind: Any) -> list[tuple[str, Callable[[], Any]]]:
-    def constant(value: object) -> Callable[[], object]:
-        return lambda: value
+def _defaults(kind: Any, but: frozenset[str]) -> list[tuple[str, object]]:
+    return [(each.name, each.default) for each in dataclasses.fields(kind) if each.name not in but]
 
-    return [
-        (each.name, constant(each.default) if each.default is not MISSING else each.default_factory)  # type: ignore[misc]
+
+@cache
+def required_fields(kind: Any) -> dict[str, None]:
+    """As arguments, these make a dataclass that is to be filled in later."""
+    return {
+        each.name: None
         for each in dataclasses.fields(kind)
-        if each.default is not MISSING or each.default_factory is not MISSING
-    ]
+        if each.default is MISSING and each.default_factory is MISSING
+    }
 
 
 def revive(*_: object) -> None:
@@ -102,18 +107,23 @@ class Packer(pickle.Pickler):
             if way.fields is not None:
                 self._later.append((thing, way.fields(thing)))
             return revive, (way.kind.__name__, *arguments)
+        if _is_record(kind):
+            return revive, ("record", kind, fields_of(thing))
         if isinstance(thing, type | FunctionType):
             return NotImplemented if _has_a_name(thing) else _lose(thing)
         if isinstance(thing, Enum):
             return revive, ("member", kind, thing.value if isinstance(thing, Flag) else thing.name)
-        if dataclasses.is_dataclass(kind) or isinstance(thing, Struct) or hasattr(kind, "_fields"):
-            return revive, ("record", kind, fields_of(thing))
         if isinstance(thing, Raw):
             return Raw, (bytes(thing),)
         standard = kind.__module__.partition(".")[0] in sys.stdlib_module_names
         if standard or isinstance(thing, str | MethodType | BuiltinFunctionType):
             return NotImplemented
         return _lose(thing)
+
+
+@cache
+def _is_record(kind: Any) -> bool:
+    return dataclasses.is_dataclass(kind) or issubclass(kind, Struct) or hasattr(kind, "_fields")
 
 
 def _has_a_name(thing: Any) -> bool:
@@ -144,11 +154,8 @@ class Unpacker(pickle.Unpickler):
         for batch in iter(self.load, None):
             for thing, fields in batch:
                 if thing is not LOST:
-                    kind: Any = type(thing)
-                    known = field_names(kind)
-                    for name, value in self._without_lost(fields).items():
-                        if name in known:
-                            setattr(thing, name, value)
+                    for name, value in _known(type(thing), self._without_lost(fields)).items():
+                        setattr(thing, name, value)
         return self._without_lost(root)
 
     def find_class(self, module: str, name: str, /) -> Any:
@@ -185,20 +192,42 @@ def _member(kind: Any, key: str | int) -> Any:
     return kind.__members__.get(key, LOST) if isinstance(key, str) else kind(key)
 
 
+def _known(kind: Any, fields: dict[str, Any]) -> dict[str, Any]:
+    names = _field_set(kind)
+    if names.issuperset(fields):
+        return fields
+    return {name: value for name, value in fields.items() if name in names}
+
+
+@cache
+def _field_set(kind: Any) -> frozenset[str]:
+    return frozenset(field_names(kind))
+
+
 def _record(kind: Any, fields: dict[str, Any]) -> Any:
-    names = field_names(kind)
-    known = {name: value for name, value in fields.items() if name in names}
-    if dataclasses.is_dataclass(kind):
-        complete = len(known) == len(names)
-        thing: Any = object.__new__(cast("type", kind)) if complete else blank(kind)
-        for name, value in known.items():
-            object.__setattr__(thing, name, value)
-        if complete or all(hasattr(thing, name) for name in names):
-            return thing
-    else:
-        try:
-            return kind(**known)
-        except (TypeError, ValueError):
-            pass
-    _log.warn("A {kind} lacks a field that has no default", kind=kind.__name__)
-    return LOST
+    known = _known(kind, fields)
+    try:
+        return _filled(kind, known) if dataclasses.is_dataclass(kind) else kind(**known)
+    except (TypeError, ValueError) as fault:
+        _log.warn("A {kind} cannot be made again: {fault}", kind=kind.__name__, fault=fault)
+        return LOST
+
+
+def _filled(kind: Any, fields: dict[str, Any]) -> Any:
+    """A dataclass, made without its `__init__`, which may do more than set its fields."""
+    thing = object.__new__(kind)
+    for name, value in fields.items():
+        object.__setattr__(thing, name, value)
+    if len(fields) < len(field_names(kind)):
+        for each in dataclasses.fields(kind):
+            if each.name not in fields:
+                object.__setattr__(thing, each.name, _default_of(each))
+    return thing
+
+
+def _default_of(field: dataclasses.Field[Any]) -> Any:
+    if field.default_factory is not MISSING:
+        return field.default_factory()
+    if field.default is MISSING:
+        raise TypeError(f"its new field {field.name} has no default")
+    return field.default
