@@ -268,3 +268,10 @@ def test_teleport_lands_elsewhere_in_the_zone(game):
     ann = game.hero(class_name="mage", level=12)
     assert "The world folds around you." in ann.do("cast teleport")
     assert ann.player.room.id in (LANE, CHAPEL)
+
+
+def test_locate_finds_only_what_answers_to_every_word(game):
+    ann = game.hero(class_name="mage", level=24)
+    for keywords in ("red pin", "red cap", "tin pin", "oak pin"):
+        game.thing(keywords, game.world.rooms[LANE])
+    assert ann.do("cast locate object red pin").splitlines()[1:] == ["A red pin lies at Lane."]

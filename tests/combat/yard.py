@@ -58,19 +58,21 @@ class Yard(TestGame):
 
     def beast(self, keywords="rat", room=YARD, **fields):
         fields = {"flags": ["sentinel"], "attack": "bite"} | fields
-        proto = self._enter(MobProto, self.world.catalog.mobs, keywords, fields)
+        proto = self._enter(MobProto, "mobs", keywords, fields)
         self.turn(spawn_mob, self.world, proto, self.world.rooms[room])
         return next(iter(self.world.mobs_of[proto.id]))
 
     def thing(self, keywords, to, slot=None, **fields):
-        proto = self._enter(ItemProto, self.world.catalog.items, keywords, fields)
+        proto = self._enter(ItemProto, "items", keywords, fields)
         self.turn(spawn_item, self.world, proto, to, slot)
         return next(iter(self.world.items_of[proto.id]))
 
     def _enter(self, kind, table, keywords, fields):
-        named = {"id": len(table) + 1, "name": f"a {keywords}", "keywords": keywords}
-        proto = table[named["id"]] = msgspec.convert(named | fields, kind)
-        self.world.catalog.revision += 1
+        catalog = self.world.catalog
+        number = len(getattr(catalog, table)) + 1
+        named = {"id": number, "name": f"a {keywords}", "keywords": keywords}
+        proto, zone = msgspec.convert(named | fields, kind), next(iter(catalog.zones.values()))
+        catalog.put(msgspec.structs.replace(zone, **{table: (*getattr(zone, table), proto)}))
         return proto
 
     def hurt(self, character, to):

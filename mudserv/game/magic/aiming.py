@@ -1,16 +1,16 @@
 """Works out the spell and the target that a player means, and whom it will reach."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
-from mudserv.content.prototypes import ItemProto, MobProto
+from mudserv.content.references import TABLES
+from mudserv.content.searching import word_index
 from mudserv.game.characters.groups import companions
 from mudserv.game.characters.skills import proficiency
 from mudserv.game.combat.attackers import Attackers
 from mudserv.game.combat.conduct import NOT_ONESELF, answerable, check_aid, may_harm
 from mudserv.game.combat.engagement import check_attack
-from mudserv.game.derived import derived
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
 from mudserv.game.targets import find, find_nearby, parse_selector
@@ -67,39 +67,29 @@ def find_target(world: World, user: Character, ability: Ability, typed: str) -> 
     return found
 
 
-def _by_keyword(protos: Iterable[MobProto | ItemProto]) -> dict[str, list[int]]:
-    """So that seeking something far off does not sweep the world."""
-    index: dict[str, list[int]] = {}
-    for proto in protos:
-        for word in set(proto.keywords.lower().split()):
-            index.setdefault(word, []).append(proto.id)
-    return index
-
-
-def _mob_index(world: World) -> dict[str, list[int]]:
-    return _by_keyword(world.catalog.mobs.values())
-
-
-def _item_index(world: World) -> dict[str, list[int]]:
-    return _by_keyword(world.catalog.items.values())
-
-
-def _ids(index: Mapping[str, list[int]], typed: str) -> list[int]:
-    return min((index.get(word, []) for word in parse_selector(typed).words), key=len, default=[])
+def _ids_called(world: World, kind: str, typed: str) -> Iterator[int]:
+    """The prototypes that have each word as a whole keyword. Only likely zones are read."""
+    wanted, catalog = parse_selector(typed), world.catalog
+    index = word_index(catalog, kind)
+    zone_ids = min((index.ids_with([word]) for word in wanted.words), key=len, default=())
+    for zone_id in sorted(zone_ids):
+        for proto in getattr(catalog.zones.get(zone_id), TABLES[kind], ()):
+            if wanted.spells_out(proto.keywords):
+                yield proto.id
 
 
 def _distant(world: World, seeker: Character, typed: str) -> Character | None:
     player = world.players.get(typed.lower())
     if player is not None and player.known_to(seeker.senses):
         return player
-    ids = _ids(derived(world, _mob_index), typed)
+    ids = _ids_called(world, "mob", typed)
     mobs = (mob for each in ids for mob in world.mobs_of.get(each, ()))
     return find(seeker, typed, islice(mobs, MOST_SOUGHT))
 
 
 def items_called(world: World, typed: str) -> Iterator[Item]:
-    """Anywhere in the world, by a whole keyword."""
-    ids = _ids(derived(world, _item_index), typed)
+    """Anywhere in the world, by whole keywords."""
+    ids = _ids_called(world, "item", typed)
     return islice((item for each in ids for item in world.items_of.get(each, ())), MOST_SOUGHT)
 
 
