@@ -1,7 +1,7 @@
 """Carries out the operator's requests. Each is answered only once its changes are on disk."""
 
 from collections.abc import Callable
-from typing import Final
+from typing import Final, TypeVar
 
 from twisted.logger import Logger
 
@@ -15,6 +15,8 @@ from mudserv.session.lobby import Lobby
 from mudserv.session.names import Names
 from mudserv.text import printable
 from mudserv.world import CharacterRemoved, CharacterRenamed, Player, Refused, Role
+
+T = TypeVar("T")
 
 _DAY: Final = 24 * 3600
 
@@ -69,9 +71,9 @@ class Administration:
                 return f"{self._turn(self._world.part(Bans).remove, target)} is no longer banned."
         raise NotImplementedError(request)
 
-    def _turn(self, action: Callable[..., str], *arguments: object) -> str:
+    def _turn(self, action: Callable[..., T], *arguments: object) -> T:
         """Like `Hub.run`, but passes on the result or the refusal."""
-        outcomes: list[str | Exception] = []
+        outcomes: list[T | Exception] = []
 
         def attempt() -> None:
             try:
@@ -90,10 +92,9 @@ class Administration:
             raise Refused("there is no character named {name}", name=name)
         return player
 
-    def _dismiss(self, player: Player, reason: str) -> str:
+    def _dismiss(self, player: Player, reason: str) -> None:
         if player.present and self._lobby is not None:
             self._lobby.dismiss(player, reason)
-        return reason
 
     def _appoint(self, player: Player, role: Role) -> str:
         appoint(self._world, player, role)

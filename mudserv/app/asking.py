@@ -4,7 +4,6 @@ import socket
 import time
 import traceback
 from contextlib import closing
-from random import Random
 from typing import Final
 
 import msgspec
@@ -14,13 +13,12 @@ from twisted.python.failure import Failure
 
 from mudserv.app.administration import Administration
 from mudserv.app.backups import open_database
-from mudserv.app.game import NO_WORLD, assemble
+from mudserv.app.game import without_world
 from mudserv.app.home import Home, HomeInUse
 from mudserv.app.plugins import installed_plugins
 from mudserv.app.problem import Problem
 from mudserv.app.requests import Reply, Request
 from mudserv.net.unix import socket_address
-from mudserv.session.limits import Limits
 
 PATIENCE: Final = 30.0
 """Seconds to wait for a server that is starting, stopping or busy."""
@@ -75,15 +73,7 @@ def _carry_out(home: Home, request: Request) -> Reply:
     clock.advance(time.time())
     outcome: list[Reply | Failure] = []
     with closing(open_database(home)) as database:
-        game = assemble(
-            NO_WORLD,
-            database,
-            clock,
-            limits=Limits(),
-            rng=Random(),
-            on_fault=_report,
-            extra=installed_plugins(),
-        )
+        game = without_world(database, clock, _report, installed_plugins())
         Deferred.fromCoroutine(Administration(game).handle(request)).addBoth(outcome.append)
     if not outcome:
         raise Problem(f"{home.database} cannot be written: {game.world.ledger.failure}")

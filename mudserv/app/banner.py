@@ -2,37 +2,11 @@
 
 import shlex
 import shutil
-import socket
 import sysconfig
-from collections.abc import Iterable
 from pathlib import Path
 
-from mudserv.app.listeners import Listener
 from mudserv.app.opening import Opening
 from mudserv.app.requests import Status
-from mudserv.content.catalog import Catalog
-
-
-def addresses(opening: Opening, listeners: Iterable[Listener]) -> list[tuple[str, str]]:
-    tls = opening.settings.tls
-    own_name = tls.hostname if tls else socket.gethostname()
-    found = []
-    for listener in listeners:
-        where = listener.address(own_name)
-        if listener.kind != "telnet" and listener.number:
-            page = "metrics" if listener.kind == "metrics" else ""
-            where = f"http{'s' if listener.secure else ''}://{where}/{page}"
-        found.append((listener.kind + ("+tls" if listener.secure else ""), where))
-    return found
-
-
-def contents(catalog: Catalog) -> dict[str, int]:
-    return {
-        "zones": len(catalog.zones),
-        "rooms": len(catalog.rooms),
-        "mobs": len(catalog.mobs),
-        "objects": len(catalog.items),
-    }
 
 
 def banner(opening: Opening, status: Status) -> str:

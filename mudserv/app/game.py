@@ -68,3 +68,15 @@ def assemble(
     world.provide(Workshop, Workshop(hub))
     world.provide(Logs, StoredLogs(hub, store))
     return Game(world, store, hub)
+
+
+def without_world(
+    database: Database,
+    clock: IReactorTime,
+    on_fault: Callable[[Exception], None],
+    extra: Iterable[Declaration] = (),
+) -> Game:
+    """All the rules and no rooms, for work on a game that is not being played."""
+    return assemble(
+        NO_WORLD, database, clock, limits=Limits(), rng=Random(), on_fault=on_fault, extra=extra
+    )

@@ -29,7 +29,6 @@ def default_endpoint(port: int, *, public: bool) -> str:
 @dataclass(frozen=True, slots=True)
 class Listener:
     kind: str
-    description: str
     secure: bool
     port: Any
     bound: Any
@@ -86,7 +85,7 @@ class Listeners:
         if not hasattr(port, "stopListening"):
             raise Problem(f"{description!r} is no endpoint for {kind}: it does not listen")
         secure = certificate is not None or plain.startswith(("ssl:", "tls:"))
-        self.all.append(Listener(kind, description, secure, port, port.getHost()))
+        self.all.append(Listener(kind, secure, port, port.getHost()))
         if self._local_only and not self.all[-1].local:
             raise Problem(f"--benchmark is for loopback only, and {description} is not")
         if "backlog=" not in plain and hasattr(port, "socket"):

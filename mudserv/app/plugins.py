@@ -7,7 +7,6 @@ and left out. Once admitted, a declaration is isolated as the game's own are: by
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from random import Random
 from typing import Final
 
 from twisted.internet.task import Clock
@@ -17,7 +16,7 @@ from twisted.python.failure import Failure
 from zope.interface.verify import verifyObject
 
 from mudserv.api import IMudPlugin
-from mudserv.app.game import NO_WORLD, assemble
+from mudserv.app.game import without_world
 from mudserv.dispatch import Command, Dispatcher, grammar
 from mudserv.dispatch.grammar import Grammar, Resolver
 from mudserv.game.behaviors.declaration import Behavior
@@ -28,7 +27,6 @@ from mudserv.game.magic.effect import Effect, effect_step
 from mudserv.game.staff.plugins import PluginReport
 from mudserv.game.tuning import classes
 from mudserv.intermud.daemon import plugin_commands
-from mudserv.session.limits import Limits
 from mudserv.store import Database
 from mudserv.telnet import gmcp
 from mudserv.web.pages import Pages
@@ -79,9 +77,9 @@ def admit(plugins: Iterable[IMudPlugin], on_problem: OnProblem) -> list[Declarat
     in_order = sorted(plugins, key=_name_of)
     if not in_order:
         return []
-    customs = _Customs(on_problem)
-    reports = [customs.inspect(plugin) for plugin in in_order]
-    return [*customs.admitted, *reports]
+    inspector = _Inspector(on_problem)
+    reports = [inspector.inspect(plugin) for plugin in in_order]
+    return [*inspector.admitted, *reports]
 
 
 def _name_of(plugin: IMudPlugin) -> str:
@@ -99,7 +97,7 @@ def _names(declared: Declaration) -> set[tuple[str, str]]:
     return set()
 
 
-class _Customs:
+class _Inspector:
     def __init__(self, on_problem: OnProblem) -> None:
         self._on_problem = on_problem
         self.admitted: list[Declaration] = []
@@ -173,9 +171,7 @@ def _own_declarations() -> list[Declaration]:
     """From a game with no world, since some verbs are made only when a game is."""
     with closing(Database()) as database:
         database.upgrade()
-        world = assemble(
-            NO_WORLD, database, Clock(), limits=Limits(), rng=Random(), on_fault=log_problem
-        ).world
+        world = without_world(database, Clock(), log_problem).world
     verbs = world.part(Dispatcher).verbs(~Rights(0)).commands
     return [
         *[each for each in world.rulebook.all(Declaration) if not isinstance(each, Command)],

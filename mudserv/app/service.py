@@ -32,7 +32,7 @@ def make_service(options: Options) -> IService:
             opening.commit()
             opening.database.close()
             server.game.hub.start(restarted=heritage.parcel is not None)
-            server.intermud.startService()
+            server.network.intermud.start()
         server.faults_at_start = frozenset(faults)
         heritage.close()
     except (Problem, OSError) as problem:

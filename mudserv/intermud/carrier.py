@@ -8,9 +8,10 @@ from typing import Final
 
 from mudserv.intermud import grammar, sealing
 from mudserv.intermud.grammar import Packet
+from mudserv.intermud.journal import Journal
 from mudserv.intermud.messages import TellReply, Who
 from mudserv.intermud.peers import Peer, PeerTable
-from mudserv.intermud.rates import Journal, Rate, label
+from mudserv.intermud.rates import Rate, label
 from mudserv.intermud.sealing import Part, Receipt
 from mudserv.intermud.settings import Address, IntermudSettings
 from mudserv.intermud.streams import Backlog, Incoming, Outgoing, Progress

@@ -11,11 +11,12 @@ from mudserv.intermud.desk import Desk, info
 from mudserv.intermud.drivers import Drivers
 from mudserv.intermud.grammar import Malformed, Packet
 from mudserv.intermud.inbound import Inbound
+from mudserv.intermud.journal import Journal
 from mudserv.intermud.membership import SOFTWARE, LookUp, Membership
-from mudserv.intermud.messages import FROM_PEERS, LONGEST_VERSION, Mud, Talk
+from mudserv.intermud.messages import FROM_PEERS, LONGEST_VERSION, TAKEN, Mud, Talk
 from mudserv.intermud.outbound import Outbound
 from mudserv.intermud.peers import Peer, PeerTable, Unwelcome
-from mudserv.intermud.rates import Journal, Rate, label
+from mudserv.intermud.rates import Rate, label
 from mudserv.intermud.settings import Address, IntermudSettings
 from mudserv.session.hub import Hub
 from mudserv.world import Refused
@@ -41,11 +42,9 @@ def describe(name: str, udp_port: int, login_port: int) -> Mud:
 
 
 def plugin_commands(rulebook: Rulebook) -> dict[int, IntermudCommand]:
-    taken = {*FROM_PEERS, *messages.FROM_DRIVERS, sealing.PART, sealing.RECEIPT}
-    taken |= {messages.INFO, messages.MUDINFO_REPLY}
     commands: dict[int, IntermudCommand] = {}
     for command in rulebook.all(IntermudCommand):
-        if command.code in taken or commands.setdefault(command.code, command) is not command:
+        if command.code in TAKEN or commands.setdefault(command.code, command) is not command:
             raise ValueError(
                 f"a plugin declares the intermud command {command.code}, which is taken"
             )

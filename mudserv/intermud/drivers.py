@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 
 from mudserv.intermud import grammar
 from mudserv.intermud.grammar import Malformed, Packet
-from mudserv.intermud.rates import Journal
+from mudserv.intermud.journal import Journal
 from mudserv.net.sender import Sender
 from mudserv.session.hub import Hub
 

@@ -21,8 +21,8 @@ NOTHING: Final = "NONE"
 """Stands for an empty field, which the original would skip."""
 
 _LENGTH: Final = struct.Struct("=I")
-_START = re.compile(rb"[0-9]{4}\|")
-_ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-{}~]")
+_START: Final = re.compile(rb"[0-9]{4}\|")
+_ESCAPE_SEQUENCE: Final = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-{}~]")
 
 
 class Malformed(ValueError):

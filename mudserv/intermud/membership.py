@@ -54,10 +54,10 @@ class Membership:
         self._look_up = look_up
         self._announce = announce
         self.bootmaster: Address | None = None
-        self.retry_at: float | None = None
+        self._retry_at: float | None = None
         """Set until the bootmaster has answered."""
-        self.retry_seconds: float = _FIRST_RETRY_SECONDS
-        self.keep_alive_at = clock() + settings.limits.keep_alive_seconds
+        self._retry_seconds: float = _FIRST_RETRY_SECONDS
+        self._keep_alive_at = clock() + settings.limits.keep_alive_seconds
 
     def start(self) -> None:
         for peer in self._table:
@@ -66,21 +66,21 @@ class Membership:
 
     def tick(self) -> None:
         now = self._clock()
-        if self.retry_at is not None and now >= self.retry_at:
-            if self.retry_seconds == _WORRYING_SECONDS:
+        if self._retry_at is not None and now >= self._retry_at:
+            if self._retry_seconds == _WORRYING_SECONDS:
                 self._announce(
                     f"The bootmaster at {self._settings.bootmaster} does not answer. It may be "
                     f"down, or know another {self._table.own.name}. Still trying."
                 )
-            self.retry_seconds = min(self.retry_seconds * 2, _SLOWEST_RETRY_SECONDS)
+            self._retry_seconds = min(self._retry_seconds * 2, _SLOWEST_RETRY_SECONDS)
             self._ask_bootmaster(Startup(self._table.own.mud).packet())
-        if now >= self.keep_alive_at:
-            self.keep_alive_at = now + self._settings.limits.keep_alive_seconds
+        if now >= self._keep_alive_at:
+            self._keep_alive_at = now + self._settings.limits.keep_alive_seconds
             self._keep_alive()
 
     def reget(self) -> None:
         """If the bootmaster has forgotten us it will not answer, and a startup follows."""
-        self.retry_seconds = _FIRST_RETRY_SECONDS
+        self._retry_seconds = _FIRST_RETRY_SECONDS
         self._ask_bootmaster(ListRequest(self._table.own.name).packet())
 
     def ping_stranger(self, address: Address) -> None:
@@ -118,7 +118,7 @@ class Membership:
     def list_received(self, mudlist: MudList, source: Address) -> None:
         if source != self.bootmaster:
             raise Unwelcome("only the bootmaster's mudlist is believed")
-        self.retry_at = None
+        self._retry_at = None
         for host, mud in mudlist.entries:
             if host == EVERY_INTERFACE or (is_loopback(host) and not is_loopback(source[0])):
                 host = source[0]  # It means its own machine, not ours.
@@ -183,14 +183,14 @@ class Membership:
 
     def _found_bootmaster(self, address: Address) -> None:
         moved, self.bootmaster = address != self.bootmaster, address
-        if moved or (self._table.at(address) is None and self.retry_at is None):
-            self.retry_seconds = _FIRST_RETRY_SECONDS
+        if moved or (self._table.at(address) is None and self._retry_at is None):
+            self._retry_seconds = _FIRST_RETRY_SECONDS
             self._ask_bootmaster(Startup(self._table.own.mud).packet())
 
     def _ask_bootmaster(self, packet: Packet) -> None:
         if self.bootmaster is None:
             return
-        self.retry_at = self._clock() + self.retry_seconds
+        self._retry_at = self._clock() + self._retry_seconds
         if (peer := self._table.at(self.bootmaster)) is not None and peer.keyed:
             self._carrier.probe(peer, packet)
         else:

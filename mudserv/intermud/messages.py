@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import astuple
 
 from mudserv.intermud.grammar import NOTHING, Malformed, Packet
+from mudserv.intermud.sealing import PART, RECEIPT
 from mudserv.intermud.settings import MUD_NAME, ip_address
 
 PLAYER_NAME: Final = r"\A[^\s@|]{1,49}\Z"
@@ -263,6 +264,8 @@ FROM_PEERS: Final = _by_code(Startup, Ping, PingReply, Update, ListRequest, MudL
 FROM_DRIVERS: Final = _by_code(
     DriverListRequest, InfoRequest, Purge, Reget, StatsRequest, Mute, Debug, *_TALK
 )
+TAKEN: Final = frozenset({*FROM_PEERS, *FROM_DRIVERS, INFO, MUDINFO_REPLY, PART, RECEIPT})
+"""Numbers that a plugin can neither declare nor send."""
 
 
 def parse(packet: Packet, vocabulary: Vocabulary) -> Message | None:

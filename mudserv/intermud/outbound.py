@@ -12,11 +12,12 @@ from mudserv.intermud import grammar
 from mudserv.intermud.carrier import Carrier
 from mudserv.intermud.drivers import Drivers
 from mudserv.intermud.grammar import Packet
+from mudserv.intermud.journal import Journal
 from mudserv.intermud.membership import Membership
 from mudserv.intermud.messages import (
-    FROM_PEERS,
     PLAYER_NAME,
     SERVER,
+    TAKEN,
     Page,
     Tell,
     TellReply,
@@ -25,7 +26,6 @@ from mudserv.intermud.messages import (
     Wiz,
 )
 from mudserv.intermud.peers import Peer, PeerTable
-from mudserv.intermud.rates import Journal
 from mudserv.intermud.settings import MUD_NAME, IntermudLimits
 from mudserv.intermud.waiting import Ask, Waiting, answered_by
 from mudserv.text import Line
@@ -105,9 +105,20 @@ class Outbound(Intermud):
             hosts = (other.address[0] for other in self._table)
             host = self._membership.own_host(next(hosts, ""))
         return MudStatus(
-            *(mud.name, host, mud.login_port, mud.kind, mud.driver_version, mud.intermud_version),
-            *(int(mud.services, 16), self._table.muted(mud.name), peer.keyed, peer.time_to_live),
-            *(peer.bytes_in, peer.bytes_out, peer.messages_in, peer.messages_out),
+            name=mud.name,
+            host=host,
+            login_port=mud.login_port,
+            kind=mud.kind,
+            driver_version=mud.driver_version,
+            intermud_version=mud.intermud_version,
+            services=int(mud.services, 16),
+            muted=self._table.muted(mud.name),
+            keyed=peer.keyed,
+            time_to_live=peer.time_to_live,
+            bytes_in=peer.bytes_in,
+            bytes_out=peer.bytes_out,
+            messages_in=peer.messages_in,
+            messages_out=peer.messages_out,
         )
 
     # Asking
@@ -129,7 +140,7 @@ class Outbound(Intermud):
                 self.post(peer, piece)
 
     def send(self, mud: str, code: int, *fields: str) -> None:
-        if code in FROM_PEERS or not 1000 <= code <= 3999:
+        if code in TAKEN or not 1000 <= code <= 3999:
             raise ValueError(f"{code} is not free for a plugin's intermud command")
         peer = self._peer(mud)
         if not self.post(peer, Packet(code, fields)):

@@ -8,7 +8,6 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Final
 
-from twisted.application.service import Service
 from twisted.internet import udp
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.internet.error import CannotListenError
@@ -18,7 +17,7 @@ from twisted.internet.protocol import DatagramProtocol
 from twisted.internet.task import LoopingCall
 from twisted.python.failure import Failure
 
-from mudserv.intermud.daemon import TICK, Daemon, describe, plugin_commands
+from mudserv.intermud.daemon import TICK, Daemon, describe
 from mudserv.intermud.settings import Address, IntermudSettings, parse_address
 from mudserv.net.ports import NamingReactor, Ports
 from mudserv.net.unix import socket_address
@@ -58,14 +57,18 @@ class IntermudProtocol(DatagramProtocol):
                 self.transport.socket.sendto(data, address)
 
 
-class IntermudService(Service):
-    """Raises `ValueError` for settings that cannot work, and `CannotListenError` on starting."""
+class IntermudService:
+    """Takes its sockets when it is made, and says nothing on them until it starts.
+
+    Raises `ValueError` for settings that cannot work, or `CannotListenError`.
+    """
 
     def __init__(
         self,
         hub: Hub,
         reactor: PosixReactorBase,
         settings: IntermudSettings,
+        ports: Ports,
         *,
         name: str,
         home: Path,
@@ -73,58 +76,38 @@ class IntermudService(Service):
         public: bool,
         game: bool,
     ) -> None:
-        self.mud_name = settings.mud_name(name)
-        plugin_commands(hub.world.rulebook)
-        self.address = settings.socket_address(public=public)
-        self.driver_path = home / settings.driver
-        self.login_port = settings.login_port or login_port
-        self.protocol = IntermudProtocol()
-        self.ports: list[IListeningPort] = []
         self._hub = hub
         self._reactor = reactor
-        self._settings = settings
-        self._game = game
-
-    def listen(self, ports: Ports) -> None:
-        """Take its sockets, and say nothing on them until it starts."""
-        host, port = self.address
-        datagrams = PacedPort(port, self.protocol, host, reactor=self._reactor)  # type: ignore[no-untyped-call]
-        self.ports.append(ports.start(f"intermud {host}:{port}", datagrams))
+        mud_name = settings.mud_name(name)
+        host, port = settings.socket_address(public=public)
+        protocol = IntermudProtocol()
+        datagrams = PacedPort(port, protocol, host, reactor=reactor)  # type: ignore[no-untyped-call]
+        self._ports: list[IListeningPort] = [ports.start(f"intermud {host}:{port}", datagrams)]
         self.address = host, port = host, datagrams.socket.getsockname()[1]
-        if self._settings.advertise:
-            host, port = parse_address(self._settings.advertise, "--advertise", default_port=port)
-        daemon = self.protocol.daemon = Daemon(
-            self._hub,
-            self._settings,
-            describe(self.mud_name, port, self.login_port),
-            host,
-            write=self.protocol.write,
-            look_up=self.look_up,
-            game=self._game,
+        if settings.advertise:
+            host, port = parse_address(settings.advertise, "--advertise", default_port=port)
+        own = describe(mud_name, port, settings.login_port or login_port)
+        self.daemon = protocol.daemon = Daemon(
+            hub, settings, own, host, write=protocol.write, look_up=self.look_up, game=game
         )
-        self.ports.append(self._listen_for_drivers(daemon, ports))
+        self.driver_path = home / settings.driver
+        self._ports.append(self._listen_for_drivers(ports))
+        self._ticks = LoopingCall(self.daemon.tick)
+        self._ticks.clock = reactor
 
-    def startService(self) -> None:
-        if not self.ports:
-            self.listen(Ports())
-        daemon = self.protocol.daemon
-        self._ticks = LoopingCall(daemon.tick)
-        self._ticks.clock = self._reactor
+    def start(self) -> None:
         self._ticks.start(TICK, now=False)
-        super().startService()  # type: ignore[no-untyped-call]
-        daemon.start()
+        self.daemon.start()
 
-    def stopService(self) -> Deferred[Any]:
-        if self.running:
+    def stop(self) -> Deferred[Any]:
+        if self._ticks.running:
             self._ticks.stop()
-            self.protocol.daemon.stop()
-            for driver in list(self.protocol.daemon.drivers.attached.values()):
-                driver.sender.abort()
-        super().stopService()  # type: ignore[no-untyped-call]
-        ports, self.ports = self.ports, []
-        return gatherResults([maybeDeferred(port.stopListening) for port in ports])
+        self.daemon.stop()
+        for driver in list(self.daemon.drivers.attached.values()):
+            driver.sender.abort()
+        return gatherResults([maybeDeferred(port.stopListening) for port in self._ports])
 
-    def _listen_for_drivers(self, daemon: Daemon, ports: Ports) -> IListeningPort:
+    def _listen_for_drivers(self, ports: Ports) -> IListeningPort:
         name = f"driver {self.driver_path}"
         try:
             path = socket_address(self.driver_path)
@@ -133,16 +116,16 @@ class IntermudService(Service):
         except OSError as error:
             raise CannotListenError(None, str(self.driver_path), error) from None
         reactor = NamingReactor(self._reactor, ports, name)
-        port: IListeningPort = reactor.listenUNIX(path, daemon.drivers, mode=0o600)
+        port: IListeningPort = reactor.listenUNIX(path, self.daemon.drivers, mode=0o600)
         return port
 
     def look_up(self, host: str, found: Callable[[str], None]) -> None:
         def succeeded(address: str) -> None:
-            if self.running and ":" not in address:
+            if self._ticks.running and ":" not in address:
                 self._hub.run(found, address)
 
         def failed(failure: Failure) -> None:
-            self.protocol.daemon.journal.news(f"Cannot find the address of {host}. Will try again.")
+            self.daemon.journal.news(f"Cannot find the address of {host}. Will try again.")
 
         self._reactor.resolve(host).addCallbacks(succeeded, failed)
 

@@ -215,6 +215,12 @@ def test_a_peer_cannot_fill_the_log_through_a_handler_that_raises(network, log):
     assert cedar.send(elm, "2020|Elm|Bob|Cedar|").read() == ["2030|Cedar|Bob|Elm|"]
 
 
+@pytest.mark.parametrize("code", [2000, 1900, 4000])
+def test_a_plugin_cannot_send_a_command_that_is_not_its_to_declare(alder, cedar, code):
+    with pytest.raises(ValueError, match="is not free"):
+        alder.game.world.port(Intermud).send("Cedar", code, "words")
+
+
 def test_a_plugin_adds_a_command(network):
     heard = []
 

@@ -9,6 +9,7 @@ from twisted.internet.protocol import DatagramProtocol
 
 from mudserv.intermud import service
 from mudserv.intermud.settings import IntermudSettings
+from mudserv.net.ports import Ports
 from mudserv.testing import TestGame
 from tests.intermud.network import ZONE
 
@@ -20,6 +21,7 @@ class Counting(DatagramProtocol):
         self.count += 1
 
 
+@pytest_twisted.ensureDeferred
 async def test_empty_datagrams_count_towards_one_pass():
     protocol = Counting()
     port = service.PacedPort(0, protocol, "127.0.0.1", reactor=reactor)
@@ -42,15 +44,16 @@ async def test_it_replaces_a_dead_socket_looks_up_names_and_cleans_up(tmp_path):
         TestGame(ZONE).hub,
         reactor,
         settings,
+        Ports(),
         name="Alder",
         home=tmp_path,
         login_port=4000,
         public=False,
         game=True,
     )
-    running.startService()
+    running.start()
     found = Deferred()
     running.look_up("localhost", found.callback)
     assert await found == "127.0.0.1"
-    await running.stopService()
+    await running.stop()
     assert not running.driver_path.exists()

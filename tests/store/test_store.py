@@ -2,8 +2,11 @@ import dataclasses
 from typing import ClassVar
 
 import pytest
+from twisted.internet.defer import Deferred
 from zope.interface.verify import verifyObject
 
+from mudserv.app.administration import Administration
+from mudserv.app.requests import Remove, Rename
 from mudserv.content.prototypes import Container
 from mudserv.content.terms import Condition, ItemFlag, Slot, Stat
 from mudserv.game.characters.affects import apply_affect, seconds_left
@@ -90,6 +93,20 @@ def test_a_character_comes_back_as_they_were(game):
 def test_nobody_has_no_row_and_no_password(game):
     assert load(game, "Nobody") is None
     assert result_of(game.store.password_hash("Nobody")) is None
+
+
+@pytest.mark.parametrize("freeing", [Rename("Ann", "Cora"), Remove("Ann")])
+def test_a_freed_name_leads_to_nobody_and_then_to_its_next_holder(game, ann, freeing):
+    ann.player.password_hash = "the first"
+    ann.do("quit")
+    assert not result_of(Deferred.fromCoroutine(Administration(game).handle(freeing))).failed
+    assert load(game, "Ann") is result_of(game.store.password_hash("Ann")) is None
+
+    heir = game.join("Ann")
+    heir.player.password_hash = "the second"
+    heir.do("quit")
+    game.wait(3)
+    assert load(game, "Ann").password_hash == "the second"
 
 
 def test_belongings_keep_their_order_containers_and_slots(game, ann):

@@ -31,15 +31,15 @@ class Parcel:
 
 def write_parcel(file: IO[bytes], server: "Server", handover: Handover) -> None:
     """Call it between turns, with every change saved and every outbox empty."""
-    world, lobby = server.game.world, server.lobby
+    world, lobby, network = server.game.world, server.lobby, server.network
     clients: list[object] = [session.client for session in lobby.sessions]
     parcel = Parcel(
         census=take_census(world),
         sessions=list(lobby.sessions),
         telnet=[each.carry(handover) for each in clients if isinstance(each, TelnetProtocol)],
         browsers=[each.carry(handover) for each in clients if isinstance(each, Browser)],
-        lapsing=server.web.unclaimed.carry(),
-        intermud=carry_daemon(server.intermud.protocol.daemon, handover),
+        lapsing=network.web.unclaimed.carry(),
+        intermud=carry_daemon(network.intermud.daemon, handover),
         restarts=server.restarts + 1,
         started_at=server.started_at,
     )
@@ -48,16 +48,16 @@ def write_parcel(file: IO[bytes], server: "Server", handover: Handover) -> None:
 
 def open_parcel(file: IO[bytes], server: "Server") -> None:
     """Into a server that has yet to take its first turn."""
-    world, lobby = server.game.world, server.lobby
+    world, lobby, network = server.game.world, server.lobby, server.network
     entities = Entities(world)
     parcel: Parcel = Unpacker(file, [*entities.ways(), *session_ways(lobby)]).unpack()
     server.restarts, server.started_at = parcel.restarts, parcel.started_at
     for carried in parcel.telnet:
-        server.telnet.adopt(carried)
-    server.web.unclaimed.adopt(parcel.lapsing)
+        network.telnet.adopt(carried)
+    network.web.unclaimed.adopt(parcel.lapsing)
     for carried in parcel.browsers:
-        server.web.adopt(carried)
-    adopt_daemon(server.intermud.protocol.daemon, parcel.intermud)
+        network.web.adopt(carried)
+    adopt_daemon(network.intermud.daemon, parcel.intermud)
     # Not as a turn, which would only log a failure. Its reactions run with those to `Started`.
     entities.settle(parcel.census)
     resume_sessions(lobby, parcel.sessions)
