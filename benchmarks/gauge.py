@@ -2,6 +2,7 @@
 
 A pass is one turn of its loop: the calls that are due, and then the sockets that are ready.
 It is timed by the CPU clock of the reactor's thread, which other programs do not disturb.
+Refusals to players are counted too, since a command that is refused is timed too kindly.
 """
 
 import mmap
@@ -13,14 +14,21 @@ from typing import Any
 
 from twisted.scripts import twistd
 
+from mudserv.world import Player, Refused
+
 FILE = "gauge"
 
 
 class Gauge:
     def __init__(self, folder: Path) -> None:
         with (folder / FILE).open("a+b") as file:
-            file.truncate(8)
-            self._longest = memoryview(mmap.mmap(file.fileno(), 8)).cast("d")
+            file.truncate(16)
+            shared = memoryview(mmap.mmap(file.fileno(), 16)).cast("d")
+        self._longest, self._refusals = shared[:1], shared[1:]
+
+    @property
+    def refusals(self) -> int:
+        return int(self._refusals[0])
 
     def take(self) -> float:
         """The longest pass since the last call, in milliseconds."""
@@ -40,8 +48,19 @@ class Gauge:
 
         reactor.runUntilCurrent = begin_pass
 
+    def count_refusals(self) -> None:
+        tell = Refused.tell
+
+        def count_and_tell(refusal: Refused, principal: Any) -> None:
+            self._refusals[0] += isinstance(principal, Player)
+            tell(refusal, principal)
+
+        Refused.tell = count_and_tell  # type: ignore[assignment, method-assign]
+
 
 if __name__ == "__main__":
     del sys.path[0]
-    Gauge(Path.cwd()).watch(import_module("twisted.internet.reactor"))
+    gauge = Gauge(Path.cwd())
+    gauge.watch(import_module("twisted.internet.reactor"))
+    gauge.count_refusals()
     twistd.run()  # type: ignore[no-untyped-call]
