@@ -78,12 +78,23 @@ class Dispatcher:
         line = line.strip()
         if not line:
             return False
-        if not line[0].isalnum() and line[0] in verbs.by_name:
+        word, _, rest = line.partition(" ")
+        if word not in verbs.by_name and not line[0].isalnum() and line[0] in verbs.by_name:
             word, rest = line[0], line[1:]
-        else:
-            word, _, rest = line.partition(" ")
-        word = word.lower()
-        return self._attempt(Turn(self._world, actor, rights), word, rest.lstrip(), verbs)
+        turn = Turn(self._world, actor, rights)
+        self._depth += 1
+        try:
+            self._run(turn, word.lower(), rest.lstrip(), verbs)
+        except Refused as refusal:
+            refusal.tell(actor)
+            return False
+        except Exception as fault:
+            self._world.turns.on_fault(fault)
+            turn.reply("<warning>Something went wrong with that command. It has been logged.</>")
+            return False
+        finally:
+            self._depth -= 1
+        return True
 
     def force(self, actor: Character, line: str) -> bool:
         """Run a line on another's order or a script's, with none of the actor's staff rights."""
@@ -99,24 +110,9 @@ class Dispatcher:
             self._world.emit(StaffActed(actor, command, " ".join(map(str, arguments.values()))))
         command.handler(Turn(self._world, actor, actor.rights), **arguments)
 
-    def _attempt(self, turn: Turn, word: str, rest: str, verbs: Verbs) -> bool:
-        self._depth += 1
-        try:
-            if self._depth > MOST_NESTING:
-                raise Refused("Commands may run commands only {most} deep.", most=MOST_NESTING)
-            self._run(turn, word, rest, verbs)
-        except Refused as refusal:
-            refusal.tell(turn.actor)
-            return False
-        except Exception as fault:
-            self._world.turns.on_fault(fault)
-            turn.reply("<warning>Something went wrong with that command. It has been logged.</>")
-            return False
-        finally:
-            self._depth -= 1
-        return True
-
     def _run(self, turn: Turn, word: str, rest: str, verbs: Verbs) -> None:
+        if self._depth > MOST_NESTING:
+            raise Refused("Commands may run commands only {most} deep.", most=MOST_NESTING)
         actor = turn.actor
         command = verbs.by_word.get(word)
         staff_only = command in self._staff_only

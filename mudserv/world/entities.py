@@ -5,6 +5,7 @@ carry them. A dict whose values are None is an ordered set. Where things are, an
 is changed only by `World`.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
@@ -65,10 +66,13 @@ class Entity:
         """This entity's data of one kind. After changing it, call `World.save`."""
         if self.facets is None:
             self.facets = {}
-        found = decoded(self.facets, kind.key, kind, self)
-        if found is None:
-            found = self.facets[kind.key] = kind()
-        return found
+        found = self.facets.get(kind.key)
+        if isinstance(found, kind):
+            return found
+        facet = decoded(self.facets, kind.key, kind, self)
+        if facet is None:
+            facet = self.facets[kind.key] = kind()
+        return facet
 
     def has(self, kind: type[Facet]) -> bool:
         """Unlike `facet`, this adds nothing to what is saved."""
@@ -235,7 +239,7 @@ class Character(Entity):
     """Their next command waits until then."""
 
     # Derived by `World.refresh`.
-    stats: dict[Stat, int] = field(default_factory=dict)
+    stats: Mapping[Stat, int] = field(default_factory=dict)
     conditions: frozenset[Condition] = frozenset()
     senses: int = sense.ORDINARY
     concealment: int = sense.ORDINARY

@@ -30,7 +30,7 @@ class Turns:
         """Run `action` and then every reaction to it. Never call this from inside a turn."""
         self.number += 1
         self.generation = 0
-        self._attempt(action, *arguments)
+        self._attempt(action, arguments)
         if self._queue:
             self._react()
 
@@ -73,13 +73,13 @@ class Turns:
             for _ in range(len(queue)):
                 event = queue.popleft()
                 for handler in self._reactions[type(event)]:
-                    self._attempt(handler, self._world, event)
+                    self._attempt(handler, (self._world, event))
             if not queue:
                 return
         self.on_fault(RecursionError(f"reactions to {type(queue[0]).__name__} never end"))
         queue.clear()
 
-    def _attempt(self, action: Callable[..., object], *arguments: object) -> None:
+    def _attempt(self, action: Callable[..., object], arguments: tuple[object, ...]) -> None:
         try:
             action(*arguments)
         except Refused:
