@@ -2,7 +2,6 @@
 
 import os
 import sys
-from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, Final, Protocol
@@ -12,9 +11,8 @@ from twisted.application.service import Service
 from twisted.internet.defer import Deferred, DeferredList, maybeDeferred
 from twisted.internet.defer import TimeoutError as TooSlow
 from twisted.internet.task import deferLater
-from twisted.internet.threads import deferToThread, deferToThreadPool
+from twisted.internet.threads import deferToThread
 from twisted.logger import Logger, globalLogPublisher
-from twisted.python.threadpool import ThreadPool
 
 from mudserv.app.administration import Administration
 from mudserv.app.alerts import Alerts, Faults
@@ -46,6 +44,7 @@ from mudserv.net.ports import Ports
 from mudserv.session.limits import Limits
 from mudserv.session.lobby import Lobby
 from mudserv.session.passwords import Hasher
+from mudserv.session.workers import Workers
 
 LAST_SAVE_SECONDS: Final = 20.0
 _GOODBYE_SECONDS: Final = 1.0
@@ -73,7 +72,7 @@ class Server(Service):
         self.opening = opening
         settings = opening.settings
         self._faults = Faults()
-        self._writer = ThreadPool(1, 1, "database")
+        self._writer = Workers(reactor, 1, "database")
         self.game = assemble(
             opening.source,
             opening.database,
@@ -82,7 +81,7 @@ class Server(Service):
             rng=Random(),
             on_fault=self._faults,
             extra=installed_plugins(rehearsal=heritage.rehearsal),
-            offload=partial(deferToThreadPool, reactor, self._writer),
+            offload=self._writer.run,
             floors=heritage.parcel is None,
         )
         hub = self.game.hub
@@ -150,7 +149,6 @@ class Server(Service):
     def startService(self) -> None:
         super().startService()  # type: ignore[no-untyped-call]
         globalLogPublisher.addObserver(self._json_log)
-        self._writer.start()
         for chore in self._chores:
             chore.start()
         self._log.info(

@@ -38,7 +38,7 @@ def make_service(options: Options) -> IService:
     except (Problem, OSError) as problem:
         raise SystemExit(f"mudserv: {problem}") from None
     stop_on_signals(reactor)
-    streamline(reactor)
+    streamline(reactor, server.game.hub)
     server.announce()
     return server
 

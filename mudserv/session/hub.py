@@ -5,7 +5,7 @@ what they changed to the store, and flushes each outbox once.
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
@@ -49,6 +49,8 @@ class Hub:
         """The number of the latest batch that is on disk."""
         self.paused = False
         """While set, no timer or queued command runs. Saving and flushing go on."""
+        self.crowded = False
+        """Set while much input waits. It is cheaper to take all the turns, and then all flushes."""
         self._submitted = 0
         self._saved_at = 0.0
         self._queued: deque[Session] = deque()
@@ -85,13 +87,23 @@ class Hub:
         world = self.world
         world.turns.run(action, *arguments)
         post = world.post
-        if len(post.touched) == 1 and not (
-            post.open_feeds or world.ledger.durable or self._sequels
+        if (
+            not self.crowded
+            and len(post.touched) == 1
+            and not (post.open_feeds or world.ledger.durable or self._sequels)
         ):
             # Nobody else was told, so there is nothing to share by waiting.
             post.touched.popitem()[0].reader.flush()
         elif self._next_slice is None:
             self.flush_soon()
+
+    def gradually(self, steps: Iterator[object]) -> None:
+        """From inside a turn: take these steps, in as many turns as they need."""
+        deadline = perf_counter() + SLICE
+        for _ in steps:
+            if perf_counter() > deadline:
+                self.reactor.callLater(0, self.run, self.gradually, steps)
+                return
 
     def run_afterward(self, action: Callable[..., object], *arguments: object) -> None:
         """Run `action` as a turn, once what has happened so far is safe on disk and has been told.
@@ -201,7 +213,12 @@ class Hub:
     def save(self) -> None:
         self._submitted += 1
         self._saved_at = self.world.clock()
-        self.store.save(self.world.ledger.take()).addCallback(self._on_commit, self._submitted)
+        changes = self.world.ledger.take()
+        saving = self.store.save(changes)
+        for player in changes.players:
+            if not player.present:
+                self.world.release(player)
+        saving.addCallback(self._on_commit, self._submitted)
 
     def _on_commit(self, _: None, batch: int) -> None:
         self.committed = batch

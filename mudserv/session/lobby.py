@@ -12,10 +12,12 @@ from mudserv.game.characters.presence import enter_game, leave_game
 from mudserv.game.clients.links import LinkLost, PasswordDesk, Reconnected
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.company.notices import notice
+from mudserv.game.staff.bans import parse_address
 from mudserv.game.staff.desk import StaffDesk
 from mudserv.game.staff.surveillance import return_to_body
 from mudserv.session.accounts import Accounts
 from mudserv.session.client import IClient
+from mudserv.session.directory import Directory
 from mudserv.session.hub import Hub
 from mudserv.session.login import INSTRUCTIONS, AskName
 from mudserv.session.password_change import SessionPasswordDesk
@@ -52,6 +54,8 @@ class Lobby:
         """Each is asked, when staff log in, whether there is something that they should know."""
         self.sessions: dict[Session, IDelayedCall] = {}
         """Each with the call that next checks whether its time is up."""
+        self.by_name = Directory()
+        self.by_address = Directory()
         self._by_token: dict[str, Session] = {}
         self._stopped = False
         hub.world.provide(PasswordDesk, SessionPasswordDesk())
@@ -211,7 +215,10 @@ class Lobby:
     # Time limits
 
     def track(self, session: Session) -> None:
-        """Know a session by its token, and watch its time. Both follow from its fields alone."""
+        """Know a session by its address, name and token, and watch its time."""
+        self.by_address.file(session, str(parse_address(session.address) or session.address))
+        if session.player is not None:
+            self.by_name.file(session, session.player.name.lower())
         if session.token:
             self._by_token[session.token] = session
         if (review := self.sessions.get(session)) and review.active():
@@ -245,6 +252,10 @@ class Lobby:
             self.dismiss(session.player, "You have been idle for too long.")
 
     def _forget(self, session: Session) -> None:
+        if session.client is None:
+            session.end()
+        self.by_address.discard(session)
+        self.by_name.discard(session)
         self._by_token.pop(session.token, None)
         if (review := self.sessions.pop(session, None)) and review.active():
             review.cancel()

@@ -10,10 +10,9 @@ from typing import Any, Final
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from twisted.internet.defer import Deferred, DeferredSemaphore, maybeDeferred
-from twisted.internet.threads import deferToThreadPool
-from twisted.python.threadpool import ThreadPool
 
 from mudserv.session.results import LoginRefused
+from mudserv.session.workers import Workers
 from mudserv.text import printable
 
 SHORTEST: Final = 6
@@ -42,10 +41,9 @@ def _normalized(password: str) -> str:
     return unicodedata.normalize("NFKC", printable(password)).strip()
 
 
-def _nicely(niceness: int, work: Callable[[], object]) -> object:
+def _give_way() -> None:
     if sys.platform == "linux":  # Elsewhere, threads share one priority.
-        os.nice(max(0, niceness - os.nice(0)))
-    return work()
+        os.nice(_NICENESS)
 
 
 class Hasher:
@@ -61,16 +59,9 @@ class Hasher:
     @classmethod
     def threaded(cls, reactor: Any, *, cheap: bool = False) -> "Hasher":
         """Works off the reactor, a few at a time, in threads that give way to it."""
-        pool = ThreadPool(0, _THREADS, "passwords")
-        reactor.callWhenRunning(pool.start)
-        reactor.addSystemEventTrigger("during", "shutdown", pool.stop)
-        niceness = os.nice(0) + _NICENESS
-
-        def in_thread(work: Callable[..., Any], *arguments: object) -> Deferred[Any]:
-            return deferToThreadPool(reactor, pool, _nicely, niceness, partial(work, *arguments))
-
+        workers = Workers(reactor, _THREADS, "passwords", _give_way)
         # The line waits here and not in the pool, which would finish all of it before stopping.
-        return cls(partial(DeferredSemaphore(_THREADS).run, in_thread), cheap=cheap)
+        return cls(partial(DeferredSemaphore(_THREADS).run, workers.run), cheap=cheap)
 
     def hash(self, password: str) -> Deferred[str]:
         return self._run(self.hash_now, password)

@@ -31,6 +31,14 @@ class _Expanded(str):
     """A line that came out of an alias, and so is not looked up among them again."""
 
 
+class _Nobody:
+    """Reads the outbox of a session that has ended."""
+
+    def hold(self, batch: int) -> None: ...
+
+    def flush(self) -> None: ...
+
+
 class Session(Link):
     __slots__ = (
         "_answered",
@@ -183,6 +191,10 @@ class Session(Link):
         self.lost_at = self.hub.world.clock()
         if self.dialogue and self.dialogue.prompt().question in ("pager", "password"):
             self.end_dialogue()
+
+    def end(self) -> None:
+        """Cuts what points back at it, since an old cycle would wait for a full collection."""
+        self.outbox.reader, self.dialogue = _Nobody(), None
 
     def take_client_of(self, newcomer: "Session") -> None:
         """Carry on with the connection of a session that has logged in as the same character."""

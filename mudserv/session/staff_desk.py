@@ -1,6 +1,6 @@
 """Lets the commands of staff reach sessions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING
 
 from mudserv.game.staff.desk import StaffDesk
@@ -30,6 +30,19 @@ class SessionStaffDesk(StaffDesk):
         for session in self._lobby.sessions:
             if session.player is None or session.playing:
                 yield session, session.player
+
+    def links(self, start: str = "") -> Collection[Link]:
+        lobby = self._lobby
+        if not start:
+            return lobby.sessions.keys()
+        named, placed = lobby.by_name.beginning_with(start), lobby.by_address.beginning_with(start)
+        return dict.fromkeys(named + placed).keys()
+
+    def player_on(self, link: Link) -> Player | None:
+        return link.player if isinstance(link, Session) else None
+
+    def gradually(self, steps: Iterator[object]) -> None:
+        self._lobby.hub.gradually(steps)
 
     def dismiss(self, player: Player, reason: str) -> None:
         self._lobby.dismiss(player, reason)

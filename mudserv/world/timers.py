@@ -8,6 +8,7 @@ import heapq
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
 from mudserv.world.entities import Entity, Mob
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 PULSE: Final = 0.1
 """Seconds."""
 _SPARE_PULSES: Final = 1000
+_NOBODY: Final = Entity(id=-1, present=False)
 
 E_contra = TypeVar("E_contra", bound=Entity, contravariant=True)
 E = TypeVar("E", bound=Entity)
@@ -33,14 +35,14 @@ class Timer:
     """Tells apart timers of one kind on one entity."""
     pulse: int = 0
     """The bucket that it waits in."""
-
-    @property
-    def key(self) -> str:
-        return _key(self.kind, self.tag)
+    key: str = ""
+    """Its place among its entity's timers."""
 
 
-def _key(kind: str, tag: str) -> str:
-    return f"{kind}:{tag}" if tag else kind
+@lru_cache(maxsize=1024)
+def _names(kind: str, tag: str) -> tuple[str, str, str]:
+    """The kind, the tag and the key, as strings that thousands of timers can share."""
+    return kind, tag, f"{kind}:{tag}" if tag else kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,7 @@ class Timers:
         self.add(Timer(kind.name, entity, self._clock() + seconds, tag))
 
     def add(self, new: Timer) -> None:
+        new.kind, new.tag, new.key = _names(new.kind, new.tag)
         if new.entity.timers is None:
             new.entity.timers = {}
         if old := new.entity.timers.get(new.key):
@@ -95,13 +98,19 @@ class Timers:
         self._buckets[pulse][new] = None
 
     def cancel(self, kind: TimerKind[E], entity: E, tag: str = "") -> None:
-        if entity.timers and (old := entity.timers.pop(_key(kind.name, tag), None)):
+        if entity.timers and (old := entity.timers.pop(_names(kind.name, tag)[2], None)):
             self._unschedule(old)
 
     def cancel_all(self, entity: Entity) -> None:
         for old in (entity.timers or {}).values():
             self._unschedule(old)
         entity.timers = None
+
+    def stand_still(self, entity: Entity) -> None:
+        """They will never fire, and keep no hold on the entity, but can still be saved with it."""
+        for old in (entity.timers or {}).values():
+            self._unschedule(old)
+            old.entity = _NOBODY
 
     def _unschedule(self, old: Timer) -> None:
         """At once: each drop starts a timer of a day, and those that are replaced would pile up."""
@@ -112,7 +121,7 @@ class Timers:
 
     def remaining(self, kind: TimerKind[E], entity: E, tag: str = "") -> float | None:
         """Seconds to go, or None if it is not running."""
-        found = entity.timers.get(_key(kind.name, tag)) if entity.timers else None
+        found = entity.timers.get(_names(kind.name, tag)[2]) if entity.timers else None
         return None if found is None else max(0.0, found.due - self._clock())
 
     @property

@@ -7,7 +7,7 @@ of play, so whatever calls it can rely on the world not changing under it.
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import Any, Final, TypeVar, cast
+from typing import Any, Final, TypeVar
 
 from msgspec.structs import replace
 
@@ -62,7 +62,7 @@ class World:
         self.turns = Turns(self, on_fault)
         self.propose = self.turns.propose
         self.emit = self.turns.emit
-        self._parts: dict[type, Any] = {}
+        self._parts: dict[object, Any] = {}
 
         self.last_id = 0
         self.moves = 0
@@ -97,13 +97,15 @@ class World:
         """A service from a higher layer, by the abstract class that declares it."""
         if kind not in self._parts:
             raise Refused("That is not available on this server.")
-        return cast("T", self._parts[kind])
+        port: T = self._parts[kind]
+        return port
 
     def part(self, kind: Callable[["World"], T]) -> T:
         """A feature's own state or index, made from the world on first use."""
         if kind not in self._parts:
-            self._parts[cast("type", kind)] = kind(self)
-        return cast("T", self._parts[cast("type", kind)])
+            self._parts[kind] = kind(self)
+        part: T = self._parts[kind]
+        return part
 
     # Rooms
 
@@ -168,12 +170,23 @@ class World:
                 self.destroy(item)
         if isinstance(character, Mob):
             del self.mobs_of[character.proto.id][character]
-            # These point back at it, and an old cycle waits for a full collection, which is rare.
-            self.timers.cancel_all(character)
-            character.scripts = None
+            self.release(character)
         self._depart(character)
         del self.entities[character.id]
         character.present = False
+
+    def release(self, character: Character) -> None:
+        """Let go of one who is out of the game, once all that is theirs has been copied for saving.
+
+        Whatever points back at them is cut, since an old cycle would wait for a full collection.
+        """
+        holders: list[Holder] = [character, *everything_in(character)]
+        for each in holders:
+            self.timers.stand_still(each)
+            each.items = {}
+        character.worn, character.scripts = {}, None
+        if isinstance(character, Player):
+            character.link = character.outbox = None
 
     def place(self, character: Character, room: Room) -> None:
         if not character.present:
@@ -190,11 +203,13 @@ class World:
 
     def refresh(self, character: Character) -> None:
         """Derive stats and senses anew, after a change of equipment, affects or position."""
-        stats = dict(character.base)
+        stats = character.base  # Shared until something modifies it, as little does for a mob.
         conditions = character.proto.conditions if isinstance(character, Mob) else _NO_CONDITIONS
         for source in character.influences():
             if source.conditions:
                 conditions |= source.conditions
+            if source.modifiers and stats is character.base:
+                stats = dict(stats)
             for stat, change in source.modifiers.items():
                 stats[stat] = stats.get(stat, 0) + change
         character.stats = stats

@@ -1,4 +1,5 @@
 import socket
+from types import SimpleNamespace
 
 import pytest
 from twisted.internet.protocol import Factory, Protocol
@@ -11,7 +12,8 @@ epollreactor = pytest.importorskip("twisted.internet.epollreactor")
 
 def test_a_pass_serves_a_bounded_number_of_sockets_and_the_next_serves_the_rest():
     reactor, heard = epollreactor.EPollReactor(), []
-    streamline(reactor)
+    hub = SimpleNamespace()
+    streamline(reactor, hub)
 
     class Listener(Protocol):
         def dataReceived(self, data):
@@ -24,9 +26,9 @@ def test_a_pass_serves_a_bounded_number_of_sockets_and_the_next_serves_the_rest(
         theirs.send(b"x")
 
     reactor.iterate()
-    assert len(heard) == MOST_EVENTS
+    assert len(heard) == MOST_EVENTS and hub.crowded
     reactor.iterate()
-    assert len(heard) == len(pairs)
+    assert len(heard) == len(pairs) and not hub.crowded
 
     reactor.disconnectAll()
     for _, theirs in pairs:
