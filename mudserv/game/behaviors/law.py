@@ -1,12 +1,11 @@
 """Those who keep order, and those who break it."""
 
-from mudserv.game.behaviors.temper import mobs_noticed
 from typing import Final
 
 from mudserv.content.terms import Direction, RoomFlag
 from mudserv.content.zone import Wording
 from mudserv.game.behaviors.declaration import Behavior, Moment, behavior, uses
-from mudserv.game.behaviors.temper import pick_player, set_upon
+from mudserv.game.behaviors.temper import mobs_noticed, pick_player, set_upon
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.attributes import leaning
