@@ -16,6 +16,7 @@ from mudserv.game.places import examining
 from mudserv.game.places.doors import answers_to, door_name, toward
 from mudserv.game.places.sight import darkness, is_closed, is_secret, obvious_exits, show_room
 from mudserv.game.targets import (
+    Selector,
     find,
     find_nearby,
     names,
@@ -168,31 +169,27 @@ def where(turn: Turn, name: str = "") -> None:
     """Name the zone that you are in and the players in it, or find someone in it by name."""
     viewer, area = turn.actor, turn.actor.room.area
     everyone: Iterable[Character] = chain(area.players, area.mobs if name else ())
-    found = (
-        one
-        for one in everyone
-        if names(one.keywords, name)
-        and (one is viewer or RoomFlag.NO_WHERE not in one.room.proto.flags)
-        and viewer.can_see(one)
+    findable = (
+        one for one in everyone if one is viewer or RoomFlag.NO_WHERE not in one.room.proto.flags
     )
-    rows = [
-        (one.styled_name(), _whereabouts(viewer, one.room)) for one in islice(found, MOST_FOUND)
-    ]
+    found = Selector(tuple(name.lower().split()), count=MOST_FOUND).select(viewer, findable)
+    rows = [(one.styled_name(), _whereabouts(viewer, one.room)) for one in found]
     if not rows:
         raise Refused("You find nobody called '{name}' in this zone.", name=name)
     title = sentence("You are in <title>{zone}</>.", zone=markup.spans(area.zone.name))
     turn.page([title, *table(turn, ("", ""), rows)])
 
 
-@command("areas [<filter:text>]", aliases=("zones",))
-def areas(turn: Turn, filter: str = "") -> None:
+@command("areas [<which:text>]", aliases=("zones",))
+def areas(turn: Turn, which: str = "") -> None:
     """List the zones, easiest first. Give a level, or part of a name, to see fewer."""
     zones = [area.zone for area in turn.world.areas.values() if area.rooms]
     zones = [zone for zone in zones if not zone.closed or turn.rights & STAFF]
-    if filter.isdecimal() and len(filter) < 5:
-        zones = [z for z in zones if z.levels and z.levels[0] <= int(filter) <= z.levels[1]]
+    if which.isdecimal() and len(which) < 5:
+        level = int(which)
+        zones = [one for one in zones if one.levels and one.levels[0] <= level <= one.levels[1]]
     else:
-        zones = [zone for zone in zones if names(markup.strip(zone.name), filter)]
+        zones = [zone for zone in zones if names(markup.strip(zone.name), which)]
     zones.sort(key=lambda zone: (not zone.levels, zone.levels or (), zone.name))
     rows = [
         (
