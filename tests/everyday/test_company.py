@@ -13,6 +13,8 @@ from mudserv.world import CharacterRemoved, CharacterRenamed, Role
         (":nods.", "Ann nods.", "Ann nods.", None),
         ("emote 's hat slips.", "Ann's hat slips.", "Ann's hat slips.", None),
         ("gos hi", 'You gossip, "hi"', 'Ann gossips, "hi"', None),
+        (".hi", 'You gossip, "hi"', 'Ann gossips, "hi"', None),
+        ("...", "You trail off.", "Ann trails off.", None),
         ("shout hi", 'You shout, "hi"', 'Ann shouts, "hi"', None),
         (
             "whisper bob psst",

@@ -6,6 +6,7 @@ from typing import ClassVar, Final, NamedTuple
 from mudserv.content.bundled import bundled_rules
 from mudserv.content.fields import Record
 from mudserv.content.terms import RoomFlag
+from mudserv.content.zone import Zone
 from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.preferences import Preferences
@@ -95,8 +96,14 @@ class Listeners:
                     self.feeds[name].add(player.outbox)
 
 
+def _room_flags(zone: Zone) -> set[RoomFlag]:
+    return {flag for room in zone.rooms for flag in room.flags}
+
+
 def _soundproof_rooms(world: World) -> list[Room]:
-    return [room for room in world.rooms.values() if RoomFlag.SOUNDPROOF in room.proto.flags]
+    zones = world.catalog.index(_room_flags).zones_with([RoomFlag.SOUNDPROOF])
+    protos = [room for zone in zones for room in zone.rooms if RoomFlag.SOUNDPROOF in room.flags]
+    return [room for proto in protos if (room := world.room(proto.id))]
 
 
 @reaction(Started)

@@ -5,12 +5,12 @@ from typing import ClassVar, Final
 
 from msgspec import Struct
 
+from mudserv.content.zone import Zone
 from mudserv.game.behaviors.declaration import first_with, uses
 from mudserv.game.characters.presence import Entered
 from mudserv.game.clients.listing import counted
 from mudserv.game.company.courtesy import ignores
 from mudserv.game.company.editor import TextEditor
-from mudserv.game.derived import derived
 from mudserv.game.town.services import POSTMASTER
 from mudserv.world import (
     STAFF,
@@ -58,13 +58,18 @@ def mailbox(world: World, name: str) -> Mailbox:
     return world.records.get(Mailbox, name.lower()) or Mailbox()
 
 
+def _postmasters(zone: Zone) -> list[int]:
+    return [mob.id for mob in zone.mobs if uses(mob, POSTMASTER)]
+
+
 def _has_post_office(world: World) -> bool:
-    return any(uses(mob, POSTMASTER) for mob in world.catalog.mobs.values())
+    index = world.catalog.index(_postmasters)
+    return any(map(_postmasters, index.zones_with(index.keys())))
 
 
 def at_post_office(world: World, player: Player) -> bool:
     """In a world that has none, and for staff, anywhere will do."""
-    anywhere = bool(player.rights & STAFF) or not derived(world, _has_post_office)
+    anywhere = bool(player.rights & STAFF) or not _has_post_office(world)
     return anywhere or first_with(POSTMASTER, player.room.mobs) is not None
 
 
