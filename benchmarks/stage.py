@@ -1,5 +1,6 @@
 """Prepares a world, with a stage added to it, and the cast that `width` plays there."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -12,7 +13,8 @@ from benchmarks.bots import bot_name
 from benchmarks.population import habitable, preparing, settle
 from mudserv.content.folder import save_world
 from mudserv.content.prototypes import Exit, ItemProto
-from mudserv.content.terms import Direction
+from mudserv.content.resets import Give, LoadMob
+from mudserv.content.terms import Direction, Slot
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Dispatcher
 from mudserv.dispatch.verbs import Verbs
@@ -32,6 +34,11 @@ _PEBBLES: Final = tuple(
     ItemProto(id=STAGE + number, name=f"pebble {number}", keywords="pebble", weight=0.1)
     for number in range(50, 100)
 )
+_CHORUS: Final = 500 * (
+    LoadMob(mob=STAGE + 2, room=STAGE + 3, room_limit=500),
+    Give(item=STAGE + 1, slot=Slot.WIELD),
+)
+"""A thousand steps that all have work to do once the pit has been purged."""
 
 
 @dataclass
@@ -45,11 +52,18 @@ def write_world(original: Path, folder: Path) -> None:
     """As our zone files, so that it can be edited."""
     source = load_world(original)
     zone = msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_text(), type=Zone)
-    stage, wings = zone.rooms
+    stage, wings, *others = zone.rooms
     way_out = {Direction.EAST: Exit(to=source.manifest.start_room)}
     wings = replace(wings, exits=wings.exits | way_out)
-    zone = replace(zone, rooms=(stage, wings), items=zone.items + _PEBBLES)
+    rooms = (stage, wings, *others)
+    zone = replace(zone, rooms=rooms, items=zone.items + _PEBBLES, resets=zone.resets + _CHORUS)
     save_world(replace(source, zones=(*source.zones, zone)), folder)
+
+
+def rename_pit_by_hand(home: Path) -> None:
+    """In its file, so that the next edit of its name in the game clashes."""
+    [file] = home.glob("world/zones/900-*.toml")
+    file.write_text(re.sub(r'"The Pit.*?"', '"The Pit, by hand"', file.read_text()))
 
 
 def produce(home: Path, actors: dict[str, int], audience: int, elsewhere: int) -> Production:

@@ -1,6 +1,7 @@
 """Times every command, through each kind of client, in small and large settings; prints the worst.
 
 A command's cost is the longest pass of the reactor between its arrival and its last output.
+The run fails if a verb goes untried, or if any line is refused.
 """
 
 import argparse
@@ -17,10 +18,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import servers
-from benchmarks.bots import Crowd, GmcpBot, MccpBot, PageBot, TelnetBot, TlsBot, bot_name
+from benchmarks.bots import PATIENCE, Crowd, GmcpBot, MccpBot, PageBot, TelnetBot, TlsBot, bot_name
 from benchmarks.population import PASSWORD, log_in
 from benchmarks.servers import LOOPBACK, Server
-from benchmarks.stage import DIRECTOR, EXTRA, Production, produce, write_world
+from benchmarks.stage import DIRECTOR, EXTRA, Production, produce, rename_pit_by_hand, write_world
 from benchmarks.worlds import TBAMUD
 from mudserv.app.process import room_for_connections
 from mudserv.app.worlds import STARTER_WORLD
@@ -32,16 +33,24 @@ CROWD = 100
 TIMED_ELSEWHERE = {"copyover"}
 """It stops the game on purpose. `benchmarks.restart` says for how long."""
 
-_ANSWER, _AND = ">", "&"
-_FIRST, _LAST, _BY_THE_OWNER = "pagelength 0", "quit", "shutdown 600 & shutdown cancel"
-_SLIPS = ("Try: ", "There is no command", "Something went wrong")
+_ANSWER, _AND, _UNTIL, _BY_HAND = ">", "&", "~", "!"
+_LAST, _BY_THE_OWNER = "quit", "shutdown 600 & shutdown cancel"
+_BETWEEN = "(between commands)"
 _WHOLE = "You are made whole."
 _SETTINGS = f"""
 telnet.listen_tls = ["tcp:{{tls_port}}:interface={LOOPBACK}"]
 web.listen_tls = []
 tls = {{{{ certificate = "cert.pem", key = "key.pem", hostname = "{LOOPBACK}" }}}}
+intermud.name = "Stage"
 backups.hours = {{backup_hours}}
 """
+
+
+class Part(NamedTuple):
+    name: str
+    company: str
+    things: int
+    client: str
 
 
 class Timing(NamedTuple):
@@ -65,7 +74,7 @@ def socials(production: Production) -> list[str]:
 
 def untried(production: Production) -> set[str]:
     verbs = production.verbs
-    lines = (_FIRST, *repertoire(production, ""), *socials(production), _LAST, _BY_THE_OWNER)
+    lines = (*repertoire(production, ""), *socials(production), _LAST, _BY_THE_OWNER)
     words = [part.split()[0] for line in lines for part in line.split(_AND)]
     tried = {verbs.by_word[word].verb for word in words if word in verbs.by_word}
     return {command.verb for command in verbs.commands} - tried - TIMED_ELSEWHERE
@@ -96,25 +105,46 @@ class Theater:
         self._server, self._audience = server, audience
         self._director = arrive(server, DIRECTOR)
         self.transcript: list[tuple[str, str]] = []
+        self.refused: set[str] = set()
+        self._refusals = 0
 
     def perform(self, name: str, client: str, setting: str, lines: list[str]) -> Iterator[Timing]:
         extra, actor = arrive(self._server, EXTRA), arrive(self._server, name, CLIENTS[client])
+        self._settle()
+        between = 0.0
         with closing(extra.socket), closing(actor.socket):
-            for line in (_FIRST, *lines):
+            for line in lines:
                 hold, reply = self._time(actor, line)
                 self._director.type(f"restore {name}")
                 reply = actor.read_until(_WHOLE, reply)
+                between = max(between, self._settle())
                 self.transcript.append((line, reply.replace(b"\0", b"").decode(errors="replace")))
                 yield Timing(line, setting, client, hold)
             yield Timing(_LAST, setting, client, self._time(actor, _LAST)[0])
+        yield Timing(_BETWEEN, setting, client, between)
         yield Timing(_BY_THE_OWNER, setting, "telnet", self._time(self._director, _BY_THE_OWNER)[0])
 
     def _time(self, actor: TelnetBot, line: str) -> tuple[float, bytes]:
-        self._settle()
-        for part in line.removeprefix(_ANSWER).split(_AND):
+        if line.startswith(_BY_HAND):
+            assert self._server.home is not None
+            rename_pit_by_hand(self._server.home)
+        typed, _, awaited = line.lstrip(_ANSWER + _BY_HAND).partition(_UNTIL)
+        for part in typed.split(_AND):
             actor.type(part.strip())
-        reply = actor.read()
-        return self._settle(), reply
+        if typed == "map" and isinstance(actor, PageBot):
+            actor.survey()
+        reply, deadline = actor.read(), time.monotonic() + PATIENCE
+        while awaited.strip().encode(actor.encoding) not in reply:
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"`{line}` ended with {reply[-300:]!r}")
+            time.sleep(0.05)
+            actor.type("clashes")
+            reply += actor.read()
+        hold = self._settle()
+        if self._server.gauge.refusals > self._refusals:
+            self._refusals = self._server.gauge.refusals
+            self.refused.add(line)
+        return hold, reply
 
     def _settle(self) -> float:
         """Wait until all output has gone. Returns the longest pass since the last time."""
@@ -147,22 +177,24 @@ class Survey:
         home = Path(tempfile.mkdtemp(dir=self._folder))
         write_world(world, home / "world")
         clients = self._clients[:1] if elsewhere else self._clients
-        parts = list(product(crowds, THINGS, clients))
-        cast = {bot_name(number).replace("Bot", "Actor"): part for number, part in enumerate(parts)}
-        things = {name: part[1] for name, part in cast.items()}
+        cast = [
+            Part(bot_name(number).replace("Bot", "Actor"), *part)
+            for number, part in enumerate(product(crowds, THINGS, clients))
+        ]
+        things = {part.name: part.things for part in cast}
         production = produce(home, things, max(crowds.values()), elsewhere)
         self.faults |= {f"no line tries {verb}" for verb in untried(production)}
         for company, size in crowds.items():
             with serving(home) as server, closing(gather(server, size + elsewhere)) as audience:
                 theater = Theater(server, audience)
-                for place, (name, (with_whom, count, client)) in enumerate(cast.items()):
-                    if with_whom == company:
-                        setting = f"{title}, {company}, {count} items"
-                        lines = socials(production)[place :: len(cast)] + repertoire(
-                            production, name
-                        )
-                        self.timings += theater.perform(name, client, setting, lines)
+                for number, part in enumerate(cast):
+                    if part.company == company:
+                        gestures = socials(production)[number :: len(cast)]
+                        lines = repertoire(production, part.name) + gestures
+                        setting = f"{title}, {company}, {part.things} items"
+                        self.timings += theater.perform(part.name, part.client, setting, lines)
             self.transcript += theater.transcript
+            self.faults |= {f"`{line}` was refused" for line in theater.refused}
         return home
 
     def back_up(self, home: Path) -> float:
@@ -239,9 +271,9 @@ def main() -> None:
         print(f"\nThe slowest reply during a backup of that last game: {backup:.1f} ms.")
     if options.transcript:
         options.transcript.write_text("".join(f"\n$ {a}\n{b}" for a, b in survey.transcript))
-    slips = {line for line, reply in survey.transcript if any(slip in reply for slip in _SLIPS)}
-    if faults := survey.faults | {f"`{line}` was not understood" for line in slips}:
-        sys.exit("Mend benchmarks/repertoire.txt: " + "; ".join(sorted(faults)))
+    if survey.faults:
+        faults = "; ".join(sorted(survey.faults))
+        sys.exit(f"Mend benchmarks/repertoire.txt (--transcript keeps the replies): {faults}")
 
 
 if __name__ == "__main__":
