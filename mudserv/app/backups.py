@@ -1,4 +1,4 @@
-"""A backup is one zip file: the database, the settings, and the world if it lies in the home."""
+"""A backup is one zip file: the database, the settings, and the home's folder `world`."""
 
 import os
 import shutil

@@ -72,7 +72,7 @@ class Server(Service):
         self.opening = opening
         settings = opening.settings
         self._faults = Faults()
-        self._writer = Workers(reactor, 1, "database")
+        self._database_thread = Workers(reactor, 1, "database")
         self.game = assemble(
             opening.source,
             opening.database,
@@ -81,7 +81,7 @@ class Server(Service):
             rng=Random(),
             on_fault=self._faults,
             extra=installed_plugins(rehearsal=heritage.rehearsal),
-            offload=self._writer.run,
+            offload=self._database_thread.run,
             floors=heritage.parcel is None,
         )
         hub = self.game.hub
@@ -180,7 +180,7 @@ class Server(Service):
         await self._say_goodbye()
         hub.stop()
         self.game.store.writer.stop()
-        self._writer.stop()
+        self._database_thread.stop()
         self.opening.database.close()
         self._log.info("Saved and stopped")
         globalLogPublisher.removeObserver(self._json_log)

@@ -1,7 +1,7 @@
 """What users stored with a released version must open whole for ever.
 
 Each folder here is a home that was made by playing that version, with its database as an SQL dump.
-It holds every kind of facet and record that the version stored. Never edit one.
+It holds every kind of facet and record that the version stored. Never edit what is in one.
 """
 
 import json

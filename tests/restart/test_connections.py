@@ -155,7 +155,8 @@ def test_what_a_telnet_client_has_negotiated_or_half_typed(isle):
     ann.command(" and whole, in words enough to wrap", "wrap")
     assert re.search(r"half and whole,.*\n.*wrap", ann.text)
     ann.command("down", "Exits")
-    wait_until(lambda: b"Room.Info" in ann.raw[before:] or not ann.command("look", "Exits"))
+    ann.command("inventory", "You are carrying")
+    assert b"Room.Info" in ann.raw[before:]
 
 
 def test_logins_stay_at_their_question(tmp_path):

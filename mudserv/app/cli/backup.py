@@ -1,6 +1,7 @@
 """Copy a game, running or not, as it is at one moment.
 
-The zip file holds the database, the settings, and the world if that lies in the home.
+The zip file holds the database, the settings, and the home's folder `world`.
+A world that is read from any other place is not in it.
 """
 
 import argparse
