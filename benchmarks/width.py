@@ -106,7 +106,7 @@ class Theater:
         self._director = arrive(server, DIRECTOR)
         self.transcript: list[tuple[str, str]] = []
         self.refused: set[str] = set()
-        self._refusals = 0
+        self._refusals = server.gauge.refusals  # A world's scripts order about those who log in.
 
     def perform(self, name: str, client: str, setting: str, lines: list[str]) -> Iterator[Timing]:
         extra, actor = arrive(self._server, EXTRA), arrive(self._server, name, CLIENTS[client])
