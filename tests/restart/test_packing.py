@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import sys
+import weakref
 from collections import deque
 from dataclasses import dataclass, field
 from enum import Enum
@@ -88,6 +89,13 @@ def test_what_no_longer_exists_costs_only_itself(code):
     Color = Enum("Color", "BLUE GREEN")
     code(Color, dataclasses.make_dataclass("Grown", ["needed"]), Box)
     assert Unpacker(file, ()).unpack() == [Box(), Box({Color.GREEN: 2}), Box(), deque([5])]
+
+
+def test_unpacking_leaves_nothing_for_the_collector(code):
+    Box = dataclasses.make_dataclass("Box", [])
+    code(Box)
+    box = weakref.ref(Unpacker(packed(Box()), ()).unpack())
+    assert box() is None
 
 
 def plain(value, top=False):

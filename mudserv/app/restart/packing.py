@@ -156,6 +156,8 @@ class Unpacker(pickle.Unpickler):
                 if thing is not LOST:
                     for name, value in _known(type(thing), self._without_lost(fields)).items():
                         setattr(thing, name, value)
+        # It holds all that was read, in a cycle through `_revive`, which a start would freeze.
+        self.memo.clear()
         return self._without_lost(root)
 
     def find_class(self, module: str, name: str, /) -> Any:
