@@ -1,9 +1,11 @@
 """Random and time triggers run wherever a player is, and cost nothing anywhere else."""
 
 import pytest
+from msgspec.structs import replace
 
 from mudserv.game.places.calendar import HOUR, hour_of
 from mudserv.game.places.movement import transport
+from mudserv.game.scripts import Revised
 from tests.scripting.stage import BOX, BUTLER, HALL, HAT, ISLE, MOUSE, edit, stage, trigger
 
 ROUND = 15
@@ -93,3 +95,13 @@ def test_a_time_trigger_follows_an_edit_of_its_hour():
     edit(game, 100, number=wanted)
     game.wait(24 * HOUR)
     assert [line for line in ann.read().split("\n") if line.isdigit()] == [str(wanted)]
+
+
+@pytest.mark.parametrize(("kind", "on"), [("room", HALL), ("mob", BUTLER), ("item", HAT)])
+def test_a_random_trigger_that_is_added_to_a_prototype_begins(kind, on):
+    game, ann = stage(trigger(on, "random", "%echo% Tick.", loose=True))
+    owner = {"room": ann.player.room, "mob": game.butler, "item": game.item(HAT, HALL)}[kind]
+    assert not heard(game, ann)
+    owner.proto = replace(owner.proto, triggers=(100,))
+    game.turn(game.world.emit, Revised(kind, on))
+    assert heard(game, ann)
