@@ -142,13 +142,14 @@ class _Scenes:
         self._scenes: dict[Room, _Scene] = {}
 
     def of(self, room: Room) -> _Scene:
-        scene, proto, revision = self._scenes.get(room), room.proto, self._world.catalog.revision
-        if scene and scene.proto is proto and scene.exits is room.exits and scene[2] == revision:
+        proto, exits, revision = room.proto, room.exits, self._world.catalog.revision
+        scene = self._scenes.get(room)
+        if scene and scene.proto is proto and scene.exits is exits and scene.revision == revision:
             return scene
         ways = tuple((name, is_closed(way)) for name, way in obvious_exits(self._world, room))
         title = sentence("<title>{room}</>", room=room)
         scene = self._scenes[room] = _Scene(
-            proto, room.exits, revision, title, document(proto.description), _exits_line(ways)
+            proto, exits, revision, title, document(proto.description), _exits_line(ways)
         )
         return scene
 
