@@ -26,11 +26,6 @@ class SessionStaffDesk(StaffDesk):
 
         _session(asker).wait_for(load, then)
 
-    def connections(self) -> Iterator[tuple[Link, Player | None]]:
-        for session in self._lobby.sessions:
-            if session.player is None or session.playing:
-                yield session, session.player
-
     def links(self, start: str = "") -> Collection[Link]:
         lobby = self._lobby
         if not start:

@@ -13,6 +13,7 @@ def test_goto_takes_a_number_a_player_or_a_mob(game, builder, pat):
     assert pat.read() == "Bea vanishes."
     assert "Hall" in builder.do("goto pat")
     assert pat.read() == "Bea appears."
+    assert "Tower" in builder.do("goto gra ra")
     assert "Tower" in builder.do("goto 2")
     assert builder.do("goto 99") == "There is no room 99."
     assert builder.do("goto ghost") == "Nobody in the game is called 'ghost'."
@@ -51,6 +52,10 @@ def test_a_crowd_is_dealt_with_in_turns_of_its_own(game, admin):
     game.wait(0.2)
     for healed in (crowd[0].player, admin.player):
         assert healed.health == healed.stat(Stat.HEALTH)
+
+
+def test_restoring_all_needs_nobody_else(admin):
+    assert "made whole" in admin.do("restore all")
 
 
 def test_invis_hides_from_players_only(builder, admin, pat):
@@ -143,6 +148,16 @@ def test_users_lists_every_connection(game, admin, pat):
     listing = admin.do("users")
     assert "logging in" in listing and "muted" in listing and "3 connections." in listing
     assert "1 connection." in admin.do("users 192.")
+    assert "1 connection." in admin.do("users P") and "0 connections." in admin.do("users at")
+
+
+def test_users_follows_a_player_to_a_new_connection_and_out(game, admin, pat):
+    again = game.connect("192.0.2.7")
+    again.do("connect pat correct-horse")
+    assert "Pat" in admin.do("users 192.") and "Pat" not in admin.do("users 127.")
+    again.do("quit")
+    game.lobby.disconnect(again)
+    assert admin.do("users 192.") == admin.do("users pat") == "0 connections."
 
 
 def test_wizhelp_lists_what_the_role_allows(owner, admin, builder):

@@ -83,6 +83,21 @@ def test_a_ban_on_a_network(game, owner, admin):
     assert admin.do("ban") == "Nobody is banned."
 
 
+@pytest.mark.parametrize(
+    ("address", "network"),
+    [
+        ("192.0.2.7", "192.0.2.7"),
+        ("::ffff:192.0.2.7", "192.0.0.0/14"),
+        ("200.1.1.1", "128.0.0.0/1"),
+        ("2001:DB8:0:0:1::", "2001:db8::/64"),
+        ("2001:0db8:0001::5", "2001:db8::/32"),
+    ],
+)
+def test_a_ban_finds_an_address_however_it_is_written(game, admin, address, network):
+    game.connect(address).do("create Kim correct-horse")
+    assert "Kim is disconnected." in admin.do(f"ban {network}")
+
+
 def test_wizlock(game, admin, pat):
     pat.do("quit")
     assert admin.do("wizlock") == "Only staff can log in."

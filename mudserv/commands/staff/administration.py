@@ -1,5 +1,6 @@
 """Running the game as a whole."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from mudserv.commands.information import by_topic
@@ -46,10 +47,16 @@ def echo_(turn: Turn, text: str) -> None:
     echo(turn.actor.room, "{text}", text=text)
 
 
-def _tell_everyone(world: World, line: Line) -> None:
+def _tellings(world: World, line: Line) -> Iterator[None]:
+    """A step for each player."""
     desk = world.port(StaffDesk)
-    for player in world.players.values():
+    for player in list(world.players.values()):
         (player if player.outbox else desk.body(player)).send(line)
+        yield
+
+
+def _tell_everyone(world: World, line: Line) -> None:
+    world.port(StaffDesk).gradually(_tellings(world, line))
 
 
 @command("announce <text:text>", aliases=("gecho",), users=Rights.ADMIN)
@@ -72,7 +79,6 @@ def shutdown(turn: Turn, when: str = "now", reason: str = "") -> None:
     <command>shutdown cancel</> calls that off.
     """
     world, when = turn.world, when.lower()
-    power = world.port(Power)
     if when == "cancel":
         if world.timers.remaining(shut_down, world.sky) is None:
             raise Refused("No shutdown is under way.")
@@ -84,11 +90,17 @@ def shutdown(turn: Turn, when: str = "now", reason: str = "") -> None:
         raise Refused(words, most=MOST_NOTICE)
     notice = when if when == "now" else f"in {counted(int(when), 'second')}"
     words = "<warning>The game shuts down {notice}{why}</>"
-    _tell_everyone(world, sentence(words, notice=notice, why=f": {reason}" if reason else "."))
+    line = sentence(words, notice=notice, why=f": {reason}" if reason else ".")
     if when == "now":
-        power.shut_down()
+        world.port(StaffDesk).gradually(_last_words(world, line))
     else:
+        _tell_everyone(world, line)
         world.timers.start(shut_down, world.sky, int(when))
+
+
+def _last_words(world: World, line: Line) -> Iterator[None]:
+    yield from _tellings(world, line)
+    world.port(Power).shut_down()
 
 
 @command("plugins", users=Rights.ADMIN)

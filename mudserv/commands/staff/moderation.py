@@ -1,7 +1,7 @@
 """Dealing with those who spoil the game for others."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Final, NamedTuple
 
@@ -27,13 +27,13 @@ def _sanction(
     who.visit(apply)
 
 
-_FREEZE = "Stop a player, even an absent one, from doing anything until you <command>thaw</> them."
-_MUTE = """Stop a player, even an absent one, from putting any words before others.
+_FREEZE: Final = "Stop a player, even an absent one, from doing anything, until <command>thaw</>."
+_MUTE: Final = """Stop a player, even an absent one, from putting any words before others.
 
 It covers speech, emotes, socials, tells, pages, channels, other muds, mail, boards, reports, their
 title and description, and their pets. It lasts until you <command>unmute</> them."""
 
-SANCTIONS = tuple(
+SANCTIONS: Final = tuple(
     Command(
         verb=verb,
         pattern="<who:account>",
@@ -69,7 +69,7 @@ def _bannable(turn: Turn, typed: str) -> Account | str:
     if typed.lower() in world.roster:
         found: Account = account.resolve(turn, typed)
         return found
-    for player in world.part(Bans).players_under(typed):
+    for player in world.part(Bans).staff_under(typed):
         if not outranks(world, turn.actor, player):
             raise Refused("That would also shut out {name}.", name=player.name)
     return typed
@@ -89,9 +89,15 @@ def _ban(turn: Turn, target: str, ban: Ban) -> None:
     world = turn.world
     listed = world.part(Bans).add(target, ban)
     turn.reply("{target} is banned{term}.", target=listed, term=ban.term)
-    for player in world.part(Bans).players_under(listed):
-        world.port(StaffDesk).dismiss(player, "You have been banned from this game.")
-        turn.reply("{name} is disconnected.", name=player.name)
+    world.port(StaffDesk).gradually(_put_out(turn, world.part(Bans).players_under(listed)))
+
+
+def _put_out(turn: Turn, players: list[Player]) -> Iterator[None]:
+    for player in players:
+        if player.present:
+            turn.world.port(StaffDesk).dismiss(player, "You have been banned from this game.")
+            turn.reply("{name} is disconnected.", name=player.name)
+        yield
 
 
 @command("ban [<whom:banishment>]", users=Rights.ADMIN, whole=True)

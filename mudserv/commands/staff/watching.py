@@ -56,6 +56,7 @@ def _notes(world: World, link: Link, player: Player) -> str:
     body, sanctions = world.port(StaffDesk).body(player), sanctions_on(player)
     notes = {
         player.role.value: player.role != Role.PLAYER,
+        "leaving": not player.present,
         "link lost": not link.connected,
         "invis": player.staff_invisible,
         "frozen": sanctions.frozen,
@@ -65,8 +66,8 @@ def _notes(world: World, link: Link, player: Player) -> str:
     return ", ".join(note for note, holds in notes.items() if holds)
 
 
-def _user(world: World, link: Link, player: Player | None) -> tuple[Cell, ...]:
-    now = world.clock()
+def _user(world: World, link: Link) -> tuple[Cell, ...]:
+    now, player = world.clock(), world.port(StaffDesk).player_on(link)
     times = _span(now - link.connected_at), _span(now - link.last_input_at)
     if player is None:
         return "-", link.address, *times, "", "logging in"
@@ -76,13 +77,8 @@ def _user(world: World, link: Link, player: Player | None) -> tuple[Cell, ...]:
 @command("users [<start:word>]", aliases=("sockets",), users=Rights.ADMIN)
 def users(turn: Turn, start: str = "") -> None:
     """List connections. With a word, only those whose name or address starts with it."""
-    world, start = turn.world, start.lower()
-    found = [
-        (link, player)
-        for link, player in world.port(StaffDesk).connections()
-        if link.address.startswith(start) or (player and player.name.lower().startswith(start))
-    ]
-    rows = [_user(world, *each) for each in islice(found, MOST_ROWS)]
+    found = turn.world.port(StaffDesk).links(start.lower())
+    rows = [_user(turn.world, link) for link in islice(found, MOST_ROWS)]
     words = "{count}." if len(found) == len(rows) else "{count}, of which {most} are shown."
     total = sentence(words, count=counted(len(found), "connection"), most=MOST_ROWS)
     turn.page([*table(turn, ("Name", "Address", "On", "Idle", "Room", ""), rows), total])

@@ -3,12 +3,16 @@
 from collections import Counter
 from datetime import UTC, datetime
 from functools import lru_cache
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from itertools import takewhile
 from typing import ClassVar, Final
 
-from mudserv.world import Facet, Player, Refused, World
+from mudserv.game.staff.desk import StaffDesk
+from mudserv.game.staff.on_duty import staff_present
+from mudserv.world import Facet, Link, Player, Refused, World
 
 Address = IPv4Address | IPv6Address
+Network = IPv4Network | IPv6Network
 
 _SUBSCRIBER_PREFIX: Final = 64
 """One IPv6 subscriber holds at least this much, and can use any address in it."""
@@ -41,7 +45,7 @@ class Wizlock(Facet):
     key: ClassVar[str] = "wizlock"
 
 
-@lru_cache(maxsize=16384)  # A new ban is tried on every player.
+@lru_cache(maxsize=16384)  # A ban on a wide network is tried on many players.
 def parse_address(text: str) -> Address | None:
     """None for what is no IP address, such as the peer of a UNIX socket."""
     try:
@@ -81,15 +85,18 @@ class Bans:
     def players_under(self, target: str) -> list[Player]:
         """Those in the game whom a ban on it would cover."""
         key, players = _key(target), self._world.players
-        if "/" not in key:
+        if "/" not in key or not players:
             return [players[key]] if key in players else []
+        network, desk = ip_network(key), self._world.port(StaffDesk)
+        links = (link for link in desk.links(_written_start(network)) if _is_in(link, network))
+        return [player for player in map(desk.player_on, links) if player and player.present]
+
+    def staff_under(self, target: str) -> list[Player]:
+        """Those of `players_under` a network who have a role."""
+        if "/" not in (key := _key(target)):
+            return []
         network = ip_network(key)
-        return [
-            player
-            for player in players.values()
-            if player.link and (address := parse_address(player.link.address))
-            if address in network
-        ]
+        return [each for each in staff_present(self._world) if _is_in(each.link, network)]
 
     def add(self, target: str, ban: Ban) -> str:
         """Returns the target as it is listed. Nobody who is connected is put out by this."""
@@ -145,6 +152,20 @@ def _key(target: str) -> str:
         return str(ip_network(source_of(target), strict=False))
     except ValueError:
         raise Refused("'{target}' is not a name, an address or a network.", target=target) from None
+
+
+def _is_in(link: Link | None, network: Network) -> bool:
+    address = parse_address(link.address) if link else None
+    return address is not None and address in network
+
+
+def _written_start(network: Network) -> str:
+    """How every address in it begins."""
+    first = network.network_address.exploded
+    if network.version == 4:
+        return "".join(f"{part}." for part in first.split(".")[: min(network.prefixlen // 8, 3)])
+    groups = (group.lstrip("0") for group in first.split(":")[: network.prefixlen // 16])
+    return ":".join(takewhile(bool, groups))  # Zeros may be left out.
 
 
 def _prefix(key: str) -> tuple[int, int]:

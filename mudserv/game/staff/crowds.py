@@ -1,9 +1,11 @@
 """Doing one thing to many characters, without holding up the game."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from mudserv.dispatch import Turn
 from mudserv.game.clients.listing import counted
+from mudserv.game.staff.desk import StaffDesk
 from mudserv.text import Value
 from mudserv.world import Character
 from mudserv.world.timers import TimerKind
@@ -19,5 +21,5 @@ def do_to_each(
     if len(targets) == 1:
         deed.handler(world, targets[0], tag)
     else:
-        for target in targets:
-            world.timers.start(deed, target, 0, tag)
+        start = partial(world.timers.start, deed, seconds=0, tag=tag)
+        world.port(StaffDesk).gradually(map(start, targets))

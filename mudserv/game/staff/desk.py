@@ -1,7 +1,7 @@
 """What staff need from above: connections, absent characters and the process."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from mudserv.world import Character, Link, Mob, Player
 
@@ -17,8 +17,16 @@ class StaffDesk(ABC):
         """
 
     @abstractmethod
-    def connections(self) -> Iterator[tuple[Link, Player | None]]:
-        """With no player, it has yet to log in."""
+    def links(self, start: str = "") -> Collection[Link]:
+        """All connections, or those whose address or lower-case name begins so."""
+
+    @abstractmethod
+    def player_on(self, link: Link) -> Player | None:
+        """None until it has logged in."""
+
+    @abstractmethod
+    def gradually(self, steps: Iterator[object]) -> None:
+        """Take these steps, in as many turns as they need."""
 
     @abstractmethod
     def dismiss(self, player: Player, reason: str) -> None: ...

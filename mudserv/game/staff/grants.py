@@ -1,6 +1,5 @@
 """Which zones a builder has been given. Admins and owners have them all."""
 
-from mudserv.content.references import TABLES
 from mudserv.dispatch import Turn
 from mudserv.world import (
     CharacterRemoved,
@@ -29,15 +28,6 @@ class Leash(Facet):
     zones: list[int] = []
 
 
-def script_may_reach(world: World, trigger_id: int, kind: str, number: int) -> bool:
-    """Whether it may act in this room, or make this mob or item, or attach this trigger."""
-    leash = world.records.get(Leash, str(trigger_id))
-    if leash is None:
-        return True
-    zones = filter(None, map(world.catalog.zones.get, leash.zones))
-    return any(entry.id == number for zone in zones for entry in getattr(zone, TABLES[kind]))
-
-
 def zones_of(world: World, name: str) -> list[int]:
     grant = world.records.get(Grant, name.lower())
     return grant.zones if grant else []
@@ -48,6 +38,12 @@ def set_zones(world: World, name: str, zones: set[int]) -> None:
         world.records.put(name.lower(), Grant(sorted(zones)))
     else:
         world.records.delete(Grant, name.lower())
+
+
+def unassign_everyone(world: World, zone_id: int) -> None:
+    for name, grant in world.records.all(Grant).items():
+        if zone_id in grant.zones:
+            set_zones(world, name, set(grant.zones) - {zone_id})
 
 
 def may_build(turn: Turn, zone_id: int) -> bool:

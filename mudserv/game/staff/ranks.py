@@ -1,14 +1,19 @@
 """Whom staff may act on. A verb says so in its pattern, and its handler checks nothing."""
 
+import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Final
 
+from mudserv.content.searching import Fit, named
 from mudserv.dispatch import Turn, resolver
 from mudserv.game.staff.desk import StaffDesk
 from mudserv.game.targets import PHRASE, find, find_nearby, online, parse_selector
 from mudserv.world import Character, Mob, Player, Refused, Role, Room, World
+from mudserv.world.world import NO_ID
 
+_MOST_GUESSES: Final = 200
 _RANKS: Final = {role: rank for rank, role in enumerate(Role)}
 
 
@@ -53,11 +58,19 @@ class Account:
 
 
 def _mobs_called(world: World, typed: str) -> Iterator[Mob]:
-    """Prototypes are sifted first, as most of a world's mobs share theirs with others."""
-    word = next(iter(parse_selector(typed).words), "")
-    for copies in world.mobs_of.values():
-        if copies and word in next(iter(copies)).keywords.lower():
-            yield from copies
+    """Those that a whole word names, and then the first that a word's beginning does."""
+    wanted = parse_selector(typed)
+    seen: set[int] = set()
+
+    def copies(fits: Fit) -> Iterator[Mob]:
+        for proto in named(world.catalog, "mob", wanted.words, fits):
+            if proto.id not in seen:
+                seen.add(proto.id)
+                yield from world.mobs_of.get(proto.id, ())
+
+    yield from copies(operator.eq)
+    yield from world.mobs_of.get(NO_ID, ())  # Made by spells.
+    yield from islice(copies(str.startswith), wanted.skip + _MOST_GUESSES)
 
 
 @resolver(most_words=PHRASE)
@@ -88,24 +101,29 @@ def self_or_subordinate(turn: Turn, typed: str) -> Character:
     return found
 
 
+def _crowd(turn: Turn, typed: str) -> list[Character] | None:
+    """Those of lower rank in the `room`, or among `all` the players. None for any other word."""
+    world, rank = turn.world, rank_of(turn.world, turn.actor)
+    match typed.lower():
+        case "all":
+            return [each for each in world.players.values() if _RANKS[each.role] < rank]
+        case "room":
+            return [each for each in turn.actor.room.characters if rank_of(world, each) < rank]
+    return None
+
+
 @resolver()
 def subordinates(turn: Turn, typed: str) -> list[Character]:
-    """One, or all of lower rank: in the `room`, or among `all` the players."""
-    world, actor = turn.world, turn.actor
-    if typed.lower() not in ("all", "room"):
-        return [subordinate.resolve(turn, typed)]
-    crowd = world.players.values() if typed.lower() == "all" else actor.room.characters
-    rank = rank_of(world, actor)
-    if found := [each for each in crowd if rank_of(world, each) < rank]:
-        return found
-    raise Refused("There is nobody of lower rank.")
+    if (crowd := _crowd(turn, typed)) == []:
+        raise Refused("There is nobody of lower rank.")
+    return crowd or [subordinate.resolve(turn, typed)]
 
 
 @resolver()
 def self_or_subordinates(turn: Turn, typed: str) -> list[Character]:
-    if typed.lower() in ("all", "room"):
-        return [*subordinates.resolve(turn, typed), turn.actor]
-    return [self_or_subordinate.resolve(turn, typed)]
+    if (crowd := _crowd(turn, typed)) is None:
+        return [self_or_subordinate.resolve(turn, typed)]
+    return [*crowd, turn.actor]
 
 
 @resolver()

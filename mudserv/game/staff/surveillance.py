@@ -13,7 +13,7 @@ from mudserv.game.company.talk import Told
 from mudserv.game.places.sight import show_room
 from mudserv.game.staff.desk import StaffDesk
 from mudserv.game.staff.ranks import outranks
-from mudserv.world import Mob, Player, Refused, Rights, World, reaction
+from mudserv.world import Mob, Player, Refused, Rights, Started, World, reaction
 
 
 class Snoops:
@@ -59,6 +59,12 @@ def return_to_body(world: World, player: Player) -> None:
 def end_surveillance(world: World, player: Player) -> None:
     return_to_body(world, player)
     world.part(Snoops).stop(player)
+
+
+@reaction(Started)
+def find_snoops(world: World, started: Started) -> None:
+    """Those that a restart has carried over. Later, it would be a sweep of all the players."""
+    world.part(Snoops)
 
 
 @reaction(Gone)
