@@ -1,17 +1,19 @@
 """What a reviewer would point out in a zone."""
 
+import re
 from collections.abc import Iterator
+from typing import Any, Final
 
 from mudserv.building.vetting import name_problem
 from mudserv.content.checking import flaws_in
 from mudserv.content.prototypes import RoomProto
-from mudserv.content.references import TABLES, dangling
+from mudserv.content.references import TABLES, references_in
 from mudserv.content.terms import ItemKind, Owner
 from mudserv.content.zone import Zone
 from mudserv.game.scripts import Scripts
 from mudserv.world import World
 
-_NEEDS = {
+_NEEDS: Final = {
     ItemKind.WEAPON: "weapon",
     ItemKind.CONTAINER: "container",
     ItemKind.DRINK_CONTAINER: "drink",
@@ -35,21 +37,31 @@ def advice_on(world: World, zone: Zone) -> Iterator[list[str]]:
         yield list(_exits(world, room))
     for owner in Owner:
         for proto in getattr(zone, TABLES[owner]):
-            names = dangling(proto, {"spell": (), "behavior": ()})
-            problems = [name_problem(world, kind, str(name), owner) for _, kind, name in names]
-            if owner != Owner.ITEM and not proto.description:
-                problems.append("it has no description")
-            if owner == Owner.ITEM and not getattr(proto, need := _NEEDS.get(proto.kind, "name")):
-                problems.append(f"its kind is {proto.kind}, but '{need}' is not set")
-            yield [f"{owner} {proto.id}: {problem}" for problem in problems if problem]
+            yield [f"{owner} {proto.id}: {gap}" for gap in _unfinished(world, owner, proto)]
     for trigger in zone.triggers:
         found = world.port(Scripts).check(trigger)
-        yield [f"trigger {trigger.id}{f', line {n}' * bool(n)}: {text}" for n, text in found]
+        yield [
+            f"trigger {trigger.id}, line {line}: {text}"
+            if line
+            else f"trigger {trigger.id}: {text}"
+            for line, text in found
+        ]
     yield [
         f"shop {shop.id} pays more than it charges"
         for shop in zone.shops
         if shop.offer > shop.markup
     ]
+
+
+def _unfinished(world: World, owner: Owner, proto: Any) -> Iterator[str]:
+    for _, kind, name in references_in(proto, "spell", "behavior"):
+        if problem := name_problem(world, kind, str(name), owner):
+            yield problem
+    if owner != Owner.ITEM:
+        if not proto.description:
+            yield "it has no description"
+    elif (need := _NEEDS.get(proto.kind)) and not getattr(proto, need):
+        yield f"its kind is {proto.kind}, but '{need}' is not set"
 
 
 def _exits(world: World, room: RoomProto) -> Iterator[str]:
@@ -67,19 +79,19 @@ def _cut_off(zone: Zone) -> Iterator[str]:
     """Rooms that no exit leads from or to."""
     reached = {way.to for room in zone.rooms for way in room.exits.values()}
     reached |= {room.pet_room for room in zone.rooms}
-    for room in zone.rooms if zone.rooms[1:] else ():
-        if not room.exits and room.id not in reached:
+    for room in zone.rooms:
+        if len(zone.rooms) > 1 and not room.exits and room.id not in reached:
             yield f"room {room.id} is not linked to any other"
 
 
 def _unused(zone: Zone) -> Iterator[str]:
-    named = {(kind, value) for _, kind, value in dangling(zone, dict.fromkeys(TABLES, ()))}
-    scripts = " ".join(trigger.script for trigger in zone.triggers)
+    named = {(kind, value) for _, kind, value in references_in(zone, "item", "trigger")}
+    scripted = {word for each in zone.triggers for word in re.findall(r"\d+", each.script)}
     loaded = {getattr(step, "mob", None) for step in zone.resets}
     for mob in zone.mobs:
-        if mob.id not in loaded and str(mob.id) not in scripts:
+        if mob.id not in loaded and str(mob.id) not in scripted:
             yield f"mob {mob.id} is not loaded by any reset here"
     for kind in ("item", "trigger"):
         for each in getattr(zone, TABLES[kind]):
-            if (kind, each.id) not in named and str(each.id) not in scripts:
+            if (kind, each.id) not in named and str(each.id) not in scripted:
                 yield f"{kind} {each.id} is not used in this zone"

@@ -5,38 +5,35 @@ would wait 5 ms to get it back after every write to a socket.
 """
 
 import os
-import shutil
+import re
 import sys
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Final
 
 import msgspec
 
 from mudserv.building.entries import WORLD, Part, amended
 from mudserv.building.errands import Cut, Errand, Filing, Outcome, Read, Reading, Write
 from mudserv.building.patching import patched
+from mudserv.building.saving import saved_like
 from mudserv.building.unwritten import settle
 from mudserv.content import toml_reading
 from mudserv.content.catalog import Catalog
 from mudserv.content.checking import flaws_in
-from mudserv.content.files import WorldFiles, stamp
-from mudserv.content.folder import ZONES, FolderReader
+from mudserv.content.files import WorldFiles, replace_file, stamp
+from mudserv.content.folder import FolderReader, unused, zone_paths
 from mudserv.content.problems import Place, Unreadable
 from mudserv.content.toml_writing import encode, plain
 from mudserv.content.zone import Manifest, Zone
 
-_CODECS: Final = ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "latin-1")
-_BOM: Final = "\ufeff"
+_ID = re.compile(r"""id["']?\s*=\s*\+?([0-9]+)""")
 
 
 def serve(request: bytes) -> bytes:
     match msgspec.msgpack.decode(request, type=Errand):
-        case Write(filings, root, read_at):
-            adding = any(None in edit.bases for filing in filings for edit in filing.edits)
-            others = list(_zones_changed(Path(root), read_at)) if adding else []
-            return msgspec.msgpack.encode([_attempt(filing, others) for filing in filings])
+        case Write() as write:
+            others = dict(_suspects(write))
+            return msgspec.msgpack.encode([_attempt(each, others) for each in write.filings])
         case Read(root):
             return msgspec.msgpack.encode(_read(Path(root)))
     raise AssertionError
@@ -52,31 +49,41 @@ def _read(root: Path) -> Reading:
         parts = {**catalog.zones, WORLD: source.manifest}
         if not files.problems and not catalog.rooms:
             files.report(Place(str(root)), "the world has no rooms", "error")
-        for part in () if files.problems else parts.values():
-            for flaw in flaws_in(part, catalog, {}):
-                files.report(reader.locate(part, flaw.path), flaw.message)
-    packed = {part_id: msgspec.msgpack.encode(part) for part_id, part in parts.items()}
+        if not files.problems:
+            for part in parts.values():
+                for flaw in flaws_in(part, catalog, {}):
+                    files.report(reader.locate(part, flaw.path), flaw.message)
+    packed = {number: memoryview(msgspec.msgpack.encode(part)) for number, part in parts.items()}
     return Reading(packed, {zone: str(f) for zone, f in reader.zone_files.items()}, files.problems)
 
 
-def _zones_changed(root: Path, since: float) -> Iterator[Zone]:
+def _suspects(write: Write) -> Iterator[tuple[Path, Zone]]:
+    """The files that may already have a number which is to be added."""
+    edits = (edit for filing in write.filings for edit in filing.edits)
+    added = {str(edit.address.id) for edit in edits if None in edit.bases}
+    if not added:
+        return
     files = WorldFiles()
-    for path in files.listing(files.find(root, ZONES) or root / ZONES).values():
-        if path.suffix.lower() == ".toml" and stamp(path)[1] > since * 1e9:
+    for path in zone_paths(Path(write.root), files):
+        if str(path) in write.rivals or stamp(path)[1] > write.read_at * 1e9:
             with files.one_file():
-                yield toml_reading.decode(files.read(path), Zone, str(path))
+                text = files.read(path)
+                if not added.isdisjoint(_ID.findall(text.replace("_", ""))):  # Parsing is slow.
+                    yield path, toml_reading.decode(text, Zone, str(path))
 
 
-def _attempt(filing: Filing, others: list[Zone]) -> Outcome:
+def _attempt(filing: Filing, others: dict[Path, Zone]) -> Outcome:
     try:
-        return _write(filing, Path(filing.file).resolve(), others)
+        return _write(filing, others)
     except Unreadable as failure:
         return Outcome(trouble=str(failure))
     except OSError as error:
         return Outcome(trouble=f"{filing.file}: {error.strerror}")
 
 
-def _write(filing: Filing, path: Path, others: list[Zone]) -> Outcome:
+def _write(filing: Filing, others: dict[Path, Zone]) -> Outcome:
+    name = Path(filing.file)
+    path = name.resolve()
     seen = stamp(path)
     text, old = "", None
     if path.exists():
@@ -84,21 +91,29 @@ def _write(filing: Filing, path: Path, others: list[Zone]) -> Outcome:
         old = _decode(text, filing)
     elif filing.part == WORLD:
         old = Manifest()
-    entries, clashes = settle(old, filing.edits, others)
+    entries, clashes = settle(old, filing.edits, others.values())
     new = amended(old, entries)
     if new == old:
         return Outcome(clashes)
     if new is None:
         # What a builder wrote by hand is worth keeping: `undo` cannot bring back comments.
-        path.replace(path.with_name(f"{path.name}.deleted"))
+        name.rename(unused(name.with_name(f"{name.name}.deleted")))
     elif text:
         rewritten = _rewritten(filing, text, old, new)
-        _replace(path, _saved_like(path.read_bytes(), text, rewritten), seen)
+        replace_file(path, saved_like(path.read_bytes(), text, rewritten), seen)
         if rewritten.count("\n") < text.count("\n"):
             return Outcome(clashes, cut=Cut(text, rewritten))
     else:
-        _replace(path, encode(new).encode(), seen)
+        _check_unfiled(filing.part, others)
+        replace_file(path, encode(new).encode(), seen)
     return Outcome(clashes)
+
+
+def _check_unfiled(zone_id: int, others: dict[Path, Zone]) -> None:
+    """Two files for one zone would keep the server from starting."""
+    for path, zone in others.items():
+        if zone.id == zone_id:
+            raise Unreadable(Place(str(path)), f"also holds zone {zone_id}, and needs a `reload`")
 
 
 def _rewritten(filing: Filing, text: str, old: Part | None, new: Part) -> str:
@@ -117,56 +132,6 @@ def _decode(text: str, filing: Filing) -> Part:
     if zone.id != filing.part:
         raise Unreadable(Place(filing.file), f"holds zone {zone.id}, not zone {filing.part}")
     return zone
-
-
-def _saved_like(original: bytes, text: str, rewritten: str) -> bytes:
-    """With the encoding, byte-order mark and line ends that turn `text` into `original`."""
-    for codec in _CODECS:
-        raw = original.decode(codec, errors="replace")
-        if raw.removeprefix(_BOM).split() == text.split():
-            saved = _with_line_ends(raw.removeprefix(_BOM), text, rewritten)
-            try:
-                return (_BOM * raw.startswith(_BOM) + saved).encode(codec)
-            except UnicodeEncodeError:
-                return saved.encode()
-    return rewritten.encode()
-
-
-def _with_line_ends(raw: str, text: str, rewritten: str) -> str:
-    """Each line that is kept ends as it did, and a new one as most do."""
-    if "\n" not in raw:
-        return rewritten.replace("\n", "\r")
-    usual = "\r" if 2 * raw.count("\r") > raw.count("\n") else ""
-    kept, new = raw.split("\n"), rewritten.split("\n")
-    lines = [*(line + usual for line in new[:-1]), new[-1]]
-    for old_at, new_at, size in SequenceMatcher(None, text.split("\n"), new).get_matching_blocks():
-        size = min(size, len(kept) - 1 - old_at, len(new) - 1 - new_at)
-        for offset in range(size):
-            lines[new_at + offset] = kept[old_at + offset]
-    return "\n".join(lines)
-
-
-def _replace(path: Path, data: bytes, seen: tuple[int, int]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # The clerk of a server that was killed may still be at work on a draft of its own.
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        if stamp(path) != seen:
-            raise Unreadable(Place(str(path)), "was changed while it was being rewritten")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
 
 
 if __name__ == "__main__":

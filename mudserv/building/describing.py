@@ -25,7 +25,7 @@ EDITORS: Final = {
     "zone": "zedit",
     "world": "wedit",
 }
-_MOST_ROWS: Final = 400
+MOST_ROWS: Final = 400
 
 
 def editing(address: Address) -> str:
@@ -50,17 +50,17 @@ def name_in(catalog: Catalog, kind: str, number: Any) -> str:
 
 def sheet(catalog: Catalog, address: Address, spot: Spot) -> list[Line]:
     """The values as they would be typed, each under its path."""
-    leaves = list(islice(_leaves(spot), _MOST_ROWS + 1))
+    leaves = list(islice(_leaves(spot), MOST_ROWS + 1))
     width = max((len(str(leaf)) for leaf in leaves), default=0)
     lines = []
-    for leaf in leaves[:_MOST_ROWS]:
+    for leaf in leaves[:MOST_ROWS]:
         label = with_actions(tap(f"{leaf!s:<{width}}"), f"{editing(address)} {leaf} ")
         first, *more = _typed(leaf, catalog).split("\n")
         if more or len(first) > 72:
             lines += [Line(label, Layout.FIXED), *(_indented(each) for each in (first, *more))]
         else:
             lines.append(Line((*label, *literal(f"  {first}")), Layout.FIXED))
-    if rest := leaves[_MOST_ROWS:]:
+    if rest := leaves[MOST_ROWS:]:
         lines.append(sentence("... and more, from {at}.", at=str(rest[0])))
     return lines
 
@@ -106,7 +106,7 @@ def _typed(spot: Spot, catalog: Catalog | None = None) -> str:
         return "yes" if value else "no"
     if catalog and shape.refers in TABLES:
         return f"{value} ({name_in(catalog, shape.refers, value)})"
-    return f"{value:g}" if shape.form == "float" else str(value).rstrip("\n")
+    return f"{value:.12g}" if shape.form == "float" else str(value).rstrip("\n")
 
 
 def explanation(spot: Spot) -> list[Line]:
@@ -137,7 +137,7 @@ def difference(change: Change) -> list[Line]:
     address = change.address
     did = "made" if change.before is None else "deleted" if change.after is None else "changed"
     lines = [sentence("<title>{entry}</> {did}", entry=str(address), did=did)]
-    old, new = (list(_rows(address.kind, data)) for data in (change.before, change.after))
+    old, new = (list(_rows(address.kind, data)) for data in _disputed(change))
     # A list's members are compared without their numbers, which all move when one is added.
     matcher = difflib.SequenceMatcher(None, [key for key, _ in old], [key for key, _ in new])
     for tag, start, end, low, high in matcher.get_opcodes():
@@ -145,6 +145,21 @@ def difference(change: Change) -> list[Line]:
             lines += [sentence("<harm>- {text}</>", text=text) for _, text in old[start:end]]
             lines += [sentence("<good>+ {text}</>", text=text) for _, text in new[low:high]]
     return lines
+
+
+def _disputed(change: Change) -> tuple[Data, Data]:
+    """With None for the tables that both versions of a list begin or end with."""
+    before, after = dict(change.before or {}), dict(change.after or {})
+    for name in before.keys() & after.keys():
+        if isinstance(before[name], list):
+            old, new = before[name], after[name] = list(before[name]), list(after[name])
+            shared = range(min(len(old), len(new)))
+            for places in (shared, (~place for place in shared)):
+                for place in places:
+                    if not isinstance(old[place], dict) or old[place] != new[place]:
+                        break
+                    old[place] = new[place] = None
+    return before, after
 
 
 def _rows(kind: str, data: Data | None) -> Iterator[tuple[tuple[object, ...], str]]:

@@ -5,6 +5,7 @@ An entry is handled as plain data, just as its file would hold it, and None is i
 
 import heapq
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import Any, Final
 
 import msgspec
@@ -15,12 +16,15 @@ from mudserv.content.catalog import Catalog
 from mudserv.content.fields import Record
 from mudserv.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.content.references import TABLES
+from mudserv.content.searching import zone_holding
 from mudserv.content.toml_writing import plain
 from mudserv.content.zone import Help, Manifest, Quest, Shop, Trigger, Zone
 
 Data = dict[str, Any]
 Part = Zone | Manifest
 """What one file holds."""
+Parts = dict[int, Part | None]
+"""By number. None is a zone that is gone."""
 
 WORLD: Final = -1
 """The manifest's number, among those of the zones."""
@@ -74,19 +78,8 @@ def part_of(catalog: Catalog, part_id: int) -> Part | None:
 def locate(catalog: Catalog, kind: str, number: int) -> Address | None:
     if kind == "zone":
         return header_of(number) if number in catalog.zones else None
-    wanted = getattr(catalog, TABLES[kind]).get(number)
-    if wanted is None:
-        return None
-    # Nearly always it is in the zone whose numbers include it.
-    zones = catalog.zones.values()
-    for zone in (*(zone for zone in zones if has_number(zone, number)), *zones):
-        if any(entry is wanted for entry in getattr(zone, TABLES[kind])):
-            return Address(zone.id, kind, number)
-    return None
-
-
-def has_number(zone: Zone, number: int) -> bool:
-    return zone.numbers is not None and zone.numbers[0] <= number <= zone.numbers[1]
+    zone = zone_holding(catalog, kind, number)
+    return Address(zone.id, kind, number) if zone else None
 
 
 def record_at(part: Part | None, address: Address) -> Record | None:
@@ -95,7 +88,8 @@ def record_at(part: Part | None, address: Address) -> Record | None:
     if address.kind not in LISTS:
         return _bare(part)
     entries = getattr(part, LISTS[address.kind])
-    return next((entry for entry in entries if id_of(entry) == address.id), None)
+    ids = list(map(id_of if address.kind == "help" else attrgetter("id"), entries))
+    return entries[ids.index(address.id)] if address.id in ids else None
 
 
 def data_at(part: Part | None, address: Address) -> Data | None:

@@ -33,6 +33,8 @@ class Write(Struct, tag=True):
     root: str
     read_at: float
     """No file that is older than this can differ from the running world."""
+    rivals: set[str]
+    """Files, however old, that have a number which one of the edits would add elsewhere."""
 
 
 class Outcome(Struct):
@@ -47,7 +49,7 @@ class Read(Struct, tag=True):
 
 
 class Reading(Struct):
-    parts: dict[int, bytes]
+    parts: dict[int, memoryview]
     """Still packed, so that the reactor can take them one at a time."""
     zone_files: dict[int, str]
     problems: list[Problem]

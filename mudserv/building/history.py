@@ -1,7 +1,9 @@
 """Who changed what, kept so that it can be shown and taken back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Final
+
+import msgspec
 
 from mudserv.building.entries import Address, Change
 from mudserv.world import Facet, World
@@ -18,10 +20,14 @@ class Edit(Facet):
     author: str
     at: float
     summary: str
-    changes: list[Change]
-    """An entry that was there both before and after has only the fields that differ."""
+    packed: msgspec.Raw = msgspec.field(name="changes")
+    """Left as JSON, which is far smaller, and which a list of edits need not read."""
     undoes: int | None = None
     undone: bool = False
+
+    def changes(self) -> list[Change]:
+        """An entry that was there both before and after has only the fields that differ."""
+        return msgspec.json.decode(self.packed, type=list[Change])
 
 
 class Trail(Facet):
@@ -36,12 +42,21 @@ def trail_of(address: Address) -> str:
     return str(address)
 
 
+def trail_in(zone_id: int) -> str:
+    return f"zone {zone_id}"
+
+
 def trail_by(author: str) -> str:
     return f"by {author.lower()}"
 
 
 def edit_numbered(world: World, number: int) -> Edit | None:
     return world.records.get(Edit, str(number))
+
+
+def has_edits(world: World, trail: str) -> bool:
+    """Also those that have been forgotten."""
+    return world.records.get(Trail, trail) is not None
 
 
 def edits_in(world: World, trail: str) -> Iterator[Edit]:
@@ -54,7 +69,7 @@ def record(
     world: World,
     author: str,
     summary: str,
-    changes: Iterable[Change],
+    changes: list[Change],
     *,
     undoes: Edit | None = None,
     personal: bool = True,
@@ -62,7 +77,8 @@ def record(
     """One that is not `personal` is passed over by a bare `undo`."""
     latest = next(edits_in(world, EVERYTHING), None)
     number = latest.number + 1 if latest else 1
-    edit = Edit(number, author, world.clock(), summary, list(map(_trimmed, changes)))
+    packed = msgspec.Raw(msgspec.json.encode(list(map(_trimmed, changes))))
+    edit = Edit(number, author, world.clock(), summary, packed)
     if undoes is not None:
         edit.undoes = undoes.number
         _mark(world, undoes, undone=True)
@@ -70,8 +86,8 @@ def record(
     if number > MOST_EDITS:
         world.records.delete(Edit, str(number - MOST_EDITS))
     trails = {EVERYTHING, trail_by(author)} if personal else {EVERYTHING}
-    for change in edit.changes:
-        trails |= {trail_of(change.address), f"zone {change.address.part}"}
+    for change in changes:
+        trails |= {trail_of(change.address), trail_in(change.address.part)}
     for trail in trails:
         numbers = (world.records.get(Trail, trail) or Trail()).numbers
         world.records.put(trail, Trail([*numbers, number][-MOST_IN_TRAIL:]))

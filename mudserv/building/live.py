@@ -1,11 +1,11 @@
 """Makes the rooms, mobs and items in play follow their prototypes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Final
 
 from msgspec.structs import replace
 
-from mudserv.building.entries import WORLD, Address, Part
+from mudserv.building.entries import Address, Part, Parts
 from mudserv.content.prototypes import MobProto, RoomProto
 from mudserv.content.terms import RoomFlag, Sex, Stat, Terrain
 from mudserv.content.zone import Manifest, Zone
@@ -14,6 +14,7 @@ from mudserv.game.characters.presence import extract
 from mudserv.game.items.litter import belongs_to_players, leave_lying
 from mudserv.game.places.movement import transport
 from mudserv.game.places.spawning import base_stats
+from mudserv.game.scripts import Revised
 from mudserv.text import markup
 from mudserv.world import Area, Character, Holder, Item, Mob, Player, Room, World, topics
 
@@ -21,7 +22,30 @@ _UNSAFE_FLAGS: Final = frozenset({RoomFlag.DEATH_TRAP, RoomFlag.STAFF_ONLY})
 _UNSAFE_TERRAIN: Final = frozenset({Terrain.DEEP_WATER, Terrain.UNDERWATER, Terrain.AIR})
 
 
-def install(world: World, parts: Mapping[int, Part | None], changed: Iterable[Address]) -> None:
+def install(world: World, parts: Parts, changed: Iterable[Address]) -> None:
+    _put_in_catalog(world, parts)
+    doomed = []
+    for address in changed:
+        if not isinstance(number := address.id, int):
+            continue
+        world.emit(Revised(address.kind, number))
+        if address.kind == "mob":
+            _follow_mob(world, number)
+        elif address.kind == "item":
+            _follow_item(world, number)
+        elif address.kind == "room":
+            if (proto := world.catalog.rooms.get(number)) is None:
+                doomed.append(world.rooms.pop(number))
+            elif _holds(parts[address.part], proto):  # Or it has moved to another zone.
+                _follow_room(world, proto, world.areas[address.part])
+    for room in doomed:  # Only now, so that nobody takes refuge in another of them.
+        _demolish(world, room)
+    for part_id, part in parts.items():
+        if part is None and part_id in world.areas:
+            world.areas.pop(part_id).present = False
+
+
+def _put_in_catalog(world: World, parts: Parts) -> None:
     catalog = world.catalog
     for part_id in parts:  # All first, since an entry may have moved from one to another.
         catalog.remove(part_id)
@@ -33,23 +57,6 @@ def install(world: World, parts: Mapping[int, Part | None], changed: Iterable[Ad
         elif isinstance(part, Zone):
             catalog.put(part)
             (world.areas.get(part.id) or world.add_area(part)).zone = part
-    doomed = {}
-    for address in changed:
-        if not isinstance(number := address.id, int):
-            continue
-        if address.kind == "mob":
-            _follow_mob(world, number)
-        elif address.kind == "item":
-            _follow_item(world, number)
-        elif address.kind == "room" and number not in catalog.rooms:
-            doomed[number] = world.rooms.pop(number)
-        elif address.kind == "room" and _holds(parts[address.part], catalog.rooms[number]):
-            _follow_room(world, catalog.rooms[number], world.areas[address.part])
-    for room in doomed.values():
-        _demolish(world, room)
-    for part_id, part in parts.items():
-        if part is None and part_id != WORLD and part_id in world.areas:
-            world.areas.pop(part_id).present = False
 
 
 def _holds(part: Part | None, proto: RoomProto) -> bool:

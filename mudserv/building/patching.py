@@ -8,7 +8,7 @@ import json
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import zip_longest
@@ -18,12 +18,11 @@ import tomlkit
 from tomlkit.items import Array, Item
 
 from mudserv.content.references import FieldPath
-from mudserv.content.toml_writing import inline, pair_lines, table_lines
+from mudserv.content.toml_writing import inline, key_for, pair_lines, table_lines
 
 _NAME = r"""[\w-]+|"(?:\\.|[^"\\])*"|'[^']*'"""
 _START = re.compile(rf"([ \t]*)(\[*)[ \t]*((?:{_NAME})(?:[ \t]*\.[ \t]*(?:{_NAME}))*)[ \t]*=?")
 _MAY_END = re.compile(r"""[]}]|\"\"\"|'''""")
-_BARE = re.compile(r"[A-Za-z0-9_-]+")
 
 
 @dataclass
@@ -190,9 +189,8 @@ def _change_members(array: Array, old: list[Any], new: list[Any]) -> None:
 
 
 def _key(path: FieldPath) -> str:
-    names = [step for step in path if isinstance(step, str)]
-    return ".".join(name if _BARE.fullmatch(name) else inline(name) for name in names)
+    return ".".join(key_for(step) for step in path if isinstance(step, str))
 
 
-def _text(lines: Iterator[str] | list[str]) -> str:
+def _text(lines: Iterable[str]) -> str:
     return "".join(f"{line}\n" for line in lines)

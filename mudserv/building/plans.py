@@ -11,7 +11,7 @@ from mudserv.building.entries import (
     Address,
     Change,
     Data,
-    Part,
+    Parts,
     amended,
     current,
     id_of,
@@ -23,10 +23,10 @@ from mudserv.content.checking import flaws_in
 from mudserv.content.fields import Record
 from mudserv.content.toml_reading import convert
 from mudserv.content.toml_writing import plain
-from mudserv.content.zone import Zone
+from mudserv.content.zone import Help, Zone
 from mudserv.dispatch import Turn
 from mudserv.game.scripts import Scripts
-from mudserv.game.staff.grants import Leash, zones_of
+from mudserv.game.staff.grants import Leash, unassign_everyone, zones_of
 from mudserv.world import Refused, Rights, World
 
 _MOST_NOTED: Final = 20
@@ -45,6 +45,7 @@ class Plan:
     copies: dict[Address, Address] = field(default_factory=dict)
     """What each new entry was copied from."""
     _changes: dict[Address, Change] = field(default_factory=dict)
+    """Also of each entry that has only been read."""
 
     def __post_init__(self) -> None:
         self.world.port(Workshop).editable()
@@ -54,8 +55,13 @@ class Plan:
         return [change for change in self._changes.values() if change.before != change.after]
 
     def get(self, address: Address) -> Data | None:
-        planned = self._changes.get(address)
-        return planned.after if planned else current(self.world.catalog, address)
+        return self._change(address).after
+
+    def need(self, address: Address) -> Data:
+        """An entry that is known to be there."""
+        data = self.get(address)
+        assert data is not None, address
+        return data
 
     def put_copy(self, address: Address, record: Record, original: Address) -> None:
         """A record is known to be sound, and checking a whole zone's again would be slow."""
@@ -70,23 +76,29 @@ class Plan:
             except ValueError as error:
                 raise Refused("That will not do: {why}.", why=str(error)) from None
             data = plain(record)
-            if address.kind == "help" and id_of(record) != address.id:
+            if isinstance(record, Help) and not all(record.keywords or [""]):
+                raise Refused("Its keywords cannot be empty.")
+            if isinstance(record, Help) and id_of(record) != address.id:
                 self.put(address, None)
                 address = Address(address.part, "help", id_of(record))
                 if self.get(address) is not None:
                     raise Refused("There is already {entry}.", entry=str(address))
-        planned = self._changes.get(address)
-        before = planned.before if planned else self.get(address)
-        self._changes[address] = Change(address, before, data)
+        self._changes[address] = Change(address, self._change(address).before, data)
         return address
 
-    def parts(self) -> dict[int, Part | None]:
+    def parts(self) -> Parts:
         """Those that it changes, as they would be."""
         entries: dict[int, dict[Address, Data | None]] = {}
         for change in self.changes:
             entries.setdefault(change.address.part, {})[change.address] = change.after
         catalog = self.world.catalog
         return {part: amended(part_of(catalog, part), own) for part, own in entries.items()}
+
+    def _change(self, address: Address) -> Change:
+        if address not in self._changes:
+            data = current(self.world.catalog, address)
+            self._changes[address] = Change(address, data, data)
+        return self._changes[address]
 
 
 def carry_out(turn: Turn, plan: Plan) -> None:
@@ -105,13 +117,19 @@ def carry_out(turn: Turn, plan: Plan) -> None:
         unwritten.note(world, change)
         if change.address.kind == "trigger":
             _leash(turn, plan, change)
+        elif change.address.kind == "zone" and change.before is None and plan.undoes is None:
+            unassign_everyone(world, change.address.part)  # An earlier zone had this number.
     world.port(Workshop).write_soon()
-    turn.reply("<good>Edit {number}:</> {what}.", number=edit.number, what=plan.summary)
+    acknowledge(turn, edit)
     live.install(world, parts, [change.address for change in changes])
     for change in noted:
         for flaw in _flaws(world, change.address, change.after):
             if flaw not in known:
                 turn.reply("<warning>Note:</> {flaw}.", flaw=flaw)
+
+
+def acknowledge(turn: Turn, edit: history.Edit) -> None:
+    turn.reply("<good>Edit {number}:</> {what}.", number=edit.number, what=edit.summary)
 
 
 def _leash(turn: Turn, plan: Plan, change: Change) -> None:

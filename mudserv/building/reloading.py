@@ -8,9 +8,19 @@ from msgspec.structs import replace
 from twisted.internet.task import deferLater
 
 from mudserv.building import history, live
-from mudserv.building.entries import WORLD, Change, Part, data_at, differences, locate, part_of
+from mudserv.building.entries import (
+    WORLD,
+    Address,
+    Part,
+    Parts,
+    amended,
+    data_at,
+    differences,
+    locate,
+    part_of,
+)
 from mudserv.building.errands import Read, Reading
-from mudserv.building.unwritten import Unwritten, by_part, overlaid, settle
+from mudserv.building.unwritten import Unwritten, by_part, overlaid, rivals, settle
 from mudserv.building.workshop import Workshop
 from mudserv.content.problems import Problem
 from mudserv.content.references import TABLES
@@ -33,28 +43,46 @@ class Reload:
     async def run(self) -> None:
         hub = self._workshop.hub
         await deferLater(hub.reactor, 0)  # Out of the turn that asked for it.
-        reading = await self._workshop.ask_clerk(Read(str(self._folder.root)), Reading)
+        try:
+            reading = await self._workshop.ask_clerk(Read(str(self._folder.root)), Reading)
+        except Exception:
+            hub.run(self._report, [], "<warning>Nothing was reloaded.</> See the server's log.")
+            raise
         if errors := [problem for problem in reading.problems if problem.severity == "error"]:
             hub.run(self._report, errors, "<warning>Nothing was reloaded.</>")
             return
-        self._folder.zone_files |= reading.zone_files
-        filed: dict[int, Part | None] = {}
-        for part_id in dict.fromkeys([*reading.parts, *self._world.catalog.zones]):
-            part = self._unpacked(part_id, reading.parts.get(part_id))
-            if part != part_of(self._world.catalog, part_id):
-                filed[part_id] = part
-            await deferLater(hub.reactor, 0)
-        # An entry that moves between zones must leave the one as it joins the other.
-        trading = {number for part in filed.values() for number in self._traders(part)}
-        together = {number: filed.pop(number) for number in sorted(trading & filed.keys())}
-        for batch in [together, *(dict([pair]) for pair in filed.items())]:
+        self._note_files(reading.zone_files)
+        for batch in await self._batches(reading):
             hub.run(self._apply, batch)
             await deferLater(hub.reactor, 0)
         done = f"Reloaded: {counted(self._changed, 'change')}."
         hub.run(self._report, reading.problems, done)
         self._workshop.write_soon()
 
-    def _unpacked(self, part_id: int, packed: bytes | None) -> Part | None:
+    def _note_files(self, found: dict[int, str]) -> None:
+        """A file that is missing may come back, unless it has become another zone's."""
+        taken, known = set(found.values()), self._folder.zone_files
+        self._folder.zone_files = {
+            n: file for n, file in known.items() if file not in taken
+        } | found
+
+    async def _batches(self, reading: Reading) -> list[Parts]:
+        """The parts that differ from the running world, grouped as they can be put in its place."""
+        catalog = self._world.catalog
+        filed: Parts = {}
+        trading: set[int] = set()
+        for part_id in dict.fromkeys([*reading.parts, *catalog.zones]):
+            part = self._unpacked(part_id, reading.parts.get(part_id))
+            if part != part_of(catalog, part_id):
+                filed[part_id] = part
+                for former in self._taken_by(part):
+                    trading |= {part_id, former.part}
+            await deferLater(self._workshop.hub.reactor, 0)
+        # An entry that moves between zones must leave the one as it joins the other.
+        together = {number: filed.pop(number) for number in sorted(trading & filed.keys())}
+        return [together, *({number: part} for number, part in filed.items())]
+
+    def _unpacked(self, part_id: int, packed: memoryview | None) -> Part | None:
         if packed is None:
             return None
         if part_id != WORLD:
@@ -62,8 +90,8 @@ class Reload:
         manifest, start = msgspec.msgpack.decode(packed, type=Manifest), self._folder.start_room
         return manifest if start is None else replace(manifest, start_room=start)
 
-    def _traders(self, part: Part | None) -> Iterator[int]:
-        """It and each zone that it takes an entry from, if there is any."""
+    def _taken_by(self, part: Part | None) -> Iterator[Address]:
+        """Those of its entries that the running world has in another zone."""
         if not isinstance(part, Zone):
             return
         catalog = self._world.catalog
@@ -71,22 +99,33 @@ class Reload:
             own = {entry.id for entry in getattr(catalog.zones.get(part.id), table, ())}
             for number in {entry.id for entry in getattr(part, table)} - own:
                 if former := locate(catalog, kind, number):
-                    yield from (part.id, former.part)
+                    yield former
 
-    def _apply(self, filed: dict[int, Part | None]) -> None:
-        world = self._world
-        waiting = by_part(world.records.all(Unwritten).values())
-        parts: dict[int, Part | None] = {}
-        changes: list[Change] = []
-        for part_id, part in filed.items():
-            running = part_of(world.catalog, part_id)
-            if edits := waiting.get(part_id):
-                for address, data in settle(part, edits, filed.values())[0].items():
-                    rebased = Unwritten(address, [data_at(part, address)], data)
-                    world.records.put(address.key, rebased)
-                part = overlaid(part, edits, filed.values()) if part else running
-            parts[part_id] = part
-            changes += differences(running, part, part_id)
+    def _with_edits(self, filed: Parts) -> Parts:
+        """What should run: these files, under the online edits that have yet to reach them."""
+        world, parts = self._world, dict(filed)
+        for part_id, edits in by_part(world.records.all(Unwritten).values()).items():
+            if part_id not in filed:
+                continue
+            part, running = filed[part_id], part_of(world.catalog, part_id)
+            unchanged = [zone for zone in rivals(world.catalog, edits) if zone.id not in filed]
+            others = [*filed.values(), *unchanged]
+            for address, data in settle(part, edits, others)[0].items():
+                world.records.put(address.key, Unwritten(address, [data_at(part, address)], data))
+            parts[part_id] = overlaid(part, edits, others) if part else running
+        # A number that a file has gained is lost to a zone that has it only in the game.
+        for former in [each for part in parts.values() for each in self._taken_by(part)]:
+            holder = parts.get(former.part, world.catalog.zones[former.part])
+            parts[former.part] = amended(holder, {former: None})
+        return parts
+
+    def _apply(self, filed: Parts) -> None:
+        world, parts = self._world, self._with_edits(filed)
+        changes = [
+            change
+            for part_id, part in parts.items()
+            for change in differences(part_of(world.catalog, part_id), part, part_id)
+        ]
         fresh = [number for number, part in parts.items() if part and number not in world.areas]
         live.install(world, parts, [change.address for change in changes])
         for area in filter(None, map(world.areas.get, fresh)):

@@ -59,9 +59,8 @@ class Shape(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         if self.refers:
-            return f"the {'number' if self.form == 'int' else 'name'} of a {self.refers}".replace(
-                "a item", "an item"
-            )
+            article = "an" if self.refers == "item" else "a"
+            return f"the {'number' if self.form == 'int' else 'name'} of {article} {self.refers}"
         match self.form:
             case "choice":
                 return f"one of {', '.join(self.choices)}"

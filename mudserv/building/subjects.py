@@ -1,5 +1,6 @@
 """Finds the entry that a builder means."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from mudserv.building.entries import (
@@ -13,7 +14,7 @@ from mudserv.building.entries import (
     part_of,
 )
 from mudserv.building.values import one_of, split_word, unquoted
-from mudserv.content.zone import Zone
+from mudserv.content.zone import Help, Zone
 from mudserv.dispatch import Turn, resolver
 from mudserv.world import Facet, Refused, Room
 
@@ -70,12 +71,26 @@ def latest(turn: Turn, kind: str) -> Address:
 
 
 def _help_entry(turn: Turn, keyword: str) -> Address:
+    """The one with just these keywords, or else the first that has it; this zone's first."""
     catalog = turn.world.catalog
-    for part_id in (turn.actor.room.area.id, *catalog.zones, WORLD):
-        for entry in getattr(part_of(catalog, part_id), "helps", ()):
-            if keyword == id_of(entry) or keyword in map(str.lower, entry.keywords):
-                return Address(part_id, "help", id_of(entry))
-    raise Refused("This world has no help of its own on '{word}'.", word=keyword[:40])
+    zones = catalog.index(_help_keywords).zones_with([keyword])
+    found = [
+        Address(part_id, "help", id_of(entry))
+        for part_id in (turn.actor.room.area.id, *(zone.id for zone in zones), WORLD)
+        for entry in getattr(part_of(catalog, part_id), "helps", ())
+        if keyword in _answers_to(entry)
+    ]
+    if not found:
+        raise Refused("This world has no help of its own on '{word}'.", word=keyword[:40])
+    return min(found, key=lambda address: address.id != keyword)
+
+
+def _answers_to(entry: Help) -> list[int | str]:
+    return [id_of(entry), *map(str.lower, entry.keywords)]
+
+
+def _help_keywords(zone: Zone) -> Iterator[int | str]:
+    return (keyword for entry in zone.helps for keyword in _answers_to(entry))
 
 
 def room_named(turn: Turn, typed: str) -> tuple[Room, str]:

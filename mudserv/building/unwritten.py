@@ -5,7 +5,7 @@ So the running world is always the files with these laid over them, also after a
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 import msgspec
 from msgspec import Struct
@@ -16,6 +16,7 @@ from mudserv.building.entries import (
     Change,
     Data,
     Part,
+    Parts,
     amended,
     data_at,
     header_of,
@@ -23,7 +24,9 @@ from mudserv.building.entries import (
     records_in,
 )
 from mudserv.building.merging import merge
+from mudserv.content.catalog import Catalog
 from mudserv.content.references import TABLES
+from mudserv.content.searching import zone_holding
 from mudserv.content.zone import Manifest, WorldSource, Zone
 from mudserv.world import Facet, World
 
@@ -88,6 +91,14 @@ def _is_elsewhere(address: Address, others: Collection[Part | None]) -> bool:
     return address.kind in TABLES and any(record_at(zone, address) for zone in zones)
 
 
+def rivals(catalog: Catalog, edits: Iterable[Unwritten]) -> Iterator[Zone]:
+    """The running zones that have a number which one of the edits is waiting for elsewhere."""
+    for address in (edit.address for edit in edits if edit.address.kind in TABLES):
+        holder = zone_holding(catalog, address.kind, int(address.id))
+        if holder and holder.id != address.part:
+            yield holder
+
+
 def overlaid(
     filed: Part | None, edits: list[Unwritten], others: Collection[Part | None]
 ) -> Part | None:
@@ -104,7 +115,7 @@ def with_unwritten(source: WorldSource, records: Iterable[tuple[str, str, bytes]
     if not source.zones:  # A stopped game is amended without its world.
         return source
     stored = (data for table, _, data in records if table == Unwritten.key)
-    parts: dict[int, Part | None] = {zone.id: zone for zone in source.zones}
+    parts: Parts = {zone.id: zone for zone in source.zones}
     parts[WORLD] = source.manifest
     for part_id, edits in by_part(msgspec.json.decode(d, type=Unwritten) for d in stored).items():
         parts[part_id] = overlaid(parts.get(part_id), edits, source.zones)

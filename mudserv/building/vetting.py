@@ -4,26 +4,32 @@ The builders' resolvers end in `vetted`, so no handler sees a plan that its acto
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Final
 
-from mudserv.building.borrowing import Borrowings
+from msgspec.structs import replace
+
 from mudserv.building.entries import (
     WORLD,
     Address,
     Change,
     Data,
-    Part,
+    Parts,
     header_of,
     locate,
     part_of,
+    records_in,
     to_record,
 )
 from mudserv.building.paths import spelled
 from mudserv.building.plans import Plan
+from mudserv.building.workshop import Workshop
 from mudserv.content.checking import subject_of
-from mudserv.content.references import TABLES, Reference, dangling
+from mudserv.content.references import TABLES, Reference, dangling, references_in
+from mudserv.content.resets import Reset
+from mudserv.content.searching import borrowers, zones_given
 from mudserv.content.terms import Owner
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Turn
@@ -35,37 +41,33 @@ from mudserv.world import Refused, Rights, World
 
 MOST_FILL: Final = 100
 
-_EVERY_KIND: Final = dict.fromkeys((*TABLES, "spell", "behavior"), ())
+_MOST_NEEDS: Final = 4
+"""Those that a refusal lists."""
+_EVERY_KIND: Final = (*TABLES, "spell", "behavior")
 _ADMINS_FIELDS: Final = ("closed", "numbers")
 _ONLY_LOOKED_AT: Final = frozenset({"key", "after", "needs_item", "target"})
 """Fields that name a thing without making it, moving it or sending anyone to it."""
 
 
 def vetted(turn: Turn, plan: Plan) -> Plan:
-    changes = plan.changes
-    planned = _Planned(turn.world, changes)
-    for change in changes if not turn.rights & Rights.ADMIN else ():
-        _check_rights(turn, change)
+    world, changes = turn.world, plan.changes
+    admin = bool(turn.rights & Rights.ADMIN)
+    planned = _Planned(world, changes)
+    if not admin:
+        for change in changes:
+            _check_rights(turn, change)
     for change in changes:
-        if change.after is None:
-            continue
-        _check_values(turn.world, change.address, change.before or {}, change.after)
-        if change.before is None:
-            _check_vacant(turn.world, change.address, planned)
-        if change.address in plan.copies and turn.rights & Rights.ADMIN:
-            continue  # It names only what its original does.
-        for reference in _new_references(change):
-            home = _check_exists(turn.world, change.address, reference, planned)
-            if home is not None and not _may_reach(turn, plan, reference, home):
-                raise Refused(
-                    "{kind} {number} belongs to zone {zone}, which is not assigned to you. "
-                    "An admin can make that edit.",
-                    kind=reference.kind.capitalize(),
-                    number=reference.value,
-                    zone=home,
-                )
+        if change.after is not None:
+            _check_values(world, change.address, change.before or {}, change.after)
+            _check_has_file(world, change)
+            if change.before is None:
+                _check_vacant(world, change.address, planned)
+            if not (admin and change.address in plan.copies):  # It names what its original does.
+                _check_references(turn, plan, change, planned)
+        elif change.address.kind == "zone":
+            _check_emptied(plan, change.address.part)
     if planned.deleted:
-        _check_unneeded(turn.world, plan.parts(), planned)
+        _check_unneeded(world, plan.parts(), planned)
     return plan
 
 
@@ -113,9 +115,19 @@ def _check_keywords(turn: Turn, address: Address, keywords: list[str]) -> None:
             raise Refused("There is help on '{word}' outside this zone.", word=keyword)
 
 
-def _may_reach(turn: Turn, plan: Plan, reference: Reference, zone: int) -> bool:
+def _check_references(turn: Turn, plan: Plan, change: Change, planned: _Planned) -> None:
     restoring = plan.undoes is not None and plan.undoes.author == turn.actor.name
-    return restoring or reference.path[-1] in _ONLY_LOOKED_AT or may_build(turn, zone)
+    for reference in _new_references(change):
+        home = _check_exists(turn.world, change.address, reference, planned)
+        harmless = restoring or reference.path[-1] in _ONLY_LOOKED_AT
+        if home is not None and not harmless and not may_build(turn, home):
+            raise Refused(
+                "{kind} {number} belongs to zone {zone}, which is not assigned to you. "
+                "An admin can make that edit.",
+                kind=reference.kind.capitalize(),
+                number=reference.value,
+                zone=home,
+            )
 
 
 def _check_values(world: World, address: Address, before: Data, after: Data) -> None:
@@ -130,13 +142,19 @@ def _check_values(world: World, address: Address, before: Data, after: Data) -> 
     if (numbers := after.get("numbers")) and numbers != before.get("numbers"):
         if numbers[0] > numbers[1]:
             raise Refused("Give the lower number first.")
-        for other in world.catalog.zones.values():
-            if other.id != address.part and overlaps(other, *numbers):
+        for other in zones_given(world.catalog, *numbers):
+            if other.id != address.part:
                 raise Refused("Zone {zone} has some of those numbers.", zone=other.id)
 
 
-def overlaps(zone: Zone, first: int, last: int) -> bool:
-    return zone.numbers is not None and zone.numbers[0] <= last and first <= zone.numbers[1]
+def _check_has_file(world: World, change: Change) -> None:
+    new_zone = change.address.kind == "zone" and change.before is None
+    if (new_zone or change.address.part == WORLD) and world.port(
+        Workshop
+    ).editable().root.is_file():
+        raise Refused(
+            "This world is a single file. Put it in a world folder to add zones or settings."
+        )
 
 
 def _check_vacant(world: World, address: Address, planned: _Planned) -> None:
@@ -147,24 +165,40 @@ def _check_vacant(world: World, address: Address, planned: _Planned) -> None:
         raise Refused("There is already {entry}.", entry=str(address))
 
 
+def _check_emptied(plan: Plan, zone: int) -> None:
+    if any(map(plan.get, records_in(plan.world.catalog.zones[zone], zone))):
+        raise Refused("More has been built in zone {zone} since.", zone=zone)
+
+
 def _new_references(change: Change) -> Iterator[Reference]:
     """What an imported entry got wrong need not be mended before anything else in it can be."""
-    old = Counter(mark for mark, _ in _references(change.address.kind, change.before))
-    for mark, reference in _references(change.address.kind, change.after):
+    old = Counter(mark for mark, _ in _marked(change.address.kind, change.before))
+    for mark, references in _marked(change.address.kind, change.after):
         old[mark] -= 1
         if old[mark] < 0:
-            yield reference
+            yield from references
 
 
-def _references(kind: str, data: Data | None) -> Iterator[tuple[object, Reference]]:
-    """Each with what makes it the same one. A reset step that changes at all is a new step."""
-    if data is not None:
-        record = to_record(kind, data)
-        for reference in dangling(record, _EVERY_KIND):
-            path = reference.path
-            names = [step for step in path if isinstance(step, str)]
-            step = record.resets[path[1]] if path[0] == "resets" else None
-            yield (*names, step, *reference[1:]), reference
+def _marked(kind: str, data: Data | None) -> Iterator[tuple[object, Iterable[Reference]]]:
+    """An entry's references, by what makes them the same ones after an edit.
+
+    A reset step that changes at all is a new step.
+    """
+    if data is None:
+        return
+    record = to_record(kind, data)
+    if isinstance(record, Zone):
+        for index, step in enumerate(record.resets):
+            yield step, _references_of_step(index, step)
+        record = replace(record, resets=())
+    for reference in references_in(record, *_EVERY_KIND):
+        names = [step for step in reference.path if isinstance(step, str)]
+        yield (*names, reference.kind, reference.value), [reference]
+
+
+def _references_of_step(index: int, step: Reset) -> Iterator[Reference]:
+    for path, kind, value in references_in(step, *_EVERY_KIND):
+        yield Reference(("resets", index, *path), kind, value)
 
 
 def _check_exists(
@@ -198,18 +232,18 @@ class _Survivors:
         return (self.kind, number) not in self.planned.deleted
 
 
-def _check_unneeded(world: World, parts: dict[int, Part | None], planned: _Planned) -> None:
+def _check_unneeded(world: World, parts: Parts, planned: _Planned) -> None:
     rooms = [change for (kind, _), change in planned.deleted.items() if kind == "room"]
     if rooms and len(rooms) >= len(world.rooms):
         raise Refused("The world must keep at least one room.")
-    others: dict[int, Part | None] = {WORLD: world.catalog.manifest}
-    others |= {zone.id: zone for zone in world.part(Borrowings).borrowers(planned.deleted.keys())}
-    known = {kind: _Survivors(kind, planned) for kind in TABLES}
-    needs = [
+    others: Parts = {WORLD: world.catalog.manifest}
+    others |= {zone.id: zone for zone in borrowers(world.catalog, planned.deleted)}
+    known = {kind: _Survivors(kind, planned) for kind, _ in planned.deleted if kind in TABLES}
+    needs = (
         f"{subject_of(part, path)} names {kind} {value}"
         for part in (others | parts).values()
         if part is not None
         for path, kind, value in dangling(part, known)
-    ]
-    if needs:
-        raise Refused("It is still needed: {needs}.", needs="; ".join(needs[:8]))
+    )
+    if listed := "; ".join(dict.fromkeys(islice(needs, _MOST_NEEDS))):
+        raise Refused("It is still needed: {needs}.", needs=listed)

@@ -1,9 +1,9 @@
 """Keeps the running world and its files in step, one errand at a time."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from time import perf_counter, time
+from time import time
 from typing import Final, TypeVar
 
 import msgspec
@@ -11,19 +11,23 @@ from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from mudserv.building.entries import WORLD, Address
+from mudserv.building.entries import WORLD, Address, header_of
 from mudserv.building.errands import Cut, Errand, Filing, Outcome, Write
-from mudserv.building.unwritten import Clash, Unwritten, by_part
+from mudserv.building.unwritten import Clash, Unwritten, by_part, rivals
 from mudserv.content.files import WorldFiles
-from mudserv.content.folder import MANIFEST, zone_file
+from mudserv.content.folder import MANIFEST, unused, zone_file
 from mudserv.dispatch import Turn
 from mudserv.game.staff.grants import may_build
-from mudserv.session.hub import SLICE, Hub
-from mudserv.text import Value
+from mudserv.game.staff.on_duty import staff_present
+from mudserv.session.hub import Hub
 from mudserv.world import Refused
 
 T = TypeVar("T")
 
+_CANNOT_FILE: Final = (
+    "<warning>An edit is live and safe, but cannot reach its file yet:</> {why}. "
+    "See <command>clashes</>."
+)
 _RETRY_SECONDS: Final = 30
 _LONGEST_START_SECONDS: Final = 30
 
@@ -39,6 +43,7 @@ class Folder:
     start_room: int | None = None
     """The operator's setting, which outranks the manifest's."""
     read_at: float = field(default_factory=lambda: time() - _LONGEST_START_SECONDS)
+    """No later than when the files were read."""
 
 
 class Workshop:
@@ -96,19 +101,6 @@ class Workshop:
         packed = await self.editable().clerk(msgspec.msgpack.encode(errand))
         return msgspec.msgpack.decode(packed, type=answer)
 
-    def gradually(self, steps: Iterator[object]) -> None:
-        """From inside a turn: take these steps, in as many turns as they need."""
-        deadline = perf_counter() + SLICE
-        for _ in steps:
-            if perf_counter() > deadline:
-                self.hub.reactor.callLater(0, self.hub.run, self.gradually, steps)
-                return
-
-    def tell_builders(self, part: int, source: str, /, **values: Value) -> None:
-        for player in self.world.players.values():
-            if may_build(Turn(self.world, player, player.rights), part):
-                player.tell(source, **values)
-
     def _cancel(self) -> None:
         if self._due is not None and self._due.active():
             self._due.cancel()
@@ -128,12 +120,12 @@ class Workshop:
             for part, own in by_part(edits).items()
         ]
         folder = self.editable()
+        rival_files = {self._file(zone.id) for zone in rivals(self.world.catalog, edits)}
+        errand = Write(filings, str(folder.root), folder.read_at, rival_files)
         self.hub.run(self._begin, edits)
         await self.hub.checkpoint()
         try:
-            outcomes = await self.ask_clerk(
-                Write(filings, str(folder.root), folder.read_at), list[Outcome]
-            )
+            outcomes = await self.ask_clerk(errand, list[Outcome])
         except Exception as fault:
             self.world.turns.on_fault(fault)
             outcomes = [Outcome(trouble=f"{each.file}: see the server's log") for each in filings]
@@ -147,7 +139,7 @@ class Workshop:
         if part == WORLD:
             return str(WorldFiles().find(folder.root, MANIFEST) or folder.root / MANIFEST)
         if part not in folder.zone_files and (zone := self.world.catalog.zones.get(part)):
-            folder.zone_files[part] = str(zone_file(folder.root, zone))
+            folder.zone_files[part] = str(unused(zone_file(folder.root, zone)))
         return folder.zone_files.get(part) or str(folder.root / f"zones/{part}.toml")
 
     def _begin(self, edits: list[Unwritten]) -> None:
@@ -160,26 +152,16 @@ class Workshop:
                 )
 
     def _finish(self, filing: Filing, outcome: Outcome) -> None:
-        records = self.world.records
         clashes = {clash.address: clash for clash in outcome.clashes}
+        known = set(self.clashes)
         for sent in filing.edits:
-            address = sent.address
-            latest = (records.get(Unwritten, address.key) or sent).latest
-            if outcome.trouble or address in clashes:
-                records.put(address.key, Unwritten(address, sent.bases, latest))
-                continue
-            self.clashes.pop(address, None)
-            if latest == sent.latest:
-                records.delete(Unwritten, address.key)
-            else:
-                records.put(address.key, Unwritten(address, [sent.latest], latest))
-        for address, clash in clashes.items():
-            if address not in self.clashes:
-                self._warn(filing.part, f"{address} was also changed by hand ({filing.file})")
-            self.clashes[address] = clash
+            self._account_for(sent, clashes.get(sent.address), failed=bool(outcome.trouble))
+        if new := [address for address in self.clashes if address not in known]:
+            more = f" (and {len(new) - 1} more)" if new[1:] else ""
+            self._warn(filing.part, f"{new[0]}{more} was also changed by hand ({filing.file})")
         if outcome.cut:
             self._cuts[filing.part] = outcome.cut
-        if filing.part not in self.world.catalog.zones and not (outcome.trouble or clashes):
+        if self._is_gone(filing.part):
             self.editable().zone_files.pop(filing.part, None)  # The next zone has its own name.
         earlier = self.troubles.pop(filing.part, "")
         if outcome.trouble:
@@ -187,11 +169,29 @@ class Workshop:
             if outcome.trouble != earlier:
                 self._warn(filing.part, outcome.trouble)
 
+    def _is_gone(self, part: int) -> bool:
+        """From the game and from its file."""
+        waiting = self.world.records.get(Unwritten, header_of(part).key)
+        return part not in self.world.catalog.zones and waiting is None
+
+    def _account_for(self, sent: Unwritten, clash: Clash | None, *, failed: bool) -> None:
+        records, address = self.world.records, sent.address
+        now = records.get(Unwritten, address.key) or sent
+        if now.bases[0] != sent.bases[0]:
+            return  # Its clash was resolved meanwhile, and the next write will tell.
+        if clash is not None:
+            self.clashes[address] = clash
+        if clash is not None or failed:
+            records.put(address.key, Unwritten(address, sent.bases, now.latest))
+            return
+        self.clashes.pop(address, None)
+        if now.latest == sent.latest:
+            records.delete(Unwritten, address.key)
+        else:
+            records.put(address.key, Unwritten(address, [sent.latest], now.latest))
+
     def _warn(self, part: int, why: str) -> None:
         self._log.warn("An edit cannot reach its file yet: {why}", why=why)
-        self.tell_builders(
-            part,
-            "<warning>An edit is live and safe, but cannot reach its file yet:</> {why}. "
-            "See <command>clashes</>.",
-            why=why,
-        )
+        for player in staff_present(self.world):
+            if may_build(Turn(self.world, player, player.rights), part):
+                player.tell(_CANNOT_FILE, why=why)

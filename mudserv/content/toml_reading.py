@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+import unicodedata
 from enum import Enum
 from typing import Any, Final, TypeVar, get_args, get_type_hints
 
@@ -17,7 +18,7 @@ FORMAT: Final = 1
 
 R = TypeVar("R", bound=Struct)
 
-_SYNTAX_ERROR = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+_SYNTAX_ERROR = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 _SCHEMA_ERROR = re.compile(r"(.*?)(?: - at (`key` in )?`\$([^`]*)`)?", re.DOTALL)
 _STEP = re.compile(r"\.(\w+)|\[(\d+)\]|\[\.\.\.\]")
 _UNKNOWN = re.compile(r"Object contains unknown field `(.*)`|Invalid (?:enum )?value '(.*)'")
@@ -79,8 +80,15 @@ def _parse(text: str, file: str) -> dict[str, Any]:
     except ValueError as error:
         found = _SYNTAX_ERROR.fullmatch(str(error))
         line = int(found[2]) if found and found[2] else text.rstrip().count("\n") + 1
-        cause = found[1] if found else error
+        cause = found[1] if found else str(error)
+        if found and found[3]:
+            cause += _lookalike(text.split("\n")[line - 1][int(found[3]) - 1 :][:1])
         raise Unreadable(Place(file, line), f"not valid TOML: {cause}") from None
+
+
+def _lookalike(character: str) -> str:
+    """A no-break space or a curly quote, as pasted from a page, looks right to the eye."""
+    return "" if character.isascii() else f" ({unicodedata.name(character, 'unknown').lower()})"
 
 
 def _explain(error: str, document: dict[str, Any], shape: type[Struct]) -> tuple[FieldPath, str]:

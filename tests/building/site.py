@@ -108,12 +108,13 @@ class Site:
         """While it is a list, errands wait in it."""
         self.start()
 
-    def start(self, database=None):
+    def start(self, database=None, **folder):
         reading = read_world(self.root)
         self.game = TestGame(reading.runnable(), database=database)
         self.world = self.game.world
         self.workshop = self.world.port(Workshop)
-        self.workshop.folder = Folder(Path(reading.root), dict(reading.zone_files), self._clerk)
+        files = dict(reading.zone_files)
+        self.workshop.folder = Folder(Path(reading.root), files, self._clerk, **folder)
         self.workshop.write_soon()
         self.game.settle()
 

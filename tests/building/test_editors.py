@@ -4,10 +4,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from mudserv.building.commands import surveying
 from mudserv.building.describing import EDITORS
 from mudserv.building.entries import current, locate
 from mudserv.building.schema import shape_of
+from mudserv.content.prototypes import Door
 from mudserv.content.terms import DoorState
+from mudserv.content.toml_writing import plain
 from mudserv.testing import TestGame
 from tests.building.site import GREEN, Site
 
@@ -38,6 +41,16 @@ def test_doors_are_hung_on_both_sides_and_shut_by_resets(site, bob):
         "- exits.north = { to = 201 }  # the only way in",
         "- exits.south = { to = 200 }",
     ]
+
+
+@pytest.mark.parametrize(
+    ("words", "door"),
+    [("locked", Door(state="locked")), ("key=200", Door(state="closed", key=200))],
+)
+def test_a_door_needs_no_name(site, bob, words, door):
+    bob.do(f"rdoor north {words}")
+    way = site.world.rooms[200].exits["north"]
+    assert (way.keywords, way.door) == ("door", door)
 
 
 @pytest.mark.parametrize(
@@ -93,6 +106,7 @@ def test_one_line_sets_a_field(site, bob, line, field, value):
         ("medit 200 behaviors gaurd", "no mob behavior is called 'gaurd'"),
         ("oedit 200 weapon.attack slash", "`damage` is missing"),
         ("oedit 200 weight nan", "is not a number"),
+        ('hedit new ""', "keywords cannot be empty"),
         ("zedit add resets put 200 201 99999", "at most"),
     ],
 )
@@ -155,6 +169,22 @@ def test_deleting_a_room_loses_nobody_and_nothing(site, bob):
     assert len(site.world.rooms[200].items) == 3
 
 
+@pytest.mark.parametrize(
+    ("deletion", "kept"),
+    [
+        ("medit 201 delete", ["mob", "give", "item", "door", "put"]),
+        ("oedit 202 delete", ["mob", "give", "item", "mob", "give", "door", "put"]),
+    ],
+)
+def test_a_deletion_takes_the_resets_that_lean_on_it_and_no_others(site, bob, deletion, kept):
+    bob.do("medit new a cat", "oedit new a bell", "trigedit new Ring owner=item types=get")
+    steps = ("mob 201 200", "give 202", "attach 200 item", "give 200", "door 200 north closed")
+    for step in (*steps, "put 200 201 chained=yes"):
+        bob.do(f"zedit add resets {step}")
+    bob.do(deletion)
+    assert [step["do"] for step in plain(site.world.catalog.zones[2].resets)] == kept
+
+
 def test_a_deleted_item_stays_with_its_owner_and_its_number_is_not_reused(site, bob):
     bob.do("oedit new a spoon", "load obj 202", "oedit 202 delete")
     assert "a spoon" in bob.do("inventory")
@@ -185,6 +215,12 @@ def test_help_is_made_renamed_copied_and_deleted(site, bob):
     site.assert_filed()
 
 
+def test_a_text_is_saved_to_the_help_that_was_opened(site, bob):
+    bob.do("hedit new boat ferry", "hedit boat text Row.")
+    bob.do("hedit new raft", "hedit raft keywords ferry", "hedit ferry text", "Pole.", "/s")
+    assert [entry.text for entry in site.world.catalog.zones[2].helps] == ["Row.", "Pole."]
+
+
 def test_a_zone_is_closed_until_opened_and_can_be_copied_and_deleted(site, ann):
     pat = site.game.join("Pat")
     assert "zone 3, closed, with room 300" in ann.do("zedit new Marsh")
@@ -209,6 +245,27 @@ def test_a_wide_zone_is_copied_to_a_gap_that_is_wide_enough(site, ann):
     ann.do("zedit new 5 Wall", "zedit 2 numbers 200-399", "dig 202 up 350 Roof", "zedit 2 copy")
     assert site.world.catalog.zones[4].numbers == (600, 799)
     assert site.world.rooms[602].exits["up"].to == 750
+
+
+def test_a_zones_copy_keeps_its_views_and_leaves_other_zones_alone(site, ann):
+    ann.do("redit 202 exits.east.description Fields.", "rdoor 200 west")
+    ann.do("zedit 2 add resets mob 200 100", "zedit 2 add resets give 201", "zedit 2 copy")
+    copy = site.world.catalog.zones[3]
+    assert copy.rooms[2].exits["east"].description == "Fields."
+    assert [step["do"] for step in plain(copy.resets)] == ["mob", "give", "item"]
+    assert "that high" in ann.do("zedit 2 copy 99999999")
+
+
+def test_a_zones_copy_does_not_take_over_deleted_items(site, ann):
+    ann.do("zedit new Marsh", "oedit new 300 a reed", "load obj 300", "zedit 3 delete")
+    assert "copied zone 2 to zone 3" in ann.do("zedit 2 copy")
+    assert "a reed" in ann.do("inventory")
+
+
+def test_a_long_list_of_zones_goes_on(site, ann, monkeypatch):
+    monkeypatch.setattr(surveying, "MOST_ROWS", 1)
+    assert ann.do("zlist").endswith("The list goes on: zlist 2")
+    assert "Mill" in ann.do("zlist 2")
 
 
 def test_looking_things_up(site, bob):
@@ -253,38 +310,11 @@ def test_a_world_read_in_place_explains_how_to_import_it():
 
 
 _FIELDS = sorted({path for kind in EDITORS for path, _ in _paths(shape_of(kind), [])})
+_USUAL = """new copy delete add remove 1 2 200 201 202 203 here north up yes 2d6 1-5 mob give door
+    resets.1 details.1 name=x +dark game room"""
 _WORDS = st.one_of(
     st.sampled_from(_FIELDS),
-    st.sampled_from(
-        [
-            "new",
-            "copy",
-            "delete",
-            "add",
-            "remove",
-            "1",
-            "2",
-            "200",
-            "201",
-            "202",
-            "203",
-            "here",
-            "north",
-            "up",
-            "yes",
-            "2d6",
-            "1-5",
-            "mob",
-            "give",
-            "door",
-            "resets.1",
-            "details.1",
-            "name=x",
-            "+dark",
-            "game",
-            "room",
-        ]
-    ),
+    st.sampled_from(_USUAL.split()),
     st.text(max_size=5).map(json.dumps),
     st.text(st.characters(codec="utf-8", exclude_categories=["C", "Z"]), max_size=4),
 )

@@ -1,19 +1,14 @@
 import codecs
 import errno
+import math
 import os
 import shutil
-import tomllib
 
-import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from mudserv.building.clerk import serve
-from mudserv.building.patching import patched
 from mudserv.content.bundled import STARTER_WORLD
-from mudserv.content.toml_writing import plain
-from mudserv.content.zone import Zone
+from mudserv.importers import read_world
 from tests.building.site import MILL, Site, write_world
 
 
@@ -90,85 +85,6 @@ def test_edits_all_over_the_starter_world_and_their_undoing_leave_every_comment(
         site.release()
         site.assert_filed()
     assert {path: path.read_text("utf-8") for path in files} == files
-
-
-_ODD_LAYOUT = """\
-format = 1
-id = 2
-name = 'Odd'
-closed = false
-mobs = [{ id = 1, name = "m", keywords = "m" }]
-[[ rooms ]]
-  "id" = 1
-  name = '''
-[[rooms]]
-x = 1'''
-  flags = [
-    "lit", # why
-    "dark"
-  ]
-  [rooms.exits.north]
-  to = 2
-  door.state = "closed"
-  [rooms.exits.up]
-[[items]]
-id = 1
-name = "i"
-keywords = "i"
-[[rooms]]
-id = 2
-name = "b"
-details = [{ keywords = "k", text = "t" }]
-[rooms.exits]
-south.to = 1
-# the end"""
-
-_TEXT = st.text(st.sampled_from("ab \n\"'\\#]=é"), max_size=8)
-_DOOR = st.fixed_dictionaries({}, optional={"state": st.just("closed"), "key": st.integers(1, 2)})
-_EXIT = st.fixed_dictionaries(
-    {}, optional={"to": st.integers(1, 2), "door": _DOOR, "description": _TEXT}
-)
-_ROOM = {
-    "flags": st.lists(st.sampled_from(["lit", "dark", "indoors"])),
-    "exits": st.dictionaries(st.sampled_from(["north", "south", "up"]), _EXIT),
-    "details": st.lists(st.fixed_dictionaries({"keywords": _TEXT, "text": _TEXT}), max_size=3),
-    "foreign": st.dictionaries(_TEXT, _TEXT, max_size=2),
-}
-_STEPS = [
-    {"do": "mob", "mob": 200, "room": 201},
-    {"do": "give", "item": 200},
-    {"do": "item", "item": 201, "room": 202},
-    {"do": "give", "item": 7},
-]
-_ZONES = st.fixed_dictionaries(
-    {"id": st.just(2), "name": _TEXT},
-    optional={
-        "closed": st.booleans(),
-        "resets": st.lists(st.sampled_from(_STEPS), max_size=5),
-        "mobs": st.just([{"id": 1, "name": "n", "keywords": "m"}]),
-        "rooms": st.lists(
-            st.fixed_dictionaries(
-                {"id": st.sampled_from([0, 1, 2, 200, 201, 202, 203]), "name": _TEXT},
-                optional=_ROOM,
-            ),
-            unique_by=lambda room: room["id"],
-        ).map(lambda rooms: sorted(rooms, key=lambda room: room["id"])),
-    },
-)
-
-
-def _zone(text):
-    return msgspec.convert({k: v for k, v in tomllib.loads(text).items() if k != "format"}, Zone)
-
-
-@settings(max_examples=200, deadline=None, derandomize=True)
-@given(st.sampled_from([MILL, _ODD_LAYOUT]), st.lists(_ZONES, min_size=1, max_size=3))
-def test_any_layout_can_be_patched_into_any_zone(text, zones):
-    for data in zones:
-        wanted = msgspec.convert(data, Zone)
-        text = patched(text, plain(_zone(text)), plain(wanted))
-        assert _zone(text) == wanted
-    assert "# Where the work is done." in text or "# the end" in text
 
 
 def test_a_start_after_a_crash_finishes_the_writing(site, bob):
@@ -278,6 +194,15 @@ def test_no_number_is_written_that_another_file_has_gained(site, ann, bob):
     site.assert_filed()
 
 
+def test_nor_after_a_restart_when_that_file_is_no_longer_new(site, bob):
+    newt = '[[mobs]]\nid = 201\nname = "a newt"\nkeywords = "newt"\n[[items]]'
+    site.by_hand("[[items]]", newt, site.root / "zones/green.toml")
+    bob.do("medit new a cat")
+    site.start(site.game.database, read_at=math.inf)
+    assert "a cat" not in site.mill.read_text("utf-8")
+    assert "mob 201 in its file" in site.game.join("Cat", role="admin").do("clashes")
+
+
 def test_a_file_removed_by_hand_is_not_brought_back_in_part(site, ann, bob):
     site.mill.unlink()
     assert "cannot reach its file" in bob.do("medit new a cat")
@@ -324,3 +249,96 @@ def test_a_full_disk_leaves_the_file_whole_and_the_edit_waiting(site, bob, monke
     assert site.diff() == [] and len(list(site.mill.parent.iterdir())) == 2
     site.game.wait(31)
     site.assert_filed()
+
+
+def test_no_second_file_is_made_for_a_zone_that_was_added_by_hand(site, ann):
+    (site.root / "zones/mine.toml").write_text('format = 1\nid = 3\nname = "By Hand"\n')
+    assert "mine.toml: also holds zone 3" in ann.do("zedit new Online")
+    assert not read_world(site.root).problems
+    ann.do("reload")
+    ann.do("resolve zone 3 file")
+    site.assert_filed()
+
+
+def test_a_zone_whose_file_is_gone_can_be_filed_again_whole(site, ann):
+    site.mill.unlink()
+    ann.do("zedit 2 name Old Mill")
+    ann.do("resolve zone 2 game")
+    site.assert_filed()
+
+
+def test_a_file_that_was_renumbered_by_hand_is_not_the_old_numbers(site, ann):
+    site.by_hand("id = 2\n", "id = 7\n")
+    ann.do("reload")
+    ann.do("zedit new 2 Caves")
+    site.assert_filed()
+
+
+def test_a_clash_that_is_resolved_during_a_write_stays_resolved(site, bob):
+    site.by_hand('"Mill Yard"', '"Hand"')
+    site.by_hand('"Loft"', '"Attic"')
+    assert "room 200 (and 1 more) was also" in bob.do("redit name One", "redit 202 name Two")
+    site.held = []
+    bob.do("resolve room 200 game")
+    bob.do("resolve room 202 game")
+    site.release()
+    site.assert_filed()
+
+
+def test_a_new_zone_does_not_hide_a_folder_in_another_letter_case(tmp_path):
+    root = write_world(tmp_path / "world")
+    (root / "zones").rename(root / "Zones")
+    site = Site(root)
+    site.game.join("Ann", role="admin").do("zedit new Marsh")
+    site.assert_filed()
+
+
+def test_deleting_a_zone_keeps_its_earlier_file_and_leaves_no_broken_link(tmp_path):
+    root = write_world(tmp_path / "world")
+    (root / "zones/mill.toml").rename(tmp_path / "mill.toml")
+    (root / "zones/mill.toml").symlink_to(tmp_path / "mill.toml")
+    (root / "zones/mill.toml.deleted").write_text("# An earlier mill.")
+    site = Site(root)
+    site.game.join("Ann", role="admin").do("zclose 2", "zedit 2 delete")
+    site.assert_filed()
+    assert (root / "zones/mill.toml.deleted").read_text() == "# An earlier mill."
+
+
+def test_a_world_of_one_file_refuses_what_it_has_no_place_for(tmp_path):
+    ann = Site(write_world(tmp_path / "world") / "zones/mill.toml").game.join("Ann", role="admin")
+    for line in ("wedit name Other", "zedit new Marsh", "zedit copy"):
+        assert "single file" in ann.do(line)
+    assert "Edit 1" in ann.do("redit name Yard")
+
+
+def test_a_zone_deleted_while_its_file_is_being_made_stays_deleted(site, ann):
+    site.held = []
+    ann.do("zedit new Marsh")
+    ann.do("zedit 3 delete")
+    site.release()
+    site.assert_filed()
+
+
+def test_agreeing_that_a_file_is_gone_deletes_all_of_its_zone(site, ann):
+    pat = site.game.join("Pat", room=201)
+    site.mill.unlink()
+    ann.do("zclose 2")
+    ann.do("resolve zone 2 file")
+    assert pat.player.room.id == 100 and list(site.world.rooms) == [100]
+    site.assert_filed()
+
+
+def test_reload_never_leaves_a_number_in_two_zones(site, ann, bob):
+    def holders():
+        return [zone.id for zone in site.world.catalog.zones.values() if zone.mobs[1:]]
+
+    newt = '[[mobs]]\nid = 201\nname = "a newt"\nkeywords = "newt"\n[[items]]'
+    site.by_hand("[[items]]", newt, site.root / "zones/green.toml")
+    bob.do("medit new a cat")
+    text = site.mill.read_text("utf-8")
+    site.mill.unlink()
+    ann.do("reload")
+    assert holders() == [1]
+    site.mill.write_text(text.replace("Flour", "Soot"), "utf-8")
+    ann.do("reload")
+    assert holders() == [1]

@@ -1,3 +1,5 @@
+import json
+
 from mudserv.building import history
 
 
@@ -66,3 +68,15 @@ def test_the_oldest_edits_are_forgotten(site, bob, monkeypatch):
     bob.do("redit name A", "redit name B", "redit name C")
     assert len(site.world.records.tables["edits"]) == 2
     assert "no such edit" in bob.do("undo 1")
+
+
+def test_a_diff_shows_every_digit(bob):
+    bob.do("oedit 200 weight 1234567", "oedit 200 weight 1234568")
+    assert bob.do("diff").endswith("- weight: 1234567\n+ weight: 1234568")
+
+
+def test_an_edit_is_stored_as_plain_json(site, bob):
+    bob.do("redit name A")
+    [stored] = [data for table, _, data in site.game.database.records() if table == "edits"]
+    change = [[2, "room", 200], {"name": "Mill Yard"}, {"name": "A"}]
+    assert json.loads(stored)["changes"] == [change]

@@ -77,6 +77,13 @@ def test_undo_needs_the_same_rights(site, ann, bob):
     assert "undid" in bob.do("unlink west oneway", "undo")
 
 
+def test_a_deleted_zones_builder_does_not_get_the_next_with_its_number(site, ann, bob):
+    ann.do("zclose 2", "zedit 2 delete", "undo")
+    assert ann.do("assign bob").endswith(": 2.")
+    ann.do("zedit 2 delete", "zedit new 2 Vault")
+    assert "not assigned" in bob.do("zedit 2 name Mine")
+
+
 def test_a_builder_cannot_hide_the_games_own_help(site, bob):
     assert "outside this zone" in bob.do("hedit new look")
 

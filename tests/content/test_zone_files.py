@@ -59,6 +59,7 @@ def write(root, data, name="a.toml"):
         ("format = 1", "format = 2", "1: error: format 2 needs a newer mudserv"),
         ("format = 1\n", "", "1: error: expected `format = 1`"),
         ('"Porch"', "Porch", "11: error: not valid TOML"),
+        (' "Porch"', '\xa0"Porch"', "11: error: not valid TOML: Invalid value (no-break space)"),
         ("{ to = 1 }", '{ to = "a" }', "17: error: rooms.exits.south.to: expected a whole number"),
         ("north.to", "nort.to", "16: error: rooms.exits: unknown value 'nort': did you mean 'no"),
         ('do = "mob"', 'do = "x"', "6: error: resets.do: unknown value 'x': expected one of mob,"),

@@ -1,15 +1,16 @@
 """Rooms and the ways between them, from both ends at once."""
 
-from mudserv.building import making
 from mudserv.building.describing import root_of
 from mudserv.building.entries import Address, Data
+from mudserv.building.exits import address_of, exit_in, set_exit
+from mudserv.building.making import first_draft
+from mudserv.building.numbering import vacancy
 from mudserv.building.paths import find
 from mudserv.building.plans import Plan, carry_out
 from mudserv.building.subjects import is_number, numbered, room_named
-from mudserv.building.values import Reader, split_word, unquoted
+from mudserv.building.values import SETTING, Reader, split_word, unquoted
 from mudserv.building.vetting import vetted
-from mudserv.building.workshop import Workshop
-from mudserv.content.terms import Direction
+from mudserv.content.terms import Direction, DoorState
 from mudserv.dispatch import REST, Turn, command, resolver
 from mudserv.game import targets
 from mudserv.game.maps.explored import Explored
@@ -25,12 +26,8 @@ def _way_out(turn: Turn, typed: str) -> tuple[Room, Direction, str]:
     return room, targets.direction.resolve(turn, word), rest
 
 
-def _exit(plan: Plan, room: Address, direction: Direction) -> Data:
-    return dict((plan.get(room) or {}).get("exits", {}).get(direction, {}))
-
-
 def _join(plan: Plan, start: Address, direction: Direction, end: Address) -> None:
-    way = _exit(plan, start, direction)
+    way = exit_in(plan, start, direction)
     if way.get("to", end.id) != end.id and way["to"] in plan.world.rooms:
         raise Refused(
             "The way {direction} from {room} already leads to room {to}. <command>unlink</> it.",
@@ -38,23 +35,25 @@ def _join(plan: Plan, start: Address, direction: Direction, end: Address) -> Non
             room=str(start),
             to=way["to"],
         )
-    making.set_exit(plan, start, direction, {**way, "to": end.id})
+    set_exit(plan, start, direction, {**way, "to": end.id})
 
 
-def _sides(turn: Turn, room: Room, direction: Direction) -> list[tuple[Room, Direction]]:
+def _sides(turn: Turn, room: Room, direction: Direction) -> list[tuple[Address, Direction]]:
     """An exit, and the one that leads back if there is one."""
     if (way := room.proto.exits.get(direction)) is None:
         raise Refused("Room {room} has no exit {direction}.", room=room.id, direction=direction)
     beyond = turn.world.room(way.to)
     back = beyond.proto.exits.get(direction.opposite) if beyond else None
-    returns = [(beyond, direction.opposite)] if beyond and back and back.to == room.id else []
-    return [(room, direction), *returns]
+    sides = [(address_of(room), direction)]
+    if beyond and back and back.to == room.id:
+        sides.append((address_of(beyond), direction.opposite))
+    return sides
 
 
 @resolver(most_words=REST)
 def excavation(turn: Turn, typed: str) -> Plan:
     room, direction, name = _way_out(turn, typed)
-    turn.world.port(Workshop).editable()
+    plan = Plan(turn.world, "")
     check_may_build(turn, room.area.id)
     if name == "-1":  # As in tbaMUD.
         return _unlink(turn, room, direction, "")
@@ -62,12 +61,11 @@ def excavation(turn: Turn, typed: str) -> Plan:
     number, name = (int(word), rest) if is_number(word) else (None, name)
     if number in turn.world.rooms and not name:
         return _link(turn, room, direction, word)
-    plan = Plan(turn.world, "")
-    new = plan.subject = making.vacancy(turn.world, "room", number, room.area.zone)
+    new = plan.subject = vacancy(turn.world, "room", number, room.area.zone)
     name = printable(unquoted(name)).strip() or "An Unfinished Room"
-    plan.put(new, making.first_draft(turn.world, new, name, room))
-    _join(plan, making.address_of(room), direction, new)
-    _join(plan, new, direction.opposite, making.address_of(room))
+    plan.put(new, first_draft(turn.world, new, name, room))
+    _join(plan, address_of(room), direction, new)
+    _join(plan, new, direction.opposite, address_of(room))
     plan.summary = f"dug {new}, {name}, {direction} of room {room.id}"
     return vetted(turn, plan)
 
@@ -76,7 +74,7 @@ def _link(turn: Turn, room: Room, direction: Direction, typed: str) -> Plan:
     word, rest = split_word(typed)
     if not is_number(word) or rest.lower() not in ("", "oneway"):
         raise Refused("Try: <command>link [ROOM] DIRECTION ROOM [oneway]</>")
-    start, end = making.address_of(room), numbered(turn, "room", int(word))
+    start, end = address_of(room), numbered(turn, "room", int(word))
     plan = Plan(turn.world, f"linked {start} {direction} to {end}{' one way' * bool(rest)}", end)
     _join(plan, start, direction, end)
     if not rest:
@@ -99,24 +97,31 @@ def _unlink(turn: Turn, room: Room, direction: Direction, rest: str) -> Plan:
         raise Refused("Try: <command>unlink [ROOM] DIRECTION [oneway]</>")
     plan = Plan(turn.world, f"removed the way {direction} from room {room.id}")
     for side, way in _sides(turn, room, direction)[: 1 if rest else 2]:
-        making.set_exit(plan, side, way, None)
+        set_exit(plan, side, way, None)
     return vetted(turn, plan)
+
+
+def _door_meant(room: Room, typed: str) -> tuple[str, Data | None]:
+    """`[NAME] [STATE] [FIELD=VALUE]`, or `none`."""
+    word, rest = split_word(typed)
+    if word.lower() == "none":
+        return "", None
+    if word.lower() in list(DoorState) or SETTING.fullmatch(word):
+        word, rest = "", typed
+    shape = find(root_of("room", None), "exits.north.door").shape
+    door = {"state": "closed", **Reader(room.id).value(shape, rest)}
+    return printable(unquoted(word)) or "door", door
 
 
 @resolver(most_words=REST)
 def hanging(turn: Turn, typed: str) -> Plan:
     room, direction, rest = _way_out(turn, typed)
-    word, rest = split_word(rest)
-    name = printable(unquoted(word)) or "door"
-    door = None
-    if name.lower() != "none":
-        shape = find(root_of("room", None), f"exits.{direction}.door").shape
-        door = {"state": "closed", **Reader(room.id).value(shape, rest)}
+    name, door = _door_meant(room, rest)
     did = f"hung the {name}" if door else "removed the door"
     plan = Plan(turn.world, f"{did} {direction} of room {room.id}")
     for side, way in _sides(turn, room, direction):
-        old = _exit(plan, making.address_of(side), way)
-        making.set_exit(plan, side, way, {**old, "keywords": name if door else "", "door": door})
+        old = exit_in(plan, side, way)
+        set_exit(plan, side, way, {**old, "keywords": name, "door": door})
     return vetted(turn, plan)
 
 

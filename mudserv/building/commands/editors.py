@@ -3,14 +3,17 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, Final
 
 from mudserv.building import making, paths
+from mudserv.building.deleting import delete_entry
 from mudserv.building.describing import EDITORS, editing, explanation, root_of, sheet
 from mudserv.building.entries import Address, Data, current, locate
+from mudserv.building.numbering import vacancy
 from mudserv.building.paths import Spot
 from mudserv.building.plans import Plan, carry_out
-from mudserv.building.subjects import is_number, remember, subject, zone_named
+from mudserv.building.subjects import is_number, remember, subject
 from mudserv.building.values import MOST_CHARACTERS, SETTING, Reader, split_word, unquoted, words_in
 from mudserv.building.vetting import vetted
 from mudserv.building.workshop import Workshop
@@ -23,7 +26,7 @@ from mudserv.game.staff.grants import check_may_build
 from mudserv.text import printable, sentence
 from mudserv.world import Refused, Rights
 
-Order = Callable[[], None]
+Order = Callable[[], object]
 """What a line comes to, once it has been understood and allowed."""
 
 _AMENDMENTS: Final = {"add": paths.adding, "remove": paths.removing, "unset": paths.removing}
@@ -84,7 +87,7 @@ class FieldEditor(TextEditor):
 def _understand(turn: Turn, kind: str, typed: str) -> Order:
     word, rest = split_word(typed)
     if word.lower() == "new" and kind != "world":
-        return _making(turn, _new(turn, kind, rest))
+        return _vetted_order(turn, _new(turn, kind, rest))
     if word.lower() == "fields":
         return lambda: turn.page(explanation(root_of(kind, None)))
     if typed.lower() == "save" and kind != "help":
@@ -96,18 +99,18 @@ def _understand(turn: Turn, kind: str, typed: str) -> Order:
         case "":
             return lambda: show(turn, address)
         case "copy" if kind != "world":
-            return _making(turn, _copy(turn, address, rest))
+            return _vetted_order(turn, _copy(turn, address, rest))
         case "delete" if kind != "world":
             if typed == typed_after or rest:
                 raise Refused("To delete it: <command>{line} delete</>", line=editing(address))
             plan = Plan(turn.world, f"deleted {address}")
-            making.delete_entry(plan, address)
-            return _making(turn, plan)
+            delete_entry(plan, address)
+            return _vetted_order(turn, plan)
     root = root_of(kind, current(turn.world.catalog, address))
     if word.lower() == "fields":
         return lambda: turn.page(explanation(root))
     if rest or SETTING.fullmatch(word) or word.lower() in _AMENDMENTS:
-        return _making(turn, _amendment(turn, address, root, typed_after))
+        return _vetted_order(turn, _amendment(turn, address, root, typed_after))
     return _opening(turn, address, paths.find(root, word))
 
 
@@ -119,7 +122,7 @@ def _check_made(turn: Turn, kind: str, word: str) -> None:
         raise Refused(missing, kind=kind, number=word, line=line)
 
 
-def _making(turn: Turn, plan: Plan) -> Order:
+def _vetted_order(turn: Turn, plan: Plan) -> Order:
     vetted(turn, plan)
 
     def make() -> None:
@@ -137,10 +140,7 @@ def _opening(turn: Turn, address: Address, spot: Spot) -> Order:
     check_may_build(turn, address.part)
     editor = FieldEditor(turn.world, turn.player, address, str(spot), spot.value or "")
 
-    def begin() -> None:
-        editor.open(editor.original)
-
-    return begin
+    return partial(editor.open, editor.original)
 
 
 def _amendment(turn: Turn, address: Address, root: Spot, typed: str) -> Plan:
@@ -174,10 +174,10 @@ def _new(turn: Turn, kind: str, typed: str) -> Plan:
     plan = Plan(world, "")
     words = words_in(typed)
     if kind == "help":
-        address = Address(zone_named(turn, "").id, kind, "")
+        address = Address(turn.actor.room.area.id, kind, "")
     else:
         number = int(words.pop(0)) if words and is_number(words[0]) else None
-        address = making.vacancy(world, kind, number, here.area.zone)
+        address = vacancy(world, kind, number, here.area.zone)
     if kind == "zone" and len(words) > 1 and all(map(is_number, words[:2])):  # As in tbaMUD.
         words = [*(words[2:] or ["New Zone"]), f"numbers={words[0]}-{words[1]}"]
     name = " ".join(word for word in words if not SETTING.fullmatch(word))
@@ -195,13 +195,13 @@ def _copy(turn: Turn, source: Address, typed: str) -> Plan:
     plan = Plan(turn.world, "")
     if source.kind == "help":
         draft = making.first_draft(turn.world, source, printable(typed), turn.actor.room)
-        data = {**(plan.get(source) or {}), "keywords": draft["keywords"]}
-        plan.subject = plan.put(Address(zone_named(turn, "").id, "help", ""), data)
+        data = {**plan.need(source), "keywords": draft["keywords"]}
+        plan.subject = plan.put(Address(turn.actor.room.area.id, "help", ""), data)
     elif typed and not is_number(typed):
         raise Refused("'{typed}' is not a number.", typed=typed[:40])
     else:
         number = int(typed) if typed else None
-        plan.subject = making.vacancy(turn.world, source.kind, number, turn.actor.room.area.zone)
+        plan.subject = vacancy(turn.world, source.kind, number, turn.actor.room.area.zone)
         making.copy_entry(plan, source, plan.subject)
     plan.summary = f"copied {source} to {plan.subject}"
     return plan

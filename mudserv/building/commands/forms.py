@@ -13,7 +13,7 @@ from mudserv.building.subjects import kind_named, latest, subject
 from mudserv.building.values import MOST_CHARACTERS, split_word
 from mudserv.building.workshop import Workshop
 from mudserv.comm import In, Out
-from mudserv.content.references import TABLES, dangling
+from mudserv.content.references import TABLES, references_in
 from mudserv.dispatch import Dispatcher, Turn, command
 from mudserv.game.clients.browser import BrowserModule, Request, client_opcode, server_opcode
 from mudserv.game.staff.grants import may_build
@@ -103,8 +103,8 @@ def _names(turn: Turn, address: Address) -> dict[str, dict[int | str, str]]:
     record = record_at(part, address)
     assert part is not None and record is not None
     named = [(kind, each.id) for kind, name in TABLES.items() for each in getattr(part, name, ())]
-    named += [reference[1:] for reference in dangling(record, dict.fromkeys(TABLES, ()))]
+    named += [(kind, number) for _, kind, number in references_in(record, *TABLES)]
     names: dict[str, dict[int | str, str]] = {kind: {} for kind in TABLES}
-    for kind, number in named:
+    for kind, number in dict.fromkeys(named):
         names[kind][number] = name_in(catalog, kind, number)
     return names | {"help": {id_of(each): str(id_of(each)) for each in part.helps}}

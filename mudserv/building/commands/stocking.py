@@ -31,13 +31,11 @@ class _Load:
 def loadable(turn: Turn, typed: str) -> _Load:
     word, *numbers = typed.split()
     kind = kind_named(word)
-    if (
-        kind not in ("mob", "item")
-        or len(numbers) not in (1, 2)
-        or not all(map(is_number, numbers))
-    ):
+    if len(numbers) == 1:
+        numbers.append("1")
+    if kind not in ("mob", "item") or len(numbers) != 2 or not all(map(is_number, numbers)):
         raise Refused("Try: <command>load mob|obj ID [COUNT]</>")
-    number, count = map(int, [*numbers, "1"][:2])
+    number, count = map(int, numbers)
     check_may_build(turn, turn.actor.room.area.id)
     check_may_build(turn, numbered(turn, kind, number).part)
     if not 1 <= count <= MOST_LOADED:

@@ -1,30 +1,43 @@
-"""Finding and inspecting what has been built. Any builder may look at any zone."""
+"""Listing and finding what has been built, in any zone."""
 
+import operator
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Final
 
-from mudserv.building.advice import advice_on
-from mudserv.building.commands.editors import show
-from mudserv.building.describing import EDITORS, name_in, root_of, sheet
-from mudserv.building.entries import Address, locate
-from mudserv.building.subjects import entry, is_number, kind_named, zone_named
+from mudserv.building.describing import EDITORS, MOST_ROWS, name_in
+from mudserv.building.entries import RECORDS
+from mudserv.building.schema import shape_of
+from mudserv.building.subjects import kind_named, zone_named
 from mudserv.building.workshop import Workshop
 from mudserv.content.references import TABLES
-from mudserv.content.terms import Stat
-from mudserv.content.toml_writing import plain
-from mudserv.content.zone import Zone
-from mudserv.dispatch import REST, Command, Turn, command, resolver
+from mudserv.content.searching import (
+    borrowing_index,
+    named,
+    number_index,
+    numbered_between,
+    word_index,
+)
+from mudserv.dispatch import Command, Turn, command
+from mudserv.game.characters.presence import Entered
+from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.listing import Cell, counted, table, tap
-from mudserv.game.scripts import Scripts
 from mudserv.game.staff.grants import Grant
-from mudserv.game.targets import abbreviation, find, find_nearby, reachable
-from mudserv.text import Line, markup, sentence
-from mudserv.world import Character, Item, Mob, Player, Refused, Rights, Room
+from mudserv.game.staff.on_duty import staff_present
+from mudserv.game.targets import abbreviation
+from mudserv.text import markup, sentence
+from mudserv.world import (
+    STAFF,
+    Event,
+    Refused,
+    Rights,
+    Started,
+    World,
+    reaction,
+)
 
-MOST_LISTED: Final = 400
+_MOST_WORDS: Final = 8
 _LISTERS: Final = {
     "room": "rlist",
     "mob": "mlist",
@@ -36,17 +49,17 @@ _LISTERS: Final = {
 
 
 def _listing(turn: Turn, kind: str, entries: Iterable[Any]) -> None:
-    found = list(islice(entries, MOST_LISTED + 1))
+    found = list(islice(entries, MOST_ROWS + 1))
     rows: list[list[Cell]] = [
         [
             tap(str(each.id), f"{EDITORS[kind]} {each.id}"),
             name_in(turn.world.catalog, kind, each.id),
             _note(kind, each),
         ]
-        for each in found[:MOST_LISTED]
+        for each in found[:MOST_ROWS]
     ]
     lines = table(turn, ("", "", ""), rows) or [sentence("There is no such {kind}.", kind=kind)]
-    if found[MOST_LISTED:]:
+    if found[MOST_ROWS:]:
         lines.append(sentence("There are more, from {number}.", number=found[-1].id))
     turn.page(lines)
 
@@ -73,10 +86,8 @@ def _note(kind: str, record: Any) -> str:
 def _lister(kind: str, verb: str) -> Command:
     def list_them(turn: Turn, which: str = "") -> None:
         if span := re.fullmatch(r"([0-9]{1,9})[ -]+([0-9]{1,9})", which):
-            everything = getattr(turn.world.catalog, TABLES[kind])
-            first, last = int(span[1]), int(span[2])
-            numbers = sorted(number for number in everything if first <= number <= last)
-            _listing(turn, kind, map(everything.get, numbers))
+            between = numbered_between(turn.world.catalog, kind, int(span[1]), int(span[2]))
+            _listing(turn, kind, between)
         else:
             _listing(turn, kind, getattr(zone_named(turn, which), TABLES[kind]))
 
@@ -94,25 +105,29 @@ def _lister(kind: str, verb: str) -> Command:
 LISTERS: Final = tuple(_lister(kind, verb) for kind, verb in _LISTERS.items())
 
 
-@command("zlist", users=Rights.BUILDER)
-def zlist(turn: Turn) -> None:
-    """List the zones, with their numbers and builders."""
+@command("zlist [<first:number>]", users=Rights.BUILDER)
+def zlist(turn: Turn, first: int = 0) -> None:
+    """List the zones, with their numbers and builders; or those from a number on."""
     world = turn.world
+    zones = [world.catalog.zones[each] for each in sorted(world.catalog.zones) if each >= first]
     assigned: dict[int, list[str]] = {}
     for name, grant in world.records.all(Grant).items():
         for number in grant.zones:
             assigned.setdefault(number, []).append(world.roster.get(name, name))
     rows: list[list[Cell]] = [
         [
-            tap(str(number), f"zedit {number}", f"rlist {number}"),
+            tap(str(zone.id), f"zedit {zone.id}", f"rlist {zone.id}"),
             markup.strip(zone.name),
             "-".join(map(str, zone.numbers or ())),
             "closed" if zone.closed else "open",
-            ", ".join(assigned.get(number, ())),
+            ", ".join(assigned.get(zone.id, ())),
         ]
-        for number, zone in sorted(world.catalog.zones.items())
+        for zone in zones[:MOST_ROWS]
     ]
-    turn.page(table(turn, ("Zone", "Name", "Numbers", "State", "Builders"), rows))
+    lines = table(turn, ("Zone", "Name", "Numbers", "State", "Builders"), rows)
+    if rest := zones[MOST_ROWS:]:
+        lines.append(sentence("The list goes on: {more}", more=tap(f"zlist {rest[0].id}")))
+    turn.page(lines or [sentence("There is no such zone.")])
 
 
 @command("vnum <kind:word> <name:text>", users=Rights.BUILDER)
@@ -121,113 +136,32 @@ def vnum(turn: Turn, kind: str, name: str) -> None:
     kind = kind_named(kind)
     if kind not in TABLES or kind == "shop":
         raise Refused("Look for a mob, obj, room, quest or trigger.")
-    found = list(getattr(turn.world.catalog, TABLES[kind]).values())
-    for word in name.lower().split()[:8]:
-        if kind in ("mob", "item"):
-            found = [each for each in found if word in f"{each.keywords} {each.name}".lower()]
-        else:
-            found = [each for each in found if word in each.name.lower()]
-    _listing(turn, kind, found)
-
-
-@command("vstat <entry:entry>", users=Rights.BUILDER)
-def vstat(turn: Turn, entry: Address) -> None:
-    """Show a prototype: <command>vstat mob 301</>. Also obj, room, shop, quest, trigger, zone."""
-    show(turn, entry)
-
-
-@resolver(most_words=REST)
-def inspected(turn: Turn, typed: str) -> Character | Item | Room | Address:
-    actor, world = turn.actor, turn.world
-    word, _, rest = typed.lower().partition(" ")
-    if word in ("room", "zone") or is_number(rest):
-        address: Address = entry.resolve(turn, typed)
-        return world.rooms[int(address.id)] if address.kind == "room" else address
-    name = rest if rest and word in ("mob", "obj", "item", "player") else typed
-    found: Character | Item | None = None
-    if word not in ("obj", "item"):
-        player = world.players.get(name.lower())
-        found = find_nearby(actor, name) or (
-            player if player and player.known_to(actor.senses) else None
-        )
-    if found := found or find(actor, name, reachable(actor)):
-        return found
-    raise Refused("You see no '{name}'.", name=name[:40])
-
-
-@command("stat [<what:inspected>]", users=Rights.BUILDER)
-def stat(turn: Turn, what: Character | Item | Room | Address | None = None) -> None:
-    """Show a mob, item, player or room as it is now; without a name, this room."""
-    what = what or turn.actor.room
-    if isinstance(what, Address):
-        show(turn, what)
-        return
-    facts = _facts(what)
-    lines = [sentence("<title>{what}</>", what=what)]
-    lines += [
-        sentence("<dim>{name}:</> {fact}", name=name, fact=fact) for name, fact in facts if fact
-    ]
-    turn.page([*lines, *turn.world.port(Scripts).stat(what), *_prototype(turn, what)])
-
-
-def _facts(what: Character | Item | Room) -> Iterator[tuple[str, str]]:
-    if isinstance(what, Room):
-        yield "Zone", f"{what.area.id}, {markup.strip(what.area.zone.name)}"
-        yield "Light", "dark" if what.dark else "lit"
-        yield (
-            "Doors",
-            ", ".join(f"{d} {way.door.state}" for d, way in what.exits.items() if way.door),
-        )
-        yield "Mobs", _named(what.mobs)
-    elif isinstance(what, Item):
-        yield (
-            "Copy",
-            f"{what.id}, in room {what.room.id}{', once owned by a player' * what.durable}",
-        )
-        yield "Differs in", ", ".join(what.overrides or ())
-    else:
-        if isinstance(what, Player):
-            yield "Player", f"{what.class_name}, {what.role}, {what.experience:,} experience"
-        yield "State", f"level {what.level}, {what.position} in room {what.room.id}"
-        points = {Stat.HEALTH: what.health, Stat.MANA: what.mana, Stat.MOVES: what.moves}
-        yield "Points", ", ".join(f"{now}/{what.stat(k)} {k}" for k, now in points.items())
-        yield "Stats", ", ".join(f"{k} {n}" for k, n in what.stats.items() if k not in points)
-        yield "Gold", f"{what.gold:,}"
-        yield "Alignment", str(what.alignment)
-        yield "Affects", ", ".join([*what.affects, *sorted(what.conditions)])
-        yield "Fighting", what.opponent.name if what.opponent else ""
-        yield "Following", what.leader.name if what.leader else ""
-        yield "Wears", _named(what.worn)
-    yield "Holds", _named(what.items)
-
-
-def _named(things: Iterable[Mob] | Iterable[Item]) -> str:
-    copies = Counter(f"{thing.name} ({thing.proto.id})" for thing in things)
-    return ", ".join(f"{count} x {name}" if count > 1 else name for name, count in copies.items())
-
-
-def _prototype(turn: Turn, what: Character | Item | Room) -> list[Line]:
-    if not isinstance(what, Mob | Item | Room):
-        return []
-    kind, catalog = type(what).__name__.lower(), turn.world.catalog
-    if (address := locate(catalog, kind, what.proto.id)) is None:
-        return []
-    heading = sentence("<dim>Made from {entry}:</>", entry=str(address))
-    return [heading, *sheet(catalog, address, root_of(kind, plain(what.proto)))]
-
-
-@command("zcheck [<zone:any_zone>]", users=Rights.BUILDER)
-def zcheck(turn: Turn, zone: Zone | None = None) -> None:
-    """Look over this zone, or another, for what is broken or unfinished."""
-    checked = zone or zone_named(turn, "")
+    catalog, words = turn.world.catalog, name.lower().split()[:_MOST_WORDS]
 
     def steps() -> Iterator[None]:
-        lines = []
-        for findings in advice_on(turn.world, checked):
-            lines += [sentence("{text}.", text=text[0].upper() + text[1:]) for text in findings]
+        yield from word_index(catalog, kind).catch_up()
+        found = []
+        for each in islice(named(catalog, kind, words, operator.contains), MOST_ROWS + 1):
+            found.append(each)
             yield
-        found = counted(len(lines), "thing") + " to look at" if lines else "nothing is amiss"
-        summary = sentence("Zone {zone}: {found}.", zone=checked.id, found=found)
-        turn.page([summary, *lines[:MOST_LISTED]])
+        _listing(turn, kind, found)
 
-    turn.world.port(Workshop).gradually(steps())
+    turn.world.port(Workshop).hub.gradually(steps())
+
+
+def _survey(world: World, event: Event) -> None:
+    """Once staff are in the game, learn what their first commands would have to."""
+    arrivals = [event.actor] if isinstance(event, Entered | Appointed) else staff_present(world)
+    if not any(each.rights & STAFF for each in arrivals):
+        return
+    catalog = world.catalog
+    steps: list[Iterable[object]] = [
+        number_index(catalog).catch_up(),
+        word_index(catalog, "mob").catch_up(),
+    ]
+    if world.port(Workshop).folder is not None:
+        steps += [map(shape_of, RECORDS), borrowing_index(catalog).catch_up()]
+    world.port(Workshop).hub.gradually(chain(*steps))
+
+
+SURVEYS: Final = tuple(reaction(kind)(_survey) for kind in (Started, Entered, Appointed))

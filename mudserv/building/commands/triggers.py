@@ -1,6 +1,6 @@
 """Trying scripts out on one mob, item or room, and letting them off the leash."""
 
-from mudserv.building.commands.surveying import inspected
+from mudserv.building.commands.inspecting import inspected
 from mudserv.building.entries import Address, locate
 from mudserv.building.subjects import is_number, numbered
 from mudserv.dispatch import Turn, command, resolver

@@ -48,7 +48,7 @@ def _tell_zones(turn: Turn, name: str) -> None:
 def _set_closed(turn: Turn, zone: Zone | None, *, closed: bool) -> None:
     address = header_of((zone or zone_named(turn, "")).id)
     plan = Plan(turn.world, f"{'closed' if closed else 'opened'} {address}")
-    plan.put(address, {**(plan.get(address) or {}), "closed": closed})
+    plan.put(address, {**plan.need(address), "closed": closed})
     carry_out(turn, vetted(turn, plan))
 
 
