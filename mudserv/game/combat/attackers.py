@@ -1,6 +1,6 @@
 """Who is fighting whom: `Character.opponent` the other way round."""
 
-from mudserv.world import Character, World
+from mudserv.world import Character, Started, World, reaction
 
 
 class Attackers:
@@ -23,3 +23,9 @@ class Attackers:
         attacker.opponent = victim
         if victim is not None:
             self._of.setdefault(victim, {})[attacker] = None
+
+
+@reaction(Started)
+def find_fights(world: World, started: Started) -> None:
+    """Those that a restart has carried over. Later, it would be a sweep of the world."""
+    world.part(Attackers)
