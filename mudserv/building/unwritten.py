@@ -38,6 +38,8 @@ class Unwritten(Facet):
     bases: list[Data | None]
     """What the file holds, unless it was changed by hand. A write under way makes it two."""
     latest: Data | None
+    insisted: bool = False
+    """Of a zone's deletion: it is to go ahead whatever the file has gained."""
 
 
 class Clash(Struct, frozen=True):
@@ -66,6 +68,8 @@ def settle(
 
     `others` are the other files that may have been changed by hand.
     """
+    if insisted := [edit.address for edit in edits if edit.insisted]:
+        return dict.fromkeys(insisted), []
     entries, clashes = {}, []
     for edit in edits:
         theirs = data_at(filed, edit.address)
@@ -93,10 +97,13 @@ def _is_elsewhere(address: Address, others: Collection[Part | None]) -> bool:
 
 def rivals(catalog: Catalog, edits: Iterable[Unwritten]) -> Iterator[Zone]:
     """The running zones that have a number which one of the edits is waiting for elsewhere."""
-    for address in (edit.address for edit in edits if edit.address.kind in TABLES):
-        holder = zone_holding(catalog, address.kind, int(address.id))
-        if holder and holder.id != address.part:
-            yield holder
+    for part_id, own in by_part(edits).items():
+        running = records_in(catalog.zones.get(part_id), part_id)
+        for address in (edit.address for edit in own if edit.address not in running):
+            if address.kind in TABLES and (
+                holder := zone_holding(catalog, address.kind, int(address.id))
+            ):
+                yield holder
 
 
 def overlaid(

@@ -18,7 +18,6 @@ from mudserv.building.entries import (
     Data,
     Parts,
     header_of,
-    locate,
     part_of,
     records_in,
     to_record,
@@ -29,7 +28,7 @@ from mudserv.building.workshop import Workshop
 from mudserv.content.checking import subject_of
 from mudserv.content.references import TABLES, Reference, dangling, references_in
 from mudserv.content.resets import Reset
-from mudserv.content.searching import borrowers, zones_given
+from mudserv.content.searching import borrowers, zone_holding, zones_given
 from mudserv.content.terms import Owner
 from mudserv.content.zone import Zone
 from mudserv.dispatch import Turn
@@ -83,11 +82,17 @@ class _Planned:
             if change.after is None and (change.address.kind, change.address.id) not in self.made
         }
 
-    def zone_of(self, kind: str, number: int) -> int | None:
-        if (kind, number) in self.made or (kind, number) in self.deleted:
-            return self.made.get((kind, number))
-        found = locate(self._catalog, kind, number)
-        return found.part if found else None
+    def has(self, kind: str, number: int) -> bool:
+        there = number in getattr(self._catalog, TABLES[kind])
+        return (kind, number) in self.made or (there and (kind, number) not in self.deleted)
+
+    def zone_of(self, kind: str, number: int) -> int:
+        """Of something that it `has`."""
+        if (kind, number) in self.made:
+            return self.made[kind, number]
+        zone = zone_holding(self._catalog, kind, number)
+        assert zone is not None
+        return zone.id
 
 
 def _check_rights(turn: Turn, change: Change) -> None:
@@ -117,15 +122,18 @@ def _check_keywords(turn: Turn, address: Address, keywords: list[str]) -> None:
 
 def _check_references(turn: Turn, plan: Plan, change: Change, planned: _Planned) -> None:
     restoring = plan.undoes is not None and plan.undoes.author == turn.actor.name
+    anywhere = restoring or bool(turn.rights & Rights.ADMIN)
     for reference in _new_references(change):
-        home = _check_exists(turn.world, change.address, reference, planned)
-        harmless = restoring or reference.path[-1] in _ONLY_LOOKED_AT
-        if home is not None and not harmless and not may_build(turn, home):
+        _check_exists(turn.world, change.address, reference, planned)
+        path, kind, value = reference
+        if anywhere or isinstance(value, str) or path[-1] in _ONLY_LOOKED_AT:
+            continue
+        if not may_build(turn, home := planned.zone_of(kind, value)):
             raise Refused(
                 "{kind} {number} belongs to zone {zone}, which is not assigned to you. "
                 "An admin can make that edit.",
-                kind=reference.kind.capitalize(),
-                number=reference.value,
+                kind=kind.capitalize(),
+                number=value,
                 zone=home,
             )
 
@@ -201,20 +209,14 @@ def _references_of_step(index: int, step: Reset) -> Iterator[Reference]:
         yield Reference(("resets", index, *path), kind, value)
 
 
-def _check_exists(
-    world: World, address: Address, reference: Reference, planned: _Planned
-) -> int | None:
-    """Returns the zone of what is named, if it has one."""
+def _check_exists(world: World, address: Address, reference: Reference, planned: _Planned) -> None:
     path, kind, value = reference
-    if isinstance(value, int):
-        if (zone := planned.zone_of(kind, value)) is not None:
-            return zone
-        problem: str | None = f"there is no {kind} {value}"
-    else:
+    if isinstance(value, str):
         problem = name_problem(world, kind, value, address.kind)
+    else:
+        problem = None if planned.has(kind, value) else f"there is no {kind} {value}"
     if problem:
         raise Refused("That will not do: {field}: {why}.", field=spelled(path), why=problem)
-    return None
 
 
 def name_problem(world: World, kind: str, name: str, owner: str) -> str | None:

@@ -7,6 +7,7 @@ from time import time
 from typing import Final, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
@@ -111,6 +112,7 @@ class Workshop:
             self.in_turn(self._write)
 
     async def _write(self) -> None:
+        await self.hub.checkpoint()  # A large edit has had the reactor for long enough.
         self._write_waits = False
         edits = list(self.world.records.all(Unwritten).values())
         if not edits:
@@ -146,10 +148,8 @@ class Workshop:
         """After a crash from here on, a file may hold either what it held or what it is sent."""
         for edit in edits:
             if edit.latest not in edit.bases:
-                bases = [*edit.bases, edit.latest]
-                self.world.records.put(
-                    edit.address.key, Unwritten(edit.address, bases, edit.latest)
-                )
+                sent = replace(edit, bases=[*edit.bases, edit.latest])
+                self.world.records.put(edit.address.key, sent)
 
     def _finish(self, filing: Filing, outcome: Outcome) -> None:
         clashes = {clash.address: clash for clash in outcome.clashes}
@@ -182,7 +182,7 @@ class Workshop:
         if clash is not None:
             self.clashes[address] = clash
         if clash is not None or failed:
-            records.put(address.key, Unwritten(address, sent.bases, now.latest))
+            records.put(address.key, replace(now, bases=sent.bases))
             return
         self.clashes.pop(address, None)
         if now.latest == sent.latest:

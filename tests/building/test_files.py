@@ -342,3 +342,12 @@ def test_reload_never_leaves_a_number_in_two_zones(site, ann, bob):
     site.mill.write_text(text.replace("Flour", "Soot"), "utf-8")
     ann.do("reload")
     assert holders() == [1]
+
+
+def test_a_zones_file_that_has_gained_an_entry_goes_only_when_someone_insists(site, ann):
+    site.by_hand("[[mobs]]", '[[rooms]]\nid = 250\nname = "Cellar"\n[[mobs]]')
+    assert "cannot reach its file" in ann.do("zclose 2", "zedit 2 delete")
+    assert site.mill.exists()
+    ann.do("resolve zone 2 game")
+    site.assert_filed()
+    assert "Cellar" in site.mill.with_suffix(".toml.deleted").read_text("utf-8")

@@ -101,7 +101,8 @@ def resolve(turn: Turn, choice: _Choice) -> None:
     """
     world, address, theirs = turn.world, choice.clash.address, choice.clash.theirs
     kept = choice.plan.get(address)
-    world.records.put(address.key, Unwritten(address, [theirs], kept))
+    insisted = address.kind == "zone" and kept is None and theirs is not None
+    world.records.put(address.key, Unwritten(address, [theirs], kept, insisted))
     if address.kind == "zone" and theirs is None and kept is not None:
         _file_anew(world, address.part)
     workshop = world.port(Workshop)

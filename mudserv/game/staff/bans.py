@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from itertools import takewhile
+from math import ceil
 from typing import ClassVar, Final
 
 from mudserv.game.staff.desk import StaffDesk
@@ -88,7 +89,8 @@ class Bans:
         if "/" not in key or not players:
             return [players[key]] if key in players else []
         network, desk = ip_network(key), self._world.port(StaffDesk)
-        links = (link for link in desk.links(_written_start(network)) if _is_in(link, network))
+        near = (link for start in _written_starts(network) for link in desk.links(start))
+        links = (link for link in near if _is_in(link, network))
         return [player for player in map(desk.player_on, links) if player and player.present]
 
     def staff_under(self, target: str) -> list[Player]:
@@ -159,13 +161,15 @@ def _is_in(link: Link | None, network: Network) -> bool:
     return address is not None and address in network
 
 
-def _written_start(network: Network) -> str:
-    """How every address in it begins."""
-    first = network.network_address.exploded
-    if network.version == 4:
-        return "".join(f"{part}." for part in first.split(".")[: min(network.prefixlen // 8, 3)])
-    groups = (group.lstrip("0") for group in first.split(":")[: network.prefixlen // 16])
-    return ":".join(takewhile(bool, groups))  # Zeros may be left out.
+def _written_starts(network: Network) -> list[str]:
+    """Every address in it begins with one of these."""
+    if network.version == 6:
+        groups = network.network_address.exploded.split(":")[: network.prefixlen // 16]
+        written = (group.lstrip("0") for group in groups)
+        return [":".join(takewhile(bool, written))]  # Zeros may be left out.
+    octets = min(ceil(network.prefixlen / 8), 3)
+    blocks = network.subnets(new_prefix=max(network.prefixlen, 8 * octets))
+    return ["".join(f"{n}." for n in each.network_address.packed[:octets]) for each in blocks]
 
 
 def _prefix(key: str) -> tuple[int, int]:
