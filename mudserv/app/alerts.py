@@ -5,6 +5,7 @@ from functools import partial
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from mudserv.game.staff.on_duty import staff_present
 from mudserv.session.lobby import Lobby
 from mudserv.world import STAFF
 
@@ -55,7 +56,7 @@ class Alerts:
 
     def _tell_staff(self, words: str) -> None:
         hub = self._lobby.hub
-        for player in hub.world.players.values():
+        for player in staff_present(hub.world):
             if player.rights & STAFF:
                 player.tell("<warning>{words}</>", words=words)
         hub.flush_soon()
