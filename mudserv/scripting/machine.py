@@ -121,7 +121,10 @@ def _advance(run: Run, program: Program) -> None:
     run.meter.enter(key)
     try:
         while progress.position < len(instructions) and run.owner.present:
-            if run.pause is not None or run.meter.steps >= budget:
+            if run.pause is not None:
+                break
+            if run.meter.steps >= budget:
+                _check_can_carry_on(run, f"the turn's {budget:,} steps were spent")
                 break
             instruction = instructions[progress.position]
             line = instruction.line
@@ -135,6 +138,12 @@ def _advance(run: Run, program: Program) -> None:
         report(run.world, run.trigger, run.owner, line, f"stopped: {runaway}")
     finally:
         run.meter.running.discard(key)
+
+
+def _check_can_carry_on(run: Run, why: str) -> None:
+    """Before a pause that the script did not ask for."""
+    if run.owner in run.meter.dying:
+        raise Runaway(f"{why}, and a dying mob cannot carry on later")
 
 
 def _suspend(run: Run) -> None:
@@ -183,6 +192,7 @@ def _count_loop(run: Run) -> None:
     if run.progress.loops > MOST_LOOPS:
         raise Runaway(f"it looped more than {MOST_LOOPS:,} times")
     if run.progress.loops % LOOPS_PER_PAUSE == 0:
+        _check_can_carry_on(run, f"it looped {LOOPS_PER_PAUSE} times")
         run.pause = PULSE
 
 

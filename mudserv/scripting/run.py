@@ -41,6 +41,8 @@ class Meter:
         self.inherited_depth = 0
         """That of the run which this turn resumes."""
         self.running: set[tuple[Scripted, int]] = set()
+        self.dying: set[Scripted] = set()
+        """Mobs whose death triggers are running. They have no later turn to carry on in."""
         self._ran_in: dict[tuple[Scripted, int], int] = {}
 
     def renew(self) -> None:

@@ -193,6 +193,22 @@ def test_a_death_is_played_out_though_others_have_spent_the_turn():
     assert len(game.world.items_of[HAT]) == 1
 
 
+@pytest.mark.parametrize(
+    ("script", "problems"),
+    [
+        ("%echo% x\n" * 500, ["steps were spent"]),
+        ("while %i% < 40\neval i %i% + 1\ndone\n%echo% x", ["looped 30 times"]),
+        ("%echo% x\n" * 300 + "wait 1\n%echo% x", []),
+    ],
+    ids=["steps", "loops", "wait"],
+)
+def test_a_death_trigger_that_is_cut_short_is_reported(script, problems):
+    game, _ = stage(trigger(BUTLER, "death", script))
+    game.turn(kill, game.world, game.butler)
+    assert len(game.problems) == len(problems)
+    assert all(map(str.__contains__, game.problems, problems))
+
+
 def test_commands_that_set_off_commands_delay_nobody():
     game, ann = stage(trigger(BUTLER, "command", "frob\nfrob\nreturn 0", argument="frob"))
     for _ in range(40):
@@ -322,6 +338,19 @@ def test_a_line_costs_more_where_there_is_more_to_look_through(line):
     for _ in range(400):
         game.item(BUN, HALL)
     assert 0 < ann.do("frob").count("x") < 50
+
+
+@pytest.mark.parametrize("lines", ["get all\ndrop all", "%move% all 50\n%at% 50 %move% all 1"])
+def test_a_line_costs_more_for_each_item_that_it_moves(lines):
+    game, ann = stage(trigger(BUTLER, "command", f"{lines}\n" * 10, argument="frob"))
+    world = game.world
+    for _ in range(400):
+        world.alter(game.item(BUN, HALL), weight=0.0)
+    moves = world.moves
+    ann.do("frob")
+    assert world.moves - moves == 400
+    game.wait(3)
+    assert world.moves - moves == 20 * 400
 
 
 def test_the_port():

@@ -38,7 +38,10 @@ def force(run: Run, who: Character, typed: str) -> bool:
     """Returns whether it was carried out. It may deal with all that is at hand, as `look` does."""
     run.charge_listing(len(who.room.characters))
     run.charge_search(len(who.room.items) + len(who.items))
-    return run.world.part(Dispatcher).force(who, typed)
+    moves = run.world.moves
+    carried_out = run.world.part(Dispatcher).force(who, typed)
+    run.charge(ACTION_STEPS * (run.world.moves - moves))  # One `get all` may move a thousand.
+    return carried_out
 
 
 def _force_each(run: Run, everyone: Iterable[Character], line: str) -> None:

@@ -31,7 +31,7 @@ from mudserv.scripting.language.values import (
 )
 from mudserv.scripting.reach import check_not_players, check_reach
 from mudserv.scripting.reports import Mistake, Runaway
-from mudserv.scripting.run import MOST_SPAWNS, Action, Run
+from mudserv.scripting.run import ACTION_STEPS, MOST_SPAWNS, Action, Run
 from mudserv.text import markup
 from mudserv.world import Character, Event, Holder, Item, Mob, Player, Refused, World, everything_in
 
@@ -187,8 +187,9 @@ def _move(run: Run, rest: str) -> None:
         items = [item]
     else:
         raise Mistake("only an item can be moved")
-    run.charge(len(items))
+    run.charge_listing(len(items))
     for each in items[: max(0, MOST_IN_ONE_PLACE - len(room.items))]:
+        run.charge(ACTION_STEPS)
         with _changing(run, each):
             run.world.move(each, room)
         run.world.emit(Conveyed(each))

@@ -8,6 +8,7 @@ from mudserv.game.combat.events import Attacked, Damaged, Dying, FightRound
 from mudserv.game.magic.events import Cast
 from mudserv.scripting.firing import fire, fire_first, heed
 from mudserv.scripting.nearby import triggers_of
+from mudserv.scripting.run import Meter
 from mudserv.world import Item, Mob, Refused, World, reaction, veto
 
 
@@ -50,8 +51,14 @@ def damaged(world: World, harm: Damaged) -> None:
 
 @veto(Dying)
 def death(world: World, dying: Dying) -> None:
-    if isinstance(dying.victim, Mob):
-        heed(fire(world, dying.victim, TriggerType.DEATH, actor=dying.killer))
+    mob = dying.victim
+    if isinstance(mob, Mob) and (triggers := triggers_of(world, mob, TriggerType.DEATH)):
+        meter = world.part(Meter)
+        meter.dying.add(mob)
+        try:
+            heed(fire_first(world, mob, triggers, actor=dying.killer))
+        finally:
+            meter.dying.remove(mob)
 
 
 @veto(Cast)
