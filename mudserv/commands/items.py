@@ -8,7 +8,7 @@ from mudserv.content.terms import ItemFlag, ItemKind, Position
 from mudserv.dispatch import Turn, command
 from mudserv.game.items import coins, handling, offerings
 from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
-from mudserv.game.places.sight import item_list
+from mudserv.game.places.item_lines import item_list
 from mudserv.game.targets import Selector, find, lying, not_here, parse_selector, reachable
 from mudserv.text import markup
 from mudserv.world import Character, Item, Refused

@@ -13,8 +13,15 @@ from mudserv.game.clients.listing import Cell, run_on, table, tap
 from mudserv.game.items.handling import holds_things
 from mudserv.game.items.notes import writing_on
 from mudserv.game.places import examining
-from mudserv.game.places.doors import answers_to, door_name, toward
-from mudserv.game.places.sight import darkness, is_closed, is_secret, obvious_exits, show_room
+from mudserv.game.places.exits import (
+    answers_to,
+    door_name,
+    is_closed,
+    is_secret,
+    obvious_exits,
+    toward,
+)
+from mudserv.game.places.sight import darkness, show_room
 from mudserv.game.targets import (
     Selector,
     find,

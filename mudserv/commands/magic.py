@@ -7,7 +7,7 @@ from mudserv.game.characters import skills
 from mudserv.game.magic import casting
 from mudserv.game.magic.aiming import find_target, parse_spell
 from mudserv.game.magic.devices import invoke
-from mudserv.game.places.sight import USES
+from mudserv.game.places.item_lines import USES
 from mudserv.game.targets import PHRASE, find
 from mudserv.world import Character, Item, Refused
 

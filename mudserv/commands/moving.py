@@ -6,8 +6,8 @@ from typing import Final
 from mudserv.content.terms import Direction, Position
 from mudserv.dispatch import Command, Dispatcher, Turn, command
 from mudserv.game.places import doors, travel
+from mudserv.game.places.exits import is_closed, obvious_exits
 from mudserv.game.places.movement import walk
-from mudserv.game.places.sight import is_closed, obvious_exits
 from mudserv.game.targets import abbreviation, find, names, reachable
 from mudserv.world import Refused, Rights
 

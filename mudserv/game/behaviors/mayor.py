@@ -16,8 +16,8 @@ from mudserv.game.behaviors.declaration import Behavior, uses
 from mudserv.game.characters.positions import take_position
 from mudserv.game.characters.tracking import nearest_first
 from mudserv.game.places.calendar import CALENDAR, seconds_until
+from mudserv.game.places.exits import is_closed
 from mudserv.game.places.movement import may_enter, walk
-from mudserv.game.places.sight import is_closed
 from mudserv.game.places.spawning import MobSpawned
 from mudserv.world import Facet, Mob, Refused, Room, World, reaction, timer
 

@@ -11,7 +11,7 @@ from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.characters.vitals import percent_health
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.company.courtesy import Courtesy
-from mudserv.game.places.sight import is_closed, obvious_exits
+from mudserv.game.places.exits import is_closed, obvious_exits
 from mudserv.game.targets import abbreviation
 from mudserv.text import Prompt, markup
 from mudserv.world import Player, World, topics

@@ -13,7 +13,7 @@ from mudserv.content.terms import Direction, DoorState, ItemKind, Position, Slot
 from mudserv.game.characters.affects import seconds_left
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.maps.explored import Explored
-from mudserv.game.places.sight import obvious_exits
+from mudserv.game.places.exits import is_closed, obvious_exits
 from mudserv.game.targets import handle, overshadowed, pinned
 from mudserv.text import markup, plain_text
 from mudserv.world import Character, Item, Player, World, topics
@@ -154,10 +154,10 @@ def surroundings(world: World, player: Player) -> RoomView:
         return RoomView(None)
     exits = []
     for direction, way in obvious_exits(world, room):
-        if way.door is None or way.door.state == DoorState.OPEN:
-            exits.append(ExitView(direction, way.to, DoorState.OPEN if way.door else None))
-        else:
+        if is_closed(way):
             exits.append(ExitView(direction, None, DoorState.CLOSED))
+        else:
+            exits.append(ExitView(direction, way.to, DoorState.OPEN if way.door else None))
     name, zone = markup.strip(room.proto.name), markup.strip(room.area.zone.name)
     return RoomView(room.id, name, zone, room.proto.terrain, tuple(exits))
 

@@ -10,8 +10,8 @@ from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat.engagement import withdraw
 from mudserv.game.combat.events import Damaged, Fled
 from mudserv.game.odds import chance
+from mudserv.game.places.exits import is_closed
 from mudserv.game.places.movement import walk
-from mudserv.game.places.sight import is_closed
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Mob, Player, Refused, Room, World, act, reaction, timer
 

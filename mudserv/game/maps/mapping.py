@@ -10,11 +10,12 @@ from typing import Final
 
 from msgspec import Struct
 
-from mudserv.content.terms import Direction, DoorState, RoomFlag, Terrain
+from mudserv.content.terms import Direction, RoomFlag, Terrain
 from mudserv.game.characters.presence import Entered
 from mudserv.game.clients.views import body_of, view
 from mudserv.game.maps.explored import Explored
 from mudserv.game.maps.layout import Place, lay_out
+from mudserv.game.places.exits import is_closed
 from mudserv.game.places.movement import Arrived
 from mudserv.text import markup
 from mudserv.world import Character, Player, Rights, Room, World, reaction, topics
@@ -136,8 +137,7 @@ def _recall(world: World, player: Player, room: Room, *, here: bool) -> KnownRoo
             continue
         barrier = Barrier.NONE
         if way.door is not None:
-            closed = here and way.door.state != DoorState.OPEN
-            barrier = Barrier.CLOSED_DOOR if closed else Barrier.DOOR
+            barrier = Barrier.CLOSED_DOOR if here and is_closed(way) else Barrier.DOOR
         seen = explored.has(beyond.id)
         returns = seen and explored.leads_back(room, direction, beyond)
         known = returns or (seen and _has_traced(player, room, direction, beyond))

@@ -10,9 +10,9 @@ from mudserv.content.terms import Direction, DoorState
 from mudserv.content.zone import Wording
 from mudserv.game.characters import skills
 from mudserv.game.characters.vitals import lag
-from mudserv.game.places.sight import is_secret
+from mudserv.game.places.exits import answers_to, door_phrase
 from mudserv.game.targets import names, not_here, parse_direction, parse_selector, reachable
-from mudserv.text import PLAIN, Value
+from mudserv.text import Value
 from mudserv.world import STAFF, Act, Character, Item, Refused, Room, World, echo, everything_in
 
 Action = Literal["open", "close", "lock", "unlock", "pick"]
@@ -46,18 +46,6 @@ _WORDINGS: Final = {
 _FROM_BEYOND: Final = {"open": "{what} opens.", "close": "{what} closes."}
 
 
-def door_name(way: Exit) -> str:
-    return (way.keywords.split() or ["door"])[0].lower()
-
-
-def toward(direction: Direction) -> str:
-    return {Direction.UP: "above", Direction.DOWN: "below"}.get(direction, f"to the {direction}")
-
-
-def door_phrase(way: Exit, direction: Direction) -> Value:
-    return ((f"the {door_name(way)} {toward(direction)}", PLAIN),)
-
-
 @dataclass(slots=True)
 class Operated(Act):
     """On the door of an exit, which has a `direction`, or on an `item`."""
@@ -78,12 +66,6 @@ def door_of(room: Room, subject: Direction | Item) -> Door | None:
         return way.door if way else None
     container, portal = subject.proto.container, subject.proto.portal
     return container.lid if container else portal.door if portal else None
-
-
-def answers_to(way: Exit, typed: str) -> bool:
-    """Any door is also `door`, unless it is a secret one that has a name."""
-    plain = way.door is not None and not (way.keywords and is_secret(way))
-    return names(f"door {way.keywords}" if plain else way.keywords, typed)
 
 
 def _door_by_direction(room: Room, typed: str) -> Direction | None:

@@ -16,8 +16,8 @@ from mudserv.game.company.editor import as_lines
 from mudserv.game.items.coins import coins
 from mudserv.game.items.handling import holds_things, is_shut
 from mudserv.game.items.wearing import LABELS, slots_for
-from mudserv.game.places.doors import door_phrase
-from mudserv.game.places.sight import is_closed, is_secret, item_list, item_name
+from mudserv.game.places.exits import door_phrase, is_closed, is_secret
+from mudserv.game.places.item_lines import item_list, item_name
 from mudserv.game.targets import names, parse_selector, reachable
 from mudserv.text import ROLES, Line, document, literal, markup, sentence
 from mudserv.world import Character, Event, Item, Mob, Player, Refused, World, narrate

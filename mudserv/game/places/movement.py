@@ -10,8 +10,8 @@ from mudserv.content.prototypes import Exit
 from mudserv.content.terms import Condition, Direction, ItemKind, Position, RoomFlag, Terrain
 from mudserv.game.characters.vitals import check_reserves, spend
 from mudserv.game.everyday import EVERYDAY
-from mudserv.game.places.doors import door_phrase
-from mudserv.game.places.sight import is_closed, is_secret, show_room
+from mudserv.game.places.exits import door_phrase, is_closed, is_secret
+from mudserv.game.places.sight import show_room
 from mudserv.text import PLAIN, Line, Spans, capitalized
 from mudserv.world import STAFF, Act, Character, Mob, Player, Refused, Role, Room, World
 from mudserv.world.senses import SEE_HIDDEN

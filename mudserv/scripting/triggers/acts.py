@@ -17,7 +17,8 @@ from mudserv.game.items.coins import DroppedCoins, GaveCoins
 from mudserv.game.items.handling import Dropped, Gave, Stowed, Took
 from mudserv.game.items.wearing import TookOff, Wore
 from mudserv.game.magic.events import Cast
-from mudserv.game.places.doors import Operated, door_name
+from mudserv.game.places.doors import Operated
+from mudserv.game.places.exits import door_name
 from mudserv.game.places.movement import Arrived, Departed
 from mudserv.game.places.travel import Crossed, Recalled
 from mudserv.scripting.actions.telling import Echoed
