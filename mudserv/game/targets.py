@@ -32,6 +32,8 @@ _DIRECTIONS: Final = {
     "se": Direction.SOUTHEAST,
     "sw": Direction.SOUTHWEST,
 }
+_RESERVED: Final = frozenset({"all", "around", *_SELF, *_DIRECTIONS})
+"""Typed alone, these may not be taken for a keyword."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,12 +174,12 @@ def pinned(thing: Character | Item) -> str:
 
 
 def overshadowed(things: Iterable[Character | Item]) -> set[Character | Item]:
-    """Those whose handle would find an earlier one."""
+    """Those whose handle would find an earlier one, or is a word with a meaning of its own."""
     taken: set[str] = set()
     found = set()
     for thing in things:
         words = _words(thing.keywords)
-        if words[0] in taken:
+        if words[0] in taken or words[0] in _RESERVED:
             found.add(thing)
         taken.update(words)
     return found

@@ -9,7 +9,10 @@ from mudserv.text import Line
 ZONE = """
 id = 1
 name = "Test"
-rooms = [{ id = 1, name = "Armory" }]
+rooms = [
+  { id = 1, name = "Armory", exits.east = { to = 2, keywords = "chest", door.state = "closed" } },
+  { id = 2, name = "Vault" },
+]
 mobs = [
   { id = 1, name = "the old guard", keywords = "guard old", flags = ["sentinel"] },
   { id = 2, name = "the new guard", keywords = "guard", flags = ["sentinel"] },
@@ -21,9 +24,10 @@ items = [
   { id = 3, name = "an old blade", keywords = "long old sword", slots = ["hold"] },
   { id = 4, name = "a twin blade", keywords = "sword long", slots = ["hold"] },
   { id = 5, name = "a sack", keywords = "sack", kind = "container", container.capacity = 99 },
+  { id = 6, name = "a chest", keywords = "chest", container = { capacity = 9, lid = {} } },
 ]
 """
-BLADES, SACK = (1, 2, 3, 4), 5
+BLADES, SACK, CHEST = (1, 2, 3, 4), 5, 6
 
 
 @pytest.fixture
@@ -105,3 +109,15 @@ def test_a_pin_finds_nothing_once_its_thing_has_gone(game, ann):
     gone, _ = game.item(1, 1), game.item(1, 1)
     game.turn(game.world.destroy, gone)
     assert ann.do(f"get sword#{gone.id}") == "You see no 'sword' here."
+
+
+@pytest.mark.parametrize("word", ["east", "n", "all", "me", "around"])
+def test_a_first_keyword_that_means_something_else(game, ann, word):
+    game.world.alter(game.item(1, 1), keywords=f"{word} sword")
+    game.item(SACK, 1)
+    assert tap(game, ann, "look", "a long blade", "look") == "you see a long blade."
+    assert tap(game, ann, "look", "a long blade", "get") == "you get a long blade."
+
+
+def test_a_pin_never_finds_a_door_of_the_same_name(game, ann):
+    assert ann.do(f"open chest#{game.item(CHEST, 1).id}") == "A chest is already open."

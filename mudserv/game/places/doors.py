@@ -92,7 +92,8 @@ def find_door(actor: Character, typed: str, action: Action) -> Direction | Item:
     wanted = parse_selector(typed)
     things = wanted.select_every(actor, reachable(actor))
     found: list[Direction | Item] = [item for item in things if door_of(room, item)]
-    found += [to for to, way in room.exits.items() if way.door and answers_to(way, wanted.name)]
+    ways = room.exits.items() if wanted.id is None else ()
+    found += [to for to, way in ways if way.door and answers_to(way, wanted.name)]
     if wanted.skip < len(found):
         ready = (one for one in found if _is_ready(door_of(room, one), action))
         return found[wanted.skip] if wanted.skip else next(ready, found[0])
