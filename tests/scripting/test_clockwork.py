@@ -3,9 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
+from mudserv.game.combat.death import kill
 from mudserv.game.places.calendar import HOUR, hour_of
 from mudserv.game.places.movement import transport
 from mudserv.game.scripts import Revised
+from mudserv.game.tuning import tuning
 from tests.scripting.stage import BOX, BUTLER, HALL, HAT, ISLE, MOUSE, edit, stage, trigger
 
 ROUND = 15
@@ -68,6 +70,16 @@ def test_an_item_that_a_script_fetches_wakes():
     assert not heard(game, ann)
     ann.do("frob")
     assert heard(game, ann)
+
+
+def test_an_item_wakes_when_it_comes_back_from_a_corpse():
+    game, _ = stage(ticking(HAT))
+    bob = game.join("Bob", room=ISLE)
+    bob.player.level = 10
+    hat = game.item(HAT, bob.player)
+    game.turn(kill, game.world, bob.player)
+    game.wait(tuning().death.player_corpse_seconds + 1)
+    assert hat.holder is bob.player and heard(game, bob)
 
 
 def test_an_item_wakes_when_its_player_returns():

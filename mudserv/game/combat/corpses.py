@@ -12,7 +12,7 @@ from mudserv.content.terms import ItemFlag, ItemKind
 from mudserv.game.characters.presence import Entered
 from mudserv.game.combat.conduct import answerable, theft_allowed
 from mudserv.game.items.coins import pile_coins
-from mudserv.game.items.handling import Took
+from mudserv.game.items.handling import Conveyed, Took
 from mudserv.game.items.litter import belongs_to_players, leave_lying
 from mudserv.game.tuning import tuning
 from mudserv.text import markup
@@ -162,6 +162,7 @@ def _return_to(world: World, owner: Player, item: Item) -> None:
         world.destroy(item)
     else:
         world.move(item, owner)
+        world.emit(Conveyed(item))
 
 
 @reaction(Entered)

@@ -10,7 +10,7 @@ from mudserv.game.company.talk import check_heeded
 from mudserv.game.items.bulk import ItemAct, for_each
 from mudserv.game.items.carrying import can_carry, check_can_carry, check_space
 from mudserv.game.items.coins import check_purse, coins, set_down_coins
-from mudserv.world import Character, Item, Refused, World
+from mudserv.world import Character, Event, Item, Refused, World
 
 _TOOK = Wording(actor="You get {item}.", others="{actor} gets {item}.")
 _TOOK_OUT = Wording(
@@ -52,6 +52,13 @@ class Gave(ItemAct):
     )
 
     target: Character
+
+
+@dataclass(slots=True)
+class Conveyed(Event):
+    """An item has come from afar in nobody's hands: by a script, or back from a corpse."""
+
+    item: Item
 
 
 def holds_things(item: Item) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Final
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from mudserv.content.terms import ItemFlag, MobFlag, Sex, Slot
 from mudserv.game.characters import pets, vitals
 from mudserv.game.combat.conduct import master_of
 from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
+from mudserv.game.items.handling import Conveyed
 from mudserv.game.items.litter import belongs_to_players, is_players_corpse, leave_lying, perish
 from mudserv.game.items.wearing import PAIRED_SLOTS, slots_for
 from mudserv.game.places.calendar import HOUR
@@ -33,19 +33,12 @@ from mudserv.scripting.reach import check_not_players, check_reach
 from mudserv.scripting.reports import Mistake, Runaway
 from mudserv.scripting.run import ACTION_STEPS, MOST_SPAWNS, Action, Run
 from mudserv.text import markup
-from mudserv.world import Character, Event, Holder, Item, Mob, Player, Refused, World, everything_in
+from mudserv.world import Character, Holder, Item, Mob, Player, Refused, World, everything_in
 
 MOST_MOBS_IN_A_ROOM: Final = 100
 MOST_COPIES: Final = 1000
 """Of one prototype, past which scripts load no more, unless into a player's hands."""
 _MOST_HOURS: Final = 100_000
-
-
-@dataclass(slots=True)
-class Conveyed(Event):
-    """A script has moved an item to another room."""
-
-    item: Item
 
 
 def _mob_proto(run: Run, which: str) -> MobProto:

@@ -11,12 +11,11 @@ from typing import Final
 from mudserv.content.terms import Language, TriggerType
 from mudserv.content.zone import Trigger
 from mudserv.game.characters.presence import Entered
-from mudserv.game.items.handling import Took
+from mudserv.game.items.handling import Conveyed, Took
 from mudserv.game.places.calendar import hour_of, seconds_until
 from mudserv.game.places.movement import Arrived
 from mudserv.game.scripts import Revised, Scripted
 from mudserv.scripting import state
-from mudserv.scripting.actions.making import Conveyed
 from mudserv.scripting.firing import always, fire, fire_first
 from mudserv.scripting.habits import BEAT_SECONDS, DelayEnded
 from mudserv.scripting.nearby import triggers_of
