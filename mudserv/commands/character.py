@@ -9,10 +9,10 @@ from mudserv.dispatch import Turn, command
 from mudserv.game.characters import positions
 from mudserv.game.characters.affects import seconds_left, summary_of
 from mudserv.game.characters.attributes import ATTRIBUTES, attribute, leaning
-from mudserv.game.characters.creation import checked_title
 from mudserv.game.characters.presence import Quit, leave_game
 from mudserv.game.characters.progress import experience_for, experience_to_go
 from mudserv.game.characters.skills import Training
+from mudserv.game.characters.titles import after_name, checked_title
 from mudserv.game.clients.listing import counted, run_on, table
 from mudserv.game.combat.blows import armor_of, damroll_of, hitroll_of
 from mudserv.game.company.editor import TextEditor
@@ -34,7 +34,7 @@ def score(turn: Turn) -> None:
     player = turn.player
     turn.reply(
         "<title>{name}</>, level {level} {kind}. You are {leaning} ({alignment}), and {doing}.",
-        name=f"{player.name} {player.title}".strip(),
+        name=player.name + after_name(player),
         level=player.level,
         kind=player.class_name,
         leaning=leaning(player),
@@ -140,7 +140,7 @@ def title(turn: Turn, text: str = "") -> None:
     player = turn.player
     player.title = checked_title(text)
     turn.world.changed(player, topics.STATUS)
-    turn.reply("You are now {name}.", name=f"{player.name} {player.title}".strip())
+    turn.reply("You are now {name}.", name=player.name + after_name(player))
 
 
 @dataclass

@@ -88,11 +88,10 @@ def _cross_threshold(turn: Turn, *, outdoors: bool) -> None:
 def enter(turn: Turn, what: str = "") -> None:
     """Go through a portal or a door. Alone, it takes the nearest way indoors."""
     world, actor = turn.world, turn.actor
-    portals = [item for item in reachable(actor) if item.proto.portal]
-    if portal := find(actor, what or "all", portals):
-        return travel.enter_portal(world, actor, portal)
     if not what:
         return _cross_threshold(turn, outdoors=False)
+    if portal := find(actor, what, [item for item in reachable(actor) if item.proto.portal]):
+        return travel.enter_portal(world, actor, portal)
     for direction, way in obvious_exits(world, actor.room):
         if names(f"{way.keywords} {direction}", what):
             return walk(world, actor, direction)

@@ -8,7 +8,7 @@ from mudserv.content.terms import Position
 from mudserv.dispatch import Turn, command
 from mudserv.game.clients.listing import Cell, table
 from mudserv.game.items.coins import coins
-from mudserv.game.targets import Selector, choose, names, parse_selector
+from mudserv.game.targets import Selector, check_not_worn, choose, names, parse_selector
 from mudserv.game.town import services
 from mudserv.game.town.shop_terms import wants
 from mudserv.game.town.shops import Counter, Ware, counters
@@ -94,8 +94,7 @@ def _best_counter(turn: Turn, what: Selector) -> tuple[Counter, list[Item]]:
     """Where two shops share a room, the one that wants the goods."""
     serving = counters(turn.world, turn.actor)
     if not (items := what.select(turn.actor, turn.actor.items)):
-        if what.words and (worn := what.select(turn.actor, turn.actor.worn)):
-            raise Refused("You would have to <command>remove</> {item} first.", item=worn[0])
+        check_not_worn(turn.actor, what)
         raise serving[0].refusal("not_carried")
     keen = (each for each in serving if any(wants(each.shop, item.proto) for item in items))
     return next(keen, serving[0]), items

@@ -5,6 +5,7 @@ from typing import Final
 
 from mudserv.dispatch import Turn, command
 from mudserv.game.characters.creation import class_summaries
+from mudserv.game.characters.titles import after_name
 from mudserv.game.clients.listing import counted, tap
 from mudserv.game.company.courtesy import away_message
 from mudserv.game.intermud import REMOTE, Intermud, Visitor
@@ -100,17 +101,12 @@ def _describe(turn: Turn, player: Player) -> Line:
         level=player.level,
         calling=player.class_name if player.role == Role.PLAYER else player.role.value,
         name=player.name,
-        title=_title(player),
+        title=after_name(player),
         notes="".join([f" ({note})" for note, applies in notes.items() if applies]),
     )
 
 
-def _title(player: Player) -> str:
-    title = player.title
-    return f" {title}" if title and not title.startswith((",", "'")) else title
-
-
 def _for_the_wire(found: Matches, names: list[str]) -> list[str]:
     players = [found[name] for name in names[:MOST_FOR_A_PEER]]
-    rows = [f"[{player.level:>3}] {player.name}{_title(player)}" for player in players]
+    rows = [f"[{player.level:>3}] {player.name}{after_name(player)}" for player in players]
     return [*rows, f"and {len(names) - len(rows):,} more"] if len(names) > len(rows) else rows

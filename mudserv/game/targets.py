@@ -137,9 +137,13 @@ def select_carried(owner: Character, wanted: Selector) -> list[Item]:
         return found
     if not wanted.words:
         raise Refused("You are not carrying anything.")
-    if worn := wanted.select(owner, owner.worn):
-        raise Refused("You would have to <command>remove</> {item} first.", item=worn[0])
+    check_not_worn(owner, wanted)
     raise Refused("You are not carrying '{typed}'.", typed=wanted.name)
+
+
+def check_not_worn(owner: Character, wanted: Selector) -> None:
+    if wanted.words and (worn := wanted.select(owner, owner.worn)):
+        raise Refused("You would have to <command>remove</> {item} first.", item=worn[0])
 
 
 def row_index(typed: str, rows: int) -> int | None:

@@ -131,6 +131,7 @@ def test_title_and_description_stay_text(game):
     ann, bob = game.hero("Ann"), game.hero("Bob")
     assert ann.do("title the <red>{bold}") == "You are now Ann the <red>{bold}."
     assert ann.do("title " + "x" * 51) == "A title can be at most 50 characters."
+    assert all("Ann, the Bold" in ann.do(line) for line in ("title , the Bold", "score", "who"))
     ann.do("description", "Tall <bold>and{x}", "/s")
     assert "Tall <bold>and{x}" in bob.do("look ann")
 

@@ -1,21 +1,10 @@
 """New characters."""
 
-from typing import Final
-
 from mudserv.content.terms import Stat
 from mudserv.game.characters.progress import figures
 from mudserv.game.characters.skills import Training
 from mudserv.game.tuning import class_named, classes, tuning
-from mudserv.text import printable
-from mudserv.world import Player, Refused, World
-
-MOST_TITLE: Final = 50
-
-
-def checked_title(text: str) -> str:
-    if len(text) > MOST_TITLE:
-        raise Refused("A title can be at most {most} characters.", most=MOST_TITLE)
-    return printable(text).strip()
+from mudserv.world import Player, World
 
 
 def class_summaries() -> dict[str, str]:

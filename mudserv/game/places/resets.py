@@ -30,6 +30,7 @@ from mudserv.content.terms import Direction, Owner, ResetMode, Slot
 from mudserv.game.items.carrying import check_space
 from mudserv.game.items.litter import belongs_to_players
 from mudserv.game.items.wearing import PAIRED_SLOTS
+from mudserv.game.odds import chance
 from mudserv.game.places.spawning import spawn_item, spawn_mob
 from mudserv.world import (
     Area,
@@ -194,9 +195,8 @@ class _Pass:
                 return self._tell_scripts(step)
 
     def _allows(self, step: Loading, copies: int) -> bool:
-        if step.limit is None or copies < step.limit:
-            return True
-        return self._world.rng.random() * 100 < step.over_limit_chance
+        under_limit = step.limit is None or copies < step.limit
+        return under_limit or chance(self._world, step.over_limit_chance)
 
     def _load_mob(self, step: LoadMob) -> bool:
         world = self._world

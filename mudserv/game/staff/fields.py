@@ -7,8 +7,8 @@ from typing import Any, Final
 from mudserv.content.terms import Sex, Stat
 from mudserv.game.characters import progress, vitals
 from mudserv.game.characters.attributes import ATTRIBUTES, MOST_ALIGNMENT
-from mudserv.game.characters.creation import checked_title
 from mudserv.game.characters.skills import Training, set_proficiency
+from mudserv.game.characters.titles import checked_title
 from mudserv.game.magic.book import Book
 from mudserv.game.places.movement import transport
 from mudserv.game.tuning import classes, tuning

@@ -1,5 +1,7 @@
 """Which zones a builder has been given. Admins and owners have them all."""
 
+from typing import ClassVar
+
 from mudserv.dispatch import Turn
 from mudserv.world import (
     CharacterRemoved,
@@ -15,7 +17,7 @@ from mudserv.world import (
 class Grant(Facet):
     """Kept by lower-case name, so that it can be given to someone who is away."""
 
-    key = "grants"
+    key: ClassVar[str] = "grants"
 
     zones: list[int] = []
 
@@ -23,7 +25,7 @@ class Grant(Facet):
 class Leash(Facet):
     """By trigger id. A script that a builder wrote reaches no further than they could."""
 
-    key = "leashes"
+    key: ClassVar[str] = "leashes"
 
     zones: list[int] = []
 

@@ -38,8 +38,7 @@ _NONE: Final = Sanctions()
 
 def sanctions_on(character: Character) -> Sanctions:
     """For reading. Unlike `facet`, it adds nothing to the saves of the innocent."""
-    facets = character.facets
-    return character.facet(Sanctions) if facets and Sanctions.key in facets else _NONE
+    return character.facet(Sanctions) if character.has(Sanctions) else _NONE
 
 
 def set_frozen(world: World, player: Player, frozen: bool) -> None:

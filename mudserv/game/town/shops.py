@@ -104,15 +104,12 @@ class Counter:
         ]
 
     def wares(self) -> list[Ware]:
-        products = filter(
-            None, map(self.world.catalog.items.get, dict.fromkeys(self.shop.products))
-        )
-        wares = [Ware(proto, self._asking_price(proto), None) for proto in products]
+        products = map(self.world.catalog.items.get, dict.fromkeys(self.shop.products))
+        wares = [Ware(proto, self._asking_price(proto), None) for proto in products if proto]
         alike: dict[tuple[object, int], list[Item]] = {}
         for item in filter(self.customer.can_see, self._second_hand()):
-            alike.setdefault((_sort_of(item.proto), self._asking_price(item.proto)), []).append(
-                item
-            )
+            price = self._asking_price(item.proto)
+            alike.setdefault((_sort_of(item.proto), price), []).append(item)
         return wares + [Ware(items[0].proto, price, items) for (_, price), items in alike.items()]
 
     def _asking_price(self, proto: ItemProto) -> int:

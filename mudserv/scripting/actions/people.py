@@ -11,12 +11,7 @@ from mudserv.game.combat.damage import damage
 from mudserv.game.places.movement import Arrived
 from mudserv.game.places.sight import show_room
 from mudserv.scripting.finding import need_character, need_characters, need_room
-from mudserv.scripting.language.values import (
-    first_word,
-    first_words,
-    folded,
-    number,
-)
+from mudserv.scripting.language.values import first_word, first_words, folded, number
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
 from mudserv.world import STAFF, Character, Event, Player, Refused, Room
 

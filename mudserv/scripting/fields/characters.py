@@ -7,6 +7,7 @@ from mudserv.content.terms import Position
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.progress import growing
+from mudserv.game.characters.titles import MOST_TITLE
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.company.courtesy import away_message
 from mudserv.game.town.quests import Journal
@@ -22,7 +23,6 @@ from mudserv.text import plain_text
 from mudserv.text.template import ALL_SENSES
 from mudserv.world import STAFF, Character, Mob, Player, everything_in, topics
 
-_MOST_TITLE: Final = 50
 _PREFERENCES: Final = {
     "brief": "brief",
     "compact": "compact",
@@ -88,7 +88,7 @@ def _title(run: Run, who: Character, argument: str) -> str:
     if not isinstance(who, Player):
         return ""
     if argument:
-        who.title = as_words(argument)[:_MOST_TITLE]
+        who.title = as_words(argument)[:MOST_TITLE]
         run.world.changed(who, topics.STATUS)
     return inert(who.title)
 
