@@ -5,6 +5,7 @@ prefixes. That costs as much as a simple command, and nothing here reads it.
 """
 
 import sys
+from time import perf_counter
 from typing import Any, Final
 
 from mudserv.session.hub import Hub
@@ -12,6 +13,7 @@ from mudserv.session.hub import Hub
 MOST_EVENTS: Final = 128
 """In one pass, so that timers and flushes get their turn in a stampede. The rest come next."""
 _CROWD: Final = 16
+_GATHERING_SECONDS: Final = 0.003
 
 
 def streamline(reactor: Any, hub: Hub) -> None:
@@ -21,9 +23,17 @@ def streamline(reactor: Any, hub: Hub) -> None:
         return
     poll, selectables = reactor._poller.poll, reactor._selectables
     read_or_write = reactor._doReadOrWrite
+    open_feeds = hub.world.post.open_feeds
 
     def one_pass(timeout: float | None) -> None:
-        events = poll(timeout, MOST_EVENTS)
+        serve(poll(timeout, MOST_EVENTS))
+        if open_feeds and any(feed.size >= _CROWD for feed in open_feeds):
+            # A crowd is about to be written to, so let input that has come meanwhile share that.
+            deadline = perf_counter() + _GATHERING_SECONDS
+            while perf_counter() < deadline and (events := poll(0, MOST_EVENTS)):
+                serve(events)
+
+    def serve(events: list[tuple[int, int]]) -> None:
         hub.crowded = len(events) >= _CROWD
         for descriptor, event in events:
             # An earlier event in this pass may have closed it.

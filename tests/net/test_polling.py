@@ -4,35 +4,68 @@ from types import SimpleNamespace
 import pytest
 from twisted.internet.protocol import Factory, Protocol
 
+from mudserv.net import polling
 from mudserv.net.polling import MOST_EVENTS, streamline
 from mudserv.net.ports import MOST_ACCEPTS, NamingReactor, Ports
+from mudserv.text import Bell
+from mudserv.world.output import Feed, Outbox, Post
 
 epollreactor = pytest.importorskip("twisted.internet.epollreactor")
 
 
-def test_a_pass_serves_a_bounded_number_of_sockets_and_the_next_serves_the_rest():
-    reactor, heard = epollreactor.EPollReactor(), []
-    hub = SimpleNamespace()
+@pytest.fixture
+def loop():
+    reactor, callers = epollreactor.EPollReactor(), []
+    hub = SimpleNamespace(world=SimpleNamespace(post=Post()))
     streamline(reactor, hub)
 
-    class Listener(Protocol):
-        def dataReceived(self, data):
-            heard.append(data)
+    def connect(on_data):
+        listener = Protocol()
+        listener.dataReceived = on_data
+        ours, theirs = socket.socketpair()
+        with ours:
+            factory = Factory.forProtocol(lambda: listener)
+            reactor.adoptStreamConnection(ours.fileno(), socket.AF_UNIX, factory)
+        callers.append(theirs)
+        return theirs
 
-    pairs = [socket.socketpair() for _ in range(MOST_EVENTS + 5)]
-    for ours, theirs in pairs:
-        reactor.adoptStreamConnection(ours.fileno(), socket.AF_UNIX, Factory.forProtocol(Listener))
-        ours.close()
-        theirs.send(b"x")
-
-    reactor.iterate()
-    assert len(heard) == MOST_EVENTS and hub.crowded
-    reactor.iterate()
-    assert len(heard) == len(pairs) and not hub.crowded
-
+    yield SimpleNamespace(reactor=reactor, hub=hub, connect=connect)
     reactor.disconnectAll()
-    for _, theirs in pairs:
-        theirs.close()
+    for caller in callers:
+        caller.close()
+
+
+def test_a_pass_serves_a_bounded_number_of_sockets_and_the_next_serves_the_rest(loop):
+    heard = []
+    callers = [loop.connect(heard.append) for _ in range(MOST_EVENTS + 5)]
+    for caller in callers:
+        caller.send(b"x")
+
+    loop.reactor.iterate()
+    assert len(heard) == MOST_EVENTS and loop.hub.crowded
+    loop.reactor.iterate()
+    assert len(heard) == len(callers) and not loop.hub.crowded
+
+
+@pytest.mark.parametrize(("listeners", "lines_in_a_pass"), [(2, 1), (100, 4)])
+def test_only_a_line_to_a_crowd_waits_for_more_input_and_not_for_long(
+    loop, monkeypatch, listeners, lines_in_a_pass
+):
+    heard, post = [], loop.hub.world.post
+    monkeypatch.setattr(polling, "perf_counter", lambda: len(heard) * 0.0011)
+    room = Feed(post)
+    for _ in range(listeners):
+        room.add(Outbox(post, None))
+
+    def speak_for_ever(data):
+        heard.append(data)
+        room.send(Bell())
+        speaker.send(b"again")
+
+    speaker = loop.connect(speak_for_ever)
+    speaker.send(b"hello")
+    loop.reactor.iterate()
+    assert len(heard) == lines_in_a_pass
 
 
 def test_a_crowd_of_callers_is_accepted_a_few_at_a_time():
