@@ -13,6 +13,8 @@ from mudserv.telnet.wrapping import breaks, wrapped
 from mudserv.text import PLAIN, Bell, Data, Layout, Line, Message, Prompt, Spans, plain_text
 
 _UTF8: Final = "utf-8"
+_PROSE: Final = Layout.PROSE
+"""Looking up a member of an enum costs as much as a call."""
 
 
 class Format(NamedTuple):
@@ -52,10 +54,10 @@ class TelnetProfile:
 
     def _line(self, line: Line) -> bytes:
         form = self.format
-        if line.layout == Layout.ART and form.screen_reader:
+        if form.screen_reader and line.layout == Layout.ART:
             return b""
         spans = self._showable(line.spans)
-        if line.layout == Layout.PROSE and form.width:
+        if line.layout == _PROSE and form.width:
             spans = wrapped(spans, form.width, _indent(line))
         data = self._styled(spans) + b"\r\n"
         return data + gmcp.encode(line, form.packages) if line.channel and form.packages else data

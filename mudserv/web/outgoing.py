@@ -18,7 +18,7 @@ from mudserv.game.maps.layout import STEPS
 from mudserv.game.maps.mapping import KnownRoom, Survey, Way, Whereabouts
 from mudserv.session.results import Goodbye, LoginResult, ResumeToken
 from mudserv.text import ROLES, Bell, Layout, Line, Prompt, Spans, Style
-from mudserv.text.style import DEFAULT
+from mudserv.text.style import DEFAULT, Span
 from mudserv.world import Player, World, topics
 
 T = TypeVar("T")
@@ -91,11 +91,16 @@ def _packed_style(style: Style) -> bytes:
     return bytes(out)
 
 
+# Most spans of a new line are not new: a name, or the words of a template.
+@lru_cache(maxsize=512)
+def _packed_span(span: Span) -> bytes:
+    return _packed_style(span[1]) + packed_text(span[0], 4)
+
+
 def _packed_spans(spans: Spans) -> bytes:
     """Joined without an `Out`, as every line that anyone says comes through here."""
     spans = spans[:_MOST_LISTED]
-    packed = [_packed_style(style) + packed_text(text, 4) for text, style in spans]
-    return len(spans).to_bytes(2, "little") + b"".join(packed)
+    return len(spans).to_bytes(2, "little") + b"".join(map(_packed_span, spans))
 
 
 @lru_cache(maxsize=256)

@@ -62,9 +62,9 @@ class CommProfile:
 
     def __init__(self, opcodes: Mapping[int, ServerOpcode], *, color: bool) -> None:
         self._color = color
-        self._by_kind: dict[type, list[tuple[int, ServerOpcode]]] = defaultdict(list)
+        self._by_kind: dict[type, list[tuple[bytes, ServerOpcode]]] = defaultdict(list)
         for code, opcode in opcodes.items():
-            self._by_kind[opcode.kind].append((code, opcode))
+            self._by_kind[opcode.kind].append((bytes([code]), opcode))
 
     def encode(self, message: Message) -> bytes:
         value = message.value if isinstance(message, Data) else message
@@ -72,7 +72,7 @@ class CommProfile:
             value = _without_color(value)
         packed = b""
         for code, opcode in self._by_kind.get(type(value), ()):
-            out = Out(opcode.size).pack_int8u(code)
+            out = Out(opcode.size).pack_bytes(code)
             try:
                 opcode.write(out, value)
             except Exception:  # A plugin's fault must not cost a player the rest of a flush.
