@@ -1,6 +1,7 @@
 """Carries out the operator's requests. Each is answered only once its changes are on disk."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Final, TypeVar
 
 from twisted.logger import Logger
@@ -135,6 +136,6 @@ class Administration:
         until = None if request.days is None else self._world.clock() + request.days * _DAY
         ban = Ban(reason=printable(request.reason), by=OPERATOR, until=until)
         target = bans.add(request.target, ban)
-        for player in bans.players_under(target):
-            self._dismiss(player, "You have been banned from this game.")
+        dismiss = partial(self._dismiss, reason="You have been banned from this game.")
+        self._game.hub.gradually(map(dismiss, bans.players_under(target)))
         return f"{target} is banned{ban.term}."
