@@ -157,9 +157,8 @@ def _check_values(world: World, address: Address, before: Data, after: Data) -> 
 
 def _check_has_file(world: World, change: Change) -> None:
     new_zone = change.address.kind == "zone" and change.before is None
-    if (new_zone or change.address.part == WORLD) and world.port(
-        Workshop
-    ).editable().root.is_file():
+    needs_folder = new_zone or change.address.part == WORLD
+    if needs_folder and world.port(Workshop).editable().root.is_file():
         raise Refused(
             "This world is a single file. Put it in a world folder to add zones or settings."
         )
@@ -169,7 +168,7 @@ def _check_vacant(world: World, address: Address, planned: _Planned) -> None:
     zone = header_of(address.part)
     if part_of(world.catalog, address.part) is None and (zone.kind, zone.id) not in planned.made:
         raise Refused("There is no {zone} any more.", zone=str(zone))
-    if address.kind in TABLES and address.id in world.catalog.known[address.kind]:
+    if address.kind in TABLES and address.id in getattr(world.catalog, TABLES[address.kind]):
         raise Refused("There is already {entry}.", entry=str(address))
 
 
@@ -180,20 +179,22 @@ def _check_emptied(plan: Plan, zone: int) -> None:
 
 def _new_references(change: Change) -> Iterator[Reference]:
     """What an imported entry got wrong need not be mended before anything else in it can be."""
-    old = Counter(mark for mark, _ in _marked(change.address.kind, change.before))
-    for mark, references in _marked(change.address.kind, change.after):
+    kind, after = change.address.kind, change.after or {}
+    if change.before is None:
+        yield from references_in(to_record(kind, after), *_EVERY_KIND)
+        return
+    old = Counter(mark for mark, _ in _marked(kind, change.before))
+    for mark, references in _marked(kind, after):
         old[mark] -= 1
         if old[mark] < 0:
             yield from references
 
 
-def _marked(kind: str, data: Data | None) -> Iterator[tuple[object, Iterable[Reference]]]:
+def _marked(kind: str, data: Data) -> Iterator[tuple[object, Iterable[Reference]]]:
     """An entry's references, by what makes them the same ones after an edit.
 
     A reset step that changes at all is a new step.
     """
-    if data is None:
-        return
     record = to_record(kind, data)
     if isinstance(record, Zone):
         for index, step in enumerate(record.resets):
