@@ -1,4 +1,8 @@
-"""What the server asks of the clerk, who does its file work, and what it is told."""
+"""What the server asks of the clerk, who does its file work, and what it is told.
+
+The clerk runs the code that is installed, which until a restart may be newer than the server's.
+So a new field needs a default.
+"""
 
 import subprocess
 import sys
@@ -33,7 +37,7 @@ class Write(Struct, tag=True):
     root: str
     read_at: float
     """No file that is older than this can differ from the running world."""
-    rivals: set[str]
+    rivals: set[str] = set()
     """Files, however old, that have a number which one of the edits would add elsewhere."""
 
 
