@@ -20,7 +20,7 @@ from benchmarks.population import habitable, log_in, preparing, settle
 from benchmarks.servers import Server
 from benchmarks.worlds import TBAMUD, greeted
 from mudserv.app.process import room_for_connections
-from mudserv.game.places.sight import is_closed
+from mudserv.game.places.exits import is_closed
 from mudserv.game.targets import handle
 from mudserv.text import markup
 from mudserv.world import Room, World

@@ -23,7 +23,7 @@ from mudserv.world import Started, World
 from mudserv.world.output import Outbox
 from mudserv.world.timers import PULSE
 
-SLICE: Final = 0.004
+SLICE: Final = 0.001
 """Seconds for turns, and as many again for flushing."""
 
 # Changes that are not durable are saved when this old or this many.
