@@ -1,6 +1,6 @@
 """Gives the game its turns, and the reactor its share of time.
 
-Work is done in slices of a few milliseconds. A slice runs due timers and queued commands, hands
+Work is done in slices of about a millisecond. A slice runs due timers and queued commands, hands
 what they changed to the store, and flushes each outbox once.
 """
 
@@ -62,7 +62,9 @@ class Hub:
         """Whether those held have been flushed since saving failed."""
         self._sequels: list[Outbox] = []
         self._held_sequels: dict[int, list[Outbox]] = {}
+        self._gradual: deque[Iterator[object]] = deque()
         self._next_slice: IDelayedCall | None = None
+        self._alarm: IDelayedCall | None = None
         self._pulse = LoopingCall(self.pulse)
         self._pulse.clock = reactor
 
@@ -73,9 +75,10 @@ class Hub:
     def stop(self) -> None:
         if self._pulse.running:
             self._pulse.stop()
-        if self._next_slice is not None:
-            self._next_slice.cancel()
-            self._next_slice = None
+        for call in (self._next_slice, self._alarm):
+            if call is not None:
+                call.cancel()
+        self._next_slice = self._alarm = None
 
     @property
     def idle(self) -> bool:
@@ -102,7 +105,8 @@ class Hub:
         deadline = perf_counter() + SLICE
         for _ in steps:
             if perf_counter() > deadline:
-                self.reactor.callLater(0, self.run, self.gradually, steps)
+                self._gradual.append(steps)
+                self.flush_soon()
                 return
 
     def run_afterward(self, action: Callable[..., object], *arguments: object) -> None:
@@ -149,6 +153,8 @@ class Hub:
         # `_next_slice` stays set meanwhile, so that nothing in here schedules another.
         try:
             unfinished = not self.paused and self._take_turns(perf_counter() + SLICE)
+            if self._gradual:  # Even while paused, so that a restart leaves nothing half done.
+                self.world.turns.run(self.gradually, self._gradual.popleft())
             self._end_slice()
             self._flush(perf_counter() + SLICE)
         finally:
@@ -156,8 +162,20 @@ class Hub:
         unfinished = unfinished or (bool(self._queued) and not self.paused)
         post = self.world.post  # A sequel is a turn, and may have left anything to do.
         left = self._sequels or post.touched or post.open_feeds or self.world.ledger.durable
-        if unfinished or self._unflushed or left:
+        if unfinished or self._unflushed or self._gradual or left:
             self.flush_soon()
+        elif self._alarm is None and self._pulse.running and not self.paused:
+            self._set_alarm()
+
+    def _set_alarm(self) -> None:
+        """For timers that are due before the next pulse."""
+        due = self.world.timers.next_due
+        if due is not None and (wait := due - self.world.clock()) < PULSE:
+            self._alarm = self.reactor.callLater(max(0.0, wait), self._on_alarm)
+
+    def _on_alarm(self) -> None:
+        self._alarm = None
+        self.flush_soon()
 
     def _take_turns(self, deadline: float) -> bool:
         """Timers and sessions alternate, so neither starves. Returns whether time ran out."""

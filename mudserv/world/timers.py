@@ -1,7 +1,7 @@
 """Things that happen later.
 
 A timer is data: a kind, an entity and a time. It can be carried over a restart. Timers wait in
-buckets of one pulse, so an idle world costs nothing.
+buckets of one beat, so an idle world costs nothing.
 """
 
 import heapq
@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from mudserv.world.world import World
 
 PULSE: Final = 0.1
-"""Seconds."""
-_SPARE_PULSES: Final = 1000
+"""Seconds: the shortest wait, without which a timer that restarts itself could run for ever."""
+BEAT: Final = PULSE / 5
+"""Timers are due to the nearest beat. A whole pulse's at once would keep replies waiting."""
+_SPARE_BEATS: Final = 1000
 _NOBODY: Final = Entity(id=-1, present=False)
 
 E_contra = TypeVar("E_contra", bound=Entity, contravariant=True)
@@ -33,7 +35,7 @@ class Timer:
     due: float
     tag: str
     """Tells apart timers of one kind on one entity."""
-    pulse: int = 0
+    beat: int = 0
     """The bucket that it waits in."""
     key: str = ""
     """Its place among its entity's timers."""
@@ -71,7 +73,7 @@ class Timers:
                 raise ValueError(f"two kinds of timer are called {kind.name!r}")
         self._clock = clock
         self._buckets: dict[int, dict[Timer, None]] = {}
-        self._pulses: list[int] = []
+        self._beats: list[int] = []
         """A heap of the buckets' keys, and of some whose buckets have been emptied."""
         self._due: deque[Timer] = deque()
 
@@ -79,7 +81,7 @@ class Timers:
         """Replaces any timer that the entity has of this kind and tag."""
         if not entity.present and isinstance(entity, Mob):
             return  # It never comes back, and the timer would only keep it in memory.
-        self.add(Timer(kind.name, entity, self._clock() + seconds, tag))
+        self.add(Timer(kind.name, entity, self._clock() + max(seconds, PULSE), tag))
 
     def add(self, new: Timer) -> None:
         new.kind, new.tag, new.key = _names(new.kind, new.tag)
@@ -88,14 +90,13 @@ class Timers:
         if old := new.entity.timers.get(new.key):
             self._unschedule(old)
         new.entity.timers[new.key] = new
-        # Never in the current pulse, or a timer that restarts itself could run for ever.
-        pulse = new.pulse = max(round(new.due / PULSE), round(self._clock() / PULSE) + 1)
-        if pulse not in self._buckets:
-            if len(self._pulses) > 2 * len(self._buckets) + _SPARE_PULSES:
-                self._pulses = sorted(self._buckets)
-            self._buckets[pulse] = {}
-            heapq.heappush(self._pulses, pulse)
-        self._buckets[pulse][new] = None
+        beat = new.beat = round(new.due / BEAT)
+        if beat not in self._buckets:
+            if len(self._beats) > 2 * len(self._buckets) + _SPARE_BEATS:
+                self._beats = sorted(self._buckets)
+            self._buckets[beat] = {}
+            heapq.heappush(self._beats, beat)
+        self._buckets[beat][new] = None
 
     def cancel(self, kind: TimerKind[E], entity: E, tag: str = "") -> None:
         if entity.timers and (old := entity.timers.pop(_names(kind.name, tag)[2], None)):
@@ -114,10 +115,10 @@ class Timers:
 
     def _unschedule(self, old: Timer) -> None:
         """At once: each drop starts a timer of a day, and those that are replaced would pile up."""
-        if (bucket := self._buckets.get(old.pulse)) is not None:
+        if (bucket := self._buckets.get(old.beat)) is not None:
             bucket.pop(old, None)
             if not bucket:
-                del self._buckets[old.pulse]
+                del self._buckets[old.beat]
 
     def remaining(self, kind: TimerKind[E], entity: E, tag: str = "") -> float | None:
         """Seconds to go, or None if it is not running."""
@@ -129,12 +130,12 @@ class Timers:
         """No timer is due sooner."""
         if self._due:
             return self._clock()
-        return self._pulses[0] * PULSE if self._pulses else None
+        return self._beats[0] * BEAT if self._beats else None
 
     def pop_due(self) -> Timer | None:
-        now = round(self._clock() / PULSE)
-        while self._pulses and self._pulses[0] <= now:
-            self._due += self._buckets.pop(heapq.heappop(self._pulses), ())
+        now = round(self._clock() / BEAT)
+        while self._beats and self._beats[0] <= now:
+            self._due += self._buckets.pop(heapq.heappop(self._beats), ())
         while self._due:
             due = self._due.popleft()
             running = due.entity.timers

@@ -22,7 +22,7 @@ from mudserv.game.combat.engagement import (
 from mudserv.game.combat.events import Engaged, FightRound
 from mudserv.game.tuning import tuning
 from mudserv.world import Character, Player, Refused, World, act, reaction, timer
-from mudserv.world.timers import PULSE
+from mudserv.world.timers import BEAT
 
 _RISES: Final = Wording(actor="You scramble to your feet.", others="{actor} scrambles up.")
 _ASSISTS: Final = Wording(
@@ -61,7 +61,7 @@ def ready_to_help(helper: Character) -> bool:
 def _schedule(world: World, fighter: Character) -> None:
     """A room's fighters share a beat, so a round is read as one. Rooms differ, to spread load."""
     length = tuning().fighting.round_seconds
-    wait = length - (world.clock() + fighter.room.id * PULSE) % length
+    wait = length - (world.clock() + fighter.room.id * BEAT) % length
     world.timers.start(fight_round, fighter, wait if wait > length / 4 else wait + length)
 
 
