@@ -11,7 +11,7 @@ from mudserv.app.game import Game
 from mudserv.app.requests import Reply, Request, Status
 from mudserv.game.characters.roles import appoint
 from mudserv.game.staff.audit import OPERATOR, record
-from mudserv.game.staff.bans import Ban, Bans
+from mudserv.game.staff.bans import BANNED, Ban, Bans
 from mudserv.session.lobby import Lobby
 from mudserv.session.names import Names
 from mudserv.text import printable
@@ -136,6 +136,6 @@ class Administration:
         until = None if request.days is None else self._world.clock() + request.days * _DAY
         ban = Ban(reason=printable(request.reason), by=OPERATOR, until=until)
         target = bans.add(request.target, ban)
-        dismiss = partial(self._dismiss, reason="You have been banned from this game.")
+        dismiss = partial(self._dismiss, reason=BANNED)
         self._game.hub.gradually(map(dismiss, bans.players_under(target)))
         return f"{target} is banned{ban.term}."

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from mudserv.dispatch import REST, Command, Turn, command, resolver
-from mudserv.game.staff.bans import Ban, Bans
+from mudserv.game.staff.bans import BANNED, Ban, Bans
 from mudserv.game.staff.desk import StaffDesk
 from mudserv.game.staff.ranks import Account, account, outranks
 from mudserv.game.staff.sanctions import set_frozen, set_muted
@@ -95,7 +95,7 @@ def _ban(turn: Turn, target: str, ban: Ban) -> None:
 def _put_out(turn: Turn, players: list[Player]) -> Iterator[None]:
     for player in players:
         if player.present:
-            turn.world.port(StaffDesk).dismiss(player, "You have been banned from this game.")
+            turn.world.port(StaffDesk).dismiss(player, BANNED)
             turn.reply("{name} is disconnected.", name=player.name)
         yield
 

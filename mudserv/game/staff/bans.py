@@ -15,6 +15,8 @@ from mudserv.world import Facet, Link, Player, Refused, World
 Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
 
+BANNED: Final = "You have been banned from this game."
+
 _SUBSCRIBER_PREFIX: Final = 64
 """One IPv6 subscriber holds at least this much, and can use any address in it."""
 _WHOLE_GAME: Final = "game"
