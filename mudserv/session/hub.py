@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse
 from time import perf_counter
 from typing import Final, cast
 
@@ -25,6 +26,10 @@ from mudserv.world.timers import PULSE
 
 SLICE: Final = 0.001
 """Seconds for turns, and as many again for flushing."""
+
+_FLUSH_STEP: Final = 32
+"""Outboxes, between looks at the clock."""
+_MOST_OVERTAKERS: Final = 256
 
 # Changes that are not durable are saved when this old or this many.
 _RIDE_ALONG_SECONDS: Final = 1.0
@@ -57,6 +62,8 @@ class Hub:
         self._blocked: list[Session] = []
         """Queued, but lagged, paused or over their rate: tried again at the next pulse."""
         self._unflushed: deque[Outbox] = deque()
+        self._overtakers = 0
+        """How many have been put at the front of those since the last flush."""
         self._holding: dict[int, list[Outbox]] = {}
         self._unstuck = False
         """Whether those held have been flushed since saving failed."""
@@ -247,17 +254,25 @@ class Hub:
             self.flush_soon()
 
     def _flush_later(self, outboxes: list[Outbox]) -> None:
-        """A few replies do not wait behind a line to thousands."""
-        if 4 * len(outboxes) < len(self._unflushed):
-            self._unflushed.extendleft(reversed(outboxes))
+        unflushed, count = self._unflushed, len(outboxes)
+        if not unflushed:
+            unflushed += outboxes
+        elif 4 * count < len(unflushed) and self._overtakers + count <= _MOST_OVERTAKERS:
+            # A few replies do not wait behind a line to thousands.
+            unflushed.extendleft(reversed(outboxes))
+            self._overtakers += count
         else:
-            self._unflushed += outboxes
+            # Once each, or the line would grow for as long as talk outran flushing.
+            unflushed += filterfalse(set(unflushed).__contains__, outboxes)
 
     def _flush(self, deadline: float) -> None:
         unflushed = self._unflushed
-        while unflushed and perf_counter() < deadline:
+        # However late it is, so that a stream of overtakers cannot starve the rest.
+        owed, self._overtakers = self._overtakers + _FLUSH_STEP, 0
+        while unflushed and (owed > 0 or perf_counter() < deadline):
+            owed -= _FLUSH_STEP
             try:
-                for _ in range(min(len(unflushed), 32)):
+                for _ in range(min(len(unflushed), _FLUSH_STEP)):
                     unflushed.popleft().reader.flush()
             except Exception as fault:
                 self.world.turns.on_fault(fault)

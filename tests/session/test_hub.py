@@ -1,6 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 
+from mudserv.session.hub import SLICE
 from mudserv.testing import TestGame
+from mudserv.text import Bell
+from mudserv.world.output import Feed, Outbox
 from mudserv.world.timers import BEAT, PULSE, timer
 from tests.wire import YARD
 
@@ -51,3 +56,64 @@ def test_a_paused_hub_is_not_idle_until_gradual_work_is_done(game, monkeypatch):
 
     game.settle()
     assert done == [0, 1, 2] and game.hub.idle
+
+
+class Crowds:
+    """Listeners of whom a slice has time to write to fifty."""
+
+    def __init__(self, game, monkeypatch):
+        self._game = game
+        self.written = []
+        monkeypatch.setattr(
+            "mudserv.session.hub.perf_counter", lambda: len(self.written) * SLICE / 50
+        )
+
+    def gather(self, size):
+        feed = Feed(self._game.world.post)
+        for _ in range(size):
+            feed.add(self._listener())
+        return feed
+
+    def _listener(self):
+        def flush():
+            if outbox.messages:
+                outbox.messages = []
+                self.written.append(outbox)
+
+        outbox = Outbox(self._game.world.post, SimpleNamespace(flush=flush))
+        return outbox
+
+    def talk(self, feeds):
+        """A line in each pass of the reactor. Returns who had been written to by the last."""
+        game, heard = self._game, []
+
+        def speak():
+            if feeds:
+                game.hub.run(feeds.pop(0).send, Bell())
+                game.clock.callLater(0, speak)
+            else:
+                heard.extend(self.written)
+
+        speak()
+        game.settle()
+        return heard
+
+
+@pytest.mark.parametrize("talkers", [100, 300, None])
+def test_talk_that_outruns_flushing_leaves_nobody_waiting_for_ever(game, monkeypatch, talkers):
+    crowds = Crowds(game, monkeypatch)
+    everyone = crowds.gather(2000)
+    busy = crowds.gather(talkers) if talkers else everyone
+
+    heard = crowds.talk([everyone, *[busy] * 60])
+
+    assert len(everyone.following.keys() & heard) == everyone.size
+
+
+def test_a_reply_does_not_wait_behind_a_line_to_a_crowd(game, monkeypatch):
+    crowds = Crowds(game, monkeypatch)
+    everyone, one = crowds.gather(1000), crowds.gather(1)
+
+    heard = crowds.talk([everyone, one])
+
+    assert one.following.keys() <= set(heard) and len(heard) < 200
