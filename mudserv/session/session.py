@@ -369,7 +369,8 @@ class Session(Link):
             self._show_watchers(messages)
         wants_prompt = self._answered or bool(messages)
         self._answered = False
-        if outbox.stale and self.player is not None and not self.held:
+        # One who has left has been released, and would seem to own nothing.
+        if outbox.stale and self.player is not None and self.player.present and not self.held:
             self._add_state(self.player, messages)
         if wants_prompt and self.typed_ahead is None:
             client.deliver(messages, self.dialogue.prompt() if self.dialogue else self._prompt)

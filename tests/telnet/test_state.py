@@ -72,6 +72,13 @@ def test_after_the_first_list_only_the_item_that_changed_is_sent(game, dial, ann
     assert [each["id"] for each in listed["items"]] == [str(kept.id)]
 
 
+def test_one_who_quits_is_not_told_that_their_belongings_are_gone(game, ann):
+    game.item(1, game.world.players["ann"]), game.item(1, 1)
+    ann.read()
+
+    assert list(gmcp_of(ann.send("get rake", "quit"))) == ["Core.Goodbye"]
+
+
 def test_items_talk_and_the_group(game, ann):
     bob = game.join("Bob")
     rake = game.item(1, game.world.players["ann"])
