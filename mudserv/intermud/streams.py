@@ -127,7 +127,7 @@ class Incoming:
         if (part.stream, part.oldest) > (progress.stream, progress.expected):
             progress.stream, progress.expected, progress.partial = part.stream, part.oldest, b""
             self.early.clear()
-        if part.number < progress.expected + WINDOW:
+        if 0 <= part.number - progress.expected < WINDOW:
             self.early[part.number] = part
         messages = []
         while (following := self.early.pop(progress.expected, None)) is not None:

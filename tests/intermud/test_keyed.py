@@ -6,6 +6,8 @@ from random import Random
 import pytest
 
 from mudserv.game.intermud import Intermud, intermud_command
+from mudserv.intermud.sealing import Part, Receipt
+from mudserv.intermud.streams import Incoming, Progress
 from tests.intermud.network import PORT, Mud, Socket
 from tests.intermud.test_codec import GRAMMAR
 
@@ -176,6 +178,13 @@ def test_a_datagram_is_good_only_for_its_receiver_and_as_it_was_signed(network, 
     assert [each.read() for each in (ann, *listeners)] == ["", "", ""]
     fir.receive(data, elm.address)
     assert listeners[0].read() == "[wiznet] Ann@Elm: hello"
+
+
+def test_a_part_from_before_its_senders_oldest_does_not_spoil_receipts():
+    incoming = Incoming(Progress())
+
+    assert incoming.accept(Part(stream=1, oldest=5, number=2, last=True, data=b"stale")) == []
+    assert incoming.receipt() == Receipt(stream=1, expected=5, early=0)
 
 
 def test_a_tell_waits_for_a_peer_that_is_down(network, elm, fir):
