@@ -20,7 +20,7 @@ from mudserv.dispatch import Dispatcher
 from mudserv.session.limits import Limits
 from mudserv.session.session import Session
 from mudserv.session.storage import IStore
-from mudserv.world import Started, World
+from mudserv.world import Character, Refused, Started, World
 from mudserv.world.output import Outbox
 from mudserv.world.timers import PULSE
 
@@ -106,6 +106,21 @@ class Hub:
             post.touched.popitem()[0].reader.flush()
         elif self._next_slice is None:
             self.flush_soon()
+
+    def run_for(self, asker: Character, action: Callable[[], object]) -> None:
+        """Run a request that is not a typed line. It may be refused as a command may."""
+        ledger = self.world.ledger
+
+        def attempt() -> None:
+            ledger.may_refuse = True
+            try:
+                action()
+            except Refused as refusal:
+                refusal.tell(asker)
+            finally:
+                ledger.may_refuse = False
+
+        self.run(attempt)
 
     def gradually(self, steps: Iterator[object]) -> None:
         """From inside a turn: take these steps, in as many turns as they need."""

@@ -1,12 +1,12 @@
 """The GMCP messages that a client sends."""
 
-from typing import TYPE_CHECKING, Any, Final
+from functools import partial
+from typing import TYPE_CHECKING, Final
 
 import msgspec
 
 from mudserv.game.clients import views
 from mudserv.telnet import gmcp, packages
-from mudserv.world import Player, Refused, World
 
 if TYPE_CHECKING:
     from mudserv.telnet.protocol import TelnetProtocol
@@ -48,19 +48,9 @@ def _handle(link: "TelnetProtocol", name: str, json: bytes) -> None:
             link.watch_state(afresh=[views.belongings])
     elif (declared := link.factory.incoming.get(name)) and session.player and session.playing:
         body = msgspec.json.decode(json, type=declared.shape)
-        if session.ready(session.hub.world.clock()):
-            session.hub.run(_take_turn, session.hub.world, session.player, declared, body)
-
-
-def _take_turn(world: World, player: Player, declared: gmcp.Incoming, body: Any) -> None:
-    world.ledger.may_refuse = True
-    try:
-        if player.rights:  # A frozen player has none.
-            declared.handler(world, player, body)
-    except Refused as refusal:
-        refusal.tell(player)
-    finally:
-        world.ledger.may_refuse = False
+        hub, player = session.hub, session.player
+        if session.ready(hub.world.clock()) and player.rights:  # A frozen player has none.
+            hub.run_for(player, partial(declared.handler, hub.world, player, body))
 
 
 def _change_support(link: "TelnetProtocol", change: str, modules: list[str]) -> None:

@@ -3,15 +3,14 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from mudserv.comm import In
-from mudserv.dispatch import Dispatcher
 from mudserv.game.clients.browser import ClientOpcode, Request
 from mudserv.session.session import Session
 from mudserv.text import Data
 from mudserv.web.outgoing import Pong
-from mudserv.world import Refused
 from mudserv.world.rulebook import Declaration
 
 if TYPE_CHECKING:
@@ -108,7 +107,7 @@ def plugin_handler(declared: ClientOpcode) -> Handler:
         elif isinstance(wish, str):
             session.receive(wish, alone=False)
         elif session.queue is None and session.ready(session.hub.world.clock()):
-            session.hub.run(_request, session, wish)
+            _request(session, wish)
         else:
             session.warn("You are busy. Try that again in a moment.")
 
@@ -116,14 +115,9 @@ def plugin_handler(declared: ClientOpcode) -> Handler:
 
 
 def _request(session: Session, request: Request) -> None:
-    world, actor = session.hub.world, session.actor
-    if actor is None or not session.playing:
-        return
-    session.last_input_at = world.clock()
-    world.ledger.may_refuse = True
-    try:
-        world.part(Dispatcher).request(actor, request.verb, **request.arguments)
-    except Refused as refusal:
-        refusal.tell(actor)
-    finally:
-        world.ledger.may_refuse = False
+    hub, actor = session.hub, session.actor
+    if actor is not None and session.playing:
+        session.last_input_at = hub.world.clock()
+        hub.run_for(
+            actor, partial(hub.dispatcher.request, actor, request.verb, **request.arguments)
+        )

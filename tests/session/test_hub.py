@@ -58,6 +58,16 @@ def test_a_paused_hub_is_not_idle_until_gradual_work_is_done(game, monkeypatch):
     assert done == [0, 1, 2] and game.hub.idle
 
 
+def test_a_request_that_cannot_be_saved_is_refused(game):
+    ann, world = game.join("Ann"), game.world
+    gold, world.ledger.failure = ann.player.gold, "the disk is full"
+
+    game.hub.run_for(ann.player, lambda: world.pay(5, payer=None, payee=ann.player))
+
+    assert "cannot save" in ann.read() and ann.player.gold == gold
+    assert not world.ledger.may_refuse
+
+
 class Crowds:
     """Listeners of whom a slice has time to write to fifty."""
 
