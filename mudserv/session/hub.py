@@ -123,12 +123,22 @@ class Hub:
         self.run(attempt)
 
     def gradually(self, steps: Iterator[object]) -> None:
-        """From inside a turn: take these steps, in as many turns as they need."""
-        deadline = perf_counter() + SLICE
+        """From inside a turn: take these steps, in as many turns as they need.
+
+        One job follows another, so that all hear of a shutdown before they hear it called off.
+        """
+        self._gradual.append(steps)
+        if len(self._gradual) == 1:
+            self._take_steps()
+
+    def _take_steps(self) -> None:
+        jobs, deadline = self._gradual, perf_counter() + SLICE
+        self.flush_soon()
+        # Out of line while it runs, so that one which raises is dropped.
+        steps = jobs.popleft()
         for _ in steps:
             if perf_counter() > deadline:
-                self._gradual.append(steps)
-                self.flush_soon()
+                jobs.appendleft(steps)
                 return
 
     def run_afterward(self, action: Callable[..., object], *arguments: object) -> None:
@@ -176,7 +186,7 @@ class Hub:
         try:
             unfinished = not self.paused and self._take_turns(perf_counter() + SLICE)
             if self._gradual:  # Even while paused, so that a restart leaves nothing half done.
-                self.world.turns.run(self.gradually, self._gradual.popleft())
+                self.world.turns.run(self._take_steps)
             self._end_slice()
             self._flush(perf_counter() + SLICE)
         finally:

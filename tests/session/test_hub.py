@@ -58,6 +58,16 @@ def test_a_paused_hub_is_not_idle_until_gradual_work_is_done(game, monkeypatch):
     assert done == [0, 1, 2] and game.hub.idle
 
 
+def test_one_gradual_job_ends_before_the_next_begins(game, monkeypatch):
+    done = []
+    monkeypatch.setattr("mudserv.session.hub.SLICE", -1)
+    for steps in ("abc", "xyz"):
+        game.hub.run(game.hub.gradually, map(done.append, steps))
+
+    game.settle()
+    assert "".join(done) == "abcxyz"
+
+
 def test_a_request_that_cannot_be_saved_is_refused(game):
     ann, world = game.join("Ann"), game.world
     gold, world.ledger.failure = ann.player.gold, "the disk is full"
