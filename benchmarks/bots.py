@@ -13,6 +13,7 @@ from collections.abc import Iterable
 
 from websockets.frames import Frame, Opcode
 
+from benchmarks.gauge import BYSTANDERS
 from benchmarks.servers import LOOPBACK, Server
 from mudserv.telnet import codes
 
@@ -139,7 +140,7 @@ def _connect(port: int) -> socket.socket:
 
 def bot_name(number: int) -> str:
     """Letters only, as names must be."""
-    return "Bot" + "".join(string.ascii_lowercase[int(digit)] for digit in f"{number:05}")
+    return BYSTANDERS + "".join(string.ascii_lowercase[int(digit)] for digit in f"{number:05}")
 
 
 class Crowd:

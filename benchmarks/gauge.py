@@ -17,6 +17,8 @@ from twisted.scripts import twistd
 from mudserv.world import Player, Refused
 
 FILE = "gauge"
+BYSTANDERS = "Bot"
+"""How their names begin. A world's scripts order them about, so their refusals are not counted."""
 
 
 class Gauge:
@@ -52,7 +54,8 @@ class Gauge:
         tell = Refused.tell
 
         def count_and_tell(refusal: Refused, principal: Any) -> None:
-            self._refusals[0] += isinstance(principal, Player)
+            if isinstance(principal, Player) and not principal.name.startswith(BYSTANDERS):
+                self._refusals[0] += 1
             tell(refusal, principal)
 
         Refused.tell = count_and_tell  # type: ignore[assignment, method-assign]

@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from benchmarks import servers
 from benchmarks.bots import PATIENCE, Crowd, GmcpBot, MccpBot, PageBot, TelnetBot, TlsBot, bot_name
+from benchmarks.gauge import BYSTANDERS
 from benchmarks.population import PASSWORD, log_in
 from benchmarks.servers import LOOPBACK, Server
 from benchmarks.stage import DIRECTOR, EXTRA, Production, produce, rename_pit_by_hand, write_world
@@ -106,7 +107,7 @@ class Theater:
         self._director = arrive(server, DIRECTOR)
         self.transcript: list[tuple[str, str]] = []
         self.refused: set[str] = set()
-        self._refusals = server.gauge.refusals  # A world's scripts order about those who log in.
+        self._refusals = 0
 
     def perform(self, name: str, client: str, setting: str, lines: list[str]) -> Iterator[Timing]:
         extra, actor = arrive(self._server, EXTRA), arrive(self._server, name, CLIENTS[client])
@@ -178,7 +179,7 @@ class Survey:
         write_world(world, home / "world")
         clients = self._clients[:1] if elsewhere else self._clients
         cast = [
-            Part(bot_name(number).replace("Bot", "Actor"), *part)
+            Part(bot_name(number).replace(BYSTANDERS, "Actor"), *part)
             for number, part in enumerate(product(crowds, THINGS, clients))
         ]
         things = {part.name: part.things for part in cast}
