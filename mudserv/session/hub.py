@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import filterfalse
 from time import perf_counter
 from typing import Final, cast
 
@@ -17,6 +16,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import LoopingCall
 
 from mudserv.dispatch import Dispatcher
+from mudserv.session.flush_line import FlushLine
 from mudserv.session.limits import Limits
 from mudserv.session.session import Session
 from mudserv.session.storage import IStore
@@ -26,10 +26,6 @@ from mudserv.world.timers import PULSE
 
 SLICE: Final = 0.001
 """Seconds for turns, and as many again for flushing."""
-
-_FLUSH_STEP: Final = 32
-"""Outboxes, between looks at the clock."""
-_MOST_OVERTAKERS: Final = 256
 
 # Changes that are not durable are saved when this old or this many.
 _RIDE_ALONG_SECONDS: Final = 1.0
@@ -61,9 +57,7 @@ class Hub:
         self._queued: deque[Session] = deque()
         self._blocked: list[Session] = []
         """Queued, but lagged, paused or over their rate: tried again at the next pulse."""
-        self._unflushed: deque[Outbox] = deque()
-        self._overtakers = 0
-        """How many have been put at the front of those since the last flush."""
+        self._unflushed = FlushLine(world.turns.on_fault)
         self._holding: dict[int, list[Outbox]] = {}
         self._unstuck = False
         """Whether those held have been flushed since saving failed."""
@@ -177,7 +171,7 @@ class Hub:
             # Lets through whatever waits behind output that cannot be confirmed yet. Once is
             # enough, since nothing more waits from now on, and what is held only grows.
             for outboxes in self._holding.values():
-                self._unflushed += outboxes
+                self._unflushed.add_last(outboxes)
         self._unstuck = failing
         self.unblock()
 
@@ -188,13 +182,13 @@ class Hub:
             if self._gradual:  # Even while paused, so that a restart leaves nothing half done.
                 self.world.turns.run(self._take_steps)
             self._end_slice()
-            self._flush(perf_counter() + SLICE)
+            self._unflushed.flush(SLICE)
         finally:
             self._next_slice = None
         unfinished = unfinished or (bool(self._queued) and not self.paused)
         post = self.world.post  # A sequel is a turn, and may have left anything to do.
         left = self._sequels or post.touched or post.open_feeds or self.world.ledger.durable
-        if unfinished or self._unflushed or self._gradual or left:
+        if unfinished or self._unflushed.waiting or self._gradual or left:
             self.flush_soon()
         elif self._alarm is None and self._pulse.running and not self.paused:
             self._set_alarm()
@@ -244,11 +238,11 @@ class Hub:
             self._holding[batch], self._held_sequels[batch] = outboxes, sequels
             self.save()
             return
-        self._flush_later(outboxes)
+        self._unflushed.add(outboxes)
         if self._holding and ledger.failure is None:
             self._held_sequels[max(self._holding)] += sequels
         else:
-            self._unflushed += sequels
+            self._unflushed.add_last(sequels)
         waiting = len(ledger.changes)
         overdue = abs(self.world.clock() - self._saved_at) >= _RIDE_ALONG_SECONDS
         if waiting and ledger.failure is None and (overdue or waiting >= _RIDE_ALONG_CHANGES):
@@ -274,30 +268,6 @@ class Hub:
         self.committed = batch
         self._unstuck = False
         if batch in self._holding:
-            self._flush_later(self._holding.pop(batch))
-            self._unflushed += self._held_sequels.pop(batch)
+            self._unflushed.add(self._holding.pop(batch))
+            self._unflushed.add_last(self._held_sequels.pop(batch))
             self.flush_soon()
-
-    def _flush_later(self, outboxes: list[Outbox]) -> None:
-        unflushed, count = self._unflushed, len(outboxes)
-        if not unflushed:
-            unflushed += outboxes
-        elif 4 * count < len(unflushed) and self._overtakers + count <= _MOST_OVERTAKERS:
-            # A few replies do not wait behind a line to thousands.
-            unflushed.extendleft(reversed(outboxes))
-            self._overtakers += count
-        else:
-            # Once each, or the line would grow for as long as talk outran flushing.
-            unflushed += filterfalse(set(unflushed).__contains__, outboxes)
-
-    def _flush(self, deadline: float) -> None:
-        unflushed = self._unflushed
-        # However late it is, so that a stream of overtakers cannot starve the rest.
-        owed, self._overtakers = self._overtakers + _FLUSH_STEP, 0
-        while unflushed and (owed > 0 or perf_counter() < deadline):
-            owed -= _FLUSH_STEP
-            try:
-                for _ in range(min(len(unflushed), _FLUSH_STEP)):
-                    unflushed.popleft().reader.flush()
-            except Exception as fault:
-                self.world.turns.on_fault(fault)

@@ -85,7 +85,7 @@ class Crowds:
         self._game = game
         self.written = []
         monkeypatch.setattr(
-            "mudserv.session.hub.perf_counter", lambda: len(self.written) * SLICE / 50
+            "mudserv.session.flush_line.perf_counter", lambda: len(self.written) * SLICE / 50
         )
 
     def gather(self, size):
