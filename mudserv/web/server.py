@@ -148,7 +148,8 @@ class WebProtocol(Protocol):
         if request.method == "HEAD":
             response.body = b""
         self._requests += 1
-        closing = "close" in ",".join(request.headers.get_all("Connection")).lower()
+        # No browser sends a request ahead of an answer, and one read can hold dozens.
+        closing = self._buffer or "close" in ",".join(request.headers.get_all("Connection")).lower()
         if closing or request.protocol != "HTTP/1.1" or self._requests >= MOST_REQUESTS:
             self._finish(response)
         else:

@@ -161,6 +161,14 @@ def test_the_page_is_compressed_cached_and_locked_down(port):
     http.close()
 
 
+def test_of_requests_sent_ahead_only_the_first_is_answered(port):
+    with socket.create_connection(("127.0.0.1", port), PATIENCE) as client:
+        client.sendall(b"HEAD / HTTP/1.1\r\n\r\n" * 3)
+        with client.makefile("rb") as stream:
+            answers = stream.read()
+    assert answers.count(b"HTTP/1.1 200") == 1 and b"Connection: close" in answers
+
+
 @pytest.mark.parametrize(
     ("request_", "status"),
     [(b"look\r\n\r\n", b"400"), (b"GET /\xff HTTP/1.1\r\n\r\n", b"400"), (b"x" * 32769, b"431")],
