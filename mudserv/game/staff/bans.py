@@ -63,8 +63,9 @@ def source_of(text: str) -> str:
     address = parse_address(text)
     if address is None:
         return text
-    prefix = _SUBSCRIBER_PREFIX if address.version == 6 else address.max_prefixlen
-    return str(ip_network((address, prefix), strict=False))
+    if address.version == 4:
+        return f"{address}/32"  # Making a network would be a quarter of the cost of a hang-up.
+    return str(ip_network((address, _SUBSCRIBER_PREFIX), strict=False))
 
 
 class Bans:
