@@ -187,8 +187,8 @@ async def login_storm(target):
             await caller.send(b"connect Envied a-guess\n" * 20)
             await caller.expect(b"too many wrong passwords")
         else:
+            await caller.expect(b"Name: ")  # First: a question that is answered early goes unasked.
             await caller.send(f"create Storm{number} {PASSWORD}\n".encode())
-            await caller.expect(b"Name: ")
         caller.link.close()
 
     await _each(10 * PER_ADDRESS, storm)
