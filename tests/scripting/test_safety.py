@@ -209,6 +209,14 @@ def test_a_death_trigger_that_is_cut_short_is_reported(script, problems):
     assert all(map(str.__contains__, game.problems, problems))
 
 
+def test_a_mob_whose_death_trigger_heals_and_kills_it_dies_once():
+    script = "nop %self.hitp(50)%\n%damage% %self% 5000"
+    game, ann = stage(trigger(BUTLER, "death", script))
+    game.turn(kill, game.world, game.butler)
+    assert not game.butler.present and not game.problems
+    assert ann.read().count("is dead!") == 1
+
+
 def test_commands_that_set_off_commands_delay_nobody():
     game, ann = stage(trigger(BUTLER, "command", "frob\nfrob\nreturn 0", argument="frob"))
     for _ in range(40):

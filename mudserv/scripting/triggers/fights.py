@@ -52,13 +52,13 @@ def damaged(world: World, harm: Damaged) -> None:
 @veto(Dying)
 def death(world: World, dying: Dying) -> None:
     mob = dying.victim
-    if isinstance(mob, Mob) and (triggers := triggers_of(world, mob, TriggerType.DEATH)):
+    if isinstance(mob, Mob):
         meter = world.part(Meter)
         meter.dying.add(mob)
         try:
-            heed(fire_first(world, mob, triggers, actor=dying.killer))
+            heed(fire(world, mob, TriggerType.DEATH, actor=dying.killer))
         finally:
-            meter.dying.remove(mob)
+            meter.dying.discard(mob)  # Its script may have healed it and killed it again.
 
 
 @veto(Cast)
