@@ -12,8 +12,8 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
-from mudserv.session.limits import Limits
-from tests.server import PASSWORD, PATIENCE, Server
+from harness.server import PASSWORD, TIMEOUT, Server
+from mudserv.server.sessions.limits import Limits
 
 MEMORY_CAP = 400 * 2**20
 PER_ADDRESS = Limits().connections_per_address
@@ -49,7 +49,7 @@ def launch(attack, target):
     """Call it in a process of its own."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * IDLERS), most))
-    asyncio.run(asyncio.wait_for(attack(target), 5 * PATIENCE))
+    asyncio.run(asyncio.wait_for(attack(target), 5 * TIMEOUT))
 
 
 class Caller:

@@ -15,9 +15,9 @@ from websockets.frames import Frame, Opcode
 
 from benchmarks.gauge import BYSTANDERS
 from benchmarks.servers import LOOPBACK, Server
-from mudserv.telnet import codes
+from mudserv.frontends.telnet import codes
 
-PATIENCE = 60
+TIMEOUT = 60
 """Seconds without a reply, after which a run fails."""
 
 
@@ -133,7 +133,7 @@ def _framed(message: bytes) -> bytes:
 
 
 def _connect(port: int) -> socket.socket:
-    connection = socket.create_connection((LOOPBACK, port), timeout=PATIENCE)
+    connection = socket.create_connection((LOOPBACK, port), timeout=TIMEOUT)
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return connection
 
@@ -165,9 +165,9 @@ class Crowd:
     def packed(self, line: str) -> bytes:
         return self.bots[0].packed(line)
 
-    def readable(self, patience: float = PATIENCE) -> Iterable[TelnetBot]:
+    def readable(self, patience: float = TIMEOUT) -> Iterable[TelnetBot]:
         events = self._poller.poll(patience)
-        if not events and patience == PATIENCE:
+        if not events and patience == TIMEOUT:
             raise TimeoutError("the server stopped answering")
         return [self._by_descriptor[descriptor] for descriptor, _ in events]
 
@@ -177,7 +177,7 @@ class Crowd:
             times -= sum([bot.count(token) for bot in self.readable()])
 
     def drain(self, quiet: float = 0.3) -> None:
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while (bots := self.readable(quiet)) and time.monotonic() < deadline:
             for bot in bots:
                 bot.count(b"\0\0")

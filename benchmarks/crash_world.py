@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from mudserv.content.folder import save_world
-from mudserv.content.prototypes import Container, Exit, ItemProto, MobProto, RoomProto
-from mudserv.content.resets import LoadMob
-from mudserv.content.terms import Direction, ItemKind, MobFlag, RoomFlag
-from mudserv.content.zone import Manifest, Shop, Trade, WorldSource, Zone
+from mudserv.engine.content.folder import save_world
+from mudserv.engine.content.prototypes import Container, Exit, ItemProto, MobProto, RoomProto
+from mudserv.engine.content.resets import LoadMob
+from mudserv.engine.content.terms import Direction, ItemKind, MobFlag, RoomFlag
+from mudserv.engine.content.zone import Manifest, Shop, Trade, WorldSource, Zone
 
 PAIRS = (("Ada", "Abe"), ("Bea", "Ben"), ("Cat", "Cal"), ("Dot", "Dan"))
 GOODS = ("opal", "ruby", "jade", "onyx", "bag")

@@ -24,19 +24,19 @@ from random import Random
 import psutil
 from tqdm import tqdm
 
-from benchmarks.bots import PATIENCE
+from benchmarks.bots import TIMEOUT
 from benchmarks.crash_world import GOODS, PAIRS, write_world
 from benchmarks.servers import LOOPBACK, free_port, running
-from mudserv.game.company.mail import mailbox
+from mudserv.engine.world import Item
+from mudserv.game.mail.mailboxes import mailbox
 from mudserv.importers import load_world
-from mudserv.store import Database
+from mudserv.server.store import Database
 from mudserv.testing import TestGame
 from mudserv.testing.seat import Seat
-from mudserv.world import Item
 
 KILLS_PER_HOME = 25
 """Few enough that nothing has time to decay, or a mailbox to fill."""
-MOST_STEPS = 40
+MAX_STEPS = 40
 """For one pair between kills."""
 PASSWORD = "crash-test"
 
@@ -69,7 +69,7 @@ class Script:
 
 class Bot:
     def __init__(self, port: int) -> None:
-        self.socket = socket.create_connection((LOOPBACK, port), timeout=PATIENCE)
+        self.socket = socket.create_connection((LOOPBACK, port), timeout=TIMEOUT)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._heard = b""
 
@@ -192,7 +192,7 @@ def play_and_kill(rng: Random, folder: Path, scripts: list[Script]) -> None:
             bot.enter(f"connect {name} {PASSWORD}")
         while all(script.acknowledged < len(script.steps) for script in scripts):
             _send_next(scripts, bots)
-            ready, _, _ = select.select([bot.socket for bot in bots.values()], [], [], PATIENCE)
+            ready, _, _ = select.select([bot.socket for bot in bots.values()], [], [], TIMEOUT)
             if not ready or not all(bot.read() for bot in bots.values() if bot.socket in ready):
                 raise AssertionError([each.steps[each.sent - 1] for each in scripts])
             _note_answers(scripts, bots)
@@ -250,7 +250,7 @@ def crash(folder: Path, rng: Random, kills: int, tally: Counter[str]) -> Iterato
                 check(script, holdings(game, seats), tally)
             if not left:
                 return
-            count = rng.randint(MOST_STEPS // 4, MOST_STEPS)
+            count = rng.randint(MAX_STEPS // 4, MAX_STEPS)
             scripts = [rehearse(rng, game, seats, count) for seats in pairs]
         play_and_kill(rng, folder, scripts)
         yield

@@ -14,7 +14,7 @@ from typing import Any
 
 from twisted.scripts import twistd
 
-from mudserv.world import Player, Refused
+from mudserv.engine.world import Player, Refused
 
 FILE = "gauge"
 BYSTANDERS = "Bot"

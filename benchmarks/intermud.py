@@ -19,7 +19,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from benchmarks import servers
-from benchmarks.bots import PATIENCE, TelnetBot
+from benchmarks.bots import TIMEOUT, TelnetBot
 from benchmarks.servers import LOOPBACK, Server, free_port
 
 SO_TIMESTAMP = 29
@@ -35,7 +35,7 @@ class Peer:
         self.socket = socket.socket(type=socket.SOCK_DGRAM)
         self.socket.connect((LOOPBACK, port))
         self.ping = PING % self.socket.getsockname()[1]
-        self.socket.settimeout(PATIENCE)
+        self.socket.settimeout(TIMEOUT)
         self.socket.send(self.ping)
         self.socket.recv(2048)
         self.socket.setblocking(False)

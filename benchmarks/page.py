@@ -9,7 +9,7 @@ from statistics import median, quantiles
 from playwright.sync_api import Browser
 
 from benchmarks.servers import Server, mudserv
-from tests.web.playing import Socket, Tab, chromium
+from harness.browser import Socket, Tab, chromium
 
 LOADS = 5
 LINES = 10_000

@@ -5,17 +5,18 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from benchmarks.bots import Crowd, TelnetBot
-from mudserv.app.backups import open_database
 from mudserv.app.home import Home
-from mudserv.content.terms import RoomFlag, Terrain
+from mudserv.app.operations.backups import open_database
+from mudserv.engine.content.terms import RoomFlag, Terrain
+from mudserv.engine.world import Player, Room
+from mudserv.game.arrival import enter_game
 from mudserv.game.characters.creation import new_player
-from mudserv.game.characters.presence import enter_game, extract
+from mudserv.game.characters.presence import extract
 from mudserv.game.characters.progress import set_level
 from mudserv.game.characters.vitals import restore
 from mudserv.importers import load_world
-from mudserv.session.passwords import Hasher
+from mudserv.server.accounts.passwords import Hasher
 from mudserv.testing import TestGame
-from mudserv.world import Player, Room
 
 PASSWORD = "Open-sesame"
 _HASH = Hasher(cheap=True).hash_now(PASSWORD)
@@ -34,8 +35,8 @@ def preparing(home: Path, world: Path) -> Iterator[TestGame]:
         game = TestGame(load_world(world), database=database)
         yield game
         for player in list(game.world.players.values()):
-            game.hub.run(extract, game.world, player)
-        game.hub.checkpoint()
+            game.scheduler.run(extract, game.world, player)
+        game.scheduler.checkpoint()
 
 
 def settle(game: TestGame, name: str, room: Room) -> Player:
@@ -43,9 +44,9 @@ def settle(game: TestGame, name: str, room: Room) -> Player:
     world = game.world
     player = new_player(world, name, "warrior")
     player.password_hash, player.room = _HASH, room
-    game.hub.run(lambda: enter_game(world, player, new=True))
-    game.hub.run(set_level, world, player, _LEVEL)
-    game.hub.run(restore, world, player)
+    game.scheduler.run(lambda: enter_game(world, player, new=True))
+    game.scheduler.run(set_level, world, player, _LEVEL)
+    game.scheduler.run(restore, world, player)
     return player
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.bots import Crowd, TelnetBot, bot_name
-from mudserv.app.process import room_for_connections
+from mudserv.app.startup.process import room_for_connections
 
 RUNS = 3
 CARRYING = b"You are carrying"

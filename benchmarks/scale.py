@@ -19,11 +19,11 @@ from benchmarks.bots import Crowd, PageBot, TelnetBot, bot_name
 from benchmarks.population import habitable, log_in, preparing, settle
 from benchmarks.servers import Server
 from benchmarks.worlds import TBAMUD, greeted
-from mudserv.app.process import room_for_connections
-from mudserv.game.places.exits import is_closed
+from mudserv.app.startup.process import room_for_connections
+from mudserv.engine.text import markup
+from mudserv.engine.world import Room, World
+from mudserv.game.rooms.exits import is_closed
 from mudserv.game.targets import handle
-from mudserv.text import markup
-from mudserv.world import Room, World
 
 PERIOD = 5.0
 MIX = {"move": 35, "look": 20, "say": 15, "kill": 10, "get": 10, "drop": 10}

@@ -18,7 +18,7 @@ import psutil
 
 from benchmarks import gauge
 from benchmarks.gauge import Gauge
-from mudserv.app.logs import FILE_NAME
+from mudserv.app.operations.logs import FILE_NAME
 
 LOOPBACK = "127.0.0.1"
 _CORES = sorted(os.sched_getaffinity(0))

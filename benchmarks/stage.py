@@ -11,20 +11,20 @@ from msgspec.structs import replace
 
 from benchmarks.bots import bot_name
 from benchmarks.population import habitable, preparing, settle
-from mudserv.content.folder import save_world
-from mudserv.content.prototypes import Exit, ItemProto
-from mudserv.content.resets import Give, LoadMob
-from mudserv.content.terms import Direction, Slot
-from mudserv.content.zone import Zone
-from mudserv.dispatch import Dispatcher
-from mudserv.dispatch.verbs import Verbs
+from mudserv.engine.content.folder import save_world
+from mudserv.engine.content.prototypes import Exit, ItemProto
+from mudserv.engine.content.resets import Give, LoadMob
+from mudserv.engine.content.terms import Direction, Slot
+from mudserv.engine.content.zone import Zone
+from mudserv.engine.dispatch import Dispatcher
+from mudserv.engine.dispatch.verbs import Verbs
+from mudserv.engine.world import Player, Role, World
 from mudserv.game.characters.roles import appoint
 from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.magic.book import Book
-from mudserv.game.places.spawning import spawn_item
+from mudserv.game.spawning import spawn_item
 from mudserv.game.targets import handle
 from mudserv.importers import load_world
-from mudserv.world import Player, Role, World
 
 STAGE: Final = 90000
 DIRECTOR: Final = "Director"
@@ -75,13 +75,15 @@ def produce(home: Path, actors: dict[str, int], audience: int, elsewhere: int) -
         for number, room in enumerate([stage] * audience + Random(1).choices(abroad, k=elsewhere)):
             settle(game, bot_name(number), room)
         settle(game, EXTRA, stage)
-        game.hub.run(appoint, world, settle(game, DIRECTOR, world.rooms[STAGE + 1]), Role.OWNER)
+        game.scheduler.run(
+            appoint, world, settle(game, DIRECTOR, world.rooms[STAGE + 1]), Role.OWNER
+        )
         for name, things in actors.items():
-            game.hub.run(_rehearse, world, settle(game, name, stage), things)
-        area = max(world.areas.values(), key=lambda area: len(area.rooms))
-        room = next(room for room in area.rooms if habitable(room) and room.exits)
-        mob = handle(next(reversed(area.mobs)).keywords)
-        blanks = {"extra": EXTRA, "zone": area.id, "room": room.id, "mob": mob}
+            game.scheduler.run(_rehearse, world, settle(game, name, stage), things)
+        zone = max(world.zones.values(), key=lambda zone: len(zone.rooms))
+        room = next(room for room in zone.rooms if habitable(room) and room.exits)
+        mob = handle(next(reversed(zone.mobs)).keywords)
+        blanks = {"extra": EXTRA, "zone": zone.id, "room": room.id, "mob": mob}
         return Production(world.part(Dispatcher).verbs(Role.OWNER.rights), blanks)
 
 

@@ -18,15 +18,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import servers
-from benchmarks.bots import PATIENCE, Crowd, GmcpBot, MccpBot, PageBot, TelnetBot, TlsBot, bot_name
+from benchmarks.bots import TIMEOUT, Crowd, GmcpBot, MccpBot, PageBot, TelnetBot, TlsBot, bot_name
 from benchmarks.gauge import BYSTANDERS
 from benchmarks.population import PASSWORD, log_in
 from benchmarks.servers import LOOPBACK, Server
 from benchmarks.stage import DIRECTOR, EXTRA, Production, produce, rename_pit_by_hand, write_world
 from benchmarks.worlds import TBAMUD
-from mudserv.app.process import room_for_connections
-from mudserv.app.worlds import STARTER_WORLD
-from tests.certificates import write_certificate
+from harness.certificates import write_certificate
+from mudserv.app.startup.process import room_for_connections
+from mudserv.app.startup.worlds import STARTER_WORLD
 
 CLIENTS = {"telnet": TelnetBot, "MCCP": MccpBot, "GMCP": GmcpBot, "TLS": TlsBot, "page": PageBot}
 THINGS = (5, 500)
@@ -134,7 +134,7 @@ class Theater:
             actor.type(part.strip())
         if typed == "map" and isinstance(actor, PageBot):
             actor.survey()
-        reply, deadline = actor.read(), time.monotonic() + PATIENCE
+        reply, deadline = actor.read(), time.monotonic() + TIMEOUT
         while awaited.strip().encode(actor.encoding) not in reply:
             if time.monotonic() > deadline:
                 raise TimeoutError(f"`{line}` ended with {reply[-300:]!r}")

@@ -9,9 +9,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks import servers
-from mudserv.content.catalog import Catalog
-from mudserv.content.folder import save_world
-from mudserv.content.zone import WorldSource
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.folder import save_world
+from mudserv.engine.content.zone import WorldSource
 from mudserv.importers import load_world
 from mudserv.importers.renumbering import Renumbering
 

@@ -2,33 +2,11 @@
 
 from mudserv.api.plugin import Facet, IMudPlugin, Plugin, spell
 from mudserv.comm import In, Out
-from mudserv.content.terms import Condition, DamageType, Direction, Position, Stat
-from mudserv.content.zone import Wording
-from mudserv.dispatch import REST, Turn, command, resolver
-from mudserv.game.behaviors.declaration import Moment, behavior
-from mudserv.game.characters.affects import apply_affect
-from mudserv.game.characters.presence import Entered, Gone
-from mudserv.game.characters.progress import LevelGained, gain_experience
-from mudserv.game.characters.skills import set_proficiency
-from mudserv.game.characters.vitals import adjust
-from mudserv.game.clients.browser import BrowserModule, Request, client_opcode, server_opcode
-from mudserv.game.clients.views import view
-from mudserv.game.combat.damage import damage
-from mudserv.game.combat.events import Attacked, Damaged, Died
-from mudserv.game.company.channels import Broadcast
-from mudserv.game.company.talk import Said
-from mudserv.game.intermud import Intermud, intermud_command
-from mudserv.game.items.handling import Dropped, Gave, Took
-from mudserv.game.magic.effect import Casting, effect
-from mudserv.game.magic.effect import Settings as EffectSettings
-from mudserv.game.magic.events import Cast
-from mudserv.game.places.calendar import HourStruck
-from mudserv.game.places.movement import Arrived, Departed, transport
-from mudserv.game.places.spawning import spawn_item, spawn_mob
-from mudserv.game.staff.sanctions import check_not_muted
-from mudserv.telnet.gmcp import gmcp_in, gmcp_out
-from mudserv.text import Data, sentence
-from mudserv.world import (
+from mudserv.engine.content.terms import Condition, DamageType, Direction, Position, Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.dispatch import REST, Turn, command, resolver
+from mudserv.engine.text import Data, sentence
+from mudserv.engine.world import (
     Act,
     Affect,
     Character,
@@ -50,6 +28,27 @@ from mudserv.world import (
     topics,
     veto,
 )
+from mudserv.frontends.telnet.gmcp import gmcp_in, gmcp_out
+from mudserv.game.behavior import Moment, behavior
+from mudserv.game.characters.affects import apply_affect
+from mudserv.game.characters.presence import Entered, Gone
+from mudserv.game.characters.progress import LevelGained, gain_experience
+from mudserv.game.characters.skills import set_proficiency
+from mudserv.game.characters.vitals import adjust
+from mudserv.game.combat.damage import damage
+from mudserv.game.communication.channels import Broadcast
+from mudserv.game.communication.talk import Said
+from mudserv.game.display.browser import BrowserModule, Request, client_opcode, server_opcode
+from mudserv.game.display.views import view
+from mudserv.game.fights.events import Attacked, Damaged, Died
+from mudserv.game.items.handling import Dropped, Gave, Took
+from mudserv.game.magic.effect import Casting, EffectSettings, effect
+from mudserv.game.magic.events import Cast
+from mudserv.game.movement.moving import Arrived, Departed, transport
+from mudserv.game.networks import Intermud, intermud_command
+from mudserv.game.sky.calendar import HourStruck
+from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.game.staff.sanctions import check_not_muted
 
 __all__ = [
     "REST",

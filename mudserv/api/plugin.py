@@ -8,9 +8,9 @@ import msgspec
 from twisted.plugin import IPlugin
 from zope.interface import Attribute, Interface, implementer
 
-from mudserv import world
+from mudserv.engine import world
+from mudserv.engine.world.rulebook import Declaration, declared_in
 from mudserv.game.magic.book import Ability, ExtraSpell
-from mudserv.world.rulebook import Declaration, declared_in
 
 
 class IMudPlugin(Interface):

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-from mudserv.app.problem import Problem
-from mudserv.store.database import StoreError
+from mudserv.app.problem import OperatorError
+from mudserv.server.store.database import StoreError
 
 _DEFAULT_HOME: Final = "var"
 PRIVATE_FILE: Final = 0o600
@@ -20,7 +20,7 @@ PRIVATE_FILE: Final = 0o600
 _PRIVATE_FOLDER: Final = 0o700
 
 
-class HomeInUse(Problem):
+class HomeInUse(OperatorError):
     pass
 
 
@@ -43,16 +43,18 @@ class Home:
     def create(self) -> None:
         """Make it if need be, and close it to other users."""
         if self.path.exists() and not self.path.is_dir():
-            raise Problem(f"the home {self} is not a folder")
+            raise OperatorError(f"the home {self} is not a folder")
         self.path.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
         status = self.path.stat()
         if status.st_uid != os.geteuid() or status.st_mode & stat.S_ISVTX:
-            raise Problem(f"the home {self} is shared or another user's: choose one of your own")
+            raise OperatorError(
+                f"the home {self} is shared or another user's: choose one of your own"
+            )
         self.path.chmod(_PRIVATE_FOLDER)
 
     def require_game(self) -> None:
         if not self.database.exists():
-            raise Problem(f"there is no game in {self}: name its home with --home")
+            raise OperatorError(f"there is no game in {self}: name its home with --home")
 
     def lock(self, patience: float = 0) -> None:
         """Held until `unlock`, or until the process ends in whatever way."""
@@ -86,7 +88,7 @@ class Home:
         try:
             yield
         except (StoreError, sqlite3.Error) as error:
-            raise Problem(f"{self.database} cannot be used: {error}") from None
+            raise OperatorError(f"{self.database} cannot be used: {error}") from None
 
 
 def add_home_option(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import io
 import sys
 
 
-class Problem(Exception):
+class OperatorError(Exception):
     """Something for the operator to put right. It is shown as one line, with no traceback."""
 
     def __str__(self) -> str:

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from mudserv.game.combat.conduct import PlaySettings
-from mudserv.intermud.settings import IntermudSettings
-from mudserv.net.tls import TlsSettings
-from mudserv.session.limits import Limits
-from mudserv.telnet import TelnetSettings
-from mudserv.web import WebSettings
+from mudserv.frontends.telnet import TelnetSettings
+from mudserv.frontends.web import WebSettings
+from mudserv.game.characters.pvp import PlaySettings
+from mudserv.networks.intermud.settings import IntermudSettings
+from mudserv.server.net.tls import TlsSettings
+from mudserv.server.sessions.limits import Limits
 
 
 class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

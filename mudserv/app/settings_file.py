@@ -13,11 +13,11 @@ import msgspec
 from msgspec import Struct
 
 from mudserv.app.home import PRIVATE_FILE
-from mudserv.app.problem import Problem
+from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings
-from mudserv.content import toml_reading
-from mudserv.content.files import WorldFiles
-from mudserv.content.problems import Unreadable
+from mudserv.engine.content import toml_reading
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Unreadable
 
 _HEADING: Final = """\
 ## Settings for mudserv, which reads them when it starts. Its options override them.
@@ -35,7 +35,7 @@ def read_settings(path: Path) -> Settings:
     try:
         return toml_reading.decode_plain(WorldFiles().read(path), Settings, str(path))
     except Unreadable as error:
-        raise Problem(error) from None
+        raise OperatorError(error) from None
 
 
 def template() -> str:

@@ -6,7 +6,7 @@ from typing import Final
 from mudserv.comm.codec import CommError
 
 UNKNOWN: Final = "unknownCode"
-_MOST: Final = 256
+_MAX: Final = 256
 
 
 class Opcodes:
@@ -19,8 +19,8 @@ class Opcodes:
     def add(self, name: str) -> int:
         """The code of `name`, which is the lowest unused one if the name is new."""
         if name not in self._codes:
-            if len(self._names) == _MOST:
-                raise CommError(f"no opcode is left for {name!r}: all {_MOST} are taken")
+            if len(self._names) == _MAX:
+                raise CommError(f"no opcode is left for {name!r}: all {_MAX} are taken")
             self._codes[name] = len(self._names)
             self._names.append(name)
         return self._codes[name]

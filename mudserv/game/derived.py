@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from mudserv.world import World
+from mudserv.engine.world import World
 
 T = TypeVar("T")
 

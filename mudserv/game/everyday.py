@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from mudserv.content.bundled import bundled_rules
-from mudserv.content.fields import Record
-from mudserv.content.terms import Terrain
+from mudserv.engine.content.bundled import bundled_rules
+from mudserv.engine.content.fields import Record
+from mudserv.engine.content.terms import Terrain
 
 
 class Carrying(Record, frozen=True, kw_only=True):
@@ -33,7 +33,7 @@ class Appetite(Record, frozen=True, kw_only=True):
     gulp: int
 
 
-class Trade(Record, frozen=True, kw_only=True):
+class TradeFigures(Record, frozen=True, kw_only=True):
     pet_price_per_level: int
     inn_price_per_level: int
     sacrifice_coins_per_level: int
@@ -52,7 +52,7 @@ class Everyday(Record, frozen=True, kw_only=True):
     carrying: Carrying
     travel: Travel
     appetite: Appetite
-    trade: Trade
+    trade: TradeFigures
     litter: Litter
 
 

@@ -1,6 +1,6 @@
 """Luck."""
 
-from mudserv.world import World
+from mudserv.engine.world import World
 
 
 def chance(world: World, percent: float) -> bool:

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mudserv.content.zone import Trigger
-from mudserv.text import Line
-from mudserv.world import Character, Event, Item, Mob, Room
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.text import Line
+from mudserv.engine.world import Character, Event, Item, Mob, Room
 
 Scripted = Mob | Item | Room
 

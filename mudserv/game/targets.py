@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import Final, TypeVar
 
-from mudserv.content.terms import Direction
-from mudserv.dispatch import Turn, resolver
-from mudserv.world import Character, Item, Player, Refused, Room
+from mudserv.engine.content.terms import Direction
+from mudserv.engine.dispatch import Turn, resolver
+from mudserv.engine.world import Character, Item, Player, Refused, Room
 
 PHRASE: Final = 4
 """The most words that name one thing."""
@@ -198,12 +198,12 @@ def _words(keywords: str) -> tuple[str, ...]:
     return tuple(keywords.lower().split()) or ("",)
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def selector(turn: Turn, typed: str) -> Selector:
     return parse_selector(typed)
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def nearby(turn: Turn, typed: str) -> Character:
     if found := find_nearby(turn.actor, typed):
         return found
@@ -218,19 +218,19 @@ def online(turn: Turn, typed: str) -> Player:
     return found
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def carried(turn: Turn, typed: str) -> Item:
     if found := find(turn.actor, typed, turn.actor.items):
         return found
     raise Refused("You are not carrying '{typed}'.", typed=typed)
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def carried_items(turn: Turn, typed: str) -> list[Item]:
     return select_carried(turn.actor, parse_selector(typed))
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def goods(turn: Turn, typed: str) -> list[Item] | int:
     """Carried items, or a number of coins."""
     if amount := _COINS.fullmatch(typed):
@@ -238,14 +238,14 @@ def goods(turn: Turn, typed: str) -> list[Item] | int:
     return select_carried(turn.actor, parse_selector(typed))
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def within_reach(turn: Turn, typed: str) -> Item:
     if found := find(turn.actor, typed, reachable(turn.actor)):
         return found
     raise not_here(typed)
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def container(turn: Turn, typed: str) -> Item:
     """Anything within reach, but of a `bag of tricks` and a `bag`, the one that holds things."""
     holders = [item for item in reachable(turn.actor) if item.proto.container]

@@ -3,9 +3,9 @@
 from functools import cache
 from typing import NamedTuple
 
-from mudserv.content.bundled import bundled_rules
-from mudserv.content.fields import Dice, Record
-from mudserv.content.terms import Position, Stat
+from mudserv.engine.content.bundled import bundled_rules
+from mudserv.engine.content.fields import Dice, Record
+from mudserv.engine.content.terms import Position, Stat
 
 
 class Curve(NamedTuple):

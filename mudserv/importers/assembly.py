@@ -5,13 +5,22 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.content.files import WorldFiles
-from mudserv.content.problems import Place
-from mudserv.content.prototypes import Prototype, RoomProto
-from mudserv.content.references import TABLES, FieldPath
-from mudserv.content.resets import Reset
-from mudserv.content.terms import Direction
-from mudserv.content.zone import Help, Manifest, Quest, Shop, Social, Trigger, WorldSource, Zone
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.prototypes import Prototype, RoomProto
+from mudserv.engine.content.references import TABLES, FieldPath
+from mudserv.engine.content.resets import Reset
+from mudserv.engine.content.terms import Direction
+from mudserv.engine.content.zone import (
+    Help,
+    Manifest,
+    Quest,
+    Shop,
+    Social,
+    Trigger,
+    WorldSource,
+    Zone,
+)
 from mudserv.importers.site import Remarks, Site
 
 MADE_UP_IDS: Final = 1_000_000

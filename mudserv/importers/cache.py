@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from mudserv.content.files import Stamp, stamp
+from mudserv.engine.content.files import Stamp, stamp
 from mudserv.importers.reading import Reading
 
 _PACKAGE = Path(__file__).resolve().parent.parent

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.text import markup
+from mudserv.engine.text import markup
 
 _HUES: Final = {
     hue[0]: hue for hue in ("red", "green", "yellow", "blue", "magenta", "cyan", "white")

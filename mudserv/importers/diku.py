@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final
 
-from mudserv.content.problems import Place
-from mudserv.content.prototypes import Container, Detail, Door, Drink, Exit, Food, Magic
-from mudserv.content.terms import (
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.prototypes import Container, Detail, Door, Drink, Exit, Food, Magic
+from mudserv.engine.content.terms import (
     Condition,
     DamageType,
     Direction,

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from html import escape
 from typing import Final
 
-from mudserv.content.prototypes import Exit, RoomProto
-from mudserv.content.terms import Direction, Terrain
-from mudserv.content.zone import Zone
+from mudserv.engine.content.prototypes import Exit, RoomProto
+from mudserv.engine.content.terms import Direction, Terrain
+from mudserv.engine.content.zone import Zone
+from mudserv.engine.text import markup
 from mudserv.game.maps.layout import STEPS, heads, lay_out_rooms
-from mudserv.text import markup
 
 _CELL_X, _CELL_Y = 132, 92
 _BOX_X, _BOX_Y = 96, 56

@@ -5,9 +5,9 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from mudserv.content.prototypes import RoomProto
-from mudserv.content.resets import SetDoor
-from mudserv.content.terms import Direction, RoomFlag, Terrain
+from mudserv.engine.content.prototypes import RoomProto
+from mudserv.engine.content.resets import SetDoor
+from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
 from mudserv.importers.assembly import Assembly
 
 Rooms = dict[int, RoomProto]

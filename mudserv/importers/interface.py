@@ -6,10 +6,10 @@ from pathlib import Path
 
 from zope.interface import Attribute, Interface
 
-from mudserv.content.files import WorldFiles
-from mudserv.content.problems import Place
-from mudserv.content.references import FieldPath
-from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.references import FieldPath
+from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,11 @@ from pathlib import Path
 import tomlkit
 from msgspec.structs import replace
 
-from mudserv.content import folder
-from mudserv.content.catalog import Catalog
-from mudserv.content.files import WorldFiles
-from mudserv.content.toml_writing import plain
-from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.engine.content import folder
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.toml_writing import plain
+from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.importers.renumbering import Renumbering
 
 

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-from mudserv.content.catalog import Catalog
-from mudserv.content.checking import Flaw, flaws_in
-from mudserv.content.files import WorldFiles
-from mudserv.content.problems import Place, Unreadable
-from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.checking import Flaw, flaws_in
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.importers import cache as caching
 from mudserv.importers.circle import CircleImporter
 from mudserv.importers.interface import Imported, IWorldImporter

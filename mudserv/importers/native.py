@@ -4,8 +4,8 @@ from pathlib import Path
 
 from zope.interface import implementer
 
-from mudserv.content.files import WorldFiles
-from mudserv.content.folder import MANIFEST, ZONES, FolderReader
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.folder import MANIFEST, ZONES, FolderReader
 from mudserv.importers.interface import Imported, IWorldImporter
 
 

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from string import punctuation
 from typing import Final
 
-from mudserv.text import markup
+from mudserv.engine.text import markup
 
 _FULL_LINE: Final = 55
 """A line this long was broken only because the screen ended."""

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from mudserv.content.problems import Problem, WorldError
-from mudserv.content.zone import WorldSource
+from mudserv.engine.content.problems import Problem, WorldError
+from mudserv.engine.content.zone import WorldSource
 
 
 class Reading(Struct, frozen=True, kw_only=True):

@@ -8,10 +8,10 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.content.catalog import Catalog
-from mudserv.content.references import TABLES, rewritten
-from mudserv.content.terms import TriggerType
-from mudserv.content.zone import Trigger, Zone
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.references import TABLES, rewritten
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.content.zone import Trigger, Zone
 from mudserv.importers.assembly import MADE_UP_IDS
 
 _STEP: Final = 100
@@ -38,7 +38,7 @@ _CUES: Final = {
 _BEFORE_ID: Final = {
     kinds: re.compile(f"(?:{'|'.join(cues)})$", re.IGNORECASE) for kinds, cues in _CUES.items()
 }
-_LONGEST_CUE: Final = 80
+_MAX_CUE: Final = 80
 
 
 class Renumbering:
@@ -118,7 +118,7 @@ class Renumbering:
         moved = {kind: new for kind in TABLES if (new := self._moved(kind, number)) != number}
         if not moved:
             return found[0]
-        before = line[: found.start()][-_LONGEST_CUE:]
+        before = line[: found.start()][-_MAX_CUE:]
         for kinds, cue in _BEFORE_ID.items():
             if cue.search(before):
                 return next((str(moved[kind]) for kind in kinds if kind in moved), found[0])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Final, TypeVar
 
-from mudserv.content.files import WorldFiles
-from mudserv.content.problems import Place
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Place
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -14,7 +14,7 @@ E = TypeVar("E", bound=Enum)
 
 LARGEST: Final = 2**31 - 1
 _LARGEST_IN_DICE: Final = 999_999_999
-_MOST_DICE: Final = 9_999
+_MAX_DICE: Final = 9_999
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +114,7 @@ class Site:
         return held
 
     def dice(self, count: int, sides: int, bonus: int, what: str) -> str:
-        count = self.within(count, f"{what} dice", most=_MOST_DICE)
+        count = self.within(count, f"{what} dice", most=_MAX_DICE)
         sides = self.within(sides, f"{what} sides", most=_LARGEST_IN_DICE)
         bonus = self.within(bonus, f"{what} bonus", -_LARGEST_IN_DICE, _LARGEST_IN_DICE)
         if not count or not sides:

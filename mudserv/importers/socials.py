@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
-from mudserv.content.terms import Position
-from mudserv.content.zone import Social, Wording
+from mudserv.engine.content.terms import Position
+from mudserv.engine.content.zone import Social, Wording
 from mudserv.importers.site import Site
 
 _FORMS: Final = {"n": "", "e": ":he", "m": ":him", "s": ":his", "mself": ":himself"}

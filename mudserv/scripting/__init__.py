@@ -5,6 +5,6 @@
 """
 
 from mudserv.scripting.checking import check_script
-from mudserv.scripting.desk import ScriptDesk
+from mudserv.scripting.service import ScriptService
 
-__all__ = ["ScriptDesk", "check_script"]
+__all__ = ["ScriptService", "check_script"]

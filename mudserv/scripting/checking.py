@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
-from mudserv.content.terms import Language, Owner, TriggerType
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.terms import Language, Owner, TriggerType
+from mudserv.engine.content.zone import Trigger
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.actions.keywords import KEYWORDS
 from mudserv.scripting.actions.line import ACTIONS

@@ -2,7 +2,8 @@
 
 from typing import Any, Final
 
-from mudserv.content.terms import Language
+from mudserv.engine.content.terms import Language
+from mudserv.engine.world import Item, Mob, Player, Room
 from mudserv.scripting.fields.answer import Answer, Fields, as_value
 from mudserv.scripting.fields.builtins import BUILT_IN, COMMAND_NAMES
 from mudserv.scripting.fields.characters import CHARACTER_FIELDS
@@ -16,7 +17,6 @@ from mudserv.scripting.language.substitution import Lookup, Text
 from mudserv.scripting.language.values import folded, number
 from mudserv.scripting.run import Run, bounded
 from mudserv.scripting.state import get_variable, trigger_ids
-from mudserv.world import Item, Mob, Player, Room
 
 _CHARACTERS_A_STEP: Final = 128
 _STEPS_WITH_ARGUMENT: Final = 4

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Final, TypeVar
 
-from mudserv.dispatch import Command, Dispatcher
+from mudserv.engine.dispatch import Command, Dispatcher
+from mudserv.engine.world import EMBODIED, Character, Entity, Item, Player, Refused, Room, World
 from mudserv.game.magic.book import Ability, Book, abbreviates
 from mudserv.game.targets import parse_selector
 from mudserv.scripting.language.values import INERT, REFERENCE, folded, is_number, number
@@ -11,7 +12,6 @@ from mudserv.scripting.reach import check_reach, within_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import room_of
-from mudserv.world import EMBODIED, Character, Entity, Item, Player, Refused, Room, World
 
 Thing = Character | Item | Room
 T = TypeVar("T", bound=Character | Item)
@@ -125,7 +125,7 @@ def _seek(run: Run, value: str) -> Thing | None:
     # The newest first, since a script most often names what it has just loaded.
     here: list[Character | Item] = [*reversed(run.room.mobs), *reversed(_items_at_hand(run))]
     found = next(matching(run, name, here), player)
-    return found or next(matching(run, name, run.room.area.mobs), None)
+    return found or next(matching(run, name, run.room.zone.mobs), None)
 
 
 def _items_at_hand(run: Run) -> list[Item]:

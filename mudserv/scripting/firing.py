@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from mudserv.content.terms import Condition, Language, TriggerType
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.terms import Condition, Language, TriggerType
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.world import Mob, Refused, World
 from mudserv.game.odds import chance
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.fields.answer import Answer, as_value
 from mudserv.scripting.machine import is_busy, start
 from mudserv.scripting.nearby import Listeners, triggers_of
-from mudserv.world import Mob, Refused, World
 
 Test = Callable[[Trigger], object]
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
-from mudserv.content.terms import Position
-from mudserv.game.characters.tracking import trail
-from mudserv.game.combat.engagement import start_fight
-from mudserv.game.places.movement import walk
-from mudserv.world import Character, Event, Facet, Mob, World, timer
+from mudserv.engine.content.terms import Position
+from mudserv.engine.world import Character, Event, Facet, Mob, World, timer
+from mudserv.game.fights.engagement import start_fight
+from mudserv.game.movement.moving import walk
+from mudserv.game.movement.tracking import trail
 
-MOST_REMEMBERED: Final = 100
+MAX_REMEMBERED: Final = 100
 BEAT_SECONDS: Final = 4
 """Between a hunter's steps, and the unit of ROM's `mob delay`."""
 
@@ -31,7 +31,7 @@ def remember(mob: Mob, someone: Character, command: str) -> None:
     people = mob.facet(Memory).people
     people[someone.id] = command
     mob.room.scripts = None
-    if len(people) > MOST_REMEMBERED:
+    if len(people) > MAX_REMEMBERED:
         del people[next(iter(people))]
 
 

@@ -7,7 +7,9 @@ a `wait`, to give a loop a breath, or because this turn's steps are spent.
 from collections import OrderedDict
 from typing import Final
 
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.world import Refused, World, timer
+from mudserv.engine.world.timers import PULSE
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.actions.line import perform
 from mudserv.scripting.expansion import expand, value_of
@@ -19,17 +21,15 @@ from mudserv.scripting.reach import check_at_home
 from mudserv.scripting.reports import Mistake, Runaway, report
 from mudserv.scripting.run import (
     LOOPS_PER_PAUSE,
-    MOST_DEPTH,
-    MOST_LOOPS,
-    MOST_WAITS,
+    MAX_DEPTH,
+    MAX_LOOPS,
+    MAX_WAITS,
     RESERVE_STEPS,
     STEPS_PER_TURN,
     Meter,
     Run,
 )
 from mudserv.scripting.state import Progress, Waiting, end_wait, trigger_ids
-from mudserv.world import Refused, World, timer
-from mudserv.world.timers import PULSE
 
 _START_STEPS: Final = 5
 _URGENT: Final = frozenset(
@@ -53,8 +53,8 @@ class _Waits:
             (other, number), _ = self.pending.popitem(last=False)
             if other.present and self._timers.remaining(resume, other, str(number)) is not None:
                 self.pending[other, number] = None
-        if len(self.pending) >= MOST_WAITS:
-            raise Runaway(f"{MOST_WAITS:,} scripts are already waiting")
+        if len(self.pending) >= MAX_WAITS:
+            raise Runaway(f"{MAX_WAITS:,} scripts are already waiting")
         self.pending[owner, trigger_id] = None
 
 
@@ -90,8 +90,8 @@ def start(
     meter.renew()
     meter.started += 1
     progress = Progress(variables, program.fingerprint, depth=meter.depth, called=called)
-    if progress.depth >= MOST_DEPTH:
-        report(world, trigger, owner, 0, f"not started: triggers nest only {MOST_DEPTH} deep")
+    if progress.depth >= MAX_DEPTH:
+        report(world, trigger, owner, 0, f"not started: triggers nest only {MAX_DEPTH} deep")
         return result
     run = Run(world, meter, owner, trigger, progress, result)
     run.charge(_START_STEPS)
@@ -189,8 +189,8 @@ def _execute(run: Run, instruction: Instruction) -> None:
 
 def _count_loop(run: Run) -> None:
     run.progress.loops += 1
-    if run.progress.loops > MOST_LOOPS:
-        raise Runaway(f"it looped more than {MOST_LOOPS:,} times")
+    if run.progress.loops > MAX_LOOPS:
+        raise Runaway(f"it looped more than {MAX_LOOPS:,} times")
     if run.progress.loops % LOOPS_PER_PAUSE == 0:
         _check_can_carry_on(run, f"it looped {LOOPS_PER_PAUSE} times")
         run.pause = PULSE

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from mudserv.content.terms import TriggerType
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.world import Character, Room, World
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.habits import Memory
 from mudserv.scripting.state import kind_of, trigger_ids
-from mudserv.world import Character, Room, World
 
 Listeners = dict[Scripted, list[Trigger]]
 """In the order in which they are tried."""

@@ -2,21 +2,21 @@
 
 from typing import Final
 
-from mudserv.content.references import TABLES
+from mudserv.engine.content.references import TABLES
+from mudserv.engine.world import Character, Item, Player, Room, ZoneState, everything_in
 from mudserv.scripting.reports import Mistake, Runaway
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import room_of
-from mudserv.world import Area, Character, Item, Player, Room, everything_in
 
 _REMEDY: Final = "an admin can trust the trigger"
 
 
-def reaches(run: Run, area: Area) -> bool:
-    return run.leash is None or area.id in run.leash.zones
+def reaches(run: Run, zone: ZoneState) -> bool:
+    return run.leash is None or zone.id in run.leash.zones
 
 
 def within_reach(run: Run, thing: Character | Item | Room) -> bool:
-    return run.leash is None or room_of(thing) is run.room or reaches(run, room_of(thing).area)
+    return run.leash is None or room_of(thing) is run.room or reaches(run, room_of(thing).zone)
 
 
 def check_reach(run: Run, kind: str, number: int) -> None:
@@ -32,7 +32,7 @@ def check_reach(run: Run, kind: str, number: int) -> None:
 
 def check_at_home(run: Run) -> None:
     """Or a builder could carry a script to wherever they wanted it to act."""
-    if run.leash is not None and not reaches(run, run.room.area):
+    if run.leash is not None and not reaches(run, run.room.zone):
         raise Runaway(f"room {run.room.id} is outside its builder's zones; {_REMEDY}")
 
 

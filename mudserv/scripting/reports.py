@@ -5,17 +5,17 @@ from typing import Final
 
 from twisted.logger import Logger
 
-from mudserv.content.zone import Trigger
-from mudserv.game.company.channels import announce
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.text import markup, printable
+from mudserv.engine.world import Event, World, reaction
+from mudserv.game.communication.channels import announce
 from mudserv.game.scripts import Scripted, ScriptProblem
 from mudserv.scripting.state import kind_of
-from mudserv.text import markup, printable
-from mudserv.world import Event, World, reaction
 
 QUIET_SECONDS: Final = 300
 """After one report of a trigger, before its next."""
-MOST_A_MINUTE: Final = 10
-_MOST_LENGTH: Final = 200
+MAX_A_MINUTE: Final = 10
+_MAX_LENGTH: Final = 200
 
 _log = Logger()
 
@@ -36,7 +36,7 @@ class ScriptFailed(Event):
 
 
 def report(world: World, trigger: Trigger, owner: Scripted, line: int, message: str) -> None:
-    problem = ScriptProblem(line, printable(message)[:_MOST_LENGTH])
+    problem = ScriptProblem(line, printable(message)[:_MAX_LENGTH])
     world.emit(ScriptFailed(trigger, owner, problem))
 
 
@@ -50,7 +50,7 @@ class Reports:
     def admit(self, trigger_id: int, now: float) -> bool:
         if (minute := int(now // 60)) != self._minute:
             self._minute, self._count = minute, 0
-        if self._count >= MOST_A_MINUTE or now < self._quiet_until.get(trigger_id, now):
+        if self._count >= MAX_A_MINUTE or now < self._quiet_until.get(trigger_id, now):
             return False
         self._count += 1
         self._quiet_until[trigger_id] = now + QUIET_SECONDS

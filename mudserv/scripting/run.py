@@ -4,26 +4,26 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Final
 
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.world import Item, Mob, Room, World
 from mudserv.game.scripts import Scripted
 from mudserv.game.staff.grants import Leash
-from mudserv.scripting.language.values import MOST_TEXT
+from mudserv.scripting.language.values import MAX_TEXT
 from mudserv.scripting.reports import Mistake, Runaway
-from mudserv.scripting.state import MOST_VARIABLES, Progress, get_variable, room_of
-from mudserv.world import Item, Mob, Room, World
+from mudserv.scripting.state import MAX_VARIABLES, Progress, get_variable, room_of
 
 STEPS_PER_TURN: Final = 2000
 """For all scripts together. Past it, they carry on in later turns."""
 RESERVE_STEPS: Final = 2000
 """More, for triggers whose answer is awaited."""
-MOST_STEPS: Final = 200_000
+MAX_STEPS: Final = 200_000
 """In one run, waits and all."""
-MOST_DEPTH: Final = 12
+MAX_DEPTH: Final = 12
 """Triggers that set off triggers."""
-MOST_LOOPS: Final = 1000
+MAX_LOOPS: Final = 1000
 LOOPS_PER_PAUSE: Final = 30
-MOST_SPAWNS: Final = 200
-MOST_WAITS: Final = 50_000
+MAX_SPAWNS: Final = 200
+MAX_WAITS: Final = 50_000
 """In the whole game."""
 ACTION_STEPS: Final = 10
 """What it costs to act on the world, where a line of arithmetic costs 1."""
@@ -108,8 +108,8 @@ class Run:
     def charge(self, steps: int) -> None:
         self.meter.steps += steps
         self.progress.steps += steps
-        if self.progress.steps > MOST_STEPS:
-            raise Runaway(f"it took more than {MOST_STEPS:,} steps")
+        if self.progress.steps > MAX_STEPS:
+            raise Runaway(f"it took more than {MAX_STEPS:,} steps")
 
     def charge_listing(self, things: int) -> None:
         self.charge(things // 16)
@@ -125,15 +125,15 @@ class Run:
 
     def set(self, name: str, value: str) -> None:
         variables = self.progress.variables
-        if name not in variables and len(variables) >= MOST_VARIABLES:
-            raise Runaway(f"it set more than {MOST_VARIABLES:,} variables")
+        if name not in variables and len(variables) >= MAX_VARIABLES:
+            raise Runaway(f"it set more than {MAX_VARIABLES:,} variables")
         variables[name] = bounded(value)
 
 
 def bounded(text: str) -> str:
     # Twice, since the marks on what a player typed take room.
-    if len(text) > 2 * MOST_TEXT:
-        raise Runaway(f"it made a text of more than {2 * MOST_TEXT:,} characters")
+    if len(text) > 2 * MAX_TEXT:
+        raise Runaway(f"it made a text of more than {2 * MAX_TEXT:,} characters")
     return text
 
 

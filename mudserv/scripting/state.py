@@ -5,13 +5,24 @@ from typing import ClassVar, Final
 
 from msgspec import Struct
 
-from mudserv.content.terms import Owner
+from mudserv.engine.content.terms import Owner
+from mudserv.engine.world import (
+    Character,
+    Entity,
+    Event,
+    Facet,
+    Item,
+    Mob,
+    Player,
+    Refused,
+    Room,
+    World,
+)
 from mudserv.game.scripts import Scripted
-from mudserv.world import Character, Entity, Event, Facet, Item, Mob, Player, Refused, Room, World
 
-MOST_VARIABLES: Final = 1000
+MAX_VARIABLES: Final = 1000
 """On one holder, and in one run."""
-MOST_ATTACHED: Final = 32
+MAX_ATTACHED: Final = 32
 """Each can wait only once at a time, so this also bounds one owner's pending waits."""
 
 
@@ -87,8 +98,8 @@ def attach(world: World, owner: Scripted, trigger_id: int) -> None:
         raise Refused("Trigger {id} was written for {kind}s.", id=trigger_id, kind=trigger.owner)
     attached = trigger_ids(owner)
     if trigger_id not in attached:
-        if len(attached) >= MOST_ATTACHED:
-            raise Refused("One thing can have only {most} triggers.", most=MOST_ATTACHED)
+        if len(attached) >= MAX_ATTACHED:
+            raise Refused("One thing can have only {most} triggers.", most=MAX_ATTACHED)
         _set_triggers(world, owner, (*attached, trigger_id))
 
 
@@ -146,8 +157,8 @@ def get_variable(holder: Entity, name: str, context: int = 0) -> str | None:
 
 def set_variable(world: World, holder: Entity, name: str, value: str, context: int = 0) -> None:
     values, key = holder.facet(Variables).values, _key(holder, name, context)
-    if key not in values and len(values) >= MOST_VARIABLES:
-        raise Refused("One thing can hold only {most:,} variables.", most=MOST_VARIABLES)
+    if key not in values and len(values) >= MAX_VARIABLES:
+        raise Refused("One thing can hold only {most:,} variables.", most=MAX_VARIABLES)
     values[key] = value
     world.save(holder)
 

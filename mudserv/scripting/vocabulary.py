@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.content.terms import (
+from mudserv.engine.content.terms import (
     Condition,
     Direction,
     ItemKind,
@@ -11,7 +11,7 @@ from mudserv.content.terms import (
     Stat,
     Terrain,
 )
-from mudserv.game.places.weather import Weather
+from mudserv.game.sky.weather import Weather
 from mudserv.game.targets import parse_direction
 from mudserv.scripting.language.values import folded
 

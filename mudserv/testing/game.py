@@ -7,23 +7,23 @@ import msgspec
 from twisted.internet.task import Clock
 
 from mudserv.api import IMudPlugin
-from mudserv.app.game import assemble
-from mudserv.app.plugins import admit
-from mudserv.content.terms import Slot
-from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.app.startup.game import assemble
+from mudserv.app.startup.plugins import admit
+from mudserv.engine.content.terms import Slot
+from mudserv.engine.content.zone import Manifest, WorldSource, Zone
+from mudserv.engine.world import Holder, Item, Mob, Role
+from mudserv.engine.world.rulebook import Declaration
+from mudserv.engine.world.timers import PULSE
+from mudserv.frontends.telnet.gmcp import GmcpOut
 from mudserv.game.characters.creation import new_player
-from mudserv.game.clients import views
-from mudserv.game.clients.browser import ServerOpcode
-from mudserv.game.places.spawning import spawn_item, spawn_mob
-from mudserv.session.limits import Limits
-from mudserv.session.lobby import Lobby
-from mudserv.session.passwords import Hasher
-from mudserv.store import Database
-from mudserv.telnet.gmcp import Outgoing
+from mudserv.game.display import views
+from mudserv.game.display.browser import ServerOpcode
+from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.sessions.limits import Limits
+from mudserv.server.sessions.lobby import Lobby
+from mudserv.server.store import Database
 from mudserv.testing.seat import Seat
-from mudserv.world import Holder, Item, Mob, Role
-from mudserv.world.rulebook import Declaration
-from mudserv.world.timers import PULSE
 
 NO_LIMITS = msgspec.structs.replace(Limits().lifted(), idle_seconds=10**9)
 _VIEWS = [found for found in vars(views).values() if isinstance(found, views.View)]
@@ -65,15 +65,15 @@ class TestGame:
             on_fault=self.faults.append,
             extra=[*extra, *admit(plugins, self.faults.append)],
         )
-        self.world, self.store, self.hub = game.world, game.store, game.hub
-        self.lobby = Lobby(self.hub, Hasher(cheap=True))
+        self.world, self.store, self.scheduler = game.world, game.store, game.scheduler
+        self.lobby = Lobby(self.scheduler, Hasher(cheap=True))
         rulebook = self.world.rulebook
-        senders: list[ServerOpcode | Outgoing] = [
+        senders: list[ServerOpcode | GmcpOut] = [
             *rulebook.all(ServerOpcode),
-            *rulebook.all(Outgoing),
+            *rulebook.all(GmcpOut),
         ]
         self._views = _VIEWS + [each.view for each in senders if each.view]
-        self.hub.start()
+        self.scheduler.start()
         self.settle()
 
     def connect(self, address: str = "127.0.0.1") -> Seat:
@@ -113,7 +113,7 @@ class TestGame:
         return next(reversed(self.world.items_of[proto_id]))
 
     def turn(self, action: Callable[..., object], *arguments: object) -> None:
-        self.hub.run(action, *arguments)
+        self.scheduler.run(action, *arguments)
         self.settle()
 
     def wait(self, seconds: float) -> None:
@@ -125,7 +125,7 @@ class TestGame:
             if any(session.queue for session in self.lobby.sessions):
                 quiet = 0
             self.clock.advance(min(left, max(quiet, PULSE)))
-            self.hub.pulse()
+            self.scheduler.pulse()
             self.settle()
 
     def settle(self) -> None:

@@ -5,12 +5,12 @@ from typing import TypeVar
 
 from zope.interface import implementer
 
+from mudserv.engine.text import Data, Line, Message, Prompt
+from mudserv.engine.world import Player
+from mudserv.engine.world.output import unbundled
 from mudserv.game.clients.preferences import Preferences
-from mudserv.session.client import IClient
-from mudserv.session.session import Session
-from mudserv.text import Data, Line, Message, Prompt
-from mudserv.world import Player
-from mudserv.world.output import unbundled
+from mudserv.server.sessions.client import IClient
+from mudserv.server.sessions.session import Session
 
 T = TypeVar("T")
 

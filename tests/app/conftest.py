@@ -1,7 +1,7 @@
 import pytest
 
-from tests.app.worlds import write_mill
-from tests.server import Server
+from harness.server import Server
+from tests.support.mill import write_mill
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import weakref
 import pytest
 from twisted.internet.task import Clock
 
-from mudserv.app.collector import REVIEW_SECONDS, YOUNG_SECONDS, Collector
+from mudserv.app.operations.collector import REVIEW_SECONDS, YOUNG_SECONDS, Collector
 
 
 class Knot:

@@ -3,12 +3,12 @@ from itertools import permutations
 import pytest
 from msgspec.structs import replace
 
-from mudserv.app.identity import Identity
-from mudserv.content.folder import save_world
-from mudserv.content.prototypes import RoomProto
-from mudserv.content.zone import Manifest, WorldSource, Zone
+from mudserv.app.startup.identity import Identity
+from mudserv.engine.content.folder import save_world
+from mudserv.engine.content.prototypes import RoomProto
+from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.importers import Reading, read_world
-from tests.shared import WORLDS, needs_worlds
+from tests.support.shared import WORLDS, needs_worlds
 
 PUBLIC = ("circle31/lib", "tbamud/lib", "merc/area", "envy/area", "rom24/area")
 

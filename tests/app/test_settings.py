@@ -3,10 +3,10 @@ import stat
 
 import pytest
 
-from mudserv.app.options import Options
-from mudserv.app.problem import Problem
+from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings
 from mudserv.app.settings_file import read_settings, template
+from mudserv.app.startup.options import Options
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_every_default_that_the_file_shows_is_the_real_one(file):
 )
 def test_a_bad_setting_is_named_with_its_line(file, text, complaint):
     file.write_text(text)
-    with pytest.raises(Problem, match=re.escape(str(file)) + complaint):
+    with pytest.raises(OperatorError, match=re.escape(str(file)) + complaint):
         read_settings(file)
 
 
@@ -70,7 +70,7 @@ def test_options_override_the_file_and_leave_the_rest(file, tmp_path, monkeypatc
 
 
 def test_a_bad_option_is_named():
-    with pytest.raises(Problem, match=r"^--bootmaster must be HOST:PORT"):
+    with pytest.raises(OperatorError, match=r"^--bootmaster must be HOST:PORT"):
         with_options(Settings(), "--bootmaster", "a b")
-    with pytest.raises(Problem, match=r"^--name: "):
+    with pytest.raises(OperatorError, match=r"^--name: "):
         with_options(Settings(), "--name", "x" * 100)

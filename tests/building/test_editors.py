@@ -4,15 +4,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mudserv.building.commands import surveying
-from mudserv.building.describing import EDITORS
-from mudserv.building.entries import current, locate
-from mudserv.building.schema import shape_of
-from mudserv.content.prototypes import Door
-from mudserv.content.terms import DoorState
-from mudserv.content.toml_writing import plain
+from mudserv.building.commands import listing
+from mudserv.building.model.describing import EDITORS
+from mudserv.building.model.entries import current, locate
+from mudserv.building.model.schema import shape_of
+from mudserv.engine.content.prototypes import Door
+from mudserv.engine.content.terms import DoorState
+from mudserv.engine.content.toml_writing import plain
 from mudserv.testing import TestGame
-from tests.building.site import GREEN, Site
+from tests.support.site import GREEN, Site
 
 
 def test_dig_makes_a_linked_room_that_players_can_walk_into(site, bob):
@@ -263,7 +263,7 @@ def test_a_zones_copy_does_not_take_over_deleted_items(site, ann):
 
 
 def test_a_long_list_of_zones_goes_on(site, ann, monkeypatch):
-    monkeypatch.setattr(surveying, "MOST_ROWS", 1)
+    monkeypatch.setattr(listing, "MAX_ROWS", 1)
     assert ann.do("zlist").endswith("The list goes on: zlist 2")
     assert "Mill" in ann.do("zlist 2")
 

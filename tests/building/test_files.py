@@ -6,10 +6,10 @@ import shutil
 
 import pytest
 
-from mudserv.building.clerk import serve
-from mudserv.content.bundled import STARTER_WORLD
+from mudserv.building.files.worker import serve
+from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.importers import read_world
-from tests.building.site import MILL, Site, write_world
+from tests.support.site import MILL, Site, write_world
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_reload_moves_a_room_between_zones_with_its_people(site, ann):
     site.by_hand(loft, "")
     site.by_hand("[[mobs]]", f"{loft}[[mobs]]", site.root / "zones/green.toml")
     ann.do("reload")
-    assert pat.player.room.id == 202 and pat.player in site.world.areas[1].players
+    assert pat.player.room.id == 202 and pat.player in site.world.zones[1].players
     site.assert_filed()
 
 
@@ -214,7 +214,7 @@ def test_a_file_removed_by_hand_is_not_brought_back_in_part(site, ann, bob):
 
 
 def test_no_edit_is_made_while_the_database_cannot_save(site, bob):
-    site.world.ledger.failure = "disk full"
+    site.world.tracker.failure = "disk full"
     assert "cannot save" in bob.do("redit name Lost")
     assert site.world.rooms[200].proto.name == "Mill Yard"
 

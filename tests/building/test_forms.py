@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import ROOT, Tab, chromium, needed
+from harness.server import Server
 from mudserv.importers import load_world
-from tests.building.site import write_world
-from tests.server import Server
-from tests.web.playing import ROOT, Tab, chromium, needed
+from tests.support.site import write_world
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 import json
 
-from mudserv.building import history
+from mudserv.building.edits import history
 
 
 def test_each_edit_has_an_author_and_a_diff(site, ann, bob):
@@ -64,7 +64,7 @@ def test_undo_does_not_take_later_work_with_it(site, ann):
 
 
 def test_the_oldest_edits_are_forgotten(site, bob, monkeypatch):
-    monkeypatch.setattr(history, "MOST_EDITS", 2)
+    monkeypatch.setattr(history, "MAX_EDITS", 2)
     bob.do("redit name A", "redit name B", "redit name C")
     assert len(site.world.records.tables["edits"]) == 2
     assert "no such edit" in bob.do("undo 1")

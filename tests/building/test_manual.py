@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from harness.server import Server, wait_until
 from mudserv.importers import read_world
-from tests.building.site import write_world
-from tests.server import Server, wait_until
+from tests.support.site import write_world
 
 PAGE = Path(__file__).parents[2] / "docs" / "building.md"
 

@@ -4,10 +4,10 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mudserv.building.patching import patched
-from mudserv.content.toml_writing import plain
-from mudserv.content.zone import Zone
-from tests.building.site import MILL
+from mudserv.building.files.patching import patched
+from mudserv.engine.content.toml_writing import plain
+from mudserv.engine.content.zone import Zone
+from tests.support.site import MILL
 
 _ODD_LAYOUT = """\
 format = 1

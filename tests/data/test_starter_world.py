@@ -6,14 +6,14 @@ from collections import Counter
 import msgspec
 import pytest
 
-from mudserv.content.bundled import STARTER_WORLD, bundled_rules
-from mudserv.content.catalog import Catalog
-from mudserv.content.resets import Attach, Give, LoadItem, LoadMob, Put
-from mudserv.content.terms import Condition, Direction, Goal, ItemKind, MobFlag, Terrain
-from mudserv.content.zone import Social
+from mudserv.engine.content.bundled import STARTER_WORLD, bundled_rules
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.resets import Attach, Give, LoadItem, LoadMob, Put
+from mudserv.engine.content.terms import Condition, Direction, Goal, ItemKind, MobFlag, Terrain
+from mudserv.engine.content.zone import Social
+from mudserv.engine.text.style import plain_text
+from mudserv.engine.text.template import template
 from mudserv.importers import read_world
-from mudserv.text.style import plain_text
-from mudserv.text.template import template
 
 OFFSETS = {
     Direction.NORTH: (0, 1, 0),

@@ -10,33 +10,35 @@ from pathlib import Path
 
 import msgspec
 
+from harness.browser import WORLD
 from mudserv.comm import Out
-from mudserv.content import toml_writing
-from mudserv.content.bundled import STARTER_WORLD
-from mudserv.content.terms import Language
-from mudserv.content.zone import Trigger
-from mudserv.game.characters.presence import leave_game
+from mudserv.engine.content import toml_writing
+from mudserv.engine.content.bundled import STARTER_WORLD
+from mudserv.engine.content.terms import Language
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.text import printable
+from mudserv.frontends.telnet.codes import GMCP, MSDP, subnegotiation
+from mudserv.frontends.telnet.parser import Parser
+from mudserv.frontends.web import WebFactory, WebSettings
+from mudserv.game.arrival import leave_game
 from mudserv.importers import read_world
-from mudserv.intermud import sealing
-from mudserv.intermud.grammar import MOST_DATAGRAM, Malformed
-from mudserv.net.gate import Gate
-from mudserv.net.proxy_header import read_header
+from mudserv.networks.intermud import signing
+from mudserv.networks.intermud.grammar import MAX_DATAGRAM, Malformed
 from mudserv.scripting.checking import check_script
-from mudserv.telnet.codes import GMCP, MSDP, subnegotiation
-from mudserv.telnet.parser import Parser
+from mudserv.server.net.limiter import ConnectionLimiter
+from mudserv.server.net.proxy_header import read_header
 from mudserv.testing import TestGame
-from mudserv.text import printable
-from mudserv.web import WebFactory, WebSettings
+from tests.frontends.web.test_in_process import Wire as WebWire
 from tests.importers import samples
 from tests.importers.test_properties import assert_sound
-from tests.intermud.network import Mud, Network, Socket, framed
-from tests.net.test_layers import V1, V2
-from tests.scripting.stage import BUTLER, HALL, HAT, house, play, trigger
-from tests.web.playing import WORLD
-from tests.web.test_in_process import Wire as WebWire
-from tests.wire import YARD, Wire, factory_for, gmcp
+from tests.server.net.test_layers import V1, V2
+from tests.support.intermud_network import Mud, Network, Socket, framed
+from tests.support.stage import BUTLER, HALL, HAT, house, play, trigger
+from tests.support.wire import YARD, Wire, factory_for, gmcp
 
-_TRANSCRIPT = json.loads((Path(__file__).parents[1] / "intermud" / "transcript.json").read_text())
+_TRANSCRIPT = json.loads(
+    (Path(__file__).parents[1] / "networks/intermud/transcript.json").read_text()
+)
 
 
 class Target:
@@ -97,7 +99,7 @@ class Comm(_Visited):
 
     def __init__(self, folder):
         super().__init__(folder)
-        self.factory = WebFactory(Gate(self.game.lobby), WebSettings())
+        self.factory = WebFactory(ConnectionLimiter(self.game.lobby), WebSettings())
         fields = (
             Out(),
             Out().pack_long_string("say \ud800 hello"),
@@ -168,9 +170,9 @@ class Intermud(Target):
             self.peer.send(self.mud, line)
             self.driver.feed(framed(line.decode("latin-1")))
             with suppress(Malformed):
-                sealing.read_payload(line)
+                signing.read_payload(line)
         self.network.wait(1, step=1)
-        assert all(len(sent) <= MOST_DATAGRAM for sent in self.peer.read())
+        assert all(len(sent) <= MAX_DATAGRAM for sent in self.peer.read())
         assert all(printable(line) == line for line in self.ann.read().split("\n"))
         self.driver.read()
         self.driver.protocol.sender.resumeProducing()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mudserv.game.clients.views import Belongings
+from mudserv.engine.text import Line
+from mudserv.game.display.views import Belongings
 from mudserv.testing import TestGame
-from mudserv.text import Line
 
 ZONE = """
 id = 1

@@ -1,13 +1,13 @@
 import pytest
 from zope.interface.verify import verifyObject
 
-from mudserv.content.catalog import Catalog
-from mudserv.content.prototypes import Door
-from mudserv.content.resets import Attach, SetVariable
-from mudserv.content.zone import Trade
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.prototypes import Door
+from mudserv.engine.content.resets import Attach, SetVariable
+from mudserv.engine.content.zone import Trade
+from mudserv.engine.text import markup, sentence
 from mudserv.importers import IWorldImporter, WorldError, load_world, read_world
 from mudserv.importers.loading import IMPORTERS
-from mudserv.text import markup, sentence
 from tests.importers.samples import CIRCLE, SHOP_WORDS, TBAMUD, complaints, edited, write_circle
 
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from mudserv.app.cli import main
-from mudserv.content.catalog import Catalog
+from mudserv.engine.content.catalog import Catalog
 from mudserv.importers import load_world, loading, read_world
 from tests.importers.samples import CIRCLE, MERC, ROM, TBAMUD, edited, write_circle
 

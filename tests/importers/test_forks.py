@@ -2,7 +2,7 @@
 
 import pytest
 
-from mudserv.content.catalog import Catalog
+from mudserv.engine.content.catalog import Catalog
 from mudserv.importers import read_world
 from tests.importers.samples import (
     CIRCLE,

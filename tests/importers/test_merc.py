@@ -1,6 +1,6 @@
 import pytest
 
-from mudserv.content.prototypes import Door
+from mudserv.engine.content.prototypes import Door
 from mudserv.importers import read_world
 from mudserv.testing import TestGame
 from tests.importers.samples import ENVY, MERC, ROM, ROM_OLC, complaints, read_area

@@ -3,12 +3,12 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mudserv.content import toml_reading, toml_writing
-from mudserv.content.files import WorldFiles
+from mudserv.engine.content import toml_reading, toml_writing
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.text import Layout, document, markup
 from mudserv.importers import read_world
 from mudserv.importers.colors import ROM_COLORS, circle_colors
 from mudserv.importers.prose import reflow
-from mudserv.text import Layout, document, markup
 from tests.importers.samples import CIRCLE, ENVY, MERC, ROM_OLC, TBAMUD, read_area, write_circle
 
 WORDS = st.sampled_from(["", "-1", "0", "-7", "99", "65535", "9" * 12, "zZ", *"~#$SE\né²|"])

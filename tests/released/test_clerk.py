@@ -2,8 +2,8 @@
 
 import msgspec
 
-from mudserv.building.clerk import serve
-from tests.building.site import write_world
+from mudserv.building.files.worker import serve
+from tests.support.site import write_world
 
 
 def test_an_edit_from_the_released_server_reaches_its_file(tmp_path):

@@ -14,12 +14,12 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from harness.server import PASSWORD, TIMEOUT, Server
+from mudserv.engine.world import Facet, everything_in
 from mudserv.importers import load_world
-from mudserv.store import Database
+from mudserv.server.store import Database
 from mudserv.testing import TestGame
-from mudserv.world import Facet, everything_in
-from tests.server import PASSWORD, PATIENCE, Server
-from tests.store.worlds import load, result_of
+from tests.support.store_world import load, result_of
 
 RELEASED = Path(__file__).with_name("0.1.0")
 
@@ -30,7 +30,7 @@ def peers():
     with socket.socket(type=socket.SOCK_DGRAM) as birch, socket.socket(type=birch.type) as cedar:
         for peer in (birch, cedar):
             peer.bind(("127.0.0.1", 0))
-            peer.settimeout(PATIENCE)
+            peer.settimeout(TIMEOUT)
         yield birch, cedar
 
 
@@ -89,9 +89,9 @@ def test_all_that_was_stored_is_understood_and_saved_again(home):
         for table in list(world.records.tables):
             for key, record in world.records.all(kinds[table]).items():
                 world.records.put(key, record)
-        world.ledger.changes.players |= dict.fromkeys(players)
-        world.ledger.changes.items |= dict.fromkeys(items)
-        result_of(game.hub.checkpoint())
+        world.tracker.changes.players |= dict.fromkeys(players)
+        world.tracker.changes.items |= dict.fromkeys(items)
+        result_of(game.scheduler.checkpoint())
         [first, *_] = result_of(game.store.tail("audit", kinds["audit"], 100))
     assert list(missing(stored, rows_in(home))) == []
     assert msgspec.structs.astuple(first)[1:] == ("the operator", "Ann now has the role owner.")

@@ -1,11 +1,11 @@
 import pytest
 
 from mudserv.game.combat.damage import damage
-from mudserv.game.places.movement import transport
+from mudserv.game.movement.moving import transport
 from mudserv.scripting import machine
 from mudserv.scripting.language.values import plain
 from mudserv.scripting.state import Waiting, variables_of
-from tests.scripting.stage import BUTLER, CELLAR, HALL, MOUSE, YARD, stage, trigger
+from tests.support.stage import BUTLER, CELLAR, HALL, MOUSE, YARD, stage, trigger
 
 
 def watching(phrase, room=HALL, **fields):
@@ -52,7 +52,7 @@ def test_only_rom_finds_its_phrase_inside_a_word(language, heard):
 
 
 def test_waits_are_capped_across_the_game_and_those_of_the_dead_do_not_count(monkeypatch):
-    monkeypatch.setattr(machine, "MOST_WAITS", 3)
+    monkeypatch.setattr(machine, "MAX_WAITS", 3)
     game, _ = stage(trigger(MOUSE, "load", "wait 100 s"))
     mice = [game.mob(MOUSE, HALL) for _ in range(4)]
     assert game.problems == ["stopped: 3 scripts are already waiting"]

@@ -4,14 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from mudserv.game.combat.death import kill
-from mudserv.game.places.calendar import HOUR, hour_of
-from mudserv.game.places.movement import transport
+from mudserv.game.movement.moving import transport
 from mudserv.game.scripts import Revised
+from mudserv.game.sky.calendar import HOUR, hour_of
 from mudserv.game.tuning import tuning
-from tests.scripting.stage import BOX, BUTLER, HALL, HAT, ISLE, MOUSE, edit, stage, trigger
+from tests.support.stage import BOX, BUTLER, HALL, HAT, ISLE, MOUSE, edit, stage, trigger
 
 ROUND = 15
-"""Seconds in which an area wakes and each random trigger has its chance."""
+"""Seconds in which a zone wakes and each random trigger has its chance."""
 
 
 def ticking(on):
@@ -24,7 +24,7 @@ def heard(game, seat, seconds=ROUND):
     return "Tick." in seat.read()
 
 
-def test_random_triggers_sleep_with_their_area():
+def test_random_triggers_sleep_with_their_zone():
     game, ann = stage(
         trigger(ISLE, "random", "nop"),
         trigger(BUTLER, "random global", "%zoneecho% 50 Global."),
@@ -45,7 +45,7 @@ def test_random_triggers_sleep_with_their_area():
 def test_an_area_that_is_awake_is_not_swept_again():
     game, _ = stage(ticking(ISLE))
     game.wait(ROUND)
-    assert not any(key.startswith("script") for key in game.world.areas[1].timers)
+    assert not any(key.startswith("script") for key in game.world.zones[1].timers)
 
 
 def test_waking_winds_what_lies_in_containers():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.scripting.stage import BUTLER, HAT, WAND, play, stage, trigger
+from tests.support.stage import BUTLER, HAT, WAND, play, stage, trigger
 
 
 def shown(script, **options):

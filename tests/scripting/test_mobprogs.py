@@ -1,8 +1,8 @@
 import pytest
 
-from mudserv.content.terms import Language
+from mudserv.engine.content.terms import Language
 from mudserv.scripting.language.compiler import compile_script
-from tests.scripting.stage import BUN, BUTLER, HAT, MOUSE, YARD, stage, trigger
+from tests.support.stage import BUN, BUTLER, HAT, MOUSE, YARD, stage, trigger
 
 MERC, ROM = "merc_mobprog", "rom_mobprog"
 

@@ -3,7 +3,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mudserv.content.terms import Language
+from mudserv.engine.content.terms import Language
+from mudserv.engine.text import PLAIN, markup, printable
 from mudserv.scripting.actions.keywords import KEYWORDS
 from mudserv.scripting.actions.line import ACTIONS
 from mudserv.scripting.expansion import FIELDS
@@ -12,8 +13,7 @@ from mudserv.scripting.language.expressions import evaluate, parse_expression
 from mudserv.scripting.language.program import Do, Repeat
 from mudserv.scripting.language.substitution import parse_text
 from mudserv.scripting.language.values import as_markup, inert, plain
-from mudserv.text import PLAIN, markup, printable
-from tests.scripting.stage import BUTLER, HALL, HAT, play
+from tests.support.stage import BUTLER, HALL, HAT, play
 
 quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 

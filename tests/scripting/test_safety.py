@@ -3,17 +3,17 @@
 import msgspec
 import pytest
 
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.text import PLAIN, Line
+from mudserv.engine.world import Refused
 from mudserv.game.combat.death import kill
-from mudserv.game.company.talk import Said
+from mudserv.game.communication.talk import Said
 from mudserv.game.scripts import Scripts
 from mudserv.game.staff.grants import Leash
 from mudserv.scripting.run import ACTION_STEPS, RESERVE_STEPS, STEPS_PER_TURN, Meter
 from mudserv.scripting.state import Waiting
 from mudserv.scripting.triggers.words import hear_speech
-from mudserv.text import PLAIN, Line
-from mudserv.world import Refused
-from tests.scripting.stage import (
+from tests.support.stage import (
     BOX,
     BUN,
     BUTLER,

@@ -2,18 +2,18 @@
 
 import pytest
 
-from mudserv.content.bundled import STARTER_WORLD
-from mudserv.content.terms import Condition
+from mudserv.engine.content.bundled import STARTER_WORLD
+from mudserv.engine.content.terms import Condition
+from mudserv.engine.world import Affect
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.presence import extract
 from mudserv.game.combat.death import kill
-from mudserv.game.places.resets import reset_area
-from mudserv.game.town.quests import Journal
+from mudserv.game.quests.quests import Journal
+from mudserv.game.rooms.resets import reset_zone
 from mudserv.importers import load_world
 from mudserv.scripting import check_script
 from mudserv.scripting.state import trigger_ids
-from mudserv.world import Affect
-from tests.scripting.stage import ScriptedGame
+from tests.support.stage import ScriptedGame
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ class Visit:
         elif word == "FINISH":
             self.player.facet(Journal).finished.add(int(rest))
         elif word == "RESET":
-            game.turn(reset_area, world, room.area)
+            game.turn(reset_zone, world, room.zone)
         else:
             self.seat.session.receive(step)
         game.settle()

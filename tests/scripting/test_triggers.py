@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from mudserv.content.terms import Slot, Stat
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.terms import Slot, Stat
+from mudserv.engine.content.zone import Trigger
 from mudserv.game.combat.damage import damage
 from mudserv.scripting import check_script
-from tests.scripting.stage import BUTLER, CELLAR, HALL, HAT, MOUSE, YARD, play, stage, trigger
+from tests.support.stage import BUTLER, CELLAR, HALL, HAT, MOUSE, YARD, play, stage, trigger
 
 
 def test_a_mob_remembers_once():

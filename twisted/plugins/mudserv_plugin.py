@@ -3,5 +3,8 @@
 from twisted.application.service import ServiceMaker
 
 mudserv = ServiceMaker(
-    "mudserv", "mudserv.app.service", "A MUD for telnet, browsers and Circle Intermud.", "mudserv"
+    "mudserv",
+    "mudserv.app.startup.service",
+    "A MUD for telnet, browsers and Circle Intermud.",
+    "mudserv",
 )

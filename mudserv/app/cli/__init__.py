@@ -1,8 +1,8 @@
 """The `mudserv` command.
 
 Each module here is a subcommand. Its docstring is its help, `configure(parser)` declares its
-arguments, and `run(arguments)` returns its exit status or raises `Problem`. Only the one that is
-asked for is imported.
+arguments, and `run(arguments)` returns its exit status or raises `OperatorError`. Only the one
+that is asked for is imported.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import sys
 from collections.abc import Sequence
 from typing import Final
 
-from mudserv.app.problem import Problem, escape_unprintable_output
+from mudserv.app.problem import OperatorError, escape_unprintable_output
 
 _INTERRUPTED: Final = 130
 _UNREAD: Final = 141
@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader, such as `head`, has had enough. Python would flush to it again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _UNREAD
-    except (Problem, OSError) as problem:
+    except (OperatorError, OSError) as problem:
         print(f"mudserv: {problem}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

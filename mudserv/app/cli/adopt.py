@@ -9,11 +9,11 @@ import argparse
 from contextlib import closing
 from pathlib import Path
 
-from mudserv.app.backups import back_up, new_backup_path, open_database
 from mudserv.app.home import Home, add_home_option
-from mudserv.app.identity import WORLD_FACT, Identity
-from mudserv.app.worlds import read_runnable
-from mudserv.store.batch import Batch
+from mudserv.app.operations.backups import back_up, new_backup_path, open_database
+from mudserv.app.startup.identity import WORLD_FACT, Identity
+from mudserv.app.startup.worlds import read_runnable
+from mudserv.server.store.batch import Batch
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ A world that is read from any other place is not in it.
 import argparse
 from pathlib import Path
 
-from mudserv.app.backups import back_up, new_backup_path
 from mudserv.app.home import Home, add_home_option
-from mudserv.app.problem import Problem
+from mudserv.app.operations.backups import back_up, new_backup_path
+from mudserv.app.problem import OperatorError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
     if target.is_dir():
         target /= new_backup_path(home, "manual").name
     if target.exists():
-        raise Problem(f"{target} already exists")
+        raise OperatorError(f"{target} already exists")
     if not target.parent.is_dir():
-        raise Problem(f"there is no folder {target.parent}")
+        raise OperatorError(f"there is no folder {target.parent}")
     with home.database_problems():
         print(back_up(home, target))

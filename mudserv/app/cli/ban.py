@@ -6,12 +6,12 @@ Whoever it covers is put out of the game. An IPv6 address stands for its whole /
 import argparse
 from typing import Final
 
-from mudserv.app.asking import ask
 from mudserv.app.home import add_home_option
-from mudserv.app.problem import Problem
-from mudserv.app.requests import AddBan, ListBans
+from mudserv.app.operations.control_client import ask
+from mudserv.app.operations.requests import AddBan, ListBans
+from mudserv.app.problem import OperatorError
 
-_MOST_DAYS: Final = 36_500
+_MAX_DAYS: Final = 36_500
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.days is not None and not 0 < arguments.days <= _MOST_DAYS:
-        raise Problem(f"--days must be above 0, and at most {_MOST_DAYS}")
+    if arguments.days is not None and not 0 < arguments.days <= _MAX_DAYS:
+        raise OperatorError(f"--days must be above 0, and at most {_MAX_DAYS}")
     ban = AddBan(arguments.target, arguments.reason, arguments.days)
     print(ask(arguments.home, ListBans() if arguments.target is None else ban).text)

@@ -7,13 +7,13 @@ import argparse
 import sys
 from getpass import getpass
 
-from mudserv.app.asking import ask
 from mudserv.app.home import add_home_option
-from mudserv.app.problem import Problem
-from mudserv.app.requests import SetPassword
-from mudserv.session import passwords
-from mudserv.text import printable
-from mudserv.world import Refused
+from mudserv.app.operations.control_client import ask
+from mudserv.app.operations.requests import SetPassword
+from mudserv.app.problem import OperatorError
+from mudserv.engine.text import printable
+from mudserv.engine.world import Refused
+from mudserv.server.accounts import passwords
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,11 +25,11 @@ def run(arguments: argparse.Namespace) -> None:
     arguments.home.require_game()
     password = _read_password()
     if password != printable(password):
-        raise Problem("a password cannot hold control characters")
+        raise OperatorError("a password cannot hold control characters")
     try:
         passwords.check_password(password)
     except Refused as refusal:
-        raise Problem(refusal) from None
+        raise OperatorError(refusal) from None
     password_hash = passwords.Hasher().hash_now(password)
     print(ask(arguments.home, SetPassword(arguments.name, password_hash)).text)
 
@@ -42,5 +42,5 @@ def _read_password() -> str:
         if getpass("Again: ") == password:
             return password
     except EOFError:
-        raise Problem("no password was given") from None
-    raise Problem("the two differ, and nothing has been changed")
+        raise OperatorError("no password was given") from None
+    raise OperatorError("the two differ, and nothing has been changed")

@@ -9,12 +9,12 @@ import ssl
 import time
 from typing import Final
 
-from mudserv.app.problem import Problem
-from mudserv.telnet import codes, msdp
-from mudserv.telnet.parser import Parser, Request, Subnegotiation, Typed
-from mudserv.text import printable
+from mudserv.app.problem import OperatorError
+from mudserv.engine.text import printable
+from mudserv.frontends.telnet import codes, msdp
+from mudserv.frontends.telnet.parser import OptionRequest, Parser, Subnegotiation, TypedLine
 
-_LONGEST_LINE: Final = 4096
+_MAX_LINE: Final = 4096
 _REFUSALS: Final = {codes.WILL: codes.DONT, codes.DO: codes.WONT}
 
 
@@ -28,9 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     host, _, port = arguments.address.rpartition(":")
     if not host or not port.isdecimal() or not 0 < int(port) < 65536:
-        raise Problem(f"{arguments.address!r} is not HOST:PORT")
+        raise OperatorError(f"{arguments.address!r} is not HOST:PORT")
     if not 0 < arguments.timeout < 3600:
-        raise Problem("--timeout must lie between 0 and 3600 seconds")
+        raise OperatorError("--timeout must lie between 0 and 3600 seconds")
     host = host.strip("[]")
     context = _trusting(arguments.ca) if arguments.tls or arguments.ca else None
     deadline = time.monotonic() + arguments.timeout
@@ -39,13 +39,17 @@ def run(arguments: argparse.Namespace) -> None:
         with plain, _secured(plain, context, host) if context else plain as connection:
             status = _status(connection, deadline)
     except ssl.SSLCertVerificationError as error:
-        raise Problem(f"{arguments.address} is not verified: {error.verify_message}") from None
+        raise OperatorError(
+            f"{arguments.address} is not verified: {error.verify_message}"
+        ) from None
     except ssl.SSLError as error:
-        raise Problem(f"{arguments.address} does not speak TLS: {error.reason}") from None
+        raise OperatorError(f"{arguments.address} does not speak TLS: {error.reason}") from None
     except TimeoutError:
-        raise Problem(f"{arguments.address} sent no MSSP in {arguments.timeout:g} s") from None
+        raise OperatorError(
+            f"{arguments.address} sent no MSSP in {arguments.timeout:g} s"
+        ) from None
     except (OSError, UnicodeError) as error:
-        raise Problem(f"{arguments.address}: {error}") from None
+        raise OperatorError(f"{arguments.address}: {error}") from None
     for name, values in msdp.pairs(status):
         print(printable(f"{name}: {', '.join(values)}"))
 
@@ -54,7 +58,7 @@ def _trusting(authorities: str | None) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=authorities)
     except OSError as error:
-        raise Problem(f"no certificates can be read from {authorities}: {error}") from None
+        raise OperatorError(f"no certificates can be read from {authorities}: {error}") from None
 
 
 def _secured(plain: socket.socket, context: ssl.SSLContext, host: str) -> ssl.SSLSocket:
@@ -65,22 +69,22 @@ def _secured(plain: socket.socket, context: ssl.SSLContext, host: str) -> ssl.SS
 
 
 def _status(connection: socket.socket, deadline: float) -> bytes:
-    parser = Parser(_LONGEST_LINE)
+    parser = Parser(_MAX_LINE)
     last_words = b""
     while (left := deadline - time.monotonic()) > 0:
         connection.settimeout(left)
         data = connection.recv(4096)
         if not data:
             said = printable(last_words.decode(errors="replace")) or "nothing"
-            raise Problem(f"the server closed the connection, having said: {said}")
+            raise OperatorError(f"the server closed the connection, having said: {said}")
         for event in parser.feed(data):
             match event:
                 case Subnegotiation(codes.MSSP, payload):
                     return payload
-                case Request(codes.WILL, codes.MSSP):
+                case OptionRequest(codes.WILL, codes.MSSP):
                     connection.sendall(bytes([codes.IAC, codes.DO, codes.MSSP]))
-                case Request(verb, option) if verb in _REFUSALS:
+                case OptionRequest(verb, option) if verb in _REFUSALS:
                     connection.sendall(bytes([codes.IAC, _REFUSALS[verb], option]))
-                case Typed(line) if line:
+                case TypedLine(line) if line:
                     last_words = line
     raise TimeoutError

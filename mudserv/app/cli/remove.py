@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from mudserv.app.asking import ask
 from mudserv.app.home import add_home_option
-from mudserv.app.problem import Problem
-from mudserv.app.requests import Remove
+from mudserv.app.operations.control_client import ask
+from mudserv.app.operations.requests import Remove
+from mudserv.app.problem import OperatorError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,5 +20,5 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.yes:
         print("This cannot be undone. Type the name again to go on: ", end="", flush=True)
         if sys.stdin.readline().strip().lower() != arguments.name.lower():
-            raise Problem("nothing has been removed (in a script, pass --yes)")
+            raise OperatorError("nothing has been removed (in a script, pass --yes)")
     print(ask(arguments.home, Remove(arguments.name)).text)

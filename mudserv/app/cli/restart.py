@@ -8,12 +8,12 @@ import time
 from contextlib import suppress
 from typing import Final
 
-from mudserv.app.asking import Unanswered, ask_server
 from mudserv.app.home import Home, add_home_option
-from mudserv.app.problem import Problem
-from mudserv.app.requests import Report, Restart, Status
+from mudserv.app.operations.control_client import Unanswered, ask_server
+from mudserv.app.operations.requests import Restart, ServerReport, StatusRequest
+from mudserv.app.problem import OperatorError
 
-_PATIENCE: Final = 180.0
+_TIMEOUT: Final = 180.0
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,27 +25,27 @@ def run(arguments: argparse.Namespace) -> None:
     home.require_game()
     before = _status(home)
     if before is None:
-        raise Problem(f"no server is running in {home}")
+        raise OperatorError(f"no server is running in {home}")
     # Only a failure is answered. Success is an exec, which closes this connection.
     with suppress(Unanswered):
-        if reply := ask_server(home, Restart(), _PATIENCE):
-            raise Problem(f"no restart, and the server runs on: {reply.text}")
+        if reply := ask_server(home, Restart(), _TIMEOUT):
+            raise OperatorError(f"no restart, and the server runs on: {reply.text}")
     after = _status_after(home)
     if after is None:
-        raise Problem("the server did not come back: see its log")
+        raise OperatorError("the server did not come back: see its log")
     if after.restarts <= before.restarts:
-        raise Problem("the server started afresh, and players must log in again: see its log")
+        raise OperatorError("the server started afresh, and players must log in again: see its log")
     print(f"Restarted as process {after.pid}. Connections kept: {after.connections}.")
 
 
-def _status(home: Home) -> Status | None:
-    reply = ask_server(home, Report(), _PATIENCE)
+def _status(home: Home) -> ServerReport | None:
+    reply = ask_server(home, StatusRequest(), _TIMEOUT)
     return reply.status if reply else None
 
 
-def _status_after(home: Home) -> Status | None:
+def _status_after(home: Home) -> ServerReport | None:
     """The question waits at the inherited socket until the new server answers, or has died."""
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _TIMEOUT
     while time.monotonic() < deadline:
         with suppress(Unanswered):
             return _status(home)

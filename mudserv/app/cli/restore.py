@@ -6,8 +6,8 @@ The backup is checked first, and whatever it replaces is kept.
 import argparse
 from pathlib import Path
 
-from mudserv.app.backups import restore
 from mudserv.app.home import Home, add_home_option
+from mudserv.app.operations.backups import restore
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,10 +6,10 @@ The role `player` takes staff rights away.
 
 import argparse
 
-from mudserv.app.asking import ask
 from mudserv.app.home import add_home_option
-from mudserv.app.requests import Appoint
-from mudserv.world import Role
+from mudserv.app.operations.control_client import ask
+from mudserv.app.operations.requests import Appoint
+from mudserv.engine.world import Role
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,13 +9,13 @@ from typing import Final
 
 import msgspec
 
-from mudserv.app.asking import ask
 from mudserv.app.home import add_home_option
-from mudserv.app.requests import Report, Status
-from mudserv.text import printable
+from mudserv.app.operations.control_client import ask
+from mudserv.app.operations.requests import ServerReport, StatusRequest
+from mudserv.engine.text import printable
 
 _STOPPED: Final = 3
-_MOST_NAMES: Final = 20
+_MAX_NAMES: Final = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,13 +24,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    status = ask(arguments.home, Report()).status
+    status = ask(arguments.home, StatusRequest()).status
     assert status is not None
     print(msgspec.json.encode(status).decode() if arguments.json else _described(status))
     return int(status.saving_failure is not None) if status.running else _STOPPED
 
 
-def _described(status: Status) -> str:
+def _described(status: ServerReport) -> str:
     rows = [("characters", f"{status.characters:,}")]
     heading = "The server is not running."
     if status.running:
@@ -49,5 +49,5 @@ def _described(status: Status) -> str:
 
 
 def _counted(names: list[str]) -> str:
-    shown = ", ".join(sorted(names)[:_MOST_NAMES]) + (", ..." if names[_MOST_NAMES:] else "")
+    shown = ", ".join(sorted(names)[:_MAX_NAMES]) + (", ..." if names[_MAX_NAMES:] else "")
     return f"{len(names):,} ({shown})" if names else "0"

@@ -2,9 +2,9 @@
 
 import argparse
 
-from mudserv.app.asking import ask
 from mudserv.app.home import add_home_option
-from mudserv.app.requests import LiftBan
+from mudserv.app.operations.control_client import ask
+from mudserv.app.operations.requests import LiftBan
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -17,27 +17,27 @@ from typing import Any, Final
 import msgspec
 from tqdm import tqdm
 
-from mudserv.app.plugins import installed_plugins
-from mudserv.app.problem import Problem
-from mudserv.content import toml_writing
-from mudserv.content.catalog import Catalog
-from mudserv.content.checking import Flaw
-from mudserv.content.folder import ZONES, Progress, save_world
-from mudserv.content.problems import Problem as WorldProblem
-from mudserv.content.prototypes import RoomProto
-from mudserv.content.references import TABLES
-from mudserv.content.zone import WorldSource, Zone
+from mudserv.app.problem import OperatorError
+from mudserv.app.startup.plugins import installed_plugins
+from mudserv.engine.content import toml_writing
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.checking import Flaw
+from mudserv.engine.content.folder import ZONES, Progress, save_world
+from mudserv.engine.content.problems import Problem
+from mudserv.engine.content.prototypes import RoomProto
+from mudserv.engine.content.references import TABLES
+from mudserv.engine.content.zone import WorldSource, Zone
+from mudserv.engine.text import markup, printable
+from mudserv.engine.world.rulebook import Declaration
 from mudserv.importers import DIALECTS, Reading, WorldError, read_world
-from mudserv.importers.census import census
+from mudserv.importers.counts import census
 from mudserv.importers.drawing import zone_map
 from mudserv.importers.joining import add_to_world
-from mudserv.importers.vetting import vet
+from mudserv.importers.validation import vet
 from mudserv.scripting import check_script
-from mudserv.text import markup, printable
-from mudserv.world.rulebook import Declaration
 
 _TABLES: Final = TABLES | {"object": "items", "obj": "items"}
-_MOST_ALIKE: Final = 20
+_MAX_ALIKE: Final = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int | None:
     try:
         status: int | None = arguments.handler(arguments)
     except WorldError as error:
-        raise Problem(error) from None
+        raise OperatorError(error) from None
     return status
 
 
@@ -117,24 +117,24 @@ def _print_report(reading: Reading, counts: dict[str, int]) -> None:
     print(f"It {'cannot' if reading.errors else 'can'} run: {totals or 'no problems'}.")
 
 
-def _abridged(problems: list[WorldProblem]) -> Iterator[str]:
+def _abridged(problems: list[Problem]) -> Iterator[str]:
     """What a fork adds to each of its records would bury all else."""
     seen: Counter[str] = Counter()
     for problem in problems:
         complaint = problem.message.partition(": ")[2] or problem.message
         seen[complaint] += 1
-        if seen[complaint] <= _MOST_ALIKE or problem.severity == "error":
+        if seen[complaint] <= _MAX_ALIKE or problem.severity == "error":
             yield str(problem)
     for complaint, count in seen.items():
-        if count > _MOST_ALIKE and problems[0].severity != "error":
-            yield printable(f"and {count - _MOST_ALIKE:,} more, listed by --json: {complaint}")
+        if count > _MAX_ALIKE and problems[0].severity != "error":
+            yield printable(f"and {count - _MAX_ALIKE:,} more, listed by --json: {complaint}")
 
 
 def _show(arguments: argparse.Namespace) -> None:
     catalog = Catalog(_source(arguments))
     entry = getattr(catalog, _TABLES[arguments.kind]).get(arguments.number)
     if entry is None:
-        raise Problem(f"{arguments.path} has no {arguments.kind} {arguments.number}")
+        raise OperatorError(f"{arguments.path} has no {arguments.kind} {arguments.number}")
     if arguments.json:
         print(json.dumps(_facts(entry, catalog), indent=2))
     else:
@@ -176,9 +176,9 @@ def _import(arguments: argparse.Namespace) -> None:
 def _add(reading: Reading, target: Path, progress: Progress) -> None:
     world = read_world(target)
     if not world.editable or not Path(world.root).is_dir():
-        raise Problem(f"{target} is neither empty nor a world of mudserv zone files")
+        raise OperatorError(f"{target} is neither empty nor a world of mudserv zone files")
     if world.root == reading.root:
-        raise Problem(f"{target} cannot be added to itself")
+        raise OperatorError(f"{target} cannot be added to itself")
     zones, moved = add_to_world(reading.source, world.runnable(), Path(world.root), progress)
     for zone in zones:
         print(printable(f"Added zone {zone.id}, {markup.strip(zone.name)}."))
@@ -209,4 +209,4 @@ def _zone_called(wanted: str, source: WorldSource) -> Zone:
     if len(found) == 1:
         return found[0]
     listed = "; ".join(f"{zone.id} {names[zone.id]}" for zone in (found or source.zones)[:60])
-    raise Problem(f"{'more than one' if found else 'no'} zone is called {wanted!r}: {listed}")
+    raise OperatorError(f"{'more than one' if found else 'no'} zone is called {wanted!r}: {listed}")

@@ -12,33 +12,33 @@ from typing import Any, Final
 import msgspec
 from msgspec import Raw
 
-from mudserv.app.restart.packing import Way, required_fields, unusual_fields
-from mudserv.content.prototypes import Exit, ItemProto, MobProto, RoomProto
-from mudserv.content.terms import Direction
+from mudserv.app.restart.packing import TypeCodec, required_fields, unusual_fields
+from mudserv.engine.content.prototypes import Exit, ItemProto, MobProto, RoomProto
+from mudserv.engine.content.terms import Direction
+from mudserv.engine.world import Character, Entity, Item, Mob, Player, Room, Sky, World, ZoneState
+from mudserv.engine.world.world import everything_in
 from mudserv.game.characters.presence import extract
 from mudserv.game.items.litter import belongs_to_players, leave_lying
-from mudserv.game.places.sight import show_room
-from mudserv.store.revival import revived_proto
-from mudserv.store.salvage import encoded
-from mudserv.world import Area, Character, Entity, Item, Mob, Player, Room, Sky, World
-from mudserv.world.world import everything_in
+from mudserv.game.rooms.sight import show_room
+from mudserv.server.store.lenient_rows import encoded
+from mudserv.server.store.loading import revived_proto
 
 _DERIVED: Final = frozenset({"moved_at", "scripts", "items", "load"})
 _DERIVED_FOR_ITEM: Final = _DERIVED | {"proto"}
 _DERIVED_FOR_CHARACTER: Final = _DERIVED | {
     *("worn", "stats", "conditions", "senses", "concealment", "shines")
 }
-_DERIVED_FOR_ROOM: Final = _DERIVED | {"area", "exits", "characters", "mobs", "lights", "feeds"}
-_DERIVED_FOR_AREA: Final = _DERIVED | {"zone", "sky", "rooms", "players", "mobs"}
+_DERIVED_FOR_ROOM: Final = _DERIVED | {"zone", "exits", "characters", "mobs", "lights", "feeds"}
+_DERIVED_FOR_ZONE: Final = _DERIVED | {"proto", "sky", "rooms", "players", "mobs"}
 
 Exits = dict[Direction, Exit]
 
 
 @dataclass(slots=True, kw_only=True)
-class Census:
+class EntitySnapshot:
     last_id: int
     places: list[Entity]
-    """The sky, areas and rooms."""
+    """The sky, zones and rooms."""
     characters: list[Character]
     items: list[Item]
     """Each after its holder, and in its holder's order."""
@@ -46,13 +46,13 @@ class Census:
     """Where they differ, as they were written and as they are."""
 
 
-def take_census(world: World) -> Census:
+def take_census(world: World) -> EntitySnapshot:
     rooms = [*world.rooms.values(), world.void]
     characters = [character for room in rooms for character in room.characters]
     holders: list[Room | Character] = [*rooms, *characters]
-    return Census(
+    return EntitySnapshot(
         last_id=world.last_id,
-        places=[world.sky, *world.areas.values(), *rooms],
+        places=[world.sky, *world.zones.values(), *rooms],
         characters=characters,
         items=[item for holder in holders for item in everything_in(holder)],
         exits=[(it, it.proto.exits, it.exits) for it in rooms if it.exits != it.proto.exits],
@@ -71,31 +71,31 @@ class Entities:
         self._variants: dict[object, tuple[ItemProto, object]] = {}
         """Items that shared their overrides, as those of a kit do, share a prototype again."""
 
-    def ways(self) -> list[Way]:
+    def ways(self) -> list[TypeCodec]:
         world, catalog = self._world, self._world.catalog
         return [
-            Way(World, lambda _: (), lambda: world),
-            Way(Sky, lambda _: (), lambda: world.sky, partial(_fields, _DERIVED)),
-            Way(Area, _by_id, self._area, partial(_fields, _DERIVED_FOR_AREA)),
-            Way(Room, _by_id, self._room, partial(_fields, _DERIVED_FOR_ROOM)),
-            Way(Item, _item_outline, self._item, partial(_fields, _DERIVED_FOR_ITEM)),
-            Way(Character, _by_class, self._blank, partial(_fields, _DERIVED_FOR_CHARACTER)),
-            Way(Entity, _by_class, self._blank, partial(_fields, frozenset({"moved_at"}))),
-            Way(RoomProto, partial(_listed, catalog.rooms), self._room_proto),
-            Way(MobProto, partial(_listed, catalog.mobs), self._mob_proto),
-            Way(ItemProto, partial(_listed, catalog.items), partial(revived_proto, world)),
+            TypeCodec(World, lambda _: (), lambda: world),
+            TypeCodec(Sky, lambda _: (), lambda: world.sky, partial(_fields, _DERIVED)),
+            TypeCodec(ZoneState, _by_id, self._zone, partial(_fields, _DERIVED_FOR_ZONE)),
+            TypeCodec(Room, _by_id, self._room, partial(_fields, _DERIVED_FOR_ROOM)),
+            TypeCodec(Item, _item_outline, self._item, partial(_fields, _DERIVED_FOR_ITEM)),
+            TypeCodec(Character, _by_class, self._blank, partial(_fields, _DERIVED_FOR_CHARACTER)),
+            TypeCodec(Entity, _by_class, self._blank, partial(_fields, frozenset({"moved_at"}))),
+            TypeCodec(RoomProto, partial(_listed, catalog.rooms), self._room_proto),
+            TypeCodec(MobProto, partial(_listed, catalog.mobs), self._mob_proto),
+            TypeCodec(ItemProto, partial(_listed, catalog.items), partial(revived_proto, world)),
         ]
 
-    def _area(self, zone_id: int) -> Area:
-        nowhere = self._world.void.area
-        found = nowhere if zone_id == nowhere.id else self._world.areas.get(zone_id)
+    def _zone(self, zone_id: int) -> ZoneState:
+        nowhere = self._world.void.zone
+        found = nowhere if zone_id == nowhere.id else self._world.zones.get(zone_id)
         return found or replace(nowhere, rooms={}, players={}, mobs={})
 
     def _room(self, room_id: int) -> Room:
         """One that is gone is stood in for, until whatever was in it has been moved."""
         void = self._world.void
         found = void if room_id == void.id else self._world.room(room_id)
-        return found or Room(id=room_id, proto=void.proto, area=void.area, exits={})
+        return found or Room(id=room_id, proto=void.proto, zone=void.zone, exits={})
 
     def _blank(self, kind: Any) -> Any:
         self._others.append(kind(**required_fields(kind)))
@@ -121,7 +121,7 @@ class Entities:
             self._gone_mobs.add(mob_id)
         return self._world.catalog.mobs.get(mob_id) or MobProto(id=mob_id, name=name, keywords="")
 
-    def settle(self, census: Census) -> None:
+    def settle(self, census: EntitySnapshot) -> None:
         """Put everything where it was, through the world's own primitives."""
         world = self._world
         world.last_id = max(world.last_id, census.last_id)
@@ -146,8 +146,8 @@ class Entities:
 
     def _is_gone(self, place: Entity) -> bool:
         world = self._world
-        if isinstance(place, Area):
-            return world.areas.get(place.id) is not place
+        if isinstance(place, ZoneState):
+            return world.zones.get(place.id) is not place
         return isinstance(place, Room) and place is not world.void and not world.room(place.id)
 
     def _wind_timers(self, places: list[Entity]) -> None:

@@ -27,7 +27,7 @@ _log = Logger()
 
 
 @dataclass(frozen=True, slots=True)
-class Way:
+class TypeCodec:
     """How the objects of one class travel. Both processes make the same list of these."""
 
     kind: type
@@ -81,7 +81,7 @@ def revive(*_: object) -> None:
 
 
 class Packer(pickle.Pickler):
-    def __init__(self, file: IO[bytes], ways: Iterable[Way]) -> None:
+    def __init__(self, file: IO[bytes], ways: Iterable[TypeCodec]) -> None:
         super().__init__(file, protocol=5)
         self._ways = {way.kind: way for way in ways}
         self._later: list[tuple[object, dict[str, Any]]] = []
@@ -98,7 +98,7 @@ class Packer(pickle.Pickler):
         finally:
             gc.enable()
 
-    def _find_way(self, kind: type) -> Way | None:
+    def _find_way(self, kind: type) -> TypeCodec | None:
         return next((self._ways[base] for base in kind.__mro__ if base in self._ways), None)
 
     def reducer_override(self, thing: Any) -> Any:
@@ -143,7 +143,7 @@ def _lose(thing: object) -> Any:
 
 
 class Unpacker(pickle.Unpickler):
-    def __init__(self, file: IO[bytes], ways: Iterable[Way]) -> None:
+    def __init__(self, file: IO[bytes], ways: Iterable[TypeCodec]) -> None:
         super().__init__(file)
         self._makers: dict[str, Callable[..., Any]] = {"member": _member, "record": _record}
         self._makers |= {way.kind.__name__: way.unpack for way in ways}

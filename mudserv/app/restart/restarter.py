@@ -15,19 +15,19 @@ from twisted.internet.task import deferLater
 from twisted.internet.threads import deferToThreadPool
 from twisted.logger import Logger
 
-from mudserv.app.problem import Problem
-from mudserv.app.restart.heritage import Heritage
+from mudserv.app.problem import OperatorError
+from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.restart.launch import Launch
-from mudserv.app.restart.parcel import write_parcel
-from mudserv.building.workshop import Workshop
+from mudserv.app.restart.snapshot import write_parcel
+from mudserv.building.files.sync import ZoneFileSync
+from mudserv.engine.text import printable
+from mudserv.engine.world import Player
 from mudserv.game.staff.restarting import Restarts
-from mudserv.net.handover import Handover
-from mudserv.net.keeper import keeping
-from mudserv.text import printable
-from mudserv.world import Player
+from mudserv.server.net.handover import Handover
+from mudserv.server.net.tls_relay import keeping
 
 if TYPE_CHECKING:
-    from mudserv.app.server import Server
+    from mudserv.app.startup.server import Server
 
 REHEARSAL_SECONDS: Final = 120
 RESTING_SECONDS: Final = 10
@@ -45,13 +45,13 @@ class Restarter(Restarts):
     def __init__(self, server: "Server") -> None:
         self._server = server
         self._reactor = server.reactor
-        self._hub = server.game.hub
+        self._scheduler = server.game.scheduler
         self._launch = Launch()
         self._under_way = False
 
     def request(self, asker: Player) -> None:
         def failed(why: str) -> None:
-            self._hub.run(lambda: asker.tell("<warning>No restart: {why}</>", why=why))
+            self._scheduler.run(lambda: asker.tell("<warning>No restart: {why}</>", why=why))
 
         self._log.info("{name} asks for a restart", name=asker.name)
         self._reactor.callLater(0, lambda: Deferred.fromCoroutine(self.run()).addCallback(failed))
@@ -66,45 +66,47 @@ class Restarter(Restarts):
             nonlocal why
             try:
                 await self._restart()
-            except (Problem, OSError) as problem:
+            except (OperatorError, OSError) as problem:
                 why = printable(str(problem))
 
         self._under_way = True
         # So that no builder's edit changes the files between the rehearsal and the exec.
-        await self._hub.world.port(Workshop).in_turn(attempt)
+        await self._scheduler.world.port(ZoneFileSync).in_turn(attempt)
         self._under_way = False
         self._log.error("No restart: {why}", why=why)
         return why
 
     async def _restart(self) -> None:
         server, reactor = self._server, self._reactor
-        heritage = Heritage(
+        environment = RestartEnvironment(
             lock=server.opening.home.lock_descriptor, ports=tuple(server.ports.descriptors())
         )
         self._check_health()
-        await deferToThreadPool(reactor, reactor.getThreadPool(), self._rehearse, heritage)
+        await deferToThreadPool(reactor, reactor.getThreadPool(), self._rehearse, environment)
         self._check_health()
         with _not_reading([port for _, port in server.ports.open]):
             await deferLater(reactor, _GRACE_SECONDS)
             with _not_reading(reactor.getReaders()), self._no_turns():
                 await self._come_to_rest()
-                self._exec(heritage)
+                self._exec(environment)
 
     def _check_health(self) -> None:
         if not self._server.running:
-            raise Problem("the server is stopping")
-        if failure := self._hub.world.ledger.failure:
-            raise Problem(f"the game cannot save just now: {failure}")
+            raise OperatorError("the server is stopping")
+        if failure := self._scheduler.world.tracker.failure:
+            raise OperatorError(f"the game cannot save just now: {failure}")
 
-    def _rehearse(self, heritage: Heritage) -> None:
+    def _rehearse(self, environment: RestartEnvironment) -> None:
         """Runs in a thread. The very command that will replace us must get as far as serving."""
-        heritage = replace(heritage, rehearsal=True, known_faults=self._server.faults_at_start)
+        environment = replace(
+            environment, rehearsal=True, known_faults=self._server.faults_at_start
+        )
         try:
             ended = subprocess.run(
                 self._launch.rehearsal_command,
                 cwd=self._launch.directory,
-                env=heritage.environment(),
-                pass_fds=heritage.descriptors,
+                env=environment.environment(),
+                pass_fds=environment.descriptors,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -112,36 +114,38 @@ class Restarter(Restarts):
                 timeout=REHEARSAL_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise Problem(f"the new code did not load in {REHEARSAL_SECONDS} s") from None
+            raise OperatorError(f"the new code did not load in {REHEARSAL_SECONDS} s") from None
         if ended.returncode:
-            raise Problem(_gist(ended.stdout) or f"the new code ended with {ended.returncode}")
+            raise OperatorError(
+                _gist(ended.stdout) or f"the new code ended with {ended.returncode}"
+            )
 
     @contextmanager
     def _no_turns(self) -> Iterator[None]:
-        self._hub.paused = True
+        self._scheduler.paused = True
         try:
             yield
         finally:
-            self._hub.paused = False
+            self._scheduler.paused = False
 
     async def _come_to_rest(self) -> None:
         """Until the database equals the game, and all output is with its transport."""
-        hub, world, reactor = self._hub, self._hub.world, self._reactor
+        scheduler, world, reactor = self._scheduler, self._scheduler.world, self._reactor
         deadline = reactor.seconds() + RESTING_SECONDS
-        saved = hub.checkpoint()
+        saved = scheduler.checkpoint()
         while True:
             await deferLater(reactor, _POLL_SECONDS)
             self._check_health()
             if reactor.seconds() > deadline:
-                raise Problem(f"saves and logins did not come to rest in {RESTING_SECONDS} s")
+                raise OperatorError(f"saves and logins did not come to rest in {RESTING_SECONDS} s")
             if not saved.called:
                 continue
-            if world.ledger.changes or any(self._server.game.store.writer.unsaved):
-                saved = hub.checkpoint()
-            elif hub.idle and not any(each.working for each in self._server.lobby.sessions):
+            if world.tracker.changes or any(self._server.game.store.writer.unsaved):
+                saved = scheduler.checkpoint()
+            elif scheduler.idle and not any(each.working for each in self._server.lobby.sessions):
                 return
 
-    def _exec(self, heritage: Heritage) -> None:
+    def _exec(self, environment: RestartEnvironment) -> None:
         server = self._server
         # The file has no name, so nobody else can open it and nothing can leave it behind.
         with Handover() as handover, tempfile.TemporaryFile(dir=server.opening.home.path) as file:
@@ -150,10 +154,10 @@ class Restarter(Restarts):
             self._log.info("Restarting, with {count} connections", count=len(handover.descriptors))
             sys.stdout.flush()
             # Room for the server's whole backlog, on top of what was unsent.
-            most_waiting = 2 * self._hub.limits.output_backlog
-            with keeping(handover.relays, most_waiting), self._launch.as_at_first():
-                heritage = replace(heritage, parcel=file.fileno())
-                heritage.bequeath(self._launch.command, handover.descriptors)
+            max_waiting = 2 * self._scheduler.limits.output_backlog
+            with keeping(handover.relays, max_waiting), self._launch.as_at_first():
+                environment = replace(environment, parcel=file.fileno())
+                environment.bequeath(self._launch.command, handover.descriptors)
 
 
 @contextmanager

@@ -5,18 +5,20 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, Final
 
-from mudserv.app.restart.packing import Way, fields_of
+from mudserv.app.restart.packing import TypeCodec, fields_of
+from mudserv.engine.text import Line
+from mudserv.engine.world.output import Outbox
 from mudserv.game.clients.preferences import Preferences
-from mudserv.session.lobby import Lobby
-from mudserv.session.login import AskName
-from mudserv.session.session import Session
-from mudserv.text import Line
-from mudserv.world.output import Outbox
+from mudserv.server.sessions.lobby import Lobby
+from mudserv.server.sessions.login import AskName
+from mudserv.server.sessions.session import Session
 
-_DERIVED: Final = frozenset({"client", "held", "hub", "lobby", "outbox", "watching", "_prompt"})
+_DERIVED: Final = frozenset(
+    {"client", "held", "scheduler", "lobby", "outbox", "watching", "_prompt"}
+)
 
 
-def session_ways(lobby: Lobby) -> list[Way]:
+def session_ways(lobby: Lobby) -> list[TypeCodec]:
     def unconnected() -> Session:
         nobody: Any = SimpleNamespace(address="")
         session = Session(lobby, nobody)
@@ -24,9 +26,9 @@ def session_ways(lobby: Lobby) -> list[Way]:
         return session
 
     return [
-        Way(Session, lambda _: (), unconnected, partial(fields_of, but=_DERIVED)),
-        Way(Outbox, lambda outbox: (outbox.reader,), lambda session: session.outbox),
-        Way(Line, lambda line: (line.spans, line.layout, line.channel, line.speaker), Line),
+        TypeCodec(Session, lambda _: (), unconnected, partial(fields_of, but=_DERIVED)),
+        TypeCodec(Outbox, lambda outbox: (outbox.reader,), lambda session: session.outbox),
+        TypeCodec(Line, lambda line: (line.spans, line.layout, line.channel, line.speaker), Line),
     ]
 
 
@@ -38,5 +40,5 @@ def resume_sessions(lobby: Lobby, sessions: Iterable[Session]) -> None:
         elif session.dialogue is None:  # The new code lacks the question that they were at.
             session.begin(AskName(session))
         if session.queue is not None:
-            lobby.hub.enqueue(session)
+            lobby.scheduler.enqueue(session)
         lobby.track(session)

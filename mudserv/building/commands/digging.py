@@ -1,22 +1,24 @@
 """Rooms and the ways between them, from both ends at once."""
 
-from mudserv.building.describing import root_of
-from mudserv.building.entries import Address, Data
-from mudserv.building.exits import address_of, exit_in, set_exit
-from mudserv.building.making import first_draft
-from mudserv.building.numbering import vacancy
-from mudserv.building.paths import find
-from mudserv.building.plans import Plan, carry_out
-from mudserv.building.subjects import is_number, numbered, room_named
-from mudserv.building.values import SETTING, Reader, split_word, unquoted
-from mudserv.building.vetting import vetted
-from mudserv.content.terms import Direction, DoorState
-from mudserv.dispatch import REST, Turn, command, resolver
+from mudserv.building.edits.exits import address_of, exit_in, set_exit
+from mudserv.building.edits.making import first_draft
+from mudserv.building.edits.plans import Plan, carry_out
+from mudserv.building.edits.validation import vetted
+from mudserv.building.model.describing import root_of
+from mudserv.building.model.entries import Address, Data
+from mudserv.building.model.entry_lookup import is_number, numbered, room_named
+from mudserv.building.model.numbering import vacancy
+from mudserv.building.model.paths import find
+from mudserv.building.model.values import SETTING, ValueReader, split_word, unquoted
+from mudserv.engine.content.terms import Direction, DoorState
+from mudserv.engine.dispatch import REST, Turn, commands_under, resolver
+from mudserv.engine.text import printable
+from mudserv.engine.world import Refused, Rights, Room, topics
 from mudserv.game import targets
-from mudserv.game.maps.explored import Explored
+from mudserv.game.rooms.explored import Explored
 from mudserv.game.staff.grants import check_may_build
-from mudserv.text import printable
-from mudserv.world import Refused, Rights, Room, topics
+
+command = commands_under("digging")
 
 
 def _way_out(turn: Turn, typed: str) -> tuple[Room, Direction, str]:
@@ -50,18 +52,18 @@ def _sides(turn: Turn, room: Room, direction: Direction) -> list[tuple[Address, 
     return sides
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def excavation(turn: Turn, typed: str) -> Plan:
     room, direction, name = _way_out(turn, typed)
     plan = Plan(turn.world, "")
-    check_may_build(turn, room.area.id)
+    check_may_build(turn, room.zone.id)
     if name == "-1":  # As in tbaMUD.
         return _unlink(turn, room, direction, "")
     word, rest = split_word(name)
     number, name = (int(word), rest) if is_number(word) else (None, name)
     if number in turn.world.rooms and not name:
         return _link(turn, room, direction, word)
-    new = plan.subject = vacancy(turn.world, "room", number, room.area.zone)
+    new = plan.subject = vacancy(turn.world, "room", number, room.zone.proto)
     name = printable(unquoted(name)).strip() or "An Unfinished Room"
     plan.put(new, first_draft(turn.world, new, name, room))
     _join(plan, address_of(room), direction, new)
@@ -82,12 +84,12 @@ def _link(turn: Turn, room: Room, direction: Direction, typed: str) -> Plan:
     return vetted(turn, plan)
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def linking(turn: Turn, typed: str) -> Plan:
     return _link(turn, *_way_out(turn, typed))
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def unlinking(turn: Turn, typed: str) -> Plan:
     return _unlink(turn, *_way_out(turn, typed))
 
@@ -109,11 +111,11 @@ def _door_meant(room: Room, typed: str) -> tuple[str, Data | None]:
     if word.lower() in list(DoorState) or SETTING.fullmatch(word):
         word, rest = "", typed
     shape = find(root_of("room", None), "exits.north.door").shape
-    door = {"state": "closed", **Reader(room.id).value(shape, rest)}
+    door = {"state": "closed", **ValueReader(room.id).value(shape, rest)}
     return printable(unquoted(word)) or "door", door
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def hanging(turn: Turn, typed: str) -> Plan:
     room, direction, rest = _way_out(turn, typed)
     name, door = _door_meant(room, rest)
@@ -172,5 +174,5 @@ def rdoor(turn: Turn, way: Plan) -> None:
 @command("reveal", users=Rights.BUILDER)
 def reveal(turn: Turn) -> None:
     """Put every room of this zone on your map."""
-    _put_on_map(turn, list(turn.actor.room.area.rooms))
+    _put_on_map(turn, list(turn.actor.room.zone.rooms))
     turn.reply("All of this zone is on your map.")

@@ -6,25 +6,33 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Final
 
-from mudserv.building import making, paths
-from mudserv.building.deleting import delete_entry
-from mudserv.building.describing import EDITORS, editing, explanation, root_of, sheet
-from mudserv.building.entries import Address, Data, current, locate
-from mudserv.building.numbering import vacancy
-from mudserv.building.paths import Spot
-from mudserv.building.plans import Plan, carry_out
-from mudserv.building.subjects import is_number, remember, subject
-from mudserv.building.values import MOST_CHARACTERS, SETTING, Reader, split_word, unquoted, words_in
-from mudserv.building.vetting import vetted
-from mudserv.building.workshop import Workshop
-from mudserv.content.references import TABLES
-from mudserv.dispatch import REST, Command, Dispatcher, Turn
-from mudserv.dispatch.grammar import Resolver
+from mudserv.building.edits import making
+from mudserv.building.edits.deleting import delete_entry
+from mudserv.building.edits.plans import Plan, carry_out
+from mudserv.building.edits.validation import vetted
+from mudserv.building.files.sync import ZoneFileSync
+from mudserv.building.model import paths
+from mudserv.building.model.describing import EDITORS, editing, explanation, root_of, sheet
+from mudserv.building.model.entries import Address, Data, current, locate
+from mudserv.building.model.entry_lookup import is_number, remember, subject
+from mudserv.building.model.numbering import vacancy
+from mudserv.building.model.paths import Spot
+from mudserv.building.model.values import (
+    MAX_CHARACTERS,
+    SETTING,
+    ValueReader,
+    split_word,
+    unquoted,
+    words_in,
+)
+from mudserv.engine.content.references import TABLES
+from mudserv.engine.dispatch import REST, Command, Dispatcher, Turn
+from mudserv.engine.dispatch.grammar import Resolver
+from mudserv.engine.text import printable, sentence
+from mudserv.engine.world import Refused, Rights
 from mudserv.game.clients.listing import tap
-from mudserv.game.company.editor import TextEditor
+from mudserv.game.communication.editor import TextEditor
 from mudserv.game.staff.grants import check_may_build
-from mudserv.text import printable, sentence
-from mudserv.world import Refused, Rights
 
 Order = Callable[[], object]
 """What a line comes to, once it has been understood and allowed."""
@@ -65,8 +73,8 @@ For example:
 
 @dataclass
 class FieldEditor(TextEditor):
-    most_characters: ClassVar[int] = MOST_CHARACTERS
-    most_lines: ClassVar[int] = 1000
+    max_characters: ClassVar[int] = MAX_CHARACTERS
+    max_lines: ClassVar[int] = 1000
 
     address: Address
     path: str
@@ -136,7 +144,7 @@ def _vetted_order(turn: Turn, plan: Plan) -> Order:
 def _opening(turn: Turn, address: Address, spot: Spot) -> Order:
     if spot.shape.form != "prose":
         return lambda: turn.page([*sheet(turn.world.catalog, address, spot), *explanation(spot)])
-    turn.world.port(Workshop).editable()
+    turn.world.port(ZoneFileSync).editable()
     check_may_build(turn, address.part)
     editor = FieldEditor(turn.world, turn.player, address, str(spot), spot.value or "")
 
@@ -144,7 +152,7 @@ def _opening(turn: Turn, address: Address, spot: Spot) -> Order:
 
 
 def _amendment(turn: Turn, address: Address, root: Spot, typed: str) -> Plan:
-    reader = Reader(turn.actor.room.id)
+    reader = ValueReader(turn.actor.room.id)
     word, rest = split_word(typed)
     if amend := _AMENDMENTS.get(word.lower()):
         path, rest = split_word(rest)
@@ -161,7 +169,7 @@ def _amendment(turn: Turn, address: Address, root: Spot, typed: str) -> Plan:
     return plan
 
 
-def _with_settings(kind: str, data: Data, reader: Reader, words: list[str]) -> Data:
+def _with_settings(kind: str, data: Data, reader: ValueReader, words: list[str]) -> Data:
     for word in words:
         if not (setting := SETTING.fullmatch(word)):
             raise Refused('Expected FIELD=VALUE or FIELD="two words", not {word}.', word=word[:40])
@@ -174,17 +182,17 @@ def _new(turn: Turn, kind: str, typed: str) -> Plan:
     plan = Plan(world, "")
     words = words_in(typed)
     if kind == "help":
-        address = Address(turn.actor.room.area.id, kind, "")
+        address = Address(turn.actor.room.zone.id, kind, "")
     else:
         number = int(words.pop(0)) if words and is_number(words[0]) else None
-        address = vacancy(world, kind, number, here.area.zone)
+        address = vacancy(world, kind, number, here.zone.proto)
     if kind == "zone" and len(words) > 1 and all(map(is_number, words[:2])):  # As in tbaMUD.
         words = [*(words[2:] or ["New Zone"]), f"numbers={words[0]}-{words[1]}"]
     name = " ".join(word for word in words if not SETTING.fullmatch(word))
     name = printable(name if kind == "help" else unquoted(name)).strip()
     draft = making.first_draft(world, address, name, here)
     settings = [word for word in words if kind == "shop" or SETTING.fullmatch(word)]
-    plan.subject = plan.put(address, _with_settings(kind, draft, Reader(here.id), settings))
+    plan.subject = plan.put(address, _with_settings(kind, draft, ValueReader(here.id), settings))
     plan.summary = f"made {plan.subject}"
     if kind == "zone":
         making.add_first_room(plan, address)
@@ -196,12 +204,12 @@ def _copy(turn: Turn, source: Address, typed: str) -> Plan:
     if source.kind == "help":
         draft = making.first_draft(turn.world, source, printable(typed), turn.actor.room)
         data = {**plan.need(source), "keywords": draft["keywords"]}
-        plan.subject = plan.put(Address(turn.actor.room.area.id, "help", ""), data)
+        plan.subject = plan.put(Address(turn.actor.room.zone.id, "help", ""), data)
     elif typed and not is_number(typed):
         raise Refused("'{typed}' is not a number.", typed=typed[:40])
     else:
         number = int(typed) if typed else None
-        plan.subject = vacancy(turn.world, source.kind, number, turn.actor.room.area.zone)
+        plan.subject = vacancy(turn.world, source.kind, number, turn.actor.room.zone.proto)
         making.copy_entry(plan, source, plan.subject)
     plan.summary = f"copied {source} to {plan.subject}"
     return plan

@@ -6,20 +6,22 @@ from typing import Final
 
 import msgspec
 
-from mudserv.building.describing import EDITORS, editing, name_in
-from mudserv.building.entries import WORLD, Address, Data, current, id_of, part_of, record_at
-from mudserv.building.schema import Shape, shape_of
-from mudserv.building.subjects import kind_named, latest, subject
-from mudserv.building.values import MOST_CHARACTERS, split_word
-from mudserv.building.workshop import Workshop
+from mudserv.building.files.sync import ZoneFileSync
+from mudserv.building.model.describing import EDITORS, editing, name_in
+from mudserv.building.model.entries import WORLD, Address, Data, current, id_of, part_of, record_at
+from mudserv.building.model.entry_lookup import kind_named, latest, subject
+from mudserv.building.model.schema import Shape, shape_of
+from mudserv.building.model.values import MAX_CHARACTERS, split_word
 from mudserv.comm import In, Out
-from mudserv.content.references import TABLES, references_in
-from mudserv.dispatch import Dispatcher, Turn, command
-from mudserv.game.clients.browser import BrowserModule, Request, client_opcode, server_opcode
+from mudserv.engine.content.references import TABLES, references_in
+from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
+from mudserv.engine.text import Data as Sent
+from mudserv.engine.text import printable
+from mudserv.engine.world import Refused, Rights
+from mudserv.game.display.browser import BrowserModule, Request, client_opcode, server_opcode
 from mudserv.game.staff.grants import may_build
-from mudserv.text import Data as Sent
-from mudserv.text import printable
-from mudserv.world import Refused, Rights
+
+command = commands_under("forms")
 
 MODULE: Final = BrowserModule("building", Path(__file__).parent.parent / "static" / "building.js")
 
@@ -65,8 +67,8 @@ def read_edit(fields: In) -> Request:
 def form(turn: Turn, entry: str = "room", line: str = "") -> None:
     """In a browser, edit this room in a form; or <command>form mob 301</>, and so on."""
     world = turn.world
-    if len(line) > 3 * MOST_CHARACTERS:
-        raise Refused("A text may have {most:,} characters.", most=MOST_CHARACTERS)
+    if len(line) > 3 * MAX_CHARACTERS:
+        raise Refused("A text may have {most:,} characters.", most=MAX_CHARACTERS)
     if not line:
         address, accepted = _address(turn, entry), True
     else:
@@ -78,10 +80,10 @@ def form(turn: Turn, entry: str = "room", line: str = "") -> None:
     shown = Form(
         kind=address.kind,
         id=address.id,
-        zone=turn.actor.room.area.id if address.part == WORLD else address.part,
+        zone=turn.actor.room.zone.id if address.part == WORLD else address.part,
         editor=editing(address),
         editors=EDITORS,
-        editable=world.port(Workshop).folder is not None and may_build(turn, address.part),
+        editable=world.port(ZoneFileSync).folder is not None and may_build(turn, address.part),
         accepted=accepted,
         shape=shape_of(address.kind),
         data=current(world.catalog, address),

@@ -3,21 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from mudserv.building.advice import advice_on
 from mudserv.building.commands.editors import show
-from mudserv.building.describing import MOST_ROWS, root_of, sheet
-from mudserv.building.entries import Address, locate
-from mudserv.building.subjects import entry, is_number, zone_named
-from mudserv.building.workshop import Workshop
-from mudserv.content.terms import Stat
-from mudserv.content.toml_writing import plain
-from mudserv.content.zone import Zone
-from mudserv.dispatch import REST, Turn, command, resolver
+from mudserv.building.files.sync import ZoneFileSync
+from mudserv.building.model.describing import MAX_ROWS, root_of, sheet
+from mudserv.building.model.entries import Address, locate
+from mudserv.building.model.entry_lookup import entry, is_number, zone_named
+from mudserv.building.model.zone_lint import advice_on
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.toml_writing import plain
+from mudserv.engine.content.zone import Zone
+from mudserv.engine.dispatch import REST, Turn, commands_under, resolver
+from mudserv.engine.text import Line, markup, sentence
+from mudserv.engine.world import Character, Item, Mob, Player, Refused, Rights, Room
 from mudserv.game.clients.listing import counted
 from mudserv.game.scripts import Scripts
 from mudserv.game.targets import find, find_nearby, reachable
-from mudserv.text import Line, markup, sentence
-from mudserv.world import Character, Item, Mob, Player, Refused, Rights, Room
+
+command = commands_under("inspecting")
 
 
 @command("vstat <entry:entry>", users=Rights.BUILDER)
@@ -26,7 +28,7 @@ def vstat(turn: Turn, entry: Address) -> None:
     show(turn, entry)
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def inspected(turn: Turn, typed: str) -> Character | Item | Room | Address:
     actor, world = turn.actor, turn.world
     word, _, rest = typed.lower().partition(" ")
@@ -64,7 +66,7 @@ def _facts(what: Character | Item | Room) -> dict[str, str]:
     if isinstance(what, Room):
         doors = (f"{d} {way.door.state}" for d, way in what.exits.items() if way.door)
         return {
-            "Zone": f"{what.area.id}, {markup.strip(what.area.zone.name)}",
+            "Zone": f"{what.zone.id}, {markup.strip(what.zone.proto.name)}",
             "Light": "dark" if what.dark else "lit",
             "Doors": ", ".join(doors),
             "Mobs": _named(what.mobs),
@@ -119,6 +121,6 @@ def zcheck(turn: Turn, zone: Zone | None = None) -> None:
             yield
         found = counted(len(lines), "thing") + " to look at" if lines else "nothing is amiss"
         summary = sentence("Zone {zone}: {found}.", zone=checked.id, found=found)
-        turn.page([summary, *lines[:MOST_ROWS]])
+        turn.page([summary, *lines[:MAX_ROWS]])
 
-    turn.world.port(Workshop).hub.gradually(steps())
+    turn.world.port(ZoneFileSync).scheduler.run_in_slices(steps())

@@ -2,17 +2,16 @@
 
 from typing import Final
 
-from mudserv.building import history
-from mudserv.building.describing import difference
-from mudserv.building.history import Edit
-from mudserv.building.merging import merge
-from mudserv.building.plans import Plan, carry_out
-from mudserv.building.subjects import entry, is_number, kind_named
-from mudserv.building.vetting import vetted
-from mudserv.dispatch import REST, Turn, command, resolver
-from mudserv.game.clients.listing import Cell, ago, counted, table, tap
-from mudserv.text import sentence
-from mudserv.world import (
+from mudserv.building.edits import history
+from mudserv.building.edits.history import Edit
+from mudserv.building.edits.plans import Plan, carry_out
+from mudserv.building.edits.validation import vetted
+from mudserv.building.model.describing import difference
+from mudserv.building.model.entry_lookup import entry, is_number, kind_named
+from mudserv.building.model.merging import merge
+from mudserv.engine.dispatch import REST, Turn, commands_under, resolver
+from mudserv.engine.text import sentence
+from mudserv.engine.world import (
     CharacterRemoved,
     CharacterRenamed,
     Refused,
@@ -20,12 +19,15 @@ from mudserv.world import (
     World,
     reaction,
 )
+from mudserv.game.clients.listing import Cell, ago, counted, table, tap
 
-_MOST_SHOWN: Final = 40
+command = commands_under("revisions")
+
+_MAX_SHOWN: Final = 40
 """Entries in one diff."""
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def trail(turn: Turn, typed: str) -> str:
     word, _, rest = typed.lower().partition(" ")
     if word == "all":
@@ -37,7 +39,7 @@ def trail(turn: Turn, typed: str) -> str:
     return history.trail_of(entry.resolve(turn, typed))
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def past_edit(turn: Turn, typed: str) -> Edit:
     """By its number, or the latest to an entry, or their own latest."""
     if is_number(number := typed.removeprefix("#")):
@@ -89,7 +91,7 @@ def edits(turn: Turn, of: str = "") -> None:
             edit.author,
             edit.summary + " (undone)" * edit.undone,
         ]
-        for edit in history.edits_in(turn.world, of or history.trail_in(turn.actor.room.area.id))
+        for edit in history.edits_in(turn.world, of or history.trail_in(turn.actor.room.zone.id))
     ]
     turn.page(table(turn, ("Edit", "When", "By", "What"), rows) or [sentence("No edits yet.")])
 
@@ -108,9 +110,9 @@ def diff(turn: Turn, edit: Edit | None = None) -> None:
         )
     ]
     changes = shown.changes()
-    for change in changes[:_MOST_SHOWN]:
+    for change in changes[:_MAX_SHOWN]:
         lines += difference(change)
-    if rest := changes[_MOST_SHOWN:]:
+    if rest := changes[_MAX_SHOWN:]:
         lines.append(sentence("... and {more}.", more=counted(len(rest), "more change")))
     turn.page(lines)
 

@@ -3,22 +3,24 @@
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.building import live
-from mudserv.building.subjects import is_number, kind_named, numbered, zone_named
-from mudserv.content.prototypes import ItemProto, MobProto
-from mudserv.content.terms import ItemFlag, MobFlag
-from mudserv.content.zone import Wording
-from mudserv.dispatch import REST, Turn, command, resolver
+from mudserv.building.edits import live
+from mudserv.building.model.entry_lookup import is_number, kind_named, numbered, zone_named
+from mudserv.engine.content.prototypes import ItemProto, MobProto
+from mudserv.engine.content.terms import ItemFlag, MobFlag
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.dispatch import REST, Turn, commands_under, resolver
+from mudserv.engine.world import Item, Mob, Refused, Rights, ZoneState, act, echo
 from mudserv.game.clients.listing import counted
 from mudserv.game.items.litter import is_players_corpse
-from mudserv.game.places.resets import reset_area
-from mudserv.game.places.spawning import spawn_item, spawn_mob
+from mudserv.game.rooms.resets import reset_zone
+from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.staff.grants import check_may_build
 from mudserv.game.targets import find, lying
-from mudserv.world import Area, Item, Mob, Refused, Rights, act, echo
 
-MOST_LOADED: Final = 100
-_MOST_HERE: Final = 1000
+command = commands_under("stocking")
+
+MAX_LOADED: Final = 100
+_MAX_HERE: Final = 1000
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class _Load:
     count: int
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def loadable(turn: Turn, typed: str) -> _Load:
     word, *numbers = typed.split()
     kind = kind_named(word)
@@ -36,10 +38,10 @@ def loadable(turn: Turn, typed: str) -> _Load:
     if kind not in ("mob", "item") or len(numbers) != 2 or not all(map(is_number, numbers)):
         raise Refused("Try: <command>load mob|obj ID [COUNT]</>")
     number, count = map(int, numbers)
-    check_may_build(turn, turn.actor.room.area.id)
+    check_may_build(turn, turn.actor.room.zone.id)
     check_may_build(turn, numbered(turn, kind, number).part)
-    if not 1 <= count <= MOST_LOADED:
-        raise Refused("Load from 1 to {most} at a time.", most=MOST_LOADED)
+    if not 1 <= count <= MAX_LOADED:
+        raise Refused("Load from 1 to {most} at a time.", most=MAX_LOADED)
     catalog = turn.world.catalog
     return _Load((catalog.mobs if kind == "mob" else catalog.items)[number], count)
 
@@ -51,7 +53,7 @@ def load(turn: Turn, what: _Load) -> None:
     A builder can load only what belongs to their zones, and only inside them.
     """
     actor, proto = turn.actor, what.proto
-    if max(len(actor.room.mobs), len(actor.room.items), len(actor.items)) + what.count > _MOST_HERE:
+    if max(len(actor.room.mobs), len(actor.room.items), len(actor.items)) + what.count > _MAX_HERE:
         raise Refused("There is too much here already.")
     made: Mob | Item
     for _ in range(what.count):
@@ -65,10 +67,10 @@ def load(turn: Turn, what: _Load) -> None:
     act(wording, actor, made=made, times=times)
 
 
-@resolver(most_words=REST)
+@resolver(max_words=REST)
 def purgeable(turn: Turn, typed: str) -> list[Mob | Item]:
     actor, room = turn.actor, turn.actor.room
-    check_may_build(turn, room.area.id)
+    check_may_build(turn, room.zone.id)
     if not typed:
         mobs = (mob for mob in room.mobs if MobFlag.NO_PURGE not in mob.proto.flags)
         items = (item for item in room.items if ItemFlag.NO_PURGE not in item.proto.flags)
@@ -95,7 +97,7 @@ def purge(turn: Turn, what: list[Mob | Item] | None = None) -> None:
     Pets, and whatever a player has owned, are spared unless named; and then what they hold is.
     """
     things: list[Mob | Item] = what or purgeable.resolve(turn, "")
-    turn.world.ledger.begin_durable()
+    turn.world.tracker.begin_durable()
     if len(things) == 1:
         echo(turn.actor.room, "{thing} vanishes.", thing=things[0])
     else:
@@ -105,15 +107,15 @@ def purge(turn: Turn, what: list[Mob | Item] | None = None) -> None:
 
 
 @resolver()
-def own_area(turn: Turn, typed: str) -> Area:
+def own_zone(turn: Turn, typed: str) -> ZoneState:
     zone = zone_named(turn, typed)
     check_may_build(turn, zone.id)
-    return turn.world.areas[zone.id]
+    return turn.world.zones[zone.id]
 
 
-@command("zreset [<zone:own_area>]", users=Rights.BUILDER)
-def zreset(turn: Turn, zone: Area | None = None) -> None:
+@command("zreset [<zone:own_zone>]", users=Rights.BUILDER)
+def zreset(turn: Turn, zone: ZoneState | None = None) -> None:
     """Run the resets of this zone, or another, now."""
-    area: Area = zone or own_area.resolve(turn, "")
-    reset_area(turn.world, area)
-    turn.reply("Zone {zone} has been reset.", zone=area.id)
+    chosen: ZoneState = zone or own_zone.resolve(turn, "")
+    reset_zone(turn.world, chosen)
+    turn.reply("Zone {zone} has been reset.", zone=chosen.id)

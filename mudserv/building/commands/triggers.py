@@ -1,19 +1,21 @@
 """Trying scripts out on one mob, item or room, and letting them off the leash."""
 
 from mudserv.building.commands.inspecting import inspected
-from mudserv.building.entries import Address, locate
-from mudserv.building.subjects import is_number, numbered
-from mudserv.dispatch import Turn, command, resolver
+from mudserv.building.model.entries import Address, locate
+from mudserv.building.model.entry_lookup import is_number, numbered
+from mudserv.engine.dispatch import Turn, commands_under, resolver
+from mudserv.engine.text import sentence
+from mudserv.engine.world import Character, Item, Mob, Refused, Rights, Room
 from mudserv.game.scripts import Scripted, Scripts
 from mudserv.game.staff.grants import Leash, check_may_build
 from mudserv.game.targets import PHRASE
-from mudserv.text import sentence
-from mudserv.world import Character, Item, Mob, Refused, Rights, Room
+
+command = commands_under("triggers")
 
 Thing = Character | Item | Room
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def script_holder(turn: Turn, typed: str) -> Thing:
     thing: Thing | Address = inspected.resolve(turn, typed)
     if isinstance(thing, Address):
@@ -21,7 +23,7 @@ def script_holder(turn: Turn, typed: str) -> Thing:
     return thing
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def own_holder(turn: Turn, typed: str) -> Thing:
     """For a builder: made from a prototype of theirs, and inside a zone of theirs."""
     thing: Thing = script_holder.resolve(turn, typed)
@@ -29,7 +31,7 @@ def own_holder(turn: Turn, typed: str) -> Thing:
         if not isinstance(thing, Mob | Item | Room):
             raise Refused("Only an admin may do that to a player.")
         made_from = locate(turn.world.catalog, type(thing).__name__.lower(), thing.proto.id)
-        check_may_build(turn, (thing if isinstance(thing, Room) else thing.room).area.id)
+        check_may_build(turn, (thing if isinstance(thing, Room) else thing.room).zone.id)
         check_may_build(turn, made_from.part if made_from else -1)
     return thing
 

@@ -1,14 +1,16 @@
 """Who may build where, and when players may come in."""
 
-from mudserv.building.entries import header_of
-from mudserv.building.plans import Plan, carry_out
-from mudserv.building.subjects import zone_named
-from mudserv.building.vetting import vetted
-from mudserv.content.zone import Zone
-from mudserv.dispatch import Turn, command, resolver
-from mudserv.game.places.movement import Departed
+from mudserv.building.edits.plans import Plan, carry_out
+from mudserv.building.edits.validation import vetted
+from mudserv.building.model.entries import header_of
+from mudserv.building.model.entry_lookup import zone_named
+from mudserv.engine.content.zone import Zone
+from mudserv.engine.dispatch import Turn, commands_under, resolver
+from mudserv.engine.world import Mob, Refused, Rights, World, veto
+from mudserv.game.movement.moving import Departed
 from mudserv.game.staff.grants import set_zones, zones_of
-from mudserv.world import Mob, Refused, Rights, World, veto
+
+command = commands_under("zones")
 
 
 @resolver()
@@ -66,8 +68,8 @@ def zclose(turn: Turn, zone: Zone | None = None) -> None:
 
 @veto(Departed)
 def keep_mobs_in_closed_zones(world: World, departure: Departed) -> None:
-    area = departure.origin.area
-    if area.zone.closed and departure.destination.area is not area:
+    zone = departure.origin.zone
+    if zone.proto.closed and departure.destination.zone is not zone:
         mob = departure.actor
-        if isinstance(mob, Mob) and mob.home.area is area:
+        if isinstance(mob, Mob) and mob.home.zone is zone:
             raise Refused("You must stay until this zone is open.")

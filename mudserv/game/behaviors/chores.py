@@ -4,18 +4,18 @@ from contextlib import suppress
 from itertools import islice
 from typing import Final
 
-from mudserv.content.terms import Direction, DoorState, ItemFlag, ItemKind
-from mudserv.content.zone import Wording
-from mudserv.game.behaviors.declaration import behavior
-from mudserv.game.characters.pets import purge
+from mudserv.engine.content.terms import Direction, DoorState, ItemFlag, ItemKind
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Item, Mob, Refused, World, act
+from mudserv.game.behavior import behavior
 from mudserv.game.combat.corpses import carrion_among, consume
+from mudserv.game.followers.pets import purge
 from mudserv.game.items.handling import take_all
 from mudserv.game.odds import chance
-from mudserv.game.places import doors
-from mudserv.world import Item, Mob, Refused, World, act
+from mudserv.game.rooms import doors
 
-_MOST_HOARDED: Final = 30
-_MOST_LOOKED_AT: Final = 50
+_MAX_HOARDED: Final = 30
+_MAX_LOOKED_AT: Final = 50
 _LEFT_ALONE: Final = frozenset({ItemFlag.FIXED, ItemFlag.QUEST})
 _LITTER_COST: Final = 15
 _LITTER_KINDS: Final = (ItemKind.TRASH, ItemKind.DRINK_CONTAINER)
@@ -24,11 +24,11 @@ _FADES: Final = Wording(others="{actor} slips away from the daylight.")
 
 
 def _loose(mob: Mob) -> list[Item]:
-    if len(mob.items) >= _MOST_HOARDED:
+    if len(mob.items) >= _MAX_HOARDED:
         return []
     return [
         item
-        for item in islice(mob.room.items, _MOST_LOOKED_AT)
+        for item in islice(mob.room.items, _MAX_LOOKED_AT)
         if _LEFT_ALONE.isdisjoint(item.proto.flags) and mob.can_see(item)
     ]
 
@@ -54,7 +54,7 @@ def janitor(world: World, mob: Mob) -> None:
 @behavior("corpse_eater")
 def corpse_eater(world: World, mob: Mob) -> None:
     """Eats the corpses of mobs, and leaves what they held."""
-    if corpse := carrion_among(islice(mob.room.items, _MOST_LOOKED_AT)):
+    if corpse := carrion_among(islice(mob.room.items, _MAX_LOOKED_AT)):
         act(_DEVOURS, mob, corpse=corpse)
         consume(world, corpse, spill=True)
 

@@ -2,17 +2,17 @@
 
 from typing import Final
 
-from mudserv.content.terms import Condition, Stat
-from mudserv.content.zone import Wording
-from mudserv.game.behaviors.declaration import behavior, first_with
-from mudserv.game.behaviors.temper import pick_player
+from mudserv.engine.content.terms import Condition, Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Mob, Player, Refused, World, act
+from mudserv.game.behavior import behavior, first_with
+from mudserv.game.behaviors.aggression import pick_player
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import remove_condition
-from mudserv.game.characters.ailments import CURSES, uncurse
+from mudserv.game.health.ailments import CURSES, uncurse
 from mudserv.game.items.coins import coins
 from mudserv.game.magic.book import abilities
 from mudserv.game.magic.casting import announce, cast_freely
-from mudserv.world import Character, Mob, Player, Refused, World, act
 
 _NOVICE_LEVEL: Final = 10
 _FEE_PER_LEVEL: Final = 10

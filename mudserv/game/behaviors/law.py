@@ -2,23 +2,34 @@
 
 from typing import Final
 
-from mudserv.content.terms import Direction, RoomFlag
-from mudserv.content.zone import Wording
-from mudserv.game.behaviors.declaration import Behavior, Moment, behavior, uses
-from mudserv.game.behaviors.temper import mobs_noticed, pick_player, set_upon
+from mudserv.engine.content.terms import Direction, RoomFlag
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import (
+    STAFF,
+    Affect,
+    Character,
+    Mob,
+    Player,
+    Refused,
+    World,
+    act,
+    reaction,
+    veto,
+)
+from mudserv.game.behavior import Behavior, Moment, behavior, uses
+from mudserv.game.behaviors.aggression import mobs_noticed, pick_player, set_upon
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.attributes import leaning
-from mudserv.game.combat.conduct import answerable, between_players
-from mudserv.game.combat.engagement import withdraw
-from mudserv.game.combat.events import Attacked
+from mudserv.game.characters.pvp import answerable, between_players
 from mudserv.game.combat.fleeing import flee
 from mudserv.game.combat.theft import cut_purse
+from mudserv.game.fights.engagement import withdraw
+from mudserv.game.fights.events import Attacked
 from mudserv.game.items.coins import coins
+from mudserv.game.movement.moving import Departed
 from mudserv.game.odds import chance
-from mudserv.game.places.movement import Departed
 from mudserv.game.tuning import classes
-from mudserv.world import STAFF, Affect, Character, Mob, Player, Refused, World, act, reaction, veto
 
 GUILD_GUARD: Final = Behavior(
     "guild_guard",

@@ -1,23 +1,23 @@
 """When mobs act.
 
 A mob has a timer to wander by, one for its behaviors and one to keep watch by, but only those that
-it needs. They lapse when its area falls asleep, so a world without players runs nothing.
+it needs. They lapse when its zone falls asleep, so a world without players runs nothing.
 """
 
 from collections.abc import Callable
 from typing import Final
 
-from mudserv.content.terms import MobFlag, Position
-from mudserv.game.behaviors import temper
-from mudserv.game.behaviors.declaration import Behavior, Moment, parsed
+from mudserv.engine.content.terms import MobFlag, Position
+from mudserv.engine.world import Mob, Refused, Room, World, reaction, timer
+from mudserv.game.behavior import Behavior, Moment, parsed
+from mudserv.game.behaviors import aggression
 from mudserv.game.characters.positions import spellbound, take_position
-from mudserv.game.combat.events import Engaged, FightRound
 from mudserv.game.combat.fleeing import open_ways
-from mudserv.game.places.movement import Arrived, walk
-from mudserv.game.places.spawning import MobSpawned
-from mudserv.game.places.waking import MobsWoke
+from mudserv.game.fights.events import Engaged, FightRound
+from mudserv.game.movement.moving import Arrived, walk
+from mudserv.game.spawning import MobSpawned
 from mudserv.game.tuning import tuning
-from mudserv.world import Mob, Refused, Room, World, reaction, timer
+from mudserv.game.waking import MobsWoke
 
 _SETTLING_SECONDS: Final = 15
 
@@ -45,23 +45,23 @@ def _roams(mob: Mob) -> bool:
 
 
 def _stay(world: World) -> float:
-    """Seconds until its next step: often few, so that an area stirs as soon as it wakes."""
+    """Seconds until its next step: often few, so that a zone stirs as soon as it wakes."""
     rules = tuning().mobs
     least, mean = rules.idle_seconds / 2, rules.idle_seconds * 100 / rules.wander_percent
     return least + (mean - least) * world.rng.expovariate(1)
 
 
 def _stir(world: World, mob: Mob) -> None:
-    if mob.room.area.players:
-        temper.keep_watch(world, mob)
+    if mob.room.zone.players:
+        aggression.keep_watch(world, mob)
         if mob.proto.behaviors and world.timers.remaining(idle, mob) is None:
-            world.timers.start(idle, mob, temper.a_while(world))
+            world.timers.start(idle, mob, aggression.a_while(world))
         if _roams(mob) and world.timers.remaining(wander, mob) is None:
             world.timers.start(wander, mob, _stay(world))
 
 
 @reaction(MobsWoke)
-def stir_the_area(world: World, woke: MobsWoke) -> None:
+def stir_the_zone(world: World, woke: MobsWoke) -> None:
     for mob in woke.mobs:
         _stir(world, mob)
 
@@ -80,15 +80,15 @@ def stir_the_newcomer(world: World, arrived: Arrived) -> None:
 @timer("idle")
 def idle(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
-    if mob.room.area.players and temper.at_leisure(mob):
+    if mob.room.zone.players and aggression.at_leisure(mob):
         _behave(world, mob, Moment.IDLE)
 
 
 @timer("wander")
 def wander(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
-    free = temper.at_leisure(mob) and mob.position == Position.STANDING
-    if free and mob.room.area.players and _roams(mob):
+    free = aggression.at_leisure(mob) and mob.position == Position.STANDING
+    if free and mob.room.zone.players and _roams(mob):
         _walk_to(world, mob, lambda room: _suits(mob, room))
 
 
@@ -99,7 +99,7 @@ def _walk_to(world: World, mob: Mob, wanted: Callable[[Room], bool]) -> None:
 
 def _suits(mob: Mob, room: Room) -> bool:
     flags = mob.proto.flags
-    if MobFlag.STAY_IN_ZONE in flags and room.area is not mob.room.area:
+    if MobFlag.STAY_IN_ZONE in flags and room.zone is not mob.room.zone:
         return False
     return (MobFlag.STAY_INDOORS if room.outdoors else MobFlag.STAY_OUTDOORS) not in flags
 

@@ -1,6 +1,6 @@
 """A mob that walks to its town's gates at dawn and at dusk.
 
-It has a timer of its own, since its way may lead through areas that are asleep, and the gates
+It has a timer of its own, since its way may lead through zones that are asleep, and the gates
 that it locked must open again.
 """
 
@@ -9,20 +9,20 @@ from contextlib import suppress
 from itertools import islice
 from typing import ClassVar, Final
 
-from mudserv.content.prototypes import Exit
-from mudserv.content.terms import Direction, Position, Terrain
+from mudserv.engine.content.prototypes import Exit
+from mudserv.engine.content.terms import Direction, Position, Terrain
+from mudserv.engine.world import Facet, Mob, Refused, Room, World, reaction, timer
+from mudserv.game.behavior import Behavior, uses
 from mudserv.game.behaviors.chores import keep_door
-from mudserv.game.behaviors.declaration import Behavior, uses
 from mudserv.game.characters.positions import take_position
-from mudserv.game.characters.tracking import nearest_first
-from mudserv.game.places.calendar import CALENDAR, seconds_until
-from mudserv.game.places.exits import is_closed
-from mudserv.game.places.movement import may_enter, walk
-from mudserv.game.places.spawning import MobSpawned
-from mudserv.world import Facet, Mob, Refused, Room, World, reaction, timer
+from mudserv.game.movement.moving import may_enter, walk
+from mudserv.game.movement.tracking import nearest_first
+from mudserv.game.rooms.exits import is_closed
+from mudserv.game.sky.calendar import CALENDAR, seconds_until
+from mudserv.game.spawning import MobSpawned
 
 _STEP_SECONDS: Final = 2
-_MOST_ROOMS: Final = 150
+_MAX_ROOMS: Final = 150
 _IN_TOWN: Final = (Terrain.CITY, Terrain.INSIDE)
 
 MAYOR: Final = Behavior(
@@ -70,7 +70,7 @@ def take_office(world: World, spawned: MobSpawned) -> None:
 def set_out(world: World, mob: Mob, tag: str) -> None:
     _await_the_hour(world, mob)
     if world.players:
-        town = [mob.room, *[room for room, _ in _streets(world, mob, _MOST_ROOMS)]]
+        town = [mob.room, *[room for room, _ in _streets(world, mob, _MAX_ROOMS)]]
         mob.facet(Round).stops = [room.id for room in town if _gates(room)] + [mob.home.id]
         world.timers.start(go_on, mob, _STEP_SECONDS)
 
@@ -102,5 +102,5 @@ def _advance(world: World, mob: Mob, stops: list[int]) -> None:
 def _step_toward(world: World, mob: Mob, room_id: int) -> Direction | None:
     if mob.room.id == room_id:
         return None
-    streets = _streets(world, mob, 2 * _MOST_ROOMS)  # It may be at the far end of town by now.
+    streets = _streets(world, mob, 2 * _MAX_ROOMS)  # It may be at the far end of town by now.
     return next((step for room, step in streets if room.id == room_id), None)

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Final
 
-from mudserv.content.zone import Wording
-from mudserv.game.behaviors.declaration import Behavior, Moment, behavior
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Mob, World, act, reaction
+from mudserv.game.behavior import Behavior, Moment, behavior
 from mudserv.game.characters import vitals
-from mudserv.game.combat.events import FightRound
-from mudserv.game.company.talk import check_voice
+from mudserv.game.communication.talk import check_voice
+from mudserv.game.fights.events import FightRound
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.casting import announce, cast_freely, check_magic, use_skill
 from mudserv.game.odds import chance
 from mudserv.game.tuning import tuning
-from mudserv.world import Mob, World, act, reaction
 
 _BEST: Final = 4
 _ELEMENTS: Final = ("fire", "frost", "gas", "acid", "lightning")

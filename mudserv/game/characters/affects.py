@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from mudserv.content.prototypes import ItemProto
-from mudserv.content.terms import Condition
+from mudserv.engine.content.prototypes import ItemProto
+from mudserv.engine.content.terms import Condition
+from mudserv.engine.world import Affect, Character, Event, World, timer
 from mudserv.game.characters import vitals
-from mudserv.world import Affect, Character, Event, World, timer
 
 
 @dataclass(slots=True)

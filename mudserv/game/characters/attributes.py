@@ -2,8 +2,8 @@
 
 from typing import Final, Literal
 
-from mudserv.content.terms import Stat
-from mudserv.world import Character
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.world import Character
 
 ATTRIBUTES: Final = (
     Stat.STRENGTH,
@@ -14,18 +14,18 @@ ATTRIBUTES: Final = (
     Stat.CHARISMA,
 )
 AVERAGE: Final = 12
-MOST_ALIGNMENT: Final = 1000
+MAX_ALIGNMENT: Final = 1000
 
 Leaning = Literal["good", "neutral", "evil"]
 
-_LEAST, _MOST = 3, 25
-BEST_BONUS: Final = (_MOST - AVERAGE) // 2
+_MIN, _MAX = 3, 25
+BEST_BONUS: Final = (_MAX - AVERAGE) // 2
 _NEUTRAL_WITHIN: Final = 350
 
 
 def attribute(character: Character, which: Stat) -> int:
     value = character.stats.get(which, AVERAGE)
-    return _LEAST if value < _LEAST else _MOST if value > _MOST else value
+    return _MIN if value < _MIN else _MAX if value > _MAX else value
 
 
 def bonus(character: Character, which: Stat) -> int:

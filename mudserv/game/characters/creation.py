@@ -1,10 +1,10 @@
 """New characters."""
 
-from mudserv.content.terms import Stat
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.world import Player, World
 from mudserv.game.characters.progress import figures
 from mudserv.game.characters.skills import Training
 from mudserv.game.tuning import class_named, classes, tuning
-from mudserv.world import Player, World
 
 
 def class_summaries() -> dict[str, str]:

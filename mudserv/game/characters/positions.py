@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from mudserv.content.terms import Condition, Position
-from mudserv.content.zone import Wording
-from mudserv.world import Character, Refused, World, act
+from mudserv.engine.content.terms import Condition, Position
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Refused, World, act
 
 _TAKING: Final = {
     Position.STANDING: Wording(actor="You stand up.", others="{actor} stands up."),

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Final
 
-from mudserv.content.terms import Stat
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Event, Player, World, act, topics
 from mudserv.game.characters import vitals
 from mudserv.game.characters.attributes import AVERAGE
 from mudserv.game.characters.skills import Training, tell_of_learning
 from mudserv.game.tuning import class_named, tuning
-from mudserv.world import Event, Player, World, act, topics
 
 # The attribute that adds to each figure: 3% for every point above average.
 _BACKED_BY: Final = {Stat.HEALTH: Stat.CONSTITUTION, Stat.MANA: Stat.INTELLIGENCE}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mudserv.world import Event, Player, Role, World
+from mudserv.engine.world import Event, Player, Role, World
 
 
 @dataclass(slots=True)

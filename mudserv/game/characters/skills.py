@@ -2,11 +2,11 @@
 
 from typing import ClassVar, Final
 
-from mudserv.content.terms import Stat
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.world import Character, Facet, Mob, Player, Refused, World
 from mudserv.game.characters.attributes import bonus
 from mudserv.game.odds import chance
 from mudserv.game.tuning import class_named, tuning
-from mudserv.world import Character, Facet, Mob, Player, Refused, World
 
 _LEARN_BY_USE_PERCENT: Final = 4
 

@@ -2,15 +2,15 @@
 
 from typing import Final
 
-from mudserv.text import printable
-from mudserv.world import Player, Refused
+from mudserv.engine.text import printable
+from mudserv.engine.world import Player, Refused
 
-MOST_TITLE: Final = 50
+MAX_TITLE: Final = 50
 
 
 def checked_title(text: str) -> str:
-    if len(text) > MOST_TITLE:
-        raise Refused("A title can be at most {most} characters.", most=MOST_TITLE)
+    if len(text) > MAX_TITLE:
+        raise Refused("A title can be at most {most} characters.", most=MAX_TITLE)
     return printable(text).strip()
 
 

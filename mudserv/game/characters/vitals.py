@@ -1,7 +1,7 @@
 """Health, mana and moves: spending them, and getting them back.
 
-A character has a recovery timer only while something is short. A mob's stops when its area
-sleeps, and the time is made up when the area wakes.
+A character has a recovery timer only while something is short. A mob's stops when its zone
+sleeps, and the time is made up when the zone wakes.
 """
 
 from collections.abc import Callable
@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from math import ceil
 from typing import ClassVar, Final
 
-from mudserv.content.terms import Condition, Stat
-from mudserv.game.combat.attackers import Attackers
-from mudserv.game.places.waking import MobsWoke
+from mudserv.engine.content.terms import Condition, Stat
+from mudserv.engine.world import Character, Facet, Refused, World, reaction, timer, topics
+from mudserv.engine.world.rulebook import Declaration
+from mudserv.game.characters.attackers import Attackers
 from mudserv.game.scales import reading
 from mudserv.game.tuning import tuning
-from mudserv.world import Character, Facet, Refused, World, reaction, timer, topics
-from mudserv.world.rulebook import Declaration
+from mudserv.game.waking import MobsWoke
 
 # Every step and blow reads these, and a global is found faster than an enum's member.
 _HEALTH, _MANA, _MOVES = Stat.HEALTH, Stat.MANA, Stat.MOVES
@@ -45,7 +45,7 @@ def _factors(world: World) -> list[RecoveryFactor]:
 
 
 class Dormant(Facet):
-    """On a mob whose area fell asleep before it had recovered."""
+    """On a mob whose zone fell asleep before it had recovered."""
 
     key: ClassVar[str] = "dormant"
 
@@ -129,7 +129,7 @@ def show_to_group(character: Character) -> None:
 
 @timer("recovery")
 def recover(world: World, character: Character, tag: str) -> None:
-    if character.room.area.players:
+    if character.room.zone.players:
         _regain(world, character, 1)
     else:
         character.facet(Dormant).since = world.clock()

@@ -1,1 +1,1 @@
-"""The game's side of a connection: preferences, the prompt, and the state that clients show."""
+"""The game's side of a connection: preferences, aliases, and lists that suit the client."""

@@ -3,13 +3,13 @@
 import re
 from typing import Final
 
+from mudserv.engine.world import Player
 from mudserv.game.clients.preferences import Preferences
-from mudserv.world import Player
 
-MOST_ALIASES: Final = 100
-MOST_BODY: Final = 400
-MOST_COMMANDS: Final = 50
-MOST_LENGTH: Final = 4096
+MAX_ALIASES: Final = 100
+MAX_BODY: Final = 400
+MAX_COMMANDS: Final = 50
+MAX_LENGTH: Final = 4096
 
 _PARAMETER = re.compile(r"\$([1-9*$])")
 
@@ -27,6 +27,6 @@ def expand(player: Player, line: str) -> list[str] | None:
         body += " $*"
     values = {"*": rest, "$": "$"} | {str(n): word for n, word in enumerate(rest.split()[:9], 1)}
     return [
-        _PARAMETER.sub(lambda found: values.get(found[1], ""), part)[:MOST_LENGTH].strip()
-        for part in body.split(";")[:MOST_COMMANDS]
+        _PARAMETER.sub(lambda found: values.get(found[1], ""), part)[:MAX_LENGTH].strip()
+        for part in body.split(";")[:MAX_COMMANDS]
     ]

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
-from mudserv.content.zone import Wording
-from mudserv.world import Act, Facet, Player, narrate
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Act, Facet, Player, narrate
 
 CHARSETS: Final = ("utf-8", "ascii", "latin-1", "cp1252", "cp437")
 COLOR_DEPTHS: Final = {"none": 0, "16": 4, "256": 8, "full": 24}
@@ -51,7 +51,7 @@ class TerminalChoices(Facet):
     color_depth: int | None = None
 
 
-class PasswordDesk(ABC):
+class PasswordService(ABC):
     @abstractmethod
     def begin_change(self, player: Player) -> None:
         """Ask them, unechoed, for their old password and a new one."""

@@ -3,8 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from mudserv.dispatch import Turn
-from mudserv.text import PLAIN, ROLES, Layout, Line, Span, Spans, literal, plain_text, with_actions
+from mudserv.engine.dispatch import Turn
+from mudserv.engine.text import (
+    PLAIN,
+    ROLES,
+    Layout,
+    Line,
+    Span,
+    Spans,
+    literal,
+    plain_text,
+    with_actions,
+)
 
 Cell = str | int | Spans
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from mudserv.world import Facet
+from mudserv.engine.world import Facet
 
 
 class Preferences(Facet):

@@ -7,16 +7,10 @@ time is up the contents go back to their owner, at once or at their next login.
 from collections.abc import Iterable
 from typing import ClassVar, Final
 
-from mudserv.content.prototypes import Container
-from mudserv.content.terms import ItemFlag, ItemKind
-from mudserv.game.characters.presence import Entered
-from mudserv.game.combat.conduct import answerable, theft_allowed
-from mudserv.game.items.coins import pile_coins
-from mudserv.game.items.handling import Conveyed, Took
-from mudserv.game.items.litter import belongs_to_players, leave_lying
-from mudserv.game.tuning import tuning
-from mudserv.text import markup
-from mudserv.world import (
+from mudserv.engine.content.prototypes import Container
+from mudserv.engine.content.terms import ItemFlag, ItemKind
+from mudserv.engine.text import markup
+from mudserv.engine.world import (
     Character,
     CharacterRemoved,
     CharacterRenamed,
@@ -32,7 +26,13 @@ from mudserv.world import (
     timer,
     veto,
 )
-from mudserv.world.world import MADE_IN_PLAY, MOST_GOLD, NO_ID
+from mudserv.engine.world.world import MADE_IN_PLAY, MAX_GOLD, NO_ID
+from mudserv.game.characters.presence import Entered
+from mudserv.game.characters.pvp import answerable, theft_allowed
+from mudserv.game.items.coins import pile_coins
+from mudserv.game.items.handling import Conveyed, Took
+from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.tuning import tuning
 
 _MOB_FLAGS: Final = frozenset({ItemFlag.FIXED})
 # It glows, or it could not be found in the dark by one whose light is inside it.
@@ -157,7 +157,7 @@ def give_back(world: World, corpse: Item, tag: str) -> None:
 
 
 def _return_to(world: World, owner: Player, item: Item) -> None:
-    if item.proto.kind == ItemKind.MONEY and owner.gold + item.proto.coins <= MOST_GOLD:
+    if item.proto.kind == ItemKind.MONEY and owner.gold + item.proto.coins <= MAX_GOLD:
         world.pay(item.proto.coins, payer=None, payee=owner)
         world.destroy(item)
     else:

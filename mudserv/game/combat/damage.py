@@ -2,15 +2,15 @@
 
 from typing import Final
 
-from mudserv.content.terms import Condition, DamageType, Stat
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import Condition, DamageType, Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Mob, Refused, World, act
 from mudserv.game.characters import vitals
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.combat.death import kill
-from mudserv.game.combat.engagement import start_fight
-from mudserv.game.combat.events import Damaged
+from mudserv.game.fights.engagement import start_fight
+from mudserv.game.fights.events import Damaged
 from mudserv.game.scales import reading
-from mudserv.world import Character, Mob, Refused, World, act
 
 _LANDS: Final = Wording(
     actor="Your {noun} {verb} {target}. <dim>({amount})</>",

@@ -2,21 +2,22 @@
 
 from typing import Final
 
-from mudserv.content.terms import Position, RoomFlag, Stat
-from mudserv.content.zone import Wording
-from mudserv.game.characters import pets, vitals
+from mudserv.engine.content.terms import Position, RoomFlag, Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.text import BLANK, markup
+from mudserv.engine.world import Character, Item, Player, Refused, World, act
+from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import remove_affect
-from mudserv.game.characters.groups import companions
 from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.presence import extract
 from mudserv.game.characters.progress import gain_experience, level_cost
 from mudserv.game.combat.corpses import make_corpse
-from mudserv.game.combat.engagement import withdraw
-from mudserv.game.combat.events import Died, Dying
-from mudserv.game.places.movement import recall_room
+from mudserv.game.fights.engagement import withdraw
+from mudserv.game.fights.events import Died, Dying
+from mudserv.game.followers import pets
+from mudserv.game.followers.groups import companions
+from mudserv.game.movement.moving import recall_room
 from mudserv.game.tuning import tuning
-from mudserv.text import BLANK, markup
-from mudserv.world import Character, Item, Player, Refused, World, act
 
 _DIES: Final = Wording(actor="<harm>You have been killed!</>", others="<bold>{actor} is dead!</>")
 _UNDER_WAY: Final = -1
@@ -27,7 +28,7 @@ def kill(world: World, victim: Character, killer: Character | None = None) -> No
     """Kill outright, with no check of who may harm whom."""
     if not victim.present or victim.health == _UNDER_WAY:
         return
-    world.ledger.commit_to()
+    world.tracker.commit_to()
     killer = victim.opponent if killer in (None, victim) else killer
     credited = tuple(each for each in companions(killer) if each is not victim) if killer else ()
     if _last_words(world, Dying(victim, killer)):

@@ -2,18 +2,18 @@
 
 from typing import Final
 
-from mudserv.content.terms import Condition, Direction, MobFlag, Position, RoomFlag, Stat
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import Condition, Direction, MobFlag, Position, RoomFlag, Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Mob, Player, Refused, Room, World, act, reaction, timer
 from mudserv.game.characters import vitals
 from mudserv.game.characters.attributes import bonus
 from mudserv.game.clients.preferences import Preferences
-from mudserv.game.combat.engagement import withdraw
-from mudserv.game.combat.events import Damaged, Fled
+from mudserv.game.fights.engagement import withdraw
+from mudserv.game.fights.events import Damaged, Fled
+from mudserv.game.movement.moving import walk
 from mudserv.game.odds import chance
-from mudserv.game.places.exits import is_closed
-from mudserv.game.places.movement import walk
+from mudserv.game.rooms.exits import is_closed
 from mudserv.game.tuning import tuning
-from mudserv.world import Character, Mob, Player, Refused, Room, World, act, reaction, timer
 
 _BOLTS: Final = Wording(actor="You turn to run!", others="{actor} turns to run!")
 _SHUNNED: Final = frozenset({RoomFlag.DEATH_TRAP})

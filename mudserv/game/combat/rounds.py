@@ -3,15 +3,16 @@
 from contextlib import suppress
 from typing import Final
 
-from mudserv.content.terms import Position
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import Position
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Player, Refused, World, act, reaction, timer
+from mudserv.engine.world.timers import BEAT
 from mudserv.game.characters import vitals
-from mudserv.game.characters.groups import companions
 from mudserv.game.characters.positions import set_position
+from mudserv.game.characters.pvp import master_of
 from mudserv.game.clients.preferences import Preferences
-from mudserv.game.combat.blows import volley
-from mudserv.game.combat.conduct import master_of
-from mudserv.game.combat.engagement import (
+from mudserv.game.combat.melee import volley
+from mudserv.game.fights.engagement import (
     can_fight,
     check_attack,
     face,
@@ -19,10 +20,9 @@ from mudserv.game.combat.engagement import (
     start_fight,
     turn_to_next,
 )
-from mudserv.game.combat.events import Engaged, FightRound
+from mudserv.game.fights.events import Engaged, FightRound
+from mudserv.game.followers.groups import companions
 from mudserv.game.tuning import tuning
-from mudserv.world import Character, Player, Refused, World, act, reaction, timer
-from mudserv.world.timers import BEAT
 
 _RISES: Final = Wording(actor="You scramble to your feet.", others="{actor} scrambles up.")
 _ASSISTS: Final = Wording(

@@ -3,17 +3,17 @@
 from contextlib import suppress
 from typing import Final
 
-from mudserv.content.terms import ItemFlag, MobFlag, Stat
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import ItemFlag, MobFlag, Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Item, Mob, Refused, World, act
 from mudserv.game.characters import skills, vitals
 from mudserv.game.characters.attributes import bonus
-from mudserv.game.characters.stealth import reveal
-from mudserv.game.combat.conduct import check_theft
-from mudserv.game.combat.events import Attacked
+from mudserv.game.characters.pvp import check_theft
 from mudserv.game.combat.rounds import attack
+from mudserv.game.fights.events import Attacked
 from mudserv.game.items.carrying import check_can_carry
 from mudserv.game.items.coins import coins
-from mudserv.world import Character, Item, Mob, Refused, World, act
+from mudserv.game.movement.stealth import reveal
 
 _CAUGHT: Final = Wording(
     actor="{target} catches you in the act!",

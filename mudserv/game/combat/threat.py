@@ -1,9 +1,9 @@
 """How dangerous a creature really is, whatever level its builder gave it."""
 
-from mudserv.content import dice
-from mudserv.content.terms import Condition, Stat
+from mudserv.engine.content import dice
+from mudserv.engine.content.terms import Condition, Stat
+from mudserv.engine.world import Character, Mob
 from mudserv.game.tuning import tuning
-from mudserv.world import Character, Mob
 
 
 def _ordinary(level: int) -> float:

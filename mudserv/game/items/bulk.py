@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from mudserv.engine.text import PLAIN, Spans, markup
+from mudserv.engine.world import Act, Character, Item, Refused, World, narrate
 from mudserv.game.clients.listing import listed
-from mudserv.text import PLAIN, Spans, markup
-from mudserv.world import Act, Character, Item, Refused, World, narrate
 
-MOST_NAMED: Final = 8
+MAX_NAMED: Final = 8
 """Kinds of item that one sentence names. The rest are counted."""
-MOST_REFUSALS: Final = 3
+MAX_REFUSALS: Final = 3
 """Different reasons that are given."""
 
 
@@ -35,9 +35,9 @@ class Several:
             name if count == 1 else (*name, (f" ({count})", PLAIN))
             for name, count in counts.items()
         ]
-        if len(phrases) > MOST_NAMED + 1:
-            rest = sum(list(counts.values())[MOST_NAMED:])
-            phrases[MOST_NAMED:] = [markup.spans(f"{rest} other things")]
+        if len(phrases) > MAX_NAMED + 1:
+            rest = sum(list(counts.values())[MAX_NAMED:])
+            phrases[MAX_NAMED:] = [markup.spans(f"{rest} other things")]
         return listed(phrases)
 
 
@@ -73,7 +73,7 @@ def for_each(
             # With its traceback, it would tie this frame and all that it names into a cycle.
             refusals.setdefault((refusal.reason, about), refusal.with_traceback(None))
     _tell(done)
-    reasons = list(refusals.values())[:MOST_REFUSALS]
+    reasons = list(refusals.values())[:MAX_REFUSALS]
     last = reasons.pop() if reasons and not done else Refused()
     for reason in reasons:
         reason.tell(actor)

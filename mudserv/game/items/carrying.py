@@ -2,26 +2,26 @@
 
 from typing import Final
 
-from mudserv.content.terms import Stat
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.world import STAFF, Character, Item, Mob, Refused, Room
 from mudserv.game.characters.attributes import attribute
 from mudserv.game.everyday import EVERYDAY
-from mudserv.world import STAFF, Character, Item, Mob, Refused, Room
 
-MOST_IN_ONE_PLACE: Final = 1000
+MAX_IN_ONE_PLACE: Final = 1000
 """Items on one floor or in one container; also in the hands of staff and mobs."""
 
 _RULES: Final = EVERYDAY.carrying
 _ANY_WEIGHT: Final = 100_000
 
 
-def most_items(character: Character) -> int:
+def max_items(character: Character) -> int:
     if isinstance(character, Mob) or character.rights & STAFF:
-        return MOST_IN_ONE_PLACE
+        return MAX_IN_ONE_PLACE
     deftness = attribute(character, Stat.DEXTERITY) * _RULES.items_per_dexterity
     return _RULES.items + character.level * _RULES.items_per_level + deftness
 
 
-def most_weight(character: Character) -> int:
+def max_weight(character: Character) -> int:
     if character.rights & STAFF:
         return _ANY_WEIGHT
     brawn = attribute(character, Stat.STRENGTH) * _RULES.pounds_per_strength
@@ -34,9 +34,9 @@ def heaviest_weapon(character: Character) -> int:
 
 def burden(character: Character, count: int, weight: float) -> str:
     """Which limit so much more would pass: "many", "heavy", or none."""
-    if len(character.items) + count > most_items(character):
+    if len(character.items) + count > max_items(character):
         return "many"
-    return "heavy" if weight and character.load + weight > most_weight(character) else ""
+    return "heavy" if weight and character.load + weight > max_weight(character) else ""
 
 
 def _burden_of(character: Character, item: Item) -> str:
@@ -57,5 +57,5 @@ def check_can_carry(character: Character, item: Item) -> None:
 
 
 def check_space(place: Room | Item) -> None:
-    if len(place.items) >= MOST_IN_ONE_PLACE:
+    if len(place.items) >= MAX_IN_ONE_PLACE:
         raise Refused("{place} has no room for anything more.", place=place)

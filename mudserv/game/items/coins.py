@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from mudserv.content.terms import ItemKind
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Act, Character, Holder, Item, Player, Refused, Room, World
+from mudserv.engine.world.world import MADE_IN_PLAY
 from mudserv.game.clients.listing import counted
-from mudserv.game.company.talk import check_heeded
+from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.carrying import check_space
-from mudserv.world import Act, Character, Holder, Item, Player, Refused, Room, World
-from mudserv.world.world import MADE_IN_PLAY
 
 
 def coins(amount: int) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from mudserv.content.terms import DoorState, ItemFlag, ItemKind
-from mudserv.content.zone import Wording
-from mudserv.game.company.talk import check_heeded
+from mudserv.engine.content.terms import DoorState, ItemFlag, ItemKind
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Event, Item, Refused, World
+from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.bulk import ItemAct, for_each
 from mudserv.game.items.carrying import can_carry, check_can_carry, check_space
 from mudserv.game.items.coins import check_purse, coins, set_down_coins
-from mudserv.world import Character, Event, Item, Refused, World
 
 _TOOK = Wording(actor="You get {item}.", others="{actor} gets {item}.")
 _TOOK_OUT = Wording(
@@ -165,3 +165,9 @@ def give_all(world: World, giver: Character, items: Sequence[Item], receiver: Ch
         return gift
 
     for_each(world, giver, items, give_one)
+
+
+@dataclass(slots=True)
+class Examined(Event):
+    actor: Character
+    item: Item

@@ -1,11 +1,11 @@
 """A light burns down while a player holds it up."""
 
-from mudserv.content.terms import Slot
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import Slot
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Player, World, act, reaction, timer
 from mudserv.game.characters.presence import Entered
 from mudserv.game.items.wearing import Wore
-from mudserv.game.places.calendar import HOUR
-from mudserv.world import Character, Player, World, act, reaction, timer
+from mudserv.game.sky.calendar import HOUR
 
 
 def _kindle(world: World, bearer: Character) -> None:

@@ -3,13 +3,8 @@
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.content.terms import ItemKind
-from mudserv.game.everyday import EVERYDAY
-from mudserv.game.items.coins import DroppedCoins
-from mudserv.game.items.handling import Dropped, Stowed, Took
-from mudserv.game.places.calendar import HOUR
-from mudserv.game.places.spawning import ItemSpawned
-from mudserv.world import (
+from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.world import (
     Character,
     Event,
     Item,
@@ -20,6 +15,11 @@ from mudserv.world import (
     reaction,
     timer,
 )
+from mudserv.game.everyday import EVERYDAY
+from mudserv.game.items.coins import DroppedCoins
+from mudserv.game.items.handling import Dropped, Stowed, Took
+from mudserv.game.sky.calendar import HOUR
+from mudserv.game.spawning import ItemSpawned
 
 _SETTLING_SECONDS: Final = 600
 """The first part of the time that litter lies, in which most of it is picked up again."""

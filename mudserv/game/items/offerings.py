@@ -4,17 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
-from mudserv.content.terms import ItemFlag, ItemKind, Owner
-from mudserv.content.zone import Wording
-from mudserv.game.behaviors.declaration import Behavior, uses
-from mudserv.game.everyday import EVERYDAY
-from mudserv.game.items.bulk import ItemAct, Several, for_each
-from mudserv.game.items.carrying import check_space
-from mudserv.game.items.coins import coins
-from mudserv.game.items.handling import Dropped, check_parts_with
-from mudserv.game.items.litter import is_players_corpse, leave_lying
-from mudserv.game.town.shop_terms import without_profit
-from mudserv.world import (
+from mudserv.engine.content.terms import ItemFlag, ItemKind, Owner
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import (
     Character,
     Item,
     Refused,
@@ -25,7 +17,15 @@ from mudserv.world import (
     reaction,
     timer,
 )
-from mudserv.world.world import MOST_GOLD
+from mudserv.engine.world.world import MAX_GOLD
+from mudserv.game.behavior import Behavior, uses
+from mudserv.game.everyday import EVERYDAY
+from mudserv.game.items.bulk import ItemAct, Several, for_each
+from mudserv.game.items.carrying import check_space
+from mudserv.game.items.coins import coins
+from mudserv.game.items.handling import Dropped, check_parts_with
+from mudserv.game.items.litter import is_players_corpse, leave_lying
+from mudserv.game.shopkeepers import without_profit
 
 DUMP: Final = Behavior("dump", "Swallows what is dropped here, for a few coins.", (Owner.ROOM,))
 
@@ -50,7 +50,7 @@ class Donated(ItemAct):
 
 
 def _reward(world: World, payee: Character, amount: int, words: str) -> None:
-    if amount := min(amount, MOST_GOLD - payee.gold):
+    if amount := min(amount, MAX_GOLD - payee.gold):
         world.pay(amount, payer=None, payee=payee)
         payee.tell(words, coins=coins(amount))
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
-from mudserv.content.terms import ItemFlag, ItemKind, Slot
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import ItemFlag, ItemKind, Slot
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import STAFF, Character, Item, Player, Refused, World
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.vitals import adjust
 from mudserv.game.items.bulk import ItemAct, for_each
 from mudserv.game.items.carrying import check_can_carry, heaviest_weapon
-from mudserv.world import STAFF, Character, Item, Player, Refused, World
 
 PAIRED_SLOTS: Final = frozenset({Slot.FINGER, Slot.NECK, Slot.WRIST})
 

@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
-from mudserv.content.references import TABLES
-from mudserv.content.searching import word_index
-from mudserv.game.characters.groups import companions
+from mudserv.engine.content.references import TABLES
+from mudserv.engine.content.searching import word_index
+from mudserv.engine.world import Character, Item, Player, Refused, World
+from mudserv.game.characters.attackers import Attackers
+from mudserv.game.characters.pvp import NOT_ONESELF, answerable, check_aid, may_harm
 from mudserv.game.characters.skills import proficiency
-from mudserv.game.combat.attackers import Attackers
-from mudserv.game.combat.conduct import NOT_ONESELF, answerable, check_aid, may_harm
-from mudserv.game.combat.engagement import check_attack
+from mudserv.game.fights.engagement import check_attack
+from mudserv.game.followers.groups import companions
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
 from mudserv.game.targets import find, find_nearby, parse_selector
-from mudserv.world import Character, Item, Player, Refused, World
 
-MOST_SOUGHT: Final = 200
+MAX_SOUGHT: Final = 200
 """Mobs or items that one spell looks through."""
 
-_LONGEST_NAME: Final = 3
+_MAX_NAME: Final = 3
 
 
 def parse_spell(world: World, caster: Character, typed: str) -> tuple[Ability, str]:
@@ -41,7 +41,7 @@ def _readings(typed: str) -> Iterator[tuple[list[str], str]]:
         yield name.lower().split(), rest
         return
     words = typed.split()
-    for length in range(min(len(words), _LONGEST_NAME), 0, -1):
+    for length in range(min(len(words), _MAX_NAME), 0, -1):
         yield [word.lower() for word in words[:length]], " ".join(words[length:])
 
 
@@ -84,13 +84,13 @@ def _distant(world: World, seeker: Character, typed: str) -> Character | None:
         return player
     ids = _ids_called(world, "mob", typed)
     mobs = (mob for each in ids for mob in world.mobs_of.get(each, ()))
-    return find(seeker, typed, islice(mobs, MOST_SOUGHT))
+    return find(seeker, typed, islice(mobs, MAX_SOUGHT))
 
 
 def items_called(world: World, typed: str) -> Iterator[Item]:
     """Anywhere in the world, by whole keywords."""
     ids = _ids_called(world, "item", typed)
-    return islice((item for each in ids for item in world.items_of.get(each, ())), MOST_SOUGHT)
+    return islice((item for each in ids for item in world.items_of.get(each, ())), MAX_SOUGHT)
 
 
 def aimed_at(world: World, user: Character, ability: Ability, target: Target) -> list[Target]:

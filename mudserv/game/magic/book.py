@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from mudserv.content.bundled import bundled_rules
-from mudserv.content.fields import Count, Record
-from mudserv.content.terms import Stat
-from mudserv.content.zone import Wording
-from mudserv.world import World
-from mudserv.world.rulebook import Declaration
+from mudserv.engine.content.bundled import bundled_rules
+from mudserv.engine.content.fields import Count, Record
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import World
+from mudserv.engine.world.rulebook import Declaration
 
 
 class Aim(StrEnum):

@@ -2,20 +2,20 @@
 
 from typing import Final
 
-from mudserv.content.terms import Condition, MobFlag, RoomFlag
-from mudserv.content.zone import Wording
+from mudserv.engine.content.terms import Condition, MobFlag, RoomFlag
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Mob, Refused, World, act
 from mudserv.game.characters import skills, vitals
 from mudserv.game.characters.attributes import bonus
-from mudserv.game.combat.blows import weapon_of
-from mudserv.game.combat.conduct import NOT_ONESELF
-from mudserv.game.combat.engagement import join_battle
-from mudserv.game.company.talk import check_voice
+from mudserv.game.characters.pvp import NOT_ONESELF
+from mudserv.game.combat.melee import weapon_of
+from mudserv.game.communication.talk import check_voice
+from mudserv.game.fights.engagement import join_battle
 from mudserv.game.magic.aiming import aimed_at
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.events import Cast
 from mudserv.game.magic.outcome import take_effect
-from mudserv.world import Character, Mob, Refused, World, act
 
 _CASTS: Final = Wording(
     actor="<magic>You cast {spell}.</>", others="<magic>{actor} casts {spell}.</>"

@@ -4,21 +4,21 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from mudserv.content.prototypes import Magic
-from mudserv.content.terms import ItemKind
-from mudserv.content.zone import Wording
+from mudserv.engine.content.prototypes import Magic
+from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Item, Refused, World, act, reaction
 from mudserv.game.characters import vitals
-from mudserv.game.characters.appetite import Ate
-from mudserv.game.characters.groups import companions
-from mudserv.game.combat.conduct import check_harm
-from mudserv.game.company.talk import check_voice
+from mudserv.game.characters.pvp import check_harm
+from mudserv.game.communication.talk import check_voice
+from mudserv.game.followers.groups import companions
+from mudserv.game.health.appetite import Ate
 from mudserv.game.magic.aiming import find_target, foes_of, required
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.casting import cast_freely, check_magic
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.events import Invoked
 from mudserv.game.magic.outcome import NO_EFFECT
-from mudserv.world import Character, Item, Refused, World, act, reaction
 
 CHARGED: Final = (ItemKind.WAND, ItemKind.STAFF)
 

@@ -6,15 +6,15 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from mudserv.content import dice
-from mudserv.content.fields import Dice, Record
-from mudserv.content.terms import Stat
+from mudserv.engine.content import dice
+from mudserv.engine.content.fields import Dice, Record
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.world import Character, Item, Refused, World
+from mudserv.engine.world.rulebook import Declaration
 from mudserv.game.characters.attributes import bonus
 from mudserv.game.magic.book import Ability
 from mudserv.game.odds import chance
 from mudserv.game.tuning import tuning
-from mudserv.world import Character, Item, Refused, World
-from mudserv.world.rulebook import Declaration
 
 Target = Character | Item | None
 
@@ -52,7 +52,7 @@ class Casting:
         return chance(self.world, max(5, min(95, tuning().fighting.save_percent + edge)))
 
 
-class Settings(Record, frozen=True, kw_only=True):
+class EffectSettings(Record, frozen=True, kw_only=True):
     """What every effect takes. An effect with more to set declares a subclass."""
 
     effect: str
@@ -66,7 +66,7 @@ class Settings(Record, frozen=True, kw_only=True):
     """Told to the caster in place of `seen`."""
 
 
-class Amount(Settings, frozen=True, kw_only=True):
+class Amount(EffectSettings, frozen=True, kw_only=True):
     dice: Dice = "0"
     per_level: float = 0
 
@@ -74,13 +74,13 @@ class Amount(Settings, frozen=True, kw_only=True):
         return dice.roll(self.dice, casting.world.rng) + self.per_level * casting.level
 
 
-S = TypeVar("S", bound=Settings)
+S = TypeVar("S", bound=EffectSettings)
 
 
 @dataclass(frozen=True, slots=True)
 class Effect(Declaration):
     name: str
-    settings: type[Settings]
+    settings: type[EffectSettings]
     apply: Callable[[Casting, Any], bool]
 
 
@@ -91,7 +91,7 @@ def effect(name: str, settings: type[S]) -> Callable[[Callable[[Casting, S], boo
 
 def effect_step(
     effects: Mapping[str, Effect], name: str, written: Mapping[str, object]
-) -> tuple[Effect, Settings]:
+) -> tuple[Effect, EffectSettings]:
     """One of the effects of the ability `name`, with its settings checked."""
     found = effects.get(str(written.get("effect")))
     if found is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mudserv.world import Character, Event, Item
+from mudserv.engine.world import Character, Event, Item
 
 
 @dataclass(slots=True)

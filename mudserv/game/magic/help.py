@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from mudserv.content.zone import Help
-from mudserv.game.company.help import help_source
+from mudserv.engine.content.zone import Help
+from mudserv.engine.world import World
+from mudserv.game.help.manual import help_source
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.tuning import classes
-from mudserv.world import World
 
 _ARGUMENTS: Final = {
     Aim.FOE: " [TARGET]",

@@ -2,12 +2,12 @@
 
 from typing import Final
 
+from mudserv.engine.world import World, reaction
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.progress import LevelGained
 from mudserv.game.characters.skills import proficiency, set_proficiency, tell_of_learning
 from mudserv.game.magic.book import Ability, Book
 from mudserv.game.tuning import tuning
-from mudserv.world import World, reaction
 
 
 def _taught(world: World) -> list[Ability]:

@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.content.zone import Wording
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.text import Spans
+from mudserv.engine.world import Character, Item, Refused, Started, World, act, narrate, reaction
 from mudserv.game.characters.affects import WoreOff
-from mudserv.game.combat.engagement import check_attack, join_battle
+from mudserv.game.fights.engagement import check_attack, join_battle
 from mudserv.game.magic.book import Ability, Aim, Book
-from mudserv.game.magic.effect import Casting, Effect, Settings, Target, effect_step
+from mudserv.game.magic.effect import Casting, Effect, EffectSettings, Target, effect_step
 from mudserv.game.tuning import classes, tuning
-from mudserv.text import Spans
-from mudserv.world import Character, Item, Refused, Started, World, act, narrate, reaction
 
 NO_EFFECT: Final = "Nothing seems to come of it."
 
 _RESISTS: Final = Wording(actor="{target} resists.", target="You resist.")
 
 
-def _steps(world: World) -> dict[str, list[tuple[Effect, Settings]]]:
+def _steps(world: World) -> dict[str, list[tuple[Effect, EffectSettings]]]:
     effects = {each.name: each for each in world.rulebook.all(Effect)}
     return {
         name: [effect_step(effects, name, written) for written in ability.effects]
@@ -85,7 +85,7 @@ class _AsTheyWere:
         return self.character.described(form, senses | vanished)
 
 
-def _tell(casting: Casting, settings: Settings, concealment: int) -> None:
+def _tell(casting: Casting, settings: EffectSettings, concealment: int) -> None:
     target, caster = casting.target, casting.caster
     if not (settings.felt or settings.seen) or target is None or not target.present:
         return

@@ -11,11 +11,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from typing import Final, NamedTuple
 
-from mudserv.content.prototypes import RoomProto
-from mudserv.content.terms import Direction
+from mudserv.engine.content.prototypes import RoomProto
+from mudserv.engine.content.terms import Direction
 
 
-class Place(NamedTuple):
+class GridPlace(NamedTuple):
     """In cells: x grows to the east, y to the north and z upward."""
 
     x: int
@@ -27,29 +27,29 @@ Exits = Mapping[int, Mapping[Direction, int]]
 """For each room, where its exits lead. Those that lead to no room in the mapping are ignored."""
 
 STEPS: Final = {
-    Direction.NORTH: Place(0, 1, 0),
-    Direction.EAST: Place(1, 0, 0),
-    Direction.SOUTH: Place(0, -1, 0),
-    Direction.WEST: Place(-1, 0, 0),
-    Direction.UP: Place(0, 0, 1),
-    Direction.DOWN: Place(0, 0, -1),
-    Direction.NORTHEAST: Place(1, 1, 0),
-    Direction.NORTHWEST: Place(-1, 1, 0),
-    Direction.SOUTHEAST: Place(1, -1, 0),
-    Direction.SOUTHWEST: Place(-1, -1, 0),
+    Direction.NORTH: GridPlace(0, 1, 0),
+    Direction.EAST: GridPlace(1, 0, 0),
+    Direction.SOUTH: GridPlace(0, -1, 0),
+    Direction.WEST: GridPlace(-1, 0, 0),
+    Direction.UP: GridPlace(0, 0, 1),
+    Direction.DOWN: GridPlace(0, 0, -1),
+    Direction.NORTHEAST: GridPlace(1, 1, 0),
+    Direction.NORTHWEST: GridPlace(-1, 1, 0),
+    Direction.SOUTHEAST: GridPlace(1, -1, 0),
+    Direction.SOUTHWEST: GridPlace(-1, -1, 0),
 }
 
 _PUSHES_PER_ROOM: Final = 12
 _ROUNDS_OF_SEPARATING: Final = 4
 
 
-def lay_out(exits: Exits) -> dict[int, Place]:
+def lay_out(exits: Exits) -> dict[int, GridPlace]:
     """A cell of its own for each room, with the first at the origin.
 
     Groups of rooms that no exit joins stand side by side.
     """
     passages = _passages(exits)
-    places: dict[int, Place] = {}
+    places: dict[int, GridPlace] = {}
     east_edge = 0
     for start in exits:
         if start in places:
@@ -57,13 +57,13 @@ def lay_out(exits: Exits) -> dict[int, Place]:
         group = _Sheet(start, passages).places()
         if places:
             shift = east_edge + 2 - min(place.x for place in group.values())
-            group = {room: Place(x + shift, y, z) for room, (x, y, z) in group.items()}
+            group = {room: GridPlace(x + shift, y, z) for room, (x, y, z) in group.items()}
         east_edge = max(place.x for place in group.values())
         places |= group
     return places
 
 
-def lay_out_rooms(rooms: Iterable[RoomProto]) -> dict[int, Place]:
+def lay_out_rooms(rooms: Iterable[RoomProto]) -> dict[int, GridPlace]:
     """The layout of whole prototypes, such as a zone's, secret doors and all."""
     return lay_out(
         {
@@ -73,7 +73,7 @@ def lay_out_rooms(rooms: Iterable[RoomProto]) -> dict[int, Place]:
     )
 
 
-def heads(origin: Place, target: Place, direction: Direction) -> bool:
+def heads(origin: GridPlace, target: GridPlace, direction: Direction) -> bool:
     """Whether a straight line in `direction` leads from one place to the other."""
     x, y, z = target.x - origin.x, target.y - origin.y, target.z - origin.z
     length = max(abs(x), abs(y), abs(z))
@@ -83,7 +83,7 @@ def heads(origin: Place, target: Place, direction: Direction) -> bool:
 
 class _Passage(NamedTuple):
     to: int
-    step: Place
+    step: GridPlace
     two_way: bool
 
 
@@ -178,8 +178,8 @@ class _Sheet:
     def __init__(self, start: int, passages: Mapping[int, list[_Passage]]) -> None:
         self._start = start
         self._x, self._y, self._z = _Axis(start), _Axis(start), {start: 0}
-        self._entered_by = {start: Place(0, 0, 0)}
-        self._straight: list[tuple[int, int, Place]] = []
+        self._entered_by = {start: GridPlace(0, 0, 0)}
+        self._straight: list[tuple[int, int, GridPlace]] = []
         self._spread(passages)
         for _ in range(_ROUNDS_OF_SEPARATING):
             self._x.tighten()
@@ -187,15 +187,15 @@ class _Sheet:
             if not self._separate():
                 break
 
-    def places(self) -> dict[int, Place]:
+    def places(self) -> dict[int, GridPlace]:
         x0, y0 = self._x.at[self._start], self._y.at[self._start]
-        taken: dict[Place, int] = {}
+        taken: dict[GridPlace, int] = {}
         crowded = []
         for room, z in self._z.items():
-            place = Place(self._x.at[room] - x0, self._y.at[room] - y0, z)
+            place = GridPlace(self._x.at[room] - x0, self._y.at[room] - y0, z)
             if taken.setdefault(place, room) != room:
                 crowded.append((room, place))
-        searches: dict[Place, Iterator[Place]] = {}
+        searches: dict[GridPlace, Iterator[GridPlace]] = {}
         for room, place in crowded:
             nearby = searches.setdefault(place, _around(place))
             taken[next(cell for cell in nearby if cell not in taken)] = room
@@ -240,7 +240,7 @@ class _Sheet:
         ):
             self._bind(origin, room, step)
 
-    def _bind(self, origin: int, room: int, step: Place) -> None:
+    def _bind(self, origin: int, room: int, step: GridPlace) -> None:
         self._x.bind(origin, room, step.x)
         self._y.bind(origin, room, step.y)
         if bool(step.x) != bool(step.y):
@@ -278,9 +278,9 @@ class _Sheet:
         return False
 
 
-def _around(place: Place) -> Iterator[Place]:
+def _around(place: GridPlace) -> Iterator[GridPlace]:
     """The cells of its level, in growing rings."""
     for radius in count(1):
         for along in range(-radius, radius):
             for x, y in ((along, radius), (radius, -along), (-along, -radius), (-radius, along)):
-                yield Place(place.x + x, place.y + y, place.z)
+                yield GridPlace(place.x + x, place.y + y, place.z)

@@ -10,17 +10,17 @@ from typing import Final
 
 from msgspec import Struct
 
-from mudserv.content.terms import Direction, RoomFlag, Terrain
+from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
+from mudserv.engine.text import markup
+from mudserv.engine.world import Character, Player, Rights, Room, World, reaction, topics
 from mudserv.game.characters.presence import Entered
-from mudserv.game.clients.views import body_of, view
-from mudserv.game.maps.explored import Explored
-from mudserv.game.maps.layout import Place, lay_out
-from mudserv.game.places.exits import is_closed
-from mudserv.game.places.movement import Arrived
-from mudserv.text import markup
-from mudserv.world import Character, Player, Rights, Room, World, reaction, topics
+from mudserv.game.display.views import body_of, view
+from mudserv.game.maps.layout import GridPlace, lay_out
+from mudserv.game.movement.moving import Arrived
+from mudserv.game.rooms.exits import is_closed
+from mudserv.game.rooms.explored import Explored
 
-MOST_SURVEYED: Final = 150
+MAX_SURVEYED: Final = 150
 
 
 class Barrier(IntEnum):
@@ -58,7 +58,7 @@ class Whereabouts(Struct, frozen=True):
 class Survey(Struct, frozen=True):
     rooms: dict[int, KnownRoom]
     """Nearest first."""
-    places: dict[int, Place]
+    places: dict[int, GridPlace]
     """Relative to the player."""
 
 
@@ -88,7 +88,7 @@ def whereabouts(world: World, player: Player) -> Whereabouts:
     if not _look_around(body, explored):
         return Whereabouts(None)
     room = body.room
-    zone = markup.strip(room.area.zone.name)
+    zone = markup.strip(room.zone.proto.name)
     known = _recall(world, player, room, here=True)
     return Whereabouts(known, zone, explored.came_from if body is player else None, explored.facing)
 
@@ -108,7 +108,7 @@ def survey(world: World, player: Player) -> Survey:
     for room in waiting:
         known = rooms[room.id] = _recall(world, player, room, here=room is here)
         for way in known.ways:
-            if way.to is not None and way.to not in found and len(found) < MOST_SURVEYED:
+            if way.to is not None and way.to not in found and len(found) < MAX_SURVEYED:
                 found[way.to] = world.rooms[way.to]
                 waiting.append(found[way.to])
     exits = {

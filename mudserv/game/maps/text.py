@@ -3,18 +3,18 @@
 from itertools import groupby
 from typing import Final
 
-from mudserv.content.terms import Direction, Terrain
-from mudserv.game.maps.layout import STEPS, Place, heads
+from mudserv.engine.content.terms import Direction, Terrain
+from mudserv.engine.text import PLAIN, ROLES, Layout, Line, Span, Style, sentence
+from mudserv.engine.text.style import PALETTE
+from mudserv.game.maps.layout import STEPS, GridPlace, heads
 from mudserv.game.maps.mapping import Barrier, KnownRoom, Survey, Way
-from mudserv.text import PLAIN, ROLES, Layout, Line, Span, Style, sentence
-from mudserv.text.style import PALETTE
 
 _REACH_X: Final = 6
 _REACH_Y: Final = 4
 # A room takes three columns and one row, and a passage the rest of the cell.
 _CELL_WIDTH: Final = 6
 _CELL_HEIGHT: Final = 2
-_MOST_TOLD: Final = 12
+_MAX_TOLD: Final = 12
 
 _TERRAIN: Final = {
     terrain: (glyph, Style(PALETTE[color]))
@@ -54,7 +54,7 @@ def drawn(survey: Survey, companions: set[int]) -> list[Line]:
     return [*_rows(canvas), sentence(_KEY)]
 
 
-def _draw_room(canvas: _Canvas, room: KnownRoom, place: Place, companion: bool) -> None:
+def _draw_room(canvas: _Canvas, room: KnownRoom, place: GridPlace, companion: bool) -> None:
     middle = _TERRAIN[room.terrain]
     walls = middle[1]
     if place == (0, 0, 0):
@@ -70,7 +70,7 @@ def _draw_room(canvas: _Canvas, room: KnownRoom, place: Place, companion: bool) 
     canvas[column + 1, row] = ("^" if Direction.UP in directions else "]", walls)
 
 
-def _draw_way(canvas: _Canvas, survey: Survey, origin: Place, way: Way) -> None:
+def _draw_way(canvas: _Canvas, survey: Survey, origin: GridPlace, way: Way) -> None:
     dx, dy, _ = STEPS[way.direction]
     column, row = origin.x * _CELL_WIDTH, -origin.y * _CELL_HEIGHT
     middle = (column + dx * _CELL_WIDTH // 2, row - dy)
@@ -111,7 +111,7 @@ def told(survey: Survey) -> list[Line]:
     """The way to each of the nearest rooms, and to what is still unexplored."""
     routes = _routes(survey)
     lines = []
-    for room_id, route in list(routes.items())[: _MOST_TOLD + 1]:
+    for room_id, route in list(routes.items())[: _MAX_TOLD + 1]:
         room = survey.rooms[room_id]
         unexplored = [_named(way) for way in room.ways if way.to is None]
         words = "{name}: {route}." if route else "You are at {name}."

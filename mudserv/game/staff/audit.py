@@ -3,9 +3,9 @@
 import re
 from typing import ClassVar, Final
 
-from mudserv.dispatch import StaffActed
-from mudserv.game.company.channels import CHANNELS
-from mudserv.world import Facet, World, reaction
+from mudserv.engine.dispatch import StaffActed
+from mudserv.engine.world import Facet, World, reaction
+from mudserv.game.communication.channels import CHANNELS
 
 AUDIT: Final = "audit"
 OPERATOR: Final = "the operator"
@@ -32,7 +32,7 @@ def record(world: World, by: str, deed: str) -> None:
     """It is saved in one batch with what was done."""
     entry = AuditEntry(world.clock(), by, without_passwords(deed.strip()))
     # Staff must be able to look around, and be answered, while nothing can be saved.
-    world.ledger.append(AUDIT, entry, durable=world.ledger.failure is None)
+    world.tracker.append(AUDIT, entry, durable=world.tracker.failure is None)
 
 
 @reaction(StaffActed)

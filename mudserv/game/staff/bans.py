@@ -8,9 +8,9 @@ from itertools import takewhile
 from math import ceil
 from typing import ClassVar, Final
 
-from mudserv.game.staff.desk import StaffDesk
+from mudserv.engine.world import Facet, Link, Player, Refused, World
 from mudserv.game.staff.on_duty import staff_present
-from mudserv.world import Facet, Link, Player, Refused, World
+from mudserv.game.staff.ports import StaffService
 
 Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
@@ -91,7 +91,7 @@ class Bans:
         key, players = _key(target), self._world.players
         if "/" not in key or not players:
             return [players[key]] if key in players else []
-        network, desk = ip_network(key), self._world.port(StaffDesk)
+        network, desk = ip_network(key), self._world.port(StaffService)
         near = (link for start in _written_starts(network) for link in desk.links(start))
         links = (link for link in near if _is_in(link, network))
         return [player for player in map(desk.player_on, links) if player and player.present]

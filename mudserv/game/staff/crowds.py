@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from mudserv.dispatch import Turn
+from mudserv.engine.dispatch import Turn
+from mudserv.engine.text import Value
+from mudserv.engine.world import Character
+from mudserv.engine.world.timers import TimerKind
 from mudserv.game.clients.listing import counted
-from mudserv.game.staff.desk import StaffDesk
-from mudserv.text import Value
-from mudserv.world import Character
-from mudserv.world.timers import TimerKind
+from mudserv.game.staff.ports import StaffService
 
 
 def do_to_each(
@@ -22,4 +22,4 @@ def do_to_each(
         deed.handler(world, targets[0], tag)
     else:
         start = partial(world.timers.start, deed, seconds=0, tag=tag)
-        world.port(StaffDesk).gradually(map(start, targets))
+        world.port(StaffService).run_in_slices(map(start, targets))

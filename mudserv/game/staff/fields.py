@@ -4,24 +4,24 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Final
 
-from mudserv.content.terms import Sex, Stat
+from mudserv.engine.content.terms import Sex, Stat
+from mudserv.engine.world import Character, Player, Refused, World
+from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters import progress, vitals
-from mudserv.game.characters.attributes import ATTRIBUTES, MOST_ALIGNMENT
+from mudserv.game.characters.attributes import ATTRIBUTES, MAX_ALIGNMENT
 from mudserv.game.characters.skills import Training, set_proficiency
 from mudserv.game.characters.titles import checked_title
 from mudserv.game.magic.book import Book
-from mudserv.game.places.movement import transport
+from mudserv.game.movement.moving import transport
 from mudserv.game.tuning import classes, tuning
-from mudserv.world import Character, Player, Refused, World
-from mudserv.world.world import MOST_GOLD
 
-MOST_FIGURE: Final = 1_000_000
+MAX_FIGURE: Final = 1_000_000
 _RESERVES: Final = (Stat.HEALTH, Stat.MANA, Stat.MOVES)
 _MODIFIERS: Final = (Stat.ARMOR, Stat.HITROLL, Stat.DAMROLL, Stat.SAVES)
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class SettableField:
     read: Callable[[World, str], Any]
     """Turns what was typed into a value, or refuses it."""
     write: Callable[[World, Any, Any], object]
@@ -55,7 +55,7 @@ def _read_title(world: World, typed: str) -> str:
 
 
 def _read_room(world: World, typed: str) -> int:
-    if (room_id := _number(0, MOST_GOLD)(world, typed)) not in world.rooms:
+    if (room_id := _number(0, MAX_GOLD)(world, typed)) not in world.rooms:
         raise Refused("There is no room {typed}.", typed=typed)
     return room_id
 
@@ -114,23 +114,25 @@ def _write_room(world: World, character: Character, room_id: int) -> None:
 
 
 _SEXES: Final = (Sex.MALE, Sex.FEMALE, Sex.NEUTRAL)
-FIELDS: Final[dict[str, Field]] = {
-    **{stat: Field(_number(0, MOST_FIGURE), _plain(stat)) for stat in _RESERVES},
-    **{f"max{stat}": Field(_number(1, MOST_FIGURE), _base(stat)) for stat in _RESERVES},
-    **{stat: Field(_number(3, 25), _base(stat)) for stat in ATTRIBUTES},
-    **{stat: Field(_number(-1000, 1000), _base(stat)) for stat in _MODIFIERS},
-    "alignment": Field(_number(-MOST_ALIGNMENT, MOST_ALIGNMENT), _plain("alignment")),
-    "gold": Field(_number(0, MOST_GOLD), _plain("gold")),
-    "level": Field(_read_level, _write_level),
-    "room": Field(_read_room, _write_room),
-    "sex": Field(lambda world, typed: Sex(_choice(typed, _SEXES)), _plain("sex")),
-    "bank": Field(_number(0, MOST_GOLD), _plain("bank"), players_only=True),
-    "class": Field(lambda world, typed: _choice(typed, classes()), _write_class, players_only=True),
-    "experience": Field(_number(0, MOST_GOLD), _write_experience, players_only=True),
-    "practices": Field(_number(0, 10_000), _sessions("practices"), players_only=True),
-    "trains": Field(_number(0, 10_000), _sessions("trains"), players_only=True),
-    "title": Field(_read_title, _plain("title"), players_only=True),
-    "skill": Field(
+FIELDS: Final[dict[str, SettableField]] = {
+    **{stat: SettableField(_number(0, MAX_FIGURE), _plain(stat)) for stat in _RESERVES},
+    **{f"max{stat}": SettableField(_number(1, MAX_FIGURE), _base(stat)) for stat in _RESERVES},
+    **{stat: SettableField(_number(3, 25), _base(stat)) for stat in ATTRIBUTES},
+    **{stat: SettableField(_number(-1000, 1000), _base(stat)) for stat in _MODIFIERS},
+    "alignment": SettableField(_number(-MAX_ALIGNMENT, MAX_ALIGNMENT), _plain("alignment")),
+    "gold": SettableField(_number(0, MAX_GOLD), _plain("gold")),
+    "level": SettableField(_read_level, _write_level),
+    "room": SettableField(_read_room, _write_room),
+    "sex": SettableField(lambda world, typed: Sex(_choice(typed, _SEXES)), _plain("sex")),
+    "bank": SettableField(_number(0, MAX_GOLD), _plain("bank"), players_only=True),
+    "class": SettableField(
+        lambda world, typed: _choice(typed, classes()), _write_class, players_only=True
+    ),
+    "experience": SettableField(_number(0, MAX_GOLD), _write_experience, players_only=True),
+    "practices": SettableField(_number(0, 10_000), _sessions("practices"), players_only=True),
+    "trains": SettableField(_number(0, 10_000), _sessions("trains"), players_only=True),
+    "title": SettableField(_read_title, _plain("title"), players_only=True),
+    "skill": SettableField(
         _read_skill,
         lambda world, player, skill: set_proficiency(world, player, *skill),
         players_only=True,

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from mudserv.dispatch import Turn
-from mudserv.world import (
+from mudserv.engine.dispatch import Turn
+from mudserv.engine.world import (
     CharacterRemoved,
     CharacterRenamed,
     Facet,

@@ -2,9 +2,9 @@
 
 from typing import Final
 
+from mudserv.engine.world import Player, Role, Started, World, reaction
 from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.roles import Appointed
-from mudserv.world import Player, Role, Started, World, reaction
 
 
 def _appointees(world: World) -> dict[Player, None]:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from mudserv.engine.world import Rights, World, reaction
+from mudserv.engine.world.rulebook import Declaration
 from mudserv.game.characters.presence import Entered
-from mudserv.world import Rights, World, reaction
-from mudserv.world.rulebook import Declaration
 
 
 @dataclass(frozen=True, slots=True)

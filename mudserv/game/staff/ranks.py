@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Final
 
-from mudserv.content.searching import Fit, named
-from mudserv.dispatch import Turn, resolver
-from mudserv.game.staff.desk import StaffDesk
+from mudserv.engine.content.searching import Fit, named
+from mudserv.engine.dispatch import Turn, resolver
+from mudserv.engine.world import Character, Mob, Player, Refused, Role, Room, World
+from mudserv.engine.world.world import NO_ID
+from mudserv.game.staff.ports import StaffService
 from mudserv.game.targets import PHRASE, find, find_nearby, online, parse_selector
-from mudserv.world import Character, Mob, Player, Refused, Role, Room, World
-from mudserv.world.world import NO_ID
 
-_MOST_GUESSES: Final = 200
+_MAX_GUESSES: Final = 200
 _RANKS: Final = {role: rank for rank, role in enumerate(Role)}
 
 
 def rank_of(world: World, character: Character) -> int:
     """A mob has that of whoever has switched into it."""
     if isinstance(character, Mob) and character.outbox is not None:
-        character = world.port(StaffDesk).possessor(character) or character
+        character = world.port(StaffService).possessor(character) or character
     return _RANKS[character.role if isinstance(character, Player) else Role.PLAYER]
 
 
@@ -54,7 +54,7 @@ class Account:
         if present := world.players.get(self.name.lower()):
             checked(present)
         else:
-            world.port(StaffDesk).fetch(self.turn.player, self.name, checked)
+            world.port(StaffService).fetch(self.turn.player, self.name, checked)
 
 
 def _mobs_called(world: World, typed: str) -> Iterator[Mob]:
@@ -70,10 +70,10 @@ def _mobs_called(world: World, typed: str) -> Iterator[Mob]:
 
     yield from copies(operator.eq)
     yield from world.mobs_of.get(NO_ID, ())  # Made by spells.
-    yield from islice(copies(str.startswith), wanted.skip + _MOST_GUESSES)
+    yield from islice(copies(str.startswith), wanted.skip + _MAX_GUESSES)
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def anyone(turn: Turn, typed: str) -> Character:
     """A player by their whole name, or else someone here, or else a mob anywhere."""
     world, actor = turn.world, turn.actor
@@ -87,14 +87,14 @@ def anyone(turn: Turn, typed: str) -> Character:
     return found
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def subordinate(turn: Turn, typed: str) -> Character:
     found: Character = anyone.resolve(turn, typed)
     _check_rank(turn, found)
     return found
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def self_or_subordinate(turn: Turn, typed: str) -> Character:
     found: Character = anyone.resolve(turn, typed)
     _check_rank(turn, found, or_self=True)
@@ -163,7 +163,7 @@ def grantable(turn: Turn, typed: str) -> Role:
     return role
 
 
-@resolver(most_words=PHRASE)
+@resolver(max_words=PHRASE)
 def place(turn: Turn, typed: str) -> Room:
     """A room by its number, or by someone who is in it."""
     if not (typed.isascii() and typed.isdecimal()):

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from mudserv.world import Player
+from mudserv.engine.world import Player
 
 
 class Restarts(ABC):

@@ -5,20 +5,30 @@ A frozen player holds no rights, so the dispatcher has no verb for them on any r
 
 from typing import ClassVar, Final
 
-from mudserv.dispatch import Typed
-from mudserv.game.characters.groups import ToldGroup, stop_following
+from mudserv.engine.dispatch import Typed
+from mudserv.engine.world import (
+    Character,
+    Facet,
+    Mob,
+    Player,
+    Refused,
+    Rights,
+    World,
+    reaction,
+    veto,
+)
 from mudserv.game.characters.presence import Entered
+from mudserv.game.characters.pvp import answerable
 from mudserv.game.characters.roles import Appointed
-from mudserv.game.combat.conduct import answerable
-from mudserv.game.combat.engagement import withdraw
-from mudserv.game.company.channels import Broadcast, Listeners
-from mudserv.game.company.mail import Wrote
-from mudserv.game.company.socials import Gestured
-from mudserv.game.company.talk import Emoted, Said, Shouted, Told, Whispered
+from mudserv.game.communication.channels import Broadcast, ChannelListeners
+from mudserv.game.communication.socials import Gestured
+from mudserv.game.communication.talk import Emoted, Said, Shouted, Told, Whispered
+from mudserv.game.fights.engagement import withdraw
+from mudserv.game.followers.groups import ToldGroup, stop_following
+from mudserv.game.mail.mailboxes import Wrote
 from mudserv.game.staff.audit import record
-from mudserv.game.staff.desk import StaffDesk
+from mudserv.game.staff.ports import StaffService
 from mudserv.game.staff.surveillance import end_surveillance
-from mudserv.world import Character, Facet, Mob, Player, Refused, Rights, World, reaction, veto
 
 _FROZEN: Final = "<warning>Staff have frozen you. You can do nothing until they thaw you.</>"
 _SPEECH: Final = (Said, Emoted, Shouted, Whispered, Told, ToldGroup, Broadcast, Gestured, Wrote)
@@ -54,9 +64,9 @@ def set_muted(world: World, player: Player, muted: bool) -> None:
     world.save(player, durable=True)
     player.facet(Sanctions).muted = muted
     if muted:
-        world.port(StaffDesk).interrupt(player)
+        world.port(StaffService).interrupt(player)
     words = "<warning>Staff have muted you.</>" if muted else "<good>You may speak again.</>"
-    world.port(StaffDesk).body(player).tell(words)
+    world.port(StaffService).body(player).tell(words)
 
 
 def _derive_rights(world: World, player: Player) -> None:
@@ -66,10 +76,10 @@ def _derive_rights(world: World, player: Player) -> None:
         end_surveillance(world, player)
         withdraw(world, player)
         stop_following(world, player)
-        world.port(StaffDesk).interrupt(player)
+        world.port(StaffService).interrupt(player)
         player.tell(_FROZEN)
     world.refresh(player)
-    world.part(Listeners).tune(player)
+    world.part(ChannelListeners).tune(player)
 
 
 def _stay_frozen(world: World, event: Entered | Appointed) -> None:
@@ -80,7 +90,7 @@ def _stay_frozen(world: World, event: Entered | Appointed) -> None:
 def check_not_muted(world: World, speaker: Character) -> None:
     """Nor may a muted player speak through a pet, or a mob that they have switched into."""
     if isinstance(speaker, Mob):
-        possessor = speaker.outbox and world.port(StaffDesk).possessor(speaker)
+        possessor = speaker.outbox and world.port(StaffService).possessor(speaker)
         speaker = possessor or answerable(speaker)
     if sanctions_on(speaker).muted:
         raise Refused("Staff have muted you.")
@@ -90,7 +100,7 @@ def check_not_muted(world: World, speaker: Character) -> None:
 def screen_command(world: World, typed: Typed) -> None:
     """One veto for three purposes, since every command pays for it."""
     actor = typed.actor
-    if type(actor) is Mob and actor.outbox and (owner := world.port(StaffDesk).possessor(actor)):
+    if type(actor) is Mob and actor.outbox and (owner := world.port(StaffService).possessor(actor)):
         record(world, owner.name, f"(as {actor.name}) {typed.word} {typed.rest}")
     if typed.command is None:
         if not actor.rights:

@@ -5,22 +5,22 @@ A snooper always outranks whom they watch, so no chain of snoops can close into 
 
 from typing import Final
 
+from mudserv.engine.world import Mob, Player, Refused, Rights, Started, World, reaction
 from mudserv.game.characters.presence import Gone
 from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.links import LinkLost
-from mudserv.game.combat.events import Died
-from mudserv.game.company.talk import Told
-from mudserv.game.places.sight import show_room
-from mudserv.game.staff.desk import StaffDesk
+from mudserv.game.communication.talk import Told
+from mudserv.game.fights.events import Died
+from mudserv.game.rooms.sight import show_room
+from mudserv.game.staff.ports import StaffService
 from mudserv.game.staff.ranks import outranks
-from mudserv.world import Mob, Player, Refused, Rights, Started, World, reaction
 
 
 class Snoops:
     """Whom each snooper watches: the desk's `watchers`, the other way round."""
 
     def __init__(self, world: World) -> None:
-        self._desk = desk = world.port(StaffDesk)
+        self._desk = desk = world.port(StaffService)
         self.watched = {
             watcher: player
             for player in world.players.values()
@@ -45,13 +45,13 @@ class Snoops:
 def switch_into(world: World, player: Player, mob: Mob) -> None:
     if mob.outbox is not None:
         raise Refused("Someone else has switched into {mob}.", mob=mob)
-    world.port(StaffDesk).possess(player, mob)
+    world.port(StaffService).possess(player, mob)
     mob.tell("You are now {name}. Type <command>return</> to be yourself.", name=mob.name)
     show_room(world, mob)
 
 
 def return_to_body(world: World, player: Player) -> None:
-    if world.port(StaffDesk).release(player) and player.present:
+    if world.port(StaffService).release(player) and player.present:
         player.tell("You return to your own body.")
         show_room(world, player)
 
@@ -72,9 +72,9 @@ def let_go(world: World, gone: Gone) -> None:
     actor = gone.actor
     if isinstance(actor, Player):
         end_surveillance(world, actor)
-        for watcher in world.port(StaffDesk).watchers(actor):
+        for watcher in world.port(StaffService).watchers(actor):
             world.part(Snoops).stop(watcher)
-    elif actor.outbox is not None and (owner := world.port(StaffDesk).possessor(actor)):
+    elif actor.outbox is not None and (owner := world.port(StaffService).possessor(actor)):
         return_to_body(world, owner)
 
 
@@ -82,7 +82,7 @@ def let_go(world: World, gone: Gone) -> None:
 def review_rank(world: World, appointed: Appointed) -> None:
     player = appointed.actor
     if appointed.former.rights & ~player.role.rights:
-        world.port(StaffDesk).interrupt(player)  # They opened any editor with the old rights.
+        world.port(StaffService).interrupt(player)  # They opened any editor with the old rights.
     if not player.rights & Rights.ADMIN:
         end_surveillance(world, player)
     snoops = world.part(Snoops)
@@ -104,5 +104,5 @@ WAKINGS: Final = (reaction(LinkLost)(_wake_up), reaction(Died)(_wake_up))
 def pass_tell_on(world: World, told: Told) -> None:
     """An empty body hears nothing."""
     if isinstance(told.target, Player) and told.target.outbox is None:
-        body = world.port(StaffDesk).body(told.target)
+        body = world.port(StaffService).body(told.target)
         body.tell(Told.wording.target, actor=told.actor, text=told.text)

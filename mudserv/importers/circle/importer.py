@@ -10,9 +10,9 @@ from typing import Any, Final
 from msgspec.structs import replace
 from zope.interface import implementer
 
-from mudserv.content.files import WorldFiles
-from mudserv.content.problems import Place, Unreadable
-from mudserv.content.zone import Manifest, Zone
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.zone import Manifest, Zone
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly, ZoneDraft
 from mudserv.importers.circle import dialects

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from mudserv.content.prototypes import Detail, ItemProto, Weapon
-from mudserv.content.terms import ItemKind, Slot, Stat
+from mudserv.engine.content.prototypes import Detail, ItemProto, Weapon
+from mudserv.engine.content.terms import ItemKind, Slot, Stat
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.lines import Lines, bits

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Final, NoReturn
 
-from mudserv.content.problems import Place, Unreadable
+from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.text import markup
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.circle.dialects import Dialect
 from mudserv.importers.colors import circle_colors
 from mudserv.importers.prose import one_line, reflow
 from mudserv.importers.site import LARGEST, Site
-from mudserv.text import markup
 
 _LAST_VNUM: Final = 99999
 _END: Final = "the end of the file"

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from mudserv.content.prototypes import MobProto
-from mudserv.content.terms import Condition, MobFlag, Position, Sex, Stat
+from mudserv.engine.content.prototypes import MobProto
+from mudserv.engine.content.terms import Condition, MobFlag, Position, Sex, Stat
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.dialects import Dialect

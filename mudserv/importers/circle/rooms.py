@@ -1,8 +1,8 @@
 """A record of a `.wld` file."""
 
-from mudserv.content.problems import Place
-from mudserv.content.prototypes import Detail, Door, Exit, RoomProto
-from mudserv.content.terms import Direction, RoomFlag, Terrain
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.prototypes import Detail, Door, Exit, RoomProto
+from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.lines import Lines, bits, leading_numbers

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from mudserv.content.terms import Goal, Owner, TriggerType
-from mudserv.content.zone import Quest, Trigger
+from mudserv.engine.content.terms import Goal, Owner, TriggerType
+from mudserv.engine.content.zone import Quest, Trigger
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.lines import Lines, bits, leading_number, leading_numbers

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, Final
 
-from mudserv.content.problems import Place
-from mudserv.content.terms import ItemKind
-from mudserv.content.zone import Shop, Trade
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.zone import Shop, Trade
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.lines import Lines, leading_numbers
 from mudserv.importers.circle.rooms import reference

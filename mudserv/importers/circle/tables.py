@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.content.terms import (
+from mudserv.engine.content.terms import (
     Condition,
     Goal,
     ItemFlag,

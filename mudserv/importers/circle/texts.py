@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mudserv.content.terms import Position
-from mudserv.content.zone import Help
+from mudserv.engine.content.terms import Position
+from mudserv.engine.content.zone import Help
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.lines import Lines, leading_number, leading_numbers

@@ -3,9 +3,9 @@
 import re
 from typing import Any, Final, NamedTuple
 
-from mudserv.content import resets
-from mudserv.content.terms import DoorState, Owner, ResetMode
-from mudserv.content.zone import Zone
+from mudserv.engine.content import resets
+from mudserv.engine.content.terms import DoorState, Owner, ResetMode
+from mudserv.engine.content.zone import Zone
 from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.dialects import ZoneShape
@@ -16,7 +16,7 @@ from mudserv.importers.site import Site
 
 _NUMBERS_AFTER: Final = {"M": 4, "O": 4, "G": 3, "E": 4, "P": 4, "D": 4, "R": 3, "T": 4, "V": 4}
 _ZONE_LINE = re.compile(r"[0-9]+\s+-?[0-9]+\s+-?[0-9]+[^~]*")
-_MOST_HEADER_LINES: Final = 5
+_MAX_HEADER_LINES: Final = 5
 
 
 class _Header(NamedTuple):
@@ -66,7 +66,7 @@ def _header(lines: Lines) -> _Header:
     expected = "a zone's range, lifespan and reset mode"
     texts = [lines.data("a zone's name")]
     while not _ZONE_LINE.fullmatch(line := lines.data(expected)):
-        if len(texts) == _MOST_HEADER_LINES or not _adds_to_header(lines, line, len(texts)):
+        if len(texts) == _MAX_HEADER_LINES or not _adds_to_header(lines, line, len(texts)):
             lines.fail(expected)
         texts.append(line)
     names = [one_line(lines.colors.markup(text.partition("~")[0])) for text in texts]

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.content.problems import Place, Unreadable
-from mudserv.content.prototypes import Door
-from mudserv.content.terms import Condition, ItemFlag, MobFlag, RoomFlag, Slot, Terrain
+from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.prototypes import Door
+from mudserv.engine.content.terms import Condition, ItemFlag, MobFlag, RoomFlag, Slot, Terrain
 from mudserv.importers import diku
 from mudserv.importers.merc import tables
 from mudserv.importers.site import Behaves, FlagTable, Inert

@@ -7,9 +7,9 @@ from typing import Final
 from msgspec.structs import replace
 from zope.interface import implementer
 
-from mudserv.content.files import WorldFiles
-from mudserv.content.problems import Place, Unreadable
-from mudserv.content.zone import Manifest
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.zone import Manifest
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.colors import NO_COLORS, ROM_COLORS

@@ -5,8 +5,8 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.content.prototypes import Door, ItemProto, Portal, Weapon
-from mudserv.content.terms import Condition, DamageType, ItemKind, Slot, Stat
+from mudserv.engine.content.prototypes import Door, ItemProto, Portal, Weapon
+from mudserv.engine.content.terms import Condition, DamageType, ItemKind, Slot, Stat
 from mudserv.importers import diku
 from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import ENVY, ROM, Dialect, OtherFormat

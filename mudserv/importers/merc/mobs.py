@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from mudserv.content.prototypes import MobProto
-from mudserv.content.terms import Condition, DamageType, MobFlag, Position, Sex
+from mudserv.engine.content.prototypes import MobProto
+from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Position, Sex
 from mudserv.importers import diku
 from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import ENVY, ROM

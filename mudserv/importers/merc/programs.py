@@ -7,9 +7,9 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.content.problems import Place
-from mudserv.content.terms import Language, Owner, TriggerType
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.terms import Language, Owner, TriggerType
+from mudserv.engine.content.zone import Trigger
 from mudserv.importers import diku
 from mudserv.importers.assembly import MADE_UP_IDS, Assembly, ZoneDraft
 from mudserv.importers.merc.tokens import Tokens

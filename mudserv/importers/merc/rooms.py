@@ -4,9 +4,9 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.content.problems import Place
-from mudserv.content.prototypes import Exit, RoomProto
-from mudserv.content.terms import Direction, RoomFlag, Terrain
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.prototypes import Exit, RoomProto
+from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
 from mudserv.importers import diku
 from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import ROM, OtherFormat

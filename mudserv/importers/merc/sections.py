@@ -6,9 +6,10 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.content.problems import Unreadable
-from mudserv.content.terms import Position
-from mudserv.content.zone import Help, Zone
+from mudserv.engine.content.problems import Unreadable
+from mudserv.engine.content.terms import Position
+from mudserv.engine.content.zone import Help, Zone
+from mudserv.engine.text import markup
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly, ZoneDraft
 from mudserv.importers.merc.dialects import ROM, UnknownSection
@@ -20,7 +21,6 @@ from mudserv.importers.merc.stocking import Stocking
 from mudserv.importers.merc.tokens import Tokens
 from mudserv.importers.prose import one_line, reflow
 from mudserv.importers.socials import make_social
-from mudserv.text import markup
 
 _CREDIT_LINE = re.compile(r"[{\[]([^}\]]{0,12})[}\]]\s*(\S+)\s+(.+)")
 _AREADATA_TEXTS: Final = ("name", "builders", "credits")

@@ -5,10 +5,10 @@ from typing import Any, Final, NamedTuple
 
 from msgspec.structs import replace
 
-from mudserv.content import resets
-from mudserv.content.problems import Place
-from mudserv.content.terms import Condition, DoorState, ItemKind, MobFlag, RoomFlag
-from mudserv.content.zone import Shop, Trade
+from mudserv.engine.content import resets
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.terms import Condition, DoorState, ItemKind, MobFlag, RoomFlag
+from mudserv.engine.content.zone import Shop, Trade
 from mudserv.importers import diku
 from mudserv.importers.assembly import MADE_UP_IDS, Assembly, ZoneDraft
 from mudserv.importers.merc import tables

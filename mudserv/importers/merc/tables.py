@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
-from mudserv.content.terms import (
+from mudserv.engine.content.terms import (
     Condition,
     DamageType,
     ItemFlag,

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
-from mudserv.content.problems import Place, Unreadable
-from mudserv.content.prototypes import Detail
+from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.prototypes import Detail
+from mudserv.engine.text import markup
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.colors import Colors
@@ -13,7 +14,6 @@ from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import Dialect
 from mudserv.importers.prose import one_line, reflow
 from mudserv.importers.site import LARGEST, Site
-from mudserv.text import markup
 
 _SPACE = re.compile(r"\s*", re.ASCII)
 _NUMBER = re.compile(r"[+-]?[0-9]{1,30}(?:\|[+-]?[0-9]{1,30})*")

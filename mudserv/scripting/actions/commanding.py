@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
-from mudserv.dispatch import Dispatcher
-from mudserv.game.characters.groups import companions
+from mudserv.engine.dispatch import Dispatcher
+from mudserv.engine.world import Character, Item, Mob, Player, World
+from mudserv.game.followers.groups import companions
 from mudserv.game.targets import handle, pinned
 from mudserv.scripting.finding import by_id, command_called, need_character, need_characters
 from mudserv.scripting.language.values import REFERENCE, first_word, number, plain
 from mudserv.scripting.reach import check_harmless, within_reach
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
-from mudserv.world import Character, Item, Mob, Player, World
 
 _REFERENCE = re.compile(f"{REFERENCE}[0-9]*")
 _FREE_TEXT = re.compile(":(text|word)>")

@@ -4,8 +4,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from mudserv.content.prototypes import Door, Exit
-from mudserv.content.terms import DoorState
+from mudserv.engine.content.prototypes import Door, Exit
+from mudserv.engine.content.terms import DoorState
 from mudserv.scripting.finding import need_room
 from mudserv.scripting.language.values import (
     as_markup,

@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 from typing import Final
 
-from mudserv.game.places.calendar import HOUR, seconds_until
+from mudserv.engine.world import Entity, Item, Mob, Refused, Room
+from mudserv.engine.world.timers import PULSE
+from mudserv.game.sky.calendar import HOUR, seconds_until
 from mudserv.scripting import state
 from mudserv.scripting.expansion import value_of
 from mudserv.scripting.finding import ROOM_IDS, commons, find, find_by_id, reference
@@ -13,10 +15,8 @@ from mudserv.scripting.language.values import first_word, folded, number
 from mudserv.scripting.reach import check_not_players, check_reach
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
-from mudserv.world import Entity, Item, Mob, Refused, Room
-from mudserv.world.timers import PULSE
 
-MOST_WAIT_SECONDS: Final = 24 * 3600
+MAX_WAIT_SECONDS: Final = 24 * 3600
 
 _UNTIL = re.compile(r"until +([0-9]{1,2}?):?([0-9]{2})(?![0-9:])")
 _DURATION = re.compile(r"[-+]?[0-9]+ *([st]?)")
@@ -123,7 +123,7 @@ def _wait(run: Run, rest: str) -> None:
     if until := _UNTIL.match(words):
         run.pause = seconds_until(run.world, int(until[1]) + int(until[2]) / 60)
     elif duration := _DURATION.match(words):
-        run.pause = max(PULSE, min(MOST_WAIT_SECONDS, number(words) * _UNITS[duration[1]]))
+        run.pause = max(PULSE, min(MAX_WAIT_SECONDS, number(words) * _UNITS[duration[1]]))
     else:
         raise Mistake("wait takes tenths of a second, `5 s`, `2 t` or `until 14:30`")
 

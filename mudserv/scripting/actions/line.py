@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from mudserv.engine.world import Mob
 from mudserv.scripting.actions.commanding import COMMANDING
 from mudserv.scripting.actions.doors import change_door
 from mudserv.scripting.actions.keywords import KEYWORDS
@@ -14,7 +15,6 @@ from mudserv.scripting.finding import need_room
 from mudserv.scripting.language.values import first_word, folded
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
-from mudserv.world import Mob
 
 
 def _at(run: Run, rest: str) -> None:

@@ -4,20 +4,20 @@ import re
 from contextlib import suppress
 from typing import Final
 
+from mudserv.engine.world import Affect, Character, Item, Mob, Refused, Room
 from mudserv.game.characters.affects import apply_affect, remove_affect, remove_condition
 from mudserv.game.magic.book import Aim
 from mudserv.game.magic.casting import cast_freely
-from mudserv.game.places.calendar import HOUR
+from mudserv.game.sky.calendar import HOUR
 from mudserv.scripting import vocabulary
 from mudserv.scripting.finding import need, need_character, need_characters, spell_named
 from mudserv.scripting.language.values import first_words, folded, number, plain, within
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
-from mudserv.world import Affect, Character, Item, Mob, Refused, Room
 
 _SPELL_LEVEL: Final = 25
 """Of what an item or a room casts."""
-_MOST: Final = 100_000
+_MAX: Final = 100_000
 
 _SPELL = re.compile(r"""'([^']*)'?(.*)|"([^"]*)"?(.*)|(\S*)(.*)""")
 
@@ -59,12 +59,12 @@ def _affect(run: Run, rest: str) -> None:
         affect = Affect(name=name, conditions=frozenset({condition}))
     elif what in vocabulary.APPLIES:
         stat, sign = vocabulary.APPLIES[what]
-        affect = Affect(name=name, modifiers={stat: sign * within(-_MOST, number(value), _MOST)})
+        affect = Affect(name=name, modifiers={stat: sign * within(-_MAX, number(value), _MAX)})
     elif what in vocabulary.COSMETIC_APPLIES:
         affect = Affect(name=name)
     else:
         raise Mistake(f"there is no property called {what!r}")
-    apply_affect(run.world, subject, affect, within(1, number(hours), _MOST) * HOUR)
+    apply_affect(run.world, subject, affect, within(1, number(hours), _MAX) * HOUR)
 
 
 MAGIC: Final[dict[str, Action]] = {"dg_affect": _affect, "dg_cast": _cast}

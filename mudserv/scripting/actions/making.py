@@ -6,16 +6,19 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from mudserv.content.prototypes import ItemProto, MobProto
-from mudserv.content.terms import ItemFlag, MobFlag, Sex, Slot
-from mudserv.game.characters import pets, vitals
-from mudserv.game.combat.conduct import master_of
-from mudserv.game.items.carrying import MOST_IN_ONE_PLACE
+from mudserv.engine.content.prototypes import ItemProto, MobProto
+from mudserv.engine.content.terms import ItemFlag, MobFlag, Sex, Slot
+from mudserv.engine.text import markup
+from mudserv.engine.world import Character, Holder, Item, Mob, Player, Refused, World, everything_in
+from mudserv.game.characters import vitals
+from mudserv.game.characters.pvp import master_of
+from mudserv.game.followers import pets
+from mudserv.game.items.carrying import MAX_IN_ONE_PLACE
 from mudserv.game.items.handling import Conveyed
 from mudserv.game.items.litter import belongs_to_players, is_players_corpse, leave_lying, perish
 from mudserv.game.items.wearing import PAIRED_SLOTS, slots_for
-from mudserv.game.places.calendar import HOUR
-from mudserv.game.places.spawning import spawn_item, spawn_mob
+from mudserv.game.sky.calendar import HOUR
+from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.targets import parse_selector
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.items import VALUES, set_value
@@ -31,14 +34,12 @@ from mudserv.scripting.language.values import (
 )
 from mudserv.scripting.reach import check_not_players, check_reach
 from mudserv.scripting.reports import Mistake, Runaway
-from mudserv.scripting.run import ACTION_STEPS, MOST_SPAWNS, Action, Run
-from mudserv.text import markup
-from mudserv.world import Character, Holder, Item, Mob, Player, Refused, World, everything_in
+from mudserv.scripting.run import ACTION_STEPS, MAX_SPAWNS, Action, Run
 
-MOST_MOBS_IN_A_ROOM: Final = 100
-MOST_COPIES: Final = 1000
+MAX_MOBS_IN_A_ROOM: Final = 100
+MAX_COPIES: Final = 1000
 """Of one prototype, past which scripts load no more, unless into a player's hands."""
-_MOST_HOURS: Final = 100_000
+_MAX_HOURS: Final = 100_000
 
 
 def _mob_proto(run: Run, which: str) -> MobProto:
@@ -57,10 +58,10 @@ def _item_proto(run: Run, which: str) -> ItemProto:
 
 def _count_spawn(run: Run, copies: int, *, crowded: bool) -> None:
     run.progress.spawns += 1
-    if run.progress.spawns > MOST_SPAWNS:
-        raise Runaway(f"it loaded more than {MOST_SPAWNS} things")
-    if copies >= MOST_COPIES:
-        raise Runaway(f"the game already holds {MOST_COPIES:,} of what it loads")
+    if run.progress.spawns > MAX_SPAWNS:
+        raise Runaway(f"it loaded more than {MAX_SPAWNS} things")
+    if copies >= MAX_COPIES:
+        raise Runaway(f"the game already holds {MAX_COPIES:,} of what it loads")
     if crowded:
         raise Runaway("there is no room left for what it loads")
 
@@ -72,7 +73,7 @@ def _load(run: Run, rest: str) -> None:
         proto = _mob_proto(run, which)
         room = need_room(run, target) if target else run.room
         copies = len(run.world.mobs_of[proto.id])
-        _count_spawn(run, copies, crowded=len(room.mobs) >= MOST_MOBS_IN_A_ROOM)
+        _count_spawn(run, copies, crowded=len(room.mobs) >= MAX_MOBS_IN_A_ROOM)
         run.set("lastloaded", reference(spawn_mob(run.world, proto, room)))
     elif kind == "object":
         slot = vocabulary.place_named(place)[0]
@@ -97,7 +98,7 @@ def _load_item(run: Run, proto: ItemProto, to: Holder | None, slot: Slot | None)
         portable = ItemFlag.FIXED not in proto.flags
         to = run.owner if isinstance(run.owner, Mob) and portable else run.room
     copies = 0 if isinstance(to, Player) else len(world.items_of[proto.id])
-    _count_spawn(run, copies, crowded=len(to.items) >= MOST_IN_ONE_PLACE)
+    _count_spawn(run, copies, crowded=len(to.items) >= MAX_IN_ONE_PLACE)
     item = spawn_item(world, proto, to)
     if isinstance(to, Character) and slot in slots_for(item) and _is_free(to, slot):
         world.move(item, to, slot)
@@ -181,7 +182,7 @@ def _move(run: Run, rest: str) -> None:
     else:
         raise Mistake("only an item can be moved")
     run.charge_listing(len(items))
-    for each in items[: max(0, MOST_IN_ONE_PLACE - len(room.items))]:
+    for each in items[: max(0, MAX_IN_ONE_PLACE - len(room.items))]:
         run.charge(ACTION_STEPS)
         with _changing(run, each):
             run.world.move(each, room)
@@ -222,7 +223,7 @@ def _set_value(run: Run, rest: str) -> None:
 def _set_timer(run: Run, hours: str) -> None:
     _check_touchable(run, item := run.item)
     if number(hours) > 0:
-        run.world.timers.start(perish, item, within(1, number(hours), _MOST_HOURS) * HOUR)
+        run.world.timers.start(perish, item, within(1, number(hours), _MAX_HOURS) * HOUR)
     else:
         run.world.timers.cancel(perish, item)
     run.world.save(item)

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from mudserv.game.characters import groups
 from mudserv.game.combat.fleeing import flee, open_ways
 from mudserv.game.combat.rounds import attack
-from mudserv.game.places.movement import walk
+from mudserv.game.followers import groups
+from mudserv.game.movement.moving import walk
 from mudserv.scripting import habits
 from mudserv.scripting.actions.commanding import force, typed_form
 from mudserv.scripting.actions.people import teleport
@@ -17,7 +17,7 @@ from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
 from mudserv.scripting.state import set_variable
 
-_MOST_BEATS: Final = 20_000
+_MAX_BEATS: Final = 20_000
 
 
 def obey(run: Run, line: str) -> None:
@@ -71,7 +71,7 @@ def _forget(run: Run, target: str) -> None:
 
 
 def _delay(run: Run, beats: str) -> None:
-    if count := within(0, number(beats), _MOST_BEATS):
+    if count := within(0, number(beats), _MAX_BEATS):
         run.world.timers.start(habits.delay, run.mob, count * habits.BEAT_SECONDS)
     else:
         run.world.timers.cancel(habits.delay, run.mob)

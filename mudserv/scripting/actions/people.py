@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final
 
+from mudserv.engine.world import STAFF, Character, Event, Player, Refused, Room
 from mudserv.game.characters import vitals
-from mudserv.game.characters.groups import companions
 from mudserv.game.combat.damage import damage
-from mudserv.game.places.movement import Arrived
-from mudserv.game.places.sight import show_room
+from mudserv.game.followers.groups import companions
+from mudserv.game.movement.moving import Arrived
+from mudserv.game.rooms.sight import show_room
 from mudserv.scripting.finding import need_character, need_characters, need_room
 from mudserv.scripting.language.values import first_word, first_words, folded, number
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
-from mudserv.world import STAFF, Character, Event, Player, Refused, Room
 
 _BEYOND_ZERO: Final = 11
 """tbaMUD's characters die this far below no health, and its near-death traps count on that."""

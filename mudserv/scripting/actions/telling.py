@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.content.terms import TriggerType
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.text import Layout, Line, Value, capitalized
+from mudserv.engine.text.template import ALL_SENSES, Template
+from mudserv.engine.world import Character, Event, Room, World
+from mudserv.engine.world.senses import AWAKE
 from mudserv.scripting.finding import Thing, by_id, need_character, need_room
 from mudserv.scripting.language.values import INERT, REFERENCE, as_markup, first_word, plain
 from mudserv.scripting.nearby import at_hand
 from mudserv.scripting.reach import reaches
 from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Action, Run
-from mudserv.text import Layout, Line, Value, capitalized
-from mudserv.text.template import ALL_SENSES, Template
-from mudserv.world import Character, Event, Room, World
-from mudserv.world.senses import AWAKE
 
 # tbaMUD's signs for a possessive or a pronoun, where one stands before a reference.
 _MENTION = re.compile(f"([~|^&*`]?)({REFERENCE}[0-9]+)")
@@ -104,12 +104,12 @@ def _echo_in_room(run: Run, rest: str) -> None:
 
 def _echo_in_zone(run: Run, rest: str) -> None:
     place, text = first_word(rest)
-    _tell_each(run, need_room(run, place).area.players, text)
+    _tell_each(run, need_room(run, place).zone.players, text)
 
 
 def _echo_everywhere(run: Run, text: str) -> None:
-    areas = [area for area in run.world.areas.values() if area.players and reaches(run, area)]
-    _tell_each(run, [player for area in areas for player in area.players], text)
+    zones = [zone for zone in run.world.zones.values() if zone.players and reaches(run, zone)]
+    _tell_each(run, [player for zone in zones for player in zone.players], text)
 
 
 def _log(run: Run, text: str) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Final
 
-from mudserv.game.places.calendar import CALENDAR, date_of
+from mudserv.engine.world import Character, Item, Mob, Player, everything_in
+from mudserv.game.sky.calendar import CALENDAR, date_of
 from mudserv.scripting.fields.answer import Answer
 from mudserv.scripting.finding import commons, find, matching, people_in, unnoticed
 from mudserv.scripting.language.values import folded, is_number, number
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import get_variable
-from mudserv.world import Character, Item, Mob, Player, everything_in
 
 COMMAND_NAMES: Final = frozenset(
     {

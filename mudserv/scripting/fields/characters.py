@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from typing import Final
 
-from mudserv.content.terms import Position
+from mudserv.engine.content.terms import Position
+from mudserv.engine.text import plain_text
+from mudserv.engine.text.template import ALL_SENSES
+from mudserv.engine.world import STAFF, Character, Mob, Player, everything_in, topics
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.progress import growing
-from mudserv.game.characters.titles import MOST_TITLE
+from mudserv.game.characters.titles import MAX_TITLE
 from mudserv.game.clients.preferences import Preferences
-from mudserv.game.company.courtesy import away_message
-from mudserv.game.town.quests import Journal
+from mudserv.game.communication.ignoring import away_message
+from mudserv.game.quests.quests import Journal
 from mudserv.game.tuning import classes
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Answer, Fields, after
@@ -19,9 +22,6 @@ from mudserv.scripting.finding import first_of, matching, people_in, spell_named
 from mudserv.scripting.language.values import as_words, completed, folded, inert, number
 from mudserv.scripting.reach import check_harmless
 from mudserv.scripting.run import Run
-from mudserv.text import plain_text
-from mudserv.text.template import ALL_SENSES
-from mudserv.world import STAFF, Character, Mob, Player, everything_in, topics
 
 _PREFERENCES: Final = {
     "brief": "brief",
@@ -88,7 +88,7 @@ def _title(run: Run, who: Character, argument: str) -> str:
     if not isinstance(who, Player):
         return ""
     if argument:
-        who.title = as_words(argument)[:MOST_TITLE]
+        who.title = as_words(argument)[:MAX_TITLE]
         run.world.changed(who, topics.STATUS)
     return inert(who.title)
 

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from math import ceil
 from typing import Final
 
-from mudserv.content.terms import Stat
-from mudserv.game.characters import appetite, skills, vitals
-from mudserv.game.characters.attributes import ATTRIBUTES, MOST_ALIGNMENT
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.world import STAFF, Character, Mob, Player, Role, topics
+from mudserv.engine.world.world import MAX_GOLD
+from mudserv.game.characters import skills, vitals
+from mudserv.game.characters.attributes import ATTRIBUTES, MAX_ALIGNMENT
 from mudserv.game.characters.progress import gain_experience, set_level
-from mudserv.game.combat.blows import armor_of
+from mudserv.game.combat.melee import armor_of
 from mudserv.game.everyday import EVERYDAY
-from mudserv.game.places.calendar import HOUR
-from mudserv.game.town.quests import Journal
+from mudserv.game.health import appetite
+from mudserv.game.quests.quests import Journal
+from mudserv.game.sky.calendar import HOUR
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.finding import spell_named
@@ -19,16 +22,14 @@ from mudserv.scripting.language.values import number, within
 from mudserv.scripting.reach import check_harmless
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import get_variable, set_variable
-from mudserv.world import STAFF, Character, Mob, Player, Role, topics
-from mudserv.world.world import MOST_GOLD
 
 Figure = Callable[[Run, Character, str], int]
 
-_MOST: Final = 1_000_000
+_MAX: Final = 1_000_000
 _ATTRIBUTE_RANGE: Final = (3, 25)
 _FULL: Final = 24
 _POINT_SECONDS: Final = EVERYDAY.appetite.full_hours * HOUR / _FULL
-_MOST_ROUNDS: Final = 30
+_MAX_ROUNDS: Final = 30
 _STARTING_AGE: Final = 17
 _BARE_ARMOR: Final = 100
 
@@ -48,7 +49,7 @@ def _reserve(name: str) -> Figure:
 
 
 def _stat(stat: Stat, sign: int = 1) -> Figure:
-    least, most = _ATTRIBUTE_RANGE if stat in ATTRIBUTES else (-_MOST, _MOST)
+    least, most = _ATTRIBUTE_RANGE if stat in ATTRIBUTES else (-_MAX, _MAX)
 
     def field(run: Run, who: Character, argument: str) -> int:
         if change := sign * number(argument):
@@ -62,7 +63,7 @@ def _stat(stat: Stat, sign: int = 1) -> Figure:
 
 
 def _gold(run: Run, who: Character, argument: str) -> int:
-    change = within(-who.gold, number(argument), MOST_GOLD - who.gold)
+    change = within(-who.gold, number(argument), MAX_GOLD - who.gold)
     _check_gain(run, who, change)
     if change > 0:
         run.world.pay(change, payer=None, payee=who)
@@ -96,7 +97,7 @@ def _level(run: Run, who: Character, argument: str) -> int:
 def _alignment(run: Run, who: Character, argument: str) -> int:
     """Sets, where most add."""
     if argument:
-        who.alignment = within(-MOST_ALIGNMENT, number(argument), MOST_ALIGNMENT)
+        who.alignment = within(-MAX_ALIGNMENT, number(argument), MAX_ALIGNMENT)
         run.world.changed(who, topics.STATUS)
     return who.alignment
 
@@ -108,7 +109,7 @@ def _tally(kind: type[Journal] | type[skills.Training], name: str) -> Figure:
         facet = who.facet(kind)
         if change := number(argument):
             _check_gain(run, who, change)
-            setattr(facet, name, within(0, getattr(facet, name) + change, _MOST))
+            setattr(facet, name, within(0, getattr(facet, name) + change, _MAX))
             run.world.save(who)
         return int(getattr(facet, name))
 
@@ -161,7 +162,7 @@ def _set_skill(run: Run, who: Character, argument: str) -> str:
 
 
 def _wait(run: Run, who: Character, argument: str) -> int:
-    if rounds := within(0, number(argument), _MOST_ROUNDS):
+    if rounds := within(0, number(argument), _MAX_ROUNDS):
         vitals.lag(run.world, who, rounds)
     return max(0, round((who.busy_until - run.world.clock()) * 10))
 

@@ -5,20 +5,20 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.content.terms import ItemKind
+from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.world import Character, Item, Room, everything_in
 from mudserv.game.items.litter import perish
 from mudserv.game.items.wearing import slots_for
-from mudserv.game.places.calendar import HOUR
+from mudserv.game.sky.calendar import HOUR
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields, after
 from mudserv.scripting.finding import matching
 from mudserv.scripting.language.values import first_words, folded, inert, number, within
 from mudserv.scripting.reach import check_not_players
 from mudserv.scripting.run import Run
-from mudserv.world import Character, Item, Room, everything_in
 
 VALUES: Final = 5
-_MOST: Final = 10**9
+_MAX: Final = 10**9
 
 _CHARGES: Final = {0: "magic.level", 1: "magic.max_charges", 2: "magic.charges"}
 _LIQUID: Final = {0: "drink.capacity", 1: "drink.amount", 3: "drink.poisoned"}
@@ -65,13 +65,11 @@ def set_value(run: Run, item: Item, index: int, value: int) -> None:
     part, holder, field = _live_value(item, index)
     if holder is None:
         values = _kept_values(item)
-        values[index] = within(-_MOST, value, _MOST)
+        values[index] = within(-_MAX, value, _MAX)
         kept = item.proto.foreign | {"values": " ".join(map(str, values))}
         _alter(run, item, foreign=kept)
         return
-    change: dict[str, Any] = {
-        field: bool(value) if field == "poisoned" else within(0, value, _MOST)
-    }
+    change: dict[str, Any] = {field: bool(value) if field == "poisoned" else within(0, value, _MAX)}
     if field == "light_hours" and value < 0:
         change[field] = None
     _alter(run, item, **({part: replace(holder, **change)} if part else change))
@@ -79,13 +77,13 @@ def set_value(run: Run, item: Item, index: int, value: int) -> None:
 
 def _cost(run: Run, item: Item, argument: str) -> int:
     if change := number(argument):
-        _alter(run, item, cost=within(0, item.proto.cost + change, _MOST))
+        _alter(run, item, cost=within(0, item.proto.cost + change, _MAX))
     return item.proto.cost
 
 
 def _weight(run: Run, item: Item, argument: str) -> int:
     if change := number(argument):
-        _alter(run, item, weight=float(within(1, round(item.proto.weight) + change, _MOST)))
+        _alter(run, item, weight=float(within(1, round(item.proto.weight) + change, _MAX)))
     return round(item.weight)
 
 

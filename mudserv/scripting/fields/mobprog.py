@@ -3,16 +3,16 @@
 from collections.abc import Collection
 from typing import Any, Final
 
-from mudserv.content.terms import DamageType, ItemKind, Position, Sex
-from mudserv.game.characters.groups import companions
+from mudserv.engine.content.terms import DamageType, ItemKind, Position, Sex
+from mudserv.engine.world import Character, Item, Mob, Player, Room
 from mudserv.game.combat.damage import resistance
+from mudserv.game.followers.groups import companions
 from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.finding import first_of, matching, vnum
 from mudserv.scripting.habits import delay
 from mudserv.scripting.language.values import folded, inert, number
 from mudserv.scripting.run import Run
 from mudserv.scripting.vocabulary import CONDITIONS
-from mudserv.world import Character, Item, Mob, Player, Room
 
 _AFFECT_BITS: Final = {
     bit: CONDITIONS[name]

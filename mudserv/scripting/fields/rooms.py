@@ -3,16 +3,16 @@
 from functools import partial
 from typing import Final
 
-from mudserv.content.prototypes import Door
-from mudserv.content.terms import Direction, DoorState
-from mudserv.game.places.weather import weather_of
+from mudserv.engine.content.prototypes import Door
+from mudserv.engine.content.terms import Direction, DoorState
+from mudserv.engine.text import markup
+from mudserv.engine.world import Room
+from mudserv.game.sky.weather import weather_of
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Answer, Fields
 from mudserv.scripting.finding import first_of, matching, people_in
 from mudserv.scripting.language.values import folded, inert
 from mudserv.scripting.run import Run
-from mudserv.text import markup
-from mudserv.world import Room
 
 
 def _bits(door: Door | None) -> str:
@@ -55,6 +55,6 @@ ROOM_FIELDS: Final[Fields[Room]] = {
     "roomflag": lambda run, room, flag: vocabulary.ROOM_FLAGS.get(folded(flag)) in room.proto.flags,
     "sector": lambda run, room, _: inert(vocabulary.SECTORS[room.proto.terrain]),
     "weather": _weather,
-    "zonename": lambda run, room, _: inert(markup.strip(room.area.zone.name)),
-    "zonenumber": lambda run, room, _: room.area.id,
+    "zonename": lambda run, room, _: inert(markup.strip(room.zone.proto.name)),
+    "zonenumber": lambda run, room, _: room.zone.id,
 }

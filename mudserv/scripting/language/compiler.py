@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Final
 
-from mudserv.content.terms import Language
-from mudserv.content.zone import Trigger
+from mudserv.engine.content.terms import Language
+from mudserv.engine.content.zone import Trigger
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.language.expressions import Expression, TooDeep, parse_expression
 from mudserv.scripting.language.mobprog import translate
@@ -26,9 +26,9 @@ from mudserv.scripting.language.program import (
     Unless,
 )
 from mudserv.scripting.language.substitution import parse_text
-from mudserv.scripting.language.values import MOST_TEXT, source_line
+from mudserv.scripting.language.values import MAX_TEXT, source_line
 
-MOST_LINES: Final = 2000
+MAX_LINES: Final = 2000
 
 # As in tbaMUD, the second group need only begin a line: `endif` is `end`, and `else if` is `else`.
 _KEYWORD = re.compile(
@@ -47,13 +47,11 @@ def compile_script(source: str, language: Language = Language.DG) -> Program:
     problems: list[ScriptProblem] = []
     rows = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     lines = [(at, line) for at, row in enumerate(rows, 1) if (line := source_line(row))]
-    if len(lines) > MOST_LINES:
-        problems.append(
-            ScriptProblem(0, f"a script may have {MOST_LINES:,} lines; it will not run")
-        )
+    if len(lines) > MAX_LINES:
+        problems.append(ScriptProblem(0, f"a script may have {MAX_LINES:,} lines; it will not run"))
         lines = []
-    if overlong := [at for at, line in lines if len(line) > MOST_TEXT]:
-        message = f"a line may have {MOST_TEXT:,} characters; the script will not run"
+    if overlong := [at for at, line in lines if len(line) > MAX_TEXT]:
+        message = f"a line may have {MAX_TEXT:,} characters; the script will not run"
         problems.append(ScriptProblem(overlong[0], message))
         lines = []
     if language != Language.DG:

@@ -12,7 +12,7 @@ from typing import Any, Final, NamedTuple
 from mudserv.scripting.language.substitution import Text, parse_text
 from mudserv.scripting.language.values import (
     FENCED_TAG,
-    MOST_NUMBER,
+    MAX_NUMBER,
     folded,
     is_number,
     number,
@@ -20,7 +20,7 @@ from mudserv.scripting.language.values import (
     within,
 )
 
-MOST_NESTING: Final = 64
+MAX_NESTING: Final = 64
 """Operators and brackets within each other."""
 
 _SIGNS: Final = ("||", "&&", "==", "!=", "<=", ">=", "<", ">", "/=", "-", "+", "/", "*", "!")
@@ -31,7 +31,7 @@ _TOKEN = re.compile("|".join([FENCED_TAG, r'"(?:\\.|[^"])*"?', "[()]", *map(re.e
 
 class TooDeep(ValueError):
     def __str__(self) -> str:
-        return f"an expression may nest only {MOST_NESTING} deep"
+        return f"an expression may nest only {MAX_NESTING} deep"
 
 
 class Operation(NamedTuple):
@@ -48,7 +48,7 @@ def parse_expression(source: str) -> Expression:
 
 
 def _parse(source: str, depth: int) -> Expression:
-    if depth > MOST_NESTING:
+    if depth > MAX_NESTING:
         raise TooDeep
     source = source.strip()
     outermost = list(_outside_brackets(source))
@@ -65,7 +65,7 @@ def _parse(source: str, depth: int) -> Expression:
 
 def _split(operands: list[str], ranks: list[int], depth: int) -> Expression:
     """`ranks` are of the operators between the operands."""
-    if not ranks or depth > MOST_NESTING:
+    if not ranks or depth > MAX_NESTING:
         return _parse(operands[0], depth)
     at = ranks.index(min(ranks))
     left = _split(operands[: at + 1], ranks[:at], depth + 1)
@@ -105,7 +105,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[str, str], boo
 
 
 def _arithmetic(work: Callable[[int, int], int]) -> Callable[[str, str], int]:
-    return lambda left, right: within(-MOST_NUMBER, work(number(left), number(right)), MOST_NUMBER)
+    return lambda left, right: within(-MAX_NUMBER, work(number(left), number(right)), MAX_NUMBER)
 
 
 def _divide(dividend: int, divisor: int) -> int:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
-from mudserv.content.terms import Language
+from mudserv.engine.content.terms import Language
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.language.values import completed, first_word, inert, plain
 

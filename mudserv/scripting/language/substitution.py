@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from mudserv.scripting.language.values import INERT, folded
 
-_MOST_NESTING: Final = 8
+_MAX_NESTING: Final = 8
 """Arguments within arguments. Anything deeper is left as it is written."""
 
 _NAME = re.compile(r"[^%.]*")
@@ -31,7 +31,7 @@ Text = tuple[str | Lookup, ...]
 def parse_text(source: str, depth: int = 0) -> Text:
     parts: list[str | Lookup] = []
     position = 0
-    while depth < _MOST_NESTING and (start := source.find("%", position)) >= 0:
+    while depth < _MAX_NESTING and (start := source.find("%", position)) >= 0:
         following = source[start + 1 : start + 2]
         if following in ("%", " ", ""):
             parts.append(source[position : start + 1])

@@ -13,11 +13,11 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
-from mudserv.text import markup, printable
+from mudserv.engine.text import markup, printable
 
-MOST_TEXT: Final = 4096
+MAX_TEXT: Final = 4096
 """Characters in a line or a value."""
-MOST_NUMBER: Final = 2**63 - 1
+MAX_NUMBER: Final = 2**63 - 1
 
 REFERENCE: Final = "\x03"
 INERT: Final = "\x04"
@@ -76,7 +76,7 @@ def folded(value: str) -> str:
 def number(value: str) -> int:
     """The number that it begins with, or 0."""
     found = _NUMBER.match(plain(value))
-    return within(-MOST_NUMBER, int(found[1]), MOST_NUMBER) if found else 0
+    return within(-MAX_NUMBER, int(found[1]), MAX_NUMBER) if found else 0
 
 
 def within(least: int, value: int, most: int) -> int:

@@ -6,29 +6,29 @@ are worded here and not as players read them.
 
 from typing import Any, Final
 
-from mudserv.content.terms import TriggerType
-from mudserv.game.characters.appetite import Ate, Drank
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.text.template import template
+from mudserv.engine.world import Character, Room, World, reaction
 from mudserv.game.characters.presence import Entered, Quit
 from mudserv.game.clients.links import LinkLost, Reconnected
-from mudserv.game.combat.events import Attacked, Died, Fled
-from mudserv.game.company.socials import Gestured
-from mudserv.game.company.talk import Emoted
+from mudserv.game.communication.socials import Gestured
+from mudserv.game.communication.talk import Emoted
+from mudserv.game.fights.events import Attacked, Died, Fled
+from mudserv.game.health.appetite import Ate, Drank
 from mudserv.game.items.coins import DroppedCoins, GaveCoins
 from mudserv.game.items.handling import Dropped, Gave, Stowed, Took
 from mudserv.game.items.wearing import TookOff, Wore
 from mudserv.game.magic.events import Cast
-from mudserv.game.places.doors import Operated
-from mudserv.game.places.exits import door_name
-from mudserv.game.places.movement import Arrived, Departed
-from mudserv.game.places.travel import Crossed, Recalled
+from mudserv.game.movement.moving import Arrived, Departed
+from mudserv.game.rooms.doors import Operated
+from mudserv.game.rooms.exits import door_name
+from mudserv.game.travel.shortcuts import Crossed, Recalled
 from mudserv.scripting.actions.telling import Echoed
 from mudserv.scripting.fields.answer import Answer
 from mudserv.scripting.finding import unnoticed
 from mudserv.scripting.firing import overhear
 from mudserv.scripting.language.values import inert
 from mudserv.scripting.nearby import at_hand
-from mudserv.text.template import template
-from mudserv.world import Character, Room, World, reaction
 
 _ACT: Final = TriggerType.ACT
 _SWUNG: Final = {"open": "opened", "close": "closed"}

@@ -1,46 +1,46 @@
 """What time sets off: chance, the hour and delays.
 
-An owner with a random or a time trigger has a timer of its own, which lapses once its area is
-asleep, unless the trigger is global. It is wound again when the area wakes, or when the owner
+An owner with a random or a time trigger has a timer of its own, which lapses once its zone is
+asleep, unless the trigger is global. It is wound again when the zone wakes, or when the owner
 comes into one that is awake.
 """
 
 from collections.abc import Iterable
 from typing import Final
 
-from mudserv.content.terms import Language, TriggerType
-from mudserv.content.zone import Trigger
-from mudserv.game.characters.presence import Entered
-from mudserv.game.items.handling import Conveyed, Took
-from mudserv.game.places.calendar import hour_of, seconds_until
-from mudserv.game.places.movement import Arrived
-from mudserv.game.scripts import Revised, Scripted
-from mudserv.scripting import state
-from mudserv.scripting.firing import always, fire, fire_first
-from mudserv.scripting.habits import BEAT_SECONDS, DelayEnded
-from mudserv.scripting.nearby import triggers_of
-from mudserv.world import (
-    Area,
-    AreaWoke,
+from mudserv.engine.content.terms import Language, TriggerType
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.world import (
     Character,
     Item,
     Mob,
     Room,
     World,
+    ZoneState,
+    ZoneWoke,
     everything_in,
     reaction,
     timer,
 )
+from mudserv.game.characters.presence import Entered
+from mudserv.game.items.handling import Conveyed, Took
+from mudserv.game.movement.moving import Arrived
+from mudserv.game.scripts import Revised, Scripted
+from mudserv.game.sky.calendar import hour_of, seconds_until
+from mudserv.scripting import state
+from mudserv.scripting.firing import always, fire, fire_first
+from mudserv.scripting.habits import BEAT_SECONDS, DelayEnded
+from mudserv.scripting.nearby import triggers_of
 
 RANDOM_SECONDS: Final = 13
 _WAKING_SECONDS: Final = 1
-"""So that pacing back and forth over a border does not wind an area at every step."""
+"""So that pacing back and forth over a border does not wind a zone at every step."""
 
 _CLOCKED: Final = (TriggerType.RANDOM, TriggerType.TIME)
 
 
 def _live(world: World, owner: Scripted, kind: TriggerType) -> list[Trigger]:
-    awake = state.room_of(owner).area.players
+    awake = state.room_of(owner).zone.players
     found = triggers_of(world, owner, kind)
     return [each for each in found if awake or TriggerType.GLOBAL in each.types]
 
@@ -87,28 +87,28 @@ def chime(world: World, owner: Scripted, tag: str) -> None:
 
 
 @timer("script_census")
-def wind_area(world: World, area: Area, tag: str) -> None:
-    if area.players:
-        holders: list[Room | Character] = [*area.rooms, *area.mobs, *area.players]
+def wind_zone(world: World, zone: ZoneState, tag: str) -> None:
+    if zone.players:
+        holders: list[Room | Character] = [*zone.rooms, *zone.mobs, *zone.players]
         for holder in holders:
             _wind_with_items(world, holder)
 
 
-def _wind_area_soon(world: World, area: Area) -> None:
-    if world.catalog.triggers and world.timers.remaining(wind_area, area) is None:
-        world.timers.start(wind_area, area, _WAKING_SECONDS)
+def _wind_area_soon(world: World, zone: ZoneState) -> None:
+    if world.catalog.triggers and world.timers.remaining(wind_zone, zone) is None:
+        world.timers.start(wind_zone, zone, _WAKING_SECONDS)
 
 
-@reaction(AreaWoke)
-def wind_on_waking(world: World, woke: AreaWoke) -> None:
-    _wind_area_soon(world, woke.area)
+@reaction(ZoneWoke)
+def wind_on_waking(world: World, woke: ZoneWoke) -> None:
+    _wind_area_soon(world, woke.zone)
 
 
 @reaction(Arrived)
 def wind_at_the_border(world: World, arrived: Arrived) -> None:
     """What a player carries never sleeps."""
     comer = arrived.actor
-    if comer.room.area is not arrived.origin.area and isinstance(comer, Mob):
+    if comer.room.zone is not arrived.origin.zone and isinstance(comer, Mob):
         _wind_with_items(world, comer)
 
 
@@ -142,9 +142,9 @@ def wind_after_an_edit(world: World, revised: Revised) -> None:
     elif revised.kind == "room" and (room := world.room(revised.id)):
         owners = (room,)
     elif revised.kind == "trigger" and _is_clocked(world.catalog.triggers.get(revised.id)):
-        for area in world.areas.values():
-            if area.players:
-                _wind_area_soon(world, area)
+        for zone in world.zones.values():
+            if zone.players:
+                _wind_area_soon(world, zone)
     for owner in owners:
         wind(world, owner)
 

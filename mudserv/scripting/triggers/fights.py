@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from mudserv.content.terms import TriggerType
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.world import Item, Mob, Refused, World, reaction, veto
 from mudserv.game.characters import vitals
-from mudserv.game.combat.events import Attacked, Damaged, Dying, FightRound
+from mudserv.game.fights.events import Attacked, Damaged, Dying, FightRound
 from mudserv.game.magic.events import Cast
 from mudserv.scripting.firing import fire, fire_first, heed
 from mudserv.scripting.nearby import triggers_of
 from mudserv.scripting.run import Meter
-from mudserv.world import Item, Mob, Refused, World, reaction, veto
 
 
 @reaction(Attacked)

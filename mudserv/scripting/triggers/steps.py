@@ -1,12 +1,13 @@
 """Coming and going, and the doors on the way."""
 
-from mudserv.content.terms import Language, TriggerType
-from mudserv.content.zone import Trigger
-from mudserv.dispatch import Dispatcher
+from mudserv.engine.content.terms import Language, TriggerType
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.dispatch import Dispatcher
+from mudserv.engine.world import Character, Mob, Player, Room, World, reaction, veto
 from mudserv.game.characters.presence import Entered
-from mudserv.game.places.doors import Operated
-from mudserv.game.places.movement import Arrived, Departed
-from mudserv.game.places.sight import show_room
+from mudserv.game.movement.moving import Arrived, Departed
+from mudserv.game.rooms.doors import Operated
+from mudserv.game.rooms.sight import show_room
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.actions.people import Teleported
 from mudserv.scripting.finding import unnoticed
@@ -14,7 +15,6 @@ from mudserv.scripting.firing import always, fire, fire_first, heed
 from mudserv.scripting.habits import Memory
 from mudserv.scripting.nearby import at_hand
 from mudserv.scripting.vocabulary import direction_named
-from mudserv.world import Character, Mob, Player, Room, World, reaction, veto
 
 
 def _attends(owner: Scripted, actor: Character) -> bool:

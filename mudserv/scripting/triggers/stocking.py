@@ -2,15 +2,15 @@
 
 from typing import Final
 
-from mudserv.content.terms import TriggerType
-from mudserv.game.places.resets import TriggerAttached, VariableSet, ZoneReset
-from mudserv.game.places.spawning import ItemSpawned, MobSpawned
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.world import Item, Mob, Started, World, reaction
+from mudserv.game.rooms.resets import TriggerAttached, VariableSet, ZoneReset
+from mudserv.game.spawning import ItemSpawned, MobSpawned
 from mudserv.scripting import state
 from mudserv.scripting.firing import fire
 from mudserv.scripting.language.compiler import program_of
 from mudserv.scripting.language.values import folded, source_line
 from mudserv.scripting.triggers.clockwork import wind
-from mudserv.world import Item, Mob, Started, World, reaction
 
 _LONG: Final = 10_000
 """Characters."""
@@ -42,7 +42,7 @@ def item_loaded(world: World, spawned: ItemSpawned) -> None:
 
 @reaction(ZoneReset)
 def zone_reset(world: World, reset: ZoneReset) -> None:
-    for room in [each for each in reset.area.rooms if each.proto.triggers or each.facets]:
+    for room in [each for each in reset.zone.rooms if each.proto.triggers or each.facets]:
         wind(world, room)
         fire(world, room, TriggerType.RESET)
 

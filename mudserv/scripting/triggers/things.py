@@ -1,8 +1,9 @@
 """Items and coins changing hands, and being used."""
 
-from mudserv.content.terms import ItemKind, Language, TriggerType
-from mudserv.content.zone import Trigger
-from mudserv.game.characters.appetite import Ate, Drank
+from mudserv.engine.content.terms import ItemKind, Language, TriggerType
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.world import Item, Mob, Refused, World, reaction, veto
+from mudserv.game.health.appetite import Ate, Drank
 from mudserv.game.items.coins import GaveCoins
 from mudserv.game.items.handling import Dropped, Gave, Stowed, Took
 from mudserv.game.items.litter import Perished
@@ -10,7 +11,6 @@ from mudserv.game.items.wearing import TookOff, Wore
 from mudserv.game.magic.events import Invoked
 from mudserv.scripting.firing import always, fire, fire_first, heed
 from mudserv.scripting.nearby import triggers_of
-from mudserv.world import Item, Mob, Refused, World, reaction, veto
 
 
 @veto(Took)

@@ -3,16 +3,16 @@
 import re
 from typing import Final
 
-from mudserv.content.terms import TriggerType
-from mudserv.content.zone import Trigger
-from mudserv.dispatch import Typed
-from mudserv.game.company.talk import Said
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.content.zone import Trigger
+from mudserv.engine.dispatch import Typed
+from mudserv.engine.world import Item, Refused, Room, World, reaction, veto
+from mudserv.game.communication.talk import Said
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.finding import unnoticed
 from mudserv.scripting.firing import always, fire_first, overhear
 from mudserv.scripting.language.values import inert
 from mudserv.scripting.nearby import at_hand
-from mudserv.world import Item, Refused, Room, World, reaction, veto
 
 _COMMAND: Final = TriggerType.COMMAND
 _SPEECH: Final = TriggerType.SPEECH

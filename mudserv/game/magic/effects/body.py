@@ -4,21 +4,22 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
-from mudserv.content.terms import Condition, DamageType, MobFlag, Position, Sex, Stat
-from mudserv.game.characters import pets, vitals
+from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Position, Sex, Stat
+from mudserv.engine.world import Affect, Character, Item, Mob, World, echo, reaction
+from mudserv.engine.world.senses import ORDINARY
+from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import WoreOff, apply_affect, remove_affect, remove_condition
-from mudserv.game.characters.ailments import uncurse
 from mudserv.game.characters.positions import set_position
-from mudserv.game.characters.stealth import expose
-from mudserv.game.combat.conduct import check_imposition, master_of
+from mudserv.game.characters.pvp import check_imposition, master_of
 from mudserv.game.combat.damage import resistance
-from mudserv.game.combat.engagement import withdraw
+from mudserv.game.fights.engagement import withdraw
+from mudserv.game.followers import pets
+from mudserv.game.health.ailments import uncurse
 from mudserv.game.magic.book import Book
-from mudserv.game.magic.effect import Amount, Casting, Settings, effect
+from mudserv.game.magic.effect import Amount, Casting, EffectSettings, effect
+from mudserv.game.movement.stealth import expose
 from mudserv.game.odds import chance
-from mudserv.game.places.calendar import HOUR
-from mudserv.world import Affect, Character, Item, Mob, World, echo, reaction
-from mudserv.world.senses import ORDINARY
+from mudserv.game.sky.calendar import HOUR
 
 _PROOF_BY_FLAG: Final = {
     Condition.BLIND: MobFlag.NO_BLIND,
@@ -46,7 +47,7 @@ def heal(casting: Casting, settings: Restoring) -> bool:
     return True
 
 
-class Lasting(Settings, frozen=True, kw_only=True):
+class Lasting(EffectSettings, frozen=True, kw_only=True):
     hours: float | None = None
     """Without it, until something ends it."""
     hours_per_level: float = 0
@@ -96,7 +97,7 @@ def affect(casting: Casting, settings: Affecting) -> bool:
     return True
 
 
-class Curing(Settings, frozen=True, kw_only=True):
+class Curing(EffectSettings, frozen=True, kw_only=True):
     conditions: frozenset[Condition]
 
 
@@ -124,8 +125,8 @@ def _purify(world: World, item: Item) -> bool:
     return False
 
 
-@effect("unveil", Settings)
-def unveil(casting: Casting, settings: Settings) -> bool:
+@effect("unveil", EffectSettings)
+def unveil(casting: Casting, settings: EffectSettings) -> bool:
     """Outlines the mobs here that hide or go unseen."""
     veiled = [mob for mob in casting.caster.room.mobs if mob.concealment != ORDINARY]
     for mob in veiled:
@@ -134,7 +135,7 @@ def unveil(casting: Casting, settings: Settings) -> bool:
     return bool(veiled)
 
 
-class Dispelling(Settings, frozen=True, kw_only=True):
+class Dispelling(EffectSettings, frozen=True, kw_only=True):
     harmful_only: bool = False
 
 

@@ -2,20 +2,28 @@
 
 from typing import Final
 
-from mudserv.content.terms import Condition, DamageType, ItemFlag, MobFlag, Position, Slot, Stat
+from mudserv.engine.content.terms import (
+    Condition,
+    DamageType,
+    ItemFlag,
+    MobFlag,
+    Position,
+    Slot,
+    Stat,
+)
+from mudserv.engine.world import Affect, Mob, Refused, World, reaction
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import WoreOff, apply_affect
+from mudserv.game.characters.attackers import Attackers
 from mudserv.game.characters.attributes import Leaning, leaning
 from mudserv.game.characters.positions import set_position
-from mudserv.game.combat.attackers import Attackers
-from mudserv.game.combat.blows import land_blow, weapon_of
 from mudserv.game.combat.damage import damage
-from mudserv.game.combat.engagement import can_fight, check_attack, face, join_battle, withdraw
+from mudserv.game.combat.melee import land_blow, weapon_of
+from mudserv.game.fights.engagement import can_fight, check_attack, face, join_battle, withdraw
 from mudserv.game.items.wearing import wear
-from mudserv.game.magic.effect import Amount, Casting, Settings, effect
-from mudserv.game.places.weather import Weather, weather_of
+from mudserv.game.magic.effect import Amount, Casting, EffectSettings, effect
+from mudserv.game.sky.weather import Weather, weather_of
 from mudserv.game.tuning import tuning
-from mudserv.world import Affect, Mob, Refused, World, reaction
 
 _DISARMED: Final = "disarmed"
 _DISARMED_SECONDS: Final = 20
@@ -57,7 +65,7 @@ def harm(casting: Casting, settings: Harm) -> bool:
     return True
 
 
-class Blow(Settings, frozen=True, kw_only=True):
+class Blow(EffectSettings, frozen=True, kw_only=True):
     times: float = 1
     per_level: float = 0
     noun: str = ""
@@ -78,8 +86,8 @@ def blow(casting: Casting, settings: Blow) -> bool:
     return True
 
 
-@effect("knockdown", Settings)
-def knockdown(casting: Casting, settings: Settings) -> bool:
+@effect("knockdown", EffectSettings)
+def knockdown(casting: Casting, settings: EffectSettings) -> bool:
     """They are easier to hit until they rise, which takes their next round."""
     victim = casting.subject
     steady = isinstance(victim, Mob) and MobFlag.NO_BASH in victim.proto.flags
@@ -90,8 +98,8 @@ def knockdown(casting: Casting, settings: Settings) -> bool:
     return True
 
 
-@effect("disarm", Settings)
-def disarm(casting: Casting, settings: Settings) -> bool:
+@effect("disarm", EffectSettings)
+def disarm(casting: Casting, settings: EffectSettings) -> bool:
     """The weapon goes to its owner's inventory, where nobody else can snatch it.
 
     A mob's damage does not come from its weapon, so it is hindered until it takes it up again.
@@ -118,8 +126,8 @@ def rearm(world: World, wore_off: WoreOff) -> None:
             wear(world, mob, weapon)
 
 
-@effect("rescue", Settings)
-def rescue(casting: Casting, settings: Settings) -> bool:
+@effect("rescue", EffectSettings)
+def rescue(casting: Casting, settings: EffectSettings) -> bool:
     world, rescuer, friend = casting.world, casting.caster, casting.subject
     attackers = world.part(Attackers).of(friend)
     foes = [each for each in attackers if can_fight(world, rescuer, each)]
@@ -132,7 +140,7 @@ def rescue(casting: Casting, settings: Settings) -> bool:
     return True
 
 
-@effect("pacify", Settings)
-def pacify(casting: Casting, settings: Settings) -> bool:
+@effect("pacify", EffectSettings)
+def pacify(casting: Casting, settings: EffectSettings) -> bool:
     withdraw(casting.world, casting.subject)
     return True

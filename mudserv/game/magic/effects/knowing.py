@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
-from mudserv.content import dice
-from mudserv.content.prototypes import ItemProto
-from mudserv.content.terms import Condition, ItemFlag, RoomFlag, Stat
+from mudserv.engine.content import dice
+from mudserv.engine.content.prototypes import ItemProto
+from mudserv.engine.content.terms import Condition, ItemFlag, RoomFlag, Stat
+from mudserv.engine.text import markup
+from mudserv.engine.world import Character, Item, Mob, Refused, Room, echo
 from mudserv.game.characters.affects import summary_of
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.magic.aiming import items_called
 from mudserv.game.magic.devices import CHARGED
-from mudserv.game.magic.effect import Casting, Settings, effect
+from mudserv.game.magic.effect import Casting, EffectSettings, effect
 from mudserv.game.targets import find
-from mudserv.text import markup
-from mudserv.world import Character, Item, Mob, Refused, Room, echo
 
-_MOST_FOUND: Final = 20
+_MAX_FOUND: Final = 20
 
 
 def _facts(proto: ItemProto) -> Iterator[str]:
@@ -35,8 +35,8 @@ def _facts(proto: ItemProto) -> Iterator[str]:
         yield f"It is marked: {', '.join(sorted(proto.flags)).replace('_', ' ')}."
 
 
-@effect("identify", Settings)
-def identify(casting: Casting, settings: Settings) -> bool:
+@effect("identify", EffectSettings)
+def identify(casting: Casting, settings: EffectSettings) -> bool:
     caster, target = casting.caster, casting.target
     if isinstance(target, Item):
         proto = target.proto
@@ -63,8 +63,8 @@ def identify(casting: Casting, settings: Settings) -> bool:
     return True
 
 
-@effect("sense_poison", Settings)
-def sense_poison(casting: Casting, settings: Settings) -> bool:
+@effect("sense_poison", EffectSettings)
+def sense_poison(casting: Casting, settings: EffectSettings) -> bool:
     target = casting.target
     if isinstance(target, Item):
         tainted = any(part and part.poisoned for part in (target.proto.food, target.proto.drink))
@@ -75,8 +75,8 @@ def sense_poison(casting: Casting, settings: Settings) -> bool:
     return True
 
 
-@effect("locate", Settings)
-def locate(casting: Casting, settings: Settings) -> bool:
+@effect("locate", EffectSettings)
+def locate(casting: Casting, settings: EffectSettings) -> bool:
     caster = casting.caster
     findable = (
         item
@@ -84,7 +84,7 @@ def locate(casting: Casting, settings: Settings) -> bool:
         if ItemFlag.NO_LOCATE not in item.proto.flags
         and not (isinstance(item.root, Character) and not item.root.known_to(caster.senses))
     )
-    found = list(islice(findable, min(_MOST_FOUND, 2 + casting.level // 2)))
+    found = list(islice(findable, min(_MAX_FOUND, 2 + casting.level // 2)))
     for item in found:
         root = item.root
         where = "lies at {place}" if isinstance(root, Room) else "is with {place:voice}"
@@ -92,8 +92,8 @@ def locate(casting: Casting, settings: Settings) -> bool:
     return bool(found)
 
 
-@effect("scry", Settings)
-def scry(casting: Casting, settings: Settings) -> bool:
+@effect("scry", EffectSettings)
+def scry(casting: Casting, settings: EffectSettings) -> bool:
     other = casting.subject
     if RoomFlag.NO_WHERE in other.room.proto.flags:
         return False
@@ -101,8 +101,8 @@ def scry(casting: Casting, settings: Settings) -> bool:
     return True
 
 
-@effect("throw_voice", Settings)
-def throw_voice(casting: Casting, settings: Settings) -> bool:
+@effect("throw_voice", EffectSettings)
+def throw_voice(casting: Casting, settings: EffectSettings) -> bool:
     """Only to a mob or a thing, and it sounds odd, so that nobody can be impersonated."""
     caster = casting.caster
     name, _, text = casting.words.partition(" ")

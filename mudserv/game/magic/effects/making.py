@@ -4,24 +4,24 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from mudserv.content.prototypes import MobProto
-from mudserv.content.terms import ItemFlag, ItemKind, MobFlag, Stat
-from mudserv.game.characters import pets
+from mudserv.engine.content.prototypes import MobProto
+from mudserv.engine.content.terms import ItemFlag, ItemKind, MobFlag, Stat
+from mudserv.engine.text import markup
+from mudserv.engine.world import Refused
+from mudserv.engine.world.world import NO_ID
 from mudserv.game.combat.corpses import carrion_among, consume
+from mudserv.game.followers import pets
 from mudserv.game.items.carrying import burden, check_space
 from mudserv.game.magic.devices import CHARGED
-from mudserv.game.magic.effect import Casting, Settings, effect
+from mudserv.game.magic.effect import Casting, EffectSettings, effect
 from mudserv.game.magic.effects.body import Lasting, charm_of
-from mudserv.game.places.spawning import Sketch, sketched, spawn_mob, spawn_sketch
-from mudserv.text import markup
-from mudserv.world import Refused
-from mudserv.world.world import NO_ID
+from mudserv.game.spawning import Sketch, sketched, spawn_mob, spawn_sketch
 
 _LEVELS_PER_PLUS: Final = 12
 _PREJUDICES: Final = frozenset({ItemFlag.ANTI_GOOD, ItemFlag.ANTI_NEUTRAL, ItemFlag.ANTI_EVIL})
 
 
-class Creating(Settings, frozen=True, kw_only=True):
+class Creating(EffectSettings, frozen=True, kw_only=True):
     item: Sketch
 
     def __post_init__(self) -> None:
@@ -72,7 +72,7 @@ def conjure(casting: Casting, settings: Conjuring) -> bool:
     return True
 
 
-class Enchanting(Settings, frozen=True, kw_only=True):
+class Enchanting(EffectSettings, frozen=True, kw_only=True):
     kind: ItemKind
     modifiers: dict[Stat, int]
     """Added once, and once more for every twelve levels."""
@@ -90,16 +90,16 @@ def enchant(casting: Casting, settings: Enchanting) -> bool:
     return True
 
 
-@effect("unalign", Settings)
-def unalign(casting: Casting, settings: Settings) -> bool:
+@effect("unalign", EffectSettings)
+def unalign(casting: Casting, settings: EffectSettings) -> bool:
     flags = casting.item.proto.flags
     if barred := bool(flags & _PREJUDICES):
         casting.world.alter(casting.item, flags=flags - _PREJUDICES)
     return barred
 
 
-@effect("recharge", Settings)
-def recharge(casting: Casting, settings: Settings) -> bool:
+@effect("recharge", EffectSettings)
+def recharge(casting: Casting, settings: EffectSettings) -> bool:
     """It holds one charge fewer each time."""
     item = casting.item
     magic = item.proto.magic
@@ -112,8 +112,8 @@ def recharge(casting: Casting, settings: Settings) -> bool:
     return True
 
 
-@effect("fill", Settings)
-def fill(casting: Casting, settings: Settings) -> bool:
+@effect("fill", EffectSettings)
+def fill(casting: Casting, settings: EffectSettings) -> bool:
     item = casting.item
     drink = item.proto.drink
     if drink is None or (drink.amount and drink.liquid != "water"):

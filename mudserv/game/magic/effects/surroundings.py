@@ -1,14 +1,14 @@
 """Effects on a place, or on the sky."""
 
-from mudserv.content.terms import RoomFlag
-from mudserv.game.combat.conduct import check_imposition
-from mudserv.game.magic.effect import Casting, Settings, effect
-from mudserv.game.places.calendar import HOUR
-from mudserv.game.places.weather import shift_weather
-from mudserv.world import Refused, Room, World, echo, timer
+from mudserv.engine.content.terms import RoomFlag
+from mudserv.engine.world import Refused, Room, World, echo, timer
+from mudserv.game.characters.pvp import check_imposition
+from mudserv.game.magic.effect import Casting, EffectSettings, effect
+from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.weather import shift_weather
 
 
-class Darkening(Settings, frozen=True, kw_only=True):
+class Darkening(EffectSettings, frozen=True, kw_only=True):
     hours: float
 
 
@@ -32,8 +32,8 @@ def lift(world: World, room: Room, tag: str) -> None:
     echo(room, "<dim>The darkness thins and is gone.</>")
 
 
-@effect("weather", Settings)
-def weather(casting: Casting, settings: Settings) -> bool:
+@effect("weather", EffectSettings)
+def weather(casting: Casting, settings: EffectSettings) -> bool:
     wish = casting.words.lower()
     if wish not in ("better", "worse"):
         raise Refused("Say whether the weather is to be better or worse.")

@@ -2,17 +2,17 @@
 
 from typing import Final
 
-from mudserv.content.prototypes import Portal
-from mudserv.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag
-from mudserv.content.zone import Wording
-from mudserv.game.characters.pets import transport_with_pets
-from mudserv.game.combat.conduct import PREDATORY, answerable, between_players, killing_allowed
-from mudserv.game.combat.events import Attacked
-from mudserv.game.magic.effect import Casting, Settings, effect
-from mudserv.game.places.movement import may_enter, recall_room
-from mudserv.game.places.spawning import spawn_item
-from mudserv.world import Character, Mob, Refused, Room, World, act, echo
-from mudserv.world.world import MADE_IN_PLAY
+from mudserv.engine.content.prototypes import Portal
+from mudserv.engine.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Mob, Refused, Room, World, act, echo
+from mudserv.engine.world.world import MADE_IN_PLAY
+from mudserv.game.characters.pvp import PREDATORY, answerable, between_players, killing_allowed
+from mudserv.game.fights.events import Attacked
+from mudserv.game.followers.pets import transport_with_pets
+from mudserv.game.magic.effect import Casting, EffectSettings, effect
+from mudserv.game.movement.moving import may_enter, recall_room
+from mudserv.game.spawning import spawn_item
 
 _VANISHES: Final = Wording(
     actor="<magic>The world folds around you.</>", others="<magic>{actor} vanishes.</>"
@@ -44,16 +44,16 @@ def _send(world: World, traveler: Character, room: Room) -> bool:
     return True
 
 
-@effect("recall", Settings)
-def recall(casting: Casting, settings: Settings) -> bool:
+@effect("recall", EffectSettings)
+def recall(casting: Casting, settings: EffectSettings) -> bool:
     return _send(casting.world, casting.subject, recall_room(casting.world, casting.subject))
 
 
-@effect("teleport", Settings)
-def teleport(casting: Casting, settings: Settings) -> bool:
+@effect("teleport", EffectSettings)
+def teleport(casting: Casting, settings: EffectSettings) -> bool:
     """To somewhere at random in the same zone."""
     traveler = casting.subject
-    world, rooms = casting.world, traveler.room.area.zone.rooms
+    world, rooms = casting.world, traveler.room.zone.proto.rooms
     for proto in world.rng.sample(rooms, min(len(rooms), _TELEPORT_TRIES)):
         room = world.rooms[proto.id]
         if room is not traveler.room and room.exits and _admits(room, traveler):
@@ -69,12 +69,12 @@ def _reachable(casting: Casting) -> Room:
     return other.room
 
 
-@effect("gate", Settings)
-def gate(casting: Casting, settings: Settings) -> bool:
+@effect("gate", EffectSettings)
+def gate(casting: Casting, settings: EffectSettings) -> bool:
     return _send(casting.world, casting.caster, _reachable(casting))
 
 
-class Opening(Settings, frozen=True, kw_only=True):
+class Opening(EffectSettings, frozen=True, kw_only=True):
     hours: int
     both_ways: bool = False
 
@@ -105,8 +105,8 @@ def _open_portal(world: World, origin: Room, destination: Room, hours: int) -> N
     echo(origin, "<magic>The air splits, and a portal stands open.</>")
 
 
-@effect("summon", Settings)
-def summon(casting: Casting, settings: Settings) -> bool:
+@effect("summon", EffectSettings)
+def summon(casting: Casting, settings: EffectSettings) -> bool:
     """A player agrees to it by being in the caster's group."""
     world, caster, other = casting.world, casting.caster, casting.subject
     _reachable(casting)

@@ -1,0 +1,144 @@
+"""Carries out the operator's requests. Each is answered only once its changes are on disk."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Final, TypeVar
+
+from twisted.logger import Logger
+
+from mudserv.app.operations import requests
+from mudserv.app.operations.requests import Reply, Request, ServerReport
+from mudserv.app.startup.game import Game
+from mudserv.engine.text import printable
+from mudserv.engine.world import CharacterRemoved, CharacterRenamed, Player, Refused, Role
+from mudserv.game.characters.roles import appoint
+from mudserv.game.staff.audit import OPERATOR, record
+from mudserv.game.staff.bans import BANNED, Ban, Bans
+from mudserv.server.accounts.names import Names
+from mudserv.server.sessions.lobby import Lobby
+
+T = TypeVar("T")
+
+_DAY: Final = 24 * 3600
+
+
+class Administration:
+    """A stopped game has no `lobby` and no `status`."""
+
+    _log = Logger()
+
+    def __init__(
+        self,
+        game: Game,
+        lobby: Lobby | None = None,
+        status: Callable[[], ServerReport] | None = None,
+    ) -> None:
+        self._game = game
+        self._world = game.world
+        self._lobby = lobby
+        self._status = status or (lambda: ServerReport(characters=len(game.world.roster)))
+
+    async def handle(self, request: Request) -> Reply:
+        if isinstance(request, requests.StatusRequest):
+            return Reply(status=self._status())
+        if isinstance(request, requests.ListBans):
+            return Reply("\n".join(self._world.part(Bans).described()))
+        try:
+            if failure := self._world.tracker.failure:
+                raise Refused("the game cannot save just now: {failure}", failure=failure)
+            done = await self._change(request)
+        except Refused as refusal:
+            return Reply(printable(str(refusal)), failed=True)
+        record(self._world, OPERATOR, done)
+        await self._game.scheduler.checkpoint()
+        self._log.info("By the operator: {done}", done=done)
+        return Reply(done)
+
+    async def _change(self, request: Request) -> str:
+        match request:
+            case requests.Appoint(name, role):
+                return self._turn(self._appoint, await self._find(name), Role(role))
+            case requests.SetPassword(name, password_hash):
+                return self._turn(self._set_password, await self._find(name), password_hash)
+            case requests.Remove(name):
+                player = await self._find(name)
+                self._turn(self._dismiss, player, "Your character has been removed.")
+                return self._turn(self._remove, player)
+            case requests.Rename(name, new_name):
+                player = await self._find(name)
+                new_name = self._free_name(new_name)
+                self._turn(self._dismiss, player, f"Your name is now {new_name}. Log in again.")
+                return self._turn(self._rename, player, new_name)
+            case requests.AddBan():
+                return self._turn(self._ban, request)
+            case requests.LiftBan(target):
+                return f"{self._turn(self._world.part(Bans).remove, target)} is no longer banned."
+        raise NotImplementedError(request)
+
+    def _turn(self, action: Callable[..., T], *arguments: object) -> T:
+        """Like `Scheduler.run`, but passes on the result or the refusal."""
+        outcomes: list[T | Exception] = []
+
+        def attempt() -> None:
+            try:
+                outcomes.append(action(*arguments))
+            except Exception as error:
+                outcomes.append(error)
+
+        self._game.scheduler.run(attempt)
+        if isinstance(outcomes[0], Exception):
+            raise outcomes[0]
+        return outcomes[0]
+
+    async def _find(self, name: str) -> Player:
+        player = await self._game.store.load_player(name)
+        if player is None:
+            raise Refused("there is no character named {name}", name=name)
+        return player
+
+    def _dismiss(self, player: Player, reason: str) -> None:
+        if player.present and self._lobby is not None:
+            self._lobby.dismiss(player, reason)
+
+    def _appoint(self, player: Player, role: Role) -> str:
+        appoint(self._world, player, role)
+        return f"{player.name} now has the role {role}."
+
+    def _set_password(self, player: Player, password_hash: str) -> str:
+        player.password_hash = password_hash
+        self._world.save(player, durable=True)
+        # Whoever is logged in may be the reason for the change.
+        self._dismiss(player, "Your password has been changed. Log in again.")
+        return f"{player.name} has a new password."
+
+    def _remove(self, player: Player) -> str:
+        world = self._world
+        world.tracker.begin_durable()
+        world.tracker.changes.destroyed_players.append(player.id)
+        del world.roster[player.name.lower()]
+        world.emit(CharacterRemoved(player.name))
+        return f"{player.name} has been removed, with all that they carried."
+
+    def _free_name(self, wanted: str) -> str:
+        name = Names().spelled(wanted)
+        if name.lower() in self._world.roster:
+            raise Refused("the name {name} is taken", name=name)
+        return name
+
+    def _rename(self, player: Player, new_name: str) -> str:
+        world, old_name = self._world, player.name
+        player.name = new_name
+        del world.roster[old_name.lower()]
+        world.roster[new_name.lower()] = new_name
+        world.save(player, durable=True)
+        world.emit(CharacterRenamed(old_name, new_name))
+        return f"{old_name} is now named {new_name}."
+
+    def _ban(self, request: requests.AddBan) -> str:
+        bans = self._world.part(Bans)
+        until = None if request.days is None else self._world.clock() + request.days * _DAY
+        ban = Ban(reason=printable(request.reason), by=OPERATOR, until=until)
+        target = bans.add(request.target, ban)
+        dismiss = partial(self._dismiss, reason=BANNED)
+        self._game.scheduler.run_in_slices(map(dismiss, bans.players_under(target)))
+        return f"{target} is banned{ban.term}."

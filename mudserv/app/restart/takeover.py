@@ -1,0 +1,73 @@
+"""The new process's part: end a rehearsal, take the game over, or start afresh."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
+
+from msgspec.structs import replace
+from twisted.logger import LogEvent, formatEvent, globalLogPublisher
+
+from mudserv.app.problem import OperatorError
+from mudserv.app.restart.environment import RestartEnvironment
+from mudserv.app.restart.launch import Launch
+from mudserv.app.restart.snapshot import open_parcel
+
+if TYPE_CHECKING:
+    from mudserv.app.startup.server import Server
+
+
+@contextmanager
+def noting_faults() -> Iterator[list[str]]:
+    """Each failure that is logged meanwhile, as one line."""
+    faults: list[str] = []
+
+    def note(event: LogEvent) -> None:
+        if failure := event.get("log_failure"):
+            said, cause = formatEvent(event).partition("\n")[0], failure.getErrorMessage()
+            faults.append(said if cause in said else f"{said}: {failure.type.__name__}: {cause}")
+
+    globalLogPublisher.addObserver(note)  # type: ignore[arg-type]
+    try:
+        yield faults
+    finally:
+        globalLogPublisher.removeObserver(note)  # type: ignore[arg-type]
+
+
+def rehearse(make_server: Callable[[], "Server"], known_faults: frozenset[str]) -> NoReturn:
+    """Start a game in memory. The reactor never runs, so nothing is saved or sent.
+
+    An ordinary start logs a broken plugin or reaction and goes on. Here there is a better choice.
+    """
+    with noting_faults() as faults:
+        server = make_server()
+        server.ports.release_bound()
+        server.game.scheduler.start()
+    for fault in faults:
+        if fault not in known_faults:
+            raise OperatorError(fault)
+    os._exit(0)
+
+
+def take_over(server: "Server", environment: RestartEnvironment) -> None:
+    if environment.parcel is not None:
+        with open(environment.parcel, "rb", closefd=False) as file:
+            open_parcel(file, server)
+    if environment.failure:
+        server.alerts.sound(
+            "restart",
+            f"The last restart could not carry the game over ({environment.failure}), "
+            "and started from the database.",
+        )
+
+
+@contextmanager
+def or_afresh(environment: RestartEnvironment) -> Iterator[None]:
+    """If a parcel cannot be taken in, exec once more without it. The database has all it needs."""
+    try:
+        yield
+    except Exception as error:
+        if environment.parcel is None:
+            raise
+        afresh = replace(environment, parcel=None, failure=repr(error)[:500])
+        afresh.bequeath(Launch().command, [])

@@ -1,0 +1,1 @@
+"""Assembles a server from its home and options, and starts and stops it."""

@@ -1,0 +1,37 @@
+"""What a start prints: where to connect, and how to become the owner."""
+
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+
+from mudserv.app.operations.requests import ServerReport
+from mudserv.app.startup.home_checks import CheckedHome
+
+
+def banner(opening: CheckedHome, status: ServerReport) -> str:
+    places, mudserv = status.addresses, _command()
+    reading, home = opening.reading, shlex.quote(str(opening.home))
+    lines = [f"{opening.name} is ready{' for a benchmark' if opening.benchmark else ''}."]
+    if reading is not None:
+        counts = ", ".join(f"{count} {kind}" for kind, count in status.world.items())
+        places = [*places, ("world", f"{reading.root} ({counts})")]
+    lines += [f"  {kind:<11} {where}" for kind, where in places]
+    if reading is None:
+        return "\n".join(
+            [*lines, f"There is no game. For its state: {mudserv} status --home {home}"]
+        )
+    if warnings := sum(problem.severity == "warning" for problem in reading.problems):
+        check = f"{mudserv} world check {shlex.quote(reading.root)}"
+        lines.append(f"The world runs, with warnings ({warnings:,}): {check}")
+    lines.append(
+        f"To become the owner, create a character and run: {mudserv} staff NAME owner --home {home}"
+    )
+    return "\n".join(lines)
+
+
+def _command() -> str:
+    """As it must be typed: a virtual environment, such as `make run`'s, is seldom on the path."""
+    script = Path(sysconfig.get_path("scripts"), "mudserv")
+    on_path = shutil.which("mudserv") == str(script)
+    return "mudserv" if on_path or not script.exists() else shlex.quote(str(script))

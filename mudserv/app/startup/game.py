@@ -1,0 +1,81 @@
+"""A whole game, short of its sockets. The server, the operator's commands and tests share this."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Final
+
+from twisted.internet.defer import Deferred, execute
+from twisted.internet.interfaces import IReactorTime
+
+import mudserv.building.commands
+import mudserv.game
+import mudserv.scripting
+from mudserv.building.files.pending_edits import with_unwritten
+from mudserv.building.files.sync import ZoneFileSync
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.zone import Manifest, WorldSource
+from mudserv.engine.world import World
+from mudserv.engine.world.facets import Logs
+from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.game.scripts import Scripts
+from mudserv.scripting import ScriptService
+from mudserv.server.sessions.limits import Limits
+from mudserv.server.sessions.scheduler import Scheduler
+from mudserv.server.store import Database, Store, orphaned_items
+from mudserv.server.store.logs import StoredLogs
+
+NO_WORLD: Final = WorldSource(manifest=Manifest(), zones=())
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    world: World
+    store: Store
+    scheduler: Scheduler
+
+
+def assemble(
+    source: WorldSource,
+    database: Database,
+    clock: IReactorTime,
+    *,
+    limits: Limits,
+    rng: Random,
+    on_fault: Callable[[Exception], None],
+    extra: Iterable[Declaration] = (),
+    offload: Callable[..., Deferred[Any]] = execute,
+    floors: bool = True,
+) -> Game:
+    """A game with all that `database` holds, ready for `Scheduler.start`.
+
+    Without `offload`, the database is used in the caller's own thread.
+    """
+    rulebook = Rulebook(
+        [
+            *declared_in(mudserv.game, mudserv.scripting),
+            *declared_in(mudserv.building.commands),
+            *extra,
+            *declared_in(orphaned_items),
+        ]
+    )
+    catalog = Catalog(with_unwritten(source, database.records()))
+    world = World(catalog, rulebook, clock=clock.seconds, rng=rng, on_fault=on_fault)
+    store = Store(world, database, clock, offload, floors=floors)
+    scheduler = Scheduler(world, store, clock, limits)
+    world.provide(Scripts, ScriptService(world))
+    world.provide(ZoneFileSync, ZoneFileSync(scheduler))
+    world.provide(Logs, StoredLogs(scheduler, store))
+    return Game(world, store, scheduler)
+
+
+def without_world(
+    database: Database,
+    clock: IReactorTime,
+    on_fault: Callable[[Exception], None],
+    extra: Iterable[Declaration] = (),
+) -> Game:
+    """All the rules and no rooms, for work on a game that is not being played."""
+    return assemble(
+        NO_WORLD, database, clock, limits=Limits(), rng=Random(), on_fault=on_fault, extra=extra
+    )

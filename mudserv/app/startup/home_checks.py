@@ -1,0 +1,79 @@
+"""Checks a home against what is asked of it, before anything in it is changed."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from mudserv.app.home import Home
+from mudserv.app.operations.backups import open_database
+from mudserv.app.problem import OperatorError
+from mudserv.app.restart.environment import RestartEnvironment
+from mudserv.app.settings import Settings
+from mudserv.app.settings_file import read_settings
+from mudserv.app.startup.game import NO_WORLD
+from mudserv.app.startup.identity import WORLD_FACT, Identity
+from mudserv.app.startup.options import Options
+from mudserv.app.startup.worlds import open_world
+from mudserv.engine.content.zone import WorldSource
+from mudserv.engine.text import markup, printable
+from mudserv.importers import Reading
+from mudserv.server.store import Database
+from mudserv.server.store.batch import Batch
+from mudserv.server.store.database import format_of
+from mudserv.server.store.schema import MIGRATIONS
+
+_BENCHMARK_FACT: Final = "benchmark"
+_DEFAULT_NAME: Final = "mudserv"
+_LOCK_PATIENCE: Final = 1.5
+"""Seconds. A monitor's `mudserv status` holds a stopped home for a moment."""
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedHome:
+    """A locked home, and all that is to be served from it."""
+
+    home: Home
+    settings: Settings
+    benchmark: bool
+    database: Database
+    reading: Reading | None
+    """None when there is no game."""
+    identity: Identity | None
+
+    @property
+    def source(self) -> WorldSource:
+        return self.reading.source if self.reading else NO_WORLD
+
+    @property
+    def name(self) -> str:
+        name = self.settings.name or markup.strip(self.source.manifest.name)
+        return printable(name).strip() or _DEFAULT_NAME
+
+    def commit(self) -> None:
+        """Bind the home to its world and purpose, once the start can no longer fail."""
+        facts: dict[str, object] = {_BENCHMARK_FACT: self.benchmark}
+        if self.identity is not None:
+            facts[WORLD_FACT] = self.identity
+        self.database.commit(Batch(facts=facts))
+
+
+def open_home(home: Home, options: Options, environment: RestartEnvironment) -> CheckedHome:
+    home.create()
+    home.lock_descriptor = environment.lock
+    if environment.lock is None:
+        home.lock(_LOCK_PATIENCE)
+    settings = options.over(read_settings(home.settings))
+    benchmark = bool(options["benchmark"])
+    if benchmark and settings.public:
+        raise OperatorError("--benchmark is for loopback only, and cannot be public")
+    if environment.rehearsal and format_of(home.database) < len(MIGRATIONS):
+        raise OperatorError("the new code must upgrade the database: stop and start")
+    database = open_database(home)
+    was_benchmark = database.fact(_BENCHMARK_FACT, bool)
+    if was_benchmark and not benchmark:
+        raise OperatorError(f"the home {home} is a benchmark's, with weak passwords: use another")
+    if benchmark and was_benchmark is False:
+        raise OperatorError(f"the home {home} holds a real game: give --benchmark a new one")
+    reading = identity = None
+    if settings.game:
+        reading, identity = open_world(home, settings, database.fact(WORLD_FACT, Identity))
+    return CheckedHome(home, settings, benchmark, database, reading, identity)

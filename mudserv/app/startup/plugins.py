@@ -1,0 +1,180 @@
+"""Finds plugins, and lets in only as much of each as cannot harm the rest of the game.
+
+What would stop the server from starting, or replace something of the game's own, is found here
+and left out. Once admitted, a declaration is isolated as the game's own are: by its turn.
+"""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from typing import Final
+
+from twisted.internet.task import Clock
+from twisted.logger import Logger
+from twisted.plugin import getPlugins
+from twisted.python.failure import Failure
+from zope.interface.verify import verifyObject
+
+from mudserv.api import IMudPlugin
+from mudserv.app.startup.game import without_world
+from mudserv.engine.dispatch import Command, Dispatcher, grammar
+from mudserv.engine.dispatch.grammar import Grammar, Resolver
+from mudserv.engine.world import Rights
+from mudserv.engine.world.events import Event, Hook, Started
+from mudserv.engine.world.rulebook import Declaration, Rulebook
+from mudserv.engine.world.timers import TimerKind
+from mudserv.frontends.telnet import gmcp
+from mudserv.frontends.web.pages import Pages
+from mudserv.frontends.web.vocabulary import Vocabulary
+from mudserv.game.behavior import Behavior
+from mudserv.game.display.browser import BrowserModule, ClientOpcode, ServerOpcode
+from mudserv.game.magic.book import ExtraSpell, abilities
+from mudserv.game.magic.effect import Effect, effect_step
+from mudserv.game.networks import IntermudCommand
+from mudserv.game.staff.plugins import PluginReport
+from mudserv.game.tuning import classes
+from mudserv.networks.intermud.daemon import plugin_commands
+from mudserv.server.store import Database
+
+_NAMED: Final = {
+    Resolver: "resolver",
+    TimerKind: "timer",
+    Effect: "effect",
+    Behavior: "behavior",
+    BrowserModule: "browser module",
+    gmcp.GmcpIn: "incoming GMCP message",
+    gmcp.GmcpOut: "outgoing GMCP message",
+}
+
+_log = Logger()
+
+OnProblem = Callable[[Exception], None]
+
+
+class PluginProblem(Exception):
+    """Part or all of a plugin is left out. The cause is chained to it."""
+
+
+def log_problem(problem: Exception) -> None:
+    _log.failure("{problem}", Failure(problem.__cause__), problem=problem)
+
+
+def installed_plugins(*, rehearsal: bool = False) -> list[Declaration]:
+    """What the installed plugins add to a game. Their problems are logged.
+
+    They are not told that a rehearsal has started: what they then do may reach outside the game,
+    and if it raises it must cost only itself, and not the restart.
+    """
+    return [
+        each
+        for each in admit(getPlugins(IMudPlugin), log_problem)
+        if not (rehearsal and isinstance(each, Hook) and each.event is Started)
+    ]
+
+
+def admit(plugins: Iterable[IMudPlugin], on_problem: OnProblem) -> list[Declaration]:
+    """Where two plugins clash, the one whose name comes first is kept."""
+    in_order = sorted(plugins, key=_name_of)
+    if not in_order:
+        return []
+    inspector = _Inspector(on_problem)
+    reports = [inspector.inspect(plugin) for plugin in in_order]
+    return [*inspector.admitted, *reports]
+
+
+def _name_of(plugin: IMudPlugin) -> str:
+    return str(getattr(plugin, "name", type(plugin).__name__))
+
+
+def _names(declared: Declaration) -> set[tuple[str, str]]:
+    """What no other declaration may also be called."""
+    if isinstance(declared, Command):
+        return {("verb", name) for name in (declared.verb, *declared.aliases)}
+    if isinstance(declared, ExtraSpell):
+        return {("spell", name) for name in (declared.ability.name, *declared.ability.aliases)}
+    if kind := _NAMED.get(type(declared)):
+        return {(kind, declared.name)}  # type: ignore[attr-defined]
+    return set()
+
+
+class _Inspector:
+    def __init__(self, on_problem: OnProblem) -> None:
+        self._on_problem = on_problem
+        self.admitted: list[Declaration] = []
+        self._own = [grammar.word, grammar.text, grammar.number, *_own_declarations()]
+        self._taken = {name for each in self._own for name in _names(each)}
+
+    def inspect(self, plugin: IMudPlugin) -> PluginReport:
+        name, before = _name_of(plugin), len(self.admitted)
+        problems: list[str] = []
+        declared: list[Declaration] = []
+        with self._guard(name, "everything", problems):
+            verifyObject(IMudPlugin, plugin)
+            declared = list({id(each): each for each in plugin.declarations()}.values())
+        # Commands and spells last, since they name resolvers and effects.
+        for each in sorted(declared, key=lambda each: isinstance(each, Command | ExtraSpell)):
+            with self._guard(name, f"one {type(each).__name__}", problems):
+                self._admit(each, name)
+        report = PluginReport(name, len(self.admitted) - before, tuple(problems))
+        _log.info("Plugin {name}: {count} declarations", name=name, count=report.admitted)
+        return report
+
+    @contextmanager
+    def _guard(self, plugin: str, what: str, problems: list[str]) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit) as cause:
+            problems.append(f"{what}: {type(cause).__name__}: {cause}")
+            problem = PluginProblem(f"Left out of the plugin {plugin}, {problems[-1]}")
+            problem.__cause__ = cause
+            self._on_problem(problem)
+
+    def _admit(self, declared: Declaration, plugin: str) -> None:
+        if not isinstance(declared, Declaration):
+            raise TypeError(f"{declared!r} is not a declaration")
+        if clashes := _names(declared) & self._taken:
+            raise ValueError("the {} {!r} is taken".format(*min(clashes)))
+        if isinstance(declared, Command):
+            # Players' habits come first: `ca` is still `cast` beside a plugin's `cairn`.
+            declared = dataclasses.replace(declared, minor=True, topic=plugin)
+        _try_out(declared, Rulebook([*self._own, *self.admitted, declared]))
+        self._taken |= _names(declared)
+        self.admitted.append(declared)
+
+
+def _try_out(declared: Declaration, rulebook: Rulebook) -> None:
+    """Raise whatever start-up would."""
+    match declared:
+        case Command(verb=verb, aliases=aliases):
+            if any(name.split() != [name.lower()] for name in (verb, *aliases)):
+                raise ValueError(f"the verb {verb!r} and its aliases must be lower-case words")
+            Grammar(declared.pattern, {each.name: each for each in rulebook.all(Resolver)})
+        case Hook(event=event) if not (isinstance(event, type) and issubclass(event, Event)):
+            raise TypeError(f"{event!r} is not a kind of event")
+        case ExtraSpell(ability):
+            if strange := ability.learned_by.keys() - classes().keys():
+                raise ValueError(f"there is no class {min(strange)!r}")
+            effects = {each.name: each for each in rulebook.all(Effect)}
+            for written in ability.effects:
+                effect_step(effects, ability.name, written)
+        case ServerOpcode() | ClientOpcode():
+            Vocabulary(rulebook)
+        case BrowserModule(name, script):
+            if not (name.isidentifier() and script.is_file()):
+                raise ValueError(f"{name!r} must be one word, and {script} a file")
+            Pages("", [declared])
+        case IntermudCommand():
+            plugin_commands(rulebook)
+
+
+def _own_declarations() -> list[Declaration]:
+    """From a game with no world, since some verbs are made only when a game is."""
+    with closing(Database()) as database:
+        database.upgrade()
+        world = without_world(database, Clock(), log_problem).world
+    verbs = world.part(Dispatcher).verbs(~Rights(0)).commands
+    return [
+        *[each for each in world.rulebook.all(Declaration) if not isinstance(each, Command)],
+        *[each for each in verbs if not each.minor],  # A plugin may take a social's name.
+        *map(ExtraSpell, abilities().values()),
+    ]

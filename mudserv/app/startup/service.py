@@ -1,0 +1,47 @@
+"""The one way in, for the twistd plugin and for `mudserv.tac`."""
+
+from functools import partial
+
+from twisted.application.service import IService
+from twisted.internet import reactor
+
+from mudserv.app.home import Home
+from mudserv.app.problem import OperatorError
+from mudserv.app.restart.environment import RestartEnvironment
+from mudserv.app.restart.takeover import noting_faults, or_afresh, rehearse, take_over
+from mudserv.app.startup.home_checks import open_home
+from mudserv.app.startup.options import Options
+from mudserv.app.startup.process import loading, stop_on_signals
+from mudserv.app.startup.server import Server
+from mudserv.server.net.polling import patch_epoll_reactor
+
+__all__ = ["Options", "makeService", "make_service"]
+
+
+def make_service(options: Options) -> IService:
+    """Exits with one line if the server cannot start."""
+    home = Home(options["home"])
+    try:
+        environment = RestartEnvironment.received()
+        with or_afresh(environment), loading(), home.database_problems(), noting_faults() as faults:
+            opening = open_home(home, options, environment)
+            if environment.rehearsal:
+                rehearse(partial(Server, reactor, opening, environment), environment.known_faults)
+            server = Server(reactor, opening, environment)
+            take_over(server, environment)
+            opening.commit()
+            opening.database.close()
+            server.game.scheduler.start(restarted=environment.parcel is not None)
+            server.network.intermud.start()
+        server.faults_at_start = frozenset(faults)
+        environment.close()
+    except (OperatorError, OSError) as problem:
+        raise SystemExit(f"mudserv: {problem}") from None
+    stop_on_signals(reactor)
+    patch_epoll_reactor(reactor, server.game.scheduler)
+    server.announce()
+    return server
+
+
+makeService = make_service
+"""The name that twistd looks for."""

@@ -1,0 +1,63 @@
+"""Finds and reads the world that a home is to serve."""
+
+import shutil
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mudserv.app.home import Home
+from mudserv.app.problem import OperatorError
+from mudserv.app.settings import Settings
+from mudserv.app.startup.identity import Identity
+from mudserv.engine.content.bundled import STARTER_WORLD
+from mudserv.importers import Reading, WorldError, read_world
+
+
+def open_world(home: Home, settings: Settings, known: Identity | None) -> tuple[Reading, Identity]:
+    """Refuses any world but the one that the home has `known`."""
+    path = home.path / settings.world if settings.world else home.world
+    if not settings.world and not path.exists():
+        # A home that belongs to some other world must not be left with a copy.
+        if known is not None:
+            _recognize(home, read_runnable(STARTER_WORLD), known)
+        _copy_starter_world(path)
+    reading = read_runnable(path, settings.dialect or None, home.world_cache)
+    return _with_start_room(reading, settings.start_room), _recognize(home, reading, known)
+
+
+def read_runnable(path: Path, dialect: str | None = None, cache: Path | None = None) -> Reading:
+    reading = read_world(path, dialect, cache=cache)
+    try:
+        reading.runnable()
+    except WorldError as error:
+        raise OperatorError(error) from None
+    return reading
+
+
+def _recognize(home: Home, reading: Reading, known: Identity | None) -> Identity:
+    identity = Identity.of(reading)
+    if known is not None and not identity.continues(known):
+        starter = Path(reading.root) == STARTER_WORLD
+        raise OperatorError(
+            f"{'the starter world' if starter else reading.root} is a different world from the one "
+            f"in the home {home}, last read from {known.path}: name that with --world, or use "
+            "another --home (or, if it really is the same, see `mudserv adopt --help`)"
+        )
+    return identity
+
+
+def _copy_starter_world(target: Path) -> None:
+    draft = target.with_name(f".{target.name}.new")
+    shutil.rmtree(draft, ignore_errors=True)
+    shutil.copytree(STARTER_WORLD, draft, copy_function=shutil.copyfile)
+    draft.replace(target)
+
+
+def _with_start_room(reading: Reading, room_id: int | None) -> Reading:
+    source = reading.source
+    if room_id is None:
+        return reading
+    if not any(room.id == room_id for zone in source.zones for room in zone.rooms):
+        raise OperatorError(f"start_room is {room_id}, but {reading.root} has no such room")
+    manifest = replace(source.manifest, start_room=room_id)
+    return replace(reading, source=replace(source, manifest=manifest))

@@ -1,0 +1,1 @@
+"""Working out an edit, checking it, making it and remembering it."""

@@ -1,0 +1,179 @@
+"""Makes the rooms, mobs and items in play follow their prototypes."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from msgspec.structs import replace
+
+from mudserv.building.model.entries import Address, Part, Parts
+from mudserv.engine.content.prototypes import MobProto, RoomProto
+from mudserv.engine.content.terms import RoomFlag, Sex, Stat, Terrain
+from mudserv.engine.content.zone import Manifest, Zone
+from mudserv.engine.dispatch import Dispatcher
+from mudserv.engine.text import markup
+from mudserv.engine.world import (
+    Character,
+    Holder,
+    Item,
+    Mob,
+    Player,
+    Room,
+    World,
+    ZoneState,
+    topics,
+)
+from mudserv.game.characters.presence import extract
+from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.movement.moving import transport
+from mudserv.game.scripts import Revised
+from mudserv.game.spawning import base_stats
+
+_UNSAFE_FLAGS: Final = frozenset({RoomFlag.DEATH_TRAP, RoomFlag.STAFF_ONLY})
+_UNSAFE_TERRAIN: Final = frozenset({Terrain.DEEP_WATER, Terrain.UNDERWATER, Terrain.AIR})
+
+
+def install(world: World, parts: Parts, changed: Iterable[Address]) -> None:
+    _put_in_catalog(world, parts)
+    doomed = []
+    for address in changed:
+        if not isinstance(number := address.id, int):
+            continue
+        world.emit(Revised(address.kind, number))
+        if address.kind == "mob":
+            _follow_mob(world, number)
+        elif address.kind == "item":
+            _follow_item(world, number)
+        elif address.kind == "room":
+            if (proto := world.catalog.rooms.get(number)) is None:
+                doomed.append(world.rooms.pop(number))
+            elif _holds(parts[address.part], proto):  # Or it has moved to another zone.
+                _follow_room(world, proto, world.zones[address.part])
+    for room in doomed:  # Only now, so that nobody takes refuge in another of them.
+        _demolish(world, room)
+    for part_id, part in parts.items():
+        if part is None and part_id in world.zones:
+            world.zones.pop(part_id).present = False
+
+
+def _put_in_catalog(world: World, parts: Parts) -> None:
+    catalog = world.catalog
+    for part_id in parts:  # All first, since an entry may have moved from one to another.
+        catalog.remove(part_id)
+    for part in parts.values():
+        if isinstance(part, Manifest):
+            old, catalog.manifest = catalog.manifest, part
+            if part.socials != old.socials:
+                world.part(Dispatcher).gather()
+        elif isinstance(part, Zone):
+            catalog.put(part)
+            (world.zones.get(part.id) or world.add_zone(part)).proto = part
+
+
+def _holds(part: Part | None, proto: RoomProto) -> bool:
+    return isinstance(part, Zone) and any(each is proto for each in part.rooms)
+
+
+def _follow_room(world: World, proto: RoomProto, zone: ZoneState) -> None:
+    room = world.rooms.get(proto.id) or world.add_room(proto, zone)
+    old, room.proto = room.proto, proto
+    for direction in old.exits | proto.exits:  # A door that was not edited stays as it stands.
+        if old.exits.get(direction) != proto.exits.get(direction):
+            world.set_exit(room, direction, proto.exits.get(direction))
+    present = list(room.characters)
+    if room.zone is not zone:
+        for character in present:
+            world.place(character, world.void)
+        del room.zone.rooms[room]
+        room.zone, zone.rooms[room] = zone, None
+        for character in present:
+            world.place(character, room)
+    for character in present:
+        world.changed(character, topics.ROOM)
+
+
+def _demolish(world: World, room: Room) -> None:
+    refuge = _refuge(world, room)
+    salvage(world, room, refuge)
+    for character in list(room.characters):
+        if isinstance(character, Mob) and not is_companion(character):
+            salvage(world, character, refuge)
+            extract(world, character)
+        else:
+            character.tell("The place around you is unmade, and you find yourself nearby.")
+            transport(world, character, refuge)
+    for item in list(room.items):
+        world.destroy(item)
+    del room.zone.rooms[room]
+    room.present = False
+
+
+def _refuge(world: World, room: Room) -> Room:
+    for way in room.proto.exits.values():
+        near = world.room(way.to)
+        if near and near.zone is room.zone:
+            proto = near.proto
+            if proto.flags.isdisjoint(_UNSAFE_FLAGS) and proto.terrain not in _UNSAFE_TERRAIN:
+                return near
+    return world.start_room
+
+
+def is_companion(mob: Character) -> bool:
+    return isinstance(mob.leader, Player)
+
+
+def salvage(world: World, holder: Holder, to: Holder) -> None:
+    """Take out all that a player has ever owned."""
+    held = [*holder.items, *holder.worn] if isinstance(holder, Character) else list(holder.items)
+    for item in filter(belongs_to_players, held):
+        if not item.durable:
+            salvage(world, item, to)
+            continue
+        world.move(item, to)
+        if not isinstance(holder, Room):
+            leave_lying(world, item)
+
+
+def remove(world: World, thing: Mob | Item) -> None:
+    """What it held of the players' is left behind."""
+    if isinstance(thing, Mob):
+        salvage(world, thing, thing.room)
+        extract(world, thing)
+    else:
+        salvage(world, thing, thing.holder)
+        world.destroy(thing)
+
+
+def _follow_mob(world: World, number: int) -> None:
+    proto = world.catalog.mobs.get(number)
+    for mob in list(world.mobs_of[number]):
+        if proto is None:
+            remove(world, mob)
+        else:
+            _remake(world, mob, proto)
+
+
+def _remake(world: World, mob: Mob, proto: MobProto) -> None:
+    """Only in what was edited, so that a new description heals no wounds and fills no purse."""
+    old, mob.proto = mob.proto, proto
+    mob.name = markup.strip(proto.name)
+    for name in ("level", "alignment", "position", "sex"):
+        if (value := getattr(proto, name)) != getattr(old, name) and value != Sex.EITHER:
+            setattr(mob, name, value)
+    figures = ("level", "stats", "health", "armor", "hitroll")
+    if any(getattr(old, name) != getattr(proto, name) for name in figures):
+        share = mob.health / mob.base[Stat.HEALTH]
+        mob.base = base_stats(proto, world.rng)
+        mob.health = max(1, round(share * mob.base[Stat.HEALTH]))
+    world.refresh(mob)
+
+
+def _follow_item(world: World, number: int) -> None:
+    proto = world.catalog.items.get(number)
+    for item in list(world.items_of[number]):
+        if proto is not None:
+            world.reshape(item, replace(proto, **item.overrides) if item.overrides else proto)
+            if item.proto.container is None:
+                for inner in list(item.items):
+                    world.move(inner, item.holder)
+        elif not item.durable and item.present:
+            remove(world, item)

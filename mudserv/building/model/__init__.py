@@ -1,0 +1,1 @@
+"""What can be edited: entries, their schema, and the paths to their values."""

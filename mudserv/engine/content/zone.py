@@ -1,0 +1,179 @@
+"""A zone, the shops, quests and scripts in it, and the world that zones add up to."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from mudserv.engine.content.fields import (
+    Count,
+    Id,
+    ItemId,
+    MobId,
+    Prose,
+    QuestId,
+    Record,
+    Refers,
+    RoomId,
+)
+from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
+from mudserv.engine.content.resets import Reset
+from mudserv.engine.content.terms import (
+    Goal,
+    ItemKind,
+    Language,
+    Owner,
+    Position,
+    ResetMode,
+    TriggerType,
+)
+
+
+class Wording(Record, frozen=True, kw_only=True):
+    """One happening, as a template for each role in it. A role without one is told nothing."""
+
+    actor: str = ""
+    target: str = ""
+    others: str = ""
+
+
+class Trade(Record, frozen=True, kw_only=True):
+    """A kind of item that a shop buys."""
+
+    kind: ItemKind
+    condition: str = ""
+    """Keywords and flags that the item must have, joined by `and`, `or`, `not` and brackets."""
+
+
+class Shop(Record, frozen=True, kw_only=True):
+    id: Id
+    keeper: MobId | None = None
+    rooms: tuple[RoomId, ...] = ()
+    """Where the keeper trades. With none, anywhere."""
+    products: tuple[ItemId, ...] = ()
+    """What never runs out."""
+    buys: tuple[Trade, ...] = ()
+    markup: Annotated[float, Meta(ge=0, le=1e6)] = 1.2
+    """What players pay, times an item's cost."""
+    offer: Annotated[float, Meta(ge=0, le=1e6)] = 0.5
+    """What players get, times an item's cost."""
+    duplicate_discount: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    """The part of the offer that is taken off for each copy in stock."""
+    hours: tuple[tuple[int, int], ...] = ()
+    """First and last open hours. With none, always open."""
+    refuses: tuple[str, ...] = ()
+    """Alignments (good, neutral, evil) and classes that are not served."""
+    messages: dict[str, str] = {}
+    """The keeper's own words for `not_in_stock`, `not_carried`, `not_wanted`, `keeper_short`,
+    `customer_short`, `bought` and `sold`. The last two may hold `{price}`."""
+
+
+class Quest(Record, frozen=True, kw_only=True):
+    id: Id
+    name: str
+    summary: str = ""
+    briefing: Prose = ""
+    on_finish: Prose = ""
+    on_abandon: Prose = ""
+    giver: MobId | None = None
+    goal: Goal
+    target: Annotated[Id, Refers(kind_from="target_kind")]
+    """The item, room or mob that the goal speaks of."""
+    quantity: Count = 1
+    recipient: MobId | None = None
+    after: QuestId | None = None
+    next: QuestId | None = None
+    needs_item: ItemId | None = None
+    min_level: Count = 0
+    max_level: Count | None = None
+    hours: Count | None = None
+    repeatable: bool = False
+    points: Count = 0
+    penalty: Count = 0
+    gold: Count = 0
+    experience: Count = 0
+    reward: ItemId | None = None
+
+    @property
+    def target_kind(self) -> str:
+        return self.goal.rpartition("_")[2]
+
+
+class Trigger(Record, frozen=True, kw_only=True):
+    id: Id
+    name: str
+    owner: Owner
+    types: frozenset[TriggerType]
+    number: int = 100
+    """A percent chance, unless the type gives it another meaning."""
+    argument: str = ""
+    language: Language = Language.DG
+    script: Prose = ""
+    """Source code. Colour in it is markup."""
+
+
+class Help(Record, frozen=True, kw_only=True):
+    keywords: tuple[str, ...]
+    text: Prose
+    staff_only: bool = False
+
+
+class Social(Record, frozen=True, kw_only=True):
+    name: str
+    position: Position = Position.RESTING
+    alone: Wording = Wording()
+    at_other: Wording | None = None
+    at_self: Wording | None = None
+    at_item: Wording | None = None
+    not_found: str = ""
+
+
+class Zone(Record, frozen=True, kw_only=True):
+    id: Id
+    name: str
+    builders: str = ""
+    """The credit line."""
+    numbers: tuple[Id, Id] | None = None
+    """The first and last ids that new rooms, mobs and items here may take."""
+    levels: tuple[Count, Count] | None = None
+    closed: bool = False
+    """Only staff may enter."""
+    reset_minutes: Count = 15
+    reset_mode: ResetMode = ResetMode.ALWAYS
+    empty_reset_minutes: Count | None = None
+    """A shorter wait that holds while no player is inside."""
+    recall_room: RoomId | None = None
+    resets: tuple[Reset, ...] = ()
+    rooms: tuple[RoomProto, ...] = ()
+    mobs: tuple[MobProto, ...] = ()
+    items: tuple[ItemProto, ...] = ()
+    shops: tuple[Shop, ...] = ()
+    quests: tuple[Quest, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
+    helps: tuple[Help, ...] = ()
+
+
+class Manifest(Record, frozen=True, kw_only=True):
+    """What holds for a whole world: its `world.toml`."""
+
+    name: str = ""
+    start_room: RoomId | None = None
+    recall_room: RoomId | None = None
+    """Where `recall` and death lead. Without one, the start room."""
+    donation_room: RoomId | None = None
+    starting_items: tuple[ItemId, ...] = ()
+    class_kits: bool = False
+    """New characters also get their class's kit, from `classes.toml`."""
+    greeting: Prose = ""
+    credits: Prose = ""
+    """Shown at every login."""
+    script_level_cap: Count | None = None
+    """Scripts see no player above this level, and staff as above it."""
+    helps: tuple[Help, ...] = ()
+    socials: tuple[Social, ...] = ()
+
+
+class WorldSource(Record, frozen=True, kw_only=True):
+    """A whole world, read from our zone files or from another game's."""
+
+    manifest: Manifest
+    zones: tuple[Zone, ...]

@@ -1,0 +1,150 @@
+"""The one path from a request to a rule, whoever asks and however they are connected."""
+
+from dataclasses import dataclass
+from typing import Any, Final
+
+from mudserv.engine.content.terms import Position
+from mudserv.engine.dispatch import grammar
+from mudserv.engine.dispatch.command import Command, CommandSource
+from mudserv.engine.dispatch.grammar import Grammar, Resolver
+from mudserv.engine.dispatch.turn import Turn
+from mudserv.engine.dispatch.verbs import Verbs
+from mudserv.engine.text import ROLES, Line, literal, sentence, with_actions
+from mudserv.engine.text.message import PrivateLine
+from mudserv.engine.world import EMBODIED, STAFF, Character, Event, Refused, Rights, World
+
+MAX_NESTING: Final = 12
+"""Commands that run commands: `force`, `at`, `order`, scripts."""
+
+_ABILITY: Final = {position: rank for rank, position in enumerate(Position)}
+_TOO_LOW: Final = {
+    Position.STUNNED: "You are too stunned to do that.",
+    Position.SLEEPING: "You are asleep. <command>wake</> first.",
+    Position.RESTING: "You are resting. <command>stand</> first.",
+    Position.SITTING: "You are sitting down. <command>stand</> first.",
+}
+
+
+@dataclass(slots=True)
+class Typed(Event):
+    """Proposed before a line is looked up, so that a script can take it over."""
+
+    actor: Character
+    word: str
+    rest: str
+    command: Command | None
+
+
+@dataclass(slots=True)
+class StaffActed(Event):
+    actor: Character
+    command: Command
+    rest: str
+
+
+class Dispatcher:
+    """Get it with `world.part(Dispatcher)`. Its methods run inside a turn, and may nest."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._depth = 0
+        self.gather()
+
+    def gather(self) -> None:
+        """Call it again when a source's commands have changed."""
+        world = self._world
+        declared = (grammar.word, grammar.text, grammar.number, *world.rulebook.all(Resolver))
+        resolvers = {found.name: found for found in declared}
+        commands = world.rulebook.all(Command)
+        for source in world.rulebook.all(CommandSource):
+            commands += source.commands(world)
+        self._grammars = {command: Grammar(command.pattern, resolvers) for command in commands}
+        self._staff_only = {command for command in commands if not command.users & EMBODIED}
+        self._verbs: dict[Rights, Verbs] = {}
+        self.verbs(EMBODIED | STAFF)  # Finds a clash of names at start-up.
+
+    def verbs(self, rights: Rights) -> Verbs:
+        if rights not in self._verbs:
+            self._verbs[rights] = Verbs(each for each in self._grammars if each.users & rights)
+        return self._verbs[rights]
+
+    def perform(self, actor: Character, line: str, rights: Rights | None = None) -> bool:
+        """Run a typed line, and return whether it was carried out.
+
+        Pass `rights` when the actor did not type it: they can only lose by it.
+        """
+        rights = actor.rights if rights is None else rights & actor.rights
+        verbs = self._verbs.get(rights) or self.verbs(rights)
+        line = line.strip()
+        if not line:
+            return False
+        word, _, rest = line.partition(" ")
+        if word not in verbs.by_name and not line[0].isalnum() and line[0] in verbs.by_name:
+            word, rest = line[0], line[1:]
+        turn = Turn(self._world, actor, rights)
+        self._depth += 1
+        try:
+            self._run(turn, word.lower(), rest.lstrip(), verbs)
+        except Refused as refusal:
+            refusal.tell(actor)
+            return False
+        except Exception as fault:
+            self._world.turns.on_fault(fault)
+            turn.reply("<warning>Something went wrong with that command. It has been logged.</>")
+            return False
+        finally:
+            self._depth -= 1
+        return True
+
+    def force(self, actor: Character, line: str) -> bool:
+        """Run a line on another's order or a script's, with none of the actor's staff rights."""
+        return self.perform(actor, line, EMBODIED)
+
+    def request(self, actor: Character, verb: str, /, **arguments: Any) -> None:
+        """Run a verb whose arguments are already apart, as a peer's are. Raises its refusal."""
+        command = self.verbs(actor.rights).by_name.get(verb)
+        if command is None:
+            raise Refused("You may not use {verb}.", verb=verb)
+        _check_position(actor, command)
+        if command in self._staff_only and actor.rights & STAFF:
+            self._world.emit(StaffActed(actor, command, " ".join(map(str, arguments.values()))))
+        command.handler(Turn(self._world, actor, actor.rights), **arguments)
+
+    def _run(self, turn: Turn, word: str, rest: str, verbs: Verbs) -> None:
+        if self._depth > MAX_NESTING:
+            raise Refused("Commands may run commands only {most} deep.", most=MAX_NESTING)
+        actor = turn.actor
+        command = verbs.by_word.get(word)
+        staff_only = command in self._staff_only
+        if not staff_only:  # No script may keep staff from their tools.
+            self._world.propose(Typed(actor, word, rest, command))
+        if command is None:
+            actor.send(PrivateLine(_unknown(word, verbs).spans))
+            raise Refused
+        if actor.position != "standing" or actor.opponent is not None:
+            _check_position(actor, command)
+        arguments = self._grammars[command].match(turn, rest) if command.pattern else {}
+        if arguments is None:
+            raise Refused("Try: <command>{usage}</>", usage=command.usage)
+        if staff_only:
+            self._world.emit(StaffActed(actor, command, rest))
+        command.handler(turn, **arguments)
+
+
+def _check_position(actor: Character, command: Command) -> None:
+    if _ABILITY[actor.position] < _ABILITY[command.position]:
+        raise Refused(_TOO_LOW[actor.position])
+    if actor.opponent is not None and not command.in_fight:
+        raise Refused("Not in the middle of a fight!")
+
+
+def _unknown(word: str, verbs: Verbs) -> Line:
+    meant = verbs.suggest(word)[:6]
+    if not meant:
+        return sentence("There is no command '{word}'. Try <command>help</>.", word=word[:40])
+    if meant[0].startswith(word) and len(meant) == 1:
+        return sentence("Type <command>{verb}</> in full.", verb=meant[0])
+    choices = with_actions(literal(", ".join(meant), ROLES["command"]), *meant)
+    return sentence(
+        "There is no command '{word}'. Did you mean {choices}?", word=word, choices=choices
+    )

@@ -1,0 +1,42 @@
+"""What a command's handler is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mudserv.engine.text import Line, Value
+from mudserv.engine.world import Character, Link, Player, Refused, Rights, World
+
+
+@dataclass(slots=True)
+class Turn:
+    world: World
+    actor: Character
+    rights: Rights
+    """The actor's, less any that were withheld because someone else gave the order."""
+
+    @property
+    def player(self) -> Player:
+        if not isinstance(self.actor, Player):
+            raise Refused("Only a player can do that.")
+        return self.actor
+
+    @property
+    def link(self) -> Link:
+        if (link := self.player.link) is None:
+            raise Refused
+        return link
+
+    @property
+    def screen_reader(self) -> bool:
+        actor = self.actor
+        return isinstance(actor, Player) and actor.link is not None and actor.link.screen_reader
+
+    def reply(self, source: str, /, **values: Value) -> None:
+        self.actor.tell(source, **values)
+
+    def page(self, lines: Sequence[Line]) -> None:
+        """Reply with text that may be longer than the window."""
+        if isinstance(self.actor, Player) and self.actor.link is not None:
+            self.actor.link.page(lines)
+        else:
+            self.actor.send(*lines)

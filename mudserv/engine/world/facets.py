@@ -1,0 +1,100 @@
+"""Stored data that a feature keeps for itself: on a character or item, or in a table of records.
+
+What was loaded stays as raw JSON until its feature asks for it. Loading is therefore cheap, and
+the data of a plugin that has been removed is kept. So is data that no longer fits its type: the
+feature gets what can be read of it, and the original is set aside under a key of its own.
+"""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from hashlib import sha256
+from typing import ClassVar, Final, TypeVar, cast
+
+import msgspec
+
+from mudserv.engine.world.changes import ChangeTracker
+from mudserv.engine.world.lenient_json import mended
+
+SET_ASIDE: Final = "unfit"
+"""The table that keeps originals, and the start of their keys."""
+
+
+class Facet(msgspec.Struct, omit_defaults=True):
+    """Plain data. A new field needs a default, so that what is already stored still loads."""
+
+    key: ClassVar[str]
+    """Its name in the database."""
+
+
+F = TypeVar("F", bound=Facet)
+Facets = dict[str, Facet | msgspec.Raw]
+
+
+class UnfitData(UserWarning):
+    """Stored data did not fit its type. twistd writes warnings to the log."""
+
+
+def decoded(
+    facets: Facets, key: str, kind: type[F], owner: object, records: "Records | None" = None
+) -> F | None:
+    """An original that is set aside goes to `records`, or else stays among `facets`."""
+    found = facets.get(key)
+    if type(found) is not msgspec.Raw:
+        return cast("F | None", found)
+    try:
+        facets[key] = facet = msgspec.json.decode(found, type=kind)
+        return facet
+    except msgspec.ValidationError as fault:
+        place = key if records is None else f"{kind.key}:{key}"
+        aside = f"{SET_ASIDE}:{place}:{sha256(found).hexdigest()[:8]}"
+        words = f"The stored {kind.key} of {owner!r} does not fit ({fault}), and is kept as {aside}"
+    if records is None:
+        facets[aside] = found
+    else:
+        records.set_aside(aside, found)
+    try:
+        facets[key] = mended(found, kind, [])
+    except msgspec.ValidationError:
+        del facets[key]
+    warnings.warn(words, UnfitData, stacklevel=1)
+    return cast("F | None", facets.get(key))
+
+
+class Records:
+    """Tables of facets that belong to no entity: mail, boards, bans.
+
+    They are saved in the same batch as everything else that the turn changed.
+    """
+
+    def __init__(self, tracker: ChangeTracker) -> None:
+        self._tracker = tracker
+        self.tables: dict[str, Facets] = {}
+
+    def get(self, kind: type[F], key: str) -> F | None:
+        return decoded(self.tables.get(kind.key, {}), key, kind, key, self)
+
+    def all(self, kind: type[F]) -> dict[str, F]:
+        found = {key: self.get(kind, key) for key in list(self.tables.get(kind.key, ()))}
+        return {key: record for key, record in found.items() if record is not None}
+
+    def set_aside(self, key: str, original: msgspec.Raw) -> None:
+        self._tracker.note_record(SET_ASIDE, key, cast("Facet", original), durable=False)
+        self.tables.setdefault(SET_ASIDE, {})[key] = original
+
+    def put(self, key: str, record: Facet, *, durable: bool = True) -> None:
+        """Store `record`. Call it again after changing one in place."""
+        self._tracker.note_record(record.key, key, record, durable=durable)
+        self.tables.setdefault(record.key, {})[key] = record
+
+    def delete(self, kind: type[Facet], key: str) -> None:
+        self._tracker.note_record(kind.key, key, None, durable=True)
+        self.tables.get(kind.key, {}).pop(key, None)
+
+
+class Logs(ABC):
+    """The port for reading what `ChangeTracker.append` wrote."""
+
+    @abstractmethod
+    def tail(self, log: str, kind: type[F], count: int, then: Callable[[list[F]], None]) -> None:
+        """Call `then` with the latest entries, oldest first, in a later turn of its own."""

@@ -1,0 +1,184 @@
+"""Output on its way to players.
+
+Each player has an outbox. What a whole room or channel hears goes to a feed instead, once,
+however many listen. An outbox follows one feed at a time, and keeps only its place in it. When
+something else arrives, or the slice ends, the stretch that it has passed becomes one message.
+So order is exact, and the work grows with the number of listeners plus the number of lines,
+not with their product.
+"""
+
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import Protocol
+
+from mudserv.engine.text import Message, Profile, encode_all
+
+
+class FeedBatch(Message):
+    """Everything that one feed carried in one slice."""
+
+    __slots__ = ("messages", "offsets")
+
+    def __init__(self) -> None:
+        self.encodings = {}
+        self.messages: list[Message] = []
+        self.offsets: dict[Profile, tuple[bytes, list[int]]] = {}
+        """For each profile, the bytes, and where each message begins in them."""
+
+    def encode(self, profile: Profile) -> bytes:
+        if profile not in self.offsets:
+            chunks = encode_all(self.messages, profile)
+            self.offsets[profile] = b"".join(chunks), [0, *accumulate(map(len, chunks))]
+        return self.offsets[profile][0]
+
+
+class Excerpt(Message):
+    """The part of a passage that one listener heard."""
+
+    __slots__ = ("end", "passage", "start")
+
+    def __init__(self, passage: FeedBatch, start: int, end: int) -> None:
+        self.encodings = {}
+        self.passage = passage
+        self.start = start
+        self.end = end
+
+    def encode(self, profile: Profile) -> bytes:
+        passage = self.passage
+        if profile not in passage.offsets:
+            passage.encode(profile)
+        data, offsets = passage.offsets[profile]
+        return data[offsets[self.start] : offsets[self.end]]
+
+
+def unbundled(messages: Iterable[Message]) -> list[Message]:
+    """The same output, with shared stretches spelled out."""
+    single: list[Message] = []
+    for message in messages:
+        if isinstance(message, FeedBatch):
+            single += message.messages
+        elif isinstance(message, Excerpt):
+            single += message.passage.messages[message.start : message.end]
+        else:
+            single.append(message)
+    return single
+
+
+class Reader(Protocol):
+    def flush(self) -> None:
+        """Take what is in the outbox and send it."""
+
+
+class Outbox:
+    __slots__ = ("_cursor", "_feed", "_touched", "messages", "reader", "stale")
+
+    def __init__(self, post: "PendingOutput", reader: Reader) -> None:
+        self.reader = reader
+        self.messages: list[Message] = []
+        self.stale = 0
+        """The topics whose state may have changed since the last flush."""
+        self._touched = post.touched
+        self._feed: Feed | None = None
+        self._cursor = 0
+
+    def send(self, *messages: Message) -> None:
+        feed = self._feed
+        if feed is not None and feed.passage and self._cursor < len(feed.passage.messages):
+            self._catch_up(feed.passage)
+        self.messages += messages
+        self._touched[self] = None
+
+    def mark_stale(self, topics: int) -> None:
+        self.stale |= topics
+        self._touched[self] = None
+
+    def _catch_up(self, passage: FeedBatch) -> None:
+        end = len(passage.messages)
+        if self._cursor < end:
+            self.messages.append(Excerpt(passage, self._cursor, end))
+            self._touched[self] = None
+            self._cursor = end
+
+    def _follow(self, feed: "Feed | None") -> None:
+        if (old := self._feed) is not None:
+            if old.passage is not None:
+                self._catch_up(old.passage)
+            del old.following[self]
+            old.elsewhere[self] = None
+        self._feed = feed
+        self._cursor = len(feed.passage.messages) if feed and feed.passage else 0
+
+
+class Feed:
+    """Output that many outboxes share."""
+
+    __slots__ = ("_post", "elsewhere", "following", "passage")
+
+    def __init__(self, post: "PendingOutput") -> None:
+        self._post = post
+        self.passage: FeedBatch | None = None
+        self.following: dict[Outbox, None] = {}
+        self.elsewhere: dict[Outbox, None] = {}
+        """Listeners who last heard some other feed."""
+
+    @property
+    def size(self) -> int:
+        return len(self.following) + len(self.elsewhere)
+
+    def add(self, outbox: Outbox) -> None:
+        if outbox._feed is not self:
+            self.elsewhere[outbox] = None
+
+    def discard(self, outbox: Outbox) -> None:
+        if outbox._feed is self:
+            outbox._follow(None)
+        self.elsewhere.pop(outbox, None)
+
+    def send(self, message: Message, skip: Iterable[Outbox | None] = ()) -> None:
+        """To every listener but those in `skip`."""
+        passage = self.passage
+        if passage is None:
+            passage = self.passage = FeedBatch()
+            self._post.open_feeds.append(self)
+        if self.elsewhere:
+            for listener in self.elsewhere:
+                listener._follow(self)
+            self.following |= self.elsewhere
+            self.elsewhere.clear()
+        after = len(passage.messages) + 1
+        for outbox in skip:
+            if outbox is not None and outbox._feed is self:
+                outbox._catch_up(passage)
+                outbox._cursor = after
+        passage.messages.append(message)
+
+    def seal(self) -> None:
+        passage, self.passage = self.passage, None
+        assert passage is not None
+        touched = self._post.touched
+        for outbox in self.following:
+            if outbox._cursor:
+                outbox._catch_up(passage)
+                outbox._cursor = 0
+            else:
+                outbox.messages.append(passage)
+                touched[outbox] = None
+
+
+class PendingOutput:
+    """Knows which outboxes and feeds have had output in this slice."""
+
+    __slots__ = ("open_feeds", "touched")
+
+    def __init__(self) -> None:
+        self.touched: dict[Outbox, None] = {}
+        self.open_feeds: list[Feed] = []
+
+    def collect(self) -> list[Outbox]:
+        """End the slice. Returns the outboxes that have something to flush."""
+        for feed in self.open_feeds:
+            feed.seal()
+        self.open_feeds.clear()
+        outboxes = list(self.touched)
+        self.touched.clear()
+        return outboxes

@@ -1,0 +1,54 @@
+"""Whoever gives a command: a player, a mob, a player on another MUD, or an intermud driver."""
+
+from enum import IntFlag, StrEnum, auto
+from typing import Final
+
+from zope.interface import Attribute, Interface
+
+from mudserv.engine.text import Message
+
+
+class Rights(IntFlag):
+    """A verb lists the rights that may use it, and a principal needs any one of them."""
+
+    MOB = auto()
+    PLAYER = auto()
+    BUILDER = auto()
+    ADMIN = auto()
+    OWNER = auto()
+    PEER = auto()
+    DRIVER = auto()
+    POSSESSED = auto()
+    """A mob that staff have switched into. It adds only `return`."""
+
+
+EMBODIED: Final = Rights.MOB | Rights.PLAYER
+STAFF: Final = Rights.BUILDER | Rights.ADMIN | Rights.OWNER
+
+
+class Role(StrEnum):
+    PLAYER = auto()
+    BUILDER = auto()
+    ADMIN = auto()
+    OWNER = auto()
+
+    @property
+    def rights(self) -> Rights:
+        return _RIGHTS[self]
+
+
+_RIGHTS: Final = {
+    Role.PLAYER: Rights.PLAYER,
+    Role.BUILDER: Rights.PLAYER | Rights.BUILDER,
+    Role.ADMIN: Rights.PLAYER | Rights.BUILDER | Rights.ADMIN,
+    Role.OWNER: Rights.PLAYER | STAFF,
+}
+
+
+class IPrincipal(Interface):
+    name = Attribute("Who this is, in plain text.")
+    rights = Attribute("The Rights that they hold.")
+    senses = Attribute("What they can perceive, which decides how a reply is worded.")
+
+    def send(*messages: Message) -> None:
+        """Reply to them."""

@@ -1,0 +1,96 @@
+"""Runs the game one turn at a time, and keeps a fault in one turn from reaching the next."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
+
+from mudserv.engine.world.entities import Entity
+from mudserv.engine.world.events import Event, Hook, Reaction, Veto
+from mudserv.engine.world.refusal import Refused
+
+if TYPE_CHECKING:
+    from mudserv.engine.world.world import World
+
+MAX_GENERATIONS: Final = 50
+"""How far reactions may go on causing reactions in one turn."""
+
+
+class Turns:
+    def __init__(self, world: "World", on_fault: Callable[[Exception], None]) -> None:
+        self._world = world
+        self.on_fault = on_fault
+        self._vetoes = _by_event(world.rulebook.all(Veto))
+        self._reactions = _by_event(world.rulebook.all(Reaction))
+        self._queue: deque[Event] = deque()
+        self.number = 0
+        self.generation = 0
+        """How many reactions lie between this turn's own action and what is running now."""
+
+    def run(self, action: Callable[..., object], *arguments: object) -> None:
+        """Run `action` and then every reaction to it. Never call this from inside a turn."""
+        self.number += 1
+        self.generation = 0
+        self._attempt(action, arguments)
+        if self._queue:
+            self._react()
+
+    def run_due_timer(self) -> bool:
+        """Returns False if none was due."""
+        timers = self._world.timers
+        due = timers.pop_due()
+        if due is None:
+            return False
+        # A stored timer may outlive the plugin that started it.
+        if kind := timers.kinds.get(due.kind):
+            self.run(kind.handler, self._world, due.entity, due.tag)
+        return True
+
+    def propose(self, event: Event) -> None:
+        """Raises `Refused` if a veto does, or if one has moved anything that takes part."""
+        world = self._world
+        moves = world.moves
+        for handler in self._vetoes.get(type(event), ()):
+            try:
+                handler(world, event)
+            except Refused:
+                raise
+            except Exception as fault:
+                self.on_fault(fault)
+        if world.moves != moves:
+            for name in event.__dataclass_fields__:
+                if isinstance(part := event[name], Entity) and part.moved_at > moves:
+                    raise Refused
+
+    def emit(self, event: Event) -> None:
+        event.narrate()
+        if type(event) in self._reactions:
+            self._queue.append(event)
+
+    def _react(self) -> None:
+        queue = self._queue
+        for _ in range(MAX_GENERATIONS):
+            self.generation += 1
+            for _ in range(len(queue)):
+                event = queue.popleft()
+                for handler in self._reactions[type(event)]:
+                    self._attempt(handler, (self._world, event))
+            if not queue:
+                return
+        self.on_fault(RecursionError(f"reactions to {type(queue[0]).__name__} never end"))
+        queue.clear()
+
+    def _attempt(self, action: Callable[..., object], arguments: tuple[object, ...]) -> None:
+        try:
+            action(*arguments)
+        except Refused:
+            pass  # A mob or a timer tried something, and there is nobody to tell.
+        except Exception as fault:
+            self.on_fault(fault)
+
+
+def _by_event(hooks: "list[Veto] | list[Reaction]") -> dict[type, list[Callable[..., Any]]]:
+    handlers: dict[type, list[Callable[..., Any]]] = {}
+    hook: Hook
+    for hook in hooks:
+        handlers.setdefault(hook.event, []).append(hook.handler)
+    return handlers

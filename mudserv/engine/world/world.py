@@ -1,0 +1,487 @@
+"""The running game, and the primitives through which every rule changes it.
+
+A primitive validates, changes and notes what must be saved. It runs no hook and checks no rule
+of play, so whatever calls it can rely on the world not changing under it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any, Final, TypeVar
+
+from msgspec.structs import replace
+
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.prototypes import Exit, ItemProto, RoomProto
+from mudserv.engine.content.terms import Condition, Direction, ItemKind, Position, Slot
+from mudserv.engine.content.zone import Zone
+from mudserv.engine.world import senses, topics
+from mudserv.engine.world.changes import ChangeTracker
+from mudserv.engine.world.entities import (
+    Character,
+    Entity,
+    Holder,
+    Item,
+    Mob,
+    Player,
+    Room,
+    Sky,
+    ZoneState,
+)
+from mudserv.engine.world.events import ZoneWoke
+from mudserv.engine.world.facets import Records
+from mudserv.engine.world.output import Feed, Outbox, PendingOutput
+from mudserv.engine.world.refusal import Refused
+from mudserv.engine.world.rights import STAFF
+from mudserv.engine.world.rulebook import Rulebook
+from mudserv.engine.world.timers import TimerKind, Timers
+from mudserv.engine.world.turns import Turns
+
+T = TypeVar("T")
+
+NO_ID: Final = -1
+MADE_IN_PLAY: Final = ItemProto(id=NO_ID, name="something", keywords="something")
+"""The prototype of coins, corpses and the like, which are all overrides."""
+
+MAX_NESTING: Final = 20
+"""Containers within containers."""
+MAX_GOLD: Final = 2**31 - 1
+
+_UNCONSCIOUS: Final = frozenset({Position.STUNNED, Position.SLEEPING})
+_NO_CONDITIONS: Final[frozenset[Condition]] = frozenset()
+
+
+class World:
+    def __init__(
+        self,
+        catalog: Catalog,
+        rulebook: Rulebook,
+        *,
+        clock: Callable[[], float],
+        rng: Random,
+        on_fault: Callable[[Exception], None],
+    ) -> None:
+        self.catalog = catalog
+        self.rulebook = rulebook
+        self.clock = clock
+        self.rng = rng
+        self.pending_output = PendingOutput()
+        self.tracker = ChangeTracker()
+        self.records = Records(self.tracker)
+        self.timers = Timers(rulebook.all(TimerKind), clock)
+        self.turns = Turns(self, on_fault)
+        self.propose = self.turns.propose
+        self.emit = self.turns.emit
+        self._parts: dict[object, Any] = {}
+
+        self.last_id = 0
+        self.moves = 0
+        self.sky = Sky(id=NO_ID)
+        self.zones: dict[int, ZoneState] = {}
+        self.rooms: dict[int, Room] = {}
+        self.players: dict[str, Player] = {}
+        """Those in the game, by lower-case name."""
+        self.roster: dict[str, str] = {}
+        """The name of every character that exists, in the game or not, by lower-case name."""
+        self.entities: dict[int, Character | Item] = {}
+        self.mobs_of: dict[int, dict[Mob, None]] = defaultdict(dict)
+        self.items_of: dict[int, dict[Item, None]] = defaultdict(dict)
+        """The copies of each prototype, oldest first."""
+
+        nowhere = ZoneState(id=NO_ID, proto=Zone(id=NO_ID, name="Nowhere"), sky=self.sky)
+        self.void = Room(
+            id=NO_ID, proto=RoomProto(id=NO_ID, name="Nowhere"), zone=nowhere, exits={}
+        )
+        """The room of whoever has no body here."""
+        for zone in map(self.add_zone, catalog.zones.values()):
+            for proto in zone.proto.rooms:
+                self.add_room(proto, zone)
+
+    # What other layers and features keep with the world
+
+    def provide(self, kind: type[T], part: T) -> None:
+        self._parts[kind] = part
+
+    def port(self, kind: type[T]) -> T:
+        """A service from a higher layer, by the abstract class that declares it."""
+        if kind not in self._parts:
+            raise Refused("That is not available on this server.")
+        port: T = self._parts[kind]
+        return port
+
+    def part(self, kind: Callable[["World"], T]) -> T:
+        """A feature's own state or index, made from the world on first use."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        part: T = self._parts[kind]
+        return part
+
+    # Rooms
+
+    def add_zone(self, proto: Zone) -> ZoneState:
+        zone = self.zones[proto.id] = ZoneState(id=proto.id, proto=proto, sky=self.sky)
+        return zone
+
+    def add_room(self, proto: RoomProto, zone: ZoneState) -> Room:
+        room = self.rooms[proto.id] = Room(id=proto.id, proto=proto, zone=zone, exits=proto.exits)
+        zone.rooms[room] = None
+        return room
+
+    @property
+    def start_room(self) -> Room:
+        wanted = self.room(self.catalog.manifest.start_room)
+        return wanted or next(iter(self.rooms.values()), self.void)
+
+    def room(self, room_id: int | None) -> Room | None:
+        return None if room_id is None else self.rooms.get(room_id)
+
+    def set_exit(self, room: Room, direction: Direction, way: Exit | None) -> None:
+        room.exits = dict(room.exits)
+        if way is None:
+            room.exits.pop(direction, None)
+        else:
+            room.exits[direction] = way
+        _show_anew(room)
+
+    def set_shrouded(self, room: Room, shrouded: bool) -> None:
+        room.shrouded = shrouded
+        _show_anew(room)
+
+    # Characters
+
+    def new_id(self) -> int:
+        self.last_id += 1
+        return self.last_id
+
+    def add_character(self, character: Character) -> None:
+        """Bring someone into the game, in their room, with all that they hold."""
+        character.present = True
+        self.entities[character.id] = character
+        if isinstance(character, Player):
+            self.players[character.name.lower()] = character
+            self.roster[character.name.lower()] = character.name
+        elif isinstance(character, Mob):
+            self.mobs_of[character.proto.id][character] = None
+        for item in everything_in(character):
+            self._register(item)
+        self._arrive(character, character.room)
+        self.refresh(character)
+
+    def remove_character(self, character: Character) -> None:
+        """A player's belongings leave with them. A mob's are destroyed."""
+        if isinstance(character, Player):
+            self.save(character)
+            del self.players[character.name.lower()]
+            for item in everything_in(character):
+                self._unregister(item)
+        else:
+            for item in [*character.items, *character.worn]:
+                self.destroy(item)
+        if isinstance(character, Mob):
+            del self.mobs_of[character.proto.id][character]
+            self.release(character)
+        self._depart(character)
+        del self.entities[character.id]
+        character.present = False
+
+    def release(self, character: Character) -> None:
+        """Let go of one who is out of the game, once all that is theirs has been copied for saving.
+
+        Whatever points back at them is cut, since an old cycle would wait for a full collection.
+        """
+        holders: list[Holder] = [character, *everything_in(character)]
+        for each in holders:
+            self.timers.stand_still(each)
+            each.items = {}
+        character.worn, character.scripts = {}, None
+        if isinstance(character, Player):
+            character.link = character.outbox = None
+
+    def place(self, character: Character, room: Room) -> None:
+        if not character.present:
+            raise Refused
+        old_zone = character.room.zone
+        self._depart(character)
+        self._arrive(character, room, old_zone)
+        self.changed(character, topics.ROOM)
+
+    def set_outbox(self, character: Character, outbox: Outbox | None) -> None:
+        self._stop_listening(character)
+        character.outbox = outbox
+        self._listen(character)
+
+    def refresh(self, character: Character) -> None:
+        """Derive stats and senses anew, after a change of equipment, affects or position."""
+        stats = character.base  # Shared until something modifies it, as little does for a mob.
+        conditions = character.proto.conditions if isinstance(character, Mob) else _NO_CONDITIONS
+        for source in character.influences():
+            if source.conditions:
+                conditions |= source.conditions
+            if source.modifiers and stats is character.base:
+                stats = dict(stats)
+            for stat, change in source.modifiers.items():
+                stats[stat] = stats.get(stat, 0) + change
+        character.stats = stats
+        character.conditions = conditions
+
+        seeing = senses.senses_from(conditions, awake=character.position not in _UNCONSCIOUS)
+        character.concealment = senses.concealment_from(conditions)
+        if isinstance(character, Player) and character.rights & STAFF:
+            seeing |= senses.SEE_STAFF | (senses.HOLY_LIGHT if character.holy_light else 0)
+            character.concealment |= senses.SEE_STAFF if character.staff_invisible else 0
+        shines = any(_burns(item) for item in character.worn)
+        if character.present and shines != character.shines:
+            _brighten(character.room, shines - character.shines)
+        character.shines = shines
+        if seeing != character.senses:
+            self._stop_listening(character)
+            character.senses = seeing
+            self._listen(character)
+        self.changed(character, topics.EVERYTHING)
+
+    def changed(self, character: Character, what: int) -> None:
+        """Note a change to these `topics`, for the character's client and for the next save."""
+        if character.outbox is not None:
+            character.outbox.mark_stale(what)
+        if isinstance(character, Player):
+            self.tracker.changes.players[character] = None
+
+    def save(self, entity: Entity, *, durable: bool = False) -> None:
+        """Note a change to a player or a durable item. For a durable one, call this first."""
+        if isinstance(entity, Player):
+            if durable:
+                self.tracker.begin_durable()
+            self.tracker.changes.players[entity] = None
+        elif isinstance(entity, Item) and entity.durable and entity.present:
+            if durable:
+                self.tracker.begin_durable()
+            self.tracker.changes.items[entity] = None
+
+    def pay(self, amount: int, *, payer: Character | None, payee: Character | None) -> None:
+        """Move coins. None is the rest of the world: a shop's till, a pile, a reward."""
+        if amount < 0 or (payer is not None and payer.gold < amount):
+            raise Refused("There are not that many coins.")
+        if payee is not None and payee.gold + amount > MAX_GOLD:
+            raise Refused("{payee} cannot hold that many coins.", payee=payee)
+        if isinstance(payer, Player) or isinstance(payee, Player):
+            self.tracker.begin_durable()
+        for party, change in ((payer, -amount), (payee, amount)):
+            if party is not None:
+                party.gold += change
+                self.changed(party, topics.STATUS)
+
+    def _arrive(self, character: Character, room: Room, old_zone: ZoneState | None = None) -> None:
+        character.room = room
+        room.characters[character] = None
+        if character.shines:
+            _brighten(room, 1)
+        self._listen(character)
+        zone = room.zone
+        if isinstance(character, Mob):
+            room.mobs[character] = zone.mobs[character] = room.scripts = None
+        elif isinstance(character, Player):
+            if not zone.players and zone is not old_zone:
+                self.emit(ZoneWoke(zone))
+            zone.players[character] = None
+
+    def _depart(self, character: Character) -> None:
+        room = character.room
+        self._stop_listening(character)
+        del room.characters[character]
+        if character.shines:
+            _brighten(room, -1)
+        if isinstance(character, Mob):
+            del room.mobs[character], room.zone.mobs[character]
+            room.scripts = None
+        elif isinstance(character, Player):
+            del room.zone.players[character]
+        self._stamp(character)
+
+    def _listen(self, character: Character) -> None:
+        if character.outbox is not None and character.present:
+            feeds = character.room.feeds
+            if character.senses not in feeds:
+                feeds[character.senses] = Feed(self.pending_output)
+            feeds[character.senses].add(character.outbox)
+
+    def _stop_listening(self, character: Character) -> None:
+        feeds = character.room.feeds
+        if character.outbox is not None and (feed := feeds.get(character.senses)):
+            feed.discard(character.outbox)
+            if not feed.size:
+                del feeds[character.senses]
+
+    # Items
+
+    def create(
+        self, proto: ItemProto, to: Holder, slot: Slot | None = None, **overrides: Any
+    ) -> Item:
+        item = Item(
+            id=self.new_id(),
+            proto=replace(proto, **overrides) if overrides else proto,
+            overrides=overrides or None,
+            holder=to,
+        )
+        self._check_move(item, to)
+        self._register(item)
+        self._attach(item, to, slot)
+        return item
+
+    def restore(self, item: Item) -> None:
+        """Hand a stored item back to its holder, who need not be in the game yet."""
+        holder, slot = item.holder, item.slot
+        (holder.worn if slot and isinstance(holder, Character) else holder.items)[item] = None
+        _add_load(holder, item.weight)
+        _forget_scripts(holder, item.proto)
+        item.present = False
+        if holder.present:
+            self._register(item)
+            if isinstance(holder, Room):
+                holder.lights += _burns(item)
+
+    def move(self, item: Item, to: Holder, slot: Slot | None = None) -> None:
+        """With a `slot`, the character `to` wears it."""
+        self._check_move(item, to)
+        self._detach(item)
+        self._attach(item, to, slot)
+
+    def alter(self, item: Item, *, durable: bool = True, **overrides: Any) -> None:
+        """Make this copy differ from its prototype: `alter(wand, magic=...)`."""
+        self.save(item, durable=durable)
+        item.overrides = (item.overrides or {}) | overrides
+        self.reshape(item, replace(item.proto, **overrides))
+
+    def reshape(self, item: Item, proto: ItemProto) -> None:
+        """Swap what an item is like, as when its prototype is edited. Saves nothing."""
+        holder, old, burned = item.holder, item.proto, _burns(item)
+        item.proto = proto
+        _add_load(holder, proto.weight - old.weight)
+        _forget_scripts(holder, old if old.triggers else proto)
+        if item.present and proto.id != old.id:
+            del self.items_of[old.id][item]
+            self.items_of[proto.id][item] = None
+        self._notice(holder, item.slot, _burns(item) - burned)
+
+    def destroy(self, item: Item) -> None:
+        """Along with what it holds."""
+        if not item.present:
+            return
+        doomed = [item, *everything_in(item)]
+        if any(each.durable for each in doomed):
+            self.tracker.begin_durable()
+        self._detach(item)
+        for each in doomed:
+            self._unregister(each)
+            self.timers.cancel_all(each)
+            each.items = {}  # Leaves no cycle.
+            if each.durable:
+                self.tracker.changes.items.pop(each, None)
+                self.tracker.changes.destroyed_items.append(each.id)
+
+    def _check_move(self, item: Item, to: Holder) -> None:
+        if not item.present or not to.present:
+            raise Refused
+        depth, outer = _depth(item), to
+        while isinstance(outer, Item):
+            if outer is item:
+                raise Refused("{item} cannot go inside itself.", item=item)
+            depth, outer = depth + 1, outer.holder
+        if depth > MAX_NESTING and isinstance(to, Item):
+            raise Refused("Containers nest only {most} deep.", most=MAX_NESTING)
+        if _keeps(to) or item.durable or any(each.durable for each in everything_in(item)):
+            self.tracker.begin_durable()
+
+    def _attach(self, item: Item, to: Holder, slot: Slot | None) -> None:
+        item.holder, item.slot = to, slot
+        (to.worn if slot and isinstance(to, Character) else to.items)[item] = None
+        _add_load(to, item.weight)
+        _forget_scripts(to, item.proto)
+        if _keeps(to) and not item.durable:
+            for each in (item, *everything_in(item)):
+                each.durable = True
+                self.save(each)
+        self.save(item)
+        self._notice(to, slot, _burns(item))
+
+    def _detach(self, item: Item) -> None:
+        holder, slot = item.holder, item.slot
+        del (holder.worn if slot and isinstance(holder, Character) else holder.items)[item]
+        _add_load(holder, -item.weight)
+        _forget_scripts(holder, item.proto)
+        self._stamp(item)
+        self._notice(holder, slot, -_burns(item))
+
+    def _notice(self, holder: Holder, slot: Slot | None, more_light: int) -> None:
+        if isinstance(holder, Room):
+            if more_light:
+                _brighten(holder, more_light)
+        elif isinstance(holder, Character):
+            if slot:
+                self.refresh(holder)
+            elif holder.outbox is not None:
+                holder.outbox.mark_stale(topics.ITEMS)
+
+    def _register(self, item: Item) -> None:
+        item.present = True
+        self.entities[item.id] = item
+        self.items_of[item.proto.id][item] = None
+
+    def _unregister(self, item: Item) -> None:
+        item.present = False
+        del self.entities[item.id], self.items_of[item.proto.id][item]
+        self._stamp(item)
+
+    def _stamp(self, entity: Entity) -> None:
+        self.moves += 1
+        entity.moved_at = self.moves
+
+
+def everything_in(holder: Holder) -> Iterator[Item]:
+    """All that is held, worn or inside those, each container before its contents."""
+    for item in (*holder.worn, *holder.items) if isinstance(holder, Character) else holder.items:
+        yield item
+        if item.items:
+            yield from everything_in(item)
+
+
+def _brighten(room: Room, more_lights: int) -> None:
+    if room.lights and room.lights + more_lights:
+        room.lights += more_lights
+        return
+    was_dark = room.dark
+    room.lights += more_lights
+    if room.dark != was_dark:
+        _show_anew(room)
+
+
+def _show_anew(room: Room) -> None:
+    if room.feeds:
+        for character in room.characters:
+            if character.outbox is not None:
+                character.outbox.mark_stale(topics.ROOM | topics.VITALS)
+
+
+def _keeps(holder: Holder) -> bool:
+    return isinstance(holder, Player) or (isinstance(holder, Item) and holder.durable)
+
+
+def _depth(item: Item) -> int:
+    return 1 + max(map(_depth, item.items)) if item.items else 0
+
+
+def _burns(item: Item) -> bool:
+    return item.proto.kind == ItemKind.LIGHT and item.proto.light_hours != 0
+
+
+def _forget_scripts(holder: Holder, held: ItemProto) -> None:
+    if held.triggers and not isinstance(holder, Item):
+        holder.scripts = None
+
+
+def _add_load(holder: Holder, weight: float) -> None:
+    while not isinstance(holder, Room):
+        # Rounded, so that tenths of a pound do not drift.
+        holder.load = round(holder.load + weight, 3)
+        if not isinstance(holder, Item):
+            break
+        holder = holder.holder

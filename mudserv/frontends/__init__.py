@@ -1,0 +1,1 @@
+"""The ways in for players: one package for each protocol."""

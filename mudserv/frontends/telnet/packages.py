@@ -1,0 +1,123 @@
+"""The GMCP messages that the game sends, in the shapes that existing client scripts expect."""
+
+from typing import Final
+
+from mudserv.engine.content.terms import Direction, ItemKind, Slot
+from mudserv.engine.text import Line
+from mudserv.frontends.telnet.gmcp import gmcp_out
+from mudserv.game.display import views
+from mudserv.game.display.views import Belongings, ItemView, Party, RoomView, Status, Vitals
+from mudserv.server.sessions.results import Goodbye, LoginResult
+
+_UNKNOWN_ROOM: Final = -1
+
+
+def _initials(direction: Direction) -> str:
+    return direction[0] + direction[len("north") : len("north") + 1]
+
+
+def exits_of(room: RoomView) -> dict[str, int]:
+    return {_initials(way.direction): way.to for way in room.exits if way.to is not None}
+
+
+@gmcp_out("Core.Goodbye", Goodbye)
+def goodbye(goodbye: Goodbye) -> object:
+    return goodbye.reason
+
+
+@gmcp_out("Char.Login.Result", LoginResult)
+def login_result(result: LoginResult) -> object:
+    return {"success": True} if result.ok else {"success": False, "message": result.message}
+
+
+@gmcp_out("Char.Vitals", Vitals, view=views.vitals)
+def vitals(now: Vitals) -> object:
+    return {
+        "hp": now.health,
+        "maxhp": now.max_health,
+        "mp": now.mana,
+        "maxmp": now.max_mana,
+        "mv": now.moves,
+        "maxmv": now.max_moves,
+        "enemy": now.opponent,
+        "enemypct": now.opponent_percent,
+    }
+
+
+@gmcp_out("Char.Status", Status, view=views.status)
+def status(now: Status) -> object:
+    return {
+        "name": now.name,
+        "class": now.class_name,
+        "level": now.level,
+        "xp": now.experience,
+        "tnl": now.experience_to_go,
+        "gold": now.gold,
+        "bank": now.bank,
+        "alignment": now.alignment,
+        "position": now.position,
+    }
+
+
+def _item_changes(before: Belongings, now: Belongings) -> list[tuple[str, object]]:
+    old, new = ({item.id: item for item in (*each.worn, *each.carried)} for each in (before, now))
+    changes = [("Remove", item) for key, item in old.items() if key not in new]
+    changes += [
+        ("Update" if key in old else "Add", item)
+        for key, item in new.items()
+        if old.get(key) != item
+    ]
+    return [
+        (f"Char.Items.{verb}", {"location": "inv", "item": _item(item)}) for verb, item in changes
+    ]
+
+
+@gmcp_out("Char.Items.List", Belongings, view=views.belongings, changes=_item_changes)
+def items(held: Belongings) -> object:
+    return {"location": "inv", "items": [_item(item) for item in (*held.worn, *held.carried)]}
+
+
+def _item(item: ItemView) -> object:
+    if item.slot is not None:
+        attributes = "l" if item.slot == Slot.WIELD else "w"
+    else:
+        attributes = "W" if item.wearable else ""
+    attributes += "c" if item.kind == ItemKind.CONTAINER else ""
+    return {"id": str(item.id), "name": item.name, "icon": item.kind, "attrib": attributes}
+
+
+@gmcp_out("Room.Info", RoomView, view=views.surroundings)
+def room_info(room: RoomView) -> object:
+    return {
+        "num": _UNKNOWN_ROOM if room.id is None else room.id,
+        "name": room.name,
+        "area": room.zone,
+        "environment": room.terrain or "",
+        "exits": exits_of(room),
+        "doors": {_initials(way.direction): way.door for way in room.exits if way.door},
+    }
+
+
+@gmcp_out("Comm.Channel.Text", Line)
+def channel_text(line: Line) -> object:
+    return {"channel": line.channel, "talker": line.speaker, "text": str(line)}
+
+
+@gmcp_out("Group", Party, view=views.party)
+def group(party: Party) -> object:
+    members = [
+        {
+            "name": member.name,
+            "info": {
+                "lvl": member.level,
+                "hp": member.health_percent,
+                "mn": member.mana_percent,
+                "mv": member.moves_percent,
+                **dict.fromkeys(("mhp", "mmn", "mmv"), 100),
+                "room": member.room,
+            },
+        }
+        for member in party.members
+    ]
+    leader = party.members[0].name if party.members else ""
+    return {"leader": leader, "count": len(members), "members": members}

@@ -1,0 +1,99 @@
+"""One way of turning messages into a telnet client's bytes."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from anyascii import anyascii
+
+from mudserv.engine.text import PLAIN, Bell, Data, Layout, Line, Message, Prompt, Spans, plain_text
+from mudserv.frontends.telnet import gmcp
+from mudserv.frontends.telnet.colors import RESET, escape_for
+from mudserv.frontends.telnet.wrapping import breaks, wrapped
+from mudserv.server.sessions.results import SessionUpdate
+
+_UTF8: Final = "utf-8"
+_PROSE: Final = Layout.PROSE
+"""Looking up a member of an enum costs as much as a call."""
+
+
+class Format(NamedTuple):
+    color_depth: int
+    width: int
+    """Zero leaves wrapping to the client."""
+    charset: str
+    screen_reader: bool
+    packages: frozenset[gmcp.GmcpOut]
+
+
+@dataclass(frozen=True, eq=False)
+class TelnetProfile:
+    """The factory keeps one for each format in use."""
+
+    format: Format
+
+    def encode(self, message: Message) -> bytes:
+        if isinstance(message, Line):
+            return self._line(message)
+        if isinstance(message, Prompt):
+            return self._styled(self._showable(message.spans))
+        if isinstance(message, Data):
+            before = message.before if isinstance(message, SessionUpdate) else None
+            return gmcp.encode(message.value, self.format.packages, before)
+        return b"\a" if isinstance(message, Bell) else b""
+
+    def rows(self, line: Line) -> int:
+        """How many it takes on the screen."""
+        width = self.format.width
+        if line.layout != Layout.PROSE or not width:
+            return 1
+        text = plain_text(line.spans)
+        if len(text) <= width and text.isascii():
+            return 1
+        return 1 + len(breaks(plain_text(self._showable(line.spans)), width, _indent(line)))
+
+    def _line(self, line: Line) -> bytes:
+        form = self.format
+        if form.screen_reader and line.layout == Layout.ART:
+            return b""
+        spans = self._showable(line.spans)
+        if line.layout == _PROSE and form.width:
+            spans = wrapped(spans, form.width, _indent(line))
+        data = self._styled(spans) + b"\r\n"
+        return data + gmcp.encode(line, form.packages) if line.channel and form.packages else data
+
+    def _showable(self, spans: Spans) -> Spans:
+        charset = self.format.charset
+        if charset == _UTF8:
+            return spans
+        return tuple(
+            (text if text.isascii() else "".join([_stand_in(c, charset) for c in text]), style)
+            for text, style in spans
+        )
+
+    def _styled(self, spans: Spans) -> bytes:
+        depth = self.format.color_depth
+        pieces = []
+        current = ""
+        for text, style in spans:
+            escape = "" if style is PLAIN or not depth else escape_for(*style[:3], depth)
+            if escape != current:
+                pieces.append(RESET + escape if current else escape)
+                current = escape
+            pieces.append(text)
+        if current:
+            pieces.append(RESET)
+        return "".join(pieces).encode(self.format.charset, "replace")
+
+
+def _indent(line: Line) -> int:
+    """A speaker's words never begin a row, where they could pass for a line of their own."""
+    return 2 if line.speaker else 0
+
+
+@lru_cache(maxsize=8192)
+def _stand_in(character: str, charset: str) -> str:
+    """Itself, unless the charset lacks it or gives it the byte of IAC, which UTF-8 never uses."""
+    if character.encode(charset, "ignore") not in (b"", b"\xff"):
+        return character
+    return anyascii(character)

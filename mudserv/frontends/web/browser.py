@@ -1,0 +1,276 @@
+"""One WebSocket, from the end of its handshake."""
+
+from codecs import utf_16_le_decode
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from twisted.internet.interfaces import IDelayedCall
+from websockets.frames import CloseCode, Frame, Opcode
+from zope.interface import implementer
+
+from mudserv.comm import In
+from mudserv.engine.text import Data, Line, Message, Prompt, encode_all
+from mudserv.engine.world import Player, Refused
+from mudserv.frontends.web.frames import PING, Closing, FrameReader, binary, close_frame
+from mudserv.frontends.web.unconfirmed import Unconfirmed
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.maps import mapping
+from mudserv.server.net.handover import ConnectionState, Handover
+from mudserv.server.net.meter import InputMeter
+from mudserv.server.net.sender import Sender
+from mudserv.server.sessions.client import IClient
+from mudserv.server.sessions.session import Session
+
+if TYPE_CHECKING:
+    from mudserv.frontends.web.server import WebFactory
+
+MAX_COMMANDS: Final = 2000
+"""In one message."""
+SURVEY_SECONDS: Final = 0.25
+
+# Counted against the input rate, in bytes.
+_COST_OF_A_COMMAND: Final = 64
+_COST_OF_WATCHING: Final = 16 * 1024
+_DRAINING_SECONDS: Final = 1.0
+"""Closing with input unread resets the connection, and the client would never learn why."""
+_CARRIED: Final = ("address", "session", "_sent", "_token")
+
+
+@implementer(IClient)
+class Browser:
+    __slots__ = (
+        "_admitted",
+        "_factory",
+        "_frames",
+        "_meter",
+        "_open",
+        "_sender",
+        "_sent",
+        "_silences",
+        "_surveyed_at",
+        "_timer",
+        "_token",
+        "address",
+        "answers",
+        "profile",
+        "screen_reader",
+        "session",
+        "unconfirmed",
+    )
+
+    session: Session
+
+    def __init__(self, factory: "WebFactory", sender: Sender, address: str) -> None:
+        self._factory = factory
+        self._sender = sender
+        self._frames = FrameReader(factory.settings.message_size)
+        self._meter = InputMeter(factory.limiter.limits)
+        self.address = address
+        self.profile = factory.vocabulary.colored
+        self.screen_reader = False
+        self.answers: list[Message] = []
+        """To the message being read. They are sent together, ahead of any queue."""
+        self.unconfirmed: Unconfirmed | None = None
+        """Kept only for a client that has sent `watch`."""
+        self._admitted = False
+        self._open = True
+        self._sent = self._silences = 0
+        self._surveyed_at = 0.0
+        self._token = ""
+        self._timer = self._schedule_ping()
+
+    def start(self) -> None:
+        limiter = self._factory.limiter
+        try:
+            limiter.enter(self.address)
+        except Refused as refusal:
+            self._close(Closing(CloseCode.TRY_AGAIN_LATER, str(refusal)))
+            return
+        self._admitted = True
+        self.deliver([self._factory.table], None)
+        limiter.lobby.connect(self)
+
+    def lost(self) -> None:
+        self._leave()
+        if self._admitted:
+            self._factory.limiter.leave(self.address)
+
+    # Hot restart
+
+    def save_state(self, handover: Handover) -> ConnectionState:
+        carried = handover.save_state(self._sender.transport, self, _CARRIED)
+        carried.state["unread"] = self._frames.unread()
+        carried.state["opcodes"] = list(self._factory.vocabulary.opcodes)
+        if self.unconfirmed is not None:
+            carried.state["unconfirmed"] = self.unconfirmed.as_lines()
+        return carried
+
+    def restore_state(self, carried: ConnectionState) -> None:
+        factory = self._factory
+        carried.restore(self, _CARRIED)
+        factory.limiter.count(self.address)
+        self._admitted = True
+        self.session.client = self
+        self._sender.write(carried.unsent)
+        self.adopt(self.session.preferences)
+        if carried.state["opcodes"] != list(factory.vocabulary.opcodes):
+            # Its commands could be misread. The page comes back by itself, with its token.
+            self._sender.write(close_frame(CloseCode.SERVICE_RESTART, "The game has restarted."))
+            self._sender.close()
+        if (kept := carried.state.get("unconfirmed")) is not None:
+            self.unconfirmed = Unconfirmed(factory.limiter.limits.missed_messages, kept)
+            if self._token:
+                factory.unclaimed.offer(self._token, self.unconfirmed)
+            self.deliver([Data(factory.hello())], None)  # A page that has changed loads anew.
+            self.session.watch(factory.vocabulary.views)
+        self.receive(carried.state["unread"])
+
+    # Input
+
+    def receive(self, data: bytes) -> None:
+        if not self._open:
+            return
+        self._silences = 0
+        message = self._frames.lone_message(data)
+        if (
+            message
+            and message[0] == self._factory.vocabulary.command
+            and len(message) > 2
+            and len(message) == 3 + 2 * message[1]
+            and not message[2]
+        ):
+            # One short typed line, which is nearly all that a player sends.
+            self.session.receive(utf_16_le_decode(message[3:], "surrogatepass", True)[0])
+            return
+        try:
+            self._charge(len(data))
+            for frame in self._frames.feed(data):
+                self._take(frame)
+        except Closing as closing:
+            self._close(closing)
+
+    def _take(self, frame: Frame) -> None:
+        self._charge(_COST_OF_A_COMMAND)
+        if frame.opcode == Opcode.BINARY:
+            self._drain(In(bytes(frame.data)))
+        elif frame.opcode == Opcode.PING:
+            self._sender.write(Frame(Opcode.PONG, frame.data).serialize(mask=False))
+
+    def _drain(self, fields: In) -> None:
+        handlers = self._factory.vocabulary.received
+        count = 0
+        while self._open and fields.is_more_data_available():
+            code = fields.unpack_int8u()
+            if code not in handlers:
+                raise Closing(CloseCode.POLICY_VIOLATION, f"A client cannot send opcode {code}.")
+            if (count := count + 1) > MAX_COMMANDS:
+                reason = f"A message may have {MAX_COMMANDS} commands at most."
+                raise Closing(CloseCode.MESSAGE_TOO_BIG, reason)
+            self._charge(_COST_OF_A_COMMAND)
+            try:
+                handlers[code].handle(self, fields)
+            except ValueError as error:
+                reason = f"The opcode {handlers[code].name!r} is cut off or malformed: {error}."
+                raise Closing(CloseCode.INVALID_DATA, reason) from None
+            except Closing:
+                raise
+            except Exception as fault:
+                self.session.scheduler.world.turns.on_fault(fault)
+                break  # Nobody knows where the next command begins.
+        if self.answers:
+            answers, self.answers = self.answers, []
+            self.deliver(answers, None)
+
+    def _charge(self, cost: int) -> None:
+        if not self._meter.allows(cost, self._factory.limiter.reactor.seconds()):
+            raise Closing(CloseCode.POLICY_VIOLATION, "Your client is sending too much, too fast.")
+
+    def watch(self) -> None:
+        self._charge(_COST_OF_WATCHING)
+        self.unconfirmed = self.unconfirmed or Unconfirmed(
+            self._factory.limiter.limits.missed_messages
+        )
+        self.answers.append(Data(self._factory.hello()))
+        self.session.watch(self._factory.vocabulary.views)
+
+    def resume(self, token: str, received: int) -> None:
+        output = self._factory.unclaimed.claim(token)
+        unseen = output.lines_after(received) if output else ()
+        self.session.lobby.resume(self.session, token, unseen)
+
+    def survey(self) -> None:
+        session = self.session
+        world, player = session.scheduler.world, session.player
+        now = world.clock()
+        if player and session.playing and abs(now - self._surveyed_at) >= SURVEY_SECONDS:
+            self._surveyed_at = now
+            session.scheduler.run(self._send_survey, player)
+
+    def _send_survey(self, player: Player) -> None:
+        world, outbox = self.session.scheduler.world, self.session.outbox
+        # A map is relative to the player, so it must not overtake the news of where they are.
+        outbox.send(Data(mapping.whereabouts.look(world, player)))
+        outbox.send(Data(mapping.survey(world, player)))
+
+    # Output
+
+    def deliver(self, messages: list[Message], prompt: Prompt | None) -> None:
+        chunks = encode_all(messages if prompt is None else (*messages, prompt), self.profile)
+        if not self._open or not any(chunks):
+            return
+        self._sender.write(binary(chunks))
+        self._sent += 1
+        if self.unconfirmed is not None:
+            self._keep(self.unconfirmed, messages)
+
+    def _keep(self, unconfirmed: Unconfirmed, messages: list[Message]) -> None:
+        if text := [message for message in messages if not isinstance(message, Data)]:
+            unconfirmed.add(self._sent, text)
+        if self.session.token != self._token:
+            self._token = self.session.token
+            self._factory.unclaimed.offer(self._token, unconfirmed)
+
+    def adopt(self, preferences: Preferences) -> None:
+        vocabulary = self._factory.vocabulary
+        self.profile = vocabulary.colored if preferences.color else vocabulary.colorless
+        self.screen_reader = bool(preferences.screen_reader)
+
+    def paginate(self, lines: Sequence[Line]) -> list[Sequence[Line]]:
+        return [lines]
+
+    # Ending
+
+    def close(self) -> None:
+        self._factory.unclaimed.claim(self._token)
+        self._open = False
+        self._sender.write(close_frame(CloseCode.NORMAL_CLOSURE, ""))
+        self._sender.close()
+
+    def _close(self, closing: Closing) -> None:
+        """The character stays in the game, as with any lost link."""
+        self._sender.write(close_frame(closing.code, closing.reason))
+        self._leave()
+        wait = _DRAINING_SECONDS if closing.reason else 0
+        self._timer = self._factory.limiter.reactor.callLater(wait, self._sender.close)
+
+    def _leave(self) -> None:
+        self._open = False
+        if self._timer.active():
+            self._timer.cancel()
+        if self._admitted:
+            limiter = self._factory.limiter
+            self._factory.unclaimed.socket_lost(self._token, limiter.reactor.seconds())
+            limiter.lobby.disconnect(self)
+
+    def _schedule_ping(self) -> IDelayedCall:
+        factory = self._factory
+        return factory.limiter.reactor.callLater(factory.settings.ping_seconds, self._check_silence)
+
+    def _check_silence(self) -> None:
+        self._silences += 1
+        if self._silences > 2:
+            self._close(Closing(CloseCode.INTERNAL_ERROR, "There was no answer to a ping."))
+            return
+        if self._silences == 2:
+            self._sender.write(PING)
+        self._timer = self._schedule_ping()

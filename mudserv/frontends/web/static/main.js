@@ -1,0 +1,127 @@
+// Wires the page's parts to the connection, and hands plugins their API.
+
+import { followAppearance } from "./appearance.js";
+import { STEPS } from "./chart.js";
+import { Chat } from "./chat.js";
+import { Connection } from "./connection.js";
+import { button, element, part, shape } from "./dom.js";
+import { Entry } from "./entry.js";
+import { Gate } from "./login.js";
+import { showGauges } from "./gauges.js";
+import { Log, note } from "./log.js";
+import { LiveMap } from "./map.js";
+import { point } from "./map-drawing.js";
+import { Menu } from "./menu.js";
+import { showPad } from "./pad.js";
+import { panel, showPanels } from "./panels.js";
+import { Layout, list, unpinned } from "./protocol.js";
+import { Walker } from "./walker.js";
+
+const SCROLLBACK = 3000;
+
+const connection = new Connection();
+const menu = new Menu();
+const story = new Log(part("story"), SCROLLBACK, offer);
+const chat = new Chat(offer);
+const entry = new Entry(type);
+const walker = new Walker(connection, command, print);
+const map = new LiveMap(connection, walker, menu);
+let oriented = false;
+
+/** @param {string} text */
+function print(text) {
+  story.add(note(text, "aside"));
+}
+
+/** Returns whether it was sent. @param {string} line */
+function command(line) {
+  // Until the game is resumed, the server would take it for a name.
+  if (!gate.playing || !connection.send("command", (out) => out.packLongString(line))) return false;
+  if (line && !entry.secret) story.add(note(line, "echo"));
+  return true;
+}
+
+/** A command of the player's own, which ends a walk. @param {string} line */
+function type(line) {
+  walker.stop();
+  story.follow();
+  return command(line);
+}
+
+/** An action that ends in a space is left to be finished. @param {string} action */
+function act(action) {
+  if (action.endsWith(" ")) entry.begin(action);
+  else type(action);
+}
+
+/** An open exit is taken at once. @param {Element} anchor @param {string[]} actions */
+function offer(anchor, actions) {
+  if (actions.length === 1 || actions[0] in STEPS) return act(actions[0]);
+  const choices = actions.map((action) => {
+    const [verb, ...rest] = unpinned(action).replace(/ $/, "…").split(" ");
+    return { label: verb, detail: rest.join(" "), choose: () => act(action) };
+  });
+  menu.open(anchor, choices);
+}
+
+const gate = new Gate(connection, {
+  show(line) {
+    oriented ||= line.layout === Layout.HEADING;
+    story.add(line);
+    entry.learn(line);
+    // After the rest of the message, which at login brings the verbs.
+    queueMicrotask(() => entry.link(line));
+    if (line.channel) chat.add(line);
+  },
+  entered: () => entry.focus(),
+});
+connection.on("hello", ({ longestLine }) => {
+  entry.longest = longestLine;
+});
+connection.on("prompt", (prompt) => {
+  if (!gate.playing) return;
+  entry.ask(prompt);
+  // Coming back to a character who never left shows no room, and a new page has none to go by.
+  if (!oriented && !prompt.question) oriented = command("look");
+});
+connection.on("verbs", (verbs) => {
+  entry.verbs = verbs;
+});
+connection.on("bell", () => {
+  navigator.vibrate?.(200);
+  part("story").animate({ opacity: [1, 0.4, 1] }, 400);
+});
+
+story.onBehind = (behind) => {
+  part("newer").hidden = !behind;
+};
+part("newer").addEventListener("click", () => story.follow());
+part("command").addEventListener("keydown", ({ key, location }) => {
+  const pages = { PageUp: -1, PageDown: 1 }[key];
+  if (pages && location !== KeyboardEvent.DOM_KEY_LOCATION_NUMPAD) story.scroll(pages);
+});
+
+part("spoken").addEventListener("click", () => type("toggle screenreader"));
+// A press on these leaves the focus in the input line, and a phone's keyboard as it was.
+part("game").addEventListener("mousedown", (event) => {
+  if (document.activeElement !== part("command")) return;
+  const commanding = '.text [role="button"], #pad, #chart, #entry .tool, #newer';
+  if (event.target instanceof Element && event.target.closest(commanding)) event.preventDefault();
+});
+
+followAppearance();
+showGauges(connection);
+showPanels(connection, offer);
+showPad(connection, (direction) => {
+  walker.stop();
+  story.follow();
+  walker.go(direction);
+});
+
+const api = { connection, command, print, panel, menu, map, point, list, element, shape, button };
+
+// Before connecting, since a command that nothing can read loses the rest of its message.
+const plugins = (document.documentElement.dataset.plugins ?? "").split(" ").filter(Boolean);
+const install = async (/** @type {string} */ path) => (await import(`./${path}`)).default(api);
+await Promise.all(plugins.map((path) => install(path).catch(reportError)));
+connection.open();

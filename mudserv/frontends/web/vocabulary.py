@@ -1,0 +1,89 @@
+"""One server's opcodes: ours, and then its plugins'."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Final, TypeVar
+
+from twisted.logger import Logger
+
+from mudserv.comm import Opcodes, Out
+from mudserv.engine.text import Data, Line, Message
+from mudserv.engine.text.style import DEFAULT
+from mudserv.engine.world.rulebook import Rulebook, declared_in
+from mudserv.frontends.web import incoming, outgoing
+from mudserv.game.display.browser import ClientOpcode, ServerOpcode
+
+N = TypeVar("N", ServerOpcode, incoming.Handler)
+
+_OURS: Final = Rulebook(declared_in(outgoing, incoming))
+
+_log = Logger()
+
+
+class Vocabulary:
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.opcodes = Opcodes()
+        self.sent = self._numbered(_OURS.all(ServerOpcode))
+        self.received = self._numbered(_OURS.all(incoming.Handler))
+        self.sent |= self._numbered(rulebook.all(ServerOpcode))
+        self.received |= self._numbered(map(incoming.plugin_handler, rulebook.all(ClientOpcode)))
+        self.views = [opcode.view for opcode in self.sent.values() if opcode.view]
+        self.command = self.opcodes["command"]
+        self.colored = CommProfile(self.sent, color=True)
+        self.colorless = CommProfile(self.sent, color=False)
+
+    def _numbered(self, declared: Iterable[N]) -> dict[int, N]:
+        numbered = {}
+        for opcode in declared:
+            fresh = len(self.opcodes)
+            if self.opcodes.add(opcode.name) != fresh:
+                raise ValueError(f"two opcodes are named {opcode.name!r}")
+            numbered[fresh] = opcode
+        return numbered
+
+    def reference(self) -> str:
+        """The tables in `docs/comm.md`."""
+        sides: dict[str, Mapping[int, ServerOpcode | incoming.Handler]] = {
+            "From the server": self.sent,
+            "From the browser": self.received,
+        }
+        rows = []
+        for title, side in sides.items():
+            rows += [f"### {title}", "", "| opcode | fields | meaning |", "|---|---|---|"]
+            for opcode in side.values():
+                summary, _, fields = opcode.about.partition("\n\n")
+                rows.append(" ".join(f"| `{opcode.name}` | {fields} | {summary} |".split()))
+            rows.append("")
+        return "\n".join(rows)
+
+
+class CommProfile:
+    """Encodes messages for browsers. Any number of the results, joined, are one message."""
+
+    def __init__(self, opcodes: Mapping[int, ServerOpcode], *, color: bool) -> None:
+        self._color = color
+        self._by_kind: dict[type, list[tuple[bytes, ServerOpcode]]] = defaultdict(list)
+        for code, opcode in opcodes.items():
+            self._by_kind[opcode.kind].append((bytes([code]), opcode))
+
+    def encode(self, message: Message) -> bytes:
+        value = message.value if isinstance(message, Data) else message
+        if not self._color and isinstance(value, Line):
+            value = _without_color(value)
+        packed = b""
+        for code, opcode in self._by_kind.get(type(value), ()):
+            out = Out(opcode.size).pack_bytes(code)
+            try:
+                opcode.write(out, value)
+            except Exception:  # A plugin's fault must not cost a player the rest of a flush.
+                _log.failure("Cannot write the opcode {name}", name=opcode.name)
+            else:
+                packed += bytes(out)
+        return packed
+
+
+def _without_color(line: Line) -> Line:
+    spans = [
+        (text, style._replace(color=DEFAULT, background=DEFAULT)) for text, style in line.spans
+    ]
+    return Line(tuple(spans), line.layout, line.channel)

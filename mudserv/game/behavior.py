@@ -1,0 +1,80 @@
+"""How a named behavior is declared, found and checked.
+
+A prototype lists its behaviors as `name` or `name:argument:argument`.
+"""
+
+import inspect
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import lru_cache
+from typing import TypeVar
+
+from mudserv.engine.content.prototypes import Prototype
+from mudserv.engine.content.terms import Owner
+from mudserv.engine.world import Item, Mob, Room
+from mudserv.engine.world.rulebook import Declaration, Rulebook
+
+T = TypeVar("T", bound=Mob | Item | Room)
+
+
+class Moment(Enum):
+    IDLE = auto()
+    """Every few seconds, while the mob is awake, at peace, and in a zone with a player."""
+    FIGHT = auto()
+    """In each round of a fight, after its blows."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Behavior(Declaration):
+    """One without a handler only marks its owner, for a command or a hook to find."""
+
+    name: str
+    help: str
+    owners: tuple[Owner, ...] = (Owner.MOB,)
+    arguments: dict[str, Collection[str]] = field(default_factory=dict)
+    """Each argument's name, and the values that it may take."""
+    moment: Moment | None = None
+    handler: Callable[..., None] | None = None
+
+
+def behavior(
+    name: str, moment: Moment = Moment.IDLE, **arguments: Collection[str]
+) -> Callable[[Callable[..., None]], Behavior]:
+    """Declare what a mob does: `handler(world, mob, *arguments)`. The docstring describes it."""
+    return lambda handler: Behavior(
+        name, inspect.getdoc(handler) or "", arguments=arguments, moment=moment, handler=handler
+    )
+
+
+@lru_cache(maxsize=4096)
+def parsed(mention: str) -> tuple[str, tuple[str, ...]]:
+    """A behavior's name, and its arguments."""
+    name, *arguments = mention.split(":")
+    return name, tuple(arguments)
+
+
+def uses(proto: Prototype, wanted: Behavior) -> list[tuple[str, ...]]:
+    """The arguments of each mention of a behavior. Empty if there is none."""
+    if not proto.behaviors:
+        return []
+    return [arguments for name, arguments in map(parsed, proto.behaviors) if name == wanted.name]
+
+
+def first_with(wanted: Behavior, candidates: Iterable[T]) -> T | None:
+    return next((one for one in candidates if uses(one.proto, wanted)), None)
+
+
+def behavior_problem(rulebook: Rulebook, mention: str, owner: Owner) -> str | None:
+    """What is wrong with a behavior as a builder wrote it."""
+    name, arguments = parsed(mention)
+    known = {each.name: each for each in rulebook.all(Behavior) if owner in each.owners}
+    if name not in known:
+        return f"no {owner} behavior is called {name!r} (there are: {', '.join(sorted(known))})"
+    wanted = known[name].arguments
+    if len(arguments) != len(wanted):
+        return f"write it as {':'.join([name, *map(str.upper, wanted)])}"
+    for given, (what, choices) in zip(arguments, wanted.items(), strict=True):
+        if given not in choices:
+            return f"the {what} of {name} must be one of: {', '.join(choices)}"
+    return None

@@ -1,0 +1,65 @@
+"""Finding out what the people of the world have to offer."""
+
+from typing import Final
+
+from mudserv.engine.content.terms import Position
+from mudserv.engine.dispatch import Turn, commands_under
+from mudserv.engine.text import sentence
+from mudserv.engine.world import Character, Mob, Player
+from mudserv.game.behavior import uses
+from mudserv.game.behaviors.healer import healer, tend
+from mudserv.game.clients.listing import run_on, tap
+from mudserv.game.communication.talk import Said, utter, whisper
+from mudserv.game.quests import quests
+from mudserv.game.shopkeepers import keeps_shop
+from mudserv.game.shops import services
+from mudserv.game.training.trainers import TRAINER
+
+command = commands_under("asking")
+
+_SERVICES: Final = (
+    (TRAINER, ("practice", "train")),
+    (healer, ("heal",)),
+    (services.BANKER, ("balance", "deposit all", "withdraw all")),
+    (services.INNKEEPER, ("rent",)),
+    (services.POSTMASTER, ("mail",)),
+)
+
+
+def _dealings(turn: Turn, mob: Mob) -> list[str]:
+    """The commands that it answers to."""
+    found = [verb for service, verbs in _SERVICES if uses(mob.proto, service) for verb in verbs]
+    if keeps_shop(turn.world, mob):
+        found.append("list")
+    if isinstance(turn.actor, Player) and quests.offers_of(turn.world, turn.actor, [mob]):
+        found.append("quest list")
+    return found
+
+
+@command(
+    "talk [to|with] <target:nearby> [about] [<text:text>]",
+    aliases=("ask",),
+    position=Position.RESTING,
+)
+def talk(turn: Turn, target: Character, text: str = "Hello.") -> None:
+    """Greet someone and learn what they can do for you, or ask about something.
+
+    <command>talk clerk</>, <command>ask clerk about mail</>. To a player, it is a whisper.
+    """
+    if not isinstance(target, Mob):
+        whisper(turn.world, turn.actor, target, text)
+        return
+    utter(turn.world, Said, turn.actor, text)
+    if dealings := _dealings(turn, target):
+        label = sentence("{target} can help you with: ", target=target)
+        turn.actor.send(run_on(map(tap, dealings), label.spans))
+
+
+@command("heal", topic="magic", position=Position.RESTING, in_fight=False)
+def heal(turn: Turn) -> None:
+    """Ask a healer to mend your wounds, cure you and lift any curse. It is free up to level 10.
+
+    For the cleric's spell, a great healing that also restores sight, type
+    <command>cast heal</>.
+    """
+    tend(turn.world, turn.actor)

@@ -1,0 +1,1 @@
+"""Words between players: speech, tells, channels and socials."""

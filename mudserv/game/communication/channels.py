@@ -1,0 +1,195 @@
+"""Talk that reaches the whole game. A channel is one feed, so a line is worded only once."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Final, NamedTuple
+
+from mudserv.engine.content.bundled import bundled_rules
+from mudserv.engine.content.fields import Record
+from mudserv.engine.content.terms import RoomFlag
+from mudserv.engine.content.zone import Zone
+from mudserv.engine.text import Line, Value, capitalized, plain_text, printable, sentence
+from mudserv.engine.text.template import template
+from mudserv.engine.world import (
+    STAFF,
+    Character,
+    Event,
+    Facet,
+    Player,
+    Refused,
+    Room,
+    Started,
+    World,
+    reaction,
+)
+from mudserv.engine.world.output import Feed, Outbox
+from mudserv.engine.world.senses import ORDINARY
+from mudserv.game.characters.presence import Entered, Gone
+from mudserv.game.characters.pvp import master_of
+from mudserv.game.characters.roles import Appointed
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.communication.ignoring import Ignorers
+from mudserv.game.communication.talk import check_voice
+from mudserv.game.derived import derived
+
+
+class Channel(Record, frozen=True, kw_only=True):
+    about: str
+    mine: str
+    theirs: str
+    aliases: tuple[str, ...] = ()
+    staff_only: bool = False
+
+
+class _Rules(Record, frozen=True, kw_only=True):
+    history: int
+    channels: dict[str, Channel]
+
+
+_RULES: Final = bundled_rules("channels", _Rules)
+CHANNELS: Final = _RULES.channels
+
+
+class Remark(NamedTuple):
+    at: float
+    speaker: str
+    """Empty for the server's own notices."""
+    text: str
+    emote: bool = False
+
+
+class History(Facet):
+    key: ClassVar[str] = "channel history"
+
+    remarks: dict[str, list[Remark]] = {}
+
+
+@dataclass(slots=True)
+class Broadcast(Event):
+    """Someone in this game speaks on a channel."""
+
+    actor: Character
+    channel: str
+    text: str
+
+
+def open_to(player: Player) -> list[str]:
+    staff = player.rights & STAFF
+    return [name for name, channel in CHANNELS.items() if staff or not channel.staff_only]
+
+
+class ChannelListeners:
+    def __init__(self, world: World) -> None:
+        self.feeds = {name: Feed(world.pending_output) for name in CHANNELS}
+        self._outboxes: dict[Player, Outbox] = {}
+        for player in world.players.values():
+            self.tune(player)
+
+    def tune(self, player: Player) -> None:
+        """Have them hear what they now should, which is nothing once they have left."""
+        if (outbox := self._outboxes.pop(player, None)) is not None:
+            for feed in self.feeds.values():
+                feed.discard(outbox)
+        if player.present and player.outbox is not None:
+            self._outboxes[player] = player.outbox
+            for name in open_to(player):
+                if name not in player.facet(Preferences).channels_off:
+                    self.feeds[name].add(player.outbox)
+
+
+def _room_flags(zone: Zone) -> set[RoomFlag]:
+    return {flag for room in zone.rooms for flag in room.flags}
+
+
+def _soundproof_rooms(world: World) -> list[Room]:
+    zones = world.catalog.index(_room_flags).zones_with([RoomFlag.SOUNDPROOF])
+    protos = [room for zone in zones for room in zone.rooms if RoomFlag.SOUNDPROOF in room.flags]
+    return [room for proto in protos if (room := world.room(proto.id))]
+
+
+@reaction(Started)
+def find_soundproof_rooms(world: World, started: Started) -> None:
+    """Now, so that the first line on a channel does not pay for it."""
+    derived(world, _soundproof_rooms)
+
+
+def _walled_off(world: World) -> list[Character]:
+    rooms = derived(world, _soundproof_rooms)
+    return [one for room in rooms if room.feeds for one in room.characters]
+
+
+def set_listening(world: World, player: Player, channel: str, on: bool) -> None:
+    preferences = player.facet(Preferences)
+    off = set(preferences.channels_off)
+    preferences.channels_off = sorted(off - {channel} if on else off | {channel})
+    world.part(ChannelListeners).tune(player)
+    world.save(player)
+
+
+def worded(channel: str, remark: Remark) -> Line:
+    if not remark.speaker:
+        source = "<dim>[{channel}]</> {text}"
+    elif remark.emote:
+        source = "<dim>[{channel}]</> {speaker} {text}"
+    else:
+        source = CHANNELS[channel].theirs
+    spans = template(source).fill({"channel": channel, **remark._asdict()})
+    return Line(capitalized(spans), channel=channel, speaker=remark.speaker)
+
+
+def history(world: World, channel: str) -> list[Remark]:
+    return world.sky.facet(History).remarks.setdefault(channel, [])
+
+
+def relay(
+    world: World,
+    channel: str,
+    speaker: str,
+    text: str,
+    *,
+    sender: Character | None = None,
+    emote: bool = False,
+) -> None:
+    """Put a line on a channel, with no questions asked. Its `sender` is not told."""
+    remark = Remark(world.clock(), printable(speaker), printable(text), emote)
+    remarks = history(world, channel)
+    remarks.append(remark)
+    del remarks[: -_RULES.history]
+    listeners = world.part(ChannelListeners)
+    deaf: list[Character] = [*world.part(Ignorers).of(speaker), *([sender] if sender else ())]
+    if not CHANNELS[channel].staff_only:
+        deaf += _walled_off(world)
+    listeners.feeds[channel].send(worded(channel, remark), [one.outbox for one in deaf])
+
+
+def announce(world: World, channel: str, source: str, /, **values: Value) -> None:
+    """A notice from the server itself."""
+    relay(world, channel, "", plain_text(sentence(source, **values).spans))
+
+
+def broadcast(world: World, speaker: Character, channel: str, text: str) -> None:
+    rules = CHANNELS[channel]
+    if master_of(speaker):  # Or a master could be heard by those who ignore them.
+        raise Refused("Your voice does not carry so far.")
+    if not rules.staff_only:
+        check_voice(speaker, carrying=True)
+    event = Broadcast(speaker, channel, text)
+    world.propose(event)
+    if isinstance(speaker, Player) and channel in speaker.facet(Preferences).channels_off:
+        set_listening(world, speaker, channel, True)
+        speaker.tell("You turn {channel} back on.", channel=channel)
+    speaker.send(Line(template(rules.mine).fill(event), channel=channel, speaker=speaker.name))
+    known = rules.staff_only or speaker.known_to(ORDINARY)
+    relay(world, channel, speaker.name if known else "someone", text, sender=speaker)
+    world.emit(event)
+
+
+def _retune(world: World, event: Entered | Appointed | Gone) -> None:
+    if isinstance(event.actor, Player):
+        world.part(ChannelListeners).tune(event.actor)
+
+
+RETUNING: Final = (
+    reaction(Entered)(_retune),
+    reaction(Appointed)(_retune),
+    reaction(Gone)(_retune),
+)

@@ -1,0 +1,138 @@
+"""Talking to those nearby, and to the whole game."""
+
+import re
+from functools import partial
+
+from mudserv.engine.content.terms import Position
+from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
+from mudserv.engine.text import Line, literal, sentence
+from mudserv.engine.world import EMBODIED, STAFF, Character, Refused, Rights
+from mudserv.game.clients.listing import ago, run_on, table, tap
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.communication import channels, ignoring, talk
+
+command = commands_under("talking")
+
+_REMOTE_NAME = re.compile(r"[^@]{0,40}@[^@]{1,60}")
+_RECENT = 20
+
+
+@command("say <text:text>", aliases=("'", "sa"), position=Position.RESTING)
+def say(turn: Turn, text: str) -> None:
+    """Speak to everyone in the room."""
+    talk.utter(turn.world, talk.Said, turn.actor, text)
+
+
+@command("emote <text:text>", aliases=(":", "em", "pose"), position=Position.RESTING)
+def emote(turn: Turn, text: str) -> None:
+    """Act something out. <command>emote waves.</> shows your name and then "waves.\""""
+    talk.utter(turn.world, talk.Emoted, turn.actor, text)
+
+
+@command("shout <text:text>", aliases=("sh", "yell"), position=Position.RESTING)
+def shout(turn: Turn, text: str) -> None:
+    """Call out to everyone in this zone. <command>toggle shout</> stops your hearing shouts."""
+    talk.utter(turn.world, talk.Shouted, turn.actor, text)
+
+
+@command("whisper [to] <target:nearby> <text:text>", aliases=("whi",), position=Position.RESTING)
+def whisper(turn: Turn, target: Character, text: str) -> None:
+    """Say something that only one person here can make out."""
+    talk.whisper(turn.world, turn.actor, target, text)
+
+
+@command("afk [<message:text>]", users=Rights.PLAYER)
+def afk(turn: Turn, message: str = "") -> None:
+    """Mark yourself as away from the keyboard, or as back.
+
+    Those who send you a tell are shown your message. The tells still reach you.
+    """
+    if not message and ignoring.away_message(turn.player) is not None:
+        ignoring.set_away(turn.world, turn.player, None)
+        turn.reply("You are back.")
+    else:
+        ignoring.set_away(turn.world, turn.player, message[:200])
+        turn.reply("You are away from the keyboard. Type <command>afk</> when you return.")
+
+
+@command("ignore [<name:text>]", users=Rights.PLAYER)
+def ignore(turn: Turn, name: str = "") -> None:
+    """Stop hearing from someone, or start again. Without a name, list those you ignore.
+
+    It covers speech, emotes, socials, tells, channels, gifts and mail. For a player on another
+    MUD give <command>name@mud</>, and for everyone there <command>@mud</>.
+    """
+    player, world = turn.player, turn.world
+    ignored = player.facet(ignoring.Courtesy).ignored
+    if not name:
+        names = [tap(each, f"ignore {each}") for each in ignored]
+        label = literal("You are ignoring: ")
+        player.send(run_on(names, label) if names else sentence("You are ignoring nobody."))
+        return
+    entry = name.lower()
+    if entry == player.name.lower():
+        raise Refused("You will have to put up with yourself.")
+    if not (entry in ignored or entry in world.roster or _REMOTE_NAME.fullmatch(entry)):
+        raise Refused("There is no player called '{name}'.", name=name)
+    now = ignoring.toggle_ignoring(world, player, entry)
+    words = "You now ignore {name}." if now else "You no longer ignore {name}."
+    turn.reply(words, name=world.roster.get(entry, name))
+
+
+def _show_history(turn: Turn, channel: str, most: int | None) -> None:
+    now = turn.world.clock()
+    remarks = channels.history(turn.world, channel)
+    heard = [each for each in remarks if not ignoring.ignores(turn.actor, each.speaker)]
+    lines = [
+        Line(
+            sentence("<dim>({when})</> ", when=ago(now - each.at)).spans
+            + channels.worded(channel, each).spans
+        )
+        for each in heard[-most if most else 0 :]
+    ]
+    turn.page(lines or [sentence("Nothing has been said on {channel} lately.", channel=channel)])
+
+
+def _speak(turn: Turn, text: str = "", *, channel: str) -> None:
+    if text:
+        channels.broadcast(turn.world, turn.actor, channel, text)
+    else:
+        _show_history(turn, channel, _RECENT)
+
+
+CHANNELS = tuple(
+    Command(
+        verb=name,
+        pattern="[<text:text>]",
+        handler=partial(_speak, channel=name),
+        help=f"{channel.about}\n\nAlone, it shows the latest lines. "
+        f"<command>toggle {name}</> turns the channel off and on.",
+        topic="talking",
+        aliases=channel.aliases,
+        users=STAFF if channel.staff_only else EMBODIED,
+    )
+    for name, channel in channels.CHANNELS.items()
+)
+
+
+@command("history [<channel:text>]", users=Rights.PLAYER)
+def history(turn: Turn, channel: str = "gossip") -> None:
+    """Show all that a channel remembers, gossip unless you name another."""
+    meant = [name for name in channels.open_to(turn.player) if name.startswith(channel.lower())]
+    if meant:
+        _show_history(turn, meant[0], None)
+    elif turn.rights & Rights.BUILDER:  # Who may well mean the history of a room.
+        turn.world.part(Dispatcher).perform(turn.actor, f"edits {channel}", turn.rights)
+    else:
+        raise Refused("There is no such channel. Try <command>channels</>.")
+
+
+@command("channels", users=Rights.PLAYER)
+def channels_(turn: Turn) -> None:
+    """List the channels, and whether you hear each."""
+    off = turn.player.facet(Preferences).channels_off
+    rows = [
+        (name, tap("off" if name in off else "on", f"toggle {name}"), channels.CHANNELS[name].about)
+        for name in channels.open_to(turn.player)
+    ]
+    turn.page(table(turn, ("", "", ""), rows))

@@ -1,0 +1,114 @@
+"""Who is playing, here or on another mud."""
+
+import re
+from typing import Final
+
+from mudserv.engine.dispatch import Turn, commands_under
+from mudserv.engine.text import Data, Line, sentence
+from mudserv.engine.world import Player, Refused, Rights, Role
+from mudserv.game.characters.creation import class_summaries
+from mudserv.game.characters.titles import after_name
+from mudserv.game.clients.listing import counted, tap
+from mudserv.game.communication.ignoring import away_message
+from mudserv.game.networks import REMOTE, Intermud, Visitor
+
+command = commands_under("who")
+
+SHEET: Final = 200
+"""The most players that one `who` puts into words, which is where its time goes."""
+MAX_FOR_A_PEER: Final = 500
+MAX_FILTERS: Final = 4
+
+_LEVELS = re.compile(r"([0-9]{1,3})(?:-([0-9]{1,3}))?")
+
+Matches = dict[str, Player]
+
+
+@command("who [<which:text>]", aliases=("wh",), users=Rights.PLAYER | REMOTE)
+def who(turn: Turn, which: str = "", mud: str = "") -> None:
+    """List those who are playing.
+
+    Narrow it by the start of a name, a class, a level or <command>staff</>, as in
+    <command>who mage 10-20</>. A long list goes on with <command>who from NAME</>.
+
+    <command>who @somewhere</> asks another mud.
+    """
+    if mud := mud or (which[1:].strip() if which.startswith("@") else ""):
+        _ask(turn, mud)
+        return
+    if which == "@":
+        raise Refused("Name a mud, as in <command>who @somewhere</>.")
+    filters, first = which.lower().split(), ""
+    if filters[-2:-1] == ["from"]:
+        filters, first = filters[:-2], filters[-1]
+    found = _matching(turn, filters)
+    names = sorted([name for name in found if name >= first] if first else found)
+    if isinstance(turn.actor, Visitor):
+        turn.actor.send(Data(_for_the_wire(found, names)))
+        return
+    lines = [_describe(turn, found[name]) for name in names[:SHEET]]
+    count = counted(len(found), "player")
+    lines.append(sentence("{count} found." if filters else "{count} on-line.", count=count))
+    if len(names) > SHEET:
+        onward = " ".join(["who", *filters, "from", names[SHEET]])
+        lines.append(sentence("The list goes on: {offer}", offer=tap(onward)))
+    turn.page(lines)
+
+
+@command("interwho <mud:word>", users=Rights.PLAYER)
+def interwho(turn: Turn, mud: str) -> None:
+    """List those who are playing on another mud, as <command>who @somewhere</> does."""
+    _ask(turn, mud.removeprefix("@"))
+
+
+def _ask(turn: Turn, mud: str) -> None:
+    network = turn.world.port(Intermud)
+    network.who(turn.actor, mud)
+    turn.reply("You ask {mud} who is playing.", mud=network.find(mud).name)
+
+
+def _matching(turn: Turn, filters: list[str]) -> Matches:
+    if len(filters) > MAX_FILTERS:
+        raise Refused("Narrow the list by at most {most} words.", most=MAX_FILTERS)
+    found = turn.world.players
+    for word in filters:
+        found = _narrow(turn, found, word)
+    senses = turn.actor.senses
+    return {name: player for name, player in found.items() if player.known_to(senses)}
+
+
+def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
+    if levels := _LEVELS.fullmatch(word):
+        low, high = sorted((int(levels[1]), int(levels[2] or levels[1])))
+        return {name: player for name, player in found.items() if low <= player.level <= high}
+    if word == "staff":
+        return {name: player for name, player in found.items() if player.role != Role.PLAYER}
+    if word in class_summaries():
+        return {name: player for name, player in found.items() if player.class_name == word}
+    return {name: player for name, player in found.items() if name.startswith(word)}
+
+
+def _describe(turn: Turn, player: Player) -> Line:
+    notes = {
+        "invisible": player.staff_invisible,
+        "away": away_message(player) is not None,
+        "link lost": player.link is not None and not player.link.connected,
+    }
+    if turn.screen_reader:
+        source = "{name}{title}, level {level} {calling}{notes}."
+    else:
+        source = "<dim>[{level:>2} {calling:<7}]</> <player>{name}</>{title}<dim>{notes}</>"
+    return sentence(
+        source,
+        level=player.level,
+        calling=player.class_name if player.role == Role.PLAYER else player.role.value,
+        name=player.name,
+        title=after_name(player),
+        notes="".join([f" ({note})" for note, applies in notes.items() if applies]),
+    )
+
+
+def _for_the_wire(found: Matches, names: list[str]) -> list[str]:
+    players = [found[name] for name in names[:MAX_FOR_A_PEER]]
+    rows = [f"[{player.level:>3}] {player.name}{after_name(player)}" for player in players]
+    return [*rows, f"and {len(names) - len(rows):,} more"] if len(names) > len(rows) else rows

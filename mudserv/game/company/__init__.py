@@ -1,1 +1,0 @@
-"""Words between players: talk, channels, mail, boards and help."""

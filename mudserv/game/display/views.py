@@ -1,0 +1,212 @@
+"""A player's state as typed values, for GMCP, MSDP and the browser.
+
+A view holds only what its character could know. Clients choose the views that they watch, and
+are sent one when it has changed. Names are plain text.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from mudserv.engine.content.terms import (
+    Direction,
+    DoorState,
+    ItemKind,
+    Position,
+    Slot,
+    Stat,
+    Terrain,
+)
+from mudserv.engine.text import markup, plain_text
+from mudserv.engine.world import Character, Item, Player, World, topics
+from mudserv.game.characters.affects import seconds_left
+from mudserv.game.characters.progress import experience_to_go
+from mudserv.game.rooms.exits import is_closed, obvious_exits
+from mudserv.game.rooms.explored import Explored
+from mudserv.game.targets import handle, overshadowed, pinned
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    topics: int
+    """It can change only when one of these does."""
+    look: Callable[[World, Player], object]
+
+
+def view(on: int) -> Callable[[Callable[[World, Player], object]], View]:
+    return lambda look: View(on, look)
+
+
+class Vitals(Struct, frozen=True):
+    health: int
+    max_health: int
+    mana: int
+    max_mana: int
+    moves: int
+    max_moves: int
+    opponent: str
+    opponent_percent: int
+
+
+class Status(Struct, frozen=True):
+    name: str
+    class_name: str
+    level: int
+    experience: int
+    experience_to_go: int
+    gold: int
+    bank: int
+    alignment: int
+    position: Position
+    role: str
+
+
+class ExitView(Struct, frozen=True):
+    direction: Direction
+    to: int | None
+    """Unknown behind a closed door."""
+    door: DoorState | None
+    """A locked door looks merely closed."""
+
+
+class RoomView(Struct, frozen=True):
+    id: int | None
+    """None, with the rest empty, when it is too dark to tell."""
+    name: str = ""
+    zone: str = ""
+    terrain: Terrain | None = None
+    exits: tuple[ExitView, ...] = ()
+
+
+class ItemView(Struct, frozen=True):
+    id: int
+    name: str
+    handle: str
+    kind: ItemKind
+    wearable: bool
+    slot: Slot | None
+
+
+class Belongings(Struct, frozen=True):
+    carried: tuple[ItemView, ...]
+    worn: tuple[ItemView, ...]
+
+
+class Affects(Struct, frozen=True):
+    ends_at: tuple[tuple[str, int | None], ...]
+    """Each one's name, and when it ends by the world's clock."""
+
+
+class Member(Struct, frozen=True):
+    name: str
+    level: int
+    health_percent: int
+    mana_percent: int
+    moves_percent: int
+    room: int | None
+    """None unless the watcher has explored it."""
+
+
+class Party(Struct, frozen=True):
+    members: tuple[Member, ...]
+    """The leader first."""
+
+
+def body_of(player: Player) -> Character:
+    """Themselves, or the mob that staff have switched into."""
+    return (player.link and player.link.actor) or player
+
+
+def _percent(amount: int, most: int) -> int:
+    return max(0, min(100, 100 * amount // max(1, most)))
+
+
+@view(topics.VITALS)
+def vitals(world: World, player: Player) -> Vitals:
+    body = body_of(player)
+    foe = body.opponent
+    return Vitals(
+        body.health,
+        body.stat(Stat.HEALTH),
+        body.mana,
+        body.stat(Stat.MANA),
+        body.moves,
+        body.stat(Stat.MOVES),
+        plain_text(foe.described("", body.senses)) if foe else "",
+        _percent(foe.health, foe.stat(Stat.HEALTH)) if foe else 0,
+    )
+
+
+@view(topics.STATUS)
+def status(world: World, player: Player) -> Status:
+    return Status(
+        player.name,
+        player.class_name,
+        player.level,
+        player.experience,
+        experience_to_go(player),
+        player.gold,
+        player.bank,
+        player.alignment,
+        player.position,
+        player.role,
+    )
+
+
+@view(topics.ROOM)
+def surroundings(world: World, player: Player) -> RoomView:
+    body = body_of(player)
+    room = body.room
+    if not body.can_see(room):
+        return RoomView(None)
+    exits = []
+    for direction, way in obvious_exits(world, room):
+        if is_closed(way):
+            exits.append(ExitView(direction, None, DoorState.CLOSED))
+        else:
+            exits.append(ExitView(direction, way.to, DoorState.OPEN if way.door else None))
+    name, zone = markup.strip(room.proto.name), markup.strip(room.zone.proto.name)
+    return RoomView(room.id, name, zone, room.proto.terrain, tuple(exits))
+
+
+@view(topics.ITEMS)
+def belongings(world: World, player: Player) -> Belongings:
+    body = body_of(player)
+    hidden = overshadowed((*body.items, *body.worn))
+    return Belongings(
+        tuple([_item_view(item, item in hidden) for item in body.items if body.can_see(item)]),
+        tuple([_item_view(item, item in hidden) for item in body.worn if body.can_see(item)]),
+    )
+
+
+def _item_view(item: Item, pin: bool) -> ItemView:
+    word = pinned(item) if pin else handle(item.keywords)
+    return ItemView(item.id, item.name, word, item.proto.kind, bool(item.proto.slots), item.slot)
+
+
+@view(topics.AFFECTS)
+def affects(world: World, player: Player) -> Affects:
+    body = body_of(player)
+    left = {name: seconds_left(world, body, name) for name in body.affects}
+    now = world.clock()
+    return Affects(
+        tuple((name, None if rest is None else round(now + rest)) for name, rest in left.items())
+    )
+
+
+@view(topics.GROUP)
+def party(world: World, player: Player) -> Party:
+    members = player.group.members if player.group else ()
+    return Party(tuple(_member(each, player) for each in members if each.known_to(player.senses)))
+
+
+def _member(character: Character, watcher: Player) -> Member:
+    return Member(
+        character.name,
+        character.level,
+        _percent(character.health, character.stat(Stat.HEALTH)),
+        _percent(character.mana, character.stat(Stat.MANA)),
+        _percent(character.moves, character.stat(Stat.MOVES)),
+        character.room.id if watcher.facet(Explored).has(character.room.id) else None,
+    )

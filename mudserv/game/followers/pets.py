@@ -1,0 +1,159 @@
+"""Mobs that obey a character: bought, charmed or conjured."""
+
+from typing import ClassVar, Final
+
+from mudserv.engine.content.terms import Condition, Stat
+from mudserv.engine.world import (
+    Affect,
+    Character,
+    Facet,
+    Mob,
+    Player,
+    Refused,
+    Room,
+    World,
+    echo,
+    reaction,
+    veto,
+)
+from mudserv.game.characters.affects import WoreOff, apply_affect, remove_condition
+from mudserv.game.characters.attributes import bonus
+from mudserv.game.characters.presence import Entered, Gone, extract
+from mudserv.game.characters.pvp import master_of
+from mudserv.game.fights.engagement import withdraw
+from mudserv.game.followers import groups
+from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.movement.moving import Departed, transport
+from mudserv.game.spawning import spawn_mob
+
+_TAME: Final = Affect(name="tame", conditions=frozenset({Condition.CHARMED}))
+
+
+class Kennel(Facet):
+    """The prototypes of a player's bought pets, which come and go with them."""
+
+    key: ClassVar[str] = "pets"
+
+    pets: list[int] = []
+
+
+class Bond(Facet):
+    """On a mob that exists only to serve, and goes when its service ends."""
+
+    key: ClassVar[str] = "bond"
+
+    bought: bool = False
+
+
+def bonded(mob: Character) -> bool:
+    return mob.has(Bond)
+
+
+def indenture(mob: Mob, *, bought: bool = False) -> None:
+    mob.facet(Bond).bought = bought
+
+
+def pets_of(master: Character) -> list[Character]:
+    return [each for each in master.followers if master_of(each) is master]
+
+
+def transport_with_pets(world: World, master: Character, room: Room) -> None:
+    for traveler in (master, *[pet for pet in pets_of(master) if pet.room is master.room]):
+        if traveler.present:
+            transport(world, traveler, room)
+
+
+def check_room_for_pet(master: Character) -> None:
+    if master_of(master) is not None:
+        raise Refused("A servant keeps no servants.")
+    most = max(1, 2 + bonus(master, Stat.CHARISMA) // 2)
+    if len(pets_of(master)) >= most or len(master.followers) >= groups.MAX_FOLLOWERS:
+        raise Refused("You cannot command any more followers.")
+
+
+def bind(world: World, master: Character, mob: Mob, charm: Affect, seconds: float | None) -> None:
+    withdraw(world, mob)
+    if mob.leader is not master:
+        groups.follow(world, mob, master)
+    apply_affect(world, mob, charm, seconds)
+
+
+def adopt_pet(world: World, owner: Character, pet: Mob) -> None:
+    """Make a newly spawned mob theirs for good."""
+    if isinstance(owner, Player):
+        world.save(owner, durable=True)
+        owner.facet(Kennel).pets.append(pet.proto.id)
+    _tame(world, owner, pet)
+
+
+def _tame(world: World, owner: Character, pet: Mob) -> None:
+    pet.gold = 0
+    indenture(pet, bought=True)
+    bind(world, owner, pet, _TAME, None)
+
+
+def strike_off(world: World, pet: Character) -> None:
+    """A bought pet that has died or been dismissed does not come back at the next login."""
+    owner = pet.leader
+    if not (isinstance(owner, Player) and owner.present and isinstance(pet, Mob) and bonded(pet)):
+        return
+    bond, kept = pet.facet(Bond), owner.facet(Kennel).pets
+    if bond.bought and pet.proto.id in kept:
+        kept.remove(pet.proto.id)
+        world.save(owner)
+    bond.bought = False
+
+
+def release(world: World, pet: Character) -> None:
+    """End its service. A charmed mob goes home, so that none can be set loose on a town."""
+    strike_off(world, pet)
+    groups.stop_following(world, pet)
+    remove_condition(world, pet, Condition.CHARMED)
+    if not isinstance(pet, Mob) or not pet.present:
+        return
+    if bonded(pet):
+        echo(pet.room, "{pet} slips away.", pet=pet)
+        purge(world, pet)
+    elif pet.room is not pet.home:
+        echo(pet.room, "{pet} comes to {pet:his} senses and makes for home.", pet=pet)
+        transport(world, pet, pet.home)
+
+
+def purge(world: World, mob: Mob) -> None:
+    """Take a mob out of the game. Whatever a player has owned is left on the floor."""
+    world.tracker.commit_to()
+    strike_off(world, mob)
+    for item in (*mob.worn, *mob.items):
+        if belongs_to_players(item):
+            world.move(item, mob.room)
+            leave_lying(world, item)
+    withdraw(world, mob)
+    extract(world, mob)
+
+
+@reaction(WoreOff)
+def charm_ends(world: World, wore_off: WoreOff) -> None:
+    pet = wore_off.actor
+    if Condition.CHARMED in wore_off.affect.conditions and pet.leader and not master_of(pet):
+        release(world, pet)
+
+
+@reaction(Gone)
+def masterless(world: World, gone: Gone) -> None:
+    for pet in pets_of(gone.actor):
+        release(world, pet)
+
+
+@reaction(Entered)
+def pets_return(world: World, entered: Entered) -> None:
+    owner = entered.actor
+    for proto_id in owner.facet(Kennel).pets if owner.has(Kennel) else ():
+        if proto := world.catalog.mobs.get(proto_id):
+            _tame(world, owner, spawn_mob(world, proto, owner.room))
+
+
+@veto(Departed)
+def pets_stay_close(world: World, departure: Departed) -> None:
+    master = master_of(departure.actor)
+    if master and master.room is departure.origin and departure.actor.opponent is None:
+        raise Refused("You cannot bear to leave {master}.", master=master)

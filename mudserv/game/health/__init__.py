@@ -1,0 +1,1 @@
+"""Hunger, thirst and ailments."""

@@ -1,0 +1,74 @@
+"""Poison, disease, curses and drink, which wear a character down but never finish them."""
+
+from typing import Final
+
+from mudserv.engine.content.terms import Condition, DamageType, ItemFlag, Stat
+from mudserv.engine.world import Affect, Character, Item, World, reaction, timer
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import Affected, WoreOff, apply_affect
+from mudserv.game.combat.damage import resistance
+from mudserv.game.scales import reading
+from mudserv.game.sky.calendar import HOUR
+
+CURSES: Final = frozenset({ItemFlag.NO_DROP, ItemFlag.NO_REMOVE})
+
+_BOUT_SECONDS: Final = 6
+_AILMENTS: Final = {
+    Condition.POISONED: (DamageType.POISON, "Poison burns in your veins."),
+    Condition.DISEASED: (DamageType.DISEASE, "Fever shakes you."),
+}
+_TIPSY: Final = "tipsy"
+_MAX_MEASURES: Final = 10
+# By the measures of alcohol in them.
+_DRUNKENNESS: Final = (
+    (7, "The ground has begun to take an interest in you."),
+    (4, "You are drunk, and sure that it does not show."),
+    (1, "A pleasant warmth spreads through you."),
+)
+
+
+def uncurse(world: World, item: Item) -> bool:
+    if cursed := bool(item.proto.flags & CURSES):
+        world.alter(item, flags=item.proto.flags - CURSES)
+    return cursed
+
+
+def intoxicate(world: World, drinker: Character, measures: int) -> None:
+    """Each measure spoils their aim a little more, and takes a game hour to sleep off."""
+    earlier = drinker.affects.get(_TIPSY)
+    measures = min(_MAX_MEASURES, measures + (earlier.level if earlier else 0))
+    modifiers = {Stat.HITROLL: -measures, Stat.DEXTERITY: -(measures // 3)}
+    tipsy = Affect(name=_TIPSY, level=measures, modifiers=modifiers)
+    apply_affect(world, drinker, tipsy, measures * HOUR)
+    drinker.tell(reading(_DRUNKENNESS, measures))
+
+
+@reaction(WoreOff)
+def sober_up(world: World, wore_off: WoreOff) -> None:
+    if wore_off.affect.name == _TIPSY:
+        wore_off.actor.tell("<dim>Your head clears.</>")
+
+
+@reaction(Affected)
+def fall_ill(world: World, affected: Affected) -> None:
+    ailing = not affected.affect.conditions.isdisjoint(_AILMENTS)
+    if ailing and world.timers.remaining(suffer, affected.actor) is None:
+        world.timers.start(suffer, affected.actor, _BOUT_SECONDS)
+
+
+@timer("ailment", stored=True)
+def suffer(world: World, sufferer: Character, tag: str) -> None:
+    for condition, (harm, words) in _AILMENTS.items():
+        levels = [each.level for each in sufferer.affects.values() if condition in each.conditions]
+        if not levels:
+            continue
+        world.timers.start(suffer, sufferer, _BOUT_SECONDS)
+        amount = round((1 + max(levels) / 2) * (1 - resistance(sufferer, harm) / 100))
+        if (amount := min(amount, sufferer.health - 1)) > 0:
+            vitals.adjust(world, sufferer, health=-amount)
+            sufferer.tell("<harm>{words}</> <dim>({amount})</>", words=words, amount=amount)
+
+
+@vitals.recovery_factor
+def sickness(world: World, character: Character) -> float:
+    return 1 if character.conditions.isdisjoint(_AILMENTS) else 0.25

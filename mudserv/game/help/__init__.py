@@ -1,0 +1,1 @@
+"""The manual that players read in the game."""

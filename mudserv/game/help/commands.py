@@ -1,0 +1,133 @@
+"""Help, and what the game has to tell."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Final
+
+from mudserv.engine.content.zone import Help
+from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
+from mudserv.engine.text import BLANK, ROLES, Line, document, literal, sentence
+from mudserv.engine.world import EMBODIED, Refused, Rights
+from mudserv.game.clients.listing import run_on, tap
+from mudserv.game.communication import notices
+from mudserv.game.communication.editor import TextEditor
+from mudserv.game.help.manual import general_topics, manual_for
+
+command = commands_under("information")
+
+MAX_SUGGESTED: Final = 60
+
+
+def _links(label: str, keywords: list[str]) -> Line:
+    links = [tap(keyword, f"help {keyword}") for keyword in keywords[:MAX_SUGGESTED]]
+    if len(keywords) > MAX_SUGGESTED:
+        links.append(literal(f"and {len(keywords) - MAX_SUGGESTED} more"))
+    return run_on(links, literal(f"{label}: "))
+
+
+def _entry(entry: Help) -> list[Line]:
+    return [sentence("<title>{name}</>", name=entry.keywords[0].lower()), *document(entry.text)]
+
+
+def _contents(turn: Turn) -> list[Line]:
+    world = turn.world
+    lines = [
+        sentence("<command>help</> and a word explains any command, spell or topic."),
+        sentence("<command>help search</> and a word looks through them all."),
+        sentence("For all that you can type, see {commands}.", commands=tap("commands")),
+        BLANK,
+    ]
+    for label, helps in (
+        ("Topics", general_topics()),
+        ("This world", world.catalog.manifest.helps),
+    ):
+        public = [one for one in helps if one.keywords and not one.staff_only]
+        if keywords := [one.keywords[0].lower() for one in public]:
+            lines.append(_links(label, keywords))
+    return lines
+
+
+@command("help [<topic:text>]", aliases=("h", "?"))
+def help_(turn: Turn, topic: str = "") -> None:
+    """Explain a command, spell or topic. <command>help search</> and some words finds every
+    entry that has them."""
+    if not topic:
+        return turn.page(_contents(turn))
+    manual = manual_for(turn.world, turn.rights)
+    first, _, words = topic.partition(" ")
+    if first.lower() == "search" and words:
+        topic = words
+    elif entries := manual.find(topic):
+        return turn.page([line for entry in entries for line in (BLANK, *_entry(entry))][1:])
+    elif near := manual.near(topic):
+        return turn.page([_links("Perhaps you mean", near)])
+    if found := manual.search(topic):
+        return turn.page([_links("That is mentioned in", found)])
+    raise Refused("There is no help on '{topic}'. Try <command>help</> alone.", topic=topic)
+
+
+def by_topic(commands: Iterable[Command]) -> list[Line]:
+    verbs: dict[str, list[str]] = {}
+    for each in commands:
+        verbs.setdefault(each.topic or "other", []).append(each.verb)
+    return [
+        run_on(
+            [tap(verb, f"help {verb}") for verb in sorted(verbs[topic])],
+            literal(f"{topic.capitalize()}: ", ROLES["title"]),
+        )
+        for topic in sorted(verbs)
+    ]
+
+
+@command("commands", aliases=("com",))
+def commands(turn: Turn) -> None:
+    """List every command that you can use, by subject."""
+    verbs = turn.world.part(Dispatcher).verbs(turn.rights).commands
+    usual = [each for each in verbs if not (each.minor and each.topic == "socials")]
+    turn.page(by_topic(each for each in usual if each.users & EMBODIED))
+
+
+def _show_notice(turn: Turn, *, name: str) -> None:
+    turn.page(notices.notice(turn.world, name) or [sentence("There is nothing to tell.")])
+
+
+NOTICES = tuple(
+    Command(verb=name, handler=partial(_show_notice, name=name), help=about, topic="information")
+    for name, about in (("motd", "Read the message of the day."), ("news", "Read the news."))
+)
+
+
+@command("credits")
+def credits(turn: Turn) -> None:
+    """Tell who made this world. <command>areas</> names the builders of each zone."""
+    turn.page([*document(turn.world.catalog.manifest.credits), sentence("It runs on mudserv.")])
+
+
+@dataclass
+class NoticeEditor(TextEditor):
+    max_characters: ClassVar[int] = 16000
+    max_lines: ClassVar[int] = 400
+
+    name: str
+
+    def save(self, text: str) -> None:
+        self.world.records.put(self.name, notices.Notice(text))
+        self.player.tell("The {name} now reads:", name=self.name)
+        self.player.send(*notices.notice(self.world, self.name))
+
+
+@command("notice <name:word> [<reset:word>]", aliases=("tedit",), users=Rights.ADMIN)
+def notice(turn: Turn, name: str, reset: str = "") -> None:
+    """Edit the <command>greeting</>, the <command>motd</> or the <command>news</>.
+
+    The text is markup. <command>notice motd reset</> brings back the original.
+    """
+    name = name.lower()
+    if name not in notices.DEFAULTS or reset.lower() not in ("", "reset"):
+        raise Refused("Try: <command>notice greeting|motd|news [reset]</>")
+    if reset:
+        turn.world.records.delete(notices.Notice, name)
+        turn.reply("The {name} is the original again.", name=name)
+    else:
+        NoticeEditor(turn.world, turn.player, name).open(notices.notice_source(turn.world, name))

@@ -1,0 +1,29 @@
+"""How worn items are listed and compared."""
+
+from mudserv.engine.content import dice
+from mudserv.engine.content.terms import Slot, Stat
+from mudserv.engine.text import ROLES, literal
+from mudserv.engine.world import Character, Item
+from mudserv.game.clients.listing import Cell
+from mudserv.game.items.item_lines import item_name
+from mudserv.game.items.wearing import LABELS
+
+_SLOT_ORDER = {slot: index for index, slot in enumerate(Slot)}
+
+
+def worn_rows(viewer: Character, wearer: Character) -> list[tuple[Cell, Cell]]:
+    verbs = ("remove", "look") if viewer is wearer else ()
+    worn = [(item.slot, item) for item in wearer.worn if item.slot]
+    return [
+        (literal(f"  {LABELS[slot]}", ROLES["dim"]), item_name(viewer, item, *verbs))
+        for slot, item in sorted(worn, key=lambda pair: _SLOT_ORDER[pair[0]])
+        if viewer is wearer or viewer.can_see(item)
+    ]
+
+
+def merit(item: Item) -> float:
+    """What `compare` weighs: a blow for a weapon, and protection for the rest."""
+    proto = item.proto
+    if proto.weapon:
+        return dice.average(proto.weapon.damage) + proto.modifiers.get(Stat.DAMROLL, 0)
+    return proto.modifiers.get(Stat.ARMOR, 0)

@@ -1,0 +1,31 @@
+"""What a new character starts with: the world's own items, or a kit from `kits.toml`."""
+
+from functools import cache
+
+from mudserv.engine.content.bundled import bundled_rules
+from mudserv.engine.content.fields import Count, Record
+from mudserv.engine.world import Player, World
+from mudserv.game.spawning import Sketch, sketched, spawn_item, spawn_sketch
+
+
+class _Kits(Record, frozen=True, kw_only=True):
+    coins: Count
+    everyone: tuple[Sketch, ...]
+    classes: dict[str, tuple[Sketch, ...]]
+
+
+@cache
+def _kits() -> _Kits:
+    return bundled_rules("kits", _Kits)
+
+
+def outfit(world: World, player: Player) -> None:
+    manifest = world.catalog.manifest
+    for item_id in manifest.starting_items:
+        if proto := world.catalog.items.get(item_id):
+            spawn_item(world, proto, player)
+    if manifest.class_kits:
+        kits = _kits()
+        world.pay(kits.coins, payer=None, payee=player)
+        for sketch in (*kits.everyone, *kits.classes.get(player.class_name, ())):
+            spawn_sketch(world, sketch, player, next(iter(sketched(sketch).slots), None))

@@ -1,0 +1,1 @@
+"""Looking at rooms, and closely at what is in them."""

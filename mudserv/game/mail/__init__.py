@@ -1,0 +1,1 @@
+"""What players write for others to read later: letters, boards and paper."""

@@ -1,0 +1,57 @@
+"""What a player writes on a sheet of paper, which goes wherever the paper goes."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from mudserv.engine.content.terms import ItemFlag, ItemKind
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.text import BLANK, Line, sentence
+from mudserv.engine.world import Facet, Item, Player, Refused, act, everything_in
+from mudserv.game.communication.editor import TextEditor, as_lines
+from mudserv.game.mail.mailboxes import Letter, Wrote
+
+
+class Handwriting(Facet):
+    key: ClassVar[str] = "handwriting"
+
+    author: str = ""
+    text: str = ""
+
+
+def writing_on(item: Item) -> list[Line]:
+    if not item.has(Handwriting):
+        return []
+    written = item.facet(Handwriting)
+    byline = sentence("<dim>In the hand of {author}:</>", author=written.author)
+    return [BLANK, byline, *as_lines(written.text)]
+
+
+def check_writable(writer: Player, paper: Item) -> None:
+    if paper.proto.kind != ItemKind.NOTE or ItemFlag.QUEST in paper.proto.flags:
+        raise Refused("You cannot write on {paper}.", paper=paper)
+    if not paper.present or paper.root is not writer:
+        raise Refused("You no longer have {paper}.", paper=paper)
+    if paper.has(Handwriting):
+        raise Refused("{paper} has been written on already.", paper=paper)
+    if not any(item.proto.kind == ItemKind.PEN for item in everything_in(writer)):
+        raise Refused("You have nothing to write with.")
+
+
+@dataclass
+class NoteEditor(TextEditor):
+    max_characters: ClassVar[int] = 1500
+    max_lines: ClassVar[int] = 40
+
+    paper: Item
+
+    def save(self, text: str) -> None:
+        world, writer = self.world, self.player
+        if not text:
+            raise Refused("The note is blank. Write something, or <command>/a</> to abandon it.")
+        check_writable(writer, self.paper)
+        world.propose(Wrote(writer, Letter(writer.name, "", text, world.clock())))
+        world.save(self.paper, durable=True)
+        written = self.paper.facet(Handwriting)
+        written.author, written.text = writer.name, text
+        writing = Wording(actor="You write on {paper}.", others="{actor} writes on {paper}.")
+        act(writing, writer, paper=self.paper)

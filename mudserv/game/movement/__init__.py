@@ -1,0 +1,1 @@
+"""Going from room to room, openly or by stealth."""

@@ -1,0 +1,207 @@
+"""Going from room to room."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Final
+
+from mudserv.engine.content.prototypes import Exit
+from mudserv.engine.content.terms import Condition, Direction, ItemKind, Position, RoomFlag, Terrain
+from mudserv.engine.text import PLAIN, Line, Spans, capitalized
+from mudserv.engine.world import STAFF, Act, Character, Mob, Player, Refused, Role, Room, World
+from mudserv.engine.world.senses import SEE_HIDDEN
+from mudserv.game.characters.vitals import check_reserves, spend
+from mudserv.game.everyday import EVERYDAY
+from mudserv.game.rooms.exits import door_phrase, is_closed, is_secret
+from mudserv.game.rooms.sight import show_room
+
+_TRAVEL: Final = EVERYDAY.travel
+_MAX_PLAYERS: Final = {RoomFlag.SOLITARY: 1, RoomFlag.PRIVATE: 2}
+_RESTRICTING: Final = frozenset({*_MAX_PLAYERS, RoomFlag.STAFF_ONLY, RoomFlag.NEWCOMERS_ONLY})
+
+# Terrain that cannot be walked: the conditions that serve there, and the refusal.
+_IMPASSABLE: Final = {
+    Terrain.DEEP_WATER: (
+        {Condition.WATERWALK, Condition.FLYING, Condition.WATER_BREATHING},
+        "The water is too deep. You need a boat.",
+    ),
+    Terrain.UNDERWATER: ({Condition.WATER_BREATHING}, "You would have to breathe water there."),
+    Terrain.AIR: ({Condition.FLYING}, "You would have to fly."),
+}
+
+_LEAVING: Final = {way: f" leaves {way}." for way in Direction}
+_ARRIVING: Final[dict[Direction | None, str]] = {
+    **{way: f" arrives from the {way.opposite}." for way in Direction},
+    Direction.UP: " arrives from below.",
+    Direction.DOWN: " arrives from above.",
+    None: " appears.",
+}
+
+
+@dataclass(slots=True)
+class Departed(Act):
+    """Proposed before each step, so that any rule can bar the way."""
+
+    direction: Direction
+    origin: Room
+    destination: Room
+
+    def narrate(self) -> None:
+        _tell_of_passing(self.actor, _LEAVING[self.direction])
+
+
+@dataclass(slots=True)
+class Arrived(Act):
+    """By any means. There is no `direction` unless they walked."""
+
+    origin: Room
+    direction: Direction | None = None
+    quiet: bool = False
+    """A script moved them, and tells of it in its own words."""
+
+    def narrate(self) -> None:
+        if not self.quiet:
+            _tell_of_passing(self.actor, _ARRIVING[self.direction])
+
+
+def _tell_of_passing(actor: Character, words: str) -> None:
+    """To those who can see them go."""
+    if len(actor.room.characters) > 1:
+        sneaking = Condition.SNEAKING in actor.conditions
+        for senses, feed in actor.room.feeds.items():
+            if actor.visible_to(senses) and (senses & SEE_HIDDEN or not sneaking):
+                feed.send(_passing(words, actor.styled_name()), (actor.outbox,))
+
+
+@lru_cache(maxsize=512)
+def _passing(words: str, name: Spans) -> Line:
+    return Line((*capitalized(name), (words, PLAIN)))
+
+
+def _barrier(traveler: Character, room: Room) -> str:
+    """Why the room will not have them."""
+    flags = room.proto.flags
+    if (flags.isdisjoint(_RESTRICTING) and not room.zone.proto.closed) or traveler.rights & STAFF:
+        return ""
+    if not isinstance(traveler, Player):
+        return "That is not for you." if RoomFlag.STAFF_ONLY in flags else ""
+    if room.zone.proto.closed and traveler.room.zone is not room.zone:
+        return "That part of the world is not open yet."
+    if RoomFlag.STAFF_ONLY in flags:
+        return "Only staff may go there."
+    if RoomFlag.NEWCOMERS_ONLY in flags and traveler.level > _TRAVEL.newcomer_level:
+        return "That place is for newcomers only."
+    players = len(room.characters) - len(room.mobs)
+    if any(flag in flags and players >= most for flag, most in _MAX_PLAYERS.items()):
+        return "There is no room for you there just now."
+    return ""
+
+
+def may_enter(traveler: Character, room: Room) -> bool:
+    return not _barrier(traveler, room)
+
+
+def check_may_enter(traveler: Character, room: Room) -> None:
+    if barrier := _barrier(traveler, room):
+        raise Refused(barrier)
+    if isinstance(traveler, Mob) and RoomFlag.DEATH_TRAP in room.proto.flags:
+        raise Refused("You know better than to go there.")
+
+
+def _check_footing(walker: Character, terrain: Terrain) -> None:
+    serving, refusal = _IMPASSABLE[terrain]
+    native = isinstance(walker, Mob) and walker.home.proto.terrain == terrain
+    afloat = terrain == Terrain.DEEP_WATER and any(
+        item.proto.kind == ItemKind.BOAT for item in (*walker.items, *walker.worn)
+    )
+    if not (native or afloat or serving & walker.conditions or walker.rights & STAFF):
+        raise Refused(refusal)
+
+
+def _check_door(walker: Character, way: Exit, direction: Direction) -> None:
+    assert way.door is not None
+    if is_closed(way) and (Condition.PASS_DOOR not in walker.conditions or way.door.passproof):
+        if is_secret(way):
+            raise Refused("You cannot go that way.")
+        raise Refused("{door} is closed.", door=door_phrase(way, direction))
+
+
+def _effort(walker: Character) -> int:
+    cost = _TRAVEL.costs[walker.room.proto.terrain]
+    if not cost or not isinstance(walker, Player) or walker.role != Role.PLAYER:
+        return 0
+    if not walker.conditions:
+        return cost
+    if Condition.FLYING in walker.conditions:
+        return min(cost, _TRAVEL.flying_cost)
+    return cost * 2 if Condition.SLOW in walker.conditions else cost
+
+
+def _step(world: World, walker: Character, direction: Direction) -> None:
+    origin = walker.room
+    way = origin.exits.get(direction)
+    destination = world.room(way.to) if way else None
+    if way is None or destination is None:
+        raise Refused("You cannot go that way.")
+    if way.door is not None:
+        _check_door(walker, way, direction)
+    check_may_enter(walker, destination)
+    if destination.proto.terrain in _IMPASSABLE:
+        _check_footing(walker, destination.proto.terrain)
+    if effort := _effort(walker):
+        check_reserves(walker, moves=effort)
+    departure = Departed(walker, direction, origin, destination)
+    world.propose(departure)
+    if effort:
+        spend(world, walker, moves=effort)
+    world.emit(departure)
+    transport(world, walker, destination, direction)
+
+
+def walk(world: World, walker: Character, direction: Direction) -> None:
+    """Whether they are on their feet, or in a fight, is the caller's affair.
+
+    Followers come too, unless it is to their death.
+    """
+    origin = walker.room
+    _step(world, walker, direction)
+    if walker.followers and RoomFlag.DEATH_TRAP not in walker.room.proto.flags:
+        bring_followers(walker, origin, lambda follower: _step(world, follower, direction))
+
+
+def bring_followers(leader: Character, origin: Room, go: Callable[[Character], None]) -> None:
+    """Those who follow the leader, those who follow them, and so on."""
+    leaders, gone = deque([leader]), {leader}
+    while leaders:
+        leader = leaders.popleft()
+        for follower in leader.followers:
+            able = follower.position == Position.STANDING and follower.opponent is None
+            if able and follower.present and follower.room is origin and follower not in gone:
+                gone.add(follower)
+                follower.tell("You follow {leader:voice}.", leader=leader)
+                try:
+                    go(follower)
+                except Refused as refusal:
+                    refusal.tell(follower)
+                else:
+                    leaders.append(follower)
+
+
+def transport(
+    world: World, traveler: Character, destination: Room, direction: Direction | None = None
+) -> None:
+    """Put someone in a room and show it to them, with no questions asked."""
+    origin = traveler.room
+    world.place(traveler, destination)
+    show_room(world, traveler, arriving=True)
+    world.emit(Arrived(traveler, origin, direction))
+
+
+def recall_room(world: World, character: Character) -> Room:
+    """Where `recall` and death lead from where they are."""
+    return (
+        world.room(character.room.zone.proto.recall_room)
+        or world.room(world.catalog.manifest.recall_room)
+        or world.start_room
+    )

@@ -1,0 +1,1 @@
+"""Tasks that mobs set, and the journal that keeps count."""

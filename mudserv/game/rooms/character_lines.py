@@ -1,0 +1,111 @@
+"""How the mobs and players in a room are listed."""
+
+from functools import lru_cache
+from itertools import islice
+from typing import Final
+
+from mudserv.engine.content.terms import Condition, MobFlag, Position
+from mudserv.engine.text import ROLES, Line, Spans, literal, markup, sentence, with_actions
+from mudserv.engine.text.template import template
+from mudserv.engine.world import Character, Mob, Player, Room, World
+from mudserv.game.characters.attributes import leaning
+from mudserv.game.clients.listing import listed
+from mudserv.game.items.stacking import MAX_LINES, stacked, tappable
+from mudserv.game.shopkeepers import keeps_shop
+from mudserv.game.targets import handle
+
+MAX_DESCRIBED: Final = 12
+"""Players who get a line each. A larger crowd is a list of names."""
+MAX_NAMED: Final = 40
+
+_CHARACTER_MARKS: Final = {
+    Condition.INVISIBLE: "<dim> (invisible)</>",
+    Condition.HIDDEN: "<dim> (hiding)</>",
+    Condition.FLYING: "<magic> (flying)</>",
+    Condition.SANCTUARY: "<bright-white> (haloed)</>",
+    Condition.OUTLINED: "<magic> (outlined)</>",
+}
+_AURAS: Final = {"good": "<good> (good)</>", "evil": "<harm> (evil)</>", "neutral": ""}
+# What a tap on a mob offers.
+_HARMLESS: Final = ("look {}", "talk {}")
+_KEEPER: Final = ("list", *_HARMLESS)
+_FAIR_GAME: Final = ("look {}", "consider {}", "kill {}", "talk {}")
+_POSTURES: Final = {
+    Position.STUNNED: "lies here, stunned.",
+    Position.SLEEPING: "is asleep here.",
+    Position.RESTING: "is resting here.",
+    Position.SITTING: "is sitting here.",
+    Position.STANDING: "is here.",
+}
+
+
+def mob_lines(world: World, viewer: Character, room: Room) -> list[Line]:
+    senses = viewer.senses
+    seen = [mob for mob in room.mobs if mob is not viewer and mob.visible_to(senses)]
+    lines = {mob: _presence(viewer, mob, keeps_shop(world, mob)) for mob in seen}
+    namesakes = filter(None, [world.players.get(handle(mob.keywords)) for mob in seen])
+    return stacked(lines, (*namesakes, *seen), MAX_LINES)
+
+
+def player_lines(viewer: Character, room: Room) -> list[Line]:
+    senses = viewer.senses
+    others = (one for one in room.characters if isinstance(one, Player) and one is not viewer)
+    seen = list(islice((one for one in others if one.visible_to(senses)), MAX_NAMED + 1))
+    if len(seen) <= MAX_DESCRIBED:
+        return stacked({one: _presence(viewer, one) for one in seen}, (*room.mobs, *seen))
+    return [_crowd(tuple([one.name for one in seen]))]
+
+
+@lru_cache(maxsize=256)
+def _crowd(names: tuple[str, ...]) -> Line:
+    phrases = [_player_name(name) for name in names[:MAX_NAMED]]
+    if len(names) > MAX_NAMED:
+        phrases.append(literal("many others"))
+    return sentence("A crowd is here: {names}.", names=listed(phrases))
+
+
+@lru_cache(maxsize=1024)
+def _player_name(name: str) -> Spans:
+    return tappable(literal(name, ROLES["player"]), handle(name), "look", "follow")
+
+
+def _presence(viewer: Character, one: Character, keeper: bool = False) -> Line:
+    marks = ""
+    if one.conditions:
+        marks = "".join(
+            [words for each, words in _CHARACTER_MARKS.items() if each in one.conditions]
+        )
+    if viewer.conditions and Condition.DETECT_ALIGNMENT in viewer.conditions:
+        marks += _AURAS[leaning(one)]
+    doing = _POSTURES[one.position]
+    if (foe := one.opponent) is not None:
+        whom = "you" if foe is viewer else foe.name if viewer.can_see(foe) else "someone"
+        doing = f"is here, fighting {whom}!"
+    if isinstance(one, Mob):
+        proto = one.proto
+        at_ease = foe is None and one.position == proto.position
+        presence = proto.presence if at_ease else ""
+        verbs = _KEEPER if keeper else _HARMLESS if MobFlag.NO_KILL in proto.flags else _FAIR_GAME
+        return _mob_line(proto.name, presence, one.keywords, doing, marks, verbs)
+    if isinstance(one, Player) and one.link is not None and not one.link.connected:
+        marks += "<dim> (link lost)</>"
+    return _player_line(one.name, doing, marks)
+
+
+@lru_cache(maxsize=8192)
+def _mob_line(
+    name: str, presence: str, keywords: str, doing: str, marks: str, verbs: tuple[str, ...]
+) -> Line:
+    values = {"name": markup.spans(name), "doing": doing}
+    words = (
+        markup.spans(f"<mob>{presence}")
+        if presence
+        else template("<mob>{name} {doing}").fill(values)
+    )
+    actions = [each.format(handle(keywords)) for each in verbs]
+    return Line(with_actions(words, *actions) + markup.spans(marks))
+
+
+@lru_cache(maxsize=1024)
+def _player_line(name: str, doing: str, marks: str) -> Line:
+    return Line(_player_name(name) + literal(f" {doing}") + markup.spans(marks))

@@ -1,0 +1,305 @@
+"""Stocks zones: all of them at start-up, and then each as it ages.
+
+A zone ages a minute at a time while it has players, and after they leave until its next reset.
+Then it sleeps, fully stocked and costing nothing, until someone comes back.
+
+A long list of steps is taken a part at a time, so that no zone holds up the game.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import ClassVar, Final
+
+from msgspec.structs import replace
+
+from mudserv.engine.content.resets import (
+    Attach,
+    Give,
+    Loading,
+    LoadItem,
+    LoadMob,
+    Put,
+    RemoveItem,
+    Reset,
+    SetDoor,
+    SetVariable,
+    ShuffleExits,
+)
+from mudserv.engine.content.terms import Direction, Owner, ResetMode, Slot
+from mudserv.engine.world import (
+    Event,
+    Facet,
+    Item,
+    Mob,
+    Refused,
+    Room,
+    Started,
+    World,
+    ZoneState,
+    ZoneWoke,
+    reaction,
+    timer,
+)
+from mudserv.engine.world.world import NO_ID
+from mudserv.game.items.carrying import check_space
+from mudserv.game.items.litter import belongs_to_players
+from mudserv.game.items.wearing import PAIRED_SLOTS
+from mudserv.game.odds import chance
+from mudserv.game.spawning import spawn_item, spawn_mob
+
+MAX_AT_ONCE: Final = 300
+"""Steps in one turn."""
+
+_MINUTE: Final = 60
+
+
+@dataclass(slots=True)
+class ZoneReset(Event):
+    zone: ZoneState
+
+
+@dataclass(slots=True)
+class TriggerAttached(Event):
+    """A reset asks for a trigger on this one mob, item or room."""
+
+    owner: Mob | Item | Room
+    trigger: int
+
+
+@dataclass(slots=True)
+class VariableSet(Event):
+    """A reset asks for a script variable on this one mob, item or room."""
+
+    owner: Mob | Item | Room
+    name: str
+    value: str
+    context: int
+
+
+class LastReset(Facet):
+    """A zone's latest reset, and how far it has got."""
+
+    key: ClassVar[str] = "last_reset"
+
+    at: float = 0
+    waking: bool = False
+    """It makes up for one that was slept through, and so goes as though nobody were inside."""
+    next_step: int = 0
+    succeeded: bool = False
+    """The outcome on which a chained step depends."""
+    mob: int = NO_ID
+    item: int = NO_ID
+    """The ids of those that it loaded last."""
+
+
+def reset_zone(
+    world: World, zone: ZoneState, *, waking: bool = False, at_once: int = MAX_AT_ONCE
+) -> None:
+    zone.facet(LastReset).at = world.clock()
+    with suppress(Refused):
+        world.propose(ZoneReset(zone))
+        world.timers.cancel(go_on, zone)
+        progress = zone.facet(LastReset)
+        progress.waking, progress.next_step, progress.succeeded = waking, 0, False
+        progress.mob = progress.item = NO_ID
+        _Pass(world, zone).run(at_once)
+
+
+@timer("zone_reset")
+def go_on(world: World, zone: ZoneState, tag: str) -> None:
+    _Pass(world, zone).run(MAX_AT_ONCE)
+
+
+@reaction(Started)
+def stock_every_zone(world: World, event: Started) -> None:
+    """After a hot restart, only those that have been added."""
+    for zone in world.zones.values():
+        if not (event.restarted and zone.facet(LastReset).at):
+            reset_zone(world, zone, at_once=len(zone.proto.resets))
+
+
+@reaction(ZoneWoke)
+def catch_up(world: World, event: ZoneWoke) -> None:
+    zone = event.zone
+    if zone.proto.reset_mode != ResetMode.NEVER and world.timers.remaining(age, zone) is None:
+        if _is_due(world, zone, empty=True):
+            reset_zone(world, zone, waking=True)
+        world.timers.start(age, zone, _MINUTE)
+
+
+@timer("zone_age")
+def age(world: World, zone: ZoneState, tag: str) -> None:
+    due = _is_due(world, zone, empty=not zone.players)
+    if zone.proto.reset_mode != ResetMode.NEVER and (zone.players or not due):
+        world.timers.start(age, zone, _MINUTE)
+    if due:
+        reset_zone(world, zone)
+
+
+def _is_due(world: World, zone: ZoneState, *, empty: bool) -> bool:
+    proto = zone.proto
+    if proto.reset_mode == ResetMode.NEVER or (proto.reset_mode != ResetMode.ALWAYS and not empty):
+        return False
+    minutes = proto.reset_minutes
+    if empty and proto.empty_reset_minutes is not None:
+        minutes = min(minutes, proto.empty_reset_minutes)
+    # A timer may fire up to half a pulse early.
+    return world.clock() - zone.facet(LastReset).at + 1 >= max(minutes, 1) * _MINUTE
+
+
+class _Pass:
+    """One turn's share of a reset. Each step tells whether it succeeded."""
+
+    def __init__(self, world: World, zone: ZoneState) -> None:
+        self._world = world
+        self._zone = zone
+        self._progress = zone.facet(LastReset)
+        self._homes: dict[int, Counter[Room]] = {}
+
+    def run(self, count: int) -> None:
+        world, zone, progress = self._world, self._zone, self._progress
+        occupied = bool(zone.players) and not progress.waking
+        for step in zone.proto.resets[progress.next_step : progress.next_step + count]:
+            if step.chained and not progress.succeeded:
+                continue
+            try:
+                outcome = not (step.only_when_empty and occupied) and self._take(step)
+            except Refused:
+                outcome = False
+            if not step.optional:
+                progress.succeeded = outcome
+        progress.next_step += count
+        if progress.next_step < len(zone.proto.resets):
+            world.timers.start(go_on, zone, 0)
+        else:
+            world.emit(ZoneReset(zone))
+
+    def _take(self, step: Reset) -> bool:
+        match step:
+            case LoadMob():
+                return self._load_mob(step)
+            case Give():
+                return self._give(step)
+            case SetDoor():
+                return self._set_door(step)
+            case LoadItem():
+                return self._load_item(step)
+            case Put():
+                return self._put(step)
+            case RemoveItem():
+                return self._remove(step)
+            case ShuffleExits():
+                return self._shuffle(step)
+            case Attach() | SetVariable():
+                return self._tell_scripts(step)
+
+    def _allows(self, step: Loading, copies: int) -> bool:
+        under_limit = step.limit is None or copies < step.limit
+        return under_limit or chance(self._world, step.over_limit_chance)
+
+    def _load_mob(self, step: LoadMob) -> bool:
+        world = self._world
+        proto, room = world.catalog.mobs.get(step.mob), world.room(step.room)
+        copies = world.mobs_of[step.mob]
+        if proto is None or room is None or not self._allows(step, len(copies)):
+            return False
+        if step.room_limit and step.mob not in self._homes:
+            self._homes[step.mob] = Counter(mob.home for mob in copies)
+        if (homes := self._homes.get(step.mob)) is not None:
+            if 0 < step.room_limit <= homes[room]:
+                return False
+            homes[room] += 1
+        self._progress.mob = spawn_mob(world, proto, room).id
+        return True
+
+    def _spawn(
+        self, step: LoadItem | Give | Put, to: Room | Mob | Item, slot: Slot | None = None
+    ) -> bool:
+        world = self._world
+        proto = world.catalog.items.get(step.item)
+        if proto is None or not self._allows(step, len(world.items_of[step.item])):
+            return False
+        if not isinstance(to, Mob):
+            check_space(to)
+        worthless = isinstance(step, LoadItem) and step.worthless and proto.cost
+        item = spawn_item(world, proto, to, slot, **({"cost": 0} if worthless else {}))
+        self._progress.item = item.id
+        return True
+
+    def _load_item(self, step: LoadItem) -> bool:
+        room = self._world.void if step.room is None else self._world.room(step.room)
+        if room is None or 0 < step.room_limit <= _copies_in(room, step.item):
+            return False
+        return self._spawn(step, room)
+
+    def _give(self, step: Give) -> bool:
+        mob = self._world.entities.get(self._progress.mob)
+        if not isinstance(mob, Mob):
+            return False
+        slot = step.slot
+        if sum([item.slot == slot for item in mob.worn]) > (slot in PAIRED_SLOTS):
+            slot = None
+        return self._spawn(step, mob, slot)
+
+    def _put(self, step: Put) -> bool:
+        # Never a player's own, which would be a source of free goods.
+        boxes = reversed(self._world.items_of[step.container])
+        box = next((box for box in boxes if not box.durable), None)
+        if box is None:
+            return False
+        wanted = step.fill_to - _copies_in(box, step.item) if step.fill_to else 1
+        added = 0
+        while added < wanted and self._spawn(step, box):
+            added += 1
+        original = self._world.catalog.items.get(step.container)
+        if added and step.relock and original and original.container != box.proto.container:
+            self._world.alter(box, container=original.container)
+        return added > 0
+
+    def _remove(self, step: RemoveItem) -> bool:
+        room = self._world.room(step.room)
+        for item in room.items if room else ():
+            if item.proto.id == step.item and not belongs_to_players(item):
+                self._world.destroy(item)
+                break
+        return room is not None
+
+    def _set_door(self, step: SetDoor) -> bool:
+        room = self._world.room(step.room)
+        way = room.exits.get(step.direction) if room else None
+        if room is None or way is None or way.door is None:
+            return False
+        # Doors were set before the zone fell asleep; now one would slam behind the newcomer.
+        if way.door.state != step.state and not self._progress.waking:
+            door = replace(way.door, state=step.state)
+            self._world.set_exit(room, step.direction, replace(way, door=door))
+        return True
+
+    def _shuffle(self, step: ShuffleExits) -> bool:
+        room = self._world.room(step.room)
+        if room is not None and not self._progress.waking:
+            directions = list(Direction)[: step.count]
+            ways = [room.exits.get(direction) for direction in directions]
+            self._world.rng.shuffle(ways)
+            for direction, way in zip(directions, ways, strict=True):
+                self._world.set_exit(room, direction, way)
+        return room is not None
+
+    def _tell_scripts(self, step: Attach | SetVariable) -> bool:
+        world = self._world
+        last = self._progress.mob if step.owner == Owner.MOB else self._progress.item
+        owner = world.room(step.room) if step.owner == Owner.ROOM else world.entities.get(last)
+        if not isinstance(owner, Mob | Item | Room):
+            return False
+        if isinstance(step, SetVariable):
+            world.emit(VariableSet(owner, step.name, step.value, step.context))
+        elif step.trigger in world.catalog.triggers:
+            world.emit(TriggerAttached(owner, step.trigger))
+        else:
+            return False
+        return True
+
+
+def _copies_in(holder: Room | Item, proto_id: int) -> int:
+    return sum([item.proto.id == proto_id for item in holder.items])

@@ -1,0 +1,1 @@
+"""A player's own character: its figures, title and description."""

@@ -1,0 +1,182 @@
+"""Your own character."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.dispatch import Turn, commands_under
+from mudserv.engine.text import sentence
+from mudserv.engine.world import Refused, Rights, topics
+from mudserv.game.arrival import leave_game
+from mudserv.game.characters.affects import seconds_left, summary_of
+from mudserv.game.characters.attributes import ATTRIBUTES, attribute, leaning
+from mudserv.game.characters.presence import Quit
+from mudserv.game.characters.progress import experience_for, experience_to_go
+from mudserv.game.characters.skills import Training
+from mudserv.game.characters.titles import after_name, checked_title
+from mudserv.game.clients.listing import counted, run_on, table
+from mudserv.game.combat.melee import armor_of, damroll_of, hitroll_of
+from mudserv.game.communication.editor import TextEditor
+from mudserv.game.items.carrying import max_items, max_weight
+from mudserv.game.items.coins import coins
+from mudserv.game.tuning import class_named, tuning
+
+command = commands_under("character")
+
+
+@command("score", aliases=("sc", "stats", "status"), users=Rights.PLAYER)
+def score(turn: Turn) -> None:
+    """Show your level, health, attributes and fighting figures.
+
+    Strength adds to damage and to what you can carry; dexterity to aim, armor and escape;
+    constitution to health; intelligence to mana and to how fast you learn; wisdom to saving
+    throws and practice sessions; charisma to the pets that you can keep.
+    """
+    player = turn.player
+    turn.reply(
+        "<title>{name}</>, level {level} {kind}. You are {leaning} ({alignment}), and {doing}.",
+        name=player.name + after_name(player),
+        level=player.level,
+        kind=player.class_name,
+        leaning=leaning(player),
+        alignment=player.alignment,
+        doing="fighting" if player.opponent else player.position,
+    )
+    vitals = {Stat.HEALTH: player.health, Stat.MANA: player.mana, Stat.MOVES: player.moves}
+    fighting = {
+        "armor": armor_of(player),
+        "hitroll": f"{hitroll_of(player):+}",
+        "damroll": f"{damroll_of(player):+}",
+        "saves": f"{player.stat(Stat.SAVES):+}",
+    }
+    load = {
+        "items": f"{len(player.items)} of {max_items(player)}",
+        "pounds": f"{player.load:g} of {max_weight(player)}",
+    }
+    _figures(turn, {stat: f"{now} of {player.stat(stat)}" for stat, now in vitals.items()})
+    _figures(turn, {stat: attribute(player, stat) for stat in ATTRIBUTES})
+    _figures(turn, fighting)
+    _figures(turn, load)
+    worth.handler(turn)
+    if player.affects:
+        turn.reply("You are affected by: {names}.", names=", ".join(player.affects))
+
+
+def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
+    turn.actor.send(
+        run_on(
+            sentence("<dim>{label}</> {value}", label=label.capitalize(), value=str(value)).spans
+            for label, value in figures.items()
+        )
+    )
+
+
+@command("worth", aliases=("gold", "tnl"), users=Rights.PLAYER)
+def worth(turn: Turn) -> None:
+    """Show your money, your experience and your unspent sessions."""
+    player = turn.player
+    training = player.facet(Training)
+    to_go = experience_to_go(player)
+    turn.reply(
+        "You have {purse}, and {bank:,} in the bank.", purse=coins(player.gold), bank=player.bank
+    )
+    turn.reply(
+        "You have {experience:,} experience"
+        + (", and need {to_go:,} more to level." if to_go else "."),
+        experience=player.experience,
+        to_go=to_go,
+    )
+    if training.practices or training.trains:
+        turn.reply(
+            "You can <command>practice</> {practices} and <command>train</> {trains}.",
+            practices=counted(training.practices, "time"),
+            trains=counted(training.trains, "time"),
+        )
+
+
+@command("levels", users=Rights.PLAYER)
+def levels(turn: Turn) -> None:
+    """List the next levels: the experience that each takes, and what you learn at it."""
+    player = turn.player
+    learns = class_named(player.class_name).learns
+    coming = range(player.level + 1, tuning().progress.top_level + 1)[:10]
+    rows = [
+        (level, experience_for(level), ", ".join(name for name in learns if learns[name] == level))
+        for level in coming
+    ]
+    if not rows:
+        raise Refused("You have reached the highest level.")
+    turn.page(table(turn, ("Level", "Experience", "Brings"), rows))
+
+
+@command("affects", aliases=("aff",))
+def affects(turn: Turn) -> None:
+    """List the spells and skills that are working on you, and how long each has left."""
+    actor = turn.actor
+    rows = [
+        (name, _duration(seconds_left(turn.world, actor, name)), ", ".join(summary_of(each)))
+        for name, each in actor.affects.items()
+    ]
+    rows += [
+        (item.name, "while worn", ", ".join(summary_of(item.proto)))
+        for item in actor.worn
+        if item.proto.conditions or item.proto.resistances
+    ]
+    if not rows:
+        raise Refused("Nothing is affecting you.")
+    turn.page(table(turn, ("", "Lasts", "Gives"), rows))
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "until broken"
+    if seconds < 90:
+        return counted(round(seconds), "second")
+    return counted(round(seconds / 60), "minute")
+
+
+@command("title [<text:text>]", users=Rights.PLAYER)
+def title(turn: Turn, text: str = "") -> None:
+    """Set the words that follow your name. With none, clear them."""
+    player = turn.player
+    player.title = checked_title(text)
+    turn.world.changed(player, topics.STATUS)
+    turn.reply("You are now {name}.", name=player.name + after_name(player))
+
+
+@dataclass
+class DescriptionEditor(TextEditor):
+    max_characters: ClassVar[int] = 1500
+    max_lines: ClassVar[int] = 25
+
+    def save(self, text: str) -> None:
+        self.world.save(self.player, durable=True)
+        self.player.description = text
+        self.player.tell("That is what others now see when they look at you.")
+
+
+@command("description [<text:text>]", users=Rights.PLAYER, in_fight=False)
+def description(turn: Turn, text: str = "") -> None:
+    """Set what others see when they look at you. With no text, it opens the editor."""
+    editor = DescriptionEditor(turn.world, turn.player)
+    if len(text) > editor.max_characters:
+        raise Refused("That would pass {most:,} characters.", most=editor.max_characters)
+    if text:
+        editor.save(text)
+    else:
+        editor.open(turn.player.description)
+
+
+@command("save", users=Rights.PLAYER)
+def save(turn: Turn) -> None:
+    """Save your character. The game does so by itself all the time, so you need not."""
+    turn.world.save(turn.player, durable=True)
+    turn.reply("Saved.")
+
+
+@command("quit", users=Rights.PLAYER, in_fight=False, whole=True)
+def quit_(turn: Turn) -> None:
+    """Leave the game. You keep everything that you have."""
+    turn.world.propose(Quit(turn.player))
+    leave_game(turn.world, turn.player)

@@ -1,0 +1,97 @@
+"""Who keeps a shop, what it charges and offers, and what it will take."""
+
+import re
+from typing import Final
+
+from mudserv.engine.content.prototypes import ItemProto
+from mudserv.engine.content.terms import ItemFlag, ItemKind, Stat
+from mudserv.engine.content.zone import Shop
+from mudserv.engine.world import Character, Mob, World
+from mudserv.game.characters.attributes import BEST_BONUS, bonus
+from mudserv.game.derived import derived
+from mudserv.game.everyday import EVERYDAY
+
+_TOKEN: Final = re.compile(r"[()]|[^\s()]+")
+
+
+def satisfies(condition: str, words: set[str]) -> bool:
+    """Whether `sword and not (magic or cursed)` holds of a thing that these words describe."""
+    # For each open bracket: some earlier alternative held, this one holds so far, `not` is pending.
+    outer: list[tuple[bool, bool, bool]] = []
+    earlier, current, negated = False, True, False
+    for token in _TOKEN.findall(condition.lower()):
+        if token == "not":
+            negated = not negated
+        elif token == "or":
+            earlier, current = earlier or current, True
+        elif token == "(":
+            outer.append((earlier, current, negated))
+            earlier, current, negated = False, True, False
+        elif token != "and" and (token != ")" or outer):
+            value = token in words
+            if token == ")":
+                value = earlier or current
+                earlier, current, negated = outer.pop()
+            current, negated = current and value != negated, False
+    return earlier or current
+
+
+def wants(shop: Shop, proto: ItemProto) -> bool:
+    if ItemFlag.NO_SELL in proto.flags or ItemFlag.QUEST in proto.flags:
+        return False
+    words = {*proto.keywords.lower().split(), *proto.flags}
+    return any(each.kind == proto.kind and satisfies(each.condition, words) for each in shop.buys)
+
+
+def _worth(proto: ItemProto) -> float:
+    if proto.magic and proto.kind in (ItemKind.WAND, ItemKind.STAFF):
+        return proto.cost * min(1, proto.magic.charges / max(1, proto.magic.max_charges))
+    return proto.cost
+
+
+def _price(shop: Shop, proto: ItemProto, charm: int) -> int:
+    """Charm only narrows the keeper's margin."""
+    haggled = charm * EVERYDAY.trade.haggling_percent / 100
+    rate = shop.markup - max(0, shop.markup - 1) * haggled
+    return max(1, int(_worth(proto) * rate + 1e-9))
+
+
+def asking_price(shop: Shop, proto: ItemProto, customer: Character) -> int:
+    return _price(shop, proto, bonus(customer, Stat.CHARISMA))
+
+
+def _lowest_prices(world: World) -> dict[int, int]:
+    lowest: dict[int, int] = {}
+    for shop in world.catalog.shops.values():
+        for proto in filter(None, map(world.catalog.items.get, shop.products)):
+            price = _price(shop, proto, BEST_BONUS)
+            lowest[proto.id] = min(price, lowest.get(proto.id, price))
+    return lowest
+
+
+def without_profit(world: World, proto: ItemProto, amount: int) -> int:
+    """No more than the least that any shop asks, as a product never runs out."""
+    return min(amount, derived(world, _lowest_prices).get(proto.id, amount))
+
+
+def offer(shop: Shop, proto: ItemProto, customer: Character, copies: int) -> int:
+    """With `copies` in stock already. 0 for what is worth nothing here."""
+    rate = shop.offer * (1 - shop.duplicate_discount) ** copies
+    return min(int(_worth(proto) * rate + 1e-9), asking_price(shop, proto, customer))
+
+
+class ShopIndex:
+    """Shops by their keepers, and those that have none by their rooms."""
+
+    def __init__(self, world: World) -> None:
+        self.kept_by: dict[int, list[Shop]] = {}
+        self.unattended: dict[int, Shop] = {}
+        for shop in world.catalog.shops.values():
+            if shop.keeper is None:
+                self.unattended |= dict.fromkeys(shop.rooms, shop)
+            else:
+                self.kept_by.setdefault(shop.keeper, []).append(shop)
+
+
+def keeps_shop(world: World, mob: Mob) -> bool:
+    return mob.proto.id in derived(world, ShopIndex).kept_by

@@ -1,0 +1,1 @@
+"""Shops, banks, inns and the other services of a town."""

@@ -1,0 +1,157 @@
+"""Shops, banks and inns."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mudserv.engine.content.prototypes import ItemProto, MobProto
+from mudserv.engine.content.terms import Position
+from mudserv.engine.dispatch import Turn, commands_under
+from mudserv.engine.text import Line, markup, sentence, with_actions
+from mudserv.engine.world import Item, Refused, Rights
+from mudserv.game.clients.listing import Cell, table
+from mudserv.game.items.coins import coins
+from mudserv.game.shopkeepers import wants
+from mudserv.game.shops import services
+from mudserv.game.shops.trade import Counter, Ware, counters
+from mudserv.game.targets import Selector, check_not_worn, choose, names, parse_selector
+
+command = commands_under("trading")
+
+
+def _stock(turn: Turn) -> list[tuple[Counter, Ware]]:
+    return [(each, ware) for each in counters(turn.world, turn.actor) for ware in each.wares()]
+
+
+class _Listing(NamedTuple):
+    name: str
+    """In markup."""
+    keywords: str
+    level: int
+    price: int
+
+
+def _listed_pet(pet: MobProto) -> _Listing:
+    return _Listing(f"<mob>{pet.name}", pet.keywords, pet.level, services.pet_price(pet))
+
+
+def _listed_ware(ware: Ware) -> _Listing:
+    proto, left = ware.proto, f" ({len(ware.copies)} left)" if ware.copies else ""
+    name = f"<item>{proto.name}<reset>{left}"
+    return _Listing(name, proto.keywords, max(1, proto.level), ware.price)
+
+
+def _price_list(turn: Turn, wares: list[_Listing], wanted: str) -> list[Line]:
+    rows: list[tuple[Cell, ...]] = [
+        (number, with_actions(markup.spans(name), f"buy #{number}"), level, price)
+        for number, (name, keywords, level, price) in enumerate(wares, 1)
+        if names(keywords, wanted)
+    ]
+    if not rows:
+        return [
+            sentence("There is nothing like that for sale." if wares else "Nothing is for sale.")
+        ]
+    purse = sentence("<dim>You have {coins}.</>", coins=coins(turn.actor.gold))
+    return [*table(turn, ("", "", "Level", "Price"), rows), purse]
+
+
+@command("list [<what:text>]", aliases=("li",), position=Position.RESTING, in_fight=False)
+def list_(turn: Turn, what: str = "") -> None:
+    """See what a shop sells. See also <command>help shops</>."""
+    pets = services.pets_for_sale(turn.world, turn.actor.room)
+    wares = [_listed_pet(pet) for pet in pets] or [_listed_ware(ware) for _, ware in _stock(turn)]
+    turn.page(_price_list(turn, wares, what))
+
+
+def _pick(wanted: Selector, wares: Sequence[ItemProto | MobProto]) -> int | None:
+    """`bread` is the ware that is called bread, before one that also answers to it."""
+    if wanted.name.removeprefix("#").isdecimal():
+        return choose(wanted.name, [ware.keywords for ware in wares])
+    found = sorted(
+        (not wanted.spells_out(ware.keywords), not wanted.spells_out(ware.name), index)
+        for index, ware in enumerate(wares)
+        if names(ware.keywords, wanted.name)
+    )
+    return found[wanted.skip][-1] if wanted.skip < len(found) else None
+
+
+@command("buy <what:text>", aliases=("bu",), position=Position.RESTING, in_fight=False)
+def buy(turn: Turn, what: str) -> None:
+    """Buy by name or by number: <command>buy bread</>, <command>buy 5*bread</>,
+    <command>buy #3</>."""
+    wanted = parse_selector(what)
+    if wanted.count is None:
+        raise Refused("Say how many, as in <command>buy 5*bread</>.")
+    if pets := services.pets_for_sale(turn.world, turn.actor.room):
+        if (index := _pick(wanted, pets)) is None:
+            raise Refused("There is no such pet here. Try <command>list</>.")
+        return services.buy_pet(turn.world, turn.actor, pets[index])
+    stock = _stock(turn)
+    if (index := _pick(wanted, [ware.proto for _, ware in stock])) is None:
+        raise counters(turn.world, turn.actor)[0].refusal("not_in_stock")
+    counter, ware = stock[index]
+    return counter.buy(ware, wanted.count)
+
+
+def _best_counter(turn: Turn, what: Selector) -> tuple[Counter, list[Item]]:
+    """Where two shops share a room, the one that wants the goods."""
+    serving = counters(turn.world, turn.actor)
+    if not (items := what.select(turn.actor, turn.actor.items)):
+        check_not_worn(turn.actor, what)
+        raise serving[0].refusal("not_carried")
+    keen = (each for each in serving if any(wants(each.shop, item.proto) for item in items))
+    return next(keen, serving[0]), items
+
+
+@command("sell <what:selector>", position=Position.RESTING, in_fight=False)
+def sell(turn: Turn, what: Selector) -> None:
+    """Sell something that you carry to a shop that deals in it."""
+    counter, items = _best_counter(turn, what)
+    counter.sell(items)
+
+
+@command("value <what:selector>", aliases=("appraise",), position=Position.RESTING, in_fight=False)
+def value(turn: Turn, what: Selector) -> None:
+    """Ask what a shop would pay for something that you carry."""
+    counter, items = _best_counter(turn, what)
+    wanted = [item for item in items if wants(counter.shop, item.proto) and item.proto.cost > 1]
+    for item in {item.proto.name: item for item in wanted or items[:1]}.values():
+        turn.reply("{item} would fetch {coins}.", item=item, coins=coins(counter.offer(item)))
+
+
+def _amount(typed: str, everything: int) -> int:
+    number = typed.lower().removesuffix("coins").removesuffix("coin").removesuffix("gold")
+    number = number.replace(",", "").strip()
+    if number == "all":
+        return everything
+    if not number.isdecimal() or len(number) > 10:
+        raise Refused("Give a number of coins, or <command>all</>.")
+    return int(number)
+
+
+@command("deposit <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
+def deposit(turn: Turn, amount: str) -> None:
+    """Put coins in the bank: a number, or <command>all</>."""
+    services.check_at_bank(turn.actor)
+    services.deposit(turn.world, turn.player, _amount(amount, turn.player.gold))
+
+
+@command("withdraw <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
+def withdraw(turn: Turn, amount: str) -> None:
+    """Take coins out of the bank: a number, or <command>all</>. Every bank knows your account."""
+    services.check_at_bank(turn.actor)
+    services.withdraw(turn.world, turn.player, _amount(amount, turn.player.bank))
+
+
+@command("balance", users=Rights.PLAYER)
+def balance(turn: Turn) -> None:
+    """Tell how much you have in the bank."""
+    turn.reply("Your account holds {coins}.", coins=coins(turn.player.bank))
+
+
+@command("rent", position=Position.RESTING, in_fight=False)
+def rent(turn: Turn) -> None:
+    """Pay an innkeeper for a meal and a rest that restores you fully.
+
+    Your belongings need no rent: they are kept wherever you <command>quit</>.
+    """
+    services.stay_at_inn(turn.world, turn.actor)

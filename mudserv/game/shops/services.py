@@ -1,0 +1,111 @@
+"""What a town offers besides goods: banks, inns, the post office and pets."""
+
+from typing import Final
+
+from mudserv.engine.content.prototypes import MobProto
+from mudserv.engine.content.terms import Owner
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Mob, Player, Refused, Room, World, act, veto
+from mudserv.engine.world.world import MAX_GOLD
+from mudserv.game.behavior import Behavior, first_with, uses
+from mudserv.game.characters.vitals import restore
+from mudserv.game.everyday import EVERYDAY
+from mudserv.game.fights.events import Attacked
+from mudserv.game.followers.pets import adopt_pet, check_room_for_pet
+from mudserv.game.health.appetite import feast
+from mudserv.game.items.coins import check_purse, coins
+from mudserv.game.shopkeepers import keeps_shop
+from mudserv.game.spawning import spawn_mob
+from mudserv.game.targets import reachable
+
+BANKER: Final = Behavior("banker", "Takes deposits.")
+BANK: Final = Behavior("bank", "Takes deposits.", (Owner.ITEM, Owner.ROOM))
+INNKEEPER: Final = Behavior("innkeeper", "Sells a meal and a full rest: `rent`.")
+POSTMASTER: Final = Behavior("postmaster", "Takes letters, and hands them out.")
+
+_TRADE: Final = EVERYDAY.trade
+_BANKS: Final = Wording(
+    actor="You {verb} {coins}. Your account now holds {balance}.",
+    others="{actor} does some banking.",
+)
+_STAYS: Final = Wording(
+    actor="You pay {host} {coins}, eat well, doze a while, and rise <good>as good as new</>.",
+    others="{actor} pays {host} for a meal and a rest.",
+)
+_BUYS: Final = Wording(actor="You buy {pet} for {coins}.", others="{actor} buys {pet}.")
+
+
+@veto(Attacked)
+def protect_those_who_serve(world: World, attack: Attacked) -> None:
+    mob = attack.target
+    if isinstance(mob, Mob) and mob.opponent is None:
+        serves = any(uses(mob.proto, each) for each in (BANKER, INNKEEPER, POSTMASTER))
+        if serves or keeps_shop(world, mob):
+            raise Refused("The town could not do without {target}.", target=mob)
+
+
+def check_at_bank(customer: Character) -> None:
+    room = customer.room
+    if not (
+        uses(room.proto, BANK)
+        or first_with(BANKER, room.mobs)
+        or first_with(BANK, reachable(customer))
+    ):
+        raise Refused("There is no bank here.")
+
+
+def deposit(world: World, player: Player, amount: int) -> None:
+    check_purse(player, amount)
+    if player.bank + amount > MAX_GOLD:
+        raise Refused("An account holds at most {coins}.", coins=coins(MAX_GOLD))
+    world.pay(amount, payer=player, payee=None)
+    player.bank += amount
+    _tell_of_banking(player, "deposit", amount)
+
+
+def withdraw(world: World, player: Player, amount: int) -> None:
+    if not 0 < amount <= player.bank:
+        raise Refused("Your account holds {coins}.", coins=coins(player.bank))
+    world.pay(amount, payer=None, payee=player)
+    player.bank -= amount
+    _tell_of_banking(player, "withdraw", amount)
+
+
+def _tell_of_banking(player: Player, verb: str, amount: int) -> None:
+    act(_BANKS, player, verb=verb, coins=coins(amount), balance=coins(player.bank))
+
+
+def stay_at_inn(world: World, guest: Character) -> None:
+    host = first_with(INNKEEPER, guest.room.mobs)
+    if host is None:
+        raise Refused(
+            "There is no inn here. You can <command>quit</> anywhere, and keep everything."
+        )
+    price = guest.level * _TRADE.inn_price_per_level
+    if guest.gold < price:
+        raise Refused("A meal and a bed cost {coins}.", coins=coins(price))
+    world.pay(price, payer=guest, payee=None)
+    feast(world, guest)
+    restore(world, guest)
+    act(_STAYS, guest, host=host, coins=coins(price))
+
+
+def pets_for_sale(world: World, room: Room) -> list[MobProto]:
+    kennel = world.room(room.proto.pet_room)
+    stock = kennel.mobs if kennel else ()
+    return list({mob.proto.id: mob.proto for mob in stock if mob.leader is None}.values())
+
+
+def pet_price(proto: MobProto) -> int:
+    return max(1, proto.level) * _TRADE.pet_price_per_level
+
+
+def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
+    price = pet_price(proto)
+    check_room_for_pet(owner)
+    if owner.gold < price:
+        raise Refused("That costs {coins}, which is more than you have.", coins=coins(price))
+    world.pay(price, payer=owner, payee=None)
+    pet = spawn_mob(world, proto, owner.room)
+    act(_BUYS, owner, pet=pet, coins=coins(price))
+    adopt_pet(world, owner, pet)

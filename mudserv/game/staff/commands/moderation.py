@@ -1,0 +1,131 @@
+"""Dealing with those who spoil the game for others."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Final, NamedTuple
+
+from mudserv.engine.dispatch import REST, Command, Turn, commands_under, resolver
+from mudserv.engine.text import sentence
+from mudserv.engine.world import Player, Refused, Rights, World
+from mudserv.game.staff.bans import BANNED, Ban, Bans
+from mudserv.game.staff.ports import StaffService
+from mudserv.game.staff.ranks import Account, account, outranks
+from mudserv.game.staff.sanctions import set_frozen, set_muted
+
+command = commands_under("moderation")
+
+_TERM = re.compile(r"([1-9][0-9]{0,3})([mhdw])")
+_SECONDS: Final = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+
+
+def _sanction(
+    impose: Callable[[World, Player, bool], None], on: bool, state: str, turn: Turn, who: Account
+) -> None:
+    def apply(player: Player) -> None:
+        impose(turn.world, player, on)
+        turn.reply("{name} is {state}.", name=player.name, state=state)
+
+    who.visit(apply)
+
+
+_FREEZE: Final = "Stop a player, even an absent one, from doing anything, until <command>thaw</>."
+_MUTE: Final = """Stop a player, even an absent one, from putting any words before others.
+
+It covers speech, emotes, socials, tells, pages, channels, other muds, mail, boards, reports, their
+title and description, and their pets. It lasts until you <command>unmute</> them."""
+
+SANCTIONS: Final = tuple(
+    Command(
+        verb=verb,
+        pattern="<who:account>",
+        handler=partial(_sanction, impose, on, state),
+        help=about,
+        topic="moderation",
+        users=Rights.ADMIN,
+    )
+    for verb, impose, on, state, about in (
+        ("freeze", set_frozen, True, "frozen", _FREEZE),
+        ("thaw", set_frozen, False, "thawed", "Let a frozen player play again."),
+        ("mute", set_muted, True, "muted", _MUTE),
+        ("unmute", set_muted, False, "no longer muted", "Let a muted player speak again."),
+    )
+)
+
+
+@command("disconnect <player:junior>", aliases=("dc",), users=Rights.ADMIN)
+def disconnect(turn: Turn, player: Player) -> None:
+    """Put a player out of the game. They keep everything, and may come back."""
+    turn.world.port(StaffService).dismiss(player, "Staff have disconnected you.")
+    turn.reply("{name} is disconnected.", name=player.name)
+
+
+class Banishment(NamedTuple):
+    target: Account | str
+    ban: Ban
+
+
+def _bannable(turn: Turn, typed: str) -> Account | str:
+    """A player of lower rank, an unused name, or a network that holds only lower ranks now."""
+    world = turn.world
+    if typed.lower() in world.roster:
+        found: Account = account.resolve(turn, typed)
+        return found
+    for player in world.part(Bans).staff_under(typed):
+        if not outranks(world, turn.actor, player):
+            raise Refused("That would also shut out {name}.", name=player.name)
+    return typed
+
+
+@resolver(max_words=REST)
+def banishment(turn: Turn, typed: str) -> Banishment:
+    target, _, reason = typed.partition(" ")
+    first, _, rest = reason.strip().partition(" ")
+    until = None
+    if term := _TERM.fullmatch(first.lower()):
+        until, reason = turn.world.clock() + int(term[1]) * _SECONDS[term[2]], rest
+    return Banishment(_bannable(turn, target), Ban(reason.strip(), turn.actor.name, until))
+
+
+def _ban(turn: Turn, target: str, ban: Ban) -> None:
+    world = turn.world
+    listed = world.part(Bans).add(target, ban)
+    turn.reply("{target} is banned{term}.", target=listed, term=ban.term)
+    world.port(StaffService).run_in_slices(_put_out(turn, world.part(Bans).players_under(listed)))
+
+
+def _put_out(turn: Turn, players: list[Player]) -> Iterator[None]:
+    for player in players:
+        if player.present:
+            turn.world.port(StaffService).dismiss(player, BANNED)
+            turn.reply("{name} is disconnected.", name=player.name)
+        yield
+
+
+@command("ban [<whom:banishment>]", users=Rights.ADMIN, whole=True)
+def ban(turn: Turn, whom: Banishment | None = None) -> None:
+    """Shut out a name, an address or a network, at once. Alone, list the bans.
+
+    <command>ban bob 7d spam</> lasts a week; a time may also be in m, h or w. Without one, as in
+    <command>ban 192.0.2.0/24</>, it lasts until you <command>unban</>. They are told the reason.
+    """
+    if whom is None:
+        turn.page([sentence("{ban}", ban=each) for each in turn.world.part(Bans).described()])
+    elif isinstance(whom.target, Account):
+        whom.target.visit(lambda player: _ban(turn, player.name, whom.ban))
+    else:
+        _ban(turn, whom.target, whom.ban)
+
+
+@command("unban <target:word>", aliases=("allow",), users=Rights.ADMIN)
+def unban(turn: Turn, target: str) -> None:
+    """Lift a ban, named as <command>ban</> lists it."""
+    turn.reply("{target} is no longer banned.", target=turn.world.part(Bans).remove(target))
+
+
+@command("wizlock [<on:on_or_off>]", users=Rights.ADMIN)
+def wizlock(turn: Turn, on: bool | None = None) -> None:
+    """Let only staff log in, or everyone again. Players who are in the game stay."""
+    bans = turn.world.part(Bans)
+    bans.set_wizlock(not bans.wizlocked if on is None else on)
+    turn.reply("Only staff can log in." if bans.wizlocked else "Everyone can log in.")

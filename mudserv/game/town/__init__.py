@@ -1,1 +1,0 @@
-"""What the world's people offer: shops, services and quests."""

@@ -1,0 +1,1 @@
+"""Learning skills and raising attributes."""

@@ -1,0 +1,71 @@
+"""Spending the sessions that each level brings."""
+
+from typing import Final
+
+from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Mob, Player, Refused, World, act, veto
+from mudserv.game.behavior import Behavior, first_with, uses
+from mudserv.game.characters.attributes import ATTRIBUTES, bonus
+from mudserv.game.characters.progress import growing
+from mudserv.game.characters.skills import Training, proficiency, require, set_proficiency
+from mudserv.game.fights.events import Attacked
+from mudserv.game.tuning import class_named, tuning
+
+TRAINER: Final = Behavior("trainer", "Lets players practice and train. It cannot be attacked.")
+TRAINABLE: Final = (*ATTRIBUTES, Stat.HEALTH, Stat.MANA, Stat.MOVES)
+
+_PRACTICE_GAIN: Final = 13
+_PRACTICES: Final = Wording(
+    actor="{target} drills you in {name}. You now know it at {percent}%.",
+    others="{target} drills {actor} in {name}.",
+)
+_TRAINS: Final = Wording(
+    actor="{target} puts you through your paces. <good>Your {stat} rises to {value}.</>",
+    others="{target} puts {actor} through {actor:his} paces.",
+)
+
+
+def _trainer(player: Player) -> Mob:
+    trainer = first_with(TRAINER, player.room.mobs)
+    if trainer is None:
+        raise Refused("There is no trainer here.")
+    return trainer
+
+
+def practice(world: World, player: Player, name: str) -> None:
+    require(player, name)
+    trainer, training = _trainer(player), player.facet(Training)
+    known, most = proficiency(player, name), tuning().progress.practiced_percent
+    if known >= most:
+        raise Refused("Only use will make you better at {name} now.", name=name)
+    if not training.practices:
+        raise Refused("You have no practice sessions left. Each level brings more.")
+    training.practices -= 1
+    percent = min(most, known + _PRACTICE_GAIN + bonus(player, Stat.INTELLIGENCE))
+    set_proficiency(world, player, name, percent)
+    act(_PRACTICES, player, trainer, name=name, percent=percent)
+
+
+def can_rise(player: Player, stat: Stat) -> bool:
+    prime = stat == class_named(player.class_name).prime
+    return stat not in ATTRIBUTES or player.base[stat] < tuning().progress.top_attribute + 2 * prime
+
+
+def train(world: World, player: Player, stat: Stat) -> None:
+    trainer, training = _trainer(player), player.facet(Training)
+    if not can_rise(player, stat):
+        raise Refused("Your {stat} is as high as training can make it.", stat=stat)
+    if not training.trains:
+        raise Refused("You have no training sessions left. Each level brings more.")
+    training.trains -= 1
+    with growing(world, player):
+        player.base[stat] += 1 if stat in ATTRIBUTES else tuning().progress.trained_points
+    act(_TRAINS, player, trainer, stat=stat, value=player.base[stat])
+
+
+@veto(Attacked)
+def spare_the_trainers(world: World, attacked: Attacked) -> None:
+    victim = attacked.target
+    if isinstance(victim, Mob) and uses(victim.proto, TRAINER):
+        raise Refused("{victim} is here to teach you, not to fight you.", victim=victim)

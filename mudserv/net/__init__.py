@@ -1,1 +1,0 @@
-"""What listeners share: the sender, the gate, PROXY headers and TLS."""

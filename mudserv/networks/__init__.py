@@ -1,0 +1,1 @@
+"""The ways to other games and chat services: one package for each."""

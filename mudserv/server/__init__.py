@@ -1,0 +1,1 @@
+"""Between the game and the outside: sessions, accounts, the database and sockets."""

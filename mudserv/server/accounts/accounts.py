@@ -1,0 +1,158 @@
+"""Who may have which character: names, passwords, bans and throttles."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from twisted.logger import Logger
+
+from mudserv.engine.world import STAFF, Player
+from mudserv.game.characters.creation import class_summaries, new_player
+from mudserv.game.staff.bans import Bans, source_of
+from mudserv.server.accounts.names import Names
+from mudserv.server.accounts.passwords import Hasher, check_password
+from mudserv.server.accounts.throttle import Throttle
+from mudserv.server.sessions.results import LoginRefused
+from mudserv.server.sessions.scheduler import Scheduler
+
+_HOUR: Final = 3600
+_UNKNOWN: Final = "There is no character of that name."
+_WRONG: Final = "That is not the password."
+_LOCKED: Final = "The game is closed to players just now. Please try again later."
+
+_log = Logger()
+
+
+class Accounts:
+    """Its methods raise `Refused`. Those that are async must run outside any turn."""
+
+    def __init__(
+        self, scheduler: Scheduler, hasher: Hasher, reserved_names: Iterable[str] = ()
+    ) -> None:
+        self.names = Names(reserved_names)
+        self._scheduler = scheduler
+        self._world = scheduler.world
+        self._hasher = hasher
+        limits, clock = scheduler.limits, scheduler.world.clock
+        fading, hourly = limits.failed_login_seconds, limits.new_characters_per_hour
+        self._failures_from = Throttle(limits.failed_logins_per_address, fading, clock)
+        self._failures_at = Throttle(limits.failed_logins_per_name, fading, clock)
+        self._creations = Throttle(hourly, _HOUR / hourly, clock)
+        self._hashing_for: Counter[str] = Counter()
+        self._hashing = 0
+
+    # Characters that exist
+
+    async def authenticate(self, address: str, name: str, password: str) -> Player:
+        """The character, who may be in the game already. If not, admit them at once."""
+        known = self._world.roster.get(name.lower())
+        if known is None:
+            raise LoginRefused("name", _UNKNOWN)
+        present = self._world.players.get(known.lower())
+        hashed = (
+            present.password_hash if present else await self._scheduler.store.password_hash(known)
+        )
+        await self.verify(address, known, hashed or "", password)
+        player = self._world.players.get(known.lower()) or await self._scheduler.store.load_player(
+            known
+        )
+        if player is None:
+            raise LoginRefused("name", _UNKNOWN)
+        if player.password_hash != hashed:  # It was changed meanwhile.
+            raise LoginRefused("password", _WRONG)
+        self.check_welcome(address, player)
+        return player
+
+    async def verify(self, address: str, name: str, hashed: str, password: str) -> None:
+        source = source_of(address)
+        self._check_failures(source, name)
+        correct = await self.matches(address, hashed, password)
+        # Again, so that guesses made side by side learn no more than guesses made in turn.
+        self._check_failures(source, name)
+        if not correct:
+            self._failures_from.add(source)
+            self._failures_at.add(name)
+            _log.warn("Wrong password for {name} from {address}", name=name, address=address)
+            raise LoginRefused("password", _WRONG)
+
+    def check_welcome(self, address: str, player: Player) -> None:
+        self._check_address(address)
+        bans = self._world.part(Bans)
+        if ban := bans.on_name(player.name):
+            raise ban.refusal(player.name)
+        if bans.wizlocked and not player.rights & STAFF:
+            raise LoginRefused("", _LOCKED)
+
+    def _check_address(self, address: str) -> None:
+        """The limiter has let it in, but the ban may be newer than the connection."""
+        if ban := self._world.part(Bans).on_address(address):
+            raise ban.refusal("Your address")
+
+    def _check_failures(self, source: str, name: str) -> None:
+        # An attack on a name slows only addresses that have failed, so its owner can still get in.
+        attacked = self._failures_at.exceeded(name) and self._failures_from.count(source)
+        if attacked or self._failures_from.exceeded(source):
+            raise LoginRefused("", "There have been too many wrong passwords. Wait a minute.")
+
+    # New characters
+
+    def check_new(self, address: str, name: str) -> str:
+        """Returns the name as it will be spelled."""
+        self._check_address(address)
+        name = self.names.spelled(name)
+        bans = self._world.part(Bans)
+        if name.lower() in self._world.roster:
+            raise LoginRefused("name", "That name is taken.")
+        if bans.on_name(name):
+            raise LoginRefused("name", "That name is not allowed. Please choose another.")
+        if bans.wizlocked:
+            raise LoginRefused("", _LOCKED)
+        if self._world.tracker.failure is not None:
+            raise LoginRefused("", "The game cannot save a new character just now.")
+        if self._creations.exceeded(source_of(address)):
+            raise LoginRefused("", "Too many characters have been made from your address lately.")
+        return name
+
+    def class_meant(self, typed: str) -> str:
+        """By a prefix or a number. Nothing means the first."""
+        classes = list(class_summaries())
+        for number, name in enumerate(classes, 1):
+            if name.startswith(typed.lower()) or typed == str(number):
+                return name
+        raise LoginRefused("class", "The classes are {classes}.", classes=", ".join(classes))
+
+    async def hash(self, address: str, name: str, password: str) -> str:
+        check_password(password, name)
+        with self._place_in_line(address):
+            return await self._hasher.hash(password)
+
+    async def matches(self, address: str, hashed: str, password: str) -> bool:
+        with self._place_in_line(address):
+            return await self._hasher.verify(hashed, password)
+
+    def register(self, address: str, name: str, hashed: str, class_name: str) -> Player:
+        """Admit them in the same turn. Of two who want one name, the first to get here has it."""
+        player = new_player(self._world, self.check_new(address, name), class_name)
+        player.password_hash = hashed
+        self._creations.add(source_of(address))
+        return player
+
+    @contextmanager
+    def _place_in_line(self, address: str) -> Iterator[None]:
+        """One address cannot fill the line, even by hanging up and calling again."""
+        source, limits = source_of(address), self._scheduler.limits
+        if (
+            self._hashing >= limits.waiting_passwords
+            or self._hashing_for[source] >= limits.connections_per_address
+        ):
+            raise LoginRefused("", "Too many are logging in at once. Try again in a moment.")
+        self._hashing += 1
+        self._hashing_for[source] += 1
+        try:
+            yield
+        finally:
+            self._hashing -= 1
+            self._hashing_for[source] -= 1
+            if not self._hashing_for[source]:
+                del self._hashing_for[source]

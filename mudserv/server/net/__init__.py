@@ -1,0 +1,1 @@
+"""What listeners share: the sender, the limiter, PROXY headers and TLS."""

@@ -1,0 +1,93 @@
+"""Takes open connections across an exec.
+
+Carrying one changes nothing about it, so a restart can be called off up to the exec itself.
+"""
+
+import os
+import socket
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from twisted.internet.interfaces import ITransport
+from twisted.internet.protocol import Factory, Protocol
+from twisted.protocols.policies import ProtocolWrapper
+from twisted.protocols.tls import BufferingTLSTransport
+
+from mudserv.server.net.tls_relay import Relay
+
+
+@dataclass(slots=True)
+class ConnectionState:
+    descriptor: int | None = None
+    """None if it was closing."""
+    unsent: bytes = b""
+    state: dict[str, Any] = field(default_factory=dict)
+    """Its protocol's own."""
+
+    def restore(self, owner: object, names: tuple[str, ...]) -> None:
+        """A name that the old code did not carry keeps the value that it has."""
+        for name in self.state.keys() & names:
+            setattr(owner, name, self.state[name])
+
+
+class Handover(ExitStack):
+    """Leaving it, which an exec never does, closes what was opened for the next process."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.descriptors: list[int] = []
+        """For the next process."""
+        self.relays: list[Relay] = []
+        """For a keeper."""
+
+    def save_state(self, transport: Any, owner: object, names: tuple[str, ...]) -> ConnectionState:
+        """The connection, with these attributes of `owner`."""
+        carried = ConnectionState(state={name: getattr(owner, name) for name in names})
+        tls = None
+        while isinstance(transport, ProtocolWrapper):
+            if isinstance(transport, BufferingTLSTransport):
+                tls = transport
+                tls._aggregator.flush()
+            transport = transport.transport
+        if not transport.connected or transport.disconnecting or transport._aborting:
+            return carried
+        if tls is None:
+            carried.descriptor, carried.unsent = transport.fileno(), _unsent(transport)
+        else:
+            ours, keepers = map(self.enter_context, socket.socketpair())
+            self.relays.append(
+                Relay(transport.socket, keepers, tls.getHandle(), _unsent(transport))
+            )
+            carried.descriptor, carried.unsent = ours.fileno(), b"".join(tls._appSendBuffer)
+        self.descriptors.append(carried.descriptor)
+        return carried
+
+
+def _unsent(transport: Any) -> bytes:
+    return b"".join([transport.dataBuffer[transport.offset :], *transport._tempDataBuffer])
+
+
+def adopt(reactor: Any, carried: ConnectionState, protocol: Protocol) -> ITransport:
+    """A transport that feeds `protocol`, which is not told of a new connection.
+
+    One that was lost meanwhile is given a closed socket, and so ends in the usual way.
+    """
+    transport = None
+    if carried.descriptor is not None:
+        os.set_inheritable(carried.descriptor, False)
+        with suppress(OSError):
+            transport = _transport_for(reactor, socket.socket(fileno=carried.descriptor))
+    if transport is None:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            transport = _transport_for(reactor, ours)
+    transport.protocol = protocol
+    protocol.transport = transport
+    return transport  # type: ignore[no-any-return]
+
+
+def _transport_for(reactor: Any, connection: socket.socket) -> Any:
+    with connection:  # The reactor takes a copy.
+        factory = Factory.forProtocol(Protocol)
+        return reactor.adoptStreamConnection(connection.fileno(), connection.family, factory)

@@ -1,0 +1,43 @@
+"""A leaner pass for the epoll reactor.
+
+Twisted builds a logging context around every ready socket, for the old `twisted.python.log`
+prefixes. That costs as much as a simple command, and nothing here reads it.
+"""
+
+import sys
+from time import perf_counter
+from typing import Any, Final
+
+from mudserv.server.sessions.scheduler import Scheduler
+
+MAX_EVENTS: Final = 128
+"""In one pass, so that timers and flushes get their turn in a stampede. The rest come next."""
+_CROWD: Final = 16
+_GATHERING_SECONDS: Final = 0.003
+
+
+def patch_epoll_reactor(reactor: Any, scheduler: Scheduler) -> None:
+    """Leaves any other kind of reactor as it is."""
+    epoll = sys.modules.get("twisted.internet.epollreactor")
+    if epoll is None or type(reactor) is not epoll.EPollReactor:
+        return
+    poll, selectables = reactor._poller.poll, reactor._selectables
+    read_or_write = reactor._doReadOrWrite
+    open_feeds = scheduler.world.pending_output.open_feeds
+
+    def one_pass(timeout: float | None) -> None:
+        serve(poll(timeout, MAX_EVENTS))
+        if open_feeds and any(feed.size >= _CROWD for feed in open_feeds):
+            # A crowd is about to be written to, so let input that has come meanwhile share that.
+            deadline = perf_counter() + _GATHERING_SECONDS
+            while perf_counter() < deadline and (events := poll(0, MAX_EVENTS)):
+                serve(events)
+
+    def serve(events: list[tuple[int, int]]) -> None:
+        scheduler.crowded = len(events) >= _CROWD
+        for descriptor, event in events:
+            # An earlier event in this pass may have closed it.
+            if descriptor in selectables:
+                read_or_write(selectables[descriptor], descriptor, event)
+
+    reactor.doIteration = one_pass

@@ -1,0 +1,274 @@
+"""Ties connections to sessions, and sessions to characters."""
+
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Final
+
+from twisted.internet.interfaces import IDelayedCall
+from twisted.logger import Logger
+
+from mudserv.engine.text import BLANK, Data, Layout, Line, Message, markup, sentence
+from mudserv.engine.world import STAFF, Player, Refused
+from mudserv.game.arrival import enter_game, leave_game
+from mudserv.game.clients.links import LinkLost, PasswordService, Reconnected
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.communication.notices import notice
+from mudserv.game.staff.bans import parse_address
+from mudserv.game.staff.ports import StaffService
+from mudserv.game.staff.surveillance import return_to_body
+from mudserv.server.accounts.accounts import Accounts
+from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.sessions.client import IClient
+from mudserv.server.sessions.directory import SessionIndex
+from mudserv.server.sessions.login import INSTRUCTIONS, AskName
+from mudserv.server.sessions.password_change import SessionPasswordService
+from mudserv.server.sessions.results import Goodbye, LoginRefused, LoginResult, ResumeToken
+from mudserv.server.sessions.scheduler import Scheduler
+from mudserv.server.sessions.session import Session
+from mudserv.server.sessions.staff_service import SessionStaffService
+
+_TOKEN_BYTES: Final = 24
+_TAKEN_OVER: Final = "Your character has been taken over by another connection."
+
+_log = Logger()
+
+OnRefusal = Callable[[Refused], None]
+
+
+class Lobby:
+    """What a listener's protocol talks to."""
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        hasher: Hasher | None = None,
+        *,
+        name: str = "mudserv",
+        reserved_names: Iterable[str] = (),
+    ) -> None:
+        self.scheduler = scheduler
+        self.name = name
+        self.accounts = Accounts(scheduler, hasher or Hasher(), reserved_names)
+        self.concerns: list[Callable[[], str | None]] = []
+        """Each is asked, when staff log in, whether there is something that they should know."""
+        self.sessions: dict[Session, IDelayedCall] = {}
+        """Each with the call that next checks whether its time is up."""
+        self.by_name = SessionIndex()
+        self.by_address = SessionIndex()
+        self._by_token: dict[str, Session] = {}
+        self._stopped = False
+        scheduler.world.provide(PasswordService, SessionPasswordService())
+        scheduler.world.provide(StaffService, SessionStaffService(self))
+
+    def stop(self, reason: str = "") -> None:
+        """Stop keeping time. With a reason, tell it to everyone and hang up."""
+        self._stopped = True
+        for session, review in self.sessions.items():
+            if review.active():
+                review.cancel()
+            if reason:
+                session.dismiss(reason)
+        if reason:
+            self.scheduler.flush_soon()
+
+    def dismiss(self, player: Player, reason: str) -> None:
+        """Put a player out of the game, saying why. Runs inside a turn."""
+        if isinstance(player.link, Session):
+            player.link.dismiss(reason)
+        leave_game(self.scheduler.world, player)
+
+    # Connections
+
+    def connect(self, client: IClient) -> Session:
+        """Start a session for a new connection, set it as `client.session`, and greet it."""
+        session = client.session = Session(self, client)
+        self.track(session)
+        words = [
+            line for line in notice(self.scheduler.world, "greeting") if line.layout != Layout.ART
+        ]
+        if not any(self.name.lower() in str(line).lower() for line in words):
+            words[:0] = sentence("<title>{name}</>", name=self.name), BLANK
+        session.outbox.send(*_paragraphs(words), *INSTRUCTIONS)
+        session.begin(AskName(session))
+        self.scheduler.flush_soon()
+        return session
+
+    def disconnect(self, client: IClient) -> None:
+        session: Session = client.session
+        if session.client is not client:
+            return
+        session.detach()
+        if session.player is None or not session.playing or self._stopped:
+            self._forget(session)
+            return
+        _log.info("{name} lost their link", name=session.player.name)
+        self.track(session)
+        self.scheduler.run(self.scheduler.world.emit, LinkLost(session.player))
+
+    # Logins from a form, which are answered with a `LoginResult`
+
+    def log_in(self, session: Session, name: str, password: str) -> None:
+        self._submit(session, self.connect_as, name.strip(), password)
+
+    def create(self, session: Session, name: str, password: str, class_name: str = "") -> None:
+        self._submit(session, self.create_as, name.strip(), password, class_name.strip())
+
+    def resume(self, session: Session, token: str, unseen: Sequence[Message] = ()) -> None:
+        """`unseen` was sent to the lost connection, and never arrived."""
+        self._submit(session, partial(self._resume, unseen), token)
+
+    def _submit(self, session: Session, attempt: Callable[..., None], *fields: str) -> None:
+        def refused(refusal: Refused) -> None:
+            field = refusal.field if isinstance(refusal, LoginRefused) else ""
+            session.outbox.send(Data(LoginResult(False, field, str(refusal))))
+
+        def take_turn() -> None:
+            try:
+                if session.player is not None:
+                    raise Refused("You are logged in already.")
+                if not session.ready(self.scheduler.world.clock()):
+                    raise Refused("Wait a moment, and try again.")
+                attempt(session, *fields, refused)
+            except Refused as refusal:
+                refused(refusal)
+
+        self.scheduler.run(take_turn)
+
+    def _resume(
+        self, unseen: Sequence[Message], session: Session, token: str, _: OnRefusal
+    ) -> None:
+        earlier = self._by_token.get(token)
+        if earlier is None or earlier.player is None or not earlier.playing:
+            raise LoginRefused("token", "You were away for too long. Please log in again.")
+        self.accounts.check_welcome(session.address, earlier.player)
+        later, earlier.missed = earlier.missed or (), None
+        earlier.remember([*unseen, *later])
+        self.admit(session, earlier.player, new=False)
+
+    # Logins of any kind. These run inside a turn.
+
+    def connect_as(
+        self, session: Session, name: str, password: str, refused: OnRefusal | None = None
+    ) -> None:
+        session.wait_for(
+            partial(self.accounts.authenticate, session.address, name, password),
+            partial(self.admit, session, new=False),
+            refused,
+        )
+
+    def create_as(
+        self,
+        session: Session,
+        name: str,
+        password: str,
+        class_name: str,
+        refused: OnRefusal | None = None,
+    ) -> None:
+        accounts, address = self.accounts, session.address
+        name = accounts.check_new(address, name)
+        class_name = accounts.class_meant(class_name)
+
+        def register(hashed: str) -> None:
+            self.admit(session, accounts.register(address, name, hashed, class_name), new=True)
+
+        session.wait_for(partial(accounts.hash, address, name, password), register, refused)
+
+    def admit(self, session: Session, player: Player, *, new: bool) -> None:
+        """Give a session its character, bringing them into the game unless they are there."""
+        world = self.scheduler.world
+        if session.preferences.screen_reader is not None:
+            player.facet(Preferences).screen_reader = session.preferences.screen_reader
+            world.save(player)
+        if player.present and isinstance(player.link, Session):
+            return_to_body(world, player)
+            self._take_over(session, player.link)
+            self._welcome(player.link, player)
+            player.link.replay()
+            world.emit(Reconnected(player))
+            return
+        session.embody(player)
+        self._welcome(session, player)
+        # Only now is it known whether they use a screen reader.
+        art = [line for line in notice(world, "greeting") if line.layout == Layout.ART]
+        player.send(*art, BLANK)
+        enter_game(world, player, new=new)
+
+    def _take_over(self, newcomer: Session, session: Session) -> None:
+        former = session.client
+        if former is not None:
+            session.detach()
+            former.deliver([markup.line(_TAKEN_OVER), Data(Goodbye(_TAKEN_OVER))], None)
+            former.close()
+            former.session = newcomer  # Whatever it still sends goes nowhere.
+        session.take_client_of(newcomer)
+        self._forget(newcomer)
+
+    def _welcome(self, session: Session, player: Player) -> None:
+        _log.info("{name} logged in from {address}", name=player.name, address=session.address)
+        self._by_token.pop(session.token, None)
+        session.token = secrets.token_urlsafe(_TOKEN_BYTES)
+        self.track(session)
+        player.send(Data(LoginResult(True)), Data(ResumeToken(session.token)))
+        if player.rights & STAFF:
+            for concern in filter(None, [ask() for ask in self.concerns]):
+                player.tell("<warning>{concern}</>", concern=concern)
+
+    # Time limits
+
+    def track(self, session: Session) -> None:
+        """Know a session by its address, name and token, and watch its time."""
+        self.by_address.file(session, str(parse_address(session.address) or session.address))
+        if session.player is not None:
+            self.by_name.file(session, session.player.name.lower())
+        if session.token:
+            self._by_token[session.token] = session
+        if (review := self.sessions.get(session)) and review.active():
+            review.cancel()
+        delay = max(0.0, self._time_left(session))
+        review = self.sessions[session] = self.scheduler.reactor.callLater(
+            delay, self._review, session
+        )
+        if self._stopped:
+            review.cancel()
+
+    def _time_left(self, session: Session) -> float:
+        limits, now = self.scheduler.limits, self.scheduler.world.clock()
+        if session.player is None:
+            return session.connected_at + limits.login_seconds - now
+        if session.client is None:
+            return session.lost_at + limits.linger_seconds - now
+        if session.playing and session.player.rights & STAFF:
+            return limits.idle_seconds
+        return session.last_input_at + limits.idle_seconds - now
+
+    def _review(self, session: Session) -> None:
+        if self._time_left(session) > 0:
+            self.track(session)
+        else:
+            self.scheduler.run(self._expire, session)
+
+    def _expire(self, session: Session) -> None:
+        self._forget(session)
+        if session.player is None:
+            session.dismiss("You took too long to log in.")
+        elif session.playing:
+            self.dismiss(session.player, "You have been idle for too long.")
+
+    def _forget(self, session: Session) -> None:
+        if session.client is None:
+            session.end()
+        self.by_address.discard(session)
+        self.by_name.discard(session)
+        self._by_token.pop(session.token, None)
+        if (review := self.sessions.pop(session, None)) and review.active():
+            review.cancel()
+
+
+def _paragraphs(lines: list[Line]) -> list[Line]:
+    """The lines, with exactly one blank line after each run of them."""
+    kept: list[Line] = []
+    for line in (*lines, BLANK):
+        if line.spans or (kept and kept[-1].spans):
+            kept.append(line)
+    return kept

@@ -1,0 +1,124 @@
+"""The way in for someone at a keyboard."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from mudserv.engine.text import BLANK, Prompt, document, sentence
+from mudserv.engine.world import Dialogue, Refused
+from mudserv.game.characters.creation import class_summaries
+from mudserv.server.sessions.questions import NewPassword, Question, asking
+
+INSTRUCTIONS: Final = document(
+    """Type your character's name, or a new name to make one.<br>
+    In one line: <command>connect NAME PASSWORD</> or <command>create NAME PASSWORD [CLASS]</>.<br>
+    With a screen reader, type <command>reader</> first."""
+)
+
+_NAME: Final = asking("name", "Name: ")
+_PASSWORD: Final = asking("password", "Password: ")
+
+
+@dataclass(slots=True)
+class AskName(Question):
+    """What is typed here may hold a password, so no refusal repeats it."""
+
+    def prompt(self) -> Prompt:
+        return _NAME
+
+    def take(self, typed: str) -> Dialogue | None:
+        session, lobby = self.session, self.session.lobby
+        match [word.lower() for word in typed.split()[:1]] + typed.split()[1:]:
+            case []:
+                pass
+            case ["connect" | "co", name, _, *_]:
+                lobby.connect_as(session, name, typed.split(None, 2)[2])
+            case ["create" | "cr", name, password, *rest] if len(rest) <= 1:
+                lobby.create_as(session, name, password, "".join(rest))
+            case ["help" | "?" | "new"] | ["connect" | "co" | "create" | "cr", *_]:
+                session.outbox.send(*INSTRUCTIONS)
+            case ["reader" | "screenreader"] | ["screen", "reader"]:
+                self._toggle_reader()
+            case ["quit"]:
+                session.dismiss("Goodbye.")
+            case [name] if name in session.scheduler.world.roster:
+                return AskPassword(session, name)
+            case _:
+                return ConfirmName(session, lobby.accounts.check_new(session.address, typed))
+        return self
+
+    def _toggle_reader(self) -> None:
+        session = self.session
+        on = session.preferences.screen_reader = not session.preferences.screen_reader
+        if session.client is not None:
+            session.client.adopt(session.preferences)
+        state = "on" if on else "off"
+        session.outbox.send(sentence("Screen reader mode is {state}.", state=state))
+
+
+@dataclass(slots=True)
+class AskPassword(Question):
+    name: str
+
+    def prompt(self) -> Prompt:
+        return _PASSWORD
+
+    def take(self, typed: str) -> Dialogue | None:
+        if not typed:
+            return AskName(self.session)
+        self.session.lobby.connect_as(self.session, self.name, typed, self._refused)
+        return self
+
+    def _refused(self, refusal: Refused) -> None:
+        self.session.refuse(refusal)
+        self.session.outbox.send(sentence("Try again, or press Return to give another name."))
+
+
+@dataclass(slots=True)
+class ConfirmName(Question):
+    name: str
+
+    def prompt(self) -> Prompt:
+        return asking("confirm", "Make a new character called {name}? (yes/no) ", name=self.name)
+
+    def take(self, typed: str) -> Dialogue | None:
+        if typed.lower() in ("y", "yes"):
+            return FirstPassword(self.session, self.name)
+        if typed.lower() in ("n", "no", ""):
+            return AskName(self.session)
+        raise Refused("Please answer yes or no.")
+
+
+@dataclass(slots=True)
+class FirstPassword(NewPassword):
+    def chosen(self) -> None:
+        classes = class_summaries()
+        lines = [
+            sentence("{number}. <command>{name}</>: {about}", number=number, name=name, about=about)
+            for number, (name, about) in enumerate(classes.items(), 1)
+        ]
+        self.session.outbox.send(BLANK, *lines)
+        self.session.begin(AskClass(self.session, self.name, self.hashed))
+
+    def abandoned(self) -> Dialogue:
+        return AskName(self.session)
+
+
+@dataclass(slots=True)
+class AskClass(Question):
+    name: str
+    hashed: str
+
+    def prompt(self) -> Prompt:
+        usual = self.session.lobby.accounts.class_meant("")
+        return asking("class", "Class (Return for {usual}): ", usual=usual)
+
+    def take(self, typed: str) -> Dialogue | None:
+        session, lobby = self.session, self.session.lobby
+        class_name = lobby.accounts.class_meant(typed)
+        try:
+            player = lobby.accounts.register(session.address, self.name, self.hashed, class_name)
+        except Refused as refusal:  # Someone else was quicker to the name.
+            session.refuse(refusal)
+            return AskName(session)
+        lobby.admit(session, player, new=True)
+        return None

@@ -1,0 +1,44 @@
+"""What a client is told about its session, as `Data`, beside any words for the player."""
+
+from msgspec import Struct
+
+from mudserv.engine.text import Data, Value
+from mudserv.engine.world import Refused
+
+
+class SessionUpdate(Data):
+    """A view's new value, with the one that this client was last sent, if any."""
+
+    __slots__ = ("before",)
+
+    def __init__(self, value: object, before: object) -> None:
+        self.encodings = {}
+        self.value = value
+        self.before = before
+
+
+class LoginResult(Struct, frozen=True):
+    """The answer to a login that came from a form rather than the keyboard."""
+
+    ok: bool
+    field: str = ""
+    """Which part was wrong: "name", "password", "class", "token", or none in particular."""
+    message: str = ""
+
+
+class ResumeToken(Struct, frozen=True):
+    """Stands for the password, once, for as long as the character stays in the game."""
+
+    token: str
+
+
+class Goodbye(Struct, frozen=True):
+    """The server is about to close the connection on purpose."""
+
+    reason: str
+
+
+class LoginRefused(Refused):
+    def __init__(self, field: str, reason: str, /, **values: Value) -> None:
+        super().__init__(reason, **values)
+        self.field = field

@@ -1,0 +1,89 @@
+"""Lets the commands of staff reach sessions."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import TYPE_CHECKING
+
+from mudserv.engine.world import Character, Link, Mob, Player, Refused, Rights
+from mudserv.game.staff.ports import StaffService
+from mudserv.server.sessions.session import Session
+
+if TYPE_CHECKING:
+    from mudserv.server.sessions.lobby import Lobby
+
+
+class SessionStaffService(StaffService):
+    def __init__(self, lobby: "Lobby") -> None:
+        self._lobby = lobby
+        self._world = lobby.scheduler.world
+
+    def fetch(self, asker: Player, name: str, then: Callable[[Player], None]) -> None:
+        async def load() -> Player:
+            if (player := await self._lobby.scheduler.store.load_player(name)) is None:
+                raise Refused("There is no player called '{name}'.", name=name)
+            if self._world.tracker.failure is not None:
+                raise Refused("The game cannot save just now, so that must wait.")
+            return player
+
+        _session(asker).wait_for(load, then)
+
+    def links(self, start: str = "") -> Collection[Link]:
+        lobby = self._lobby
+        if not start:
+            return lobby.sessions.keys()
+        named, placed = lobby.by_name.beginning_with(start), lobby.by_address.beginning_with(start)
+        return dict.fromkeys(named + placed).keys()
+
+    def player_on(self, link: Link) -> Player | None:
+        return link.player if isinstance(link, Session) else None
+
+    def run_in_slices(self, steps: Iterator[object]) -> None:
+        self._lobby.scheduler.run_in_slices(steps)
+
+    def dismiss(self, player: Player, reason: str) -> None:
+        self._lobby.dismiss(player, reason)
+
+    def interrupt(self, player: Player) -> None:
+        session = player.link
+        # A password that was being typed would be taken for a command, and shown to a snooper.
+        if (
+            isinstance(session, Session)
+            and session.dialogue
+            and not session.dialogue.prompt().secret
+        ):
+            session.end_dialogue()
+
+    def watchers(self, player: Player) -> tuple[Player, ...]:
+        return player.link.watchers if isinstance(player.link, Session) else ()
+
+    def set_watchers(self, player: Player, watchers: tuple[Player, ...]) -> None:
+        _session(player).watchers = watchers
+
+    def possess(self, player: Player, mob: Mob) -> None:
+        session = _session(player)
+        self._world.set_outbox(player, None)
+        self._world.set_outbox(mob, session.outbox)
+        mob.rights |= Rights.POSSESSED
+        session.actor = mob
+
+    def release(self, player: Player) -> Mob | None:
+        session = player.link
+        if not (isinstance(session, Session) and isinstance(mob := session.actor, Mob)):
+            return None
+        self._world.set_outbox(mob, None)
+        self._world.set_outbox(player, session.outbox)
+        mob.rights &= ~Rights.POSSESSED
+        session.actor = player
+        return mob
+
+    def possessor(self, character: Character) -> Player | None:
+        reader = character.outbox.reader if character.outbox else None
+        return reader.player if isinstance(character, Mob) and isinstance(reader, Session) else None
+
+    def body(self, player: Player) -> Character:
+        return (player.link.actor if isinstance(player.link, Session) else None) or player
+
+
+def _session(player: Player) -> Session:
+    if not isinstance(player.link, Session):
+        raise Refused("{player} has no connection.", player=player)
+    return player.link

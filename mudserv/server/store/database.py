@@ -1,0 +1,221 @@
+"""The SQL. Every method blocks, and only one thread may use a database at a time.
+
+A batch is written with one statement for each table, over `json_each`. Row by row, the writer
+would have to win the GIL back from a busy reactor for each.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Final, TypeVar
+
+import msgspec
+
+from mudserv.server.store.batch import Batch
+from mudserv.server.store.schema import MIGRATIONS, Migration
+
+T = TypeVar("T")
+
+LOCK_PATIENCE: Final = 1.0
+"""Seconds to wait for another program's lock, before a write counts as failed."""
+
+_CACHE_KIB: Final = 4 * 1024
+"""Room for the inner pages of every index. The system's own cache holds the rest."""
+
+_CHECKPOINT_PAGES: Final = 200
+"""Players wait for the commit that empties the journal, and SQLite's 1,000 make that long."""
+
+_KEPT_JOURNAL_BYTES: Final = 16 * 2**20
+"""The journal grows while another program reads, and is cut back to this afterwards."""
+
+_EACH: Final = "json_each(CAST(:rows AS TEXT))"
+_PUT_PLAYERS: Final = f"""
+    INSERT INTO players
+    SELECT json_extract(value, '$.id'), json_extract(value, '$.name'), value
+    FROM {_EACH} WHERE true
+    ON CONFLICT (id) DO UPDATE SET name = excluded.name, data = excluded.data"""
+# An item that stays with its holder keeps its place in their list.
+_PUT_ITEMS: Final = f"""
+    INSERT INTO items
+    SELECT json_extract(value, '$.id'), json_extract(value, '$.held_by'),
+        json_extract(value, '$.holder'), :place + key, value
+    FROM {_EACH} WHERE true
+    ON CONFLICT (id) DO UPDATE SET
+        place = iif(held_by = excluded.held_by AND holder = excluded.holder, place, excluded.place),
+        held_by = excluded.held_by, holder = excluded.holder, data = excluded.data"""
+_PUT_RECORDS: Final = f"""
+    INSERT INTO records
+    SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]')
+    FROM {_EACH} WHERE true
+    ON CONFLICT (kind, key) DO UPDATE SET data = excluded.data"""
+_PUT_ENTRIES: Final = f"""
+    INSERT INTO entries (log, data)
+    SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM {_EACH}"""
+_PUT_FACTS: Final = f"""
+    INSERT INTO facts SELECT key, value FROM {_EACH} WHERE true
+    ON CONFLICT (key) DO UPDATE SET data = excluded.data"""
+_DROP_PLAYERS: Final = f"DELETE FROM players WHERE id IN (SELECT value FROM {_EACH})"
+_DROP_ITEMS: Final = f"DELETE FROM items WHERE id IN (SELECT value FROM {_EACH})"
+_DROP_RECORDS: Final = f"""
+    DELETE FROM records WHERE (kind, key) IN
+    (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM {_EACH})"""
+
+
+def _held(outermost: str) -> str:
+    """Names `held`: the items that meet a condition, and all that is inside them."""
+    return f"""
+    WITH RECURSIVE held AS (
+        SELECT id, place, data FROM items WHERE {outermost}
+        UNION ALL
+        SELECT items.id, items.place, items.data FROM held
+        JOIN items ON items.held_by = 'item' AND items.holder = held.id
+    )"""
+
+
+_OF_PLAYERS: Final = _held(f"held_by = 'player' AND holder IN (SELECT value FROM {_EACH})")
+_DROP_BELONGINGS: Final = f"{_OF_PLAYERS} DELETE FROM items WHERE id IN (SELECT id FROM held)"
+# One row, for the GIL's sake.
+_AS_ONE: Final = "SELECT json_group_array(json_array(place, data)) FROM held"
+_BELONGINGS: Final = f"{_OF_PLAYERS} {_AS_ONE}"
+_FLOORS: Final = _held("held_by = 'room'") + _AS_ONE
+
+
+class StoreError(Exception):
+    """The database cannot be used, for a reason that the operator can act on."""
+
+
+class Database:
+    """With no `path`, it is in memory."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path
+        self._connection: sqlite3.Connection | None = None
+
+    @property
+    def _sql(self) -> sqlite3.Connection:
+        # Opened on demand, since a connection must not be carried through a daemon's fork.
+        if self._connection is None:
+            connection = sqlite3.connect(
+                self.path or ":memory:",
+                timeout=LOCK_PATIENCE,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
+            connection.execute(f"PRAGMA journal_size_limit = {_KEPT_JOURNAL_BYTES}")
+            self._connection = connection
+        return self._connection
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._sql as sql:
+            sql.execute("BEGIN IMMEDIATE")
+            yield sql
+
+    def upgrade(
+        self,
+        back_up: Callable[[], object] = lambda: None,
+        migrations: Sequence[Migration] = MIGRATIONS,
+    ) -> None:
+        """Bring it to the current format, all or nothing. `back_up` runs first, if need be."""
+        version = 0
+        if self.path is not None and self.path.exists():
+            version = format_of(self.path, newest=len(migrations))
+        if 0 < version < len(migrations):
+            back_up()
+        self._sql.execute("PRAGMA journal_mode = WAL")
+        if version < len(migrations):
+            with self._transaction() as sql:
+                for migration in migrations[version:]:
+                    for statement in migration:
+                        sql.execute(statement)
+                sql.execute(f"PRAGMA user_version = {len(migrations)}")
+
+    def commit(self, batch: Batch) -> None:
+        with self._transaction() as sql:
+            place = self.fact("place", int) or 0
+            facts = batch.facts | {"place": place + len(batch.items)}
+            for statement, rows in _steps(batch, facts):
+                if rows:
+                    sql.execute(statement, {"rows": msgspec.json.encode(rows), "place": place})
+
+    def fact(self, key: str, kind: type[T]) -> T | None:
+        data = self._value("SELECT data FROM facts WHERE key = ?", key)
+        return None if data is None else msgspec.json.decode(data, type=kind)
+
+    def roster(self) -> list[tuple[int, str]]:
+        return self._sql.execute("SELECT id, name FROM players").fetchall()
+
+    def records(self) -> Iterable[tuple[str, str, bytes]]:
+        """In the order in which they were first made."""
+        return self._sql.execute("SELECT kind, key, CAST(data AS BLOB) FROM records ORDER BY rowid")
+
+    def floors(self) -> list[str]:
+        """The items that no player holds."""
+        return _in_order(self._value(_FLOORS))
+
+    def player(self, player_id: int) -> tuple[str | None, list[str]]:
+        """Their row, and those of their items."""
+        data = self._value("SELECT data FROM players WHERE id = ?", player_id)
+        [items] = self._sql.execute(_BELONGINGS, {"rows": f"[{player_id}]"}).fetchone()
+        return data, _in_order(items)
+
+    def password_hash(self, player_id: int) -> str | None:
+        query = "SELECT coalesce(json_extract(data, '$.password_hash'), '') FROM players WHERE id=?"
+        found: str | None = self._value(query, player_id)
+        return found
+
+    def tail(self, log: str, count: int) -> list[str]:
+        """The last entries of a log, oldest first."""
+        query = """SELECT json_group_array(json_array(id, data))
+            FROM (SELECT id, data FROM entries WHERE log = ? ORDER BY id DESC LIMIT ?)"""
+        return _in_order(self._value(query, log, max(count, 0)))
+
+    def _value(self, query: str, *parameters: object) -> Any:
+        rows = self._sql.execute(query, parameters).fetchall()
+        return rows[0][0] if rows else None
+
+
+def _steps(batch: Batch, facts: dict[str, object]) -> list[tuple[str, object]]:
+    raw = msgspec.Raw
+    gone = [key for key, row in batch.players.items() if row is None]
+    return [
+        (_PUT_PLAYERS, [raw(row) for row in batch.players.values() if row]),
+        (_PUT_ITEMS, [raw(row) for row in batch.items.values() if row]),
+        (_PUT_RECORDS, [(*key, row.decode()) for key, row in batch.records.items() if row]),
+        (_PUT_ENTRIES, [(log, entry.decode()) for log, entry in batch.entries]),
+        (_PUT_FACTS, {key: msgspec.json.encode(fact).decode() for key, fact in facts.items()}),
+        (_DROP_ITEMS, [key for key, row in batch.items.items() if row is None]),
+        (_DROP_RECORDS, [key for key, row in batch.records.items() if row is None]),
+        (_DROP_BELONGINGS, gone),
+        (_DROP_PLAYERS, gone),
+    ]
+
+
+def _in_order(ranked: str) -> list[str]:
+    return [data for _, data in sorted(msgspec.json.decode(ranked))]
+
+
+def read_only(path: Path) -> "closing[sqlite3.Connection]":
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
+
+
+def format_of(path: Path, newest: int = len(MIGRATIONS)) -> int:
+    """Raises `StoreError` for a file that this program must leave alone."""
+    with read_only(path) as sql:
+        version: int = sql.execute("PRAGMA user_version").fetchone()[0]
+        if version == 0 and sql.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise StoreError("it is some other program's database")
+    if version > newest:
+        raise StoreError(
+            f"a newer mudserv wrote it (format {version}; this one reads up to {newest})"
+        )
+    return version

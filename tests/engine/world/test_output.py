@@ -1,0 +1,55 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mudserv.engine.text import Line, encode_all, literal
+from mudserv.engine.world.output import Feed, Outbox, PendingOutput, unbundled
+
+
+class Plain:
+    def encode(self, message):
+        return f"{message};".encode()
+
+
+listeners = st.integers(0, 3)
+feeds = st.integers(0, 1)
+steps = st.one_of(
+    st.tuples(st.just("private"), listeners),
+    st.tuples(st.just("shared"), feeds, st.lists(listeners, max_size=2)),
+    st.tuples(st.sampled_from(["join", "leave"]), feeds, listeners),
+    st.tuples(st.just("flush")),
+)
+
+
+@given(st.lists(steps, max_size=60))
+def test_sharing_output_gives_what_sending_to_each_would(script):
+    post, profile = PendingOutput(), Plain()
+    outboxes = [Outbox(post, None) for _ in range(4)]
+    shared = [Feed(post), Feed(post)]
+    members = [set(), set()]
+    expected = {outbox: [] for outbox in outboxes}
+
+    for number, (step, *arguments) in enumerate([*script, ("flush",)]):
+        line = Line(literal(str(number)))
+        match step, arguments:
+            case "private", [listener]:
+                outboxes[listener].send(line)
+                expected[outboxes[listener]].append(line)
+            case "shared", [feed, skipped]:
+                shared[feed].send(line, [outboxes[each] for each in skipped])
+                for listener in members[feed] - set(skipped):
+                    expected[outboxes[listener]].append(line)
+            case "join", [feed, listener]:
+                shared[feed].add(outboxes[listener])
+                members[feed].add(listener)
+            case "leave", [feed, listener]:
+                shared[feed].discard(outboxes[listener])
+                members[feed].discard(listener)
+            case _:
+                for outbox in post.collect():
+                    lines = expected[outbox]
+                    assert unbundled(outbox.messages) == lines
+                    sent = b"".join(encode_all(outbox.messages, profile))
+                    assert sent == b"".join(map(profile.encode, lines))
+                    outbox.messages.clear()
+                    lines.clear()
+                assert not any(expected.values())

@@ -1,0 +1,147 @@
+import pytest
+from msgspec.structs import replace
+
+from mudserv.engine.content.terms import Goal
+from mudserv.engine.content.zone import Quest
+from mudserv.engine.world.world import MAX_GOLD
+from mudserv.game.combat.death import kill
+from mudserv.game.quests.quests import Journal
+from mudserv.game.sky.calendar import HOUR
+
+REEVE, RAT, LAMB, LOAF, KEY = 3, 2, 6, 5, 3
+DONE = "Quest complete: Errand"
+
+
+@pytest.fixture
+def offer(game, make):
+    make("reeve", 1)
+
+    def offer(goal, target, **fields):
+        fields = {"id": 1, "name": "Errand", "giver": REEVE, "summary": "Do it."} | fields
+        zone = game.world.catalog.zones[1]
+        quest = Quest(goal=goal, target=target, **fields)
+        game.world.catalog.put(replace(zone, quests=(*zone.quests, quest)))
+
+    return offer
+
+
+def test_a_repeatable_clearing_takes_a_kill_each_time(game, ann, make, offer):
+    offer(Goal.CLEAR_ROOM, 2, repeatable=True, gold=7)
+    assert DONE not in ann.do("quest accept", "n", "quests")
+    game.turn(kill, game.world, make("rat", 2), ann.player)
+    assert DONE in ann.read()
+    assert DONE not in ann.do("s", "quest accept", "n", "quests")
+    assert ann.player.gold == 7
+
+
+def test_the_reward_that_is_told_is_the_one_that_is_paid(ann, offer):
+    offer(Goal.REACH_ROOM, 2, experience=10**6)
+    told = ann.do("quest accept", "n")
+    assert f"Reward: {ann.player.experience:,} experience" in told
+
+
+def test_a_full_purse_is_told_only_of_the_coins_that_fit(ann, offer):
+    offer(Goal.REACH_ROOM, 2, gold=7)
+    ann.player.gold = MAX_GOLD - 2
+    assert "Reward: 2 coins" in ann.do("quest accept", "n")
+
+
+def test_a_parcel_is_delivered_without_what_was_put_in_it(ann, make, offer):
+    offer(Goal.DELIVER_ITEM, 2)
+    make("bag", ann), make("ring", ann)
+    assert DONE in ann.do("quest accept", "put ring bag", "give bag reeve")
+    assert [item.name for item in ann.player.items] == ["a ring"]
+
+
+def test_a_hunt_from_offer_to_reward(game, ann, bob, make, offer):
+    offer(Goal.KILL_MOB, RAT, quantity=2, briefing="Rats!", gold=7, points=2, reward=KEY)
+    assert ann.do("n", "s").endswith("The reeve has work for you: quest list.")
+    assert "1. Errand: Do it." in ann.do("quest list")
+    assert ann.do("quest accept") == "\nNew quest: Errand\nRats!\nTo do: Do it."
+    gold = ann.player.gold
+    game.turn(kill, game.world, make("rat", 1), bob.player)
+    game.turn(kill, game.world, make("rat", 1), ann.player)
+    assert ann.do("quests") == "Your journal:\n1. Errand: Do it. (1 of 2)"
+    ann.do("autogold off")
+    game.turn(kill, game.world, make("rat", 1), ann.player)
+    assert f"{DONE}\nReward: a key, 7 coins, 2 quest points" in ann.read()
+    assert ann.player.gold == gold + 7
+    assert ann.do("quest accept") == "Nobody here has work for you."
+    assert ann.do("quest history") == "Errand"
+
+
+def test_what_is_already_held_counts(ann, make, offer):
+    offer(Goal.GET_ITEM, LOAF, quantity=2)
+    make("loaf", make("bag", ann)), make("loaf", 1)
+    assert ann.do("quest accept errand").endswith("Errand: 1 of 2.")
+    assert DONE in ann.do("get loaf")
+
+
+def test_a_repeatable_fetch_cannot_be_paid_twice_for_one_find(ann, make, offer):
+    offer(Goal.GET_ITEM, LOAF, repeatable=True, points=1)
+    make("loaf", ann)
+    ann.do("quest accept", "quest accept")
+    assert ann.player.facet(Journal).points == 1
+
+
+def test_a_recipient_must_be_told(ann, offer):
+    offer(Goal.REACH_ROOM, 2, recipient=REEVE)
+    assert ann.do("quest accept", "n").endswith("Errand: now go to the reeve.")
+    assert "Done. Go to the reeve." in ann.do("quests")
+    assert DONE in ann.do("s")
+
+
+def test_a_delivery_is_not_lost_by_coming_early(ann, make, offer):
+    offer(Goal.DELIVER_ITEM, LOAF, quantity=2)
+    make("loaf", ann, 2)
+    assert ann.do("give loaf reeve") == "The reeve is not expecting a loaf yet."
+    assert DONE in ann.do("quest accept", "give all.loaf reeve")
+
+
+@pytest.mark.parametrize(("goal", "target"), [(Goal.SAVE_MOB, LAMB), (Goal.CLEAR_ROOM, 2)])
+def test_goals_that_wait_for_the_last_foe(game, ann, make, offer, goal, target):
+    offer(goal, target)
+    rat = make("rat", 2)
+    if goal == Goal.SAVE_MOB:
+        make("lamb", 2)
+    assert DONE not in ann.do("quest accept", "n")
+    game.turn(kill, game.world, rat, ann.player)
+    assert DONE in ann.read()
+
+
+def test_a_sought_mob_may_come_to_you(game, ann, make, offer):
+    offer(Goal.FIND_MOB, LAMB)
+    ann.do("quest accept")
+    game.turn(game.scheduler.dispatcher.force, make("lamb", 2), "south")
+    assert DONE in ann.read()
+
+
+def test_a_story_starts_by_itself_and_goes_on(game, offer):
+    offer(Goal.REACH_ROOM, 2, giver=None, next=2)
+    offer(Goal.REACH_ROOM, 1, giver=None, id=2, name="Home")
+    dee = game.join("Dee")
+    assert list(dee.player.facet(Journal).active) == [1]
+    assert "New quest: Home" in dee.do("n")
+    assert "Quest complete: Home" in dee.do("s")
+
+
+def test_conditions(ann, make, offer):
+    offer(Goal.REACH_ROOM, 3, min_level=5)
+    offer(Goal.REACH_ROOM, 3, id=2, name="Locked", needs_item=KEY)
+    offer(Goal.REACH_ROOM, 3, id=3, name="Later", after=1)
+    assert "Later" not in ann.do("quest list")
+    assert ann.do("quest accept") == "Which quest? Give its number, from 1 to 2."
+    assert ann.do("quest accept 1") == "That quest needs level 5."
+    assert ann.do("quest accept 2") == "That quest needs a key."
+    make("key", ann)
+    assert "New quest: Locked" in ann.do("quest accept 2")
+
+
+def test_giving_up_and_running_out_of_time(game, ann, offer):
+    offer(Goal.REACH_ROOM, 3, hours=4, penalty=1, on_abandon="A pity.")
+    assert "You have 5 minutes." in ann.do("quest accept")
+    assert ann.do("quest abandon") == "You give up Errand.\nA pity.\nIt costs you 1 quest point."
+    ann.do("quest accept")
+    game.wait(4 * HOUR + 1)
+    assert "Time has run out for Errand." in ann.read()
+    assert not ann.player.facet(Journal).active

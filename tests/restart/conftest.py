@@ -1,9 +1,0 @@
-import pytest
-
-from tests.restart.isle import Isle
-
-
-@pytest.fixture
-def isle(tmp_path):
-    with Isle(tmp_path) as running:
-        yield running

@@ -1,0 +1,143 @@
+from types import SimpleNamespace
+
+import pytest
+
+from mudserv.engine.text import Bell
+from mudserv.engine.world.output import Feed, Outbox
+from mudserv.engine.world.timers import BEAT, PULSE, timer
+from mudserv.server.sessions.scheduler import SLICE
+from mudserv.testing import TestGame
+from tests.support.wire import YARD
+
+rung = []
+
+
+@timer("chime")
+def chime(world, sky, tag):
+    rung.append(world.clock())
+
+
+@pytest.fixture
+def game():
+    rung.clear()
+    return TestGame(YARD, extra=[chime])
+
+
+def test_the_timers_of_one_pulse_run_each_at_its_own_beat(game):
+    began = game.clock.seconds()
+    waits = [PULSE + beats * BEAT for beats in range(10)]
+    for wait in waits:
+        game.turn(game.world.timers.start, chime, game.world.sky, wait, str(wait))
+
+    game.clock.pump([0.001] * 400)
+
+    assert [at - began for at in rung] == pytest.approx(waits, abs=BEAT / 2)
+
+
+@pytest.mark.parametrize(
+    "halt",
+    [lambda scheduler: setattr(scheduler, "paused", True), lambda scheduler: scheduler.stop()],
+)
+def test_a_halted_hub_is_not_woken_for_timers(game, halt):
+    game.turn(game.world.timers.start, chime, game.world.sky, PULSE + 2 * BEAT)
+    game.clock.pump([0.001] * 110)
+
+    halt(game.scheduler)
+    game.scheduler.flush_soon()
+    game.clock.pump([0.001] * 400)
+
+    assert not rung and game.scheduler.idle
+
+
+def test_a_paused_hub_is_not_idle_until_gradual_work_is_done(game, monkeypatch):
+    done = []
+    with monkeypatch.context() as hurried:
+        hurried.setattr("mudserv.server.sessions.scheduler.SLICE", -1)
+        game.scheduler.run(game.scheduler.run_in_slices, map(done.append, range(3)))
+    game.scheduler.paused = True
+    assert done == [0] and not game.scheduler.idle
+
+    game.settle()
+    assert done == [0, 1, 2] and game.scheduler.idle
+
+
+def test_one_gradual_job_ends_before_the_next_begins(game, monkeypatch):
+    done = []
+    monkeypatch.setattr("mudserv.server.sessions.scheduler.SLICE", -1)
+    for steps in ("abc", "xyz"):
+        game.scheduler.run(game.scheduler.run_in_slices, map(done.append, steps))
+
+    game.settle()
+    assert "".join(done) == "abcxyz"
+
+
+def test_a_request_that_cannot_be_saved_is_refused(game):
+    ann, world = game.join("Ann"), game.world
+    gold, world.tracker.failure = ann.player.gold, "the disk is full"
+
+    game.scheduler.run_for(ann.player, lambda: world.pay(5, payer=None, payee=ann.player))
+
+    assert "cannot save" in ann.read() and ann.player.gold == gold
+    assert not world.tracker.may_refuse
+
+
+class Crowds:
+    """Listeners of whom a slice has time to write to fifty."""
+
+    def __init__(self, game, monkeypatch):
+        self._game = game
+        self.written = []
+        monkeypatch.setattr(
+            "mudserv.server.sessions.flush_queue.perf_counter",
+            lambda: len(self.written) * SLICE / 50,
+        )
+
+    def gather(self, size):
+        feed = Feed(self._game.world.pending_output)
+        for _ in range(size):
+            feed.add(self._listener())
+        return feed
+
+    def _listener(self):
+        def flush():
+            if outbox.messages:
+                outbox.messages = []
+                self.written.append(outbox)
+
+        outbox = Outbox(self._game.world.pending_output, SimpleNamespace(flush=flush))
+        return outbox
+
+    def talk(self, feeds):
+        """A line in each pass of the reactor. Returns who had been written to by the last."""
+        game, heard = self._game, []
+
+        def speak():
+            if feeds:
+                game.scheduler.run(feeds.pop(0).send, Bell())
+                game.clock.callLater(0, speak)
+            else:
+                heard.extend(self.written)
+
+        speak()
+        game.settle()
+        return heard
+
+
+@pytest.mark.parametrize("talkers", [100, 300, None])
+def test_talk_that_outruns_flushing_leaves_nobody_waiting_for_ever(game, monkeypatch, talkers):
+    crowds = Crowds(game, monkeypatch)
+    everyone = crowds.gather(2000)
+    busy = crowds.gather(talkers) if talkers else everyone
+
+    heard = crowds.talk([everyone, *[busy] * 60])
+
+    assert len(everyone.following.keys() & heard) == everyone.size
+
+
+def test_a_reply_does_not_wait_behind_a_line_to_a_crowd(game, monkeypatch):
+    crowds = Crowds(game, monkeypatch)
+    everyone, one = crowds.gather(1000), crowds.gather(1)
+
+    heard = crowds.talk([everyone, one])
+
+    assert one.following.keys() <= set(heard) and len(heard) < 200
