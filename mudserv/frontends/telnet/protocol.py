@@ -22,7 +22,6 @@ from mudserv.game.clients.preferences import Preferences
 from mudserv.game.display.views import View
 from mudserv.server.net.handover import ConnectionState, Handover
 from mudserv.server.net.limiter import address_of
-from mudserv.server.net.meter import InputMeter
 from mudserv.server.net.sender import Sender
 from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.session import Session
@@ -70,7 +69,7 @@ class TelnetProtocol(Protocol):
         self._compressor: compression.Stream | None = None
         self._preferences = _NO_PREFERENCES
         self._choices = _NO_CHOICES
-        self._meter = InputMeter(factory.limiter.limits)
+        self._meter = factory.limiter.input_meter()
         self._parsed_at = 0.0
         self._hiding_input = False
         self._after_prompt = False
@@ -154,7 +153,7 @@ class TelnetProtocol(Protocol):
         cost = (
             len(data) + commands * _COST_OF_A_COMMAND + (len(events) - commands) * _COST_OF_A_LINE
         )
-        if not self._meter.allows(cost, now):
+        if not self._meter.take(now, cost):
             self.write(b"\r\nYour client is sending too much, too fast.\r\n")
             self.close()
             return

@@ -16,7 +16,6 @@ from mudserv.frontends.web.unconfirmed import Unconfirmed
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.maps import mapping
 from mudserv.server.net.handover import ConnectionState, Handover
-from mudserv.server.net.meter import InputMeter
 from mudserv.server.net.sender import Sender
 from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.session import Session
@@ -64,7 +63,7 @@ class Browser:
         self._factory = factory
         self._sender = sender
         self._frames = FrameReader(factory.settings.message_size)
-        self._meter = InputMeter(factory.limiter.limits)
+        self._meter = factory.limiter.input_meter()
         self.address = address
         self.profile = factory.vocabulary.colored
         self.screen_reader = False
@@ -182,7 +181,7 @@ class Browser:
             self.deliver(answers, None)
 
     def _charge(self, cost: int) -> None:
-        if not self._meter.allows(cost, self._factory.limiter.reactor.seconds()):
+        if not self._meter.take(self._factory.limiter.reactor.seconds(), cost):
             raise Closing(CloseCode.POLICY_VIOLATION, "Your client is sending too much, too fast.")
 
     def watch(self) -> None:

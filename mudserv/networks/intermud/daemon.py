@@ -11,15 +11,15 @@ from mudserv.networks.intermud import grammar, messages, signing
 from mudserv.networks.intermud.delivery import Delivery
 from mudserv.networks.intermud.driver_requests import DriverRequests, info
 from mudserv.networks.intermud.drivers import Drivers
-from mudserv.networks.intermud.event_log import EventLog
+from mudserv.networks.intermud.event_log import EventLog, label
 from mudserv.networks.intermud.grammar import Malformed, Packet
 from mudserv.networks.intermud.inbound import Inbound
 from mudserv.networks.intermud.membership import SOFTWARE, LookUp, Membership
 from mudserv.networks.intermud.messages import FROM_PEERS, MAX_VERSION, TAKEN, Mud, Talk
 from mudserv.networks.intermud.outbound import Outbound
 from mudserv.networks.intermud.peers import Peer, PeerTable, Unwelcome
-from mudserv.networks.intermud.rates import Rate, label
 from mudserv.networks.intermud.settings import Address, IntermudSettings
+from mudserv.server.rates import Throttle
 from mudserv.server.sessions.scheduler import Scheduler
 
 TICK: Final = 0.1
@@ -67,10 +67,10 @@ class Daemon:
         self._scheduler = scheduler
         self._settings = settings
         self._commands = plugin_commands(world.rulebook)
-        self._messages = Rate(100, 20, clock)
-        self._queries = Rate(10, 1, clock)
-        self._all_queries = Rate(50, 5, clock)
-        self._faults = Rate(10, 1 / 60, clock)
+        self._messages = Throttle(100, 20, clock)
+        self._queries = Throttle(10, 1, clock)
+        self._all_queries = Throttle(50, 5, clock)
+        self._faults = Throttle(10, 1 / 60, clock)
         self.journal = journal = EventLog(clock)
         self.table = table = PeerTable(own, settings, world.records)
         table.own.address = (host, own.udp_port)
@@ -190,7 +190,7 @@ class Daemon:
         if self._settings.limits.rates and not peer.listed and not self._all_queries.take():
             raise Unwelcome("too many muds are asking who is playing")
 
-    def _charge(self, rate: Rate, peer: Peer, cost: int = 1) -> None:
+    def _charge(self, rate: Throttle, peer: Peer, cost: int = 1) -> None:
         # By address, which a change of name does not renew.
         if self._settings.limits.rates and not rate.take(label(peer.source), cost):
             raise Unwelcome(f"{peer.name} is over its rate")

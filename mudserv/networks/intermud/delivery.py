@@ -8,14 +8,14 @@ from typing import Final
 
 from mudserv.engine.world.facets import Records
 from mudserv.networks.intermud import grammar, signing
-from mudserv.networks.intermud.event_log import EventLog
+from mudserv.networks.intermud.event_log import EventLog, label
 from mudserv.networks.intermud.grammar import Packet
 from mudserv.networks.intermud.messages import TellReply, Who
 from mudserv.networks.intermud.peers import Peer, PeerTable
-from mudserv.networks.intermud.rates import Rate, label
 from mudserv.networks.intermud.settings import Address, IntermudSettings
 from mudserv.networks.intermud.signing import Part, Receipt
 from mudserv.networks.intermud.streams import Backlog, ReceiveWindow, SendWindow, StreamPosition
+from mudserv.server.rates import Throttle
 
 _NEARLY_SPENT: Final = 75
 _DEAR: Final = 4
@@ -54,11 +54,11 @@ class Delivery:
             if (peer := table.named(name)) is not None and peer.keyed:
                 self.links[name.lower()] = self._open_link(peer)
                 self._keys[name.lower()] = listed.key.encode()
-        self._parts = Rate(2000, 500, clock)
-        self._to_address = Rate(100, 4, clock)
-        self._to_host = Rate(1000, 20, clock)
-        self._to_anyone = Rate(4000, 200, clock)
-        self._challenges = Rate(1, 1 / 30, clock)
+        self._parts = Throttle(2000, 500, clock)
+        self._to_address = Throttle(100, 4, clock)
+        self._to_host = Throttle(1000, 20, clock)
+        self._to_anyone = Throttle(4000, 200, clock)
+        self._challenges = Throttle(1, 1 / 30, clock)
 
     def _open_link(self, peer: Peer) -> KeyedLink:
         name = peer.name.lower()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from twisted.logger import Logger
 
-from mudserv.networks.intermud.rates import Rate, label
+from mudserv.server.rates import Throttle
 
 _log = Logger(namespace="intermud")
 
@@ -16,9 +16,9 @@ class EventLog:
         self.debugging = False
         # Apart, so that a flood of refusals cannot hide who came and went.
         self._rates = {
-            "news": Rate(100, 1 / 10, clock),
-            "refusals": Rate(20, 1 / 60, clock),
-            "traffic": Rate(200, 10, clock),
+            "news": Throttle(100, 1 / 10, clock),
+            "refusals": Throttle(20, 1 / 60, clock),
+            "traffic": Throttle(200, 10, clock),
         }
         self._left_out = dict.fromkeys(self._rates, 0)
 
@@ -41,3 +41,8 @@ class EventLog:
         note = f" ({skipped:,} earlier lines of {kind} were left out)" if skipped else ""
         _log.info("{text}{note}", text=text[:1200], note=note)
         return True
+
+
+def label(party: object) -> str:
+    """An address as HOST:PORT, and anything else as it is."""
+    return f"{party[0]}:{party[1]}" if isinstance(party, tuple) else str(party)

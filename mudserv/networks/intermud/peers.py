@@ -1,6 +1,5 @@
 """The peer table, in which a name belongs to one address for as long as it answers there."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Final
@@ -9,6 +8,7 @@ from mudserv.engine.world import Facet
 from mudserv.engine.world.facets import Records
 from mudserv.networks.intermud.messages import UNKNOWN, Mud
 from mudserv.networks.intermud.settings import Address, IntermudSettings, ip_address, parse_address
+from mudserv.server.rates import Occupancy
 
 FULL_LIFE: Final = 3
 
@@ -65,7 +65,7 @@ class PeerTable:
         self._records = records
         self._by_name: dict[str, Peer] = {}
         self._by_address: dict[Address, Peer] = {}
-        self._per_host: Counter[str] = Counter()
+        self._per_host = Occupancy()
         for name, listed in settings.peers.items():
             # Every mud of a network can then be given the same list.
             if not self.own.is_named(name):
@@ -181,12 +181,10 @@ class PeerTable:
     def _index(self, peer: Peer) -> None:
         self._by_name[peer.name.lower()] = peer
         self._by_address[peer.address] = self._by_address[peer.source] = peer
-        self._per_host[peer.address[0]] += 1
+        self._per_host.enter(peer.address[0])
 
     def _unindex(self, peer: Peer) -> None:
         del self._by_name[peer.name.lower()]
         self._by_address.pop(peer.address, None)
         self._by_address.pop(peer.source, None)
-        self._per_host[host := peer.address[0]] -= 1
-        if not self._per_host[host]:
-            del self._per_host[host]
+        self._per_host.leave(peer.address[0])

@@ -1,6 +1,5 @@
 """Who may have which character: names, passwords, bans and throttles."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Final
@@ -12,7 +11,7 @@ from mudserv.game.characters.creation import class_summaries, new_player
 from mudserv.game.staff.bans import Bans, source_of
 from mudserv.server.accounts.names import Names
 from mudserv.server.accounts.passwords import Hasher, check_password
-from mudserv.server.accounts.throttle import Throttle
+from mudserv.server.rates import Occupancy, Throttle
 from mudserv.server.sessions.results import LoginRefused
 from mudserv.server.sessions.scheduler import Scheduler
 
@@ -35,12 +34,11 @@ class Accounts:
         self._world = scheduler.world
         self._hasher = hasher
         limits, clock = scheduler.limits, scheduler.world.clock
-        fading, hourly = limits.failed_login_seconds, limits.new_characters_per_hour
+        fading, hourly = 1 / limits.failed_login_seconds, limits.new_characters_per_hour
         self._failures_from = Throttle(limits.failed_logins_per_address, fading, clock)
         self._failures_at = Throttle(limits.failed_logins_per_name, fading, clock)
-        self._creations = Throttle(hourly, _HOUR / hourly, clock)
-        self._hashing_for: Counter[str] = Counter()
-        self._hashing = 0
+        self._creations = Throttle(hourly, hourly / _HOUR, clock)
+        self._hashing = Occupancy()
 
     # Characters that exist
 
@@ -71,8 +69,8 @@ class Accounts:
         # Again, so that guesses made side by side learn no more than guesses made in turn.
         self._check_failures(source, name)
         if not correct:
-            self._failures_from.add(source)
-            self._failures_at.add(name)
+            self._failures_from.take(source)
+            self._failures_at.take(name)
             _log.warn("Wrong password for {name} from {address}", name=name, address=address)
             raise LoginRefused("password", _WRONG)
 
@@ -135,7 +133,7 @@ class Accounts:
         """Admit them in the same turn. Of two who want one name, the first to get here has it."""
         player = new_player(self._world, self.check_new(address, name), class_name)
         player.password_hash = hashed
-        self._creations.add(source_of(address))
+        self._creations.take(source_of(address))
         return player
 
     @contextmanager
@@ -143,16 +141,12 @@ class Accounts:
         """One address cannot fill the line, even by hanging up and calling again."""
         source, limits = source_of(address), self._scheduler.limits
         if (
-            self._hashing >= limits.waiting_passwords
-            or self._hashing_for[source] >= limits.connections_per_address
+            self._hashing.total >= limits.waiting_passwords
+            or self._hashing[source] >= limits.connections_per_address
         ):
             raise LoginRefused("", "Too many are logging in at once. Try again in a moment.")
-        self._hashing += 1
-        self._hashing_for[source] += 1
+        self._hashing.enter(source)
         try:
             yield
         finally:
-            self._hashing -= 1
-            self._hashing_for[source] -= 1
-            if not self._hashing_for[source]:
-                del self._hashing_for[source]
+            self._hashing.leave(source)

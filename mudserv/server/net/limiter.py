@@ -1,11 +1,10 @@
 """Decides which connections are let in, over all listeners together."""
 
-from collections import Counter
-
 from twisted.internet.interfaces import ITransport
 
 from mudserv.engine.world import Refused
 from mudserv.game.staff.bans import Bans, parse_address, source_of
+from mudserv.server.rates import LeakyBucket, Occupancy
 from mudserv.server.sessions.lobby import Lobby
 
 
@@ -20,8 +19,15 @@ class ConnectionLimiter:
         self.lobby = lobby
         self.limits = lobby.scheduler.limits
         self.reactor = lobby.scheduler.reactor
-        self.connections = 0
-        self._by_source: Counter[str] = Counter()
+        self._by_source = Occupancy()
+
+    @property
+    def connections(self) -> int:
+        return self._by_source.total
+
+    def input_meter(self) -> LeakyBucket:
+        """Counts one client's bytes, so that it cannot spend the server's time on parsing."""
+        return LeakyBucket(self.limits.input_burst, self.limits.input_bytes_per_second)
 
     def enter(self, address: str) -> None:
         """Count a connection in, or raise `Refused`. With no address, only the total applies."""
@@ -35,13 +41,8 @@ class ConnectionLimiter:
 
     def count(self, address: str) -> None:
         """Without a check, for one that was let in before a restart."""
-        self.connections += 1
-        self._by_source[source_of(address)] += 1
+        self._by_source.enter(source_of(address))
 
     def leave(self, address: str) -> None:
         """Once for each `enter` that succeeded."""
-        source = source_of(address)
-        self.connections -= 1
-        self._by_source[source] -= 1
-        if not self._by_source[source]:
-            del self._by_source[source]
+        self._by_source.leave(source_of(address))

@@ -14,6 +14,7 @@ from mudserv.game.clients import aliases
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.display import prompt
 from mudserv.game.display.views import View
+from mudserv.server.rates import LeakyBucket
 from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.pager import Pager
 from mudserv.server.sessions.results import Goodbye, SessionUpdate
@@ -43,12 +44,11 @@ class _Nobody:
 class Session(Link):
     __slots__ = (
         "_answered",
-        "_debt",
-        "_debt_at",
         "_farewell",
         "_last_line",
         "_overflowed",
         "_prompt",
+        "_rate",
         "actor",
         "address",
         "client",
@@ -75,9 +75,7 @@ class Session(Link):
         scheduler = self.scheduler = lobby.scheduler
         self.client: IClient | None = client
         self.address = client.address
-        self.connected_at = self.last_input_at = self.lost_at = self._debt_at = (
-            scheduler.world.clock()
-        )
+        self.connected_at = self.last_input_at = self.lost_at = scheduler.world.clock()
         self.token = ""
         self.player: Player | None = None
         self.actor: Character | None = None
@@ -97,8 +95,9 @@ class Session(Link):
         """Each view that the client wants, and the value that it was last sent."""
         self.watchers: tuple[Player, ...] = ()
         """Staff who are snooping."""
-        self._debt = 0.0
-        """Recent commands that the rate has yet to forgive."""
+        self._rate = LeakyBucket(
+            scheduler.limits.command_burst, scheduler.limits.commands_per_second
+        )
         self._answered = self._overflowed = False
         self._farewell: str | None = None
         """Set once it is closing."""
@@ -288,14 +287,7 @@ class Session(Link):
         actor = self.actor
         if self.typed_ahead is not None or (actor is not None and actor.busy_until > now):
             return False
-        limits = self.scheduler.limits
-        # A clock that is set back must not run up a debt.
-        debt = self._debt + 1 - abs(now - self._debt_at) * limits.commands_per_second
-        if debt > limits.command_burst:
-            return False
-        self._debt = debt if debt > 1 else 1.0
-        self._debt_at = now
-        return True
+        return self._rate.take(now)
 
     def put_back(self, *lines: str) -> None:
         """Run these next."""
@@ -329,7 +321,7 @@ class Session(Link):
                     line = self._expand(line)
                 elif line:
                     self._last_line = line
-                self._debt += len(line) // _COMMAND_LENGTH
+                self._rate.level += len(line) // _COMMAND_LENGTH
                 scheduler.dispatcher.perform(self.actor, line)
         finally:
             tracker.may_refuse = False

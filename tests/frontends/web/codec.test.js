@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { In, Out } from "../../../mudserv/frontends/web/static/comm.js";
 
-const vectors = JSON.parse(readFileSync(new URL("../comm/vectors.json", import.meta.url)));
+const vectors = JSON.parse(readFileSync(new URL("../../comm/vectors.json", import.meta.url)));
 const hex = (out) => Buffer.from(out.bytes).toString("hex");
 
 test("every vector of the original codec", () => {

@@ -12,7 +12,7 @@ def ping(name, port=PORT):
 
 
 @pytest.fixture
-def scheduler(network):
+def hub(network):
     return Mud(network, "Hub", "127.0.0.10", as_bootmaster=True)
 
 
@@ -24,25 +24,25 @@ def test_a_mud_on_its_own_sends_nothing(network, alder):
 def test_a_lost_startup_is_retried_until_it_is_answered(network):
     birch = Mud(network, "Birch", "127.0.0.12", bootmaster=HUB)
     network.wait(3)
-    scheduler = Mud(network, "Hub", "127.0.0.10", as_bootmaster=True)
+    hub = Mud(network, "Hub", "127.0.0.10", as_bootmaster=True)
     network.wait(200, step=1)
-    assert (scheduler.peers, birch.peers) == (["Birch"], ["Hub"])
+    assert (hub.peers, birch.peers) == (["Birch"], ["Hub"])
     assert [data[:4] for data, *_ in network.carried] == [b"1000"] * 3 + [b"1050"]
 
 
-def test_hosts_may_be_names_that_resolve_only_later(network, scheduler):
-    birch = Mud(network, "Birch", "127.0.0.12", bootmaster=f"scheduler.test:{PORT}")
+def test_hosts_may_be_names_that_resolve_only_later(network, hub):
+    birch = Mud(network, "Birch", "127.0.0.12", bootmaster=f"hub.test:{PORT}")
     assert birch.peers == []
-    network.names["scheduler.test"] = "127.0.0.10"
+    network.names["hub.test"] = "127.0.0.10"
     network.wait(300, step=100)
     assert birch.peers == ["Hub"]
 
 
-def test_peers_and_mutes_outlast_a_restart_and_the_bootmaster(network, scheduler):
+def test_peers_and_mutes_outlast_a_restart_and_the_bootmaster(network, hub):
     birch = Mud(network, "Birch", "127.0.0.12", bootmaster=HUB)
     elm = Mud(network, "Elm", "127.0.0.15", bootmaster=HUB)
-    birch.join("Root", role="admin").do("intermud mute scheduler")
-    scheduler.stop()
+    birch.join("Root", role="admin").do("intermud mute hub")
+    hub.stop()
     birch.restart()
     eve, bob = elm.join("Eve"), birch.join("Bob")
     assert "Hub    127.0.0.10 4000 (muted)" in bob.do("mudlist")
@@ -50,7 +50,7 @@ def test_peers_and_mutes_outlast_a_restart_and_the_bootmaster(network, scheduler
     assert birch.peers == ["Elm"]
     assert "delivered" in bob.do("tell eve@elm still here")
     assert eve.read() == 'Bob@Birch tells you, "still here"'
-    scheduler.restart()
+    hub.restart()
     network.wait(300, step=100)
     assert birch.peers == ["Elm", "Hub"]
 
@@ -96,26 +96,26 @@ def test_a_new_name_is_no_way_out_of_a_mute(alder, cedar):
 
 
 def test_only_the_bootmasters_list_is_taken_and_it_is_merged(network):
-    scheduler, cedar = Socket(network, "127.0.0.10"), Socket(network, "127.0.0.13")
+    hub, cedar = Socket(network, "127.0.0.10"), Socket(network, "127.0.0.13")
     birch = Mud(network, "Birch", "127.0.0.12", bootmaster=HUB)
     entry = "{}|4000|127.0.0.{}|17121|1|3.00|0.55|F8000000|".format
     cedar.introduce(birch, "Cedar").send(birch, "1050|" + entry("Fake", 20))
-    scheduler.send(birch, "1050|FIRST|", "1050|" + entry("Elm", 15) + entry("Cedar", 21))
-    scheduler.send(birch, "1050|" + entry("Birch", 22))
+    hub.send(birch, "1050|FIRST|", "1050|" + entry("Elm", 15) + entry("Cedar", 21))
+    hub.send(birch, "1050|" + entry("Birch", 22))
     assert birch.peers == ["Cedar", "Elm"]
     assert "Cedar  127.0.0.13" in birch.join("Bob").do("mudlist")
 
 
-def test_only_a_bootmaster_gives_its_list_and_only_to_peers(network, scheduler, alder, cedar):
+def test_only_a_bootmaster_gives_its_list_and_only_to_peers(network, hub, alder, cedar):
     cedar.send(alder, "1045|Cedar|", ping("Cedar").replace("1020", "1000"))
-    cedar.send(scheduler, "1045|Cedar|")
+    cedar.send(hub, "1045|Cedar|")
     assert cedar.read() == []
 
 
-def test_the_original_gets_one_datagram_of_the_list_and_a_mudserv_all_of_it(network, scheduler):
+def test_the_original_gets_one_datagram_of_the_list_and_a_mudserv_all_of_it(network, hub):
     for number in range(60):
-        Socket(network, f"127.0.1.{number}").introduce(scheduler, f"Mud{number}")
-    original = Socket(network, "127.0.0.13").send(scheduler, ping("Cedar").replace("1020", "1000"))
+        Socket(network, f"127.0.1.{number}").introduce(hub, f"Mud{number}")
+    original = Socket(network, "127.0.0.13").send(hub, ping("Cedar").replace("1020", "1000"))
     [mudlist] = original.read()
     assert 960 < len(mudlist) <= 1024
     assert mudlist.startswith("1050|Hub|") and mudlist.count("|") % 8 == 1
@@ -179,7 +179,7 @@ def test_each_peer_has_its_own_rate(network, alder, cedar):
     [
         ({}, False, ("127.0.0.1", 8989)),
         ({}, True, ("127.0.0.1", 8989)),
-        ({"bootmaster": "scheduler.test:8989"}, True, ("0.0.0.0", 8989)),
+        ({"bootmaster": "hub.test:8989"}, True, ("0.0.0.0", 8989)),
         ({"peers": {"Cedar": {"address": "cedar.test"}}}, True, ("0.0.0.0", 8989)),
         ({"listen": "127.0.0.2:5", "bootmaster": "localhost:6"}, True, ("127.0.0.2", 5)),
     ],
@@ -192,8 +192,8 @@ def test_where_it_listens(table, public, address):
     ("table", "complaint"),
     [
         (
-            {"bootmaster": "scheduler.test:8989"},
-            "bootmaster at scheduler.test:8989 cannot be reached",
+            {"bootmaster": "hub.test:8989"},
+            "bootmaster at hub.test:8989 cannot be reached",
         ),
         ({"listen": "8989"}, "--intermud must be HOST:PORT"),
         ({"bootmaster": "127.0.0.1:99999"}, "--bootmaster must be HOST:PORT"),

@@ -70,8 +70,8 @@ def udp_socket(stack):
 
 
 def test_a_bootmaster_and_three_muds(stack, start):
-    scheduler = start("Hub", "--as-bootmaster", "--no-game")
-    joining = ("--bootmaster", f"127.0.0.1:{scheduler.ports['intermud']}")
+    hub = start("Hub", "--as-bootmaster", "--no-game")
+    joining = ("--bootmaster", f"127.0.0.1:{hub.ports['intermud']}")
     alder, birch = start("Alder", *joining), start("Birch", *joining)
     cedar = start("Cedar", *joining, "--no-game")
     for server in (alder, birch, cedar):
@@ -94,7 +94,7 @@ def test_a_bootmaster_and_three_muds(stack, start):
     bob.expect('Zed@Cedar tells you, "greetings"')
     assert circle.expect("2010") == "2010|Zed|Cedar|Server|Birch|Your message has been delivered|"
 
-    scheduler.kill()
+    hub.kill()
     birch.kill()
     birch.start()
     birch.connect("Bob").command("tell ann@alder no bootmaster now", "delivered to Alder")
@@ -102,17 +102,17 @@ def test_a_bootmaster_and_three_muds(stack, start):
 
 
 def test_a_peer_is_heard_through_junk_and_told_the_advertised_address(stack, start):
-    scheduler = start("Hub", "--as-bootmaster", "--advertise", "127.0.0.77:7777")
+    hub = start("Hub", "--as-bootmaster", "--advertise", "127.0.0.77:7777")
     ann, cedar, address = (
-        scheduler.create("Ann"),
+        hub.create("Ann"),
         udp_socket(stack),
-        ("127.0.0.1", scheduler.ports["intermud"]),
+        ("127.0.0.1", hub.ports["intermud"]),
     )
     for junk in (b"", b"\xff" * 9000, b"2000|", b"1900|x|"):
         cedar.sendto(junk, address)
     cedar.sendto(b"1000|%d|Cedar|4000|1|3.0|0.55|F8000000|" % cedar.getsockname()[1], address)
-    assert cedar.recv(2000).startswith(b"1050|Hub|%d|127.0.0.77|7777|" % scheduler.ports["telnet"])
-    cedar.sendto(b"2000|ann|scheduler|Bob|Cedar|caf\xe9|", address)
+    assert cedar.recv(2000).startswith(b"1050|Hub|%d|127.0.0.77|7777|" % hub.ports["telnet"])
+    cedar.sendto(b"2000|ann|hub|Bob|Cedar|caf\xe9|", address)
     assert cedar.recv(2000) == b"2010|Bob|Cedar|Server|Hub|Your message has been delivered|"
     ann.expect("Bob@Cedar tells you")
 
@@ -131,7 +131,7 @@ def test_wrapping_gives_remote_text_no_line_of_its_own(stack, start):
 
 
 def test_a_remote_bootmaster_with_a_loopback_socket_is_refused(tmp_path):
-    server = Server(tmp_path / "home", "--bootmaster", "scheduler.invalid:8989", benchmark=False)
+    server = Server(tmp_path / "home", "--bootmaster", "hub.invalid:8989", benchmark=False)
     assert "cannot be reached from the loopback address" in server.refusal()
 
 

@@ -54,8 +54,8 @@ def test_replay(network):
         if step.get("do", "").startswith("Hub"):
             parties["Hub's driver"] = muds["Hub"].attach()
         elif "do" in step:
-            scheduler = f"{HOSTS['Hub']}:{TRANSCRIPT['udp_port']}"
-            muds["Alder"] = Mud(network, "Alder", HOSTS["Alder"], game=False, bootmaster=scheduler)
+            hub = f"{HOSTS['Hub']}:{TRANSCRIPT['udp_port']}"
+            muds["Alder"] = Mud(network, "Alder", HOSTS["Alder"], game=False, bootmaster=hub)
             parties["Alder's driver"] = muds["Alder"].attach()
         elif step["via"] == "udp":
             parties[step["from"]].send(muds[step["to"]], step["message"])
