@@ -1,23 +1,21 @@
 """Keeps a file's encoding, byte-order mark and line ends when its text changes."""
 
+from contextlib import suppress
 from difflib import SequenceMatcher
-from typing import Final
 
-_CODECS: Final = ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "latin-1")
-_BOM: Final = "\ufeff"
+from mudserv.engine.content.decoding import decode_file
+from mudserv.engine.content.problems import Unreadable
 
 
 def saved_like(original: bytes, text: str, rewritten: str) -> bytes:
-    """`rewritten`, saved in the way that turned `text` into `original`."""
-    for codec in _CODECS:
-        raw = original.decode(codec, errors="replace")
-        if raw.removeprefix(_BOM).split() == text.split():
-            saved = _with_line_ends(raw.removeprefix(_BOM), text, rewritten)
-            try:
-                return (_BOM * raw.startswith(_BOM) + saved).encode(codec)
-            except UnicodeEncodeError:
-                return saved.encode()
-    return rewritten.encode()
+    """`rewritten`, saved as `original` was, or as UTF-8 if it would not read back that way."""
+    file = decode_file(original, "")
+    saved = file._replace(verbatim=_with_line_ends(file.verbatim, text, rewritten))
+    with suppress(UnicodeEncodeError, Unreadable):
+        data = saved.encode()
+        if decode_file(data, "").verbatim == saved.verbatim:
+            return data
+    return saved.verbatim.encode()
 
 
 def _with_line_ends(raw: str, text: str, rewritten: str) -> str:
