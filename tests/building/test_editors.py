@@ -23,7 +23,7 @@ def test_dig_makes_a_linked_room_that_players_can_walk_into(site, bob):
     assert "A Quiet Lane" in pat.do("east")
     assert "Mill Yard" in pat.do("west")
     assert "already leads to room 203" in bob.do("dig east Again")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_doors_are_hung_on_both_sides_and_shut_by_resets(site, bob):
@@ -84,7 +84,7 @@ def test_one_line_sets_a_field(site, bob, line, field, value):
     kind = next(kind for kind, editor in EDITORS.items() if editor == verb)
     catalog = site.world.catalog
     assert current(catalog, locate(catalog, kind, int(number))).get(field) == value
-    site.assert_filed()
+    site.assert_written()
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_deleting_a_room_loses_nobody_and_nothing(site, bob):
     assert [item.holder.id for item in site.world.items_of[100]] == [200] * 3
     assert pat.player.room.id == 200 and not site.world.mobs_of[200]
     assert [step.item for step in site.world.catalog.zones[2].resets] == [201]
-    site.assert_filed()
+    site.assert_written()
     bob.do("undo", "zreset")
     assert "miller" in pat.do("north")
     site.crash()
@@ -212,7 +212,7 @@ def test_help_is_made_renamed_copied_and_deleted(site, bob):
     assert "Grind it." in bob.do("help flour")
     bob.do("hedit flour copy bran", "hedit flour delete")
     assert "Grind it." in bob.do("help bran") and "Grind it." not in bob.do("help flour")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_a_text_is_saved_to_the_help_that_was_opened(site, bob):
@@ -235,10 +235,10 @@ def test_a_zone_is_closed_until_opened_and_can_be_copied_and_deleted(site, ann):
     assert "Close it first" in ann.do("zedit 3 delete")
     ann.do("zclose 3", "zedit 3 delete")
     assert pat.player.room.id == 100 and (site.root / "zones/3-marsh.toml.deleted").exists()
-    site.assert_filed()
+    site.assert_written()
     ann.do("undo")
     assert site.world.rooms[100].exits["north"].to == 300
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_a_wide_zone_is_copied_to_a_gap_that_is_wide_enough(site, ann):
@@ -334,4 +334,4 @@ def test_whatever_is_typed_nothing_faults_and_the_files_keep_up(tmp_path_factory
     for verb, words in lines:
         if "Type your text" in ann.do(" ".join([verb, *words])):
             ann.do("words", "/s")
-    site.assert_filed()
+    site.assert_written()

@@ -6,7 +6,6 @@ import shutil
 
 import pytest
 
-from mudserv.building.files.worker import serve
 from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.importers import read_world
 from tests.support.site import MILL, Site, write_world
@@ -41,7 +40,7 @@ from tests.support.site import MILL, Site, write_world
 def test_an_edit_is_a_small_diff_that_keeps_comments(site, bob, line, diff):
     bob.do(line)
     assert site.diff() == diff
-    site.assert_filed()
+    site.assert_written()
 
 
 @pytest.mark.parametrize(
@@ -83,7 +82,7 @@ def test_edits_all_over_the_starter_world_and_their_undoing_leave_every_comment(
         site.held = []
         assert ann.do(*action).count("Edit ") == len(lines)
         site.release()
-        site.assert_filed()
+        site.assert_written()
     assert {path: path.read_text("utf-8") for path in files} == files
 
 
@@ -93,17 +92,17 @@ def test_a_start_after_a_crash_finishes_the_writing(site, bob):
     assert site.diff() == []
     site.crash()
     assert [item.name for item in site.world.rooms[203].items] == ["a peg"]
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_a_crash_just_after_a_write_is_no_clash(site, bob):
     site.held = []
     bob.do("redit name One")
     bob.do("redit name Two")
-    serve(site.held[0][0])
+    site.held[0][0]()
     site.crash()
     assert site.world.rooms[200].proto.name == "Two"
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_edits_made_during_a_write_follow_it(site, bob):
@@ -112,7 +111,7 @@ def test_edits_made_during_a_write_follow_it(site, bob):
     bob.do("undo", "redit 201 name Two")
     site.release()
     assert site.diff() == ['- name = "Mill Floor"', '+ name = "Two"']
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_reload_takes_in_hand_edits_as_an_edit(site, ann, bob):
@@ -125,7 +124,7 @@ def test_reload_takes_in_hand_edits_as_an_edit(site, ann, bob):
     assert "Dusty" in bob.do("north")
     ann.do("redit 500 name S", "undo 1")
     assert site.diff() == []
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_reload_moves_a_room_between_zones_with_its_people(site, ann):
@@ -135,7 +134,7 @@ def test_reload_moves_a_room_between_zones_with_its_people(site, ann):
     site.by_hand("[[mobs]]", f"{loft}[[mobs]]", site.root / "zones/green.toml")
     ann.do("reload")
     assert pat.player.room.id == 202 and pat.player in site.world.zones[1].players
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_a_broken_file_is_reported_by_line_and_edits_wait_for_it(site, ann, bob):
@@ -158,7 +157,7 @@ def test_hand_and_online_edits_to_different_fields_are_both_kept(site, ann, bob)
     bob.do("redit name Yard")
     ann.do("reload")
     assert "Yard\nSoot" in bob.do("look")
-    site.assert_filed()
+    site.assert_written()
 
 
 @pytest.mark.parametrize(
@@ -180,7 +179,7 @@ def test_a_clash_overwrites_neither_until_someone_chooses(site, bob, side, kept,
     room = site.world.rooms[200].proto
     assert room.name == kept and room.flags == {"lit"} and "Soot" in room.description
     assert f"- name: {lost}" in cat.do("diff", "diff 4")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_no_number_is_written_that_another_file_has_gained(site, ann, bob):
@@ -191,7 +190,7 @@ def test_no_number_is_written_that_another_file_has_gained(site, ann, bob):
     assert site.world.catalog.mobs[201].name == "a newt"
     assert "already mob 201" in bob.do("resolve mob 201 game")
     bob.do("resolve mob 201 file")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_nor_after_a_restart_when_that_file_is_no_longer_new(site, bob):
@@ -210,7 +209,7 @@ def test_a_file_removed_by_hand_is_not_brought_back_in_part(site, ann, bob):
     assert not site.mill.exists() and 201 in site.world.catalog.mobs
     site.mill.write_text(MILL, encoding="utf-8")
     ann.do("reload")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_no_edit_is_made_while_the_database_cannot_save(site, bob):
@@ -222,19 +221,19 @@ def test_no_edit_is_made_while_the_database_cannot_save(site, bob):
 @pytest.mark.parametrize("line", ["redit 201 delete", "oedit 200 delete", "unlink 200 north"])
 def test_undoing_a_deletion_gives_the_file_back_with_its_comments(site, ann, line):
     ann.do(line)
-    site.assert_filed()
+    site.assert_written()
     assert site.diff()
     ann.do("undo")
-    site.assert_filed()
+    site.assert_written()
     assert site.diff() == []
 
 
 def test_but_never_at_the_cost_of_a_comment_written_since(site, ann):
     ann.do("oedit 200 delete")
-    site.assert_filed()
+    site.assert_written()
     site.by_hand("# The mill.", "# The old mill.")
     ann.do("undo")
-    site.assert_filed()
+    site.assert_written()
     assert "# The old mill." in site.mill.read_text("utf-8")
 
 
@@ -248,7 +247,7 @@ def test_a_full_disk_leaves_the_file_whole_and_the_edit_waiting(site, bob, monke
         assert "No space left" in bob.do("clashes")
     assert site.diff() == [] and len(list(site.mill.parent.iterdir())) == 2
     site.game.wait(31)
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_no_second_file_is_made_for_a_zone_that_was_added_by_hand(site, ann):
@@ -257,21 +256,21 @@ def test_no_second_file_is_made_for_a_zone_that_was_added_by_hand(site, ann):
     assert not read_world(site.root).problems
     ann.do("reload")
     ann.do("resolve zone 3 file")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_a_zone_whose_file_is_gone_can_be_filed_again_whole(site, ann):
     site.mill.unlink()
     ann.do("zedit 2 name Old Mill")
     ann.do("resolve zone 2 game")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_a_file_that_was_renumbered_by_hand_is_not_the_old_numbers(site, ann):
     site.by_hand("id = 2\n", "id = 7\n")
     ann.do("reload")
     ann.do("zedit new 2 Caves")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_a_clash_that_is_resolved_during_a_write_stays_resolved(site, bob):
@@ -282,7 +281,7 @@ def test_a_clash_that_is_resolved_during_a_write_stays_resolved(site, bob):
     bob.do("resolve room 200 game")
     bob.do("resolve room 202 game")
     site.release()
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_a_new_zone_does_not_hide_a_folder_in_another_letter_case(tmp_path):
@@ -290,7 +289,7 @@ def test_a_new_zone_does_not_hide_a_folder_in_another_letter_case(tmp_path):
     (root / "zones").rename(root / "Zones")
     site = Site(root)
     site.game.join("Ann", role="admin").do("zedit new Marsh")
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_deleting_a_zone_keeps_its_earlier_file_and_leaves_no_broken_link(tmp_path):
@@ -300,7 +299,7 @@ def test_deleting_a_zone_keeps_its_earlier_file_and_leaves_no_broken_link(tmp_pa
     (root / "zones/mill.toml.deleted").write_text("# An earlier mill.")
     site = Site(root)
     site.game.join("Ann", role="admin").do("zclose 2", "zedit 2 delete")
-    site.assert_filed()
+    site.assert_written()
     assert (root / "zones/mill.toml.deleted").read_text() == "# An earlier mill."
 
 
@@ -316,7 +315,7 @@ def test_a_zone_deleted_while_its_file_is_being_made_stays_deleted(site, ann):
     ann.do("zedit new Marsh")
     ann.do("zedit 3 delete")
     site.release()
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_agreeing_that_a_file_is_gone_deletes_all_of_its_zone(site, ann):
@@ -325,7 +324,7 @@ def test_agreeing_that_a_file_is_gone_deletes_all_of_its_zone(site, ann):
     ann.do("zclose 2")
     ann.do("resolve zone 2 file")
     assert pat.player.room.id == 100 and list(site.world.rooms) == [100]
-    site.assert_filed()
+    site.assert_written()
 
 
 def test_reload_never_leaves_a_number_in_two_zones(site, ann, bob):
@@ -349,5 +348,5 @@ def test_a_zones_file_that_has_gained_an_entry_goes_only_when_someone_insists(si
     assert "cannot reach its file" in ann.do("zclose 2", "zedit 2 delete")
     assert site.mill.exists()
     ann.do("resolve zone 2 game")
-    site.assert_filed()
+    site.assert_written()
     assert "Cellar" in site.mill.with_suffix(".toml.deleted").read_text("utf-8")

@@ -16,7 +16,7 @@ def test_the_primer_builds_a_zone(site, ann, bob):
         bob.do(line.replace("ID", "300"), *["Wet.", "/s"] * line.endswith("description"))
     [miller] = site.world.rooms[300].mobs
     assert [item.name for item in miller.items] == ["a sack"]
-    site.assert_filed()
+    site.assert_written()
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A small world in files, played in process, whose clerk can be held up."""
+"""A small world in files, played in process, whose file jobs can be held up."""
 
 import difflib
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 from twisted.internet.defer import Deferred, execute
 
 from mudserv.building.files.sync import Folder, ZoneFileSync
-from mudserv.building.files.worker import serve
 from mudserv.importers import read_world
 from mudserv.testing import TestGame
 
@@ -105,7 +104,7 @@ class Site:
         self.root = root if root.exists() else write_world(root)
         self.mill = root / "zones/mill.toml"
         self.held = None
-        """While it is a list, errands wait in it."""
+        """While it is a list, jobs wait in it."""
         self.start()
 
     def start(self, database=None, **folder):
@@ -114,7 +113,7 @@ class Site:
         self.world = self.game.world
         self.file_sync = self.world.port(ZoneFileSync)
         files = dict(reading.zone_files)
-        self.file_sync.folder = Folder(Path(reading.root), files, self._clerk, **folder)
+        self.file_sync.folder = Folder(Path(reading.root), files, self._run_job, **folder)
         self.file_sync.write_soon()
         self.game.settle()
 
@@ -122,16 +121,16 @@ class Site:
         self.held = None
         self.start(self.game.database)
 
-    def _clerk(self, request):
+    def _run_job(self, job):
         if self.held is None:
-            return execute(serve, request)
-        self.held.append((request, Deferred()))
+            return execute(job)
+        self.held.append((job, Deferred()))
         return self.held[-1][1]
 
     def release(self):
         held, self.held = self.held, None
-        for request, answer in held:
-            answer.callback(serve(request))
+        for job, answer in held:
+            answer.callback(job())
         self.game.settle()
 
     def by_hand(self, old, new, file=None):
@@ -145,7 +144,7 @@ class Site:
         lines = difflib.ndiff(MILL.splitlines(), self.mill.read_text("utf-8").splitlines())
         return [line for line in lines if line[0] in "+-"]
 
-    def assert_filed(self):
+    def assert_written(self):
         """The files hold exactly what is being played."""
         self.game.settle()
         source = read_world(self.root).runnable()

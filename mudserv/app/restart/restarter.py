@@ -71,7 +71,7 @@ class Restarter(Restarts):
 
         self._under_way = True
         # So that no builder's edit changes the files between the rehearsal and the exec.
-        await self._scheduler.world.port(ZoneFileSync).in_turn(attempt)
+        await self._scheduler.world.port(ZoneFileSync).run_exclusively(attempt)
         self._under_way = False
         self._log.error("No restart: {why}", why=why)
         return why

@@ -11,7 +11,7 @@ from twisted.internet.interfaces import IReactorTime
 import mudserv.building.commands
 import mudserv.game
 import mudserv.scripting
-from mudserv.building.files.pending_edits import with_unwritten
+from mudserv.building.files.pending_edits import with_pending_edits
 from mudserv.building.files.sync import ZoneFileSync
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.zone import Manifest, WorldSource
@@ -59,7 +59,7 @@ def assemble(
             *declared_in(orphaned_items),
         ]
     )
-    catalog = Catalog(with_unwritten(source, database.records()))
+    catalog = Catalog(with_pending_edits(source, database.records()))
     world = World(catalog, rulebook, clock=clock.seconds, rng=rng, on_fault=on_fault)
     store = Store(world, database, clock, offload, floors=floors)
     scheduler = Scheduler(world, store, clock, limits)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, Final, Protocol
@@ -32,8 +33,8 @@ from mudserv.app.startup.home_checks import CheckedHome
 from mudserv.app.startup.network import Network
 from mudserv.app.startup.plugins import installed_plugins
 from mudserv.app.startup.process import room_for_connections
-from mudserv.building.files.messages import send_clerk
 from mudserv.building.files.sync import Folder, ZoneFileSync
+from mudserv.building.files.worker import FileWorker
 from mudserv.engine.content.catalog import Catalog
 from mudserv.game.characters.presence import extract
 from mudserv.game.characters.pvp import Conduct
@@ -211,10 +212,8 @@ def _editable_folder(opening: CheckedHome) -> Folder | None:
     if reading is None or reading.format != "mudserv":
         return None
 
-    def clerk(request: bytes) -> Deferred[bytes]:
-        return deferToThread(send_clerk, request)
-
-    return Folder(Path(reading.root), dict(reading.zone_files), clerk, opening.settings.start_room)
+    run_job, start_room = partial(deferToThread, FileWorker().run), opening.settings.start_room
+    return Folder(Path(reading.root), dict(reading.zone_files), run_job, start_room)
 
 
 def _limits(opening: CheckedHome) -> Limits:

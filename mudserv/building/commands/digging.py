@@ -1,13 +1,13 @@
 """Rooms and the ways between them, from both ends at once."""
 
 from mudserv.building.edits.exits import address_of, exit_in, set_exit
-from mudserv.building.edits.making import first_draft
-from mudserv.building.edits.plans import Plan, carry_out
-from mudserv.building.edits.validation import vetted
+from mudserv.building.edits.making import blank_entry
+from mudserv.building.edits.plans import Plan, apply_plan
+from mudserv.building.edits.validation import validated
 from mudserv.building.model.describing import root_of
 from mudserv.building.model.entries import Address, Data
 from mudserv.building.model.entry_lookup import is_number, numbered, room_named
-from mudserv.building.model.numbering import vacancy
+from mudserv.building.model.numbering import free_address
 from mudserv.building.model.paths import find
 from mudserv.building.model.values import SETTING, ValueReader, split_word, unquoted
 from mudserv.engine.content.terms import Direction, DoorState
@@ -53,7 +53,7 @@ def _sides(turn: Turn, room: Room, direction: Direction) -> list[tuple[Address, 
 
 
 @resolver(max_words=REST)
-def excavation(turn: Turn, typed: str) -> Plan:
+def dig_plan(turn: Turn, typed: str) -> Plan:
     room, direction, name = _way_out(turn, typed)
     plan = Plan(turn.world, "")
     check_may_build(turn, room.zone.id)
@@ -63,13 +63,13 @@ def excavation(turn: Turn, typed: str) -> Plan:
     number, name = (int(word), rest) if is_number(word) else (None, name)
     if number in turn.world.rooms and not name:
         return _link(turn, room, direction, word)
-    new = plan.subject = vacancy(turn.world, "room", number, room.zone.proto)
+    new = plan.subject = free_address(turn.world, "room", number, room.zone.proto)
     name = printable(unquoted(name)).strip() or "An Unfinished Room"
-    plan.put(new, first_draft(turn.world, new, name, room))
+    plan.put(new, blank_entry(turn.world, new, name, room))
     _join(plan, address_of(room), direction, new)
     _join(plan, new, direction.opposite, address_of(room))
     plan.summary = f"dug {new}, {name}, {direction} of room {room.id}"
-    return vetted(turn, plan)
+    return validated(turn, plan)
 
 
 def _link(turn: Turn, room: Room, direction: Direction, typed: str) -> Plan:
@@ -81,16 +81,16 @@ def _link(turn: Turn, room: Room, direction: Direction, typed: str) -> Plan:
     _join(plan, start, direction, end)
     if not rest:
         _join(plan, end, direction.opposite, start)
-    return vetted(turn, plan)
+    return validated(turn, plan)
 
 
 @resolver(max_words=REST)
-def linking(turn: Turn, typed: str) -> Plan:
+def link_plan(turn: Turn, typed: str) -> Plan:
     return _link(turn, *_way_out(turn, typed))
 
 
 @resolver(max_words=REST)
-def unlinking(turn: Turn, typed: str) -> Plan:
+def unlink_plan(turn: Turn, typed: str) -> Plan:
     return _unlink(turn, *_way_out(turn, typed))
 
 
@@ -100,7 +100,7 @@ def _unlink(turn: Turn, room: Room, direction: Direction, rest: str) -> Plan:
     plan = Plan(turn.world, f"removed the way {direction} from room {room.id}")
     for side, way in _sides(turn, room, direction)[: 1 if rest else 2]:
         set_exit(plan, side, way, None)
-    return vetted(turn, plan)
+    return validated(turn, plan)
 
 
 def _door_meant(room: Room, typed: str) -> tuple[str, Data | None]:
@@ -116,7 +116,7 @@ def _door_meant(room: Room, typed: str) -> tuple[str, Data | None]:
 
 
 @resolver(max_words=REST)
-def hanging(turn: Turn, typed: str) -> Plan:
+def door_plan(turn: Turn, typed: str) -> Plan:
     room, direction, rest = _way_out(turn, typed)
     name, door = _door_meant(room, rest)
     did = f"hung the {name}" if door else "removed the door"
@@ -124,11 +124,11 @@ def hanging(turn: Turn, typed: str) -> Plan:
     for side, way in _sides(turn, room, direction):
         old = exit_in(plan, side, way)
         set_exit(plan, side, way, {**old, "keywords": name, "door": door})
-    return vetted(turn, plan)
+    return validated(turn, plan)
 
 
 def _build(turn: Turn, plan: Plan) -> None:
-    carry_out(turn, plan)
+    apply_plan(turn, plan)
     if plan.subject is not None:
         _put_on_map(turn, [turn.world.rooms[int(plan.subject.id)]])
 
@@ -139,7 +139,7 @@ def _put_on_map(turn: Turn, rooms: list[Room]) -> None:
     turn.world.changed(turn.actor, topics.ROOM)
 
 
-@command("dig <way:excavation>", users=Rights.BUILDER)
+@command("dig <way:dig_plan>", users=Rights.BUILDER)
 def dig(turn: Turn, way: Plan) -> None:
     """Make a room, with a way to it and a way back: <command>dig north A Quiet Lane</>.
 
@@ -149,19 +149,19 @@ def dig(turn: Turn, way: Plan) -> None:
     _build(turn, way)
 
 
-@command("link <way:linking>", users=Rights.BUILDER)
+@command("link <way:link_plan>", users=Rights.BUILDER)
 def link(turn: Turn, way: Plan) -> None:
     """Join two rooms: <command>link [FROM] DIRECTION ROOM [oneway]</>."""
     _build(turn, way)
 
 
-@command("unlink <way:unlinking>", users=Rights.BUILDER)
+@command("unlink <way:unlink_plan>", users=Rights.BUILDER)
 def unlink(turn: Turn, way: Plan) -> None:
     """Remove an exit and the one back: <command>unlink [FROM] DIRECTION [oneway]</>."""
     _build(turn, way)
 
 
-@command("rdoor <way:hanging>", users=Rights.BUILDER)
+@command("rdoor <way:door_plan>", users=Rights.BUILDER)
 def rdoor(turn: Turn, way: Plan) -> None:
     """Put a door on both sides of an exit: <command>rdoor north gate locked key=901</>.
 

@@ -8,15 +8,15 @@ from typing import ClassVar, Final
 
 from mudserv.building.edits import making
 from mudserv.building.edits.deleting import delete_entry
-from mudserv.building.edits.plans import Plan, carry_out
-from mudserv.building.edits.validation import vetted
+from mudserv.building.edits.plans import Plan, apply_plan
+from mudserv.building.edits.validation import validated
 from mudserv.building.files.sync import ZoneFileSync
 from mudserv.building.model import paths
 from mudserv.building.model.describing import EDITORS, editing, explanation, root_of, sheet
 from mudserv.building.model.entries import Address, Data, current, locate
 from mudserv.building.model.entry_lookup import is_number, remember, subject
-from mudserv.building.model.numbering import vacancy
-from mudserv.building.model.paths import Spot
+from mudserv.building.model.numbering import free_address
+from mudserv.building.model.paths import Node
 from mudserv.building.model.values import (
     MAX_CHARACTERS,
     SETTING,
@@ -34,8 +34,8 @@ from mudserv.game.clients.listing import tap
 from mudserv.game.communication.editor import TextEditor
 from mudserv.game.staff.grants import check_may_build
 
-Order = Callable[[], object]
-"""What a line comes to, once it has been understood and allowed."""
+Action = Callable[[], object]
+"""What an editor's line does, once it has been parsed and allowed."""
 
 _AMENDMENTS: Final = {"add": paths.adding, "remove": paths.removing, "unset": paths.removing}
 _EXAMPLES: Final = {
@@ -92,10 +92,10 @@ class FieldEditor(TextEditor):
             raise Refused
 
 
-def _understand(turn: Turn, kind: str, typed: str) -> Order:
+def _parse(turn: Turn, kind: str, typed: str) -> Action:
     word, rest = split_word(typed)
     if word.lower() == "new" and kind != "world":
-        return _vetted_order(turn, _new(turn, kind, rest))
+        return _validated_action(turn, _new(turn, kind, rest))
     if word.lower() == "fields":
         return lambda: turn.page(explanation(root_of(kind, None)))
     if typed.lower() == "save" and kind != "help":
@@ -107,18 +107,18 @@ def _understand(turn: Turn, kind: str, typed: str) -> Order:
         case "":
             return lambda: show(turn, address)
         case "copy" if kind != "world":
-            return _vetted_order(turn, _copy(turn, address, rest))
+            return _validated_action(turn, _copy(turn, address, rest))
         case "delete" if kind != "world":
             if typed == typed_after or rest:
                 raise Refused("To delete it: <command>{line} delete</>", line=editing(address))
             plan = Plan(turn.world, f"deleted {address}")
             delete_entry(plan, address)
-            return _vetted_order(turn, plan)
+            return _validated_action(turn, plan)
     root = root_of(kind, current(turn.world.catalog, address))
     if word.lower() == "fields":
         return lambda: turn.page(explanation(root))
     if rest or SETTING.fullmatch(word) or word.lower() in _AMENDMENTS:
-        return _vetted_order(turn, _amendment(turn, address, root, typed_after))
+        return _validated_action(turn, _amendment(turn, address, root, typed_after))
     return _opening(turn, address, paths.find(root, word))
 
 
@@ -130,28 +130,28 @@ def _check_made(turn: Turn, kind: str, word: str) -> None:
         raise Refused(missing, kind=kind, number=word, line=line)
 
 
-def _vetted_order(turn: Turn, plan: Plan) -> Order:
-    vetted(turn, plan)
+def _validated_action(turn: Turn, plan: Plan) -> Action:
+    validated(turn, plan)
 
     def make() -> None:
-        carry_out(turn, plan)
+        apply_plan(turn, plan)
         if plan.subject is not None:
             remember(turn, plan.subject)
 
     return make
 
 
-def _opening(turn: Turn, address: Address, spot: Spot) -> Order:
-    if spot.shape.form != "prose":
-        return lambda: turn.page([*sheet(turn.world.catalog, address, spot), *explanation(spot)])
+def _opening(turn: Turn, address: Address, node: Node) -> Action:
+    if node.shape.form != "prose":
+        return lambda: turn.page([*sheet(turn.world.catalog, address, node), *explanation(node)])
     turn.world.port(ZoneFileSync).editable()
     check_may_build(turn, address.part)
-    editor = FieldEditor(turn.world, turn.player, address, str(spot), spot.value or "")
+    editor = FieldEditor(turn.world, turn.player, address, str(node), node.value or "")
 
     return partial(editor.open, editor.original)
 
 
-def _amendment(turn: Turn, address: Address, root: Spot, typed: str) -> Plan:
+def _amendment(turn: Turn, address: Address, root: Node, typed: str) -> Plan:
     reader = ValueReader(turn.actor.room.id)
     word, rest = split_word(typed)
     if amend := _AMENDMENTS.get(word.lower()):
@@ -185,12 +185,12 @@ def _new(turn: Turn, kind: str, typed: str) -> Plan:
         address = Address(turn.actor.room.zone.id, kind, "")
     else:
         number = int(words.pop(0)) if words and is_number(words[0]) else None
-        address = vacancy(world, kind, number, here.zone.proto)
+        address = free_address(world, kind, number, here.zone.proto)
     if kind == "zone" and len(words) > 1 and all(map(is_number, words[:2])):  # As in tbaMUD.
         words = [*(words[2:] or ["New Zone"]), f"numbers={words[0]}-{words[1]}"]
     name = " ".join(word for word in words if not SETTING.fullmatch(word))
     name = printable(name if kind == "help" else unquoted(name)).strip()
-    draft = making.first_draft(world, address, name, here)
+    draft = making.blank_entry(world, address, name, here)
     settings = [word for word in words if kind == "shop" or SETTING.fullmatch(word)]
     plan.subject = plan.put(address, _with_settings(kind, draft, ValueReader(here.id), settings))
     plan.summary = f"made {plan.subject}"
@@ -202,14 +202,14 @@ def _new(turn: Turn, kind: str, typed: str) -> Plan:
 def _copy(turn: Turn, source: Address, typed: str) -> Plan:
     plan = Plan(turn.world, "")
     if source.kind == "help":
-        draft = making.first_draft(turn.world, source, printable(typed), turn.actor.room)
+        draft = making.blank_entry(turn.world, source, printable(typed), turn.actor.room)
         data = {**plan.need(source), "keywords": draft["keywords"]}
         plan.subject = plan.put(Address(turn.actor.room.zone.id, "help", ""), data)
     elif typed and not is_number(typed):
         raise Refused("'{typed}' is not a number.", typed=typed[:40])
     else:
         number = int(typed) if typed else None
-        plan.subject = vacancy(turn.world, source.kind, number, turn.actor.room.zone.proto)
+        plan.subject = free_address(turn.world, source.kind, number, turn.actor.room.zone.proto)
         making.copy_entry(plan, source, plan.subject)
     plan.summary = f"copied {source} to {plan.subject}"
     return plan
@@ -234,8 +234,8 @@ def show(turn: Turn, address: Address) -> None:
 
 
 def _editor(kind: str, verb: str) -> tuple[Resolver, Command]:
-    def edit(turn: Turn, order: Order | None = None) -> None:
-        (order or _understand(turn, kind, ""))()
+    def edit(turn: Turn, action: Action | None = None) -> None:
+        (action or _parse(turn, kind, ""))()
 
     text = _HELP.format(
         verb=verb,
@@ -244,10 +244,10 @@ def _editor(kind: str, verb: str) -> tuple[Resolver, Command]:
         examples="\n".join(f"<command>{verb} {example}</>" for example in _EXAMPLES[kind]),
     )
     return (
-        Resolver(f"{kind}_order", lambda turn, typed: _understand(turn, kind, typed), REST),
+        Resolver(f"{kind}_action", lambda turn, typed: _parse(turn, kind, typed), REST),
         Command(
             verb=verb,
-            pattern=f"[<order:{kind}_order>]",
+            pattern=f"[<action:{kind}_action>]",
             handler=edit,
             help=text,
             topic="editors",

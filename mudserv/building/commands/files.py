@@ -6,8 +6,8 @@ from typing import Final
 
 from mudserv.building.edits import history
 from mudserv.building.edits.deleting import delete_entry
-from mudserv.building.edits.plans import Plan, acknowledge, carry_out
-from mudserv.building.edits.validation import vetted
+from mudserv.building.edits.plans import Plan, acknowledge, apply_plan
+from mudserv.building.edits.validation import validated
 from mudserv.building.files.pending_edits import Clash, PendingEdit
 from mudserv.building.files.reloading import Reload
 from mudserv.building.files.sync import ZoneFileSync
@@ -20,7 +20,7 @@ from mudserv.engine.world import Refused, Rights, Started, World, reaction
 from mudserv.game.clients.listing import counted, tap
 from mudserv.game.staff.grants import check_may_build
 
-command = commands_under("filing")
+command = commands_under("files")
 
 _MAX_SHOWN: Final = 40
 
@@ -32,7 +32,7 @@ def reload(turn: Turn) -> None:
     If any file is broken, its line is reported and nothing changes.
     """
     file_sync = turn.world.port(ZoneFileSync)
-    file_sync.in_turn(Reload(file_sync, turn.actor).run)
+    file_sync.run_exclusively(Reload(file_sync, turn.actor).run)
     turn.reply("Reading the world's files.")
 
 
@@ -40,7 +40,7 @@ def reload(turn: Turn) -> None:
 def clashes(turn: Turn) -> None:
     """Show the edits that have not reached their files, and why."""
     file_sync = turn.world.port(ZoneFileSync)
-    lines = [sentence("{trouble}", trouble=each) for each in file_sync.troubles.values()]
+    lines = [sentence("{error}", error=each) for each in file_sync.errors.values()]
     for clash in islice(file_sync.clashes.values(), _MAX_SHOWN):
         lines += _described(turn, clash)
     if waiting := len(turn.world.records.tables.get(PendingEdit.key, ())):
@@ -85,7 +85,7 @@ def clash_choice(turn: Turn, typed: str) -> _Choice:
         delete_entry(plan, address)
     else:
         plan.put(address, kept)
-    return _Choice(clash, vetted(turn, plan))
+    return _Choice(clash, validated(turn, plan))
 
 
 @command("resolve <choice:clash_choice>", users=Rights.BUILDER)
@@ -100,7 +100,7 @@ def resolve(turn: Turn, choice: _Choice) -> None:
     insisted = address.kind == "zone" and kept is None and theirs is not None
     world.records.put(address.key, PendingEdit(address, [theirs], kept, insisted))
     if address.kind == "zone" and theirs is None and kept is not None:
-        _file_anew(world, address.part)
+        _write_whole_zone(world, address.part)
     file_sync = world.port(ZoneFileSync)
     del file_sync.clashes[address]
     file_sync.write_soon()
@@ -109,11 +109,11 @@ def resolve(turn: Turn, choice: _Choice) -> None:
         edit = history.record(world, turn.actor.name, summary, [Change(address, theirs, kept)])
         acknowledge(turn, edit)
     if choice.plan.changes:
-        carry_out(turn, choice.plan)
+        apply_plan(turn, choice.plan)
     turn.reply("The clash over {entry} is settled.", entry=str(address))
 
 
-def _file_anew(world: World, zone_id: int) -> None:
+def _write_whole_zone(world: World, zone_id: int) -> None:
     """Its file is gone, and one with only the edited entries would lose the rest."""
     for change in differences(None, world.catalog.zones.get(zone_id), zone_id):
         world.records.put(change.address.key, PendingEdit(change.address, [None], change.after))

@@ -8,7 +8,7 @@ from mudserv.building.files.sync import ZoneFileSync
 from mudserv.building.model.describing import MAX_ROWS, root_of, sheet
 from mudserv.building.model.entries import Address, locate
 from mudserv.building.model.entry_lookup import entry, is_number, zone_named
-from mudserv.building.model.zone_lint import advice_on
+from mudserv.building.model.zone_lint import lint_zone
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.toml_writing import plain
 from mudserv.engine.content.zone import Zone
@@ -116,7 +116,7 @@ def zcheck(turn: Turn, zone: Zone | None = None) -> None:
 
     def steps() -> Iterator[None]:
         lines = []
-        for findings in advice_on(turn.world, checked):
+        for findings in lint_zone(turn.world, checked):
             lines += [sentence("{text}.", text=text[0].upper() + text[1:]) for text in findings]
             yield
         found = counted(len(lines), "thing") + " to look at" if lines else "nothing is amiss"

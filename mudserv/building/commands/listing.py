@@ -29,7 +29,7 @@ from mudserv.game.staff.grants import Grant
 from mudserv.game.staff.on_duty import staff_present
 from mudserv.game.targets import abbreviation
 
-command = commands_under("surveying")
+command = commands_under("listing")
 
 _MAX_WORDS: Final = 8
 _LISTERS: Final = {
@@ -91,7 +91,7 @@ def _lister(kind: str, verb: str) -> Command:
         handler=list_them,
         help=f"List the {kind}s of this zone, of another (<command>{verb} 3</>), or between two "
         f"numbers (<command>{verb} 300 350</>).",
-        topic="surveying",
+        topic="listing",
         users=Rights.BUILDER,
     )
 
@@ -143,8 +143,8 @@ def vnum(turn: Turn, kind: str, name: str) -> None:
     turn.world.port(ZoneFileSync).scheduler.run_in_slices(steps())
 
 
-def _survey(world: World, event: Event) -> None:
-    """Once staff are in the game, learn what their first commands would have to."""
+def _warm_up(world: World, event: Event) -> None:
+    """Once staff are in the game, build the indexes that their first commands would wait for."""
     arrivals = [event.actor] if isinstance(event, Entered | Appointed) else staff_present(world)
     if not any(each.rights & STAFF for each in arrivals):
         return
@@ -158,4 +158,4 @@ def _survey(world: World, event: Event) -> None:
     world.port(ZoneFileSync).scheduler.run_in_slices(chain(*steps))
 
 
-SURVEYS: Final = tuple(reaction(kind)(_survey) for kind in (Started, Entered, Appointed))
+WARM_UPS: Final = tuple(reaction(kind)(_warm_up) for kind in (Started, Entered, Appointed))

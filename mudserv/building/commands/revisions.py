@@ -4,8 +4,8 @@ from typing import Final
 
 from mudserv.building.edits import history
 from mudserv.building.edits.history import Edit
-from mudserv.building.edits.plans import Plan, carry_out
-from mudserv.building.edits.validation import vetted
+from mudserv.building.edits.plans import Plan, apply_plan
+from mudserv.building.edits.validation import validated
 from mudserv.building.model.describing import difference
 from mudserv.building.model.entry_lookup import entry, is_number, kind_named
 from mudserv.building.model.merging import merge
@@ -53,7 +53,7 @@ def past_edit(turn: Turn, typed: str) -> Edit:
 
 
 @resolver()
-def reversal(turn: Turn, typed: str) -> Plan:
+def undo_plan(turn: Turn, typed: str) -> Plan:
     if typed:
         edit = past_edit.resolve(turn, typed)
     else:
@@ -74,7 +74,7 @@ def reversal(turn: Turn, typed: str) -> Plan:
                 entry=str(change.address),
             )
         plan.put(change.address, merged.value)
-    return vetted(turn, plan)
+    return validated(turn, plan)
 
 
 @command("edits [<of:trail>]", users=Rights.BUILDER)
@@ -117,13 +117,13 @@ def diff(turn: Turn, edit: Edit | None = None) -> None:
     turn.page(lines)
 
 
-@command("undo [<edit:reversal>]", users=Rights.BUILDER, whole=True)
+@command("undo [<edit:undo_plan>]", users=Rights.BUILDER, whole=True)
 def undo(turn: Turn, edit: Plan | None = None) -> None:
     """Take back your latest edit, or the one with this number. Again goes further back.
 
     An undo is an edit too, so undoing it by its number puts the change back.
     """
-    carry_out(turn, edit or reversal.resolve(turn, ""))
+    apply_plan(turn, edit or undo_plan.resolve(turn, ""))
 
 
 @reaction(CharacterRemoved)

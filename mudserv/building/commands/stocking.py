@@ -75,18 +75,18 @@ def purgeable(turn: Turn, typed: str) -> list[Mob | Item]:
         mobs = (mob for mob in room.mobs if MobFlag.NO_PURGE not in mob.proto.flags)
         items = (item for item in room.items if ItemFlag.NO_PURGE not in item.proto.flags)
         all_here: list[Mob | Item] = [*mobs, *items]
-        return [each for each in all_here if each is not actor and not _someones(each)]
+        return [each for each in all_here if each is not actor and not _may_be_a_players(each)]
     things: list[Mob | Item] = [*room.mobs, *lying(room), *actor.items]
     if (thing := find(actor, typed, things)) is None or thing is actor:
         raise Refused("No mob or item here is called '{typed}'.", typed=typed[:40])
     if isinstance(thing, Item) and is_players_corpse(thing):
         raise Refused("A player's corpse cannot be purged.")
-    if _someones(thing) and thing not in actor.items and not turn.rights & Rights.ADMIN:
+    if _may_be_a_players(thing) and thing not in actor.items and not turn.rights & Rights.ADMIN:
         raise Refused("{thing} may be a player's, so only an admin can purge it.", thing=thing)
     return [thing]
 
 
-def _someones(thing: Mob | Item) -> bool:
+def _may_be_a_players(thing: Mob | Item) -> bool:
     return live.is_companion(thing) if isinstance(thing, Mob) else thing.durable
 
 

@@ -1,7 +1,7 @@
 """Who may build where, and when players may come in."""
 
-from mudserv.building.edits.plans import Plan, carry_out
-from mudserv.building.edits.validation import vetted
+from mudserv.building.edits.plans import Plan, apply_plan
+from mudserv.building.edits.validation import validated
 from mudserv.building.model.entries import header_of
 from mudserv.building.model.entry_lookup import zone_named
 from mudserv.engine.content.zone import Zone
@@ -51,7 +51,7 @@ def _set_closed(turn: Turn, zone: Zone | None, *, closed: bool) -> None:
     address = header_of((zone or zone_named(turn, "")).id)
     plan = Plan(turn.world, f"{'closed' if closed else 'opened'} {address}")
     plan.put(address, {**plan.need(address), "closed": closed})
-    carry_out(turn, vetted(turn, plan))
+    apply_plan(turn, validated(turn, plan))
 
 
 @command("zopen [<zone:any_zone>]", users=Rights.ADMIN)

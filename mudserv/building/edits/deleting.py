@@ -48,7 +48,7 @@ def _drop_resets(plan: Plan, address: Address) -> None:
 
 
 def steps_without(steps: Iterable[Reset], unwanted: Callable[[Reset], bool]) -> Iterator[Reset]:
-    """Those that lean on an unwanted step go too, or they would act on an earlier mob or item."""
+    """Steps that depend on an unwanted one go too, or they would act on an earlier mob or item."""
     lost: dict[Owner, bool] = {}
     """Whether the step that last loaded a mob, or an item, has gone."""
     chain_lost = False

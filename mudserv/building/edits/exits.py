@@ -10,7 +10,7 @@ def address_of(room: Room) -> Address:
 
 
 def exit_in(plan: Plan, room: Address, direction: str) -> Data:
-    """Empty if there is none."""
+    """Returns an empty table if there is no such exit."""
     way: Data = plan.need(room).get("exits", {}).get(direction, {})
     return way
 

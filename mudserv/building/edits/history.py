@@ -55,12 +55,12 @@ def edit_numbered(world: World, number: int) -> Edit | None:
 
 
 def has_edits(world: World, trail: str) -> bool:
-    """Also those that have been forgotten."""
+    """Edits that have been forgotten count too."""
     return world.records.get(Trail, trail) is not None
 
 
 def edits_in(world: World, trail: str) -> Iterator[Edit]:
-    """The newest first."""
+    """The trail's edits, newest first."""
     numbers = (world.records.get(Trail, trail) or Trail()).numbers
     return filter(None, (edit_numbered(world, number) for number in reversed(numbers)))
 
@@ -74,7 +74,7 @@ def record(
     undoes: Edit | None = None,
     personal: bool = True,
 ) -> Edit:
-    """One that is not `personal` is passed over by a bare `undo`."""
+    """An edit that is not `personal` is passed over by a bare `undo`."""
     latest = next(edits_in(world, EVERYTHING), None)
     number = latest.number + 1 if latest else 1
     packed = msgspec.Raw(msgspec.json.encode(list(map(_trimmed, changes))))

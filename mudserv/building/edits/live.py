@@ -49,7 +49,7 @@ def install(world: World, parts: Parts, changed: Iterable[Address]) -> None:
             elif _holds(parts[address.part], proto):  # Or it has moved to another zone.
                 _follow_room(world, proto, world.zones[address.part])
     for room in doomed:  # Only now, so that nobody takes refuge in another of them.
-        _demolish(world, room)
+        _remove_room(world, room)
     for part_id, part in parts.items():
         if part is None and part_id in world.zones:
             world.zones.pop(part_id).present = False
@@ -91,12 +91,12 @@ def _follow_room(world: World, proto: RoomProto, zone: ZoneState) -> None:
         world.changed(character, topics.ROOM)
 
 
-def _demolish(world: World, room: Room) -> None:
+def _remove_room(world: World, room: Room) -> None:
     refuge = _refuge(world, room)
-    salvage(world, room, refuge)
+    rescue_items(world, room, refuge)
     for character in list(room.characters):
         if isinstance(character, Mob) and not is_companion(character):
-            salvage(world, character, refuge)
+            rescue_items(world, character, refuge)
             extract(world, character)
         else:
             character.tell("The place around you is unmade, and you find yourself nearby.")
@@ -121,12 +121,12 @@ def is_companion(mob: Character) -> bool:
     return isinstance(mob.leader, Player)
 
 
-def salvage(world: World, holder: Holder, to: Holder) -> None:
+def rescue_items(world: World, holder: Holder, to: Holder) -> None:
     """Take out all that a player has ever owned."""
     held = [*holder.items, *holder.worn] if isinstance(holder, Character) else list(holder.items)
     for item in filter(belongs_to_players, held):
         if not item.durable:
-            salvage(world, item, to)
+            rescue_items(world, item, to)
             continue
         world.move(item, to)
         if not isinstance(holder, Room):
@@ -134,12 +134,12 @@ def salvage(world: World, holder: Holder, to: Holder) -> None:
 
 
 def remove(world: World, thing: Mob | Item) -> None:
-    """What it held of the players' is left behind."""
+    """Items in it that players have owned are left behind."""
     if isinstance(thing, Mob):
-        salvage(world, thing, thing.room)
+        rescue_items(world, thing, thing.room)
         extract(world, thing)
     else:
-        salvage(world, thing, thing.holder)
+        rescue_items(world, thing, thing.holder)
         world.destroy(thing)
 
 
@@ -149,11 +149,11 @@ def _follow_mob(world: World, number: int) -> None:
         if proto is None:
             remove(world, mob)
         else:
-            _remake(world, mob, proto)
+            _update_mob(world, mob, proto)
 
 
-def _remake(world: World, mob: Mob, proto: MobProto) -> None:
-    """Only in what was edited, so that a new description heals no wounds and fills no purse."""
+def _update_mob(world: World, mob: Mob, proto: MobProto) -> None:
+    """Only edited fields change, so that a new description heals no wounds and fills no purse."""
     old, mob.proto = mob.proto, proto
     mob.name = markup.strip(proto.name)
     for name in ("level", "alignment", "position", "sex"):

@@ -20,8 +20,8 @@ _MAX_BLOCKS: Final = 50
 _SMALL_WORDS: Final = frozenset({"a", "an", "the", "some", "of", "and"})
 
 
-def first_draft(world: World, address: Address, name: str, here: Room) -> Data:
-    """The least that an entry can be."""
+def blank_entry(world: World, address: Address, name: str, here: Room) -> Data:
+    """A new entry, with only the fields that it cannot do without."""
     kind = address.kind
     if kind == "shop":
         return {"id": address.id}
@@ -83,7 +83,7 @@ def _copy_zone(plan: Plan, zone: Zone, target: Address) -> None:
 
 
 def _detached(zone: Zone) -> Zone:
-    """Without its help, its ways out, and the resets that act in other zones' rooms."""
+    """The zone without its help, its ways out, and the resets that act in other zones' rooms."""
     inside = {None, *(room.id for room in zone.rooms)}
     rooms = tuple(
         replace(room, exits={d: way for d, way in room.exits.items() if way.to in inside})

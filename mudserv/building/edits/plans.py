@@ -36,7 +36,7 @@ _MAX_NOTED: Final = 20
 
 @dataclass
 class Plan:
-    """Filling it in changes nothing in the world."""
+    """The entries that one edit changes. Filling a plan in changes nothing in the world."""
 
     world: World
     summary: str
@@ -46,7 +46,7 @@ class Plan:
     copies: dict[Address, Address] = field(default_factory=dict)
     """What each new entry was copied from."""
     _changes: dict[Address, Change] = field(default_factory=dict)
-    """Also of each entry that has only been read."""
+    """An entry that has only been read is here too, unchanged."""
 
     def __post_init__(self) -> None:
         self.world.port(ZoneFileSync).editable()
@@ -59,7 +59,7 @@ class Plan:
         return self._change(address).after
 
     def need(self, address: Address) -> Data:
-        """An entry that is known to be there."""
+        """Like `get`, for an entry that is known to exist."""
         data = self.get(address)
         assert data is not None, address
         return data
@@ -88,7 +88,7 @@ class Plan:
         return address
 
     def parts(self) -> Parts:
-        """Those that it changes, as they would be."""
+        """The zones, or the manifest, as they would be after the edit."""
         entries: dict[int, dict[Address, Data | None]] = {}
         for change in self.changes:
             entries.setdefault(change.address.part, {})[change.address] = change.after
@@ -102,8 +102,8 @@ class Plan:
         return self._changes[address]
 
 
-def carry_out(turn: Turn, plan: Plan) -> None:
-    """It is live at once, and nobody hears of it until it is in the database."""
+def apply_plan(turn: Turn, plan: Plan) -> None:
+    """The edit is live at once, and nobody hears of it until it is in the database."""
     world, changes = turn.world, plan.changes
     if not changes:
         turn.reply("That changes nothing.")

@@ -1,6 +1,6 @@
 """Whether a plan may be carried out: by this builder, and without breaking the world.
 
-The builders' resolvers end in `vetted`, so no handler sees a plan that its actor may not make.
+The builders' resolvers end in `validated`, so no handler sees a plan that its actor may not make.
 """
 
 from collections import Counter
@@ -24,7 +24,7 @@ from mudserv.building.model.entries import (
     records_in,
     to_record,
 )
-from mudserv.building.model.paths import spelled
+from mudserv.building.model.paths import dotted
 from mudserv.engine.content.checking import subject_of
 from mudserv.engine.content.references import TABLES, Reference, dangling, references_in
 from mudserv.engine.content.resets import Reset
@@ -41,14 +41,14 @@ from mudserv.game.staff.grants import check_may_build, may_build
 MAX_FILL: Final = 100
 
 _MAX_NEEDS: Final = 4
-"""Those that a refusal lists."""
+"""How many of the references that prevent a deletion are listed."""
 _EVERY_KIND: Final = (*TABLES, "spell", "behavior")
 _ADMINS_FIELDS: Final = ("closed", "numbers")
 _ONLY_LOOKED_AT: Final = frozenset({"key", "after", "needs_item", "target"})
 """Fields that name a thing without making it, moving it or sending anyone to it."""
 
 
-def vetted(turn: Turn, plan: Plan) -> Plan:
+def validated(turn: Turn, plan: Plan) -> Plan:
     world, changes = turn.world, plan.changes
     admin = bool(turn.rights & Rights.ADMIN)
     planned = _Planned(world, changes)
@@ -87,7 +87,7 @@ class _Planned:
         return (kind, number) in self.made or (there and (kind, number) not in self.deleted)
 
     def zone_of(self, kind: str, number: int) -> int:
-        """Of something that it `has`."""
+        """The zone of an entry that would exist."""
         if (kind, number) in self.made:
             return self.made[kind, number]
         zone = zone_holding(self._catalog, kind, number)
@@ -217,7 +217,7 @@ def _check_exists(world: World, address: Address, reference: Reference, planned:
     else:
         problem = None if planned.has(kind, value) else f"there is no {kind} {value}"
     if problem:
-        raise Refused("That will not do: {field}: {why}.", field=spelled(path), why=problem)
+        raise Refused("That will not do: {field}: {why}.", field=dotted(path), why=problem)
 
 
 def name_problem(world: World, kind: str, name: str, owner: str) -> str | None:

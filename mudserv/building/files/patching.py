@@ -34,7 +34,7 @@ class _Statement:
     text: str
     path: FieldPath
     table: FieldPath
-    """That of the header that it stands under, or is."""
+    """The path of the header that the statement stands under, or is."""
     pairs: list[str] = field(default_factory=list)
     sections: list[tuple[int, str]] = field(default_factory=list)
     """Like `pairs`, new text to follow it; each with the depth of its table."""

@@ -39,7 +39,7 @@ class PendingEdit(Facet):
     """What the file holds, unless it was changed by hand. A write under way makes it two."""
     latest: Data | None
     insisted: bool = False
-    """Of a zone's deletion: it is to go ahead whatever the file has gained."""
+    """True if a zone's deletion is to go ahead whatever its file has gained."""
 
 
 class Clash(Struct, frozen=True):
@@ -61,8 +61,8 @@ def by_part(edits: Iterable[PendingEdit]) -> dict[int, list[PendingEdit]]:
     return dict(parts)
 
 
-def settle(
-    filed: Part | None, edits: list[PendingEdit], others: Collection[Part | None]
+def merge_with_file(
+    on_disk: Part | None, edits: list[PendingEdit], others: Collection[Part | None]
 ) -> tuple[dict[Address, Data | None], list[Clash]]:
     """The entries that a file should get, and those that must wait for someone to choose.
 
@@ -72,7 +72,7 @@ def settle(
         return dict.fromkeys(insisted), []
     entries, clashes = {}, []
     for edit in edits:
-        theirs = data_at(filed, edit.address)
+        theirs = data_at(on_disk, edit.address)
         merged = merge(edit.bases, edit.latest, theirs)
         twice = theirs is None and merged.value and _is_elsewhere(edit.address, others)
         if merged.clashes or twice:
@@ -81,11 +81,11 @@ def settle(
             entries[edit.address] = merged.value
     part_id = edits[0].address.part
     header = header_of(part_id)
-    if entries.get(header, filed) is None:
+    if entries.get(header, on_disk) is None:
         # A zone that either side has deleted must not take the other side's work with it.
         left = {address for address, data in entries.items() if data is not None}
-        if clashes or left or records_in(filed, part_id).keys() - entries.keys():
-            return {}, [Clash(edit.address, data_at(filed, edit.address)) for edit in edits]
+        if clashes or left or records_in(on_disk, part_id).keys() - entries.keys():
+            return {}, [Clash(edit.address, data_at(on_disk, edit.address)) for edit in edits]
     return entries, clashes
 
 
@@ -95,7 +95,7 @@ def _is_elsewhere(address: Address, others: Collection[Part | None]) -> bool:
     return address.kind in TABLES and any(record_at(zone, address) for zone in zones)
 
 
-def rivals(catalog: Catalog, edits: Iterable[PendingEdit]) -> Iterator[Zone]:
+def conflicting_zones(catalog: Catalog, edits: Iterable[PendingEdit]) -> Iterator[Zone]:
     """The running zones that have a number which one of the edits is waiting for elsewhere."""
     for part_id, own in by_part(edits).items():
         running = records_in(catalog.zones.get(part_id), part_id)
@@ -107,17 +107,19 @@ def rivals(catalog: Catalog, edits: Iterable[PendingEdit]) -> Iterator[Zone]:
 
 
 def overlaid(
-    filed: Part | None, edits: list[PendingEdit], others: Collection[Part | None]
+    on_disk: Part | None, edits: list[PendingEdit], others: Collection[Part | None]
 ) -> Part | None:
     """What the game runs. In a clash that is the online edit, unless its number is taken."""
-    entries, _ = settle(filed, edits, others)
+    entries, _ = merge_with_file(on_disk, edits, others)
     for edit in edits:
         if edit.address not in entries and not _is_elsewhere(edit.address, others):
             entries[edit.address] = edit.latest
-    return amended(filed, entries)
+    return amended(on_disk, entries)
 
 
-def with_unwritten(source: WorldSource, records: Iterable[tuple[str, str, bytes]]) -> WorldSource:
+def with_pending_edits(
+    source: WorldSource, records: Iterable[tuple[str, str, bytes]]
+) -> WorldSource:
     """The world as it was last played. `records` are the database's: table, key and data."""
     if not source.zones:  # A stopped game is amended without its world.
         return source

@@ -1,6 +1,7 @@
 """Brings changes made by hand in the files into the running world."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Final
 
 import msgspec
@@ -8,8 +9,14 @@ from msgspec.structs import replace
 from twisted.internet.task import deferLater
 
 from mudserv.building.edits import history, live
-from mudserv.building.files.messages import Read, ReadResult
-from mudserv.building.files.pending_edits import PendingEdit, by_part, overlaid, rivals, settle
+from mudserv.building.files.jobs import ReadResult, read_files
+from mudserv.building.files.pending_edits import (
+    PendingEdit,
+    by_part,
+    conflicting_zones,
+    merge_with_file,
+    overlaid,
+)
 from mudserv.building.files.sync import ZoneFileSync
 from mudserv.building.model.entries import (
     WORLD,
@@ -44,7 +51,7 @@ class Reload:
         scheduler = self._file_sync.scheduler
         await deferLater(scheduler.reactor, 0)  # Out of the turn that asked for it.
         try:
-            reading = await self._file_sync.ask_clerk(Read(str(self._folder.root)), ReadResult)
+            reading = await self._folder.run_job(partial(read_files, self._folder.root))
         except Exception:
             scheduler.run(
                 self._report, [], "<warning>Nothing was reloaded.</> See the server's log."
@@ -71,20 +78,20 @@ class Reload:
     async def _batches(self, reading: ReadResult) -> list[Parts]:
         """The parts that differ from the running world, grouped as they can be put in its place."""
         catalog = self._world.catalog
-        filed: Parts = {}
+        on_disk: Parts = {}
         trading: set[int] = set()
         for part_id in dict.fromkeys([*reading.parts, *catalog.zones]):
             part = self._unpacked(part_id, reading.parts.get(part_id))
             if part != part_of(catalog, part_id):
-                filed[part_id] = part
+                on_disk[part_id] = part
                 for former in self._taken_by(part):
                     trading |= {part_id, former.part}
             await deferLater(self._file_sync.scheduler.reactor, 0)
         # An entry that moves between zones must leave the one as it joins the other.
-        together = {number: filed.pop(number) for number in sorted(trading & filed.keys())}
-        return [together, *({number: part} for number, part in filed.items())]
+        together = {number: on_disk.pop(number) for number in sorted(trading & on_disk.keys())}
+        return [together, *({number: part} for number, part in on_disk.items())]
 
-    def _unpacked(self, part_id: int, packed: memoryview | None) -> Part | None:
+    def _unpacked(self, part_id: int, packed: bytes | None) -> Part | None:
         if packed is None:
             return None
         if part_id != WORLD:
@@ -93,7 +100,7 @@ class Reload:
         return manifest if start is None else replace(manifest, start_room=start)
 
     def _taken_by(self, part: Part | None) -> Iterator[Address]:
-        """Those of its entries that the running world has in another zone."""
+        """The part's entries that the running world has in another zone."""
         if not isinstance(part, Zone):
             return
         catalog = self._world.catalog
@@ -103,16 +110,18 @@ class Reload:
                 if former := locate(catalog, kind, number):
                     yield former
 
-    def _with_edits(self, filed: Parts) -> Parts:
+    def _with_edits(self, on_disk: Parts) -> Parts:
         """What should run: these files, under the online edits that have yet to reach them."""
-        world, parts = self._world, dict(filed)
+        world, parts = self._world, dict(on_disk)
         for part_id, edits in by_part(world.records.all(PendingEdit).values()).items():
-            if part_id not in filed:
+            if part_id not in on_disk:
                 continue
-            part, running = filed[part_id], part_of(world.catalog, part_id)
-            unchanged = [zone for zone in rivals(world.catalog, edits) if zone.id not in filed]
-            others = [*filed.values(), *unchanged]
-            for address, data in settle(part, edits, others)[0].items():
+            part, running = on_disk[part_id], part_of(world.catalog, part_id)
+            unchanged = [
+                zone for zone in conflicting_zones(world.catalog, edits) if zone.id not in on_disk
+            ]
+            others = [*on_disk.values(), *unchanged]
+            for address, data in merge_with_file(part, edits, others)[0].items():
                 world.records.put(address.key, PendingEdit(address, [data_at(part, address)], data))
             parts[part_id] = overlaid(part, edits, others) if part else running
         # A number that a file has gained is lost to a zone that has it only in the game.
@@ -121,8 +130,8 @@ class Reload:
             parts[former.part] = amended(holder, {former: None})
         return parts
 
-    def _apply(self, filed: Parts) -> None:
-        world, parts = self._world, self._with_edits(filed)
+    def _apply(self, on_disk: Parts) -> None:
+        world, parts = self._world, self._with_edits(on_disk)
         changes = [
             change
             for part_id, part in parts.items()

@@ -1,19 +1,19 @@
-"""Keeps the running world and its files in step, one errand at a time."""
+"""Keeps the running world and its files in step, one file job at a time."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from time import time
-from typing import Final, TypeVar
+from typing import Any, Final
 
-import msgspec
 from msgspec.structs import replace
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from mudserv.building.files.messages import Cut, Errand, Filing, Outcome, Write
-from mudserv.building.files.pending_edits import Clash, PendingEdit, by_part, rivals
+from mudserv.building.files.jobs import Deletion, FileEdits, WriteResult, write_files
+from mudserv.building.files.pending_edits import Clash, PendingEdit, by_part, conflicting_zones
 from mudserv.building.model.entries import WORLD, Address, header_of
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.folder import MANIFEST, unused, zone_file
@@ -23,9 +23,7 @@ from mudserv.game.staff.grants import may_build
 from mudserv.game.staff.on_duty import staff_present
 from mudserv.server.sessions.scheduler import Scheduler
 
-T = TypeVar("T")
-
-_CANNOT_FILE: Final = (
+_CANNOT_WRITE: Final = (
     "<warning>An edit is live and safe, but cannot reach its file yet:</> {why}. "
     "See <command>clashes</>."
 )
@@ -39,8 +37,8 @@ class Folder:
 
     root: Path
     zone_files: dict[int, str]
-    clerk: Callable[[bytes], Deferred[bytes]]
-    """Runs `errands.send_clerk` off the reactor."""
+    run_job: Callable[[Callable[[], Any]], Deferred[Any]]
+    """Runs one of `jobs` in the file worker."""
     start_room: int | None = None
     """The operator's setting, which outranks the manifest's."""
     read_at: float = field(default_factory=lambda: time() - _MAX_START_SECONDS)
@@ -54,14 +52,14 @@ class ZoneFileSync:
         self.scheduler = scheduler
         self.world = scheduler.world
         self.folder: Folder | None = None
-        """None for a world that is read in place."""
+        """None for a world that is read in place from another game's files."""
         self.clashes: dict[Address, Clash] = {}
-        self.troubles: dict[int, str] = {}
+        self.errors: dict[int, str] = {}
         """Why a part's file could not be written."""
-        self._cuts: dict[int, Cut] = {}
+        self._deletions: dict[int, Deletion] = {}
         self._lock = DeferredLock()
         self._due: IDelayedCall | None = None
-        self._write_waits = False
+        self._write_queued = False
         self._stopped = False
 
     def editable(self) -> Folder:
@@ -76,18 +74,18 @@ class ZoneFileSync:
     def write_soon(self, seconds: float = 0) -> None:
         self._cancel()
         if self.folder is not None and not self._stopped:
-            self._due = self.scheduler.reactor.callLater(seconds, self._write_in_turn)
+            self._due = self.scheduler.reactor.callLater(seconds, self._queue_write)
 
     async def stop(self) -> None:
-        """Write what is still unwritten. Call it while the database can still commit."""
+        """Write the pending edits. Call it while the database can still commit."""
         self._stopped = True
         self._cancel()
         if self.folder is not None:
-            await self.in_turn(self._write)
+            await self.run_exclusively(self._write)
             await self.scheduler.checkpoint()
 
-    def in_turn(self, work: Callable[[], Awaitable[None]]) -> Deferred[None]:
-        """Run `work` once the files are nobody else's."""
+    def run_exclusively(self, work: Callable[[], Awaitable[None]]) -> Deferred[None]:
+        """Run `work` once no other write, reload or restart is using the files."""
 
         async def guarded() -> None:
             async with self._lock:
@@ -98,42 +96,38 @@ class ZoneFileSync:
 
         return Deferred.fromCoroutine(guarded())
 
-    async def ask_clerk(self, errand: Errand, answer: type[T]) -> T:
-        packed = await self.editable().clerk(msgspec.msgpack.encode(errand))
-        return msgspec.msgpack.decode(packed, type=answer)
-
     def _cancel(self) -> None:
         if self._due is not None and self._due.active():
             self._due.cancel()
 
-    def _write_in_turn(self) -> None:
-        if not self._write_waits:
-            self._write_waits = True
-            self.in_turn(self._write)
+    def _queue_write(self) -> None:
+        if not self._write_queued:
+            self._write_queued = True
+            self.run_exclusively(self._write)
 
     async def _write(self) -> None:
-        await self.scheduler.checkpoint()  # A large edit has had the reactor for long enough.
-        self._write_waits = False
+        await self.scheduler.checkpoint()  # After a large edit, let the reactor run first.
+        self._write_queued = False
         edits = list(self.world.records.all(PendingEdit).values())
         if not edits:
             return
-        filings = [
-            Filing(part, self._file(part), own, self._cuts.get(part))
+        batches = [
+            FileEdits(part, self._file(part), own, self._deletions.get(part))
             for part, own in by_part(edits).items()
         ]
         folder = self.editable()
-        rival_files = {self._file(zone.id) for zone in rivals(self.world.catalog, edits)}
-        errand = Write(filings, str(folder.root), folder.read_at, rival_files)
+        conflicting = {self._file(zone.id) for zone in conflicting_zones(self.world.catalog, edits)}
+        job = partial(write_files, batches, folder.root, folder.read_at, conflicting)
         self.scheduler.run(self._begin, edits)
         await self.scheduler.checkpoint()
         try:
-            outcomes = await self.ask_clerk(errand, list[Outcome])
+            results = await folder.run_job(job)
         except Exception as fault:
             self.world.turns.on_fault(fault)
-            outcomes = [Outcome(trouble=f"{each.file}: see the server's log") for each in filings]
-        for filing, outcome in zip(filings, outcomes, strict=True):
-            self.scheduler.run(self._finish, filing, outcome)
-        if self.troubles and not (self._due and self._due.active()):
+            results = [WriteResult(error=f"{each.file}: see the server's log") for each in batches]
+        for batch, result in zip(batches, results, strict=True):
+            self.scheduler.run(self._finish, batch, result)
+        if self.errors and not (self._due and self._due.active()):
             self.write_soon(_RETRY_SECONDS)
 
     def _file(self, part: int) -> str:
@@ -151,30 +145,30 @@ class ZoneFileSync:
                 sent = replace(edit, bases=[*edit.bases, edit.latest])
                 self.world.records.put(edit.address.key, sent)
 
-    def _finish(self, filing: Filing, outcome: Outcome) -> None:
-        clashes = {clash.address: clash for clash in outcome.clashes}
+    def _finish(self, batch: FileEdits, result: WriteResult) -> None:
+        clashes = {clash.address: clash for clash in result.clashes}
         known = set(self.clashes)
-        for sent in filing.edits:
-            self._account_for(sent, clashes.get(sent.address), failed=bool(outcome.trouble))
+        for sent in batch.edits:
+            self._record_result(sent, clashes.get(sent.address), failed=bool(result.error))
         if new := [address for address in self.clashes if address not in known]:
             more = f" (and {len(new) - 1} more)" if new[1:] else ""
-            self._warn(filing.part, f"{new[0]}{more} was also changed by hand ({filing.file})")
-        if outcome.cut:
-            self._cuts[filing.part] = outcome.cut
-        if self._is_gone(filing.part):
-            self.editable().zone_files.pop(filing.part, None)  # The next zone has its own name.
-        earlier = self.troubles.pop(filing.part, "")
-        if outcome.trouble:
-            self.troubles[filing.part] = outcome.trouble
-            if outcome.trouble != earlier:
-                self._warn(filing.part, outcome.trouble)
+            self._warn(batch.part, f"{new[0]}{more} was also changed by hand ({batch.file})")
+        if result.deletion:
+            self._deletions[batch.part] = result.deletion
+        if self._is_gone(batch.part):
+            self.editable().zone_files.pop(batch.part, None)  # The next zone has its own name.
+        earlier = self.errors.pop(batch.part, "")
+        if result.error:
+            self.errors[batch.part] = result.error
+            if result.error != earlier:
+                self._warn(batch.part, result.error)
 
     def _is_gone(self, part: int) -> bool:
-        """From the game and from its file."""
+        """Whether the zone has left both the game and its file."""
         waiting = self.world.records.get(PendingEdit, header_of(part).key)
         return part not in self.world.catalog.zones and waiting is None
 
-    def _account_for(self, sent: PendingEdit, clash: Clash | None, *, failed: bool) -> None:
+    def _record_result(self, sent: PendingEdit, clash: Clash | None, *, failed: bool) -> None:
         records, address = self.world.records, sent.address
         now = records.get(PendingEdit, address.key) or sent
         if now.bases[0] != sent.bases[0]:
@@ -194,4 +188,4 @@ class ZoneFileSync:
         self._log.warn("An edit cannot reach its file yet: {why}", why=why)
         for player in staff_present(self.world):
             if may_build(Turn(self.world, player, player.rights), part):
-                player.tell(_CANNOT_FILE, why=why)
+                player.tell(_CANNOT_WRITE, why=why)

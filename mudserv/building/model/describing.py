@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Final
 
 from mudserv.building.model.entries import Address, Change, Data
-from mudserv.building.model.paths import Spot
+from mudserv.building.model.paths import Node
 from mudserv.building.model.schema import TAG, Shape, shape_of
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.references import TABLES
@@ -35,8 +35,8 @@ def editing(address: Address) -> str:
     return f"{EDITORS[address.kind]} {json.dumps(address.id, ensure_ascii=False)}"
 
 
-def root_of(kind: str, data: Data | None) -> Spot:
-    return Spot((), shape_of(kind), data or {})
+def root_of(kind: str, data: Data | None) -> Node:
+    return Node((), shape_of(kind), data or {})
 
 
 def name_in(catalog: Catalog, kind: str, number: Any) -> str:
@@ -48,9 +48,9 @@ def name_in(catalog: Catalog, kind: str, number: Any) -> str:
     return markup.strip(found.name)
 
 
-def sheet(catalog: Catalog, address: Address, spot: Spot) -> list[Line]:
+def sheet(catalog: Catalog, address: Address, node: Node) -> list[Line]:
     """The values as they would be typed, each under its path."""
-    leaves = list(islice(_leaves(spot), MAX_ROWS + 1))
+    leaves = list(islice(_leaves(node), MAX_ROWS + 1))
     width = max((len(str(leaf)) for leaf in leaves), default=0)
     lines = []
     for leaf in leaves[:MAX_ROWS]:
@@ -69,37 +69,37 @@ def _indented(text: str) -> Line:
     return Line(literal(f"  {text}"))
 
 
-def _leaves(spot: Spot) -> Iterator[Spot]:
+def _leaves(node: Node) -> Iterator[Node]:
     """What is set, down to values that fit on one line."""
-    form, value = spot.shape.form, spot.value
+    form, value = node.shape.form, node.value
     if value is None:
         return
-    if form == "list" and spot.shape.each.form in ("record", "union"):
+    if form == "list" and node.shape.each.form in ("record", "union"):
         for index in range(len(value)):
-            yield from _leaves(spot.inner(index))
-    elif form == "map" or (form == "record" and (not spot.path or _has_prose(spot))):
-        for name in [name for name in spot.fields if name in value] if spot.fields else value:
-            yield from _leaves(spot.inner(name))
+            yield from _leaves(node.inner(index))
+    elif form == "map" or (form == "record" and (not node.path or _has_prose(node))):
+        for name in [name for name in node.fields if name in value] if node.fields else value:
+            yield from _leaves(node.inner(name))
     else:
-        yield spot
+        yield node
 
 
-def _has_prose(spot: Spot) -> bool:
-    return any(spot.fields[name].form in ("prose", "record") for name in spot.value)
+def _has_prose(node: Node) -> bool:
+    return any(node.fields[name].form in ("prose", "record") for name in node.value)
 
 
-def _typed(spot: Spot, catalog: Catalog | None = None) -> str:
+def _typed(node: Node, catalog: Catalog | None = None) -> str:
     """With a catalog, numbers are followed by the names of what they stand for."""
-    shape, value = spot.shape, spot.value
+    shape, value = node.shape, node.value
     if shape.form in ("record", "union"):
         parts = [value[TAG]] if shape.form == "union" else []
-        for name in [name for name in spot.fields if name in value]:
-            text = _typed(inner := spot.inner(name), catalog)
+        for name in [name for name in node.fields if name in value]:
+            text = _typed(inner := node.inner(name), catalog)
             quoted = inner.shape.form == "text" and " " in text
             parts.append(f"{name}={json.dumps(text, ensure_ascii=False) if quoted else text}")
         return " ".join(parts) or "(plain)"
     if shape.form in ("list", "set"):
-        return ", ".join(_typed(spot.inner(index), catalog) for index in range(len(value)))
+        return ", ".join(_typed(node.inner(index), catalog) for index in range(len(value)))
     if shape.form == "pair":
         return f"{value[0]}-{value[1]}"
     if shape.form == "bool":
@@ -109,21 +109,21 @@ def _typed(spot: Spot, catalog: Catalog | None = None) -> str:
     return f"{value:.12g}" if shape.form == "float" else str(value).rstrip("\n")
 
 
-def explanation(spot: Spot) -> list[Line]:
+def explanation(node: Node) -> list[Line]:
     """What may be typed for it, or for each of its fields."""
-    shape = spot.shape
+    shape = node.shape
     while shape.member and shape.member.form in ("record", "union"):
         shape = shape.member
-    lines = [_explained(str(spot), spot.shape)] if spot.path else []
+    lines = [_explained(str(node), node.shape)] if node.path else []
     return lines + [
-        _explained(name, inner) for name, inner in (spot.fields or shape.fields).items()
+        _explained(name, inner) for name, inner in (node.fields or shape.fields).items()
     ]
 
 
 def _explained(name: str, shape: Shape) -> Line:
     usual = ""
     if shape.default not in (None, "", [], {}):
-        usual = f" Unless set, {_typed(Spot((name,), shape, shape.default))}."
+        usual = f" Unless set, {_typed(Node((name,), shape, shape.default))}."
     return sentence(
         "<command>{name}</>: {what}.<dim>{usual}</>{about}",
         name=name,
@@ -137,7 +137,7 @@ def difference(change: Change) -> list[Line]:
     address = change.address
     did = "made" if change.before is None else "deleted" if change.after is None else "changed"
     lines = [sentence("<title>{entry}</> {did}", entry=str(address), did=did)]
-    old, new = (list(_rows(address.kind, data)) for data in _disputed(change))
+    old, new = (list(_rows(address.kind, data)) for data in _differing(change))
     # A list's members are compared without their numbers, which all move when one is added.
     matcher = difflib.SequenceMatcher(None, [key for key, _ in old], [key for key, _ in new])
     for tag, start, end, low, high in matcher.get_opcodes():
@@ -147,7 +147,7 @@ def difference(change: Change) -> list[Line]:
     return lines
 
 
-def _disputed(change: Change) -> tuple[Data, Data]:
+def _differing(change: Change) -> tuple[Data, Data]:
     """With None for the tables that both versions of a list begin or end with."""
     before, after = dict(change.before or {}), dict(change.after or {})
     for name in before.keys() & after.keys():

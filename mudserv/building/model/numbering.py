@@ -15,7 +15,7 @@ BLOCK: Final = 100
 """The numbers that a new zone gets."""
 
 
-def vacancy(world: World, kind: str, number: int | None, zone: Zone) -> Address:
+def free_address(world: World, kind: str, number: int | None, zone: Zone) -> Address:
     """The number asked for, in whichever zone has it; or else the next one in `zone`."""
     if kind == "zone":
         return header_of(_free_zone(world, number))

@@ -11,8 +11,8 @@ from mudserv.engine.text import printable
 from mudserv.engine.world import Refused
 
 MAX_MEMBERS: Final = 2000
-_DEEPEST: Final = 8
-_CUSTOMARY: Final = {
+_MAX_DEPTH: Final = 8
+_ALIASES: Final = {
     "title": "name",
     "short": "name",
     "long": "presence",
@@ -29,7 +29,7 @@ _CUSTOMARY: Final = {
 
 
 @dataclass(frozen=True)
-class Spot:
+class Node:
     """A place in an entry, which need not hold anything yet."""
 
     path: FieldPath
@@ -37,7 +37,7 @@ class Spot:
     value: Any
 
     def __str__(self) -> str:
-        return spelled(self.path)
+        return dotted(self.path)
 
     @property
     def fields(self) -> dict[str, Shape]:
@@ -45,45 +45,45 @@ class Spot:
             return self.shape.fields[self.value[TAG]].fields
         return self.shape.fields if self.shape.form == "record" else {}
 
-    def inner(self, step: str | int) -> "Spot":
+    def inner(self, step: str | int) -> "Node":
         shape = self.fields[str(step)] if self.fields else self.shape.each
         if isinstance(step, int):
             value = self.value[step] if step < len(self.value or ()) else None
         else:
             value = (self.value or {}).get(step)
-        return Spot((*self.path, step), shape, value)
+        return Node((*self.path, step), shape, value)
 
 
-def spelled(path: FieldPath) -> str:
+def dotted(path: FieldPath) -> str:
     """Builders count from 1."""
     return ".".join(str(step + 1) if isinstance(step, int) else step for step in path)
 
 
-def find(root: Spot, typed: str) -> Spot:
-    spot = root
-    for word in unquoted(typed).split(".", _DEEPEST):
-        spot = spot.inner(_step(spot, word))
-    return spot
+def find(root: Node, typed: str) -> Node:
+    node = root
+    for word in unquoted(typed).split(".", _MAX_DEPTH):
+        node = node.inner(_step(node, word))
+    return node
 
 
-def _step(spot: Spot, word: str) -> str | int:
-    if spot.fields:
-        if word.lower() not in spot.fields and _CUSTOMARY.get(word.lower()) in spot.fields:
-            return _CUSTOMARY[word.lower()]
-        return one_of(word, spot.fields, f"a field of {spot}" if spot.path else "a field")
-    if spot.shape.choices and spot.shape.form == "map":
-        return one_of(word, spot.shape.choices, f"a key of {spot}")
-    if spot.shape.form == "map" and word:
+def _step(node: Node, word: str) -> str | int:
+    if node.fields:
+        if word.lower() not in node.fields and _ALIASES.get(word.lower()) in node.fields:
+            return _ALIASES[word.lower()]
+        return one_of(word, node.fields, f"a field of {node}" if node.path else "a field")
+    if node.shape.choices and node.shape.form == "map":
+        return one_of(word, node.shape.choices, f"a key of {node}")
+    if node.shape.form == "map" and word:
         return printable(word)[:100]
-    if spot.shape.form != "list":
-        raise Refused("{spot} has no part '{word}'.", spot=str(spot), word=word[:40])
-    count = len(spot.value or ())
+    if node.shape.form != "list":
+        raise Refused("{node} has no part '{word}'.", node=str(node), word=word[:40])
+    count = len(node.value or ())
     if word == "last" and count:
         return count - 1
     if not (word.isdecimal() and len(word) < 6 and 1 <= int(word) <= count):
         raise Refused(
-            "{spot} has no number {word}: it holds {count}.",
-            spot=str(spot),
+            "{node} has no number {word}: it holds {count}.",
+            node=str(node),
             word=word[:40],
             count=count,
         )
@@ -103,37 +103,37 @@ def put(data: Any, path: FieldPath, value: Any) -> Any:
     return {name: member for name, member in table.items() if member is not None}
 
 
-def setting(root: Spot, reader: ValueReader, path: str, typed: str) -> Data:
-    spot = find(root, path)
-    return dict(put(root.value, spot.path, reader.value(spot.shape, typed, spot.value)))
+def setting(root: Node, reader: ValueReader, path: str, typed: str) -> Data:
+    node = find(root, path)
+    return dict(put(root.value, node.path, reader.value(node.shape, typed, node.value)))
 
 
-def adding(root: Spot, reader: ValueReader, path: str, typed: str) -> Data:
+def adding(root: Node, reader: ValueReader, path: str, typed: str) -> Data:
     """To the end of a list; before a member that is named by its number; or a missing table."""
-    spot = find(root, path)
-    if isinstance(index := spot.path[-1], int):
-        spot = find(root, spelled(spot.path[:-1]))
-    elif spot.shape.form in ("list", "set"):
-        index = len(spot.value or ())
-    elif spot.value is not None:
-        raise Refused("There is already a {spot}.", spot=str(spot))
+    node = find(root, path)
+    if isinstance(index := node.path[-1], int):
+        node = find(root, dotted(node.path[:-1]))
+    elif node.shape.form in ("list", "set"):
+        index = len(node.value or ())
+    elif node.value is not None:
+        raise Refused("There is already a {node}.", node=str(node))
     else:
         return setting(root, reader, path, typed)
-    members = list(spot.value or ())
+    members = list(node.value or ())
     if len(members) >= MAX_MEMBERS:
         raise Refused("A list may hold {most:,}.", most=MAX_MEMBERS)
-    members.insert(index, reader.value(spot.shape.each, typed))
-    return dict(put(root.value, spot.path, members))
+    members.insert(index, reader.value(node.shape.each, typed))
+    return dict(put(root.value, node.path, members))
 
 
-def removing(root: Spot, reader: ValueReader, path: str, typed: str) -> Data:
-    spot = find(root, path)
-    if typed and spot.shape.form in ("list", "set"):
-        if spot.shape.each.form not in ("record", "union"):
+def removing(root: Node, reader: ValueReader, path: str, typed: str) -> Data:
+    node = find(root, path)
+    if typed and node.shape.form in ("list", "set"):
+        if node.shape.each.form not in ("record", "union"):
             return setting(root, reader, path, f"-{typed}")
-        spot = find(root, f"{spot}.{typed}")
+        node = find(root, f"{node}.{typed}")
     elif typed:
-        spot = find(root, f"{spot}.{typed}")
-    if spot.value is None:
-        raise Refused("{spot} is not set.", spot=str(spot))
-    return dict(put(root.value, spot.path, None))
+        node = find(root, f"{node}.{typed}")
+    if node.value is None:
+        raise Refused("{node} is not set.", node=str(node))
+    return dict(put(root.value, node.path, None))

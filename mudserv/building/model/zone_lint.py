@@ -28,7 +28,7 @@ _NEEDS: Final = {
 }
 
 
-def advice_on(world: World, zone: Zone) -> Iterator[list[str]]:
+def lint_zone(world: World, zone: Zone) -> Iterator[list[str]]:
     """A few findings at a time, so that the work can be spread over several turns."""
     yield [flaw.message for flaw in flaws_in(zone, world.catalog, {})]
     yield list(_unused(zone))

@@ -1,0 +1,151 @@
+"""Reading and rewriting zone files. These jobs run in the file worker's process."""
+
+import re
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from mudserv.building.files.patching import patched
+from mudserv.building.files.pending_edits import Clash, PendingEdit, merge_with_file
+from mudserv.building.files.saving import saved_like
+from mudserv.building.model.entries import WORLD, Part, amended
+from mudserv.engine.content import toml_reading
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.checking import flaws_in
+from mudserv.engine.content.files import WorldFiles, replace_file, stamp
+from mudserv.engine.content.folder import FolderReader, unused, zone_paths
+from mudserv.engine.content.problems import Place, Problem, Unreadable
+from mudserv.engine.content.toml_writing import encode, plain
+from mudserv.engine.content.zone import Manifest, Zone
+
+_ID = re.compile(r"""id["']?\s*=\s*\+?([0-9]+)""")
+
+
+class Deletion(Struct):
+    """A file's text on either side of a deletion, so that `undo` can bring back its comments."""
+
+    before: str
+    after: str
+
+
+class FileEdits(Struct):
+    part: int
+    file: str
+    edits: list[PendingEdit]
+    deletion: Deletion | None
+
+
+class WriteResult(Struct):
+    clashes: list[Clash] = []
+    error: str = ""
+    """Why nothing was written."""
+    deletion: Deletion | None = None
+
+
+class ReadResult(Struct):
+    parts: dict[int, bytes]
+    """Still packed, so that the reactor can take them one at a time."""
+    zone_files: dict[int, str]
+    problems: list[Problem]
+
+
+def read_files(root: Path) -> ReadResult:
+    files = WorldFiles()
+    reader = FolderReader(root, files)
+    parts: dict[int, Part] = {}
+    with files.one_file():
+        source = reader.read()
+        catalog = Catalog(source)
+        parts = {**catalog.zones, WORLD: source.manifest}
+        if not files.problems and not catalog.rooms:
+            files.report(Place(str(root)), "the world has no rooms", "error")
+        if not files.problems:
+            for part in parts.values():
+                for flaw in flaws_in(part, catalog, {}):
+                    files.report(reader.locate(part, flaw.path), flaw.message)
+    packed = {number: msgspec.msgpack.encode(part) for number, part in parts.items()}
+    return ReadResult(
+        packed, {zone: str(f) for zone, f in reader.zone_files.items()}, files.problems
+    )
+
+
+def write_files(
+    batches: list[FileEdits], root: Path, read_at: float, conflicting: set[str]
+) -> list[WriteResult]:
+    """A number to be added may be in the `conflicting` files, or any changed since `read_at`."""
+    added = {str(e.address.id) for batch in batches for e in batch.edits if None in e.bases}
+    files, others = WorldFiles(), {}
+    for path in zone_paths(root, files) if added else ():
+        if str(path) in conflicting or stamp(path)[1] > read_at * 1e9:
+            with files.one_file():
+                text = files.read(path)
+                if not added.isdisjoint(_ID.findall(text.replace("_", ""))):  # Parsing is slow.
+                    others[path] = toml_reading.decode(text, Zone, str(path))
+    return [_attempt(batch, others) for batch in batches]
+
+
+def _attempt(batch: FileEdits, others: dict[Path, Zone]) -> WriteResult:
+    try:
+        return _write(batch, others)
+    except Unreadable as failure:
+        return WriteResult(error=str(failure))
+    except OSError as error:
+        return WriteResult(error=f"{batch.file}: {error.strerror}")
+
+
+def _write(batch: FileEdits, others: dict[Path, Zone]) -> WriteResult:
+    name = Path(batch.file)
+    path = name.resolve()
+    seen = stamp(path)
+    text, old = "", None
+    if path.exists():
+        text = WorldFiles().read(path)
+        old = _decode(text, batch)
+    elif batch.part == WORLD:
+        old = Manifest()
+    entries, clashes = merge_with_file(old, batch.edits, others.values())
+    new = amended(old, entries)
+    if new == old:
+        return WriteResult(clashes)
+    if new is None:
+        # What a builder wrote by hand is worth keeping: `undo` cannot bring back comments.
+        name.rename(unused(name.with_name(f"{name.name}.deleted")))
+    elif text:
+        rewritten = _rewritten(batch, text, old, new)
+        replace_file(path, saved_like(path.read_bytes(), text, rewritten), seen)
+        if rewritten.count("\n") < text.count("\n"):
+            return WriteResult(clashes, deletion=Deletion(text, rewritten))
+    else:
+        _check_no_other_file(batch.part, others)
+        replace_file(path, encode(new).encode(), seen)
+    return WriteResult(clashes)
+
+
+def _check_no_other_file(zone_id: int, others: dict[Path, Zone]) -> None:
+    """Two files for one zone would keep the server from starting."""
+    for path, zone in others.items():
+        if zone.id == zone_id:
+            raise Unreadable(Place(str(path)), f"also holds zone {zone_id}, and needs a `reload`")
+
+
+def _rewritten(batch: FileEdits, text: str, old: Part | None, new: Part) -> str:
+    if (
+        (deletion := batch.deletion)
+        and deletion.after == text
+        and _decode(deletion.before, batch) == new
+    ):
+        return deletion.before
+    rewritten = patched(text, plain(old), plain(new))
+    if _decode(rewritten, batch) != new:
+        raise Unreadable(Place(batch.file), "is laid out in a way that cannot be edited")
+    return rewritten
+
+
+def _decode(text: str, batch: FileEdits) -> Part:
+    if batch.part == WORLD:
+        return toml_reading.decode(text, Manifest, batch.file)
+    zone = toml_reading.decode(text, Zone, batch.file)
+    if zone.id != batch.part:
+        raise Unreadable(Place(batch.file), f"holds zone {zone.id}, not zone {batch.part}")
+    return zone
