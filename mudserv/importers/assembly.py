@@ -5,7 +5,6 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place
 from mudserv.engine.content.prototypes import Prototype, RoomProto
 from mudserv.engine.content.references import TABLES, FieldPath
@@ -21,9 +20,10 @@ from mudserv.engine.content.zone import (
     WorldSource,
     Zone,
 )
-from mudserv.importers.site import Remarks, Site
+from mudserv.importers.log import ImportLog
+from mudserv.importers.records import SourceRecord
 
-MADE_UP_IDS: Final = 1_000_000
+FIRST_GENERATED_ID: Final = 1_000_000
 """Where the ids start for what had none of its own."""
 
 
@@ -37,10 +37,10 @@ class ZoneDraft:
 
 
 class Assembly:
-    def __init__(self, root: Place, files: WorldFiles) -> None:
-        self.files = files
+    def __init__(self, root: Place, log: ImportLog) -> None:
+        self.log = log
+        self.files = log.files
         self.root = root
-        self.remarks = Remarks(files)
         self.zones: list[ZoneDraft] = []
         self.tables: dict[str, dict[int, Any]] = {kind: {} for kind in TABLES}
         self.helps: list[Help] = []
@@ -49,8 +49,8 @@ class Assembly:
         """By kind and id, and for an exit by its direction too."""
         self._drafts: dict[int, ZoneDraft] = {}
 
-    def site(self, place: Place, subject: str) -> Site:
-        return Site(self.remarks, place, subject)
+    def record(self, place: Place, subject: str) -> SourceRecord:
+        return SourceRecord(self.log, place, subject)
 
     def new_zone(self, header: Zone, place: Place) -> ZoneDraft:
         self.zones.append(ZoneDraft(header, place))
@@ -87,7 +87,7 @@ class Assembly:
         self.amend(kind, number, behaviors=tuple(behaviors))
 
     def finish(self, manifest: Manifest) -> WorldSource:
-        self.remarks.publish()
+        self.log.publish_notes()
         zones = []
         for draft in self.zones:
             self._drafts[draft.header.id] = draft

@@ -7,10 +7,11 @@ from pathlib import Path
 import msgspec
 
 from mudserv.engine.content.files import Stamp, stamp
+from mudserv.importers.dialect import FOLDER
 from mudserv.importers.reading import Reading
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-_READERS = ("content", "importers", "text")
+_READERS = ("engine/content", "engine/text", "importers")
 
 
 class _Entry(msgspec.Struct):
@@ -20,7 +21,7 @@ class _Entry(msgspec.Struct):
     reading: msgspec.Raw
 
 
-def recall(cache: Path, request: str) -> Reading | None:
+def load(cache: Path, request: str) -> Reading | None:
     """None if anything that the reading came from has changed, or the cache is damaged."""
     with suppress(OSError, msgspec.MsgspecError, UnicodeError):
         entry = msgspec.msgpack.decode(cache.read_bytes(), type=_Entry)
@@ -33,12 +34,13 @@ def recall(cache: Path, request: str) -> Reading | None:
     return None
 
 
-def remember(cache: Path, request: str, reading: Reading, stamps: dict[str, Stamp]) -> None:
+def save(cache: Path, request: str, reading: Reading, stamps: dict[str, Stamp]) -> None:
     """A cache that cannot be written costs only time, so that is no error."""
     # Another version of the readers may read the same files differently.
     code = (path for part in _READERS for path in (_PACKAGE / part).rglob("*.py"))
+    readers = (*code, *FOLDER.rglob("*.toml"))
     with suppress(OSError, UnicodeError):
         packed = msgspec.msgpack.encode(reading)
-        stamps = stamps | {str(path): stamp(path) for path in code}
+        stamps = stamps | {str(path): stamp(path) for path in readers}
         entry = _Entry(request, stamps, zlib.crc32(packed), msgspec.Raw(packed))
         cache.write_bytes(msgspec.msgpack.encode(entry))

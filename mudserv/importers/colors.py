@@ -1,107 +1,120 @@
-"""Other games' colour codes, as markup."""
+"""Other games' colour codes, as markup.
+
+A code is a mark, such as `&`, and what follows it. A scheme says what each code stands for: tags
+or plain text. Its key `other` covers every character that has no entry of its own.
+"""
 
 import re
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Final
 
+from mudserv.engine.content.bundled import DATA
 from mudserv.engine.text import markup
 
-_HUES: Final = {
-    hue[0]: hue for hue in ("red", "green", "yellow", "blue", "magenta", "cyan", "white")
+Scheme = Mapping[str, str]
+
+SCHEMES: Final[dict[str, Scheme]] = {
+    path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
+    for path in sorted((DATA / "dialects" / "colors").glob("*.toml"))
 }
-_LETTERS: Final = {letter: f"<{hue}>" for letter, hue in _HUES.items()} | {
-    letter.upper(): f"<bright-{hue}>" for letter, hue in _HUES.items()
-}
+
+_OTHER: Final = "other"
 _RESET: Final = "<reset>"
-_TBA: Final = _LETTERS | {
-    "n": _RESET,
-    # Black text would be invisible on most terminals.
-    "d": "<bright-black>",
-    "D": "<bright-black>",
-    "a": "<#0066cc>",
-    "A": "<#3399ff>",
-    "o": "<#ff6600>",
-    "O": "<#ff9900>",
-    "p": "<#990066>",
-    "P": "<#ff0099>",
-    "1": "<cyan>",
-    "2": "<bright-cyan>",
-    "3": "<white>",
-    "_": "<underline>",
-    "+": "<bold>",
-    "=": "<reverse>",
-}
-_AMPERSAND: Final = _LETTERS | dict.fromkeys("nN0", _RESET) | dict.fromkeys("kKdD", _TBA["D"])
-
+_BRACKETED: Final = r"\[[^\]\n]{1,40}\]|<[^>\n]{0,200}>"
+"""tbaMUD's true colours, Unicode characters and links."""
 _ESCAPE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_TAGS = re.compile(r"(<[^<>]+>)+")
+_MIN_USES_WITHOUT_RESET: Final = 20
 
-Translation = tuple[str, str]
-"""What a code stands for: text, or else a tag."""
 
-
-@dataclass(frozen=True, slots=True)
 class Colors:
-    """One convention. With no `pattern`, the one that has no codes."""
+    """The codes of one world. `marks` gives each mark's scheme, by name or whole."""
 
-    pattern: re.Pattern[str] | None = None
-    translate: Callable[[str], Translation] = lambda code: (code, "")
+    def __init__(self, marks: Mapping[str, str | Scheme]) -> None:
+        self._schemes = {
+            mark: SCHEMES[scheme] if isinstance(scheme, str) else scheme
+            for mark, scheme in sorted(marks.items(), key=lambda pair: -len(pair[0]))
+        }
+        codes = "|".join(_code_pattern(mark, scheme) for mark, scheme in self._schemes.items())
+        self._pattern = re.compile(f"({codes})") if codes else None
 
     def markup(self, text: str) -> str:
         if "\x1b" in text:  # Some builders typed a terminal's own codes.
             text = _ESCAPE.sub("", text)
-        pieces = self.pattern.split(text) if self.pattern else [text]
+        pieces = self._pattern.split(text) if self._pattern else [text]
         if len(pieces) == 1:
             return markup.escape(text) if "<" in text else text
         # Text is escaped a whole run at a time, or a code that prints nothing could hide a tag.
         done, run = [], [pieces[0]]
         for code, following in zip(pieces[1::2], pieces[2::2], strict=True):
-            words, tag = self.translate(code)
-            if tag:
-                done += [markup.escape("".join(run)), tag]
-                run = []
-            run += [words, following]
+            meaning = self._meaning(code)
+            if _TAGS.fullmatch(meaning):
+                done += [markup.escape("".join(run)), meaning]
+                run = [following]
+            else:
+                run += [meaning, following]
         return "".join([*done, markup.escape("".join(run))])
 
+    def _meaning(self, written: str) -> str:
+        mark = next(mark for mark in self._schemes if written.startswith(mark))
+        scheme, code = self._schemes[mark], written[len(mark) :]
+        if code in scheme:
+            return scheme[code]
+        if code == mark:  # Such as the && of a script.
+            return written
+        return _bracketed(code) if len(code) > 1 else scheme[_OTHER]
 
-def _circle_code(code: str) -> Translation:
-    if code[0] == "&":
-        return "", _AMPERSAND[code[1]]
-    if code[0] == "/":
-        return "", _AMPERSAND.get(code[2], _TBA["D"] if code[2] in "lL" else "")
-    if code[1] in "@*":
-        return "@", ""
-    if cube := re.fullmatch(r"\[([FfBb])([0-5]{3})\]", code[1:]):
+
+NO_COLORS: Final = Colors({})
+
+
+def _code_pattern(mark: str, scheme: Scheme) -> str:
+    codes = sorted((code for code in (*scheme, mark) if code != _OTHER), key=len, reverse=True)
+    choices = [_BRACKETED] if scheme is SCHEMES["tbamud"] else []
+    choices += [*map(re.escape, codes), *([r"\S"] if _OTHER in scheme else [])]
+    return f"{re.escape(mark)}(?:{'|'.join(choices)})"
+
+
+def _bracketed(code: str) -> str:
+    if cube := re.fullmatch(r"\[([FfBb])([0-5]{3})\]", code):
         shade = "".join(f"{int(digit) * 51:02x}" for digit in cube[2])
-        return "", f"<#{shade}>" if cube[1] in "Ff" else f"<on-#{shade}>"
-    if glyph := re.fullmatch(r"\[U([0-9]{1,7})/(.*)\]", code[1:]):
+        return f"<#{shade}>" if cube[1] in "Ff" else f"<on-#{shade}>"
+    if glyph := re.fullmatch(r"\[U([0-9]{1,7})/([^<]*)\]", code):
         character = chr(min(int(glyph[1]), sys.maxunicode))
-        return character if character.isprintable() else glyph[2], ""
-    return "", _TBA.get(code[1], "")
+        return character if character.isprintable() else glyph[2]
+    return ""
 
 
-def _rom_code(code: str) -> Translation:
-    words = {"{": "{", "-": "~", "/": " ", "*": ""}.get(code[1])
-    if words is not None:
-        return words, ""
-    return "", _TBA["D"] if code[1] == "D" else _LETTERS.get(code[1], _RESET)
+def infer_colors(
+    texts: Iterable[str], candidates: Mapping[str, str | tuple[str, ...]]
+) -> dict[str, str]:
+    """The marks that `texts` use for colour, each with the best of its candidate schemes."""
+    uses: dict[str, Counter[str]] = {mark: Counter() for mark in candidates}
+    for text in texts:
+        for mark, found in uses.items():
+            if mark in text:
+                sign = re.escape(mark)
+                found.update(re.findall(rf"{sign}(?:{sign}|(?=(\S{{1,4}})))", text))
+    marks = {}
+    for mark, names in candidates.items():
+        del uses[mark][""]
+        schemes = (names,) if isinstance(names, str) else names
+        share, name = max((_share_explained(uses[mark], SCHEMES[name]), name) for name in schemes)
+        if share > 0.6:
+            marks[mark] = name
+    return marks
 
 
-NO_COLORS: Final = Colors()
-ROM_COLORS: Final = Colors(re.compile(r"(\{[^\n])"), _rom_code)
-
-
-def circle_colors(text: str, *, tbamud: bool) -> Colors:
-    """For one file. A mark is ordinary text unless the file spells a reset with it."""
-    after = r"(?:\[[^\]\n]{1,40}\]|<[^>\n]{0,200}>|\S)"
-    codes = []
-    if "@" in text and (tbamud or re.search(r"@n(?![\w-]*\.\w)", text)):
-        codes.append(f"@{after}")
-    if tbamud and "\tn" in text:
-        codes.append(rf"\t{after}")
-    if "&" in text and re.search("&[nN0]", text) and re.search(f"&[{''.join(_LETTERS)}]", text):
-        codes.append(f"(?<!&)&[{''.join(_AMPERSAND)}]")
-    if "/c0" in text:
-        codes.append("/c[0-9A-Za-z]")
-    return Colors(re.compile(f"({'|'.join(codes)})"), _circle_code) if codes else NO_COLORS
+def _share_explained(uses: Counter[str], scheme: Scheme) -> float:
+    """0 unless the codes set a colour and reset it, or else set several colours many times."""
+    tags: Counter[str] = Counter()
+    for start, count in uses.items():
+        code = next((start[:length] for length in (4, 3, 2, 1) if start[:length] in scheme), None)
+        if code:
+            tags[scheme[code]] += count
+    hues = [tag for tag in tags if tag != _RESET and _TAGS.fullmatch(tag)]
+    many = len(hues) >= 3 and tags.total() >= max(_MIN_USES_WITHOUT_RESET, 0.9 * uses.total())
+    return tags.total() / uses.total() if (hues and _RESET in tags) or many else 0

@@ -5,7 +5,7 @@ from mudserv.engine.content.terms import Language
 from mudserv.engine.content.zone import WorldSource
 
 
-def census(source: WorldSource) -> dict[str, int]:
+def count_entries(source: WorldSource) -> dict[str, int]:
     catalog = Catalog(source)
     programs = {each.id for each in catalog.triggers.values() if each.language != Language.DG}
     exits = [way for room in catalog.rooms.values() for way in room.exits.values()]

@@ -19,7 +19,7 @@ from mudserv.engine.content.terms import (
     Stat,
     Terrain,
 )
-from mudserv.importers.site import LARGEST, FlagTable, Inert, Site, only, vnum
+from mudserv.importers.records import MAX_NUMBER, FlagTable, Inert, SourceRecord, only, vnum
 
 
 def numbered(names: str, first: int = 0) -> dict[int, str]:
@@ -32,8 +32,8 @@ def inert(names: str, first: int) -> dict[int, Inert]:
     return {number: Inert(name) for number, name in numbered(names, first).items()}
 
 
-HIGHEST_LEVEL: Final = 1000
-HEAVIEST: Final = 10**9
+MAX_LEVEL: Final = 1000
+MAX_WEIGHT: Final = 10**9
 
 DIKU_CREDIT: Final = (
     "DikuMUD was created by Sebastian Hammer, Michael Seifert, Hans Henrik Staerfeldt, "
@@ -156,7 +156,7 @@ _HARM_OF: Final = {
 }
 
 
-def blow(attack: str) -> dict[str, Any]:
+def attack_fields(attack: str) -> dict[str, Any]:
     return {"attack": attack, "damage_type": _HARM_OF.get(attack, DamageType.BASH)}
 
 
@@ -193,13 +193,15 @@ def described_by(details: Sequence[Detail], names: str) -> dict[str, Any]:
     return {"details": tuple(details)}
 
 
-def apply(site: Site, table: Applies, location: int, change: int, stats: dict[Stat, int]) -> None:
+def apply(
+    record: SourceRecord, table: Applies, location: int, change: int, stats: dict[Stat, int]
+) -> None:
     """Add one of an item's effects to `stats`, where more is always better."""
     stat = table.get(location)
     if location not in table:
-        site.unknown("apply location", location)
+        record.unknown("apply location", location)
     elif isinstance(stat, Inert):
-        site.inert("modifier", stat.name, change)
+        record.inert("modifier", stat.name, change)
     elif stat == Stat.SAVES:
         # Five saving throws are one here, so the strongest stands for them all.
         stats[stat] = max(stats.get(stat, 0), -change, key=abs)
@@ -216,14 +218,14 @@ def with_armor(
 
 
 def uses_of(
-    site: Site, kind: ItemKind, values: Sequence[int], spells: Iterable[str], liquid: str
+    record: SourceRecord, kind: ItemKind, values: Sequence[int], spells: Iterable[str], liquid: str
 ) -> dict[str, Any]:
     """The fields of the kinds whose values mean the same in every dialect."""
     first, second, third, fourth = values[:4]
     if kind in SPELL_VALUES:
         charged = kind in (ItemKind.WAND, ItemKind.STAFF)
         left, most = (max(third, 0), max(second, third, 0)) if charged else (1, 1)
-        level = site.within(first, "spell level", most=HIGHEST_LEVEL)
+        level = record.within(first, "spell level", most=MAX_LEVEL)
         names = tuple(filter(None, spells))
         return {"magic": Magic(spells=names, level=level, charges=left, max_charges=most)}
     if kind in DRINKS:
@@ -257,25 +259,29 @@ def door_state(closed: int, locked: int) -> DoorState:
 
 
 def add_exit(
-    site: Site, code: int, way: Exit, exits: dict[Direction, Exit], places: dict[Direction, Place]
+    record: SourceRecord,
+    code: int,
+    way: Exit,
+    exits: dict[Direction, Exit],
+    places: dict[Direction, Place],
 ) -> None:
-    if direction := site.pick(DIRECTIONS, code, "direction", None):
+    if direction := record.pick(DIRECTIONS, code, "direction", None):
         if direction in exits:
-            site.warn(f"this exit replaces the one at line {places[direction].line}")
-        exits[direction], places[direction] = way, site.place
+            record.warn(f"this exit replaces the one at line {places[direction].line}")
+        exits[direction], places[direction] = way, record.place
 
 
-def innate(site: Site, conditions: frozenset[Condition]) -> frozenset[Condition]:
+def innate(record: SourceRecord, conditions: frozenset[Condition]) -> frozenset[Condition]:
     """A mob's own conditions. Charm binds it to a master, and one that is loaded has none."""
     if Condition.CHARMED not in conditions:
         return conditions
-    site.inert("affect", "charmed")
+    record.inert("affect", "charmed")
     return conditions - {Condition.CHARMED}
 
 
-def named(number: int) -> int:
+def required_vnum(number: int) -> int:
     """A vnum where one is required. A negative one becomes one that is reported as missing."""
-    return number if number >= 0 else LARGEST
+    return number if number >= 0 else MAX_NUMBER
 
 
 def without_login_question(greeting: str) -> str:

@@ -10,14 +10,15 @@ from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place
 from mudserv.engine.content.references import FieldPath
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
+from mudserv.importers.dialect import Dialect, DialectChoice
+from mudserv.importers.log import ImportLog
 
 
 @dataclass(frozen=True, slots=True)
 class Imported:
     source: WorldSource
-    dialect: str
-    format: str
-    """The dialect's name for people."""
+    dialect: Dialect | None
+    """None for our own files."""
     locate: Callable[[Zone | Manifest, FieldPath], Place]
     """Where in the files a value of `source` came from."""
     zone_files: dict[int, Path] = field(default_factory=dict)
@@ -25,10 +26,10 @@ class Imported:
 
 
 class IWorldImporter(Interface):
-    dialects = Attribute("The names by which its dialects can be asked for.")
+    family = Attribute("The `family` of the dialects that it reads.")
 
     def find(path: Path, files: WorldFiles) -> Path | None:
         """The root of the world that `path` belongs to, if it is of this family."""
 
-    def read(root: Path, dialect: str | None, files: WorldFiles) -> Imported:
-        """Read all that can be read, and report the rest to `files`."""
+    def read(root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
+        """Read all that can be read, and report the rest to `log`."""

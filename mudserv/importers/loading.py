@@ -1,5 +1,6 @@
 """Tells what kind of world a path holds, reads it and checks it."""
 
+import codecs
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,18 +11,24 @@ from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.checking import Flaw, flaws_in
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.references import TABLES, dangling
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.importers import cache as caching
 from mudserv.importers.circle import CircleImporter
+from mudserv.importers.dialect import BUILT_IN, as_toml, choose_dialect
 from mudserv.importers.interface import Imported, IWorldImporter
+from mudserv.importers.log import ImportLog, Progress, no_progress
 from mudserv.importers.merc import MercImporter
 from mudserv.importers.native import NativeImporter
 from mudserv.importers.reading import Reading
 
-Vet = Callable[[Zone], Iterable[Flaw]]
+Validate = Callable[[Zone], Iterable[Flaw]]
 
 IMPORTERS: Final[tuple[IWorldImporter, ...]] = (NativeImporter(), CircleImporter(), MercImporter())
-DIALECTS: Final = tuple(name for importer in IMPORTERS for name in importer.dialects)
+DIALECTS: Final = (*BUILT_IN, NativeImporter.family)
+
+_MAIN_KINDS: Final = ("room", "mob", "item")
+_SOURCE_CODE: Final = (".c", ".cc", ".cpp", ".h", ".hh", ".hpp")
 
 
 def load_world(path: Path | str, dialect: str | None = None) -> WorldSource:
@@ -34,73 +41,107 @@ def read_world(
     dialect: str | None = None,
     *,
     cache: Path | None = None,
-    vet: Vet | None = None,
+    validate: Validate | None = None,
+    progress: Progress = no_progress,
 ) -> Reading:
     """As much of a world as can be read, and its problems.
 
-    `cache` is a file to keep the result in. `vet` finds further flaws in each zone.
+    `dialect` is the name of a built-in one, or the path of a dialect file.
+    `cache` is a file to keep the result in. `validate` finds further flaws in each zone.
     """
     path = Path(path).resolve()
     request = f"{dialect} {path}"
     with _collector_paused():
-        if cache and (reading := caching.recall(cache, request)):
+        if cache and (reading := caching.load(cache, request)):
             return reading
         files = WorldFiles()
-        reading = _read(path, dialect, files, vet)
+        reading = _read(path, dialect, ImportLog(files, progress), validate)
         if cache and not reading.errors:
-            caching.remember(cache, request, reading, files.stamps)
+            caching.save(cache, request, reading, files.stamps)
         return reading
 
 
-def _read(path: Path, dialect: str | None, files: WorldFiles, vet: Vet | None) -> Reading:
+def _read(path: Path, dialect: str | None, log: ImportLog, validate: Validate | None) -> Reading:
+    files = log.files
     with files.one_file():
-        importer, root = _importer_for(path, dialect, files)
-        imported = importer.read(root, dialect, files)
+        native = dialect == NativeImporter.family
+        choice = choose_dialect(None if native else dialect, files)
+        importer, root = _importer_for(path, dialect if native else choice.family, files)
+        imported = importer.read(root, choice, log)
         # After an error, most references that dangle do so only because of it.
         if not any(problem.severity == "error" for problem in files.problems):
-            _check(imported, root, files, vet)
-        return Reading(
-            source=imported.source,
-            root=str(root),
-            dialect=imported.dialect,
-            format=imported.format,
-            problems=tuple(sorted(files.problems, key=lambda found: (found.file, found.line))),
-            zone_files={zone: str(file) for zone, file in imported.zone_files.items()},
-        )
+            _check(imported, root, log, validate)
+        return _reading(imported, root, log)
     nothing = WorldSource(manifest=Manifest(), zones=())
-    return Reading(source=nothing, root=str(path), problems=tuple(files.problems))
+    return Reading(source=nothing, root=str(path), problems=tuple(files.problems), understood=0)
 
 
-def _importer_for(
-    path: Path, dialect: str | None, files: WorldFiles
-) -> tuple[IWorldImporter, Path]:
-    place = Place(str(path))
-    if dialect is not None and dialect not in DIALECTS:
-        raise Unreadable(place, f"{dialect!r} is not a dialect: choose from {', '.join(DIALECTS)}")
-    if not path.exists():
-        raise Unreadable(place, "there is no such file or folder")
-    for importer in IMPORTERS:
-        if (dialect is None or dialect in importer.dialects) and (
-            root := importer.find(path, files)
-        ):
-            return importer, root
-    raise Unreadable(
-        place,
-        f"holds no {f'{dialect} ' if dialect else ''}world: expected world.toml (mudserv), "
-        "world/wld/index (CircleMUD, tbaMUD), or area.lst or a .are file (Merc, Envy, ROM)",
+def _reading(imported: Imported, root: Path, log: ImportLog) -> Reading:
+    dialect, files = imported.dialect, log.files
+    texts = (name for file, name in files.encodings.items() if not file.endswith(_SOURCE_CODE))
+    return Reading(
+        source=imported.source,
+        root=str(root),
+        dialect=dialect.base if dialect else NativeImporter.family,
+        format=dialect.title if dialect else NativeImporter.family,
+        dialect_file=as_toml(dialect) if dialect else "",
+        encodings=tuple(sorted({codecs.lookup(name).name for name in texts})),
+        problems=tuple(sorted(files.problems, key=lambda found: (found.file, found.line))),
+        omissions=tuple(log.omissions),
+        assumptions=tuple(log.assumptions),
+        understood=_share_understood(imported.source, log),
+        zone_files={zone: str(file) for zone, file in imported.zone_files.items()},
     )
 
 
-def _check(imported: Imported, root: Path, files: WorldFiles, vet: Vet | None) -> None:
-    source = imported.source
+def _share_understood(source: WorldSource, log: ImportLog) -> float:
+    loaded = {
+        f"{kind} {proto.id}"
+        for zone in source.zones
+        for kind in _MAIN_KINDS
+        for proto in getattr(zone, TABLES[kind])
+    }
+    total = len(loaded) + sum(omission.kind in _MAIN_KINDS for omission in log.omissions)
+    return len(loaded - log.doubted) / max(total, 1)
+
+
+def _importer_for(path: Path, family: str | None, files: WorldFiles) -> tuple[IWorldImporter, Path]:
+    place = Place(str(path))
+    if not path.exists():
+        raise Unreadable(place, "there is no such file or folder")
+    for importer in IMPORTERS:
+        if family in (None, importer.family) and (root := importer.find(path, files)):
+            return importer, root
+    raise Unreadable(
+        place,
+        f"holds no {f'{family} ' if family else ''}world: expected world.toml (mudserv), "
+        "world/wld/index (CircleMUD, tbaMUD), tinyworld.wld (DikuMUD), "
+        "or area.lst or a .are file (Merc, ROM, SMAUG)",
+    )
+
+
+def _check(imported: Imported, root: Path, log: ImportLog, validate: Validate | None) -> None:
+    source, files = imported.source, log.files
     catalog = Catalog(source)
     if not catalog.rooms:
         files.report(Place(str(root)), "the world has no rooms", "error")
+        return
+    # With a whole kind absent, one line names the cause of every reference that dangles.
+    absent = {kind: 0 for kind in TABLES if imported.dialect and not catalog.known[kind]}
     parts: list[Zone | Manifest] = [source.manifest, *source.zones]
-    for part in parts:
-        further = vet(part) if vet and isinstance(part, Zone) else ()
+    for part in log.progress(parts, "Checking"):
+        explained = set()
+        for reference in dangling(part, dict.fromkeys(absent, ())) if absent else ():
+            explained.add(reference.path)
+            absent[reference.kind] += 1
+        further = validate(part) if validate and isinstance(part, Zone) else ()
         for flaw in (*flaws_in(part, catalog, {}), *further):
-            files.report(imported.locate(part, flaw.path), flaw.message)
+            if flaw.path not in explained:
+                files.report(imported.locate(part, flaw.path), flaw.message)
+    for kind, count in absent.items():
+        if count:
+            cause = f"no file of {TABLES[kind]} was found or could be read"
+            files.report(Place(str(root)), f"{cause}, so {count:,} references lead nowhere")
 
 
 @contextmanager

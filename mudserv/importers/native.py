@@ -6,12 +6,14 @@ from zope.interface import implementer
 
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.folder import MANIFEST, ZONES, FolderReader
+from mudserv.importers.dialect import DialectChoice
 from mudserv.importers.interface import Imported, IWorldImporter
+from mudserv.importers.log import ImportLog
 
 
 @implementer(IWorldImporter)
 class NativeImporter:
-    dialects = ("mudserv",)
+    family = "mudserv"
 
     def find(self, path: Path, files: WorldFiles) -> Path | None:
         if path.is_file():
@@ -26,6 +28,6 @@ class NativeImporter:
         has_zones = zones and any(name.endswith(".toml") for name in files.listing(zones))
         return path if has_zones else None
 
-    def read(self, root: Path, dialect: str | None, files: WorldFiles) -> Imported:
-        reader = FolderReader(root, files)
-        return Imported(reader.read(), "mudserv", "mudserv", reader.locate, reader.zone_files)
+    def read(self, root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
+        reader = FolderReader(root, log.files)
+        return Imported(reader.read(), None, reader.locate, reader.zone_files)

@@ -1,17 +1,45 @@
 """A world as it was read, with all that was found wrong on the way."""
 
+from collections import Counter
+
 from msgspec import Struct
 
 from mudserv.engine.content.problems import Problem, WorldError
 from mudserv.engine.content.zone import WorldSource
 
 
+class Omission(Struct, frozen=True):
+    """A part of a foreign world that could not be read, and that the game runs without."""
+
+    kind: str
+    """Such as `room`, `reset`, `section` or `file`."""
+    number: int | None
+    file: str
+    line: int
+    reason: str
+    text: str
+
+    def __str__(self) -> str:
+        subject = f"this {self.kind}" if self.number is None else f"{self.kind} {self.number}"
+        return f"{subject} is left out: {self.reason}"
+
+
 class Reading(Struct, frozen=True, kw_only=True):
     source: WorldSource
     root: str
     dialect: str = ""
+    """The name of the built-in dialect that it was read in, or that its own is based on."""
     format: str = "unknown"
+    dialect_file: str = ""
+    """The whole dialect, as the text of a dialect file."""
+    encodings: tuple[str, ...] = ()
+    """Those of the files that are not plain ASCII."""
     problems: tuple[Problem, ...] = ()
+    omissions: tuple[Omission, ...] = ()
+    """Each is among the problems too, as a warning."""
+    assumptions: tuple[str, ...] = ()
+    understood: float = 1.0
+    """The share of rooms, mobs and items that loaded with nothing unknown in them."""
     zone_files: dict[int, str] = {}
     """The file of each zone, where the world is ours to edit."""
 
@@ -22,6 +50,12 @@ class Reading(Struct, frozen=True, kw_only=True):
     @property
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.severity == "error"]
+
+    @property
+    def left_out(self) -> str:
+        """Such as `2 mobs, 1 file`. Empty if nothing was."""
+        kinds = Counter(omission.kind for omission in self.omissions)
+        return ", ".join(f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in kinds.most_common())
 
     def runnable(self) -> WorldSource:
         """Raises `WorldError` unless the world can run."""

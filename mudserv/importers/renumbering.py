@@ -12,7 +12,7 @@ from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.references import TABLES, rewritten
 from mudserv.engine.content.terms import TriggerType
 from mudserv.engine.content.zone import Trigger, Zone
-from mudserv.importers.assembly import MADE_UP_IDS
+from mudserv.importers.assembly import FIRST_GENERATED_ID
 
 _STEP: Final = 100
 _NUMBER = re.compile(r"\b[0-9]{1,9}\b")
@@ -128,4 +128,4 @@ class Renumbering:
 
 
 def _is_made_up(kind: str, number: int) -> bool:
-    return kind in ("trigger", "shop") and number >= MADE_UP_IDS
+    return kind in ("trigger", "shop") and number >= FIRST_GENERATED_ID

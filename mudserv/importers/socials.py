@@ -6,7 +6,7 @@ from typing import Final
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.content.zone import Social, Wording
-from mudserv.importers.site import Site
+from mudserv.importers.records import SourceRecord
 
 _FORMS: Final = {"n": "", "e": ":he", "m": ":him", "s": ":his", "mself": ":himself"}
 
@@ -16,14 +16,16 @@ def as_template(text: str) -> str:
     return " ".join(text.split()).replace("{", "{{").replace("}", "}}")
 
 
-def make_social(site: Site, name: str, position: Position, lines: Sequence[str]) -> Social:
+def make_social(
+    record: SourceRecord, name: str, position: Position, lines: Sequence[str]
+) -> Social:
     """From the eight usual messages as markup, and then two about an item."""
     said = [*lines, *[""] * 10]
 
     def wording(other: str, actor: str, others: str, target: str = "") -> Wording | None:
         if not (actor or others or target):
             return None
-        actor, target, others = (_template(site, text, other) for text in (actor, target, others))
+        actor, target, others = (_template(record, text, other) for text in (actor, target, others))
         return Wording(actor=actor, target=target, others=others)
 
     return Social(
@@ -31,13 +33,13 @@ def make_social(site: Site, name: str, position: Position, lines: Sequence[str])
         position=position,
         alone=wording("actor", said[0], said[1]) or Wording(),
         at_other=wording("target", said[2], said[3], said[4]),
-        not_found=_template(site, said[5], "actor"),
+        not_found=_template(record, said[5], "actor"),
         at_self=wording("actor", said[6], said[7]),
         at_item=wording("item", said[8], said[9]),
     )
 
 
-def _template(site: Site, text: str, other: str) -> str:
+def _template(record: SourceRecord, text: str, other: str) -> str:
     """`other` is the slot that the capital codes stand for."""
 
     def slot(found: re.Match[str]) -> str:
@@ -49,7 +51,7 @@ def _template(site: Site, text: str, other: str) -> str:
         if code in "uU":  # They only ask for a capital letter.
             return ""
         if code != "$":
-            site.warn(f"${code} stands for nothing in this message")
+            record.warn(f"${code} stands for nothing in this message")
         return "$" if code == "$" else found[0]
 
     return re.sub(r"\$([mM]self|[A-Za-z$])", slot, as_template(text))

@@ -13,7 +13,7 @@ from mudserv.game.behavior import Behavior, behavior_problem
 from mudserv.game.magic.book import ExtraSpell, ability_named
 
 
-def vet(zone: Zone, plugins: Sequence[Declaration] = ()) -> Iterator[Flaw]:
+def rule_flaws(zone: Zone, plugins: Sequence[Declaration] = ()) -> Iterator[Flaw]:
     rulebook = Rulebook([*_behaviors(), *plugins])
     extras = [each.ability for each in rulebook.all(ExtraSpell)]
     added = {name for each in extras for name in (each.name, *each.aliases)}

@@ -13,7 +13,7 @@ from mudserv import api
 from mudserv.app.startup.plugins import PluginProblem, admit
 from mudserv.engine.content.zone import Zone
 from mudserv.game.characters.progress import experience_for
-from mudserv.importers.validation import vet
+from mudserv.importers.validation import rule_flaws
 from mudserv.testing import TestGame
 from tests.support.mill import write_mill
 
@@ -168,8 +168,8 @@ def test_a_world_may_name_a_plugins_behaviors_and_spells():
     potion = """items = [{ id = 1, name = "a", keywords = "a", magic.spells = ["fizz"] }]"""
     zone = msgspec.toml.decode(YARD + potion, type=Zone)
     declared = [api.behavior("broken")(fail), api.behavior("cluck")(fail)]
-    assert len(list(vet(zone))) == 3
-    assert not list(vet(zone, [*declared, api.spell("Fizz", help="", aim="self")]))
+    assert len(list(rule_flaws(zone))) == 3
+    assert not list(rule_flaws(zone, [*declared, api.spell("Fizz", help="", aim="self")]))
 
 
 def test_a_reaction_to_the_start_that_raises_does_not_stop_a_restart(tmp_path):

@@ -84,7 +84,7 @@ def test_a_list_names_files_in_any_case_and_programs_may_be_in_files(tmp_path):
 
 def test_a_named_dialect_overrules_detection(tmp_path):
     assert "expected" in complaints(read_area(tmp_path, ENVY, "merc"))[0]
-    assert "not a dialect" in complaints(read_area(tmp_path, ENVY, "lpmud"))[0]
+    assert "neither a dialect file nor" in complaints(read_area(tmp_path, ENVY, "lpmud"))[0]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from mudserv.engine.content import toml_reading, toml_writing
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.text import Layout, document, markup
 from mudserv.importers import read_world
-from mudserv.importers.colors import ROM_COLORS, circle_colors
+from mudserv.importers.colors import Colors
 from mudserv.importers.prose import reflow
 from tests.importers.samples import CIRCLE, ENVY, MERC, ROM_OLC, TBAMUD, read_area, write_circle
 
@@ -54,7 +54,7 @@ def test_reflowing_changes_nothing_but_white_space(pieces):
 
 @given(st.lists(st.sampled_from(["<", "red", ">", "@0", "{*", "/", "x"])).map("".join))
 def test_a_code_that_prints_nothing_cannot_make_a_tag(text):
-    for colors, code in ((circle_colors("@", tbamud=True), "@0"), (ROM_COLORS, "{*")):
+    for colors, code in ((Colors({"@": "tbamud"}), "@0"), (Colors({"{": "rom"}), "{*")):
         assert markup.strip(colors.markup(text)) == text.replace(code, "")
 
 

@@ -8,8 +8,8 @@ from mudserv.engine.text import markup
 from mudserv.game.movement.moving import transport
 from mudserv.game.sky.calendar import CALENDAR, seconds_until
 from mudserv.importers import load_world, read_world
-from mudserv.importers.counts import census
-from mudserv.importers.validation import vet
+from mudserv.importers.counts import count_entries
+from mudserv.importers.validation import rule_flaws
 from mudserv.testing import TestGame
 from tests.support.shared import WORLDS, needs_worlds
 
@@ -24,7 +24,7 @@ def world(request):
 
 def test_counts(world):
     reading, expected = world
-    counts = census(reading.runnable())
+    counts = count_entries(reading.runnable())
 
     assert counts == {name: expected["counts"][name] for name in counts}
     assert reading.format == expected["format"]
@@ -49,7 +49,7 @@ def test_spot_facts(world):
 
 
 def test_every_spell_and_behavior_exists(world):
-    assert [flaw for zone in world[0].source.zones for flaw in vet(zone)] == []
+    assert [flaw for zone in world[0].source.zones for flaw in rule_flaws(zone)] == []
 
 
 def test_it_loads_back_the_same_from_our_own_files(world, tmp_path):

@@ -30,10 +30,10 @@ from mudserv.engine.content.zone import WorldSource, Zone
 from mudserv.engine.text import markup, printable
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.importers import DIALECTS, Reading, WorldError, read_world
-from mudserv.importers.counts import census
-from mudserv.importers.drawing import zone_map
-from mudserv.importers.joining import add_to_world
-from mudserv.importers.validation import vet
+from mudserv.importers.counts import count_entries
+from mudserv.importers.merging import add_to_world
+from mudserv.importers.validation import rule_flaws
+from mudserv.importers.zone_map import zone_map
 from mudserv.scripting import check_script
 
 _TABLES: Final = TABLES | {"object": "items", "obj": "items"}
@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     def action(name: str, about: str, handler: object) -> argparse.ArgumentParser:
         each = actions.add_parser(name, help=about, description=about)
         each.add_argument("path", type=Path, metavar="PATH")
-        each.add_argument("--dialect", choices=DIALECTS, help="the format, if not the one detected")
+        each.add_argument("--dialect", help=f"a dialect file, or one of {', '.join(DIALECTS)}")
         each.set_defaults(handler=handler)
         return each
 
@@ -77,9 +77,9 @@ def _source(arguments: argparse.Namespace) -> WorldSource:
 
 def _check(arguments: argparse.Namespace) -> int:
     reading = read_world(
-        arguments.path, arguments.dialect, vet=partial(_flaws, installed_plugins())
+        arguments.path, arguments.dialect, validate=partial(_flaws, installed_plugins())
     )
-    counts = census(reading.source)
+    counts = count_entries(reading.source)
     if arguments.json:
         report = {
             "format": reading.format,
@@ -95,7 +95,7 @@ def _check(arguments: argparse.Namespace) -> int:
 
 
 def _flaws(plugins: list[Declaration], zone: Zone) -> Iterator[Flaw]:
-    yield from vet(zone, plugins)
+    yield from rule_flaws(zone, plugins)
     for index, trigger in enumerate(zone.triggers):
         for line, message in check_script(trigger):
             where = f", line {line} of its script" if line else ""

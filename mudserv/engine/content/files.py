@@ -57,6 +57,10 @@ class WorldFiles:
         self.problems: list[Problem] = []
         self.stamps: dict[str, Stamp] = {}
         """Of every file and folder that the result depends on."""
+        self.encoding = ""
+        """Of the files that are not UTF-8, if it is not a Western one."""
+        self.encodings: dict[str, str] = {}
+        """What each file that is not plain ASCII was read as."""
         self._listings: dict[Path, dict[str, Path]] = {}
 
     def report(self, place: Place, message: str, severity: Severity = "warning") -> None:
@@ -124,20 +128,21 @@ class WorldFiles:
             raise Unreadable(place, f"cannot be read: {error.strerror}") from None
         if len(data) > MAX_FILE_BYTES:
             raise Unreadable(place, f"is larger than {MAX_FILE_BYTES // 2**20} MB")
-        text = _decode(data)
-        if text is None or "\0" in text:
-            raise Unreadable(place, "expected text: save it as UTF-8")
+        match = _decoded(data, ["utf_8", self.encoding] if self.encoding else _ENCODINGS)
+        if match is None or "\0" in (text := str(match)):
+            raise Unreadable(place, f"expected text: save it as {self.encoding or 'UTF-8'}")
+        if not data.isascii():
+            self.encodings[place.file] = match.encoding
         return text.replace("\r", "" if "\n" in text else "\n").rstrip(_DOS_END)
 
 
-def _decode(data: bytes) -> str | None:
+def _decoded(data: bytes, encodings: list[str]) -> charset_normalizer.CharsetMatch | None:
     # With next to no sample, it goes by what decodes and not by what looks like a language.
-    match = charset_normalizer.from_bytes(
+    return charset_normalizer.from_bytes(
         data,
-        cp_isolation=_ENCODINGS,
+        cp_isolation=encodings,
         threshold=1e9,
         steps=1,
         chunk_size=1,
         preemptive_behaviour=False,
     ).best()
-    return None if match is None else str(match)

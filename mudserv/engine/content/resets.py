@@ -22,6 +22,8 @@ class Loading(Step, frozen=True, kw_only=True):
     """Fails once the whole game holds this many copies."""
     over_limit_chance: Percent = 0
     """The chance that it loads all the same."""
+    chance: Annotated[float, Meta(ge=0, le=100)] = 100.0
+    """The percent chance that it loads at all."""
 
 
 class LoadMob(Loading, frozen=True, kw_only=True, tag="mob"):

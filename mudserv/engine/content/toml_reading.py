@@ -38,7 +38,7 @@ _PLAIN_WORDS: Final = (
 
 def decode(text: str, shape: type[R], file: str) -> R:
     """Raises `Unreadable`."""
-    document = _parse(text, file)
+    document = parse(text, file)
     version = document.pop("format", None)
     if type(version) is not int or version != FORMAT:
         newer = type(version) is int and version > FORMAT
@@ -48,12 +48,12 @@ def decode(text: str, shape: type[R], file: str) -> R:
             if newer
             else f"expected `format = {FORMAT}` at the top",
         )
-    return _convert(document, text, shape, file)
+    return convert_parsed(document, text, shape, file)
 
 
 def decode_plain(text: str, shape: type[R], file: str) -> R:
     """As `decode`, for a file that has no `format`."""
-    return _convert(_parse(text, file), text, shape, file)
+    return convert_parsed(parse(text, file), text, shape, file)
 
 
 def convert(document: dict[str, Any], shape: type[R]) -> R:
@@ -64,7 +64,8 @@ def convert(document: dict[str, Any], shape: type[R]) -> R:
         raise ValueError(_explain(str(error), document, shape)[1]) from None
 
 
-def _convert(document: dict[str, Any], text: str, shape: type[R], file: str) -> R:
+def convert_parsed(document: dict[str, Any], text: str, shape: type[R], file: str) -> R:
+    """For a `document` that came from `text`, whose lines a mistake is reported on."""
     try:
         return msgspec.convert(document, shape)
     except msgspec.ValidationError as error:
@@ -72,7 +73,7 @@ def _convert(document: dict[str, Any], text: str, shape: type[R], file: str) -> 
         raise Unreadable(Place(file, TomlLines(text).line_of(path)), message) from None
 
 
-def _parse(text: str, file: str) -> dict[str, Any]:
+def parse(text: str, file: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:

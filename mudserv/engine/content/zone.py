@@ -166,6 +166,8 @@ class Manifest(Record, frozen=True, kw_only=True):
     greeting: Prose = ""
     credits: Prose = ""
     """Shown at every login."""
+    notices: dict[str, Prose] = {}
+    """The world's own `motd`, `news`, `policy`, `wizlist` and `info`."""
     script_level_cap: Count | None = None
     """Scripts see no player above this level, and staff as above it."""
     helps: tuple[Help, ...] = ()

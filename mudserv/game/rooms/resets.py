@@ -195,6 +195,8 @@ class _Pass:
                 return self._tell_scripts(step)
 
     def _allows(self, step: Loading, copies: int) -> bool:
+        if step.chance < 100 and not chance(self._world, step.chance):
+            return False
         under_limit = step.limit is None or copies < step.limit
         return under_limit or chance(self._world, step.over_limit_chance)
 

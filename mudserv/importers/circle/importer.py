@@ -18,7 +18,7 @@ from mudserv.importers.assembly import Assembly, ZoneDraft
 from mudserv.importers.circle import dialects
 from mudserv.importers.circle.dialects import Dialect, ZoneShape
 from mudserv.importers.circle.items import read_item
-from mudserv.importers.circle.lines import Lines
+from mudserv.importers.circle.lines import Lines, circle_colors
 from mudserv.importers.circle.mobs import read_mob
 from mudserv.importers.circle.rooms import read_room
 from mudserv.importers.circle.scripts import read_quest, read_trigger
@@ -27,11 +27,13 @@ from mudserv.importers.circle.specials import assign_specials
 from mudserv.importers.circle.tables import FIRST_STAFF_LEVEL
 from mudserv.importers.circle.texts import read_helps, read_socials
 from mudserv.importers.circle.zones import header_shape, read_zone
-from mudserv.importers.colors import circle_colors
+from mudserv.importers.dialect import Dialect as Settled
+from mudserv.importers.dialect import DialectChoice
 from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
+from mudserv.importers.log import ImportLog
 from mudserv.importers.prose import reflow
-from mudserv.importers.site import LARGEST, Site
+from mudserv.importers.records import MAX_NUMBER, SourceRecord
 
 _START_ROOM: Final = 3001
 _DONATION_ROOM: Final = 3063
@@ -44,7 +46,7 @@ _CREDITS: Final = (
 
 @implementer(IWorldImporter)
 class CircleImporter:
-    dialects = tuple(dialects.BY_NAME)
+    family = "circle"
 
     def find(self, path: Path, files: WorldFiles) -> Path | None:
         for relative in ("", "world", "lib/world"):
@@ -53,15 +55,15 @@ class CircleImporter:
                 return folder
         return None
 
-    def read(self, root: Path, dialect: str | None, files: WorldFiles) -> Imported:
-        return _World(root, dialect, files).read()
+    def read(self, root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
+        return _World(root, choice.base, log).read()
 
 
 class _World:
-    def __init__(self, root: Path, dialect: str | None, files: WorldFiles) -> None:
+    def __init__(self, root: Path, dialect: str | None, log: ImportLog) -> None:
         self._root = root
-        self._files = files
-        self._assembly = Assembly(Place(str(root)), files)
+        self._files = log.files
+        self._assembly = Assembly(Place(str(root)), log)
         self._zone_files = self._listed(root, "zon")
         self._room_files = self._listed(root, "wld")
         self._dialect = self._choose_dialect(dialect)
@@ -82,7 +84,8 @@ class _World:
         settle_diagonals(assembly, northwest_first=dialect.tbamud)
         assign_specials(assembly, tbamud=dialect.tbamud)
         source = assembly.finish(self._manifest())
-        return Imported(source, dialect.name, dialect.title, assembly.locate)
+        settled = Settled(base=dialect.name, family="circle", title=dialect.title)
+        return Imported(source, settled, assembly.locate)
 
     # Which files, and by which rules
 
@@ -96,7 +99,7 @@ class _World:
     def _choose_dialect(self, named: str | None) -> Dialect:
         """A file that cannot be read is passed over here, and reported when its turn comes."""
         shapes: set[ZoneShape] = set()
-        unheard = Assembly(self._assembly.root, WorldFiles())
+        unheard = Assembly(self._assembly.root, ImportLog(WorldFiles()))
         for path in self._zone_files:
             with suppress(Unreadable):
                 shapes.add(header_shape(Lines(self._files.read(path), "", unheard, dialects.OLC)))
@@ -138,7 +141,7 @@ class _World:
         )
         if not ranged:
             spare += bool(zones)
-            header = Zone(id=spare, name="Elsewhere", numbers=(0, LARGEST))
+            header = Zone(id=spare, name="Elsewhere", numbers=(0, MAX_NUMBER))
             ranged = [(0, self._assembly.new_zone(header, self._assembly.root))]
         self._bottoms = [bottom for bottom, _ in ranged]
         self._ranged = [zone for _, zone in ranged]
@@ -148,21 +151,21 @@ class _World:
         return self._ranged[max(bisect_right(self._bottoms, number) - 1, 0)]
 
     def _read_rooms(self, lines: Lines) -> None:
-        for number, site in lines.records("room"):
-            place, zone = site.place, self._zone_of(number)
+        for number, record in lines.records("room"):
+            place, zone = record.place, self._zone_of(number)
             bottom, top = zone.header.numbers or (0, 0)
             if not bottom <= number <= top:
-                site.warn(f"is in no zone's range, so it joins zone {zone.header.id}")
-            room, exits = read_room(lines, number, site)
+                record.warn(f"is in no zone's range, so it joins zone {zone.header.id}")
+            room, exits = read_room(lines, number, record)
             self._assembly.add_room(room, zone, place, exits)
 
     def _read_records(
-        self, folder: str, kind: str, read: Callable[[Lines, int, Site], Any]
+        self, folder: str, kind: str, read: Callable[[Lines, int, SourceRecord], Any]
     ) -> None:
         def read_file(lines: Lines) -> None:
-            for number, site in lines.records(kind):
-                place = site.place
-                self._assembly.add(kind, read(lines, number, site), self._zone_of(number), place)
+            for number, record in lines.records(kind):
+                place = record.place
+                self._assembly.add(kind, read(lines, number, record), self._zone_of(number), place)
 
         self._each(self._listed(self._root, folder), read_file)
 

@@ -10,9 +10,9 @@ from mudserv.engine.text import markup
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.circle.dialects import Dialect
-from mudserv.importers.colors import circle_colors
+from mudserv.importers.colors import Colors, infer_colors
 from mudserv.importers.prose import one_line, reflow
-from mudserv.importers.site import LARGEST, Site
+from mudserv.importers.records import MAX_NUMBER, SourceRecord
 
 _LAST_VNUM: Final = 99999
 _END: Final = "the end of the file"
@@ -20,6 +20,11 @@ _HEADER = re.compile(r"#\s*([0-9]{1,9})\b")
 _ENTRY = re.compile(r"[A-Za-z](\s+-?[0-9][^~]*)?")
 _ONLY_NUMBERS = re.compile(r"[-0-9\s]+")
 _NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})")
+
+
+def circle_colors(text: str, *, tbamud: bool) -> Colors:
+    marks = infer_colors([text], {"@": "tbamud", "\t": "tbamud", "&": "letters", "/c": "letters"})
+    return Colors(marks | ({"@": "tbamud"} if tbamud else {}))
 
 
 class Lines:
@@ -115,13 +120,13 @@ class Lines:
         text = self.string(expected)
         return reflow(self.colors.markup(text)) if text else ""
 
-    def records(self, kind: str) -> Iterator[tuple[int, Site]]:
+    def records(self, kind: str) -> Iterator[tuple[int, SourceRecord]]:
         while not self.at_end():
             header = _HEADER.match(self.data(kind)) or self.fail(f"#number, to start a {kind}")
             if int(header[1]) >= _LAST_VNUM and self.peek()[:1] in "$":
                 return
             self._loose_tilde = 0
-            yield int(header[1]), self.assembly.site(self.place, f"{kind} {int(header[1])}")
+            yield int(header[1]), self.assembly.record(self.place, f"{kind} {int(header[1])}")
 
     def at_end(self) -> bool:
         line = self.peek()
@@ -130,17 +135,17 @@ class Lines:
             self.assembly.files.report(end, "there is no $ at the end: the file may be cut short")
         return line[:1] in "$"
 
-    def skip_addition(self, site: Site, entry: str, expected: str) -> None:
+    def skip_addition(self, record: SourceRecord, entry: str, expected: str) -> None:
         """Pass over what a fork added to a record: a line of numbers, or a letter and its value."""
         if _ONLY_NUMBERS.fullmatch(entry):
-            site.keep("numbers", entry)
-            site.warn("a further line of numbers is left out")
+            record.keep("numbers", entry)
+            record.warn("a further line of numbers is left out")
         elif _ENTRY.fullmatch(entry):
             value, following = entry[1:].strip(), self.peek()
             if not value and following[:1] not in "#$" and not _ENTRY.fullmatch(following):
                 value = self.data("a value")
-            site.keep(f"entry {entry[0]}", value)
-            site.warn(f"unknown entry {entry[0]!r}")
+            record.keep(f"entry {entry[0]}", value)
+            record.warn(f"unknown entry {entry[0]!r}")
         else:
             self.fail(expected)
 
@@ -156,7 +161,7 @@ class Lines:
 def _leading_numbers(line: str) -> tuple[int, ...]:
     numbers, position = [], 0
     while found := _NUMBER.match(line, position):
-        numbers.append(max(-LARGEST, min(int(found[1]), LARGEST)))
+        numbers.append(max(-MAX_NUMBER, min(int(found[1]), MAX_NUMBER)))
         position = found.end()
     return tuple(numbers)
 

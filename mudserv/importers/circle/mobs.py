@@ -9,7 +9,7 @@ from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.dialects import Dialect
 from mudserv.importers.circle.lines import Lines, bits
-from mudserv.importers.site import Site, behaviors_in, only
+from mudserv.importers.records import SourceRecord, behaviors_in, only
 
 _NUMBER = r"\s*([+-]?[0-9]{1,10})"
 _DICE = rf"{_NUMBER}[dD]{_NUMBER}\s*\+?{_NUMBER}"
@@ -21,7 +21,7 @@ SPECIAL = "special procedure"
 UNNAMED = "unknown"
 
 
-def read_mob(lines: Lines, number: int, site: Site) -> MobProto:
+def read_mob(lines: Lines, number: int, record: SourceRecord) -> MobProto:
     texts: dict[str, Any] = {
         "keywords": lines.keywords(),
         "name": diku.with_small_article(lines.name("a mob's short description")),
@@ -30,86 +30,86 @@ def read_mob(lines: Lines, number: int, site: Site) -> MobProto:
     }
     expected = "a mob's flags, affects, alignment and S or E"
     found = _FLAG_LINE.match(lines.data(expected)) or lines.fail(expected)
-    site.place = lines.place
-    nature = _nature(site, found[1].split(), lines.dialect)
-    alignment = site.within(int(found[2]), "alignment", -1000, 1000)
-    figures = _figures(lines, site)
-    extras = _extras(lines, site) if found[3] in "Ee" else {}
+    record.place = lines.place
+    nature = _nature(record, found[1].split(), lines.dialect)
+    alignment = record.within(int(found[2]), "alignment", -1000, 1000)
+    figures = _figures(lines, record)
+    extras = _extras(lines, record) if found[3] in "Ee" else {}
     return MobProto(
         id=number,
         alignment=alignment,
         triggers=tuple(lines.triggers()),
-        foreign=site.foreign,
+        foreign=record.foreign,
         **(texts | nature | figures | extras),
     )
 
 
-def read_affects(site: Site, words: list[str], dialect: Dialect) -> frozenset[Condition]:
+def read_affects(record: SourceRecord, words: list[str], dialect: Dialect) -> frozenset[Condition]:
     """tbaMUD's bits are one higher, and it shifts only the letters of an older field to suit."""
     shifted = dialect.wide_is_tbamud if words[1:] else dialect.tbamud and "".join(words).isdigit()
     table = tables.TBA_AFFECTS if shifted else tables.AFFECTS
-    return only(Condition, site.flags(bits(*words), table, "affect"))
+    return only(Condition, record.flags(bits(*words), table, "affect"))
 
 
-def _nature(site: Site, words: list[str], dialect: Dialect) -> dict[str, Any]:
+def _nature(record: SourceRecord, words: list[str], dialect: Dialect) -> dict[str, Any]:
     width = len(words) // 2
     acts = bits(*words[:width])
     table = tables.TBA_MOB_FLAGS if width > 1 and dialect.wide_is_tbamud else tables.MOB_FLAGS
-    meanings = site.flags(acts, table, "mob flag")
+    meanings = record.flags(acts, table, "mob flag")
     if acts & 1:
-        site.keep(SPECIAL, UNNAMED)
+        record.keep(SPECIAL, UNNAMED)
     return {
         "flags": only(MobFlag, meanings),
         "behaviors": behaviors_in(meanings),
-        "conditions": diku.innate(site, read_affects(site, words[width:], dialect)),
+        "conditions": diku.innate(record, read_affects(record, words[width:], dialect)),
     }
 
 
-def _figures(lines: Lines, site: Site) -> dict[str, Any]:
+def _figures(lines: Lines, record: SourceRecord) -> dict[str, Any]:
     expected = "a mob's level, THAC0, armor, hit dice and damage dice"
     found = _FIGURES.match(lines.data(expected)) or lines.fail(expected)
-    site.place = lines.place
+    record.place = lines.place
     level, thac0, armor_class, *dice = map(int, found.groups())
     fighting = {
-        "level": site.within(level, "level", most=diku.HIGHEST_LEVEL),
+        "level": record.within(level, "level", most=diku.MAX_LEVEL),
         "hitroll": 20 - thac0,
         "armor": 100 - 10 * armor_class,
-        "health": site.dice(dice[0], dice[1], dice[2], "hit"),
-        "damage": site.dice(dice[3], dice[4], dice[5], "damage"),
+        "health": record.dice(dice[0], dice[1], dice[2], "hit"),
+        "damage": record.dice(dice[3], dice[4], dice[5], "damage"),
     }
     gold, experience = lines.numbers(2, "a mob's gold and experience")[:2]
-    site.place = lines.place
-    worth = {"gold": site.dice(0, 0, gold, "gold"), "experience": max(experience, 0)}
+    record.place = lines.place
+    worth = {"gold": record.dice(0, 0, gold, "gold"), "experience": max(experience, 0)}
     position, _, sex = lines.numbers(3, "a mob's position, default position and sex")[:3]
-    site.place = lines.place
+    record.place = lines.place
     return {
         **fighting,
         **worth,
-        "position": site.pick(diku.POSITIONS, position, "position", Position.STANDING),
-        "sex": site.pick(diku.SEXES, sex, "sex", Sex.NEUTRAL),
+        "position": record.pick(diku.POSITIONS, position, "position", Position.STANDING),
+        "sex": record.pick(diku.SEXES, sex, "sex", Sex.NEUTRAL),
     }
 
 
-def _extras(lines: Lines, site: Site) -> dict[str, Any]:
+def _extras(lines: Lines, record: SourceRecord) -> dict[str, Any]:
     expected = "`Key: value`, or E to end the mob"
     stats: dict[Stat, int] = {}
     attack = "hit"
     while (line := lines.data(expected)) != "E":
-        site.place = lines.place
+        record.place = lines.place
         if line[0] in "#$":
             lines.fail(expected)
         key, _, value = (part.strip() for part in line.lower().partition(":"))
         if key == "barehandattack":
-            attack = site.pick(tables.ATTACKS, lines.number(value, expected), "attack", attack)
+            attack = record.pick(tables.ATTACKS, lines.number(value, expected), "attack", attack)
         elif key in tables.ATTRIBUTES:
-            stats[tables.ATTRIBUTES[key]] = site.within(lines.number(value, expected), key, 3, 25)
+            stats[tables.ATTRIBUTES[key]] = record.within(lines.number(value, expected), key, 3, 25)
         elif key in tables.SAVING_THROWS:
-            diku.apply(site, diku.APPLIES, 20, lines.number(value, expected) // 2, stats)
+            diku.apply(record, diku.APPLIES, 20, lines.number(value, expected) // 2, stats)
         elif key == "specproc":
-            site.foreign[SPECIAL] = value
+            record.foreign[SPECIAL] = value
         elif key == "stradd":
-            site.inert("mob key", key, value)
+            record.inert("mob key", key, value)
         else:
-            site.keep(key, value)
-            site.warn(f"unknown mob key {line.partition(':')[0][:40]!r}")
-    return {"stats": stats, **diku.blow(attack)}
+            record.keep(key, value)
+            record.warn(f"unknown mob key {line.partition(':')[0][:40]!r}")
+    return {"stats": stats, **diku.attack_fields(attack)}

@@ -8,18 +8,18 @@ from mudserv.importers import diku
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.lines import Lines, bits, leading_number, leading_numbers
 from mudserv.importers.circle.rooms import reference
-from mudserv.importers.site import Site, only
+from mudserv.importers.records import SourceRecord, only
 
 
-def read_trigger(lines: Lines, number: int, site: Site) -> Trigger:
+def read_trigger(lines: Lines, number: int, record: SourceRecord) -> Trigger:
     name = lines.name("a trigger's name")
     expected = "a trigger's kind, types and number"
     code, *words = lines.data(expected).split()
-    site.place = lines.place
+    record.place = lines.place
     if not words:
         lines.fail(expected)
-    owner = site.pick(tables.OWNERS, lines.number(code, expected), "kind of trigger", Owner.MOB)
-    types = site.flags(bits(words[0]), tables.TRIGGER_TYPES[owner], "trigger type")
+    owner = record.pick(tables.OWNERS, lines.number(code, expected), "kind of trigger", Owner.MOB)
+    types = record.flags(bits(words[0]), tables.TRIGGER_TYPES[owner], "trigger type")
     return Trigger(
         id=number,
         name=name,
@@ -31,7 +31,7 @@ def read_trigger(lines: Lines, number: int, site: Site) -> Trigger:
     )
 
 
-def read_quest(lines: Lines, number: int, site: Site) -> Quest:
+def read_quest(lines: Lines, number: int, record: SourceRecord) -> Quest:
     texts: dict[str, Any] = {
         "name": lines.name("a quest's name"),
         "summary": lines.name("a quest's summary"),
@@ -39,7 +39,7 @@ def read_quest(lines: Lines, number: int, site: Site) -> Quest:
         "on_finish": lines.prose("a quest's text on finishing"),
         "on_abandon": lines.prose("a quest's text on giving up"),
     }
-    aim = _aim(lines, site)
+    aim = _aim(lines, record)
     terms = lines.numbers(7, "a quest's points, penalty, levels, time, return mob and quantity")
     gold, experience, reward = lines.numbers(3, "a quest's gold, experience and reward")[:3]
     if lines.data("S")[0] != "S":
@@ -60,19 +60,19 @@ def read_quest(lines: Lines, number: int, site: Site) -> Quest:
     )
 
 
-def _aim(lines: Lines, site: Site) -> dict[str, Any]:
+def _aim(lines: Lines, record: SourceRecord) -> dict[str, Any]:
     expected = "a quest's type, master, flags, target, previous and next quests, and object"
     words = lines.data(expected).split()
-    site.place = lines.place
+    record.place = lines.place
     numbers = leading_numbers(" ".join(words[:2] + words[3:]))
     if len(numbers) < 6:
         lines.fail(expected)
     goal, giver, target, after, following, needed = numbers[:6]
     return {
-        "goal": site.pick(tables.GOALS, goal, "type of quest", Goal.GET_ITEM),
+        "goal": record.pick(tables.GOALS, goal, "type of quest", Goal.GET_ITEM),
         "giver": reference(giver),
-        "repeatable": bool(site.flags(bits(words[2]), {0: "repeatable"}, "quest flag")),
-        "target": diku.named(target),
+        "repeatable": bool(record.flags(bits(words[2]), {0: "repeatable"}, "quest flag")),
+        "target": diku.required_vnum(target),
         "after": reference(after),
         "next": reference(following),
         "needs_item": reference(needed, first=1),

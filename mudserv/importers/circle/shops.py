@@ -10,7 +10,7 @@ from mudserv.engine.content.zone import Shop, Trade
 from mudserv.importers.circle import tables
 from mudserv.importers.circle.lines import Lines, leading_numbers
 from mudserv.importers.circle.rooms import reference
-from mudserv.importers.site import Site
+from mudserv.importers.records import SourceRecord
 from mudserv.importers.socials import as_template
 
 _OPERATORS: Final = {
@@ -32,8 +32,8 @@ def read_shops(lines: Lines) -> Iterator[tuple[Shop, Place]]:
         if title.startswith("#"):
             place = lines.place
             number = max(lines.number(title[1:], "#number, to start a shop"), 0)
-            site = lines.assembly.site(place, f"shop {number}")
-            yield _shop(lines, number, site, open_lists), place
+            record = lines.assembly.record(place, f"shop {number}")
+            yield _shop(lines, number, record, open_lists), place
         elif "v3.0" in title:
             open_lists = True
         else:
@@ -42,14 +42,14 @@ def read_shops(lines: Lines) -> Iterator[tuple[Shop, Place]]:
             )
 
 
-def _shop(lines: Lines, number: int, site: Site, open_lists: bool) -> Shop:
+def _shop(lines: Lines, number: int, record: SourceRecord, open_lists: bool) -> Shop:
     products = _vnums(lines, "a product's number", None if open_lists else 5)
     markup, offer = _factor(lines), _factor(lines)
     kinds = _entries(lines, "a type of item", None if open_lists else 5)
-    buys = [_trade(lines, site, line) for line in kinds]
+    buys = [_trade(lines, record, line) for line in kinds]
     messages = {name: _message(lines, name) for name in tables.SHOP_MESSAGES}
     lines.numbers(1, "the keeper's temper")
-    site.flags(lines.numbers(1, "the shop's flags")[0], tables.SHOP_FLAGS, "shop flag")
+    record.flags(lines.numbers(1, "the shop's flags")[0], tables.SHOP_FLAGS, "shop flag")
     return Shop(
         id=number,
         products=products,
@@ -57,21 +57,21 @@ def _shop(lines: Lines, number: int, site: Site, open_lists: bool) -> Shop:
         offer=offer,
         buys=tuple(filter(None, buys)),
         messages={name: words for name, words in messages.items() if words},
-        **_staffing(lines, site, open_lists),
+        **_staffing(lines, record, open_lists),
     )
 
 
-def _staffing(lines: Lines, site: Site, open_lists: bool) -> dict[str, Any]:
+def _staffing(lines: Lines, record: SourceRecord, open_lists: bool) -> dict[str, Any]:
     keeper = reference(lines.numbers(1, "the keeper's number")[0])
     refusals = lines.numbers(1, "whom the shop refuses")[0]
-    site.place = lines.place
+    record.place = lines.place
     rooms = _vnums(lines, "a room's number", None if open_lists else 1)
     hours = [lines.numbers(1, "an opening or closing hour")[0] for _ in range(4)]
     spans = [(hours[0], hours[1]), *([(hours[2], hours[3])] if hours[3] > hours[1] else [])]
     return {
         "keeper": keeper,
         "rooms": rooms,
-        "refuses": tuple(site.flags(refusals, tables.REFUSALS, "refusal")),
+        "refuses": tuple(record.flags(refusals, tables.REFUSALS, "refusal")),
         "hours": () if hours[0] <= 0 and hours[1] >= 23 else tuple(spans),
     }
 
@@ -98,17 +98,17 @@ def _factor(lines: Lines) -> float:
     return float((_FACTOR.match(lines.data(expected)) or lines.fail(expected))[0])
 
 
-def _trade(lines: Lines, site: Site, line: str) -> Trade | None:
-    site.place = lines.place
+def _trade(lines: Lines, record: SourceRecord, line: str) -> Trade | None:
+    record.place = lines.place
     if "~" in line:
         lines.fail("a type of item, or -1")
     found = _TRADE.match(line)
     if found is None:
-        site.unknown("item type", line)
+        record.unknown("item type", line)
         return None
     code = tables.TRADE_NAMES.get(found[1].lower()) or leading_numbers(found[1])[0]
     kinds = tables.TBA_ITEM_KINDS if lines.dialect.tbamud else tables.ITEM_KINDS
-    kind: ItemKind | None = site.pick(kinds, code, "item type", None)
+    kind: ItemKind | None = record.pick(kinds, code, "item type", None)
     words = (
         _OPERATORS.get(word) or tables.TRADE_FLAGS.get(word.upper()) or word.lower()
         for word in _CONDITION_WORD.findall(found[2])

@@ -17,7 +17,7 @@ from mudserv.engine.content.terms import (
 )
 from mudserv.importers import diku
 from mudserv.importers.diku import numbered
-from mudserv.importers.site import Behaves, FlagTable, Inert
+from mudserv.importers.records import Behaves, FlagTable, Inert
 
 TBA_NOTHING: Final = 65535
 FIRST_STAFF_LEVEL: Final = 31

@@ -32,23 +32,23 @@ def read_socials(lines: Lines) -> None:
     """Either `socials` or tbaMUD's `socials.new`, whose entries start with a tilde."""
     while (header := lines.peek()) and not header.startswith("$"):
         name, *words = lines.data("a social").split()
-        site = lines.assembly.site(lines.place, f"social {name.lstrip('~')!r}")
-        place = site.place
+        record = lines.assembly.record(lines.place, f"social {name.lstrip('~')!r}")
+        place = record.place
         if name.startswith("~") and name != "~":
             numbers = leading_numbers(" ".join(words[1:]))
             if len(numbers) < 4:
                 lines.fail("a social's name, its sort name and four numbers")
             said = _messages(lines, 13)
             if any(said[8:11]):
-                site.note("a social's messages about a part of the body are left out")
+                record.note("a social's messages about a part of the body are left out")
             position = diku.POSITIONS.get(max(numbers[1], 5), Position.RESTING)
-            social = make_social(site, name[1:], position, said[:8] + said[11:])
+            social = make_social(record, name[1:], position, said[:8] + said[11:])
         else:
             if len(leading_numbers(" ".join(words))) < 2:
                 lines.fail("a social's name and two numbers")
             said = _messages(lines, 3)
             said += _messages(lines, 5) if said[2] else []
-            social = make_social(site, name, Position.RESTING, said)
+            social = make_social(record, name, Position.RESTING, said)
         lines.assembly.add_social(social, place)
 
 

@@ -12,7 +12,7 @@ from mudserv.importers.circle.dialects import ZoneShape
 from mudserv.importers.circle.lines import Lines, bits, leading_numbers
 from mudserv.importers.circle.rooms import reference
 from mudserv.importers.prose import one_line
-from mudserv.importers.site import Site
+from mudserv.importers.records import SourceRecord
 
 _NUMBERS_AFTER: Final = {"M": 4, "O": 4, "G": 3, "E": 4, "P": 4, "D": 4, "R": 3, "T": 4, "V": 4}
 _ZONE_LINE = re.compile(r"[0-9]+\s+-?[0-9]+\s+-?[0-9]+[^~]*")
@@ -21,7 +21,7 @@ _MAX_HEADER_LINES: Final = 5
 
 class _Header(NamedTuple):
     number: int
-    site: Site
+    record: SourceRecord
     texts: list[str]
     words: list[str]
 
@@ -33,8 +33,8 @@ def header_shape(lines: Lines) -> ZoneShape:
 
 def read_zone(lines: Lines, first_free: int) -> None:
     """`first_free` is where the zone's range starts if it does not say."""
-    number, site, texts, words = _header(lines)
-    place, site.place = site.place, lines.place
+    number, record, texts, words = _header(lines)
+    place, record.place = record.place, lines.place
     fields, numbers = _field_count(words), leading_numbers(" ".join(words))
     bottom, top, minutes, mode = (numbers if fields > 3 else [first_free, *numbers])[:4]
     name, builders, *others = [*texts, ""]
@@ -42,27 +42,27 @@ def read_zone(lines: Lines, first_free: int) -> None:
     if fields > 3 and len(texts) > 1:
         name, builders = builders, name
     if any(others):
-        site.warn("a further line of its header is left out")
+        record.warn("a further line of its header is left out")
     header = Zone(
         id=number,
         name=name,
         builders=builders,
         numbers=(bottom, top) if bottom <= top else None,
-        reset_minutes=site.within(minutes, "lifespan"),
-        reset_mode=site.pick(tables.RESET_MODES, mode, "reset mode", ResetMode.ALWAYS),
-        **(_long_form(site, words) if fields == 10 else {}),
+        reset_minutes=record.within(minutes, "lifespan"),
+        reset_mode=record.pick(tables.RESET_MODES, mode, "reset mode", ResetMode.ALWAYS),
+        **(_long_form(record, words) if fields == 10 else {}),
     )
     draft = lines.assembly.new_zone(header, place)
     while (line := lines.data("a reset, or S"))[0] not in "S$":
-        site.place = lines.place
-        if step := _reset(lines, site, line):
-            draft.resets.append((step, site.place))
+        record.place = lines.place
+        if step := _reset(lines, record, line):
+            draft.resets.append((step, record.place))
 
 
 def _header(lines: Lines) -> _Header:
     if lines.peek().startswith("@Version"):  # CircleMUD 3.5 and its relatives.
         lines.data("a version")
-    number, site = next(lines.records("zone"), None) or lines.fail("#number, to start a zone")
+    number, record = next(lines.records("zone"), None) or lines.fail("#number, to start a zone")
     expected = "a zone's range, lifespan and reset mode"
     texts = [lines.data("a zone's name")]
     while not _ZONE_LINE.fullmatch(line := lines.data(expected)):
@@ -70,7 +70,7 @@ def _header(lines: Lines) -> _Header:
             lines.fail(expected)
         texts.append(line)
     names = [one_line(lines.colors.markup(text.partition("~")[0])) for text in texts]
-    return _Header(number, site, names, line.split())
+    return _Header(number, record, names, line.split())
 
 
 def _adds_to_header(lines: Lines, line: str, position: int) -> bool:
@@ -88,54 +88,54 @@ def _field_count(words: list[str]) -> int:
     return 10 if len(leading_numbers(" ".join(words[8:10]))) == 2 else 4
 
 
-def _long_form(site: Site, words: list[str]) -> dict[str, Any]:
+def _long_form(record: SourceRecord, words: list[str]) -> dict[str, Any]:
     lowest, highest = leading_numbers(" ".join(words[8:10]))
     return {
-        "closed": tables.CLOSED in site.flags(bits(*words[4:8]), tables.ZONE_FLAGS, "zone flag"),
+        "closed": tables.CLOSED in record.flags(bits(*words[4:8]), tables.ZONE_FLAGS, "zone flag"),
         "levels": (max(lowest, 0), highest) if highest > 0 else None,
     }
 
 
-def _reset(lines: Lines, site: Site, line: str) -> resets.Reset | None:
+def _reset(lines: Lines, record: SourceRecord, line: str) -> resets.Reset | None:
     letter = line[0].upper()
     if letter not in _NUMBERS_AFTER:
-        site.warn(f"unknown reset {line[:40]!r} is left out")
+        record.warn(f"unknown reset {line[:40]!r} is left out")
         return None
     numbers = leading_numbers(line[1:])
     if len(numbers) < _NUMBERS_AFTER[letter]:
         lines.fail(f"{_NUMBERS_AFTER[letter]} numbers after {letter}")
     chained, (first, second, third) = bool(numbers[0]), [*numbers[1:], 0][:3]
     if letter in "TV":
-        return _script_step(lines, site, line, chained, [first, second, third])
-    number = diku.named(first)
+        return _script_step(lines, record, line, chained, [first, second, third])
+    number = diku.required_vnum(first)
     if letter == "R":
-        return resets.RemoveItem(chained=chained, room=number, item=diku.named(second))
+        return resets.RemoveItem(chained=chained, room=number, item=diku.required_vnum(second))
     if letter == "D":
-        direction = site.pick(diku.DIRECTIONS, second, "direction", None)
-        state = site.pick(diku.DOOR_STATES, third, "door state", DoorState.CLOSED)
+        direction = record.pick(diku.DIRECTIONS, second, "direction", None)
+        state = record.pick(diku.DOOR_STATES, third, "door state", DoorState.CLOSED)
         if direction is None:
             return None
         return resets.SetDoor(chained=chained, room=number, direction=direction, state=state)
     common: dict[str, Any] = {"chained": chained, "limit": max(second, 0)}
     if letter == "M":
-        return resets.LoadMob(mob=number, room=diku.named(third), room_limit=0, **common)
+        return resets.LoadMob(mob=number, room=diku.required_vnum(third), room_limit=0, **common)
     if letter == "O":
         return resets.LoadItem(item=number, room=reference(third), room_limit=0, **common)
     if letter == "P":
-        return resets.Put(item=number, container=diku.named(third), fill_to=0, **common)
-    slot = site.pick(diku.SLOTS, third, "slot", None) if letter == "E" else None
+        return resets.Put(item=number, container=diku.required_vnum(third), fill_to=0, **common)
+    slot = record.pick(diku.SLOTS, third, "slot", None) if letter == "E" else None
     return resets.Give(item=number, slot=slot, **common)
 
 
 def _script_step(
-    lines: Lines, site: Site, line: str, chained: bool, numbers: list[int]
+    lines: Lines, record: SourceRecord, line: str, chained: bool, numbers: list[int]
 ) -> resets.Reset | None:
-    owner = site.pick(tables.OWNERS, numbers[0], "kind of script owner", None)
+    owner = record.pick(tables.OWNERS, numbers[0], "kind of script owner", None)
     if owner is None:
         return None
-    room = diku.named(numbers[2]) if owner == Owner.ROOM else None
+    room = diku.required_vnum(numbers[2]) if owner == Owner.ROOM else None
     if line[0] in "Tt":
-        trigger = diku.named(numbers[1])
+        trigger = diku.required_vnum(numbers[1])
         return resets.Attach(chained=chained, owner=owner, trigger=trigger, room=room)
     words = line[1:].split(maxsplit=5)
     if len(words) < 5:

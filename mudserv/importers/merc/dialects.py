@@ -10,7 +10,7 @@ from mudserv.engine.content.prototypes import Door
 from mudserv.engine.content.terms import Condition, ItemFlag, MobFlag, RoomFlag, Slot, Terrain
 from mudserv.importers import diku
 from mudserv.importers.merc import tables
-from mudserv.importers.site import Behaves, FlagTable, Inert
+from mudserv.importers.records import Behaves, FlagTable, Inert
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -12,9 +12,12 @@ from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.zone import Manifest
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
-from mudserv.importers.colors import NO_COLORS, ROM_COLORS
+from mudserv.importers.colors import NO_COLORS, Colors
+from mudserv.importers.dialect import Dialect as Settled
+from mudserv.importers.dialect import DialectChoice
 from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
+from mudserv.importers.log import ImportLog
 from mudserv.importers.merc import dialects
 from mudserv.importers.merc.dialects import Dialect, OtherFormat, UnknownSection
 from mudserv.importers.merc.sections import Sections
@@ -28,7 +31,7 @@ _SCHOOL_KIT: Final = (3716, 3703, 3704, 3702)
 
 @implementer(IWorldImporter)
 class MercImporter:
-    dialects = tuple(dialects.BY_NAME)
+    family = "merc"
 
     def find(self, path: Path, files: WorldFiles) -> Path | None:
         if path.is_file():
@@ -38,8 +41,8 @@ class MercImporter:
         unlisted = (folder for folder in folders if _area_files(folder, files))
         return next(filter(None, lists), None) or next(unlisted, None)
 
-    def read(self, root: Path, dialect: str | None, files: WorldFiles) -> Imported:
-        return _World(root, files).read(dialects.BY_NAME.get(dialect or ""))
+    def read(self, root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
+        return _World(root, log).read(dialects.BY_NAME.get(choice.base or ""))
 
 
 def _area_files(folder: Path, files: WorldFiles) -> list[Path]:
@@ -48,10 +51,10 @@ def _area_files(folder: Path, files: WorldFiles) -> list[Path]:
 
 
 class _World:
-    def __init__(self, root: Path, files: WorldFiles) -> None:
+    def __init__(self, root: Path, log: ImportLog) -> None:
         self._root = root
-        self._files = files
-        self._assembly = Assembly(Place(str(root)), files)
+        self._files = log.files
+        self._assembly = Assembly(Place(str(root)), log)
         self._sections = Sections(self._assembly, root if root.is_dir() else root.parent)
         self._other_format = ""
 
@@ -65,7 +68,7 @@ class _World:
         colored = any("{x" in text for _, text, _ in areas)
         for file, text, own in areas:
             dialect = own or usual
-            colors = ROM_COLORS if colored and dialect is dialects.ROM else NO_COLORS
+            colors = Colors({"{": "rom"}) if colored and dialect is dialects.ROM else NO_COLORS
             try:
                 self._sections.read_file(Tokens(text, file, self._assembly, dialect, colors))
             except Unreadable as failure:
@@ -76,7 +79,8 @@ class _World:
         self._number_zones()
         title = _OLC_TITLES.get(usual.name, usual.title) if olc else usual.title
         source = self._assembly.finish(self._manifest(usual))
-        return Imported(source, usual.name, self._other_format or title, self._assembly.locate)
+        settled = Settled(base=usual.name, family="merc", title=self._other_format or title)
+        return Imported(source, settled, self._assembly.locate)
 
     def _areas(self, named: Dialect | None) -> list[tuple[str, str, Dialect | None]]:
         areas = []

@@ -10,64 +10,66 @@ from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import ENVY, ROM
 from mudserv.importers.merc.tokens import Tokens, letters
 from mudserv.importers.prose import capitalized
-from mudserv.importers.site import Site, behaviors_in, only
+from mudserv.importers.records import SourceRecord, behaviors_in, only
 
 _RACIAL_SETS: Final = ("aff", "off", "imm", "res", "vul")
 
 
-def read_old_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
+def read_old_mob(tokens: Tokens, number: int, record: SourceRecord) -> MobProto:
     """Its fighting figures are fillers, so ours follow from its level, as the originals' do."""
     fields = _texts(tokens)
-    sets, fields["alignment"] = _flag_line(tokens, site)
+    sets, fields["alignment"] = _flag_line(tokens, record)
     tokens.letter("S, after a mob's alignment", among="Ss")
     expected = "a mob's level, hitroll, armor, hit dice and damage dice"
-    level = site.within(tokens.numbers(3, expected)[0], "level", most=diku.HIGHEST_LEVEL)
+    level = record.within(tokens.numbers(3, expected)[0], "level", most=diku.MAX_LEVEL)
     tokens.dice(expected)
     tokens.dice(expected)
     gold, _, position = tokens.numbers(3, "a mob's gold, experience and position")
     if tokens.dialect is ENVY:
-        fields |= {"race": tokens.keywords(), "gold": _about(site, 10 * level * level)}
+        fields |= {"race": tokens.keywords(), "gold": _about(record, 10 * level * level)}
     else:
         tokens.number("a mob's default position")
     if tokens.dialect is ROM:
         first = fields["keywords"].partition(" ")[0]
         fields |= {
             "race": first if first in tables.RACES else "human",
-            "gold": _about(site, gold // 20),
+            "gold": _about(record, gold // 20),
             "position": diku.POSITIONS.get(position, Position.STANDING),
         }
         sets = _with_race(sets, fields["race"])
-    fields["sex"] = site.pick(diku.SEXES, tokens.number("a mob's sex"), "sex", Sex.NEUTRAL)
-    fields |= _nature(tokens, site, sets, fields.get("race", ""), number)
-    return MobProto(id=number, level=level, foreign=site.foreign, **fields)
+    fields["sex"] = record.pick(diku.SEXES, tokens.number("a mob's sex"), "sex", Sex.NEUTRAL)
+    fields |= _nature(tokens, record, sets, fields.get("race", ""), number)
+    return MobProto(id=number, level=level, foreign=record.foreign, **fields)
 
 
-def read_rom_mob(tokens: Tokens, number: int, site: Site) -> MobProto:
+def read_rom_mob(tokens: Tokens, number: int, record: SourceRecord) -> MobProto:
     fields = _texts(tokens)
     race = fields["race"] = tables.completed(tokens.keywords(), tables.RACES)
-    sets, fields["alignment"] = _flag_line(tokens, site)
+    sets, fields["alignment"] = _flag_line(tokens, record)
     group = tokens.number("a mob's group")
-    fields |= _figures(tokens, site)
+    fields |= _figures(tokens, record)
     for name in _RACIAL_SETS[1:]:
         sets[name] = tokens.flag("a mob's offence, immunities, resistances and weaknesses")
-    fields |= _body(tokens, site)
+    fields |= _body(tokens, record)
     sets = _with_race(sets, race)
     while tokens.skip("F"):
         name, removed = tokens.word("the name of a set of flags")[:3].lower(), tokens.flag("flags")
         if name in sets:
             sets[name] &= ~removed
         elif name not in ("for", "par"):
-            site.unknown("set of flags", name)
-    fields |= _nature(tokens, site, sets, race, number)
+            record.unknown("set of flags", name)
+    fields |= _nature(tokens, record, sets, race, number)
     if group:
         fields["faction"] = f"group {group}"
-    return MobProto(id=number, foreign=site.foreign, **fields)
+    return MobProto(id=number, foreign=record.foreign, **fields)
 
 
-def resistances(site: Site, sets: Mapping[str, int]) -> tuple[dict[DamageType, int], list[Any]]:
+def resistances(
+    record: SourceRecord, sets: Mapping[str, int]
+) -> tuple[dict[DamageType, int], list[Any]]:
     """And all that the immunities mean, since some of them are flags here."""
     meanings = {
-        name: site.flags(sets.get(name, 0), tables.HARMS, "resistance or weakness")
+        name: record.flags(sets.get(name, 0), tables.HARMS, "resistance or weakness")
         for name in tables.RESISTANCES
     }
     percents = {
@@ -88,48 +90,48 @@ def _texts(tokens: Tokens) -> dict[str, Any]:
     }
 
 
-def _flag_line(tokens: Tokens, site: Site) -> tuple[dict[str, int], int]:
+def _flag_line(tokens: Tokens, record: SourceRecord) -> tuple[dict[str, int], int]:
     """The sets of flags, and the alignment."""
     expected = "a mob's flags, affects and alignment"
     sets = {"act": tokens.flag(expected), "aff": tokens.flag(expected)}
-    site.place = tokens.place
-    return sets, site.within(tokens.number(expected), "alignment", -1000, 1000)
+    record.place = tokens.place
+    return sets, record.within(tokens.number(expected), "alignment", -1000, 1000)
 
 
-def _figures(tokens: Tokens, site: Site) -> dict[str, Any]:
+def _figures(tokens: Tokens, record: SourceRecord) -> dict[str, Any]:
     expected = "a mob's level, hitroll, and dice for hit points, mana and damage"
     level, hitroll = tokens.numbers(2, expected)
     health, _, damage = (tokens.dice(expected) for _ in range(3))
-    attack = tokens.pick(site, tables.ATTACK_WORDS, "attack", "hit")
+    attack = tokens.pick(record, tables.ATTACK_WORDS, "attack", "hit")
     against_weapons = tokens.numbers(4, "a mob's four armor classes")[:3]
-    level = site.within(level, "level", most=diku.HIGHEST_LEVEL)
+    level = record.within(level, "level", most=diku.MAX_LEVEL)
     return {
         "level": level,
         # ROM's hitroll is a bonus, on top of the skill that comes with the level.
         "hitroll": level // 2 + hitroll if hitroll else None,
         "armor": 100 - 10 * sum(against_weapons) // 3,
-        "health": site.dice(*health, "hit"),
-        "damage": site.dice(*damage, "damage"),
-        **diku.blow(attack),
+        "health": record.dice(*health, "hit"),
+        "damage": record.dice(*damage, "damage"),
+        **diku.attack_fields(attack),
     }
 
 
-def _body(tokens: Tokens, site: Site) -> dict[str, Any]:
-    position = tokens.pick(site, tables.POSITION_WORDS, "position", Position.STANDING)
+def _body(tokens: Tokens, record: SourceRecord) -> dict[str, Any]:
+    position = tokens.pick(record, tables.POSITION_WORDS, "position", Position.STANDING)
     tokens.word("a mob's default position")
-    sex = tokens.pick(site, tables.SEX_WORDS, "sex", Sex.NEUTRAL)
-    gold = _about(site, tokens.number("a mob's wealth"))
+    sex = tokens.pick(record, tables.SEX_WORDS, "sex", Sex.NEUTRAL)
+    gold = _about(record, tokens.number("a mob's wealth"))
     tokens.flag("a mob's form")
     tokens.flag("a mob's parts")
-    site.keep("size", tokens.word("a mob's size"))
+    record.keep("size", tokens.word("a mob's size"))
     tokens.word("a mob's material")
-    site.note("a mob's mana, form, parts, size and material have no effect here")
+    record.note("a mob's mana, form, parts, size and material have no effect here")
     return {"position": position, "sex": sex, "gold": gold}
 
 
-def _about(site: Site, coins: int) -> str:
+def _about(record: SourceRecord, coins: int) -> str:
     """From half of it to half as much again."""
-    return site.dice(1, max(coins, 0), max(coins, 0) // 2, "gold")
+    return record.dice(1, max(coins, 0), max(coins, 0) // 2, "gold")
 
 
 def _with_race(sets: dict[str, int], race: str) -> dict[str, int]:
@@ -138,18 +140,18 @@ def _with_race(sets: dict[str, int], race: str) -> dict[str, int]:
 
 
 def _nature(
-    tokens: Tokens, site: Site, sets: dict[str, int], race: str, number: int
+    tokens: Tokens, record: SourceRecord, sets: dict[str, int], race: str, number: int
 ) -> dict[str, Any]:
-    offence = site.flags(sets.get("off", 0), tables.OFFENCES, "offence flag")
-    percents, immunities = resistances(site, sets)
-    meanings = [*site.flags(sets["act"], tokens.dialect.acts, "mob flag"), *offence, *immunities]
-    conditions = only(Condition, site.flags(sets["aff"], tokens.dialect.affects, "affect"))
+    offence = record.flags(sets.get("off", 0), tables.OFFENCES, "offence flag")
+    percents, immunities = resistances(record, sets)
+    meanings = [*record.flags(sets["act"], tokens.dialect.acts, "mob flag"), *offence, *immunities]
+    conditions = only(Condition, record.flags(sets["aff"], tokens.dialect.affects, "affect"))
     traits = (tables.FAST, tables.OWN_RACE, tables.OWN_KIND)
     own_kind = f"mob {number}" if tables.OWN_KIND in offence else ""
     return {
         "flags": only(MobFlag, meanings),
         "behaviors": behaviors_in(meanings),
-        "conditions": diku.innate(site, conditions),
+        "conditions": diku.innate(record, conditions),
         "resistances": percents,
         "skills": tuple(each for each in offence if type(each) is str and each not in traits),
         "attacks": 1.5 if tables.FAST in offence else 1.0,

@@ -11,9 +11,9 @@ from mudserv.engine.content.problems import Place
 from mudserv.engine.content.terms import Language, Owner, TriggerType
 from mudserv.engine.content.zone import Trigger
 from mudserv.importers import diku
-from mudserv.importers.assembly import MADE_UP_IDS, Assembly, ZoneDraft
+from mudserv.importers.assembly import FIRST_GENERATED_ID, Assembly, ZoneDraft
 from mudserv.importers.merc.tokens import Tokens
-from mudserv.importers.site import Inert, Site
+from mudserv.importers.records import Inert, SourceRecord
 
 _TYPES: Final[dict[str, TriggerType | Inert]] = {
     **{name: TriggerType(name) for name in ("act", "speech", "random", "greet", "entry")},
@@ -33,7 +33,7 @@ _TYPES: Final[dict[str, TriggerType | Inert]] = {
 class _Use:
     mob: int
     zone: ZoneDraft
-    site: Site
+    record: SourceRecord
     when: dict[str, Any]
     program: int | str
     """ROM names a program by number; Merc's is written out."""
@@ -51,10 +51,10 @@ class Programs:
         if tokens.peek() == ">":
             self._read_merc_list(tokens, mob, zone, may_include=True)
         while tokens.skip("M"):
-            site = self.assembly.site(tokens.place, f"mob {mob}")
+            record = self.assembly.record(tokens.place, f"mob {mob}")
             kind, number = tokens.word("a trigger"), tokens.number("a program's number")
-            when = _when(site, kind, tokens.string("a trigger's phrase"), phrase=True)
-            self._uses.append(_Use(mob, zone, site, when, number))
+            when = _when(record, kind, tokens.string("a trigger's phrase"), phrase=True)
+            self._uses.append(_Use(mob, zone, record, when, number))
 
     def read_section(self, tokens: Tokens, zone: ZoneDraft) -> None:
         if tokens.peek() != "#":
@@ -62,7 +62,7 @@ class Programs:
                 mob = tokens.number("a mob's number")
                 self._include(tokens, tokens.word("a program's file"), mob, zone)
             return
-        for number, site in tokens.records("program"):
+        for number, record in tokens.records("program"):
             trigger = Trigger(
                 id=number,
                 name=f"program {number}",
@@ -71,11 +71,11 @@ class Programs:
                 language=Language.ROM_MOBPROG,
                 script=tokens.colors.markup(tokens.string("a program")),
             )
-            self.assembly.add("trigger", trigger, zone, site.place)
+            self.assembly.add("trigger", trigger, zone, record.place)
 
     def _read_merc_list(self, tokens: Tokens, mob: int, zone: ZoneDraft, may_include: bool) -> None:
         while tokens.letter("> to start a program, or |", among=">|") == ">":
-            site = self.assembly.site(tokens.place, f"mob {mob}")
+            record = self.assembly.record(tokens.place, f"mob {mob}")
             kind, argument = tokens.word("a program's type"), tokens.string("an argument").strip()
             if kind.lower() == "in_file_prog":
                 if not may_include:
@@ -83,9 +83,9 @@ class Programs:
                 self._include(tokens, argument, mob, zone)
                 continue
             phrase = argument.startswith("p ")
-            when = _when(site, kind, argument.removeprefix("p "), phrase=phrase)
+            when = _when(record, kind, argument.removeprefix("p "), phrase=phrase)
             script = tokens.colors.markup(tokens.string("a program"))
-            self._uses.append(_Use(mob, zone, site, when, script))
+            self._uses.append(_Use(mob, zone, record, when, script))
 
     def _include(self, tokens: Tokens, name: str, mob: int, zone: ZoneDraft) -> None:
         files = self.assembly.files
@@ -101,11 +101,11 @@ class Programs:
 
     def attach(self) -> None:
         triggers, mobs = self.assembly.tables["trigger"], self.assembly.tables["mob"]
-        spare = MADE_UP_IDS
+        spare = FIRST_GENERATED_ID
         for use in self._uses:
             trigger = self._trigger_for(use)
             if use.mob not in mobs:
-                use.site.warn("does not exist, so its program is left out")
+                use.record.warn("does not exist, so its program is left out")
             elif trigger is not None:
                 # A trigger has one type and argument, so a program with two uses is copied.
                 if trigger.id in triggers and triggers[trigger.id] in (trigger, _bare(trigger)):
@@ -118,7 +118,7 @@ class Programs:
                 self.assembly.amend("mob", use.mob, triggers=(*mobs[use.mob].triggers, trigger.id))
 
     def _place_of(self, use: _Use) -> Place:
-        return self.assembly.places.get(("trigger", use.program), use.site.place)
+        return self.assembly.places.get(("trigger", use.program), use.record.place)
 
     def _trigger_for(self, use: _Use) -> Trigger | None:
         if isinstance(use.program, str):
@@ -132,7 +132,7 @@ class Programs:
             )
         program: Trigger | None = self.assembly.tables["trigger"].get(use.program)
         if program is None:
-            use.site.warn(f"names program {use.program}, which does not exist")
+            use.record.warn(f"names program {use.program}, which does not exist")
             return None
         return replace(program, **use.when)
 
@@ -141,9 +141,9 @@ def _bare(trigger: Trigger) -> Trigger:
     return replace(trigger, types=frozenset(), number=100, argument="")
 
 
-def _when(site: Site, word: str, argument: str, *, phrase: bool) -> dict[str, Any]:
+def _when(record: SourceRecord, word: str, argument: str, *, phrase: bool) -> dict[str, Any]:
     """A trigger's type, number and argument."""
-    kind = site.pick(_TYPES, word.lower().removesuffix("_prog"), "trigger", None)
+    kind = record.pick(_TYPES, word.lower().removesuffix("_prog"), "trigger", None)
     argument = argument.strip()
     digits = re.match(r"[0-9]{1,9}", argument)
     number = int(digits[0]) if digits else 0

@@ -11,63 +11,67 @@ from mudserv.importers import diku
 from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import ROM, OtherFormat
 from mudserv.importers.merc.tokens import Tokens
-from mudserv.importers.site import Site, only, vnum
+from mudserv.importers.records import SourceRecord, only, vnum
 
 _ROM_PET_ROOMS: Final = {9621: 9706}
 """ROM's own code makes one exception to the rule that pets wait in the next room."""
 
 
-def read_room(tokens: Tokens, number: int, site: Site) -> tuple[RoomProto, dict[Direction, Place]]:
+def read_room(
+    tokens: Tokens, number: int, record: SourceRecord
+) -> tuple[RoomProto, dict[Direction, Place]]:
     name, description = tokens.name("a room's name"), tokens.prose("a room's description")
     expected = "a room's area, flags and sector"
     _, bits, sector = tokens.number(expected), tokens.flag(expected), tokens.number(expected)
-    site.place = tokens.place
-    meanings = site.flags(bits, tokens.dialect.room_flags, "room flag")
-    terrain = site.pick(tokens.dialect.terrains, sector, "sector", Terrain.FIELD)
+    record.place = tokens.place
+    meanings = record.flags(bits, tokens.dialect.room_flags, "room flag")
+    terrain = record.pick(tokens.dialect.terrains, sector, "sector", Terrain.FIELD)
     places: dict[Direction, Place] = {}
-    fields = _entries(tokens, site, places)
+    fields = _entries(tokens, record, places)
     if tables.PET_SHOP in meanings:
         exceptions = _ROM_PET_ROOMS if tokens.dialect is ROM else {}
-        fields["pet_room"] = exceptions.get(number, site.within(number + 1, "pet room"))
+        fields["pet_room"] = exceptions.get(number, record.within(number + 1, "pet room"))
     room = RoomProto(
         id=number,
         name=name,
         description=description,
         terrain=terrain,
         flags=only(RoomFlag, meanings if places else [*meanings, RoomFlag.NO_MOBS]),
-        foreign=site.foreign,
+        foreign=record.foreign,
         **fields,
     )
     return room, places
 
 
-def _entries(tokens: Tokens, site: Site, places: dict[Direction, Place]) -> dict[str, Any]:
+def _entries(
+    tokens: Tokens, record: SourceRecord, places: dict[Direction, Place]
+) -> dict[str, Any]:
     fields: dict[str, Any] = {"exits": {}}
     details = []
     letters = "DESsT" + ("HMCO" if tokens.dialect is ROM else "")
-    while (letter := tokens.letter(f"D, E or S in {site.subject}", letters)) not in "Ss":
-        site.place = tokens.place
+    while (letter := tokens.letter(f"D, E or S in {record.subject}", letters)) not in "Ss":
+        record.place = tokens.place
         if letter == "D":
             code = tokens.number("a direction's number")
-            diku.add_exit(site, code, _exit(tokens, site), fields["exits"], places)
+            diku.add_exit(record, code, _exit(tokens, record), fields["exits"], places)
         elif letter == "E":
             details.append(tokens.detail())
         elif letter == "H":
-            fields["healing"] = site.within(tokens.number("a healing rate"), "healing rate")
+            fields["healing"] = record.within(tokens.number("a healing rate"), "healing rate")
         elif letter == "M":
-            site.inert("room entry", "mana rate", tokens.number("a mana rate"))
+            record.inert("room entry", "mana rate", tokens.number("a mana rate"))
         elif letter == "T":
-            raise OtherFormat(site.place, "GodWars", "a room's T entry")
+            raise OtherFormat(record.place, "GodWars", "a room's T entry")
         else:
             what = "clan" if letter == "C" else "owner"
-            site.inert("room entry", what, tokens.string(f"the room's {what}"))
+            record.inert("room entry", what, tokens.string(f"the room's {what}"))
     return fields | {"details": tuple(details)}
 
 
-def _exit(tokens: Tokens, site: Site) -> Exit:
+def _exit(tokens: Tokens, record: SourceRecord) -> Exit:
     description, keywords = tokens.prose("an exit's description"), tokens.keywords()
     kind, key, target = tokens.numbers(3, "an exit's door, key and target room")
-    door = site.pick(tokens.dialect.doors, max(kind, 0), "kind of door", None)
+    door = record.pick(tokens.dialect.doors, max(kind, 0), "kind of door", None)
     return Exit(
         to=vnum(target, first=1),
         description=description,

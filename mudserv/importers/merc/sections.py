@@ -55,7 +55,10 @@ class Sections:
                 fields = _area(tokens) if name == "AREA" else _area_data(tokens)
                 self._assembly.new_zone(_header(tokens, fields), place)
             case "RECALL":
-                zone, room = self._zone(tokens), diku.named(tokens.number("a room's number"))
+                zone, room = (
+                    self._zone(tokens),
+                    diku.required_vnum(tokens.number("a room's number")),
+                )
                 zone.header = replace(zone.header, recall_room=room)
             case "MOBILES" | "MOBOLD":
                 self._mobs(tokens, new=rom and name == "MOBILES")
@@ -84,23 +87,23 @@ class Sections:
         return self._assembly.zones[-1]
 
     def _rooms(self, tokens: Tokens) -> None:
-        for number, site in tokens.records("room"):
-            place = site.place
-            room, exits = read_room(tokens, number, site)
+        for number, record in tokens.records("room"):
+            place = record.place
+            room, exits = read_room(tokens, number, record)
             self._assembly.add_room(room, self._zone(tokens), place, exits)
 
     def _mobs(self, tokens: Tokens, *, new: bool) -> None:
-        for number, site in tokens.records("mob"):
-            place, zone = site.place, self._zone(tokens)
-            mob = (read_rom_mob if new else read_old_mob)(tokens, number, site)
+        for number, record in tokens.records("mob"):
+            place, zone = record.place, self._zone(tokens)
+            mob = (read_rom_mob if new else read_old_mob)(tokens, number, record)
             kept = self._assembly.add("mob", mob, zone, place)
             programs = self.programs if kept else Programs(self._assembly, self.programs.folder)
             programs.read_after_mob(tokens, number, zone)
 
     def _items(self, tokens: Tokens, *, new: bool) -> None:
-        for number, site in tokens.records("item"):
-            place = site.place
-            item = (read_rom_item if new else read_old_item)(tokens, number, site)
+        for number, record in tokens.records("item"):
+            place = record.place
+            item = (read_rom_item if new else read_old_item)(tokens, number, record)
             if self._assembly.add("item", item, self._zone(tokens), place) and not new:
                 self.stocking.unleveled[number] = tokens.dialect
 
@@ -123,14 +126,16 @@ class Sections:
 
     def _socials(self, tokens: Tokens) -> None:
         while (name := tokens.word("a social's name, or #0")) != "#0":
-            site = self._assembly.site(tokens.place, f"social {name!r}")
+            record = self._assembly.record(tokens.place, f"social {name!r}")
             tokens.rest_of_line()
             said: list[str] = []
             while (
                 len(said) < 8 and tokens.peek() and (line := tokens.rest_of_line().strip()) != "#"
             ):
                 said.append("" if line == "$" else tokens.colors.markup(line))
-            self._assembly.add_social(make_social(site, name, Position.RESTING, said), site.place)
+            self._assembly.add_social(
+                make_social(record, name, Position.RESTING, said), record.place
+            )
 
 
 def _area(tokens: Tokens) -> dict[str, Any]:
@@ -155,7 +160,7 @@ def _area_data(tokens: Tokens) -> dict[str, Any]:
             raise Unreadable(tokens.place, "expected End, to close #AREADATA")
         else:
             tokens.rest_of_line()
-            tokens.assembly.remarks.note(tokens.place, f"area key {key[:30]!r} has no effect here")
+            tokens.assembly.log.note(tokens.place, f"area key {key[:30]!r} has no effect here")
     return fields
 
 

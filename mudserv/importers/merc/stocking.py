@@ -10,12 +10,12 @@ from mudserv.engine.content.problems import Place
 from mudserv.engine.content.terms import Condition, DoorState, ItemKind, MobFlag, RoomFlag
 from mudserv.engine.content.zone import Shop, Trade
 from mudserv.importers import diku
-from mudserv.importers.assembly import MADE_UP_IDS, Assembly, ZoneDraft
+from mudserv.importers.assembly import FIRST_GENERATED_ID, Assembly, ZoneDraft
 from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import ENVY, MERC, ROM, Dialect
 from mudserv.importers.merc.items import at_level
 from mudserv.importers.merc.tokens import Tokens
-from mudserv.importers.site import Site
+from mudserv.importers.records import SourceRecord
 
 _DUPLICATE_DISCOUNTS: Final = {MERC: 1.0, ENVY: 0.5, ROM: 0.25}
 _SHOP_LEVELS: Final = {
@@ -40,7 +40,7 @@ class Stocking:
     unleveled: dict[int, Dialect] = field(default_factory=dict)
     """Items whose level comes from where they are loaded."""
     _lines: list[_Line] = field(default_factory=list)
-    _specials: list[tuple[int, str, Site]] = field(default_factory=list)
+    _specials: list[tuple[int, str, SourceRecord]] = field(default_factory=list)
 
     def read_resets(self, tokens: Tokens, zone: ZoneDraft) -> None:
         for letter in tokens.commands("MOPGEDR", "a reset (M, O, P, G, E, D or R), * or S"):
@@ -51,69 +51,69 @@ class Stocking:
 
     def read_shops(self, tokens: Tokens, zone: ZoneDraft) -> None:
         tokens.skip_comments()
-        while keeper := diku.named(tokens.number("a shop's keeper, or 0")):
-            site = self.assembly.site(tokens.place, f"shop {keeper}")
+        while keeper := diku.required_vnum(tokens.number("a shop's keeper, or 0")):
+            record = self.assembly.record(tokens.place, f"shop {keeper}")
             *codes, sells, buys, opens, closes = tokens.numbers(9, "a shop's types, prices, hours")
             tokens.rest_of_line()
             tokens.skip_comments()
             kinds = (
-                site.pick(tables.ITEM_KINDS, code, "item type", None) for code in codes if code
+                record.pick(tables.ITEM_KINDS, code, "item type", None) for code in codes if code
             )
             shop = Shop(
                 id=keeper,
                 keeper=keeper,
                 buys=tuple(Trade(kind=kind) for kind in dict.fromkeys(kinds) if kind),
-                markup=site.within(sells, "selling percentage", most=10**6) / 100,
-                offer=site.within(buys, "buying percentage", most=10**6) / 100,
+                markup=record.within(sells, "selling percentage", most=10**6) / 100,
+                offer=record.within(buys, "buying percentage", most=10**6) / 100,
                 duplicate_discount=_DUPLICATE_DISCOUNTS[tokens.dialect],
                 hours=() if opens <= 0 and closes >= 23 else ((opens, closes),),
             )
-            self._open(shop, zone, site)
+            self._open(shop, zone, record)
 
-    def _open(self, shop: Shop, zone: ZoneDraft, site: Site) -> None:
+    def _open(self, shop: Shop, zone: ZoneDraft, record: SourceRecord) -> None:
         """A keeper has one shop, the latest. An earlier one is kept with nobody to run it."""
         shops = self.assembly.tables["shop"]
         if earlier := shops.get(shop.id):
-            site.warn(f"replaces the one at {self.assembly.places['shop', shop.id]}")
+            record.warn(f"replaces the one at {self.assembly.places['shop', shop.id]}")
             shops[shop.id] = shop
-            shop = replace(earlier, id=MADE_UP_IDS + len(shops), keeper=None)
-        self.assembly.add("shop", shop, zone, site.place)
+            shop = replace(earlier, id=FIRST_GENERATED_ID + len(shops), keeper=None)
+        self.assembly.add("shop", shop, zone, record.place)
 
     def read_specials(self, tokens: Tokens) -> None:
         for _ in tokens.commands("M", "M, * or S in #SPECIALS"):
             mob = tokens.number("a mob's number")
             name = tokens.word("a special's name").lower()
-            self._specials.append((mob, name, self.assembly.site(tokens.place, f"mob {mob}")))
+            self._specials.append((mob, name, self.assembly.record(tokens.place, f"mob {mob}")))
 
     def apply(self) -> None:
-        for mob, name, site in self._specials:
-            self._animate(mob, tables.completed(name, tables.SPECIALS), site)
+        for mob, name, record in self._specials:
+            self._animate(mob, tables.completed(name, tables.SPECIALS), record)
         self._level_items()
         keeper = None
         for line in self._lines:
             if line.letter == "M":
                 keeper = self.assembly.tables["shop"].get(line.numbers[0])
-            site = self.assembly.site(line.place, "reset")
-            if step := self._step(line, site, for_shop=keeper is not None):
+            record = self.assembly.record(line.place, "reset")
+            if step := self._step(line, record, for_shop=keeper is not None):
                 line.zone.resets.append((step, line.place))
             if keeper and isinstance(step, resets.Give) and line.letter == "G":
                 known = self.assembly.tables["shop"][keeper.id].products
                 if step.item in self.assembly.tables["item"] and step.item not in known:
                     self.assembly.amend("shop", keeper.id, products=(*known, step.item))
 
-    def _animate(self, number: int, name: str, site: Site) -> None:
+    def _animate(self, number: int, name: str, record: SourceRecord) -> None:
         mob = self.assembly.tables["mob"].get(number)
         if mob is None:
-            site.warn(f"does not exist, so {name} is left out")
+            record.warn(f"does not exist, so {name} is left out")
             return
-        behavior = site.pick(tables.SPECIALS, name, "special", "")
+        behavior = record.pick(tables.SPECIALS, name, "special", "")
         if name == "spec_cast_judge":
             self.assembly.amend("mob", number, skills=(*mob.skills, "high explosive"))
         elif behavior:
             self.assembly.add_behavior("mob", number, behavior)
         if behavior == "gang":
             self.assembly.amend("mob", number, faction=name.split("_")[1])
-        mob.foreign.update(site.foreign)
+        mob.foreign.update(record.foreign)
 
     def _level_items(self) -> None:
         """The originals level each copy. Here the weakest source decides for the prototype."""
@@ -133,30 +133,30 @@ class Stocking:
         for number, dialect in self.unleveled.items():
             items[number] = at_level(items[number], lowest.get(number, 0), dialect)
 
-    def _step(self, line: _Line, site: Site, *, for_shop: bool) -> resets.Reset | None:
+    def _step(self, line: _Line, record: SourceRecord, *, for_shop: bool) -> resets.Reset | None:
         first, second, third, fourth = line.numbers[:4]
-        number = diku.named(first)
+        number = diku.required_vnum(first)
         if line.letter == "M":
-            return self._mob_step(line, number, max(second, 0), diku.named(third), fourth)
+            return self._mob_step(line, number, max(second, 0), diku.required_vnum(third), fourth)
         if line.letter == "O":
-            room = diku.named(third)
+            room = diku.required_vnum(third)
             return resets.LoadItem(item=number, room=room, only_when_empty=True, worthless=True)
         if line.letter == "R":
-            count = site.within(second, "number of exits", most=len(diku.DIRECTIONS))
+            count = record.within(second, "number of exits", most=len(diku.DIRECTIONS))
             return resets.ShuffleExits(room=number, count=count, optional=True)
         if line.letter == "D":
-            direction = site.pick(diku.DIRECTIONS, second, "direction", None)
-            state = site.pick(diku.DOOR_STATES, third, "door state", DoorState.CLOSED)
+            direction = record.pick(diku.DIRECTIONS, second, "direction", None)
+            state = record.pick(diku.DOOR_STATES, third, "door state", DoorState.CLOSED)
             if direction is None:
                 return None
             return resets.SetDoor(room=number, direction=direction, state=state, optional=True)
         rom = line.dialect is ROM
         limits = _rom_limit(second) if rom and (line.letter == "P" or not for_shop) else {}
         if line.letter == "P":
-            fill_to = site.within(max(fourth, 1), "count", most=1000)
+            fill_to = record.within(max(fourth, 1), "count", most=1000)
             limits |= {"fill_to": fill_to, "relock": rom, "only_when_empty": True}
-            return resets.Put(item=number, container=diku.named(third), **limits)
-        slot = site.pick(line.dialect.slots, third, "slot", None) if line.letter == "E" else None
+            return resets.Put(item=number, container=diku.required_vnum(third), **limits)
+        slot = record.pick(line.dialect.slots, third, "slot", None) if line.letter == "E" else None
         return resets.Give(item=number, slot=slot, optional=True, **limits)
 
     def _mob_step(self, line: _Line, mob: int, most: int, room: int, here: int) -> resets.LoadMob:

@@ -16,7 +16,7 @@ from mudserv.engine.content.terms import (
 )
 from mudserv.importers import diku
 from mudserv.importers.diku import numbered
-from mudserv.importers.site import Behaves, FlagTable, Inert
+from mudserv.importers.records import Behaves, FlagTable, Inert
 
 
 def completed(word: str, names: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ from mudserv.importers.colors import Colors
 from mudserv.importers.merc import tables
 from mudserv.importers.merc.dialects import Dialect
 from mudserv.importers.prose import one_line, reflow
-from mudserv.importers.site import LARGEST, Site
+from mudserv.importers.records import MAX_NUMBER, SourceRecord
 
 _SPACE = re.compile(r"\s*", re.ASCII)
 _NUMBER = re.compile(r"[+-]?[0-9]{1,30}(?:\|[+-]?[0-9]{1,30})*")
@@ -94,7 +94,7 @@ class Tokens:
     def value(self, expected: str) -> int:
         """OLC may write any number as letters, and so -1 as all 32 of them."""
         total = self.flag(expected)
-        return _held(total - 2**32 if LARGEST < total < 2**32 else total)
+        return _held(total - 2**32 if MAX_NUMBER < total < 2**32 else total)
 
     def dice(self, expected: str) -> tuple[int, int, int]:
         """As in the originals, any sign parts the numbers, so `1d5-1` adds one."""
@@ -104,11 +104,11 @@ class Tokens:
     def word(self, expected: str) -> str:
         return "".join(self._match(_WORD, expected).groups(""))
 
-    def pick(self, site: Site, table: Mapping[str, Any], what: str, default: Any) -> Any:
+    def pick(self, record: SourceRecord, table: Mapping[str, Any], what: str, default: Any) -> Any:
         """What the next word means, though it be only the start of a name."""
         word = tables.completed(self.word(f"a word for the {what}"), table)
-        site.place = self.place
-        return site.pick(table, word, what, default)
+        record.place = self.place
+        return record.pick(table, word, what, default)
 
     def string(self, expected: str) -> str:
         self.peek()
@@ -139,12 +139,12 @@ class Tokens:
     def detail(self) -> Detail:
         return Detail(keywords=self.keywords(), text=self.prose("an extra description"))
 
-    def records(self, kind: str) -> Iterator[tuple[int, Site]]:
+    def records(self, kind: str) -> Iterator[tuple[int, SourceRecord]]:
         expected = f"#number to start a {kind}, or #0"
         while self.letter(expected, among="#") and (number := self.number(expected)):
             if number < 0:
                 self.fail(expected)
-            yield number, self.assembly.site(self.place, f"{kind} {number}")
+            yield number, self.assembly.record(self.place, f"{kind} {number}")
 
     def commands(self, letters: str, expected: str) -> Iterator[str]:
         """The first letter of each line of a list that ends in S. Skips the rest of each."""
@@ -155,7 +155,7 @@ class Tokens:
 
 
 def _held(number: int) -> int:
-    return max(-LARGEST, min(number, LARGEST))
+    return max(-MAX_NUMBER, min(number, MAX_NUMBER))
 
 
 def _value_of(part: str) -> int:

@@ -1,19 +1,19 @@
 """One record of a foreign file, while its values are turned into ours."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Final, TypeVar
 
-from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place
+from mudserv.importers.log import ImportLog
 
 T = TypeVar("T")
 K = TypeVar("K")
 E = TypeVar("E", bound=Enum)
 
-LARGEST: Final = 2**31 - 1
-_LARGEST_IN_DICE: Final = 999_999_999
+MAX_NUMBER: Final = 2**31 - 1
+_MAX_IN_DICE: Final = 999_999_999
 _MAX_DICE: Final = 9_999
 
 
@@ -35,38 +35,28 @@ FlagTable = Mapping[int, Any]
 """What each bit means: a term, a tuple of them, `Inert`, or None for mere bookkeeping."""
 
 
-@dataclass(slots=True)
-class Remarks:
-    """What is harmless and common is told once, at its first place, with a count."""
+class SourceRecord:
+    """Turns one record's values into ours, and keeps in `foreign` those that have no place."""
 
-    files: WorldFiles
-    _seen: dict[str, tuple[Place, int]] = field(default_factory=dict)
+    __slots__ = ("_log", "foreign", "place", "subject")
 
-    def note(self, place: Place, message: str) -> None:
-        first, count = self._seen.get(message, (place, 0))
-        self._seen[message] = first, count + 1
-
-    def publish(self) -> None:
-        for message, (place, count) in self._seen.items():
-            others = f" (here and in {count - 1:,} more)" if count > 1 else ""
-            self.files.report(place, message + others, "note")
-
-
-class Site:
-    __slots__ = ("_remarks", "foreign", "place", "subject")
-
-    def __init__(self, remarks: Remarks, place: Place, subject: str) -> None:
-        self._remarks = remarks
+    def __init__(self, log: ImportLog, place: Place, subject: str) -> None:
+        self._log = log
         self.place = place
         """Moves on as the record is read."""
         self.subject = subject
         self.foreign: dict[str, str] = {}
 
     def warn(self, message: str) -> None:
-        self._remarks.files.report(self.place, f"{self.subject}: {message}")
+        self._log.files.report(self.place, f"{self.subject}: {message}")
 
     def note(self, message: str) -> None:
-        self._remarks.note(self.place, message)
+        self._log.note(self.place, message)
+
+    def doubt(self, message: str) -> None:
+        """Warn that a part of the record was not understood."""
+        self._log.doubted.add(self.subject)
+        self.warn(message)
 
     def keep(self, what: str, value: object) -> None:
         kept = self.foreign.get(what)
@@ -78,7 +68,13 @@ class Site:
 
     def unknown(self, what: str, value: object) -> None:
         self.keep(what, value)
-        self.warn(f"unknown {what} {value!r}")
+        self._log.unknown[what].add(self.subject)
+        self.doubt(f"unknown {what} {value!r}")
+
+    def unread(self, what: str, text: str) -> None:
+        """`what` names a part that is passed over, such as `entry Q`."""
+        self.keep(what, text)
+        self.doubt(f"{what} is not understood, and is kept as text")
 
     def pick(self, table: Mapping[K, T | Inert], key: K, what: str, default: T) -> T:
         if key not in table:
@@ -105,7 +101,7 @@ class Site:
             self.unknown(what, bits)
         return meanings
 
-    def within(self, value: int, what: str, least: int = 0, most: int = LARGEST) -> int:
+    def within(self, value: int, what: str, least: int = 0, most: int = MAX_NUMBER) -> int:
         if least <= value <= most:
             return value
         held = max(least, min(value, most))
@@ -115,8 +111,8 @@ class Site:
 
     def dice(self, count: int, sides: int, bonus: int, what: str) -> str:
         count = self.within(count, f"{what} dice", most=_MAX_DICE)
-        sides = self.within(sides, f"{what} sides", most=_LARGEST_IN_DICE)
-        bonus = self.within(bonus, f"{what} bonus", -_LARGEST_IN_DICE, _LARGEST_IN_DICE)
+        sides = self.within(sides, f"{what} sides", most=_MAX_IN_DICE)
+        bonus = self.within(bonus, f"{what} bonus", -_MAX_IN_DICE, _MAX_IN_DICE)
         if not count or not sides:
             return str(max(bonus, 0))
         return f"{count}d{sides}{bonus:+}" if bonus else f"{count}d{sides}"
