@@ -2,14 +2,21 @@ PYTHON ?= python3
 RUN := .venv-run
 DEV := .venv
 NPM := $(shell command -v npm)
+PYTEST := $(DEV)/bin/pytest --numprocesses auto --dist loadfile
 
-.PHONY: run test lint bench
+# The tests start many servers, and each would otherwise compile the whole package again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test soak lint bench
 
 run: $(RUN)/.installed
 	$(RUN)/bin/twistd -n --pidfile= mudserv $(ARGS)
 
 test: lint
-	$(DEV)/bin/pytest $(ARGS)
+	$(PYTEST) -m 'not soak' $(ARGS)
+
+soak: $(DEV)/.installed
+	$(PYTEST) -m soak $(ARGS)
 
 lint: $(DEV)/.installed $(if $(NPM),node_modules/.installed)
 	$(DEV)/bin/ruff check .

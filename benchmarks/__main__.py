@@ -13,6 +13,7 @@ from benchmarks.bots import TelnetBot, WebBot
 from benchmarks.chart import bars
 from benchmarks.crowd import WORKLOADS, gathered
 from benchmarks.evennia_server import EvenniaBot, evennia
+from harness.processes import LOAD_CORE
 
 Contestant = tuple[Callable[[], AbstractContextManager[servers.Server]], type[TelnetBot]]
 
@@ -68,7 +69,7 @@ def main() -> None:
         names.remove(TINYMUX)
     if options.chart and TINYMUX not in names:
         parser.error("a chart needs TinyMUX")
-    os.sched_setaffinity(0, {servers.LOAD_CORE})
+    os.sched_setaffinity(0, {LOAD_CORE})
     field = {name: CONTESTANTS[name] for name in names}
     if options.evennia:
         field[EVENNIA] = partial(evennia, options.evennia), EvenniaBot

@@ -14,7 +14,8 @@ from collections.abc import Iterable
 from websockets.frames import Frame, Opcode
 
 from benchmarks.gauge import BYSTANDERS
-from benchmarks.servers import LOOPBACK, Server
+from benchmarks.servers import Server
+from harness.processes import LOOPBACK
 from mudserv.frontends.telnet import codes
 
 TIMEOUT = 60

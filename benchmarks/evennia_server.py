@@ -11,7 +11,8 @@ from pathlib import Path
 import psutil
 
 from benchmarks.bots import TelnetBot
-from benchmarks.servers import LOOPBACK, Server, free_port, running
+from benchmarks.servers import Server
+from harness.processes import LOOPBACK, free_port, running
 
 _SETTINGS = """
 TELNET_PORTS = [{port}]

@@ -20,7 +20,8 @@ from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.bots import TIMEOUT, TelnetBot
-from benchmarks.servers import LOOPBACK, Server, free_port
+from benchmarks.servers import Server
+from harness.processes import LOAD_CORE, LOOPBACK, free_port, running
 
 SO_TIMESTAMP = 29
 IN_FLIGHT = 50
@@ -120,7 +121,7 @@ def bare_server(port: int) -> Iterator[Server]:
     command = [sys.executable, Path(__file__).with_name("bare_datagrams.py"), str(port), str(ready)]
     with (
         tempfile.TemporaryDirectory() as folder,
-        servers.running(command, ready, Path(folder)) as process,
+        running(command, ready, Path(folder)) as process,
     ):
         yield Server(process, ready)
 
@@ -129,7 +130,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=3, help="for each workload")
     seconds = parser.parse_args().seconds
-    os.sched_setaffinity(0, {servers.LOAD_CORE})
+    os.sched_setaffinity(0, {LOAD_CORE})
     port = free_port(socket.SOCK_DGRAM)
     with bare_server(port) as server:
         rate, bare_cpu = throughput(server, Peer(port), TELL, seconds)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.bots import Crowd, TelnetBot, bot_name
+from harness.processes import LOAD_CORE, LOOPBACK
 from mudserv.app.startup.process import room_for_connections
 
 RUNS = 3
@@ -55,7 +56,7 @@ def empty_start(options: list[str]) -> float:
     began = time.perf_counter()
     with (
         servers.mudserv(*options) as server,
-        socket.create_connection((servers.LOOPBACK, server.telnet_port)) as caller,
+        socket.create_connection((LOOPBACK, server.telnet_port)) as caller,
     ):
         caller.recv(1)
         return time.perf_counter() - began
@@ -68,7 +69,7 @@ def main() -> None:
     arguments = parser.parse_args()
     options = ["--world", str(arguments.world.absolute())] if arguments.world else []
     room_for_connections()
-    os.sched_setaffinity(0, {servers.LOAD_CORE})
+    os.sched_setaffinity(0, {LOAD_CORE})
     pauses, starts = [], []
     with (
         servers.mudserv(*options) as server,

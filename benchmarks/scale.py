@@ -19,6 +19,7 @@ from benchmarks.bots import Crowd, PageBot, TelnetBot, bot_name
 from benchmarks.population import habitable, log_in, preparing, settle
 from benchmarks.servers import Server
 from benchmarks.worlds import TBAMUD, greeted
+from harness.processes import LOAD_CORE
 from mudserv.app.startup.process import room_for_connections
 from mudserv.engine.text import markup
 from mudserv.engine.world import Room, World
@@ -243,7 +244,7 @@ def main() -> None:
     options = parser.parse_args()
     if room_for_connections() < options.players:
         parser.error("the limit on open files is too low for so many players")
-    os.sched_setaffinity(0, {servers.LOAD_CORE})
+    os.sched_setaffinity(0, {LOAD_CORE})
     print(f"| {options.players:,} players | |\n|---|---|")
     for title, figure in measure(options.world.resolve(), options.players, options.seconds):
         print(f"| {title} | {figure} |", flush=True)

@@ -21,10 +21,11 @@ from benchmarks import servers
 from benchmarks.bots import TIMEOUT, Crowd, GmcpBot, MccpBot, PageBot, TelnetBot, TlsBot, bot_name
 from benchmarks.gauge import BYSTANDERS
 from benchmarks.population import PASSWORD, log_in
-from benchmarks.servers import LOOPBACK, Server
+from benchmarks.servers import Server
 from benchmarks.stage import DIRECTOR, EXTRA, Production, produce, rename_pit_by_hand, write_world
 from benchmarks.worlds import TBAMUD
 from harness.certificates import write_certificate
+from harness.processes import LOAD_CORE, LOOPBACK, free_port
 from mudserv.app.startup.process import room_for_connections
 from mudserv.app.startup.worlds import STARTER_WORLD
 
@@ -84,7 +85,7 @@ def untried(production: Production) -> set[str]:
 @contextmanager
 def serving(home: Path, backup_hours: float = 0) -> Iterator[Server]:
     write_certificate(home, LOOPBACK)  # type: ignore[no-untyped-call]
-    port = servers.free_port()
+    port = free_port()
     (home / "mudserv.toml").write_text(_SETTINGS.format(tls_port=port, backup_hours=backup_hours))
     with servers.mudserv(home=home, gauged=True) as server:
         server.tls_port = port
@@ -255,7 +256,7 @@ def main() -> None:
     options = parse_options()
     wanted, backup = options.only or ("starter", "large", "throng"), None
     room_for_connections()
-    os.sched_setaffinity(0, {servers.LOAD_CORE})
+    os.sched_setaffinity(0, {LOAD_CORE})
     with tempfile.TemporaryDirectory() as folder:
         survey = Survey(options.client or list(CLIENTS), Path(folder))
         for name, world in {"starter": STARTER_WORLD, "large": options.world}.items():

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks import servers
+from harness.processes import LOOPBACK
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.folder import save_world
 from mudserv.engine.content.zone import WorldSource
@@ -29,7 +30,7 @@ def multiplied(source: WorldSource, times: int) -> WorldSource:
 
 def greeted(server: servers.Server) -> None:
     """A port may be open before the world is stocked, but nobody is answered until then."""
-    with socket.create_connection((servers.LOOPBACK, server.telnet_port), timeout=300) as player:
+    with socket.create_connection((LOOPBACK, server.telnet_port), timeout=300) as player:
         player.recv(1)
 
 

@@ -16,7 +16,11 @@ import socket
 import subprocess
 import sys
 import time
+from io import StringIO
 from pathlib import Path
+from unittest.mock import patch
+
+from mudserv.app.cli import main
 
 BIN = Path(sys.executable).parent
 TIMEOUT = 60
@@ -40,9 +44,14 @@ def wait_until(condition, what="a condition"):
 
 
 def mudserv(*words, stdin=""):
-    """Run the `mudserv` command."""
-    command = [BIN / "mudserv", *map(str, words)]
-    return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=TIMEOUT)
+    """Run the `mudserv` command in this process, which spares starting one."""
+    words, out, errors = [*map(str, words)], StringIO(), StringIO()
+    with patch.multiple(sys, stdin=StringIO(stdin), stdout=out, stderr=errors):
+        try:
+            status = main(words)
+        except SystemExit as usage:
+            status = usage.code
+    return subprocess.CompletedProcess(words, status, out.getvalue(), errors.getvalue())
 
 
 class Telnet:

@@ -14,7 +14,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks.crash_world import write_world
+from harness.crash_world import write_world
 from harness.server import BIN, PASSWORD, TIMEOUT, Server, mudserv, wait_until
 from mudserv.app.home import Home
 from mudserv.app.operations.backups import back_up_on_schedule

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.crashes import KILLS_PER_HOME, Script, Step, check, crash
+from harness.crashes import KILLS_PER_HOME, Script, Step, check, crash
 
 KINDS = ("give", "drop", "buy", "sell", "deposit", "loot", "mail")
 
