@@ -7,6 +7,7 @@ from typing import Any, Final
 from mudserv.importers.dialect import Chance
 
 CHANCE_RULES: Final = {
+    "first_number": "a reset's first number is the percent chance that it loads",
     "last_number": "a reset's last number is the percent chance that it loads",
     "last_number_fails": "a reset's last number is the percent chance that it does not load",
     "negative_limit": "a reset's negative limit is the percent chance that it loads",
@@ -14,12 +15,12 @@ CHANCE_RULES: Final = {
 
 
 def loading_odds(rule: Chance, limit: int, extra: int | None) -> dict[str, Any]:
-    """The fields that `rule` sets in a loading step. `extra` follows the stock numbers."""
+    """The fields that `rule` sets in a loading step. `extra` is the number that it names."""
     if rule == "negative_limit" and limit < 0:
         return {"limit": None, "chance": float(min(-limit, 100))}
     if extra is None or not 0 < extra <= 100:
         return {}
-    if rule == "last_number":
+    if rule in ("first_number", "last_number"):
         return {"chance": float(extra)}
     return {"chance": 100.0 - extra} if rule == "last_number_fails" else {}
 

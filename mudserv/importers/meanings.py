@@ -24,7 +24,7 @@ from mudserv.engine.content.terms import (
     Stat,
     Terrain,
 )
-from mudserv.importers.site import Behaves, Inert
+from mudserv.importers.records import Behaves, Inert
 
 Table = Mapping[int, str]
 
@@ -257,5 +257,5 @@ def meaning(table: str, name: str) -> Any:
 
 
 def meanings(table: str, names: Table) -> dict[int, Any]:
-    """The mapping that `Site.pick` and `Site.flags` take."""
+    """The mapping that `SourceRecord.pick` and `SourceRecord.flags` take."""
     return {number: meaning(table, name) for number, name in names.items()}

@@ -15,7 +15,7 @@ from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Unreadable
 from mudserv.importers.c_source import Constant, Source, descendants, elements, string_in, text_of
 from mudserv.importers.meanings import Table, meaning
-from mudserv.importers.site import Inert
+from mudserv.importers.records import Inert
 
 MAX_SOURCE_FILES: Final = 1000
 

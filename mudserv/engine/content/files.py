@@ -7,14 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-import charset_normalizer
-
+from mudserv.engine.content.decoding import decode_file
 from mudserv.engine.content.problems import Place, Problem, Severity, Unreadable
 
 MAX_FILE_BYTES: Final = 64 * 2**20
-
-_ENCODINGS: Final = ["utf_8", "utf_16", "cp1252", "latin_1"]
-_DOS_END: Final = "\x1a"
 
 Stamp = tuple[int, int]
 
@@ -57,8 +53,8 @@ class WorldFiles:
         self.problems: list[Problem] = []
         self.stamps: dict[str, Stamp] = {}
         """Of every file and folder that the result depends on."""
-        self.encoding = ""
-        """Of the files that are not UTF-8, if it is not a Western one."""
+        self.encoding: str | None = None
+        """Of every file, where a dialect names it."""
         self.encodings: dict[str, str] = {}
         """What each file that is not plain ASCII was read as."""
         self._listings: dict[Path, dict[str, Path]] = {}
@@ -116,7 +112,7 @@ class WorldFiles:
         return list(paths)
 
     def read(self, path: Path) -> str:
-        """Lines end in LF alone. Old files mix CRLF with LFCR, so every CR is dropped."""
+        """The file's text, with lines that end in LF alone. Raises `Unreadable`."""
         place = Place(str(path))
         self.stamps[place.file] = stamp(path)
         if not path.is_file():
@@ -128,21 +124,7 @@ class WorldFiles:
             raise Unreadable(place, f"cannot be read: {error.strerror}") from None
         if len(data) > MAX_FILE_BYTES:
             raise Unreadable(place, f"is larger than {MAX_FILE_BYTES // 2**20} MB")
-        match = _decoded(data, ["utf_8", self.encoding] if self.encoding else _ENCODINGS)
-        if match is None or "\0" in (text := str(match)):
-            raise Unreadable(place, f"expected text: save it as {self.encoding or 'UTF-8'}")
+        decoded = decode_file(data, place.file, self.encoding)
         if not data.isascii():
-            self.encodings[place.file] = match.encoding
-        return text.replace("\r", "" if "\n" in text else "\n").rstrip(_DOS_END)
-
-
-def _decoded(data: bytes, encodings: list[str]) -> charset_normalizer.CharsetMatch | None:
-    # With next to no sample, it goes by what decodes and not by what looks like a language.
-    return charset_normalizer.from_bytes(
-        data,
-        cp_isolation=encodings,
-        threshold=1e9,
-        steps=1,
-        chunk_size=1,
-        preemptive_behaviour=False,
-    ).best()
+            self.encodings[place.file] = decoded.encoding
+        return decoded.text
