@@ -90,9 +90,9 @@ PLUGIN = '''
 import os
 from dataclasses import dataclass
 
-from mudserv.dispatch import command
-from mudserv.text import Prompt, sentence
-from mudserv.world import Dialogue, Player
+from mudserv.engine.dispatch import command
+from mudserv.engine.text import Prompt, sentence
+from mudserv.engine.world import Dialogue, Player
 
 
 @dataclass

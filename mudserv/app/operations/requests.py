@@ -7,8 +7,8 @@ class _Request(Struct, frozen=True, tag=str.lower, tag_field="request"):
     pass
 
 
-class StatusRequest(_Request, frozen=True):
-    pass
+class StatusRequest(_Request, frozen=True, tag="report"):
+    """Its tag must not change: `mudserv restart` sends it to the server that is to be replaced."""
 
 
 class Appoint(_Request, frozen=True):

@@ -46,7 +46,7 @@ class EntitySnapshot:
     """Where they differ, as they were written and as they are."""
 
 
-def take_census(world: World) -> EntitySnapshot:
+def snapshot_entities(world: World) -> EntitySnapshot:
     rooms = [*world.rooms.values(), world.void]
     characters = [character for room in rooms for character in room.characters]
     holders: list[Room | Character] = [*rooms, *characters]
@@ -59,19 +59,19 @@ def take_census(world: World) -> EntitySnapshot:
     )
 
 
-class Entities:
-    """In the old process it gives only `ways`. In the new one, it then puts all in place."""
+class EntityRestorer:
+    """The old process uses only its `codecs`. The new one then calls `settle`."""
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._others: list[Entity] = []
-        """Those that were made anew, where a place is found."""
+        """The entities that were made anew. Places are looked up instead."""
         self._gone_mobs: set[int] = set()
         """The ids of prototypes that the world no longer has."""
         self._variants: dict[object, tuple[ItemProto, object]] = {}
         """Items that shared their overrides, as those of a kit do, share a prototype again."""
 
-    def ways(self) -> list[TypeCodec]:
+    def codecs(self) -> list[TypeCodec]:
         world, catalog = self._world, self._world.catalog
         return [
             TypeCodec(World, lambda _: (), lambda: world),
@@ -121,28 +121,28 @@ class Entities:
             self._gone_mobs.add(mob_id)
         return self._world.catalog.mobs.get(mob_id) or MobProto(id=mob_id, name=name, keywords="")
 
-    def settle(self, census: EntitySnapshot) -> None:
+    def settle(self, saved: EntitySnapshot) -> None:
         """Put everything where it was, through the world's own primitives."""
         world = self._world
-        world.last_id = max(world.last_id, census.last_id)
-        for room, written, current in census.exits:
+        world.last_id = max(world.last_id, saved.last_id)
+        for room, written, current in saved.exits:
             room.exits = _merged(written, current, room.proto.exits)
-        displaced = [each for each in census.characters if self._is_gone(each.room)]
-        spilled = [each for each in census.items if self._is_gone(each.holder)]
-        for character in census.characters:
+        displaced = [each for each in saved.characters if self._is_gone(each.room)]
+        spilled = [each for each in saved.items if self._is_gone(each.holder)]
+        for character in saved.characters:
             character.present = False
         for character in displaced:
             character.room = world.start_room
         for item in spilled:
             item.holder = world.start_room
-        for item in census.items:
+        for item in saved.items:
             world.restore(item)
-        for character in census.characters:
+        for character in saved.characters:
             world.add_character(character)
         _oldest_first(world.mobs_of.values())
         _oldest_first(world.items_of.values())
-        self._wind_timers([each for each in census.places if not self._is_gone(each)])
-        self._clear_away(census.characters, displaced, spilled)
+        self._wind_timers([each for each in saved.places if not self._is_gone(each)])
+        self._clear_away(saved.characters, displaced, spilled)
 
     def _is_gone(self, place: Entity) -> bool:
         world = self._world

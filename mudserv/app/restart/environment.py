@@ -1,6 +1,6 @@
 """What one process tells the next, through the environment.
 
-The listeners and the lock are named here and not in the parcel, so that they are kept even when
+The listeners and the lock are named here and not in the snapshot, so that they are kept even when
 that cannot be read.
 """
 
@@ -16,8 +16,8 @@ from mudserv.app.problem import OperatorError
 from mudserv.app.startup.process import STOPPING_SIGNALS
 from mudserv.server.net.tls_relay import open_descriptors
 
-FORMAT: Final = 1
-"""Raise it when the parcel changes in a way that names and defaults cannot cover."""
+FORMAT: Final = 2
+"""Raise it when the snapshot changes in a codec that tags and defaults cannot cover."""
 
 _VARIABLE: Final = "MUDSERV_RESTART"
 _STANDARD_STREAMS: Final = frozenset({0, 1, 2})
@@ -33,23 +33,21 @@ class RestartEnvironment(Struct, frozen=True, kw_only=True):
     """What went wrong when the running server started, and so is no reason to keep it."""
     lock: int | None = None
     ports: tuple[tuple[str, int], ...] = ()
-    parcel: int | None = None
+    snapshot: int | None = None
     """A file that holds the game and its connections."""
     failure: str = ""
-    """Why the parcel was given up."""
+    """Why the snapshot was given up."""
 
     @classmethod
     def received(cls) -> "RestartEnvironment":
         environment = msgspec.json.decode(os.environ.pop(_VARIABLE, "{}"), type=cls)
         if environment.rehearsal and environment.format != FORMAT:
-            raise OperatorError(
-                "this version cannot take over from the running one: stop and start"
-            )
+            raise cannot_carry("its snapshots have another format")
         return environment
 
     @property
     def descriptors(self) -> list[int]:
-        held = (self.lock, self.parcel, *(descriptor for _, descriptor in self.ports))
+        held = (self.lock, self.snapshot, *(descriptor for _, descriptor in self.ports))
         return [descriptor for descriptor in held if descriptor is not None]
 
     def environment(self) -> dict[str, str]:
@@ -63,7 +61,7 @@ class RestartEnvironment(Struct, frozen=True, kw_only=True):
             else:
                 os.close(descriptor)
 
-    def bequeath(self, command: list[str], connections: list[int]) -> NoReturn:
+    def exec(self, command: list[str], connections: list[int]) -> NoReturn:
         """Become `command`, with these descriptors and no others. If that fails, all is as it was.
 
         A signal to stop waits until the next server is there to take it.
@@ -76,6 +74,12 @@ class RestartEnvironment(Struct, frozen=True, kw_only=True):
         finally:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPPING_SIGNALS)
             _pass_on(set())
+
+
+def cannot_carry(why: str) -> OperatorError:
+    return OperatorError(
+        f"the new code cannot carry the players over ({why}): stop the server and start it again"
+    )
 
 
 def _pass_on(kept: set[int]) -> None:

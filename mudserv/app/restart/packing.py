@@ -1,14 +1,14 @@
 """Writes a graph of live objects, and reads it back under code that may have changed.
 
-It is pickle, with every dataclass, struct and named tuple taken apart by field name. So a new
-field takes its default, and a removed one is dropped. What no longer exists at all is *lost*: it
-leaves any collection that held it, and a field that held it takes its default.
+It is pickle, with classes known by their tags, and every dataclass, struct and named tuple taken
+apart by field name. So a new field takes its default, and a removed one is dropped. What no longer
+exists is *lost*: it leaves any collection that held it, and a field that held it takes its default.
 """
 
 import dataclasses
 import gc
+import operator
 import pickle
-import pkgutil
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -21,7 +21,12 @@ from typing import IO, Any, Final
 from msgspec import Raw, Struct
 from twisted.logger import Logger
 
+from mudserv.app.restart.tags import find_tagged, tag_of
+
 LOST: Final = object()
+
+_REVIVE: Final = operator.call
+"""Stands in the file for `Unpacker._revive`, since pickle writes a function's module and name."""
 
 _log = Logger()
 
@@ -76,16 +81,12 @@ def required_fields(kind: Any) -> dict[str, None]:
     }
 
 
-def revive(*_: object) -> None:
-    """A name in the file, for which `Unpacker` puts a method of its own."""
-
-
 class Packer(pickle.Pickler):
-    def __init__(self, file: IO[bytes], ways: Iterable[TypeCodec]) -> None:
+    def __init__(self, file: IO[bytes], codecs: Iterable[TypeCodec]) -> None:
         super().__init__(file, protocol=5)
-        self._ways = {way.kind: way for way in ways}
+        self._codecs = {codec.kind: codec for codec in codecs}
         self._later: list[tuple[object, dict[str, Any]]] = []
-        self._way_for = cache(self._find_way)
+        self._codec_for = cache(self._find_codec)
 
     def pack(self, root: object) -> None:
         gc.disable()  # All that is made here is kept to the end, so a collection finds nothing.
@@ -98,25 +99,24 @@ class Packer(pickle.Pickler):
         finally:
             gc.enable()
 
-    def _find_way(self, kind: type) -> TypeCodec | None:
-        return next((self._ways[base] for base in kind.__mro__ if base in self._ways), None)
+    def _find_codec(self, kind: type) -> TypeCodec | None:
+        return next((self._codecs[base] for base in kind.__mro__ if base in self._codecs), None)
 
     def reducer_override(self, thing: Any) -> Any:
         kind: Any = type(thing)
-        if (way := self._way_for(kind)) and (arguments := way.pack(thing)) is not None:
-            if way.fields is not None:
-                self._later.append((thing, way.fields(thing)))
-            return revive, (way.kind.__name__, *arguments)
+        if (codec := self._codec_for(kind)) and (arguments := codec.pack(thing)) is not None:
+            if codec.fields is not None:
+                self._later.append((thing, codec.fields(thing)))
+            return _REVIVE, (tag_of(codec.kind), *arguments)
         if _is_record(kind):
-            return revive, ("record", kind, fields_of(thing))
+            return _REVIVE, ("record", kind, fields_of(thing))
         if isinstance(thing, type | FunctionType):
-            return NotImplemented if _has_a_name(thing) else _lose(thing)
+            return NotImplemented if _is_standard(thing) else _by_tag(thing)
         if isinstance(thing, Enum):
-            return revive, ("member", kind, thing.value if isinstance(thing, Flag) else thing.name)
+            return _REVIVE, ("member", kind, thing.value if isinstance(thing, Flag) else thing.name)
         if isinstance(thing, Raw):
-            return Raw, (bytes(thing),)
-        standard = kind.__module__.partition(".")[0] in sys.stdlib_module_names
-        if standard or isinstance(thing, str | MethodType | BuiltinFunctionType):
+            return _REVIVE, ("raw", bytes(thing))
+        if _is_standard(kind) or isinstance(thing, str | MethodType | BuiltinFunctionType):
             return NotImplemented
         return _lose(thing)
 
@@ -126,28 +126,29 @@ def _is_record(kind: Any) -> bool:
     return dataclasses.is_dataclass(kind) or issubclass(kind, Struct) or hasattr(kind, "_fields")
 
 
-def _has_a_name(thing: Any) -> bool:
-    return _named(thing.__module__, thing.__qualname__) is thing
+def _is_standard(thing: Any) -> bool:
+    return thing.__module__.partition(".")[0] in sys.stdlib_module_names
 
 
-def _named(module: str, name: str) -> Any:
-    try:
-        return pkgutil.resolve_name(f"{module}:{name}")
-    except (ImportError, AttributeError, ValueError):
-        return LOST
+def _by_tag(thing: Any) -> Any:
+    place = tag_of(thing), thing.__module__
+    return (_REVIVE, ("tagged", *place)) if find_tagged(*place) is thing else _lose(thing)
 
 
 def _lose(thing: object) -> Any:
     _log.warn("A restart cannot carry {thing!r}, which is not plain data", thing=thing)
-    return revive, ("lost",)
+    return _REVIVE, ("lost",)
 
 
 class Unpacker(pickle.Unpickler):
-    def __init__(self, file: IO[bytes], ways: Iterable[TypeCodec]) -> None:
+    def __init__(self, file: IO[bytes], codecs: Iterable[TypeCodec]) -> None:
         super().__init__(file)
-        self._makers: dict[str, Callable[..., Any]] = {"member": _member, "record": _record}
-        self._makers |= {way.kind.__name__: way.unpack for way in ways}
+        self._makers: dict[str, Callable[..., Any]] = {"member": self._member, "raw": Raw}
+        self._makers |= {"record": self._record, "tagged": self._tagged}
+        self._makers |= {tag_of(codec.kind): codec.unpack for codec in codecs}
         self._lossy = False
+        self.missing: dict[str, str] = {}
+        """Each tag that this code cannot make, and the module that it came from."""
 
     def unpack(self) -> Any:
         root = self.load()
@@ -161,18 +162,34 @@ class Unpacker(pickle.Unpickler):
         return self._without_lost(root)
 
     def find_class(self, module: str, name: str, /) -> Any:
-        if name == revive.__name__ and module == __name__:
-            return self._revive
-        found = _named(module, name)
-        if found is LOST:
-            _log.warn("{module}.{name} is no longer in the code", module=module, name=name)
-            self._lossy = True
-        return found
+        found = super().find_class(module, name)
+        return self._revive if found is _REVIVE else found
+
+    def _tagged(self, tag: str, module: str) -> Any:
+        return find_tagged(tag, module) or self._miss(tag, module, "it is no longer in the code")
+
+    def _member(self, kind: Any, key: str | int) -> Any:
+        try:
+            return kind[key] if isinstance(key, str) else kind(key)
+        except (KeyError, ValueError):
+            return self._miss(f"{tag_of(kind)}.{key}", kind.__module__, "there is no such member")
+
+    def _record(self, kind: Any, fields: dict[str, Any]) -> Any:
+        known = _known(kind, fields)
+        try:
+            return _filled(kind, known) if dataclasses.is_dataclass(kind) else kind(**known)
+        except (TypeError, ValueError) as fault:
+            return self._miss(tag_of(kind), kind.__module__, fault)
+
+    def _miss(self, tag: str, module: str, why: object) -> Any:
+        if tag not in self.missing:
+            _log.warn("A {tag} cannot be restored: {why}", tag=tag, why=why)
+        self.missing[tag] = module
+        return LOST
 
     def _revive(self, how: str, *arguments: Any) -> Any:
         whole = self._without_lost(arguments)
-        make = self._makers.get(how)
-        thing = LOST if make is None or whole is LOST else make(*whole)
+        thing = LOST if whole is LOST or how == "lost" else self._makers[how](*whole)
         self._lossy |= thing is LOST
         return thing
 
@@ -190,10 +207,6 @@ class Unpacker(pickle.Unpickler):
         return value
 
 
-def _member(kind: Any, key: str | int) -> Any:
-    return kind.__members__.get(key, LOST) if isinstance(key, str) else kind(key)
-
-
 def _known(kind: Any, fields: dict[str, Any]) -> dict[str, Any]:
     names = _field_set(kind)
     if names.issuperset(fields):
@@ -204,15 +217,6 @@ def _known(kind: Any, fields: dict[str, Any]) -> dict[str, Any]:
 @cache
 def _field_set(kind: Any) -> frozenset[str]:
     return frozenset(field_names(kind))
-
-
-def _record(kind: Any, fields: dict[str, Any]) -> Any:
-    known = _known(kind, fields)
-    try:
-        return _filled(kind, known) if dataclasses.is_dataclass(kind) else kind(**known)
-    except (TypeError, ValueError) as fault:
-        _log.warn("A {kind} cannot be made again: {fault}", kind=kind.__name__, fault=fault)
-        return LOST
 
 
 def _filled(kind: Any, fields: dict[str, Any]) -> Any:

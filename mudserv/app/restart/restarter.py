@@ -1,4 +1,4 @@
-"""The old process's part: rehearse, come to rest, write the parcel, and exec."""
+"""The old process's part: rehearse, come to rest, write the snapshot, and exec."""
 
 import re
 import subprocess
@@ -18,7 +18,7 @@ from twisted.logger import Logger
 from mudserv.app.problem import OperatorError
 from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.restart.launch import Launch
-from mudserv.app.restart.snapshot import write_parcel
+from mudserv.app.restart.snapshot import write_snapshot
 from mudserv.building.files.sync import ZoneFileSync
 from mudserv.engine.text import printable
 from mudserv.engine.world import Player
@@ -82,7 +82,11 @@ class Restarter(Restarts):
             lock=server.opening.home.lock_descriptor, ports=tuple(server.ports.descriptors())
         )
         self._check_health()
-        await deferToThreadPool(reactor, reactor.getThreadPool(), self._rehearse, environment)
+        with self._snapshot(Handover(rehearsal=True)) as snapshot:
+            trial = replace(
+                environment, rehearsal=True, snapshot=snapshot, known_faults=server.faults_at_start
+            )
+            await deferToThreadPool(reactor, reactor.getThreadPool(), self._rehearse, trial)
         self._check_health()
         with _not_reading([port for _, port in server.ports.open]):
             await deferLater(reactor, _GRACE_SECONDS)
@@ -98,9 +102,6 @@ class Restarter(Restarts):
 
     def _rehearse(self, environment: RestartEnvironment) -> None:
         """Runs in a thread. The very command that will replace us must get as far as serving."""
-        environment = replace(
-            environment, rehearsal=True, known_faults=self._server.faults_at_start
-        )
         try:
             ended = subprocess.run(
                 self._launch.rehearsal_command,
@@ -145,19 +146,24 @@ class Restarter(Restarts):
             elif scheduler.idle and not any(each.working for each in self._server.lobby.sessions):
                 return
 
-    def _exec(self, environment: RestartEnvironment) -> None:
-        server = self._server
-        # The file has no name, so nobody else can open it and nothing can leave it behind.
-        with Handover() as handover, tempfile.TemporaryFile(dir=server.opening.home.path) as file:
-            write_parcel(file, server, handover)
+    @contextmanager
+    def _snapshot(self, handover: Handover) -> Iterator[int]:
+        """The descriptor of a file with no name, which nobody else can open or leave behind."""
+        with handover, tempfile.TemporaryFile(dir=self._server.opening.home.path) as file:
+            write_snapshot(file, self._server, handover)
             file.seek(0)
+            yield file.fileno()
+
+    def _exec(self, environment: RestartEnvironment) -> None:
+        handover = Handover()
+        with self._snapshot(handover) as snapshot:
             self._log.info("Restarting, with {count} connections", count=len(handover.descriptors))
             sys.stdout.flush()
             # Room for the server's whole backlog, on top of what was unsent.
             max_waiting = 2 * self._scheduler.limits.output_backlog
             with keeping(handover.relays, max_waiting), self._launch.as_at_first():
-                environment = replace(environment, parcel=file.fileno())
-                environment.bequeath(self._launch.command, handover.descriptors)
+                environment = replace(environment, snapshot=snapshot)
+                environment.exec(self._launch.command, handover.descriptors)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ _DERIVED: Final = frozenset(
 )
 
 
-def session_ways(lobby: Lobby) -> list[TypeCodec]:
+def session_codecs(lobby: Lobby) -> list[TypeCodec]:
     def unconnected() -> Session:
         nobody: Any = SimpleNamespace(address="")
         session = Session(lobby, nobody)

@@ -1,11 +1,13 @@
 """All that a server has in memory, written for the next process and read back by it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import IO, TYPE_CHECKING
 
-from mudserv.app.restart.entities import Entities, EntitySnapshot, take_census
+from mudserv.app.restart.entities import EntityRestorer, EntitySnapshot, snapshot_entities
+from mudserv.app.restart.environment import cannot_carry
 from mudserv.app.restart.packing import Packer, Unpacker
-from mudserv.app.restart.sessions import resume_sessions, session_ways
+from mudserv.app.restart.sessions import resume_sessions, session_codecs
 from mudserv.frontends.telnet.protocol import TelnetProtocol
 from mudserv.frontends.web.browser import Browser
 from mudserv.frontends.web.unconfirmed import Lapsing
@@ -19,8 +21,10 @@ if TYPE_CHECKING:
 
 @dataclass(slots=True, kw_only=True)
 class ServerSnapshot:
-    census: EntitySnapshot
+    entities: EntitySnapshot
     sessions: list[Session]
+    playing: int
+    """How many of the sessions have both a connection and a character."""
     telnet: list[ConnectionState]
     browsers: list[ConnectionState]
     lapsing: list[Lapsing] = field(default_factory=list)
@@ -29,13 +33,14 @@ class ServerSnapshot:
     started_at: float
 
 
-def write_parcel(file: IO[bytes], server: "Server", handover: Handover) -> None:
-    """Call it between turns, with every change saved and every outbox empty."""
+def write_snapshot(file: IO[bytes], server: "Server", handover: Handover) -> None:
+    """Call it between turns. Output that is still in an outbox is left behind."""
     world, lobby, network = server.game.world, server.lobby, server.network
     clients: list[object] = [session.client for session in lobby.sessions]
-    parcel = ServerSnapshot(
-        census=take_census(world),
+    snapshot = ServerSnapshot(
+        entities=snapshot_entities(world),
         sessions=list(lobby.sessions),
+        playing=_playing(lobby.sessions),
         telnet=[each.save_state(handover) for each in clients if isinstance(each, TelnetProtocol)],
         browsers=[each.save_state(handover) for each in clients if isinstance(each, Browser)],
         lapsing=network.web.unclaimed.save_state(),
@@ -43,24 +48,37 @@ def write_parcel(file: IO[bytes], server: "Server", handover: Handover) -> None:
         restarts=server.restarts + 1,
         started_at=server.started_at,
     )
-    Packer(file, [*Entities(world).ways(), *session_ways(lobby)]).pack(parcel)
+    Packer(file, [*EntityRestorer(world).codecs(), *session_codecs(lobby)]).pack(snapshot)
 
 
-def open_parcel(file: IO[bytes], server: "Server") -> None:
-    """Into a server that has yet to take its first turn."""
+def read_snapshot(file: IO[bytes], server: "Server", *, strict: bool) -> None:
+    """Into a server that has yet to take its first turn.
+
+    If `strict`, it refuses to lose a player, or anything else that is not a plugin's own.
+    """
     world, lobby, network = server.game.world, server.lobby, server.network
-    entities = Entities(world)
-    parcel: ServerSnapshot = Unpacker(file, [*entities.ways(), *session_ways(lobby)]).unpack()
-    server.restarts, server.started_at = parcel.restarts, parcel.started_at
-    for carried in parcel.telnet:
+    entities = EntityRestorer(world)
+    unpacker = Unpacker(file, [*entities.codecs(), *session_codecs(lobby)])
+    snapshot: ServerSnapshot = unpacker.unpack()
+    for tag, module in unpacker.missing.items():
+        if strict and module.startswith("mudserv."):
+            raise cannot_carry(f"it cannot restore a {tag}")
+    server.restarts, server.started_at = snapshot.restarts, snapshot.started_at
+    for carried in snapshot.telnet:
         network.telnet.adopt(carried)
-    network.web.unclaimed.adopt(parcel.lapsing)
-    for carried in parcel.browsers:
+    network.web.unclaimed.adopt(snapshot.lapsing)
+    for carried in snapshot.browsers:
         network.web.adopt(carried)
-    adopt_daemon(network.intermud.daemon, parcel.intermud)
+    adopt_daemon(network.intermud.daemon, snapshot.intermud)
     # Not as a turn, which would only log a failure. Its reactions run with those to `Started`.
-    entities.settle(parcel.census)
-    resume_sessions(lobby, parcel.sessions)
-    for session in parcel.sessions:
+    entities.settle(snapshot.entities)
+    resume_sessions(lobby, snapshot.sessions)
+    if strict and (dropped := snapshot.playing - _playing(snapshot.sessions)):
+        raise cannot_carry(f"it would drop {dropped} of them")
+    for session in snapshot.sessions:
         if session.actor is not None and session.connected:
             session.actor.tell("<dim>The game has restarted.</>")
+
+
+def _playing(sessions: Iterable[Session]) -> int:
+    return sum(each.connected and each.playing for each in sessions)

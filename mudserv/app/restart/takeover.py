@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from twisted.logger import LogEvent, formatEvent, globalLogPublisher
 
 from mudserv.app.problem import OperatorError
-from mudserv.app.restart.environment import RestartEnvironment
+from mudserv.app.restart.environment import RestartEnvironment, cannot_carry
 from mudserv.app.restart.launch import Launch
-from mudserv.app.restart.snapshot import open_parcel
+from mudserv.app.restart.snapshot import read_snapshot
 
 if TYPE_CHECKING:
     from mudserv.app.startup.server import Server
@@ -34,25 +34,31 @@ def noting_faults() -> Iterator[list[str]]:
         globalLogPublisher.removeObserver(note)  # type: ignore[arg-type]
 
 
-def rehearse(make_server: Callable[[], "Server"], known_faults: frozenset[str]) -> NoReturn:
-    """Start a game in memory. The reactor never runs, so nothing is saved or sent.
+def rehearse(make_server: Callable[[], "Server"], environment: RestartEnvironment) -> NoReturn:
+    """Take a copy of the game over. The reactor never runs, so nothing is saved or sent.
 
     An ordinary start logs a broken plugin or reaction and goes on. Here there is a better choice.
     """
     with noting_faults() as faults:
         server = make_server()
         server.ports.release_bound()
-        server.game.scheduler.start()
+        try:
+            take_over(server, environment)
+        except OperatorError:
+            raise
+        except Exception as error:
+            raise cannot_carry(repr(error)[:200]) from None
+        server.game.scheduler.start(restarted=True)
     for fault in faults:
-        if fault not in known_faults:
+        if fault not in environment.known_faults:
             raise OperatorError(fault)
     os._exit(0)
 
 
 def take_over(server: "Server", environment: RestartEnvironment) -> None:
-    if environment.parcel is not None:
-        with open(environment.parcel, "rb", closefd=False) as file:
-            open_parcel(file, server)
+    if environment.snapshot is not None:
+        with open(environment.snapshot, "rb", closefd=False) as file:
+            read_snapshot(file, server, strict=environment.rehearsal)
     if environment.failure:
         server.alerts.sound(
             "restart",
@@ -63,11 +69,11 @@ def take_over(server: "Server", environment: RestartEnvironment) -> None:
 
 @contextmanager
 def or_afresh(environment: RestartEnvironment) -> Iterator[None]:
-    """If a parcel cannot be taken in, exec once more without it. The database has all it needs."""
+    """If a snapshot cannot be read, exec once more without it, and start from the database."""
     try:
         yield
     except Exception as error:
-        if environment.parcel is None:
+        if environment.snapshot is None or environment.rehearsal:
             raise
-        afresh = replace(environment, parcel=None, failure=repr(error)[:500])
-        afresh.bequeath(Launch().command, [])
+        afresh = replace(environment, snapshot=None, failure=repr(error)[:500])
+        afresh.exec(Launch().command, [])

@@ -83,7 +83,7 @@ class Server(Service):
             on_fault=self._faults,
             extra=installed_plugins(rehearsal=environment.rehearsal),
             offload=self._database_thread.run,
-            floors=environment.parcel is None,
+            floors=environment.snapshot is None,
         )
         scheduler = self.game.scheduler
         scheduler.world.provide(Power, ReactorPower(reactor))

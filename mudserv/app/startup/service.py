@@ -1,4 +1,4 @@
-"""The one way in, for the twistd plugin and for `mudserv.tac`."""
+"""The one codec in, for the twistd plugin and for `mudserv.tac`."""
 
 from functools import partial
 
@@ -26,12 +26,12 @@ def make_service(options: Options) -> IService:
         with or_afresh(environment), loading(), home.database_problems(), noting_faults() as faults:
             opening = open_home(home, options, environment)
             if environment.rehearsal:
-                rehearse(partial(Server, reactor, opening, environment), environment.known_faults)
+                rehearse(partial(Server, reactor, opening, environment), environment)
             server = Server(reactor, opening, environment)
             take_over(server, environment)
             opening.commit()
             opening.database.close()
-            server.game.scheduler.start(restarted=environment.parcel is not None)
+            server.game.scheduler.start(restarted=environment.snapshot is not None)
             server.network.intermud.start()
         server.faults_at_start = frozenset(faults)
         environment.close()

@@ -20,10 +20,10 @@ from mudserv.server.net.tls_relay import Relay
 @dataclass(slots=True)
 class ConnectionState:
     descriptor: int | None = None
-    """None if it was closing."""
+    """None if the connection was closing."""
     unsent: bytes = b""
     state: dict[str, Any] = field(default_factory=dict)
-    """Its protocol's own."""
+    """What its protocol has learned."""
 
     def restore(self, owner: object, names: tuple[str, ...]) -> None:
         """A name that the old code did not carry keeps the value that it has."""
@@ -34,16 +34,20 @@ class ConnectionState:
 class Handover(ExitStack):
     """Leaving it, which an exec never does, closes what was opened for the next process."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, rehearsal: bool = False) -> None:
         super().__init__()
+        self._rehearsal = rehearsal
+        """A rehearsal gets no socket, so that nothing it writes can reach a client."""
         self.descriptors: list[int] = []
         """For the next process."""
         self.relays: list[Relay] = []
-        """For a keeper."""
+        """For the process that relays TLS."""
 
     def save_state(self, transport: Any, owner: object, names: tuple[str, ...]) -> ConnectionState:
         """The connection, with these attributes of `owner`."""
         carried = ConnectionState(state={name: getattr(owner, name) for name in names})
+        if self._rehearsal:
+            return carried
         tls = None
         while isinstance(transport, ProtocolWrapper):
             if isinstance(transport, BufferingTLSTransport):

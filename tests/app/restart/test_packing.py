@@ -1,4 +1,4 @@
-"""The parcel's encoding, and a whole busy world through it, in process."""
+"""The snapshot's encoding, and a whole busy world through it, in process."""
 
 import dataclasses
 import io
@@ -14,9 +14,9 @@ from types import ModuleType
 import msgspec
 import pytest
 
-from mudserv.app.restart.entities import Entities, take_census
+from mudserv.app.restart.entities import EntityRestorer, snapshot_entities
 from mudserv.app.restart.packing import Packer, Unpacker
-from mudserv.app.restart.sessions import session_ways
+from mudserv.app.restart.sessions import session_codecs
 from mudserv.app.startup.game import assemble
 from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.engine.world import Entity
@@ -31,9 +31,9 @@ from mudserv.testing import TestGame
 from tests.support.store_world import log_in
 
 
-def packed(root, ways=()):
+def packed(root, codecs=()):
     file = io.BytesIO()
-    Packer(file, ways).pack(root)
+    Packer(file, codecs).pack(root)
     return io.BytesIO(file.getvalue())
 
 
@@ -41,12 +41,12 @@ def packed(root, ways=()):
 def code(monkeypatch):
     """Makes a module of these classes, in place of any earlier one."""
 
-    def install(*classes):
-        module = ModuleType("changing")
+    def install(*classes, name="changing"):
+        module = ModuleType(name)
         for each in classes:
-            each.__module__, each.__qualname__ = "changing", each.__name__
+            each.__module__, each.__qualname__ = name, each.__name__
             setattr(module, each.__name__, each)
-        monkeypatch.setitem(sys.modules, "changing", module)
+        monkeypatch.setitem(sys.modules, name, module)
 
     return install
 
@@ -91,6 +91,18 @@ def test_what_no_longer_exists_costs_only_itself(code):
     assert Unpacker(file, ()).unpack() == [Box(), Box({Color.GREEN: 2}), Box(), deque([5])]
 
 
+def test_a_class_may_move_and_with_its_tag_be_renamed(code):
+    Moved, Old = (dataclasses.make_dataclass(name, ["held"]) for name in ("Moved", "Old"))
+    code(Moved, Old)
+    file = packed([Moved(1), Old(2)])
+
+    Moved = dataclasses.make_dataclass("Moved", ["held"])
+    New = dataclasses.make_dataclass("New", ["held"], namespace={"__restart_tag__": "Old"})
+    code()
+    code(Moved, New, name="changing.elsewhere")
+    assert Unpacker(file, ()).unpack() == [Moved(1), New(2)]
+
+
 def test_unpacking_leaves_nothing_for_the_collector(code):
     Box = dataclasses.make_dataclass("Box", [])
     code(Box)
@@ -124,8 +136,8 @@ def portrait(world):
 
 def restarted(game, source):
     """The same game in a new world, short of its first turn."""
-    ways = [*Entities(game.world).ways(), *session_ways(game.lobby)]
-    file = packed(take_census(game.world), ways)
+    codecs = [*EntityRestorer(game.world).codecs(), *session_codecs(game.lobby)]
+    file = packed(snapshot_entities(game.world), codecs)
     new = assemble(
         source,
         game.database,
@@ -135,9 +147,9 @@ def restarted(game, source):
         on_fault=pytest.fail,
         floors=False,
     )
-    entities = Entities(new.world)
+    entities = EntityRestorer(new.world)
     entities.settle(
-        Unpacker(file, [*entities.ways(), *session_ways(Lobby(new.scheduler))]).unpack()
+        Unpacker(file, [*entities.codecs(), *session_codecs(Lobby(new.scheduler))]).unpack()
     )
     return new
 

@@ -1,4 +1,4 @@
-"""The ways in which a server is started, and in which a restart can go wrong."""
+"""The codecs in which a server is started, and in which a restart can go wrong."""
 
 import re
 import signal
@@ -17,20 +17,33 @@ from tests.support.isle import Isle, edit, write
 # Runs in the new process, ahead of all else.
 MEDDLER = """
 import json, os, pathlib
-parcel = json.loads(os.environ.get("MUDSERV_RESTART", "{}")).get("parcel")
-if parcel is not None:
-    found = os.fstat(parcel)
+handed = json.loads(os.environ.get("MUDSERV_RESTART", "{}"))
+snapshot = handed.get("snapshot")
+if snapshot is not None and not handed["rehearsal"]:
+    found = os.fstat(snapshot)
     pathlib.Path(__file__).with_name("seen").write_text(f"{found.st_mode:o} {found.st_nlink}")
-    os.ftruncate(parcel, found.st_size // 2)
+    os.ftruncate(snapshot, found.st_size // 2)
 """
 MIGRATOR = """
 import os, sys
 if "MUDSERV_RESTART" in os.environ:
-    from mudserv.store import schema
+    from mudserv.server.store import schema
     old, new = schema.MIGRATIONS, (*schema.MIGRATIONS, ("CREATE TABLE novelties (id)",))
     for module in list(sys.modules.values()):
         if getattr(module, "__dict__", {}).get("MIGRATIONS") is old:
             module.MIGRATIONS = new
+"""
+RENAMER = """
+import os
+if "MUDSERV_RESTART" in os.environ:
+    from mudserv.app.restart.entities import EntitySnapshot
+    EntitySnapshot.__restart_tag__ = "Census"
+"""
+OTHER_FORMAT = """
+import os
+if "MUDSERV_RESTART" in os.environ:
+    from mudserv.app.restart import environment
+    environment.FORMAT += 1
 """
 
 
@@ -118,7 +131,17 @@ def test_code_that_would_migrate_the_database_is_refused(isle):
         assert not sql.execute("SELECT * FROM sqlite_master WHERE name = 'novelties'").fetchall()
 
 
-def test_a_parcel_that_cannot_be_read_gives_an_ordinary_start(isle):
+def test_code_that_cannot_carry_the_players_is_refused_beforehand(isle):
+    ann = isle.create("Ann")
+    for code, cause in ((RENAMER, "EntitySnapshot"), (OTHER_FORMAT, "format")):
+        write(isle.code / "sitecustomize.py", code)
+        complaint = isle.failed_restart()
+        assert cause in complaint and "stop the server and start it again" in complaint
+    ann.command("drop spoon", "You drop")
+    assert "has restarted" not in ann.text
+
+
+def test_a_snapshot_that_cannot_be_read_gives_an_ordinary_start(isle):
     ann = isle.owner("Ann")
     ann.command("drop spoon", "You drop")
     write(isle.code / "sitecustomize.py", MEDDLER)
