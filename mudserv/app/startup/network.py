@@ -123,7 +123,7 @@ class Network:
                 ports,
                 name=opening.name,
                 home=opening.home.path,
-                login_port=self.listeners.first_port("telnet", secure=False) or TELNET_PORTS[0],
+                login_port=self.listeners.first_port("telnet", secure=False) or 0,
                 public=opening.settings.public,
                 game=opening.settings.game,
             )

@@ -1,13 +1,13 @@
 """What all telnet connections share."""
 
 from functools import lru_cache
-from typing import Literal
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import ServerFactory
 
+from mudserv.engine.text.charsets import Charset
 from mudserv.engine.world.rulebook import Rulebook, declared_in
 from mudserv.frontends.telnet import gmcp, packages
 from mudserv.frontends.telnet.mssp import ServerStatus
@@ -18,8 +18,8 @@ from mudserv.server.net.limiter import ConnectionLimiter
 
 
 class TelnetSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    charset: Literal["utf-8", "ascii", "latin-1", "cp1252", "cp437"] = "utf-8"
-    """For clients that do not name theirs: utf-8, ascii, latin-1, cp1252 or cp437."""
+    charset: Charset = "utf-8"
+    """For clients that do not name theirs. Older clients often use "latin-1"."""
     mssp: dict[str, str] = {}
     """More for MUD listings to show, such as { GENRE = "Fantasy", LANGUAGE = "English" }."""
 

@@ -10,6 +10,7 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from mudserv.engine.text import Line, Message, Prompt, encode_all
+from mudserv.engine.text.charsets import UNDECODABLE
 from mudserv.engine.world import Refused
 from mudserv.frontends.telnet import codes, compression, msdp, options
 from mudserv.frontends.telnet.codes import CRLF, IAC
@@ -42,6 +43,11 @@ _BYTES_PER_CHARACTER: Final = 4
 _COST_OF_A_LINE: Final = 64
 _COST_OF_A_COMMAND: Final = 256
 """Counted against the input rate, in bytes: a short telnet command can take much work."""
+_WRONG_CHARSET: Final = (
+    "Your client is not using the charset that the game expects. "
+    "Set it to UTF-8, or name the one it uses, as in <command>terminal charset latin-1</>."
+)
+_WRONG_CHARSET_AT_LOGIN: Final = f"{_WRONG_CHARSET} You can type that in place of a name."
 _NO_CHOICES: Final = TerminalChoices()
 _NO_PREFERENCES: Final = Preferences()
 _CARRIED: Final = (
@@ -170,10 +176,20 @@ class TelnetProtocol(Protocol):
         elif event.line is None:
             self.session.refuse_long_line()
         else:
-            self._after_prompt = self._hiding_input
-            charset = self.profile.format.charset
-            line = event.line.decode("utf-8" if charset == "ascii" else charset, "replace")
-            self.session.receive(edited(line), alone=alone)
+            self._receive_line(event.line, alone=alone)
+
+    def _receive_line(self, data: bytes, *, alone: bool) -> None:
+        self._after_prompt = self._hiding_input
+        session, charset = self.session, self.profile.format.charset
+        line = edited(data.decode("utf-8" if charset == "ascii" else charset, "replace"))
+        if UNDECODABLE not in line:
+            session.receive(line, alone=alone)
+        elif session.player is None or self._hiding_input:
+            # A password that was stored with such bytes in it must still open its character.
+            session.warn(_WRONG_CHARSET_AT_LOGIN if session.player is None else _WRONG_CHARSET)
+            session.receive(line, alone=alone)
+        else:
+            session.warn(f"That line was ignored. {_WRONG_CHARSET}")
 
     # Output
 
@@ -245,6 +261,7 @@ class TelnetProtocol(Protocol):
         player = self.session.player
         self._preferences = preferences
         self._choices = _NO_CHOICES if player is None else player.facet(TerminalChoices)
+        self.terminal.agreed_charset = self.session.charset or self.terminal.agreed_charset
         self.refit()
 
     def refit(self) -> None:

@@ -5,6 +5,7 @@ import struct
 from dataclasses import dataclass
 from typing import Final
 
+from mudserv.engine.text.charsets import charset_named
 from mudserv.frontends.telnet import codes
 from mudserv.frontends.telnet.codes import subnegotiation
 
@@ -31,18 +32,6 @@ _DEPTH_BY_NAME: Final = (
 )
 _SEVEN_BIT_CLIENT: Final = "TINYFUGUE"
 """Unless it agrees on a charset, it drops each byte's top bit, and so finds an ESC in "Û"."""
-
-_CHARSETS: Final = {
-    b"UTF8": "utf-8",
-    b"ASCII": "ascii",
-    b"USASCII": "ascii",
-    b"ISO88591": "latin-1",
-    b"LATIN1": "latin-1",
-    b"CP1252": "cp1252",
-    b"WINDOWS1252": "cp1252",
-    b"CP437": "cp437",
-    b"IBM437": "cp437",
-}
 
 
 @dataclass(slots=True)
@@ -152,4 +141,4 @@ class Terminal:
 
 
 def _charset_named(name: bytes) -> str | None:
-    return _CHARSETS.get(re.sub(rb"[^A-Z0-9]", b"", name.upper()))
+    return charset_named(name.decode("ascii", "replace"))

@@ -3,8 +3,9 @@
 from typing import Final
 
 from mudserv.engine.dispatch import Turn, commands_under
+from mudserv.engine.text.charsets import CHARSETS, charset_named
 from mudserv.engine.world import Refused, Rights, topics
-from mudserv.game.clients.links import CHARSETS, COLOR_DEPTHS, PasswordService, TerminalChoices
+from mudserv.game.clients.links import COLOR_DEPTHS, PasswordService, TerminalChoices
 
 command = commands_under("connection")
 
@@ -21,15 +22,16 @@ def password(turn: Turn) -> None:
 def terminal(turn: Turn, setting: str = "", value: str = "") -> None:
     """Tell the game what your telnet client can show, if it guesses wrong.
 
-    <command>terminal charset</> takes utf-8, ascii, latin-1, cp1252 or cp437.
+    <command>terminal charset</> takes a name such as utf-8 or latin-1.
     <command>terminal color</> takes none, 16, 256 or full.
     Both take auto, which believes your client.
     """
     choices = turn.player.facet(TerminalChoices)
     setting, value = setting.lower(), value.lower()
     if setting == "charset":
-        _check(value, *CHARSETS)
-        choices.charset = None if value == _AUTO else value
+        charset = charset_named(value)
+        _check(charset or value, *CHARSETS)
+        choices.charset = charset
     elif setting in ("color", "colour"):
         _check(value, *COLOR_DEPTHS)
         choices.color_depth = COLOR_DEPTHS.get(value)

@@ -7,7 +7,6 @@ from typing import ClassVar, Final
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Act, Facet, Player, narrate
 
-CHARSETS: Final = ("utf-8", "ascii", "latin-1", "cp1252", "cp437")
 COLOR_DEPTHS: Final = {"none": 0, "16": 4, "256": 8, "full": 24}
 """In bits."""
 THRONG: Final = 150

@@ -30,10 +30,9 @@ def mudlist(turn: Turn) -> None:
     width = 0 if turn.screen_reader else max(len(mud.name) for mud in muds)
     lines = [
         sentence(
-            "<title>{name}</>  {host} {port}<dim>{notes}</>",
+            "<title>{name}</>  {address}<dim>{notes}</>",
             name=mud.name.ljust(width),
-            host=mud.host,
-            port=mud.login_port,
+            address=_address(mud),
             notes=" (this mud)" if mud is this else _notes(mud),
         )
         for mud in _by_name(muds)
@@ -50,11 +49,10 @@ def mudinfo(turn: Turn, mud: str) -> None:
         return
     offered = [str(service.name).lower() for service in Services if found.services & service]
     turn.reply(
-        "<title>{name}</> is at {host} {port}{notes}. It runs {kind}{driver}, with intermud "
+        "<title>{name}</> is at {address}{notes}. It runs {kind}{driver}, with intermud "
         "{intermud}, and offers {services}.",
         name=found.name,
-        host=found.host,
-        port=found.login_port,
+        address=_address(found),
         notes=_notes(found),
         kind=f"{_KINDS[found.kind]} " if found.kind in _KINDS else "",
         driver=found.driver_version,
@@ -113,6 +111,10 @@ def intermud(turn: Turn, action: str = "", mud: str = "") -> None:
 
 def _by_name(muds: list[MudStatus]) -> list[MudStatus]:
     return sorted(muds, key=lambda mud: mud.name.lower())
+
+
+def _address(mud: MudStatus) -> str:
+    return f"{mud.host} {mud.login_port if int(mud.login_port) else '(no logins)'}"
 
 
 def _notes(mud: MudStatus) -> str:

@@ -17,8 +17,10 @@ MAX_FRAME: Final = 7999
 """What the original driver reads of a frame."""
 MAX_FRAME_READ: Final = 16384
 
-NOTHING: Final = "NONE"
-"""Stands for an empty field, which the original would skip."""
+_BLANK: Final = " "
+"""Stands for an empty field, which the original would skip. Its players are shown any filler."""
+_IAC: Final = b"\xff"
+"""Latin-1's `ÿ`. A Circle mud passes it on as it is, and a telnet client reads a command."""
 
 _LENGTH: Final = struct.Struct("=I")
 _START: Final = re.compile(rb"[0-9]{4}\|")
@@ -50,7 +52,7 @@ def split(data: bytes) -> Packet:
 
 
 def datagram(packet: Packet) -> bytes:
-    return _joined(packet.code, [_escaped(field) or NOTHING for field in packet.fields], "|")
+    return _joined(packet.code, [_escaped(field) or _BLANK for field in packet.fields], "|")
 
 
 def frame(packet: Packet) -> bytes:
@@ -106,7 +108,7 @@ def pieces(packet: Packet, most: int) -> list[Packet]:
 
 
 def _width(fields: Sequence[str]) -> int:
-    return sum([len(field or NOTHING) for field in fields]) + len(fields)
+    return sum([len(field or _BLANK) for field in fields]) + len(fields)
 
 
 def _escaped(field: str) -> str:
@@ -114,4 +116,5 @@ def _escaped(field: str) -> str:
 
 
 def _joined(code: int, fields: Iterable[str], end: str) -> bytes:
-    return ("|".join([f"{code:04}", *fields]) + end).encode("latin-1", "replace")
+    text = "|".join([f"{code:04}", *fields]) + end
+    return text.encode("latin-1", "replace").replace(_IAC, b"y")

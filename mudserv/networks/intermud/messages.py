@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Final
 from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import astuple
 
-from mudserv.networks.intermud.grammar import NOTHING, Malformed, Packet
+from mudserv.networks.intermud.grammar import Malformed, Packet
 from mudserv.networks.intermud.settings import MUD_NAME, ip_address
 from mudserv.networks.intermud.signing import PART, RECEIPT
 
@@ -166,7 +166,7 @@ class Page(IntermudMessage, frozen=True):
 
     @property
     def words(self) -> str:
-        return "" if self.text == NOTHING else self.text
+        return "" if self.text in (" ", "NONE") else self.text
 
 
 class TellReply(IntermudMessage, frozen=True):

@@ -14,8 +14,8 @@ DEFAULT_PORT: Final = 8989
 EVERY_INTERFACE: Final = "0.0.0.0"
 MIN_KEY: Final = 16
 
-MUD_NAME: Final = r"\A(?!(?i:first)\Z)[!-?A-{}~\xc0-\xff]{1,49}\Z"
-"""One word of Latin-1, without `@` or `|`. `FIRST` means an empty mudlist."""
+MUD_NAME: Final = r"\A(?!(?i:first)\Z)[!-?A-{}~\xc0-\xfe]{1,49}\Z"
+"""One word of Latin-1, without `@`, `|` or `ÿ`. `FIRST` means an empty mudlist."""
 
 
 class IntermudLimits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -126,7 +126,7 @@ def _check_mud_name(name: str, advice: str = "") -> None:
     if not re.match(MUD_NAME, name):
         raise ValueError(
             f"{name!r} cannot name a mud on intermud, where a name is one word of up to 49 "
-            f"Latin-1 characters, without @ or |, and is not FIRST{advice}"
+            f"Latin-1 characters, without @, | or ÿ, and is not FIRST{advice}"
         )
 
 

@@ -12,6 +12,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from twisted.internet.defer import Deferred, DeferredSemaphore, maybeDeferred
 
 from mudserv.engine.text import printable
+from mudserv.engine.text.charsets import UNDECODABLE
 from mudserv.server.sessions.results import LoginRefused
 from mudserv.server.sessions.workers import Workers
 
@@ -35,6 +36,8 @@ def check_password(password: str, name: str = "") -> None:
             least=MIN_LENGTH,
             most=MAX_LENGTH,
         )
+    if UNDECODABLE in password:  # Any other undecodable bytes would match it.
+        raise LoginRefused("password", "Part of that password could not be read as text.")
     if password.lower() == name.lower():
         raise LoginRefused("password", "Your password cannot be your name.")
 

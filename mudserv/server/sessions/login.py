@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from mudserv.engine.text import BLANK, Prompt, document, sentence
+from mudserv.engine.text.charsets import CHARSETS, charset_named
 from mudserv.engine.world import Dialogue, Refused
 from mudserv.game.characters.creation import class_summaries
 from mudserv.server.sessions.questions import NewPassword, Question, asking
@@ -38,6 +39,8 @@ class AskName(Question):
                 session.outbox.send(*INSTRUCTIONS)
             case ["reader" | "screenreader"] | ["screen", "reader"]:
                 self._toggle_reader()
+            case ["terminal", "charset", *names]:
+                self._use_charset("".join(names))
             case ["quit"]:
                 session.dismiss("Goodbye.")
             case [name] if name in session.scheduler.world.roster:
@@ -45,6 +48,16 @@ class AskName(Question):
             case _:
                 return ConfirmName(session, lobby.accounts.check_new(session.address, typed))
         return self
+
+    def _use_charset(self, name: str) -> None:
+        """A password is typed before the choice that is stored with its character is known."""
+        session, charset = self.session, charset_named(name)
+        if charset is None:
+            raise Refused("Choose {allowed}.", allowed=", ".join(CHARSETS))
+        session.charset = charset
+        if session.client is not None:
+            session.client.adopt(session.preferences)
+        session.outbox.send(sentence("Charset: {charset}.", charset=charset))
 
     def _toggle_reader(self) -> None:
         session = self.session

@@ -51,6 +51,7 @@ class Session(Link):
         "_rate",
         "actor",
         "address",
+        "charset",
         "client",
         "connected_at",
         "dialogue",
@@ -82,6 +83,8 @@ class Session(Link):
         """Who carries out the commands: the player, or a mob that staff have switched into."""
         self.preferences = Preferences()
         """The player's. Until there is one, what was chosen at the first prompt."""
+        self.charset: str | None = None
+        """The charset that was named at the first prompt."""
         self.dialogue: Dialogue | None = None
         self.queue: deque[str] | None = None
         """Set while the scheduler has this session in line."""

@@ -11,6 +11,7 @@ from mudserv.frontends.telnet.terminal import ASK_TYPE
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.notices import Notice
 from mudserv.game.staff.bans import Ban, Bans
+from mudserv.server.accounts.passwords import Hasher
 from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.limits import Limits
 from mudserv.testing import TestGame
@@ -163,6 +164,37 @@ def test_the_operator_and_then_the_player_may_choose_the_charset_and_color(game)
     assert "Choose utf-8" in text_of(wire.send("terminal charset klingon"))
 
 
+def test_a_line_in_the_wrong_charset_is_not_run_and_the_player_is_told_how_to_mend_that(game, dial):
+    wire, bob = dial(), game.join("Bob")
+    wire.enter("Ann"), bob.read()
+
+    assert "terminal charset latin-1" in " ".join(text_of(wire.send(b"say h\xe9llo\r\n")).split())
+    assert bob.read() == ""
+    wire.send("terminal charset ISO-8859-1", b"say h\xe9llo\r\n")
+    assert bob.read() == 'Ann says, "héllo"'
+
+
+def test_undecodable_bytes_never_become_part_of_a_password(game, dial):
+    wire = dial()
+    assert "could not be read" in text_of(wire.send(b"create Ann m\xfcller99\r\n"))
+    assert "could not be read" in text_of(wire.send("Ann", "yes", b"m\xfcller99\r\n"))
+    assert not game.world.roster
+
+    dial().send("terminal charset latin1", b"create Ann m\xfcller99\r\n", "quit")
+    latin = "terminal charset latin-1"
+    assert b"not the password" in dial().send(latin, b"connect Ann m\xf6ller99\r\n")
+    assert b"Yard" in dial().send("connect Ann müller99")
+
+
+def test_a_password_that_was_stored_with_undecodable_bytes_still_works(game, dial):
+    first = dial()
+    first.enter("Ann")
+    game.world.players["ann"].password_hash = Hasher(cheap=True).hash_now("m\ufffdller99")
+    first.send("quit")
+
+    assert b"Yard" in dial().send(b"connect Ann m\xfcller99\r\n")
+
+
 @pytest.mark.parametrize(
     ("columns", "width"), [(40, 39), (255, 254), (0, 79), (1, 20), (9999, 500)]
 )
@@ -197,8 +229,8 @@ def test_nothing_typed_reaches_another_screen_as_a_code(game, charset):
     factory = factory_for(game, charset=charset)
     ann, bob = Wire(game, factory), Wire(game, factory)
     ann.enter("Ann"), bob.enter("Bob"), ann.read()
-    bob.send(b"say a\x1b]0;b\x07\xc2\x9b2J\xff\xff\xfa\xc9 \x1b[31m<red>z\r\n")
-    heard = ann.read().removesuffix(GA)
+    bob.send(b"say \xff\xff\xfa\xc9\r\nsay a\x1b]0;b\x07\xc2\x9b2J \x1b[31m<red>z\r\n")
+    heard = ann.read().replace(GA, b"")
     assert b"<red>z" in heard
     assert not set(heard) & {0x07, 0x1B, 0x9B, 0xFF}
 

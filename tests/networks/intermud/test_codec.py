@@ -10,7 +10,7 @@ from mudserv.networks.intermud.grammar import Malformed, Packet
 from mudserv.networks.intermud.messages import FROM_DRIVERS, FROM_PEERS, Mud
 from mudserv.networks.intermud.signing import Part, Receipt
 
-GRAMMAR = re.compile(rb"[0-9]{4}\|(?:[ -{}~\xa0-\xff]+\|)*")
+GRAMMAR = re.compile(rb"[0-9]{4}\|(?:[ -{}~\xa0-\xfe]+\|)*")
 KEY = b"sixteen or more characters"
 
 names = st.text("abcXYZé_-1", min_size=1, max_size=49)
@@ -58,6 +58,11 @@ def test_any_text_keeps_to_the_grammar_and_adds_no_field(fields):
     data = grammar.datagram(Packet(2000, fields))
     assert GRAMMAR.fullmatch(data)
     assert data.count(b"|") == len(fields) + 1
+
+
+@pytest.mark.parametrize("write", [grammar.datagram, grammar.frame])
+def test_no_text_can_begin_a_telnet_command(write):
+    assert write(Packet(2000, ["ÿú"])).endswith(b"2000|y\xfa|")
 
 
 @given(

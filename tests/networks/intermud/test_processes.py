@@ -78,6 +78,10 @@ def test_a_bootmaster_and_three_muds(stack, start):
         driver = Driver(server)
         wait_until(lambda driver=driver: driver.mudlist() == ["Alder", "Birch", "Cedar", "Hub"])
         driver.close()
+    listing = attach(stack, alder)
+    listing.send("1040|Zed|")
+    assert "|Hub|0|" in listing.expect("1050")  # It has no game, and so no port to log in at.
+    listing.close()
     assert stat.S_IMODE(cedar.driver_socket.stat().st_mode) == 0o600
 
     ann, bob, circle = alder.create("Ann"), birch.create("Bob"), attach(stack, cedar)

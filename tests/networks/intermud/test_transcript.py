@@ -16,8 +16,8 @@ REWRITES = {
     "|1|3.00bpl8+|0.55|11111|": f"|4|{SOFTWARE}|1.0|11110|",
     "1070|Alder|4000|17121|F8000000|": f"1070|Alder|4000|17121|{SOFTWARE}|1.0|4|F0000000|",
     "1020|17121|Alder|4000|F8000000|": f"1020|17121|Alder|4000|4|{SOFTWARE}|1.0|F0000000|",
-    "2040|bob|cedar|Ann|Alder||": "2040|bob|cedar|Ann|Alder|NONE|",
-    "|Cedar|59|106|": "|Cedar|59|110|",
+    "2040|bob|cedar|Ann|Alder||": "2040|bob|cedar|Ann|Alder| |",
+    "|Cedar|59|106|": "|Cedar|59|107|",
 }
 UNKNOWN_MUDS = {"2050|Nowhere|Ann|": "Nowhere", "2000|cedar|bob|Ann|Alder|published order|": "bob"}
 
