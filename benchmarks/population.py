@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.bots import Crowd, TelnetBot
 from mudserv.app.home import Home
-from mudserv.app.operations.backups import open_database
+from mudserv.app.operations.opening import open_database
 from mudserv.engine.content.terms import RoomFlag, Terrain
 from mudserv.engine.world import Player, Room
 from mudserv.game.arrival import enter_game

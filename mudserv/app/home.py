@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Final
 
 from mudserv.app.problem import OperatorError
-from mudserv.server.store.database import StoreError
+from mudserv.server.store.database import StoreError, is_damage
 
 _DEFAULT_HOME: Final = "var"
 PRIVATE_FILE: Final = 0o600
@@ -31,6 +31,11 @@ class Home:
         self.settings = self.path / "mudserv.toml"
         self.database = self.path / "mudserv.db"
         self.world = self.path / "world"
+        self.tally = self.path / "last-commit"
+        self.outside_world = self.path / "restored-world"
+        """Where `restore` puts a world that lay outside the home."""
+        self.rules = self.path / "rules"
+        self.plugins = self.path / "plugins"
         self.world_cache = self.path / "world.cache"
         self.backups = self.path / "backups"
         self.logs = self.path / "logs"
@@ -52,8 +57,27 @@ class Home:
             )
         self.path.chmod(_PRIVATE_FOLDER)
 
+    @property
+    def has_database(self) -> bool:
+        """Asked without SQLite, which deletes the `-wal` file of a database that is empty."""
+        return self.database.exists() and self.database.stat().st_size > 0
+
+    @property
+    def restore_advice(self) -> str:
+        backups = sorted(self.backups.glob("*.zip"), key=os.path.getmtime)
+        return f"run `mudserv restore {backups[-1] if backups else 'BACKUP'} --home {self}`"
+
+    def refuse_if_used(self) -> None:
+        """Call it when there is no database. A new game would soon prune the old one's backups."""
+        if self.tally.exists() or any(self.logs.glob("*.jsonl")) or any(self.backups.glob("*.zip")):
+            raise OperatorError(
+                f"{self.database} is missing or empty, but this home has held a game: "
+                f"{self.restore_advice}, or give a new game a new --home"
+            )
+
     def require_game(self) -> None:
-        if not self.database.exists():
+        if not self.has_database:
+            self.refuse_if_used()
             raise OperatorError(f"there is no game in {self}: name its home with --home")
 
     def lock(self, patience: float = 0) -> None:
@@ -88,7 +112,8 @@ class Home:
         try:
             yield
         except (StoreError, sqlite3.Error) as error:
-            raise OperatorError(f"{self.database} cannot be used: {error}") from None
+            advice = f". To go back to a backup, {self.restore_advice}" if is_damage(error) else ""
+            raise OperatorError(f"{self.database} cannot be used: {error}{advice}") from None
 
 
 def add_home_option(parser: argparse.ArgumentParser) -> None:

@@ -274,5 +274,5 @@ def test_a_scheduled_backup_clears_away_one_that_a_crash_cut_short(server):
         scratch.mkdir(parents=True)
         (scratch / "database").touch()
     os.utime(abandoned, (0, 0))
-    made = back_up_on_schedule(home, keep=1)
+    made = back_up_on_schedule(home, keep=1).path
     assert set(home.backups.iterdir()) == {made, under_way}

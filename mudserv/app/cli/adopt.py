@@ -10,7 +10,8 @@ from contextlib import closing
 from pathlib import Path
 
 from mudserv.app.home import Home, add_home_option
-from mudserv.app.operations.backups import back_up, new_backup_path, open_database
+from mudserv.app.operations.backups import back_up, new_backup_path
+from mudserv.app.operations.opening import open_database
 from mudserv.app.startup.identity import WORLD_FACT, Identity
 from mudserv.app.startup.worlds import read_runnable
 from mudserv.server.store.batch import Batch
@@ -27,6 +28,6 @@ def run(arguments: argparse.Namespace) -> None:
     home.require_game()
     with home.locked(), home.database_problems(), closing(open_database(home)) as database:
         reading = read_runnable(arguments.world, arguments.dialect)
-        backup = back_up(home, new_backup_path(home, "before-adopt"))
+        backup = back_up(home, new_backup_path(home, "before-adopt")).path
         database.commit(Batch(facts={WORLD_FACT: Identity.of(reading)}))
     print(f"{home} now belongs to {reading.root}. The game as it was is in {backup}.")

@@ -1,7 +1,7 @@
 """Copy a game, running or not, as it is at one moment.
 
-The zip file holds the database, the settings, and the home's folder `world`.
-A world that is read from any other place is not in it.
+The zip file holds the database, the settings, the home's `rules` and `plugins`, and the world,
+wherever it lies. A world in another game's format is never written to, and is left out.
 """
 
 import argparse
@@ -34,4 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not target.parent.is_dir():
         raise OperatorError(f"there is no folder {target.parent}")
     with home.database_problems():
-        print(back_up(home, target))
+        backup = back_up(home, target)
+    print(backup.path)
+    if backup.omissions:
+        raise OperatorError(backup.shortfall)

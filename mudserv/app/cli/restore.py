@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 from mudserv.app.home import Home, add_home_option
-from mudserv.app.operations.backups import restore
+from mudserv.app.operations.restoring import restore
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,11 @@ def run(arguments: argparse.Namespace) -> None:
     home: Home = arguments.home
     home.create()
     with home.locked():
-        aside = restore(home, arguments.archive)
+        restored = restore(home, arguments.archive)
     print(f"Restored {arguments.archive} into {home}.")
-    if aside is not None:
-        print(f"What it replaced is in {aside}.")
+    if restored.replaced is not None:
+        print(f"What it replaced is in {restored.replaced}.")
+    if restored.world_origin is not None:
+        copy = home.outside_world
+        print(f"The world at {restored.world_origin} is untouched. The backup's copy is in {copy}:")
+        print("to use it, copy it there, or name it with --world.")

@@ -1,6 +1,6 @@
 """Show players, lag, memory and peers.
 
-Exits with 0 if the server is running and can save, 3 if it is stopped, and 1 otherwise.
+Exits with 0 if the server is running, saving and backing up, 3 if it is stopped, and 1 otherwise.
 """
 
 import argparse
@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     status = ask(arguments.home, StatusRequest()).status
     assert status is not None
     print(msgspec.json.encode(status).decode() if arguments.json else _described(status))
-    return int(status.saving_failure is not None) if status.running else _STOPPED
+    return int(bool(status.saving_failure or status.backup_failure)) if status.running else _STOPPED
 
 
 def _described(status: ServerReport) -> str:
@@ -43,6 +43,7 @@ def _described(status: ServerReport) -> str:
             ("lag", f"{status.lag_seconds * 1000:.0f} ms at worst in the last minute"),
             ("memory", f"{status.memory_bytes / 1e6:.0f} MB"),
             ("saving", f"FAILS: {status.saving_failure}" if status.saving_failure else "works"),
+            *([("backups", f"FAIL: {status.backup_failure}")] if status.backup_failure else []),
             *status.addresses,
         ]
     return "\n".join([heading, *(f"  {label:<11} {printable(value)}" for label, value in rows)])

@@ -1,8 +1,13 @@
-"""Backs a running game up at intervals, counted from the last backup and not from the start."""
+"""Checks a running game's database when it starts, and backs it up at intervals.
 
-from pathlib import Path
+The intervals are counted from the last backup and not from the start.
+"""
+
+import time
+from collections.abc import Callable
 from typing import Any, Final
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.threads import deferToThreadPool
 from twisted.logger import Logger
@@ -10,8 +15,9 @@ from twisted.python.failure import Failure
 
 from mudserv.app.home import Home
 from mudserv.app.operations.alerts import Alerts
-from mudserv.app.operations.backups import back_up_on_schedule, scheduled_backups
+from mudserv.app.operations.backups import Backup, back_up_on_schedule, scheduled_backups
 from mudserv.app.settings import BackupSettings
+from mudserv.server.store.database import Damaged, check_integrity
 
 _HOUR: Final = 3600
 _SETTLING: Final = 300
@@ -28,17 +34,23 @@ class BackupSchedule:
         self._keep = settings.keep
         self._interval = settings.hours * _HOUR
         self._call: IDelayedCall | None = None
+        self.failure: str | None = None
+        """Why the game cannot be backed up whole."""
 
     def start(self) -> None:
+        self._in_thread(check_integrity, self._home.database).addErrback(self._report)
         if self._interval:
             made = scheduled_backups(self._home)
             due = made[-1].stat().st_mtime + self._interval if made else 0
-            self._wait(due - self._reactor.seconds())
+            self._wait(due - time.time())
 
     def stop(self) -> None:
         self._interval = 0
         if self._call is not None and self._call.active():
             self._call.cancel()
+
+    def _in_thread(self, work: Callable[..., Any], *arguments: object) -> Deferred[Any]:
+        return deferToThreadPool(self._reactor, self._reactor.getThreadPool(), work, *arguments)
 
     def _wait(self, seconds: float) -> None:
         if self._interval:
@@ -46,16 +58,28 @@ class BackupSchedule:
             self._call = self._reactor.callLater(seconds, self._back_up)
 
     def _back_up(self) -> None:
-        pool = self._reactor.getThreadPool()
-        making = deferToThreadPool(self._reactor, pool, back_up_on_schedule, self._home, self._keep)
+        making = self._in_thread(back_up_on_schedule, self._home, self._keep)
         making.addCallbacks(self._made, self._failed)
 
-    def _made(self, path: Path) -> None:
-        self._log.info("Backed up to {path}", path=str(path))
-        self._alerts.clear("backups", "Backups work again.")
+    def _made(self, backup: Backup) -> None:
+        self._log.info("Backed up to {path}", path=str(backup.path))
+        if backup.omissions:
+            self._sound(f"{backup.shortfall}, so older backups are being kept")
+        else:
+            self.failure = None
+            self._alerts.clear("backups", "Backups work again.")
         self._wait(self._interval)
 
     def _failed(self, failure: Failure) -> None:
-        words = f"The scheduled backup failed: {failure.getErrorMessage()}"
-        self._alerts.sound("backups", words)
+        self._report(failure)
         self._wait(0)
+
+    def _report(self, failure: Failure) -> None:
+        why = failure.getErrorMessage()
+        if isinstance(failure.value, Damaged):
+            why += f". Stop the server and {self._home.restore_advice}"
+        self._sound(why)
+
+    def _sound(self, why: str) -> None:
+        self.failure = why
+        self._alerts.sound("backups", f"Backups are failing: {why}.")

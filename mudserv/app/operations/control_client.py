@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 
 from mudserv.app.home import Home, HomeInUse
 from mudserv.app.operations.administration import Administration
-from mudserv.app.operations.backups import open_database
+from mudserv.app.operations.opening import open_database
 from mudserv.app.operations.requests import Reply, Request
 from mudserv.app.problem import OperatorError
 from mudserv.app.startup.game import without_world

@@ -69,6 +69,7 @@ class _GameCollector:
             ("entities", "Characters and items in memory.", len(self._game.world.entities)),
             ("lag_seconds", "The reactor's worst delay in a minute.", status.lag_seconds),
             ("saving", "1 while saving works.", status.saving_failure is None),
+            ("backing_up", "1 while backups work.", status.backup_failure is None),
             ("unsaved_rows", "Rows that wait for the disk.", sum(map(len, writer.unsaved))),
         )
         counters = (
@@ -111,8 +112,10 @@ def monitoring_site(
     ProcessCollector(registry=registry)
 
     def health() -> tuple[int, bytes]:
-        failure = game.world.tracker.failure
-        return (200, b"ok\n") if failure is None else (503, f"cannot save: {failure}\n".encode())
+        report = status()
+        failures = {"save": report.saving_failure, "back up": report.backup_failure}
+        lines = [f"cannot {what}: {why}\n" for what, why in failures.items() if why]
+        return (503, "".join(lines).encode(errors="replace")) if lines else (200, b"ok\n")
 
     root = Resource()
     root.putChild(b"health", _Page("text/plain; charset=utf-8", health))

@@ -67,6 +67,8 @@ class ServerReport(Struct, kw_only=True):
     """The latest that the reactor has been in the last minute."""
     memory_bytes: int = 0
     saving_failure: str | None = None
+    backup_failure: str | None = None
+    """Also set if the database is damaged."""
     world: dict[str, int] = {}
     """How many zones, rooms, mobs and objects it defines."""
     addresses: list[tuple[str, str]] = []

@@ -17,7 +17,7 @@ from mudserv.app.startup.process import STOPPING_SIGNALS
 from mudserv.server.net.tls_relay import open_descriptors
 
 FORMAT: Final = 2
-"""Raise it when the snapshot changes in a codec that tags and defaults cannot cover."""
+"""Raise it when the snapshot changes in a way that tags and defaults cannot cover."""
 
 _VARIABLE: Final = "MUDSERV_RESTART"
 _STANDARD_STREAMS: Final = frozenset({0, 1, 2})
@@ -31,6 +31,7 @@ class RestartEnvironment(Struct, frozen=True, kw_only=True):
     """Load all that a restart would, beside the running server, and then exit."""
     known_faults: frozenset[str] = frozenset()
     """What went wrong when the running server started, and so is no reason to keep it."""
+    clock_offset: float | None = None
     lock: int | None = None
     ports: tuple[tuple[str, int], ...] = ()
     snapshot: int | None = None

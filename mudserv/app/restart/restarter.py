@@ -19,6 +19,7 @@ from mudserv.app.problem import OperatorError
 from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.restart.launch import Launch
 from mudserv.app.restart.snapshot import write_snapshot
+from mudserv.app.startup.clock import clock_offset
 from mudserv.building.files.sync import ZoneFileSync
 from mudserv.engine.text import printable
 from mudserv.engine.world import Player
@@ -79,7 +80,9 @@ class Restarter(Restarts):
     async def _restart(self) -> None:
         server, reactor = self._server, self._reactor
         environment = RestartEnvironment(
-            lock=server.opening.home.lock_descriptor, ports=tuple(server.ports.descriptors())
+            clock_offset=clock_offset(reactor),
+            lock=server.opening.home.lock_descriptor,
+            ports=tuple(server.ports.descriptors()),
         )
         self._check_health()
         with self._snapshot(Handover(rehearsal=True)) as snapshot:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from mudserv.app.home import Home
-from mudserv.app.operations.backups import open_database
+from mudserv.app.operations.opening import open_database
 from mudserv.app.problem import OperatorError
 from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.settings import Settings

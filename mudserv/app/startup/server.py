@@ -96,6 +96,7 @@ class Server(Service):
         )
         self.alerts = Alerts(self.lobby)
         self.game.store.on_trouble = self.alerts.review_saving
+        self._backups = BackupSchedule(reactor, self.alerts, opening.home, settings.backups)
         self.started_at = reactor.seconds()
         self.restarts = 0
         self.faults_at_start: frozenset[str] = frozenset()
@@ -113,7 +114,7 @@ class Server(Service):
         self._chores: list[_Chore] = [
             self._lag,
             Collector(reactor, scheduler.world.entities),
-            BackupSchedule(reactor, self.alerts, opening.home, settings.backups),
+            self._backups,
         ]
         if certificate := self.network.certificate:
             self._chores.append(certificate)
@@ -141,6 +142,7 @@ class Server(Service):
             lag_seconds=self._lag.worst,
             memory_bytes=resident_memory(),
             saving_failure=world.tracker.failure,
+            backup_failure=self._backups.failure,
             world=_contents(world.catalog),
             addresses=self.network.addresses,
         )

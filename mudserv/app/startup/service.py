@@ -1,4 +1,4 @@
-"""The one codec in, for the twistd plugin and for `mudserv.tac`."""
+"""The one way in, for the twistd plugin and for `mudserv.tac`."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from mudserv.app.home import Home
 from mudserv.app.problem import OperatorError
 from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.restart.takeover import noting_faults, or_afresh, rehearse, take_over
+from mudserv.app.startup.clock import use_steady_clock
 from mudserv.app.startup.home_checks import open_home
 from mudserv.app.startup.options import Options
 from mudserv.app.startup.process import loading, stop_on_signals
@@ -23,6 +24,7 @@ def make_service(options: Options) -> IService:
     home = Home(options["home"])
     try:
         environment = RestartEnvironment.received()
+        use_steady_clock(reactor, environment.clock_offset)
         with or_afresh(environment), loading(), home.database_problems(), noting_faults() as faults:
             opening = open_home(home, options, environment)
             if environment.rehearsal:

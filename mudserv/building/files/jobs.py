@@ -98,10 +98,10 @@ def _write(batch: FileEdits, others: dict[Path, Zone]) -> WriteResult:
     name = Path(batch.file)
     path = name.resolve()
     seen = stamp(path)
-    text, old = "", None
+    file, old = None, None
     if path.exists():
-        text = WorldFiles().read(path)
-        old = _decode(text, batch)
+        file = WorldFiles().decode(path)
+        old = _decode(file.text, batch)
     elif batch.part == WORLD:
         old = Manifest()
     entries, clashes = merge_with_file(old, batch.edits, others.values())
@@ -111,9 +111,10 @@ def _write(batch: FileEdits, others: dict[Path, Zone]) -> WriteResult:
     if new is None:
         # What a builder wrote by hand is worth keeping: `undo` cannot bring back comments.
         name.rename(unused(name.with_name(f"{name.name}.deleted")))
-    elif text:
+    elif file is not None:
+        text = file.text
         rewritten = _rewritten(batch, text, old, new)
-        replace_file(path, saved_like(path.read_bytes(), text, rewritten), seen)
+        replace_file(path, saved_like(file, rewritten), seen)
         if rewritten.count("\n") < text.count("\n"):
             return WriteResult(clashes, deletion=Deletion(text, rewritten))
     else:

@@ -3,14 +3,13 @@
 from contextlib import suppress
 from difflib import SequenceMatcher
 
-from mudserv.engine.content.decoding import decode_file
+from mudserv.engine.content.decoding import TextFile, decode_file
 from mudserv.engine.content.problems import Unreadable
 
 
-def saved_like(original: bytes, text: str, rewritten: str) -> bytes:
-    """`rewritten`, saved as `original` was, or as UTF-8 if it would not read back that way."""
-    file = decode_file(original, "")
-    saved = file._replace(verbatim=_with_line_ends(file.verbatim, text, rewritten))
+def saved_like(file: TextFile, rewritten: str) -> bytes:
+    """`rewritten`, saved as `file` was, or as UTF-8 if it would not read back that way."""
+    saved = file._replace(verbatim=_with_line_ends(file.verbatim, file.text, rewritten))
     with suppress(UnicodeEncodeError, Unreadable):
         data = saved.encode()
         if decode_file(data, "").verbatim == saved.verbatim:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-from mudserv.engine.content.decoding import decode_file
+from mudserv.engine.content.decoding import TextFile, decode_file
 from mudserv.engine.content.problems import Place, Problem, Severity, Unreadable
 
 MAX_FILE_BYTES: Final = 64 * 2**20
@@ -41,7 +41,12 @@ def replace_file(path: Path, data: bytes, seen: Stamp | None = None) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
+    sync_folder(path.parent)
+
+
+def sync_folder(path: Path) -> None:
+    """A file's new name survives a power cut only once its folder is on the disk."""
+    folder = os.open(path, os.O_RDONLY)
     try:
         os.fsync(folder)
     finally:
@@ -113,6 +118,9 @@ class WorldFiles:
 
     def read(self, path: Path) -> str:
         """The file's text, with lines that end in LF alone. Raises `Unreadable`."""
+        return self.decode(path).text
+
+    def decode(self, path: Path) -> TextFile:
         place = Place(str(path))
         self.stamps[place.file] = stamp(path)
         if not path.is_file():
@@ -127,4 +135,4 @@ class WorldFiles:
         decoded = decode_file(data, place.file, self.encoding)
         if not data.isascii():
             self.encodings[place.file] = decoded.encoding
-        return decoded.text
+        return decoded

@@ -45,7 +45,8 @@ def decoded(
     try:
         facets[key] = facet = msgspec.json.decode(found, type=kind)
         return facet
-    except msgspec.ValidationError as fault:
+    except (msgspec.DecodeError, UnicodeError) as fault:
+        found = msgspec.Raw(bytes(found).decode(errors="replace").encode())
         place = key if records is None else f"{kind.key}:{key}"
         aside = f"{SET_ASIDE}:{place}:{sha256(found).hexdigest()[:8]}"
         words = f"The stored {kind.key} of {owner!r} does not fit ({fault}), and is kept as {aside}"
@@ -55,7 +56,7 @@ def decoded(
         records.set_aside(aside, found)
     try:
         facets[key] = mended(found, kind, [])
-    except msgspec.ValidationError:
+    except msgspec.DecodeError:
         del facets[key]
     warnings.warn(words, UnfitData, stacklevel=1)
     return cast("F | None", facets.get(key))

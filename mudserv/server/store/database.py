@@ -4,9 +4,11 @@ A batch is written with one statement for each table, over `json_each`. Row by r
 would have to win the GIL back from a busy reactor for each.
 """
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
@@ -14,6 +16,7 @@ import msgspec
 
 from mudserv.server.store.batch import Batch
 from mudserv.server.store.schema import MIGRATIONS, Migration
+from mudserv.server.store.tally import Tally
 
 T = TypeVar("T")
 
@@ -66,9 +69,9 @@ def _held(outermost: str) -> str:
     """Names `held`: the items that meet a condition, and all that is inside them."""
     return f"""
     WITH RECURSIVE held AS (
-        SELECT id, place, data FROM items WHERE {outermost}
+        SELECT * FROM items WHERE {outermost}
         UNION ALL
-        SELECT items.id, items.place, items.data FROM held
+        SELECT items.* FROM held
         JOIN items ON items.held_by = 'item' AND items.holder = held.id
     )"""
 
@@ -76,7 +79,9 @@ def _held(outermost: str) -> str:
 _OF_PLAYERS: Final = _held(f"held_by = 'player' AND holder IN (SELECT value FROM {_EACH})")
 _DROP_BELONGINGS: Final = f"{_OF_PLAYERS} DELETE FROM items WHERE id IN (SELECT id FROM held)"
 # One row, for the GIL's sake.
-_AS_ONE: Final = "SELECT json_group_array(json_array(place, data)) FROM held"
+_AS_ONE: Final = """
+    SELECT CAST(json_group_array(json_array(place, id, held_by, holder, CAST(data AS TEXT)))
+    AS BLOB) FROM held"""
 _BELONGINGS: Final = f"{_OF_PLAYERS} {_AS_ONE}"
 _FLOORS: Final = _held("held_by = 'room'") + _AS_ONE
 
@@ -85,11 +90,34 @@ class StoreError(Exception):
     """The database cannot be used, for a reason that the operator can act on."""
 
 
+class Damaged(StoreError):
+    def __init__(self, detail: object) -> None:
+        super().__init__(f"the database is damaged ({' '.join(str(detail).split())})")
+
+
+def is_damage(error: Exception) -> bool:
+    # SQLite's other errors, such as a lock or a full disk, come as subclasses.
+    return isinstance(error, Damaged) or type(error) is sqlite3.DatabaseError
+
+
+class StoredItem(msgspec.Struct, array_like=True, gc=False):
+    """A row of `items`. Its columns say where it belongs even if its data cannot be read."""
+
+    place: int
+    id: int
+    held_by: str
+    holder: int
+    data: str
+
+
 class Database:
     """With no `path`, it is in memory."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, tally: Tally | None = None) -> None:
         self.path = path
+        self._tally = tally
+        self._commits: int | None = None
+        self._inode: int | None = None
         self._connection: sqlite3.Connection | None = None
 
     @property
@@ -106,10 +134,12 @@ class Database:
             connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
             connection.execute(f"PRAGMA journal_size_limit = {_KEPT_JOURNAL_BYTES}")
-            self._connection = connection
+            self._connection, self._inode = connection, _inode_of(self.path)
         return self._connection
 
     def close(self) -> None:
+        if self._tally is not None:
+            self._tally.close()
         if self._connection is not None:
             self._connection.close()
             self._connection = None
@@ -139,17 +169,33 @@ class Database:
                         sql.execute(statement)
                 sql.execute(f"PRAGMA user_version = {len(migrations)}")
 
+    @property
+    def commits(self) -> int:
+        """How many batches it has ever taken."""
+        if self._commits is None:
+            self._commits = self.fact("commits", int) or 0
+        return self._commits
+
     def commit(self, batch: Batch) -> None:
         with self._transaction() as sql:
+            if _inode_of(self.path) != self._inode:  # SQLite would write on, to a nameless file.
+                raise StoreError("the database's file has been deleted or replaced")
+            commits = self.commits + 1
             place = self.fact("place", int) or 0
-            facts = batch.facts | {"place": place + len(batch.items)}
+            facts = batch.facts | {"place": place + len(batch.items), "commits": commits}
             for statement, rows in _steps(batch, facts):
                 if rows:
                     sql.execute(statement, {"rows": msgspec.json.encode(rows), "place": place})
+        self._commits = commits
+        if self._tally is not None:
+            self._tally.write(commits)
 
     def fact(self, key: str, kind: type[T]) -> T | None:
         data = self._value("SELECT data FROM facts WHERE key = ?", key)
-        return None if data is None else msgspec.json.decode(data, type=kind)
+        try:
+            return None if data is None else msgspec.json.decode(data, type=kind)
+        except msgspec.DecodeError as error:
+            raise Damaged(f"the fact {key}: {error}") from None
 
     def roster(self) -> list[tuple[int, str]]:
         return self._sql.execute("SELECT id, name FROM players").fetchall()
@@ -158,15 +204,15 @@ class Database:
         """In the order in which they were first made."""
         return self._sql.execute("SELECT kind, key, CAST(data AS BLOB) FROM records ORDER BY rowid")
 
-    def floors(self) -> list[str]:
+    def floors(self) -> list[StoredItem]:
         """The items that no player holds."""
-        return _in_order(self._value(_FLOORS))
+        return _items(self._value(_FLOORS))
 
-    def player(self, player_id: int) -> tuple[str | None, list[str]]:
+    def player(self, player_id: int) -> tuple[str | None, list[StoredItem]]:
         """Their row, and those of their items."""
         data = self._value("SELECT data FROM players WHERE id = ?", player_id)
         [items] = self._sql.execute(_BELONGINGS, {"rows": f"[{player_id}]"}).fetchone()
-        return data, _in_order(items)
+        return data, _items(items)
 
     def password_hash(self, player_id: int) -> str | None:
         query = "SELECT coalesce(json_extract(data, '$.password_hash'), '') FROM players WHERE id=?"
@@ -200,6 +246,18 @@ def _steps(batch: Batch, facts: dict[str, object]) -> list[tuple[str, object]]:
     ]
 
 
+def _inode_of(path: Path | None) -> int | None:
+    try:
+        return None if path is None else os.stat(path).st_ino
+    except FileNotFoundError:
+        return None
+
+
+def _items(rows: bytes) -> list[StoredItem]:
+    items = msgspec.json.decode(rows.decode(errors="replace"), type=list[StoredItem])
+    return sorted(items, key=attrgetter("place"))
+
+
 def _in_order(ranked: str) -> list[str]:
     return [data for _, data in sorted(msgspec.json.decode(ranked))]
 
@@ -219,3 +277,18 @@ def format_of(path: Path, newest: int = len(MIGRATIONS)) -> int:
             f"a newer mudserv wrote it (format {version}; this one reads up to {newest})"
         )
     return version
+
+
+def check_integrity(path: Path) -> None:
+    """Reads every page and index, beside any writer. Raises `Damaged`, or another `StoreError`."""
+    try:
+        if format_of(path) == 0:
+            raise StoreError("the database is empty")
+        with read_only(path) as sql:
+            [verdict] = sql.execute("PRAGMA integrity_check(1)").fetchone()
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            raise
+        verdict = error
+    if verdict != "ok":
+        raise Damaged(str(verdict).rpartition("\n")[2])

@@ -8,25 +8,31 @@ from typing import Any, Final
 
 import msgspec
 from msgspec.structs import replace
+from twisted.logger import Logger
 
 from mudserv.engine.content.prototypes import Container, ItemProto
 from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.text import markup
 from mudserv.engine.world import Entity, Holder, Item, Player, Room, World
-from mudserv.engine.world.facets import Facets
+from mudserv.engine.world.facets import SET_ASIDE, Facets
 from mudserv.engine.world.timers import Timer
 from mudserv.engine.world.world import MADE_IN_PLAY
 from mudserv.server.store import lenient_rows
+from mudserv.server.store.database import StoredItem
 from mudserv.server.store.orphaned_items import OrphanedItems
 from mudserv.server.store.rows import PLAIN_PLAYER_FIELDS, HeldBy, ItemRow, PlayerRow, StoredTimer
 
 _MAX_VARIANTS: Final = 1000
+_NO_PROTO: Final = -2
+"""No world has an item of this number, so it always yields a placeholder."""
+
+_log = Logger()
 
 _Variant = tuple[ItemProto, dict[str, Any] | None]
 """What an item is like, and the overrides that make it so."""
 
 
-def revive_player(world: World, data: str, belongings: Iterable[str]) -> Player:
+def revive_player(world: World, data: str, belongings: Iterable[StoredItem]) -> Player:
     row = lenient_rows.decoded(data, PlayerRow)
     fields: dict[str, Any] = {name: getattr(row, name) for name in PLAIN_PLAYER_FIELDS}
     player = Player(
@@ -44,7 +50,7 @@ def revive_player(world: World, data: str, belongings: Iterable[str]) -> Player:
     return player
 
 
-def revive_floors(world: World, lying: Iterable[str], born_at: float) -> None:
+def revive_floors(world: World, lying: Iterable[StoredItem], born_at: float) -> None:
     rows = _Rows(world, lying)
     for row in rows.all:
         if row.held_by is HeldBy.ROOM:
@@ -54,9 +60,9 @@ def revive_floors(world: World, lying: Iterable[str], born_at: float) -> None:
 
 
 class _Rows:
-    def __init__(self, world: World, stored: Iterable[str]) -> None:
+    def __init__(self, world: World, stored: Iterable[StoredItem]) -> None:
         self._world = world
-        self.all = [lenient_rows.decoded(data, ItemRow) for data in stored]
+        self.all = [_item_row(world, each) for each in stored]
         self.held: dict[tuple[HeldBy, int], list[ItemRow]] = defaultdict(list)
         for row in self.all:
             self.held[row.held_by, row.holder].append(row)
@@ -79,6 +85,24 @@ class _Rows:
         for inner in contents:
             self.revive(inner, item, world.clock())
         return item
+
+
+def _item_row(world: World, stored: StoredItem) -> ItemRow:
+    """An unreadable row is set aside. A placeholder takes its place, and keeps what it held."""
+    try:
+        return lenient_rows.decoded(stored.data, ItemRow)
+    except msgspec.DecodeError as fault:
+        key = f"{SET_ASIDE}:item:{stored.id}"
+        _log.error(
+            "Item {item}, held by {holder}, cannot be read ({fault}), "
+            "and its row is kept as the record {key}",
+            item=stored.id,
+            holder=f"{stored.held_by} {stored.holder}",
+            fault=str(fault),
+            key=key,
+        )
+    world.records.set_aside(key, msgspec.Raw(msgspec.json.encode(stored.data)))
+    return ItemRow(stored.id, HeldBy(stored.held_by), stored.holder, _NO_PROTO, "a ruined thing")
 
 
 class _Variants:

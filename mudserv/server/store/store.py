@@ -1,16 +1,19 @@
 """The game's side of the database. It runs on the reactor, and never waits for the disk there."""
 
+import sqlite3
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, NoReturn
 
 import msgspec
 from twisted.internet.defer import Deferred, execute, succeed
 from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from mudserv.engine.text import printable
-from mudserv.engine.world import Player, World
+from mudserv.engine.world import Player, Refused, World
 from mudserv.engine.world.changes import Changes
 from mudserv.engine.world.facets import F
 from mudserv.server.sessions.storage import IStore
@@ -23,6 +26,8 @@ from mudserv.server.store.writer import Writer
 
 MAX_UNSAVED_ENTRIES: Final = 100_000
 """Log entries that are kept while saving fails. Later ones are dropped."""
+
+_log = Logger()
 
 
 @implementer(IStore)
@@ -81,7 +86,8 @@ class Store:
         player_id = self._id_of(name.lower())
         if player_id is None:
             return succeed(None)
-        return self._read(Database.password_hash, player_id, of_player=player_id)
+        reading = self._read(Database.password_hash, player_id, of_player=player_id)
+        return reading.addErrback(_refuse_unreadable, name)
 
     def tail(self, log: str, kind: type[F], count: int) -> Deferred[list[F]]:
         """The last `count` entries of a log, oldest first, as of every earlier `save`."""
@@ -109,7 +115,10 @@ class Store:
             data, items = await self._read(Database.player, player_id, of_player=player_id)
             changed = self._in_memory(key) or self._is_unsaved(player_id)
             if not changed and self._id_of(key) == player_id:
-                return revive_player(self._world, data, items)
+                try:
+                    return revive_player(self._world, data, items)
+                except msgspec.DecodeError as fault:
+                    _refuse_unreadable(Failure(fault), key)
         return self._world.players.get(key)
 
     def _world_saved(self) -> Deferred[None]:
@@ -135,3 +144,11 @@ class Store:
         if trouble != tracker.failure:
             tracker.failure = trouble
             self.on_trouble()
+
+
+def _refuse_unreadable(failure: Failure, name: str) -> NoReturn:
+    """The row is left as it is, for the operator to mend or restore."""
+    if not isinstance(failure.value, sqlite3.Error | msgspec.DecodeError):
+        failure.raiseException()
+    _log.error("The character {name} cannot be read: {why}", name=name, why=str(failure.value))
+    raise Refused("That character's record cannot be read. The server's log says why.")

@@ -4,12 +4,13 @@ from typing import ClassVar
 
 import msgspec
 import pytest
+from twisted.logger import capturedLogs, formatEvent
 
 from mudserv.engine.world import Facet
 from mudserv.engine.world.facets import SET_ASIDE, UnfitData
 from mudserv.game.clients.preferences import Preferences
 from mudserv.testing import TestGame
-from tests.support.store_world import ZONE, after_crash, load, log_in
+from tests.support.store_world import BAG, SPOON, ZONE, after_crash, load, log_in
 
 
 class Catch(msgspec.Struct):
@@ -86,3 +87,42 @@ def test_a_record_beyond_mending_is_passed_over_and_kept():
     records = after_crash(game).world.records
     assert records.get(Licence, "ann") == Licence(9)
     assert set_aside(records.tables[SET_ASIDE]) == [b'{"number":"A-7"}']
+
+
+def damaged(statement, *values):
+    """A game that has just started on rows that `statement` spoiled. Ann had a spoon in a bag."""
+    game = TestGame(ZONE)
+    ann = game.join("Ann")
+    game.item(SPOON, ann.player), game.item(BAG, ann.player)
+    ann.do("put spoon bag")
+    game.turn(game.world.records.put, "Ann", Licence(7))
+    game.database._sql.execute(statement, values)
+    return TestGame(ZONE, database=game.database)
+
+
+@pytest.mark.parametrize("junk", ['{"id":', "[]", '{"id":1}', b"\xff\xfe", ""])
+def test_an_unreadable_item_is_set_aside_and_what_it_held_is_kept(junk):
+    game = damaged("UPDATE items SET data = ? WHERE json_extract(data, '$.proto') = ?", junk, BAG)
+    with capturedLogs() as events:
+        ann = log_in(game, "Ann")
+    [bag] = ann.player.items
+
+    assert f"Item {bag.id}, held by player" in "".join(map(formatEvent, events))
+    assert "You get a tin spoon" in ann.do("get spoon thing")
+    [kept] = set_aside(after_crash(game).world.records.tables[SET_ASIDE])
+    assert msgspec.json.decode(kept) == (junk if isinstance(junk, str) else "\ufffd\ufffd")
+
+
+@pytest.mark.parametrize("junk", ['{"number":', b'{"\xff'])
+def test_an_unparsable_record_is_set_aside(junk):
+    game = damaged("UPDATE records SET data = ? WHERE kind = 'licence'", junk)
+    with pytest.warns(UnfitData, match="licence of 'Ann'"):
+        assert game.world.records.get(Licence, "Ann") is None
+    game.turn(game.world.records.put, "Ann", Licence(8))
+    assert len(set_aside(after_crash(game).world.records.tables[SET_ASIDE])) == 1
+
+
+def test_an_unparsable_character_is_refused_in_words():
+    game = damaged("UPDATE players SET data = '{'")
+
+    assert "record cannot be read" in game.connect().do("connect Ann sesame-seed")
