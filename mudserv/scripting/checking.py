@@ -1,6 +1,6 @@
 """Finds what is wrong with a trigger without running it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Final
 
 from mudserv.engine.content.terms import Language, Owner, TriggerType
@@ -27,9 +27,10 @@ TYPES: Final = {
 _WITH_ARGUMENT: Final = frozenset({TriggerType.COMMAND, TriggerType.SPEECH, TriggerType.ACT})
 
 
-def check_script(trigger: Trigger) -> list[ScriptProblem]:
+def check_script(trigger: Trigger, verbs: Container[str] | None = None) -> list[ScriptProblem]:
+    """`verbs` are the game's commands, which a mob may give. Without them, any word passes."""
     program = program_of(trigger)
-    return sorted([*_header(trigger), *program.problems, *_commands(trigger, program)])
+    return sorted([*_header(trigger), *program.problems, *_commands(trigger, program, verbs)])
 
 
 def _header(trigger: Trigger) -> Iterator[ScriptProblem]:
@@ -42,8 +43,9 @@ def _header(trigger: Trigger) -> Iterator[ScriptProblem]:
         yield ScriptProblem(0, "only a mob can run a MOBprogram")
 
 
-def _commands(trigger: Trigger, program: Program) -> Iterator[ScriptProblem]:
-    """A mob may give any of the game's commands, so only running it can tell."""
+def _commands(
+    trigger: Trigger, program: Program, verbs: Container[str] | None
+) -> Iterator[ScriptProblem]:
     source = trigger.script.lower()
     for instruction in program.instructions:
         if not isinstance(instruction, Do):
@@ -54,7 +56,16 @@ def _commands(trigger: Trigger, program: Program) -> Iterator[ScriptProblem]:
             known = first.fields or first.name in COMMAND_NAMES or f" {first.name} " in source
             if not known and first.name not in ("speech", "arg", "cmd", "direction"):
                 yield ScriptProblem(instruction.line, f"%{first.name}% is not a command")
-        elif trigger.owner != Owner.MOB and (" " in first or len(instruction.text) == 1):
+        elif " " in first or len(instruction.text) == 1:
             word = folded(first.partition(" ")[0])
-            if word not in KEYWORDS and word not in ACTIONS:
+            if word in KEYWORDS or word in ACTIONS:
+                continue
+            if trigger.owner != Owner.MOB:
                 yield ScriptProblem(instruction.line, f"there is no script command {word!r}")
+            elif verbs is not None and word not in verbs and not _is_sign(word, verbs):
+                yield ScriptProblem(instruction.line, f"there is no command {word!r}")
+
+
+def _is_sign(word: str, verbs: Container[str]) -> bool:
+    """A command such as `'` needs no space after it."""
+    return not word[:1].isalnum() and word[:1] in verbs

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from mudserv.engine.content.zone import Trigger
+from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.text import Line, markup, sentence
-from mudserv.engine.world import Character, Item, Mob, Refused, Room, World
+from mudserv.engine.world import EMBODIED, Character, Item, Mob, Refused, Room, World
 from mudserv.game.scripts import Scripted, ScriptProblem, Scripts
 from mudserv.scripting import state
 from mudserv.scripting.checking import check_script
@@ -21,7 +22,7 @@ class ScriptService(Scripts):
         self._world = world
 
     def check(self, trigger: Trigger) -> list[ScriptProblem]:
-        return check_script(trigger)
+        return check_script(trigger, self._world.part(Dispatcher).verbs(EMBODIED).by_word)
 
     def attach(self, owner: Scripted, trigger_id: int) -> None:
         state.attach(self._world, owner, trigger_id)

@@ -60,8 +60,9 @@ class Exit(Record, frozen=True, kw_only=True):
     """Without one, the exit can be looked at but not taken."""
     description: Prose = ""
     keywords: str = ""
-    """The first one names the door."""
     door: Door | None = None
+    name: str = ""
+    """What the door is called, such as `iron gate`. Without it, the first keyword."""
 
 
 class Prototype(Record, frozen=True, kw_only=True):

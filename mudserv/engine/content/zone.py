@@ -70,6 +70,8 @@ class Shop(Record, frozen=True, kw_only=True):
 class Quest(Record, frozen=True, kw_only=True):
     id: Id
     name: str
+    draft: bool = False
+    """No player can get the quest while this is set."""
     summary: str = ""
     briefing: Prose = ""
     on_finish: Prose = ""

@@ -94,7 +94,8 @@ def progress_of(player: Player, quest: Quest) -> int:
 def is_open_to(world: World, player: Player, quest: Quest) -> bool:
     """Whether the story has reached it. They may still be unready: see `unreadiness`."""
     journal = player.facet(Journal)
-    if quest.id in journal.active or (quest.id in journal.finished and not quest.repeatable):
+    done = quest.id in journal.finished and not quest.repeatable
+    if quest.draft or done or quest.id in journal.active:
         return False
     after = quest.after
     if after is None and quest.giver is None:

@@ -28,7 +28,7 @@ def obvious_exits(world: World, room: Room) -> list[tuple[Direction, Exit]]:
 
 
 def door_name(way: Exit) -> str:
-    return (way.keywords.split() or ["door"])[0].lower()
+    return way.name or (way.keywords.split() or ["door"])[0].lower()
 
 
 def toward(direction: Direction) -> str:

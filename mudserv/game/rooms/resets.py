@@ -7,6 +7,7 @@ A long list of steps is taken a part at a time, so that no zone holds up the gam
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Final
@@ -106,6 +107,11 @@ def reset_zone(
         _Pass(world, zone).run(at_once)
 
 
+def run_steps(world: World, zone: ZoneState, steps: Sequence[Reset]) -> None:
+    """Take only these steps, apart from any reset that is under way."""
+    _Pass(world, zone, LastReset()).take(steps)
+
+
 @timer("zone_reset")
 def go_on(world: World, zone: ZoneState, tag: str) -> None:
     _Pass(world, zone).run(MAX_AT_ONCE)
@@ -151,16 +157,25 @@ def _is_due(world: World, zone: ZoneState, *, empty: bool) -> bool:
 class _Pass:
     """One turn's share of a reset. Each step tells whether it succeeded."""
 
-    def __init__(self, world: World, zone: ZoneState) -> None:
+    def __init__(self, world: World, zone: ZoneState, progress: LastReset | None = None) -> None:
         self._world = world
         self._zone = zone
-        self._progress = zone.facet(LastReset)
+        self._progress = progress or zone.facet(LastReset)
         self._homes: dict[int, Counter[Room]] = {}
 
     def run(self, count: int) -> None:
         world, zone, progress = self._world, self._zone, self._progress
-        occupied = bool(zone.players) and not progress.waking
-        for step in zone.proto.resets[progress.next_step : progress.next_step + count]:
+        self.take(zone.proto.resets[progress.next_step : progress.next_step + count])
+        progress.next_step += count
+        if progress.next_step < len(zone.proto.resets):
+            world.timers.start(go_on, zone, 0)
+        else:
+            world.emit(ZoneReset(zone))
+
+    def take(self, steps: Sequence[Reset]) -> None:
+        progress = self._progress
+        occupied = bool(self._zone.players) and not progress.waking
+        for step in steps:
             if step.chained and not progress.succeeded:
                 continue
             try:
@@ -169,11 +184,6 @@ class _Pass:
                 outcome = False
             if not step.optional:
                 progress.succeeded = outcome
-        progress.next_step += count
-        if progress.next_step < len(zone.proto.resets):
-            world.timers.start(go_on, zone, 0)
-        else:
-            world.emit(ZoneReset(zone))
 
     def _take(self, step: Reset) -> bool:
         match step:

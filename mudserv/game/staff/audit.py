@@ -11,7 +11,7 @@ AUDIT: Final = "audit"
 OPERATOR: Final = "the operator"
 """Whoever runs the `mudserv` command. No character's name has a space."""
 
-_UNRECORDED: Final = frozenset({*CHANNELS, "interwiz", "wizhelp", "return"})
+_UNRECORDED: Final = frozenset({*CHANNELS, "interwiz", "wizhelp", "return", "form"})
 # No command takes a password, but those of other servers do, and habits come along.
 _AFTER_PASSWORD = re.compile(r"\b(password|passwd)\s.*", re.IGNORECASE)
 

@@ -43,7 +43,7 @@ def _changed(run: Run, way: Exit, field: str, value: str) -> Exit | None:
         case "description":
             return replace(way, description=as_markup(value))
         case "name":
-            return replace(way, keywords=as_words(value).lower())
+            return replace(way, keywords=as_words(value).lower(), name="")
         case "room":
             return replace(way, to=need_room(run, value).id)
         case "key":
