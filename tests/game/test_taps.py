@@ -4,6 +4,7 @@ import pytest
 
 from mudserv.engine.text import Line
 from mudserv.game.display.views import Belongings
+from mudserv.game.quests.quests import Journal
 from mudserv.testing import TestGame
 
 ZONE = """
@@ -121,3 +122,36 @@ def test_a_first_keyword_that_means_something_else(game, ann, word):
 
 def test_a_pin_never_finds_a_door_of_the_same_name(game, ann):
     assert ann.do(f"open chest#{game.item(CHEST, 1).id}") == "A chest is already open."
+
+
+def test_a_panel_names_the_worn_one_whatever_is_dropped_later(game, ann):
+    game.item(BLADES[0], ann.player)
+    ann.do("hold sword")
+    [worn] = ann.state(Belongings).worn
+    game.item(BLADES[1], 1)
+    assert "a long blade" in ann.do(f"examine {worn.handle}")
+
+
+def test_an_old_price_list_buys_what_it_showed_or_nothing(tarry):
+    ann = tarry.join("Ann", room=207)
+    ann.player.gold = 9999
+    ann.session.receive("list")
+    tarry.settle()
+    spans = [span for line in ann.messages for span in getattr(line, "spans", ())]
+    name, style = next(span for span in spans if span[1].actions)
+    assert f"You buy {name}" in ann.do(*style.actions)
+    tarry.turn(tarry.world.place, ann.player, tarry.world.rooms[208])
+    assert "not for sale here" in ann.do(*style.actions)
+
+
+def test_an_old_journal_abandons_the_quest_that_it_showed(tarry):
+    ann = tarry.join("Ann")
+    first, second = sorted(tarry.world.catalog.quests)[-2:]
+    active = ann.player.facet(Journal).active
+    active |= {first: 0, second: 0}
+    ann.session.receive("quests")
+    tarry.settle()
+    spans = [span for line in ann.messages for span in getattr(line, "spans", ())]
+    abandon = [style.actions[1] for _, style in spans if len(style.actions) == 2][-2]
+    ann.do(abandon, abandon)
+    assert list(ann.player.facet(Journal).active)[-1:] == [second] and first not in active

@@ -82,6 +82,12 @@ class PrivateLine(Line):
     __slots__ = ()
 
 
+class OwnLine(Line):
+    """Talk as its speaker is shown it, which a client need not mark as unread."""
+
+    __slots__ = ()
+
+
 class Prompt(Message):
     """What stands before the cursor."""
 

@@ -5,6 +5,7 @@ from typing import Final
 
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import Layout, Line, Value
+from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.template import Values, template
 from mudserv.engine.world.entities import Character, Room
 from mudserv.engine.world.senses import AWAKE, SIGHT_ALONE
@@ -29,7 +30,7 @@ def narrate(
     of "someone".
     """
     if wording.actor and actor.outbox is not None:
-        actor.outbox.send(_line(wording.actor, values, actor.senses, actor, channel))
+        actor.outbox.send(_line(wording.actor, values, actor.senses, actor, channel, OwnLine))
     if wording.target and target is not None and target is not actor and target.outbox is not None:
         target.outbox.send(_line(wording.target, values, target.senses, actor, channel))
     feeds = (room or actor.room).feeds
@@ -62,9 +63,16 @@ def echo(room: Room, source: str, /, **values: Value) -> None:
             feed.send(template(source).line(values, senses | SIGHT_ALONE))
 
 
-def _line(source: str, values: Values, senses: int, actor: Character, channel: str) -> Line:
+def _line(
+    source: str,
+    values: Values,
+    senses: int,
+    actor: Character,
+    channel: str,
+    kind: type[Line] = Line,
+) -> Line:
     if not channel:
         return template(source).line(values, senses)
     seen = actor.visible_to(senses) if channel == "say" else actor.known_to(senses)
     spans = template(source).fill(values, senses)
-    return Line(spans, _PROSE, channel, actor.name if seen else "someone")
+    return kind(spans, _PROSE, channel, actor.name if seen else "someone")

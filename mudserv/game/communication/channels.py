@@ -8,6 +8,7 @@ from mudserv.engine.content.fields import Record
 from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.text import Line, Value, capitalized, plain_text, printable, sentence
+from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.template import template
 from mudserv.engine.world import (
     STAFF,
@@ -177,7 +178,7 @@ def broadcast(world: World, speaker: Character, channel: str, text: str) -> None
     if isinstance(speaker, Player) and channel in speaker.facet(Preferences).channels_off:
         set_listening(world, speaker, channel, True)
         speaker.tell("You turn {channel} back on.", channel=channel)
-    speaker.send(Line(template(rules.mine).fill(event), channel=channel, speaker=speaker.name))
+    speaker.send(OwnLine(template(rules.mine).fill(event), channel=channel, speaker=speaker.name))
     known = rules.staff_only or speaker.known_to(ORDINARY)
     relay(world, channel, speaker.name if known else "someone", text, sender=speaker)
     world.emit(event)

@@ -24,7 +24,7 @@ from mudserv.game.characters.affects import seconds_left
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.rooms.exits import is_closed, obvious_exits
 from mudserv.game.rooms.explored import Explored
-from mudserv.game.targets import handle, overshadowed, pinned
+from mudserv.game.targets import pinned
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,15 +173,15 @@ def surroundings(world: World, player: Player) -> RoomView:
 @view(topics.ITEMS)
 def belongings(world: World, player: Player) -> Belongings:
     body = body_of(player)
-    hidden = overshadowed((*body.items, *body.worn))
     return Belongings(
-        tuple([_item_view(item, item in hidden) for item in body.items if body.can_see(item)]),
-        tuple([_item_view(item, item in hidden) for item in body.worn if body.can_see(item)]),
+        tuple([_item_view(item) for item in body.items if body.can_see(item)]),
+        tuple([_item_view(item) for item in body.worn if body.can_see(item)]),
     )
 
 
-def _item_view(item: Item, pin: bool) -> ItemView:
-    word = pinned(item) if pin else handle(item.keywords)
+def _item_view(item: Item) -> ItemView:
+    """Always pinned, since a namesake may turn up in the room without changing this view."""
+    word = pinned(item)
     return ItemView(item.id, item.name, word, item.proto.kind, bool(item.proto.slots), item.slot)
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Final
 
 from mudserv.engine.content.zone import Help
 from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
-from mudserv.engine.text import BLANK, ROLES, Line, document, literal, sentence
+from mudserv.engine.text import BLANK, ROLES, Line, Span, document, literal, sentence
 from mudserv.engine.world import EMBODIED, Refused, Rights
 from mudserv.game.clients.listing import run_on, tap
 from mudserv.game.communication import notices
@@ -26,8 +26,17 @@ def _links(label: str, keywords: list[str]) -> Line:
     return run_on(links, literal(f"{label}: "))
 
 
+def _as_example(span: Span) -> Span:
+    """A tap on an example puts it on the input line to be changed, and runs nothing."""
+    text, style = span
+    if style != ROLES["command"] or text.startswith("help "):
+        return span
+    return text, style._replace(actions=(f"{text} ",))
+
+
 def _entry(entry: Help) -> list[Line]:
-    return [sentence("<title>{name}</>", name=entry.keywords[0].lower()), *document(entry.text)]
+    body = [Line(tuple(map(_as_example, line.spans)), line.layout) for line in document(entry.text)]
+    return [sentence("<title>{name}</>", name=entry.keywords[0].lower()), *body]
 
 
 def _contents(turn: Turn) -> list[Line]:

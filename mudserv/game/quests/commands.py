@@ -11,7 +11,7 @@ from mudserv.game.clients.listing import counted, tap
 from mudserv.game.quests import quests
 from mudserv.game.quests.goals import review
 from mudserv.game.quests.quests import Journal
-from mudserv.game.targets import choose
+from mudserv.game.targets import choose, handle, parse_selector
 
 command = commands_under("quests")
 
@@ -19,7 +19,10 @@ _NO_OFFERS: Final = "Nobody here has work for you."
 _NO_QUESTS: Final = "You have no quests."
 
 
-def _name(quest: Quest, *actions: str) -> Spans:
+def _name(quest: Quest, *verbs: str) -> Spans:
+    """A tap names the quest by its id, since its number changes with the list."""
+    word = handle(markup.strip(quest.name))
+    actions = [f"quest {verb} {word}#{quest.id}" for verb in verbs]
     return with_actions(markup.spans(f"<title>{quest.name}"), *actions)
 
 
@@ -49,7 +52,7 @@ def _offer_lines(turn: Turn) -> list[Line]:
                 if quest.summary
                 else "{number}. {name}<dim>{why}</>",
                 number=number,
-                name=_name(quest, f"quest accept {number}"),
+                name=_name(quest, "accept"),
                 why=f" ({why})" if why else "",
                 summary=markup.spans(quest.summary),
             )
@@ -66,7 +69,7 @@ def _journal(turn: Turn) -> list[Line]:
         sentence(
             "{number}. {name}: {step}",
             number=number,
-            name=_name(quest, f"quest info {number}", f"quest abandon {number}"),
+            name=_name(quest, "info", "abandon"),
             step=_step(turn, quest),
         )
         for number, quest in enumerate(quests.active_quests(turn.world, turn.player), 1)
@@ -86,6 +89,10 @@ def _journal(turn: Turn) -> list[Line]:
 def _chosen(among: list[Quest], typed: str, none: str) -> Quest:
     if not among:
         raise Refused(none)
+    if (pin := parse_selector(typed).id) is not None:
+        if found := [quest for quest in among if quest.id == pin]:
+            return found[0]
+        raise Refused("That quest is not in the list now.")
     index = choose(typed, [markup.strip(quest.name) for quest in among])
     if index is None or (not typed and len(among) > 1):
         raise Refused("Which quest? Give its number, from 1 to {last}.", last=len(among))

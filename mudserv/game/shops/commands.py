@@ -1,7 +1,8 @@
 """Shops, banks and inns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import Position
@@ -13,7 +14,7 @@ from mudserv.game.items.coins import coins
 from mudserv.game.shopkeepers import wants
 from mudserv.game.shops import services
 from mudserv.game.shops.trade import Counter, Ware, counters
-from mudserv.game.targets import Selector, check_not_worn, choose, names, parse_selector
+from mudserv.game.targets import Selector, check_not_worn, choose, handle, names, parse_selector
 
 command = commands_under("trading")
 
@@ -28,22 +29,29 @@ class _Listing(NamedTuple):
     keywords: str
     level: int
     price: int
+    pin: int
+    """Stands for this ware at this price, wherever it may later be in the list."""
+
+
+def _pin(proto: ItemProto | MobProto, price: int) -> int:
+    return crc32(f"{proto.id} {proto.name} {price}".encode())
 
 
 def _listed_pet(pet: MobProto) -> _Listing:
-    return _Listing(f"<mob>{pet.name}", pet.keywords, pet.level, services.pet_price(pet))
+    price = services.pet_price(pet)
+    return _Listing(f"<mob>{pet.name}", pet.keywords, pet.level, price, _pin(pet, price))
 
 
 def _listed_ware(ware: Ware) -> _Listing:
     proto, left = ware.proto, f" ({len(ware.copies)} left)" if ware.copies else ""
     name = f"<item>{proto.name}<reset>{left}"
-    return _Listing(name, proto.keywords, max(1, proto.level), ware.price)
+    return _Listing(name, proto.keywords, max(1, proto.level), ware.price, _pin(proto, ware.price))
 
 
 def _price_list(turn: Turn, wares: list[_Listing], wanted: str) -> list[Line]:
     rows: list[tuple[Cell, ...]] = [
-        (number, with_actions(markup.spans(name), f"buy #{number}"), level, price)
-        for number, (name, keywords, level, price) in enumerate(wares, 1)
+        (number, with_actions(markup.spans(name), f"buy {handle(keywords)}#{pin}"), level, price)
+        for number, (name, keywords, level, price, pin) in enumerate(wares, 1)
         if names(keywords, wanted)
     ]
     if not rows:
@@ -62,8 +70,15 @@ def list_(turn: Turn, what: str = "") -> None:
     turn.page(_price_list(turn, wares, what))
 
 
-def _pick(wanted: Selector, wares: Sequence[ItemProto | MobProto]) -> int | None:
+def _pick(
+    wanted: Selector, wares: Sequence[ItemProto | MobProto], prices: Iterable[int]
+) -> int | None:
     """`bread` is the ware that is called bread, before one that also answers to it."""
+    if wanted.id is not None:
+        pins = list(map(_pin, wares, prices))
+        if wanted.id not in pins:
+            raise Refused("That is not for sale here at that price. See the <command>list</>.")
+        return pins.index(wanted.id)
     if wanted.name.removeprefix("#").isdecimal():
         return choose(wanted.name, [ware.keywords for ware in wares])
     found = sorted(
@@ -82,11 +97,13 @@ def buy(turn: Turn, what: str) -> None:
     if wanted.count is None:
         raise Refused("Say how many, as in <command>buy 5*bread</>.")
     if pets := services.pets_for_sale(turn.world, turn.actor.room):
-        if (index := _pick(wanted, pets)) is None:
+        if (index := _pick(wanted, pets, map(services.pet_price, pets))) is None:
             raise Refused("There is no such pet here. Try <command>list</>.")
         return services.buy_pet(turn.world, turn.actor, pets[index])
     stock = _stock(turn)
-    if (index := _pick(wanted, [ware.proto for _, ware in stock])) is None:
+    wares = [ware for _, ware in stock]
+    index = _pick(wanted, [ware.proto for ware in wares], [ware.price for ware in wares])
+    if index is None:
         raise counters(turn.world, turn.actor)[0].refusal("not_in_stock")
     counter, ware = stock[index]
     return counter.buy(ware, wanted.count)
