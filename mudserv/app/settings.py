@@ -1,34 +1,18 @@
 """All that `mudserv.toml` can say. The docstrings here become the comments in that file."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, Any
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, defstruct, field, structs
 
-from mudserv.frontends.telnet import TelnetSettings
-from mudserv.frontends.web import WebSettings
 from mudserv.game.characters.pvp import PlaySettings
-from mudserv.networks.intermud.settings import IntermudSettings
 from mudserv.server.net.tls import TlsSettings
+from mudserv.server.protocols import ProtocolDeclaration
 from mudserv.server.sessions.limits import Limits
 
 
 class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
-
-
-class TelnetTable(TelnetSettings, frozen=True, kw_only=True):
-    listen: tuple[str, ...] | None = None
-    """Twisted endpoints, such as ["tcp:4000", "haproxy:tcp:4002:interface=127.0.0.1"].
-    Unless set, port 4000."""
-    listen_tls: tuple[str, ...] | None = None
-    """The same, with the certificate in [tls]. Unless set, port 4001 once there is one."""
-
-
-class WebTable(WebSettings, frozen=True, kw_only=True):
-    listen: tuple[str, ...] | None = None
-    """Twisted endpoints. Unless set, port 4080."""
-    listen_tls: tuple[str, ...] | None = None
-    """The same, with the certificate in [tls]. Unless set, port 4443 once there is one."""
 
 
 class MetricsSettings(_Table, frozen=True, kw_only=True):
@@ -65,13 +49,10 @@ class Settings(_Table, frozen=True, kw_only=True):
     reserved_names: tuple[str, ...] = ()
     """Names that no character may take."""
     game: bool = True
-    """With false, only the intermud daemon runs."""
+    """With false, no player can connect, and only the networks run."""
 
-    telnet: TelnetTable = field(default_factory=TelnetTable)
-    web: WebTable = field(default_factory=WebTable)
     tls: TlsSettings | None = None
-    """One certificate for telnet and the web. A renewed one is picked up without a restart."""
-    intermud: IntermudSettings = field(default_factory=IntermudSettings)
+    """One certificate for every front end. A renewed one is picked up without a restart."""
     play: PlaySettings = field(default_factory=PlaySettings)
     limits: Limits = field(default_factory=Limits)
     backups: BackupSettings = field(default_factory=BackupSettings)
@@ -79,3 +60,15 @@ class Settings(_Table, frozen=True, kw_only=True):
     logs: LogSettings = field(default_factory=LogSettings)
     """One JSON object a line, in the folder `logs` here."""
     metrics: MetricsSettings = field(default_factory=MetricsSettings)
+
+
+def settings_for(protocols: Iterable[ProtocolDeclaration]) -> type[Settings]:
+    """`Settings`, with a table for each front end and network."""
+    tables: list[Any] = [
+        (each.name, each.settings | None, None)
+        if any(setting.required for setting in structs.fields(each.settings))
+        else (each.name, each.settings, field(default_factory=each.settings))
+        for each in protocols
+    ]
+    shape: Any = defstruct("Settings", tables, bases=(Settings,), kw_only=True, module=__name__)
+    return shape  # type: ignore[no-any-return]

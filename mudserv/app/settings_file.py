@@ -25,21 +25,21 @@ _HEADING: Final = """\
 ## Paths are relative to this folder."""
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, shape: type[Settings]) -> Settings:
     """Writes the file first, if there is none."""
     if not path.exists():
         draft = path.with_suffix(".new")
         draft.touch(PRIVATE_FILE)
-        draft.write_text(template(), encoding="utf-8")
+        draft.write_text(template(shape), encoding="utf-8")
         draft.replace(path)
     try:
-        return toml_reading.decode_plain(WorldFiles().read(path), Settings, str(path))
+        return toml_reading.decode_plain(WorldFiles().read(path), shape, str(path))
     except Unreadable as error:
         raise OperatorError(error) from None
 
 
-def template() -> str:
-    return "\n".join([_HEADING, *_table(Settings, "")]) + "\n"
+def template(shape: type[Settings]) -> str:
+    return "\n".join([_HEADING, *_table(shape, "")]) + "\n"
 
 
 def _table(shape: type[Struct], prefix: str) -> Iterator[str]:
@@ -78,7 +78,7 @@ def _docstrings(shape: type[Struct]) -> dict[str, str]:
     """The string that follows each field, which Python itself throws away."""
     notes = {}
     for base in reversed(shape.__mro__[: shape.__mro__.index(Struct)]):
-        [definition] = ast.parse(inspect.getsource(base)).body
+        [definition] = ast.parse(textwrap.dedent(inspect.getsource(base))).body
         assert isinstance(definition, ast.ClassDef)
         for pair in pairwise(definition.body):
             match pair:

@@ -1,4 +1,4 @@
-"""What the game knows of other muds: the port that reaches them, and those who call from them."""
+"""What the game knows of other muds: the networks that reach them, and those who call from them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -27,17 +27,18 @@ class MudStatus(NamedTuple):
     name: str
     host: str
     login_port: str
-    kind: int
-    driver_version: str
-    intermud_version: str
-    services: int
-    muted: bool
-    keyed: bool
-    time_to_live: int
-    bytes_in: int
-    bytes_out: int
-    messages_in: int
-    messages_out: int
+    kind: int = 0
+    driver_version: str = ""
+    intermud_version: str = ""
+    services: int = Services.TELL | Services.WHO
+    muted: bool = False
+    keyed: bool = False
+    time_to_live: int = 1
+    """0 for a mud that has stopped answering."""
+    bytes_in: int = 0
+    bytes_out: int = 0
+    messages_in: int = 0
+    messages_out: int = 0
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
@@ -77,8 +78,49 @@ def addressee(turn: Turn, typed: str) -> Addressee:
     return Addressee(name, mud)
 
 
-class Intermud(ABC):
-    """Get it with `world.port(Intermud)`. An unknown mud is refused. Answers come later."""
+class MudNetwork(ABC):
+    """The muds that one network reaches. Answers come later, and what it lacks is refused."""
+
+    @abstractmethod
+    def peers(self) -> list[MudStatus]:
+        """Every other mud that is known."""
+
+    def named(self, mud: str) -> MudStatus | None:
+        return next((each for each in self.peers() if each.name.lower() == mud.lower()), None)
+
+    def tell(self, sender: Character, whom: Addressee, text: str) -> None:
+        raise Refused("{mud} takes no tells.", mud=whom.mud)
+
+    def page(self, sender: Character, whom: Addressee, text: str) -> None:
+        raise Refused("{mud} takes no pages.", mud=whom.mud)
+
+    def who(self, sender: Character, mud: str) -> None:
+        raise Refused("{mud} does not say who is playing.", mud=mud)
+
+
+class Networks:
+    """Get it with `world.part(Networks)`."""
+
+    def __init__(self, world: World) -> None:
+        self.all: list[MudNetwork] = []
+
+    def peers(self) -> list[MudStatus]:
+        return [peer for network in self.all for peer in network.peers()]
+
+    def find(self, mud: str) -> tuple[MudNetwork, MudStatus]:
+        """The first network that knows the mud."""
+        for network in self.all:
+            if found := network.named(mud):
+                return network, found
+        raise unknown_mud(mud) if self.all else Refused("That is not available on this server.")
+
+
+def unknown_mud(mud: str) -> Refused:
+    return Refused("Unknown mud '{mud}'. <command>mudlist</> shows them all.", mud=mud[:60])
+
+
+class Intermud(MudNetwork):
+    """Circle Intermud's own requests. Get it with `world.port(Intermud)`."""
 
     name: str
     """This mud's."""
@@ -88,16 +130,8 @@ class Intermud(ABC):
         """Every mud that is known, this one last."""
 
     @abstractmethod
-    def find(self, mud: str) -> MudStatus: ...
-
-    @abstractmethod
-    def tell(self, sender: Character, whom: Addressee, text: str) -> None: ...
-
-    @abstractmethod
-    def page(self, sender: Character, whom: Addressee, text: str) -> None: ...
-
-    @abstractmethod
-    def who(self, sender: Character, mud: str) -> None: ...
+    def find(self, mud: str) -> MudStatus:
+        """Refuses if the mud is unknown."""
 
     @abstractmethod
     def wiz(self, sender: Character, text: str) -> None: ...

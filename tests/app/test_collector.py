@@ -16,9 +16,9 @@ class Knot:
 def collected():
     clock, living = Clock(), [None] * 1000
     collector = Collector(clock, living)
-    collector.start()
+    collector.startService()
     yield clock, living
-    collector.stop()
+    collector.stopService()
 
 
 def test_young_garbage_goes_at_once(collected):

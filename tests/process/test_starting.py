@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from harness.server import BIN, TIMEOUT, Server, Telnet, mudserv, wait_until
-from mudserv.app.startup.listeners import default_endpoint
 from mudserv.engine.content.bundled import STARTER_WORLD
+from mudserv.server.listeners import default_endpoint
 
 TAC = Path(__file__).parents[2] / "mudserv.tac"
 ON_FREE_PORTS = """

@@ -7,6 +7,7 @@ import msgspec
 from twisted.internet.defer import Deferred
 from twisted.internet.testing import StringTransport
 
+from mudserv.game.networks import Networks
 from mudserv.networks.intermud.daemon import TICK, Daemon, describe
 from mudserv.networks.intermud.settings import IntermudSettings
 from mudserv.testing import TestGame
@@ -80,6 +81,7 @@ class Mud:
             look_up=self._look_up,
             game=self._has_game,
         )
+        self.game.world.part(Networks).all.append(self.daemon.outbound)
         self.network.nodes[self.address] = self
         self.daemon.start()
         self.network.settle()

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Final
 
+from twisted.application.service import Service
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.threads import deferToThreadPool
@@ -24,7 +25,7 @@ _SETTLING: Final = 300
 """Seconds after a start, or a failure, before one that is due is tried."""
 
 
-class BackupSchedule:
+class BackupSchedule(Service):
     _log = Logger()
 
     def __init__(self, reactor: Any, alerts: Alerts, home: Home, settings: BackupSettings) -> None:
@@ -37,14 +38,14 @@ class BackupSchedule:
         self.failure: str | None = None
         """Why the game cannot be backed up whole."""
 
-    def start(self) -> None:
+    def startService(self) -> None:
         self._in_thread(check_integrity, self._home.database).addErrback(self._report)
         if self._interval:
             made = scheduled_backups(self._home)
             due = made[-1].stat().st_mtime + self._interval if made else 0
             self._wait(due - time.time())
 
-    def stop(self) -> None:
+    def stopService(self) -> None:
         self._interval = 0
         if self._call is not None and self._call.active():
             self._call.cancel()

@@ -12,6 +12,7 @@ from collections.abc import Sized
 from math import inf
 from typing import Final
 
+from twisted.application.service import Service
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
@@ -23,7 +24,7 @@ _THRESHOLDS: Final = (100_000, 1, 2**31 - 1)
 """Python's own collections are a backstop: none in the middle of a broadcast, and no full one."""
 
 
-class Collector:
+class Collector(Service):
     """`living` is what memory is expected to grow with: the characters and items in the game."""
 
     _log = Logger()
@@ -36,12 +37,12 @@ class Collector:
         self._review = LoopingCall(self._collect_if_bloated)
         self._young.clock = self._review.clock = reactor
 
-    def start(self) -> None:
+    def startService(self) -> None:
         gc.set_threshold(*_THRESHOLDS)
         self._young.start(YOUNG_SECONDS, now=False)
         self._review.start(REVIEW_SECONDS)
 
-    def stop(self) -> None:
+    def stopService(self) -> None:
         gc.set_threshold(*self._usual_thresholds)
         for call in (self._young, self._review):
             if call.running:

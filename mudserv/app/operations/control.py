@@ -4,6 +4,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, Final
 
 import msgspec
+from twisted.application.service import Service
 from twisted.internet.defer import Deferred
 from twisted.internet.protocol import Factory
 from twisted.logger import Logger
@@ -11,6 +12,7 @@ from twisted.protocols.basic import LineOnlyReceiver
 
 from mudserv.app.home import PRIVATE_FILE, Home
 from mudserv.app.operations.requests import Reply, Request
+from mudserv.server.listeners import stop_listening
 from mudserv.server.net.ports import NamingReactor, Ports
 from mudserv.server.net.unix import socket_address
 
@@ -42,11 +44,18 @@ class ControlProtocol(LineOnlyReceiver):
         self.transport.loseConnection()
 
 
-def listen_for_control(reactor: Any, ports: Ports, home: Home, handle: Handler) -> Any:
+class ControlService(Service):
     """Hold the home's lock, which shows that any socket already there is a dead server's."""
-    if not ports.inherits(_NAME):
-        home.control_socket.unlink(missing_ok=True)
-    factory = Factory.forProtocol(lambda: ControlProtocol(handle))
-    factory.noisy = False
-    address = socket_address(home.control_socket)
-    return NamingReactor(reactor, ports, _NAME).listenUNIX(address, factory, mode=PRIVATE_FILE)
+
+    def __init__(self, reactor: Any, ports: Ports, home: Home, handle: Handler) -> None:
+        if not ports.inherits(_NAME):
+            home.control_socket.unlink(missing_ok=True)
+        factory = Factory.forProtocol(lambda: ControlProtocol(handle))
+        factory.noisy = False
+        address = socket_address(home.control_socket)
+        self._port = NamingReactor(reactor, ports, _NAME).listenUNIX(
+            address, factory, mode=PRIVATE_FILE
+        )
+
+    def stopService(self) -> Deferred[Any]:
+        return stop_listening([self._port])

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from prometheus_client import CONTENT_TYPE_LATEST, ProcessCollector, generate_latest
 from prometheus_client.core import CollectorRegistry, CounterMetricFamily, GaugeMetricFamily, Metric
+from twisted.application.service import Service
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.web.resource import Resource
 from twisted.web.server import Request, Site
@@ -18,7 +19,7 @@ _SAMPLE_SECONDS: Final = 0.25
 _SAMPLES: Final = 240
 
 
-class LagMeter:
+class LagMeter(Service):
     """Measures how late the reactor runs a call."""
 
     def __init__(self, reactor: IReactorTime) -> None:
@@ -30,17 +31,17 @@ class LagMeter:
     def worst(self) -> float:
         return max(self._samples)
 
-    def start(self) -> None:
+    def startService(self) -> None:
         due = monotonic() + _SAMPLE_SECONDS
         self._call = self._reactor.callLater(_SAMPLE_SECONDS, self._sample, due)
 
-    def stop(self) -> None:
+    def stopService(self) -> None:
         if self._call is not None and self._call.active():
             self._call.cancel()
 
     def _sample(self, due: float) -> None:
         self._samples.append(max(0, monotonic() - due))
-        self.start()
+        self.startService()
 
 
 def resident_memory() -> int:

@@ -1,18 +1,14 @@
 """All that a server has in memory, written for the next process and read back by it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import IO, TYPE_CHECKING
+from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING, Any
 
 from mudserv.app.restart.entities import EntityRestorer, EntitySnapshot, snapshot_entities
 from mudserv.app.restart.environment import cannot_carry
 from mudserv.app.restart.packing import Packer, Unpacker
 from mudserv.app.restart.sessions import resume_sessions, session_codecs
-from mudserv.frontends.telnet.protocol import TelnetProtocol
-from mudserv.frontends.web.browser import Browser
-from mudserv.frontends.web.unconfirmed import Lapsing
-from mudserv.networks.intermud.restart_state import DaemonState, adopt_daemon, carry_daemon
-from mudserv.server.net.handover import ConnectionState, Handover
+from mudserv.server.net.handover import Handover
 from mudserv.server.sessions.session import Session
 
 if TYPE_CHECKING:
@@ -25,26 +21,20 @@ class ServerSnapshot:
     sessions: list[Session]
     playing: int
     """How many of the sessions have both a connection and a character."""
-    telnet: list[ConnectionState]
-    browsers: list[ConnectionState]
-    lapsing: list[Lapsing] = field(default_factory=list)
-    intermud: DaemonState
+    protocols: dict[str, Any]
+    """The state of each front end and network, by its name."""
     restarts: int = 1
     started_at: float
 
 
 def write_snapshot(file: IO[bytes], server: "Server", handover: Handover) -> None:
     """Call it between turns. Output that is still in an outbox is left behind."""
-    world, lobby, network = server.game.world, server.lobby, server.network
-    clients: list[object] = [session.client for session in lobby.sessions]
+    world, lobby = server.game.world, server.lobby
     snapshot = ServerSnapshot(
         entities=snapshot_entities(world),
         sessions=list(lobby.sessions),
         playing=_playing(lobby.sessions),
-        telnet=[each.save_state(handover) for each in clients if isinstance(each, TelnetProtocol)],
-        browsers=[each.save_state(handover) for each in clients if isinstance(each, Browser)],
-        lapsing=network.web.unclaimed.save_state(),
-        intermud=carry_daemon(network.intermud.daemon, handover),
+        protocols={name: each.save_state(handover) for name, each in server.protocols.items()},
         restarts=server.restarts + 1,
         started_at=server.started_at,
     )
@@ -56,7 +46,7 @@ def read_snapshot(file: IO[bytes], server: "Server", *, strict: bool) -> None:
 
     If `strict`, it refuses to lose a player, or anything else that is not a plugin's own.
     """
-    world, lobby, network = server.game.world, server.lobby, server.network
+    world, lobby = server.game.world, server.lobby
     entities = EntityRestorer(world)
     unpacker = Unpacker(file, [*entities.codecs(), *session_codecs(lobby)])
     snapshot: ServerSnapshot = unpacker.unpack()
@@ -64,12 +54,9 @@ def read_snapshot(file: IO[bytes], server: "Server", *, strict: bool) -> None:
         if strict and module.startswith("mudserv."):
             raise cannot_carry(f"it cannot restore a {tag}")
     server.restarts, server.started_at = snapshot.restarts, snapshot.started_at
-    for carried in snapshot.telnet:
-        network.telnet.adopt(carried)
-    network.web.unclaimed.adopt(snapshot.lapsing)
-    for carried in snapshot.browsers:
-        network.web.adopt(carried)
-    adopt_daemon(network.intermud.daemon, snapshot.intermud)
+    for name, service in server.protocols.items():
+        if name in snapshot.protocols:
+            service.restore_state(snapshot.protocols[name])
     # Not as a turn, which would only log a failure. Its reactions run with those to `Started`.
     entities.settle(snapshot.entities)
     resume_sessions(lobby, snapshot.sessions)

@@ -1,7 +1,7 @@
 """The new process's part: end a rehearsal, take the game over, or start afresh."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
@@ -34,21 +34,19 @@ def noting_faults() -> Iterator[list[str]]:
         globalLogPublisher.removeObserver(note)  # type: ignore[arg-type]
 
 
-def rehearse(make_server: Callable[[], "Server"], environment: RestartEnvironment) -> NoReturn:
+def rehearse(server: "Server", environment: RestartEnvironment, faults: list[str]) -> NoReturn:
     """Take a copy of the game over. The reactor never runs, so nothing is saved or sent.
 
-    An ordinary start logs a broken plugin or reaction and goes on. Here there is a better choice.
+    An ordinary start logs its `faults` and goes on. Here a new one keeps the old server running.
     """
-    with noting_faults() as faults:
-        server = make_server()
-        server.ports.release_bound()
-        try:
-            take_over(server, environment)
-        except OperatorError:
-            raise
-        except Exception as error:
-            raise cannot_carry(repr(error)[:200]) from None
-        server.game.scheduler.start(restarted=True)
+    server.ports.release_bound()
+    try:
+        take_over(server, environment)
+    except OperatorError:
+        raise
+    except Exception as error:
+        raise cannot_carry(repr(error)[:200]) from None
+    server.game.scheduler.start(restarted=True)
     for fault in faults:
         if fault not in environment.known_faults:
             raise OperatorError(fault)

@@ -10,6 +10,7 @@ from twisted.internet.interfaces import IReactorTime
 
 import mudserv.building.commands
 import mudserv.game
+import mudserv.networks
 import mudserv.scripting
 from mudserv.building.files.pending_edits import with_pending_edits
 from mudserv.building.files.sync import ZoneFileSync
@@ -54,7 +55,7 @@ def assemble(
     rulebook = Rulebook(
         [
             *declared_in(mudserv.game, mudserv.scripting),
-            *declared_in(mudserv.building.commands),
+            *declared_in(mudserv.building.commands, mudserv.networks),
             *extra,
             *declared_in(orphaned_items),
         ]

@@ -7,14 +7,17 @@ from mudserv.app.home import Home
 from mudserv.app.operations.opening import open_database
 from mudserv.app.problem import OperatorError
 from mudserv.app.restart.environment import RestartEnvironment
-from mudserv.app.settings import Settings
+from mudserv.app.settings import Settings, settings_for
 from mudserv.app.settings_file import read_settings
 from mudserv.app.startup.game import NO_WORLD
 from mudserv.app.startup.identity import WORLD_FACT, Identity
 from mudserv.app.startup.options import Options
+from mudserv.app.startup.plugins import installed_plugins
+from mudserv.app.startup.protocols import protocols_with
 from mudserv.app.startup.worlds import open_world
 from mudserv.engine.content.zone import WorldSource
 from mudserv.engine.text import markup, printable
+from mudserv.engine.world.rulebook import Declaration
 from mudserv.importers import Reading
 from mudserv.server.store import Database
 from mudserv.server.store.batch import Batch
@@ -32,6 +35,7 @@ class CheckedHome:
     """A locked home, and all that is to be served from it."""
 
     home: Home
+    plugins: list[Declaration]
     settings: Settings
     benchmark: bool
     database: Database
@@ -61,7 +65,8 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
     home.lock_descriptor = environment.lock
     if environment.lock is None:
         home.lock(_LOCK_PATIENCE)
-    settings = options.over(read_settings(home.settings))
+    plugins = installed_plugins(rehearsal=environment.rehearsal)
+    settings = options.over(read_settings(home.settings, settings_for(protocols_with(plugins))))
     benchmark = bool(options["benchmark"])
     if benchmark and settings.public:
         raise OperatorError("--benchmark is for loopback only, and cannot be public")
@@ -76,4 +81,4 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
     reading = identity = None
     if settings.game:
         reading, identity = open_world(home, settings, database.fact(WORLD_FACT, Identity))
-    return CheckedHome(home, settings, benchmark, database, reading, identity)
+    return CheckedHome(home, plugins, settings, benchmark, database, reading, identity)

@@ -1,7 +1,8 @@
 """The options of `twistd mudserv`, which override `mudserv.toml`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgspec
 from twisted.python import usage
@@ -9,9 +10,48 @@ from twisted.python import usage
 from mudserv.app.home import default_home
 from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings
+from mudserv.app.startup.protocols import own_protocols
+from mudserv.server.protocols import Option, ProtocolDeclaration
 
 
-class Options(usage.Options):
+def _absolute(path: str | None) -> str | None:
+    """An option's path is relative to the current folder, and a setting's to the home."""
+    return path and str(Path(path).expanduser().absolute())
+
+
+def _handler(protocol: ProtocolDeclaration, option: Option) -> Callable[..., None]:
+    """A method for `usage.Options`. The setting's type tells a flag, a list and a value apart."""
+    kind, path = (
+        get_type_hints(protocol.settings)[option.setting],
+        f"{protocol.name}.{option.setting}",
+    )
+
+    def flag(self: Any) -> None:
+        self["tables"][path] = True
+
+    def repeated(self: Any, value: str) -> None:
+        self["tables"].setdefault(path, []).append(value)
+
+    def single(self: Any, value: str) -> None:
+        self["tables"][path] = _absolute(value) if option.is_path else value
+
+    handler: Callable[..., None] = flag if kind is bool else single if kind is str else repeated
+    handler.__doc__ = option.help
+    return handler
+
+
+_ProtocolOptions: Any = type(
+    "_ProtocolOptions",
+    (usage.Options,),
+    {
+        f"opt_{option.flag.replace('-', '_')}": _handler(protocol, option)
+        for protocol in own_protocols()
+        for option in protocol.options
+    },
+)
+
+
+class Options(_ProtocolOptions):  # type: ignore[misc]
     synopsis = "[options]"
     longdesc = "Serve a MUD to telnet clients, browsers and other MUDs."
 
@@ -25,29 +65,16 @@ class Options(usage.Options):
         ["name", None, None, "The MUD's name."],
         ["world", None, None, "Our zone files, or another game's folder, which is read in place."],
         ["dialect", None, None, "The world's format, if it cannot be told from the files."],
-        ["intermud", None, None, "HOST:PORT to take intermud datagrams on. [default: port 8989]"],
-        ["bootmaster", None, None, "HOST:PORT of the intermud network to join."],
-        ["advertise", None, None, "Our public IP address, for other MUDs."],
-        ["driver", None, None, "The intermud driver's UNIX socket. [default: in the home]"],
     ]
     optFlags = [
         ["public", None, "Let the default listeners take every interface, not just loopback."],
-        ["as-bootmaster", None, "Introduce other MUDs to each other."],
-        ["no-game", None, "Run only the intermud daemon."],
+        ["no-game", None, "Let no player connect, and run only the networks."],
         ["benchmark", None, "Lift limits and hash cheaply: on loopback, in a home of its own."],
     ]
 
     def __init__(self) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self.update(home=default_home(), telnet=[], web=[], metrics=[])
-
-    def opt_telnet(self, endpoint: str) -> None:
-        """A Twisted endpoint for telnet. May be repeated. [default: port 4000]"""
-        self["telnet"].append(endpoint)
-
-    def opt_web(self, endpoint: str) -> None:
-        """A Twisted endpoint for browsers. May be repeated. [default: port 4080]"""
-        self["web"].append(endpoint)
+        super().__init__()
+        self.update(home=default_home(), metrics=[], tables={})
 
     def opt_metrics(self, endpoint: str) -> None:
         """A private Twisted endpoint for /health and /metrics. May be repeated."""
@@ -59,29 +86,20 @@ class Options(usage.Options):
             "world": _absolute(self["world"]),
             "dialect": self["dialect"],
             "public": bool(self["public"]),
-            "telnet.listen": self["telnet"],
-            "web.listen": self["web"],
             "metrics.listen": self["metrics"],
-            "intermud.listen": self["intermud"],
-            "intermud.bootmaster": self["bootmaster"],
-            "intermud.advertise": self["advertise"],
-            "intermud.as_bootmaster": bool(self["as-bootmaster"]),
-            "intermud.driver": _absolute(self["driver"]),
+            **self["tables"],
         }
         document = msgspec.to_builtins(settings)
         document["game"] &= not self["no-game"]
         for path, value in given.items():
             if value:
                 table, _, key = path.rpartition(".")
-                (document[table] if table else document)[key] = value
+                if table:
+                    key, value = table, (document[table] or {}) | {key: value}
+                document[key] = value
         try:
-            return msgspec.convert(document, Settings)
+            return msgspec.convert(document, type(settings))
         except msgspec.ValidationError as error:
             cause, _, place = str(error).partition(" - at `$.")
             option = "" if cause.startswith("--") else f"--{place.rstrip('`')}: "
             raise OperatorError(option + cause) from None
-
-
-def _absolute(path: str | None) -> str | None:
-    """An option's path is relative to the current folder, and a setting's to the home."""
-    return path and str(Path(path).expanduser().absolute())

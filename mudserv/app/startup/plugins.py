@@ -16,24 +16,23 @@ from twisted.python.failure import Failure
 from zope.interface.verify import verifyObject
 
 from mudserv.api import IMudPlugin
+from mudserv.app.settings import Settings, settings_for
+from mudserv.app.settings_file import template
 from mudserv.app.startup.game import without_world
+from mudserv.app.startup.protocols import own_protocols
 from mudserv.engine.dispatch import Command, Dispatcher, grammar
 from mudserv.engine.dispatch.grammar import Grammar, Resolver
 from mudserv.engine.world import Rights
 from mudserv.engine.world.events import Event, Hook, Started
 from mudserv.engine.world.rulebook import Declaration, Rulebook
 from mudserv.engine.world.timers import TimerKind
-from mudserv.frontends.telnet import gmcp
-from mudserv.frontends.web.pages import Pages
-from mudserv.frontends.web.vocabulary import Vocabulary
 from mudserv.game.behavior import Behavior
-from mudserv.game.display.browser import BrowserModule, ClientOpcode, ServerOpcode
+from mudserv.game.display.browser import BrowserModule
 from mudserv.game.magic.book import ExtraSpell, abilities
 from mudserv.game.magic.effect import Effect, effect_step
-from mudserv.game.networks import IntermudCommand
 from mudserv.game.staff.plugins import PluginReport
 from mudserv.game.tuning import classes
-from mudserv.networks.intermud.daemon import plugin_commands
+from mudserv.server.protocols import ProtocolDeclaration
 from mudserv.server.store import Database
 
 _NAMED: Final = {
@@ -42,8 +41,6 @@ _NAMED: Final = {
     Effect: "effect",
     Behavior: "behavior",
     BrowserModule: "browser module",
-    gmcp.GmcpIn: "incoming GMCP message",
-    gmcp.GmcpOut: "outgoing GMCP message",
 }
 
 _log = Logger()
@@ -92,6 +89,8 @@ def _names(declared: Declaration) -> set[tuple[str, str]]:
         return {("verb", name) for name in (declared.verb, *declared.aliases)}
     if isinstance(declared, ExtraSpell):
         return {("spell", name) for name in (declared.ability.name, *declared.ability.aliases)}
+    if isinstance(declared, ProtocolDeclaration):
+        return {("setting", declared.name)}
     if kind := _NAMED.get(type(declared)):
         return {(kind, declared.name)}  # type: ignore[attr-defined]
     return set()
@@ -103,6 +102,7 @@ class _Inspector:
         self.admitted: list[Declaration] = []
         self._own = [grammar.word, grammar.text, grammar.number, *_own_declarations()]
         self._taken = {name for each in self._own for name in _names(each)}
+        self._taken |= {("setting", name) for name in Settings.__struct_fields__}
 
     def inspect(self, plugin: IMudPlugin) -> PluginReport:
         name, before = _name_of(plugin), len(self.admitted)
@@ -157,14 +157,11 @@ def _try_out(declared: Declaration, rulebook: Rulebook) -> None:
             effects = {each.name: each for each in rulebook.all(Effect)}
             for written in ability.effects:
                 effect_step(effects, ability.name, written)
-        case ServerOpcode() | ClientOpcode():
-            Vocabulary(rulebook)
-        case BrowserModule(name, script):
-            if not (name.isidentifier() and script.is_file()):
-                raise ValueError(f"{name!r} must be one word, and {script} a file")
-            Pages("", [declared])
-        case IntermudCommand():
-            plugin_commands(rulebook)
+        case ProtocolDeclaration():
+            template(settings_for([declared]))
+    for protocol in rulebook.all(ProtocolDeclaration):
+        if protocol.check is not None:
+            protocol.check(declared, rulebook)
 
 
 def _own_declarations() -> list[Declaration]:
@@ -176,5 +173,6 @@ def _own_declarations() -> list[Declaration]:
     return [
         *[each for each in world.rulebook.all(Declaration) if not isinstance(each, Command)],
         *[each for each in verbs if not each.minor],  # A plugin may take a social's name.
+        *own_protocols(),
         *map(ExtraSpell, abilities().values()),
     ]

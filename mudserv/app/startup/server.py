@@ -1,17 +1,14 @@
-"""One running MUD: its game, its network, and the order in which they start and stop."""
+"""One running MUD: its services, which start in order and stop in reverse."""
 
 import os
-import sys
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any, Final, Protocol
+from typing import Any
 
 from msgspec.structs import replace
-from twisted.application.service import Service
-from twisted.internet.defer import Deferred, DeferredList, maybeDeferred
-from twisted.internet.defer import TimeoutError as TooSlow
-from twisted.internet.task import deferLater
+from twisted.application.service import MultiService, Service
+from twisted.internet.defer import Deferred
 from twisted.internet.threads import deferToThread
 from twisted.logger import Logger, globalLogPublisher
 
@@ -19,47 +16,41 @@ from mudserv.app.operations.administration import Administration
 from mudserv.app.operations.alerts import Alerts, Faults
 from mudserv.app.operations.backup_schedule import BackupSchedule
 from mudserv.app.operations.collector import Collector
-from mudserv.app.operations.control import listen_for_control
+from mudserv.app.operations.control import ControlService
 from mudserv.app.operations.logs import JsonLog
 from mudserv.app.operations.monitoring import LagMeter, monitoring_site, resident_memory
 from mudserv.app.operations.requests import Reply, Request, Restart, ServerReport
 from mudserv.app.operations.shutdown import ReactorPower
-from mudserv.app.problem import escape_unprintable_output
+from mudserv.app.problem import OperatorError, escape_unprintable_output
 from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.restart.restarter import Restarter
+from mudserv.app.restart.takeover import noting_faults
 from mudserv.app.startup.banner import banner
 from mudserv.app.startup.game import assemble
+from mudserv.app.startup.game_service import GameService
 from mudserv.app.startup.home_checks import CheckedHome
-from mudserv.app.startup.network import Network
-from mudserv.app.startup.plugins import installed_plugins
-from mudserv.app.startup.process import room_for_connections
+from mudserv.app.startup.process import loading, room_for_connections
+from mudserv.app.startup.protocols import make_services, protocols_with
 from mudserv.building.files.sync import Folder, ZoneFileSync
 from mudserv.building.files.worker import FileWorker
 from mudserv.engine.content.catalog import Catalog
-from mudserv.game.characters.presence import extract
 from mudserv.game.characters.pvp import Conduct
+from mudserv.game.networks import Networks
 from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.ports import Power
 from mudserv.game.staff.restarting import Restarts
 from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.listeners import Listeners
+from mudserv.server.net.limiter import ConnectionLimiter
 from mudserv.server.net.ports import Ports
+from mudserv.server.net.tls import Certificate, CertificateProblem
+from mudserv.server.protocols import ServiceContext
 from mudserv.server.sessions.limits import Limits
 from mudserv.server.sessions.lobby import Lobby
 from mudserv.server.sessions.workers import Workers
 
-LAST_SAVE_SECONDS: Final = 20.0
-_GOODBYE_SECONDS: Final = 1.0
 
-
-class _Chore(Protocol):
-    """Upkeep that goes on for as long as the server runs."""
-
-    def start(self) -> object: ...
-
-    def stop(self) -> object: ...
-
-
-class Server(Service):
+class Server(MultiService):
     """Takes its sockets when it is made, and starts no thread until `startService`.
 
     twistd forks a daemon between the two, and after that could only report a taken port with a
@@ -69,6 +60,7 @@ class Server(Service):
     _log = Logger()
 
     def __init__(self, reactor: Any, opening: CheckedHome, environment: RestartEnvironment) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
         self.reactor = reactor
         self.opening = opening
         settings = opening.settings
@@ -81,15 +73,14 @@ class Server(Service):
             limits=_limits(opening),
             rng=Random(),
             on_fault=self._faults,
-            extra=installed_plugins(rehearsal=environment.rehearsal),
+            extra=opening.plugins,
             offload=self._database_thread.run,
             floors=environment.snapshot is None,
         )
         scheduler = self.game.scheduler
         scheduler.world.provide(Power, ReactorPower(reactor))
         scheduler.world.part(Conduct).settings = settings.play
-        self._file_sync = scheduler.world.port(ZoneFileSync)
-        self._file_sync.folder = _editable_folder(opening)
+        scheduler.world.port(ZoneFileSync).folder = _editable_folder(opening)
         hasher = Hasher.threaded(reactor, cheap=opening.benchmark)
         self.lobby = Lobby(
             scheduler, hasher, name=opening.name, reserved_names=settings.reserved_names
@@ -106,19 +97,54 @@ class Server(Service):
         self._restarter = Restarter(self)
         scheduler.world.provide(Restarts, self._restarter)
         self.ports = Ports(environment.ports)
-        metrics = monitoring_site(self.game, self.status, lambda: self._faults.count)
-        self.network = Network(
-            reactor, opening, self.ports, self.lobby, metrics=metrics, warn=self.alerts.warn
+        self._limiter = ConnectionLimiter(self.lobby)
+        self._add_services(restarted=environment.snapshot is not None)
+
+    def _add_services(self, *, restarted: bool) -> None:
+        reactor, opening, settings = self.reactor, self.opening, self.opening.settings
+        context = ServiceContext(
+            reactor=reactor,
+            lobby=self.lobby,
+            limiter=self._limiter,
+            ports=self.ports,
+            home=opening.home.path,
+            warn=self.alerts.warn,
+            certificate=self._load_certificate(),
+            public=settings.public,
+            benchmark=opening.benchmark,
+            game=settings.game,
         )
-        self._control = listen_for_control(reactor, self.ports, opening.home, self._answer)
-        self._chores: list[_Chore] = [
+        self.protocols = make_services(protocols_with(opening.plugins), context, settings)
+        site = monitoring_site(self.game, self.status, lambda: self._faults.count)
+        self._metrics = Listeners(context, "metrics", site, url_path="/metrics")
+        for description in settings.metrics.listen:
+            self._metrics.open(description)
+        services: list[Any] = [
+            GameService(self.game, self._limiter, self._close_database, restarted=restarted),
             self._lag,
-            Collector(reactor, scheduler.world.entities),
+            Collector(reactor, self.game.world.entities),
             self._backups,
+            context.certificate,
+            ControlService(reactor, self.ports, opening.home, self._answer),
+            self._metrics,
+            *self.protocols.values(),
         ]
-        if certificate := self.network.certificate:
-            self._chores.append(certificate)
-            self.lobby.concerns.append(certificate.concern)
+        for service in filter(None, services):
+            service.setServiceParent(self)
+
+    def _load_certificate(self) -> Certificate | None:
+        home, tls = self.opening.home.path, self.opening.settings.tls
+        if tls is None or not self.opening.settings.game:
+            return None
+        tls = replace(
+            tls, certificate=str(home / tls.certificate), key=tls.key and str(home / tls.key)
+        )
+        try:
+            certificate = Certificate(tls, self.reactor, self.alerts.warn)
+        except CertificateProblem as problem:
+            raise OperatorError(problem) from None
+        self.lobby.concerns.append(certificate.concern)
+        return certificate
 
     async def _answer(self, request: Request) -> Reply:
         if isinstance(request, Restart):
@@ -129,6 +155,7 @@ class Server(Service):
 
     def status(self) -> ServerReport:
         world = self.game.world
+        listening: list[Any] = [*self.protocols.values(), self._metrics]
         return ServerReport(
             running=True,
             name=self.opening.name,
@@ -137,14 +164,14 @@ class Server(Service):
             restarts=self.restarts,
             characters=len(world.roster),
             players=[player.name for player in world.players.values()],
-            connections=self.network.limiter.connections,
-            peers=[peer.name for peer in self.network.intermud.daemon.table],
+            connections=self._limiter.connections,
+            peers=[peer.name for peer in world.part(Networks).peers()],
             lag_seconds=self._lag.worst,
             memory_bytes=resident_memory(),
             saving_failure=world.tracker.failure,
             backup_failure=self._backups.failure,
             world=_contents(world.catalog),
-            addresses=self.network.addresses,
+            addresses=[line for each in listening for line in each.status()],
         )
 
     def announce(self) -> None:
@@ -152,10 +179,14 @@ class Server(Service):
         print(banner(self.opening, self.status()), flush=True)
 
     def startService(self) -> None:
-        super().startService()  # type: ignore[no-untyped-call]
+        """A service that fails to start, as a plugin's may, costs only itself."""
+        Service.startService(self)
         globalLogPublisher.addObserver(self._json_log)
-        for chore in self._chores:
-            chore.start()
+        with loading(), noting_faults() as faults:
+            for service in self:
+                with self._log.failuresHandled("A service could not start"):
+                    service.startService()
+        self.faults_at_start |= frozenset(faults)
         self._log.info(
             "Serving {name} to at most {connections} connections",
             name=self.opening.name,
@@ -163,41 +194,17 @@ class Server(Service):
         )
 
     def stopService(self) -> Deferred[None]:
-        super().stopService()  # type: ignore[no-untyped-call]
-        return Deferred.fromCoroutine(self._stop())
+        stopping: Deferred[object] = super().stopService()  # type: ignore[no-untyped-call]
+        return stopping.addCallback(self._close_log)
 
-    async def _stop(self) -> None:
-        scheduler, network = self.game.scheduler, self.network
-        # Closing fails if a socket's file has been deleted, which must not cost the last save.
-        closing = [chore.stop for chore in self._chores]
-        closing += [network.listeners.close, self._control.stopListening, network.intermud.stop]
-        await DeferredList([maybeDeferred(close) for close in closing], consumeErrors=True)
-        scheduler.run(self.lobby.stop, "The game is shutting down. Goodbye!")
-        for player in list(scheduler.world.players.values()):
-            scheduler.run(extract, scheduler.world, player)
-        try:
-            await scheduler.checkpoint().addTimeout(LAST_SAVE_SECONDS, self.reactor)
-        except TooSlow:
-            self._log.error("The last changes are lost: {why}", why=scheduler.world.tracker.failure)
-            self.reactor.addSystemEventTrigger("after", "shutdown", _fail)
-            return
-        await self._file_sync.stop()
-        await self._say_goodbye()
-        scheduler.stop()
-        self.game.store.writer.stop()
+    def _close_database(self) -> None:
         self._database_thread.stop()
         self.opening.database.close()
-        self._log.info("Saved and stopped")
-        globalLogPublisher.removeObserver(self._json_log)
-        self._json_log.close()
         self.opening.home.unlock()
 
-    async def _say_goodbye(self) -> None:
-        deadline = self.reactor.seconds() + _GOODBYE_SECONDS
-        while not self.game.scheduler.idle or self.network.limiter.connections:
-            if self.reactor.seconds() > deadline:
-                return
-            await deferLater(self.reactor, 0.01)
+    def _close_log(self, _: object) -> None:
+        globalLogPublisher.removeObserver(self._json_log)
+        self._json_log.close()
 
 
 def _contents(catalog: Catalog) -> dict[str, int]:
@@ -222,9 +229,3 @@ def _limits(opening: CheckedHome) -> Limits:
     limits = opening.settings.limits
     limits = limits.lifted() if opening.benchmark else limits
     return replace(limits, connections=min(limits.connections, room_for_connections()))
-
-
-def _fail() -> None:
-    # twistd has no other way to a failing status, and the writer may never return.
-    sys.stdout.flush()
-    os._exit(1)

@@ -1,7 +1,5 @@
 """The one way in, for the twistd plugin and for `mudserv.tac`."""
 
-from functools import partial
-
 from twisted.application.service import IService
 from twisted.internet import reactor
 
@@ -15,6 +13,7 @@ from mudserv.app.startup.options import Options
 from mudserv.app.startup.process import loading, stop_on_signals
 from mudserv.app.startup.server import Server
 from mudserv.server.net.polling import patch_epoll_reactor
+from mudserv.server.protocols import CannotServe
 
 __all__ = ["Options", "makeService", "make_service"]
 
@@ -27,17 +26,15 @@ def make_service(options: Options) -> IService:
         use_steady_clock(reactor, environment.clock_offset)
         with or_afresh(environment), loading(), home.database_problems(), noting_faults() as faults:
             opening = open_home(home, options, environment)
-            if environment.rehearsal:
-                rehearse(partial(Server, reactor, opening, environment), environment)
             server = Server(reactor, opening, environment)
+            if environment.rehearsal:
+                rehearse(server, environment, faults)
             take_over(server, environment)
             opening.commit()
             opening.database.close()
-            server.game.scheduler.start(restarted=environment.snapshot is not None)
-            server.network.intermud.start()
         server.faults_at_start = frozenset(faults)
         environment.close()
-    except (OperatorError, OSError) as problem:
+    except (OperatorError, CannotServe, OSError) as problem:
         raise SystemExit(f"mudserv: {problem}") from None
     stop_on_signals(reactor)
     patch_epoll_reactor(reactor, server.game.scheduler)

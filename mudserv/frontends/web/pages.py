@@ -2,32 +2,36 @@
 
 import gzip
 import html
+import json
 from collections.abc import Iterable
 from functools import cached_property
 from hashlib import sha256
 from http import HTTPStatus
 from pathlib import Path
 from string import Template
-from typing import Final
+from typing import Any, Final
 
-from websockets.datastructures import Headers
-from websockets.http11 import Request, Response
+from twisted.web.resource import Resource
+from twisted.web.server import Request
 
 from mudserv.game.display.browser import BrowserModule
 
 STATIC: Final = Path(__file__).parent / "static"
 
+_MANIFEST: Final = "manifest.webmanifest"
 _TYPES: Final = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".webmanifest": "application/manifest+json",
 }
-_SAFEGUARDS: Final = {
+SAFEGUARDS: Final = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "require-trusted-types-for 'script'"
+        "manifest-src 'self'; require-trusted-types-for 'script'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -35,67 +39,85 @@ _SAFEGUARDS: Final = {
 }
 
 
-def response(status: HTTPStatus, body: bytes = b"", **headers: str) -> Response:
-    named = {name.replace("_", "-").title(): value for name, value in headers.items()}
-    if status != HTTPStatus.NOT_MODIFIED:
-        named["Content-Length"] = str(len(body))
-    return Response(status.value, status.phrase, Headers(_SAFEGUARDS | named), body)
+def refusal(request: Request, status: HTTPStatus, reason: str) -> bytes:
+    request.setResponseCode(status)
+    request.setHeader("Content-Type", "text/plain; charset=utf-8")
+    return f"{reason}\n".encode()
 
 
-def refusal(status: HTTPStatus, reason: str, **headers: str) -> Response:
-    body = f"{reason}\n".encode()
-    return response(status, body, content_type="text/plain; charset=utf-8", **headers)
+class Pages(Resource):
+    """The root of the site. A path that no child takes is looked for among the page's files."""
 
-
-class _File:
-    def __init__(self, body: bytes, suffix: str) -> None:
-        self.body = body
-        self.type = _TYPES[suffix]
-
-    @cached_property
-    def compressed(self) -> bytes:
-        return gzip.compress(self.body, mtime=0)
-
-
-class Pages:
     def __init__(self, name: str, modules: Iterable[BrowserModule]) -> None:
-        self._files = _files_in(STATIC, "")
-        scripts = [path for path in self._files if path.endswith(".js")]
+        super().__init__()  # type: ignore[no-untyped-call]
+        files = _files_in(STATIC, "")
+        scripts = [path for path in files if path.endswith(".js")]
         plugins = []
         for module in modules:
             folder = f"plugins/{module.name}/"
-            self._files |= _files_in(module.script.parent, folder)
+            files |= _files_in(module.script.parent, folder)
             plugins.append(folder + module.script.name)
         scripts += plugins
         page = (STATIC / "index.html").read_text(encoding="utf-8")
-        everything = [name.encode(), page.encode(), *(file.body for file in self._files.values())]
+        everything = [name.encode(), page.encode(), *files.values()]
         self.version = sha256(b"".join(everything)).hexdigest()[:16]
+        if manifest := files.get(_MANIFEST):
+            files[_MANIFEST] = manifest.replace(b"$name", json.dumps(name)[1:-1].encode())
         filled = Template(page).substitute(
             name=html.escape(name),
             version=self.version,
             plugins=html.escape(" ".join(plugins)),
             preloads="".join(f'<link rel="modulepreload" href="{path}">' for path in scripts),
         )
-        self._files[""] = _File(filled.encode(), ".html")
+        self._files = {
+            f"/{path}".encode(): _File(body, Path(path).suffix or ".html", self.version)
+            for path, body in (files | {"": filled.encode()}).items()
+        }
 
-    def answer(self, request: Request, path: str) -> Response:
-        if request.method not in ("GET", "HEAD"):
-            return refusal(HTTPStatus.METHOD_NOT_ALLOWED, "Pages are only read.", allow="GET, HEAD")
-        file = self._files.get(path.removeprefix("/"))
-        if file is None:
-            return refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
-        caching = {"etag": f'W/"{self.version}"', "cache_control": "no-cache"}
-        if any(self.version in tag for tag in request.headers.get_all("If-None-Match")):
-            return response(HTTPStatus.NOT_MODIFIED, b"", **caching)
-        described = caching | {"content_type": file.type, "vary": "Accept-Encoding"}
-        if any("gzip" in accepted for accepted in request.headers.get_all("Accept-Encoding")):
-            return response(HTTPStatus.OK, file.compressed, content_encoding="gzip", **described)
-        return response(HTTPStatus.OK, file.body, **described)
+    def getChild(self, path: bytes, request: Any) -> Resource:
+        return self._files.get(request.path) or _Missing()  # type: ignore[no-untyped-call]
 
 
-def _files_in(folder: Path, prefix: str) -> dict[str, _File]:
+class _Missing(Resource):
+    isLeaf = True
+
+    def render(self, request: Request) -> bytes:
+        return refusal(request, HTTPStatus.NOT_FOUND, "There is no such page.")
+
+
+class _File(Resource):
+    isLeaf = True
+
+    def __init__(self, body: bytes, suffix: str, version: str) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._body = body
+        self._type = _TYPES[suffix]
+        self._version = version
+
+    @cached_property
+    def _compressed(self) -> bytes:
+        return gzip.compress(self._body, mtime=0)
+
+    def render(self, request: Any) -> bytes:
+        if request.method not in (b"GET", b"HEAD"):
+            request.setHeader("Allow", "GET, HEAD")
+            return refusal(request, HTTPStatus.METHOD_NOT_ALLOWED, "Pages are only read.")
+        request.setHeader("Cache-Control", "no-cache")
+        request.setHeader("Content-Type", self._type)
+        request.setHeader("Vary", "Accept-Encoding")
+        if request.setETag(f'W/"{self._version}"'.encode()):
+            return b""
+        body = self._body
+        if b"gzip" in (request.getHeader(b"Accept-Encoding") or b""):
+            request.setHeader("Content-Encoding", "gzip")
+            body = self._compressed
+        request.setHeader("Content-Length", str(len(body)))
+        return b"" if request.method == b"HEAD" else body  # Twisted would log each body it drops.
+
+
+def _files_in(folder: Path, prefix: str) -> dict[str, bytes]:
     return {
-        prefix + path.name: _File(path.read_bytes(), path.suffix)
+        prefix + path.name: path.read_bytes()
         for path in sorted(folder.iterdir())
         if path.suffix in _TYPES and path.suffix != ".html"
     }

@@ -1,17 +1,21 @@
-"""The web port: it serves the page until a request asks for the WebSocket.
+"""The web port. `twisted.web` answers each request, until one asks for the WebSocket.
 
-Requests are read by the parser that reads handshakes, so there is no second HTTP server to take
-a socket away from.
+`WebProtocol` stands between the socket and the HTTP channel. It keeps the limits that
+`twisted.web` lacks, and lets go of the channel at the handshake, so a player's frames never pass
+through it.
 """
 
-from collections import Counter
 from http import HTTPStatus
-from typing import Final
+from typing import Any, Final
 
 from twisted.internet.interfaces import IAddress, ITransport
 from twisted.internet.protocol import Protocol, ServerFactory, connectionDone
 from twisted.python.failure import Failure
-from websockets.http11 import Request, Response
+from twisted.web.http import HTTPChannel
+from twisted.web.resource import Resource
+from twisted.web.server import NOT_DONE_YET, Request, Site
+from websockets import http11
+from websockets.datastructures import Headers
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
@@ -20,7 +24,7 @@ from mudserv.engine.world import Refused
 from mudserv.frontends.web.browser import Browser
 from mudserv.frontends.web.callers import Callers
 from mudserv.frontends.web.outgoing import Hello
-from mudserv.frontends.web.pages import Pages, refusal
+from mudserv.frontends.web.pages import SAFEGUARDS, Pages, refusal
 from mudserv.frontends.web.settings import WebSettings
 from mudserv.frontends.web.unconfirmed import Unclaimed
 from mudserv.frontends.web.vocabulary import Vocabulary
@@ -31,15 +35,17 @@ from mudserv.game.staff.bans import source_of
 from mudserv.server.net.handover import ConnectionState, adopt
 from mudserv.server.net.limiter import ConnectionLimiter, address_of
 from mudserv.server.net.sender import Sender
+from mudserv.server.rates import Occupancy
 
 REQUEST_SECONDS: Final = 10.0
 MAX_REQUEST: Final = 32 * 1024
+"""Bytes, with the body."""
 MAX_REQUESTS: Final = 100
 """On one connection."""
 
 # A browser fetches a page over this many connections at once.
 _CONNECTIONS_PER_PAGE: Final = 6
-_END_OF_REQUEST: Final = b"\r\n\r\n"
+_TOO_LONG: Final = b"HTTP/1.1 431 Request Header Fields Too Large\r\nConnection: close\r\n\r\n"
 
 
 class WebFactory(ServerFactory["WebProtocol"]):
@@ -51,10 +57,12 @@ class WebFactory(ServerFactory["WebProtocol"]):
         self.settings = settings
         self.callers = Callers(settings)
         self.pages = Pages(limiter.lobby.name, rulebook.all(BrowserModule))
+        self.pages.putChild(b"ws", _Handshake(self.callers))
+        self.site = Site(self.pages, parsePOSTFormSubmission=False)
         self.vocabulary = Vocabulary(rulebook)
         self.table = Data(self.vocabulary.opcodes)
         self.unclaimed = Unclaimed(limiter.limits.linger_seconds)
-        self.fetching: Counter[str] = Counter()
+        self.fetching = Occupancy()
         """Connections that are not WebSockets, by their source."""
 
     def buildProtocol(self, addr: IAddress | None) -> "WebProtocol":
@@ -76,34 +84,89 @@ class WebFactory(ServerFactory["WebProtocol"]):
         return Hello(self.pages.version, longest, class_summaries(), greeting)
 
 
+class _Request(Request):
+    def process(self) -> None:
+        channel: Any = self.channel
+        for name, value in SAFEGUARDS.items():
+            self.responseHeaders.addRawHeader(name, value)
+        channel.answered += 1
+        # No browser sends a request ahead of an answer, and one read can hold dozens.
+        if channel.more_follows or channel.answered >= MAX_REQUESTS:
+            channel.persistent = False
+            self.responseHeaders.setRawHeaders("Connection", ["close"])
+        super().process()  # type: ignore[no-untyped-call]
+
+
+class _Channel(HTTPChannel):
+    requestFactory = _Request
+    totalHeadersSize = MAX_LENGTH = MAX_REQUEST
+
+    site: Site
+    answered = 0
+    more_follows = False
+    """Whether the read that is being parsed goes on past the current line."""
+    handshake: tuple[bytes, Headers] | None = None
+    """The response that accepts a WebSocket, and the headers that asked for it."""
+
+
+class _Handshake(Resource):
+    isLeaf = True
+
+    def __init__(self, callers: Callers) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._callers = callers
+
+    def render_GET(self, request: Any) -> Any:
+        headers = Headers(
+            (name.decode(), value.decode("ascii", "backslashreplace"))
+            for name, values in request.requestHeaders.getAllRawHeaders()
+            for value in values
+        )
+        if not self._callers.welcome(headers):
+            return refusal(request, HTTPStatus.FORBIDDEN, "Pages of other sites may not connect.")
+        asked = http11.Request(
+            "/ws", headers, method=request.method.decode(), protocol=request.clientproto.decode()
+        )
+        response = ServerProtocol(subprotocols=[Subprotocol("comm")]).accept(asked)
+        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+            request.channel.handshake = response.serialize(), headers
+            return NOT_DONE_YET
+        request.setResponseCode(response.status_code)
+        for name, value in response.headers.raw_items():
+            request.setHeader(name, value)
+        request.channel.persistent = False
+        return bytes(response.body)
+
+
 class WebProtocol(Protocol):
     factory: WebFactory
 
     def __init__(self, factory: WebFactory) -> None:
         self.factory = factory
         self.browser: Browser | None = None
-        self._buffer = b""
-        self._requests = 0
-        self._source: str | None = None
-        """Set while it is counted among those that are fetching."""
+        self._channel: Any = None
+        """Set while the connection is counted among those that are fetching."""
 
     def makeConnection(self, transport: ITransport) -> None:
         factory, limiter = self.factory, self.factory.limiter
         self.transport = transport
         self._peer = address_of(transport)
         self._sender = Sender(transport, limiter.reactor, limiter.limits)
-        source = "" if factory.callers.is_proxy(self._peer) else source_of(self._peer)
+        self._source = "" if factory.callers.is_proxy(self._peer) else source_of(self._peer)
         most = limiter.limits.connections_per_address * _CONNECTIONS_PER_PAGE
         try:
-            if source and factory.fetching[source] >= most:
+            if self._source and factory.fetching[self._source] >= most:
                 raise Refused
             limiter.enter("")
         except Refused:
             self._sender.abort()
             return
-        self._source = source
-        factory.fetching[source] += 1
-        self._deadline = limiter.reactor.callLater(REQUEST_SECONDS, self._sender.close)
+        factory.fetching.enter(self._source)
+        self._deadline = limiter.reactor.callLater(REQUEST_SECONDS, self._close)
+        self._request_size = 0
+        self._channel = _Channel()  # type: ignore[no-untyped-call]
+        self._channel.site = factory.site
+        self._channel.makeConnection(transport)
 
     def restore_state(self, transport: ITransport, carried: ConnectionState) -> None:
         """With a WebSocket that was open before a hot restart."""
@@ -113,78 +176,55 @@ class WebProtocol(Protocol):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._sender.lost()
-        self._stop_fetching()
+        self._stop_fetching(reason)
         if self.browser is not None:
             self.browser.lost()
 
     def dataReceived(self, data: bytes) -> None:
         if self.browser is not None:
             self.browser.receive(data)
-            return
-        self._buffer += data
-        while self._sender.open and self.browser is None and _END_OF_REQUEST in self._buffer:
-            head, end, self._buffer = self._buffer.partition(_END_OF_REQUEST)
-            self._serve(head + end)
-        if self.browser is not None:
-            early, self._buffer = self._buffer, b""
-            self.browser.receive(early)
-        elif len(self._buffer) > MAX_REQUEST:
-            status = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
-            self._finish(refusal(status, "The request is too long."))
+        elif self._channel is not None and self._sender.open:
+            self._read_request(self._channel, data)
 
-    def _serve(self, head: bytes) -> None:
-        handshake = ServerProtocol(subprotocols=[Subprotocol("comm")])
-        handshake.receive_data(head)
-        request = next(iter(handshake.events_received()), None)
-        if not isinstance(request, Request):
-            self._finish(refusal(HTTPStatus.BAD_REQUEST, "That request cannot be read."))
-        elif (path := request.path.partition("?")[0]) == "/ws":
-            self._upgrade(handshake, request)
-        else:
-            self._send_page(request, path)
-
-    def _send_page(self, request: Request, path: str) -> None:
-        response = self.factory.pages.answer(request, path)
-        if request.method == "HEAD":
-            response.body = b""
-        self._requests += 1
-        # No browser sends a request ahead of an answer, and one read can hold dozens.
-        closing = self._buffer or "close" in ",".join(request.headers.get_all("Connection")).lower()
-        if closing or request.protocol != "HTTP/1.1" or self._requests >= MAX_REQUESTS:
-            self._finish(response)
-        else:
-            self._sender.write(response.serialize())
+    def _read_request(self, channel: Any, data: bytes) -> None:
+        """A line at a time, so that the channel gets nothing past the end of a request."""
+        answered = channel.answered
+        while data and channel.answered == answered:
+            line, end, data = data.partition(b"\n")
+            self._request_size += len(line + end)
+            if self._request_size > MAX_REQUEST:
+                channel.write(_TOO_LONG)
+                self._close()
+            if not self._sender.open or self._sender.closing:
+                return
+            channel.more_follows = bool(data)
+            channel.dataReceived(line + end)
+        if channel.handshake is not None:
+            self._upgrade(*channel.handshake).receive(data)
+        elif channel.answered > answered:
+            self._request_size = 0
             self._deadline.reset(REQUEST_SECONDS)
 
-    def _upgrade(self, handshake: ServerProtocol, request: Request) -> None:
-        callers = self.factory.callers
-        if not callers.welcome(request.headers):
-            self._finish(refusal(HTTPStatus.FORBIDDEN, "Pages of other sites may not connect."))
-            return
-        response = handshake.accept(request)
-        if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
-            self._finish(response)
-            return
-        self._sender.write(response.serialize())
-        address = callers.address(self._peer, request.headers)
+    def _upgrade(self, response: bytes, headers: Headers) -> Browser:
+        self._stop_fetching(connectionDone)
+        self._sender.take_back()
+        self._sender.write(response)
+        address = self.factory.callers.address(self._peer, headers)
         self.browser = Browser(self.factory, self._sender, address)
-        self._stop_fetching()
         self.browser.start()
+        return self.browser
 
-    def _finish(self, response: Response) -> None:
-        if "Connection" not in response.headers:
-            response.headers["Connection"] = "close"
-        self._sender.write(response.serialize())
+    def _close(self) -> None:
+        self._sender.take_back()
         self._sender.close()
 
-    def _stop_fetching(self) -> None:
-        source, self._source = self._source, None
-        if source is None:
+    def _stop_fetching(self, reason: Failure) -> None:
+        channel, self._channel = self._channel, None
+        if channel is None:
             return
+        channel.connectionLost(reason)
         self.factory.limiter.leave("")
-        self.factory.fetching[source] -= 1
-        if not self.factory.fetching[source]:
-            del self.factory.fetching[source]
+        self.factory.fetching.leave(self._source)
         if self._deadline.active():
             self._deadline.cancel()
         del self._deadline

@@ -9,7 +9,7 @@ from mudserv.engine.text.template import template
 from mudserv.engine.world import EMBODIED, Character, Facet, Player, Refused, Rights
 from mudserv.game.communication.ignoring import ignores
 from mudserv.game.communication.talk import Told, check_heeded, check_voice
-from mudserv.game.networks import REMOTE, Absent, Addressee, Intermud, Visitor
+from mudserv.game.networks import REMOTE, Absent, Addressee, Networks, Visitor
 
 command = commands_under("telling")
 
@@ -69,7 +69,8 @@ def page(turn: Turn, whom: Addressee, text: str = "") -> None:
     check_heeded(actor, listener)
     rest = f': "{text}"' if text else "."
     if isinstance(listener, Visitor):
-        turn.world.port(Intermud).page(actor, whom, text)
+        network, _ = turn.world.part(Networks).find(whom.mud)
+        network.page(actor, whom, text)
     else:
         spans = template(_PAGED).fill({"actor": actor, "rest": rest}, listener.senses)
         speaker = actor.name if actor.known_to(listener.senses) else "someone"
@@ -83,8 +84,8 @@ def _listener(turn: Turn, whom: Addressee) -> Character:
     if whom.mud:
         if not turn.rights & (Rights.PLAYER | Rights.DRIVER):
             raise Refused("Only a player can call another mud.")
-        mud = world.port(Intermud).find(whom.mud).name
-        name = f"{whom.name[0].upper()}{whom.name[1:]}@{mud}"
+        _, mud = world.part(Networks).find(whom.mud)
+        name = f"{whom.name[0].upper()}{whom.name[1:]}@{mud.name}"
         return Visitor(name=name, rights=Rights.PEER, room=world.void)
     found = world.players.get(whom.name.lower())
     if found is None or not (found is turn.actor or found.known_to(turn.actor.senses)):
@@ -101,7 +102,8 @@ def _tell(turn: Turn, whom: Addressee, listener: Character, text: str) -> None:
     told = Told(actor, listener, text)
     world.propose(told)
     if isinstance(listener, Visitor):
-        world.port(Intermud).tell(actor, whom, text)
+        network, _ = world.part(Networks).find(whom.mud)
+        network.tell(actor, whom, text)
     world.emit(told)
     _remember(actor, listener)
     if isinstance(listener, Player) and listener.link and not listener.link.connected:

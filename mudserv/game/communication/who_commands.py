@@ -10,7 +10,7 @@ from mudserv.game.characters.creation import class_summaries
 from mudserv.game.characters.titles import after_name
 from mudserv.game.clients.listing import counted, tap
 from mudserv.game.communication.ignoring import away_message
-from mudserv.game.networks import REMOTE, Intermud, Visitor
+from mudserv.game.networks import REMOTE, Networks, Visitor
 
 command = commands_under("who")
 
@@ -62,9 +62,9 @@ def interwho(turn: Turn, mud: str) -> None:
 
 
 def _ask(turn: Turn, mud: str) -> None:
-    network = turn.world.port(Intermud)
+    network, found = turn.world.part(Networks).find(mud)
     network.who(turn.actor, mud)
-    turn.reply("You ask {mud} who is playing.", mud=network.find(mud).name)
+    turn.reply("You ask {mud} who is playing.", mud=found.name)
 
 
 def _matching(turn: Turn, filters: list[str]) -> Matches:

@@ -8,7 +8,7 @@ from mudserv.engine.text import Data, Line, sentence
 from mudserv.engine.world import STAFF, Refused, Rights
 from mudserv.game.clients.listing import table
 from mudserv.game.communication.channels import relay
-from mudserv.game.networks import REMOTE, Intermud, MudStatus, Services, Visitor
+from mudserv.game.networks import REMOTE, Intermud, MudStatus, Networks, Services, Visitor
 from mudserv.game.staff.sanctions import check_not_muted
 
 command = commands_under("intermud")
@@ -23,10 +23,11 @@ def mudlist(turn: Turn) -> None:
 
     Reach their players with <command>tell ann@somewhere</> and <command>who @somewhere</>.
     """
-    *others, this = muds = turn.world.port(Intermud).muds()
+    muds = turn.world.port(Intermud).muds()
     if isinstance(turn.actor, Visitor):
         turn.actor.send(Data(muds))
         return
+    *others, this = muds = [*turn.world.part(Networks).peers(), muds[-1]]
     width = 0 if turn.screen_reader else max(len(mud.name) for mud in muds)
     lines = [
         sentence(
@@ -43,7 +44,7 @@ def mudlist(turn: Turn) -> None:
 @command("mudinfo <mud:word>", users=Rights.PLAYER | Rights.DRIVER)
 def mudinfo(turn: Turn, mud: str) -> None:
     """Show what another mud runs, and what it will answer."""
-    found = turn.world.port(Intermud).find(mud.removeprefix("@"))
+    _, found = turn.world.part(Networks).find(mud.removeprefix("@"))
     if isinstance(turn.actor, Visitor):
         turn.actor.send(Data(found))
         return

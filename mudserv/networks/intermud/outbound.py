@@ -11,7 +11,7 @@ from mudserv.engine.text import Line
 from mudserv.engine.text.template import template
 from mudserv.engine.world import Character, Refused, World
 from mudserv.engine.world.senses import ORDINARY
-from mudserv.game.networks import Addressee, Intermud, MudStatus, Visitor
+from mudserv.game.networks import Addressee, Intermud, MudStatus, Visitor, unknown_mud
 from mudserv.networks.intermud import grammar
 from mudserv.networks.intermud.delivery import Delivery
 from mudserv.networks.intermud.drivers import Drivers
@@ -68,7 +68,13 @@ class Outbound(Intermud):
     # The table
 
     def muds(self) -> list[MudStatus]:
-        return [self._status(peer) for peer in (*self._table, self._table.own)]
+        return [*self.peers(), self._status(self._table.own)]
+
+    def peers(self) -> list[MudStatus]:
+        return [self._status(peer) for peer in self._table]
+
+    def named(self, mud: str) -> MudStatus | None:
+        return None if (peer := self._table.named(mud)) is None else self._status(peer)
 
     def find(self, mud: str) -> MudStatus:
         return self._status(self._peer(mud))
@@ -96,7 +102,7 @@ class Outbound(Intermud):
 
     def _peer(self, mud: str) -> Peer:
         if (peer := self._table.named(mud)) is None:
-            raise Refused("Unknown mud '{mud}'. <command>mudlist</> shows them all.", mud=mud[:60])
+            raise unknown_mud(mud)
         return peer
 
     def _status(self, peer: Peer) -> MudStatus:

@@ -12,6 +12,7 @@ from msgspec import Struct
 from OpenSSL import SSL
 from service_identity import CertificateError, VerificationError
 from service_identity.cryptography import verify_certificate_hostname, verify_certificate_ip_address
+from twisted.application.service import Service
 from twisted.internet.interfaces import IOpenSSLServerConnectionCreator, IReactorTime
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
@@ -43,11 +44,11 @@ class CertificateProblem(Exception):
 
 
 @implementer(IOpenSSLServerConnectionCreator)
-class Certificate:
+class Certificate(Service):
     def __init__(
         self, settings: TlsSettings, reactor: IReactorTime, warn: Callable[[str], None]
     ) -> None:
-        self._hostname = settings.hostname
+        self.hostname = settings.hostname
         self._files = (Path(settings.certificate), Path(settings.key or settings.certificate))
         self._clock = reactor.seconds
         self._warn = warn
@@ -57,10 +58,10 @@ class Certificate:
         self._stamps = self._current_stamps()
         self._context, self._expires_at = self._load()
 
-    def start(self) -> None:
+    def startService(self) -> None:
         self._watch.start(_WATCH_SECONDS)
 
-    def stop(self) -> None:
+    def stopService(self) -> None:
         if self._watch.running:
             self._watch.stop()
 
@@ -135,14 +136,14 @@ class Certificate:
     def _check(self, leaf: x509.Certificate) -> None:
         subject = f"the certificate {self._files[0]}"
         try:
-            if parse_address(self._hostname):
-                verify_certificate_ip_address(leaf, str(ip_address(self._hostname)))
+            if parse_address(self.hostname):
+                verify_certificate_ip_address(leaf, str(ip_address(self.hostname)))
             else:
-                verify_certificate_hostname(leaf, self._hostname)
+                verify_certificate_hostname(leaf, self.hostname)
         except (VerificationError, CertificateError, ValueError):
             covered = ", ".join(_names(leaf)) or "no host name"
             raise CertificateProblem(
-                f"{subject} covers {covered}, and not {self._hostname!r}"
+                f"{subject} covers {covered}, and not {self.hostname!r}"
             ) from None
         if leaf.not_valid_after_utc.timestamp() <= self._clock():
             raise CertificateProblem(f"{subject} expired on {leaf.not_valid_after_utc:%Y-%m-%d}")

@@ -96,7 +96,7 @@ def test_a_request_that_never_ends_is_closed():
     game.wait(REQUEST_SECONDS + 1)
     assert wire.transport.disconnecting
     wire.protocol.connectionLost()
-    assert (factory.limiter.connections, factory.fetching) == (0, {})
+    assert (factory.limiter.connections, factory.fetching.total) == (0, 0)
 
 
 def test_too_many_sockets_from_one_address_are_told_so():

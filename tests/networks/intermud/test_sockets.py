@@ -10,6 +10,7 @@ from twisted.internet.protocol import DatagramProtocol
 from mudserv.networks.intermud import service
 from mudserv.networks.intermud.settings import IntermudSettings
 from mudserv.server.net.ports import Ports
+from mudserv.server.protocols import ServiceContext
 from mudserv.testing import TestGame
 from tests.support.intermud_network import ZONE
 
@@ -40,20 +41,14 @@ async def test_it_replaces_a_dead_socket_looks_up_names_and_cleans_up(tmp_path):
     settings = IntermudSettings(listen="127.0.0.1:0")
     with socket.socket(socket.AF_UNIX) as dead:
         dead.bind(service.socket_address(tmp_path / settings.driver))
-    running = service.IntermudService(
-        TestGame(ZONE).scheduler,
-        reactor,
-        settings,
-        Ports(),
-        name="Alder",
-        home=tmp_path,
-        login_port=4000,
-        public=False,
-        game=True,
+    lobby = TestGame(ZONE).lobby
+    context = ServiceContext(
+        reactor=reactor, lobby=lobby, limiter=None, ports=Ports(), home=tmp_path
     )
-    running.start()
+    running = service.IntermudService(context, settings)
+    running.startService()
     found = Deferred()
     running.look_up("localhost", found.callback)
     assert await found == "127.0.0.1"
-    await running.stop()
+    await running.stopService()
     assert not running.driver_path.exists()

@@ -56,7 +56,7 @@ def test_each_fault_is_refused_by_name(tmp_path, clock):
 def test_staff_are_warned_until_a_good_renewal(tmp_path, clock):
     warnings = []
     certificate = load(clock, *write_certificate(tmp_path, days=20), warn=warnings.append)
-    certificate.start()
+    certificate.startService()
     clock.advance(5 * DAY)
     assert not warnings
     clock.advance(5 * DAY)
@@ -70,4 +70,4 @@ def test_staff_are_warned_until_a_good_renewal(tmp_path, clock):
     warnings.clear()
     clock.advance(DAY)
     assert not warnings and certificate.concern() is None
-    certificate.stop()
+    certificate.stopService()

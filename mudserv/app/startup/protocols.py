@@ -1,0 +1,58 @@
+"""Finds the front ends and networks, and makes the service of each."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from twisted.logger import Logger
+from zope.interface.verify import verifyObject
+
+import mudserv.frontends
+import mudserv.networks
+from mudserv.app.settings import Settings
+from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.game.networks import Networks
+from mudserv.server.protocols import (
+    CannotServe,
+    FrontEnd,
+    IFrontEnd,
+    INetwork,
+    IProtocolService,
+    ProtocolDeclaration,
+    ServiceContext,
+)
+
+_log = Logger()
+
+
+@cache
+def own_protocols() -> list[ProtocolDeclaration]:
+    return Rulebook(declared_in(mudserv.frontends, mudserv.networks)).all(ProtocolDeclaration)
+
+
+def protocols_with(plugins: Iterable[Declaration] = ()) -> list[ProtocolDeclaration]:
+    """Ours and the plugins', with front ends first."""
+    found = Rulebook([*own_protocols(), *plugins]).all(ProtocolDeclaration)
+    return sorted(found, key=lambda each: not isinstance(each, FrontEnd))
+
+
+def make_services(
+    protocols: Iterable[ProtocolDeclaration], context: ServiceContext, settings: Settings
+) -> dict[str, IProtocolService]:
+    """A plugin's that fails is logged and left out, unless its settings are to blame."""
+    services = {}
+    for each in protocols:
+        table = getattr(settings, each.name)
+        if table is None or (isinstance(each, FrontEnd) and not context.game):
+            continue
+        try:
+            service = each.make(context, table)
+            verifyObject(IFrontEnd if isinstance(each, FrontEnd) else INetwork, service)
+        except Exception as error:
+            if isinstance(error, CannotServe) or each in own_protocols():
+                raise
+            _log.failure("The service {name} is left out", name=each.name)
+            continue
+        services[each.name] = service
+        if INetwork.providedBy(service) and service.muds is not None:
+            context.lobby.scheduler.world.part(Networks).all.append(service.muds)
+    return services

@@ -1,0 +1,52 @@
+"""The web port as a front end."""
+
+from typing import Any
+
+from mudserv.engine.world.rulebook import Declaration, Rulebook
+from mudserv.frontends.web.browser import Browser
+from mudserv.frontends.web.pages import Pages
+from mudserv.frontends.web.server import WebFactory
+from mudserv.frontends.web.settings import WebSettings
+from mudserv.frontends.web.vocabulary import Vocabulary
+from mudserv.game.display.browser import BrowserModule, ClientOpcode, ServerOpcode
+from mudserv.server.listeners import StreamFrontEnd
+from mudserv.server.protocols import FrontEnd, Option, ServiceContext
+
+
+class WebTable(WebSettings, frozen=True, kw_only=True):
+    listen: tuple[str, ...] | None = None
+    """Twisted endpoints. Unless set, port 4080."""
+    listen_tls: tuple[str, ...] | None = None
+    """The same, with the certificate in [tls]. Unless set, port 4443 once there is one."""
+
+
+class _WebFrontEnd(StreamFrontEnd):
+    def save_state(self, handover: Any) -> Any:
+        return self._factory.unclaimed.save_state(), super().save_state(handover)
+
+    def restore_state(self, state: Any) -> None:
+        self._factory.unclaimed.adopt(state[0])
+        super().restore_state(state[1])
+
+
+def make_service(context: ServiceContext, settings: WebTable) -> StreamFrontEnd:
+    factory = WebFactory(context.limiter, settings)
+    service = _WebFrontEnd(context, "web", factory, Browser, url_path="/")
+    service.listen(settings.listen, settings.listen_tls, usual_ports=(4080, 4443))
+    return service
+
+
+def _check(declared: Declaration, rulebook: Rulebook) -> None:
+    match declared:
+        case ServerOpcode() | ClientOpcode():
+            Vocabulary(rulebook)
+        case BrowserModule(name, script):
+            if not (name.isidentifier() and script.is_file()):
+                raise ValueError(f"{name!r} must be one word, and {script} a file")
+            Pages("", [declared])
+
+
+_HELP = "A Twisted endpoint for browsers. May be repeated. [default: port 4080]"
+web = FrontEnd(
+    "web", WebTable, make_service, options=(Option("web", "listen", _HELP),), check=_check
+)

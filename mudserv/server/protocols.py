@@ -1,0 +1,96 @@
+"""The seams for front ends, through which players connect, and networks, which reach other places.
+
+Each is declared with the name of its table in the settings, the struct of that table, and what
+makes its service. A service takes its sockets when it is made, so that a taken port stops the start
+with one line. It sends nothing until `startService`, which the rehearsal of a restart never calls.
+"""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from twisted.application.service import IService
+from zope.interface import Attribute
+
+from mudserv.engine.world.rulebook import Declaration, Rulebook
+from mudserv.server.net.handover import Handover
+from mudserv.server.net.limiter import ConnectionLimiter
+from mudserv.server.net.ports import Ports
+from mudserv.server.net.tls import Certificate
+from mudserv.server.sessions.lobby import Lobby
+
+
+class CannotServe(Exception):
+    """A setting cannot work, or a socket cannot be had. Its text is one line for the operator."""
+
+
+@dataclass(slots=True, kw_only=True)
+class ServiceContext:
+    """What the server gives to each front end and network."""
+
+    reactor: Any
+    lobby: Lobby
+    limiter: ConnectionLimiter
+    ports: Ports
+    home: Path
+    warn: Callable[[str], None] = print
+    """Tells the log and the staff."""
+    certificate: Certificate | None = None
+    public: bool = False
+    """Whether default listeners take every interface."""
+    benchmark: bool = False
+    """If set, nothing may listen beyond loopback."""
+    game: bool = True
+    login_port: int = 0
+    """Where other MUDs should send players. Set by a front end, before networks are made."""
+
+
+class IProtocolService(IService):
+    def status() -> list[tuple[str, str]]:
+        """Its lines in `mudserv status` and the start's banner, each a label and a text."""
+
+    def save_state(handover: Handover) -> Any:
+        """Plain data for the next process. It changes nothing: a restart may yet be called off."""
+
+    def restore_state(state: Any) -> None:
+        """Take what `save_state` gave in the last process. Called before `startService`."""
+
+
+class IFrontEnd(IProtocolService):
+    """Gives the lobby an `IClient` for each player's connection."""
+
+
+class INetwork(IProtocolService):
+    muds = Attribute("The MudNetwork that `tell`, `who` and `mudlist` ask, or None.")
+
+
+class Option(NamedTuple):
+    """An option of `twistd mudserv`, which overrides one setting of the table."""
+
+    flag: str
+    setting: str
+    help: str
+    is_path: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ProtocolDeclaration(Declaration):
+    name: str
+    settings: type[Struct]
+    """If a field has no default, the service is made only once the operator writes its table."""
+    make: Callable[[ServiceContext, Any], Any]
+    _: KW_ONLY
+    options: tuple[Option, ...] = ()
+    """A plugin's are ignored, since plugins load after the command line is read."""
+    check: Callable[[Declaration, Rulebook], object] | None = None
+    """Raises if a plugin's declaration, which is in the rulebook, would break this protocol."""
+
+
+class FrontEnd(ProtocolDeclaration):
+    """`make` returns an `IFrontEnd`. A server with no game makes none."""
+
+
+class Network(ProtocolDeclaration):
+    """`make` returns an `INetwork`."""
