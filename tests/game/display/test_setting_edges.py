@@ -1,0 +1,46 @@
+"""The less travelled branches of a player's settings."""
+
+import pytest
+
+from mudserv.game.clients import aliases
+from mudserv.game.display import prompt
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        (["terminal charset utf-8"], "Charset: utf-8."),
+        (["terminal charset utf-8", "terminal charset auto"], "Charset: auto."),
+        (["terminal color 256"], "Color: 256."),
+        (["terminal color pink"], "or auto."),
+        (["terminal size"], "Try: terminal charset or terminal color"),
+        (["toggle brief off"], "Brief is now off."),
+        (["toggle brief perhaps"], "Turn brief on or off."),
+        (["toggle zzz"], "Which setting?"),
+        (["toggle width 70", "toggle width auto"], "Width is auto."),
+        (["alias"], "You have no aliases."),
+        (["alias kk"], "You have no such alias."),
+        (["unalias kk"], "You have no such alias."),
+        (["alias kk " + "x" * (aliases.MAX_BODY + 1)], "An alias holds at most"),
+        ([f"alias k{n} look" for n in range(aliases.MAX_ALIASES + 1)], "You can have only"),
+        (["prompt " + "x" * (prompt.MAX_LENGTH + 1)], "A prompt holds at most"),
+        (["help look"], "Also: l"),
+    ],
+)
+def test_what_the_last_is_told(ann, typed, told):
+    ann.do(*typed[:-1])
+    assert told in ann.do(typed[-1])
+
+
+def test_toggle_lists_each_switch_with_its_state(ann):
+    rows = {row.split()[0]: row.split(None, 2)[1:] for row in ann.do("toggle").splitlines()}
+    assert rows["gossip"] == ["on", "Hear the gossip channel."]
+    assert rows["brief"][0] == "off" and "channel" not in rows["brief"][1]
+
+
+def test_a_prompt_shows_the_foe_only_in_a_fight(game, ann, make):
+    ann.do("prompt %h [%o]")
+    assert str(ann.prompt).startswith(f"{ann.player.health} []")
+    make("rat", 1)
+    ann.do("kill rat")
+    assert "%]" in str(ann.prompt)

@@ -1,0 +1,152 @@
+"""The less travelled branches of carrying, wearing and getting rid of things."""
+
+import pytest
+
+from mudserv.game.items.bulk import MAX_NAMED
+from mudserv.game.items.carrying import max_weight
+from mudserv.game.sky.calendar import HOUR
+from tests.support.scenes import actions, scene
+from tests.support.yard import YARD
+
+
+def blade(damage, **more):
+    return {"kind": "weapon", "slots": ["wield"], "weapon": {"damage": damage}} | more
+
+
+HAT = {"slots": ["head"]}
+BAG = {"kind": "container", "container": {"capacity": 50}}
+BLADES = {"carried": {"dirk": blade("1d4"), "club": blade("2d6"), "pin": blade("1d4"), "hat": HAT}}
+
+
+@pytest.mark.parametrize(
+    ("props", "typed", "told"),
+    [
+        ({}, "give 1 coin ann", "They are already yours."),
+        ({}, "sacrifice jug", "You see no 'jug' on the ground."),
+        ({}, "sacrifice all", "Nothing lies here."),
+        ({}, "equipment", "You are using nothing."),
+        ({"worn": {"hat": HAT}}, "equipment", "You are using:"),
+        ({}, "remove hat", "You are not using 'hat'."),
+        ({}, "remove all", "You are not using anything."),
+        ({"carried": {"jug": {}}}, "wear all", "You have nothing more that you can put on."),
+        ({"carried": {"jug": {}}}, "give jug ann", "You already have that."),
+        ({"carried": {"jug": {}}}, "donate jug", "This world has no place for donations."),
+        (
+            {"carried": {"body": BAG | {"kind": "corpse"}, "pea": {}}},
+            "put pea in body",
+            "You cannot put things in a body.",
+        ),
+        (
+            {"carried": {"maul": blade("1d4", weight=90)}},
+            "wield maul",
+            "A maul is too heavy for you to wield.",
+        ),
+        (BLADES, "compare dirk", "You are using nothing like a dirk."),
+        (BLADES, "compare dirk hat", "They are too unlike to compare."),
+        (BLADES, "compare club dirk", "A club looks better than a dirk."),
+        (BLADES, "compare dirk club", "A dirk looks worse than a club."),
+        (BLADES, "compare dirk pin", "A dirk looks as good as a pin."),
+        (
+            {"lying": {"purse": {"kind": "money", "coins": 7}}},
+            "get purse",
+            "You get a purse.\nIt comes to 7 coins.",
+        ),
+        (
+            {"carried": {"lamp": {"kind": "light", "light_hours": 0}}},
+            "hold lamp",
+            "It is burnt out, and gives no light.",
+        ),
+    ],
+)
+def test_what_is_told(props, typed, told):
+    _, ann = scene(**props)
+    assert told in ann.do(typed)
+
+
+def test_a_long_haul_names_the_first_things_and_counts_the_rest():
+    _, ann = scene(lying={f"gem{n}": {"weight": 0} for n in range(MAX_NAMED + 3)}, level=30)
+    assert "and 3 other things" in ann.do("get all")
+
+
+def test_each_thing_that_is_refused_by_name_gets_its_own_line():
+    _, ann = scene(carried={word: {"flags": ["no_drop"]} for word in ("doll", "ball")})
+    assert len(ann.do("drop all").splitlines()) == 2
+
+
+def test_staff_can_lift_anything():
+    game, ann = scene(lying={"boulder": {"weight": 5000}})
+    assert "more weight" in ann.do("get boulder")
+    assert game.join("Root", role="admin", room=YARD).do("get boulder") == "You get a boulder."
+
+
+def test_what_is_carried_already_weighs_nothing_more_out_of_its_bag():
+    game, ann = scene(carried={"bag": BAG | {"weight": 0}})
+    game.thing("brick", next(iter(ann.player.items)), weight=max_weight(ann.player))
+    assert ann.do("get brick from bag") == "You get a brick from a bag."
+
+
+@pytest.mark.parametrize(
+    ("amount", "seen"),
+    [(1, "A coin lies here."), (5, "A few coins lie here."), (50, "Coins lie heaped here.")],
+)
+def test_a_pile_looks_its_size_and_is_litter(amount, seen):
+    game, ann = scene()
+    ann.player.gold = amount
+    ann.do(f"drop {amount} coins")
+    assert seen in ann.do("look")
+    game.wait(7 * 24 * 3600)
+    assert "crumbles away" in ann.read()
+    assert seen not in ann.do("look")
+
+
+def test_a_tap_offers_only_what_can_be_done():
+    game, ann = scene(
+        carried={"bag": BAG},
+        lying={"font": {"flags": ["fixed"], "presence": "A font drips."}, "jug": {}},
+    )
+    game.thing("pea", next(iter(ann.player.items)))
+    floor = {word: taps for text, taps in actions(ann, "look").items() for word in text.split()}
+    offers = {name: [tap.split()[0] for tap in floor[name]] for name in ("font", "jug")}
+    assert offers == {"font": ["look"], "jug": ["get", "look"]}
+    assert actions(ann, "inventory")["a bag"][-1].startswith("drop ")
+    assert " from " in actions(ann, "look in bag")["a pea"][0]
+
+
+def test_what_is_worn_unseen_is_only_something():
+    _, ann = scene(worn={"hat": HAT | {"flags": ["invisible"]}})
+    assert ann.do("equipment").endswith("something")
+
+
+def test_a_light_that_is_put_away_stops_burning():
+    game, ann = scene(carried={"lamp": {"kind": "light", "light_hours": 5}})
+    ann.do("hold lamp", "remove lamp")
+    game.wait(3 * HOUR)
+    assert next(iter(ann.player.items)).proto.light_hours == 5
+
+
+def test_a_corpse_is_worth_its_level_as_an_offering():
+    _, ann = scene(lying={"body": {"kind": "corpse", "level": 10, "cost": 0}})
+    before = ann.player.gold
+    ann.do("sacrifice body")
+    assert ann.player.gold > before
+
+
+def test_what_cannot_be_dropped_cannot_be_junked():
+    _, ann = scene(carried={"doll": {"flags": ["no_drop"]}})
+    ann.do("junk doll")
+    assert "a doll" in ann.do("inventory")
+
+
+def test_a_dump_warns_once_and_swallows_nothing_that_was_taken_back(game, make):
+    ann = game.join("Ann", room=11)
+    make("loaf", ann, 2)
+    assert "gone for good" in ann.do("drop loaf")
+    assert "gone for good" not in ann.do("drop loaf")
+    ann.do("get all")
+    game.wait(600)
+    assert "swallows" not in ann.read()
+
+
+def test_a_crowded_floor_is_counted_and_not_listed():
+    _, ann = scene(lying={f"gem{n}": {} for n in range(120)})
+    assert "more besides" in ann.do("look")

@@ -1,0 +1,35 @@
+"""The less travelled branches of letters, boards and notes."""
+
+from mudserv.game.mail import boards
+from tests.support.scenes import scene
+
+
+def test_letters_are_never_blank_and_can_all_be_thrown_away():
+    game, ann = scene()
+    bob = game.hero("Bob")
+    assert bob.do("mail read 1") == "There is nothing there yet."
+    assert "The letter is blank." in ann.do("mail bob", "/s")
+    ann.do("One.", "/s", "mail bob", "Two.", "/s")
+    assert "Type mail read and a number." in bob.do("mail")
+    assert bob.do("mail read 3") == "Give a number from 1 to 2."
+    assert bob.do("mail delete all") == "You throw away 2 letters."
+
+
+def test_a_board_limits_each_writer_and_itself(monkeypatch):
+    monkeypatch.setattr(boards, "MAX_FROM_ONE", 1)
+    monkeypatch.setattr(boards, "MAX_MESSAGES", 2)
+    game, ann = scene(lying={"board": {"behaviors": ["board"]}})
+    assert ann.do("board").startswith("Nothing is posted.")
+    assert "Type read and a number" in ann.do("write Hay", "Cheap.", "/s", "board")
+    assert "Remove one first." in ann.do("write Oats")
+    game.hero("Bob").do("write Oats", "Dear.", "/s")
+    assert game.hero("Cyd").do("write Rye") == "The board is full."
+
+
+def test_only_paper_that_is_still_held_takes_a_note():
+    game, ann = scene(carried={"pen": {"kind": "pen"}, "paper": {"kind": "note"}, "jug": {}})
+    assert ann.do("write on jug") == "You cannot write on a jug."
+    assert "The note is blank." in ann.do("write on paper", "/s")
+    paper = next(item for item in ann.player.items if item.keywords == "paper")
+    game.turn(game.world.move, paper, ann.player.room)
+    assert "You no longer have a paper." in ann.do("Hello.", "/s")
