@@ -25,5 +25,5 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"What it replaced is in {restored.replaced}.")
     if restored.world_origin is not None:
         copy = home.outside_world
-        print(f"The world at {restored.world_origin} is untouched. The backup's copy is in {copy}:")
-        print("to use it, copy it there, or name it with --world.")
+        print(f"The backup's world is in {copy}, and {restored.world_origin} was not written to.")
+        print("To use that world, copy it into place, or name it with --world.")

@@ -30,8 +30,9 @@ _DEPTH_BY_NAME: Final = (
     *((name, 24) for name in ("TRUECOLOR", "MUDLET")),
     *((name, 8) for name in ("256COLOR", "XTERM", "MUSHCLIENT")),
 )
-_SEVEN_BIT_CLIENT: Final = "TINYFUGUE"
-"""Unless it agrees on a charset, it drops each byte's top bit, and so finds an ESC in "Û"."""
+_SAFE_ONLY_WITH_ASCII: Final = ("TINYFUGUE", "KILDCLIENT")
+"""Unless TinyFugue agrees on a charset, it drops each byte's top bit, and so finds an ESC in "Û".
+KildClient shows Latin-1 unless its player has chosen otherwise, and does not say which."""
 
 
 @dataclass(slots=True)
@@ -79,7 +80,7 @@ class Terminal:
             self._note_mtts(int(bits[1]))
             return b""
         self._note_name(name)
-        if self.is_windows_telnet or name == _SEVEN_BIT_CLIENT:
+        if self.is_windows_telnet or name in _SAFE_ONLY_WITH_ASCII:
             self.guessed_charset = "ascii"
         return b"" if self.is_windows_telnet else ASK_TYPE
 

@@ -1,5 +1,6 @@
 """The server's certificate: checked before use, and replaced when its files are renewed."""
 
+import time
 from collections.abc import Callable
 from ipaddress import ip_address
 from pathlib import Path
@@ -46,11 +47,15 @@ class CertificateProblem(Exception):
 @implementer(IOpenSSLServerConnectionCreator)
 class Certificate(Service):
     def __init__(
-        self, settings: TlsSettings, reactor: IReactorTime, warn: Callable[[str], None]
+        self,
+        settings: TlsSettings,
+        reactor: IReactorTime,
+        warn: Callable[[str], None],
+        date: Callable[[], float] = time.time,
     ) -> None:
         self.hostname = settings.hostname
         self._files = (Path(settings.certificate), Path(settings.key or settings.certificate))
-        self._clock = reactor.seconds
+        self._date = date
         self._warn = warn
         self._watch = LoopingCall(self._review)
         self._watch.clock = reactor
@@ -69,7 +74,7 @@ class Certificate(Service):
         """What staff should know, if anything."""
         if self._unusable is not None:
             return f"The old TLS certificate is still in use, because {self._unusable}."
-        days = (self._expires_at - self._clock()) / _DAY
+        days = (self._expires_at - self._date()) / _DAY
         if days <= 0:
             return f"The TLS certificate {self._files[0]} has expired."
         if days < WARNING_DAYS:
@@ -145,7 +150,7 @@ class Certificate(Service):
             raise CertificateProblem(
                 f"{subject} covers {covered}, and not {self.hostname!r}"
             ) from None
-        if leaf.not_valid_after_utc.timestamp() <= self._clock():
+        if leaf.not_valid_after_utc.timestamp() <= self._date():
             raise CertificateProblem(f"{subject} expired on {leaf.not_valid_after_utc:%Y-%m-%d}")
 
 

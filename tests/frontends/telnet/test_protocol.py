@@ -142,6 +142,7 @@ def test_a_charset_is_agreed_in_either_role(dial):
     [
         ("TINYFUGUE", b"", "cafe U[2J"),
         ("TINYFUGUE", b"\x02UTF-8", "café Û[2J"),
+        ("KildClient", b"", "cafe U[2J"),
         ("mushclient", b"\x03", "cafe U[2J"),
         ("mushclient", b"\x02UTF-8", "café Û[2J"),
     ],

@@ -18,7 +18,7 @@ def clock():
 
 def load(clock, certificate, key="", hostname="localhost", warn=print):
     settings = TlsSettings(certificate=str(certificate), key=str(key), hostname=hostname)
-    return Certificate(settings, clock, warn)
+    return Certificate(settings, clock, warn, clock.seconds)
 
 
 @pytest.mark.parametrize(
