@@ -71,10 +71,30 @@ def missing(old, new, path=""):
         yield f"{path}: {old} became {new}"
 
 
-def test_all_that_was_stored_is_understood_and_saved_again(home):
+def test_the_upgrade_changes_only_what_was_kept_by_name(home):
     stored = rows_in(home)
     with closing(Database(home / "mudserv.db")) as database:
         database.upgrade()
+    upgraded = rows_in(home)
+    moved = {
+        ("grants", "cal"): upgraded["grants", "9"],
+        ("edit_trails", "by ann"): upgraded["edit_trails", "by #5"],
+        ("edit_trails", "by cal"): upgraded["edit_trails", "by #9"],
+        ("mail", "cal"): {"waiting": [upgraded["#9", "letter:-1"]]},
+        ("mail", "ann"): {"collected": [upgraded["#5", "letter:-1"]]},
+    }
+    assert sorted(missing(stored, upgraded | moved)) == [
+        "/('item', 24)/facets/remains/owner: dee became nothing",
+        "/('player', 7)/facets/courtesy/ignored: dee is gone",
+    ]
+    assert upgraded["item", 24]["facets"]["remains"] == {"owner_id": 11}
+    assert 11 in upgraded["player", 7]["facets"]["courtesy"]["ignored"]
+
+
+def test_all_that_was_stored_is_understood_and_saved_again(home):
+    with closing(Database(home / "mudserv.db")) as database:
+        database.upgrade()
+        stored = rows_in(home)
         game = TestGame(load_world(home / "world"), database=database)
         world, kinds = game.world, facet_kinds()
         players = [load(game, name) for name in list(world.roster)]

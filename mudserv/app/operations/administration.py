@@ -10,7 +10,7 @@ from mudserv.app.operations import requests
 from mudserv.app.operations.requests import Reply, Request, ServerReport
 from mudserv.app.startup.game import Game
 from mudserv.engine.text import printable
-from mudserv.engine.world import CharacterRemoved, CharacterRenamed, Player, Refused, Role
+from mudserv.engine.world import Player, Refused, Role
 from mudserv.game.characters.roles import appoint
 from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.bans import BANNED, Ban, Bans
@@ -66,7 +66,7 @@ class Administration:
                 return self._turn(self._remove, player)
             case requests.Rename(name, new_name):
                 player = await self._find(name)
-                new_name = self._free_name(new_name)
+                new_name = self._free_name(player, new_name)
                 self._turn(self._dismiss, player, f"Your name is now {new_name}. Log in again.")
                 return self._turn(self._rename, player, new_name)
             case requests.AddBan():
@@ -112,26 +112,23 @@ class Administration:
         return f"{player.name} has a new password."
 
     def _remove(self, player: Player) -> str:
-        world = self._world
-        world.tracker.begin_durable()
-        world.tracker.changes.destroyed_players.append(player.id)
-        del world.roster[player.name.lower()]
-        world.emit(CharacterRemoved(player.name))
+        self._world.delete_player(player)
         return f"{player.name} has been removed, with all that they carried."
 
-    def _free_name(self, wanted: str) -> str:
-        name = Names().spelled(wanted)
-        if name.lower() in self._world.roster:
+    def _free_name(self, player: Player, wanted: str) -> str:
+        """The operator may give a name that sounds like staff's, which no player can choose."""
+        name, roster = Names().spelled(wanted), self._world.roster
+        if roster.id_of(name) not in (None, player.id):
             raise Refused("the name {name} is taken", name=name)
+        if others := [each for each in roster.resembling(name) if each != player.name]:
+            raise Refused("the name {name} looks like {other}", name=name, other=others[0])
+        if name.lower() != player.name.lower() and self._world.part(Bans).on_name(name):
+            raise Refused("the name {name} is banned", name=name)
         return name
 
     def _rename(self, player: Player, new_name: str) -> str:
-        world, old_name = self._world, player.name
-        player.name = new_name
-        del world.roster[old_name.lower()]
-        world.roster[new_name.lower()] = new_name
-        world.save(player, durable=True)
-        world.emit(CharacterRenamed(old_name, new_name))
+        old_name = player.name
+        self._world.rename_player(player, new_name)
         return f"{old_name} is now named {new_name}."
 
     def _ban(self, request: requests.AddBan) -> str:

@@ -25,7 +25,7 @@ from mudserv.engine.world import STAFF, Event, Refused, Rights, Started, World, 
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.listing import Cell, counted, table, tap
-from mudserv.game.staff.grants import Grant
+from mudserv.game.staff.grants import all_grants
 from mudserv.game.staff.on_duty import staff_present
 from mudserv.game.targets import abbreviation
 
@@ -105,9 +105,9 @@ def zlist(turn: Turn, first: int = 0) -> None:
     world = turn.world
     zones = [world.catalog.zones[each] for each in sorted(world.catalog.zones) if each >= first]
     assigned: dict[int, list[str]] = {}
-    for name, grant in world.records.all(Grant).items():
-        for number in grant.zones:
-            assigned.setdefault(number, []).append(world.roster.get(name, name))
+    for name, numbers in all_grants(world).items():
+        for number in numbers:
+            assigned.setdefault(number, []).append(name)
     rows: list[list[Cell]] = [
         [
             tap(str(zone.id), f"zedit {zone.id}", f"rlist {zone.id}"),

@@ -13,7 +13,6 @@ from mudserv.engine.dispatch import REST, Turn, commands_under, resolver
 from mudserv.engine.text import sentence
 from mudserv.engine.world import (
     CharacterRemoved,
-    CharacterRenamed,
     Refused,
     Rights,
     World,
@@ -33,7 +32,7 @@ def trail(turn: Turn, typed: str) -> str:
     if word == "all":
         return history.EVERYTHING
     if word == "by" and rest:
-        return history.trail_by(rest)
+        return history.trail_by(turn.world.roster.id_of(rest))
     if is_number(rest) or (rest and kind_named(word) == "help"):
         return f"{kind_named(word)} {rest}"  # It may have been deleted.
     return history.trail_of(entry.resolve(turn, typed))
@@ -45,7 +44,7 @@ def past_edit(turn: Turn, typed: str) -> Edit:
     if is_number(number := typed.removeprefix("#")):
         found = history.edit_numbered(turn.world, int(number))
     else:
-        name = trail.resolve(turn, typed) if typed else history.trail_by(turn.actor.name)
+        name = trail.resolve(turn, typed) if typed else history.trail_by(turn.actor.id)
         found = next(history.edits_in(turn.world, name), None)
     if found is None:
         raise Refused("There is no such edit. See <command>edits</>.")
@@ -57,7 +56,7 @@ def undo_plan(turn: Turn, typed: str) -> Plan:
     if typed:
         edit = past_edit.resolve(turn, typed)
     else:
-        own = history.edits_in(turn.world, history.trail_by(turn.actor.name))
+        own = history.edits_in(turn.world, history.trail_by(turn.actor.id))
         edit = next((each for each in own if not each.undone and each.undoes is None), None)
         if edit is None:
             raise Refused("You have nothing left to undo.")
@@ -128,11 +127,4 @@ def undo(turn: Turn, edit: Plan | None = None) -> None:
 
 @reaction(CharacterRemoved)
 def forget_author(world: World, removal: CharacterRemoved) -> None:
-    world.records.delete(history.Trail, history.trail_by(removal.name))
-
-
-@reaction(CharacterRenamed)
-def follow_author(world: World, renaming: CharacterRenamed) -> None:
-    if trail := world.records.get(history.Trail, history.trail_by(renaming.old)):
-        world.records.delete(history.Trail, history.trail_by(renaming.old))
-        world.records.put(history.trail_by(renaming.new), trail)
+    world.records.delete(history.Trail, history.trail_by(removal.id))

@@ -46,8 +46,8 @@ def trail_in(zone_id: int) -> str:
     return f"zone {zone_id}"
 
 
-def trail_by(author: str) -> str:
-    return f"by {author.lower()}"
+def trail_by(author_id: int | None) -> str:
+    return f"by #{author_id}"
 
 
 def edit_numbered(world: World, number: int) -> Edit | None:
@@ -85,7 +85,7 @@ def record(
     world.records.put(str(number), edit)
     if number > MAX_EDITS:
         world.records.delete(Edit, str(number - MAX_EDITS))
-    trails = {EVERYTHING, trail_by(author)} if personal else {EVERYTHING}
+    trails = {EVERYTHING, trail_by(world.roster.id_of(author))} if personal else {EVERYTHING}
     for change in changes:
         trails |= {trail_of(change.address), trail_in(change.address.part)}
     for trail in trails:

@@ -27,6 +27,10 @@ class Changes:
     """Additions to logs, each with its log's name."""
     records: "dict[tuple[str, str], Facet | None]" = field(default_factory=dict)
     """By table and key. None deletes."""
+    forwarded: "dict[Item, int]" = field(default_factory=dict)
+    """Items that have left the game to join an absent player's belongings, with that id."""
+    absentees: set[int] = field(default_factory=set)
+    """The absent players who have gained an item or a record."""
 
     durable: bool = False
     """Whether players are waiting to hear of it."""

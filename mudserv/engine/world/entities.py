@@ -333,6 +333,8 @@ class Player(Character):
     created_at: float = 0
     staff_invisible: bool = False
     holy_light: bool = False
+    records: Facets | None = None
+    """See `personal_records`."""
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)

@@ -59,15 +59,17 @@ class ZoneWoke(Event):
 
 @dataclass(slots=True)
 class CharacterRemoved(Event):
-    """Whatever is kept under the name must go, or its next bearer would inherit it."""
+    """Whatever is kept under their id can go. No other character will ever have that id."""
 
     name: str
+    id: int
 
 
 @dataclass(slots=True)
 class CharacterRenamed(Event):
     old: str
     new: str
+    id: int
 
 
 V = TypeVar("V", bound=Event)

@@ -28,11 +28,12 @@ from mudserv.engine.world.entities import (
     Sky,
     ZoneState,
 )
-from mudserv.engine.world.events import ZoneWoke
+from mudserv.engine.world.events import CharacterRemoved, CharacterRenamed, ZoneWoke
 from mudserv.engine.world.facets import Records
 from mudserv.engine.world.output import Feed, Outbox, PendingOutput
 from mudserv.engine.world.refusal import Refused
 from mudserv.engine.world.rights import STAFF
+from mudserv.engine.world.roster import Roster
 from mudserv.engine.world.rulebook import Rulebook
 from mudserv.engine.world.timers import TimerKind, Timers
 from mudserv.engine.world.turns import Turns
@@ -81,8 +82,7 @@ class World:
         self.rooms: dict[int, Room] = {}
         self.players: dict[str, Player] = {}
         """Those in the game, by lower-case name."""
-        self.roster: dict[str, str] = {}
-        """The name of every character that exists, in the game or not, by lower-case name."""
+        self.roster = Roster()
         self.entities: dict[int, Character | Item] = {}
         self.mobs_of: dict[int, dict[Mob, None]] = defaultdict(dict)
         self.items_of: dict[int, dict[Item, None]] = defaultdict(dict)
@@ -153,13 +153,32 @@ class World:
         self.last_id += 1
         return self.last_id
 
+    def player(self, player_id: int) -> Player | None:
+        """Returns None unless they are in the game."""
+        found = self.entities.get(player_id)
+        return found if isinstance(found, Player) else None
+
+    def rename_player(self, player: Player, name: str) -> None:
+        """The player must be out of the game."""
+        self.save(player, durable=True)
+        old, player.name = player.name, name
+        self.roster.enter(player.id, name)
+        self.emit(CharacterRenamed(old, name, player.id))
+
+    def delete_player(self, player: Player) -> None:
+        """The player must be out of the game. Their belongings and personal records go too."""
+        self.tracker.begin_durable()
+        self.tracker.changes.destroyed_players.append(player.id)
+        self.roster.discard(player.id)
+        self.emit(CharacterRemoved(player.name, player.id))
+
     def add_character(self, character: Character) -> None:
         """Bring someone into the game, in their room, with all that they hold."""
         character.present = True
         self.entities[character.id] = character
         if isinstance(character, Player):
             self.players[character.name.lower()] = character
-            self.roster[character.name.lower()] = character.name
+            self.roster.enter(character.id, character.name)
         elif isinstance(character, Mob):
             self.mobs_of[character.proto.id][character] = None
         for item in everything_in(character):
@@ -184,18 +203,19 @@ class World:
         del self.entities[character.id]
         character.present = False
 
-    def release(self, character: Character) -> None:
-        """Let go of one who is out of the game, once all that is theirs has been copied for saving.
+    def release(self, holder: Character | Item) -> None:
+        """Let go of what has left the game, once it and all that it holds are copied for saving.
 
-        Whatever points back at them is cut, since an old cycle would wait for a full collection.
+        Whatever points back at it is cut, since an old cycle would wait for a full collection.
         """
-        holders: list[Holder] = [character, *everything_in(character)]
+        holders: list[Holder] = [holder, *everything_in(holder)]
         for each in holders:
             self.timers.stand_still(each)
             each.items = {}
-        character.worn, character.scripts = {}, None
-        if isinstance(character, Player):
-            character.link = character.outbox = None
+        if isinstance(holder, Character):
+            holder.worn, holder.scripts = {}, None
+        if isinstance(holder, Player):
+            holder.link = holder.outbox = None
 
     def place(self, character: Character, room: Room) -> None:
         if not character.present:
@@ -344,6 +364,16 @@ class World:
         self._check_move(item, to)
         self._detach(item)
         self._attach(item, to, slot)
+
+    def forward(self, item: Item, owner_id: int) -> None:
+        """Take a durable item out of the game. An absent player will have it when they return."""
+        self.tracker.begin_durable()
+        self._detach(item)
+        for each in (item, *everything_in(item)):
+            self.save(each)
+            self._unregister(each)
+        self.tracker.changes.forwarded[item] = owner_id
+        self.tracker.changes.absentees.add(owner_id)
 
     def alter(self, item: Item, *, durable: bool = True, **overrides: Any) -> None:
         """Make this copy differ from its prototype: `alter(wand, magic=...)`."""

@@ -51,7 +51,7 @@ _REMEMBERS: Final = Wording(
 class Grudges(Facet):
     key: ClassVar[str] = "grudges"
 
-    until: dict[str, float] = {}
+    until: dict[int, float] = {}
     """By a player's name, the soonest to end first."""
 
 
@@ -113,7 +113,7 @@ def _look_for_trouble(world: World, mob: Mob) -> None:
 
 
 def _resents(world: World, mob: Mob, player: Player) -> bool:
-    return mob.has(Grudges) and mob.facet(Grudges).until.get(player.name, 0) > world.clock()
+    return mob.has(Grudges) and mob.facet(Grudges).until.get(player.id, 0) > world.clock()
 
 
 def _provokes(mob: Mob, player: Player) -> bool:
@@ -166,10 +166,10 @@ def _remember(world: World, mob: Mob, foe: Character) -> None:
     if not isinstance(foe, Player):
         return
     until, now = mob.facet(Grudges).until, world.clock()
-    until.pop(foe.name, None)
-    until[foe.name] = now + tuning().mobs.grudge_seconds
-    for name in list(takewhile(lambda name: until[name] <= now, until)):
-        del until[name]
+    until.pop(foe.id, None)
+    until[foe.id] = now + tuning().mobs.grudge_seconds
+    for foe_id in list(takewhile(lambda each: until[each] <= now, until)):
+        del until[foe_id]
     keep_watch(world, mob)
 
 
@@ -178,7 +178,7 @@ def settle_grudges(world: World, died: Died) -> None:
     if isinstance(died.victim, Player):
         for mob in died.room.mobs:
             if mob.has(Grudges):
-                mob.facet(Grudges).until.pop(died.victim.name, None)
+                mob.facet(Grudges).until.pop(died.victim.id, None)
 
 
 @reaction(FightRound)

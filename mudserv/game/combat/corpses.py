@@ -1,10 +1,12 @@
 """What the dead leave behind.
 
 A player's corpse is stored with all that it holds. Nobody else may take from it, and when its
-time is up the contents go back to their owner, at once or at their next login.
+time is up the contents go back to their owner. If the owner is away, the corpse leaves the game
+and is stored with their belongings, to be emptied at their next login.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import ClassVar, Final
 
 from mudserv.engine.content.prototypes import Container
@@ -13,7 +15,6 @@ from mudserv.engine.text import markup
 from mudserv.engine.world import (
     Character,
     CharacterRemoved,
-    CharacterRenamed,
     Facet,
     Item,
     Mob,
@@ -26,7 +27,7 @@ from mudserv.engine.world import (
     timer,
     veto,
 )
-from mudserv.engine.world.world import MADE_IN_PLAY, MAX_GOLD, NO_ID
+from mudserv.engine.world.world import MADE_IN_PLAY, NO_ID
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.pvp import answerable, theft_allowed
 from mudserv.game.items.coins import pile_coins
@@ -38,47 +39,18 @@ _MOB_FLAGS: Final = frozenset({ItemFlag.FIXED})
 # It glows, or it could not be found in the dark by one whose light is inside it.
 _PLAYER_FLAGS: Final = _MOB_FLAGS | {ItemFlag.NO_PURGE, ItemFlag.NO_SACRIFICE, ItemFlag.GLOWING}
 _TAKES_NOTHING: Final = Container(capacity=0)
+_RETRY_SECONDS: Final = 5
 
 
 class Remains(Facet):
     key: ClassVar[str] = "remains"
 
-    owner: str = ""
-    """In lower case."""
-    overdue: bool = False
-    """Its time ran out while its owner was away."""
+    owner_id: int = NO_ID
 
 
-def owner_of(item: Item) -> str | None:
-    """Whose corpse it is, if it is a player's."""
-    return item.facet(Remains).owner if item.has(Remains) else None
-
-
-class Graves:
-    """Players' corpses, by owner."""
-
-    def __init__(self, world: World) -> None:
-        self._by_owner: dict[str, list[Item]] = {}
-        for item in world.items_of[NO_ID]:
-            if owner := owner_of(item):
-                self._by_owner.setdefault(owner, []).append(item)
-
-    def add(self, corpse: Item, owner: str) -> None:
-        self._by_owner[owner] = [*self.of(owner), corpse]
-        corpse.facet(Remains).owner = owner
-
-    def of(self, name: str) -> list[Item]:
-        return [each for each in self._by_owner.get(name.lower(), ()) if each.present]
-
-    def take(self, name: str) -> list[Item]:
-        """As `of`, but the name is then forgotten."""
-        return [each for each in self._by_owner.pop(name.lower(), ()) if each.present]
-
-    def destroy(self, world: World, corpse: Item) -> None:
-        owner = corpse.facet(Remains).owner
-        world.destroy(corpse)
-        if others := self.take(owner):
-            self._by_owner[owner] = others
+def owner_of(item: Item) -> int | None:
+    """The id of the player whose corpse it is, if it is a player's."""
+    return item.facet(Remains).owner_id if item.has(Remains) else None
 
 
 def make_corpse(world: World, victim: Character, room: Room) -> Item:
@@ -98,7 +70,7 @@ def make_corpse(world: World, victim: Character, room: Room) -> Item:
     )
     rules = tuning().death
     if isinstance(victim, Player):
-        world.part(Graves).add(corpse, victim.name.lower())
+        corpse.facet(Remains).owner_id = victim.id
         corpse.durable = True
         world.save(corpse, durable=True)
         world.timers.start(give_back, corpse, rules.player_corpse_seconds)
@@ -142,34 +114,36 @@ def rot(world: World, corpse: Item, tag: str) -> None:
 
 @timer("grave", stored=True)
 def give_back(world: World, corpse: Item, tag: str) -> None:
-    remains = corpse.facet(Remains)
-    owner = world.players.get(remains.owner)
-    if owner is None and corpse.items:
-        remains.overdue = True
-        # Scenery is not listed, so those who never return do not clutter a room.
-        world.alter(corpse, presence="", keywords=f"grave-of-{remains.owner}")
-        return
-    if owner is not None and corpse.items:
+    owner_id = corpse.facet(Remains).owner_id
+    if world.tracker.failure is not None:  # The owner would hear nothing until saving works again.
+        world.timers.start(give_back, corpse, _RETRY_SECONDS)
+    elif not corpse.items:
+        world.destroy(corpse)
+    elif owner := world.player(owner_id):
         owner.tell("<magic>Your corpse crumbles, and your belongings find their way back.</>")
         for item in list(corpse.items):
             _return_to(world, owner, item)
-    world.part(Graves).destroy(world, corpse)
+        world.destroy(corpse)
+    elif world.roster.name_of(owner_id):
+        world.forward(corpse, owner_id)
+    else:
+        consume(world, corpse, spill=True)
 
 
 def _return_to(world: World, owner: Player, item: Item) -> None:
-    if item.proto.kind == ItemKind.MONEY and owner.gold + item.proto.coins <= MAX_GOLD:
-        world.pay(item.proto.coins, payer=None, payee=owner)
-        world.destroy(item)
-    else:
-        world.move(item, owner)
-        world.emit(Conveyed(item))
+    if item.proto.kind == ItemKind.MONEY:
+        with suppress(Refused):  # A pile that the purse cannot hold comes back as it is.
+            world.pay(item.proto.coins, payer=None, payee=owner)
+            world.destroy(item)
+            return
+    world.move(item, owner)
+    world.emit(Conveyed(item))
 
 
 @reaction(Entered)
-def claim_overdue(world: World, entered: Entered) -> None:
-    for corpse in world.part(Graves).of(entered.actor.name):
-        if corpse.facet(Remains).overdue:
-            give_back.handler(world, corpse, "")
+def unpack_forwarded(world: World, entered: Entered) -> None:
+    for corpse in [item for item in entered.actor.items if item.has(Remains)]:
+        give_back.handler(world, corpse, "")
 
 
 @veto(Took)
@@ -178,7 +152,7 @@ def respect_the_dead(world: World, taking: Took) -> None:
     while isinstance(holder, Item):
         owner, taker = owner_of(holder), answerable(taking.actor)
         if owner is not None and not (
-            isinstance(taker, Player) and (taker.name.lower() == owner or theft_allowed(world))
+            isinstance(taker, Player) and (taker.id == owner or theft_allowed(world))
         ):
             raise Refused("Only its owner may take from {corpse}.", corpse=holder)
         holder = holder.holder
@@ -189,18 +163,10 @@ def emptied(world: World, taking: Took) -> None:
     corpse = taking.container
     if corpse and corpse.present and not corpse.items and owner_of(corpse):
         echo(corpse.room, "<dim>{corpse} fades away.</>", corpse=corpse)
-        world.part(Graves).destroy(world, corpse)
-
-
-@reaction(CharacterRenamed)
-def rename_graves(world: World, renamed: CharacterRenamed) -> None:
-    graves = world.part(Graves)
-    for corpse in graves.take(renamed.old):
-        world.save(corpse, durable=True)
-        graves.add(corpse, renamed.new.lower())
+        world.destroy(corpse)
 
 
 @reaction(CharacterRemoved)
-def remove_graves(world: World, removed: CharacterRemoved) -> None:
-    for corpse in world.part(Graves).take(removed.name):
+def remove_corpses(world: World, removed: CharacterRemoved) -> None:
+    for corpse in [item for item in world.items_of[NO_ID] if owner_of(item) == removed.id]:
         world.destroy(corpse)

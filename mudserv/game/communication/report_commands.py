@@ -51,7 +51,7 @@ def reports_(turn: Turn, what: str = "", number: int = 0) -> None:
             "{key} <title>{kind}</> from {author} in room {room}, {when}: {text}",
             key=tap(f"#{key}", f"reports close {key}"),
             kind=each.kind,
-            author=each.author,
+            author=world.roster.signature(each.author_id, each.author),
             room=each.room,
             when=ago(world.clock() - each.at),
             text=each.text,

@@ -20,6 +20,7 @@ class Report(Facet):
     room: int
     text: str
     at: float
+    author_id: int | None = None
 
 
 class _Numbering(Facet):
@@ -38,12 +39,13 @@ def file_report(world: World, author: Player, kind: str, text: str) -> None:
     reports = world.records.all(Report).values()
     if len(text) > MAX_LENGTH:
         raise Refused("Please keep it within {most:,} characters.", most=MAX_LENGTH)
-    mine = sum(each.author == author.name for each in reports)
+    mine = sum(each.author_id == author.id for each in reports)
     if len(reports) >= MAX_OPEN or mine >= MAX_OPEN_FROM_ONE:
         raise Refused("The staff have yet to catch up with the earlier reports. Please try later.")
     number = (world.records.get(_Numbering, "last") or _Numbering()).last + 1
     world.records.put("last", _Numbering(number))
-    world.records.put(str(number), Report(kind, author.name, author.room.id, text, world.clock()))
+    report = Report(kind, author.name, author.room.id, text, world.clock(), author.id)
+    world.records.put(str(number), report)
     words = "Report {number}, from {author}: {kind}: {text}"
     announce(world, "wiznet", words, number=number, author=author.name, kind=kind, text=text)
 

@@ -22,7 +22,7 @@ from mudserv.engine.world import (
 from mudserv.engine.world.senses import AWAKE
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.clients.preferences import Preferences
-from mudserv.game.communication.ignoring import Ignorers, away_message, ignores
+from mudserv.game.communication.ignoring import Ignorers, away_message, ignores_id
 
 _SHOUT: Final = '{actor:voice} shouts, "<warning>{text}</>"'
 
@@ -124,8 +124,7 @@ def check_voice(speaker: Character, *, carrying: bool = False) -> None:
 
 def check_heeded(speaker: Character, listener: Character) -> None:
     """To ignore a player is to ignore their pets too."""
-    behind = answerable(speaker)
-    if isinstance(behind, Player) and ignores(listener, behind.name):
+    if ignores_id(listener, answerable(speaker).id):
         raise Refused("{listener:voice} is ignoring you.", listener=listener)
 
 

@@ -63,26 +63,27 @@ def ignore(turn: Turn, name: str = "") -> None:
     MUD give <command>name@mud</>, and for everyone there <command>@mud</>.
     """
     player, world = turn.player, turn.world
-    ignored = player.facet(ignoring.Courtesy).ignored
     if not name:
-        names = [tap(each, f"ignore {each}") for each in ignored]
+        names = [
+            tap(each, f"ignore {each}") for each in ignoring.ignored_by(world, player).values()
+        ]
         label = literal("You are ignoring: ")
         player.send(run_on(names, label) if names else sentence("You are ignoring nobody."))
         return
-    entry = name.lower()
-    if entry == player.name.lower():
+    entry = world.roster.id_of(name) or name.lower()
+    if entry == player.id:
         raise Refused("You will have to put up with yourself.")
-    if not (entry in ignored or entry in world.roster or _REMOTE_NAME.fullmatch(entry)):
+    if isinstance(entry, str) and not _REMOTE_NAME.fullmatch(entry):
         raise Refused("There is no player called '{name}'.", name=name)
     now = ignoring.toggle_ignoring(world, player, entry)
     words = "You now ignore {name}." if now else "You no longer ignore {name}."
-    turn.reply(words, name=world.roster.get(entry, name))
+    turn.reply(words, name=world.roster.get(name.lower(), name))
 
 
 def _show_history(turn: Turn, channel: str, most: int | None) -> None:
     now = turn.world.clock()
     remarks = channels.history(turn.world, channel)
-    heard = [each for each in remarks if not ignoring.ignores(turn.actor, each.speaker)]
+    heard = [each for each in remarks if not ignoring.ignores(turn.world, turn.actor, each.speaker)]
     lines = [
         Line(
             sentence("<dim>({when})</> ", when=ago(now - each.at)).spans

@@ -20,6 +20,8 @@ class LastCaller(Facet):
     key: ClassVar[str] = "last caller"
 
     name: str = ""
+    id: int | None = None
+    """None for a caller on another mud."""
     unseen: bool = False
     """They were hidden when they called, so a reply must not name them."""
 
@@ -46,6 +48,8 @@ def reply(turn: Turn, text: str) -> None:
     if not caller.name:
         raise Refused("Nobody has told you anything yet.")
     name, _, mud = caller.name.partition("@")
+    if not (name := name if mud else turn.world.roster.name_of(caller.id) or ""):
+        raise Refused("Whoever that was has gone.")
     whom = Addressee(name, mud)
     listener = turn.world.players.get(name.lower()) if caller.unseen else _listener(turn, whom)
     if listener is None:
@@ -92,7 +96,7 @@ def _listener(turn: Turn, whom: Addressee) -> Character:
         raise Absent("Nobody called '{typed}' is playing.", typed=whom.name)
     if found is turn.actor:
         raise Refused("You have your own attention already.")
-    if isinstance(turn.actor, Visitor) and ignores(found, turn.actor.name):
+    if isinstance(turn.actor, Visitor) and ignores(world, found, turn.actor.name):
         raise Refused
     return found
 
@@ -114,3 +118,4 @@ def _remember(caller: Character, listener: Character) -> None:
     if isinstance(listener, Player) and isinstance(caller, Player | Visitor):
         last = listener.facet(LastCaller)
         last.name, last.unseen = caller.name, not caller.known_to(listener.senses)
+        last.id = caller.id if isinstance(caller, Player) else None

@@ -19,7 +19,7 @@ from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters.presence import Gone
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.characters.vitals import show_to_group
-from mudserv.game.communication.ignoring import ignores
+from mudserv.game.communication.ignoring import ignores_id
 from mudserv.game.items.coins import check_purse, coins
 from mudserv.game.movement.moving import Arrived
 
@@ -53,7 +53,7 @@ class ToldGroup(Act):
         narrate(self.wording, self, actor, channel=self.channel)
         theirs = Wording(target=self.wording.target)
         for member in actor.group.members if actor.group else ():
-            if not ignores(member, actor.name):
+            if not ignores_id(member, actor.id):
                 narrate(theirs, self, actor, member, channel=self.channel)
 
 

@@ -69,7 +69,7 @@ def _look_at_character(turn: Turn, one: Character) -> None:
 
 
 def _look_at_item(turn: Turn, item: Item, typed: str, *, closely: bool) -> None:
-    lines = examining.appearance(turn.actor, item, typed) + writing_on(item)
+    lines = examining.appearance(turn.actor, item, typed) + writing_on(turn.world, item)
     if closely and ItemFlag.FIXED not in item.proto.flags:
         lines.append(examining.particulars(item))
     if holds_things(item) or item.proto.drink:

@@ -8,19 +8,16 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import (
     STAFF,
     Character,
-    CharacterRemoved,
-    CharacterRenamed,
     Facet,
     Item,
     Player,
     Refused,
     World,
     act,
-    reaction,
 )
 from mudserv.game.behavior import Behavior, first_with
 from mudserv.game.communication.editor import TextEditor
-from mudserv.game.mail.mailboxes import MAX_SUBJECT, Letter, Wrote
+from mudserv.game.mail.mailboxes import Letter, Wrote, written_by
 from mudserv.game.targets import reachable
 
 BOARD: Final = Behavior("board", "Holds the messages that players write.", (Owner.ITEM,))
@@ -53,7 +50,7 @@ def check_space_on(world: World, board_id: int, author: Player) -> None:
     messages = messages_on(world, board_id)
     if len(messages) >= MAX_MESSAGES:
         raise Refused("The board is full.")
-    mine = sum(each.author == author.name for each in messages)
+    mine = sum(each.author_id == author.id for each in messages)
     if mine >= MAX_FROM_ONE and not author.rights & STAFF:
         raise Refused("You have {most} messages here. Remove one first.", most=MAX_FROM_ONE)
 
@@ -68,33 +65,15 @@ class MessageEditor(TextEditor):
         if not text:
             raise Refused("The message is blank. Write something, or <command>/a</> to abandon it.")
         check_space_on(world, self.board_id, author)
-        message = Letter(author.name, self.subject[:MAX_SUBJECT], text, world.clock())
+        message = written_by(world, author, self.subject, text)
         world.propose(Wrote(author, message))
         world.records.put(str(self.board_id), Board([*messages_on(world, self.board_id), message]))
         act(Wording(actor="You pin up your message.", others="{actor} pins up a message."), author)
 
 
 def take_down(world: World, player: Player, board_id: int, message: Letter) -> None:
-    if message.author != player.name and not player.rights & STAFF:
+    if message.author_id != player.id and not player.rights & STAFF:
         raise Refused("Only its author, or staff, can take that down.")
     kept = [each for each in messages_on(world, board_id) if each is not message]
     world.records.put(str(board_id), Board(kept))
     act(Wording(actor="You take the message down.", others="{actor} takes a message down."), player)
-
-
-def _reattribute(world: World, old: str, new: str) -> None:
-    for key, board in world.records.all(Board).items():
-        for message in board.messages:
-            if message.author.lower() == old.lower():
-                message.author = new
-                world.records.put(key, board)
-
-
-@reaction(CharacterRemoved)
-def disown_messages(world: World, removed: CharacterRemoved) -> None:
-    _reattribute(world, removed.name, f"{removed.name} (gone)")
-
-
-@reaction(CharacterRenamed)
-def follow_author(world: World, renamed: CharacterRenamed) -> None:
-    _reattribute(world, renamed.old, renamed.new)

@@ -12,16 +12,21 @@ from mudserv.game.communication.editor import as_lines
 from mudserv.game.items.handling import Examined
 from mudserv.game.mail import boards, mailboxes, notes
 from mudserv.game.mail.boards import BOARD
-from mudserv.game.mail.mailboxes import Letter
+from mudserv.game.mail.mailboxes import Letter, author_of
 from mudserv.game.targets import find, row_index
 
 command = commands_under("writing")
 
 
 def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
-    now = turn.world.clock()
+    world, now = turn.world, turn.world.clock()
     rows = [
-        (number, tap(each.subject, f"{reading} {number}"), each.author, ago(now - each.at))
+        (
+            number,
+            tap(each.subject, f"{reading} {number}"),
+            author_of(world, each),
+            ago(now - each.at),
+        )
         for number, each in enumerate(letters, 1)
     ]
     return table(turn, ("", "", "From", ""), rows)
@@ -37,12 +42,14 @@ def _numbered(letters: Sequence[Letter], number: str) -> Letter:
 def _show(turn: Turn, letter: Letter) -> None:
     when = ago(turn.world.clock() - letter.at)
     subject = sentence("<title>{subject}</>", subject=letter.subject)
-    byline = sentence("<dim>From {author}, {when}</>", author=letter.author, when=when)
+    byline = sentence(
+        "<dim>From {author}, {when}</>", author=author_of(turn.world, letter), when=when
+    )
     turn.page([subject, byline, BLANK, *as_lines(letter.text)])
 
 
 def _list_mail(turn: Turn, arrived: int) -> None:
-    letters = mailboxes.mailbox(turn.world, turn.player.name).collected
+    letters = mailboxes.collected_by(turn.world, turn.player)
     lines = _index(turn, letters, "mail read")
     if arrived:
         lines.insert(0, sentence("You collect {new}.", new=counted(arrived, "new letter")))
@@ -53,12 +60,18 @@ def _list_mail(turn: Turn, arrived: int) -> None:
     turn.page(lines or [sentence("You have no mail.")])
 
 
-def _write_letter(turn: Turn, name: str, subject: str) -> None:
+def _named(turn: Turn, name: str) -> int:
+    if (found := turn.world.roster.id_of(name)) is None:
+        raise Refused("There is no player called '{name}'.", name=name[:40])
+    return found
+
+
+def _write_letter(turn: Turn, recipient_id: int, subject: str) -> None:
     if not mailboxes.at_post_office(turn.world, turn.player):
         raise Refused("Letters are sent from a post office.")
-    recipient = mailboxes.check_deliverable(turn.world, turn.player, name)
-    turn.reply("You begin a letter to {name}.", name=recipient)
-    mailboxes.LetterEditor(turn.world, turn.player, recipient, subject).open()
+    name = mailboxes.check_deliverable(turn.world, turn.player, recipient_id)
+    turn.reply("You begin a letter to {name}.", name=name)
+    mailboxes.LetterEditor(turn.world, turn.player, recipient_id, subject).open()
 
 
 @command(
@@ -84,7 +97,7 @@ def mail_(turn: Turn, what: str = "", more: str = "") -> None:
     arrived = 0
     if what.lower() in ("", "list", "read") and mailboxes.at_post_office(world, player):
         arrived = mailboxes.collect(world, player)
-    letters = mailboxes.mailbox(world, player.name).collected
+    letters = mailboxes.collected_by(world, player)
     match what.lower():
         case "" | "list":
             _list_mail(turn, arrived)
@@ -92,16 +105,18 @@ def mail_(turn: Turn, what: str = "", more: str = "") -> None:
             _show(turn, _numbered(letters, more or str(len(letters))))
         case "reply":
             letter = _numbered(letters, more)
-            _write_letter(turn, letter.author, f"Re: {letter.subject.removeprefix('Re: ')}")
+            if letter.author_id is None:
+                raise Refused("That character no longer exists.")
+            _write_letter(turn, letter.author_id, f"Re: {letter.subject.removeprefix('Re: ')}")
         case "delete":
             doomed = letters if more.lower() == "all" else [_numbered(letters, more)]
             mailboxes.discard(world, player, doomed)
             turn.reply("You throw away {letters}.", letters=counted(len(doomed), "letter"))
         case "to" | "send":
             name, _, subject = more.partition(" ")
-            _write_letter(turn, name, subject)
+            _write_letter(turn, _named(turn, name), subject)
         case _:
-            _write_letter(turn, what, more)
+            _write_letter(turn, _named(turn, what), more)
 
 
 def _list_board(turn: Turn, board_id: int) -> None:

@@ -1,15 +1,17 @@
-"""Letters to players, who need not be in the game."""
+"""Letters to players, who need not be in the game.
+
+Each letter is a personal record of its recipient, so an absent player's mail takes no memory.
+"""
 
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.world import (
     STAFF,
     CharacterRemoved,
-    CharacterRenamed,
     Event,
     Facet,
     Player,
@@ -17,11 +19,12 @@ from mudserv.engine.world import (
     World,
     reaction,
 )
+from mudserv.engine.world.personal_records import delete_record, put_record, records_of
 from mudserv.game.behavior import first_with, uses
 from mudserv.game.characters.presence import Entered
 from mudserv.game.clients.listing import counted
 from mudserv.game.communication.editor import TextEditor
-from mudserv.game.communication.ignoring import ignores
+from mudserv.game.communication.ignoring import ignores_id
 from mudserv.game.shops.services import POSTMASTER
 
 MAX_LETTERS: Final = 100
@@ -29,21 +32,28 @@ MAX_WAITING_FROM_ONE: Final = 10
 MAX_SUBJECT: Final = 60
 
 
-class Letter(Struct):
+class Letter(Facet):
     """Also a message on a board."""
 
+    key: ClassVar[str] = "letter"
+
     author: str
+    """Their name at the time of writing."""
     subject: str
     text: str
     at: float
+    author_id: int | None = None
+    collected: bool = False
 
 
 class Mailbox(Facet):
-    key: ClassVar[str] = "mail"
+    """By its owner's id. It holds only what a sender must know while the owner is away."""
 
-    waiting: list[Letter] = []
-    """At the post office."""
-    collected: list[Letter] = []
+    key: ClassVar[str] = "mailboxes"
+
+    waiting_from: list[int | None] = []
+    """The author of each letter that is at the post office."""
+    collected: int = 0
 
 
 @dataclass(slots=True)
@@ -54,8 +64,16 @@ class Wrote(Event):
     letter: Letter
 
 
-def mailbox(world: World, name: str) -> Mailbox:
-    return world.records.get(Mailbox, name.lower()) or Mailbox()
+def written_by(world: World, author: Player, subject: str, text: str) -> Letter:
+    return Letter(author.name, subject[:MAX_SUBJECT], text, world.clock(), author.id)
+
+
+def author_of(world: World, letter: Letter) -> str:
+    return world.roster.signature(letter.author_id, letter.author)
+
+
+def _mailbox(world: World, owner_id: int) -> Mailbox:
+    return world.records.get(Mailbox, str(owner_id)) or Mailbox()
 
 
 def _postmasters(zone: Zone) -> list[int]:
@@ -73,60 +91,78 @@ def at_post_office(world: World, player: Player) -> bool:
     return anywhere or first_with(POSTMASTER, player.room.mobs) is not None
 
 
-def check_deliverable(world: World, sender: Player, name: str) -> str:
-    """Returns the name as its bearer spells it."""
-    recipient = world.roster.get(name.lower())
-    if recipient is None:
-        raise Refused("There is no player called '{name}'.", name=name[:40])
-    box = mailbox(world, recipient)
-    mine = sum(letter.author == sender.name for letter in box.waiting)
-    if len(box.waiting) + len(box.collected) >= MAX_LETTERS or mine >= MAX_WAITING_FROM_ONE:
-        raise Refused("{name} has no room for more of your letters yet.", name=recipient)
-    return recipient
+def check_deliverable(world: World, sender: Player, recipient_id: int) -> str:
+    """Returns the recipient's name."""
+    name = world.roster.name_of(recipient_id)
+    if name is None:
+        raise Refused("That character no longer exists.")
+    box = _mailbox(world, recipient_id)
+    mine = box.waiting_from.count(sender.id)
+    if len(box.waiting_from) + box.collected >= MAX_LETTERS or mine >= MAX_WAITING_FROM_ONE:
+        raise Refused("{name} has no room for more of your letters yet.", name=name)
+    return name
+
+
+def deliver(world: World, recipient_id: int, letter: Letter) -> None:
+    box = _mailbox(world, recipient_id)
+    put_record(world, recipient_id, str(world.new_id()), letter)
+    senders = [*box.waiting_from, letter.author_id]
+    world.records.put(str(recipient_id), Mailbox(senders, box.collected))
 
 
 @dataclass
 class LetterEditor(TextEditor):
-    recipient: str
+    recipient_id: int
     subject: str
 
     def save(self, text: str) -> None:
         world, sender = self.world, self.player
         if not text:
             raise Refused("The letter is blank. Write something, or <command>/a</> to abandon it.")
-        recipient = check_deliverable(world, sender, self.recipient)
-        subject = (self.subject or text.partition("\n")[0])[:MAX_SUBJECT]
-        letter = Letter(sender.name, subject, text, world.clock())
+        name = check_deliverable(world, sender, self.recipient_id)
+        letter = written_by(world, sender, self.subject or text.partition("\n")[0], text)
         world.propose(Wrote(sender, letter))
-        box = mailbox(world, recipient)
-        world.records.put(recipient.lower(), Mailbox([*box.waiting, letter], box.collected))
-        sender.tell("Your letter to {name} is on its way.", name=recipient)
-        reader = world.players.get(recipient.lower())
-        if reader is not None and not ignores(reader, sender.name):
+        deliver(world, self.recipient_id, letter)
+        sender.tell("Your letter to {name} is on its way.", name=name)
+        reader = world.player(self.recipient_id)
+        if reader is not None and not ignores_id(reader, sender.id):
             _announce(world, reader)
 
 
-def _welcome(player: Player, box: Mailbox) -> list[Letter]:
-    return [letter for letter in box.waiting if not ignores(player, letter.author)]
-
-
 def waiting_for(world: World, player: Player) -> int:
-    return len(_welcome(player, mailbox(world, player.name)))
+    return sum(not ignores_id(player, each) for each in _mailbox(world, player.id).waiting_from)
+
+
+def collected_by(world: World, player: Player) -> list[Letter]:
+    return [each for each in records_of(world, player, Letter).values() if each.collected]
 
 
 def collect(world: World, player: Player) -> int:
     """Returns how many letters were waiting. Those from anyone ignored are thrown away."""
-    box = mailbox(world, player.name)
-    new = _welcome(player, box)
-    if box.waiting:
-        world.records.put(player.name.lower(), Mailbox([], [*box.collected, *new]))
-    return len(new)
+    count = waiting_for(world, player)
+    for key, letter in records_of(world, player, Letter).items():
+        if letter.collected:
+            continue
+        if ignores_id(player, letter.author_id):
+            delete_record(world, player, Letter, key)
+        else:
+            put_record(world, player.id, key, replace(letter, collected=True))
+    _recount(world, player)
+    return count
 
 
 def discard(world: World, player: Player, letters: list[Letter]) -> None:
-    box = mailbox(world, player.name)
-    kept = [each for each in box.collected if not any(each is letter for letter in letters)]
-    world.records.put(player.name.lower(), Mailbox(box.waiting, kept))
+    for key, letter in records_of(world, player, Letter).items():
+        if any(letter is each for each in letters):
+            delete_record(world, player, Letter, key)
+    _recount(world, player)
+
+
+def _recount(world: World, player: Player) -> None:
+    letters = records_of(world, player, Letter).values()
+    senders = [each.author_id for each in letters if not each.collected]
+    if (box := Mailbox(senders, len(letters) - len(senders))) != _mailbox(world, player.id):
+        world.records.put(str(player.id), box)
 
 
 def _announce(world: World, player: Player) -> None:
@@ -143,11 +179,4 @@ def announce_mail(world: World, entered: Entered) -> None:
 
 @reaction(CharacterRemoved)
 def close_mailbox(world: World, removed: CharacterRemoved) -> None:
-    world.records.delete(Mailbox, removed.name.lower())
-
-
-@reaction(CharacterRenamed)
-def forward_mail(world: World, renamed: CharacterRenamed) -> None:
-    box = mailbox(world, renamed.old)
-    world.records.delete(Mailbox, renamed.old.lower())
-    world.records.put(renamed.new.lower(), box)
+    world.records.delete(Mailbox, str(removed.id))

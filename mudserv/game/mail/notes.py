@@ -6,9 +6,9 @@ from typing import ClassVar
 from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import BLANK, Line, sentence
-from mudserv.engine.world import Facet, Item, Player, Refused, act, everything_in
+from mudserv.engine.world import Facet, Item, Player, Refused, World, act, everything_in
 from mudserv.game.communication.editor import TextEditor, as_lines
-from mudserv.game.mail.mailboxes import Letter, Wrote
+from mudserv.game.mail.mailboxes import Wrote, written_by
 
 
 class Handwriting(Facet):
@@ -16,13 +16,15 @@ class Handwriting(Facet):
 
     author: str = ""
     text: str = ""
+    author_id: int | None = None
 
 
-def writing_on(item: Item) -> list[Line]:
+def writing_on(world: World, item: Item) -> list[Line]:
     if not item.has(Handwriting):
         return []
     written = item.facet(Handwriting)
-    byline = sentence("<dim>In the hand of {author}:</>", author=written.author)
+    author = world.roster.signature(written.author_id, written.author)
+    byline = sentence("<dim>In the hand of {author}:</>", author=author)
     return [BLANK, byline, *as_lines(written.text)]
 
 
@@ -49,9 +51,9 @@ class NoteEditor(TextEditor):
         if not text:
             raise Refused("The note is blank. Write something, or <command>/a</> to abandon it.")
         check_writable(writer, self.paper)
-        world.propose(Wrote(writer, Letter(writer.name, "", text, world.clock())))
+        world.propose(Wrote(writer, written_by(world, writer, "", text)))
         world.save(self.paper, durable=True)
         written = self.paper.facet(Handwriting)
-        written.author, written.text = writer.name, text
+        written.author, written.author_id, written.text = writer.name, writer.id, text
         writing = Wording(actor="You write on {paper}.", others="{actor} writes on {paper}.")
         act(writing, writer, paper=self.paper)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from math import ceil
 from typing import ClassVar, Final
 
-from mudserv.engine.world import Facet, Link, Player, Refused, World
+from mudserv.engine.world import CharacterRemoved, Facet, Link, Player, Refused, World, reaction
 from mudserv.game.staff.on_duty import staff_present
 from mudserv.game.staff.ports import StaffService
 
@@ -23,7 +23,7 @@ _WHOLE_GAME: Final = "game"
 
 
 class Ban(Facet):
-    """Its record's key is a name in lower case, or a network such as `192.0.2.0/24`."""
+    """Its record's key is a character's id (`#7`), an unused name in lower case, or a network."""
 
     key: ClassVar[str] = "bans"
 
@@ -82,8 +82,9 @@ class Bans:
 
     def described(self) -> list[str]:
         return [
-            f"{target}{ban.term}, by {ban.by or 'staff'}: {ban.reason or 'no reason given'}"
-            for target, ban in self.all().items()
+            f"{self._listed(key)}{ban.term}, by {ban.by or 'staff'}: "
+            f"{ban.reason or 'no reason given'}"
+            for key, ban in self.all().items()
         ] or ["Nobody is banned."]
 
     def players_under(self, target: str) -> list[Player]:
@@ -105,22 +106,23 @@ class Bans:
 
     def add(self, target: str, ban: Ban) -> str:
         """Returns the target as it is listed. Nobody who is connected is put out by this."""
-        key = _key(target)
+        key = self._record_key(target)
         is_new = self._records.get(Ban, key) is None
         self._records.put(key, ban)
         self._prefixes[_prefix(key)] += is_new
-        return key
+        return self._listed(key)
 
     def remove(self, target: str) -> str:
-        key = _key(target)
+        key = self._record_key(target)
         if self._records.get(Ban, key) is None:
-            raise Refused("{target} is not banned.", target=key)
+            raise Refused("{target} is not banned.", target=self._listed(key))
         self._records.delete(Ban, key)
         self._prefixes -= Counter([_prefix(key)])
-        return key
+        return self._listed(key)
 
     def on_name(self, name: str) -> Ban | None:
-        return self._in_force(name.lower())
+        """The ban on the character of that name, or on the name itself if nobody has it."""
+        return self._in_force(self._record_key(name))
 
     def on_address(self, text: str) -> Ban | None:
         if not self._prefixes or (address := parse_address(text)) is None:
@@ -143,11 +145,26 @@ class Bans:
         else:
             self._records.delete(Wizlock, _WHOLE_GAME)
 
+    def _record_key(self, target: str) -> str:
+        character_id = self._world.roster.id_of(target)
+        return _key(target) if character_id is None else f"#{character_id}"
+
+    def _listed(self, key: str) -> str:
+        name = self._world.roster.name_of(int(key[1:])) if key.startswith("#") else None
+        return (name or key).lower()
+
     def _in_force(self, key: str) -> Ban | None:
         ban = self._records.get(Ban, key)
         if ban is not None and ban.until is not None and ban.until <= self._world.clock():
             return None
         return ban
+
+
+@reaction(CharacterRemoved)
+def keep_name_banned(world: World, removed: CharacterRemoved) -> None:
+    if ban := world.records.get(Ban, key := f"#{removed.id}"):
+        world.records.delete(Ban, key)
+        world.records.put(removed.name.lower(), ban)
 
 
 def _key(target: str) -> str:

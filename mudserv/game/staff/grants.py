@@ -5,7 +5,6 @@ from typing import ClassVar
 from mudserv.engine.dispatch import Turn
 from mudserv.engine.world import (
     CharacterRemoved,
-    CharacterRenamed,
     Facet,
     Refused,
     Rights,
@@ -15,7 +14,7 @@ from mudserv.engine.world import (
 
 
 class Grant(Facet):
-    """Kept by lower-case name, so that it can be given to someone who is away."""
+    """A record by character id, so that it can be given to someone who is away."""
 
     key: ClassVar[str] = "grants"
 
@@ -31,21 +30,32 @@ class Leash(Facet):
 
 
 def zones_of(world: World, name: str) -> list[int]:
-    grant = world.records.get(Grant, name.lower())
+    grant = world.records.get(Grant, str(world.roster.id_of(name)))
     return grant.zones if grant else []
 
 
 def set_zones(world: World, name: str, zones: set[int]) -> None:
+    """The name must be a character's."""
+    _store(world, str(world.roster.id_of(name)), zones)
+
+
+def _store(world: World, key: str, zones: set[int]) -> None:
     if zones:
-        world.records.put(name.lower(), Grant(sorted(zones)))
+        world.records.put(key, Grant(sorted(zones)))
     else:
-        world.records.delete(Grant, name.lower())
+        world.records.delete(Grant, key)
+
+
+def all_grants(world: World) -> dict[str, list[int]]:
+    """By the builder's name."""
+    grants = {int(key): each for key, each in world.records.all(Grant).items() if key.isdecimal()}
+    return {name: each.zones for key, each in grants.items() if (name := world.roster.name_of(key))}
 
 
 def unassign_everyone(world: World, zone_id: int) -> None:
-    for name, grant in world.records.all(Grant).items():
-        if zone_id in grant.zones:
-            set_zones(world, name, set(grant.zones) - {zone_id})
+    for name, zones in all_grants(world).items():
+        if zone_id in zones:
+            set_zones(world, name, set(zones) - {zone_id})
 
 
 def may_build(turn: Turn, zone_id: int) -> bool:
@@ -62,11 +72,4 @@ def check_may_build(turn: Turn, zone_id: int) -> None:
 
 @reaction(CharacterRemoved)
 def revoke(world: World, removal: CharacterRemoved) -> None:
-    set_zones(world, removal.name, set())
-
-
-@reaction(CharacterRenamed)
-def carry_over(world: World, renaming: CharacterRenamed) -> None:
-    zones = set(zones_of(world, renaming.old))
-    set_zones(world, renaming.old, set())
-    set_zones(world, renaming.new, zones)
+    _store(world, str(removal.id), set())

@@ -102,6 +102,7 @@ class Accounts:
         bans = self._world.part(Bans)
         if name.lower() in self._world.roster:
             raise LoginRefused("name", "That name is taken.")
+        self.names.check_honest(name, self._world.roster)
         if bans.on_name(name):
             raise LoginRefused("name", "That name is not allowed. Please choose another.")
         if bans.wizlocked:

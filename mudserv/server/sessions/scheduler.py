@@ -261,9 +261,9 @@ class Scheduler:
         self._saved_at = self.world.clock()
         changes = self.world.tracker.take()
         saving = self.store.save(changes)
-        for player in changes.players:
-            if not player.present:
-                self.world.release(player)
+        for each in (*changes.players, *changes.forwarded):
+            if not each.present:
+                self.world.release(each)
         saving.addCallback(self._on_commit, self._submitted)
 
     def _on_commit(self, _: None, batch: int) -> None:

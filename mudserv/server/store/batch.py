@@ -15,6 +15,8 @@ class Batch:
     records: dict[tuple[str, str], bytes | None] = field(default_factory=dict)
     entries: list[tuple[str, bytes]] = field(default_factory=list)
     facts: dict[str, object] = field(default_factory=dict)
+    absentees: set[int] = field(default_factory=set)
+    """The absent players who gain an item or a record by it."""
 
     def __len__(self) -> int:
         return len(self.players) + len(self.items) + len(self.records) + len(self.entries)
@@ -25,3 +27,4 @@ class Batch:
         self.records |= later.records
         self.entries += later.entries
         self.facts |= later.facts
+        self.absentees |= later.absentees

@@ -14,6 +14,7 @@ from typing import Any, Final, TypeVar
 
 import msgspec
 
+from mudserv.engine.world.personal_records import TABLE_PREFIX, table_of
 from mudserv.server.store.batch import Batch
 from mudserv.server.store.schema import MIGRATIONS, Migration
 from mudserv.server.store.tally import Tally
@@ -63,6 +64,17 @@ _DROP_ITEMS: Final = f"DELETE FROM items WHERE id IN (SELECT value FROM {_EACH})
 _DROP_RECORDS: Final = f"""
     DELETE FROM records WHERE (kind, key) IN
     (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM {_EACH})"""
+
+_DROP_PERSONAL_RECORDS: Final = f"""
+    DELETE FROM records WHERE kind IN (SELECT '{TABLE_PREFIX}' || value FROM {_EACH})"""
+# The two ranges of the index leave out the personal tables, whose rows are then never read.
+_SHARED_RECORDS: Final = f"""
+    SELECT kind, key, CAST(data AS BLOB) FROM records WHERE rowid IN (
+        SELECT rowid FROM records WHERE kind < '{TABLE_PREFIX}0'
+        UNION ALL SELECT rowid FROM records WHERE kind >= '{TABLE_PREFIX}:'
+    ) ORDER BY rowid"""
+_PERSONAL_RECORDS: Final = """
+    SELECT json_group_array(json_array(rowid, json_array(key, data))) FROM records WHERE kind = ?"""
 
 
 def _held(outermost: str) -> str:
@@ -165,8 +177,8 @@ class Database:
         if version < len(migrations):
             with self._transaction() as sql:
                 for migration in migrations[version:]:
-                    for statement in migration:
-                        sql.execute(statement)
+                    for step in migration:
+                        sql.execute(step) if isinstance(step, str) else step(sql)
                 sql.execute(f"PRAGMA user_version = {len(migrations)}")
 
     @property
@@ -201,18 +213,19 @@ class Database:
         return self._sql.execute("SELECT id, name FROM players").fetchall()
 
     def records(self) -> Iterable[tuple[str, str, bytes]]:
-        """In the order in which they were first made."""
-        return self._sql.execute("SELECT kind, key, CAST(data AS BLOB) FROM records ORDER BY rowid")
+        """All but the personal ones, in the order in which they were first made."""
+        return self._sql.execute(_SHARED_RECORDS)
 
     def floors(self) -> list[StoredItem]:
         """The items that no player holds."""
         return _items(self._value(_FLOORS))
 
-    def player(self, player_id: int) -> tuple[str | None, list[StoredItem]]:
-        """Their row, and those of their items."""
+    def player(self, player_id: int) -> tuple[str | None, list[StoredItem], dict[str, str]]:
+        """Their row, those of their items, and their personal records by key."""
         data = self._value("SELECT data FROM players WHERE id = ?", player_id)
         [items] = self._sql.execute(_BELONGINGS, {"rows": f"[{player_id}]"}).fetchone()
-        return data, _items(items)
+        records = _in_order(self._value(_PERSONAL_RECORDS, table_of(player_id)))
+        return data, _items(items), dict(records)
 
     def password_hash(self, player_id: int) -> str | None:
         query = "SELECT coalesce(json_extract(data, '$.password_hash'), '') FROM players WHERE id=?"
@@ -242,6 +255,7 @@ def _steps(batch: Batch, facts: dict[str, object]) -> list[tuple[str, object]]:
         (_DROP_ITEMS, [key for key, row in batch.items.items() if row is None]),
         (_DROP_RECORDS, [key for key, row in batch.records.items() if row is None]),
         (_DROP_BELONGINGS, gone),
+        (_DROP_PERSONAL_RECORDS, gone),
         (_DROP_PLAYERS, gone),
     ]
 
@@ -258,7 +272,7 @@ def _items(rows: bytes) -> list[StoredItem]:
     return sorted(items, key=attrgetter("place"))
 
 
-def _in_order(ranked: str) -> list[str]:
+def _in_order(ranked: str) -> list[Any]:
     return [data for _, data in sorted(msgspec.json.decode(ranked))]
 
 

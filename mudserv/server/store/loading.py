@@ -32,7 +32,9 @@ _Variant = tuple[ItemProto, dict[str, Any] | None]
 """What an item is like, and the overrides that make it so."""
 
 
-def revive_player(world: World, data: str, belongings: Iterable[StoredItem]) -> Player:
+def revive_player(
+    world: World, data: str, belongings: Iterable[StoredItem], records: dict[str, str]
+) -> Player:
     row = lenient_rows.decoded(data, PlayerRow)
     fields: dict[str, Any] = {name: getattr(row, name) for name in PLAIN_PLAYER_FIELDS}
     player = Player(
@@ -41,6 +43,7 @@ def revive_player(world: World, data: str, belongings: Iterable[StoredItem]) -> 
         rights=row.role.rights,
         room=_room(world, row.room),
         facets=_facets(row),
+        records={key: msgspec.Raw(record) for key, record in records.items()} or None,
         **fields,
     )
     _resume(world, player, row.timers, world.clock())

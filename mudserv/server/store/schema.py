@@ -4,9 +4,14 @@ A database's format version is the number of steps that it has taken. To change 
 a step; never edit one that has been released.
 """
 
+from collections.abc import Callable
+from sqlite3 import Connection
 from typing import Final
 
-Migration = tuple[str, ...]
+from mudserv.server.store.format_2 import upgrade_to_format_2
+
+Migration = tuple[str | Callable[[Connection], None], ...]
+"""SQL statements, and functions for what SQL cannot say plainly."""
 
 MIGRATIONS: Final[tuple[Migration, ...]] = (
     (
@@ -26,4 +31,5 @@ MIGRATIONS: Final[tuple[Migration, ...]] = (
         "CREATE TABLE entries (id INTEGER PRIMARY KEY, log TEXT NOT NULL, data TEXT NOT NULL)",
         "CREATE INDEX entries_by_log ON entries (log)",
     ),
+    (upgrade_to_format_2,),
 )

@@ -23,7 +23,9 @@ _plain_fields: Final = attrgetter(*PLAIN_PLAYER_FIELDS)
 def snapshot(world: World, changes: Changes, born_at: float) -> Batch:
     """`born_at` is when the game would have first started, had it never been down."""
     now = world.clock()
-    batch = Batch(facts={"last_id": world.last_id, "age": now - born_at})
+    batch = Batch(
+        facts={"last_id": world.last_id, "age": now - born_at}, absentees=changes.absentees
+    )
     items = list(changes.items)
     for player in changes.players:
         batch.players[player.id] = _player_row(world, player, now)
@@ -31,7 +33,7 @@ def snapshot(world: World, changes: Changes, born_at: float) -> Batch:
             # Their timers stand still from now on.
             items += [item for item in everything_in(player) if item.timers]
     for item in items:
-        batch.items[item.id] = _item_row(world, item, now, born_at)
+        batch.items[item.id] = _item_row(world, item, changes.forwarded.get(item), now, born_at)
     batch.players.update(dict.fromkeys(changes.destroyed_players))
     batch.items.update(dict.fromkeys(changes.destroyed_items))
     for (table, key), record in changes.records.items():
@@ -47,8 +49,8 @@ def _player_row(world: World, player: Player, now: float) -> bytes:
     return encoded(row, player)
 
 
-def _item_row(world: World, item: Item, now: float, born_at: float) -> bytes:
-    held_by, holder, keeper = _holder(item)
+def _item_row(world: World, item: Item, sent_to: int | None, now: float, born_at: float) -> bytes:
+    held_by, holder, keeper = _holder(item) if sent_to is None else (HeldBy.PLAYER, sent_to, None)
     facets: Any = item.facets
     row = ItemRow(
         id=item.id,

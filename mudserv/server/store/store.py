@@ -35,7 +35,7 @@ class Store:
     """Loads into `world` all that is not a character's, so make it before the first turn.
 
     `offload(function, *arguments)` runs a call to the database, in order with the others.
-    `on_trouble` is called when `Ledger.failure` has changed.
+    `on_trouble` is called when `ChangeTracker.failure` has changed.
     A hot restart brings its own `floors`.
     """
 
@@ -54,11 +54,8 @@ class Store:
         self.writer = Writer(partial(offload, database.commit), clock, self._report)
         self.on_trouble: Callable[[], None] = lambda: None
         self._born_at = world.clock() - (database.fact("age", float) or 0)
-        self._ids: dict[str, int] = {}
-        """By lower-case name. Only the roster says whether anyone still has that name."""
         for player_id, name in database.roster():
-            key = name.lower()
-            self._ids[key], world.roster[key] = player_id, name
+            world.roster.enter(player_id, name)
         world.last_id = max(world.last_id, database.fact("last_id", int) or 0)
         for table, key, data in database.records():
             world.records.tables.setdefault(table, {})[key] = msgspec.Raw(data)
@@ -66,8 +63,6 @@ class Store:
             revive_floors(world, database.floors(), self._born_at)
 
     def save(self, changes: Changes) -> Deferred[None]:
-        for player in changes.players:
-            self._ids[player.name.lower()] = player.id
         batch = snapshot(self._world, changes, self._born_at)
         if batch.entries:
             unsaved = sum(len(each.entries) for each in self.writer.unsaved)
@@ -83,7 +78,7 @@ class Store:
     def password_hash(self, name: str) -> Deferred[str | None]:
         if player := self._in_memory(name.lower()):
             return succeed(player.password_hash)
-        player_id = self._id_of(name.lower())
+        player_id = self._world.roster.id_of(name)
         if player_id is None:
             return succeed(None)
         reading = self._read(Database.password_hash, player_id, of_player=player_id)
@@ -105,21 +100,19 @@ class Store:
 
         Results come back in order, so a change made since the read began is still unsaved.
         """
-        while key not in self._world.players and key in self._world.roster:
-            if self._in_memory(key):
+        world = self._world
+        while key not in world.players and (player_id := world.roster.id_of(key)) is not None:
+            if self._has_changed(key, player_id):
                 await self._world_saved()
                 continue
-            player_id = self._id_of(key)
-            if player_id is None:
-                break
-            data, items = await self._read(Database.player, player_id, of_player=player_id)
-            changed = self._in_memory(key) or self._is_unsaved(player_id)
-            if not changed and self._id_of(key) == player_id:
+            stored = await self._read(Database.player, player_id, of_player=player_id)
+            changed = self._has_changed(key, player_id) or self._is_unsaved(player_id)
+            if not changed and world.roster.id_of(key) == player_id:
                 try:
-                    return revive_player(self._world, data, items)
+                    return revive_player(world, *stored)
                 except msgspec.DecodeError as fault:
                     _refuse_unreadable(Failure(fault), key)
-        return self._world.players.get(key)
+        return world.players.get(key)
 
     def _world_saved(self) -> Deferred[None]:
         """Fires at the commit after the next `save`."""
@@ -133,11 +126,13 @@ class Store:
             (player for player in absent if player.name.lower() == key), None
         )
 
-    def _is_unsaved(self, player_id: int | None) -> bool:
-        return any(player_id in batch.players for batch in self.writer.unsaved)
+    def _has_changed(self, key: str, player_id: int) -> bool:
+        """Since the last `save`."""
+        return bool(self._in_memory(key)) or player_id in self._world.tracker.changes.absentees
 
-    def _id_of(self, key: str) -> int | None:
-        return self._ids.get(key) if key in self._world.roster else None
+    def _is_unsaved(self, player_id: int | None) -> bool:
+        batches = self.writer.unsaved
+        return any(player_id in each.players or player_id in each.absentees for each in batches)
 
     def _report(self, trouble: str | None) -> None:
         tracker = self._world.tracker

@@ -1,7 +1,9 @@
-from mudserv.engine.world import CharacterRemoved, CharacterRenamed, everything_in
+from mudserv.engine.world import everything_in
 from mudserv.game.characters.progress import experience_for
+from mudserv.game.combat.corpses import give_back
 from mudserv.game.combat.death import kill
-from tests.support.yard import HOME, YARD
+from tests.support.store_world import load
+from tests.support.yard import HOME, YARD, Yard
 
 
 def slain(game, level=10):
@@ -55,10 +57,19 @@ def test_belongings_come_back_when_the_corpse_decays(game):
 def test_belongings_wait_for_an_owner_who_is_away(game):
     slain(game).do("quit")
     game.wait(5000)
-    assert "corpse" not in game.hero("Bob").do("look")
+    assert not game.world.entities, "an absent player's things take no room in the game"
+    assert not Yard(database=game.database).world.entities
 
     player = game.come_back().player
     assert (holdings(player), player.gold) == (["a cap", "a rake"], 50)
+
+
+def test_a_login_that_overlaps_the_end_of_a_corpse_gets_its_contents(game):
+    ann = slain(game)
+    ann.do("quit")
+    (corpse,) = game.world.rooms[YARD].items
+    game.world.turns.run(give_back.handler, game.world, corpse, "")
+    assert holdings(game.come_back().player) == ["a cap", "a rake"]
 
 
 def test_only_the_owner_may_loot_unless_theft_is_allowed(game):
@@ -84,11 +95,14 @@ def test_no_mob_or_spell_takes_a_players_corpse(game):
 
 
 def test_a_corpse_follows_a_rename_and_goes_with_a_removal(game):
-    slain(game).do("quit")
-    game.turn(game.world.emit, CharacterRenamed("Ann", "Bea"))
-    assert "Only its owner" in game.hero("Cy").do("get rake corpse")
-    assert game.hero("Bea").do("get rake corpse").startswith("You get a rake")
-    game.turn(game.world.emit, CharacterRemoved("Bea"))
+    ann = slain(game)
+    ann.do("quit")
+    game.turn(game.world.rename_player, load(game, "Ann"), "Bea")
+    assert "Only its owner" in game.hero("Ann").do("get rake corpse")
+    bea = game.come_back("Bea")
+    game.turn(game.world.place, bea.player, game.world.rooms[YARD])
+    assert bea.do("get rake corpse", "quit").startswith("You get a rake")
+    game.turn(game.world.delete_player, load(game, "Bea"))
     assert not game.world.rooms[YARD].items
 
 

@@ -1,9 +1,10 @@
 import pytest
 
-from mudserv.engine.world import CharacterRemoved, CharacterRenamed, Role
+from mudserv.engine.world import Role
 from mudserv.game.characters.roles import appoint
 from mudserv.game.communication import channels
 from mudserv.game.communication.socials import socials_of
+from tests.support.store_world import log_in
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_ignoring_covers_every_way_of_pestering(game, ann, bob, cy, make):
     game.turn(channels.relay, game.world, "gossip", "Eve@Cedar", "g")
     assert bob.read() == ""
     assert "Nothing has been said" in bob.do("gossip")
-    assert bob.do("ignore") == "You are ignoring: ann, @cedar"
+    assert bob.do("ignore") == "You are ignoring: Ann, @cedar"
     bob.do("ignore ann"), ann.do("say h")
     assert bob.read() == 'Ann says, "h"'
 
@@ -103,7 +104,9 @@ def test_mail_waits_for_one_who_is_away(game, ann, bob, make):
     make("postman", 1)
     assert ann.do("mail zed") == "There is no player called 'zed'."
     assert ann.do("mail BOB Geese", "They <red>bite.", "/s").endswith("to Bob is on its way.")
-    bob = game.join("Bob", room=2)
+    bob = log_in(game, "Bob")
+    game.turn(game.world.place, bob.player, game.world.rooms[2])
+    bob.read()
     assert bob.do("mail") == "A post office holds 1 letter for you."
     assert "You collect 1 new letter." in bob.do("s", "mail")
     assert bob.do("mail read 1") == "Geese\nFrom Ann, just now\n\nThey <red>bite."
@@ -119,16 +122,6 @@ def test_one_sender_cannot_fill_a_mailbox(ann, cy, make):
         ann.do("mail bob", "Again.", "/s")
     assert "no room" in ann.do("mail bob")
     assert "on its way" in cy.do("mail bob", "Once.", "/s")
-
-
-def test_mail_follows_a_name_change_and_goes_with_its_owner(game, ann, bob, cy, make):
-    make("postman", 1)
-    ann.do("mail bob", "One.", "/s", "mail cy", "Two.", "/s")
-    game.turn(game.world.emit, CharacterRemoved("Cy"))
-    assert cy.do("mail") == "You have no mail."
-    game.turn(game.world.emit, CharacterRenamed("Bob", "Cy"))
-    assert bob.do("mail") == "You have no mail."
-    assert cy.do("mail read").endswith("One.")
 
 
 def test_a_board(ann, bob, make):

@@ -60,6 +60,7 @@ def test_every_field_of_a_player_is_stored_or_known_not_to_last():
         *("present", "moved_at", "rights", "outbox", "link", "items", "worn", "load", "opponent"),
         *("leader", "followers", "group", "busy_until", "stats", "conditions", "senses"),
         *("concealment", "shines", "scripts"),
+        "records",  # Each has a row of its own.
     }
     types = {field.name: field.type for field in dataclasses.fields(Player)}
     assert types.keys() - passing == set(PlayerRow.__struct_fields__)
