@@ -133,7 +133,7 @@ class Administration:
 
     def _ban(self, request: requests.AddBan) -> str:
         bans = self._world.part(Bans)
-        until = None if request.days is None else self._world.clock() + request.days * _DAY
+        until = None if request.days is None else self._world.date() + request.days * _DAY
         ban = Ban(reason=printable(request.reason), by=OPERATOR, until=until)
         target = bans.add(request.target, ban)
         dismiss = partial(self._dismiss, reason=BANNED)

@@ -65,6 +65,9 @@ class World:
         self.catalog = catalog
         self.rulebook = rulebook
         self.clock = clock
+        """Seconds that never step, for whatever waits or lasts."""
+        self.date = clock
+        """Seconds since 1970, for what is shown as a date. A server follows the machine's."""
         self.rng = rng
         self.pending_output = PendingOutput()
         self.tracker = ChangeTracker()

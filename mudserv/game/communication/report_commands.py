@@ -53,7 +53,7 @@ def reports_(turn: Turn, what: str = "", number: int = 0) -> None:
             kind=each.kind,
             author=world.roster.signature(each.author_id, each.author),
             room=each.room,
-            when=ago(world.clock() - each.at),
+            when=ago(world.date() - each.at),
             text=each.text,
         )
         for key, each in reversed(found.items())

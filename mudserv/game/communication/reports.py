@@ -44,7 +44,7 @@ def file_report(world: World, author: Player, kind: str, text: str) -> None:
         raise Refused("The staff have yet to catch up with the earlier reports. Please try later.")
     number = (world.records.get(_Numbering, "last") or _Numbering()).last + 1
     world.records.put("last", _Numbering(number))
-    report = Report(kind, author.name, author.room.id, text, world.clock(), author.id)
+    report = Report(kind, author.name, author.room.id, text, world.date(), author.id)
     world.records.put(str(number), report)
     words = "Report {number}, from {author}: {kind}: {text}"
     announce(world, "wiznet", words, number=number, author=author.name, kind=kind, text=text)

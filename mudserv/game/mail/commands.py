@@ -19,7 +19,7 @@ command = commands_under("writing")
 
 
 def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
-    world, now = turn.world, turn.world.clock()
+    world, now = turn.world, turn.world.date()
     rows = [
         (
             number,
@@ -40,7 +40,7 @@ def _numbered(letters: Sequence[Letter], number: str) -> Letter:
 
 
 def _show(turn: Turn, letter: Letter) -> None:
-    when = ago(turn.world.clock() - letter.at)
+    when = ago(turn.world.date() - letter.at)
     subject = sentence("<title>{subject}</>", subject=letter.subject)
     byline = sentence(
         "<dim>From {author}, {when}</>", author=author_of(turn.world, letter), when=when

@@ -65,7 +65,7 @@ class Wrote(Event):
 
 
 def written_by(world: World, author: Player, subject: str, text: str) -> Letter:
-    return Letter(author.name, subject[:MAX_SUBJECT], text, world.clock(), author.id)
+    return Letter(author.name, subject[:MAX_SUBJECT], text, world.date(), author.id)
 
 
 def author_of(world: World, letter: Letter) -> str:

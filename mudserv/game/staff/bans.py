@@ -155,7 +155,7 @@ class Bans:
 
     def _in_force(self, key: str) -> Ban | None:
         ban = self._records.get(Ban, key)
-        if ban is not None and ban.until is not None and ban.until <= self._world.clock():
+        if ban is not None and ban.until is not None and ban.until <= self._world.date():
             return None
         return ban
 

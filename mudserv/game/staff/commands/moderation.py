@@ -83,7 +83,7 @@ def banishment(turn: Turn, typed: str) -> Banishment:
     first, _, rest = reason.strip().partition(" ")
     until = None
     if term := _TERM.fullmatch(first.lower()):
-        until, reason = turn.world.clock() + int(term[1]) * _SECONDS[term[2]], rest
+        until, reason = turn.world.date() + int(term[1]) * _SECONDS[term[2]], rest
     return Banishment(_bannable(turn, target), Ban(reason.strip(), turn.actor.name, until))
 
 
