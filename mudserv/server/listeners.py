@@ -149,7 +149,7 @@ class StreamFrontEnd(Listeners):
 
     def save_state(self, handover: Handover) -> list[ConnectionState]:
         clients: list[Any] = [session.client for session in self._context.lobby.sessions]
-        ours = [each for each in clients if isinstance(each, self._client_type)]
+        ours = [each for each in clients if type(each) is self._client_type]
         return [each.save_state(handover) for each in ours]
 
     def restore_state(self, state: list[ConnectionState]) -> None:

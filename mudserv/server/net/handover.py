@@ -14,6 +14,7 @@ from twisted.internet.protocol import Factory, Protocol
 from twisted.protocols.policies import ProtocolWrapper
 from twisted.protocols.tls import BufferingTLSTransport
 
+from mudserv.server.net.internals import flush_tls, is_aborting, unencrypted, unsent
 from mudserv.server.net.tls_relay import Relay
 
 
@@ -52,24 +53,18 @@ class Handover(ExitStack):
         while isinstance(transport, ProtocolWrapper):
             if isinstance(transport, BufferingTLSTransport):
                 tls = transport
-                tls._aggregator.flush()
+                flush_tls(tls)
             transport = transport.transport
-        if not transport.connected or transport.disconnecting or transport._aborting:
+        if not transport.connected or transport.disconnecting or is_aborting(transport):
             return carried
         if tls is None:
-            carried.descriptor, carried.unsent = transport.fileno(), _unsent(transport)
+            carried.descriptor, carried.unsent = transport.fileno(), unsent(transport)
         else:
             ours, keepers = map(self.enter_context, socket.socketpair())
-            self.relays.append(
-                Relay(transport.socket, keepers, tls.getHandle(), _unsent(transport))
-            )
-            carried.descriptor, carried.unsent = ours.fileno(), b"".join(tls._appSendBuffer)
+            self.relays.append(Relay(transport.socket, keepers, tls.getHandle(), unsent(transport)))
+            carried.descriptor, carried.unsent = ours.fileno(), unencrypted(tls)
         self.descriptors.append(carried.descriptor)
         return carried
-
-
-def _unsent(transport: Any) -> bytes:
-    return b"".join([transport.dataBuffer[transport.offset :], *transport._tempDataBuffer])
 
 
 def adopt(reactor: Any, carried: ConnectionState, protocol: Protocol) -> ITransport:

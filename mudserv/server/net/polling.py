@@ -8,6 +8,7 @@ import sys
 from time import perf_counter
 from typing import Any, Final
 
+from mudserv.server.net.internals import epoll_parts
 from mudserv.server.sessions.scheduler import Scheduler
 
 MAX_EVENTS: Final = 128
@@ -21,8 +22,7 @@ def patch_epoll_reactor(reactor: Any, scheduler: Scheduler) -> None:
     epoll = sys.modules.get("twisted.internet.epollreactor")
     if epoll is None or type(reactor) is not epoll.EPollReactor:
         return
-    poll, selectables = reactor._poller.poll, reactor._selectables
-    read_or_write = reactor._doReadOrWrite
+    poll, selectables, read_or_write = epoll_parts(reactor)
     open_feeds = scheduler.world.pending_output.open_feeds
 
     def one_pass(timeout: float | None) -> None:

@@ -11,6 +11,8 @@ from twisted.internet.protocol import connectionDone
 from twisted.protocols.tls import TLSMemoryBIOFactory
 from twisted.python.lockfile import FilesystemLock
 
+from mudserv.server.net.internals import listen_on
+
 MAX_ACCEPTS: Final = 32
 """In one pass of the reactor."""
 
@@ -36,7 +38,7 @@ class Ports:
         """Have a Twisted port listen: on the inherited socket of that name, if there is one."""
         if self.inherits(name):
             # The reactor's own adoption chooses the port's class, and opens a UNIX socket to all.
-            inherited = port._preexistingSocket = self.claim(name)
+            listen_on(port, inherited := self.claim(name))
             if getattr(port, "wantPID", False):  # The lock is this process's already.
                 port.wantPID, port.lockFile = (
                     False,
