@@ -170,6 +170,8 @@ class Manifest(Record, frozen=True, kw_only=True):
     """Shown at every login."""
     notices: dict[str, Prose] = {}
     """The world's own `motd`, `news`, `policy`, `wizlist` and `info`."""
+    shortcuts: dict[Annotated[str, Meta(pattern=r"^[^\w\s]$")], str] = {}
+    """The verb for each punctuation mark, where this world's players are used to another."""
     script_level_cap: Count | None = None
     """Scripts see no player above this level, and staff as above it."""
     helps: tuple[Help, ...] = ()

@@ -1,6 +1,6 @@
 """The one path from a request to a rule, whoever asks and however they are connected."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from mudserv.engine.content.terms import Position
@@ -58,6 +58,7 @@ class Dispatcher:
         commands = world.rulebook.all(Command)
         for source in world.rulebook.all(CommandSource):
             commands += source.commands(world)
+        commands = [_with_shortcuts(each, world.catalog.manifest.shortcuts) for each in commands]
         self._grammars = {command: Grammar(command.pattern, resolvers) for command in commands}
         self._staff_only = {command for command in commands if not command.users & EMBODIED}
         self._verbs: dict[Rights, Verbs] = {}
@@ -129,6 +130,13 @@ class Dispatcher:
         if staff_only:
             self._world.emit(StaffActed(actor, command, rest))
         command.handler(turn, **arguments)
+
+
+def _with_shortcuts(command: Command, shortcuts: dict[str, str]) -> Command:
+    """A mark that the world gives to one verb is taken from any other, whoever may use that one."""
+    kept = [each for each in command.aliases if each not in shortcuts]
+    aliases = (*kept, *[mark for mark, verb in shortcuts.items() if verb == command.verb])
+    return command if aliases == command.aliases else replace(command, aliases=aliases)
 
 
 def _check_position(actor: Character, command: Command) -> None:
