@@ -28,27 +28,34 @@ from mudserv.engine.world import (
     topics,
     veto,
 )
+from mudserv.engine.world.tables import Table
 from mudserv.frontends.telnet.gmcp import gmcp_in, gmcp_out
 from mudserv.game.behavior import Moment, behavior
-from mudserv.game.characters.affects import apply_affect
+from mudserv.game.characters.affects import apply_affect, remove_affect
 from mudserv.game.characters.presence import Entered, Gone
-from mudserv.game.characters.progress import LevelGained, gain_experience
-from mudserv.game.characters.skills import set_proficiency
-from mudserv.game.characters.vitals import adjust
+from mudserv.game.characters.progress import LevelGained, gain_experience, set_level
+from mudserv.game.characters.skills import proficiency, set_proficiency
+from mudserv.game.characters.vitals import adjust, restore
 from mudserv.game.combat.damage import damage
+from mudserv.game.combat.death import kill
 from mudserv.game.communication.channels import Broadcast
 from mudserv.game.communication.talk import Said
 from mudserv.game.display.browser import BrowserModule, Request, client_opcode, server_opcode
 from mudserv.game.display.views import view
-from mudserv.game.fights.events import Attacked, Damaged, Died
+from mudserv.game.fights.engagement import start_fight, withdraw
+from mudserv.game.fights.events import Attacked, Damaged, Died, Dying, FightRound, Fled
+from mudserv.game.followers.pets import purge
 from mudserv.game.items.handling import Dropped, Gave, Took
+from mudserv.game.magic.casting import cast_freely
 from mudserv.game.magic.effect import Casting, EffectSettings, effect
-from mudserv.game.magic.events import Cast
+from mudserv.game.magic.events import Cast, Invoked
 from mudserv.game.movement.moving import Arrived, Departed, transport
 from mudserv.game.networks import Intermud, intermud_command
+from mudserv.game.ruleset import IRuleSet, RuleSet, formula, formulas
 from mudserv.game.sky.calendar import HourStruck
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.staff.sanctions import check_not_muted
+from mudserv.rules.standard import Standard
 
 __all__ = [
     "REST",
@@ -71,16 +78,21 @@ __all__ = [
     "Died",
     "Direction",
     "Dropped",
+    "Dying",
     "EffectSettings",
     "Entered",
     "Event",
     "Facet",
+    "FightRound",
+    "Fled",
     "Gave",
     "Gone",
     "HourStruck",
     "IMudPlugin",
+    "IRuleSet",
     "In",
     "Intermud",
+    "Invoked",
     "Item",
     "LevelGained",
     "Mob",
@@ -93,9 +105,12 @@ __all__ = [
     "Request",
     "Rights",
     "Room",
+    "RuleSet",
     "Said",
+    "Standard",
     "Started",
     "Stat",
+    "Table",
     "Took",
     "Turn",
     "Wording",
@@ -104,27 +119,38 @@ __all__ = [
     "adjust",
     "apply_affect",
     "behavior",
+    "cast_freely",
     "check_not_muted",
     "client_opcode",
     "command",
     "damage",
     "echo",
     "effect",
+    "formula",
+    "formulas",
     "gain_experience",
     "gmcp_in",
     "gmcp_out",
     "intermud_command",
+    "kill",
+    "proficiency",
+    "purge",
     "reaction",
+    "remove_affect",
     "resolver",
+    "restore",
     "sentence",
     "server_opcode",
+    "set_level",
     "set_proficiency",
     "spawn_item",
     "spawn_mob",
     "spell",
+    "start_fight",
     "timer",
     "topics",
     "transport",
     "veto",
     "view",
+    "withdraw",
 ]

@@ -44,6 +44,8 @@ class Settings(_Table, frozen=True, kw_only=True):
     the starter world in the folder `world` here."""
     dialect: str = ""
     """The world's format, if it cannot be told from the files."""
+    rules: str = "standard"
+    """The rule set. The files in the folder `rules` here are laid over its tables."""
     start_room: int | None = None
     """Where new characters begin, in place of the world's own choice."""
     reserved_names: tuple[str, ...] = ()

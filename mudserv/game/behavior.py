@@ -4,7 +4,7 @@ A prototype lists its behaviors as `name` or `name:argument:argument`.
 """
 
 import inspect
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
@@ -32,7 +32,7 @@ class Behavior(Declaration):
     name: str
     help: str
     owners: tuple[Owner, ...] = (Owner.MOB,)
-    arguments: dict[str, Collection[str]] = field(default_factory=dict)
+    arguments: Mapping[str, Collection[str]] = field(default_factory=dict)
     """Each argument's name, and the values that it may take."""
     moment: Moment | None = None
     handler: Callable[..., None] | None = None

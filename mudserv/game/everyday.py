@@ -1,10 +1,10 @@
-"""The figures of everyday life, from `data/rules/everyday.toml`."""
+"""The figures of everyday life, from `everyday.toml`."""
 
 from typing import Final
 
-from mudserv.engine.content.bundled import bundled_rules
-from mudserv.engine.content.fields import Record
+from mudserv.engine.content.fields import Positive, Record
 from mudserv.engine.content.terms import Terrain
+from mudserv.engine.world.tables import Table
 
 
 class Carrying(Record, frozen=True, kw_only=True):
@@ -26,7 +26,7 @@ class Travel(Record, frozen=True, kw_only=True):
 
 
 class Appetite(Record, frozen=True, kw_only=True):
-    full_hours: int
+    full_hours: Positive
     hours_per_point: int
     poison_hours: int
     recovery_percent: int
@@ -39,7 +39,7 @@ class TradeFigures(Record, frozen=True, kw_only=True):
     sacrifice_coins_per_level: int
     dump_percent: int
     most_dump_reward: int
-    most_stock: int
+    most_stock: Positive
     most_offer: int
     haggling_percent: int
 
@@ -56,4 +56,4 @@ class Everyday(Record, frozen=True, kw_only=True):
     litter: Litter
 
 
-EVERYDAY: Final = bundled_rules("everyday", Everyday)
+everyday: Final = Table("everyday", Everyday)

@@ -1,15 +1,14 @@
-"""Who keeps a shop, what it charges and offers, and what it will take."""
+"""Who keeps a shop, and what it will take."""
 
 import re
 from typing import Final
 
 from mudserv.engine.content.prototypes import ItemProto
-from mudserv.engine.content.terms import ItemFlag, ItemKind, Stat
+from mudserv.engine.content.terms import ItemFlag
 from mudserv.engine.content.zone import Shop
-from mudserv.engine.world import Character, Mob, World
-from mudserv.game.characters.attributes import BEST_BONUS, bonus
+from mudserv.engine.world import Mob, World
 from mudserv.game.derived import derived
-from mudserv.game.everyday import EVERYDAY
+from mudserv.game.ruleset import formulas
 
 _TOKEN: Final = re.compile(r"[()]|[^\s()]+")
 
@@ -43,28 +42,11 @@ def wants(shop: Shop, proto: ItemProto) -> bool:
     return any(each.kind == proto.kind and satisfies(each.condition, words) for each in shop.buys)
 
 
-def _worth(proto: ItemProto) -> float:
-    if proto.magic and proto.kind in (ItemKind.WAND, ItemKind.STAFF):
-        return proto.cost * min(1, proto.magic.charges / max(1, proto.magic.max_charges))
-    return proto.cost
-
-
-def _price(shop: Shop, proto: ItemProto, charm: int) -> int:
-    """Charm only narrows the keeper's margin."""
-    haggled = charm * EVERYDAY.trade.haggling_percent / 100
-    rate = shop.markup - max(0, shop.markup - 1) * haggled
-    return max(1, int(_worth(proto) * rate + 1e-9))
-
-
-def asking_price(shop: Shop, proto: ItemProto, customer: Character) -> int:
-    return _price(shop, proto, bonus(customer, Stat.CHARISMA))
-
-
 def _lowest_prices(world: World) -> dict[int, int]:
     lowest: dict[int, int] = {}
     for shop in world.catalog.shops.values():
         for proto in filter(None, map(world.catalog.items.get, shop.products)):
-            price = _price(shop, proto, BEST_BONUS)
+            price = formulas(world).asking_price(shop, proto, None)
             lowest[proto.id] = min(price, lowest.get(proto.id, price))
     return lowest
 
@@ -72,12 +54,6 @@ def _lowest_prices(world: World) -> dict[int, int]:
 def without_profit(world: World, proto: ItemProto, amount: int) -> int:
     """No more than the least that any shop asks, as a product never runs out."""
     return min(amount, derived(world, _lowest_prices).get(proto.id, amount))
-
-
-def offer(shop: Shop, proto: ItemProto, customer: Character, copies: int) -> int:
-    """With `copies` in stock already. 0 for what is worth nothing here."""
-    rate = shop.offer * (1 - shop.duplicate_discount) ** copies
-    return min(int(_worth(proto) * rate + 1e-9), asking_price(shop, proto, customer))
 
 
 class ShopIndex:

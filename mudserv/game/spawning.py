@@ -1,7 +1,6 @@
 """Makes mobs and items from their prototypes."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -12,8 +11,9 @@ from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import Sex, Slot, Stat
 from mudserv.engine.text import markup
 from mudserv.engine.world import Event, Holder, Item, Mob, Room, World
+from mudserv.engine.world.tables import Tables
 from mudserv.engine.world.world import MADE_IN_PLAY
-from mudserv.game.characters.attributes import ATTRIBUTES, AVERAGE
+from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import tuning
 
 Sketch = dict[str, Any]
@@ -30,32 +30,9 @@ class ItemSpawned(Event):
     item: Item
 
 
-@lru_cache(maxsize=256)
-def _ordinary(level: int) -> dict[Stat, int]:
-    rules = tuning().mobs
-    return dict.fromkeys(ATTRIBUTES, AVERAGE) | {
-        Stat.HEALTH: round(rules.health.at(level)),
-        Stat.MANA: 100 + 10 * level,
-        Stat.MOVES: 100 + 10 * level,
-        Stat.ARMOR: round(rules.armor.at(level)),
-        Stat.HITROLL: round(rules.hitroll.at(level)),
-    }
-
-
-def base_stats(proto: MobProto, rng: Random) -> dict[Stat, int]:
-    base = _ordinary(proto.level) | proto.stats
-    if proto.health is not None:
-        base[Stat.HEALTH] = max(1, dice.roll(proto.health, rng))
-    if proto.armor is not None:
-        base[Stat.ARMOR] = proto.armor
-    if proto.hitroll is not None:
-        base[Stat.HITROLL] = proto.hitroll
-    return base
-
-
 def spawn_mob(world: World, proto: MobProto, room: Room) -> Mob:
     rng = world.rng
-    base = base_stats(proto, rng)
+    base = formulas(world).mob_stats(proto)
     mob = Mob(
         id=world.new_id(),
         name=markup.strip(proto.name),
@@ -67,8 +44,8 @@ def spawn_mob(world: World, proto: MobProto, room: Room) -> Mob:
         alignment=proto.alignment,
         position=proto.position,
         health=base[Stat.HEALTH],
-        mana=base[Stat.MANA],
-        moves=base[Stat.MOVES],
+        mana=base.get(Stat.MANA, 0),
+        moves=base.get(Stat.MOVES, 0),
         gold=max(0, dice.roll(proto.gold, rng)),
         base=base,
     )
@@ -93,3 +70,17 @@ def spawn_sketch(world: World, sketch: Sketch, to: Holder, slot: Slot | None = N
     proto = sketched(sketch)
     fields = {name: getattr(proto, name) for name in sketch}
     return spawn_item(world, MADE_IN_PLAY, to, slot, **fields)
+
+
+def base_stats(proto: MobProto, rng: Random) -> dict[Stat, int]:
+    """Returns a mob's stats by the bundled figures, for one whose prototype has been edited."""
+    usual, level = Tables()[tuning].mobs, proto.level
+    health = usual.health.at(level) if proto.health is None else dice.roll(proto.health, rng)
+    return {
+        **dict.fromkeys(tuple(Stat)[:6], 12),
+        **dict.fromkeys((Stat.MANA, Stat.MOVES), 100 + 10 * level),
+        Stat.HEALTH: max(1, round(health)),
+        Stat.ARMOR: round(usual.armor.at(level)) if proto.armor is None else proto.armor,
+        Stat.HITROLL: round(usual.hitroll.at(level)) if proto.hitroll is None else proto.hitroll,
+        **proto.stats,
+    }

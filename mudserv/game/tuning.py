@@ -1,11 +1,12 @@
 """The numbers behind fighting and advancement, from `combat.toml` and `classes.toml`."""
 
-from functools import cache
-from typing import NamedTuple
+from typing import Annotated, Final, NamedTuple
 
-from mudserv.engine.content.bundled import bundled_rules
-from mudserv.engine.content.fields import Dice, Record
+from msgspec import Meta
+
+from mudserv.engine.content.fields import Dice, Record, Seconds
 from mudserv.engine.content.terms import Position, Stat
+from mudserv.engine.world.tables import Table
 
 
 class Curve(NamedTuple):
@@ -24,17 +25,17 @@ class MobTuning(Record, frozen=True):
     hitroll: Curve
     experience: Curve
     stated_experience_cap: float
-    idle_seconds: float
+    idle_seconds: Seconds
     wander_percent: int
     skill_percent: int
     spell_power: float
     ignores_levels_above: int
     flee_below_percent: int
-    grudge_seconds: float
+    grudge_seconds: Seconds
 
 
 class ProgressTuning(Record, frozen=True):
-    top_level: int
+    top_level: Annotated[int, Meta(ge=1, le=1000)]
     kills_per_level: Curve
     level_gap: float
     group_bonus: float
@@ -47,10 +48,10 @@ class ProgressTuning(Record, frozen=True):
 
 
 class FightingTuning(Record, frozen=True):
-    round_seconds: float
+    round_seconds: Seconds
     hit_percent: int
     hit_percent_per_level: float
-    armor_per_percent: float
+    armor_per_percent: Annotated[float, Meta(gt=0)]
     least_hit_percent: int
     most_hit_percent: int
     bare_hands: Dice
@@ -59,7 +60,7 @@ class FightingTuning(Record, frozen=True):
 
 
 class RecoveryTuning(Record, frozen=True):
-    seconds: float
+    seconds: Seconds
     percent: float
     positions: dict[Position, float]
 
@@ -67,8 +68,8 @@ class RecoveryTuning(Record, frozen=True):
 class DeathTuning(Record, frozen=True):
     free_until_level: int
     experience_lost: float
-    mob_corpse_seconds: float
-    player_corpse_seconds: float
+    mob_corpse_seconds: Seconds
+    player_corpse_seconds: Seconds
 
 
 class Tuning(Record, frozen=True):
@@ -81,24 +82,12 @@ class Tuning(Record, frozen=True):
 
 
 class CharacterClass(Record, frozen=True):
-    summary: str
-    prime: Stat
-    attributes: dict[Stat, int]
-    figures: dict[Stat, Curve]
-    learns: dict[str, int]
+    summary: str = ""
+    prime: Stat | None = None
+    attributes: dict[Stat, int] = {}
+    figures: dict[Stat, Curve] = {}
+    learns: dict[str, int] = {}
 
 
-@cache
-def tuning() -> Tuning:
-    return bundled_rules("combat", Tuning)
-
-
-@cache
-def classes() -> dict[str, CharacterClass]:
-    return bundled_rules("classes", dict[str, CharacterClass])
-
-
-def class_named(name: str) -> CharacterClass:
-    """The default stands in for a class that the operator has since removed."""
-    known = classes()
-    return known.get(name) or next(iter(known.values()))
+tuning: Final = Table("combat", Tuning)
+classes: Final = Table("classes", dict[str, CharacterClass])

@@ -1,6 +1,7 @@
 """A whole game with no sockets, in which time passes only when told to."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from random import Random
 
 import msgspec
@@ -9,10 +10,12 @@ from twisted.internet.task import Clock
 from mudserv.api import IMudPlugin
 from mudserv.app.startup.game import assemble
 from mudserv.app.startup.plugins import admit
+from mudserv.app.startup.rules import RuleChoice
 from mudserv.engine.content.terms import Slot
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.engine.world import Holder, Item, Mob, Role
 from mudserv.engine.world.rulebook import Declaration
+from mudserv.engine.world.tables import TableFile, files_in
 from mudserv.engine.world.timers import PULSE
 from mudserv.frontends.telnet.gmcp import GmcpOut
 from mudserv.game.characters.creation import new_player
@@ -29,10 +32,17 @@ NO_LIMITS = msgspec.structs.replace(Limits().lifted(), idle_seconds=10**9)
 _VIEWS = [found for found in vars(views).values() if isinstance(found, views.View)]
 
 
+def _table_files(rules: Path | Mapping[str, str] | None) -> tuple[TableFile, ...]:
+    if isinstance(rules, Path):
+        return tuple(files_in(rules))
+    return tuple(TableFile(name, f"{name}.toml", text) for name, text in (rules or {}).items())
+
+
 class TestGame:
     """`world` is a `WorldSource`, or the TOML of one zone. A fault in any turn is raised.
 
     So is any problem with one of `plugins`. Those that are merely installed play no part.
+    `rules` is a folder like a home's `rules`, or the TOML of each such file by its table's name.
     Given an earlier game's `database`, it is that game after a crash.
     """
 
@@ -45,6 +55,8 @@ class TestGame:
         seed: int = 1,
         plugins: Iterable[IMudPlugin] = (),
         extra: Iterable[Declaration] = (),
+        rule_set: str = "standard",
+        rules: Path | Mapping[str, str] | None = None,
         database: Database | None = None,
         limits: Limits = NO_LIMITS,
     ) -> None:
@@ -53,6 +65,7 @@ class TestGame:
         if database is None:
             database = Database()
             database.upgrade()
+        choice = RuleChoice(rule_set, _table_files(rules))
         self.database = database
         self.clock = Clock()
         self.faults: list[Exception] = []
@@ -63,7 +76,7 @@ class TestGame:
             limits=limits,
             rng=Random(seed),
             on_fault=self.faults.append,
-            extra=[*extra, *admit(plugins, self.faults.append)],
+            rules=choice.load([*extra, *admit(plugins, self.faults.append, choice.files)]),
         )
         self.world, self.store, self.scheduler = game.world, game.store, game.scheduler
         self.lobby = Lobby(self.scheduler, Hasher(cheap=True))

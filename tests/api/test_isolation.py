@@ -11,8 +11,8 @@ from harness.browser import Socket
 from harness.server import Server
 from mudserv import api
 from mudserv.app.startup.plugins import PluginProblem, admit
+from mudserv.app.startup.rules import RuleChoice
 from mudserv.engine.content.zone import Zone
-from mudserv.game.characters.progress import experience_for
 from mudserv.importers.validation import rule_flaws
 from mudserv.testing import TestGame
 from tests.support.mill import write_mill
@@ -153,7 +153,7 @@ def test_a_spell_joins_the_classes_that_it_names():
     ann, bob = game.join("Ann", "mage"), game.join("Bob", "cleric")
     assert "hum" in bob.do("spells") and "hum" not in ann.do("spells")
     assert "mage at level 2" in ann.do("help hum")
-    game.turn(api.gain_experience, game.world, ann.player, experience_for(2))
+    game.turn(api.gain_experience, game.world, ann.player, 300)
     assert "You have learned hum." in ann.read() and "hum" in ann.do("spells")
 
 
@@ -168,8 +168,10 @@ def test_a_world_may_name_a_plugins_behaviors_and_spells():
     potion = """items = [{ id = 1, name = "a", keywords = "a", magic.spells = ["fizz"] }]"""
     zone = msgspec.toml.decode(YARD + potion, type=Zone)
     declared = [api.behavior("broken")(fail), api.behavior("cluck")(fail)]
-    assert len(list(rule_flaws(zone))) == 3
-    assert not list(rule_flaws(zone, [*declared, api.spell("Fizz", help="", aim="self")]))
+    rules = RuleChoice().load()
+    assert len(list(rule_flaws(zone, rules.rulebook, rules.tables))) == 3
+    rules = RuleChoice().load([*declared, api.spell("Fizz", help="", aim="self")])
+    assert not list(rule_flaws(zone, rules.rulebook, rules.tables))
 
 
 def test_a_reaction_to_the_start_that_raises_does_not_stop_a_restart(tmp_path):

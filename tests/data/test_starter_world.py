@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 
-import msgspec
 import pytest
 
-from mudserv.engine.content.bundled import STARTER_WORLD, bundled_rules
+from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.resets import Attach, Give, LoadItem, LoadMob, Put
 from mudserv.engine.content.terms import Condition, Direction, Goal, ItemKind, MobFlag, Terrain
-from mudserv.engine.content.zone import Social
 from mudserv.engine.text.style import plain_text
 from mudserv.engine.text.template import template
+from mudserv.game.communication.socials import socials_of
 from mudserv.importers import read_world
+from mudserv.testing import TestGame
 
 OFFSETS = {
     Direction.NORTH: (0, 1, 0),
@@ -28,10 +28,6 @@ NEEDS = {
     Terrain.UNDERWATER: Condition.WATER_BREATHING,
     Terrain.AIR: Condition.FLYING,
 }
-
-
-class Socials(msgspec.Struct):
-    socials: list[Social]
 
 
 @pytest.fixture(scope="module")
@@ -167,7 +163,7 @@ class Someone:
 
 
 def test_socials_fill_from_what_each_form_has():
-    socials = bundled_rules("socials", Socials).socials
+    socials = socials_of(TestGame("id = 1\nname = 'Empty'").world).values()
     assert len({social.name for social in socials}) == len(socials) >= 110
     extra_slots = {"alone": (), "at_self": (), "at_other": ("target",), "at_item": ("item",)}
     for social in socials:

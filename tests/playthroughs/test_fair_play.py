@@ -8,7 +8,7 @@ from mudserv.engine.content.zone import Shop, Trade
 from mudserv.game.display.views import RoomView
 from mudserv.game.followers import pets
 from mudserv.game.items.carrying import MAX_IN_ONE_PLACE
-from mudserv.game.sky.calendar import HOUR
+from tests.support.tables import HOUR
 from tests.support.yard import CHAPEL, HOME, LANE, YARD, now
 
 

@@ -7,15 +7,15 @@ import pytest
 
 from mudserv.game.behavior import Behavior
 from mudserv.game.combat.death import kill
-from mudserv.game.tuning import classes
 from mudserv.testing import TestGame
 from tests.support.newcomer import Newcomer
 from tests.support.store_world import names
+from tests.support.tables import CLASSES
 
 AN_EVENING = 2 * 3600
 
 
-@pytest.mark.parametrize("class_name", classes())
+@pytest.mark.parametrize("class_name", CLASSES)
 def test_a_newcomer_finishes_the_tutorial_and_reaches_level_five(starter_world, class_name):
     game = TestGame(starter_world, seed=6)
     bot = Newcomer(game, class_name, Random(6))

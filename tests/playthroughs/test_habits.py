@@ -3,17 +3,17 @@
 import msgspec
 import pytest
 
+from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.game import waking
 from mudserv.game.behaviors.life import wander
-from mudserv.game.combat.melee import hitroll_of
 from mudserv.game.quests.quests import Journal
-from mudserv.game.sky.calendar import HOUR
-from mudserv.game.tuning import classes
+from mudserv.game.ruleset import formulas
 from mudserv.importers import load_world
 from mudserv.testing import TestGame
 from tests.support.shared import WORLDS, needs_worlds
 from tests.support.store_world import load, log_in
+from tests.support.tables import CLASSES, HOUR
 from tests.support.yard import ZONE, Yard, now
 
 CUSTOMARY = """
@@ -114,13 +114,13 @@ def test_small_commands(yard):
 
 def test_drink_spoils_the_aim_until_it_is_slept_off(yard):
     ann = yard.hero()
-    sober = hitroll_of(ann.player)
+    sober = formulas(yard.world).rating(ann.player, Stat.HITROLL)
     yard.thing("keg", ann.player, drink={"liquid": "rum", "endless": True})
     assert "You are drunk" in ann.do("drink keg", "drink keg")
-    assert hitroll_of(ann.player) <= sober - 4
+    assert formulas(yard.world).rating(ann.player, Stat.HITROLL) <= sober - 4
     yard.wait(4 * HOUR + 1)
     assert "Your head clears." in ann.read()
-    assert hitroll_of(ann.player) == sober
+    assert formulas(yard.world).rating(ann.player, Stat.HITROLL) == sober
 
 
 def test_a_note_is_written_once_and_outlives_a_crash(tarry, starter_world):
@@ -135,7 +135,7 @@ def test_a_note_is_written_once_and_outlives_a_crash(tarry, starter_world):
     assert bob.do("read sheet").endswith("In the hand of Ann:\nGone <red>fishing {x}")
 
 
-@pytest.mark.parametrize("class_name", classes())
+@pytest.mark.parametrize("class_name", CLASSES)
 def test_a_class_kit_is_ready_for_use_and_is_saved(class_name):
     zone = msgspec.toml.decode(ZONE, type=Zone)
     source = WorldSource(manifest=Manifest(class_kits=True), zones=(zone,))

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 from mudserv.game.combat.death import kill
 from mudserv.game.movement.moving import transport
 from mudserv.game.scripts import Revised
-from mudserv.game.sky.calendar import HOUR, hour_of
+from mudserv.game.sky.calendar import hour_of
 from mudserv.game.tuning import tuning
 from tests.support.stage import BOX, BUTLER, HALL, HAT, ISLE, MOUSE, edit, stage, trigger
+from tests.support.tables import HOUR
 
 ROUND = 15
 """Seconds in which a zone wakes and each random trigger has its chance."""
@@ -78,7 +79,7 @@ def test_an_item_wakes_when_it_comes_back_from_a_corpse():
     bob.player.level = 10
     hat = game.item(HAT, bob.player)
     game.turn(kill, game.world, bob.player)
-    game.wait(tuning().death.player_corpse_seconds + 1)
+    game.wait(tuning(game.world).death.player_corpse_seconds + 1)
     assert hat.holder is bob.player and heard(game, bob)
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mudserv.game.sky.calendar import HOUR
 from tests.support.audit import Audit
 from tests.support.mayhem import SIGNS, Mayhem
+from tests.support.tables import HOUR
 
 
 @pytest.mark.timeout(600)

@@ -6,16 +6,16 @@ from functools import cache
 import pytest
 
 from mudserv.engine.content.bundled import STARTER_WORLD
-from mudserv.game.tuning import classes
 from tests.support.duels import Arena, fightable_mobs, ordinary_mob, sample
 from tests.support.shared import WORLDS, needs_worlds
+from tests.support.tables import CLASSES
 
 FAMILIES = ["circle31/lib", "tbamud/lib", "merc/area", "envy/area", "rom24/area"]
 
 mobs_of = cache(lambda path: sample(fightable_mobs(path), 1, 60, 25))
 
 
-@pytest.mark.parametrize("class_name", classes())
+@pytest.mark.parametrize("class_name", CLASSES)
 def test_an_ordinary_mob_is_beaten_at_a_price(class_name):
     arena = Arena(class_name)
     outcomes = [arena.duel(ordinary_mob(level)) for level in range(1, 61, 4)]
@@ -24,7 +24,7 @@ def test_an_ordinary_mob_is_beaten_at_a_price(class_name):
     assert 3 <= statistics.median(each.rounds for each in outcomes) <= 10
 
 
-@pytest.mark.parametrize("class_name", classes())
+@pytest.mark.parametrize("class_name", CLASSES)
 @pytest.mark.parametrize(
     "path", [STARTER_WORLD, *[pytest.param(WORLDS / each, marks=needs_worlds) for each in FAMILIES]]
 )

@@ -2,16 +2,18 @@ import json
 
 import pytest
 
+from mudserv.app.startup.rules import RuleChoice
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.folder import save_world
 from mudserv.engine.text import markup
 from mudserv.game.movement.moving import transport
-from mudserv.game.sky.calendar import CALENDAR, seconds_until
+from mudserv.game.sky.calendar import seconds_until
 from mudserv.importers import load_world, read_world
 from mudserv.importers.counts import count_entries
 from mudserv.importers.validation import rule_flaws
 from mudserv.testing import TestGame
 from tests.support.shared import WORLDS, needs_worlds
+from tests.support.tables import CALENDAR
 
 pytestmark = [needs_worlds, pytest.mark.timeout(600)]
 
@@ -49,7 +51,9 @@ def test_spot_facts(world):
 
 
 def test_every_spell_and_behavior_exists(world):
-    assert [flaw for zone in world[0].source.zones for flaw in rule_flaws(zone)] == []
+    rules = RuleChoice().load()
+    for zone in world[0].source.zones:
+        assert not list(rule_flaws(zone, rules.rulebook, rules.tables))
 
 
 def test_it_loads_back_the_same_from_our_own_files(world, tmp_path):

@@ -17,13 +17,12 @@ from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import remove_affect
 from mudserv.game.characters.progress import set_level
 from mudserv.game.characters.skills import proficiency, set_proficiency
-from mudserv.game.combat.threat import threat
 from mudserv.game.followers.pets import purge
-from mudserv.game.magic.book import abilities
+from mudserv.game.ruleset import formulas
 from mudserv.game.spawning import spawn_mob
-from mudserv.game.tuning import classes
 from mudserv.importers import load_world
 from mudserv.testing import TestGame
+from tests.support.tables import ABILITIES, CLASSES
 
 ARENA = 'id = 1\nname = "Arena"\nrooms = [{ id = 1, name = "Home" }, { id = 2, name = "Pit" }]'
 BANDS = ((1, 5), (6, 15), (16, 30), (31, 60))
@@ -76,8 +75,8 @@ class Arena:
         proto = replace(proto, keywords="foe", triggers=(), flags=proto.flags - {MobFlag.WIMPY})
         game.turn(spawn_mob, world, proto, world.rooms[2])
         (mob,) = world.rooms[2].mobs
-        danger, began = threat(mob, player.level), world.clock()
-        if proficiency(player, "backstab"):
+        danger, began = formulas(world).threat(mob, player.level), world.clock()
+        if proficiency(world, player, "backstab"):
             self.seat.do("backstab foe")
         while mob.present and player.room is mob.room and world.clock() < began + 200:
             if player.busy_until <= world.clock():
@@ -93,8 +92,12 @@ class Arena:
         player = self.player
         hurt = vitals.percent_health(player) < 40
         for name in (CURES if hurt else []) + ATTACKS[player.class_name]:
-            ability = abilities()[name]
-            if proficiency(player, name) and ability.mana <= player.mana and player.opponent:
+            ability = ABILITIES[name]
+            if (
+                proficiency(self.game.world, player, name)
+                and ability.mana <= player.mana
+                and player.opponent
+            ):
                 return ability.verb or f"cast '{name}'"
         return "" if player.opponent else "kill foe"
 
@@ -107,7 +110,7 @@ class Arena:
             remove_affect(world, player, name)
         world.place(player, world.rooms[2])
         set_level(world, player, level)
-        for name, comes_at in classes()[player.class_name].learns.items():
+        for name, comes_at in CLASSES[player.class_name].learns.items():
             known = 0 if comes_at > level else 65 if comes_at == level else 85
             set_proficiency(world, player, name, known)
         weapon = Weapon(damage=f"1d6+{round(0.5 + 0.4 * level)}", damage_type=DamageType.PIERCE)
@@ -126,7 +129,7 @@ def sample(mobs, low, high, count):
 
 def report(mobs, count=40):
     """Percent won, median health lost and median rounds, against mobs of the player's level."""
-    arenas = {name: Arena(name) for name in classes()}
+    arenas = {name: Arena(name) for name in CLASSES}
     for low, high in BANDS:
         if chosen := sample(mobs, low, high, count):
             cells = []

@@ -16,15 +16,14 @@ from mudserv.game.characters.progress import set_level
 from mudserv.game.characters.pvp import Conduct, PlaySettings, between_players
 from mudserv.game.characters.skills import proficiency
 from mudserv.game.fights.events import Damaged
-from mudserv.game.magic.book import abilities
 from mudserv.game.movement.moving import transport
 from mudserv.game.targets import handle
-from mudserv.game.tuning import classes
 from mudserv.importers import load_world
 from mudserv.server.store.rows import PLAIN_PLAYER_FIELDS
 from mudserv.testing import TestGame
 from tests.support.audit import Audit
 from tests.support.store_world import load, log_in
+from tests.support.tables import ABILITIES, CLASSES
 
 BOTS = 50
 SECONDS_TO_TYPE = 3
@@ -84,7 +83,7 @@ class Mayhem:
 
     def _recruit(self, number):
         game = self.game
-        seat = game.join(name_of(number), list(classes())[number % len(classes())])
+        seat = game.join(name_of(number), list(CLASSES)[number % len(CLASSES)])
         game.turn(set_level, game.world, seat.player, self._rng.choice([1, 1, 5, 12, 20, 40]))
         game.turn(lambda: game.world.pay(3000, payer=None, payee=seat.player))
         for item in (BAG, LANTERN):
@@ -161,7 +160,7 @@ class Mayhem:
     def _phrase(self, player, phrases):
         phrase, words = self._rng.choice(phrases), self._words(player)
         if "{spell}" in phrase:
-            known = [name for name in abilities() if proficiency(player, name)]
+            known = [name for name in ABILITIES if proficiency(self.world, player, name)]
             words["spell"] = self._rng.choice(known)
         return phrase.format(**words)
 

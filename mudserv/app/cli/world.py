@@ -17,8 +17,10 @@ from typing import Any, Final
 import msgspec
 from tqdm import tqdm
 
+from mudserv.app.home import Home
 from mudserv.app.problem import OperatorError
-from mudserv.app.startup.plugins import installed_plugins
+from mudserv.app.startup.plugins import rules_of
+from mudserv.app.startup.rules import Rules
 from mudserv.engine.content import toml_writing
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.checking import Flaw
@@ -28,7 +30,6 @@ from mudserv.engine.content.prototypes import RoomProto
 from mudserv.engine.content.references import TABLES
 from mudserv.engine.content.zone import WorldSource, Zone
 from mudserv.engine.text import markup, printable
-from mudserv.engine.world.rulebook import Declaration
 from mudserv.importers import DIALECTS, Reading, WorldError, read_world
 from mudserv.importers.counts import count_entries
 from mudserv.importers.merging import add_to_world
@@ -51,6 +52,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         return each
 
     check = action("check", "report what it holds and what is wrong; exits 0 if it can run", _check)
+    check.add_argument(
+        "--home",
+        type=Home,
+        metavar="DIR",
+        help="check it against the rules of this home (default: the folder around PATH)",
+    )
     show = action("show", "print one room, mob, object or other part", _show)
     show.add_argument("kind", choices=_TABLES)
     show.add_argument("number", type=int, metavar="VNUM")
@@ -77,7 +84,9 @@ def _source(arguments: argparse.Namespace) -> WorldSource:
 
 def _check(arguments: argparse.Namespace) -> int:
     reading = read_world(
-        arguments.path, arguments.dialect, validate=partial(_flaws, installed_plugins())
+        arguments.path,
+        arguments.dialect,
+        validate=partial(_flaws, rules_of(arguments.home or _home_of(arguments.path))),
     )
     counts = count_entries(reading.source)
     if arguments.json:
@@ -94,8 +103,12 @@ def _check(arguments: argparse.Namespace) -> int:
     return 1 if reading.errors else 0
 
 
-def _flaws(plugins: list[Declaration], zone: Zone) -> Iterator[Flaw]:
-    yield from rule_flaws(zone, plugins)
+def _home_of(world: Path) -> Home:
+    return Home(world.resolve().parent)
+
+
+def _flaws(rules: Rules, zone: Zone) -> Iterator[Flaw]:
+    yield from rule_flaws(zone, rules.rulebook, rules.tables)
     for index, trigger in enumerate(zone.triggers):
         for line, message in check_script(trigger):
             where = f", line {line} of its script" if line else ""

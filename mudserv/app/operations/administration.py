@@ -117,7 +117,7 @@ class Administration:
 
     def _free_name(self, player: Player, wanted: str) -> str:
         """The operator may give a name that sounds like staff's, which no player can choose."""
-        name, roster = Names().spelled(wanted), self._world.roster
+        name, roster = Names(self._world).spelled(wanted), self._world.roster
         if roster.id_of(name) not in (None, player.id):
             raise Refused("the name {name} is taken", name=name)
         if others := [each for each in roster.resembling(name) if each != player.name]:

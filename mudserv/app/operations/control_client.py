@@ -17,7 +17,7 @@ from mudserv.app.operations.opening import open_database
 from mudserv.app.operations.requests import Reply, Request
 from mudserv.app.problem import OperatorError
 from mudserv.app.startup.game import without_world
-from mudserv.app.startup.plugins import installed_plugins
+from mudserv.app.startup.plugins import rules_of
 from mudserv.server.net.unix import socket_address
 
 TIMEOUT: Final = 30.0
@@ -73,7 +73,7 @@ def _carry_out(home: Home, request: Request) -> Reply:
     clock.advance(time.time())
     outcome: list[Reply | Failure] = []
     with closing(open_database(home)) as database:
-        game = without_world(database, clock, _report, installed_plugins())
+        game = without_world(database, clock, _report, rules_of(home))
         Deferred.fromCoroutine(Administration(game).handle(request)).addBoth(outcome.append)
     if not outcome:
         raise OperatorError(f"{home.database} cannot be written: {game.world.tracker.failure}")

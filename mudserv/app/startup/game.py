@@ -1,6 +1,6 @@
 """A whole game, short of its sockets. The server, the operator's commands and tests share this."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Final
@@ -8,22 +8,19 @@ from typing import Any, Final
 from twisted.internet.defer import Deferred, execute
 from twisted.internet.interfaces import IReactorTime
 
-import mudserv.building.commands
-import mudserv.game
-import mudserv.networks
-import mudserv.scripting
+from mudserv.app.startup.rules import RuleChoice, Rules
 from mudserv.building.files.pending_edits import with_pending_edits
 from mudserv.building.files.sync import ZoneFileSync
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.zone import Manifest, WorldSource
 from mudserv.engine.world import World
 from mudserv.engine.world.facets import Logs
-from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.game.ruleset import install
 from mudserv.game.scripts import Scripts
 from mudserv.scripting import ScriptService
 from mudserv.server.sessions.limits import Limits
 from mudserv.server.sessions.scheduler import Scheduler
-from mudserv.server.store import Database, Store, orphaned_items
+from mudserv.server.store import Database, Store
 from mudserv.server.store.logs import StoredLogs
 
 NO_WORLD: Final = WorldSource(manifest=Manifest(), zones=())
@@ -44,7 +41,7 @@ def assemble(
     limits: Limits,
     rng: Random,
     on_fault: Callable[[Exception], None],
-    extra: Iterable[Declaration] = (),
+    rules: Rules | None = None,
     offload: Callable[..., Deferred[Any]] = execute,
     floors: bool = True,
 ) -> Game:
@@ -52,16 +49,12 @@ def assemble(
 
     Without `offload`, the database is used in the caller's own thread.
     """
-    rulebook = Rulebook(
-        [
-            *declared_in(mudserv.game, mudserv.scripting),
-            *declared_in(mudserv.building.commands, mudserv.networks),
-            *extra,
-            *declared_in(orphaned_items),
-        ]
-    )
+    rules = rules or RuleChoice().load()
     catalog = Catalog(with_pending_edits(source, database.records()))
-    world = World(catalog, rulebook, clock=clock.seconds, rng=rng, on_fault=on_fault)
+    world = World(
+        catalog, rules.rulebook, rules.tables, clock=clock.seconds, rng=rng, on_fault=on_fault
+    )
+    install(world, rules.rule_set)
     store = Store(world, database, clock, offload, floors=floors)
     scheduler = Scheduler(world, store, clock, limits)
     world.provide(Scripts, ScriptService(world))
@@ -74,9 +67,9 @@ def without_world(
     database: Database,
     clock: IReactorTime,
     on_fault: Callable[[Exception], None],
-    extra: Iterable[Declaration] = (),
+    rules: Rules | None = None,
 ) -> Game:
     """All the rules and no rooms, for work on a game that is not being played."""
     return assemble(
-        NO_WORLD, database, clock, limits=Limits(), rng=Random(), on_fault=on_fault, extra=extra
+        NO_WORLD, database, clock, limits=Limits(), rng=Random(), on_fault=on_fault, rules=rules
     )

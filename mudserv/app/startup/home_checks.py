@@ -14,6 +14,7 @@ from mudserv.app.startup.identity import WORLD_FACT, Identity
 from mudserv.app.startup.options import Options
 from mudserv.app.startup.plugins import installed_plugins
 from mudserv.app.startup.protocols import protocols_with
+from mudserv.app.startup.rules import RuleChoice, Rules, table_files
 from mudserv.app.startup.worlds import open_world
 from mudserv.engine.content.zone import WorldSource
 from mudserv.engine.text import markup, printable
@@ -37,6 +38,7 @@ class CheckedHome:
     home: Home
     plugins: list[Declaration]
     settings: Settings
+    rules: Rules
     benchmark: bool
     database: Database
     reading: Reading | None
@@ -65,8 +67,10 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
     home.lock_descriptor = environment.lock
     if environment.lock is None:
         home.lock(_LOCK_PATIENCE)
-    plugins = installed_plugins(rehearsal=environment.rehearsal)
+    files = table_files(home)
+    plugins = installed_plugins(files, rehearsal=environment.rehearsal)
     settings = options.over(read_settings(home.settings, settings_for(protocols_with(plugins))))
+    rules = RuleChoice(settings.rules, files).load(plugins)
     benchmark = bool(options["benchmark"])
     if benchmark and settings.public:
         raise OperatorError("--benchmark is for loopback only, and cannot be public")
@@ -81,4 +85,4 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
     reading = identity = None
     if settings.game:
         reading, identity = open_world(home, settings, database.fact(WORLD_FACT, Identity))
-    return CheckedHome(home, plugins, settings, benchmark, database, reading, identity)
+    return CheckedHome(home, plugins, settings, rules, benchmark, database, reading, identity)

@@ -15,21 +15,26 @@ from twisted.plugin import getPlugins
 from twisted.python.failure import Failure
 from zope.interface.verify import verifyObject
 
+import mudserv.rules
 from mudserv.api import IMudPlugin
+from mudserv.app.home import Home
 from mudserv.app.settings import Settings, settings_for
-from mudserv.app.settings_file import template
+from mudserv.app.settings_file import read_settings, template
 from mudserv.app.startup.game import without_world
-from mudserv.app.startup.protocols import own_protocols
+from mudserv.app.startup.protocols import own_protocols, protocols_with
+from mudserv.app.startup.rules import RuleChoice, Rules, table_files
 from mudserv.engine.dispatch import Command, Dispatcher, grammar
 from mudserv.engine.dispatch.grammar import Grammar, Resolver
 from mudserv.engine.world import Rights
 from mudserv.engine.world.events import Event, Hook, Started
-from mudserv.engine.world.rulebook import Declaration, Rulebook
+from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.engine.world.tables import Table, TableFile, Tables
 from mudserv.engine.world.timers import TimerKind
 from mudserv.game.behavior import Behavior
 from mudserv.game.display.browser import BrowserModule
-from mudserv.game.magic.book import ExtraSpell, abilities
+from mudserv.game.magic.book import Book, ExtraSpell
 from mudserv.game.magic.effect import Effect, effect_step
+from mudserv.game.ruleset import RuleSet
 from mudserv.game.staff.plugins import PluginReport
 from mudserv.game.tuning import classes
 from mudserv.server.protocols import ProtocolDeclaration
@@ -39,6 +44,8 @@ _NAMED: Final = {
     Resolver: "resolver",
     TimerKind: "timer",
     Effect: "effect",
+    RuleSet: "rule set",
+    Table: "table",
     Behavior: "behavior",
     BrowserModule: "browser module",
 }
@@ -56,7 +63,18 @@ def log_problem(problem: Exception) -> None:
     _log.failure("{problem}", Failure(problem.__cause__), problem=problem)
 
 
-def installed_plugins(*, rehearsal: bool = False) -> list[Declaration]:
+def rules_of(home: Home) -> Rules:
+    """Returns what the home's game plays by, with the installed plugins. Changes nothing."""
+    files = table_files(home)
+    plugins = installed_plugins(files)
+    shape = settings_for(protocols_with(plugins))
+    settings = read_settings(home.settings, shape) if home.settings.exists() else Settings()
+    return RuleChoice(settings.rules, files).load(plugins)
+
+
+def installed_plugins(
+    files: Iterable[TableFile] = (), *, rehearsal: bool = False
+) -> list[Declaration]:
     """What the installed plugins add to a game. Their problems are logged.
 
     They are not told that a rehearsal has started: what they then do may reach outside the game,
@@ -64,17 +82,22 @@ def installed_plugins(*, rehearsal: bool = False) -> list[Declaration]:
     """
     return [
         each
-        for each in admit(getPlugins(IMudPlugin), log_problem)
+        for each in admit(getPlugins(IMudPlugin), log_problem, files)
         if not (rehearsal and isinstance(each, Hook) and each.event is Started)
     ]
 
 
-def admit(plugins: Iterable[IMudPlugin], on_problem: OnProblem) -> list[Declaration]:
-    """Where two plugins clash, the one whose name comes first is kept."""
+def admit(
+    plugins: Iterable[IMudPlugin], on_problem: OnProblem, files: Iterable[TableFile] = ()
+) -> list[Declaration]:
+    """Where two plugins clash, the one whose name comes first is kept.
+
+    `files` are the home's tables, whose classes a spell may name.
+    """
     in_order = sorted(plugins, key=_name_of)
     if not in_order:
         return []
-    inspector = _Inspector(on_problem)
+    inspector = _Inspector(on_problem, Tables(files))
     reports = [inspector.inspect(plugin) for plugin in in_order]
     return [*inspector.admitted, *reports]
 
@@ -97,10 +120,11 @@ def _names(declared: Declaration) -> set[tuple[str, str]]:
 
 
 class _Inspector:
-    def __init__(self, on_problem: OnProblem) -> None:
+    def __init__(self, on_problem: OnProblem, tables: Tables) -> None:
         self._on_problem = on_problem
         self.admitted: list[Declaration] = []
         self._own = [grammar.word, grammar.text, grammar.number, *_own_declarations()]
+        self._tables = tables
         self._taken = {name for each in self._own for name in _names(each)}
         self._taken |= {("setting", name) for name in Settings.__struct_fields__}
 
@@ -137,6 +161,10 @@ class _Inspector:
         if isinstance(declared, Command):
             # Players' habits come first: `ca` is still `cast` beside a plugin's `cairn`.
             declared = dataclasses.replace(declared, minor=True, topic=plugin)
+        if isinstance(declared, ExtraSpell):
+            known = {*self._tables[classes], *self._tables.removed(classes)}
+            if strange := declared.ability.learned_by.keys() - known:
+                raise ValueError(f"there is no class {min(strange)!r}")
         _try_out(declared, Rulebook([*self._own, *self.admitted, declared]))
         self._taken |= _names(declared)
         self.admitted.append(declared)
@@ -152,8 +180,6 @@ def _try_out(declared: Declaration, rulebook: Rulebook) -> None:
         case Hook(event=event) if not (isinstance(event, type) and issubclass(event, Event)):
             raise TypeError(f"{event!r} is not a kind of event")
         case ExtraSpell(ability):
-            if strange := ability.learned_by.keys() - classes().keys():
-                raise ValueError(f"there is no class {min(strange)!r}")
             effects = {each.name: each for each in rulebook.all(Effect)}
             for written in ability.effects:
                 effect_step(effects, ability.name, written)
@@ -165,7 +191,10 @@ def _try_out(declared: Declaration, rulebook: Rulebook) -> None:
 
 
 def _own_declarations() -> list[Declaration]:
-    """From a game with no world, since some verbs are made only when a game is."""
+    """Returns those of a game with no world, since some verbs are made only when a game is.
+
+    Its tables are the bundled ones, because the home's may name what a plugin declares.
+    """
     with closing(Database()) as database:
         database.upgrade()
         world = without_world(database, Clock(), log_problem).world
@@ -174,5 +203,6 @@ def _own_declarations() -> list[Declaration]:
         *[each for each in world.rulebook.all(Declaration) if not isinstance(each, Command)],
         *[each for each in verbs if not each.minor],  # A plugin may take a social's name.
         *own_protocols(),
-        *map(ExtraSpell, abilities().values()),
+        *map(ExtraSpell, world.part(Book).all.values()),
+        *Rulebook(declared_in(mudserv.rules)).all(RuleSet),
     ]

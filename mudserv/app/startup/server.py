@@ -73,7 +73,7 @@ class Server(MultiService):
             limits=_limits(opening),
             rng=Random(),
             on_fault=self._faults,
-            extra=opening.plugins,
+            rules=opening.rules,
             offload=self._database_thread.run,
             floors=environment.snapshot is None,
         )

@@ -1,17 +1,10 @@
 """The files that ship with the server: the starter world, and the rules' tables."""
 
 from pathlib import Path
-from typing import Final, TypeVar
-
-import msgspec
-
-T = TypeVar("T")
+from typing import Final
 
 # A wheel holds the folder inside the package, and a checkout beside it.
 _PACKAGE = Path(__file__).resolve().parents[2]
 DATA: Final = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 STARTER_WORLD: Final = DATA / "world"
-
-
-def bundled_rules(name: str, shape: type[T]) -> T:
-    return msgspec.toml.decode((DATA / "rules" / f"{name}.toml").read_bytes(), type=shape)
+BUNDLED_RULES: Final = DATA / "rules"

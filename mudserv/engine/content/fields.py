@@ -39,6 +39,8 @@ SpellName = Annotated[str, Refers("spell")]
 BehaviorName = Annotated[str, Refers("behavior")]
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Positive = Annotated[int, Meta(ge=1, lt=2**31)]
+Seconds = Annotated[float, Meta(ge=0.1, le=1e9)]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Dice = Annotated[str, Meta(pattern=r"^(\d{1,5}d\d{1,9}([+-]\d{1,9})?|\d{1,9})$")]
 Prose = Annotated[str, Multiline()]

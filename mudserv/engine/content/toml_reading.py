@@ -4,6 +4,7 @@ import difflib
 import re
 import tomllib
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum
 from typing import Any, Final, TypeVar, get_args, get_type_hints
 
@@ -16,7 +17,7 @@ from mudserv.engine.content.toml_lines import TomlLines
 
 FORMAT: Final = 1
 
-R = TypeVar("R", bound=Struct)
+R = TypeVar("R")
 
 _SYNTAX_ERROR = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 _SCHEMA_ERROR = re.compile(r"(.*?)(?: - at (`key` in )?`\$([^`]*)`)?", re.DOTALL)
@@ -34,6 +35,14 @@ _PLAIN_WORDS: Final = (
     (r"`object`", "a table"),
     (r"^Expected", "expected"),
 )
+
+
+class Unfit(ValueError):
+    """A value that does not have its shape, and the path to it."""
+
+    def __init__(self, path: FieldPath, message: str) -> None:
+        super().__init__(message)
+        self.path = path
 
 
 def decode(text: str, shape: type[R], file: str) -> R:
@@ -57,20 +66,25 @@ def decode_plain(text: str, shape: type[R], file: str) -> R:
 
 
 def convert(document: dict[str, Any], shape: type[R]) -> R:
-    """For values that come from no file. Raises `ValueError`."""
+    """For values that come from no file. Raises `Unfit`."""
     try:
-        return msgspec.convert(document, shape)
+        return msgspec.convert(document, shape, str_keys=True)
     except msgspec.ValidationError as error:
-        raise ValueError(_explain(str(error), document, shape)[1]) from None
+        raise Unfit(*_explain(str(error), document, shape)) from None
 
 
 def convert_parsed(document: dict[str, Any], text: str, shape: type[R], file: str) -> R:
     """For a `document` that came from `text`, whose lines a mistake is reported on."""
     try:
-        return msgspec.convert(document, shape)
-    except msgspec.ValidationError as error:
-        path, message = _explain(str(error), document, shape)
-        raise Unreadable(Place(file, TomlLines(text).line_of(path)), message) from None
+        return convert(document, shape)
+    except Unfit as error:
+        raise Unreadable(Place(file, TomlLines(text).line_of(error.path)), str(error)) from None
+
+
+def hint(word: str, choices: Sequence[str]) -> str:
+    """Returns what to say after naming a word that is not one of the choices."""
+    near = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"did you mean {near[0]!r}?" if near else f"expected one of {', '.join(choices)}"
 
 
 def parse(text: str, file: str) -> dict[str, Any]:
@@ -92,7 +106,7 @@ def _lookalike(character: str) -> str:
     return "" if character.isascii() else f" ({unicodedata.name(character, 'unknown').lower()})"
 
 
-def _explain(error: str, document: dict[str, Any], shape: type[Struct]) -> tuple[FieldPath, str]:
+def _explain(error: str, document: dict[str, Any], shape: Any) -> tuple[FieldPath, str]:
     found = _SCHEMA_ERROR.fullmatch(error)
     assert found is not None
     message = found[1]
@@ -101,9 +115,7 @@ def _explain(error: str, document: dict[str, Any], shape: type[Struct]) -> tuple
     if unknown := _UNKNOWN.fullmatch(message):
         word = unknown[1] or unknown[2] or ""
         choices = _choices(shape, path, fields=bool(unknown[1]))
-        near = difflib.get_close_matches(word.lower(), choices, n=1)
-        hint = f"did you mean {near[0]!r}?" if near else f"expected one of {', '.join(choices)}"
-        message = f"unknown {'field' if unknown[1] else 'value'} {word!r}: {hint}"
+        message = f"unknown {'field' if unknown[1] else 'value'} {word!r}: {hint(word, choices)}"
         path = (*path, word)
     else:
         for pattern, words in _PLAIN_WORDS:
@@ -111,7 +123,7 @@ def _explain(error: str, document: dict[str, Any], shape: type[Struct]) -> tuple
     return path, f"{field}: {message}" if field else message
 
 
-def _path(steps: str, error: str, document: dict[str, Any], shape: type[Struct]) -> FieldPath:
+def _path(steps: str, error: str, document: dict[str, Any], shape: Any) -> FieldPath:
     path: list[str | int] = []
     value: Any = document
     for name, index in _STEP.findall(steps):
@@ -121,7 +133,7 @@ def _path(steps: str, error: str, document: dict[str, Any], shape: type[Struct])
     return tuple(path)
 
 
-def _culprit(table: dict[str, Any], error: str, document: object, shape: type[Struct]) -> str:
+def _culprit(table: dict[str, Any], error: str, document: object, shape: Any) -> str:
     """msgspec does not say which key of a table is at fault, so they are dropped in turn."""
     while len(table) > 1:
         key, value = table.popitem()
@@ -131,17 +143,17 @@ def _culprit(table: dict[str, Any], error: str, document: object, shape: type[St
     return next(iter(table))
 
 
-def _error_of(document: object, shape: type[Struct]) -> str | None:
+def _error_of(document: object, shape: Any) -> str | None:
     try:
-        msgspec.convert(document, shape)
+        msgspec.convert(document, shape, str_keys=True)
     except msgspec.ValidationError as error:
         return str(error)
     return None
 
 
-def _choices(shape: type[Struct], path: FieldPath, *, fields: bool) -> list[str]:
+def _choices(shape: Any, path: FieldPath, *, fields: bool) -> list[str]:
     """The field names, or else the values, that may stand at `path`."""
-    parts: list[Any] = [shape]
+    parts: list[Any] = list(type_parts(shape))
     for step in path:
         records = [part for part in parts if _is(part, Struct)]
         tags = [record.__struct_config__ for record in records]

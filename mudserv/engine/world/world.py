@@ -35,6 +35,7 @@ from mudserv.engine.world.refusal import Refused
 from mudserv.engine.world.rights import STAFF
 from mudserv.engine.world.roster import Roster
 from mudserv.engine.world.rulebook import Rulebook
+from mudserv.engine.world.tables import Tables
 from mudserv.engine.world.timers import TimerKind, Timers
 from mudserv.engine.world.turns import Turns
 
@@ -57,6 +58,7 @@ class World:
         self,
         catalog: Catalog,
         rulebook: Rulebook,
+        tables: Tables,
         *,
         clock: Callable[[], float],
         rng: Random,
@@ -64,6 +66,7 @@ class World:
     ) -> None:
         self.catalog = catalog
         self.rulebook = rulebook
+        self.tables = tables
         self.clock = clock
         """Seconds that never step, for whatever waits or lasts."""
         self.date = clock

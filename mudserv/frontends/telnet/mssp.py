@@ -42,7 +42,7 @@ class ServerStatus:
             "ROOMS": len(catalog.rooms),
             "MOBILES": len(catalog.mobs),
             "OBJECTS": len(catalog.items),
-            "CLASSES": len(class_summaries()),
+            "CLASSES": len(class_summaries(self._world)),
         }
         variables = self.facts | self._from_operator | live
         return codes.subnegotiation(codes.MSSP, msdp.encoded(variables))

@@ -81,7 +81,12 @@ class WebFactory(ServerFactory["WebProtocol"]):
             if line.layout != Layout.ART and str(line).casefold() != title
         ]
         longest = self.limiter.limits.line_length
-        return Hello(self.pages.version, longest, class_summaries(), greeting)
+        return Hello(
+            self.pages.version,
+            longest,
+            class_summaries(self.limiter.lobby.scheduler.world),
+            greeting,
+        )
 
 
 class _Request(Request):

@@ -61,7 +61,7 @@ def _is_hostile(mob: Mob) -> bool:
 
 def a_while(world: World) -> float:
     """Seconds from one idle act to the next."""
-    return tuning().mobs.idle_seconds * (0.5 + world.rng.random())
+    return tuning(world).mobs.idle_seconds * (0.5 + world.rng.random())
 
 
 def at_leisure(mob: Mob) -> bool:
@@ -104,11 +104,14 @@ def _look_for_trouble(world: World, mob: Mob) -> None:
     flags = mob.proto.flags
     if RoomFlag.PEACEFUL in mob.room.proto.flags:
         return
-    if MobFlag.WIMPY in flags and vitals.percent_health(mob) < 2 * tuning().mobs.flee_below_percent:
+    if (
+        MobFlag.WIMPY in flags
+        and vitals.percent_health(mob) < 2 * tuning(world).mobs.flee_below_percent
+    ):
         return
     if foe := pick_player(world, mob, lambda player: _resents(world, mob, player)):
         set_upon(world, mob, foe, _REMEMBERS)
-    elif foe := pick_player(world, mob, lambda player: _provokes(mob, player)):
+    elif foe := pick_player(world, mob, lambda player: _provokes(world, mob, player)):
         set_upon(world, mob, foe)
 
 
@@ -116,9 +119,9 @@ def _resents(world: World, mob: Mob, player: Player) -> bool:
     return mob.has(Grudges) and mob.facet(Grudges).until.get(player.id, 0) > world.clock()
 
 
-def _provokes(mob: Mob, player: Player) -> bool:
+def _provokes(world: World, mob: Mob, player: Player) -> bool:
     flags = mob.proto.flags
-    if player.level > mob.level + tuning().mobs.ignores_levels_above:
+    if player.level > mob.level + tuning(world).mobs.ignores_levels_above:
         return False
     if MobFlag.WIMPY in flags and player.awake:
         return False
@@ -167,7 +170,7 @@ def _remember(world: World, mob: Mob, foe: Character) -> None:
         return
     until, now = mob.facet(Grudges).until, world.clock()
     until.pop(foe.id, None)
-    until[foe.id] = now + tuning().mobs.grudge_seconds
+    until[foe.id] = now + tuning(world).mobs.grudge_seconds
     for foe_id in list(takewhile(lambda each: until[each] <= now, until)):
         del until[foe_id]
     keep_watch(world, mob)

@@ -11,7 +11,7 @@ from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import remove_condition
 from mudserv.game.health.ailments import CURSES, uncurse
 from mudserv.game.items.coins import coins
-from mudserv.game.magic.book import abilities
+from mudserv.game.magic.book import Book
 from mudserv.game.magic.casting import announce, cast_freely
 
 _NOVICE_LEVEL: Final = 10
@@ -41,9 +41,9 @@ def _remedy(patient: Player) -> str | None:
 def healer(world: World, mob: Mob) -> None:
     """Cures anyone's ailments, and heals and blesses players up to level 10. It answers `heal`."""
     patient = pick_player(world, mob, _remedy)
-    if patient is not None and (remedy := _remedy(patient)):
-        announce(mob, abilities()[remedy], patient)
-        cast_freely(world, mob, remedy, patient)
+    if patient is not None and (remedy := world.part(Book).named(_remedy(patient) or "")):
+        announce(mob, remedy, patient)
+        cast_freely(world, mob, remedy.name, patient)
 
 
 def tend(world: World, patient: Character) -> None:

@@ -1,5 +1,7 @@
 """Those who keep order, and those who break it."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 from mudserv.engine.content.terms import Direction, RoomFlag
@@ -16,6 +18,7 @@ from mudserv.engine.world import (
     reaction,
     veto,
 )
+from mudserv.engine.world.tables import Tables, from_tables
 from mudserv.game.behavior import Behavior, Moment, behavior, uses
 from mudserv.game.behaviors.aggression import mobs_noticed, pick_player, set_upon
 from mudserv.game.characters import vitals
@@ -32,10 +35,16 @@ from mudserv.game.odds import chance
 from mudserv.game.tuning import classes
 
 GUILD_GUARD: Final = Behavior(
-    "guild_guard",
-    "Lets only one class pass in one direction. With `none`, nobody may.",
-    arguments={"class": (*classes(), "none"), "direction": tuple(Direction)},
+    "guild_guard", "Lets only one class pass in one direction. With `none`, nobody may."
 )
+
+
+@from_tables
+def guild_guard_arguments(tables: Tables) -> Iterator[Behavior]:
+    """This takes the place of `GUILD_GUARD` when a prototype is checked."""
+    admitted = (*tables[classes], *tables.removed(classes), "none")
+    yield replace(GUILD_GUARD, arguments={"class": admitted, "direction": tuple(Direction)})
+
 
 _OUTLAW: Final = Affect(name="outlaw")
 _OUTLAW_SECONDS: Final = 1800

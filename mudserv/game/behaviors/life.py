@@ -40,13 +40,13 @@ def _behave(world: World, mob: Mob, moment: Moment) -> None:
                 world.turns.on_fault(fault)
 
 
-def _roams(mob: Mob) -> bool:
-    return MobFlag.SENTINEL not in mob.proto.flags and tuning().mobs.wander_percent > 0
+def _roams(world: World, mob: Mob) -> bool:
+    return MobFlag.SENTINEL not in mob.proto.flags and tuning(world).mobs.wander_percent > 0
 
 
 def _stay(world: World) -> float:
     """Seconds until its next step: often few, so that a zone stirs as soon as it wakes."""
-    rules = tuning().mobs
+    rules = tuning(world).mobs
     least, mean = rules.idle_seconds / 2, rules.idle_seconds * 100 / rules.wander_percent
     return least + (mean - least) * world.rng.expovariate(1)
 
@@ -56,7 +56,7 @@ def _stir(world: World, mob: Mob) -> None:
         aggression.keep_watch(world, mob)
         if mob.proto.behaviors and world.timers.remaining(idle, mob) is None:
             world.timers.start(idle, mob, aggression.a_while(world))
-        if _roams(mob) and world.timers.remaining(wander, mob) is None:
+        if _roams(world, mob) and world.timers.remaining(wander, mob) is None:
             world.timers.start(wander, mob, _stay(world))
 
 
@@ -88,7 +88,7 @@ def idle(world: World, mob: Mob, tag: str) -> None:
 def wander(world: World, mob: Mob, tag: str) -> None:
     _stir(world, mob)
     free = aggression.at_leisure(mob) and mob.position == Position.STANDING
-    if free and mob.room.zone.players and _roams(mob):
+    if free and mob.room.zone.players and _roams(world, mob):
         _walk_to(world, mob, lambda room: _suits(mob, room))
 
 

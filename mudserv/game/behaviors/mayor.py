@@ -18,7 +18,7 @@ from mudserv.game.characters.positions import take_position
 from mudserv.game.movement.moving import may_enter, walk
 from mudserv.game.movement.tracking import nearest_first
 from mudserv.game.rooms.exits import is_closed
-from mudserv.game.sky.calendar import CALENDAR, seconds_until
+from mudserv.game.sky.calendar import calendar, seconds_until
 from mudserv.game.spawning import MobSpawned
 
 _STEP_SECONDS: Final = 2
@@ -50,13 +50,15 @@ def _streets(world: World, mob: Mob, most: int) -> Iterator[tuple[Room, Directio
 
     def passable(way: Exit, beyond: Room) -> bool:
         in_town = beyond.proto.terrain in _IN_TOWN and not _is_gate(way)
-        return in_town and not is_closed(way) and may_enter(mob, beyond)
+        return in_town and not is_closed(way) and may_enter(world, mob, beyond)
 
     return islice(nearest_first(world, mob.room, passable), most)
 
 
 def _await_the_hour(world: World, mob: Mob) -> None:
-    seconds = min(seconds_until(world, hour) for hour in (CALENDAR.dawn, CALENDAR.dusk))
+    seconds = min(
+        seconds_until(world, hour) for hour in (calendar(world).dawn, calendar(world).dusk)
+    )
     world.timers.start(set_out, mob, seconds)
 
 

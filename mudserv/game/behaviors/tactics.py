@@ -1,11 +1,12 @@
 """The skills and spells that mobs use in a fight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Final
 
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Mob, World, act, reaction
+from mudserv.engine.world.tables import Tables, from_tables
 from mudserv.game.behavior import Behavior, Moment, behavior
 from mudserv.game.characters import vitals
 from mudserv.game.communication.talk import check_voice
@@ -24,7 +25,7 @@ _BITES: Final = Wording(
 
 
 def _inclined(world: World) -> bool:
-    return chance(world, tuning().mobs.skill_percent)
+    return chance(world, tuning(world).mobs.skill_percent)
 
 
 def _useful(mob: Mob, ability: Ability) -> bool:
@@ -72,7 +73,7 @@ def use_own_skills(world: World, part: FightRound) -> None:
 
 
 def _cast_from(repertoire: str, world: World, mob: Mob) -> None:
-    levels = tuning().repertoires[repertoire]
+    levels = tuning(world).repertoires[repertoire]
     known = sorted((name for name in levels if levels[name] <= mob.level), key=levels.__getitem__)
     _use_one_of(world, mob, known[-_BEST:])
 
@@ -87,10 +88,12 @@ def _in_a_fight(name: str, does: str, handler: "partial[None]") -> Behavior:
     return Behavior(name, f"{does} in a fight.", moment=Moment.FIGHT, handler=handler)
 
 
-CASTERS: Final = tuple(
-    _in_a_fight(name, f"Casts the {name} repertoire", partial(_cast_from, name))
-    for name in tuning().repertoires
-)
+@from_tables
+def casters(tables: Tables) -> Iterator[Behavior]:
+    for name in tables[tuning].repertoires:
+        yield _in_a_fight(name, f"Casts the {name} repertoire", partial(_cast_from, name))
+
+
 BREATHERS: Final = (
     _in_a_fight("breath", "Breathes any element", partial(_breathe, _ELEMENTS)),
     *[

@@ -2,30 +2,26 @@
 
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.world import Player, World
-from mudserv.game.characters.progress import figures
-from mudserv.game.characters.skills import Training
-from mudserv.game.tuning import class_named, classes, tuning
+from mudserv.game.ruleset import formulas
+from mudserv.game.tuning import classes
 
 
-def class_summaries() -> dict[str, str]:
+def class_summaries(world: World) -> dict[str, str]:
     """Each class that can be chosen, with a line about it. The first is the default."""
-    return {name: each.summary for name, each in classes().items()}
+    return {name: each.summary for name, each in classes(world).items()}
 
 
 def new_player(world: World, name: str, class_name: str) -> Player:
-    """One who has yet to enter the game."""
+    """Returns a character who has yet to enter the game."""
     player = Player(
         id=world.new_id(),
         name=name,
         class_name=class_name,
         room=world.start_room,
-        base=dict.fromkeys(Stat, 0) | class_named(class_name).attributes,
         created_at=world.clock(),
     )
-    base = player.base
-    base |= figures(player)
-    player.health, player.mana, player.moves = base[Stat.HEALTH], base[Stat.MANA], base[Stat.MOVES]
-    training = player.facet(Training)
-    training.practices = 2 * tuning().progress.practices_per_level
-    training.trains = tuning().progress.trains_per_level
+    formulas(world).begin(player)
+    player.base |= formulas(world).natural_stats(player)
+    player.health = max(1, player.base.get(Stat.HEALTH, 1))
+    player.mana, player.moves = player.base.get(Stat.MANA, 0), player.base.get(Stat.MOVES, 0)
     return player

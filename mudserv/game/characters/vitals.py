@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from math import ceil
 from typing import ClassVar, Final
 
-from mudserv.engine.content.terms import Condition, Stat
+from mudserv.engine.content.terms import Stat
 from mudserv.engine.world import Character, Facet, Refused, World, reaction, timer, topics
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.game.characters.attackers import Attackers
+from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
 from mudserv.game.tuning import tuning
 from mudserv.game.waking import MobsWoke
@@ -76,7 +77,7 @@ def adjust(
     show_to_group(character)
     short = health_short or mana_short or moves_short
     if short and world.timers.remaining(recover, character) is None:
-        world.timers.start(recover, character, tuning().recovery.seconds)
+        world.timers.start(recover, character, tuning(world).recovery.seconds)
     if character.health != before:
         _show_to_attackers(world, character, before)
 
@@ -116,7 +117,7 @@ def check_reserves(character: Character, *, mana: int = 0, moves: int = 0) -> No
 
 def lag(world: World, character: Character, rounds: float) -> None:
     """Make their next command wait."""
-    until = world.clock() + rounds * tuning().fighting.round_seconds
+    until = world.clock() + rounds * tuning(world).fighting.round_seconds
     character.busy_until = max(character.busy_until, until)
 
 
@@ -141,22 +142,12 @@ def make_up_for_sleep(world: World, woke: MobsWoke) -> None:
         if mob.present and mob.facets and Dormant.key in mob.facets:
             slept = world.clock() - mob.facet(Dormant).since
             del mob.facets[Dormant.key]
-            _regain(world, mob, 1 + slept / tuning().recovery.seconds)
+            _regain(world, mob, 1 + slept / tuning(world).recovery.seconds)
 
 
 def _regain(world: World, character: Character, times: float) -> None:
-    rules = tuning().recovery
-    rate = times * rules.percent / 100 * rules.positions[character.position]
-    rate *= character.room.proto.healing / 100
+    rate = times * character.room.proto.healing / 100
     for each in world.part(_factors):
         rate *= each.factor(world, character)
-    mending = 2 if Condition.REGENERATION in character.conditions else 1
-    if character.opponent is not None:
-        mending -= 1
-    adjust(
-        world,
-        character,
-        health=ceil(character.stat(_HEALTH) * rate * mending),
-        mana=ceil(character.stat(_MANA) * rate),
-        moves=ceil(character.stat(_MOVES) * rate * 2),
-    )
+    gains = formulas(world).recovery(character)
+    adjust(world, character, **{pool: ceil(gain * rate) for pool, gain in gains.items()})

@@ -9,8 +9,8 @@ from mudserv.game.characters import vitals
 from mudserv.game.characters.pvp import check_harm
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.combat import fleeing, rounds
-from mudserv.game.combat.threat import threat
 from mudserv.game.followers.groups import companions
+from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
 
 command = commands_under("fighting")
@@ -47,7 +47,7 @@ def consider(turn: Turn, target: Character) -> None:
     """Judge how a fight with someone would go."""
     actor = turn.actor
     check_harm(turn.world, actor, target)
-    turn.reply(reading(_VERDICTS, threat(target, actor.level)), target=target)
+    turn.reply(reading(_VERDICTS, formulas(turn.world).threat(target, actor.level)), target=target)
     if vitals.percent_health(actor) < 60:
         turn.reply("That is at your best, and you are hurt.")
 

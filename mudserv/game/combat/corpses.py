@@ -68,7 +68,7 @@ def make_corpse(world: World, victim: Character, room: Room) -> Item:
         weight=100.0,
         container=_TAKES_NOTHING,
     )
-    rules = tuning().death
+    rules = tuning(world).death
     if isinstance(victim, Player):
         corpse.facet(Remains).owner_id = victim.id
         corpse.durable = True

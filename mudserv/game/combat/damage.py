@@ -1,15 +1,15 @@
-"""Harm of every kind: what lessens it, how it is told, and when it kills."""
+"""Harm of every kind: how it is told, and when it kills."""
 
 from typing import Final
 
-from mudserv.engine.content.terms import Condition, DamageType, Stat
+from mudserv.engine.content.terms import DamageType, Stat
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.world import Character, Mob, Refused, World, act
+from mudserv.engine.world import Character, Refused, World, act
 from mudserv.game.characters import vitals
-from mudserv.game.characters.attributes import leaning
 from mudserv.game.combat.death import kill
 from mudserv.game.fights.engagement import start_fight
 from mudserv.game.fights.events import Damaged
+from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
 
 _LANDS: Final = Wording(
@@ -29,16 +29,7 @@ _VERBS: Final = (
     (4, "hurts"),
     (0, "grazes"),
 )
-_WARDS: Final = {"evil": Condition.PROTECT_EVIL, "good": Condition.PROTECT_GOOD}
 _LOW_PERCENT: Final = 25
-
-
-def resistance(victim: Character, damage_type: DamageType) -> int:
-    """Percent less harm. 100 is immunity."""
-    total = victim.proto.resistances.get(damage_type, 0) if isinstance(victim, Mob) else 0
-    for each in victim.influences():
-        total += each.resistances.get(damage_type, 0)
-    return min(100, total)
 
 
 def damage(
@@ -56,7 +47,8 @@ def damage(
     """
     if attacker is not None and attacker is not victim:
         start_fight(world, attacker, victim)
-    harm = Damaged(victim, _lessened(victim, amount, damage_type, attacker), damage_type, attacker)
+    taken = formulas(world).damage_taken(victim, amount, damage_type, attacker)
+    harm = Damaged(victim, taken, damage_type, attacker)
     try:
         world.propose(harm)
     except Refused:
@@ -76,18 +68,6 @@ def damage(
     if victim.opponent and vitals.percent_health(victim) < _LOW_PERCENT <= before:
         victim.tell("<warning>You cannot take much more of this.</> You could <command>flee</>.")
     return harm.amount
-
-
-def _lessened(
-    victim: Character, amount: float, damage_type: DamageType, attacker: Character | None
-) -> int:
-    amount *= 1 - resistance(victim, damage_type) / 100
-    if conditions := victim.conditions:
-        if Condition.SANCTUARY in conditions:
-            amount /= 2
-        if attacker is not None and _WARDS.get(leaning(attacker)) in conditions:
-            amount *= 0.75
-    return max(1, round(amount)) if amount > 0 else 0
 
 
 def _tell(harm: Damaged, noun: str) -> None:

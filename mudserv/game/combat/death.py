@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.engine.content.terms import Position, RoomFlag, Stat
+from mudserv.engine.content.terms import Position, RoomFlag
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import BLANK, markup
 from mudserv.engine.world import Character, Item, Player, Refused, World, act
@@ -10,13 +10,14 @@ from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import remove_affect
 from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.presence import extract
-from mudserv.game.characters.progress import gain_experience, level_cost
+from mudserv.game.characters.progress import gain_experience
 from mudserv.game.combat.corpses import make_corpse
 from mudserv.game.fights.engagement import withdraw
 from mudserv.game.fights.events import Died, Dying
 from mudserv.game.followers import pets
 from mudserv.game.followers.groups import companions
 from mudserv.game.movement.moving import recall_room
+from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import tuning
 
 _DIES: Final = Wording(actor="<harm>You have been killed!</>", others="<bold>{actor} is dead!</>")
@@ -59,7 +60,7 @@ def _last_words(world: World, dying: Dying) -> bool:
 
 
 def _send_back(world: World, player: Player) -> Item:
-    rules = tuning().death
+    rules = tuning(world).death
     home = recall_room(world, player)
     novice = player.level < rules.free_until_level
     spared_the_walk = novice or RoomFlag.DEATH_TRAP in player.room.proto.flags
@@ -67,13 +68,12 @@ def _send_back(world: World, player: Player) -> Item:
     for name in list(player.affects):
         remove_affect(world, player, name)
     set_position(world, player, Position.STANDING)
-    vitals.adjust(world, player, health=player.stat(Stat.HEALTH) // 3)
+    vitals.adjust(world, player, health=formulas(world).health_after_death(player))
     player.busy_until = 0
     player.tell("The dark lets go of you, and you wake somewhere familiar.")
     player.send(BLANK)
     pets.transport_with_pets(world, player, home)
-    cost = 0 if novice else round(level_cost(player.level) * rules.experience_lost)
-    if lost := -gain_experience(world, player, -cost):
+    if lost := -gain_experience(world, player, -formulas(world).death_cost(player)):
         player.tell("You have lost {lost:,} experience.", lost=lost)
     if corpse.room is home:
         player.tell("Your corpse is here: <command>get all corpse</>, then <command>wear all</>.")

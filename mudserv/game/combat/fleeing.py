@@ -2,17 +2,17 @@
 
 from typing import Final
 
-from mudserv.engine.content.terms import Condition, Direction, MobFlag, Position, RoomFlag, Stat
+from mudserv.engine.content.terms import Condition, Direction, MobFlag, Position, RoomFlag
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Mob, Player, Refused, Room, World, act, reaction, timer
 from mudserv.game.characters import vitals
-from mudserv.game.characters.attributes import bonus
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.fights.engagement import withdraw
 from mudserv.game.fights.events import Damaged, Fled
 from mudserv.game.movement.moving import walk
 from mudserv.game.odds import chance
 from mudserv.game.rooms.exits import is_closed
+from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import tuning
 
 _BOLTS: Final = Wording(actor="You turn to run!", others="{actor} turns to run!")
@@ -43,8 +43,7 @@ def flee(world: World, runner: Character) -> None:
     if not ways:
         raise Refused("There is nowhere to run!")
     act(_BOLTS, runner)
-    odds = tuning().fighting.flee_percent + 3 * bonus(runner, Stat.DEXTERITY)
-    if not (chance(world, odds) and _escape(world, runner, ways)):
+    if not (formulas(world).flees(runner) and _escape(world, runner, ways)):
         runner.tell("<warning>You cannot get away!</>")
         vitals.lag(world, runner, 0.5)
 
@@ -71,7 +70,7 @@ def _frightened(world: World, fighter: Character) -> bool:
     return (
         isinstance(fighter, Mob)
         and MobFlag.WIMPY in fighter.proto.flags
-        and vitals.percent_health(fighter) < tuning().mobs.flee_below_percent
+        and vitals.percent_health(fighter) < tuning(world).mobs.flee_below_percent
         and chance(world, 50)
     )
 

@@ -6,16 +6,15 @@ from contextlib import suppress
 from mudserv.engine.content.terms import ItemKind
 from mudserv.engine.world import Item, Mob, Player, Refused, World, reaction
 from mudserv.game.characters.attributes import MAX_ALIGNMENT
-from mudserv.game.characters.progress import gain_experience, reward_for
+from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.clients.preferences import Preferences
-from mudserv.game.combat.threat import worth
 from mudserv.game.fights.events import Died
 from mudserv.game.followers.groups import split
 from mudserv.game.followers.pets import bonded
 from mudserv.game.items.handling import take_all
 from mudserv.game.items.offerings import sacrifice
-from mudserv.game.tuning import tuning
+from mudserv.game.ruleset import formulas
 
 
 @reaction(Died)
@@ -32,17 +31,11 @@ def reward_the_victors(world: World, died: Died) -> None:
 
 
 def _share_experience(world: World, victim: Mob, players: Sequence[Player]) -> None:
-    """The strongest sets the size of the prize, and each has a share by level."""
-    rules = tuning().progress
-    gap = victim.level - max(player.level for player in players)
-    prize = worth(victim) * max(0, min(1.5, 1 + rules.level_gap * gap))
-    prize *= 1 + rules.group_bonus * (len(players) - 1)
-    levels = sum(player.level for player in players)
-    for player in players:
-        leaning = player.alignment - round(victim.alignment / 50)
-        player.alignment = max(-MAX_ALIGNMENT, min(MAX_ALIGNMENT, leaning))
-        share = reward_for(player, round(prize * player.level / levels))
-        if share:
+    rules = formulas(world)
+    for player, reward in zip(players, rules.kill_rewards(victim, players), strict=True):
+        alignment = rules.alignment_after(player, victim)
+        player.alignment = max(-MAX_ALIGNMENT, min(MAX_ALIGNMENT, alignment))
+        if share := rules.limited_reward(player, reward):
             player.tell("<good>You gain {share:,} experience.</>", share=share)
         else:
             player.tell("You learn nothing from that.")

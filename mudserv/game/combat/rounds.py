@@ -60,7 +60,7 @@ def ready_to_help(helper: Character) -> bool:
 
 def _schedule(world: World, fighter: Character) -> None:
     """A room's fighters share a beat, so a round is read as one. Rooms differ, to spread load."""
-    length = tuning().fighting.round_seconds
+    length = tuning(world).fighting.round_seconds
     wait = length - (world.clock() + fighter.room.id * BEAT) % length
     world.timers.start(fight_round, fighter, wait if wait > length / 4 else wait + length)
 

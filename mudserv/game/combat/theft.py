@@ -3,11 +3,10 @@
 from contextlib import suppress
 from typing import Final
 
-from mudserv.engine.content.terms import ItemFlag, MobFlag, Stat
+from mudserv.engine.content.terms import ItemFlag
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Item, Mob, Refused, World, act
 from mudserv.game.characters import skills, vitals
-from mudserv.game.characters.attributes import bonus
 from mudserv.game.characters.pvp import check_theft
 from mudserv.game.combat.rounds import attack
 from mudserv.game.fights.events import Attacked
@@ -25,17 +24,17 @@ _COINS_PER_LEVEL: Final = 50
 
 def steal(world: World, thief: Character, victim: Character, item: Item | None) -> None:
     """With no `item`, coins."""
-    skills.require(thief, "steal")
+    skills.require(world, thief, "steal")
     check_theft(world, thief, victim)
     if victim.opponent is not None:
         raise Refused("{victim} will not keep still.", victim=victim)
     if item is not None:
-        check_can_carry(thief, item)
+        check_can_carry(world, thief, item)
         if item.proto.flags & {ItemFlag.NO_DROP, ItemFlag.QUEST}:
             raise Refused("You cannot work {item} loose.", item=item)
     world.propose(Attacked(thief, victim))
     vitals.lag(world, thief, 1)
-    if not skills.check(world, thief, "steal", _edge(thief, victim, item)):
+    if not skills.check(world, thief, "steal", -item.weight if item else 0, victim):
         caught(world, thief, victim)
     elif item is not None:
         world.move(item, thief)
@@ -44,15 +43,6 @@ def steal(world: World, thief: Character, victim: Character, item: Item | None) 
         thief.tell("You lift {coins} from {victim}.", coins=coins(amount), victim=victim)
     else:
         thief.tell("{victim} has no coins.", victim=victim)
-
-
-def _edge(thief: Character, victim: Character, item: Item | None) -> float:
-    edge: float = 3 * (thief.level - victim.level + bonus(thief, Stat.DEXTERITY))
-    if not victim.can_see(thief):
-        edge += 25
-    if isinstance(victim, Mob) and MobFlag.AWARE in victim.proto.flags:
-        edge -= 40
-    return edge - (item.weight if item else 0)
 
 
 def cut_purse(world: World, thief: Character, victim: Character) -> int:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Final, NamedTuple
 
-from mudserv.engine.content.bundled import bundled_rules
-from mudserv.engine.content.fields import Record
+from mudserv.engine.content.fields import Positive, Record
 from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.text import Line, Value, capitalized, plain_text, printable, sentence
@@ -24,6 +23,7 @@ from mudserv.engine.world import (
 )
 from mudserv.engine.world.output import Feed, Outbox
 from mudserv.engine.world.senses import ORDINARY
+from mudserv.engine.world.tables import Table
 from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.pvp import master_of
 from mudserv.game.characters.roles import Appointed
@@ -42,12 +42,15 @@ class Channel(Record, frozen=True, kw_only=True):
 
 
 class _Rules(Record, frozen=True, kw_only=True):
-    history: int
-    channels: dict[str, Channel]
+    history: Positive
+    channels: dict[str, Channel] = {}
 
 
-_RULES: Final = bundled_rules("channels", _Rules)
-CHANNELS: Final = _RULES.channels
+channel_table: Final = Table("channels", _Rules)
+
+
+def channels_of(world: World) -> dict[str, Channel]:
+    return channel_table(world).channels
 
 
 class Remark(NamedTuple):
@@ -73,14 +76,15 @@ class Broadcast(Event):
     text: str
 
 
-def open_to(player: Player) -> list[str]:
+def open_to(world: World, player: Player) -> list[str]:
     staff = player.rights & STAFF
-    return [name for name, channel in CHANNELS.items() if staff or not channel.staff_only]
+    return [name for name, channel in channels_of(world).items() if staff or not channel.staff_only]
 
 
 class ChannelListeners:
     def __init__(self, world: World) -> None:
-        self.feeds = {name: Feed(world.pending_output) for name in CHANNELS}
+        self._world = world
+        self.feeds = {name: Feed(world.pending_output) for name in channels_of(world)}
         self._outboxes: dict[Player, Outbox] = {}
         for player in world.players.values():
             self.tune(player)
@@ -92,7 +96,7 @@ class ChannelListeners:
                 feed.discard(outbox)
         if player.present and player.outbox is not None:
             self._outboxes[player] = player.outbox
-            for name in open_to(player):
+            for name in open_to(self._world, player):
                 if name not in player.facet(Preferences).channels_off:
                     self.feeds[name].add(player.outbox)
 
@@ -126,13 +130,13 @@ def set_listening(world: World, player: Player, channel: str, on: bool) -> None:
     world.save(player)
 
 
-def worded(channel: str, remark: Remark) -> Line:
+def worded(world: World, channel: str, remark: Remark) -> Line:
     if not remark.speaker:
         source = "<dim>[{channel}]</> {text}"
     elif remark.emote:
         source = "<dim>[{channel}]</> {speaker} {text}"
     else:
-        source = CHANNELS[channel].theirs
+        source = channels_of(world)[channel].theirs
     spans = template(source).fill({"channel": channel, **remark._asdict()})
     return Line(capitalized(spans), channel=channel, speaker=remark.speaker)
 
@@ -150,16 +154,18 @@ def relay(
     sender: Character | None = None,
     emote: bool = False,
 ) -> None:
-    """Put a line on a channel, with no questions asked. Its `sender` is not told."""
+    """Put a line on a channel, if the rules have it. Its `sender` is not told."""
+    if channel not in channels_of(world):
+        return
     remark = Remark(world.clock(), printable(speaker), printable(text), emote)
     remarks = history(world, channel)
     remarks.append(remark)
-    del remarks[: -_RULES.history]
+    del remarks[: -channel_table(world).history]
     listeners = world.part(ChannelListeners)
     deaf: list[Character] = [*world.part(Ignorers).of(speaker), *([sender] if sender else ())]
-    if not CHANNELS[channel].staff_only:
+    if not channels_of(world)[channel].staff_only:
         deaf += _walled_off(world)
-    listeners.feeds[channel].send(worded(channel, remark), [one.outbox for one in deaf])
+    listeners.feeds[channel].send(worded(world, channel, remark), [one.outbox for one in deaf])
 
 
 def announce(world: World, channel: str, source: str, /, **values: Value) -> None:
@@ -168,7 +174,7 @@ def announce(world: World, channel: str, source: str, /, **values: Value) -> Non
 
 
 def broadcast(world: World, speaker: Character, channel: str, text: str) -> None:
-    rules = CHANNELS[channel]
+    rules = channels_of(world)[channel]
     if master_of(speaker):  # Or a master could be heard by those who ignore them.
         raise Refused("Your voice does not carry so far.")
     if not rules.staff_only:

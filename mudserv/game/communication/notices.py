@@ -2,11 +2,11 @@
 
 from typing import ClassVar, Final
 
-from mudserv.engine.content.bundled import bundled_rules
 from mudserv.engine.text import Line, document
 from mudserv.engine.world import Facet, World
+from mudserv.engine.world.tables import Table
 
-DEFAULTS: Final = bundled_rules("notices", dict[str, str])
+defaults: Final = Table("notices", dict[str, str])
 
 
 class Notice(Facet):
@@ -20,7 +20,7 @@ class Notice(Facet):
 def notice_source(world: World, name: str) -> str:
     if (own := world.records.get(Notice, name)) is not None:
         return own.text
-    return (name == "greeting" and world.catalog.manifest.greeting) or DEFAULTS[name]
+    return (name == "greeting" and world.catalog.manifest.greeting) or defaults(world).get(name, "")
 
 
 def notice(world: World, name: str) -> tuple[Line, ...]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from typing import Final
 
-from mudserv.engine.content.bundled import bundled_rules
 from mudserv.engine.content.fields import Record
 from mudserv.engine.content.zone import Social, Wording
 from mudserv.engine.world import Character, Event, Item, Refused, World, narrate
+from mudserv.engine.world.tables import Table
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.communication.ignoring import Ignorers
 from mudserv.game.communication.talk import check_heeded
@@ -18,13 +18,12 @@ class _Rules(Record, frozen=True, kw_only=True):
     socials: tuple[Social, ...]
 
 
-@cache
-def _bundled() -> tuple[Social, ...]:
-    return bundled_rules("socials", _Rules).socials
+_socials: Final = Table("socials", _Rules, listed="socials")
 
 
 def socials_of(world: World) -> dict[str, Social]:
-    return {each.name.lower(): each for each in (*_bundled(), *world.catalog.manifest.socials)}
+    socials = (*_socials(world).socials, *world.catalog.manifest.socials)
+    return {each.name.lower(): each for each in socials}
 
 
 @dataclass(slots=True)

@@ -1,12 +1,13 @@
 """Talking to those nearby, and to the whole game."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 
 from mudserv.engine.content.terms import Position
-from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
+from mudserv.engine.dispatch import Command, Dispatcher, Turn, command_source, commands_under
 from mudserv.engine.text import Line, literal, sentence
-from mudserv.engine.world import EMBODIED, STAFF, Character, Refused, Rights
+from mudserv.engine.world import EMBODIED, STAFF, Character, Refused, Rights, World
 from mudserv.game.clients.listing import ago, run_on, table, tap
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication import channels, ignoring, talk
@@ -87,7 +88,7 @@ def _show_history(turn: Turn, channel: str, most: int | None) -> None:
     lines = [
         Line(
             sentence("<dim>({when})</> ", when=ago(now - each.at)).spans
-            + channels.worded(channel, each).spans
+            + channels.worded(turn.world, channel, each).spans
         )
         for each in heard[-most if most else 0 :]
     ]
@@ -101,25 +102,29 @@ def _speak(turn: Turn, text: str = "", *, channel: str) -> None:
         _show_history(turn, channel, _RECENT)
 
 
-CHANNELS = tuple(
-    Command(
-        verb=name,
-        pattern="[<text:text>]",
-        handler=partial(_speak, channel=name),
-        help=f"{channel.about}\n\nAlone, it shows the latest lines. "
-        f"<command>toggle {name}</> turns the channel off and on.",
-        topic="talking",
-        aliases=channel.aliases,
-        users=STAFF if channel.staff_only else EMBODIED,
-    )
-    for name, channel in channels.CHANNELS.items()
-)
+@command_source
+def channel_commands(world: World) -> Iterator[Command]:
+    for name, channel in channels.channels_of(world).items():
+        yield Command(
+            verb=name,
+            pattern="[<text:text>]",
+            handler=partial(_speak, channel=name),
+            help=f"{channel.about}\n\nAlone, it shows the latest lines. "
+            f"<command>toggle {name}</> turns the channel off and on.",
+            topic="talking",
+            aliases=channel.aliases,
+            users=STAFF if channel.staff_only else EMBODIED,
+        )
 
 
 @command("history [<channel:text>]", users=Rights.PLAYER)
 def history(turn: Turn, channel: str = "gossip") -> None:
     """Show all that a channel remembers, gossip unless you name another."""
-    meant = [name for name in channels.open_to(turn.player) if name.startswith(channel.lower())]
+    meant = [
+        name
+        for name in channels.open_to(turn.world, turn.player)
+        if name.startswith(channel.lower())
+    ]
     if meant:
         _show_history(turn, meant[0], None)
     elif turn.rights & Rights.BUILDER:  # Who may well mean the history of a room.
@@ -131,9 +136,9 @@ def history(turn: Turn, channel: str = "gossip") -> None:
 @command("channels", users=Rights.PLAYER)
 def channels_(turn: Turn) -> None:
     """List the channels, and whether you hear each."""
-    off = turn.player.facet(Preferences).channels_off
+    off, known = turn.player.facet(Preferences).channels_off, channels.channels_of(turn.world)
     rows = [
-        (name, tap("off" if name in off else "on", f"toggle {name}"), channels.CHANNELS[name].about)
-        for name in channels.open_to(turn.player)
+        (name, tap("off" if name in off else "on", f"toggle {name}"), known[name].about)
+        for name in channels.open_to(turn.world, turn.player)
     ]
     turn.page(table(turn, ("", "", ""), rows))

@@ -83,7 +83,7 @@ def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
         return {name: player for name, player in found.items() if low <= player.level <= high}
     if word == "staff":
         return {name: player for name, player in found.items() if player.role != Role.PLAYER}
-    if word in class_summaries():
+    if word in class_summaries(turn.world):
         return {name: player for name, player in found.items() if player.class_name == word}
     return {name: player for name, player in found.items() if name.startswith(word)}
 

@@ -53,7 +53,7 @@ def _preferences(turn: Turn) -> Preferences:
 
 
 def _channels(turn: Turn) -> list[str]:
-    return ["shout", *channels.open_to(turn.player)]
+    return ["shout", *channels.open_to(turn.world, turn.player)]
 
 
 def _is_on(turn: Turn, name: str) -> bool:

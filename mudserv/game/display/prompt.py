@@ -56,7 +56,7 @@ _READINGS: Final[dict[str, _Reading]] = {
     "v": _field("moves"),
     "V": _most(Stat.MOVES),
     "x": _field("experience"),
-    "X": lambda world, player: experience_to_go(player),
+    "X": lambda world, player: experience_to_go(world, player),
     "g": _field("gold"),
     "l": _field("level"),
     "a": _field("alignment"),

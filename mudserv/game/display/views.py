@@ -145,7 +145,7 @@ def status(world: World, player: Player) -> Status:
         player.class_name,
         player.level,
         player.experience,
-        experience_to_go(player),
+        experience_to_go(world, player),
         player.gold,
         player.bank,
         player.alignment,

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Final
 
-from mudserv.engine.content.terms import Condition, Stat
+from mudserv.engine.content.terms import Condition
 from mudserv.engine.world import (
     Affect,
     Character,
@@ -17,13 +17,13 @@ from mudserv.engine.world import (
     veto,
 )
 from mudserv.game.characters.affects import WoreOff, apply_affect, remove_condition
-from mudserv.game.characters.attributes import bonus
 from mudserv.game.characters.presence import Entered, Gone, extract
 from mudserv.game.characters.pvp import master_of
 from mudserv.game.fights.engagement import withdraw
 from mudserv.game.followers import groups
 from mudserv.game.items.litter import belongs_to_players, leave_lying
 from mudserv.game.movement.moving import Departed, transport
+from mudserv.game.ruleset import formulas
 from mudserv.game.spawning import spawn_mob
 
 _TAME: Final = Affect(name="tame", conditions=frozenset({Condition.CHARMED}))
@@ -63,10 +63,10 @@ def transport_with_pets(world: World, master: Character, room: Room) -> None:
             transport(world, traveler, room)
 
 
-def check_room_for_pet(master: Character) -> None:
+def check_room_for_pet(world: World, master: Character) -> None:
     if master_of(master) is not None:
         raise Refused("A servant keeps no servants.")
-    most = max(1, 2 + bonus(master, Stat.CHARISMA) // 2)
+    most = formulas(world).max_pets(master)
     if len(pets_of(master)) >= most or len(master.followers) >= groups.MAX_FOLLOWERS:
         raise Refused("You cannot command any more followers.")
 

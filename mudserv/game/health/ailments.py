@@ -6,9 +6,9 @@ from mudserv.engine.content.terms import Condition, DamageType, ItemFlag, Stat
 from mudserv.engine.world import Affect, Character, Item, World, reaction, timer
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import Affected, WoreOff, apply_affect
-from mudserv.game.combat.damage import resistance
+from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.calendar import hour_seconds
 
 CURSES: Final = frozenset({ItemFlag.NO_DROP, ItemFlag.NO_REMOVE})
 
@@ -39,7 +39,7 @@ def intoxicate(world: World, drinker: Character, measures: int) -> None:
     measures = min(_MAX_MEASURES, measures + (earlier.level if earlier else 0))
     modifiers = {Stat.HITROLL: -measures, Stat.DEXTERITY: -(measures // 3)}
     tipsy = Affect(name=_TIPSY, level=measures, modifiers=modifiers)
-    apply_affect(world, drinker, tipsy, measures * HOUR)
+    apply_affect(world, drinker, tipsy, measures * hour_seconds(world))
     drinker.tell(reading(_DRUNKENNESS, measures))
 
 
@@ -63,7 +63,9 @@ def suffer(world: World, sufferer: Character, tag: str) -> None:
         if not levels:
             continue
         world.timers.start(suffer, sufferer, _BOUT_SECONDS)
-        amount = round((1 + max(levels) / 2) * (1 - resistance(sufferer, harm) / 100))
+        amount = round(
+            (1 + max(levels) / 2) * (1 - formulas(world).resistance(sufferer, harm) / 100)
+        )
         if (amount := min(amount, sufferer.health - 1)) > 0:
             vitals.adjust(world, sufferer, health=-amount)
             sufferer.tell("<harm>{words}</> <dim>({amount})</>", words=words, amount=amount)

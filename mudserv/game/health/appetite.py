@@ -8,7 +8,6 @@ from typing import ClassVar, Final
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.bundled import bundled_rules
 from mudserv.engine.content.fields import Record
 from mudserv.engine.content.prototypes import Drink
 from mudserv.engine.content.terms import Condition, ItemKind
@@ -26,16 +25,14 @@ from mudserv.engine.world import (
     reaction,
     timer,
 )
+from mudserv.engine.world.tables import Table
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.vitals import recovery_factor
-from mudserv.game.everyday import EVERYDAY
+from mudserv.game.everyday import everyday
 from mudserv.game.health.ailments import intoxicate
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.calendar import hour_seconds
 
-_RULES: Final = EVERYDAY.appetite
-_FULL: Final = _RULES.full_hours * HOUR
-_POINT: Final = _RULES.hours_per_point * HOUR
 _PANGS: Final = {"food": "You are hungry.", "water": "You are thirsty."}
 _POISON: Final = Affect(name="poison", conditions=frozenset({Condition.POISONED}))
 _SICKENS: Final = Wording(
@@ -55,11 +52,22 @@ class Liquid(Record, frozen=True, kw_only=True):
     alcohol: int = 0
 
 
-_LIQUIDS: Final = bundled_rules("liquids", dict[str, Liquid])
+_liquids: Final = Table("liquids", dict[str, Liquid])
+_PLAIN: Final = Liquid(color="clear", thirst=10)
 
 
-def liquid_named(name: str) -> Liquid:
-    return _LIQUIDS.get(name.lower(), _LIQUIDS["water"])
+def liquid_named(world: World, name: str) -> Liquid:
+    known = _liquids(world)
+    return known.get(name.lower()) or known.get("water", _PLAIN)
+
+
+def full_seconds(world: World) -> int:
+    """Returns how long a full stomach lasts."""
+    return everyday(world).appetite.full_hours * hour_seconds(world)
+
+
+def _point_seconds(world: World) -> int:
+    return everyday(world).appetite.hours_per_point * hour_seconds(world)
 
 
 @dataclass(slots=True)
@@ -105,7 +113,9 @@ def thirsty(world: World, character: Character) -> bool:
 
 @recovery_factor
 def going_without(world: World, character: Character) -> float:
-    return (_RULES.recovery_percent / 100) ** (hungry(world, character) + thirsty(world, character))
+    return (everyday(world).appetite.recovery_percent / 100) ** (
+        hungry(world, character) + thirsty(world, character)
+    )
 
 
 def _lasts(world: World, player: Player, need: str) -> float:
@@ -113,19 +123,21 @@ def _lasts(world: World, player: Player, need: str) -> float:
 
 
 def _sated(world: World, character: Character, need: str) -> bool:
-    return isinstance(character, Player) and _lasts(world, character, need) > _FULL - _POINT
+    return isinstance(character, Player) and _lasts(world, character, need) > full_seconds(
+        world
+    ) - _point_seconds(world)
 
 
 def _nourish(world: World, character: Character, need: str, seconds: float) -> None:
     if isinstance(character, Player) and seconds:
         left = _lasts(world, character, need)
-        world.timers.start(pang, character, max(0, min(_FULL, left + seconds)), need)
+        world.timers.start(pang, character, max(0, min(full_seconds(world), left + seconds)), need)
         world.save(character)
 
 
 def feast(world: World, character: Character, share: float = 1) -> None:
     for need in _PANGS:
-        _nourish(world, character, need, _FULL * share)
+        _nourish(world, character, need, full_seconds(world) * share)
 
 
 @reaction(Entered)
@@ -136,7 +148,9 @@ def arrive_fed(world: World, entered: Entered) -> None:
 
 def _sicken(world: World, victim: Character) -> None:
     act(_SICKENS, victim)
-    apply_affect(world, victim, _POISON, _RULES.poison_hours * HOUR)
+    apply_affect(
+        world, victim, _POISON, everyday(world).appetite.poison_hours * hour_seconds(world)
+    )
 
 
 def eat(world: World, eater: Character, item: Item) -> None:
@@ -150,7 +164,7 @@ def eat(world: World, eater: Character, item: Item) -> None:
     world.destroy(item)
     world.emit(meal)
     if food:
-        _nourish(world, eater, "food", food.hours * _POINT)
+        _nourish(world, eater, "food", food.hours * _point_seconds(world))
         if food.poisoned:
             _sicken(world, eater)
         elif _sated(world, eater, "food"):
@@ -178,11 +192,11 @@ def drink(world: World, drinker: Character, item: Item) -> None:
         raise Refused("You could not swallow another drop.")
     draught = Drank(drinker, item, held.liquid)
     world.propose(draught)
-    _draw(world, item, held, _RULES.gulp)
+    _draw(world, item, held, everyday(world).appetite.gulp)
     world.emit(draught)
-    liquid = liquid_named(held.liquid)
-    _nourish(world, drinker, "water", liquid.thirst * _POINT)
-    _nourish(world, drinker, "food", liquid.food * _POINT)
+    liquid = liquid_named(world, held.liquid)
+    _nourish(world, drinker, "water", liquid.thirst * _point_seconds(world))
+    _nourish(world, drinker, "food", liquid.food * _point_seconds(world))
     if held.poisoned:
         _sicken(world, drinker)
     if liquid.alcohol:

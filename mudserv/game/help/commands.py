@@ -48,7 +48,7 @@ def _contents(turn: Turn) -> list[Line]:
         BLANK,
     ]
     for label, helps in (
-        ("Topics", general_topics()),
+        ("Topics", general_topics(world)),
         ("This world", world.catalog.manifest.helps),
     ):
         public = [one for one in helps if one.keywords and not one.staff_only]
@@ -133,7 +133,7 @@ def notice(turn: Turn, name: str, reset: str = "") -> None:
     The text is markup. <command>notice motd reset</> brings back the original.
     """
     name = name.lower()
-    if name not in notices.DEFAULTS or reset.lower() not in ("", "reset"):
+    if name not in notices.defaults(turn.world) or reset.lower() not in ("", "reset"):
         raise Refused("Try: <command>notice greeting|motd|news [reset]</>")
     if reset:
         turn.world.records.delete(notices.Notice, name)

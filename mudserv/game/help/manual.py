@@ -3,15 +3,16 @@
 import difflib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
+from typing import Final
 
-from mudserv.engine.content.bundled import bundled_rules
 from mudserv.engine.content.fields import Record
 from mudserv.engine.content.zone import Help
 from mudserv.engine.dispatch import Command, Dispatcher
 from mudserv.engine.text import markup
 from mudserv.engine.world import STAFF, Rights, World
 from mudserv.engine.world.rulebook import Declaration
+from mudserv.engine.world.tables import Table
 from mudserv.game.derived import derived
 
 
@@ -29,9 +30,11 @@ class _Rules(Record, frozen=True, kw_only=True):
     helps: tuple[Help, ...]
 
 
-@cache
-def general_topics() -> tuple[Help, ...]:
-    return bundled_rules("help", _Rules).helps
+_topics: Final = Table("help", _Rules, listed="helps")
+
+
+def general_topics(world: World) -> tuple[Help, ...]:
+    return _topics(world).helps
 
 
 def _of_command(command: Command) -> Help:
@@ -51,7 +54,7 @@ class Manual:
         made = [each for source in world.rulebook.all(HelpSource) for each in source.helps(world)]
         own = [*catalog.manifest.helps, *[e for zone in catalog.zones.values() for e in zone.helps]]
         self._entries: dict[str, list[Help]] = {}
-        self._add([*general_topics(), *made], rights)
+        self._add([*general_topics(world), *made], rights)
         self._add(own, rights)
         # An imported entry tells how another server's command worked, so ours stays beside it.
         for command in self._verbs.commands:

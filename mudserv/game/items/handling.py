@@ -90,7 +90,7 @@ def take_all(world: World, taker: Character, items: Sequence[Item]) -> None:
         if ItemFlag.FIXED in item.proto.flags:
             raise Refused("You cannot take {item}.", item=item)
         if not money:
-            check_can_carry(taker, item)
+            check_can_carry(world, taker, item)
         taking = Took(taker, item, item.holder if isinstance(item.holder, Item) else None)
         world.propose(taking)
         if money:
@@ -157,7 +157,7 @@ def give_all(world: World, giver: Character, items: Sequence[Item], receiver: Ch
 
     def give_one(item: Item) -> Gave:
         check_parts_with(item)
-        if not can_carry(receiver, item):
+        if not can_carry(world, receiver, item):
             raise Refused("{target} cannot carry {item}.", target=receiver, item=item)
         gift = Gave(giver, item, receiver)
         world.propose(gift)

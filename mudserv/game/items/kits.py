@@ -1,22 +1,20 @@
 """What a new character starts with: the world's own items, or a kit from `kits.toml`."""
 
-from functools import cache
+from typing import Final
 
-from mudserv.engine.content.bundled import bundled_rules
 from mudserv.engine.content.fields import Count, Record
 from mudserv.engine.world import Player, World
+from mudserv.engine.world.tables import Table
 from mudserv.game.spawning import Sketch, sketched, spawn_item, spawn_sketch
 
 
 class _Kits(Record, frozen=True, kw_only=True):
-    coins: Count
-    everyone: tuple[Sketch, ...]
-    classes: dict[str, tuple[Sketch, ...]]
+    coins: Count = 0
+    everyone: tuple[Sketch, ...] = ()
+    classes: dict[str, tuple[Sketch, ...]] = {}
 
 
-@cache
-def _kits() -> _Kits:
-    return bundled_rules("kits", _Kits)
+kit_table: Final = Table("kits", _Kits)
 
 
 def outfit(world: World, player: Player) -> None:
@@ -25,7 +23,7 @@ def outfit(world: World, player: Player) -> None:
         if proto := world.catalog.items.get(item_id):
             spawn_item(world, proto, player)
     if manifest.class_kits:
-        kits = _kits()
+        kits = kit_table(world)
         world.pay(kits.coins, payer=None, payee=player)
         for sketch in (*kits.everyone, *kits.classes.get(player.class_name, ())):
             spawn_sketch(world, sketch, player, next(iter(sketched(sketch).slots), None))

@@ -5,14 +5,14 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Player, World, act, reaction, timer
 from mudserv.game.characters.presence import Entered
 from mudserv.game.items.wearing import Wore
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.calendar import hour_seconds
 
 
 def _kindle(world: World, bearer: Character) -> None:
     light = bearer.wearing(Slot.LIGHT)
     burning = isinstance(bearer, Player) and light is not None and light.proto.light_hours
     if burning and world.timers.remaining(burn, bearer) is None:
-        world.timers.start(burn, bearer, HOUR)
+        world.timers.start(burn, bearer, hour_seconds(world))
 
 
 @timer("light")

@@ -15,10 +15,10 @@ from mudserv.engine.world import (
     reaction,
     timer,
 )
-from mudserv.game.everyday import EVERYDAY
+from mudserv.game.everyday import everyday
 from mudserv.game.items.coins import DroppedCoins
 from mudserv.game.items.handling import Dropped, Stowed, Took
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.spawning import ItemSpawned
 
 _SETTLING_SECONDS: Final = 600
@@ -76,7 +76,11 @@ def spill_and_destroy(world: World, item: Item) -> None:
 @timer("settling", stored=True)
 def settle(world: World, item: Item, tag: str) -> None:
     if _abandoned(item):
-        world.timers.start(decay, item, EVERYDAY.litter.decay_hours * HOUR - _SETTLING_SECONDS)
+        world.timers.start(
+            decay,
+            item,
+            everyday(world).litter.decay_hours * hour_seconds(world) - _SETTLING_SECONDS,
+        )
         world.save(item)
 
 
@@ -122,4 +126,4 @@ def perish(world: World, item: Item, tag: str) -> None:
 @reaction(ItemSpawned)
 def begin_lifetime(world: World, spawned: ItemSpawned) -> None:
     if hours := spawned.item.proto.lifetime_hours:
-        world.timers.start(perish, spawned.item, hours * HOUR)
+        world.timers.start(perish, spawned.item, hours * hour_seconds(world))

@@ -19,7 +19,7 @@ from mudserv.engine.world import (
 )
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.behavior import Behavior, uses
-from mudserv.game.everyday import EVERYDAY
+from mudserv.game.everyday import everyday
 from mudserv.game.items.bulk import ItemAct, Several, for_each
 from mudserv.game.items.carrying import check_space
 from mudserv.game.items.coins import coins
@@ -29,7 +29,6 @@ from mudserv.game.shopkeepers import without_profit
 
 DUMP: Final = Behavior("dump", "Swallows what is dropped here, for a few coins.", (Owner.ROOM,))
 
-_TRADE: Final = EVERYDAY.trade
 _DUMP_SECONDS: Final = 10
 _KEPT: Final = frozenset({ItemFlag.NO_SACRIFICE, ItemFlag.QUEST})
 
@@ -57,7 +56,7 @@ def _reward(world: World, payee: Character, amount: int, words: str) -> None:
 
 def _worth(world: World, item: Item) -> int:
     """Never more than it cost, so that buying to sacrifice cannot pay."""
-    worth = max(1, item.proto.level) * _TRADE.sacrifice_coins_per_level
+    worth = max(1, item.proto.level) * everyday(world).trade.sacrifice_coins_per_level
     if item.proto.kind == ItemKind.CORPSE:
         return worth
     return without_profit(world, item.proto, min(worth, item.proto.cost // 4))
@@ -131,5 +130,10 @@ def swallow(world: World, room: Room, dropper_id: str) -> None:
     dropper = world.entities.get(int(dropper_id))
     if isinstance(dropper, Character) and dropper.room is room:
         costs = (without_profit(world, item.proto, item.proto.cost) for item in rubbish)
-        worth = sum(costs) * _TRADE.dump_percent // 100
-        _reward(world, dropper, min(worth, _TRADE.most_dump_reward), "Tidiness earns you {coins}.")
+        worth = sum(costs) * everyday(world).trade.dump_percent // 100
+        _reward(
+            world,
+            dropper,
+            min(worth, everyday(world).trade.most_dump_reward),
+            "Tidiness earns you {coins}.",
+        )

@@ -10,7 +10,8 @@ from mudserv.engine.world import STAFF, Character, Item, Player, Refused, World
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.vitals import adjust
 from mudserv.game.items.bulk import ItemAct, for_each
-from mudserv.game.items.carrying import check_can_carry, heaviest_weapon
+from mudserv.game.items.carrying import check_can_carry
+from mudserv.game.ruleset import formulas
 
 PAIRED_SLOTS: Final = frozenset({Slot.FINGER, Slot.NECK, Slot.WRIST})
 
@@ -97,12 +98,12 @@ def free_slot(wearer: Character, item: Item) -> Slot | None:
     return next((slot for slot in proper if not _in_the_way(wearer, item, slot)), None)
 
 
-def _check_suits(wearer: Character, item: Item) -> None:
+def _check_suits(world: World, wearer: Character, item: Item) -> None:
     if not isinstance(wearer, Player) or wearer.rights & STAFF:
         return
     if item.proto.level > wearer.level:
         raise Refused("{item} needs level {level}.", item=item, level=item.proto.level)
-    if item.proto.weapon and item.weight > heaviest_weapon(wearer):
+    if item.proto.weapon and item.weight > formulas(world).heaviest_weapon(wearer):
         raise Refused("{item} is too heavy for you to wield.", item=item)
     for kind in kinds_of(wearer):
         if f"anti_{kind}" in item.proto.flags:
@@ -130,7 +131,7 @@ def wear(world: World, wearer: Character, item: Item, slot: Slot | None = None) 
     if slot is not None and slot not in slots:
         how = {Slot.WIELD: "wield {item}", Slot.HOLD: "hold {item}"}.get(slot, "wear {item} there")
         raise Refused(f"You cannot {how}.", item=item)
-    _check_suits(wearer, item)
+    _check_suits(world, wearer, item)
     wearing = Wore(wearer, item, slot or free_slot(wearer, item) or slots[0])
     blocking = _in_the_way(wearer, item, wearing.slot)
     for worn in blocking:
@@ -148,7 +149,7 @@ def wear_all(world: World, wearer: Character, items: Sequence[Item]) -> None:
     def wear_one(item: Item) -> Wore:
         if (slot := free_slot(wearer, item)) is None:
             raise Refused
-        _check_suits(wearer, item)
+        _check_suits(world, wearer, item)
         wearing = Wore(wearer, item, slot)
         world.propose(wearing)
         return _put_on(world, wearing)
@@ -170,7 +171,7 @@ def _take_off(world: World, wearer: Character, item: Item) -> TookOff:
 
 def take_off(world: World, wearer: Character, *items: Item) -> None:
     def take_off_one(item: Item) -> TookOff:
-        check_can_carry(wearer, item)
+        check_can_carry(world, wearer, item)
         return _take_off(world, wearer, item)
 
     for_each(world, wearer, items, take_off_one)

@@ -73,7 +73,7 @@ def _look_at_item(turn: Turn, item: Item, typed: str, *, closely: bool) -> None:
     if closely and ItemFlag.FIXED not in item.proto.flags:
         lines.append(examining.particulars(item))
     if holds_things(item) or item.proto.drink:
-        lines += examining.contents(turn.actor, item)
+        lines += examining.contents(turn.world, turn.actor, item)
     turn.page(lines)
     turn.world.emit(Examined(turn.actor, item))
 
@@ -113,7 +113,7 @@ def look(turn: Turn, what: str = "") -> None:
     if first.lower() in ("in", "inside", "into") and rest:
         if (item := find(turn.actor, rest, reachable(turn.actor))) is None:
             raise not_here(rest)
-        return turn.page(examining.contents(turn.actor, item))
+        return turn.page(examining.contents(turn.world, turn.actor, item))
     return look_at(turn, rest if first.lower() == "at" and rest else what)
 
 

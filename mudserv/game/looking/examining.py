@@ -99,13 +99,13 @@ def appearance(viewer: Character, item: Item, typed: str) -> list[Line]:
     return list(document(text)) or [sentence("You see {item}.", item=item_name(viewer, item))]
 
 
-def contents(viewer: Character, item: Item) -> list[Line]:
+def contents(world: World, viewer: Character, item: Item) -> list[Line]:
     if drink := item.proto.drink:
         if not (drink.amount or drink.endless):
             return [sentence("{item} is empty.", item=item)]
         share = 1 if drink.endless else drink.amount / max(1, drink.capacity)
         level = "full" if share > 0.85 else "partly full" if share > 0.3 else "nearly drained"
-        color = liquid_named(drink.liquid).color
+        color = liquid_named(world, drink.liquid).color
         liquid = drink.liquid if color in drink.liquid else f"{color} {drink.liquid}"
         return [sentence("{item} is {level} of {liquid}.", item=item, level=level, liquid=liquid)]
     if not holds_things(item):

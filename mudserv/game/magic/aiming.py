@@ -25,7 +25,7 @@ _MAX_NAME: Final = 3
 def parse_spell(world: World, caster: Character, typed: str) -> tuple[Ability, str]:
     """`'cure light' ann`, `cure light ann` or `c l ann`. A spell they know wins any tie."""
     spells = [each for each in world.part(Book).all.values() if not each.is_skill]
-    known = [each for each in spells if proficiency(caster, each.name)]
+    known = [each for each in spells if proficiency(world, caster, each.name)]
     for words, rest in _readings(typed):
         exact = [each for each in spells if " ".join(words) in (each.name, *each.aliases)]
         abbreviated = [each for each in known if words and abbreviates(words, each)]

@@ -1,18 +1,18 @@
 """Spells and skills as `spells.toml` and `skills.toml` describe them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
-from typing import Any
+from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.bundled import bundled_rules
 from mudserv.engine.content.fields import Count, Record
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import World
 from mudserv.engine.world.rulebook import Declaration
+from mudserv.engine.world.tables import Table, Tables
 
 
 class Aim(StrEnum):
@@ -71,28 +71,17 @@ class Ability(Record, frozen=True, kw_only=True):
         return any(each.get("effect") == effect for each in self.effects)
 
 
-@cache
-def abilities() -> dict[str, Ability]:
-    """Those that ship with the server. A running game has its plugins' too: see `Book`."""
+spells: Final = Table("spells", dict[str, Ability])
+skills: Final = Table("skills", dict[str, Ability])
+
+
+def abilities_in(tables: Tables, extras: Iterable["ExtraSpell"] = ()) -> dict[str, Ability]:
+    """Returns the spells and skills of the tables and of plugins, by name."""
     return {
-        name: replace(ability, name=name, is_skill=file == "skills")
-        for file in ("spells", "skills")
-        for name, ability in bundled_rules(file, dict[str, Ability]).items()
-    }
-
-
-def _indexed(by_name: dict[str, Ability]) -> dict[str, Ability]:
-    return {alias: each for each in by_name.values() for alias in each.aliases} | by_name
-
-
-@cache
-def _by_any_name() -> dict[str, Ability]:
-    return _indexed(abilities())
-
-
-def ability_named(name: str) -> Ability | None:
-    """One that ships with the server, by its name or an alias, in full."""
-    return _by_any_name().get(name.lower())
+        name.lower(): replace(ability, name=name.lower(), is_skill=table is skills)
+        for table in (spells, skills)
+        for name, ability in tables[table].items()
+    } | {each.ability.name: each.ability for each in extras}
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,9 +95,9 @@ class Book:
     """Every spell and skill in one game: `world.part(Book)`."""
 
     def __init__(self, world: World) -> None:
-        extras = [each.ability for each in world.rulebook.all(ExtraSpell)]
-        self.all = abilities() | {each.name: each for each in extras}
-        self._by_any_name = _indexed(self.all)
+        self.all = abilities_in(world.tables, world.rulebook.all(ExtraSpell))
+        aliases = {alias: each for each in self.all.values() for alias in each.aliases}
+        self._by_any_name = aliases | self.all
 
     def named(self, name: str) -> Ability | None:
         return self._by_any_name.get(name.lower())

@@ -2,11 +2,10 @@
 
 from typing import Final
 
-from mudserv.engine.content.terms import Condition, MobFlag, RoomFlag
+from mudserv.engine.content.terms import Condition, RoomFlag
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Mob, Refused, World, act
 from mudserv.game.characters import skills, vitals
-from mudserv.game.characters.attributes import bonus
 from mudserv.game.characters.pvp import NOT_ONESELF
 from mudserv.game.combat.melee import weapon_of
 from mudserv.game.communication.talk import check_voice
@@ -16,6 +15,7 @@ from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.events import Cast
 from mudserv.game.magic.outcome import take_effect
+from mudserv.game.ruleset import formulas
 
 _CASTS: Final = Wording(
     actor="<magic>You cast {spell}.</>", others="<magic>{actor} casts {spell}.</>"
@@ -39,23 +39,21 @@ def check_magic(caster: Character) -> None:
 
 def cast(world: World, caster: Character, spell: Ability, target: Target, words: str = "") -> None:
     """A spell that they know, at its cost in mana and time. It may fail."""
-    skills.require(caster, spell.name)
+    skills.require(world, caster, spell.name)
     check_magic(caster)
     check_voice(caster)
-    _check_ready(caster, spell)
+    mana = _check_ready(world, caster, spell)
     if Condition.BERSERK in caster.conditions:
         raise Refused("You are in too great a rage.")
     targets = aimed_at(world, caster, spell, target)
     proposal = Cast(caster, spell.name, target, caster.level)
     world.propose(proposal)
     vitals.lag(world, caster, spell.lag)
-    # A spell fails half as often as a skill, since failure costs mana as well as time.
-    edge = (100 - skills.proficiency(caster, spell.name)) / 2
-    if not skills.check(world, caster, spell.name, edge):
-        vitals.spend(world, caster, mana=spell.mana // 2)
+    if not skills.check(world, caster, spell.name):
+        vitals.spend(world, caster, mana=mana // 2)
         act(_FIZZLES, caster, spell=spell.name)
         return
-    vitals.spend(world, caster, mana=spell.mana, moves=spell.moves)
+    vitals.spend(world, caster, mana=mana, moves=spell.moves)
     announce(caster, spell, targets[0] if spell.aim == Aim.FOE else target)
     take_effect(world, caster, spell, targets, caster.level, words)
     world.emit(proposal)
@@ -95,17 +93,17 @@ def announce(caster: Character, spell: Ability, target: Target) -> None:
 def use_skill(world: World, user: Character, skill: Ability, target: Character | None) -> None:
     if skill.aim == Aim.FOE and target is user:
         raise Refused(NOT_ONESELF)
-    skills.require(user, skill.name)
-    _check_ready(user, skill)
+    skills.require(world, user, skill.name)
+    mana = _check_ready(world, user, skill)
     if skill.needs_weapon and weapon_of(user) is None and not isinstance(user, Mob):
         raise Refused("You need to wield a weapon for that.")
     foe = (target or user.opponent) if skill.aim == Aim.FOE else None
     if skill.ambush and foe and (foe.opponent or vitals.percent_health(foe) < _OFF_GUARD_PERCENT):
         raise Refused("{foe} is on guard.", foe=foe)
     targets = aimed_at(world, user, skill, target)
-    vitals.spend(world, user, mana=skill.mana, moves=skill.moves)
+    vitals.spend(world, user, mana=mana, moves=skill.moves)
     vitals.lag(world, user, skill.lag)
-    if skills.check(world, user, skill.name, _edge(user, skill, foe)):
+    if skills.check(world, user, skill.name, foe=foe):
         act(skill.success, user, foe or target)
         take_effect(world, user, skill, targets, user.level)
     else:
@@ -114,16 +112,10 @@ def use_skill(world: World, user: Character, skill: Ability, target: Character |
             join_battle(world, user, foe)
 
 
-def _edge(user: Character, skill: Ability, foe: Character | None) -> float:
-    edge = 4 * bonus(user, skill.attribute)
-    if foe is not None:
-        edge += 2 * (user.level - foe.level) + (0 if foe.can_see(user) else 25)
-        if skill.ambush and isinstance(foe, Mob) and MobFlag.AWARE in foe.proto.flags:
-            edge -= 60
-    return edge
-
-
-def _check_ready(user: Character, ability: Ability) -> None:
+def _check_ready(world: World, user: Character, ability: Ability) -> int:
+    """Returns the mana that it will cost."""
     if user.opponent is not None and not ability.in_fight:
         raise Refused("Not in the middle of a fight!")
-    vitals.check_reserves(user, mana=ability.mana, moves=ability.moves)
+    mana = formulas(world).mana_cost(user, ability.name)
+    vitals.check_reserves(user, mana=mana, moves=ability.moves)
+    return mana

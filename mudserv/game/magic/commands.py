@@ -22,7 +22,7 @@ def cast(turn: Turn, words: str) -> None:
     mana. <command>spells</> lists yours, and each has help.
     """
     spell, rest = parse_spell(turn.world, turn.actor, words)
-    skills.require(turn.actor, spell.name)
+    skills.require(turn.world, turn.actor, spell.name)
     target = find_target(turn.world, turn.actor, spell, rest)
     casting.cast(turn.world, turn.actor, spell, target, rest)
 

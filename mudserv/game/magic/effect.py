@@ -4,17 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import msgspec
-
 from mudserv.engine.content import dice
 from mudserv.engine.content.fields import Dice, Record
-from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.toml_reading import convert
 from mudserv.engine.world import Character, Item, Refused, World
 from mudserv.engine.world.rulebook import Declaration
-from mudserv.game.characters.attributes import bonus
 from mudserv.game.magic.book import Ability
-from mudserv.game.odds import chance
-from mudserv.game.tuning import tuning
+from mudserv.game.ruleset import formulas
 
 Target = Character | Item | None
 
@@ -47,9 +43,7 @@ class Casting:
         target = self.target
         if not isinstance(target, Character) or target is self.caster:
             return False
-        saves = target.stat(Stat.SAVES) + bonus(target, Stat.WISDOM)
-        edge = 3 * (target.level - self.level) + 2 * saves
-        return chance(self.world, max(5, min(95, tuning().fighting.save_percent + edge)))
+        return formulas(self.world).saves(target, self.ability.name, self.level)
 
 
 class EffectSettings(Record, frozen=True, kw_only=True):
@@ -97,6 +91,6 @@ def effect_step(
     if found is None:
         raise ValueError(f"{name!r} has an unknown effect, {written.get('effect')!r}")
     try:
-        return found, msgspec.convert(written, found.settings)
-    except msgspec.ValidationError as error:
+        return found, convert(dict(written), found.settings)
+    except ValueError as error:
         raise ValueError(f"{name!r} has a faulty {found.name} effect: {error}") from error

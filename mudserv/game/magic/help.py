@@ -18,20 +18,20 @@ _ARGUMENTS: Final = {
 }
 
 
-def cost_of(ability: Ability) -> str:
-    costs = {"mana": ability.mana, "moves": ability.moves}
+def cost_of(ability: Ability, mana: int) -> str:
+    costs = {"mana": mana, "moves": ability.moves}
     return " and ".join(f"{amount} {unit}" for unit, amount in costs.items() if amount)
 
 
-def describe(ability: Ability) -> str:
+def describe(world: World, ability: Ability) -> str:
     """Its help, as markup."""
     learners = [
         f"{name} at level {level}"
-        for name, each in classes().items()
+        for name, each in classes(world).items()
         if (level := each.learns.get(ability.name) or ability.learned_by.get(name))
     ]
     facts = [f"Learned by: {', '.join(learners)}." if learners else "No class learns it."]
-    if cost := cost_of(ability):
+    if cost := cost_of(ability, ability.mana):
         facts.append(f"Costs {cost}.")
     if not ability.is_skill:
         argument = _ARGUMENTS.get(ability.aim, "")
@@ -42,16 +42,19 @@ def describe(ability: Ability) -> str:
 @help_source
 def ability_help(world: World) -> list[Help]:
     """For each class, and each spell and skill that has no command to hold its help."""
+    book = world.part(Book).all
     topics = [
-        Help(keywords=(each.name, *each.aliases), text=describe(each))
-        for each in world.part(Book).all.values()
+        Help(keywords=(each.name, *each.aliases), text=describe(world, each))
+        for each in book.values()
         if each.verb != each.name
     ]
-    for name, each in classes().items():
-        learned = ", ".join(f"{skill} ({level})" for skill, level in each.learns.items())
-        text = f"{each.summary} Its prime attribute is {each.prime}.\n\nBy level: {learned}."
-        topics.append(Help(keywords=(name,), text=text))
+    for name, each in classes(world).items():
+        learned = ", ".join(
+            f"{skill} ({level})" for skill, level in each.learns.items() if skill in book
+        )
+        prime = f" Its prime attribute is {each.prime}." if each.prime else ""
+        topics.append(Help(keywords=(name,), text=f"{each.summary}{prime}\n\nBy level: {learned}."))
     overview = "<br>".join(
-        f"<command>{name}</>: {each.summary}" for name, each in classes().items()
+        f"<command>{name}</>: {each.summary}" for name, each in classes(world).items()
     )
     return [*topics, Help(keywords=("classes",), text=overview)]

@@ -18,8 +18,8 @@ def _teach(world: World, event: Entered | LevelGained) -> None:
     player = event.actor
     for spell in world.part(_taught):
         name, level = spell.name, spell.learned_by.get(player.class_name)
-        if level is not None and level <= player.level and not proficiency(player, name):
-            set_proficiency(world, player, name, tuning().progress.novice_percent)
+        if level is not None and level <= player.level and not proficiency(world, player, name):
+            set_proficiency(world, player, name, tuning(world).progress.novice_percent)
             tell_of_learning(player, name)
 
 

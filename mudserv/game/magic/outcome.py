@@ -1,14 +1,18 @@
 """What a spell or skill does once it has succeeded: each of its effects, on each target."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final
 
+from mudserv.engine.content.toml_reading import hint
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import Spans
 from mudserv.engine.world import Character, Item, Refused, Started, World, act, narrate, reaction
+from mudserv.engine.world.rulebook import Rulebook
+from mudserv.engine.world.tables import Mistake, Table, Tables, table_check
 from mudserv.game.characters.affects import WoreOff
 from mudserv.game.fights.engagement import check_attack, join_battle
-from mudserv.game.magic.book import Ability, Aim, Book
+from mudserv.game.magic.book import Ability, Aim, Book, ExtraSpell, abilities_in, skills, spells
 from mudserv.game.magic.effect import Casting, Effect, EffectSettings, Target, effect_step
 from mudserv.game.tuning import classes, tuning
 
@@ -26,11 +30,34 @@ def _steps(world: World) -> dict[str, list[tuple[Effect, EffectSettings]]]:
 
 
 @reaction(Started)
-def check_the_book(world: World, started: Started) -> None:
+def prepare_the_effects(world: World, started: Started) -> None:
     world.part(_steps)
-    lists = [each.learns for each in classes().values()] + [*tuning().repertoires.values()]
-    if unknown := {name for each in lists for name in each} - world.part(Book).all.keys():
-        raise ValueError(f"a class or a repertoire lists unknown spells: {sorted(unknown)}")
+
+
+@table_check
+def check_the_book(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    """A class or a repertoire may still list what has been removed. Nobody learns it then."""
+    effects = {each.name: each for each in rulebook.all(Effect)}
+    known = set(abilities_in(tables, rulebook.all(ExtraSpell)))
+    for table in (spells, skills):
+        known |= tables.removed(table)
+        for name, ability in tables[table].items():
+            for index, written in enumerate(ability.effects):
+                try:
+                    effect_step(effects, name, written)
+                except ValueError as error:
+                    yield Mistake(table, (name, "effects", index), str(error))
+    lists: list[tuple[Table[Any], tuple[str, str], dict[str, int]]] = [
+        *[(classes, (name, "learns"), each.learns) for name, each in tables[classes].items()],
+        *[
+            (tuning, ("repertoires", name), each)
+            for name, each in tables[tuning].repertoires.items()
+        ],
+    ]
+    for source, path, names in lists:
+        for name in (name for name in names if name not in known):
+            message = f"no spell or skill is called {name!r}: {hint(name, sorted(known))}"
+            yield Mistake(source, (*path, name), message)
 
 
 def take_effect(

@@ -12,11 +12,11 @@ from mudserv.engine.text import PLAIN, Line, Spans, capitalized
 from mudserv.engine.world import STAFF, Act, Character, Mob, Player, Refused, Role, Room, World
 from mudserv.engine.world.senses import SEE_HIDDEN
 from mudserv.game.characters.vitals import check_reserves, spend
-from mudserv.game.everyday import EVERYDAY
+from mudserv.game.everyday import everyday
 from mudserv.game.rooms.exits import door_phrase, is_closed, is_secret
 from mudserv.game.rooms.sight import show_room
+from mudserv.game.ruleset import formulas
 
-_TRAVEL: Final = EVERYDAY.travel
 _MAX_PLAYERS: Final = {RoomFlag.SOLITARY: 1, RoomFlag.PRIVATE: 2}
 _RESTRICTING: Final = frozenset({*_MAX_PLAYERS, RoomFlag.STAFF_ONLY, RoomFlag.NEWCOMERS_ONLY})
 
@@ -79,7 +79,7 @@ def _passing(words: str, name: Spans) -> Line:
     return Line((*capitalized(name), (words, PLAIN)))
 
 
-def _barrier(traveler: Character, room: Room) -> str:
+def _barrier(world: World, traveler: Character, room: Room) -> str:
     """Why the room will not have them."""
     flags = room.proto.flags
     if (flags.isdisjoint(_RESTRICTING) and not room.zone.proto.closed) or traveler.rights & STAFF:
@@ -90,7 +90,7 @@ def _barrier(traveler: Character, room: Room) -> str:
         return "That part of the world is not open yet."
     if RoomFlag.STAFF_ONLY in flags:
         return "Only staff may go there."
-    if RoomFlag.NEWCOMERS_ONLY in flags and traveler.level > _TRAVEL.newcomer_level:
+    if RoomFlag.NEWCOMERS_ONLY in flags and traveler.level > everyday(world).travel.newcomer_level:
         return "That place is for newcomers only."
     players = len(room.characters) - len(room.mobs)
     if any(flag in flags and players >= most for flag, most in _MAX_PLAYERS.items()):
@@ -98,12 +98,12 @@ def _barrier(traveler: Character, room: Room) -> str:
     return ""
 
 
-def may_enter(traveler: Character, room: Room) -> bool:
-    return not _barrier(traveler, room)
+def may_enter(world: World, traveler: Character, room: Room) -> bool:
+    return not _barrier(world, traveler, room)
 
 
-def check_may_enter(traveler: Character, room: Room) -> None:
-    if barrier := _barrier(traveler, room):
+def check_may_enter(world: World, traveler: Character, room: Room) -> None:
+    if barrier := _barrier(world, traveler, room):
         raise Refused(barrier)
     if isinstance(traveler, Mob) and RoomFlag.DEATH_TRAP in room.proto.flags:
         raise Refused("You know better than to go there.")
@@ -127,17 +127,6 @@ def _check_door(walker: Character, way: Exit, direction: Direction) -> None:
         raise Refused("{door} is closed.", door=door_phrase(way, direction))
 
 
-def _effort(walker: Character) -> int:
-    cost = _TRAVEL.costs[walker.room.proto.terrain]
-    if not cost or not isinstance(walker, Player) or walker.role != Role.PLAYER:
-        return 0
-    if not walker.conditions:
-        return cost
-    if Condition.FLYING in walker.conditions:
-        return min(cost, _TRAVEL.flying_cost)
-    return cost * 2 if Condition.SLOW in walker.conditions else cost
-
-
 def _step(world: World, walker: Character, direction: Direction) -> None:
     origin = walker.room
     way = origin.exits.get(direction)
@@ -146,10 +135,11 @@ def _step(world: World, walker: Character, direction: Direction) -> None:
         raise Refused("You cannot go that way.")
     if way.door is not None:
         _check_door(walker, way, direction)
-    check_may_enter(walker, destination)
+    check_may_enter(world, walker, destination)
     if destination.proto.terrain in _IMPASSABLE:
         _check_footing(walker, destination.proto.terrain)
-    if effort := _effort(walker):
+    tires = isinstance(walker, Player) and walker.role is Role.PLAYER
+    if effort := formulas(world).step_cost(walker, destination) if tires else 0:
         check_reserves(walker, moves=effort)
     departure = Departed(walker, direction, origin, destination)
     world.propose(departure)

@@ -9,12 +9,13 @@ from mudserv.engine.content.zone import Quest
 from mudserv.engine.text import BLANK, ROLES, document, literal, markup, sentence
 from mudserv.engine.world import Event, Facet, Mob, Player, Refused, World, everything_in, timer
 from mudserv.engine.world.world import MAX_GOLD
-from mudserv.game.characters.progress import gain_experience, reward_for
+from mudserv.game.characters.progress import gain_experience
 from mudserv.game.clients.listing import counted, run_on
 from mudserv.game.derived import derived
 from mudserv.game.items.coins import coins
 from mudserv.game.items.litter import spill_and_destroy
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.ruleset import formulas
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.spawning import spawn_item
 
 MAX_ACTIVE: Final = 20
@@ -142,7 +143,7 @@ def begin(world: World, player: Player, quest: Quest) -> None:
     if quest.summary:
         player.tell("<dim>To do:</> {summary}", summary=markup.spans(quest.summary))
     if quest.hours:
-        world.timers.start(run_out, player, quest.hours * HOUR, str(quest.id))
+        world.timers.start(run_out, player, quest.hours * hour_seconds(world), str(quest.id))
         player.tell("You have {time}.", time=time_left(world, player, quest))
     world.emit(beginning)
 
@@ -176,7 +177,7 @@ def finish(world: World, player: Player, quest: Quest) -> None:
 def _reward(world: World, player: Player, quest: Quest) -> None:
     """It is theirs even if their hands are full."""
     gold = min(quest.gold, MAX_GOLD - player.gold)
-    experience = reward_for(player, quest.experience)
+    experience = formulas(world).limited_reward(player, quest.experience)
     world.pay(gold, payer=None, payee=player)
     rewards = [
         literal(words)

@@ -147,7 +147,7 @@ def _check_key(actor: Character, door: Door, what: Value) -> None:
 
 
 def _try_picking(world: World, actor: Character, door: Door) -> None:
-    skills.require(actor, "pick lock")
+    skills.require(world, actor, "pick lock")
     if door.pickproof:
         raise Refused("This lock is beyond any pick.")
     lag(world, actor, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 from mudserv.engine.content.terms import Stat
@@ -10,17 +11,18 @@ from mudserv.engine.text import sentence
 from mudserv.engine.world import Refused, Rights, topics
 from mudserv.game.arrival import leave_game
 from mudserv.game.characters.affects import seconds_left, summary_of
-from mudserv.game.characters.attributes import ATTRIBUTES, attribute, leaning
+from mudserv.game.characters.attributes import ATTRIBUTES, leaning
 from mudserv.game.characters.presence import Quit
-from mudserv.game.characters.progress import experience_for, experience_to_go
+from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.characters.skills import Training
 from mudserv.game.characters.titles import after_name, checked_title
 from mudserv.game.clients.listing import counted, run_on, table
-from mudserv.game.combat.melee import armor_of, damroll_of, hitroll_of
 from mudserv.game.communication.editor import TextEditor
 from mudserv.game.items.carrying import max_items, max_weight
 from mudserv.game.items.coins import coins
-from mudserv.game.tuning import class_named, tuning
+from mudserv.game.magic.book import Book
+from mudserv.game.ruleset import formulas
+from mudserv.game.tuning import tuning
 
 command = commands_under("character")
 
@@ -44,18 +46,19 @@ def score(turn: Turn) -> None:
         doing="fighting" if player.opponent else player.position,
     )
     vitals = {Stat.HEALTH: player.health, Stat.MANA: player.mana, Stat.MOVES: player.moves}
+    rating = partial(formulas(turn.world).rating, player)
     fighting = {
-        "armor": armor_of(player),
-        "hitroll": f"{hitroll_of(player):+}",
-        "damroll": f"{damroll_of(player):+}",
-        "saves": f"{player.stat(Stat.SAVES):+}",
+        "armor": rating(Stat.ARMOR),
+        "hitroll": f"{rating(Stat.HITROLL):+}",
+        "damroll": f"{rating(Stat.DAMROLL):+}",
+        "saves": f"{rating(Stat.SAVES):+}",
     }
     load = {
-        "items": f"{len(player.items)} of {max_items(player)}",
-        "pounds": f"{player.load:g} of {max_weight(player)}",
+        "items": f"{len(player.items)} of {max_items(turn.world, player)}",
+        "pounds": f"{player.load:g} of {max_weight(turn.world, player)}",
     }
     _figures(turn, {stat: f"{now} of {player.stat(stat)}" for stat, now in vitals.items()})
-    _figures(turn, {stat: attribute(player, stat) for stat in ATTRIBUTES})
+    _figures(turn, {stat: rating(stat) for stat in ATTRIBUTES})
     _figures(turn, fighting)
     _figures(turn, load)
     worth.handler(turn)
@@ -77,7 +80,7 @@ def worth(turn: Turn) -> None:
     """Show your money, your experience and your unspent sessions."""
     player = turn.player
     training = player.facet(Training)
-    to_go = experience_to_go(player)
+    to_go = experience_to_go(turn.world, player)
     turn.reply(
         "You have {purse}, and {bank:,} in the bank.", purse=coins(player.gold), bank=player.bank
     )
@@ -99,10 +102,15 @@ def worth(turn: Turn) -> None:
 def levels(turn: Turn) -> None:
     """List the next levels: the experience that each takes, and what you learn at it."""
     player = turn.player
-    learns = class_named(player.class_name).learns
-    coming = range(player.level + 1, tuning().progress.top_level + 1)[:10]
+    rules, book = formulas(turn.world), turn.world.part(Book).all
+    learns = {name: level for name, level in rules.learns(player).items() if name in book}
+    coming = range(player.level + 1, tuning(turn.world).progress.top_level + 1)[:10]
     rows = [
-        (level, experience_for(level), ", ".join(name for name in learns if learns[name] == level))
+        (
+            level,
+            rules.experience_for(player, level),
+            ", ".join(name for name in learns if learns[name] == level),
+        )
         for level in coming
     ]
     if not rows:

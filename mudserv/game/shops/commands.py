@@ -1,6 +1,7 @@
 """Shops, banks and inns."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 from zlib import crc32
 
@@ -8,7 +9,7 @@ from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import Line, markup, sentence, with_actions
-from mudserv.engine.world import Item, Refused, Rights
+from mudserv.engine.world import Item, Refused, Rights, World
 from mudserv.game.clients.listing import Cell, table
 from mudserv.game.items.coins import coins
 from mudserv.game.shopkeepers import wants
@@ -37,8 +38,8 @@ def _pin(proto: ItemProto | MobProto, price: int) -> int:
     return crc32(f"{proto.id} {proto.name} {price}".encode())
 
 
-def _listed_pet(pet: MobProto) -> _Listing:
-    price = services.pet_price(pet)
+def _listed_pet(world: World, pet: MobProto) -> _Listing:
+    price = services.pet_price(world, pet)
     return _Listing(f"<mob>{pet.name}", pet.keywords, pet.level, price, _pin(pet, price))
 
 
@@ -66,7 +67,9 @@ def _price_list(turn: Turn, wares: list[_Listing], wanted: str) -> list[Line]:
 def list_(turn: Turn, what: str = "") -> None:
     """See what a shop sells. See also <command>help shops</>."""
     pets = services.pets_for_sale(turn.world, turn.actor.room)
-    wares = [_listed_pet(pet) for pet in pets] or [_listed_ware(ware) for _, ware in _stock(turn)]
+    wares = [_listed_pet(turn.world, pet) for pet in pets] or [
+        _listed_ware(ware) for _, ware in _stock(turn)
+    ]
     turn.page(_price_list(turn, wares, what))
 
 
@@ -97,7 +100,9 @@ def buy(turn: Turn, what: str) -> None:
     if wanted.count is None:
         raise Refused("Say how many, as in <command>buy 5*bread</>.")
     if pets := services.pets_for_sale(turn.world, turn.actor.room):
-        if (index := _pick(wanted, pets, map(services.pet_price, pets))) is None:
+        if (
+            index := _pick(wanted, pets, map(partial(services.pet_price, turn.world), pets))
+        ) is None:
             raise Refused("There is no such pet here. Try <command>list</>.")
         return services.buy_pet(turn.world, turn.actor, pets[index])
     stock = _stock(turn)

@@ -9,7 +9,7 @@ from mudserv.engine.world import Character, Mob, Player, Refused, Room, World, a
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.behavior import Behavior, first_with, uses
 from mudserv.game.characters.vitals import restore
-from mudserv.game.everyday import EVERYDAY
+from mudserv.game.everyday import everyday
 from mudserv.game.fights.events import Attacked
 from mudserv.game.followers.pets import adopt_pet, check_room_for_pet
 from mudserv.game.health.appetite import feast
@@ -23,7 +23,6 @@ BANK: Final = Behavior("bank", "Takes deposits.", (Owner.ITEM, Owner.ROOM))
 INNKEEPER: Final = Behavior("innkeeper", "Sells a meal and a full rest: `rent`.")
 POSTMASTER: Final = Behavior("postmaster", "Takes letters, and hands them out.")
 
-_TRADE: Final = EVERYDAY.trade
 _BANKS: Final = Wording(
     actor="You {verb} {coins}. Your account now holds {balance}.",
     others="{actor} does some banking.",
@@ -81,7 +80,7 @@ def stay_at_inn(world: World, guest: Character) -> None:
         raise Refused(
             "There is no inn here. You can <command>quit</> anywhere, and keep everything."
         )
-    price = guest.level * _TRADE.inn_price_per_level
+    price = guest.level * everyday(world).trade.inn_price_per_level
     if guest.gold < price:
         raise Refused("A meal and a bed cost {coins}.", coins=coins(price))
     world.pay(price, payer=guest, payee=None)
@@ -96,13 +95,13 @@ def pets_for_sale(world: World, room: Room) -> list[MobProto]:
     return list({mob.proto.id: mob.proto for mob in stock if mob.leader is None}.values())
 
 
-def pet_price(proto: MobProto) -> int:
-    return max(1, proto.level) * _TRADE.pet_price_per_level
+def pet_price(world: World, proto: MobProto) -> int:
+    return max(1, proto.level) * everyday(world).trade.pet_price_per_level
 
 
 def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
-    price = pet_price(proto)
-    check_room_for_pet(owner)
+    price = pet_price(world, proto)
+    check_room_for_pet(world, owner)
     if owner.gold < price:
         raise Refused("That costs {coins}, which is more than you have.", coins=coins(price))
     world.pay(price, payer=owner, payee=None)

@@ -17,13 +17,14 @@ from mudserv.engine.text.template import template
 from mudserv.engine.world import Character, Item, Mob, Refused, World
 from mudserv.game import shopkeepers
 from mudserv.game.derived import derived
-from mudserv.game.everyday import EVERYDAY
+from mudserv.game.everyday import everyday
 from mudserv.game.items.bulk import ItemAct, Several, for_each
 from mudserv.game.items.carrying import burden
 from mudserv.game.items.coins import coins
 from mudserv.game.items.handling import check_parts_with
 from mudserv.game.items.wearing import kinds_of
 from mudserv.game.rooms.sight import darkness
+from mudserv.game.ruleset import formulas
 from mudserv.game.shopkeepers import ShopIndex
 from mudserv.game.sky.calendar import clock_time, hour_of
 from mudserv.game.spawning import spawn_item
@@ -113,7 +114,7 @@ class Counter:
         return wares + [Ware(items[0].proto, price, items) for (_, price), items in alike.items()]
 
     def _asking_price(self, proto: ItemProto) -> int:
-        return shopkeepers.asking_price(self.shop, proto, self.customer)
+        return formulas(self.world).asking_price(self.shop, proto, self.customer)
 
     def buy(self, ware: Ware, count: int) -> None:
         world, customer = self.world, self.customer
@@ -124,7 +125,7 @@ class Counter:
             raise self.refusal("customer_short")
         items = (ware.copies or [])[:count]
         weight = sum(item.weight for item in items) or ware.proto.weight * count
-        if limit := burden(customer, count, weight):
+        if limit := burden(world, customer, count, weight):
             raise Refused(
                 "You cannot carry that {much}.",
                 much="many things" if limit == "many" else "much weight",
@@ -141,11 +142,11 @@ class Counter:
         proto = item.proto
         copies = sum(_sort_of(each.proto) == _sort_of(proto) for each in self._second_hand())
         copies += proto.id in self.shop.products
-        price = shopkeepers.offer(self.shop, proto, self.customer, copies)
+        price = formulas(self.world).offer(self.shop, proto, self.customer, copies)
         price = shopkeepers.without_profit(self.world, proto, price)
         if not price or not shopkeepers.wants(self.shop, proto):
             raise self.refusal("not_wanted")
-        if price > EVERYDAY.trade.most_offer:
+        if price > everyday(self.world).trade.most_offer:
             raise self.refusal("keeper_short")
         return price
 
@@ -178,7 +179,7 @@ class Counter:
             return
         world.move(item, keeper)
         bought = [each for each in keeper.items if each.durable]
-        for oldest in bought[: -EVERYDAY.trade.most_stock]:
+        for oldest in bought[: -everyday(world).trade.most_stock]:
             world.destroy(oldest)
 
 

@@ -1,10 +1,11 @@
 """The game's hours and days. The date follows from the clock, so it runs on through a restart."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Final, NamedTuple
+from typing import Annotated, ClassVar, Final, NamedTuple
 
-from mudserv.engine.content.bundled import bundled_rules
-from mudserv.engine.content.fields import Record
+from msgspec import Meta
+
+from mudserv.engine.content.fields import Positive, Record
 from mudserv.engine.text import markup
 from mudserv.engine.world import (
     Event,
@@ -19,22 +20,26 @@ from mudserv.engine.world import (
     topics,
 )
 from mudserv.engine.world.senses import ORDINARY
+from mudserv.engine.world.tables import Table
 from mudserv.engine.world.timers import TimerKind
 
 
 class Calendar(Record, frozen=True, kw_only=True):
-    hour_seconds: int
+    hour_seconds: Positive
     first_hour: int
     dawn: int
     dusk: int
-    days_in_month: int
-    weekdays: tuple[str, ...]
-    months: tuple[str, ...]
+    days_in_month: Positive
+    weekdays: Annotated[tuple[str, ...], Meta(min_length=1)]
+    months: Annotated[tuple[str, ...], Meta(min_length=1)]
     signs: dict[int, str]
 
 
-CALENDAR: Final = bundled_rules("calendar", Calendar)
-HOUR: Final = CALENDAR.hour_seconds
+calendar: Final = Table("calendar", Calendar)
+
+
+def hour_seconds(world: World) -> int:
+    return calendar(world).hour_seconds
 
 
 class Epoch(Facet):
@@ -62,7 +67,10 @@ def _hours(world: World) -> float:
     if epoch is None:
         world.records.put("epoch", epoch := Epoch(world.clock()), durable=False)
     # A timer may fire half a pulse early, and must still find its hour begun.
-    return max(0, world.clock() + 0.1 - epoch.began_at) / HOUR + CALENDAR.first_hour
+    return (
+        max(0, world.clock() + 0.1 - epoch.began_at) / hour_seconds(world)
+        + calendar(world).first_hour
+    )
 
 
 def hour_of(world: World) -> int:
@@ -71,15 +79,15 @@ def hour_of(world: World) -> int:
 
 def seconds_until(world: World, hour: float) -> float:
     """Until the clock next shows it, and a moment more, so that the hour has been struck."""
-    return (hour - _hours(world)) % 24 * HOUR + 0.5
+    return (hour - _hours(world)) % 24 * hour_seconds(world) + 0.5
 
 
 def date_of(world: World) -> Date:
     days, hour = divmod(int(_hours(world)), 24)
-    months, day = divmod(days, CALENDAR.days_in_month)
-    year, month = divmod(months, len(CALENDAR.months))
-    weekday = CALENDAR.weekdays[days % len(CALENDAR.weekdays)]
-    return Date(hour, weekday, day + 1, CALENDAR.months[month], year + 1)
+    months, day = divmod(days, calendar(world).days_in_month)
+    year, month = divmod(months, len(calendar(world).months))
+    weekday = calendar(world).weekdays[days % len(calendar(world).weekdays)]
+    return Date(hour, weekday, day + 1, calendar(world).months[month], year + 1)
 
 
 def clock_time(hour: int) -> str:
@@ -125,11 +133,11 @@ def tell_outdoors(world: World, words: str) -> None:
 
 
 def _keep_time(world: World) -> None:
-    night = not CALENDAR.dawn <= hour_of(world) < CALENDAR.dusk
+    night = not calendar(world).dawn <= hour_of(world) < calendar(world).dusk
     if night != world.sky.night:
         world.sky.night = night
         _in_each_zone(world, change_the_light)
-    world.timers.start(strike, world.sky, (1 - _hours(world) % 1) * HOUR + 0.1)
+    world.timers.start(strike, world.sky, (1 - _hours(world) % 1) * hour_seconds(world) + 0.1)
 
 
 @reaction(Started)
@@ -141,6 +149,6 @@ def start_the_clock(world: World, started: Started) -> None:
 def strike(world: World, sky: Sky, tag: str) -> None:
     _keep_time(world)
     hour = hour_of(world)
-    if sign := CALENDAR.signs.get(hour):
+    if sign := calendar(world).signs.get(hour):
         tell_outdoors(world, sign)
     world.emit(HourStruck(hour))

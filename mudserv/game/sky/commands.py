@@ -3,7 +3,7 @@
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.world import Refused
 from mudserv.game.sky.calendar import clock_time, date_of
-from mudserv.game.sky.weather import OUTLOOKS, weather_of
+from mudserv.game.sky.weather import outlooks, weather_of
 
 command = commands_under("information")
 
@@ -21,5 +21,5 @@ def weather(turn: Turn) -> None:
     """Look at the sky."""
     if not turn.actor.room.outdoors:
         raise Refused("You cannot see the sky from here.")
-    sky = OUTLOOKS[weather_of(turn.world)].sky
+    sky = outlooks(turn.world)[weather_of(turn.world)].sky
     turn.reply("{sky} It is {light}.", sky=sky, light="night" if turn.world.sky.night else "day")

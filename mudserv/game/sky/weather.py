@@ -3,9 +3,9 @@
 from enum import StrEnum, auto
 from typing import ClassVar, Final
 
-from mudserv.engine.content.bundled import bundled_rules
 from mudserv.engine.content.fields import Percent, Record
 from mudserv.engine.world import Facet, World, reaction
+from mudserv.engine.world.tables import Table
 from mudserv.game.sky.calendar import HourStruck, tell_outdoors
 
 
@@ -24,7 +24,7 @@ class Outlook(Record, frozen=True, kw_only=True):
     improved: str = ""
 
 
-OUTLOOKS: Final = bundled_rules("weather", dict[Weather, Outlook])
+outlooks: Final = Table("weather", dict[Weather, Outlook])
 
 
 class Overhead(Facet):
@@ -44,12 +44,13 @@ def shift_weather(world: World, worse: int) -> None:
     new = scale[max(0, min(scale.index(overhead.weather) + worse, len(scale) - 1))]
     if new != overhead.weather:
         overhead.weather = new
-        tell_outdoors(world, OUTLOOKS[new].worsened if worse > 0 else OUTLOOKS[new].improved)
+        outlook = outlooks(world)[new]
+        tell_outdoors(world, outlook.worsened if worse > 0 else outlook.improved)
 
 
 @reaction(HourStruck)
 def drift(world: World, struck: HourStruck) -> None:
-    outlook = OUTLOOKS[weather_of(world)]
+    outlook = outlooks(world)[weather_of(world)]
     roll = world.rng.randrange(100)
     if roll < outlook.worsens + outlook.improves:
         shift_weather(world, 1 if roll < outlook.worsens else -1)

@@ -5,13 +5,13 @@ from typing import ClassVar, Final
 
 from mudserv.engine.dispatch import StaffActed
 from mudserv.engine.world import Facet, World, reaction
-from mudserv.game.communication.channels import CHANNELS
+from mudserv.game.communication.channels import channels_of
 
 AUDIT: Final = "audit"
 OPERATOR: Final = "the operator"
 """Whoever runs the `mudserv` command. No character's name has a space."""
 
-_UNRECORDED: Final = frozenset({*CHANNELS, "interwiz", "wizhelp", "return", "form"})
+_UNRECORDED: Final = frozenset({"interwiz", "wizhelp", "return", "form"})
 # No command takes a password, but those of other servers do, and habits come along.
 _AFTER_PASSWORD = re.compile(r"\b(password|passwd)\s.*", re.IGNORECASE)
 
@@ -37,5 +37,5 @@ def record(world: World, by: str, deed: str) -> None:
 
 @reaction(StaffActed)
 def record_command(world: World, acted: StaffActed) -> None:
-    if acted.command.verb not in _UNRECORDED:
+    if acted.command.verb not in _UNRECORDED and acted.command.verb not in channels_of(world):
         record(world, acted.actor.name, f"{acted.command.verb} {acted.rest}")

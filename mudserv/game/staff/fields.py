@@ -13,6 +13,7 @@ from mudserv.game.characters.skills import Training, set_proficiency
 from mudserv.game.characters.titles import checked_title
 from mudserv.game.magic.book import Book
 from mudserv.game.movement.moving import transport
+from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import classes, tuning
 
 MAX_FIGURE: Final = 1_000_000
@@ -47,7 +48,7 @@ def _choice(typed: str, choices: Collection[str]) -> str:
 
 
 def _read_level(world: World, typed: str) -> int:
-    return _number(1, tuning().progress.top_level)(world, typed)
+    return _number(1, tuning(world).progress.top_level)(world, typed)
 
 
 def _read_title(world: World, typed: str) -> str:
@@ -94,8 +95,10 @@ def _write_level(world: World, character: Character, level: int) -> None:
 
 
 def _write_experience(world: World, player: Player, experience: int) -> None:
-    levels = range(1, tuning().progress.top_level + 1)
-    level = max(each for each in levels if progress.experience_for(each) <= experience)
+    levels = range(1, tuning(world).progress.top_level + 1)
+    level = max(
+        each for each in levels if formulas(world).experience_for(player, each) <= experience
+    )
     if level != player.level:
         progress.set_level(world, player, level)
     player.experience = experience
@@ -126,7 +129,7 @@ FIELDS: Final[dict[str, SettableField]] = {
     "sex": SettableField(lambda world, typed: Sex(_choice(typed, _SEXES)), _plain("sex")),
     "bank": SettableField(_number(0, MAX_GOLD), _plain("bank"), players_only=True),
     "class": SettableField(
-        lambda world, typed: _choice(typed, classes()), _write_class, players_only=True
+        lambda world, typed: _choice(typed, classes(world)), _write_class, players_only=True
     ),
     "experience": SettableField(_number(0, MAX_GOLD), _write_experience, players_only=True),
     "practices": SettableField(_number(0, 10_000), _sessions("practices"), players_only=True),

@@ -17,9 +17,9 @@ from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.casting import use_skill
 from mudserv.game.magic.help import cost_of, describe
 from mudserv.game.movement.tracking import trail
+from mudserv.game.ruleset import formulas
 from mudserv.game.targets import find, find_nearby
 from mudserv.game.training import trainers
-from mudserv.game.tuning import class_named
 
 command = commands_under("skills")
 
@@ -40,7 +40,7 @@ def skill_commands(world: World) -> Iterator[Command]:
                 verb=skill.verb,
                 pattern="[<target:nearby>]" if skill.aim in (Aim.FOE, Aim.FRIEND) else "",
                 handler=partial(_use, skill=skill),
-                help=describe(skill),
+                help=describe(world, skill),
                 topic="skills",
                 aliases=_ALIASES.get(skill.verb, ()),
                 position=Position.STANDING,
@@ -54,7 +54,7 @@ def steal(turn: Turn, what: str, target: Character) -> None:
     A thief's skill. It is easier from hiding and on a sleeper, and harder for a heavy thing.
     A creature that catches you will attack.
     """
-    skills.require(turn.actor, "steal")
+    skills.require(turn.world, turn.actor, "steal")
     item = None if what.lower() in _COINS else find(turn.actor, what, target.items)
     if item is None and what.lower() not in _COINS:
         raise Refused("You can find no '{what}' on {target}.", what=what, target=target)
@@ -65,7 +65,7 @@ def steal(turn: Turn, what: str, target: Character) -> None:
 def track(turn: Turn, name: str) -> None:
     """Find which way leads to someone who is not too far off. A thief's or a warrior's skill."""
     world, tracker = turn.world, turn.actor
-    skills.require(tracker, "track")
+    skills.require(world, tracker, "track")
     if here := find_nearby(tracker, name):
         raise Refused("{here} is right here.", here=here)
     vitals.spend(world, tracker, moves=_TRACKING_MOVES)
@@ -91,7 +91,7 @@ def visible(turn: Turn) -> None:
 def _repertoire(turn: Turn) -> list[Ability]:
     """What they know or will learn, in the order that it comes."""
     player = turn.player
-    names = [*class_named(player.class_name).learns, *player.facet(skills.Training).learned]
+    names = [*formulas(turn.world).learns(player), *player.facet(skills.Training).learned]
     known = turn.world.part(Book).all
     return [known[name] for name in dict.fromkeys(names) if name in known]
 
@@ -100,13 +100,19 @@ def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
     player = turn.player
     if not wanted:
         raise Refused("A {who} learns no {kind}.", who=player.class_name, kind=kind)
-    learns = class_named(player.class_name).learns
+    learns = formulas(turn.world).learns(player)
     rows: list[tuple[Cell, ...]] = []
     later = []
     for each in wanted:
         name = tap(each.name, f"help {each.name}", f"practice {each.name}")
-        if known := skills.proficiency(player, each.name):
-            rows.append((name, f"{known}%", cost_of(each)))
+        if known := skills.proficiency(turn.world, player, each.name):
+            rows.append(
+                (
+                    name,
+                    f"{known}%",
+                    cost_of(each, formulas(turn.world).mana_cost(player, each.name)),
+                )
+            )
         elif each.name in learns:
             later.append((*name, *literal(f" ({learns[each.name]})")))
     lines = table(turn, ("", "Known", "Costs"), rows)
@@ -142,7 +148,7 @@ def practice(turn: Turn, name: str = "") -> None:
     """
     player = turn.player
     repertoire = _repertoire(turn)
-    known = [each for each in repertoire if skills.proficiency(player, each.name)]
+    known = [each for each in repertoire if skills.proficiency(turn.world, player, each.name)]
     if not name:
         left = counted(player.facet(skills.Training).practices, "practice session")
         turn.reply("You have {left}.", left=left)
@@ -174,6 +180,8 @@ def train(turn: Turn, what: str = "") -> None:
         return
     left = counted(player.facet(skills.Training).trains, "training session")
     choices = [
-        tap(each, f"train {each}") for each in trainers.TRAINABLE if trainers.can_rise(player, each)
+        tap(each, f"train {each}")
+        for each in trainers.TRAINABLE
+        if formulas(turn.world).trained(player, each)
     ]
     player.send(run_on(choices, sentence("You have {left}. You can train: ", left=left).spans))

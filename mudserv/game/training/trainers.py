@@ -6,16 +6,15 @@ from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Mob, Player, Refused, World, act, veto
 from mudserv.game.behavior import Behavior, first_with, uses
-from mudserv.game.characters.attributes import ATTRIBUTES, bonus
+from mudserv.game.characters.attributes import ATTRIBUTES
 from mudserv.game.characters.progress import growing
 from mudserv.game.characters.skills import Training, proficiency, require, set_proficiency
 from mudserv.game.fights.events import Attacked
-from mudserv.game.tuning import class_named, tuning
+from mudserv.game.ruleset import formulas
 
 TRAINER: Final = Behavior("trainer", "Lets players practice and train. It cannot be attacked.")
 TRAINABLE: Final = (*ATTRIBUTES, Stat.HEALTH, Stat.MANA, Stat.MOVES)
 
-_PRACTICE_GAIN: Final = 13
 _PRACTICES: Final = Wording(
     actor="{target} drills you in {name}. You now know it at {percent}%.",
     others="{target} drills {actor} in {name}.",
@@ -34,33 +33,28 @@ def _trainer(player: Player) -> Mob:
 
 
 def practice(world: World, player: Player, name: str) -> None:
-    require(player, name)
+    require(world, player, name)
     trainer, training = _trainer(player), player.facet(Training)
-    known, most = proficiency(player, name), tuning().progress.practiced_percent
-    if known >= most:
+    percent = formulas(world).practiced(player, name)
+    if percent <= proficiency(world, player, name):
         raise Refused("Only use will make you better at {name} now.", name=name)
     if not training.practices:
         raise Refused("You have no practice sessions left. Each level brings more.")
     training.practices -= 1
-    percent = min(most, known + _PRACTICE_GAIN + bonus(player, Stat.INTELLIGENCE))
     set_proficiency(world, player, name, percent)
     act(_PRACTICES, player, trainer, name=name, percent=percent)
 
 
-def can_rise(player: Player, stat: Stat) -> bool:
-    prime = stat == class_named(player.class_name).prime
-    return stat not in ATTRIBUTES or player.base[stat] < tuning().progress.top_attribute + 2 * prime
-
-
 def train(world: World, player: Player, stat: Stat) -> None:
     trainer, training = _trainer(player), player.facet(Training)
-    if not can_rise(player, stat):
+    gain = formulas(world).trained(player, stat)
+    if not gain:
         raise Refused("Your {stat} is as high as training can make it.", stat=stat)
     if not training.trains:
         raise Refused("You have no training sessions left. Each level brings more.")
     training.trains -= 1
     with growing(world, player):
-        player.base[stat] += 1 if stat in ATTRIBUTES else tuning().progress.trained_points
+        player.base[stat] = player.base.get(stat, 0) + gain
     act(_TRAINS, player, trainer, stat=stat, value=player.base[stat])
 
 

@@ -13,7 +13,7 @@ from mudserv.engine.world import Act, Character, Item, Refused, Room, World, ech
 from mudserv.engine.world.timers import PULSE
 from mudserv.game.characters.vitals import spend
 from mudserv.game.derived import derived
-from mudserv.game.everyday import EVERYDAY
+from mudserv.game.everyday import everyday
 from mudserv.game.followers.pets import transport_with_pets
 from mudserv.game.movement.moving import (
     bring_followers,
@@ -94,7 +94,7 @@ def _somewhere(world: World, traveler: Character) -> Room | None:
     rooms = derived(world, _all_rooms)
     picks = world.rng.sample(rooms, min(len(rooms), 50))
     fit = (room for room in picks if room.exits and room.proto.flags.isdisjoint(_NOT_AT_RANDOM))
-    return next((room for room in fit if may_enter(traveler, room)), None)
+    return next((room for room in fit if may_enter(world, traveler, room)), None)
 
 
 def enter_portal(world: World, traveler: Character, item: Item) -> None:
@@ -108,7 +108,7 @@ def enter_portal(world: World, traveler: Character, item: Item) -> None:
         raise Refused("{item} leads nowhere.", item=item)
 
     def cross(one: Character) -> None:
-        check_may_enter(one, destination)
+        check_may_enter(world, one, destination)
         crossing = Crossed(one, item, destination)
         world.propose(crossing)
         world.emit(crossing)
@@ -150,7 +150,11 @@ def recall(world: World, traveler: Character) -> None:
         raise Refused("You think of home, but something holds you here.")
     recalling = Recalled(traveler)
     world.propose(recalling)
-    if traveler.level > EVERYDAY.travel.free_recall_level:
-        spend(world, traveler, moves=traveler.moves * EVERYDAY.travel.recall_cost_percent // 100)
+    if traveler.level > everyday(world).travel.free_recall_level:
+        spend(
+            world,
+            traveler,
+            moves=traveler.moves * everyday(world).travel.recall_cost_percent // 100,
+        )
     world.emit(recalling)
     transport_with_pets(world, traveler, home)

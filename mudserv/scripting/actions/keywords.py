@@ -6,7 +6,7 @@ from typing import Final
 
 from mudserv.engine.world import Entity, Item, Mob, Refused, Room
 from mudserv.engine.world.timers import PULSE
-from mudserv.game.sky.calendar import HOUR, seconds_until
+from mudserv.game.sky.calendar import hour_seconds, seconds_until
 from mudserv.scripting import state
 from mudserv.scripting.expansion import value_of
 from mudserv.scripting.finding import ROOM_IDS, commons, find, find_by_id, reference
@@ -20,7 +20,6 @@ MAX_WAIT_SECONDS: Final = 24 * 3600
 
 _UNTIL = re.compile(r"until +([0-9]{1,2}?):?([0-9]{2})(?![0-9:])")
 _DURATION = re.compile(r"[-+]?[0-9]+ *([st]?)")
-_UNITS: Final = {"": PULSE, "s": 1, "t": HOUR}
 
 # Small, since these lines hold values, and most never come again.
 _parsed: Final = lru_cache(maxsize=256)(parse_expression)
@@ -123,7 +122,8 @@ def _wait(run: Run, rest: str) -> None:
     if until := _UNTIL.match(words):
         run.pause = seconds_until(run.world, int(until[1]) + int(until[2]) / 60)
     elif duration := _DURATION.match(words):
-        run.pause = max(PULSE, min(MAX_WAIT_SECONDS, number(words) * _UNITS[duration[1]]))
+        unit = {"": PULSE, "s": 1, "t": hour_seconds(run.world)}[duration[1]]
+        run.pause = max(PULSE, min(MAX_WAIT_SECONDS, number(words) * unit))
     else:
         raise Mistake("wait takes tenths of a second, `5 s`, `2 t` or `until 14:30`")
 

@@ -8,7 +8,7 @@ from mudserv.engine.world import Affect, Character, Item, Mob, Refused, Room
 from mudserv.game.characters.affects import apply_affect, remove_affect, remove_condition
 from mudserv.game.magic.book import Aim
 from mudserv.game.magic.casting import cast_freely
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.scripting import vocabulary
 from mudserv.scripting.finding import need, need_character, need_characters, spell_named
 from mudserv.scripting.language.values import first_words, folded, number, plain, within
@@ -64,7 +64,9 @@ def _affect(run: Run, rest: str) -> None:
         affect = Affect(name=name)
     else:
         raise Mistake(f"there is no property called {what!r}")
-    apply_affect(run.world, subject, affect, within(1, number(hours), _MAX) * HOUR)
+    apply_affect(
+        run.world, subject, affect, within(1, number(hours), _MAX) * hour_seconds(run.world)
+    )
 
 
 MAGIC: Final[dict[str, Action]] = {"dg_affect": _affect, "dg_cast": _cast}

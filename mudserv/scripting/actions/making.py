@@ -17,7 +17,7 @@ from mudserv.game.items.carrying import MAX_IN_ONE_PLACE
 from mudserv.game.items.handling import Conveyed
 from mudserv.game.items.litter import belongs_to_players, is_players_corpse, leave_lying, perish
 from mudserv.game.items.wearing import PAIRED_SLOTS, slots_for
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.targets import parse_selector
 from mudserv.scripting import vocabulary
@@ -223,7 +223,9 @@ def _set_value(run: Run, rest: str) -> None:
 def _set_timer(run: Run, hours: str) -> None:
     _check_touchable(run, item := run.item)
     if number(hours) > 0:
-        run.world.timers.start(perish, item, within(1, number(hours), _MAX_HOURS) * HOUR)
+        run.world.timers.start(
+            perish, item, within(1, number(hours), _MAX_HOURS) * hour_seconds(run.world)
+        )
     else:
         run.world.timers.cancel(perish, item)
     run.world.save(item)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from mudserv.engine.world import Character, Item, Mob, Player, everything_in
-from mudserv.game.sky.calendar import CALENDAR, date_of
+from mudserv.game.sky.calendar import calendar, date_of
 from mudserv.scripting.fields.answer import Answer
 from mudserv.scripting.finding import commons, find, matching, people_in, unnoticed
 from mudserv.scripting.language.values import folded, is_number, number
@@ -40,7 +40,7 @@ def _random(run: Run, field: str, argument: str) -> Answer:
 
 def _time(run: Run, field: str, argument: str) -> Answer:
     date = date_of(run.world)
-    month = CALENDAR.months.index(date.month) + 1
+    month = calendar(run.world).months.index(date.month) + 1
     return {"hour": date.hour, "day": date.day, "month": month, "year": date.year}.get(field)
 
 

@@ -51,7 +51,7 @@ def _affected(run: Run, who: Character, name: str) -> bool:
 def _class(run: Run, who: Character, argument: str) -> str:
     if not isinstance(who, Player):
         return "Undefined"
-    if (wanted := folded(argument).replace("magic user", "mage")) in classes():
+    if (wanted := folded(argument).replace("magic user", "mage")) in classes(run.world):
         check_harmless(run, who, "change a player's class")
         with growing(run.world, who):
             who.class_name = wanted

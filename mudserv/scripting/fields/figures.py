@@ -10,11 +10,9 @@ from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters import skills, vitals
 from mudserv.game.characters.attributes import ATTRIBUTES, MAX_ALIGNMENT
 from mudserv.game.characters.progress import gain_experience, set_level
-from mudserv.game.combat.melee import armor_of
-from mudserv.game.everyday import EVERYDAY
 from mudserv.game.health import appetite
 from mudserv.game.quests.quests import Journal
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.ruleset import formulas
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.finding import spell_named
@@ -28,7 +26,6 @@ Figure = Callable[[Run, Character, str], int]
 _MAX: Final = 1_000_000
 _ATTRIBUTE_RANGE: Final = (3, 25)
 _FULL: Final = 24
-_POINT_SECONDS: Final = EVERYDAY.appetite.full_hours * HOUR / _FULL
 _MAX_ROUNDS: Final = 30
 _STARTING_AGE: Final = 17
 _BARE_ARMOR: Final = 100
@@ -122,15 +119,15 @@ def _fullness(need: str) -> Figure:
     def field(run: Run, who: Character, argument: str) -> int:
         if not isinstance(who, Player):
             return -1
-        timers = run.world.timers
+        timers, point = run.world.timers, appetite.full_seconds(run.world) / _FULL
         if argument:
             # Below 0 means "never hungry" in tbaMUD. Here it fills them, and reads back as -1.
             set_variable(run.world, who, f"needs_no_{need}", str(int(number(argument) < 0)))
             points = _FULL if number(argument) < 0 else min(_FULL, number(argument))
-            timers.start(appetite.pang, who, points * _POINT_SECONDS, need)
+            timers.start(appetite.pang, who, points * point, need)
         if get_variable(who, f"needs_no_{need}") == "1":
             return -1
-        return ceil((timers.remaining(appetite.pang, who, need) or 0) / _POINT_SECONDS)
+        return ceil((timers.remaining(appetite.pang, who, need) or 0) / point)
 
     return field
 
@@ -149,14 +146,14 @@ def _remembered(name: str) -> Figure:
 
 def _skill(run: Run, who: Character, argument: str) -> int:
     ability = spell_named(run, argument)
-    return skills.proficiency(who, ability.name) if ability else 0
+    return skills.proficiency(run.world, who, ability.name) if ability else 0
 
 
 def _set_skill(run: Run, who: Character, argument: str) -> str:
     name, _, percent = argument.rpartition(" ")
     ability = spell_named(run, name.strip("'"))
     if ability and isinstance(who, Player):
-        _check_gain(run, who, number(percent) - skills.proficiency(who, ability.name))
+        _check_gain(run, who, number(percent) - skills.proficiency(run.world, who, ability.name))
         skills.set_proficiency(run.world, who, ability.name, number(percent))
     return ""
 
@@ -173,7 +170,7 @@ FIGURES: Final[Fields[Character]] = {
     **{name: _remembered(name) for name in ("drunk", "is_killer", "is_thief", "stradd")},
     "age": lambda run, who, _: _STARTING_AGE,
     "align": _alignment,
-    "armor": lambda run, who, _: _BARE_ARMOR - armor_of(who),
+    "armor": lambda run, who, _: _BARE_ARMOR - formulas(run.world).rating(who, Stat.ARMOR),
     "damroll": _stat(Stat.DAMROLL),
     "exp": _experience,
     "gold": _gold,

@@ -9,7 +9,7 @@ from mudserv.engine.content.terms import ItemKind
 from mudserv.engine.world import Character, Item, Room, everything_in
 from mudserv.game.items.litter import perish
 from mudserv.game.items.wearing import slots_for
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields, after
 from mudserv.scripting.finding import matching
@@ -116,7 +116,9 @@ ITEM_FIELDS: Final[Fields[Item]] = {
     "next_in_list": lambda run, item, _: after(run, item, reversed(item.holder.items)),
     "room": lambda run, item, _: item.room,
     "shortdesc": lambda run, item, _: inert(item.name),
-    "timer": lambda run, item, _: round((run.world.timers.remaining(perish, item) or 0) / HOUR),
+    "timer": lambda run, item, _: round(
+        (run.world.timers.remaining(perish, item) or 0) / hour_seconds(run.world)
+    ),
     "type": lambda run, item, _: vocabulary.ITEM_TYPES[item.proto.kind],
     "wearflag": _can_be_worn,
     "weight": _weight,

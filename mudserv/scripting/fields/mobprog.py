@@ -5,8 +5,8 @@ from typing import Any, Final
 
 from mudserv.engine.content.terms import DamageType, ItemKind, Position, Sex
 from mudserv.engine.world import Character, Item, Mob, Player, Room
-from mudserv.game.combat.damage import resistance
 from mudserv.game.followers.groups import companions
+from mudserv.game.ruleset import formulas
 from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.finding import first_of, matching, vnum
 from mudserv.scripting.habits import delay
@@ -95,7 +95,10 @@ def _others(run: Run, who: Character, kind: str) -> int:
 
 
 def _immune(run: Run, who: Character, name: str) -> bool:
-    return any(each == folded(name) and resistance(who, each) >= 100 for each in DamageType)
+    return any(
+        each == folded(name) and formulas(run.world).resistance(who, each) >= 100
+        for each in DamageType
+    )
 
 
 def _article(run: Run, item: Item, argument: str) -> str:

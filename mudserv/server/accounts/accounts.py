@@ -29,7 +29,7 @@ class Accounts:
     def __init__(
         self, scheduler: Scheduler, hasher: Hasher, reserved_names: Iterable[str] = ()
     ) -> None:
-        self.names = Names(reserved_names)
+        self.names = Names(scheduler.world, reserved_names)
         self._scheduler = scheduler
         self._world = scheduler.world
         self._hasher = hasher
@@ -115,7 +115,7 @@ class Accounts:
 
     def class_meant(self, typed: str) -> str:
         """By a prefix or a number. Nothing means the first."""
-        classes = list(class_summaries())
+        classes = list(class_summaries(self._world))
         for number, name in enumerate(classes, 1):
             if name.startswith(typed.lower()) or typed == str(number):
                 return name

@@ -5,8 +5,10 @@ import string
 from collections.abc import Iterable
 from typing import Final
 
-from mudserv.engine.content.bundled import bundled_rules
+from mudserv.engine.content.fields import Record
+from mudserv.engine.world import World
 from mudserv.engine.world.roster import Roster
+from mudserv.engine.world.tables import Table
 from mudserv.server.sessions.results import LoginRefused
 
 # ASCII alone, so that anyone can type a name.
@@ -16,11 +18,19 @@ _DISGUISES: Final = str.maketrans("013457l", "oieasti")
 _RESERVED: Final = "That name is reserved. Please choose another."
 
 
+class _Table(Record, frozen=True):
+    reserved: tuple[str, ...] = ()
+    staff: tuple[str, ...] = ()
+
+
+_names: Final = Table("names", _Table)
+
+
 class Names:
-    def __init__(self, reserved: Iterable[str] = ()) -> None:
-        bundled = bundled_rules("names", dict[str, list[str]])
-        self._reserved = frozenset(name.lower() for name in (*bundled["reserved"], *reserved))
-        self._staff = frozenset(map(_undisguised, bundled["staff"]))
+    def __init__(self, world: World, reserved: Iterable[str] = ()) -> None:
+        listed = _names(world)
+        self._reserved = frozenset(name.lower() for name in (*listed.reserved, *reserved))
+        self._staff = frozenset(map(_undisguised, listed.staff))
 
     def spelled(self, typed: str) -> str:
         """A new name as the game will show it. Raises `Refused` if it cannot be one."""

@@ -104,7 +104,7 @@ class ConfirmName(Question):
 @dataclass(slots=True)
 class FirstPassword(NewPassword):
     def chosen(self) -> None:
-        classes = class_summaries()
+        classes = class_summaries(self.session.lobby.scheduler.world)
         lines = [
             sentence("{number}. <command>{name}</>: {about}", number=number, name=name, about=about)
             for number, (name, about) in enumerate(classes.items(), 1)

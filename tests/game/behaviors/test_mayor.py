@@ -1,8 +1,9 @@
 import msgspec
 
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
-from mudserv.game.sky.calendar import CALENDAR, seconds_until
+from mudserv.game.sky.calendar import seconds_until
 from mudserv.testing import TestGame
+from tests.support.tables import CALENDAR
 
 TOWN = """
 id = 1

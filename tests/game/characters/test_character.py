@@ -48,7 +48,7 @@ def test_use_teaches(game):
     game.beast(health="100")
     game.dice.luck = 0.01
     assert "You are getting better at kick." in ann.do("kick rat")
-    assert proficiency(ann.player, "kick") == 66
+    assert proficiency(game.world, ann.player, "kick") == 66
 
 
 def test_training_constitution_raises_health(game):

@@ -12,8 +12,7 @@ from mudserv.game.characters.pvp import between_players
 from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.characters.vitals import restore
 from mudserv.game.fights.events import Damaged
-from mudserv.game.magic.book import abilities
-from mudserv.game.tuning import classes
+from tests.support.tables import ABILITIES, CLASSES
 from tests.support.yard import ZONE, Yard, now
 
 TOPICS = {"fighting", "skills", "magic", "groups", "character"}
@@ -35,15 +34,15 @@ def test_nothing_faults_and_no_player_loses_a_weapon(player_killing):
     world = game.world
     rng = world.rng = Random(3)
     game.allow(player_killing=player_killing)
-    seats = [game.hero(name.title(), name, 15) for name in classes()]
+    seats = [game.hero(name.title(), name, 15) for name in CLASSES]
     pins = [game.thing("pin", each.player, "wield", weapon={"damage": "2d6"}) for each in seats]
     for seat in seats:
-        for name in abilities():
+        for name in ABILITIES:
             set_proficiency(world, seat.player, name, 80)
     commands = game.scheduler.dispatcher.verbs(seats[0].player.rights).commands
     verbs = [each.verb for each in commands if each.topic in TOPICS]
     verbs = [verb for verb in verbs if verb not in ("quit", "description")]
-    verbs += [f"cast '{name}'" for name in abilities()] + ["up", "south", "stand"] * 10
+    verbs += [f"cast '{name}'" for name in ABILITIES] + ["up", "south", "stand"] * 10
     kinds = world.rulebook.all(Behavior)
     behaviors = [each.name for each in kinds if each.moment and Owner.MOB in each.owners]
 
@@ -51,7 +50,7 @@ def test_nothing_faults_and_no_player_loses_a_weapon(player_killing):
         seat = rng.choice(seats)
         if len(world.zones[1].mobs) < 6:
             fields = {"behaviors": rng.sample(behaviors, 2), "flags": rng.sample(FLAGS, 2)}
-            game.beast(level=15, skills=rng.sample(sorted(abilities()), 3), **fields)
+            game.beast(level=15, skills=rng.sample(sorted(ABILITIES), 3), **fields)
         words = rng.choices(NAMES * 2 + ODDITIES, k=rng.choice([0, 1, 1, 1, 2]))
         now(seat, " ".join([rng.choice(verbs), *words]))
         if rng.random() < 0.3:

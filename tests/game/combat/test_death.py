@@ -1,7 +1,7 @@
 from mudserv.engine.world import everything_in
-from mudserv.game.characters.progress import experience_for
 from mudserv.game.combat.corpses import give_back
 from mudserv.game.combat.death import kill
+from mudserv.game.ruleset import formulas
 from tests.support.store_world import load
 from tests.support.yard import HOME, YARD, Yard
 
@@ -44,7 +44,10 @@ def test_death_costs_experience_but_never_a_level(game):
     game.turn(kill, game.world, ann.player)
     assert "You have lost 2,850 experience." in ann.read()
     game.turn(kill, game.world, ann.player)
-    assert (ann.player.level, ann.player.experience) == (10, experience_for(10))
+    assert (ann.player.level, ann.player.experience) == (
+        10,
+        formulas(game.world).experience_for(ann.player, 10),
+    )
 
 
 def test_belongings_come_back_when_the_corpse_decays(game):

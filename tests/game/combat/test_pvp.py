@@ -4,8 +4,8 @@ import pytest
 
 from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.followers.pets import adopt_pet
-from mudserv.game.magic.book import abilities
 from mudserv.game.magic.casting import cast_freely
+from tests.support.tables import ABILITIES
 from tests.support.yard import LANE, YARD, now
 
 NO = "Players may not harm each other here, nor each other's pets."
@@ -26,7 +26,7 @@ def test_no_hostile_spell_or_skill_touches_a_player_or_their_pet(game):
     dog = with_pet(game, bob)
     game.thing("pin", ann.player, "wield", weapon={"damage": "1"})
     before = state_of(bob.player), state_of(dog)
-    for ability in filter(lambda each: each.aim.hostile, abilities().values()):
+    for ability in filter(lambda each: each.aim.hostile, ABILITIES.values()):
         set_proficiency(game.world, ann.player, ability.name, 100)
         for name in ("bob", "dog"):
             told = now(ann, f"{ability.verb or f'cast {ability.name!r}'} {name}")

@@ -94,6 +94,6 @@ def test_every_command_has_help_and_help_names_only_real_commands(game, ann):
     for command in verbs.commands:
         assert command.verb in listed or command.topic == "socials"
         assert f"Usage: {command.verb}" in ann.do(f"help {command.verb}")
-    for topic in general_topics():
+    for topic in general_topics(game.world):
         for word in re.findall(r"<command>([a-z]{2,})", topic.text):
             assert word in verbs.by_name, word

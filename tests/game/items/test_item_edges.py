@@ -4,8 +4,8 @@ import pytest
 
 from mudserv.game.items.bulk import MAX_NAMED
 from mudserv.game.items.carrying import max_weight
-from mudserv.game.sky.calendar import HOUR
 from tests.support.scenes import actions, scene
+from tests.support.tables import HOUR
 from tests.support.yard import YARD
 
 
@@ -79,9 +79,11 @@ def test_staff_can_lift_anything():
     assert game.join("Root", role="admin", room=YARD).do("get boulder") == "You get a boulder."
 
 
-def test_what_is_carried_already_weighs_nothing_more_out_of_its_bag():
+def test_what_is_carried_already_weighs_nothing_more_out_of_its_bag(
+    game,
+):
     game, ann = scene(carried={"bag": BAG | {"weight": 0}})
-    game.thing("brick", next(iter(ann.player.items)), weight=max_weight(ann.player))
+    game.thing("brick", next(iter(ann.player.items)), weight=max_weight(game.world, ann.player))
     assert ann.do("get brick from bag") == "You get a brick from a bag."
 
 

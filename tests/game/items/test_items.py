@@ -7,8 +7,8 @@ from mudserv.engine.world import Refused, veto
 from mudserv.game.health import appetite
 from mudserv.game.items.carrying import max_items
 from mudserv.game.items.handling import Took
-from mudserv.game.sky.calendar import HOUR
 from mudserv.testing import TestGame
+from tests.support.tables import HOUR
 
 DAY = 24 * 3600
 
@@ -50,9 +50,9 @@ def test_five_hundred_items_are_one_line_to_a_bystander(game, bob, make):
     assert bob.read() == "Dee drops a ring (500).\nDee gets a ring (500)."
 
 
-def test_hands_fill_up(ann, bob, make):
+def test_hands_fill_up(game, ann, bob, make):
     make("ring", 1, 100)
-    most = max_items(ann.player)
+    most = max_items(game.world, ann.player)
     assert ann.do("get all") == f"You get a ring ({most}).\nYou cannot carry any more things."
     make("key", bob)
     assert bob.do("give key ann") == "Ann cannot carry a key."

@@ -9,13 +9,14 @@ from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.display.views import Affects
 from mudserv.game.followers.pets import purge
-from mudserv.game.magic.book import Ability, Aim, ExtraSpell, abilities, ability_named
+from mudserv.game.magic.book import Ability, Aim, Book, ExtraSpell
 from mudserv.game.magic.casting import cast_freely
 from mudserv.game.magic.effect import EffectSettings, effect
 from tests.support.shared import WORLDS, needs_worlds
+from tests.support.tables import ABILITIES
 from tests.support.yard import CHAPEL, HOME, LANE, YARD, Yard, now
 
-SPELLS = [each for each in abilities().values() if not each.is_skill]
+SPELLS = [each for each in ABILITIES.values() if not each.is_skill]
 
 
 @pytest.mark.parametrize(
@@ -216,9 +217,9 @@ def reset(world, player, item):
 
 def test_every_spell_and_skill_has_help(game):
     assert len(SPELLS) >= 60
-    assert len(abilities()) - len(SPELLS) >= 15
+    assert len(ABILITIES) - len(SPELLS) >= 15
     ann = game.hero()
-    for ability in abilities().values():
+    for ability in ABILITIES.values():
         told = ann.do(f"help {ability.name}")
         assert re.search("Learned by|No class learns|Usage", told), ability.name
 
@@ -232,7 +233,8 @@ def test_every_spell_of_the_imported_families_has_a_meaning():
     listed += ", " + re.search(r"Merc's names: (.*)\.", section)[1]
     names = numbered + re.split(r", |; and the psionic powers ", listed)
     prose = {"acid", "fire", "in", "and", "as"}
-    missing = [name for name in names if not ability_named(name) and name.split()[0] not in prose]
+    book = Yard().world.part(Book)
+    missing = [name for name in names if not book.named(name) and name.split()[0] not in prose]
     assert (len(names) > 140, missing) == (True, [])
 
 

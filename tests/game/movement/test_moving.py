@@ -6,8 +6,8 @@ from mudserv.engine.content.terms import Condition, Direction
 from mudserv.engine.world import Affect, Refused
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.skills import set_proficiency
-from mudserv.game.sky.calendar import HOUR
 from mudserv.game.travel.shortcuts import parse_route
+from tests.support.tables import HOUR
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from mudserv.engine.content.zone import Quest
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.combat.death import kill
 from mudserv.game.quests.quests import Journal
-from mudserv.game.sky.calendar import HOUR
+from tests.support.tables import HOUR
 
 REEVE, RAT, LAMB, LOAF, KEY = 3, 2, 6, 5, 3
 DONE = "Quest complete: Errand"

@@ -4,7 +4,8 @@ import pytest
 
 from mudserv.engine.content.terms import ItemFlag
 from mudserv.engine.world.world import MAX_GOLD
-from mudserv.game.sky.calendar import HOUR, hour_of
+from mudserv.game.sky.calendar import hour_of
+from tests.support.tables import HOUR
 
 
 @pytest.fixture

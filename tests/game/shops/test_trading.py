@@ -8,8 +8,8 @@ from mudserv.engine.content.terms import Stat
 from mudserv.engine.world import Refused
 from mudserv.game.shopkeepers import satisfies
 from mudserv.game.shops.trade import Counter, counters
-from mudserv.game.sky.calendar import HOUR
 from mudserv.game.spawning import spawn_sketch
+from tests.support.tables import HOUR
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 import pytest
 
-from mudserv.game.sky.calendar import HOUR, clock_time
+from mudserv.game.sky.calendar import clock_time
 from mudserv.game.sky.weather import shift_weather, weather_of
+from tests.support.tables import HOUR
 
 
 @pytest.mark.parametrize(

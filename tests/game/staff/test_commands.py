@@ -1,7 +1,7 @@
 import pytest
 
 from mudserv.engine.content.terms import Stat
-from mudserv.game.characters.skills import proficiency
+from mudserv.game.characters.skills import Training
 from mudserv.game.staff.fields import FIELDS
 from mudserv.game.staff.ports import Power
 
@@ -97,7 +97,7 @@ SETTINGS = {
     "sex female": lambda player: player.sex == "female",
     "title the <red>Bold": lambda player: player.title == "the <red>Bold",
     "room 2": lambda player: player.room.id == 2,
-    "skill cure light 90": lambda player: proficiency(player, "cure light") == 90,
+    "skill cure light 90": lambda player: player.facet(Training).learned["cure light"] == 90,
 }
 
 

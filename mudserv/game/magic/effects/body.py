@@ -4,14 +4,13 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Position, Sex, Stat
+from mudserv.engine.content.terms import Condition, DamageType, Position, Sex, Stat
 from mudserv.engine.world import Affect, Character, Item, Mob, World, echo, reaction
 from mudserv.engine.world.senses import ORDINARY
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import WoreOff, apply_affect, remove_affect, remove_condition
 from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.pvp import check_imposition, master_of
-from mudserv.game.combat.damage import resistance
 from mudserv.game.fights.engagement import withdraw
 from mudserv.game.followers import pets
 from mudserv.game.health.ailments import uncurse
@@ -19,17 +18,9 @@ from mudserv.game.magic.book import Book
 from mudserv.game.magic.effect import Amount, Casting, EffectSettings, effect
 from mudserv.game.movement.stealth import expose
 from mudserv.game.odds import chance
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.ruleset import formulas
+from mudserv.game.sky.calendar import hour_seconds
 
-_PROOF_BY_FLAG: Final = {
-    Condition.BLIND: MobFlag.NO_BLIND,
-    Condition.ASLEEP: MobFlag.NO_SLEEP,
-    Condition.CHARMED: MobFlag.NO_CHARM,
-}
-_PROOF_BY_IMMUNITY: Final = {
-    Condition.POISONED: DamageType.POISON,
-    Condition.DISEASED: DamageType.DISEASE,
-}
 _OTHER_SEX: Final = {Sex.MALE: Sex.FEMALE, Sex.FEMALE: Sex.MALE}
 _SEX_CHANGED: Final = Affect(name="change sex")
 
@@ -55,7 +46,7 @@ class Lasting(EffectSettings, frozen=True, kw_only=True):
     def seconds(self, casting: Casting) -> float | None:
         if self.hours is None:
             return None
-        return HOUR * (self.hours + self.hours_per_level * casting.level)
+        return hour_seconds(casting.world) * (self.hours + self.hours_per_level * casting.level)
 
 
 class Affecting(Lasting, frozen=True, kw_only=True):
@@ -65,18 +56,11 @@ class Affecting(Lasting, frozen=True, kw_only=True):
     resistances: dict[DamageType, int] = {}
 
 
-def _proof_against(victim: Character, condition: Condition) -> bool:
-    if isinstance(victim, Mob) and _PROOF_BY_FLAG.get(condition) in victim.proto.flags:
-        return True
-    harm = _PROOF_BY_IMMUNITY.get(condition)
-    return harm is not None and resistance(victim, harm) >= 100
-
-
 @effect("affect", Affecting)
 def affect(casting: Casting, settings: Affecting) -> bool:
     """Casting it again renews it. It does not add up."""
     world, bearer = casting.world, casting.subject
-    if any(_proof_against(bearer, each) for each in settings.conditions):
+    if any(formulas(world).immune(bearer, each) for each in settings.conditions):
         return False
     if any(change < 0 for change in settings.modifiers.values()):
         check_imposition(world, casting.caster, bearer)
@@ -160,9 +144,9 @@ def charm(casting: Casting, settings: Lasting) -> bool:
     mob = casting.subject
     if not isinstance(mob, Mob) or mob.level > casting.level or master_of(mob) or mob.followers:
         return False
-    if _proof_against(mob, Condition.CHARMED):
+    if formulas(casting.world).immune(mob, Condition.CHARMED):
         return False
-    pets.check_room_for_pet(casting.caster)
+    pets.check_room_for_pet(casting.world, casting.caster)
     pets.bind(casting.world, casting.caster, mob, charm_of(casting), settings.seconds(casting))
     return True
 

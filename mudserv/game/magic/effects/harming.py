@@ -55,7 +55,7 @@ def harm(casting: Casting, settings: Harm) -> bool:
         if weather_of(world) in (Weather.RAIN, Weather.STORM):
             amount *= 1 + settings.storm_bonus
     if isinstance(caster, Mob):
-        amount *= tuning().mobs.spell_power
+        amount *= tuning(world).mobs.spell_power
     if not casting.ability.is_skill and casting.resisted():
         amount /= 2
     noun = settings.noun or casting.ability.name
@@ -81,7 +81,7 @@ def blow(casting: Casting, settings: Blow) -> bool:
     if settings.favors and not (weapon and weapon.damage_type == settings.favors):
         times *= 0.75
     if isinstance(caster, Mob):
-        times = max(1, times * tuning().mobs.spell_power)
+        times = max(1, times * tuning(casting.world).mobs.spell_power)
     land_blow(casting.world, caster, casting.subject, times, settings.noun or casting.ability.name)
     return True
 

@@ -31,7 +31,9 @@ class Creating(EffectSettings, frozen=True, kw_only=True):
 @effect("create", Creating)
 def create(casting: Casting, settings: Creating) -> bool:
     caster, proto = casting.caster, sketched(settings.item)
-    in_hand = ItemFlag.FIXED not in proto.flags and not burden(caster, 1, proto.weight)
+    in_hand = ItemFlag.FIXED not in proto.flags and not burden(
+        casting.world, caster, 1, proto.weight
+    )
     if not in_hand:
         check_space(caster.room)
     made = spawn_sketch(casting.world, settings.item, caster if in_hand else caster.room)
@@ -53,7 +55,7 @@ class Conjuring(Lasting, frozen=True, kw_only=True):
 @effect("conjure", Conjuring)
 def conjure(casting: Casting, settings: Conjuring) -> bool:
     world, caster = casting.world, casting.caster
-    pets.check_room_for_pet(caster)
+    pets.check_room_for_pet(world, caster)
     if settings.from_corpse:
         corpse = carrion_among(caster.room.items)
         if corpse is None:

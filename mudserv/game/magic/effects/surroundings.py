@@ -4,7 +4,7 @@ from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.world import Refused, Room, World, echo, timer
 from mudserv.game.characters.pvp import check_imposition
 from mudserv.game.magic.effect import Casting, EffectSettings, effect
-from mudserv.game.sky.calendar import HOUR
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.sky.weather import shift_weather
 
 
@@ -22,7 +22,7 @@ def darken(casting: Casting, settings: Darkening) -> bool:
         check_imposition(world, caster, one)
     echo(room, "<magic>Darkness wells up and fills the place.</>")
     world.set_shrouded(room, True)
-    world.timers.start(lift, room, settings.hours * HOUR)
+    world.timers.start(lift, room, settings.hours * hour_seconds(world))
     return True
 
 

@@ -25,8 +25,8 @@ _REACH: Final = 3
 """Levels above the caster's at which a mob can still be found."""
 
 
-def _admits(room: Room, traveler: Character) -> bool:
-    return not room.proto.flags & _BARRED and may_enter(traveler, room)
+def _admits(world: World, room: Room, traveler: Character) -> bool:
+    return not room.proto.flags & _BARRED and may_enter(world, traveler, room)
 
 
 def _check_free_to_go(traveler: Character) -> None:
@@ -56,7 +56,7 @@ def teleport(casting: Casting, settings: EffectSettings) -> bool:
     world, rooms = casting.world, traveler.room.zone.proto.rooms
     for proto in world.rng.sample(rooms, min(len(rooms), _TELEPORT_TRIES)):
         room = world.rooms[proto.id]
-        if room is not traveler.room and room.exits and _admits(room, traveler):
+        if room is not traveler.room and room.exits and _admits(world, room, traveler):
             return _send(world, traveler, room)
     return False
 
@@ -64,7 +64,7 @@ def teleport(casting: Casting, settings: EffectSettings) -> bool:
 def _reachable(casting: Casting) -> Room:
     other = casting.subject
     too_strong = isinstance(other, Mob) and other.level > casting.level + _REACH
-    if too_strong or not _admits(other.room, casting.caster):
+    if too_strong or not _admits(casting.world, other.room, casting.caster):
         raise Refused("You cannot find a way to {other:voice}.", other=other)
     return other.room
 
@@ -110,7 +110,7 @@ def summon(casting: Casting, settings: EffectSettings) -> bool:
     """A player agrees to it by being in the caster's group."""
     world, caster, other = casting.world, casting.caster, casting.subject
     _reachable(casting)
-    if other.opponent is not None or not _admits(caster.room, other):
+    if other.opponent is not None or not _admits(world, caster.room, other):
         return False
     master = answerable(other)
     willing = master is caster or (caster.group is not None and master.group is caster.group)

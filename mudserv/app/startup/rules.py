@@ -1,0 +1,65 @@
+"""Puts one game's rules together: its declarations, its rule set and its tables."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import mudserv.building.commands
+import mudserv.game
+import mudserv.networks
+import mudserv.rules
+import mudserv.scripting
+from mudserv.app.home import Home
+from mudserv.app.problem import OperatorError
+from mudserv.engine.content.problems import Unreadable
+from mudserv.engine.content.toml_reading import hint
+from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.engine.world.tables import TableFile, Tables, completed, files_in
+from mudserv.game.ruleset import RuleSet
+from mudserv.server.accounts import names
+from mudserv.server.store import orphaned_items
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    rule_set: RuleSet
+    rulebook: Rulebook
+    tables: Tables
+    own_files: tuple[TableFile, ...]
+    """The home's layer of the tables."""
+
+
+@dataclass(frozen=True, slots=True)
+class RuleChoice:
+    """A rule set by its name, and the files to lay over its tables."""
+
+    name: str = "standard"
+    files: tuple[TableFile, ...] = ()
+
+    def load(self, extra: Iterable[Declaration] = ()) -> Rules:
+        """`extra` is what plugins declare. A mistake in a table raises `OperatorError`."""
+        extra = list(extra)
+        offered = Rulebook([*declared_in(mudserv.rules), *extra]).all(RuleSet)
+        rule_set = next((each for each in offered if each.name == self.name), None)
+        if rule_set is None:
+            choices = hint(self.name, [each.name for each in offered])
+            raise OperatorError(f"there is no rule set {self.name!r}: {choices}")
+        declarations = [
+            *declared_in(mudserv.game, mudserv.scripting, mudserv.building.commands),
+            *declared_in(mudserv.networks),
+            *rule_set.declarations,
+            *extra,
+            *declared_in(names, orphaned_items),
+        ]
+        try:
+            own = [file for folder in rule_set.tables for file in files_in(folder)]
+            tables = Tables([*own, *self.files])
+            return Rules(rule_set, completed(declarations, tables), tables, self.files)
+        except Unreadable as mistake:
+            raise OperatorError(mistake) from None
+
+
+def table_files(home: Home) -> tuple[TableFile, ...]:
+    try:
+        return tuple(files_in(home.rules))
+    except Unreadable as mistake:
+        raise OperatorError(mistake) from None

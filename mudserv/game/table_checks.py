@@ -1,0 +1,95 @@
+"""Mistakes in the tables that their shapes cannot catch, and that would otherwise show in play."""
+
+from collections.abc import Collection, Iterator
+from typing import Any, Final
+
+from msgspec.structs import asdict
+
+from mudserv.engine.content.prototypes import ItemProto
+from mudserv.engine.content.references import FieldPath
+from mudserv.engine.content.toml_reading import Unfit, convert, hint
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.dispatch import Command
+from mudserv.engine.text.template import template
+from mudserv.engine.world.rulebook import Rulebook
+from mudserv.engine.world.tables import Mistake, Table, Tables, table_check
+from mudserv.game.communication.channels import channel_table
+from mudserv.game.items.kits import kit_table
+from mudserv.game.magic.book import Aim, skills, spells
+from mudserv.game.sky.weather import Weather, outlooks
+from mudserv.game.spawning import Sketch
+
+_ROLES: Final = ("actor", "target")
+
+
+@table_check
+def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    commands = [each for each in rulebook.all(Command) if not each.minor]
+    taken = {name for each in commands for name in (each.verb, *each.aliases)}
+    wanted: list[tuple[Table[Any], FieldPath, str]] = [
+        (channel_table, ("channels", name), verb)
+        for name, channel in tables[channel_table].channels.items()
+        for verb in (name, *channel.aliases)
+    ]
+    wanted += [
+        (table, (name, "verb"), each.verb)
+        for table in (spells, skills)
+        for name, each in tables[table].items()
+        if each.verb and each.aim != Aim.PASSIVE
+    ]
+    for table, path, verb in wanted:
+        if verb in taken:
+            yield Mistake(table, path, f"the verb {verb!r} is taken")
+        elif verb.split() != [verb.lower()]:
+            yield Mistake(table, path, f"the verb {verb!r} must be one word, in lower case")
+        taken.add(verb)
+
+
+@table_check
+def check_templates(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    for name, channel in tables[channel_table].channels.items():
+        path: FieldPath = ("channels", name)
+        yield from _slots(
+            channel_table, (*path, "mine"), channel.mine, ("text", "channel", "actor")
+        )
+        slots = ("text", "channel", "speaker")
+        yield from _slots(channel_table, (*path, "theirs"), channel.theirs, slots)
+    for table in (spells, skills):
+        for name, ability in tables[table].items():
+            yield from _slots(table, (name, "ends"), ability.ends, ())
+            yield from _wording(table, (name, "success"), ability.success)
+            yield from _wording(table, (name, "failure"), ability.failure)
+            for index, effect in enumerate(ability.effects):
+                for field in effect.keys() & {"felt", "seen", "done"}:
+                    path = (name, "effects", index, field)
+                    yield from _slots(table, path, str(effect[field]), _ROLES)
+
+
+def _wording(table: Table[Any], path: FieldPath, wording: Wording) -> Iterator[Mistake]:
+    for role, source in asdict(wording).items():
+        yield from _slots(table, (*path, role), source, _ROLES)
+
+
+def _slots(
+    table: Table[Any], path: FieldPath, source: str, offered: Collection[str]
+) -> Iterator[Mistake]:
+    for slot in template(source).slots.difference(offered):
+        advice = hint(slot, list(offered)) if offered else "this text can have none"
+        yield Mistake(table, path, f"there is no slot {{{slot}}}: {advice}")
+
+
+@table_check
+def check_kits_and_weather(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    kits = tables[kit_table]
+    lists: dict[FieldPath, tuple[Sketch, ...]] = {
+        ("everyone",): kits.everyone,
+        **{("classes", n): k for n, k in kits.classes.items()},
+    }
+    for path, sketches in lists.items():
+        for index, sketch in enumerate(sketches):
+            try:
+                convert({"id": 0} | sketch, ItemProto)
+            except Unfit as error:
+                yield Mistake(kit_table, (*path, index, *error.path), str(error))
+    for weather in set(Weather) - tables[outlooks].keys():
+        yield Mistake(outlooks, ("remove",), f"`{weather}` is missing")

@@ -1,0 +1,13 @@
+"""The bundled tables, for tests that are parametrized by them."""
+
+from mudserv.engine.world.tables import Tables
+from mudserv.game.magic.book import abilities_in
+from mudserv.game.sky.calendar import calendar
+from mudserv.game.tuning import classes
+
+_TABLES = Tables()
+
+ABILITIES = abilities_in(_TABLES)
+CLASSES = _TABLES[classes]
+CALENDAR = _TABLES[calendar]
+HOUR = CALENDAR.hour_seconds
