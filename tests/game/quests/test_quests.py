@@ -145,3 +145,25 @@ def test_giving_up_and_running_out_of_time(game, ann, offer):
     game.wait(4 * HOUR + 1)
     assert "Time has run out for Errand." in ann.read()
     assert not ann.player.facet(Journal).active
+
+
+def test_the_journal_shows_time_reasons_and_what_is_finished(ann, offer):
+    offer(Goal.REACH_ROOM, 2, hours=9, briefing="Go north.", points=2)
+    offer(Goal.REACH_ROOM, 5, id=2, name="Voyage", min_level=40)
+    assert "Voyage (needs level 40)" in ann.do("quests")
+    assert "left)" in ann.do("quest accept 1", "quest info 1").partition("To do:")[2]
+    assert "You have finished 1 quest, and have 2 quest points." in ann.do("n", "quests")
+
+
+def test_a_finished_quest_begins_the_next(ann, offer):
+    offer(Goal.REACH_ROOM, 2, next=2)
+    offer(Goal.REACH_ROOM, 5, id=2, name="Voyage")
+    ann.do("quest accept 1", "n")
+    assert list(ann.player.facet(Journal).active) == [2]
+
+
+def test_a_journal_has_a_limit(ann, offer, monkeypatch):
+    monkeypatch.setattr("mudserv.game.quests.quests.MAX_ACTIVE", 1)
+    offer(Goal.REACH_ROOM, 2)
+    offer(Goal.REACH_ROOM, 5, id=2, name="Voyage")
+    assert "Your journal is full." in ann.do("quest accept errand", "quest accept voyage")
