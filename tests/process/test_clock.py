@@ -52,6 +52,9 @@ def test_a_fight_goes_on_and_nobody_is_idle_whichever_way_the_date_steps(server,
     another_round()
     server.mudserv("restart")
     another_round()
+    server.mudserv("ban", "192.0.2.1", "--days", "0.5")
+    assert "192.0.2.1" in server.mudserv("ban")
     step(24 * HOUR)
     another_round()
     bob.command("say still here", 'You say, "still here"')
+    assert "192.0.2.1" not in server.mudserv("ban")  # A ban ends at a date.

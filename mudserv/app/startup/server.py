@@ -1,6 +1,7 @@
 """One running MUD: its services, which start in order and stop in reverse."""
 
 import os
+import time
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -78,6 +79,7 @@ class Server(MultiService):
             floors=environment.snapshot is None,
         )
         scheduler = self.game.scheduler
+        scheduler.world.date = time.time
         scheduler.world.provide(Power, ReactorPower(reactor))
         scheduler.world.part(Conduct).settings = settings.play
         scheduler.world.port(ZoneFileSync).folder = _editable_folder(opening)

@@ -18,7 +18,7 @@ def new_player(world: World, name: str, class_name: str) -> Player:
         name=name,
         class_name=class_name,
         room=world.start_room,
-        created_at=world.clock(),
+        created_at=world.date(),
     )
     formulas(world).begin(player)
     player.base |= formulas(world).natural_stats(player)
