@@ -1,13 +1,16 @@
 """Makes the rooms, mobs and items in play follow their prototypes."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Final
 
 from msgspec.structs import replace
 
 from mudserv.building.model.entries import Address, Part, Parts
-from mudserv.engine.content.prototypes import MobProto, RoomProto
-from mudserv.engine.content.terms import RoomFlag, Sex, Stat, Terrain
+from mudserv.building.model.reset_groups import groups_in
+from mudserv.engine.content.prototypes import Exit, MobProto, RoomProto
+from mudserv.engine.content.resets import LoadItem, LoadMob, Reset, SetDoor
+from mudserv.engine.content.terms import Direction, RoomFlag, Sex, Stat, Terrain
 from mudserv.engine.content.zone import Manifest, Zone
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.text import markup
@@ -25,6 +28,7 @@ from mudserv.engine.world import (
 from mudserv.game.characters.presence import extract
 from mudserv.game.items.litter import belongs_to_players, leave_lying
 from mudserv.game.movement.moving import transport
+from mudserv.game.rooms.resets import run_steps
 from mudserv.game.scripts import Revised
 from mudserv.game.spawning import base_stats
 
@@ -62,7 +66,7 @@ def _put_in_catalog(world: World, parts: Parts) -> None:
     for part in parts.values():
         if isinstance(part, Manifest):
             old, catalog.manifest = catalog.manifest, part
-            if part.socials != old.socials:
+            if (part.socials, part.shortcuts) != (old.socials, old.shortcuts):
                 world.part(Dispatcher).gather()
         elif isinstance(part, Zone):
             catalog.put(part)
@@ -76,9 +80,9 @@ def _holds(part: Part | None, proto: RoomProto) -> bool:
 def _follow_room(world: World, proto: RoomProto, zone: ZoneState) -> None:
     room = world.rooms.get(proto.id) or world.add_room(proto, zone)
     old, room.proto = room.proto, proto
-    for direction in old.exits | proto.exits:  # A door that was not edited stays as it stands.
+    for direction in old.exits | proto.exits:
         if old.exits.get(direction) != proto.exits.get(direction):
-            world.set_exit(room, direction, proto.exits.get(direction))
+            world.set_exit(room, direction, _as_it_stands(room, direction, old))
     present = list(room.characters)
     if room.zone is not zone:
         for character in present:
@@ -91,9 +95,56 @@ def _follow_room(world: World, proto: RoomProto, zone: ZoneState) -> None:
         world.changed(character, topics.ROOM)
 
 
+def _as_it_stands(room: Room, direction: Direction, old: RoomProto) -> Exit | None:
+    """The edited exit. Its door stays open, shut or locked unless that is what was edited."""
+    new, before, now = (exits.get(direction) for exits in (room.proto.exits, old.exits, room.exits))
+    if not (new and new.door and before and before.door and now and now.door):
+        return new
+    state = now.door.state if new.door.state == before.door.state else new.door.state
+    return replace(new, door=replace(new.door, state=state))
+
+
+def restock(world: World, old: Part | None, new: Part | None) -> None:
+    """Make what is in play follow the resets that differ, and leave the rest of the zone alone."""
+    if not isinstance(new, Zone):
+        return
+    before = Counter(groups_in(old.resets if isinstance(old, Zone) else ()))
+    after = Counter(groups := groups_in(new.resets))
+    changed = {_spot(group[0]) for group in (before - after) + (after - before)}
+    for step in changed:
+        _clear(world, step)
+    steps = [step for group in groups if _spot(group[0]) in changed for step in group]
+    run_steps(world, world.zones[new.id], steps)
+
+
+def _spot(step: Reset) -> Reset:
+    """The same for all the steps that load one mob or item into one room."""
+    if isinstance(step, LoadMob):
+        return LoadMob(mob=step.mob, room=step.room)
+    return LoadItem(item=step.item, room=step.room) if isinstance(step, LoadItem) else step
+
+
+def _clear(world: World, step: Reset) -> None:
+    """Take back what a reset step has done."""
+    room = world.room(getattr(step, "room", None))
+    if isinstance(step, LoadMob):
+        for mob in list(world.mobs_of[step.mob]):
+            if mob.home is room and not is_companion(mob):
+                remove(world, mob)
+    elif isinstance(step, LoadItem):
+        for item in list(world.items_of[step.item]):
+            if item.holder is room and not item.durable:
+                remove(world, item)
+    elif isinstance(step, SetDoor) and room:
+        world.set_exit(room, step.direction, room.proto.exits.get(step.direction))
+
+
 def _remove_room(world: World, room: Room) -> None:
     refuge = _refuge(world, room)
     rescue_items(world, room, refuge)
+    for stray in [mob for each in room.zone.rooms for mob in each.mobs if mob.home is room]:
+        if stray.room is not room and not is_companion(stray):  # An undo would load a second.
+            remove(world, stray)
     for character in list(room.characters):
         if isinstance(character, Mob) and not is_companion(character):
             rescue_items(world, character, refuge)
