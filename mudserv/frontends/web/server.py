@@ -6,6 +6,7 @@ through it.
 """
 
 from http import HTTPStatus
+from io import BytesIO
 from typing import Any, Final
 
 from twisted.internet.interfaces import IAddress, ITransport
@@ -90,13 +91,18 @@ class WebFactory(ServerFactory["WebProtocol"]):
 
 
 class _Request(Request):
+    def gotLength(self, length: int | None) -> None:
+        self.content = BytesIO()  # Twisted opens a file for a body that claims to be long.
+        self._has_body = length != 0
+
     def process(self) -> None:
         channel: Any = self.channel
         for name, value in SAFEGUARDS.items():
             self.responseHeaders.addRawHeader(name, value)
         channel.answered += 1
         # No browser sends a request ahead of an answer, and one read can hold dozens.
-        if channel.more_follows or channel.answered >= MAX_REQUESTS:
+        channel.unread = channel.clearLineBuffer()
+        if channel.unread or self._has_body or channel.answered >= MAX_REQUESTS:
             channel.persistent = False
             self.responseHeaders.setRawHeaders("Connection", ["close"])
         super().process()  # type: ignore[no-untyped-call]
@@ -108,8 +114,8 @@ class _Channel(HTTPChannel):
 
     site: Site
     answered = 0
-    more_follows = False
-    """Whether the read that is being parsed goes on past the current line."""
+    unread = b""
+    """What followed the last request in the same read."""
     handshake: tuple[bytes, Headers] | None = None
     """The response that accepts a WebSocket, and the headers that asked for it."""
 
@@ -192,20 +198,15 @@ class WebProtocol(Protocol):
             self._read_request(self._channel, data)
 
     def _read_request(self, channel: Any, data: bytes) -> None:
-        """A line at a time, so that the channel gets nothing past the end of a request."""
+        self._request_size += len(data)
+        if self._request_size > MAX_REQUEST:
+            channel.write(_TOO_LONG)
+            self._close()
+            return
         answered = channel.answered
-        while data and channel.answered == answered:
-            line, end, data = data.partition(b"\n")
-            self._request_size += len(line + end)
-            if self._request_size > MAX_REQUEST:
-                channel.write(_TOO_LONG)
-                self._close()
-            if not self._sender.open or self._sender.closing:
-                return
-            channel.more_follows = bool(data)
-            channel.dataReceived(line + end)
+        channel.dataReceived(data)
         if channel.handshake is not None:
-            self._upgrade(*channel.handshake).receive(data)
+            self._upgrade(*channel.handshake).receive(channel.unread)
         elif channel.answered > answered:
             self._request_size = 0
             self._deadline.reset(REQUEST_SECONDS)

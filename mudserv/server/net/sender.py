@@ -75,11 +75,6 @@ class Sender:
             data = data[sent:]
         self._queue(data)
 
-    @property
-    def closing(self) -> bool:
-        """Whether the transport has been told to close, by this sender or by another protocol."""
-        return bool(self.transport.disconnecting)  # type: ignore[attr-defined]
-
     def take_back(self) -> None:
         """From a protocol that has written to the transport itself, as its producer."""
         self.transport.unregisterProducer()  # type: ignore[attr-defined]
