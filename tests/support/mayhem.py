@@ -12,6 +12,7 @@ import msgspec
 
 from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.engine.world import Item, Player, everything_in, reaction
+from mudserv.engine.world.world import player_behind
 from mudserv.game.characters.progress import set_level
 from mudserv.game.characters.pvp import Conduct, PlaySettings, between_players
 from mudserv.game.characters.skills import proficiency
@@ -160,7 +161,7 @@ class Mayhem:
     def _phrase(self, player, phrases):
         phrase, words = self._rng.choice(phrases), self._words(player)
         if "{spell}" in phrase:
-            known = [name for name in ABILITIES if proficiency(self.world, player, name)]
+            known = [name for name in ABILITIES if proficiency(self.game.world, player, name)]
             words["spell"] = self._rng.choice(known)
         return phrase.format(**words)
 
@@ -188,12 +189,15 @@ def encoded(value):
 
 def particulars(item):
     inside = item.holder.id if isinstance(item.holder, Item) and item.holder.durable else None
-    return item.proto, item.slot, inside, encoded(item.facets or None)
+    slot = item.slot if isinstance(item.holder, Player) else None
+    return item.proto, slot, inside, encoded(item.facets or None)
 
 
 def portrait(player):
     fields = {name: getattr(player, name) for name in ("name", *PLAIN_PLAYER_FIELDS)}
-    belongings = {item.id: particulars(item) for item in everything_in(player)}
+    fields["gold"] += player.pets_gold
+    held = [item for holder in (player, *player.pets) for item in everything_in(holder)]
+    belongings = {item.id: particulars(item) for item in held if item.durable}
     return fields, player.room.id, belongings
 
 
@@ -203,7 +207,7 @@ def left_about(world):
     return {
         item.id: (item.proto, particulars(item)[2])
         for item in items
-        if not isinstance(item.root, Player)
+        if not player_behind(item.root)
     }
 
 

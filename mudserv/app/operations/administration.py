@@ -1,4 +1,7 @@
-"""Carries out the operator's requests. Each is answered only once its changes are on disk."""
+"""Carries out the operator's requests. Each is answered only once its changes are on disk.
+
+While saving fails they are refused, except for bans.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -44,13 +47,17 @@ class Administration:
         if isinstance(request, requests.ListBans):
             return Reply("\n".join(self._world.part(Bans).described()))
         try:
-            if failure := self._world.tracker.failure:
+            failure = self._world.tracker.failure
+            if failure and not isinstance(request, requests.AddBan | requests.LiftBan):
                 raise Refused("the game cannot save just now: {failure}", failure=failure)
             done = await self._change(request)
         except Refused as refusal:
             return Reply(printable(str(refusal)), failed=True)
         record(self._world, OPERATOR, done)
-        await self._game.scheduler.checkpoint()
+        if failure:
+            done += " That is in force, and will be saved once the game can save again."
+        else:
+            await self._game.scheduler.checkpoint()
         self._log.info("By the operator: {done}", done=done)
         return Reply(done)
 

@@ -16,14 +16,14 @@ from mudserv.app.restart.packing import TypeCodec, required_fields, unusual_fiel
 from mudserv.engine.content.prototypes import Exit, ItemProto, MobProto, RoomProto
 from mudserv.engine.content.terms import Direction
 from mudserv.engine.world import Character, Entity, Item, Mob, Player, Room, Sky, World, ZoneState
-from mudserv.engine.world.world import everything_in
+from mudserv.engine.world.world import belongs_to_players, everything_in
 from mudserv.game.characters.presence import extract
-from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.items.litter import leave_lying
 from mudserv.game.rooms.sight import show_room
 from mudserv.server.store.lenient_rows import encoded
 from mudserv.server.store.loading import revived_proto
 
-_DERIVED: Final = frozenset({"moved_at", "scripts", "items", "load"})
+_DERIVED: Final = frozenset({"moved_at", "scripts", "items", "load", "held"})
 _DERIVED_FOR_ITEM: Final = _DERIVED | {"proto"}
 _DERIVED_FOR_CHARACTER: Final = _DERIVED | {
     *("worn", "stats", "conditions", "senses", "concealment", "shines")

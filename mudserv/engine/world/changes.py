@@ -3,8 +3,13 @@
 Between turns the changes are taken all at once, so the database always equals the game at some
 boundary between turns. A *durable* change (an item or coins changing hands) is saved at once,
 and nobody hears of it until it is on disk. Others, such as a player's health, ride along.
+
+While saving fails, a command is refused at its first change if that change is durable. Once it
+has changed anything it runs to its end, so a refusal never leaves half of a transfer behind.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -48,7 +53,25 @@ class ChangeTracker:
         self.failure: str | None = None
         """Why saving does not work just now."""
         self.may_refuse = False
-        """True during a command, up to the point where it can no longer be called off."""
+        """True during a command, until the command changes something."""
+
+    @property
+    def working(self) -> bool:
+        """Pass it as `durable` for a change that must be made and told even while saving fails."""
+        return self.failure is None
+
+    def check_working(self) -> None:
+        if self.failure is not None:
+            raise Refused("The game cannot save just now, so that must wait. Staff have been told.")
+
+    @contextmanager
+    def refusable(self) -> Iterator[None]:
+        """Treat what is done inside as a command."""
+        self.may_refuse = True
+        try:
+            yield
+        finally:
+            self.may_refuse = False
 
     def commit_to(self) -> None:
         """The rest of this turn happens whether or not it can be saved yet, as a death must."""
@@ -56,13 +79,14 @@ class ChangeTracker:
 
     def begin_durable(self) -> None:
         """Call before a durable change."""
-        if self.failure is not None and self.may_refuse:
-            raise Refused("The game cannot save just now, so that must wait. Staff have been told.")
+        if self.may_refuse:
+            self.check_working()
         self.durable = True
 
     def note_record(self, table: str, key: str, record: "Facet | None", *, durable: bool) -> None:
         if durable:
             self.begin_durable()
+        self.commit_to()
         self.changes.records[table, key] = record
 
     def append(self, log: str, entry: "Facet", *, durable: bool = False) -> None:

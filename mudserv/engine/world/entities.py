@@ -153,6 +153,8 @@ class Item(Entity):
     items: "dict[Item, None]" = field(default_factory=dict)
     load: float = 0
     """The weight of what it holds."""
+    held: int = 0
+    """The number of items inside it, at any depth."""
     durable: bool = False
     """A player has owned it, so it has a row in the database."""
 
@@ -231,6 +233,8 @@ class Character(Entity):
     items: dict[Item, None] = field(default_factory=dict)
     worn: dict[Item, None] = field(default_factory=dict)
     load: float = 0
+    held: int = 0
+    """The number of items that they carry or wear, and inside those."""
     opponent: "Character | None" = None
     leader: "Character | None" = None
     followers: "tuple[Character, ...]" = ()
@@ -309,6 +313,10 @@ class Mob(Character):
     proto: MobProto
     home: Room
     """Where it was loaded."""
+    owner: "Player | None" = None
+    """The player whose pet it is. See `World.set_owner`."""
+    owners_gold: int = 0
+    """How much of its gold it has gained while it was their pet."""
 
     @property
     def keywords(self) -> str:
@@ -335,6 +343,12 @@ class Player(Character):
     holy_light: bool = False
     records: Facets | None = None
     """See `personal_records`."""
+    pets: tuple[Mob, ...] = ()
+
+    @property
+    def pets_gold(self) -> int:
+        """The coins that their pets hold for them."""
+        return sum(min(pet.owners_gold, pet.gold) for pet in self.pets)
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)

@@ -88,8 +88,8 @@ class Records:
         self._tracker.note_record(record.key, key, record, durable=durable)
         self.tables.setdefault(record.key, {})[key] = record
 
-    def delete(self, kind: type[Facet], key: str) -> None:
-        self._tracker.note_record(kind.key, key, None, durable=True)
+    def delete(self, kind: type[Facet], key: str, *, durable: bool = True) -> None:
+        self._tracker.note_record(kind.key, key, None, durable=durable)
         self.tables.get(kind.key, {}).pop(key, None)
 
 

@@ -142,6 +142,7 @@ class World:
         return None if room_id is None else self.rooms.get(room_id)
 
     def set_exit(self, room: Room, direction: Direction, way: Exit | None) -> None:
+        self.tracker.commit_to()
         room.exits = dict(room.exits)
         if way is None:
             room.exits.pop(direction, None)
@@ -194,7 +195,11 @@ class World:
 
     def remove_character(self, character: Character) -> None:
         """A player's belongings leave with them. A mob's are destroyed."""
+        if isinstance(character, Mob):
+            self.set_owner(character, None)
         if isinstance(character, Player):
+            for pet in character.pets:
+                self.set_owner(pet, None)
             self.save(character)
             del self.players[character.name.lower()]
             for item in everything_in(character):
@@ -208,6 +213,25 @@ class World:
         self._depart(character)
         del self.entities[character.id]
         character.present = False
+
+    def set_owner(self, pet: Mob, owner: Player | None) -> None:
+        """What a pet is given is saved as its owner's, and is handed to them when they part."""
+        former = pet.owner
+        if former is owner:
+            return
+        if former is not None:
+            held = [item for item in (*pet.worn, *pet.items) if belongs_to_players(item)]
+            for item in held:
+                self.move(item, former)
+            coins = min(pet.owners_gold, pet.gold)
+            pet.owner, pet.owners_gold = None, 0
+            former.pets = tuple(each for each in former.pets if each is not pet)
+            if coins:
+                self.pay(coins, payer=pet, payee=former)
+        if owner is not None:
+            pet.owner, owner.pets = owner, (*owner.pets, pet)
+            for item in everything_in(pet):
+                self.save(item)
 
     def release(self, holder: Character | Item) -> None:
         """Let go of what has left the game, once it and all that it holds are copied for saving.
@@ -267,6 +291,7 @@ class World:
 
     def changed(self, character: Character, what: int) -> None:
         """Note a change to these `topics`, for the character's client and for the next save."""
+        self.tracker.may_refuse = False
         if character.outbox is not None:
             character.outbox.mark_stale(what)
         if isinstance(character, Player):
@@ -282,18 +307,25 @@ class World:
             if durable:
                 self.tracker.begin_durable()
             self.tracker.changes.items[entity] = None
+        self.tracker.may_refuse = False
 
     def pay(self, amount: int, *, payer: Character | None, payee: Character | None) -> None:
         """Move coins. None is the rest of the world: a shop's till, a pile, a reward."""
         if amount < 0 or (payer is not None and payer.gold < amount):
             raise Refused("There are not that many coins.")
-        if payee is not None and payee.gold + amount > MAX_GOLD:
+        giver, taker = player_behind(payer), player_behind(payee)
+        purse = 0 if payee is None else payee.gold
+        if taker is not None and taker is not giver:
+            purse = max(purse, taker.gold + taker.pets_gold)  # So that pets can hand it back.
+        if payee is not None and purse + amount > MAX_GOLD:
             raise Refused("{payee} cannot hold that many coins.", payee=payee)
-        if isinstance(payer, Player) or isinstance(payee, Player):
-            self.tracker.begin_durable()
+        for owner in filter(None, (giver, taker)):
+            self.save(owner, durable=True)
         for party, change in ((payer, -amount), (payee, amount)):
             if party is not None:
                 party.gold += change
+                if isinstance(party, Mob) and party.owner is not None:
+                    party.owners_gold = max(0, party.owners_gold + change)
                 self.changed(party, topics.STATUS)
 
     def _arrive(self, character: Character, room: Room, old_zone: ZoneState | None = None) -> None:
@@ -357,7 +389,7 @@ class World:
         """Hand a stored item back to its holder, who need not be in the game yet."""
         holder, slot = item.holder, item.slot
         (holder.worn if slot and isinstance(holder, Character) else holder.items)[item] = None
-        _add_load(holder, item.weight)
+        _add_load(holder, item.weight, 1 + item.held)
         _forget_scripts(holder, item.proto)
         item.present = False
         if holder.present:
@@ -391,7 +423,7 @@ class World:
         """Swap what an item is like, as when its prototype is edited. Saves nothing."""
         holder, old, burned = item.holder, item.proto, _burns(item)
         item.proto = proto
-        _add_load(holder, proto.weight - old.weight)
+        _add_load(holder, proto.weight - old.weight, 0)
         _forget_scripts(holder, old if old.triggers else proto)
         if item.present and proto.id != old.id:
             del self.items_of[old.id][item]
@@ -424,13 +456,13 @@ class World:
             depth, outer = depth + 1, outer.holder
         if depth > MAX_NESTING and isinstance(to, Item):
             raise Refused("Containers nest only {most} deep.", most=MAX_NESTING)
-        if _keeps(to) or item.durable or any(each.durable for each in everything_in(item)):
+        if _keeps(to) or belongs_to_players(item):
             self.tracker.begin_durable()
 
     def _attach(self, item: Item, to: Holder, slot: Slot | None) -> None:
         item.holder, item.slot = to, slot
         (to.worn if slot and isinstance(to, Character) else to.items)[item] = None
-        _add_load(to, item.weight)
+        _add_load(to, item.weight, 1 + item.held)
         _forget_scripts(to, item.proto)
         if _keeps(to) and not item.durable:
             for each in (item, *everything_in(item)):
@@ -442,7 +474,7 @@ class World:
     def _detach(self, item: Item) -> None:
         holder, slot = item.holder, item.slot
         del (holder.worn if slot and isinstance(holder, Character) else holder.items)[item]
-        _add_load(holder, -item.weight)
+        _add_load(holder, -item.weight, -1 - item.held)
         _forget_scripts(holder, item.proto)
         self._stamp(item)
         self._notice(holder, slot, -_burns(item))
@@ -468,6 +500,7 @@ class World:
         self._stamp(item)
 
     def _stamp(self, entity: Entity) -> None:
+        self.tracker.may_refuse = False
         self.moves += 1
         entity.moved_at = self.moves
 
@@ -478,6 +511,18 @@ def everything_in(holder: Holder) -> Iterator[Item]:
         yield item
         if item.items:
             yield from everything_in(item)
+
+
+def belongs_to_players(item: Item) -> bool:
+    """Whether no rule may lose it: a player has owned it, or something in it."""
+    return item.durable or any(each.durable for each in everything_in(item))
+
+
+def player_behind(holder: Room | Character | None) -> Player | None:
+    """The player whose belongings include what this holder has: themselves, or a pet's owner."""
+    if isinstance(holder, Mob):
+        return holder.owner
+    return holder if isinstance(holder, Player) else None
 
 
 def _brighten(room: Room, more_lights: int) -> None:
@@ -498,7 +543,7 @@ def _show_anew(room: Room) -> None:
 
 
 def _keeps(holder: Holder) -> bool:
-    return isinstance(holder, Player) or (isinstance(holder, Item) and holder.durable)
+    return holder.durable if isinstance(holder, Item) else player_behind(holder) is not None
 
 
 def _depth(item: Item) -> int:
@@ -514,10 +559,11 @@ def _forget_scripts(holder: Holder, held: ItemProto) -> None:
         holder.scripts = None
 
 
-def _add_load(holder: Holder, weight: float) -> None:
+def _add_load(holder: Holder, weight: float, count: int) -> None:
     while not isinstance(holder, Room):
         # Rounded, so that tenths of a pound do not drift.
         holder.load = round(holder.load + weight, 3)
+        holder.held += count
         if not isinstance(holder, Item):
             break
         holder = holder.holder

@@ -27,12 +27,12 @@ from mudserv.engine.world import (
     timer,
     veto,
 )
-from mudserv.engine.world.world import MADE_IN_PLAY, NO_ID
+from mudserv.engine.world.world import MADE_IN_PLAY, NO_ID, belongs_to_players
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.pvp import answerable, theft_allowed
 from mudserv.game.items.coins import pile_coins
 from mudserv.game.items.handling import Conveyed, Took
-from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.items.litter import leave_lying
 from mudserv.game.tuning import tuning
 
 _MOB_FLAGS: Final = frozenset({ItemFlag.FIXED})
@@ -86,9 +86,8 @@ def _fill(world: World, corpse: Item, victim: Character) -> None:
             world.move(item, corpse)
         except Refused:  # It is already nested as deep as containers go.
             world.move(item, victim if isinstance(victim, Player) else corpse.holder)
-    if gold := victim.gold:
-        world.pay(gold, payer=victim, payee=None)
-        pile_coins(world, gold, corpse)
+    if victim.gold:
+        pile_coins(world, victim, victim.gold, corpse)
 
 
 def carrion_among(items: Iterable[Item]) -> Item | None:

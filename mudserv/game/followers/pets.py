@@ -1,4 +1,7 @@
-"""Mobs that obey a character: bought, charmed or conjured."""
+"""Mobs that obey a character: bought, charmed or conjured.
+
+What a player's pet is given stays that player's: see `World.set_owner`.
+"""
 
 from typing import ClassVar, Final
 
@@ -16,12 +19,13 @@ from mudserv.engine.world import (
     reaction,
     veto,
 )
+from mudserv.engine.world.world import belongs_to_players
 from mudserv.game.characters.affects import WoreOff, apply_affect, remove_condition
 from mudserv.game.characters.presence import Entered, Gone, extract
 from mudserv.game.characters.pvp import master_of
 from mudserv.game.fights.engagement import withdraw
 from mudserv.game.followers import groups
-from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.items.litter import leave_lying
 from mudserv.game.movement.moving import Departed, transport
 from mudserv.game.ruleset import formulas
 from mudserv.game.spawning import spawn_mob
@@ -75,6 +79,7 @@ def bind(world: World, master: Character, mob: Mob, charm: Affect, seconds: floa
     withdraw(world, mob)
     if mob.leader is not master:
         groups.follow(world, mob, master)
+    world.set_owner(mob, master if isinstance(master, Player) else None)
     apply_affect(world, mob, charm, seconds)
 
 
@@ -104,8 +109,17 @@ def strike_off(world: World, pet: Character) -> None:
     bond.bought = False
 
 
+def _hand_back(world: World, pet: Character) -> None:
+    if isinstance(pet, Mob) and (owner := pet.owner) is not None:
+        before = owner.held, owner.gold
+        world.set_owner(pet, None)
+        if (owner.held, owner.gold) != before:
+            owner.tell("{pet:voice} leaves you what {pet:he} was carrying.", pet=pet)
+
+
 def release(world: World, pet: Character) -> None:
     """End its service. A charmed mob goes home, so that none can be set loose on a town."""
+    _hand_back(world, pet)
     strike_off(world, pet)
     groups.stop_following(world, pet)
     remove_condition(world, pet, Condition.CHARMED)
@@ -120,8 +134,9 @@ def release(world: World, pet: Character) -> None:
 
 
 def purge(world: World, mob: Mob) -> None:
-    """Take a mob out of the game. Whatever a player has owned is left on the floor."""
+    """Take a mob out of the game. What a player has owned goes to its owner, or to the floor."""
     world.tracker.commit_to()
+    _hand_back(world, mob)
     strike_off(world, mob)
     for item in (*mob.worn, *mob.items):
         if belongs_to_players(item):

@@ -1,12 +1,12 @@
 """Coins: a number in a purse, or a pile anywhere else."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from mudserv.engine.content.terms import ItemKind
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.world import Act, Character, Holder, Item, Player, Refused, Room, World
-from mudserv.engine.world.world import MADE_IN_PLAY
+from mudserv.engine.world import Act, Character, Item, Refused, Room, World
+from mudserv.engine.world.world import MADE_IN_PLAY, MAX_GOLD, player_behind
 from mudserv.game.clients.listing import counted
 from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.carrying import check_space
@@ -46,19 +46,37 @@ class DroppedCoins(_CoinAct):
     """Set once they have fallen."""
 
 
-def pile_coins(world: World, amount: int, to: Holder) -> Item:
-    """Make a pile out of nothing. Whoever calls this has taken the coins from somewhere."""
+def _pile_of(amount: int) -> dict[str, Any]:
     several = "A few coins lie here." if amount < 20 else "Coins lie heaped here."
-    return world.create(
+    presence = "A coin lies here." if amount == 1 else several
+    return {"name": coins(amount), "presence": presence, "coins": amount}
+
+
+def pile_coins(world: World, owner: Character, amount: int, to: Room | Item) -> Item:
+    """Take coins from a purse, and make a pile of them."""
+    world.pay(amount, payer=owner, payee=None)
+    # By way of a player's or a pet's hands, so that the pile is as durable as the purse was.
+    pile = world.create(
         MADE_IN_PLAY,
-        to,
-        name=coins(amount),
+        owner if player_behind(owner) else to,
         keywords="coins coin gold money pile",
-        presence="A coin lies here." if amount == 1 else several,
         kind=ItemKind.MONEY,
-        coins=amount,
         weight=0.0,
+        **_pile_of(amount),
     )
+    world.move(pile, to)
+    return pile
+
+
+def merge_piles(world: World, pile: Item) -> None:
+    """Add to a new pile the one that lay there before it, so that piles never mount up."""
+    for other in pile.holder.items:
+        made = other.proto.kind == ItemKind.MONEY and other.proto.id == MADE_IN_PLAY.id
+        total = pile.proto.coins + other.proto.coins
+        if made and other is not pile and other.durable == pile.durable and total <= MAX_GOLD:
+            world.destroy(other)
+            world.alter(pile, **_pile_of(total))
+            return
 
 
 def check_purse(owner: Character, amount: int) -> None:
@@ -82,18 +100,11 @@ def give_coins(world: World, giver: Character, amount: int, receiver: Character)
     world.emit(gift)
 
 
-def set_down_coins(world: World, owner: Character, amount: int, to: Room | Item) -> Item:
-    check_space(to)
-    world.pay(amount, payer=owner, payee=None)
-    # By way of a player's hands, so that the pile is as durable as the purse that it left.
-    pile = pile_coins(world, amount, owner if isinstance(owner, Player) else to)
-    world.move(pile, to)
-    return pile
-
-
 def drop_coins(world: World, owner: Character, amount: int) -> None:
     check_purse(owner, amount)
     dropping = DroppedCoins(owner, amount)
     world.propose(dropping)
-    dropping.pile = set_down_coins(world, owner, amount, owner.room)
+    check_space(owner.room)
+    dropping.pile = pile_coins(world, owner, amount, owner.room)
+    merge_piles(world, dropping.pile)
     world.emit(dropping)

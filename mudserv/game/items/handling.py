@@ -10,7 +10,7 @@ from mudserv.engine.world import Character, Event, Item, Refused, World
 from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.bulk import ItemAct, for_each
 from mudserv.game.items.carrying import can_carry, check_can_carry, check_space
-from mudserv.game.items.coins import check_purse, coins, set_down_coins
+from mudserv.game.items.coins import check_purse, coins, merge_piles, pile_coins
 
 _TOOK = Wording(actor="You get {item}.", others="{actor} gets {item}.")
 _TOOK_OUT = Wording(
@@ -146,8 +146,10 @@ def put_all(world: World, owner: Character, items: Sequence[Item], container: It
 def put_coins(world: World, owner: Character, amount: int, container: Item) -> None:
     _capacity(container)
     check_purse(owner, amount)
-    pile = set_down_coins(world, owner, amount, container)
+    check_space(container)
+    pile = pile_coins(world, owner, amount, container)
     for_each(world, owner, [pile], lambda item: Stowed(owner, item, container))
+    merge_piles(world, pile)
 
 
 def give_all(world: World, giver: Character, items: Sequence[Item], receiver: Character) -> None:

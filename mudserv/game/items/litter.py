@@ -15,6 +15,7 @@ from mudserv.engine.world import (
     reaction,
     timer,
 )
+from mudserv.engine.world.world import belongs_to_players as belongs_to_players
 from mudserv.game.everyday import everyday
 from mudserv.game.items.coins import DroppedCoins
 from mudserv.game.items.handling import Dropped, Stowed, Took
@@ -30,11 +31,6 @@ class Perished(Event):
     """Proposed when an item's lifetime is over."""
 
     item: Item
-
-
-def belongs_to_players(item: Item) -> bool:
-    """Whether no rule may lose it: a player has owned it, or something in it."""
-    return item.durable or any(each.durable for each in everything_in(item))
 
 
 def is_players_corpse(item: Item) -> bool:

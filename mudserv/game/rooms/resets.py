@@ -42,9 +42,8 @@ from mudserv.engine.world import (
     reaction,
     timer,
 )
-from mudserv.engine.world.world import NO_ID
+from mudserv.engine.world.world import NO_ID, belongs_to_players
 from mudserv.game.items.carrying import check_space
-from mudserv.game.items.litter import belongs_to_players
 from mudserv.game.items.wearing import PAIRED_SLOTS
 from mudserv.game.odds import chance
 from mudserv.game.spawning import spawn_item, spawn_mob

@@ -69,11 +69,14 @@ def source_of(text: str) -> str:
 
 
 class Bans:
-    """Get it with `world.part(Bans)`. A target is a name, an address or a network."""
+    """Get it with `world.part(Bans)`. A target is a name, an address or a network.
+
+    Changes take effect even while saving fails, and are saved once it works again.
+    """
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._records = world.records
+        self._records, self._tracker = world.records, world.tracker
         # A look-up tries each prefix length in use, so it does not grow with the list.
         self._prefixes = Counter(_prefix(key) for key in self._records.all(Ban))
 
@@ -108,7 +111,7 @@ class Bans:
         """Returns the target as it is listed. Nobody who is connected is put out by this."""
         key = self._record_key(target)
         is_new = self._records.get(Ban, key) is None
-        self._records.put(key, ban)
+        self._records.put(key, ban, durable=self._tracker.working)
         self._prefixes[_prefix(key)] += is_new
         return self._listed(key)
 
@@ -116,7 +119,7 @@ class Bans:
         key = self._record_key(target)
         if self._records.get(Ban, key) is None:
             raise Refused("{target} is not banned.", target=self._listed(key))
-        self._records.delete(Ban, key)
+        self._records.delete(Ban, key, durable=self._tracker.working)
         self._prefixes -= Counter([_prefix(key)])
         return self._listed(key)
 
@@ -141,9 +144,9 @@ class Bans:
 
     def set_wizlock(self, locked: bool) -> None:
         if locked:
-            self._records.put(_WHOLE_GAME, Wizlock())
+            self._records.put(_WHOLE_GAME, Wizlock(), durable=self._tracker.working)
         else:
-            self._records.delete(Wizlock, _WHOLE_GAME)
+            self._records.delete(Wizlock, _WHOLE_GAME, durable=self._tracker.working)
 
     def _record_key(self, target: str) -> str:
         character_id = self._world.roster.id_of(target)

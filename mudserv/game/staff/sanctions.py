@@ -52,7 +52,7 @@ def sanctions_on(character: Character) -> Sanctions:
 
 
 def set_frozen(world: World, player: Player, frozen: bool) -> None:
-    world.save(player, durable=True)
+    world.save(player, durable=world.tracker.working)
     player.facet(Sanctions).frozen = frozen
     if player.present:
         _derive_rights(world, player)
@@ -61,7 +61,7 @@ def set_frozen(world: World, player: Player, frozen: bool) -> None:
 
 
 def set_muted(world: World, player: Player, muted: bool) -> None:
-    world.save(player, durable=True)
+    world.save(player, durable=world.tracker.working)
     player.facet(Sanctions).muted = muted
     if muted:
         world.port(StaffService).interrupt(player)

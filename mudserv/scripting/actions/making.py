@@ -10,12 +10,13 @@ from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import ItemFlag, MobFlag, Sex, Slot
 from mudserv.engine.text import markup
 from mudserv.engine.world import Character, Holder, Item, Mob, Player, Refused, World, everything_in
+from mudserv.engine.world.world import belongs_to_players
 from mudserv.game.characters import vitals
 from mudserv.game.characters.pvp import master_of
 from mudserv.game.followers import pets
 from mudserv.game.items.carrying import MAX_IN_ONE_PLACE
 from mudserv.game.items.handling import Conveyed
-from mudserv.game.items.litter import belongs_to_players, is_players_corpse, leave_lying, perish
+from mudserv.game.items.litter import is_players_corpse, leave_lying, perish
 from mudserv.game.items.wearing import PAIRED_SLOTS, slots_for
 from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.spawning import spawn_item, spawn_mob

@@ -39,6 +39,11 @@ class _AfterCommit:
     flush: Callable[[], None]
 
 
+def _drained(by_batch: dict[int, list[Outbox]]) -> list[Outbox]:
+    """While saving fails, all wait for the latest batch, so that the lists do not mount up."""
+    return [outbox for batch in list(by_batch) for outbox in by_batch.pop(batch)]
+
+
 class Scheduler:
     def __init__(self, world: World, store: IStore, reactor: IReactorTime, limits: Limits) -> None:
         self.world = world
@@ -103,16 +108,13 @@ class Scheduler:
 
     def run_for(self, asker: Character, action: Callable[[], object]) -> None:
         """Run a request that is not a typed line. It may be refused as a command may."""
-        tracker = self.world.tracker
 
         def attempt() -> None:
-            tracker.may_refuse = True
             try:
-                action()
+                with self.world.tracker.refusable():
+                    action()
             except Refused as refusal:
                 refusal.tell(asker)
-            finally:
-                tracker.may_refuse = False
 
         self.run(attempt)
 
@@ -171,7 +173,7 @@ class Scheduler:
         failing = self.world.tracker.failure is not None
         if failing and not self._unstuck:
             # Lets through whatever waits behind output that cannot be confirmed yet. Once is
-            # enough, since nothing more waits from now on, and what is held only grows.
+            # enough, since what is held from now on is flushed as it is held.
             for outboxes in self._holding.values():
                 self._unflushed.add_last(outboxes)
         self._unstuck = failing
@@ -237,6 +239,10 @@ class Scheduler:
             batch = self._submitted + 1
             for outbox in outboxes:
                 cast("Session", outbox.reader).hold(batch)
+            if not tracker.working:
+                self._unflushed.add(outboxes)  # So that they are told why they must wait.
+                outboxes = list(dict.fromkeys(_drained(self._holding) + outboxes))
+                sequels = _drained(self._held_sequels) + sequels
             self._holding[batch], self._held_sequels[batch] = outboxes, sequels
             self.save()
             return
@@ -261,9 +267,11 @@ class Scheduler:
         self._saved_at = self.world.clock()
         changes = self.world.tracker.take()
         saving = self.store.save(changes)
-        for each in (*changes.players, *changes.forwarded):
-            if not each.present:
-                self.world.release(each)
+        for player in changes.players:
+            if not player.present:
+                self.world.release(player)
+        for item in changes.forwarded:
+            self.world.release(item)
         saving.addCallback(self._on_commit, self._submitted)
 
     def _on_commit(self, _: None, batch: int) -> None:

@@ -20,11 +20,9 @@ class SessionStaffService(StaffService):
         async def load() -> Player:
             if (player := await self._lobby.scheduler.store.load_player(name)) is None:
                 raise Refused("There is no player called '{name}'.", name=name)
-            if self._world.tracker.failure is not None:
-                raise Refused("The game cannot save just now, so that must wait.")
             return player
 
-        _session(asker).wait_for(load, then)
+        _session(asker).wait_for(load, self._world.tracker.refusable()(then))
 
     def links(self, start: str = "") -> Collection[Link]:
         lobby = self._lobby

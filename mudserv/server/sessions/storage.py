@@ -12,7 +12,7 @@ class IStore(Interface):
         """Copy the changes now, and commit them in order as one transaction.
 
         Fires once they are on disk, however long that takes. Meanwhile any trouble is in
-        `Ledger.failure`.
+        `ChangeTracker.failure`.
         """
 
     def flush() -> Deferred[None]:
@@ -22,7 +22,8 @@ class IStore(Interface):
         """The character of that name in any letter case, as they are when this fires.
 
         One who is in the game by then is returned themselves. Any other is a new copy that holds
-        their belongings: admit or save it at once, or drop it.
+        their belongings: admit or save it at once, or drop it. It fails with `Refused` if the
+        database does not answer, or has yet to take their latest changes and cannot.
         """
 
     def password_hash(name: str) -> Deferred[str | None]:

@@ -18,6 +18,7 @@ class StoredLogs(Logs):
         self._store = store
 
     def tail(self, log: str, kind: type[F], count: int, then: Callable[[list[F]], None]) -> None:
+        self._scheduler.world.tracker.check_working()
         # After this turn, so that what it has appended is among them.
         reading = deferLater(self._scheduler.reactor, 0, self._scheduler.checkpoint)
         reading.addCallback(lambda _: self._store.tail(log, kind, count)).addCallbacks(

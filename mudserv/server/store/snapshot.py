@@ -6,6 +6,7 @@ from typing import Any, Final
 from mudserv.engine.text import printable
 from mudserv.engine.world import Entity, Item, Mob, Player, World, everything_in
 from mudserv.engine.world.changes import Changes
+from mudserv.engine.world.world import player_behind
 from mudserv.server.store.batch import Batch
 from mudserv.server.store.lenient_rows import encoded
 from mudserv.server.store.rows import (
@@ -46,6 +47,8 @@ def _player_row(world: World, player: Player, now: float) -> bytes:
     facets: Any = player.facets
     timers = _timers(world, player, now)
     row = PlayerRow(player.id, player.name, player.room.id, timers, facets, *_plain_fields(player))
+    if player.pets:
+        row.gold += player.pets_gold
     return encoded(row, player)
 
 
@@ -58,7 +61,7 @@ def _item_row(world: World, item: Item, sent_to: int | None, now: float, born_at
         holder=holder,
         proto=item.proto.id,
         name=item.proto.name,
-        slot=item.slot,
+        slot=item.slot if isinstance(item.holder, Player) else None,
         keeper=keeper,
         overrides=item.overrides,
         timers=_timers(world, item, born_at if held_by is HeldBy.ROOM else now),
@@ -71,8 +74,8 @@ def _holder(item: Item) -> tuple[HeldBy, int, Keeper | None]:
     holder, root = item.holder, item.root
     if isinstance(holder, Item) and holder.durable:
         return HeldBy.ITEM, holder.id, None
-    if isinstance(root, Player):
-        return HeldBy.PLAYER, root.id, None
+    if owner := player_behind(root):
+        return HeldBy.PLAYER, owner.id, None
     if isinstance(root, Mob):
         return HeldBy.ROOM, root.home.id, Keeper(mob=root.proto.id)
     keeper = Keeper(container=holder.proto.id) if isinstance(holder, Item) else None

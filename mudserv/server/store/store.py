@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Final, NoReturn
 
 import msgspec
-from twisted.internet.defer import Deferred, execute, succeed
+from twisted.internet.defer import Deferred, execute, fail, succeed
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
@@ -26,6 +26,18 @@ from mudserv.server.store.writer import Writer
 
 MAX_UNSAVED_ENTRIES: Final = 100_000
 """Log entries that are kept while saving fails. Later ones are dropped."""
+READ_TIMEOUT: Final = 15.0
+"""Seconds for which a login waits for the database."""
+
+_NOT_SAVED: Final = (
+    "The game cannot save just now, and that character's latest changes are still waiting for the "
+    "disk. Please try again later."
+)
+
+
+def _give_up(result: object, seconds: float) -> NoReturn:
+    raise Refused("The game's database does not answer just now. Please try again later.")
+
 
 _log = Logger()
 
@@ -51,6 +63,7 @@ class Store:
         self._world = world
         self._database = database
         self._offload = offload
+        self._clock = clock
         self.writer = Writer(partial(offload, database.commit), clock, self._report)
         self.on_trouble: Callable[[], None] = lambda: None
         self._born_at = world.clock() - (database.fact("age", float) or 0)
@@ -92,8 +105,18 @@ class Store:
     def _read(
         self, query: Callable[..., Any], *arguments: object, of_player: int | None = None
     ) -> Deferred[Any]:
-        ready = self.flush() if self._is_unsaved(of_player) else succeed(None)
-        return ready.addCallback(lambda _: self._offload(query, self._database, *arguments))
+        ready = self._await_commit(self.flush) if self._is_unsaved(of_player) else succeed(None)
+        ready.addCallback(lambda _: self._offload(query, self._database, *arguments))
+        return self._in_time(ready)
+
+    def _await_commit(self, commit: Callable[[], Deferred[None]]) -> Deferred[Any]:
+        if not self._world.tracker.working:
+            return fail(Refused(_NOT_SAVED))
+        return self._in_time(commit())
+
+    def _in_time(self, waiting: Deferred[Any]) -> Deferred[Any]:
+        """Somebody is waiting for it, and must not be left without an answer."""
+        return waiting.addTimeout(READ_TIMEOUT, self._clock, _give_up)
 
     async def _load(self, key: str) -> Player | None:
         """A stale copy would duplicate items, so one is made only if nothing changed meanwhile.
@@ -103,7 +126,7 @@ class Store:
         world = self._world
         while key not in world.players and (player_id := world.roster.id_of(key)) is not None:
             if self._has_changed(key, player_id):
-                await self._world_saved()
+                await self._await_commit(self._world_saved)
                 continue
             stored = await self._read(Database.player, player_id, of_player=player_id)
             changed = self._has_changed(key, player_id) or self._is_unsaved(player_id)

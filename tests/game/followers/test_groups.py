@@ -101,7 +101,7 @@ def test_a_pet_leaves_and_returns_with_its_owner_until_it_dies(game):
     game.turn(adopt_pet, game.world, player, dog)
     rake = game.thing("rake", player)
     ann.do("give rake dog", "quit")
-    assert (dog.present, rake.holder) == (False, dog.room)
+    assert (dog.present, rake.holder) == (False, player)
 
     ann = game.come_back()
     (dog,) = pets_of(ann.player)

@@ -59,7 +59,7 @@ def test_every_field_of_a_player_is_stored_or_known_not_to_last():
     passing = {
         *("present", "moved_at", "rights", "outbox", "link", "items", "worn", "load", "opponent"),
         *("leader", "followers", "group", "busy_until", "stats", "conditions", "senses"),
-        *("concealment", "shines", "scripts"),
+        *("concealment", "shines", "scripts", "held", "pets"),
         "records",  # Each has a row of its own.
     }
     types = {field.name: field.type for field in dataclasses.fields(Player)}
@@ -69,7 +69,7 @@ def test_every_field_of_a_player_is_stored_or_known_not_to_last():
 
 
 def test_every_field_of_an_item_is_stored_or_known_not_to_last():
-    passing = {"present", "moved_at", "items", "load", "durable"}
+    passing = {"present", "moved_at", "items", "load", "held", "durable"}
     fields = {field.name for field in dataclasses.fields(Item)}
     assert fields - passing <= set(ItemRow.__struct_fields__)
 

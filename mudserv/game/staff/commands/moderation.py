@@ -19,12 +19,18 @@ _TERM = re.compile(r"([1-9][0-9]{0,3})([mhdw])")
 _SECONDS: Final = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
+def _warn_if_unsaved(turn: Turn) -> None:
+    if not turn.world.tracker.working:
+        turn.reply("<warning>That is in force, and will be saved once the game can save again.</>")
+
+
 def _sanction(
     impose: Callable[[World, Player, bool], None], on: bool, state: str, turn: Turn, who: Account
 ) -> None:
     def apply(player: Player) -> None:
         impose(turn.world, player, on)
         turn.reply("{name} is {state}.", name=player.name, state=state)
+        _warn_if_unsaved(turn)
 
     who.visit(apply)
 
@@ -91,6 +97,7 @@ def _ban(turn: Turn, target: str, ban: Ban) -> None:
     world = turn.world
     listed = world.part(Bans).add(target, ban)
     turn.reply("{target} is banned{term}.", target=listed, term=ban.term)
+    _warn_if_unsaved(turn)
     world.port(StaffService).run_in_slices(_put_out(turn, world.part(Bans).players_under(listed)))
 
 
@@ -121,6 +128,7 @@ def ban(turn: Turn, whom: Banishment | None = None) -> None:
 def unban(turn: Turn, target: str) -> None:
     """Lift a ban, named as <command>ban</> lists it."""
     turn.reply("{target} is no longer banned.", target=turn.world.part(Bans).remove(target))
+    _warn_if_unsaved(turn)
 
 
 @command("wizlock [<on:on_or_off>]", users=Rights.ADMIN)
@@ -129,3 +137,4 @@ def wizlock(turn: Turn, on: bool | None = None) -> None:
     bans = turn.world.part(Bans)
     bans.set_wizlock(not bans.wizlocked if on is None else on)
     turn.reply("Only staff can log in." if bans.wizlocked else "Everyone can log in.")
+    _warn_if_unsaved(turn)
