@@ -2,7 +2,6 @@
 
 import os
 import time
-from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -223,8 +222,9 @@ def _editable_folder(opening: CheckedHome) -> Folder | None:
     if reading is None or reading.format != "mudserv":
         return None
 
-    run_job, start_room = partial(deferToThread, FileWorker().run), opening.settings.start_room
-    return Folder(Path(reading.root), dict(reading.zone_files), run_job, start_room)
+    worker, root, start_room = FileWorker(), Path(reading.root), opening.settings.start_room
+    files = dict(reading.zone_files)
+    return Folder(root, files, lambda job: deferToThread(worker.run, job), start_room)
 
 
 def _limits(opening: CheckedHome) -> Limits:
