@@ -30,7 +30,7 @@ def without_passwords(line: str) -> str:
 
 def record(world: World, by: str, deed: str) -> None:
     """It is saved in one batch with what was done."""
-    entry = AuditEntry(world.clock(), by, without_passwords(deed.strip()))
+    entry = AuditEntry(world.date(), by, without_passwords(deed.strip()))
     # Staff must be able to look around, and be answered, while nothing can be saved.
     world.tracker.append(AUDIT, entry, durable=world.tracker.working)
 
