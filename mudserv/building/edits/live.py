@@ -25,8 +25,9 @@ from mudserv.engine.world import (
     ZoneState,
     topics,
 )
+from mudserv.engine.world.world import belongs_to_players
 from mudserv.game.characters.presence import extract
-from mudserv.game.items.litter import belongs_to_players, leave_lying
+from mudserv.game.items.litter import leave_lying
 from mudserv.game.movement.moving import transport
 from mudserv.game.rooms.resets import run_steps
 from mudserv.game.scripts import Revised

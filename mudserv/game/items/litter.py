@@ -15,7 +15,6 @@ from mudserv.engine.world import (
     reaction,
     timer,
 )
-from mudserv.engine.world.world import belongs_to_players as belongs_to_players
 from mudserv.game.everyday import everyday
 from mudserv.game.items.coins import DroppedCoins
 from mudserv.game.items.handling import Dropped, Stowed, Took
