@@ -38,7 +38,7 @@ from mudserv.game.characters.skills import proficiency, set_proficiency
 from mudserv.game.characters.vitals import adjust, restore
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.death import kill
-from mudserv.game.communication.channels import Broadcast
+from mudserv.game.communication.channels import Broadcast, relay
 from mudserv.game.communication.talk import Said
 from mudserv.game.display.browser import BrowserModule, Request, client_opcode, server_opcode
 from mudserv.game.display.views import view
@@ -50,12 +50,23 @@ from mudserv.game.magic.casting import cast_freely
 from mudserv.game.magic.effect import Casting, EffectSettings, effect
 from mudserv.game.magic.events import Cast, Invoked
 from mudserv.game.movement.moving import Arrived, Departed, transport
-from mudserv.game.networks import Intermud, intermud_command
+from mudserv.game.networks import Intermud, MudNetwork, MudStatus, intermud_command
 from mudserv.game.ruleset import IRuleSet, RuleSet, formula, formulas
 from mudserv.game.sky.calendar import HourStruck
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.staff.sanctions import check_not_muted
 from mudserv.rules.standard import Standard
+from mudserv.server.listeners import StreamFrontEnd
+from mudserv.server.net.handover import adopt
+from mudserv.server.protocols import (
+    CannotServe,
+    FrontEnd,
+    IFrontEnd,
+    INetwork,
+    Network,
+    ServiceContext,
+)
+from mudserv.server.sessions.client import IClient
 
 __all__ = [
     "REST",
@@ -65,6 +76,7 @@ __all__ = [
     "Attacked",
     "Broadcast",
     "BrowserModule",
+    "CannotServe",
     "Cast",
     "Casting",
     "Character",
@@ -85,10 +97,14 @@ __all__ = [
     "Facet",
     "FightRound",
     "Fled",
+    "FrontEnd",
     "Gave",
     "Gone",
     "HourStruck",
+    "IClient",
+    "IFrontEnd",
     "IMudPlugin",
+    "INetwork",
     "IRuleSet",
     "In",
     "Intermud",
@@ -97,6 +113,9 @@ __all__ = [
     "LevelGained",
     "Mob",
     "Moment",
+    "MudNetwork",
+    "MudStatus",
+    "Network",
     "Out",
     "Player",
     "Plugin",
@@ -107,9 +126,11 @@ __all__ = [
     "Room",
     "RuleSet",
     "Said",
+    "ServiceContext",
     "Standard",
     "Started",
     "Stat",
+    "StreamFrontEnd",
     "Table",
     "Took",
     "Turn",
@@ -117,6 +138,7 @@ __all__ = [
     "World",
     "act",
     "adjust",
+    "adopt",
     "apply_affect",
     "behavior",
     "cast_freely",
@@ -136,6 +158,7 @@ __all__ = [
     "proficiency",
     "purge",
     "reaction",
+    "relay",
     "remove_affect",
     "resolver",
     "restore",
