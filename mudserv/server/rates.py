@@ -51,7 +51,8 @@ class Throttle:
     def take(self, key: str = "", cost: int = 1) -> bool:
         """Returns False, and counts nothing, if the key is over its rate."""
         buckets = self._buckets
-        bucket = buckets[key] = buckets.pop(key, None) or LeakyBucket(self._burst, self._per_second)
+        bucket = buckets.setdefault(key, LeakyBucket(self._burst, self._per_second))
+        buckets.move_to_end(key)
         taken = bucket.take(self._clock(), cost)
         while len(buckets) > _MAX_KEYS or (buckets and not self.count(next(iter(buckets)))):
             buckets.popitem(last=False)
