@@ -65,7 +65,8 @@ class Tab:
     def submit(self, form, name, password):
         form = self.page.locator(f"#{form}")
         form.get_by_label("Name").fill(name)
-        form.get_by_label("Password").fill(password)
+        for field in form.locator("[type=password]").all():
+            field.fill(password)
         form.get_by_label("Password").press("Enter")
 
     def send(self, *lines):

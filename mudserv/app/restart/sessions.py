@@ -9,6 +9,7 @@ from mudserv.app.restart.packing import TypeCodec, fields_of
 from mudserv.engine.text import Line
 from mudserv.engine.world.output import Outbox
 from mudserv.game.clients.preferences import Preferences
+from mudserv.server.sessions.backlog import Backlog
 from mudserv.server.sessions.lobby import Lobby
 from mudserv.server.sessions.login import AskName
 from mudserv.server.sessions.session import Session
@@ -28,6 +29,7 @@ def session_codecs(lobby: Lobby) -> list[TypeCodec]:
     return [
         TypeCodec(Session, lambda _: (), unconnected, partial(fields_of, but=_DERIVED)),
         TypeCodec(Outbox, lambda outbox: (outbox.reader,), lambda session: session.outbox),
+        TypeCodec(Backlog, Backlog.save_state, Backlog),
         TypeCodec(Line, lambda line: (line.spans, line.layout, line.channel, line.speaker), Line),
     ]
 

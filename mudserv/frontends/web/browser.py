@@ -12,7 +12,6 @@ from mudserv.comm import In
 from mudserv.engine.text import Data, Line, Message, Prompt, encode_all
 from mudserv.engine.world import Player, Refused
 from mudserv.frontends.web.frames import PING, Closing, FrameReader, binary, close_frame
-from mudserv.frontends.web.unconfirmed import Unconfirmed
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.maps import mapping
 from mudserv.server.net.handover import ConnectionState, Handover
@@ -27,12 +26,11 @@ MAX_COMMANDS: Final = 2000
 """In one message."""
 SURVEY_SECONDS: Final = 0.25
 
-# Counted against the input rate, in bytes.
-_COST_OF_A_COMMAND: Final = 64
-_COST_OF_WATCHING: Final = 16 * 1024
+_COST_OF_A_FRAME: Final = 64
+"""Counted against the input rate, in bytes."""
 _DRAINING_SECONDS: Final = 1.0
 """Closing with input unread resets the connection, and the client would never learn why."""
-_CARRIED: Final = ("address", "session", "_sent", "_token")
+_CARRIED: Final = ("address", "session", "_sent", "_watching")
 
 
 @implementer(IClient)
@@ -48,13 +46,12 @@ class Browser:
         "_silences",
         "_surveyed_at",
         "_timer",
-        "_token",
+        "_watching",
         "address",
         "answers",
         "profile",
         "screen_reader",
         "session",
-        "unconfirmed",
     )
 
     session: Session
@@ -69,13 +66,12 @@ class Browser:
         self.screen_reader = False
         self.answers: list[Message] = []
         """To the message being read. They are sent together, ahead of any queue."""
-        self.unconfirmed: Unconfirmed | None = None
-        """Kept only for a client that has sent `watch`."""
+        self._watching = False
+        """Only a client that has sent `watch` confirms what it receives."""
         self._admitted = False
         self._open = True
         self._sent = self._silences = 0
         self._surveyed_at = 0.0
-        self._token = ""
         self._timer = self._schedule_ping()
 
     def start(self) -> None:
@@ -100,8 +96,6 @@ class Browser:
         carried = handover.save_state(self._sender.transport, self, _CARRIED)
         carried.state["unread"] = self._frames.unread()
         carried.state["opcodes"] = list(self._factory.vocabulary.opcodes)
-        if self.unconfirmed is not None:
-            carried.state["unconfirmed"] = self.unconfirmed.as_lines()
         return carried
 
     def restore_state(self, carried: ConnectionState) -> None:
@@ -116,10 +110,7 @@ class Browser:
             # Its commands could be misread. The page comes back by itself, with its token.
             self._sender.write(close_frame(CloseCode.SERVICE_RESTART, "The game has restarted."))
             self._sender.close()
-        if (kept := carried.state.get("unconfirmed")) is not None:
-            self.unconfirmed = Unconfirmed(factory.limiter.limits.missed_messages, kept)
-            if self._token:
-                factory.unclaimed.offer(self._token, self.unconfirmed)
+        if self._watching:
             self.deliver([Data(factory.hello())], None)  # A page that has changed loads anew.
             self.session.watch(factory.vocabulary.views)
         self.receive(carried.state["unread"])
@@ -139,6 +130,7 @@ class Browser:
             and not message[2]
         ):
             # One short typed line, which is nearly all that a player sends.
+            self.session.inputs += 1
             self.session.receive(utf_16_le_decode(message[3:], "surrogatepass", True)[0])
             return
         try:
@@ -149,7 +141,7 @@ class Browser:
             self._close(closing)
 
     def _take(self, frame: Frame) -> None:
-        self._charge(_COST_OF_A_COMMAND)
+        self._charge(_COST_OF_A_FRAME)
         if frame.opcode == Opcode.BINARY:
             self._drain(In(bytes(frame.data)))
         elif frame.opcode == Opcode.PING:
@@ -165,7 +157,8 @@ class Browser:
             if (count := count + 1) > MAX_COMMANDS:
                 reason = f"A message may have {MAX_COMMANDS} commands at most."
                 raise Closing(CloseCode.MESSAGE_TOO_BIG, reason)
-            self._charge(_COST_OF_A_COMMAND)
+            self._charge(handlers[code].cost)
+            self.session.inputs += handlers[code].is_input
             try:
                 handlers[code].handle(self, fields)
             except ValueError as error:
@@ -185,17 +178,12 @@ class Browser:
             raise Closing(CloseCode.POLICY_VIOLATION, "Your client is sending too much, too fast.")
 
     def watch(self) -> None:
-        self._charge(_COST_OF_WATCHING)
-        self.unconfirmed = self.unconfirmed or Unconfirmed(
-            self._factory.limiter.limits.missed_messages
-        )
+        self._watching = True
         self.answers.append(Data(self._factory.hello()))
         self.session.watch(self._factory.vocabulary.views)
 
     def resume(self, token: str, received: int) -> None:
-        output = self._factory.unclaimed.claim(token)
-        unseen = output.lines_after(received) if output else ()
-        self.session.lobby.resume(self.session, token, unseen)
+        self.session.lobby.resume(self.session, token, received, confirms=self._watching)
 
     def survey(self) -> None:
         session = self.session
@@ -219,15 +207,12 @@ class Browser:
             return
         self._sender.write(binary(chunks))
         self._sent += 1
-        if self.unconfirmed is not None:
-            self._keep(self.unconfirmed, messages)
-
-    def _keep(self, unconfirmed: Unconfirmed, messages: list[Message]) -> None:
-        if text := [message for message in messages if not isinstance(message, Data)]:
-            unconfirmed.add(self._sent, text)
-        if self.session.token != self._token:
-            self._token = self.session.token
-            self._factory.unclaimed.offer(self._token, unconfirmed)
+        if (
+            self._watching
+            and self.session.player is not None
+            and (text := [message for message in messages if not isinstance(message, Data)])
+        ):
+            self.session.kept_backlog().add(self._sent, text)
 
     def adopt(self, preferences: Preferences) -> None:
         vocabulary = self._factory.vocabulary
@@ -240,7 +225,6 @@ class Browser:
     # Ending
 
     def close(self) -> None:
-        self._factory.unclaimed.claim(self._token)
         self._open = False
         self._sender.write(close_frame(CloseCode.NORMAL_CLOSURE, ""))
         self._sender.close()
@@ -257,9 +241,7 @@ class Browser:
         if self._timer.active():
             self._timer.cancel()
         if self._admitted:
-            limiter = self._factory.limiter
-            self._factory.unclaimed.socket_lost(self._token, limiter.reactor.seconds())
-            limiter.lobby.disconnect(self)
+            self._factory.limiter.lobby.disconnect(self)
 
     def _schedule_ping(self) -> IDelayedCall:
         factory = self._factory

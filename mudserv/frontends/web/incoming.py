@@ -4,17 +4,19 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Final
 
 from mudserv.comm import In
 from mudserv.engine.text import Data
 from mudserv.engine.world.rulebook import Declaration
-from mudserv.frontends.web.outgoing import Pong
+from mudserv.frontends.web.outgoing import Pong, Taken
 from mudserv.game.display.browser import ClientOpcode, Request
-from mudserv.server.sessions.session import Session
+from mudserv.server.sessions.session import ASKED_A_QUESTION, Session, Tap
 
 if TYPE_CHECKING:
     from mudserv.frontends.web.browser import Browser
+
+_DEAR: Final = 16 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,13 +24,17 @@ class Handler(Declaration):
     name: str
     about: str
     handle: Callable[["Browser", In], None]
+    is_input: bool = False
+    """Whether `taken` counts it. `static/protocol.js` lists those that it does not count."""
+    cost: int = 64
+    """Counted against the input rate, in bytes."""
 
 
-def _handler(handle: Callable[["Browser", In], None]) -> Handler:
-    return Handler(handle.__name__, inspect.getdoc(handle) or "", handle)
+def _handler(**traits: Any) -> Callable[[Callable[["Browser", In], None]], Handler]:
+    return lambda handle: Handler(handle.__name__, inspect.getdoc(handle) or "", handle, **traits)
 
 
-@_handler
+@_handler(is_input=True)
 def command(browser: "Browser", fields: In) -> None:
     """A typed line: a command, or the answer to a prompt.
 
@@ -37,7 +43,7 @@ def command(browser: "Browser", fields: In) -> None:
     browser.session.receive(fields.unpack_long_string(), alone=False)
 
 
-@_handler
+@_handler()
 def ping(browser: "Browser", fields: In) -> None:
     """Asks for a `pong`, which does not wait for queued commands.
 
@@ -46,13 +52,13 @@ def ping(browser: "Browser", fields: In) -> None:
     browser.answers.append(Data(Pong(fields.unpack_int32u())))
 
 
-@_handler
+@_handler(cost=_DEAR)
 def watch(browser: "Browser", fields: In) -> None:
     """Asks for `hello`, and for state from `vitals` to `here`, now and whenever it changes."""
     browser.watch()
 
 
-@_handler
+@_handler()
 def login(browser: "Browser", fields: In) -> None:
     """Logs in from a form.
 
@@ -62,7 +68,7 @@ def login(browser: "Browser", fields: In) -> None:
     session.lobby.log_in(session, fields.unpack_string(), fields.unpack_long_string())
 
 
-@_handler
+@_handler()
 def create(browser: "Browser", fields: In) -> None:
     """Makes a character from a form. An empty class is the default one.
 
@@ -73,7 +79,7 @@ def create(browser: "Browser", fields: In) -> None:
     session.lobby.create(session, name, password, fields.unpack_string())
 
 
-@_handler
+@_handler()
 def resume(browser: "Browser", fields: In) -> None:
     """Carries on after a lost socket. Lines that it never received are sent again.
 
@@ -82,36 +88,50 @@ def resume(browser: "Browser", fields: In) -> None:
     browser.resume(fields.unpack_string(), fields.unpack_int32u())
 
 
-@_handler
+@_handler()
 def seen(browser: "Browser", fields: In) -> None:
-    """Lets the server forget messages that it was keeping for a `resume`.
+    """Lets the server forget what it kept for a `resume`, and the token before the latest.
 
     Int32U count of messages received on this socket
     """
-    count = fields.unpack_int32u()
-    if browser.unconfirmed is not None:
-        browser.unconfirmed.confirm(count)
+    browser.session.lobby.confirm(browser.session, fields.unpack_int32u())
 
 
-@_handler
+@_handler()
 def survey(browser: "Browser", fields: In) -> None:
     """Asks for a `map`. Beyond four a second it is ignored."""
     browser.survey()
+
+
+@_handler(is_input=True)
+def tap(browser: "Browser", fields: In) -> None:
+    """A command that is never taken as an answer. With a room, it runs only if they are there.
+
+    LongString line, Int32 room or -1
+    """
+    line, room = fields.unpack_long_string(), fields.unpack_int32()
+    browser.session.receive(Tap(line, None if room < 0 else room), alone=False)
+
+
+@_handler()
+def tally(browser: "Browser", fields: In) -> None:
+    """Asks for `taken`."""
+    browser.answers.append(Data(Taken(browser.session.inputs)))
 
 
 def plugin_handler(declared: ClientOpcode) -> Handler:
     def handle(browser: "Browser", fields: In) -> None:
         session, wish = browser.session, declared.read(fields)
         if session.dialogue is not None:  # It would be taken for a name, or for text being edited.
-            session.warn("Finish what you are typing first.")
+            session.warn(ASKED_A_QUESTION)
         elif isinstance(wish, str):
-            session.receive(wish, alone=False)
+            session.receive(Tap(wish), alone=False)
         elif session.queue is None and session.ready(session.scheduler.world.clock()):
             _request(session, wish)
         else:
             session.warn("You are busy. Try that again in a moment.")
 
-    return Handler(declared.name, declared.about, handle)
+    return Handler(declared.name, declared.about, handle, is_input=True)
 
 
 def _request(session: Session, request: Request) -> None:

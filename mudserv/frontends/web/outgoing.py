@@ -12,6 +12,7 @@ from mudserv.comm.codec import packed_text
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.dispatch.verbs import Verbs
 from mudserv.engine.text import ROLES, Bell, Layout, Line, Prompt, Spans, Style
+from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.style import DEFAULT, Span
 from mudserv.engine.world import Player, World, topics
 from mudserv.game.display import views
@@ -25,10 +26,13 @@ T = TypeVar("T")
 
 _NONE: Final = -1
 _HEADING: Final = 3
+_OWN_TALK: Final = 4
 _TITLE: Final = ROLES["title"]
 _HAS_COLOR: Final = 16
 _HAS_BACKGROUND: Final = 32
 _HAS_ACTIONS: Final = 64
+SUGGESTED: Final = 128
+"""Among a span's flags: it is in the style of a command, whether or not it has its color."""
 _MAX_LISTED: Final = 0xFFFF
 _FARTHEST: Final = 109
 """Cells. A Float wraps beyond this."""
@@ -43,6 +47,10 @@ class Hello(Struct, frozen=True):
 
 class Pong(Struct, frozen=True):
     value: int
+
+
+class Taken(Struct, frozen=True):
+    count: int
 
 
 class Effects(Struct, frozen=True):
@@ -83,6 +91,7 @@ def _packed_style(style: Style) -> bytes:
     color, background, emphasis, actions = style
     colors = {_HAS_COLOR: color, _HAS_BACKGROUND: background}
     given = {flag: value for flag, value in colors.items() if value != DEFAULT}
+    emphasis |= SUGGESTED * (style == ROLES["command"])
     out = Out().pack_int8u(emphasis | sum(given) | _HAS_ACTIONS * bool(actions))
     for value in given.values():
         out.pack_int32(value)
@@ -172,11 +181,15 @@ def hello(out: Out, greeting: Hello) -> None:
 
 @server_opcode("line", Line)
 def line(out: Out, said: Line) -> None:
-    """A *line*. Layouts: 0 prose, 1 table row, 2 art, 3 heading. Only talk has a channel.
+    """A *line*. Layouts: 0 prose, 1 table row, 2 art, 3 heading, 4 the player's own talk.
 
-    Int8U layout, String channel, list of *span*
+    Int8U layout, String channel (empty but for talk), list of *span*
     """
-    layout = _HEADING if not said.channel and _is_heading(said) else said.layout
+    layout: int = said.layout
+    if type(said) is OwnLine:
+        layout = _OWN_TALK
+    elif not said.channel and _is_heading(said):
+        layout = _HEADING
     out.pack_bytes(_packed_setting(layout, said.channel) + _packed_spans(said.spans))
 
 
@@ -205,7 +218,7 @@ def result(out: Out, outcome: LoginResult) -> None:
 
 @server_opcode("token", ResumeToken)
 def token(out: Out, granted: ResumeToken) -> None:
-    """Follows each login, and is good for one `resume`.
+    """Follows each login, and is good for a `resume`.
 
     String token
     """
@@ -283,12 +296,13 @@ def party(out: Out, now: views.Party) -> None:
 
 @server_opcode("verbs", Verbs, view=usable_verbs)
 def verbs(out: Out, usable: Verbs) -> None:
-    """The commands that the character may type, for completion.
+    """The commands that the character may type, and then their other names.
 
     list of String
     """
     ranked = sorted(usable.commands, key=lambda command: (command.minor, command.verb))
-    _pack_list(out, [command.verb for command in ranked], Out.pack_string)
+    names = dict.fromkeys([*(command.verb for command in ranked), *usable.by_name])
+    _pack_list(out, names, Out.pack_string)
 
 
 @server_opcode("here", Whereabouts, view=mapping.whereabouts)
@@ -317,3 +331,12 @@ def explored_map(out: Out, survey: Survey) -> None:
     for room in near:
         x, y, z = places[room.id]
         out.pack_float(x).pack_float(y).pack_float(z).pack_bytes(_packed_room(room))
+
+
+@server_opcode("taken", Taken, size=5)
+def taken(out: Out, answer: Taken) -> None:
+    """Answers `tally`: how many of `command`, `tap` and the like have come, on any socket.
+
+    Int32U count, which lasts as long as a `resume` can
+    """
+    out.pack_int32u(answer.count)

@@ -27,7 +27,6 @@ from mudserv.frontends.web.callers import Callers
 from mudserv.frontends.web.outgoing import Hello
 from mudserv.frontends.web.pages import SAFEGUARDS, Pages, refusal
 from mudserv.frontends.web.settings import WebSettings
-from mudserv.frontends.web.unconfirmed import Unclaimed
 from mudserv.frontends.web.vocabulary import Vocabulary
 from mudserv.game.characters.creation import class_summaries
 from mudserv.game.communication.notices import notice
@@ -62,7 +61,6 @@ class WebFactory(ServerFactory["WebProtocol"]):
         self.site = Site(self.pages, parsePOSTFormSubmission=False)
         self.vocabulary = Vocabulary(rulebook)
         self.table = Data(self.vocabulary.opcodes)
-        self.unclaimed = Unclaimed(limiter.limits.linger_seconds)
         self.fetching = Occupancy()
         """Connections that are not WebSockets, by their source."""
 

@@ -1,7 +1,5 @@
 """The web port as a front end."""
 
-from typing import Any
-
 from mudserv.engine.world.rulebook import Declaration, Rulebook
 from mudserv.frontends.web.browser import Browser
 from mudserv.frontends.web.pages import Pages
@@ -20,18 +18,9 @@ class WebTable(WebSettings, frozen=True, kw_only=True):
     """The same, with the certificate in [tls]. Unless set, port 4443 once there is one."""
 
 
-class _WebFrontEnd(StreamFrontEnd):
-    def save_state(self, handover: Any) -> Any:
-        return self._factory.unclaimed.save_state(), super().save_state(handover)
-
-    def restore_state(self, state: Any) -> None:
-        self._factory.unclaimed.adopt(state[0])
-        super().restore_state(state[1])
-
-
 def make_service(context: ServiceContext, settings: WebTable) -> StreamFrontEnd:
     factory = WebFactory(context.limiter, settings)
-    service = _WebFrontEnd(context, "web", factory, Browser, url_path="/")
+    service = StreamFrontEnd(context, "web", factory, Browser, url_path="/")
     service.listen(settings.listen, settings.listen_tls, usual_ports=(4080, 4443))
     return service
 

@@ -7,7 +7,7 @@ from typing import Final, TypeVar
 from twisted.logger import Logger
 
 from mudserv.comm import Opcodes, Out
-from mudserv.engine.text import Data, Line, Message
+from mudserv.engine.text import ROLES, Data, Line, Message, Style
 from mudserv.engine.text.style import DEFAULT
 from mudserv.engine.world.rulebook import Rulebook, declared_in
 from mudserv.frontends.web import incoming, outgoing
@@ -16,6 +16,8 @@ from mudserv.game.display.browser import ClientOpcode, ServerOpcode
 N = TypeVar("N", ServerOpcode, incoming.Handler)
 
 _OURS: Final = Rulebook(declared_in(outgoing, incoming))
+
+_SUGGESTED: Final = Style(emphasis=outgoing.SUGGESTED)
 
 _log = Logger()
 
@@ -71,7 +73,10 @@ class CommProfile:
         if not self._color and isinstance(value, Line):
             value = _without_color(value)
         packed = b""
-        for code, opcode in self._by_kind.get(type(value), ()):
+        opcodes = self._by_kind.get(type(value)) or self._inherited(type(value))
+        if not opcodes and value is message:  # `Data` is only for the profiles that know its type.
+            _log.critical("No opcode carries a {kind}", kind=type(message).__name__)
+        for code, opcode in opcodes:
             out = Out(opcode.size).pack_bytes(code)
             try:
                 opcode.write(out, value)
@@ -81,9 +86,16 @@ class CommProfile:
                 packed += bytes(out)
         return packed
 
+    def _inherited(self, kind: type) -> list[tuple[bytes, ServerOpcode]]:
+        return next((self._by_kind[base] for base in kind.__mro__ if base in self._by_kind), [])
+
 
 def _without_color(line: Line) -> Line:
-    spans = [
-        (text, style._replace(color=DEFAULT, background=DEFAULT)) for text, style in line.spans
-    ]
-    return Line(tuple(spans), line.layout, line.channel)
+    spans = tuple([(text, _colorless(style)) for text, style in line.spans])
+    return type(line)(spans, line.layout, line.channel)
+
+
+def _colorless(style: Style) -> Style:
+    if style == ROLES["command"]:
+        return _SUGGESTED
+    return style._replace(color=DEFAULT, background=DEFAULT)

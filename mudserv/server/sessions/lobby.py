@@ -1,19 +1,20 @@
 """Ties connections to sessions, and sessions to characters."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Final
 
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from mudserv.engine.text import BLANK, Data, Layout, Line, Message, markup, sentence
+from mudserv.engine.text import BLANK, Data, Layout, Line, markup, sentence
 from mudserv.engine.world import STAFF, Player, Refused
 from mudserv.game.arrival import enter_game, leave_game
 from mudserv.game.clients.links import LinkLost, PasswordService, Reconnected
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.notices import notice
+from mudserv.game.communication.tell_history import keep_unread
 from mudserv.game.staff.bans import parse_address
 from mudserv.game.staff.ports import StaffService
 from mudserv.game.staff.surveillance import return_to_body
@@ -30,6 +31,9 @@ from mudserv.server.sessions.staff_service import SessionStaffService
 
 _TOKEN_BYTES: Final = 24
 _TAKEN_OVER: Final = "Your character has been taken over by another connection."
+_AWAY_TOO_LONG: Final = "You were away for too long."
+_UNKNOWN_TOKEN: Final = "Your session has ended, perhaps because the game was restarted."
+_MAX_LAPSED: Final = 2000
 
 _log = Logger()
 
@@ -57,6 +61,8 @@ class Lobby:
         self.by_name = SessionIndex()
         self.by_address = SessionIndex()
         self._by_token: dict[str, Session] = {}
+        self._lapsed: dict[str, str] = {}
+        """Why each of the latest tokens is no longer good, for a client that could not be told."""
         self._stopped = False
         scheduler.world.provide(PasswordService, SessionPasswordService())
         scheduler.world.provide(StaffService, SessionStaffService(self))
@@ -75,6 +81,7 @@ class Lobby:
     def dismiss(self, player: Player, reason: str) -> None:
         """Put a player out of the game, saying why. Runs inside a turn."""
         if isinstance(player.link, Session):
+            self._lapse_tokens(player.link, reason)
             player.link.dismiss(reason)
         leave_game(self.scheduler.world, player)
 
@@ -114,9 +121,21 @@ class Lobby:
     def create(self, session: Session, name: str, password: str, class_name: str = "") -> None:
         self._submit(session, self.create_as, name.strip(), password, class_name.strip())
 
-    def resume(self, session: Session, token: str, unseen: Sequence[Message] = ()) -> None:
-        """`unseen` was sent to the lost connection, and never arrived."""
-        self._submit(session, partial(self._resume, unseen), token)
+    def resume(
+        self, session: Session, token: str, received: int = 0, *, confirms: bool = False
+    ) -> None:
+        """`received` counts the messages that arrived on the token's connection.
+
+        A client that `confirms` may use the token again until it has, in case the answer is lost.
+        """
+        self._submit(session, partial(self._resume, received, confirms), token)
+
+    def confirm(self, session: Session, received: int) -> None:
+        """The client has its latest token, and this many of its connection's messages."""
+        self._by_token.pop(session.earlier_token, None)
+        session.earlier_token = ""
+        if session.backlog is not None:
+            session.backlog.confirm(received)
 
     def _submit(self, session: Session, attempt: Callable[..., None], *fields: str) -> None:
         def refused(refusal: Refused) -> None:
@@ -136,15 +155,18 @@ class Lobby:
         self.scheduler.run(take_turn)
 
     def _resume(
-        self, unseen: Sequence[Message], session: Session, token: str, _: OnRefusal
+        self, received: int, confirms: bool, session: Session, token: str, _: OnRefusal
     ) -> None:
         earlier = self._by_token.get(token)
         if earlier is None or earlier.player is None or not earlier.playing:
-            raise LoginRefused("token", "You were away for too long. Please log in again.")
+            reason = self._lapsed.get(token, _UNKNOWN_TOKEN)
+            raise LoginRefused("token", "{reason} Please log in again.", reason=reason)
         self.accounts.check_welcome(session.address, earlier.player)
-        later, earlier.missed = earlier.missed or (), None
-        earlier.remember([*unseen, *later])
-        self.admit(session, earlier.player, new=False)
+        if token == earlier.token:  # The other one's count is of a connection before the last.
+            self.confirm(earlier, received)
+        self._lapse_tokens(earlier)
+        earlier.earlier_token = token if confirms else ""
+        self._take_over(session, earlier, earlier.player, resuming=True)
 
     # Logins of any kind. These run inside a turn.
 
@@ -181,11 +203,8 @@ class Lobby:
             player.facet(Preferences).screen_reader = session.preferences.screen_reader
             world.save(player)
         if player.present and isinstance(player.link, Session):
-            return_to_body(world, player)
-            self._take_over(session, player.link)
-            self._welcome(player.link, player)
-            player.link.replay()
-            world.emit(Reconnected(player))
+            self._lapse_tokens(player.link, _TAKEN_OVER)
+            self._take_over(session, player.link, player, resuming=False)
             return
         session.embody(player)
         self._welcome(session, player)
@@ -194,25 +213,40 @@ class Lobby:
         player.send(*art, BLANK)
         enter_game(world, player, new=new)
 
-    def _take_over(self, newcomer: Session, session: Session) -> None:
-        former = session.client
+    def _take_over(
+        self, newcomer: Session, session: Session, player: Player, *, resuming: bool
+    ) -> None:
+        world, former = self.scheduler.world, session.client
+        return_to_body(world, player)
+        missed = session.kept_backlog().replay()
         if former is not None:
             session.detach()
             former.deliver([markup.line(_TAKEN_OVER), Data(Goodbye(_TAKEN_OVER))], None)
             former.close()
             former.session = newcomer  # Whatever it still sends goes nowhere.
-        session.take_client_of(newcomer)
+        session.backlog = None
+        session.take_client_of(newcomer, keep_input=resuming)
         self._forget(newcomer)
+        self._welcome(session, player)
+        session.outbox.messages[:0] = missed
+        world.emit(Reconnected(player))
 
     def _welcome(self, session: Session, player: Player) -> None:
         _log.info("{name} logged in from {address}", name=player.name, address=session.address)
-        self._by_token.pop(session.token, None)
         session.token = secrets.token_urlsafe(_TOKEN_BYTES)
         self.track(session)
         player.send(Data(LoginResult(True)), Data(ResumeToken(session.token)))
         if player.rights & STAFF:
             for concern in filter(None, [ask() for ask in self.concerns]):
                 player.tell("<warning>{concern}</>", concern=concern)
+
+    def _lapse_tokens(self, session: Session, reason: str = "") -> None:
+        for token in (session.token, session.earlier_token):
+            if self._by_token.pop(token, None) and reason:
+                self._lapsed[token] = reason
+        session.token = session.earlier_token = ""
+        while len(self._lapsed) > _MAX_LAPSED:
+            del self._lapsed[next(iter(self._lapsed))]
 
     # Time limits
 
@@ -221,8 +255,8 @@ class Lobby:
         self.by_address.file(session, str(parse_address(session.address) or session.address))
         if session.player is not None:
             self.by_name.file(session, session.player.name.lower())
-        if session.token:
-            self._by_token[session.token] = session
+        for token in filter(None, (session.token, session.earlier_token)):
+            self._by_token[token] = session
         if (review := self.sessions.get(session)) and review.active():
             review.cancel()
         delay = max(0.0, self._time_left(session))
@@ -249,6 +283,9 @@ class Lobby:
             self.scheduler.run(self._expire, session)
 
     def _expire(self, session: Session) -> None:
+        if session.player is not None and session.playing and session.client is None:
+            self._lapse_tokens(session, _AWAY_TOO_LONG)
+            keep_unread(self.scheduler.world, session.player, session.kept_backlog().tells())
         self._forget(session)
         if session.player is None:
             session.dismiss("You took too long to log in.")
@@ -260,7 +297,7 @@ class Lobby:
             session.end()
         self.by_address.discard(session)
         self.by_name.discard(session)
-        self._by_token.pop(session.token, None)
+        self._lapse_tokens(session)
         if (review := self.sessions.pop(session, None)) and review.active():
             review.cancel()
 

@@ -15,6 +15,7 @@ from mudserv.game.clients.preferences import Preferences
 from mudserv.game.display import prompt
 from mudserv.game.display.views import View
 from mudserv.server.rates import LeakyBucket
+from mudserv.server.sessions.backlog import Backlog
 from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.pager import Pager
 from mudserv.server.sessions.results import Goodbye, SessionUpdate
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+ASKED_A_QUESTION: Final = "Finish what you are typing first."
+
 _NO_PROMPT: Final = Prompt(())
 _COMMAND_LENGTH: Final = 128
 """A longer command counts as several against the rate, since a whole channel may be sent it."""
@@ -31,6 +34,18 @@ _COMMAND_LENGTH: Final = 128
 
 class _Expanded(str):
     """A line that came out of an alias, and so is not looked up among them again."""
+
+
+class Tap(str):
+    """A command that was not typed, and so is never the answer to a question."""
+
+    room: int | None
+    """Where it was meant. If the character has moved on by its turn, it is dropped."""
+
+    def __new__(cls, line: str, room: int | None = None) -> "Tap":
+        tap = super().__new__(cls, printable(line))
+        tap.room = room
+        return tap
 
 
 class _Nobody:
@@ -51,15 +66,17 @@ class Session(Link):
         "_rate",
         "actor",
         "address",
+        "backlog",
         "charset",
         "client",
         "connected_at",
         "dialogue",
+        "earlier_token",
         "held",
+        "inputs",
         "last_input_at",
         "lobby",
         "lost_at",
-        "missed",
         "outbox",
         "player",
         "preferences",
@@ -78,6 +95,10 @@ class Session(Link):
         self.address = client.address
         self.connected_at = self.last_input_at = self.lost_at = scheduler.world.clock()
         self.token = ""
+        self.earlier_token = ""
+        """The one that was used to resume. It is good until the client confirms its successor."""
+        self.inputs = 0
+        """How many a browser has sent, so that it can tell which ones a lost link swallowed."""
         self.player: Player | None = None
         self.actor: Character | None = None
         """Who carries out the commands: the player, or a mob that staff have switched into."""
@@ -93,7 +114,7 @@ class Session(Link):
         self.outbox = Outbox(scheduler.world.pending_output, self)
         self.held: list[tuple[int, list[Message]]] = []
         """Output that waits for a commit, with the number of its batch."""
-        self.missed: deque[Message] | None = None
+        self.backlog: Backlog | None = None
         self.watching: dict[View, object] = {}
         """Each view that the client wants, and the value that it was last sent."""
         self.watchers: tuple[Player, ...] = ()
@@ -116,7 +137,7 @@ class Session(Link):
         if len(line) > scheduler.limits.line_length:
             self.refuse_long_line()
             return
-        if not line.isprintable():
+        if not line.isprintable() and type(line) is not Tap:
             line = printable(line)
         if alone and self.queue is None and self.ready(now):
             scheduler.run(self.take_turn, line)
@@ -141,11 +162,11 @@ class Session(Link):
         self.outbox.send(markup.line(f"<warning>{words}</>"))
         self.scheduler.flush_soon()
 
-    def remember(self, messages: Iterable[Message]) -> None:
-        """Keep text that did not reach the player, for when they are back."""
-        if self.missed is None:
-            self.missed = deque(maxlen=self.scheduler.limits.missed_messages)
-        self.missed += [each for each in unbundled(messages) if isinstance(each, Line)]
+    def kept_backlog(self) -> Backlog:
+        """Made on demand, since a telnet client needs none until its link is lost."""
+        if self.backlog is None:
+            self.backlog = Backlog(self.scheduler.limits.missed_messages)
+        return self.backlog
 
     # For the game
 
@@ -201,7 +222,7 @@ class Session(Link):
         """Cuts what points back at it, since an old cycle would wait for a full collection."""
         self.outbox.reader, self.dialogue = _Nobody(), None
 
-    def take_client_of(self, newcomer: "Session") -> None:
+    def take_client_of(self, newcomer: "Session", *, keep_input: bool) -> None:
         """Carry on with the connection of a session that has logged in as the same character."""
         client = self.client = newcomer.client
         assert client is not None and self.player is not None
@@ -212,15 +233,11 @@ class Session(Link):
         self.watch(newcomer.watching)
         newcomer.client = None
         newcomer.hang_up()
-        self._drop_input()
+        if not keep_input:
+            self._drop_input()
         self._farewell = self.typed_ahead = None
         if newcomer.typed_ahead:
             self.put_back(*newcomer.typed_ahead)
-
-    def replay(self) -> None:
-        if self.missed:
-            self.outbox.messages[:0] = [markup.line("<dim>While you were away:</>"), *self.missed]
-        self.missed = None
 
     def refuse(self, refusal: Refused) -> None:
         self.outbox.send(sentence("{reason}", reason=str(refusal)))
@@ -317,6 +334,8 @@ class Session(Link):
         self.outbox.send()
         tracker.may_refuse = True
         try:
+            if type(line) is Tap and not self._may_run(line):
+                return
             if self.dialogue is not None:
                 self._converse(self.dialogue, line)
             elif self.actor is not None:
@@ -328,6 +347,12 @@ class Session(Link):
                 scheduler.dispatcher.perform(self.actor, line)
         finally:
             tracker.may_refuse = False
+
+    def _may_run(self, tap: Tap) -> bool:
+        if self.dialogue is not None or self.actor is None:
+            self.warn(ASKED_A_QUESTION)
+            return False
+        return tap.room in (None, self.actor.room.id)
 
     def _converse(self, dialogue: Dialogue, line: str) -> None:
         following = dialogue.answer(line)
@@ -361,7 +386,7 @@ class Session(Link):
                 return
         client = self.client
         if client is None:
-            self.remember(messages)
+            self.kept_backlog().add_unsent(messages)
             return
         if self.watchers:
             self._show_watchers(messages)

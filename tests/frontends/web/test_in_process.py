@@ -3,68 +3,30 @@
 from pathlib import Path
 
 import pytest
-from twisted.internet.address import IPv4Address
-from twisted.internet.testing import StringTransport
-from websockets.client import ClientProtocol
 from websockets.datastructures import Headers
-from websockets.frames import Frame, Opcode
-from websockets.uri import parse_uri
+from websockets.frames import Opcode
 from zope.interface.verify import verifyObject
 
 from harness.browser import WORLD
 from mudserv.comm import Out
 from mudserv.engine.text import Data, sentence
 from mudserv.engine.world.rulebook import Rulebook
-from mudserv.frontends.web import WebFactory, WebSettings
+from mudserv.frontends.web import WebSettings
 from mudserv.frontends.web.callers import Callers
 from mudserv.frontends.web.server import REQUEST_SECONDS
 from mudserv.frontends.web.vocabulary import Vocabulary
-from mudserv.game.characters.creation import new_player
 from mudserv.game.display.browser import Request, client_opcode, server_opcode
 from mudserv.importers import load_world
-from mudserv.server.net.limiter import ConnectionLimiter
 from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.limits import Limits
 from mudserv.testing import TestGame
-
-
-class Wire:
-    def __init__(self, game, factory, upgrade=True):
-        self.game = game
-        self.opcodes = factory.vocabulary.opcodes
-        self.transport = StringTransport(peerAddress=IPv4Address("TCP", "192.0.2.1", 1))
-        self.transport.abortConnection = self.transport.loseConnection
-        self.protocol = factory.buildProtocol(None)
-        self.protocol.makeConnection(self.transport)
-        self.client = ClientProtocol(parse_uri("ws://localhost/ws"), subprotocols=["comm"])
-        if upgrade:
-            self.client.send_request(self.client.connect())
-            self.exchange()
-
-    def enter(self, name):
-        player = new_player(self.game.world, name, "warrior")
-        session = self.protocol.browser.session
-        self.game.turn(lambda: self.game.lobby.admit(session, player, new=True))
-        self.exchange()
-        return player
-
-    def exchange(self):
-        """Send what the client has ready, and return the frames that have come."""
-        self.protocol.dataReceived(b"".join(self.client.data_to_send()))
-        self.game.settle()
-        self.client.receive_data(self.transport.value())
-        self.transport.clear()
-        return [event for event in self.client.events_received() if isinstance(event, Frame)]
-
-    def send(self, name, fields=b""):
-        self.client.send_binary(bytes((self.opcodes[name],)) + bytes(fields))
-        return b"".join(frame.data for frame in self.exchange())
+from tests.support.web_wire import Wire, factory_for
 
 
 def serve(*extra):
     game = TestGame(load_world(WORLD), extra=extra)
     game.scheduler.limits = Limits()
-    return game, WebFactory(ConnectionLimiter(game.lobby), WebSettings())
+    return game, factory_for(game)
 
 
 def text(words):

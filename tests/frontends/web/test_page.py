@@ -5,36 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from harness.browser import DESKTOP, PHONE, ROOT, WORLD, Tab, chromium, needed
-from harness.server import Server
+from harness.browser import DESKTOP, PHONE, ROOT, needed
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def server(browser, tmp_path):
-    with Server(tmp_path / "home", "--world", WORLD) as running:
-        yield running
-
-
-@pytest.fixture
-def visit(browser, server):
-    tabs = []
-
-    def open_tab(device=DESKTOP, **options):
-        tabs.append(Tab(browser, server.url, device, **options))
-        return tabs[-1]
-
-    yield open_tab
-    for tab in tabs:
-        tab.page.context.close()
-    assert not [fault for tab in tabs for fault in tab.faults if "WebSocket conn" not in fault]
 
 
 def tile(tab, room):
@@ -116,6 +89,69 @@ def test_a_tap_picks_its_own_among_namesakes_and_the_menu_shows_no_id(visit):
     tab.expect("You get a straw hat.")
 
 
+def test_a_new_password_is_asked_for_twice(visit):
+    page = visit().page
+    page.get_by_role("button", name="Create a character").click()
+    for label, value in (("Name", "Ann"), ("Password", "sea-salt-77"), ("again", "sea-slat-77")):
+        page.locator("#create").get_by_label(label).fill(value)
+    page.get_by_role("button", name="Begin").click()
+    expect(page.get_by_role("alert")).to_contain_text("differ")
+
+
+def test_tab_with_nothing_to_complete_keeps_the_line_whole(visit):
+    tab = visit().create("Ann")
+    tab.page.keyboard.type("say zzq")
+    tab.page.keyboard.press("Tab")
+    expect(tab.input).to_be_focused()
+
+
+def test_a_suggestion_runs_even_without_color_but_an_example_in_help_does_not(server, visit):
+    tab = visit().create("Ann")
+    server.as_staff("transfer Ann 20")
+    tab.send("color off", "look")
+    expect(tab.story.get_by_role("button", name="quest accept")).to_have_count(2)
+    tab.story.get_by_role("button", name="quest accept").last.click()
+    tab.send("quests")
+    tab.expect("Your journal")
+    tab.send("help give")
+    tab.story.get_by_role("button", name="give 10 coins ann").click()
+    expect(tab.input).to_have_value("give 10 coins ann ")
+    expect(tab.story.locator(".echo").last).to_have_text("help give")
+
+
+def test_a_double_click_buys_one(server, visit):
+    tab = visit().create("Ann")
+    server.as_staff("transfer Ann 20", "set Ann gold 50")
+    tab.send("list")
+    ware = tab.story.get_by_role("button", name="a turnip")
+    ware.dblclick()
+    tab.send("say done")
+    tab.expect("You say")
+    assert tab.story.inner_text().count("You buy") == 1
+
+
+def test_a_tap_is_not_taken_for_the_answer_to_a_question(visit):
+    tab = visit().create("Ann")
+    tab.send("password")
+    expect(tab.input).to_have_attribute("type", "password")
+    tab.page.locator("#pad").get_by_role("button", name="east", exact=True).click()
+    tab.expect("Finish what you are typing first.")
+    expect(tab.page.locator("#question")).to_contain_text("Current password")
+
+
+def test_a_second_tap_on_the_map_during_a_step_leads_to_its_own_room(visit):
+    tab = visit().create("Ann")
+    tab.send("east", "east", "west", "north", "east", "east")
+    tab.expect("Thicket")
+    tab.expect_room("Lane")
+    expect(tab.page.locator("[data-room]")).to_have_count(4)
+    tab.page.evaluate("""() => { for (const id of [5, 3]) for (const kind of ["down", "up"]) {
+      const press = new PointerEvent(`pointer${kind}`, { bubbles: true, pointerType: "mouse" });
+      document.querySelector(`[data-room="${id}"]`).dispatchEvent(press);
+    } }""")
+    tab.expect_room("Barn")
+
+
 def test_the_map_grows_and_a_tap_walks_through_a_closed_door(server, visit):
     tab = visit().create("Ann")
     expect(tab.page.locator("[data-room]")).to_have_count(1)
@@ -189,46 +225,6 @@ def test_the_story_keeps_to_its_end_when_the_window_changes(visit):
         tab.page.set_viewport_size({"width": width, "height": height})
         tab.page.evaluate("new Promise(requestAnimationFrame)")
         expect(last).to_be_in_viewport()
-
-
-def test_a_lost_link_resumes_by_itself_and_shows_what_was_missed_once(server, visit):
-    tab = visit(PHONE)
-    links = []
-    asleep = []
-
-    def relay(page_side):
-        far = page_side.connect_to_server()
-        far.on_message(
-            lambda message: asleep.append(message) if asleep else page_side.send(message)
-        )
-        links.append(page_side)
-
-    tab.page.route_web_socket(re.compile("/ws$"), relay)
-    tab.page.reload()
-    tab.create("Ann")
-    bob = server.create("Bob")
-    bob.send("say before")
-    tab.expect("before")
-    asleep.append(b"")
-    bob.command("say meanwhile", "meanwhile")
-    while "meanwhile".encode("utf-16-le") not in b"".join(asleep):
-        tab.page.wait_for_timeout(20)
-    asleep.clear()
-    links[0].close(code=1001)
-    tab.expect("meanwhile")
-    tab.send("inventory")
-    tab.expect("You are carrying")
-    assert [tab.story.inner_text().count(word) for word in ("before", "meanwhile")] == [1, 1]
-
-
-def test_a_server_that_has_forgotten_the_token_asks_for_the_password(server, visit):
-    tab = visit().create("Ann")
-    server.kill()
-    expect(tab.page.get_by_role("status")).to_have_text("Reconnecting…")
-    server.start()
-    expect(tab.page.get_by_role("alert")).to_contain_text("log in again")
-    tab.log_in("Ann").send("inventory")
-    tab.expect("You are carrying")
 
 
 def test_a_tab_that_was_taken_over_does_not_fight_back(visit):

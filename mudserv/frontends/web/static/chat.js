@@ -3,12 +3,12 @@
 import { button, element, part } from "./dom.js";
 import { Log } from "./log.js";
 
-/** @import { Line } from "./protocol.js" */
-/** @typedef {{ tab: HTMLElement, badge: HTMLElement, lines: Line[], unread: number }} Channel */
+/** @import { Entry } from "./log.js" */
+/** @typedef {{ tab: HTMLElement, badge: HTMLElement, lines: Entry[] }} Channel */
 
 const ALL = "all";
 const MAX_LINES = 300;
-const OWN_WORDS = /^You\b/;
+const MAX_RECENT = 100;
 
 export class Chat {
   #log;
@@ -29,17 +29,22 @@ export class Chat {
       const next = step && names.at((names.indexOf(this.#chosen) + step) % names.length);
       if (next) this.#choose(next).focus();
     });
+    this.#log.onBehind = () => this.#mark();
     new ResizeObserver(() => this.#mark()).observe(part("talk"));
     document.addEventListener("visibilitychange", () => this.#mark());
   }
 
-  /** @param {Line} line */
+  /** What a reload brings back. A busy channel does not crowd out the tells. */
+  get recent() {
+    const [all, tells] = [ALL, "tell"].map((name) => this.#channel(name).lines.slice(-MAX_RECENT));
+    return [...tells.filter((line) => !all.includes(line)), ...all];
+  }
+
+  /** @param {Entry} line */
   add(line) {
-    const news = !OWN_WORDS.test(line.spans[0]?.text);
     for (const name of new Set([ALL, line.channel])) {
       const channel = this.#channel(name);
       if (channel.lines.push(line) > MAX_LINES) channel.lines.shift();
-      if (news && name !== ALL) channel.unread++;
       if (name === this.#chosen) this.#log.add(line);
     }
     // Once for a whole message, as it has the browser work out what is visible.
@@ -54,7 +59,7 @@ export class Chat {
       const badge = element("span", { class: "badge" });
       const attributes = { role: "tab", tabindex: -1, "aria-selected": "false" };
       const tab = button(attributes, () => this.#choose(name), name, badge);
-      channel = { tab, badge, lines: [], unread: 0 };
+      channel = { tab, badge, lines: [] };
       this.#channels.set(name, channel);
       part("channels").append(tab);
     }
@@ -79,12 +84,13 @@ export class Chat {
   /** A line is read once it has been in view, on its own tab or among all of them. */
   #mark() {
     this.#marking = false;
-    const inView = !document.hidden && part("talk").checkVisibility();
+    const inView = !document.hidden && this.#log.following && part("talk").checkVisibility();
+    if (inView) for (const line of this.#channel(this.#chosen).lines) line.unread = false;
     let total = 0;
-    for (const [name, channel] of this.#channels) {
-      if (inView && (this.#chosen === name || this.#chosen === ALL)) channel.unread = 0;
-      setBadge(channel.badge, channel.unread);
-      total += channel.unread;
+    for (const [name, { badge, lines }] of this.#channels) {
+      const unread = name === ALL ? 0 : lines.filter((line) => line.unread).length;
+      setBadge(badge, unread);
+      total += unread;
     }
     setBadge(part("unread"), total);
     const title = document.hidden && total ? `(${total}) ${this.#title}` : this.#title;

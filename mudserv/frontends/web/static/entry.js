@@ -7,7 +7,6 @@ import { styled } from "./log.js";
 
 const MAX_HISTORY = 200;
 const MAX_WORDS = 1000;
-const COMMAND_COLOR = 14;
 const SUGGESTION = /^([a-z]+)( [a-z0-9.]+){0,4}$/;
 const WORD = /\p{L}[\p{L}\p{N}'-]{2,}/gu;
 
@@ -29,6 +28,7 @@ const KEYPAD = {
 export class Entry {
   #input = /** @type {HTMLInputElement} */ (part("command"));
   #submit;
+  #tap;
   /** @type {string[]} */
   #history = [];
   /** @type {{ choices: string[], at: number } | null} */
@@ -41,9 +41,13 @@ export class Entry {
   /** @type {string[]} */
   verbs = [];
 
-  /** @param {(line: string) => boolean} submit Returns whether the line was sent. */
-  constructor(submit) {
+  /**
+   * @param {(line: string, secret: boolean) => boolean} submit Returns whether it is on its way.
+   * @param {(command: string) => void} tap
+   */
+  constructor(submit, tap) {
     this.#submit = submit;
+    this.#tap = tap;
     part("entry").addEventListener("submit", (event) => {
       event.preventDefault();
       this.#send();
@@ -94,7 +98,7 @@ export class Entry {
   /** Lets a command that the text suggests be tapped, to send just what it says. @param {Line} line */
   link({ spans }) {
     for (const span of spans) {
-      if (span.color !== COMMAND_COLOR || span.emphasis || span.actions.length) continue;
+      if (!span.suggested) continue;
       const verb = span.text.match(SUGGESTION)?.[1];
       if (verb && verb !== "quit" && this.verbs.includes(verb)) span.actions = [span.text];
     }
@@ -102,6 +106,7 @@ export class Entry {
 
   /** Starts a line for the player to finish. @param {string} text */
   begin(text) {
+    if (this.#asking) return;
     this.#set(text);
     this.#input.focus();
   }
@@ -113,7 +118,7 @@ export class Entry {
 
   #send() {
     const line = this.#input.value;
-    if (!this.#submit(line)) return;
+    if (!this.#submit(line, this.secret)) return;
     if (line.trim() && !this.secret) {
       this.#history = [line, ...this.#history.filter((old) => old !== line)].slice(0, MAX_HISTORY);
     }
@@ -140,12 +145,14 @@ export class Entry {
 
   /** @param {KeyboardEvent} event */
   #edit(event) {
+    // The rest of a line that lost the focus would be sent as a command of its own.
+    if (event.key === "Tab" && !event.shiftKey && this.#input.value) event.preventDefault();
     if (this.secret || event.isComposing || this.#isKeypad(event)) return;
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (step) this.#recall(step);
     else if (event.key === "Escape") this.#set("");
-    else if (event.key !== "Tab" || event.shiftKey || !this.#complete()) return;
-    event.preventDefault();
+    else if (event.key === "Tab" && !event.shiftKey) this.#complete();
+    if (step || event.key === "Escape") event.preventDefault();
   }
 
   /** Steps through earlier lines that begin with what was typed. @param {number} step */
@@ -161,20 +168,18 @@ export class Entry {
     this.#input.value = choices[this.#recalling.at];
   }
 
-  /** Returns false when there is nothing to complete, so that Tab moves on as usual. */
   #complete() {
     if (!this.#completing) {
       const [, before, start] = this.#input.value.match(/^(.*?)([\p{L}\p{N}]+)$/u) ?? [];
-      if (!start) return false;
+      if (!start) return;
       const known = before ? [...this.#words].reverse() : this.verbs;
       const fitting = known.filter((word) => word.startsWith(start.toLowerCase()));
-      if (!fitting.length) return false;
+      if (!fitting.length) return;
       this.#completing = { choices: fitting.map((word) => before + word), at: 0 };
     }
     const { choices } = this.#completing;
     this.#input.value = choices[this.#completing.at++ % choices.length];
     this.#recalling = null;
-    return true;
   }
 
   /** In the middle of a line, or of a question, the keypad types digits. @param {KeyboardEvent} event */
@@ -190,7 +195,7 @@ export class Entry {
     if (target instanceof Element && target.closest(elsewhere)) return;
     if (this.#isKeypad(event)) {
       event.preventDefault();
-      this.#submit(KEYPAD[event.code]);
+      this.#tap(KEYPAD[event.code]);
     } else if (key.length === 1 && key !== " ") this.#input.focus();
   }
 }

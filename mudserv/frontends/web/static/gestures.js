@@ -3,6 +3,7 @@
 /** @typedef {{ x: number, y: number }} Point */
 
 const DRAG_AFTER = 6;
+const DOUBLE_WITHIN = 300;
 
 /** @param {Point} from @param {Point} to */
 const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
@@ -37,4 +38,24 @@ export function followGestures(surface, { tap, drag, zoom }) {
     if (pointers.delete(pointerId) && !moved && !button && target instanceof Element) tap(target);
   });
   surface.addEventListener("wheel", ({ deltaY }) => zoom(0.998 ** deltaY), { passive: true });
+}
+
+/**
+ * Drops the second click of a double click or tap, which would do a thing twice, or land on
+ * whatever the first one had moved under the pointer.
+ * @param {HTMLElement} surface
+ * @param {string} targets A selector.
+ */
+export function ignoreDoubleClicks(surface, targets) {
+  let last = { x: 0, y: 0, timeStamp: -DOUBLE_WITHIN };
+  const judge = (/** @type {MouseEvent} */ event) => {
+    const { x, y, timeStamp, detail, target } = event;
+    // A key gives no detail, and Safari gives every tap a detail of 1.
+    const near =
+      timeStamp - last.timeStamp < DOUBLE_WITHIN && distance(last, event) < DRAG_AFTER * 2;
+    last = { x, y, timeStamp };
+    const repeated = detail > 1 || (detail === 1 && near);
+    if (repeated && target instanceof Element && target.closest(targets)) event.stopPropagation();
+  };
+  surface.addEventListener("click", judge, { capture: true });
 }

@@ -4,17 +4,22 @@ import { element } from "./dom.js";
 import { Layout, NO_COLOR, unpinned } from "./protocol.js";
 
 /** @import { Line, Span } from "./protocol.js" */
-/** @typedef {Line & { kind?: string }} Entry `kind` is a class, for the page's own lines. */
+/** @typedef {Line & { kind?: string, silent?: boolean, unread?: boolean }} Entry
+ * `kind` is its classes. A screen reader does not announce one that is `silent`. */
 
 // Lines are kept in blocks, so that adding or dropping some lays out only one block.
 const LINES_PER_BLOCK = 50;
 const LINES_PER_FRAME = 50;
+const MAX_RECENT = 150;
 const TRUE_COLOR = 1 << 24;
 const EMPHASES = ["bold", "italic", "underline"];
 const REVERSE = 8;
 
 /** @type {WeakMap<EventTarget, string[]>} */
 const actionsOf = new WeakMap();
+
+/** @type {WeakMap<Entry, HTMLElement>} */
+const drawn = new WeakMap();
 
 /** @param {number} color */
 const cssColor = (color) =>
@@ -45,7 +50,8 @@ export function styled({ text, color, background, emphasis, actions }) {
 
 /** A line of the page's own. @param {string} text @param {string} kind @returns {Entry} */
 export function note(text, kind) {
-  const span = { text, color: NO_COLOR, background: NO_COLOR, emphasis: 0, actions: [] };
+  const plain = { color: NO_COLOR, background: NO_COLOR, emphasis: 0, suggested: false };
+  const span = { text, ...plain, actions: [] };
   return { layout: Layout.PROSE, channel: "", spans: [span], kind };
 }
 
@@ -54,6 +60,8 @@ export class Log {
   #mostLines;
   /** @type {Entry[]} */
   #waiting = [];
+  /** The latest lines, which a reload brings back. @type {Entry[]} */
+  recent = [];
   #linesInBlock = 0;
   #following = true;
   #scrolledTo = 0;
@@ -84,9 +92,20 @@ export class Log {
 
   /** @param {Entry} entry */
   add(entry) {
+    if (this.recent.push(entry) > MAX_RECENT) this.recent.shift();
     // A hidden tab draws no frames, so the queue needs a bound of its own.
     if (this.#waiting.push(entry) >= 2 * this.#mostLines) this.#waiting.splice(0, this.#mostLines);
     this.#frame ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  /** @param {Entry} entry @param {string} kind */
+  restyle(entry, kind) {
+    entry.kind = kind;
+    drawn.get(entry)?.setAttribute("class", kind);
+  }
+
+  get following() {
+    return this.#following;
   }
 
   clear() {
@@ -137,19 +156,21 @@ export class Log {
   }
 
   /** Returns the table that it became a row of, if any. @param {Entry} entry */
-  #append({ layout, spans, channel, kind }) {
+  #append(entry) {
+    const { layout, spans, channel, kind, silent } = entry;
     let block = this.#pane.lastElementChild;
     // A table scrolls as one, and a heading sits close under the command that brought it.
-    const clings = layout !== Layout.PROSE;
+    const clings = layout !== Layout.PROSE && !channel;
     if (!block || this.#linesInBlock >= LINES_PER_BLOCK * (clings ? 2 : 1)) {
       block = this.#pane.appendChild(element("div"));
       this.#linesInBlock = 0;
     }
     this.#linesInBlock++;
     const line = element(layout === Layout.HEADING ? "h2" : "p", {}, ...spans.map(styled));
-    if (kind || channel) line.className = kind ?? "talk";
+    if (kind || channel) line.className = `${kind ?? ""} ${channel && "talk"}`.trim();
+    if (kind) drawn.set(entry, line);
     // A screen reader has spoken a command as it was typed or chosen.
-    if (kind === "echo") line.ariaLive = "off";
+    if (silent || kind?.startsWith("echo")) line.ariaLive = "off";
     if (layout === Layout.ART || !spans.length) line.ariaHidden = "true";
     if (layout !== Layout.FIXED && layout !== Layout.ART) {
       block.append(line);

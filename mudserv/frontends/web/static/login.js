@@ -6,9 +6,22 @@ import { forTab } from "./memory.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Commands, Line } from "./protocol.js" */
+/**
+ * @typedef {object} Game
+ * @property {(line: Line, missed: boolean) => void} show
+ * @property {() => void} entered
+ * @property {() => unknown} save What a reload should bring back.
+ * @property {(saved: any) => void} restore
+ */
 
-const TOKEN = "mudserv.token";
-const RECEIVED = "mudserv.received";
+const SESSION = "mudserv.session";
+
+/** Loads the page anew, so that no part of it, nor any plugin, keeps anything of a character. */
+export function startAfresh(notice = "") {
+  delete forTab[SESSION];
+  history.replaceState({ notice }, "");
+  location.reload();
+}
 
 export class Gate {
   playing = false;
@@ -20,34 +33,45 @@ export class Gate {
   /** What to send once the server asks who is there. @type {(() => void) | null} */
   #unsent = null;
   #asked = false;
+  /**
+   * The token, with the count of its socket's messages and the text that they brought. They are
+   * stored as one, so that the server sends again exactly what a discarded tab had not stored.
+   * @type {{ token: string, received: number, game?: unknown } | null}
+   */
+  #session = JSON.parse(forTab[SESSION] ?? "null");
 
   /**
    * @param {Connection} connection
-   * @param {{ show: (line: Line) => void, entered: () => void }} game
+   * @param {Game} game
    */
   constructor(connection, game) {
     this.#connection = connection;
     this.#game = game;
     connection.on("table", () => connection.send("watch"));
     connection.on("hello", (hello) => this.#greet(hello));
-    connection.on("line", (line) => (this.playing ? game.show(line) : this.#attempt?.push(line)));
+    connection.on("line", (line) =>
+      this.playing ? game.show(line, false) : this.#attempt?.push(line),
+    );
     connection.on("prompt", () => this.#asked || this.#introduce());
     connection.on("result", (result) => (result.ok ? this.#enter() : this.#refused(result)));
     connection.on("token", (token) => {
-      forTab[TOKEN] = token;
+      this.#session = { token, received: 0 };
     });
+    connection.on("confirming", () => this.#store());
     connection.on("goodbye", () => this.#leave());
     connection.on("lost", (reason) => {
       this.#stopPlaying();
       this.#setLink(reason || "Reconnecting…");
     });
-    addEventListener("pagehide", () => this.#noteProgress());
+    addEventListener("pagehide", () => connection.confirm());
     for (const name of ["login", "create"]) {
       part(name).addEventListener("submit", (event) => this.#submit(event, name));
       part(`to-${name}`).addEventListener("click", () => this.#switchTo(name));
     }
-    part("again").addEventListener("click", () => location.reload());
-    this.#setScreen(forTab[TOKEN] ? "game" : "gate");
+    part("again").addEventListener("click", () => startAfresh());
+    this.#setScreen(this.#session ? "game" : "gate");
+    if (history.state?.notice) this.#complain("", history.state.notice);
+    history.replaceState(null, "");
   }
 
   /** @param {Commands["hello"]} hello */
@@ -61,9 +85,8 @@ export class Gate {
   /** The first prompt ends the greeting for terminals, which the page has no use for. */
   #introduce() {
     this.#asked = true;
-    const token = forTab[TOKEN];
-    if (token) {
-      const received = Number(forTab[RECEIVED]);
+    if (this.#session) {
+      const { token, received } = this.#session;
       this.#attempt = [];
       this.#connection.send("resume", (out) => out.packString(token).packInt32U(received));
       return;
@@ -78,6 +101,9 @@ export class Gate {
     event.preventDefault();
     if (this.#attempt) return;
     const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    if (opcode === "create" && form.get("again") !== form.get("password")) {
+      return this.#complain("again", "Those two passwords differ.");
+    }
     const send = () => {
       this.#attempt = [];
       this.#connection.send(opcode, (out) => {
@@ -93,7 +119,8 @@ export class Gate {
 
   #enter() {
     this.playing = true;
-    for (const line of this.#attempt ?? []) this.#game.show(line);
+    if (this.#session?.game) this.#game.restore(this.#session.game);
+    for (const line of this.#attempt ?? []) this.#game.show(line, true);
     this.#attempt = null;
     this.#setLink("");
     if (!part("gate").hidden || document.activeElement === document.body) {
@@ -106,15 +133,18 @@ export class Gate {
 
   /** @param {Commands["result"]} result */
   #refused({ field, message }) {
-    delete forTab[TOKEN];
+    if (this.#session) {
+      const doubt = this.#connection.unconfirmed ? " Your last commands may not have run." : "";
+      return startAfresh(message + doubt);
+    }
     this.#attempt = null;
     this.#setLink("");
-    if (part("gate").hidden) this.#switchTo("login");
     this.#complain(field, message);
   }
 
   #leave() {
-    delete forTab[TOKEN];
+    delete forTab[SESSION];
+    this.#session = null;
     if (this.playing) {
       // Their last lines stay in view.
       part("game").classList.add("ended");
@@ -124,13 +154,18 @@ export class Gate {
   }
 
   #stopPlaying() {
-    this.#noteProgress();
     this.playing = this.#asked = false;
     this.#attempt = null;
   }
 
-  #noteProgress() {
-    if (this.playing) forTab[RECEIVED] = String(this.#connection.received);
+  #store() {
+    if (!this.#session) return;
+    this.#session.received = this.#connection.received;
+    try {
+      forTab[SESSION] = JSON.stringify({ ...this.#session, game: this.#game.save() });
+    } catch {
+      forTab[SESSION] = JSON.stringify(this.#session); // The text is more than may be stored.
+    }
   }
 
   /** @param {string} field @param {string} message */

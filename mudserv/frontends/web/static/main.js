@@ -3,12 +3,14 @@
 import { followAppearance } from "./appearance.js";
 import { STEPS } from "./chart.js";
 import { Chat } from "./chat.js";
+import { Commander } from "./commands.js";
 import { Connection } from "./connection.js";
 import { button, element, part, shape } from "./dom.js";
 import { Entry } from "./entry.js";
-import { Gate } from "./login.js";
 import { showGauges } from "./gauges.js";
+import { ignoreDoubleClicks } from "./gestures.js";
 import { Log, note } from "./log.js";
+import { Gate } from "./login.js";
 import { LiveMap } from "./map.js";
 import { point } from "./map-drawing.js";
 import { Menu } from "./menu.js";
@@ -23,8 +25,9 @@ const connection = new Connection();
 const menu = new Menu();
 const story = new Log(part("story"), SCROLLBACK, offer);
 const chat = new Chat(offer);
-const entry = new Entry(type);
-const walker = new Walker(connection, command, print);
+const commander = new Commander(connection, story);
+const entry = new Entry((line, secret) => interrupt() && commander.type(line, secret), tap);
+const walker = new Walker(connection, (line, options) => commander.tap(line, options), print);
 const map = new LiveMap(connection, walker, menu);
 let oriented = false;
 
@@ -33,25 +36,28 @@ function print(text) {
   story.add(note(text, "aside"));
 }
 
-/** Returns whether it was sent. @param {string} line */
+/** Returns whether it is on its way. @param {string} line */
 function command(line) {
-  // Until the game is resumed, the server would take it for a name.
-  if (!gate.playing || !connection.send("command", (out) => out.packLongString(line))) return false;
-  if (line && !entry.secret) story.add(note(line, "echo"));
+  return commander.tap(line, { shown: unpinned(line) });
+}
+
+/** A command of the player's own ends a walk, and their reading back. */
+function interrupt() {
+  walker.stop();
+  story.follow();
   return true;
 }
 
-/** A command of the player's own, which ends a walk. @param {string} line */
-function type(line) {
-  walker.stop();
-  story.follow();
-  return command(line);
+/** @param {string} line */
+function tap(line) {
+  interrupt();
+  command(line);
 }
 
 /** An action that ends in a space is left to be finished. @param {string} action */
 function act(action) {
   if (action.endsWith(" ")) entry.begin(action);
-  else type(action);
+  else tap(action);
 }
 
 /** An open exit is taken at once. @param {Element} anchor @param {string[]} actions */
@@ -71,9 +77,16 @@ const gate = new Gate(connection, {
     entry.learn(line);
     // After the rest of the message, which at login brings the verbs.
     queueMicrotask(() => entry.link(line));
-    if (line.channel) chat.add(line);
+    if (line.channel) chat.add({ ...line, unread: line.layout !== Layout.OWN_TALK });
   },
   entered: () => entry.focus(),
+  save: () => ({ story: story.recent, talk: chat.recent }),
+  restore(saved) {
+    for (const line of saved.story) {
+      story.add({ ...line, kind: line.kind?.replace("pending", "doubtful"), silent: true });
+    }
+    for (const line of saved.talk) chat.add(line);
+  },
 });
 connection.on("hello", ({ longestLine }) => {
   entry.longest = longestLine;
@@ -101,7 +114,7 @@ part("command").addEventListener("keydown", ({ key, location }) => {
   if (pages && location !== KeyboardEvent.DOM_KEY_LOCATION_NUMPAD) story.scroll(pages);
 });
 
-part("spoken").addEventListener("click", () => type("toggle screenreader"));
+part("spoken").addEventListener("click", () => tap("toggle screenreader"));
 // A press on these leaves the focus in the input line, and a phone's keyboard as it was.
 part("game").addEventListener("mousedown", (event) => {
   if (document.activeElement !== part("command")) return;
@@ -109,12 +122,12 @@ part("game").addEventListener("mousedown", (event) => {
   if (event.target instanceof Element && event.target.closest(commanding)) event.preventDefault();
 });
 
+ignoreDoubleClicks(part("game"), ".text, #sheet li, #menu, #actions");
 followAppearance();
 showGauges(connection);
 showPanels(connection, offer);
 showPad(connection, (direction) => {
-  walker.stop();
-  story.follow();
+  interrupt();
   walker.go(direction);
 });
 

@@ -139,7 +139,7 @@ export class LiveMap {
         .map(([room, way]) => ({
           label: room.name,
           detail: `${way.length} ${way.length > 1 ? "steps" : "step"}`,
-          choose: () => this.#walker.follow(way),
+          choose: () => this.#walkTo(room.id),
         }));
       const none = { label: "Explore a little first", choose: () => {} };
       menu.open(part("walk-to"), choices.length ? choices : [none]);
@@ -151,6 +151,11 @@ export class LiveMap {
     const anchor = target.closest("[data-room]");
     const room = anchor && this.chart.rooms.get(Number(anchor.getAttribute("data-room")));
     if (!room || this.tapHooks.some((hook) => hook(room, anchor))) return;
-    this.#walker.follow(this.chart.routes().get(room));
+    this.#walkTo(room.id);
+  }
+
+  /** @param {number} id */
+  #walkTo(id) {
+    this.#walker.follow(() => [...this.chart.routes()].find(([room]) => room.id === id)?.[1]);
   }
 }

@@ -8,14 +8,20 @@
 /** @typedef {ReturnType<typeof way>} Way */
 /** @typedef {ReturnType<typeof room>} Room */
 
-export const Layout = { PROSE: 0, FIXED: 1, ART: 2, HEADING: 3 };
+export const Layout = { PROSE: 0, FIXED: 1, ART: 2, HEADING: 3, OWN_TALK: 4 };
 export const Barrier = { NONE: 0, DOOR: 1, CLOSED_DOOR: 2 };
 export const NO_ROOM = -1;
 export const NO_COLOR = -1;
 
+/** The opcodes that `taken` does not count. */
+export const NOT_INPUT = new Set(
+  "ping watch login create resume seen survey tally inquire list_tools".split(" "),
+);
+
 const HAS_COLOR = 16;
 const HAS_BACKGROUND = 32;
 const HAS_ACTIONS = 64;
+const SUGGESTED = 128;
 
 /**
  * An Int16U count, then that many of something.
@@ -38,6 +44,7 @@ function span(fields) {
   const flags = fields.unpackInt8U();
   return {
     emphasis: flags & 15,
+    suggested: (flags & SUGGESTED) > 0,
     color: flags & HAS_COLOR ? fields.unpackInt32() : NO_COLOR,
     background: flags & HAS_BACKGROUND ? fields.unpackInt32() : NO_COLOR,
     actions: flags & HAS_ACTIONS ? list(fields, text) : [],
@@ -86,6 +93,7 @@ export const READERS = {
   table: (fields) =>
     list(fields, () => ({ code: fields.unpackInt8U(), name: fields.unpackString() })),
   pong: (fields) => fields.unpackInt32U(),
+  taken: (fields) => fields.unpackInt32U(),
   hello: (fields) => ({
     version: fields.unpackString(),
     longestLine: fields.unpackInt32U(),

@@ -1,4 +1,4 @@
-// Walks a route by ordinary moves, each one after the last has arrived, so a surprise ends it.
+// Walks to a room by ordinary moves, each one after the last has arrived, so a surprise ends it.
 
 import { Barrier } from "./protocol.js";
 
@@ -11,6 +11,8 @@ const GIVE_UP_AFTER = 4000;
 export class Walker {
   /** @type {Way[]} */
   #route = [];
+  /** Finds the route again, if an earlier move arrives first. @type {(() => Way[] | undefined) | null} */
+  #replan = null;
   /** @type {Room | null} */
   #here = null;
   #timer = 0;
@@ -20,7 +22,7 @@ export class Walker {
 
   /**
    * @param {Connection} connection
-   * @param {(line: string) => void} command
+   * @param {(line: string, options: { room?: number }) => void} command
    * @param {(text: string) => void} say
    */
   constructor(connection, command, say) {
@@ -36,8 +38,33 @@ export class Walker {
     return this.#route.map(({ to }) => to);
   }
 
+  /** @param {() => Way[] | undefined} plan Gives the route from wherever the character then is. */
+  follow(plan) {
+    this.#begin(plan());
+    this.#replan = plan;
+  }
+
+  stop() {
+    clearTimeout(this.#timer);
+    this.#replan = null;
+    if (!this.#route.length) return;
+    this.#route = [];
+    this.onChange();
+  }
+
+  /**
+   * Takes one exit, opening its door if need be.
+   * @param {string} direction
+   * @param {number} [room] The room that it is an exit of, if no other will do.
+   */
+  go(direction, room) {
+    const way = this.#here?.ways.find((exit) => exit.direction === direction);
+    if (way?.barrier === Barrier.CLOSED_DOOR) this.#command(`open ${direction}`, { room });
+    this.#command(direction, { room });
+  }
+
   /** @param {Way[] | undefined} route */
-  follow(route) {
+  #begin(route) {
     this.stop();
     if (!route) return this.#say("You know of no safe way there.");
     this.#route = [...route];
@@ -45,23 +72,8 @@ export class Walker {
     this.#step();
   }
 
-  stop() {
-    clearTimeout(this.#timer);
-    if (!this.#route.length) return;
-    this.#route = [];
-    this.onChange();
-  }
-
-  /** Takes one exit, opening its door if need be. @param {string} direction */
-  go(direction) {
-    const way = this.#here?.ways.find((exit) => exit.direction === direction);
-    if (way?.barrier === Barrier.CLOSED_DOOR) this.#command(`open ${direction}`);
-    this.#command(direction);
-  }
-
   #step() {
-    if (!this.#route.length) return;
-    this.go(this.#route[0].direction);
+    if (this.#route.length) this.go(this.#route[0].direction, this.#here?.id);
     this.#timer = setTimeout(() => this.stop(), GIVE_UP_AFTER);
   }
 
@@ -69,10 +81,16 @@ export class Walker {
   #arrive(room) {
     const moved = room?.id !== this.#here?.id;
     this.#here = room;
-    if (!moved || !this.#route.length) return;
-    if (room?.id !== this.#route[0].to) return this.stop();
-    clearTimeout(this.#timer);
-    this.#route.shift();
-    this.#timer = setTimeout(() => this.#step(), PACE);
+    if (!moved) return;
+    const [replan, expected] = [this.#replan, this.#route[0]?.to];
+    if (room && room.id === expected) {
+      clearTimeout(this.#timer);
+      this.#replan = null;
+      this.#route.shift();
+      this.#timer = setTimeout(() => this.#step(), PACE);
+      return;
+    }
+    this.stop();
+    if (room && replan) this.#timer = setTimeout(() => this.#begin(replan()), PACE);
   }
 }
