@@ -1,207 +1,237 @@
-"""How Merc, Envy and ROM differ, and how to tell which of them, if any, wrote a file."""
+"""The settings of a Merc-family dialect, and what a world's own files and source show them to be."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Final
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, Final, Literal
 
-from mudserv.engine.content.problems import Place, Unreadable
-from mudserv.engine.content.prototypes import Door
-from mudserv.engine.content.terms import Condition, ItemFlag, MobFlag, RoomFlag, Slot, Terrain
-from mudserv.importers import diku
-from mudserv.importers.merc import tables
-from mudserv.importers.records import Behaves, FlagTable, Inert
+from msgspec import Meta
 
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Dialect:
-    name: str
-    title: str
-    credit: str
-    hero_level: int
-    reset_minutes: int
-    empty_reset_minutes: int
-    cost_factor: int
-    """Times the square of its level, the cost of an item that states none."""
-    acts: FlagTable
-    affects: FlagTable
-    room_flags: FlagTable
-    item_flags: FlagTable
-    terrains: Mapping[int, Terrain]
-    doors: Mapping[int, Door | None]
-    slots: Mapping[int, Slot]
+from mudserv.engine.content.fields import Count, Id
+from mudserv.importers.c_source import elements, text_of
+from mudserv.importers.colors import infer_colors
+from mudserv.importers.dialect import UNKNOWN, Dialect, Layer, built_in, merged, replacing
+from mudserv.importers.log import ImportLog
+from mudserv.importers.merc import values
+from mudserv.importers.merc.layouts import Layout
+from mudserv.importers.merc.parsing import AreaFile, RawRecord
+from mudserv.importers.merc.sections import Section
+from mudserv.importers.source_tables import GameSource
 
 
-_MERC_CREDIT: Final = "Merc was created by Furey, Hatchet and Kahn."
-_DOORS: Final = {0: None, 1: Door(), 2: Door(pickproof=True)}
-_PASSPROOF, _SEALED = Door(passproof=True), Door(pickproof=True, passproof=True)
-_TERRAINS: Final = diku.TERRAINS | {8: Terrain.FIELD, 9: Terrain.AIR, 10: Terrain.DESERT}
-
-MERC: Final = Dialect(
-    name="merc",
-    title="Merc 2.2",
-    credit=_MERC_CREDIT,
-    hero_level=36,
-    reset_minutes=14,
-    empty_reset_minutes=3,
-    cost_factor=10,
-    acts=tables.ACTS,
-    affects={**tables.AFFECTS, 6: Inert("hold"), 11: Inert("flaming"), 14: Inert("paralysis")},
-    room_flags=tables.ROOM_FLAGS,
-    item_flags=tables.ITEM_FLAGS,
-    terrains=_TERRAINS,
-    doors=_DOORS,
-    slots=diku.SLOTS,
-)
-ENVY: Final = Dialect(
-    name="envy",
-    title="Envy 2.2",
-    credit=f"EnvyMud was built from Merc by the EnvyMud staff. {_MERC_CREDIT}",
-    hero_level=50,
-    reset_minutes=14,
-    empty_reset_minutes=3,
-    cost_factor=4,
-    acts={**tables.ACTS, 11: Inert("gambler")},
-    affects={
-        **tables.AFFECTS,
-        6: Inert("hold"),
-        11: Inert("changed sex"),
-        14: Inert("polymorph"),
-        22: None,
-        21: Condition.WATERWALK,
-        23: Condition.MUTE,
-        24: Condition.WATER_BREATHING,
-        25: Inert("vampire bite"),
-        26: Inert("ghoul"),
-        27: Inert("flaming"),
-    },
-    room_flags={**tables.ROOM_FLAGS, 4: RoomFlag.INDOORS, 14: RoomFlag.SOUNDPROOF},
-    item_flags={
-        **tables.ITEM_FLAGS,
-        14: tables.BRANDS[7],
-        15: Inert("vampire bane"),
-        16: ItemFlag.BLESSED,
-    },
-    terrains=_TERRAINS | {8: Terrain.UNDERWATER},
-    doors=_DOORS
-    | {3: _DOORS[1], 4: _DOORS[2], 5: _PASSPROOF, 6: _SEALED, 7: _PASSPROOF, 8: _SEALED},
-    slots=diku.SLOTS | {18: Slot.HOLD},
-)
-ROM: Final = Dialect(
-    name="rom",
-    title="ROM 2.4b6",
-    credit=f"ROM 2.4 is copyright 1993-1998 Russ Taylor, and is based on Merc. {_MERC_CREDIT}",
-    hero_level=51,
-    reset_minutes=28,
-    empty_reset_minutes=6,
-    cost_factor=10,
-    acts={
-        **tables.ACTS,
-        14: MobFlag.UNDEAD,
-        21: MobFlag.NO_PURGE,
-        28: None,
-        22: MobFlag.STAY_OUTDOORS,
-        24: MobFlag.STAY_INDOORS,
-        26: Behaves("healer"),
-        27: Behaves("trainer"),
-        29: Behaves("banker"),
-        **diku.inert("cleric, mage, thief, warrior, no alignment", 16),
-    },
-    affects={
-        **tables.AFFECTS,
-        6: Condition.DETECT_ALIGNMENT,
-        14: Condition.PROTECT_GOOD,
-        21: Condition.HASTE,
-        22: Condition.CALM,
-        23: Condition.DISEASED,
-        24: Inert("weaken"),
-        25: Condition.INFRAVISION,
-        26: Condition.BERSERK,
-        27: Condition.WATERWALK,
-        28: Condition.REGENERATION,
-        29: Condition.SLOW,
-    },
-    room_flags={
-        **tables.ROOM_FLAGS,
-        14: RoomFlag.STAFF_ONLY,
-        15: RoomFlag.STAFF_ONLY,
-        16: Inert("heroes only"),
-        17: RoomFlag.NEWCOMERS_ONLY,
-        18: Inert("law"),
-        19: RoomFlag.NO_WHERE,
-    },
-    item_flags={
-        **tables.ITEM_FLAGS,
-        14: ItemFlag.NO_PURGE,
-        15: Inert("rots after death"),
-        19: ItemFlag.NO_LOCATE,
-        16: Inert("seen only after death"),
-        18: Inert("non-metal"),
-        21: None,
-        20: Inert("melts when dropped"),
-        22: Inert("vanishes when sold"),
-        24: Inert("fireproof"),
-        25: Inert("no uncurse"),
-    },
-    terrains=_TERRAINS,
-    doors=_DOORS | {3: _PASSPROOF, 4: _SEALED},
-    slots=diku.SLOTS | {18: Slot.FLOATING},
-)
-BY_NAME: Final = {dialect.name: dialect for dialect in (MERC, ENVY, ROM)}
+class MercDialect(Dialect, frozen=True, kw_only=True):
+    rules: Literal["merc", "envy", "rom", "smaug"]
+    """Whose way it has with resets, and with the figures of mobs and items."""
+    hero_level: Count
+    start_rooms: Annotated[tuple[Id, ...], Meta(min_length=1)]
+    """Players start in the first that exists."""
+    reset_minutes: Count
+    empty_reset_minutes: Count
+    cost_factor: Annotated[int, Meta(ge=0, le=1000)]
+    """An item that states no cost has this times the square of its level."""
+    duplicate_discount: Annotated[float, Meta(ge=0, le=1)]
+    weight_unit: Annotated[float, Meta(gt=0, le=1)] = 1.0
+    """In pounds, for the items that state a level and a condition."""
+    door_bits: bool = False
+    """Whether an exit gives its door as `exit_flags`, and not as one of the `doors`."""
+    unnumbered_spells: tuple[str, ...] = ()
+    """Spells that items may name by their first letters, besides those in the table."""
+    races: dict[str, dict[str, str]] = {}
 
 
-class OtherFormat(Unreadable):
-    def __init__(self, place: Place, name: str, sign: str) -> None:
-        super().__init__(place, f"{sign} marks the format of {name}, which mudserv does not read")
-        self.name = name
+BASES: Final = ("merc", "envy", "rom", "rom23", "smaug")
+_RARE_TABLES = "shields offences defences resistances weapon_flags"
+EVERY_TABLE: Final[Layer] = {"tables": {name: {} for name in _RARE_TABLES.split()}}
+"""Lets a dialect file give a table that its base lacks."""
+SMAUG_SECTIONS: Final = frozenset({"FUSSAREA", "AFKAREA", "AUTHOR", "RANGES", "ECONOMY", "REPAIRS"})
 
-
-class UnknownSection(OtherFormat):
-    def __init__(self, place: Place, name: str) -> None:
-        sign = f"expected a section of Merc, Envy or ROM, found {'#' + name[:30]!r}. If meant, it"
-        super().__init__(place, "another fork of Merc", sign)
-
-
-_OTHER_SECTIONS: Final = {
-    **dict.fromkeys(("ROOMDATA", "NEWOBJECTS"), "Envy with OLC (UltraEnvy)"),
-    **dict.fromkeys(("AUTHOR", "RANGES", "ECONOMY", "FUSSAREA"), "SMAUG"),
+_MAX_UNKNOWN_SHARE: Final = 0.02
+_OFTEN_CHANGED: Final = {
+    "mob_flags": ("mob", "act"),
+    "affects": ("mob", "affects"),
+    "room_flags": ("room", "flags"),
+    "sectors": ("room", "sector"),
+    "item_flags": ("item", "extra"),
+    "wear_flags": ("item", "wear"),
+    "item_types": ("item", "type"),
 }
-_LINE_START = r"(?im)^[ \t]*#"
-_OTHER_SECTION = re.compile(rf"{_LINE_START}({'|'.join(_OTHER_SECTIONS)})\b")
-_AREA = re.compile(rf"{_LINE_START}AREA\s[^~]*~([^~#]*~[^~]*~\s*-?[0-9]+\s+-?[0-9]+)?")
-_FIRST_RECORD = r"\s+#[1-9][0-9]*\s(?:[^~]*+~){4}\s*+"
-_FIRST_MOB = re.compile(rf"{_LINE_START}MOBILES{_FIRST_RECORD}(?:([^~\n]*~)|([^~#>]*~)|)")
-_FIRST_ITEM = re.compile(
-    rf"{_LINE_START}OBJECTS{_FIRST_RECORD}(?:([a-z])|((?:\S++\s++){{3}}[^~\n]*~)|)"
-)
-_ROT_MOB = re.compile(r"(?<=~\n)(?:\w++ ){3,4}-?[0-9]++ [0-9]++\n[0-9]++ -?[0-9]++ [0-9]++d")
-_ROM_SECTION = re.compile(rf"{_LINE_START}(MOBOLD|OBJOLD|SOCIALS)\s*$")
+"""The tables that forks renumber, each with the field that uses it."""
+_COLORS: Final = {
+    "{": ("rom", "rot"),
+    "&": ("smaug", "signed"),
+    "`": ("rom", "godwars"),
+    "^": "rom",
+    "@@": "ack",
+    "|": "godwars",
+}
+_TEXTS: Final = ("name", "short", "long", "description")
+_RACE_SETS: Final = {
+    "AFF": "affects",
+    "OFF": "offences",
+    "ASSIST": "offences",
+    "IMM": "immune",
+    "RES": "resist",
+    "VULN": "vulnerable",
+}
 
 
-def dialect_of(text: str, file: str) -> Dialect | None:
-    """None for a file that fits more than one. Raises `OtherFormat`."""
-    header = _AREA.search(text)
-    if header and header[1]:
-        return ROM
-    records = [found for found in (_FIRST_MOB.search(text), _FIRST_ITEM.search(text)) if found]
-    if any(found[1] for found in records) or _ROM_SECTION.search(text):
-        if header:
-            sign = "ROM's records after an #AREA of one string"
-            raise other_format(text, file) or OtherFormat(_at(header, file), "ROM 2.3", sign)
-        return ROM
-    if any(found[2] for found in records) or re.search(rf"{_LINE_START}RECALL\s+[0-9]", text):
-        return ENVY
-    return MERC if records else None
+def is_smaug(sections: Sequence[Section]) -> bool:
+    return any(section.name in SMAUG_SECTIONS for section in sections)
 
 
-def other_format(text: str, file: str) -> OtherFormat | None:
-    """The better explanation for a file that cannot be read."""
-    if found := _OTHER_SECTION.search(text):
-        return OtherFormat(_at(found, file), _OTHER_SECTIONS[found[1].upper()], f"#{found[1]}")
-    if found := _ROT_MOB.search(text):
-        return OtherFormat(_at(found, file), "ROT", "a mob's third set of flags")
-    return None
+def base_of(area: AreaFile) -> str | None:
+    """The built-in dialect that a file is most like. None if it would fit any."""
+    if is_smaug(area.sections):
+        return "smaug"
+    names = {section.name for section in area.sections}
+    votes = Counter(filter(None, map(_base_of_record, area.all_records())))
+    if votes.keys() & {"rom", "rom23"}:
+        return "rom23" if votes["rom23"] > votes["rom"] else "rom"
+    if names & {"MOBOLD", "OBJOLD", "SOCIALS"} or any(map(_is_roms_header, area.sections)):
+        return "rom" if names & {"AREA", "AREADATA"} and not votes else "rom old"
+    return "envy" if votes["envy"] or "RECALL" in names else "merc" if votes else None
 
 
-def _at(found: re.Match[str], file: str) -> Place:
-    return Place(file, found.string.count("\n", 0, found.start()) + 1)
+def _base_of_record(record: RawRecord) -> str | None:
+    fields = record.fields
+    if record.kind == "room":
+        return None
+    if "mana" in fields or "condition" in fields or "armor1" in fields:
+        numbered = "letter" in fields or fields.get("type", "").isdigit()
+        return "rom23" if numbered else "rom"
+    return "envy" if "race~" in record.layout or "value0~" in record.layout else "merc"
+
+
+def _is_roms_header(section: Section) -> bool:
+    return section.name == "AREA" and bool(re.fullmatch(r"([^~]*~){3}[-0-9\s]+", section.body.text))
+
+
+def inferred_layer(
+    base: str, areas: Sequence[AreaFile], source: GameSource | None, log: ImportLog
+) -> Layer:
+    """What the files and the source say, to be laid over the built-in dialect."""
+    records = [record for area in areas for record in area.all_records()]
+    stock = built_in(base)
+    layouts = _commonest_layouts(records)
+    own = {**EVERY_TABLE, "layouts": layouts, "colors": _colors(areas)}
+    named = _named_by(source) if source else {}
+    forked = any(record.origin == "learnt" for record in records) and base != "smaug"
+    doubtful = [
+        name
+        for name, (kind, field) in _OFTEN_CHANGED.items()
+        if name not in named and _is_doubtful(name, stock, _tokens(records, kind, field), forked)
+    ]
+    _tell_assumptions(stock["title"], named, doubtful, log)
+    tables = replacing(base, named | {name: _shared(name, stock) for name in doubtful})
+    title = stock["title"]
+    if any(section.name == "AREADATA" for area in areas for section in area.sections):
+        title = {"rom": "ROM 2.4 with OLC", "merc": "Merc with OLC", "envy": "Envy with OLC"}.get(
+            base, title
+        )
+    layer = merged(own, tables, _exits(records, stock), {"title": title})
+    if named.keys() & {"affects", "offences", "resistances"}:
+        blank = {race: dict.fromkeys(sets, "0") for race, sets in stock.get("races", {}).items()}
+        layer["races"] = merged(blank, dict(_races(source)) if source else {})
+    return layer
+
+
+def _named_by(source: GameSource) -> dict[str, Mapping[int, str]]:
+    """A bit that the source does not name has no effect in the fork either."""
+    tables = {name: table for name, table in source.tables.items() if name != "zone_flags"}
+    for name in ("mob_flags", "affects", "room_flags", "item_flags", "wear_flags"):
+        if name in tables:
+            tables[name] = dict.fromkeys(range(32), "unnamed") | dict(tables[name])
+    return tables
+
+
+def _tokens(records: Iterable[RawRecord], kind: str, field: str) -> Counter[str]:
+    return Counter(record.fields.get(field, "0") for record in records if record.kind == kind)
+
+
+def _is_doubtful(name: str, stock: Layer, tokens: Counter[str], forked: bool) -> bool:
+    """Whether the world uses numbers that not all games agree on, and seems not to be stock."""
+    table, shared = stock["tables"][name], _shared(name, stock)
+    unknown, disputed = 0, False
+    for token, count in tokens.items():
+        used = set(map(str, _numbers_in(token, is_set=name not in ("sectors", "item_types"))))
+        unknown += count * any(table.get(each, UNKNOWN) == UNKNOWN for each in used)
+        disputed = disputed or any(each in table and each not in shared for each in used)
+    return disputed and (forked or unknown > max(1, _MAX_UNKNOWN_SHARE * tokens.total()))
+
+
+def _numbers_in(token: str, *, is_set: bool) -> list[int]:
+    if values.is_names(token):
+        return []
+    if not is_set:
+        return [] if (number := values.number(token)) is None else [number]
+    bits = max(values.bits(token) or 0, 0)
+    return [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
+
+
+def _shared(name: str, stock: Layer) -> dict[Any, str]:
+    """The entries of a table that every game of the family has inherited unchanged."""
+    others = [built_in(base)["tables"][name] for base in ("merc", "envy", "rom")]
+    return {
+        number: word
+        for number, word in stock["tables"][name].items()
+        if all(other.get(number) == word for other in others)
+    }
+
+
+def _tell_assumptions(
+    title: str, named: Mapping[str, object], doubtful: Sequence[str], log: ImportLog
+) -> None:
+    def listed(names: Iterable[str]) -> str:
+        return ", ".join(name.replace("_", " ") for name in names)
+
+    assumed = [name for name in _OFTEN_CHANGED if name not in named and name not in doubtful]
+    if assumed and not named and not doubtful:
+        log.assume(f"no source was found, and the flags and numbers fit those of stock {title}")
+    elif assumed:
+        log.assume(f"no source names the {listed(assumed)}, which fit those of stock {title}")
+    if doubtful:
+        log.assume(
+            f"no source names the {listed(doubtful)}, which may not be stock, "
+            "so only those that Merc, Envy and ROM share are applied"
+        )
+
+
+def _commonest_layouts(records: Iterable[RawRecord]) -> dict[str, Layout]:
+    counts = Counter((record.kind, record.layout) for record in records if record.layout)
+    return dict(pair for pair, _ in reversed(counts.most_common()))
+
+
+def _exits(records: Sequence[RawRecord], stock: Layer) -> Layer:
+    """The number that most often is a room is where an exit leads."""
+    rooms = {str(record.number) for record in records if record.kind == "room"}
+    lines = [e.values[3].split() for record in records for e in record.entries if e.kind == "exit"]
+    hits = Counter(i for line in lines for i in range(2, len(line)) if line[i] in rooms)
+    column = max(hits, key=hits.__getitem__, default=2)
+    column = column if hits[column] > 2 * hits[2] else 2
+    doors = [line[0] for line in lines if line[0] not in ("0", "-1")]
+    unlisted = sum(door not in stock["tables"]["doors"] for door in doors)
+    layer: dict[str, Any] = {"layouts": {"exit": ("door", *["?"] * (column - 2), "key", "to")}}
+    return layer | ({"door_bits": True} if unlisted > max(2, 0.1 * len(doors)) else {})
+
+
+def _colors(areas: Sequence[AreaFile]) -> dict[str, str]:
+    texts = [
+        record.fields.get(name, "")
+        for area in areas
+        for record in area.all_records()
+        for name in _TEXTS
+    ]
+    sections = (section for area in areas for section in area.sections)
+    text = "\n".join([*texts, *(each.body.text for each in sections if each.kind == "helps")])
+    # Prose has its `#1` and `#2`, so only the code that resets a colour shows that # is a mark.
+    return infer_colors([text], _COLORS | ({"#": "godwars"} if text.count("#n") > 5 else {}))
+
+
+def _races(source: GameSource) -> Iterator[tuple[str, dict[str, str]]]:
+    """A cell of `race_table` is recognised by the prefix of the flags in it."""
+    rows = source.parsed.arrays.get("race_table")
+    for row in elements(rows) if rows else ():
+        name, *cells = [text_of(cell) for cell in elements(row)] or [""]
+        sets = ((_RACE_SETS.get(cell.partition("_")[0]), source.constant(cell)) for cell in cells)
+        if name.startswith('"'):
+            yield name.strip('"').lower(), {key: str(bits) for key, bits in sets if key and bits}

@@ -1,6 +1,7 @@
-"""Finds the area files of a Merc, Envy or ROM world, and makes one world of them."""
+"""Finds the area files of a Merc-family world, and makes one world of them."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
@@ -8,25 +9,40 @@ from msgspec.structs import replace
 from zope.interface import implementer
 
 from mudserv.engine.content.files import WorldFiles
-from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.problems import Place
 from mudserv.engine.content.zone import Manifest
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
-from mudserv.importers.colors import NO_COLORS, Colors
-from mudserv.importers.dialect import Dialect as Settled
-from mudserv.importers.dialect import DialectChoice
+from mudserv.importers.chances import CHANCE_RULES
+from mudserv.importers.dialect import DialectChoice, Layer, built_in, replacing
 from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
-from mudserv.importers.merc import dialects
-from mudserv.importers.merc.dialects import Dialect, OtherFormat, UnknownSection
-from mudserv.importers.merc.sections import Sections
-from mudserv.importers.merc.tokens import Tokens
+from mudserv.importers.merc import dialects, texts, values
+from mudserv.importers.merc.areas import AreaReader, listed_lines
+from mudserv.importers.merc.dialects import MercDialect
+from mudserv.importers.merc.fields import Vocabulary
+from mudserv.importers.merc.keyed import pairs_in
+from mudserv.importers.merc.layouts import MAX_FIELDS, Layout
+from mudserv.importers.merc.parsing import KINDS, AreaFile, Origin, RecordParser, settle_columns
+from mudserv.importers.merc.resets import chance_rule
+from mudserv.importers.merc.sections import Passage, Section, sections_in
+from mudserv.importers.merc.source_layouts import source_layouts
+from mudserv.importers.source_tables import source_near
 
 _LIST: Final = "area.lst"
+_AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area")
 _SCHOOL, _TEMPLE = 3700, 3001
-_OLC_TITLES: Final = {"rom": "ROM 2.4 with OLC", "merc": "Merc with OLC"}
+_START_CONSTANTS: Final = ("ROOM_VNUM_SCHOOL", "ROOM_VNUM_TEMPLE")
 _SCHOOL_KIT: Final = (3716, 3703, 3704, 3702)
+_NOTICES: Final = {
+    "motd": ("motd",),
+    "news": ("news",),
+    "policy": ("policy", "policies", "rules", "laws"),
+    "wizlist": ("wizlist",),
+    "info": ("info",),
+}
+"""The helps that this family uses as the operator's own texts."""
 
 
 @implementer(IWorldImporter)
@@ -36,13 +52,13 @@ class MercImporter:
     def find(self, path: Path, files: WorldFiles) -> Path | None:
         if path.is_file():
             return path if path.suffix.lower() == ".are" or path.name.lower() == _LIST else None
-        folders = [found for name in ("", "area", "areas") if (found := files.find(path, name))]
+        folders = [found for name in _AREA_FOLDERS if (found := files.find(path, name))]
         lists = (files.find(folder, _LIST) for folder in folders)
         unlisted = (folder for folder in folders if _area_files(folder, files))
         return next(filter(None, lists), None) or next(unlisted, None)
 
     def read(self, root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
-        return _World(root, log).read(dialects.BY_NAME.get(choice.base or ""))
+        return _World(root, choice, log).read()
 
 
 def _area_files(folder: Path, files: WorldFiles) -> list[Path]:
@@ -51,86 +67,161 @@ def _area_files(folder: Path, files: WorldFiles) -> list[Path]:
 
 
 class _World:
-    def __init__(self, root: Path, log: ImportLog) -> None:
+    def __init__(self, root: Path, choice: DialectChoice, log: ImportLog) -> None:
         self._root = root
+        self._folder = root if root.is_dir() else root.parent
+        self._choice = choice
+        self._log = log
         self._files = log.files
         self._assembly = Assembly(Place(str(root)), log)
-        self._sections = Sections(self._assembly, root if root.is_dir() else root.parent)
-        self._other_format = ""
+        self._source = source_near(root, log.files)
 
-    def read(self, named: Dialect | None) -> Imported:
-        areas = self._areas(named)
-        votes = Counter(own for _, _, own in areas if own)
-        olc = any("#AREADATA" in text for _, text, _ in areas)
-        usual = named or max(votes, key=votes.__getitem__, default=None)
-        usual = usual or (dialects.ROM if olc else dialects.MERC)
-        # Without the colour patch a brace is text, and nothing would ever reset a colour.
-        colored = any("{x" in text for _, text, _ in areas)
-        for file, text, own in areas:
-            dialect = own or usual
-            colors = Colors({"{": "rom"}) if colored and dialect is dialects.ROM else NO_COLORS
-            try:
-                self._sections.read_file(Tokens(text, file, self._assembly, dialect, colors))
-            except Unreadable as failure:
-                self._refuse(dialects.other_format(text, file) or failure)
-        self._sections.stocking.apply()
-        self._sections.programs.attach()
-        settle_diagonals(self._assembly, northwest_first=False)
+    def read(self) -> Imported:
+        areas = self._parsed(list(self._sections()))
+        bases = [dialects.base_of(area) for area in areas]
+        votes = Counter(base for base in bases if base in dialects.BASES)
+        olc = any(section.name == "AREADATA" for area in areas for section in area.sections)
+        unsure = "rom" if olc or "rom old" in bases else "merc"
+        usual = self._choice.base or max(votes, key=votes.__getitem__, default=unsure)
+        words = self._vocabulary(usual, areas)
+        strays = self._vocabularies_of_strays(words, areas, bases)
+        reader = AreaReader(self._assembly, self._folder)
+        for area, base in self._log.progress(list(zip(areas, bases, strict=True)), "areas"):
+            reader.read(area, strays.get(base, words))
+        reader.finish()
+        if socials := self._system_file("socials.dat", words.rules):
+            texts.read_keyed_socials(socials, words, self._assembly)
+        if len(self._source.tables.get("directions", ()) if self._source else ()) < 10:
+            settle_diagonals(self._assembly, northwest_first=False)
         self._number_zones()
-        title = _OLC_TITLES.get(usual.name, usual.title) if olc else usual.title
-        source = self._assembly.finish(self._manifest(usual))
-        settled = Settled(base=usual.name, family="merc", title=self._other_format or title)
-        return Imported(source, settled, self._assembly.locate)
+        source = self._assembly.finish(self._manifest(words.dialect, reader.greeting))
+        return Imported(source, words.dialect, self._assembly.locate)
 
-    def _areas(self, named: Dialect | None) -> list[tuple[str, str, Dialect | None]]:
-        areas = []
-        for path in self._paths():
-            try:
-                text = self._files.read(path)
-                areas.append((str(path), text, named or dialects.dialect_of(text, str(path))))
-            except Unreadable as failure:
-                self._refuse(failure)
+    def _sections(self) -> Iterator[list[Section]]:
+        if self._root.is_dir():
+            paths = _area_files(self._root, self._files)
+        elif self._root.name.lower() == _LIST:
+            paths = self._files.listed_in(self._root, "warning")
+        else:
+            paths = [self._root]
+        for path in paths:
+            with self._log.one_file():
+                yield list(sections_in(self._files.read(path), str(path)))
+
+    def _parsed(self, files: list[list[Section]]) -> list[AreaFile]:
+        smaug = 2 * sum(map(dialects.is_smaug, files)) >= len(files)
+        smaug = self._choice.base == "smaug" if self._choice.base else smaug
+        parser = RecordParser(self._layouts(smaug=smaug), smaug, self._log)
+        areas = [parser.parse(sections) for sections in self._log.progress(files, "files")]
+        settle_columns(record for area in areas for record in area.all_records())
         return areas
 
-    def _paths(self) -> list[Path]:
-        if self._root.is_dir():
-            return _area_files(self._root, self._files)
-        return (
-            self._files.listed_in(self._root) if self._root.name.lower() == _LIST else [self._root]
-        )
+    def _layouts(self, *, smaug: bool) -> dict[str, list[tuple[Origin, Layout]]]:
+        """For each kind of record: the operator's, those of the source, and the stock ones."""
+        checked = self._choice.settle(MercDialect, "merc", dialects.EVERY_TABLE).layouts
+        stated = {kind: checked[kind] for kind in self._choice.layer.get("layouts", ())}
+        for kind, layout in stated.items():
+            if len(layout) > MAX_FIELDS:
+                raise self._choice.mistake(("layouts", kind), f"has over {MAX_FIELDS} fields")
+        loaders = source_layouts(self._source) if self._source else {}
+        bases = ("smaug",) if smaug else ("rom", "merc", "envy", "rom23")
+        layouts: dict[str, list[tuple[Origin, Layout]]] = {}
+        for kind in KINDS:
+            stock = dict.fromkeys(tuple(built_in(base)["layouts"][kind]) for base in bases)
+            layouts[kind] = [("stated", stated[kind])] if kind in stated else []
+            layouts[kind] += [("source", layout) for layout in loaders.get(kind, ())]
+            layouts[kind] += [("stock", layout) for layout in stock]
+        return layouts
 
-    def _refuse(self, failure: Unreadable) -> None:
-        self._files.problems.append(failure.problem)
-        if isinstance(failure, UnknownSection):
-            self._other_format = self._other_format or failure.name
-        elif isinstance(failure, OtherFormat):
-            self._other_format = failure.name
+    def _vocabulary(self, base: str, areas: list[AreaFile]) -> Vocabulary:
+        rules = built_in(base)["rules"]
+        sections = (each for area in areas for each in area.sections if each.kind == "resets")
+        lines = [line.text for section in sections for line in listed_lines(section)]
+        dialect = self._choice.settle(
+            MercDialect,
+            base,
+            dialects.inferred_layer(base, areas, self._source, self._log),
+            {"chance": chance_rule(lines, rom=rules == "rom")},
+            self._spell_slots(base, rules),
+            self._start_rooms(base),
+        )
+        if dialect.chance != "none" and "chance" not in self._choice.layer:
+            self._log.assume(CHANCE_RULES[dialect.chance])
+        return Vocabulary(dialect)
+
+    def _vocabularies_of_strays(
+        self, words: Vocabulary, areas: list[AreaFile], bases: list[str | None]
+    ) -> dict[str | None, Vocabulary]:
+        """A folder of areas from many games has no one dialect, so each file keeps its own."""
+        if self._source or self._choice.layer:
+            return {}
+        strays: dict[str | None, Vocabulary] = {}
+        for base in dialects.BASES:
+            own = [area for area, each in zip(areas, bases, strict=True) if each == base]
+            if own and built_in(base)["rules"] != words.rules:
+                strays[base] = self._vocabulary(base, own)
+        return strays
+
+    def _system_file(self, name: str, rules: str) -> Passage | None:
+        """SMAUG keeps as data much that the others keep in their source."""
+        path = self._files.find(self._folder, f"../system/{name}") if rules == "smaug" else None
+        with self._log.one_file():
+            return Passage(self._files.read(path), Place(str(path), 1)) if path else None
+        return None
+
+    def _spell_slots(self, base: str, rules: str) -> Layer:
+        skills = self._system_file("skills.dat", rules)
+        blocks = skills.text.split("#SKILL") if skills else ()
+        rows = [{key: value for key, value, _ in pairs_in(block)} for block in reversed(blocks)]
+        slots = {
+            slot: row["name"].removesuffix("~").lower()
+            for row in rows
+            if "name" in row and 0 < (slot := values.number(row.get("slot", "")) or 0) < 10**9
+        }
+        return replacing(base, {"spells": slots}) if slots else {}
+
+    def _start_rooms(self, base: str) -> Layer:
+        named = map(self._source.constant, _START_CONSTANTS) if self._source else ()
+        rooms = [number for number in named if number and 0 < number < 10**9]
+        return {"start_rooms": list(dict.fromkeys([*rooms, *built_in(base)["start_rooms"]]))}
 
     def _number_zones(self) -> None:
         """By the hundred that their rooms start in, as Circle's are, so that ids stay put."""
         taken: set[int] = set()
         for zone in sorted(self._assembly.zones, key=lambda zone: -len(zone.members["room"])):
-            rooms = zone.members["room"]
+            rooms, header = zone.members["room"], zone.header
             number = min(rooms, default=0) // 100
             while number in taken:
                 number += 1000
             taken.add(number)
-            numbers = zone.header.numbers or ((min(rooms), max(rooms)) if rooms else None)
-            name = zone.header.name or f"Area {number}"
-            zone.header = replace(zone.header, id=number, name=name, numbers=numbers)
-            if _SCHOOL in rooms:
-                zone.header = replace(
-                    zone.header, reset_minutes=zone.header.empty_reset_minutes or 0
-                )
+            zone.header = replace(
+                header,
+                id=number,
+                name=header.name or f"Area {number}",
+                numbers=header.numbers or ((min(rooms), max(rooms)) if rooms else None),
+                reset_minutes=_SCHOOL in rooms and header.empty_reset_minutes or header.reset_minutes,
+            )
 
-    def _manifest(self, dialect: Dialect) -> Manifest:
-        rooms, items = self._assembly.tables["room"], self._assembly.tables["item"]
-        kit = tuple(number for number in _SCHOOL_KIT if number in items and _SCHOOL in rooms)
+    def _manifest(self, dialect: MercDialect, greeting: str) -> Manifest:
+        assembly = self._assembly
+        rooms, items = assembly.tables["room"], assembly.tables["item"]
+        start = start_room(assembly, *dialect.start_rooms)
+        kit = tuple(number for number in _SCHOOL_KIT if number in items and start == _SCHOOL)
+        helps = [*assembly.helps, *(each for zone in assembly.zones for each in zone.helps)]
+        public = [each for each in reversed(helps) if not each.staff_only]
+        by_word = {word: each.text for each in public for word in each.keywords}
+        notices = {
+            name: text
+            for name, words in _NOTICES.items()
+            if (text := next(filter(None, map(by_word.get, words)), None))
+        }
+        temple = self._source.constant("ROOM_VNUM_TEMPLE") if self._source else None
         return Manifest(
-            start_room=start_room(self._assembly, _SCHOOL, _TEMPLE),
-            recall_room=_TEMPLE if _TEMPLE in rooms else None,
+            start_room=start,
+            recall_room=next((room for room in (temple, _TEMPLE) if room in rooms), None),
             starting_items=kit,
             class_kits=not kit,
-            greeting=self._sections.greeting,
+            greeting=greeting,
+            notices=notices,
             credits=f"{dialect.credit} {diku.DIKU_CREDIT}",
         )

@@ -1,211 +1,206 @@
-"""A record of `#OBJECTS`, in Merc's layout or in ROM's."""
+"""An item, from its fields and entries."""
 
 import re
 from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.prototypes import Door, ItemProto, Portal, Weapon
+from mudserv.engine.content.prototypes import ItemProto, Portal, Weapon
 from mudserv.engine.content.terms import Condition, DamageType, ItemKind, Slot, Stat
-from mudserv.importers import diku
-from mudserv.importers.merc import tables
-from mudserv.importers.merc.dialects import ENVY, ROM, Dialect, OtherFormat
+from mudserv.importers import diku, meanings
+from mudserv.importers.merc import values
+from mudserv.importers.merc.dialects import MercDialect
+from mudserv.importers.merc.entries import Entry
+from mudserv.importers.merc.fields import Fields
 from mudserv.importers.merc.mobs import resistances
-from mudserv.importers.merc.tokens import Tokens
+from mudserv.importers.merc.rooms import door_from
 from mudserv.importers.prose import capitalized
-from mudserv.importers.records import SourceRecord, only, vnum
+from mudserv.importers.records import only, vnum
 
 _DOUBLE_ARMOR: Final = (Slot.HEAD, Slot.LEGS, Slot.ABOUT)
 _ENDLESS_LIGHT: Final = 999
-_GRANTS: Final = {"A": "aff", "I": "imm", "R": "res", "V": "vul"}
+_RANDOM_GATE: Final = 16
+_BY_LEVEL: Final = "0"
+"""A weapon's damage, until `at_level` gives it some."""
+_ROM_GRANTS: Final = {"A": "affects", "S": "shields", "I": "immune", "R": "resist", "V": "vulnerable"}
+_SMAUG_GRANTS: Final = {
+    "affect": "affects",
+    "resistant": "resist",
+    "immune": "immune",
+    "susceptible": "vulnerable",
+}
+_QUOTED = re.compile(values.QUOTED)
+_LEADING_NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
 
 
-def read_old_item(tokens: Tokens, number: int, record: SourceRecord) -> ItemProto:
-    """It has no level, cost or strength until `at_level` gives it them."""
-    fields = _texts(tokens)
-    tokens.string("an object's action description")
-    code = tokens.number("an object's type")
-    record.place = tokens.place
-    kind = record.pick(tables.ITEM_KINDS, code, "item type", ItemKind.OTHER)
-    meanings = _flags(tokens, record, kind, fields)
-    values, spells = (_envy_values if tokens.dialect is ENVY else _merc_values)(
-        tokens, record, kind
-    )
-    if kind == ItemKind.WEAPON:
-        table = tables.ROM_ATTACKS if tokens.dialect is ROM else tables.ATTACKS
-        blow = diku.attack_fields(record.pick(table, values[3], "attack", "hit"))
-        fields["weapon"] = Weapon(damage="1", brands=tuple(only(DamageType, meanings)), **blow)
-    if kind in (ItemKind.WAND, ItemKind.STAFF):
-        values[2] = values[1]
-    liquid = (
-        record.pick(tables.LIQUIDS, values[2], "liquid", "water") if kind in diku.DRINKS else ""
-    )
-    fields |= diku.uses_of(record, kind, values, spells, liquid)
-    weight = tokens.numbers(3, "an object's weight, cost and rent")[0]
-    fields["weight"] = float(record.within(weight, "weight", most=diku.MAX_WEIGHT))
-    return _finished(tokens, number, record, fields, values)
+def states_its_figures(record: Fields) -> bool:
+    """ROM's items do. The others get their level, cost and strength from `at_level`."""
+    fields = record.raw.fields
+    return "condition" in fields or (record.vocabulary.rules == "rom" and "level" in fields)
 
 
-def at_level(item: ItemProto, level: int, dialect: Dialect) -> ItemProto:
-    cost = dialect.cost_factor * max(level, 1) ** 2
+def read_item(record: Fields) -> ItemProto:
+    words, stated = record.vocabulary, states_its_figures(record)
+    kind = record.chosen("type", "item_types", "item type", ItemKind.OTHER)
+    wear = record.left.get("wear", "0")
+    takeable = "take" in wear if values.is_names(wear) else (values.bits(wear) or 0) & 1
+    flags = record.flagged("extra", "item_flags", "item flag")
+    flags += record.flagged("wear", "wear_flags", "wear flag")
+    tokens = _value_tokens(record, kind)
+    numbers = [_value(token, is_string="value0~" in record.raw.layout) for token in tokens]
+    fields: dict[str, Any] = {
+        "keywords": words.keywords(record.take("keywords")),
+        "name": diku.with_small_article(words.line(record.take("short"))),
+        "presence": capitalized(words.line(record.take("long"))),
+        "level": record.within(record.number("level"), "level"),
+        "weight": _weight(record, words.dialect.weight_unit if stated else 1),
+        **diku.worn_as(kind, flags, takeable),
+        **_uses(record, kind, tokens, numbers, flags),
+    }
+    if stated or words.rules == "smaug":
+        fields["cost"] = record.within(record.number("cost"), "cost")
+    if material := record.take("material").strip():
+        record.keep("material", material)
+        record.note("an object's material and condition have no effect here")
+    if any(numbers):
+        record.keep("values", " ".join(map(str, numbers)))
+    fields |= _effects(record, fields["keywords"])
+    if kind == ItemKind.ARMOR and (stated or words.rules == "smaug"):
+        points = round(sum(numbers[:3]) / 3) if stated else numbers[0]
+        worn = fields["modifiers"], points, fields["slots"], _DOUBLE_ARMOR
+        fields["modifiers"] = diku.with_armor(*worn)
+    foreign = record.finish("cost", "condition")
+    return ItemProto(id=record.raw.number, kind=kind, foreign=foreign, **fields)
+
+
+def at_level(item: ItemProto, level: int, dialect: MercDialect) -> ItemProto:
+    """Fills in what the item does not state. `level` counts only if it has none of its own."""
+    level = min(item.level or level, diku.MAX_LEVEL)
+    smaug = dialect.rules == "smaug"
+    cost = item.cost if smaug else dialect.cost_factor * max(level, 1) ** 2
     item = replace(item, level=level, cost=cost, coins=cost if item.kind == ItemKind.MONEY else 0)
-    if item.weapon:
-        least, most = level // 4 + 2, 3 * level // 4 + 6
-        return replace(
-            item, weapon=replace(item.weapon, damage=f"1d{most - least + 1}+{least - 1}")
-        )
-    if item.kind == ItemKind.ARMOR:
-        points = level // 5 + 3 if dialect is ROM else level // 4 + 2
+    if item.weapon and item.weapon.damage == _BY_LEVEL:
+        damage = _between(level // 4 + 2, 3 * level // 4 + 6)
+        return replace(item, weapon=replace(item.weapon, damage=damage))
+    states_armor = smaug and not item.foreign.get("values", "0 ").startswith("0 ")
+    if item.kind == ItemKind.ARMOR and not states_armor:
+        points = level // 5 + 3 if dialect.rules == "rom" else level // 4 + 2
         stats = diku.with_armor(item.modifiers, points, item.slots, _DOUBLE_ARMOR)
         return replace(item, modifiers=stats)
     return item
 
 
-def read_rom_item(tokens: Tokens, number: int, record: SourceRecord) -> ItemProto:
-    fields = _texts(tokens)
-    if material := tokens.string("an object's material").strip():
-        record.keep("material", material)
-        record.note("an object's material and condition have no effect here")
-    kind = tokens.pick(record, tables.ITEM_WORDS, "item type", ItemKind.OTHER)
-    _flags(tokens, record, kind, fields)
-    values = _rom_values(tokens, record, kind)
-    fields |= _rom_uses(record, kind, values)
-    level, tenths, cost = tokens.numbers(3, "an object's level, weight and cost")
-    tokens.word("an object's condition")
-    record.place = tokens.place
-    fields |= {
-        "level": record.within(level, "level"),
-        "weight": record.within(tenths, "weight") / 10,
-        "cost": record.within(cost, "cost"),
-    }
-    item = _finished(tokens, number, record, fields, values)
-    points = round(sum(values[:3]) / 3) if kind == ItemKind.ARMOR else 0
-    return replace(
-        item, modifiers=diku.with_armor(item.modifiers, points, item.slots, _DOUBLE_ARMOR)
-    )
+def _between(least: int, most: int) -> str:
+    return f"1d{most - least + 1}+{least - 1}"
 
 
-def _texts(tokens: Tokens) -> dict[str, Any]:
-    return {
-        "keywords": tokens.keywords(),
-        "name": diku.with_small_article(tokens.name("an object's short description")),
-        "presence": capitalized(tokens.name("an object's long description")),
-    }
+def _weight(record: Fields, unit: float) -> float:
+    fraction = record.left.get("weight", "").partition(".")[2]
+    whole = record.within(record.number("weight"), "weight", most=diku.MAX_WEIGHT - 1)
+    return round((whole + (float(f".{fraction}") if fraction.isdecimal() else 0)) * unit, 3)
 
 
-def _flags(
-    tokens: Tokens, record: SourceRecord, kind: ItemKind, fields: dict[str, Any]
-) -> list[Any]:
-    extra, wear = tokens.flag("an object's extra flags"), tokens.flag("an object's wear flags")
-    wear_flags = tables.ROM_WEAR_FLAGS if tokens.dialect is ROM else tables.WEAR_FLAGS
-    meanings = record.flags(extra, tokens.dialect.item_flags, "item flag")
-    meanings += record.flags(wear, wear_flags, "wear flag")
-    fields |= {"kind": kind, **diku.worn_as(kind, meanings, wear)}
-    return meanings
+def _value_tokens(record: Fields, kind: ItemKind) -> list[str]:
+    """At least four. SMAUG names its spells apart, and they are put in their places."""
+    tokens = [record.take(name) for name in list(record.left) if name[:-1] == "value"]
+    tokens += ["0"] * (4 - len(tokens))
+    spells = [record.take(name) for name in list(record.left) if name[:-1] == "spell"]
+    for entry in record.raw.entries:
+        spells += _QUOTED.findall(entry.values[0]) if entry.kind == "spells" else []
+    for index, spell in zip(diku.SPELL_VALUES.get(kind, ()), spells, strict=False):
+        tokens[index : index + 1] = [spell]
+    return tokens
 
 
-def _merc_values(
-    tokens: Tokens, record: SourceRecord, kind: ItemKind
-) -> tuple[list[int], list[str]]:
-    values = tokens.numbers(4, "an object's four values")
-    record.place = tokens.place
-    codes = [values[index] for index in diku.SPELL_VALUES.get(kind, ()) if index < 4]
-    return values, [record.pick(tables.SPELLS, code, "spell", "") for code in codes if code > 0]
+def _value(token: str, *, is_string: bool) -> int:
+    """Returns 0 for a word."""
+    if is_string:
+        found = _LEADING_NUMBER.match(token)
+        return int(found[0]) if found else 0
+    return 0 if token.islower() and len(token) > 2 else values.value(token) or 0
 
 
-def _envy_values(
-    tokens: Tokens, record: SourceRecord, kind: ItemKind
-) -> tuple[list[int], list[str]]:
-    words = [tokens.string("one of an object's four values") for _ in range(4)]
-    record.place = tokens.place
-    numbers = (re.match(r"[+-]?[0-9]{1,9}", word) for word in words)
-    names = [words[index] for index in diku.SPELL_VALUES.get(kind, ()) if index < 4]
-    spells = [tables.completed(name, tables.SPELL_WORDS) for name in names]
-    return (
-        [int(found[0]) if found else 0 for found in numbers],
-        [record.pick(tables.SPELL_WORDS, spell, "spell", "") for spell in spells],
-    )
-
-
-def _rom_values(tokens: Tokens, record: SourceRecord, kind: ItemKind) -> list[Any]:
-    """Five of them: numbers, and names where the kind has words."""
-    values: list[Any] = []
-    for index in range(5):
-        if index in diku.SPELL_VALUES.get(kind, ()):
-            values.append(tokens.pick(record, tables.SPELL_WORDS, "spell", ""))
-        elif index == 2 and kind in diku.DRINKS:
-            values.append(tokens.pick(record, tables.LIQUID_WORDS, "liquid", "water"))
-        elif index == 3 and kind == ItemKind.WEAPON:
-            values.append(tokens.pick(record, tables.ATTACK_WORDS, "attack", "hit"))
-        elif index == 0 and kind == ItemKind.WEAPON:
-            record.keep("weapon class", tokens.word("a weapon's class"))
-            values.append(0)
-        else:
-            values.append(tokens.value("one of an object's five values"))
-    record.place = tokens.place
-    return values
-
-
-def _rom_uses(record: SourceRecord, kind: ItemKind, values: list[Any]) -> dict[str, Any]:
+def _uses(
+    record: Fields, kind: ItemKind, tokens: list[str], numbers: list[int], flags: list[Any]
+) -> dict[str, Any]:
+    words, stated = record.vocabulary, states_its_figures(record)
     if kind == ItemKind.WEAPON:
-        meanings = record.flags(values[4], tables.BRANDS, "weapon flag")
-        weapon = Weapon(
-            damage=record.dice(values[1], values[2], 0, "damage"),
-            two_handed=tables.TWO_HANDED in meanings,
-            brands=tuple(each for each in meanings if isinstance(each, DamageType)),
-            **diku.attack_fields(values[3]),
-        )
-        return {"weapon": weapon}
-    if kind == ItemKind.MONEY:
-        return {"coins": record.within(values[0] + 100 * values[1], "coins")}
+        return {"weapon": _weapon(record, tokens, numbers, flags)}
+    if kind == ItemKind.MONEY and stated:
+        return {"coins": record.within(numbers[0] + 100 * numbers[1], "coins")}
     if kind == ItemKind.PORTAL:
-        return {"portal": _portal(*values)}
-    if kind == ItemKind.LIGHT and values[2] == _ENDLESS_LIGHT:
+        return {"portal": _portal(record, [*numbers, 0])} if stated else {}
+    if kind == ItemKind.LIGHT and stated and numbers[2] == _ENDLESS_LIGHT:
         return {}
-    spells = [values[index] for index in diku.SPELL_VALUES.get(kind, ())]
-    return diku.uses_of(record, kind, values, spells, liquid=values[2])
+    if kind in (ItemKind.WAND, ItemKind.STAFF) and not stated:
+        numbers = [*numbers[:2], numbers[1], *numbers[3:]]
+    slots = diku.SPELL_VALUES.get(kind, range(0))
+    spell_tokens = tokens[slots.start : min(slots.stop, 5 if stated else 4)]
+    spells = [words.spell(record, token) for token in spell_tokens]
+    liquid = words.pick(record, tokens[2], "liquids", "liquid", "") if kind in diku.DRINKS else ""
+    uses = diku.uses_of(record, kind, numbers, spells, liquid or "water")
+    return {"drink": replace(uses["drink"], endless=True)} if kind == ItemKind.FOUNTAIN else uses
 
 
-def _portal(uses: int, way: int, gate: int, room: int, key: int) -> Portal:
-    door = Door(
-        state=diku.door_state(way & 2, way & 4), key=vnum(key, first=1), pickproof=bool(way & 32)
+def _weapon(record: Fields, tokens: list[str], numbers: list[int], flags: list[Any]) -> Weapon:
+    words, damage = record.vocabulary, _BY_LEVEL
+    count, sides = numbers[1:3]
+    if states_its_figures(record):
+        record.keep("weapon class", tokens[0])
+        damage = record.dice(count, sides, 0, "damage")
+        flags = words.flags(record, [*tokens, "0"][4], "weapon_flags", "weapon flag")
+    elif words.rules == "smaug" and count > 0 and sides > 0:
+        damage = record.dice(1, count * sides - count + 1, count - 1, "damage")
+    return Weapon(
+        damage=damage,
+        two_handed=meanings.TWO_HANDED in flags,
+        brands=tuple(each for each in flags if isinstance(each, DamageType)),
+        **words.attack(record, tokens[3]),
     )
+
+
+def _portal(record: Fields, numbers: list[int]) -> Portal:
+    uses, way, gate, room, key = numbers[:5]
+    table = record.vocabulary.tables["exit_flags"]
+    flags = [meaning for bit, meaning in table.items() if bit >= 0 and way >> bit & 1]
     return Portal(
-        to=None if gate & 16 else vnum(room, first=1),
+        to=None if gate & _RANDOM_GATE else vnum(room, first=1),
         uses=vnum(uses, first=1),
-        door=door if way & 1 else None,
+        door=door_from(flags, vnum(key, first=1)),
     )
 
 
-def _finished(
-    tokens: Tokens, number: int, record: SourceRecord, fields: dict[str, Any], values: list[Any]
-) -> ItemProto:
-    details = []
+def _effects(record: Fields, keywords: str) -> dict[str, Any]:
+    words, details = record.vocabulary, []
     stats: dict[Stat, int] = {}
-    granted = dict.fromkeys(_GRANTS.values(), 0)
-    while tokens.peek() != "#":
-        letter = tokens.letter(f"A, E or the next #number after {record.subject}", among="AEFQ")
-        record.place = tokens.place
-        if letter == "Q":
-            raise OtherFormat(record.place, "GodWars", "an object's Q entry")
-        if letter == "E":
-            details.append(tokens.detail())
-            continue
-        grant = tokens.letter("A, I, R or V", among="AIRV") if letter == "F" else ""
-        location, change = tokens.numbers(2, "an apply's location and modifier")
-        diku.apply(record, tables.APPLIES, location, change, stats)
-        if grant:
-            granted[_GRANTS[grant]] |= tokens.flag("the flags that it grants")
-    if any(values):
-        record.keep("values", " ".join(str(each if type(each) is int else 0) for each in values))
-    drink = fields.get("drink")
-    if drink and fields["kind"] == ItemKind.FOUNTAIN:
-        fields |= {"drink": replace(drink, endless=True)}
-    return ItemProto(
-        id=number,
-        modifiers=stats,
-        conditions=only(Condition, record.flags(granted["aff"], tokens.dialect.affects, "affect")),
-        resistances=resistances(record, granted)[0],
-        foreign=record.foreign,
-        **(fields | diku.described_by(details, fields["keywords"])),
-    )
+    granted: dict[str, int] = {}
+    for entry in record.raw.entries:
+        record.place = entry.place
+        if entry.kind == "detail":
+            details.append(words.detail(entry))
+        elif entry.kind in ("apply", "grant"):
+            _apply(record, entry, stats, granted)
+        elif entry.kind not in ("spells", "program", "program file"):
+            record.keep_entry(entry)
+    sets = {name: str(bits) for name, bits in granted.items()}
+    affects = words.flags(record, sets.get("affects", "0"), "affects", "affect")
+    affects += words.flags(record, sets.get("shields", "0"), "shields", "shield")
+    return {
+        "modifiers": stats,
+        "conditions": only(Condition, affects),
+        "resistances": resistances(record, sets)[0] if sets else {},
+        **diku.described_by(details, keywords),
+    }
+
+
+def _apply(record: Fields, entry: Entry, stats: dict[Stat, int], granted: dict[str, int]) -> None:
+    words = record.vocabulary
+    letter, *numbers, flags = entry.values if entry.kind == "grant" else ("", *entry.values, "")
+    location, change = (values.number(token) or 0 for token in numbers)
+    if name := _SMAUG_GRANTS.get(words.names["applies"].get(location, "")):
+        flags = numbers[1]
+    else:
+        name = _ROM_GRANTS.get(letter)
+        diku.apply(record, words.tables["applies"], location, change, stats)
+    if name:
+        granted[name] = granted.get(name, 0) | max(values.bits(flags) or 0, 0)

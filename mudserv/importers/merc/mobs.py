@@ -1,159 +1,172 @@
-"""A record of `#MOBILES`, in Merc's layout or in ROM's."""
+"""A mob, from its fields and entries."""
 
 from collections.abc import Mapping
 from typing import Any, Final
 
 from mudserv.engine.content.prototypes import MobProto
 from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Position, Sex
-from mudserv.importers import diku
-from mudserv.importers.merc import tables
-from mudserv.importers.merc.dialects import ENVY, ROM
-from mudserv.importers.merc.tokens import Tokens, letters
+from mudserv.importers import diku, meanings
+from mudserv.importers.merc import values
+from mudserv.importers.merc.fields import Fields, completed
 from mudserv.importers.prose import capitalized
-from mudserv.importers.records import SourceRecord, behaviors_in, only
+from mudserv.importers.records import behaviors_in, only
 
-_RACIAL_SETS: Final = ("aff", "off", "imm", "res", "vul")
+RESISTANCES: Final = {"vulnerable": -50, "resist": 33, "immune": 100}
+"""In percent, and in rising order of precedence."""
+
+_SETS: Final = ("act", "affects", "offences", *RESISTANCES)
+_TRAITS: Final = (meanings.FAST, meanings.HELPS_RACE, meanings.HELPS_KIND)
+_FILLERS: Final = ("thac0", "hitroll", "armor", "health", "damage", "gold", "experience", "position")
+_READ_ELSEWHERE: Final = ("removal", "program", "program file", "program use")
+_SMAUG_POSITIONS: Final = 100
+"""SMAUG adds this to a position from its own table. A lower number is one of Merc's."""
+_MAX_ATTACKS: Final = 10
 
 
-def read_old_mob(tokens: Tokens, number: int, record: SourceRecord) -> MobProto:
-    """Its fighting figures are fillers, so ours follow from its level, as the originals' do."""
-    fields = _texts(tokens)
-    sets, fields["alignment"] = _flag_line(tokens, record)
-    tokens.letter("S, after a mob's alignment", among="Ss")
-    expected = "a mob's level, hitroll, armor, hit dice and damage dice"
-    level = record.within(tokens.numbers(3, expected)[0], "level", most=diku.MAX_LEVEL)
-    tokens.dice(expected)
-    tokens.dice(expected)
-    gold, _, position = tokens.numbers(3, "a mob's gold, experience and position")
-    if tokens.dialect is ENVY:
-        fields |= {"race": tokens.keywords(), "gold": _about(record, 10 * level * level)}
+def read_mob(record: Fields) -> MobProto:
+    words, number = record.vocabulary, record.raw.number
+    fields: dict[str, Any] = {
+        "keywords": words.keywords(record.take("keywords")),
+        "name": diku.with_small_article(words.line(record.take("short"))),
+        "presence": capitalized(words.line(record.take("long"))),
+        "description": capitalized(words.prose(record.take("description"))),
+        "race": completed(words.keywords(record.take("race")), words.dialect.races),
+        "level": record.within(record.number("level", 1), "level", most=diku.MAX_LEVEL),
+        "alignment": record.within(record.number("alignment"), "alignment", -1000, 1000),
+        "sex": record.chosen("sex", "sexes", "sex", Sex.NEUTRAL),
+    }
+    if words.rules == "smaug":
+        fields |= _smaug_figures(record)
+    elif "mana" in record.left or "armor1" in record.left:
+        fields |= _rom_figures(record, fields["level"])
     else:
-        tokens.number("a mob's default position")
-    if tokens.dialect is ROM:
-        first = fields["keywords"].partition(" ")[0]
-        fields |= {
-            "race": first if first in tables.RACES else "human",
-            "gold": _about(record, gold // 20),
-            "position": diku.POSITIONS.get(position, Position.STANDING),
-        }
-        sets = _with_race(sets, fields["race"])
-    fields["sex"] = record.pick(diku.SEXES, tokens.number("a mob's sex"), "sex", Sex.NEUTRAL)
-    fields |= _nature(tokens, record, sets, fields.get("race", ""), number)
-    return MobProto(id=number, level=level, foreign=record.foreign, **fields)
-
-
-def read_rom_mob(tokens: Tokens, number: int, record: SourceRecord) -> MobProto:
-    fields = _texts(tokens)
-    race = fields["race"] = tables.completed(tokens.keywords(), tables.RACES)
-    sets, fields["alignment"] = _flag_line(tokens, record)
-    group = tokens.number("a mob's group")
-    fields |= _figures(tokens, record)
-    for name in _RACIAL_SETS[1:]:
-        sets[name] = tokens.flag("a mob's offence, immunities, resistances and weaknesses")
-    fields |= _body(tokens, record)
-    sets = _with_race(sets, race)
-    while tokens.skip("F"):
-        name, removed = tokens.word("the name of a set of flags")[:3].lower(), tokens.flag("flags")
-        if name in sets:
-            sets[name] &= ~removed
-        elif name not in ("for", "par"):
-            record.unknown("set of flags", name)
-    fields |= _nature(tokens, record, sets, race, number)
-    if group:
+        fields |= _merc_figures(record, fields["level"], fields["keywords"])
+    fields = _nature(record, fields["race"]) | fields
+    if group := record.number("group"):
         fields["faction"] = f"group {group}"
-    return MobProto(id=number, foreign=record.foreign, **fields)
+    for entry in record.raw.entries:
+        if entry.kind not in _READ_ELSEWHERE:
+            record.place = entry.place
+            record.keep_entry(entry)
+    return MobProto(id=number, foreign=record.finish(*_FILLERS, "special", "shop"), **fields)
 
 
-def resistances(
-    record: SourceRecord, sets: Mapping[str, int]
-) -> tuple[dict[DamageType, int], list[Any]]:
-    """And all that the immunities mean, since some of them are flags here."""
-    meanings = {
-        name: record.flags(sets.get(name, 0), tables.HARMS, "resistance or weakness")
-        for name in tables.RESISTANCES
-    }
-    percents = {
-        harm: percent
-        for name, percent in tables.RESISTANCES.items()
-        for harm in meanings[name]
-        if isinstance(harm, DamageType)
-    }
-    return percents, meanings["imm"]
-
-
-def _texts(tokens: Tokens) -> dict[str, Any]:
+def _merc_figures(record: Fields, level: int, keywords: str) -> dict[str, Any]:
+    """Its fighting figures are fillers, so ours follow from its level, as the originals' do."""
+    if record.vocabulary.rules == "envy":
+        return {"gold": _about(record, 10 * level * level)}
+    if record.vocabulary.rules != "rom":
+        return {}
+    first = keywords.partition(" ")[0]
     return {
-        "keywords": tokens.keywords(),
-        "name": diku.with_small_article(tokens.name("a mob's short description")),
-        "presence": capitalized(tokens.name("a mob's long description")),
-        "description": capitalized(tokens.prose("a mob's description")),
+        "race": first if first in record.vocabulary.dialect.races else "human",
+        "gold": _about(record, record.number("gold") // 20),
+        "position": diku.POSITIONS.get(record.number("position"), Position.STANDING),
     }
 
 
-def _flag_line(tokens: Tokens, record: SourceRecord) -> tuple[dict[str, int], int]:
-    """The sets of flags, and the alignment."""
-    expected = "a mob's flags, affects and alignment"
-    sets = {"act": tokens.flag(expected), "aff": tokens.flag(expected)}
-    record.place = tokens.place
-    return sets, record.within(tokens.number(expected), "alignment", -1000, 1000)
-
-
-def _figures(tokens: Tokens, record: SourceRecord) -> dict[str, Any]:
-    expected = "a mob's level, hitroll, and dice for hit points, mana and damage"
-    level, hitroll = tokens.numbers(2, expected)
-    health, _, damage = (tokens.dice(expected) for _ in range(3))
-    attack = tokens.pick(record, tables.ATTACK_WORDS, "attack", "hit")
-    against_weapons = tokens.numbers(4, "a mob's four armor classes")[:3]
-    level = record.within(level, "level", most=diku.MAX_LEVEL)
+def _rom_figures(record: Fields, level: int) -> dict[str, Any]:
+    names = ("armor", "armor1", "armor2", "armor3")
+    against_weapons = [record.number(name) for name in names if name in record.left] or [10]
+    hitroll = record.number("hitroll")
+    for name in ("mana", "armor4", "material"):
+        record.take(name)
+    record.keep("size", record.take("size"))
+    record.note("a mob's mana, form, parts, size and material have no effect here")
     return {
-        "level": level,
         # ROM's hitroll is a bonus, on top of the skill that comes with the level.
         "hitroll": level // 2 + hitroll if hitroll else None,
-        "armor": 100 - 10 * sum(against_weapons) // 3,
-        "health": record.dice(*health, "hit"),
-        "damage": record.dice(*damage, "damage"),
-        **diku.attack_fields(attack),
+        "armor": 100 - 10 * sum(against_weapons) // len(against_weapons),
+        "health": _dice(record, "health", "hit"),
+        "damage": _dice(record, "damage", "damage"),
+        "position": record.chosen("position", "positions", "position", Position.STANDING),
+        "gold": _about(record, record.number("gold")),
+        **record.vocabulary.attack(record, record.take("attack")),
     }
 
 
-def _body(tokens: Tokens, record: SourceRecord) -> dict[str, Any]:
-    position = tokens.pick(record, tables.POSITION_WORDS, "position", Position.STANDING)
-    tokens.word("a mob's default position")
-    sex = tokens.pick(record, tables.SEX_WORDS, "sex", Sex.NEUTRAL)
-    gold = _about(record, tokens.number("a mob's wealth"))
-    tokens.flag("a mob's form")
-    tokens.flag("a mob's parts")
-    record.keep("size", tokens.word("a mob's size"))
-    tokens.word("a mob's material")
-    record.note("a mob's mana, form, parts, size and material have no effect here")
-    return {"position": position, "sex": sex, "gold": gold}
+def _smaug_figures(record: Fields) -> dict[str, Any]:
+    """A figure that is 0 follows from the level."""
+    token = record.take("position")
+    number = values.number(token)
+    if number is not None and number < _SMAUG_POSITIONS:
+        position = diku.POSITIONS.get(number, Position.STANDING)
+    else:
+        token = token if number is None else str(number - _SMAUG_POSITIONS)
+        position = record.vocabulary.pick(record, token, "positions", "position", Position.STANDING)
+    armor, attacks = record.number("armor"), record.number("attacks")
+    return {
+        "position": position,
+        "armor": 100 - armor if armor else None,
+        "health": _dice(record, "health", "hit", zero_is_unset=True),
+        "damage": _dice(record, "damage", "damage", zero_is_unset=True),
+        "gold": record.dice(0, 0, max(record.number("gold"), 0), "gold"),
+        "attacks": float(min(max(attacks, 1), _MAX_ATTACKS)),
+    }
 
 
-def _about(record: SourceRecord, coins: int) -> str:
+def _dice(record: Fields, name: str, what: str, *, zero_is_unset: bool = False) -> str | None:
+    """Returns None where the level must decide."""
+    token = record.take(name)
+    if f"{name}_count" in record.left:
+        token = "{}d{}+{}".format(*(record.take(f"{name}_{p}") for p in ("count", "sides", "bonus")))
+    parts = values.dice(token)
+    if parts is None and token:
+        record.unknown(f"{what} dice", token)
+    return record.dice(*parts, what) if parts and (parts[0] or not zero_is_unset) else None
+
+
+def _about(record: Fields, coins: int) -> str:
     """From half of it to half as much again."""
     return record.dice(1, max(coins, 0), max(coins, 0) // 2, "gold")
 
 
-def _with_race(sets: dict[str, int], race: str) -> dict[str, int]:
-    racial = zip(_RACIAL_SETS, tables.RACES.get(race, "").split(","), strict=False)
-    return sets | {name: sets.get(name, 0) | letters(flags) for name, flags in racial}
+def _flag_sets(record: Fields, race: str) -> dict[str, str]:
+    """ROM adds a race's flags to each set, and then takes away those of the `F` lines."""
+    sets = {name: record.take(name, "0") for name in _SETS}
+    changes = [(*pair, True) for pair in record.vocabulary.dialect.races.get(race, {}).items()]
+    changes += [(*each.values, False) for each in record.raw.entries if each.kind == "removal"]
+    for word, token, adds in changes:
+        name = completed(word[:3], sets)
+        if name in sets and not values.is_names(sets[name]):
+            own, change = values.bits(sets[name]) or 0, values.bits(token) or 0
+            sets[name] = str(own | change if adds else own & ~change)
+        elif name not in ("for", "par"):
+            record.unknown("set of flags", word)
+    return sets
 
 
-def _nature(
-    tokens: Tokens, record: SourceRecord, sets: dict[str, int], race: str, number: int
-) -> dict[str, Any]:
-    offence = record.flags(sets.get("off", 0), tables.OFFENCES, "offence flag")
+def resistances(record: Fields, sets: Mapping[str, str]) -> tuple[dict[DamageType, int], list[Any]]:
+    """Also returns all that the immunities mean, since some of them are flags here."""
+    found = {
+        name: record.vocabulary.flags(record, sets.get(name, "0"), "resistances", "resistance")
+        for name in RESISTANCES
+    }
+    percents = {
+        harm: percent
+        for name, percent in RESISTANCES.items()
+        for harm in found[name]
+        if isinstance(harm, DamageType)
+    }
+    return percents, found["immune"]
+
+
+def _nature(record: Fields, race: str) -> dict[str, Any]:
+    words, sets = record.vocabulary, _flag_sets(record, race)
+    offence = words.flags(record, sets["offences"], "offences", "offence flag")
+    offence += record.flagged("defences", "defences", "defence flag")
     percents, immunities = resistances(record, sets)
-    meanings = [*record.flags(sets["act"], tokens.dialect.acts, "mob flag"), *offence, *immunities]
-    conditions = only(Condition, record.flags(sets["aff"], tokens.dialect.affects, "affect"))
-    traits = (tables.FAST, tables.OWN_RACE, tables.OWN_KIND)
-    own_kind = f"mob {number}" if tables.OWN_KIND in offence else ""
+    flags = [*words.flags(record, sets["act"], "mob_flags", "mob flag"), *offence, *immunities]
+    affects = words.flags(record, sets["affects"], "affects", "affect")
+    affects += record.flagged("shields", "shields", "shield")
+    own_kind = f"mob {record.raw.number}" if meanings.HELPS_KIND in offence else ""
+    skills = (each for each in offence if type(each) is str and each not in _TRAITS)
     return {
-        "flags": only(MobFlag, meanings),
-        "behaviors": behaviors_in(meanings),
-        "conditions": diku.innate(record, conditions),
+        "flags": only(MobFlag, flags),
+        "behaviors": behaviors_in(flags),
+        "conditions": diku.innate(record, only(Condition, affects)),
         "resistances": percents,
-        "skills": tuple(each for each in offence if type(each) is str and each not in traits),
-        "attacks": 1.5 if tables.FAST in offence else 1.0,
-        "faction": race if tables.OWN_RACE in offence else own_kind,
+        "skills": tuple(dict.fromkeys(skills)),
+        "attacks": 1.5 if meanings.FAST in offence else 1.0,
+        "faction": race if meanings.HELPS_RACE in offence else own_kind,
     }

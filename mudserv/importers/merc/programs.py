@@ -1,9 +1,10 @@
-"""Both kinds of MOBprogram, as triggers."""
+"""MOBprograms of Merc's kind and of ROM's, and SMAUG's programs, as triggers."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,27 +13,64 @@ from mudserv.engine.content.terms import Language, Owner, TriggerType
 from mudserv.engine.content.zone import Trigger
 from mudserv.importers import diku
 from mudserv.importers.assembly import FIRST_GENERATED_ID, Assembly, ZoneDraft
-from mudserv.importers.merc.tokens import Tokens
+from mudserv.importers.merc import values
+from mudserv.importers.merc.entries import UNREAD, Entry, entries_in
+from mudserv.importers.merc.fields import Vocabulary
+from mudserv.importers.merc.sections import Passage, records_in
 from mudserv.importers.records import Inert, SourceRecord
 
-_TYPES: Final[dict[str, TriggerType | Inert]] = {
-    **{name: TriggerType(name) for name in ("act", "speech", "random", "greet", "entry")},
-    **{name: TriggerType(name) for name in ("fight", "death", "bribe", "delay")},
-    **dict.fromkeys(("all_greet", "grall"), TriggerType.GREET_ALL),
-    **dict.fromkeys(("hitprcnt", "hpcnt"), TriggerType.HIT_PERCENT),
-    "rand": TriggerType.RANDOM,
-    "give": TriggerType.RECEIVE,
-    "kill": TriggerType.ATTACKED,
-    "exit": TriggerType.LEAVE,
-    "exall": TriggerType.LEAVE_ALL,
-    **dict.fromkeys(("surr", "surrender"), Inert("surrender")),
+_T = TriggerType
+_FOR_ALL: Final = {
+    **{name: _T(name) for name in ("act", "speech", "random", "time")},
+    "rand": _T.RANDOM,
+    "hour": _T.TIME,
 }
+_TYPES: Final[dict[str, dict[str, TriggerType | Inert]]] = {
+    "mob": {
+        **_FOR_ALL,
+        **{name: _T(name) for name in ("greet", "entry", "fight", "death", "bribe", "delay")},
+        **dict.fromkeys(("all_greet", "grall"), _T.GREET_ALL),
+        **dict.fromkeys(("hitprcnt", "hpcnt"), _T.HIT_PERCENT),
+        **dict.fromkeys(("exit", "leave"), _T.LEAVE),
+        "give": _T.RECEIVE,
+        "kill": _T.ATTACKED,
+        "exall": _T.LEAVE_ALL,
+        "load": _T.LOAD,
+        **dict.fromkeys(("surr", "surrender"), Inert("surrender")),
+    },
+    "item": {
+        **_FOR_ALL,
+        **{name: _T(name) for name in ("wear", "remove", "get", "drop", "load")},
+        **dict.fromkeys(("pull", "push"), _T.COMMAND),
+        **dict.fromkeys(("exa", "look"), _T.EXAMINE),
+        "use": _T.CONSUME,
+        **{name: Inert(name) for name in ("damage", "repair", "sac", "zap")},
+    },
+    "room": {
+        **_FOR_ALL,
+        **dict.fromkeys(("entry", "enter", "greet", "rgreet"), _T.ENTER),
+        **{name: _T(name) for name in ("leave", "login", "death")},
+        "rdeath": _T.DEATH,
+        **{name: Inert(name) for name in ("fight", "rfight", "rest", "sleep")},
+    },
+}
+_FOLDERS: Final = ("MOBProgs", "mob_progs", "mudprogs", "../mudprogs", ".")
+_FILE_LINE = re.compile(r"[Mm]\s*([0-9]{1,9})\s+(\S+)")
+_ANYWHERE: Final = 7
+"""An item's command trigger answers whether the item is worn, carried or lying."""
 
 
-@dataclass(slots=True)
-class _Use:
-    mob: int
+class Holder(NamedTuple):
+    """The mob, item or room that programs belong to."""
+
+    kind: str
+    number: int
     zone: ZoneDraft
+    words: Vocabulary
+
+
+class _Use(NamedTuple):
+    holder: Holder
     record: SourceRecord
     when: dict[str, Any]
     program: int | str
@@ -47,64 +85,73 @@ class Programs:
     folder: Path
     _uses: list[_Use] = field(default_factory=list)
 
-    def read_after_mob(self, tokens: Tokens, mob: int, zone: ZoneDraft) -> None:
-        if tokens.peek() == ">":
-            self._read_merc_list(tokens, mob, zone, may_include=True)
-        while tokens.skip("M"):
-            record = self.assembly.record(tokens.place, f"mob {mob}")
-            kind, number = tokens.word("a trigger"), tokens.number("a program's number")
-            when = _when(record, kind, tokens.string("a trigger's phrase"), phrase=True)
-            self._uses.append(_Use(mob, zone, record, when, number))
+    def read_entries(self, holder: Holder, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if entry.kind == "program file":
+                self._include(holder, entry.values[0].strip(), entry.place)
+            elif entry.kind in ("program", "program use"):
+                self._add(holder, entry)
 
-    def read_section(self, tokens: Tokens, zone: ZoneDraft) -> None:
-        if tokens.peek() != "#":
-            for _ in tokens.commands("Mm", "M, * or S in #MOBPROGS"):
-                mob = tokens.number("a mob's number")
-                self._include(tokens, tokens.word("a program's file"), mob, zone)
+    def _add(self, holder: Holder, entry: Entry) -> None:
+        record = self.assembly.record(entry.place, f"{holder.kind} {holder.number}")
+        if entry.kind == "program use":
+            word, number, argument = entry.values
+            when = _when(record, holder, word, argument, phrase=True)
+            self._uses.append(_Use(holder, record, when, values.number(number) or 0))
             return
-        for number, record in tokens.records("program"):
-            trigger = Trigger(
-                id=number,
-                name=f"program {number}",
-                owner=Owner.MOB,
-                types=frozenset(),
-                language=Language.ROM_MOBPROG,
-                script=tokens.colors.markup(tokens.string("a program")),
-            )
-            self.assembly.add("trigger", trigger, zone, record.place)
+        word, argument, script = entry.values
+        phrase = argument.startswith("p ")
+        when = _when(record, holder, word, argument.removeprefix("p "), phrase=phrase)
+        self._uses.append(_Use(holder, record, when, holder.words.colors.markup(script)))
 
-    def _read_merc_list(self, tokens: Tokens, mob: int, zone: ZoneDraft, may_include: bool) -> None:
-        while tokens.letter("> to start a program, or |", among=">|") == ">":
-            record = self.assembly.record(tokens.place, f"mob {mob}")
-            kind, argument = tokens.word("a program's type"), tokens.string("an argument").strip()
-            if kind.lower() == "in_file_prog":
-                if not may_include:
-                    tokens.fail("a program, since one file of programs cannot name another")
-                self._include(tokens, argument, mob, zone)
-                continue
-            phrase = argument.startswith("p ")
-            when = _when(record, kind, argument.removeprefix("p "), phrase=phrase)
-            script = tokens.colors.markup(tokens.string("a program"))
-            self._uses.append(_Use(mob, zone, record, when, script))
+    def read_section(self, body: Passage, zone: ZoneDraft, words: Vocabulary) -> None:
+        for number, heading, passage in records_in(body):
+            script, tilde, _ = passage.text.lstrip().partition("~")
+            if number is None:
+                self._read_file_names(passage, zone, words)
+            elif tilde:
+                trigger = Trigger(
+                    id=number,
+                    name=f"program {number}",
+                    owner=Owner.MOB,
+                    types=frozenset(),
+                    language=Language.ROM_MOBPROG,
+                    script=words.colors.markup(script),
+                )
+                self.assembly.add("trigger", trigger, zone, passage.place)
+            else:
+                failure = passage.failure("a program that ends in ~")
+                self.assembly.log.leave_out("program", number, failure, heading + passage.text)
 
-    def _include(self, tokens: Tokens, name: str, mob: int, zone: ZoneDraft) -> None:
-        files = self.assembly.files
-        path = files.find(self.folder, f"MOBProgs/{name}") or files.find(self.folder, name)
-        if path is None:
-            files.report(tokens.place, f"mob {mob}: there is no file MOBProgs/{name}")
+    def _read_file_names(self, body: Passage, zone: ZoneDraft, words: Vocabulary) -> None:
+        for line in body.lines():
+            if found := _FILE_LINE.match(line.text):
+                self._include(Holder("mob", int(found[1]), zone, words), found[2], line.place)
+            elif line.text.upper() != "S":
+                failure = line.failure("M, a mob's number and a file's name")
+                self.assembly.log.leave_out("program", None, failure, line.text)
+
+    def _include(self, holder: Holder, name: str, place: Place) -> None:
+        log, files = self.assembly.log, self.assembly.files
+        paths = (files.find(self.folder, f"{folder}/{name}") for folder in _FOLDERS)
+        if (path := next(filter(None, paths), None)) is None:
+            files.report(place, f"{holder.kind} {holder.number}: there is no file MOBProgs/{name}")
             return
-        with files.one_file():
-            inner = Tokens(
-                files.read(path), str(path), self.assembly, tokens.dialect, tokens.colors
-            )
-            self._read_merc_list(inner, mob, zone, may_include=False)
+        with log.one_file():
+            for entry in entries_in("mob", Passage(files.read(path), Place(str(path), 1)), 0):
+                if entry.kind == "program":
+                    self._add(holder, entry)
+                else:
+                    text = Passage(entry.values[0] if entry.kind == UNREAD else "", entry.place)
+                    log.leave_out("program", None, text.failure("a program"), text.text)
 
     def attach(self) -> None:
-        triggers, mobs = self.assembly.tables["trigger"], self.assembly.tables["mob"]
+        triggers = self.assembly.tables["trigger"]
         spare = FIRST_GENERATED_ID
         for use in self._uses:
-            trigger = self._trigger_for(use)
-            if use.mob not in mobs:
+            kind, number, zone, _ = use.holder
+            owner, trigger = self.assembly.tables[kind].get(number), self._trigger_for(use)
+            if owner is None:
                 use.record.warn("does not exist, so its program is left out")
             elif trigger is not None:
                 # A trigger has one type and argument, so a program with two uses is copied.
@@ -114,19 +161,19 @@ class Programs:
                     while spare in triggers:
                         spare += 1
                     trigger = replace(trigger, id=spare)
-                    self.assembly.add("trigger", trigger, use.zone, self._place_of(use))
-                self.assembly.amend("mob", use.mob, triggers=(*mobs[use.mob].triggers, trigger.id))
-
-    def _place_of(self, use: _Use) -> Place:
-        return self.assembly.places.get(("trigger", use.program), use.record.place)
+                    place = self.assembly.places.get(("trigger", use.program), use.record.place)
+                    self.assembly.add("trigger", trigger, zone, place)
+                self.assembly.amend(kind, number, triggers=(*owner.triggers, trigger.id))
 
     def _trigger_for(self, use: _Use) -> Trigger | None:
+        kind, number, _, words = use.holder
         if isinstance(use.program, str):
+            is_mercs = kind == "mob" and words.rules != "smaug"
             return Trigger(
                 id=-1,
-                name=f"program of mob {use.mob}",
-                owner=Owner.MOB,
-                language=Language.MERC_MOBPROG,
+                name=f"program of {kind} {number}",
+                owner=Owner(kind),
+                language=Language.MERC_MOBPROG if is_mercs else Language.SMAUG_MUDPROG,
                 script=use.program,
                 **use.when,
             )
@@ -141,18 +188,23 @@ def _bare(trigger: Trigger) -> Trigger:
     return replace(trigger, types=frozenset(), number=100, argument="")
 
 
-def _when(record: SourceRecord, word: str, argument: str, *, phrase: bool) -> dict[str, Any]:
+def _when(
+    record: SourceRecord, holder: Holder, word: str, argument: str, *, phrase: bool
+) -> dict[str, Any]:
     """A trigger's type, number and argument."""
-    kind = record.pick(_TYPES, word.lower().removesuffix("_prog"), "trigger", None)
-    argument = argument.strip()
+    word, argument = word.lower().removesuffix("_prog"), argument.strip()
+    kind = record.pick(_TYPES[holder.kind], word, "trigger", None)
     digits = re.match(r"[0-9]{1,9}", argument)
     number = int(digits[0]) if digits else 0
-    if kind in (TriggerType.ACT, TriggerType.SPEECH):
+    if kind in (_T.ACT, _T.SPEECH):
         number = 0 if phrase else 1
-    elif kind in (TriggerType.LEAVE, TriggerType.LEAVE_ALL):
-        number, argument = 100, str(diku.DIRECTIONS.get(number, argument)) if digits else argument
-    elif kind == TriggerType.RECEIVE:
+    elif word in ("exit", "exall"):
+        way = holder.words.names["directions"].get(number, argument)
+        number, argument = 100, way if digits else argument
+    elif kind == _T.RECEIVE:
         number = 100
+    elif kind == _T.COMMAND:
+        number, argument = _ANYWHERE, word
     else:
         argument = ""
     return {"types": frozenset([kind] if kind else []), "number": number, "argument": argument}

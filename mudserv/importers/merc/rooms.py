@@ -1,80 +1,100 @@
-"""A record of `#ROOMS`."""
+"""A room, from its fields and entries."""
 
 from typing import Any, Final
 
-from msgspec.structs import replace
-
 from mudserv.engine.content.problems import Place
-from mudserv.engine.content.prototypes import Exit, RoomProto
+from mudserv.engine.content.prototypes import Door, Exit, RoomProto
 from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
-from mudserv.importers import diku
-from mudserv.importers.merc import tables
-from mudserv.importers.merc.dialects import ROM, OtherFormat
-from mudserv.importers.merc.tokens import Tokens
-from mudserv.importers.records import SourceRecord, only, vnum
+from mudserv.importers import diku, meanings
+from mudserv.importers.merc import values
+from mudserv.importers.merc.entries import Entry
+from mudserv.importers.merc.fields import Fields
+from mudserv.importers.records import only, vnum
 
 _ROM_PET_ROOMS: Final = {9621: 9706}
 """ROM's own code makes one exception to the rule that pets wait in the next room."""
+_READ_ELSEWHERE: Final = ("reset", "program", "program file")
 
 
-def read_room(
-    tokens: Tokens, number: int, record: SourceRecord
-) -> tuple[RoomProto, dict[Direction, Place]]:
-    name, description = tokens.name("a room's name"), tokens.prose("a room's description")
-    expected = "a room's area, flags and sector"
-    _, bits, sector = tokens.number(expected), tokens.flag(expected), tokens.number(expected)
-    record.place = tokens.place
-    meanings = record.flags(bits, tokens.dialect.room_flags, "room flag")
-    terrain = record.pick(tokens.dialect.terrains, sector, "sector", Terrain.FIELD)
+def read_room(record: Fields) -> tuple[RoomProto, dict[Direction, Place]]:
+    """The room, and the place of each of its exits."""
+    words, number = record.vocabulary, record.raw.number
+    flags = record.flagged("flags", "room_flags", "room flag")
+    fields: dict[str, Any] = {
+        "name": words.line(record.take("name")),
+        "description": words.prose(record.take("description")),
+        "terrain": record.chosen("sector", "sectors", "sector", Terrain.FIELD),
+        "healing": record.within(record.number("healing", 100), "healing rate"),
+        "exits": {},
+    }
+    if meanings.PET_SHOP in flags:
+        exceptions = _ROM_PET_ROOMS if words.rules == "rom" else {}
+        fields["pet_room"] = exceptions.get(number, number + 1)
     places: dict[Direction, Place] = {}
-    fields = _entries(tokens, record, places)
-    if tables.PET_SHOP in meanings:
-        exceptions = _ROM_PET_ROOMS if tokens.dialect is ROM else {}
-        fields["pet_room"] = exceptions.get(number, record.within(number + 1, "pet room"))
+    details = []
+    for entry in record.raw.entries:
+        record.place = entry.place
+        if entry.kind in ("exit", "keyed exit"):
+            _add_exit(record, entry, fields["exits"], places)
+        elif entry.kind == "detail":
+            details.append(words.detail(entry))
+        elif entry.kind == "healing":
+            fields["healing"] = record.within(values.number(entry.values[0]) or 0, "healing rate")
+        elif entry.kind in ("mana rate", "clan", "owner"):
+            record.inert("room entry", entry.kind, entry.values[0])
+        elif entry.kind not in _READ_ELSEWHERE:
+            record.keep_entry(entry)
     room = RoomProto(
         id=number,
-        name=name,
-        description=description,
-        terrain=terrain,
-        flags=only(RoomFlag, meanings if places else [*meanings, RoomFlag.NO_MOBS]),
-        foreign=record.foreign,
+        flags=only(RoomFlag, flags if places else [*flags, RoomFlag.NO_MOBS]),
+        details=tuple(details),
+        foreign=record.finish(),
         **fields,
     )
     return room, places
 
 
-def _entries(
-    tokens: Tokens, record: SourceRecord, places: dict[Direction, Place]
-) -> dict[str, Any]:
-    fields: dict[str, Any] = {"exits": {}}
-    details = []
-    letters = "DESsT" + ("HMCO" if tokens.dialect is ROM else "")
-    while (letter := tokens.letter(f"D, E or S in {record.subject}", letters)) not in "Ss":
-        record.place = tokens.place
-        if letter == "D":
-            code = tokens.number("a direction's number")
-            diku.add_exit(record, code, _exit(tokens, record), fields["exits"], places)
-        elif letter == "E":
-            details.append(tokens.detail())
-        elif letter == "H":
-            fields["healing"] = record.within(tokens.number("a healing rate"), "healing rate")
-        elif letter == "M":
-            record.inert("room entry", "mana rate", tokens.number("a mana rate"))
-        elif letter == "T":
-            raise OtherFormat(record.place, "GodWars", "a room's T entry")
-        else:
-            what = "clan" if letter == "C" else "owner"
-            record.inert("room entry", what, tokens.string(f"the room's {what}"))
-    return fields | {"details": tuple(details)}
+def _add_exit(
+    record: Fields, entry: Entry, exits: dict[Direction, Exit], places: dict[Direction, Place]
+) -> None:
+    words = record.vocabulary
+    way, description, keywords, *rest = entry.values
+    if entry.kind == "exit":
+        named = dict(zip(words.dialect.layouts["exit"], rest[0].split(), strict=False))
+        rest = [named.get(name, "0") for name in ("door", "key", "to")]
+    else:
+        rest[0] += "~"
+    key, target = (vnum(values.number(token) or 0, first=1) for token in rest[1:])
+    direction = words.pick(record, way, "directions", "direction", None)
+    if direction is None:
+        record.keep("exit", f"{way} to {target}")
+        return
+    if direction in exits:
+        record.warn(f"this exit replaces the one at line {places[direction].line}")
+    places[direction] = entry.place
+    exits[direction] = Exit(
+        to=target,
+        description=words.prose(description),
+        keywords=words.keywords(keywords),
+        door=None if rest[0] in ("0", "-1") else _door(record, rest[0], key),
+    )
 
 
-def _exit(tokens: Tokens, record: SourceRecord) -> Exit:
-    description, keywords = tokens.prose("an exit's description"), tokens.keywords()
-    kind, key, target = tokens.numbers(3, "an exit's door, key and target room")
-    door = record.pick(tokens.dialect.doors, max(kind, 0), "kind of door", None)
-    return Exit(
-        to=vnum(target, first=1),
-        description=description,
-        keywords=keywords,
-        door=replace(door, key=key) if door and key > 0 else door,
+def _door(record: Fields, token: str, key: int | None) -> Door | None:
+    words, number = record.vocabulary, values.number(token)
+    # Even where doors are bits, 1 and 2 keep their old meanings.
+    if number is not None and (not words.dialect.door_bits or number in (1, 2)):
+        token = record.pick(words.names["doors"], max(number, 0), "kind of door", "isdoor") + "~"
+    return door_from(words.flags(record, token, "exit_flags", "exit flag"), key)
+
+
+def door_from(flags: list[Any], key: int | None) -> Door | None:
+    if meanings.DOOR not in flags:
+        return None
+    return Door(
+        state=diku.door_state(meanings.CLOSED in flags, meanings.LOCKED in flags),
+        key=key,
+        pickproof=meanings.PICKPROOF in flags,
+        passproof=meanings.PASSPROOF in flags,
+        hidden=meanings.HIDDEN in flags,
     )

@@ -1,0 +1,124 @@
+"""Records in which each line starts with a key, as SmaugFUSS and many other forks write them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from mudserv.importers.merc import values
+from mudserv.importers.merc.entries import DETAIL, EXIT, UNREAD, Entry
+from mudserv.importers.merc.field_names import fields_called
+from mudserv.importers.merc.sections import Passage
+
+_KEY = re.compile(r"\s*+(#?[A-Za-z][\w-]*+):?+[ \t]*+|\s*+(\S)", re.ASCII)
+_LINE = re.compile(r"[^~\n]*+~?")
+_STRING = re.compile(r"\s*+[^~]*+~")
+_NEXT_IS_TILDE = re.compile(r"\n[ \t]*~")
+_WORD = re.compile(rf"{values.QUOTED}|\S+")
+_FIRST_KEY = re.compile(r"\s*+(?i:vnum|name|keywords|short|desc)\w{0,8}+(?::|[ \t]++[^\s~])")
+_SECOND_KEY = re.compile(r"^[ \t]*+(?i:short|desc|sect|level|long)\w{0,8}+[: \t]", re.M)
+_EXIT, _DETAIL = re.compile(EXIT), re.compile(DETAIL)
+_TEXT_KEY = re.compile(r"(?i)(.*desc(r|ription)?|long|short|comlist|arglist|action|.*msg)")
+_BLOCKS: Final = {
+    "#exit": ("exit", ("direction", "desc", "keywords", "flags", "key", "toroom")),
+    "#exdesc": ("detail", ("exdesckey", "exdesc")),
+    "#mudprog": ("program", ("progtype", "arglist", "comlist")),
+}
+_DETAIL_KEYS: Final = ("e", "extradesc", "extradescr", "exdesc", "extra_desc")
+_SETS: Final = {"act", "affects", "shields", "offences", "defences", "extra", "wear", "flags"}
+_SETS_AND_RESISTANCES: Final = _SETS | {"immune", "resist", "vulnerable"}
+
+Pair = tuple[str, str, int]
+"""A key in lower case, its value, and where it starts."""
+
+
+def is_keyed(text: str) -> bool:
+    return bool(_FIRST_KEY.match(text) and _SECOND_KEY.search(text))
+
+
+def pairs_in(text: str, special: Callable[[str, int], int | None] | None = None) -> Iterator[Pair]:
+    """A value is the rest of its line, or a string with its `~`.
+
+    `special` is offered each key and where that ends. It returns the end of what it has read.
+    """
+    position, has_tildes = 0, text.rfind("~")
+    while found := _KEY.match(text, position):
+        key, start = (found[1] or "").lower(), found.start(1 if found[1] else 2)
+        if special and key and (end := special(key, found.end(1))):
+            position = end
+            continue
+        begin = found.end() if key else start
+        value = _LINE.match(text, begin)
+        assert value is not None
+        is_text = _TEXT_KEY.fullmatch(key) or _NEXT_IS_TILDE.match(text, value.end())
+        if is_text and key[:1] != "#" and begin < has_tildes and not value[0].endswith("~"):
+            value = _STRING.match(text, begin) or value
+        position = value.end()
+        yield key, value[0].strip(" \t"), start
+
+
+class KeyedRecord:
+    """Reads one record into the same fields and entries as a record with a layout has."""
+
+    def __init__(self, kind: str, record: Passage) -> None:
+        self.fields: dict[str, str] = {}
+        self.entries: list[Entry] = []
+        self._kind = kind
+        self._record = record
+        self._counted = 0
+        self._block: dict[str, str] | None = None
+        opened = ""
+        for key, value, start in pairs_in(record.text, self._positional_entry):
+            if key in _BLOCKS:
+                opened, self._block = key, {}
+                self._move_to(start)
+            elif key.startswith("#end") and self._block is not None:
+                self._close(opened, self._block)
+                self._block = None
+            elif self._block is not None:
+                self._block.setdefault(key, value)
+            elif not (key.lstrip("#").startswith("end") or key.endswith("end")) or value:
+                self._move_to(start)
+                self._take(key, value)
+
+    def _move_to(self, position: int) -> None:
+        text, (file, line) = self._record
+        line += text.count("\n", self._counted, position)
+        self._record, self._counted = Passage(text, self._record.place._replace(line=line)), position
+
+    def _add(self, kind: str, *parts: str) -> None:
+        self.entries.append(Entry(kind, self._record.place, parts))
+
+    def _positional_entry(self, key: str, end: int) -> int | None:
+        """Many keyed forks still write an exit or an extra description as Merc does."""
+        text, found, kind = self._record.text, None, "exit"
+        if self._block is not None:
+            return None
+        if self._kind == "room" and re.fullmatch("exit|door|d[0-9]{0,2}", key):
+            found = _EXIT.match(text, end - len(key.lstrip("exitdor")))
+        elif key in _DETAIL_KEYS:
+            found, kind = _DETAIL.match(text, end), "detail"
+        if found is None:
+            return None
+        self._move_to(end)
+        self._add(kind, *found.groups())
+        return found.end()
+
+    def _close(self, opened: str, block: dict[str, str]) -> None:
+        kind, keys = _BLOCKS[opened]
+        parts = [block.get(key, "").removesuffix("~") for key in keys]
+        self._add("keyed exit" if kind == "exit" else kind, *parts)
+
+    def _take(self, key: str, value: str) -> None:
+        names, words = fields_called(self._kind, key), _WORD.findall(value)
+        if key == "reset":
+            self._add("reset", value)
+        elif key in ("affect", "affectdata") and self._kind == "item" and len(words) == 5:
+            self._add("apply", words[3], words[2])
+        elif not key or (names[0] if names else key) in self.fields.keys() - {"_"}:
+            self._add(UNREAD, f"{key} {value}".strip())
+        elif len(names) > 1:
+            self.fields |= zip(names, _WORD.findall(value.removesuffix("~")), strict=False)
+        else:
+            name = names[0] if names else key
+            # The tilde tells a list of names from ROM's letters.
+            self.fields[name] = value if name in _SETS_AND_RESISTANCES else value.removesuffix("~")

@@ -1,0 +1,134 @@
+"""Reads the records of area files into named fields, without yet asking what they mean."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Final, Literal
+
+from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.importers.log import ImportLog
+from mudserv.importers.merc import shapes, values
+from mudserv.importers.merc.entries import UNREAD, Entry, entries_in
+from mudserv.importers.merc.keyed import KeyedRecord, is_keyed
+from mudserv.importers.merc.layouts import Layout, distinct_names, read_head
+from mudserv.importers.merc.sections import Passage, Section, records_in
+
+KINDS: Final = ("mob", "item", "room")
+
+Origin = Literal["stated", "source", "stock", "learnt", "keyed"]
+"""Where a record's layout came from."""
+
+_EXPECTED: Final = {
+    "mob": "four strings, a line of flags and a level",
+    "item": "its strings, and lines for its type, its values and its weight",
+    "room": "a name, a description, and a line with its flags and sector",
+}
+
+
+@dataclass(slots=True)
+class RawRecord:
+    kind: str
+    number: int
+    place: Place
+    origin: Origin
+    layout: Layout
+    fields: dict[str, str]
+    entries: list[Entry]
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.entries or self.entries[-1].kind != UNREAD
+
+
+@dataclass(slots=True)
+class AreaFile:
+    sections: list[Section]
+    records: dict[int, list[RawRecord]] = field(default_factory=dict)
+    """By the index of their section."""
+
+    def all_records(self) -> Iterator[RawRecord]:
+        for records in self.records.values():
+            yield from records
+
+
+@dataclass(slots=True)
+class RecordParser:
+    layouts: Mapping[str, Sequence[tuple[Origin, Layout]]]
+    """Those to try for each kind, in order."""
+    smaug: bool
+    log: ImportLog
+
+    def parse(self, sections: list[Section]) -> AreaFile:
+        area = AreaFile(sections)
+        for index, section in enumerate(sections):
+            kind = section.kind or self._kind_by_shape(section)
+            if kind in KINDS:
+                area.records[index] = list(self._records(kind, section.body))
+        return area
+
+    def _kind_by_shape(self, section: Section) -> str:
+        """A section with a name of its own is read if its first record has a known layout."""
+        for number, _, passage in records_in(section.body):
+            for kind in KINDS if number else ():
+                if any(read_head(layout, passage.text) for _, layout in self.layouts[kind]):
+                    self.log.assume(f"the #{section.name} sections hold {kind}s")
+                    return kind
+            break
+        return ""
+
+    def _records(self, kind: str, body: Passage) -> Iterator[RawRecord]:
+        pieces = list(records_in(body))
+        alone = [self._record(kind, number, passage) for number, _, passage in pieces]
+        start = 0
+        while start < len(pieces):
+            (number, heading, passage), record, end = pieces[start], alone[start], start + 1
+            if record is None or not record.is_whole:
+                # What looked like the next records may be lines such as `#1` in this one's text.
+                last = next((i for i in range(end, len(alone)) if alone[i]), len(alone))
+                more = "".join(mark + rest.text for _, mark, rest in pieces[end:last])
+                joined = more and self._record(kind, number, Passage(passage.text + more, passage.place))
+                if joined and joined.is_whole and (record or joined.origin != "learnt"):
+                    record, end = joined, last
+            if record:
+                yield record
+            else:
+                failure = Unreadable(passage.place, f"expected {_EXPECTED[kind]}")
+                self.log.leave_out(kind, number, failure, heading + passage.text)
+            start = end
+
+    def _record(self, kind: str, number: int | None, passage: Passage) -> RawRecord | None:
+        if number is None or is_keyed(passage.text):
+            return _keyed_record(kind, number, passage)
+        for origin, layout in self.layouts[kind]:
+            if head := read_head(layout, passage.text):
+                fields, end = head
+                break
+        else:
+            if not (learnt := shapes.learn_head(kind, passage.text, smaug=self.smaug)):
+                return None
+            origin, (layout, fields, end) = "learnt", learnt
+        entries = list(entries_in(kind, passage, end))
+        return RawRecord(kind, number, passage.place, origin, layout, fields, entries)
+
+
+def _keyed_record(kind: str, number: int | None, passage: Passage) -> RawRecord | None:
+    keyed = KeyedRecord(kind, passage)
+    stated = values.number(keyed.fields.pop("vnum", ""))
+    number = stated if number is None else number
+    if number is None or number < 0:
+        return None
+    return RawRecord(kind, number, passage.place, "keyed", (), keyed.fields, keyed.entries)
+
+
+def settle_columns(records: Iterable[RawRecord]) -> None:
+    """One record cannot show which of several columns is which, but all of a layout can."""
+    alike: defaultdict[Layout, list[RawRecord]] = defaultdict(list)
+    for record in records:
+        if record.origin == "learnt":
+            alike[record.layout].append(record)
+    for layout, group in alike.items():
+        better = shapes.settle_column(layout, [record.fields for record in group])
+        renamed = dict(zip(distinct_names(layout), distinct_names(better), strict=True))
+        for record in group if better != layout else ():
+            record.layout = better
+            record.fields = {renamed[name]: text for name, text in record.fields.items()}

@@ -1,0 +1,169 @@
+"""Learns the layout of a record from the shape of its lines, where no known layout fits.
+
+Forks add fields at the ends of lines and lines at the ends of records, and leave alone what is
+easy to recognise: strings come first, the level stands before the dice, and so on. A field that
+the shape does not settle is named `?`, and has no effect.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from typing import Final
+
+from mudserv.importers.merc import values
+from mudserv.importers.merc.layouts import MAX_FIELDS, Layout, distinct_names
+
+Lines = Sequence[Sequence[str]]
+
+_MAX_STRINGS: Final = 12
+_MAX_LINES: Final = 20
+_STRING = re.compile(values.STRING)
+_LINE = re.compile(r"\s*+([^\n]++)")
+_TOKEN = re.compile(rf"{values.QUOTED}|[A-Za-z][A-Za-z -]{{0,40}}~|[^\s~]*~|\S+")
+_FLAG_WORD: Final = r"(?:[-+0-9A-Z][\w|&.-]*+|[a-z]{1,6}+)"
+_FIRST_LINE = re.compile(rf"\s*+[\w|&'+-]++(?:[ \t]++{_FLAG_WORD})++[ \t]*+(?:\n|\Z)", re.ASCII)
+_PROSE = re.compile(r"[a-z]{2} +[A-Za-z][a-z]|[A-Z][a-z]{2,} +[a-z]{2}")
+_POSITIONS: Final = ("stand", "sit", "rest", "sleep", "fight", "dead", "stun", "incap", "mort")
+_STRINGS: Final = {
+    "mob": ("keywords", "short", "long", "description"),
+    "item": ("keywords", "short", "long"),
+    "room": ("name", "description"),
+}
+_SMAUG_MOB: Final = (
+    "strength intelligence wisdom dexterity constitution charisma luck",
+    "_ _ _ _ _",
+    "race_number class height weight _ _ attacks",
+    "hitroll damroll _ resist immune vulnerable offences defences",
+)
+
+
+def learn_head(kind: str, text: str, *, smaug: bool) -> tuple[Layout, dict[str, str], int] | None:
+    """The layout, the fields and where they end. None unless strings lead up to numbers."""
+    strings: list[str] = []
+    end = 0
+    while len(strings) < len(_STRINGS[kind]) - 1 or not _starts_numbers(text, end):
+        if len(strings) == _MAX_STRINGS or not (found := _STRING.match(text, end)):
+            return None
+        strings.append(found[1])
+        end = found.end()
+    rows: list[re.Match[str]] = []
+    while len(rows) < _MAX_LINES and (row := _LINE.match(text, rows[-1].end() if rows else end)):
+        rows.append(row)
+    lines = [_TOKEN.findall(row[1])[:MAX_FIELDS] for row in rows]
+    named = _NAMERS[kind](lines, smaug)
+    if not named:
+        return None
+    # Lines of numbers after the known ones are fields too.
+    named += ["" for _ in takewhile(_is_numbers, lines[len(named) :])]
+    layout = _string_names(kind, len(strings), " ".join(named).split())
+    for names, tokens in zip(named, lines, strict=False):
+        padded = [*names.split(), *["?"] * len(tokens)]
+        layout += [name + "~" * t.endswith("~") for name, t in zip(padded, tokens, strict=False)]
+        strings += [token.removesuffix("~") for token in tokens]
+    fields = dict(zip(distinct_names(tuple(layout)), strings, strict=True))
+    return tuple(layout), fields, rows[len(named) - 1].end()
+
+
+def _starts_numbers(text: str, position: int) -> bool:
+    line = _FIRST_LINE.match(text, position)
+    return line is not None and not _PROSE.search(line[0])
+
+
+def _is_numbers(line: Sequence[str]) -> bool:
+    return bool(line) and values.number(line[0].removesuffix("~")) is not None
+
+
+def _string_names(kind: str, count: int, others: list[str]) -> list[str]:
+    names = list(_STRINGS[kind])
+    if kind == "item":
+        names.append("material" if "condition" in others else "_")
+    elif kind == "mob" and "mana" in others:
+        names.append("race")
+    return [f"{name}~" for name in [*names, *["?"] * count][:count]]
+
+
+def _mob(lines: Lines, smaug: bool) -> list[str]:
+    if len(lines) < 2 or not _is_numbers(lines[1]):
+        return []
+    dice = [index for index, token in enumerate(lines[1]) if values.dice(token)]
+    figures = ["level", *["?"] * len(lines[1])]
+    names = ("health", "mana", "damage") if len(dice) == 3 else ("health", "damage")
+    for index, name in zip(dice, names, strict=False):
+        figures[index] = name
+    if len(dice) == 3:
+        figures[dice[-1] + 1] = "attack"
+        figures[1] = "hitroll" if dice[0] == 2 else figures[1]
+        return [_flag_line(lines[0], "group"), " ".join(figures), *_rom_mob(lines[2:])]
+    if dice[:1] == [3]:
+        figures[1:3] = "thac0" if smaug else "_", "armor"
+    rest = list(takewhile(_is_numbers, lines[2:]))
+    named = ["gold experience", "position _ sex"][: len(rest)] if dice else []
+    if len(named) == 2 and len(rest[1]) > 1 and rest[1][1].endswith("~"):
+        named[1] = "position race sex"
+    if smaug:
+        named += _SMAUG_MOB[: len(rest) - len(named)]
+    return [_flag_line(lines[0], ""), " ".join(figures), *named]
+
+
+def _flag_line(tokens: Sequence[str], last: str) -> str:
+    """With more sets of flags than two, forks disagree on which of them holds the affects."""
+    last = "letter" if tokens[-1].isalpha() else last if len(tokens) > 3 else ""
+    between = len(tokens) - 2 - bool(last)
+    return f"act {'affects' if between == 1 else '? ' * between} alignment {last}"
+
+
+def _rom_mob(lines: Lines) -> list[str]:
+    posed = (i for i, line in enumerate(lines[:6]) if line and line[0].lower().startswith(_POSITIONS))
+    before = next(posed, 2)
+    named = ["armor1 armor2 armor3 armor4", "offences immune resist vulnerable"]
+    named = named if before == 2 else [named[0], *[""] * before][:before]
+    return [*named, "position _ sex gold", "_ _ size material"][: len(lines)]
+
+
+def _item(lines: Lines, smaug: bool) -> list[str]:
+    if len(lines) < 3 or len(lines[0]) < 3 or not _is_numbers(lines[2]):
+        return []
+    is_rom = not _is_numbers(lines[0]) or (len(lines[2]) > 3 and lines[2][3].isalpha())
+    return [
+        "type extra wear layers level" if smaug else "type extra wear",
+        " ".join(f"value{index}" for index in range(len(lines[1]))),
+        "level weight cost condition" if is_rom and len(lines[2]) > 3 else "weight cost _",
+    ]
+
+
+def _room(lines: Lines, smaug: bool) -> list[str]:
+    if len(lines[0]) == 2:
+        return ["flags sector"]
+    if smaug:
+        return ["_ flags sector teleport_delay teleport_room tunnel max_weight"]
+    return ["_ flags sector" if _is_numbers(lines[0]) else "flags ? sector"]
+
+
+_NAMERS: Final[dict[str, Callable[[Lines, bool], list[str]]]] = {
+    "mob": _mob,
+    "item": _item,
+    "room": _room,
+}
+
+
+def settle_column(layout: Layout, rows: Sequence[dict[str, str]]) -> Layout:
+    """Moves the wear flags or the sector to a later column of its line, if the values say so.
+
+    `rows` are the fields of all the records that were given this layout. Returns the better one.
+    """
+    name = next((name for name in ("wear", "sector") if name in layout), None)
+    if name is None:
+        return layout
+    keys, first = distinct_names(layout), layout.index(name)
+    unknown = list(takewhile(lambda index: layout[index] == "?", range(first + 1, len(layout))))
+
+    def score(index: int) -> int:
+        column = [values.bits(row[keys[index]]) or 0 for row in rows]
+        if name == "wear":  # Most items can be taken, and worn somewhere.
+            return sum(each & 1 and each > 1 for each in column)
+        return len({each for each in column if each < 11}) * (max(column) < 100)
+
+    best = max((first, *unknown), key=score)
+    better = list(layout)
+    better[first], better[best] = better[best], better[first]
+    return tuple(better)

@@ -1,0 +1,51 @@
+"""A line of `#SHOPS`."""
+
+import re
+from typing import Final
+
+from msgspec.structs import replace
+
+from mudserv.engine.content.zone import Shop, Trade
+from mudserv.importers import diku
+from mudserv.importers.assembly import FIRST_GENERATED_ID, Assembly, ZoneDraft
+from mudserv.importers.merc import values
+from mudserv.importers.merc.fields import Vocabulary
+from mudserv.importers.merc.sections import Passage
+
+_NUMBERS = re.compile(rf"(?:\s*+{values.NUMBER}(?!\w))++")
+_STOCK_TYPES: Final = 5
+_MIN_SELLING_PERCENT: Final = 100
+_MAX_PERCENT: Final = 10**6
+
+
+def read_shop(line: Passage, zone: ZoneDraft, words: Vocabulary, assembly: Assembly) -> None:
+    found = _NUMBERS.match(line.text)
+    keeper, *numbers = [values.number(token) or 0 for token in found[0].split()] if found else [0]
+    if len(numbers) < _STOCK_TYPES + 4:
+        failure = line.failure("a keeper, five item types, two percentages and two hours")
+        assembly.log.leave_out("shop", keeper or None, failure, line.text)
+        return
+    # Some forks have more types. No type is as large as a price.
+    prices = (i for i in range(_STOCK_TYPES, len(numbers) - 3) if numbers[i] >= _MIN_SELLING_PERCENT)
+    count = next(prices, _STOCK_TYPES)
+    sells, buys, opens, closes = numbers[count : count + 4]
+    keeper = diku.required_vnum(keeper)
+    record = assembly.record(line.place, f"shop {keeper}")
+    table = words.tables["item_types"]
+    kinds = (record.pick(table, code, "item type", None) for code in numbers[:count] if code > 0)
+    shop = Shop(
+        id=keeper,
+        keeper=keeper,
+        buys=tuple(Trade(kind=kind) for kind in dict.fromkeys(kinds) if kind),
+        markup=record.within(sells, "selling percentage", most=_MAX_PERCENT) / 100,
+        offer=record.within(buys, "buying percentage", most=_MAX_PERCENT) / 100,
+        duplicate_discount=words.dialect.duplicate_discount,
+        hours=() if opens <= 0 and closes >= 23 else ((opens, closes),),
+    )
+    shops = assembly.tables["shop"]
+    # A keeper has one shop, the latest. An earlier one is kept with nobody to run it.
+    if earlier := shops.get(keeper):
+        record.warn(f"replaces the one at {assembly.places['shop', keeper]}")
+        shops[keeper] = shop
+        shop = replace(earlier, id=FIRST_GENERATED_ID + len(shops), keeper=None)
+    assembly.add("shop", shop, zone, line.place)

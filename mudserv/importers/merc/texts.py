@@ -1,0 +1,83 @@
+"""Helps and socials."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from mudserv.engine.content.terms import Position
+from mudserv.engine.content.zone import Help
+from mudserv.importers import diku
+from mudserv.importers.assembly import Assembly
+from mudserv.importers.merc.fields import Vocabulary
+from mudserv.importers.merc.keyed import pairs_in
+from mudserv.importers.merc.sections import Passage
+from mudserv.importers.prose import reflow
+from mudserv.importers.socials import make_social
+
+_HELP = re.compile(r"\s*+([+-]?[0-9]{1,9})(?![0-9])\s*+([^~]{0,1000}+)~\s*+([^~]*+)~")
+_GREETING = re.compile(r"[0-9]\s+greeting\s*~\s*+([^~]*+)~", re.IGNORECASE)
+_NEXT_HELP = re.compile(r"\n-?[0-9]{1,9}[ \t][^~\n]*+~|\Z")
+_SOCIAL_LINES: Final = 8
+_SOCIAL_KEYS: Final = (
+    *("charnoarg", "othersnoarg", "charfound", "othersfound", "victfound", "notfound"),
+    *("charauto", "othersauto"),
+)
+
+
+def helps_in(body: Passage, words: Vocabulary, assembly: Assembly) -> Iterator[Help]:
+    text, position, end = body.text, 0, len(body.text.rstrip())
+    place, counted = body.place, 0
+    while position < end:
+        found = _HELP.match(text, position)
+        start = found.start(1) if found else position
+        place, counted = place._replace(line=place.line + text.count("\n", counted, start)), start
+        if found is None:
+            following = _NEXT_HELP.search(text, position + 1)
+            position = following.start() if following else end
+            unread = Passage(text[start:position], place)
+            failure = unread.failure("a level, keywords~ and a text~")
+            assembly.log.leave_out("help", None, failure, unread.text)
+            continue
+        position, level = found.end(), int(found[1])
+        if not (keywords := diku.help_keywords(found[2], quotes="'\"")):
+            assembly.files.report(place, "a help entry with no keywords is left out")
+            continue
+        # Below 0, a level only asks that the keywords not be shown.
+        staff_only = max(level, -1 - level) > words.dialect.hero_level
+        prose = reflow(words.colors.markup(found[3].removeprefix(".")))
+        yield Help(keywords=keywords, text=prose, staff_only=staff_only)
+
+
+def greeting_in(body: Passage, words: Vocabulary) -> str:
+    found = _GREETING.search(body.text)
+    text = words.colors.markup(found[1].removeprefix(".")) if found else ""
+    return reflow(diku.without_login_question(text))
+
+
+def read_socials(body: Passage, words: Vocabulary, assembly: Assembly) -> None:
+    """ROM's: a name and eight lines, of which `$` is an empty one and `#` ends them early."""
+    numbered = enumerate(body.text.split("\n"), body.place.line)
+    lines = ((number, line.strip()) for number, line in numbered if line.strip())
+    for number, heading in lines:
+        said: list[str] = []
+        while len(said) < _SOCIAL_LINES and (line := next(lines, (0, "#"))[1]) != "#":
+            said.append("" if line == "$" else line)
+        name = Passage(heading.split()[0], body.place._replace(line=number))
+        _add_social(name, said, words, assembly)
+
+
+def read_keyed_socials(file: Passage, words: Vocabulary, assembly: Assembly) -> None:
+    """SMAUG's `socials.dat`."""
+    line = file.place.line
+    for block in file.text.split("#SOCIAL"):
+        said = {key: value.removesuffix("~") for key, value, _ in pairs_in(block)}
+        if said.get("name"):
+            name = Passage(said["name"], file.place._replace(line=line))
+            _add_social(name, [said.get(key, "") for key in _SOCIAL_KEYS], words, assembly)
+        line += block.count("\n")
+
+
+def _add_social(name: Passage, said: list[str], words: Vocabulary, assembly: Assembly) -> None:
+    record = assembly.record(name.place, f"social {name.text!r}")
+    lines = [words.colors.markup(line) for line in said]
+    assembly.add_social(make_social(record, name.text, Position.RESTING, lines), name.place)
