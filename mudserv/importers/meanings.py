@@ -241,6 +241,7 @@ _BY_NAME: Final[dict[str, dict[str, Any]]] = {
     ),
 }
 _BY_NAME["shields"] = _BY_NAME["affects"]
+_BY_NAME["defences"] = _BY_NAME["offences"]
 
 
 @lru_cache(maxsize=4096)

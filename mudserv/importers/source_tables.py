@@ -143,7 +143,7 @@ def _by_bit(group: dict[str, int]) -> Table:
 
 def _groups(constants: list[Constant]) -> Iterator[dict[str, int]]:
     """Constants that may be one table: an enum, a run with one prefix, or adjacent lines."""
-    defined = [each for each in constants if not each.enum and "VNUM" not in each.name]
+    defined = [each for each in constants if not each.enum and "_VNUM_" not in each.name]
     for enum, members in groupby(constants, key=lambda each: each.enum):
         if enum:
             yield _without_prefix(list(members))

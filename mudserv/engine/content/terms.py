@@ -313,9 +313,11 @@ class TriggerType(StrEnum):
     ATTACKED = auto()
     DELAY = auto()
     LEAVE_ALL = auto()
+    EXAMINE = auto()
 
 
 class Language(StrEnum):
     DG = auto()
     MERC_MOBPROG = auto()
     ROM_MOBPROG = auto()
+    SMAUG_MUDPROG = auto()
