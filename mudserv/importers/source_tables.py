@@ -27,7 +27,7 @@ _HOLDS_TABLES = re.compile(r"(?i)const|table|config|^db|load|^area")
 _MAX_GAP_LINES: Final = 60
 
 # Each table is listed with its landmarks: names that it has in most games.
-_FLAG_TABLES: Final = {
+FLAG_TABLES: Final = {
     "mob_flags": "sentinel scavenger aggressive wimpy",
     "affects": "blind sneak hide charm detect_invis infrared",
     "shields": "ice fire shock sanctuary invisible",
@@ -111,12 +111,12 @@ def _source_files(folder: Path, files: WorldFiles, depth: int = 0) -> Iterator[P
 def tables_in(source: Source) -> dict[str, Table]:
     groups = [group for constants in source.constants() for group in _groups(constants)]
     tables: dict[str, Table] = {}
-    for key, landmarks in (_FLAG_TABLES | _NUMBER_TABLES).items():
+    for key, landmarks in (FLAG_TABLES | _NUMBER_TABLES).items():
         wanted = set(landmarks.split())
         fitting = [group for group in groups if len(wanted & group.keys()) >= _MIN_LANDMARKS]
         if fitting:
             best = max(fitting, key=lambda group: _known_names(key, group))
-            tables[key] = _by_bit(best) if key in _FLAG_TABLES else _by_number(best)
+            tables[key] = _by_bit(best) if key in FLAG_TABLES else _by_number(best)
     for key, names in _ARRAYS.items():
         if rows := [row for name in names for row in _first_strings(source, name)]:
             tables[key] = dict(enumerate(rows))

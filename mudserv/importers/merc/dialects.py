@@ -16,7 +16,7 @@ from mudserv.importers.merc import values
 from mudserv.importers.merc.layouts import Layout
 from mudserv.importers.merc.parsing import AreaFile, RawRecord
 from mudserv.importers.merc.sections import Section
-from mudserv.importers.source_tables import GameSource
+from mudserv.importers.source_tables import FLAG_TABLES, GameSource
 
 
 class MercDialect(Dialect, frozen=True, kw_only=True):
@@ -43,9 +43,10 @@ BASES: Final = ("merc", "envy", "rom", "rom23", "smaug")
 _RARE_TABLES = "shields offences defences resistances weapon_flags"
 EVERY_TABLE: Final[Layer] = {"tables": {name: {} for name in _RARE_TABLES.split()}}
 """Lets a dialect file give a table that its base lacks."""
-SMAUG_SECTIONS: Final = frozenset({"FUSSAREA", "AFKAREA", "AUTHOR", "RANGES", "ECONOMY", "REPAIRS"})
+SMAUG_SECTIONS: Final = frozenset({"FUSSAREA", "AFKAREA", "AUTHOR", "RANGES", "ECONOMY"})
 
-_MAX_UNKNOWN_SHARE: Final = 0.02
+_MAX_UNKNOWN_SHARE: Final = 0.1
+"""Stock ROM itself has a bit without a name on one mob in twenty."""
 _OFTEN_CHANGED: Final = {
     "mob_flags": ("mob", "act"),
     "affects": ("mob", "affects"),
@@ -67,6 +68,7 @@ _COLORS: Final = {
 _TEXTS: Final = ("name", "short", "long", "description")
 _RACE_SETS: Final = {
     "AFF": "affects",
+    "SHD": "shields",
     "OFF": "offences",
     "ASSIST": "offences",
     "IMM": "immune",
@@ -115,7 +117,8 @@ def inferred_layer(
     layouts = _commonest_layouts(records)
     own = {**EVERY_TABLE, "layouts": layouts, "colors": _colors(areas)}
     named = _named_by(source) if source else {}
-    forked = any(record.origin == "learnt" for record in records) and base != "smaug"
+    unusual = sum(record.origin in ("learnt", "keyed") for record in records)
+    forked = unusual > max(2, _MAX_UNKNOWN_SHARE * len(records)) and base != "smaug"
     doubtful = [
         name
         for name, (kind, field) in _OFTEN_CHANGED.items()
@@ -129,8 +132,8 @@ def inferred_layer(
             base, title
         )
     layer = merged(own, tables, _exits(records, stock), {"title": title})
-    if named.keys() & {"affects", "offences", "resistances"}:
-        blank = {race: dict.fromkeys(sets, "0") for race, sets in stock.get("races", {}).items()}
+    if "races" in stock and named.keys() & {"affects", "offences", "resistances"}:
+        blank = {race: dict.fromkeys(sets, "0") for race, sets in stock["races"].items()}
         layer["races"] = merged(blank, dict(_races(source)) if source else {})
     return layer
 
@@ -138,9 +141,8 @@ def inferred_layer(
 def _named_by(source: GameSource) -> dict[str, Mapping[int, str]]:
     """A bit that the source does not name has no effect in the fork either."""
     tables = {name: table for name, table in source.tables.items() if name != "zone_flags"}
-    for name in ("mob_flags", "affects", "room_flags", "item_flags", "wear_flags"):
-        if name in tables:
-            tables[name] = dict.fromkeys(range(32), "unnamed") | dict(tables[name])
+    for name in tables.keys() & FLAG_TABLES.keys():
+        tables[name] = dict.fromkeys(range(32), "unnamed") | dict(tables[name])
     return tables
 
 

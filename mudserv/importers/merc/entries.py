@@ -34,7 +34,7 @@ _ENTRIES: Final = {
     "room": {
         "exit": f"D{EXIT}",
         "detail": f"E{DETAIL}",
-        "": r"[Ss]\s*+\Z",
+        "": r"[Ss]\s*+(?=>|\Z)",
         "healing": rf"H{_NUMBER}(?=[ \t]*+(?:\n|M|\Z))",
         "mana rate": rf"M{_NUMBER}(?=[ \t]*+(?:\n|H|\Z))",
         "clan": r"C[ \t]++([^~\n]*+)~",
@@ -57,7 +57,7 @@ _PATTERNS: Final = {
     for kind, own in _ENTRIES.items()
 }
 # Inside an entry that is not known, only a line that could hardly be text starts another.
-_LIKELY_START = re.compile(r"\n[ \t]*+(?=[A-Z][ \t]*+(?:\n|\Z|[0-9])|[A-Z] \w+ -?[0-9A-Z]|[>|])")
+_LIKELY_START = re.compile(r"\n[ \t]*+(?=[A-Z][ \t]*+(?:\n|\Z|[0-9])|[A-Z] \w+ -?[0-9A-Z]|> ?\w+_prog)")
 _SPACE = re.compile(r"\s*+", re.ASCII)
 
 

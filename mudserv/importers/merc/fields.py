@@ -1,5 +1,6 @@
 """Takes the fields of a record one by one, and gives each in our terms."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, Final
 
@@ -27,6 +28,7 @@ _ATTACKS: Final = {
     "drain": "life drain",
 }
 _NO_SPELL: Final = ("", "reserved", "none", "(null)")
+_SAYS_NOTHING = re.compile(r"[A-Za-z]*+(?:\s*+(?:0|-1|(?:\(null\)|reserved)?~)(?!\S))++")
 _EMPTY: Final = ("", "0", "-1", "0d0+0", "(null)")
 
 
@@ -92,7 +94,7 @@ class Vocabulary:
         number = values.number(values.unquoted(token))
         if (number or 1) < 0 or number == 0 or values.unquoted(token).lower() in _NO_SPELL:
             return ""
-        return str(self.pick(record, values.unquoted(token), "spells", "spell", ""))
+        return str(self.pick(record, token, "spells", "spell", ""))
 
 
 class Fields(SourceRecord):
@@ -124,7 +126,11 @@ class Fields(SourceRecord):
     def keep_entry(self, entry: Entry) -> None:
         text = entry.values[0] if entry.kind == UNREAD else " ".join(entry.values)
         word = text.split(maxsplit=1)[0] if entry.kind == UNREAD and text else entry.kind
-        self.unread(f"entry {word}" if word.isalpha() and len(word) < 20 else "an entry", text)
+        what = f"entry {word}" if word.isalpha() and len(word) < 20 else "an entry"
+        if _SAYS_NOTHING.fullmatch(text):
+            self.note(f"{what} holds only zeros, and is passed over")
+        else:
+            self.unread(what, text)
 
     def finish(self, *ignored: str) -> dict[str, str]:
         """Returns the record's `foreign`. `ignored` are fields that are mere fillers."""
@@ -133,7 +139,7 @@ class Fields(SourceRecord):
             self.left.pop(name, None)
         unnamed = [text for name, text in self.left.items() if name.startswith("?")]
         if any(text not in _EMPTY for text in unnamed):
-            self.unread("a field of unknown meaning", " ".join(unnamed))
+            self.unread("an extra field", " ".join(unnamed))
         for name, text in self.left.items():
             if text.strip() not in _EMPTY and not name.startswith("?"):
                 self.keep(name, text)

@@ -35,6 +35,7 @@ _AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area"
 _SCHOOL, _TEMPLE = 3700, 3001
 _START_CONSTANTS: Final = ("ROOM_VNUM_SCHOOL", "ROOM_VNUM_TEMPLE")
 _SCHOOL_KIT: Final = (3716, 3703, 3704, 3702)
+_SHORTCUTS: Final = {":": "wiznet", ";": "gtell", ",": "emote"}
 _NOTICES: Final = {
     "motd": ("motd",),
     "news": ("news",),
@@ -77,8 +78,10 @@ class _World:
         self._source = source_near(root, log.files)
 
     def read(self) -> Imported:
-        areas = self._parsed(list(self._sections()))
-        bases = [dialects.base_of(area) for area in areas]
+        files = list(self._sections())
+        smaug = self._is_smaug(files)
+        areas = self._parsed(files, smaug=smaug)
+        bases = ["smaug" if smaug else dialects.base_of(area) for area in areas]
         votes = Counter(base for base in bases if base in dialects.BASES)
         olc = any(section.name == "AREADATA" for area in areas for section in area.sections)
         unsure = "rom" if olc or "rom old" in bases else "merc"
@@ -108,9 +111,14 @@ class _World:
             with self._log.one_file():
                 yield list(sections_in(self._files.read(path), str(path)))
 
-    def _parsed(self, files: list[list[Section]]) -> list[AreaFile]:
-        smaug = 2 * sum(map(dialects.is_smaug, files)) >= len(files)
-        smaug = self._choice.base == "smaug" if self._choice.base else smaug
+    def _is_smaug(self, files: list[list[Section]]) -> bool:
+        if self._choice.base:
+            return self._choice.base == "smaug"
+        areas = [each for each in files if any(section.kind == "room" for section in each)]
+        has_its_tables = self._source is not None and "defences" in self._source.tables
+        return has_its_tables or 2 * sum(map(dialects.is_smaug, areas or files)) > len(areas)
+
+    def _parsed(self, files: list[list[Section]], *, smaug: bool) -> list[AreaFile]:
         parser = RecordParser(self._layouts(smaug=smaug), smaug, self._log)
         areas = [parser.parse(sections) for sections in self._log.progress(files, "files")]
         settle_columns(record for area in areas for record in area.all_records())
@@ -223,5 +231,6 @@ class _World:
             class_kits=not kit,
             greeting=greeting,
             notices=notices,
+            shortcuts=_SHORTCUTS,
             credits=f"{dialect.credit} {diku.DIKU_CREDIT}",
         )

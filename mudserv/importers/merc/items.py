@@ -136,6 +136,8 @@ def _uses(
         numbers = [*numbers[:2], numbers[1], *numbers[3:]]
     slots = diku.SPELL_VALUES.get(kind, range(0))
     spell_tokens = tokens[slots.start : min(slots.stop, 5 if stated else 4)]
+    if "value0~" in record.raw.layout:  # Envy takes even a number for a spell's name.
+        spell_tokens = [f"'{token}'" if token not in ("0", "-1") else "" for token in spell_tokens]
     spells = [words.spell(record, token) for token in spell_tokens]
     liquid = words.pick(record, tokens[2], "liquids", "liquid", "") if kind in diku.DRINKS else ""
     uses = diku.uses_of(record, kind, numbers, spells, liquid or "water")

@@ -14,9 +14,10 @@ _LINE = re.compile(r"[^~\n]*+~?")
 _STRING = re.compile(r"\s*+[^~]*+~")
 _NEXT_IS_TILDE = re.compile(r"\n[ \t]*~")
 _WORD = re.compile(rf"{values.QUOTED}|\S+")
-_FIRST_KEY = re.compile(r"\s*+(?i:vnum|name|keywords|short|desc)\w{0,8}+(?::|[ \t]++[^\s~])")
+_FIRST_KEY = re.compile(r"\s*+(?i:vnum|name|keywords)(?::|[ \t]++[^\s~])")
 _SECOND_KEY = re.compile(r"^[ \t]*+(?i:short|desc|sect|level|long)\w{0,8}+[: \t]", re.M)
 _EXIT, _DETAIL = re.compile(EXIT), re.compile(DETAIL)
+_APPLY = re.compile(rf"\s++({values.NUMBER})[ \t]++({values.NUMBER})[ \t]*+\n")
 _TEXT_KEY = re.compile(r"(?i)(.*desc(r|ription)?|long|short|comlist|arglist|action|.*msg)")
 _BLOCKS: Final = {
     "#exit": ("exit", ("direction", "desc", "keywords", "flags", "key", "toroom")),
@@ -97,6 +98,8 @@ class KeyedRecord:
             found = _EXIT.match(text, end - len(key.lstrip("exitdor")))
         elif key in _DETAIL_KEYS:
             found, kind = _DETAIL.match(text, end), "detail"
+        elif self._kind == "item" and re.fullmatch(r"a|apply|affect\w*", key):
+            found, kind = _APPLY.match(text, end), "apply"
         if found is None:
             return None
         self._move_to(end)

@@ -14,7 +14,7 @@ from mudserv.importers.records import behaviors_in, only
 RESISTANCES: Final = {"vulnerable": -50, "resist": 33, "immune": 100}
 """In percent, and in rising order of precedence."""
 
-_SETS: Final = ("act", "affects", "offences", *RESISTANCES)
+_SETS: Final = ("act", "affects", "shields", "offences", *RESISTANCES)
 _TRAITS: Final = (meanings.FAST, meanings.HELPS_RACE, meanings.HELPS_KIND)
 _FILLERS: Final = ("thac0", "hitroll", "armor", "health", "damage", "gold", "experience", "position")
 _READ_ELSEWHERE: Final = ("removal", "program", "program file", "program use")
@@ -127,12 +127,12 @@ def _flag_sets(record: Fields, race: str) -> dict[str, str]:
     changes = [(*pair, True) for pair in record.vocabulary.dialect.races.get(race, {}).items()]
     changes += [(*each.values, False) for each in record.raw.entries if each.kind == "removal"]
     for word, token, adds in changes:
-        name = completed(word[:3], sets)
-        if name in sets and not values.is_names(sets[name]):
+        name = completed(word[:3].replace("shd", "shi"), sets)
+        if name not in (*sets, "for", "par"):
+            record.unknown("set of flags", word)
+        elif name in sets and not values.is_names(sets[name]):
             own, change = values.bits(sets[name]) or 0, values.bits(token) or 0
             sets[name] = str(own | change if adds else own & ~change)
-        elif name not in ("for", "par"):
-            record.unknown("set of flags", word)
     return sets
 
 
@@ -158,7 +158,7 @@ def _nature(record: Fields, race: str) -> dict[str, Any]:
     percents, immunities = resistances(record, sets)
     flags = [*words.flags(record, sets["act"], "mob_flags", "mob flag"), *offence, *immunities]
     affects = words.flags(record, sets["affects"], "affects", "affect")
-    affects += record.flagged("shields", "shields", "shield")
+    affects += words.flags(record, sets["shields"], "shields", "shield")
     own_kind = f"mob {record.raw.number}" if meanings.HELPS_KIND in offence else ""
     skills = (each for each in offence if type(each) is str and each not in _TRAITS)
     return {

@@ -70,7 +70,9 @@ class RecordParser:
         """A section with a name of its own is read if its first record has a known layout."""
         for number, _, passage in records_in(section.body):
             for kind in KINDS if number else ():
-                if any(read_head(layout, passage.text) for _, layout in self.layouts[kind]):
+                record = self._record(kind, number, passage)
+                closed = kind != "room" or passage.text.rstrip().endswith("\nS")
+                if record and record.layout and record.origin != "learnt" and closed:
                     self.log.assume(f"the #{section.name} sections hold {kind}s")
                     return kind
             break
@@ -97,13 +99,15 @@ class RecordParser:
             start = end
 
     def _record(self, kind: str, number: int | None, passage: Passage) -> RawRecord | None:
-        if number is None or is_keyed(passage.text):
+        if number is None:
             return _keyed_record(kind, number, passage)
         for origin, layout in self.layouts[kind]:
             if head := read_head(layout, passage.text):
                 fields, end = head
                 break
         else:
+            if is_keyed(passage.text):
+                return _keyed_record(kind, number, passage)
             if not (learnt := shapes.learn_head(kind, passage.text, smaug=self.smaug)):
                 return None
             origin, (layout, fields, end) = "learnt", learnt

@@ -22,6 +22,7 @@ _LINE = re.compile(r"\s*+([^\n]++)")
 _TOKEN = re.compile(rf"{values.QUOTED}|[A-Za-z][A-Za-z -]{{0,40}}~|[^\s~]*~|\S+")
 _FLAG_WORD: Final = r"(?:[-+0-9A-Z][\w|&.-]*+|[a-z]{1,6}+)"
 _FIRST_LINE = re.compile(rf"\s*+[\w|&'+-]++(?:[ \t]++{_FLAG_WORD})++[ \t]*+(?:\n|\Z)", re.ASCII)
+_NUMBER_OR_FLAGS = re.compile(r"[0-9]|[ \t][A-Z]+[ \t]+[A-Z]+\s*$")
 _PROSE = re.compile(r"[a-z]{2} +[A-Za-z][a-z]|[A-Z][a-z]{2,} +[a-z]{2}")
 _POSITIONS: Final = ("stand", "sit", "rest", "sleep", "fight", "dead", "stun", "incap", "mort")
 _STRINGS: Final = {
@@ -66,7 +67,7 @@ def learn_head(kind: str, text: str, *, smaug: bool) -> tuple[Layout, dict[str, 
 
 def _starts_numbers(text: str, position: int) -> bool:
     line = _FIRST_LINE.match(text, position)
-    return line is not None and not _PROSE.search(line[0])
+    return bool(line and _NUMBER_OR_FLAGS.search(line[0]) and not _PROSE.search(line[0]))
 
 
 def _is_numbers(line: Sequence[str]) -> bool:

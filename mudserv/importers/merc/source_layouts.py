@@ -6,7 +6,7 @@ through its `if` and `#if` statements, and the world's records show which of the
 
 import re
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import dropwhile, islice, product
 from typing import Final, NamedTuple
 
 from tree_sitter import Node
@@ -31,7 +31,7 @@ _NEEDED: Final = {
 }
 _READ = re.compile(r"\bfread_(\w+)")
 _MEMBER = re.compile(r"\w\s*(?:->|\.)\s*(\w+(?:\s*\[\s*\w+\s*\])*)")
-_ASSIGNED = re.compile(r"\s*(?:[\w*]+\s+)*?\*?(\w+)\s*=[^=]")
+_ASSIGNED = re.compile(r"\s*(?:[\w*]+\s+)*?\*?(\w+)\s*(\[\s*\w+\s*\])?\s*=[^=]")
 _COUNTED = re.compile(r"for\s*\((?:\s*int)?\s*(\w+)\s*=([^;]+);\s*\1\s*<(=?)([^;]+);")
 _LOOPS: Final = ("for_statement", "while_statement", "do_statement")
 _BRANCHES: Final = ("if_statement", "preproc_if", "preproc_ifdef", "preproc_elif")
@@ -128,6 +128,8 @@ class _Loader:
             return member[1]
         if not (variable := _ASSIGNED.match(before_call + " ")):
             return ""
+        if variable[2]:
+            return variable[1] + variable[2]
         following = self._bytes[end : end + 400].decode(errors="ignore").partition("fread_")[0]
         stored = re.search(rf"{_MEMBER.pattern}\s*=[^=;][^;]*?\b{variable[1]}\b", following)
         return stored[1] if stored else variable[1]
@@ -138,10 +140,15 @@ def _layout(kind: str, reads: Reads) -> Layout:
     if any(read.what == "line" for read in reads):
         return ()
     fields: list[str] = []
+    reads = tuple(dropwhile(lambda read: not read.what.startswith("string"), reads))
     while reads:
         first = reads[0]
         known = fields_called(kind, first.member)
         name = known[0] if known else re.sub(r"\W+", "_", first.member).strip("_").lower() or "_"
+        if first.what == "letter" and kind == "item" and "weight" in fields:
+            name = "_" if "condition" in fields else "condition"
+        elif name == "letter" and ("level" in fields or kind == "room"):
+            break  # It only looks whether an entry follows.
         is_dice = [read.what == "letter" for read in reads[:5]] == [False, True, False, True, False]
         is_dice = is_dice and not reads[1].member
         if name in ("health", "mana", "damage") and not (is_dice or first.what == "dice"):

@@ -59,6 +59,8 @@ def read_socials(body: Passage, words: Vocabulary, assembly: Assembly) -> None:
     numbered = enumerate(body.text.split("\n"), body.place.line)
     lines = ((number, line.strip()) for number, line in numbered if line.strip())
     for number, heading in lines:
+        if heading == "#":
+            continue
         said: list[str] = []
         while len(said) < _SOCIAL_LINES and (line := next(lines, (0, "#"))[1]) != "#":
             said.append("" if line == "$" else line)
