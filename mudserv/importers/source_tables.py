@@ -23,7 +23,7 @@ _HEADERS: Final = (".h", ".hh", ".hpp")
 _CODE: Final = (".c", ".cc", ".cpp")
 _SOURCE_FOLDER = re.compile(r"(?i).*(src|source|include|code).*")
 _WORLD_FOLDER = re.compile(r"(?i)(lib|area|world|data|zone|db|run|dist|game).*")
-_HOLDS_TABLES = re.compile(r"(?i)const|table|config|^db|load|^area")
+_HOLDS_TABLES = re.compile(r"(?i)const|table|config|assign|^db|load|^area")
 _MAX_GAP_LINES: Final = 60
 
 # Each table is listed with its landmarks: names that it has in most games.

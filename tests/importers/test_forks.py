@@ -144,20 +144,6 @@ def test_olc_for_merc_keeps_the_old_header_as_the_name(tmp_path):
     assert (reading.format, zone.name, zone.builders) == ("Merc with OLC", "Boatyard", "Anon")
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "name"),
-    [
-        ("ABG 0 0 0", "ABG 0 0 100 0", "ROT"),
-        ("ABG 0 0 0", "ABG A DF AHMV -100 0", "ROT"),
-        ("#MOBILES", "#MOBILESNEW", "another fork of Merc"),
-    ],
-)
-def test_a_fork_with_a_layout_of_its_own_is_named_and_refused(tmp_path, old, new, name):
-    reading = read_area(tmp_path, ROM_OLC.replace(old, new))
-
-    assert (reading.format, len(reading.errors)) == (name, 1)
-
-
 def test_a_list_may_name_a_file_in_another_folder(tmp_path):
     for name, text in (("area/area.lst", "../clans/yard.are\n$\n"), ("clans/yard.are", MERC)):
         (tmp_path / name).parent.mkdir()

@@ -83,42 +83,23 @@ def test_a_list_names_files_in_any_case_and_programs_may_be_in_files(tmp_path):
 
 
 def test_a_named_dialect_overrules_detection(tmp_path):
-    assert "expected" in complaints(read_area(tmp_path, ENVY, "merc"))[0]
+    assert complaints(read_area(tmp_path, ENVY, "merc"))[0].endswith("unknown attack 13")
     assert "neither a dialect file nor" in complaints(read_area(tmp_path, ENVY, "lpmud"))[0]
 
 
 @pytest.mark.parametrize(
-    ("text", "name"),
+    ("old", "new", "complaint"),
     [
-        (MERC.replace("#HELPS", "#AUTHOR Somebody~\n#HELPS"), "SMAUG"),
-        ("#FUSSAREA\n#AREADATA\nVersion 1\n", "SMAUG"),
-        (ENVY.replace("#ROOMS", "#ROOMDATA"), "Envy with OLC (UltraEnvy)"),
-        ("#AREA Old~\n" + ROM[ROM.index("#MOBILES") :], "ROM 2.3"),
-        (MERC.replace("0 0 200\nS", "0 0 200\nT\nx~\nS"), "GodWars"),
-        (MERC.replace("4 0 0\n", "4 0 0\nQ\nx~\n"), "GodWars"),
-    ],
-    ids=lambda value: value[:9],
-)
-def test_another_format_is_named_and_never_misread(tmp_path, text, name):
-    reading = read_area(tmp_path, text)
-
-    assert reading.format == name
-    assert name in reading.errors[0].message
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "runs", "complaint"),
-    [
-        ("spec_cast_mage", "spec_juggle", True, "mob 200: unknown special 'spec_juggle'"),
-        ("O 0 201", "O 0 999", True, "a reset of zone 2 names item 999, which does not exist"),
-        ("10 4 0 53", "10 4 0 999", True, "item 201: unknown spell 999"),
-        ("3D6+4", "lots", False, "expected a mob's level, hitroll, armor, hit dice and damage"),
-        ("#SPECIALS", "#GAMES", False, "expected a section of Merc, Envy or ROM, found '#GAMES'"),
+        ("spec_cast_mage", "spec_juggle", "mob 200: unknown special 'spec_juggle'"),
+        ("O 0 201", "O 0 999", "a reset of zone 2 names item 999, which does not exist"),
+        ("#201\nrod~\na rod~", "#201\nrod\na rod", "item 201 is left out: expected its strings"),
+        ("R 0 201 4", "X 0 201 4", "this reset is left out: expected M, O, P, G, E, D or R"),
+        ("#SPECIALS", "#GAMES", "this section is left out: #GAMES is not a section"),
     ],
 )
-def test_a_problem_is_reported_on_its_line(tmp_path, old, new, runs, complaint):
+def test_a_problem_is_reported_on_its_line(tmp_path, old, new, complaint):
     line = MERC[: MERC.index(old)].count("\n") + 1
     reading = read_area(tmp_path, MERC.replace(old, new))
 
-    assert (not reading.errors) == runs
+    assert not reading.errors
     assert any(each.startswith(f"yard.are:{line}: {complaint}") for each in complaints(reading))

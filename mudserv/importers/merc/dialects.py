@@ -1,4 +1,4 @@
-"""The settings of a Merc-family dialect, and what a world's own files and source show them to be."""
+"""The settings of a Merc-family dialect, and what a world's files and source show them to be."""
 
 import re
 from collections import Counter
@@ -57,7 +57,7 @@ _OFTEN_CHANGED: Final = {
     "item_types": ("item", "type"),
 }
 """The tables that forks renumber, each with the field that uses it."""
-_COLORS: Final = {
+_COLORS: Final[dict[str, str | tuple[str, ...]]] = {
     "{": ("rom", "rot"),
     "&": ("smaug", "signed"),
     "`": ("rom", "godwars"),

@@ -57,7 +57,9 @@ _PATTERNS: Final = {
     for kind, own in _ENTRIES.items()
 }
 # Inside an entry that is not known, only a line that could hardly be text starts another.
-_LIKELY_START = re.compile(r"\n[ \t]*+(?=[A-Z][ \t]*+(?:\n|\Z|[0-9])|[A-Z] \w+ -?[0-9A-Z]|> ?\w+_prog)")
+_LIKELY_START = re.compile(
+    r"\n[ \t]*+(?=[A-Z][ \t]*+(?:\n|\Z|[0-9])|[A-Z] \w+ -?[0-9A-Z]|> ?\w+_prog)"
+)
 _SPACE = re.compile(r"\s*+", re.ASCII)
 
 

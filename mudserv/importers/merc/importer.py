@@ -207,7 +207,8 @@ class _World:
                 id=number,
                 name=header.name or f"Area {number}",
                 numbers=header.numbers or ((min(rooms), max(rooms)) if rooms else None),
-                reset_minutes=_SCHOOL in rooms and header.empty_reset_minutes or header.reset_minutes,
+                reset_minutes=(_SCHOOL in rooms and header.empty_reset_minutes)
+                or header.reset_minutes,
             )
 
     def _manifest(self, dialect: MercDialect, greeting: str) -> Manifest:

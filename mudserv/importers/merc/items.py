@@ -22,7 +22,13 @@ _ENDLESS_LIGHT: Final = 999
 _RANDOM_GATE: Final = 16
 _BY_LEVEL: Final = "0"
 """A weapon's damage, until `at_level` gives it some."""
-_ROM_GRANTS: Final = {"A": "affects", "S": "shields", "I": "immune", "R": "resist", "V": "vulnerable"}
+_ROM_GRANTS: Final = {
+    "A": "affects",
+    "S": "shields",
+    "I": "immune",
+    "R": "resist",
+    "V": "vulnerable",
+}
 _SMAUG_GRANTS: Final = {
     "affect": "affects",
     "resistant": "resist",

@@ -82,9 +82,12 @@ class KeyedRecord:
                 self._take(key, value)
 
     def _move_to(self, position: int) -> None:
-        text, (file, line) = self._record
+        text, (_, line) = self._record
         line += text.count("\n", self._counted, position)
-        self._record, self._counted = Passage(text, self._record.place._replace(line=line)), position
+        self._record, self._counted = (
+            Passage(text, self._record.place._replace(line=line)),
+            position,
+        )
 
     def _add(self, kind: str, *parts: str) -> None:
         self.entries.append(Entry(kind, self._record.place, parts))

@@ -16,7 +16,16 @@ RESISTANCES: Final = {"vulnerable": -50, "resist": 33, "immune": 100}
 
 _SETS: Final = ("act", "affects", "shields", "offences", *RESISTANCES)
 _TRAITS: Final = (meanings.FAST, meanings.HELPS_RACE, meanings.HELPS_KIND)
-_FILLERS: Final = ("thac0", "hitroll", "armor", "health", "damage", "gold", "experience", "position")
+_FILLERS: Final = (
+    "thac0",
+    "hitroll",
+    "armor",
+    "health",
+    "damage",
+    "gold",
+    "experience",
+    "position",
+)
 _READ_ELSEWHERE: Final = ("removal", "program", "program file", "program use")
 _SMAUG_POSITIONS: Final = 100
 """SMAUG adds this to a position from its own table. A lower number is one of Merc's."""
@@ -109,7 +118,9 @@ def _dice(record: Fields, name: str, what: str, *, zero_is_unset: bool = False) 
     """Returns None where the level must decide."""
     token = record.take(name)
     if f"{name}_count" in record.left:
-        token = "{}d{}+{}".format(*(record.take(f"{name}_{p}") for p in ("count", "sides", "bonus")))
+        token = "{}d{}+{}".format(
+            *(record.take(f"{name}_{p}") for p in ("count", "sides", "bonus"))
+        )
     parts = values.dice(token)
     if parts is None and token:
         record.unknown(f"{what} dice", token)
@@ -125,7 +136,9 @@ def _flag_sets(record: Fields, race: str) -> dict[str, str]:
     """ROM adds a race's flags to each set, and then takes away those of the `F` lines."""
     sets = {name: record.take(name, "0") for name in _SETS}
     changes = [(*pair, True) for pair in record.vocabulary.dialect.races.get(race, {}).items()]
-    changes += [(*each.values, False) for each in record.raw.entries if each.kind == "removal"]
+    changes += [
+        (e.values[0], e.values[1], False) for e in record.raw.entries if e.kind == "removal"
+    ]
     for word, token, adds in changes:
         name = completed(word[:3].replace("shd", "shi"), sets)
         if name not in (*sets, "for", "par"):

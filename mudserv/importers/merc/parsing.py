@@ -88,7 +88,9 @@ class RecordParser:
                 # What looked like the next records may be lines such as `#1` in this one's text.
                 last = next((i for i in range(end, len(alone)) if alone[i]), len(alone))
                 more = "".join(mark + rest.text for _, mark, rest in pieces[end:last])
-                joined = more and self._record(kind, number, Passage(passage.text + more, passage.place))
+                joined = more and self._record(
+                    kind, number, Passage(passage.text + more, passage.place)
+                )
                 if joined and joined.is_whole and (record or joined.origin != "learnt"):
                     record, end = joined, last
             if record:
@@ -101,18 +103,23 @@ class RecordParser:
     def _record(self, kind: str, number: int | None, passage: Passage) -> RawRecord | None:
         if number is None:
             return _keyed_record(kind, number, passage)
-        for origin, layout in self.layouts[kind]:
-            if head := read_head(layout, passage.text):
-                fields, end = head
-                break
-        else:
+        if not (head := self._known_head(kind, passage.text)):
             if is_keyed(passage.text):
                 return _keyed_record(kind, number, passage)
             if not (learnt := shapes.learn_head(kind, passage.text, smaug=self.smaug)):
                 return None
-            origin, (layout, fields, end) = "learnt", learnt
+            head = ("learnt", *learnt)
+        origin, layout, fields, end = head
         entries = list(entries_in(kind, passage, end))
         return RawRecord(kind, number, passage.place, origin, layout, fields, entries)
+
+    def _known_head(
+        self, kind: str, text: str
+    ) -> tuple[Origin, Layout, dict[str, str], int] | None:
+        for origin, layout in self.layouts[kind]:
+            if head := read_head(layout, text):
+                return origin, layout, *head
+        return None
 
 
 def _keyed_record(kind: str, number: int | None, passage: Passage) -> RawRecord | None:

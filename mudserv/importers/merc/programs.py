@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from mudserv.engine.content.problems import Place
 from mudserv.engine.content.terms import Language, Owner, TriggerType
 from mudserv.engine.content.zone import Trigger
-from mudserv.importers import diku
 from mudserv.importers.assembly import FIRST_GENERATED_ID, Assembly, ZoneDraft
 from mudserv.importers.merc import values
 from mudserv.importers.merc.entries import UNREAD, Entry, entries_in

@@ -71,7 +71,9 @@ _AFTER_RECORDS = re.compile(
 _AFTER_LINES = re.compile(rf"{_START}(?:[A-Z_]{{3,}}\b|\$|(0)[ \t]*$)", re.M)
 _ENDS: Final = {
     **dict.fromkeys(("mob", "item", "room"), _AFTER_RECORDS),
-    "helps": re.compile(r"(?:^|(?<=~))[ \t]*(-?[0-9]+\s*\$[^~\n]*~)|^#\$|(?<=~)\s*#[A-Z]{4,}[ \t]*$", re.M),
+    "helps": re.compile(
+        r"(?:^|(?<=~))[ \t]*(-?[0-9]+\s*\$[^~\n]*~)|^#\$|(?<=~)\s*#[A-Z]{4,}[ \t]*$", re.M
+    ),
     "socials": re.compile(rf"{_START}(?:(0)\b|\$)", re.M),
 }
 _RECORD = re.compile(rf"{_START}(?:Vnum[ \t]+)?([0-9]{{1,9}})(?![^\s])", re.M)

@@ -114,7 +114,9 @@ def _flag_line(tokens: Sequence[str], last: str) -> str:
 
 
 def _rom_mob(lines: Lines) -> list[str]:
-    posed = (i for i, line in enumerate(lines[:6]) if line and line[0].lower().startswith(_POSITIONS))
+    posed = (
+        i for i, line in enumerate(lines[:6]) if line and line[0].lower().startswith(_POSITIONS)
+    )
     before = next(posed, 2)
     named = ["armor1 armor2 armor3 armor4", "offences immune resist vulnerable"]
     named = named if before == 2 else [named[0], *[""] * before][:before]

@@ -26,7 +26,9 @@ def read_shop(line: Passage, zone: ZoneDraft, words: Vocabulary, assembly: Assem
         assembly.log.leave_out("shop", keeper or None, failure, line.text)
         return
     # Some forks have more types. No type is as large as a price.
-    prices = (i for i in range(_STOCK_TYPES, len(numbers) - 3) if numbers[i] >= _MIN_SELLING_PERCENT)
+    prices = (
+        i for i in range(_STOCK_TYPES, len(numbers) - 3) if numbers[i] >= _MIN_SELLING_PERCENT
+    )
     count = next(prices, _STOCK_TYPES)
     sells, buys, opens, closes = numbers[count : count + 4]
     keeper = diku.required_vnum(keeper)
