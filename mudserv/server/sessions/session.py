@@ -17,6 +17,7 @@ from mudserv.game.display.views import View
 from mudserv.server.rates import LeakyBucket
 from mudserv.server.sessions.backlog import Backlog
 from mudserv.server.sessions.client import IClient
+from mudserv.server.sessions.held_output import HeldOutput
 from mudserv.server.sessions.pager import Pager
 from mudserv.server.sessions.results import Goodbye, SessionUpdate
 
@@ -28,6 +29,7 @@ T = TypeVar("T")
 ASKED_A_QUESTION: Final = "Finish what you are typing first."
 
 _NO_PROMPT: Final = Prompt(())
+_LEFT_UNSAVED: Final = "<warning>Your last moments will be saved as soon as the game can save.</>"
 _COMMAND_LENGTH: Final = 128
 """A longer command counts as several against the rate, since a whole channel may be sent it."""
 
@@ -112,8 +114,7 @@ class Session(Link):
         self.typed_ahead: deque[str] | None = None
         """Set while paused. The scheduler does not see these lines, so they wait for free."""
         self.outbox = Outbox(scheduler.world.pending_output, self)
-        self.held: list[tuple[int, list[Message]]] = []
-        """Output that waits for a commit, with the number of its batch."""
+        self.held: HeldOutput | None = None
         self.backlog: Backlog | None = None
         self.watching: dict[View, object] = {}
         """Each view that the client wants, and the value that it was last sent."""
@@ -374,14 +375,15 @@ class Session(Link):
     # Output
 
     def hold(self, batch: int) -> None:
-        self.held.append((batch, self.outbox.messages))
+        self.held = self.held or HeldOutput()
+        self.held.add(batch, self.outbox.messages)
         self.outbox.messages = []
 
     def flush(self) -> None:
         outbox = self.outbox
         messages, outbox.messages = outbox.messages, []
         if self.held:
-            messages = self._release(messages)
+            messages = self._release(self.held, messages)
             if self.held and not messages:
                 return
         client = self.client
@@ -404,14 +406,20 @@ class Session(Link):
         elif messages:
             client.deliver(messages, None)
 
-    def _release(self, newest: list[Message]) -> list[Message]:
+    def _release(self, held: HeldOutput, newest: list[Message]) -> list[Message]:
         """What may go now. Later output waits its turn, unless saving has stopped altogether."""
-        released: list[Message] = []
-        while self.held and self.held[0][0] <= self.scheduler.committed:
-            released += self.held.pop(0)[1]
-        if self.held and self.scheduler.world.tracker.failure is None:
+        released = held.release(self.scheduler.committed)
+        if not held:
+            self.held = None
+        elif self.scheduler.world.tracker.working:
             self.outbox.messages = newest
             return released
+        elif self._farewell is None:
+            released += held.explanation()
+        else:  # The connection closes now, since saving may be a long time coming back.
+            self.held = None
+            released.append(markup.line(_LEFT_UNSAVED))
+            newest = newest or [sentence("{reason}", reason=self._farewell)]
         return released + newest
 
     def _add_state(self, player: Player, messages: list[Message]) -> None:

@@ -97,7 +97,7 @@ def test_a_long_outage_lets_talk_through_and_then_costs_nothing(scene, monkeypat
     assert bob.do("say thanks") == ""
     game.world.tracker.failure = "disk full"
     game.scheduler.pulse()
-    assert bob.read() == 'You say, "thanks"'
+    assert bob.read().endswith('hear the rest once it can.\nYou say, "thanks"')
 
     flushed = []
     monkeypatch.setattr(Session, "flush", lambda session: flushed.append(session))
