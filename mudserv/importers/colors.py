@@ -38,13 +38,15 @@ class Colors:
             mark: SCHEMES[scheme] if isinstance(scheme, str) else scheme
             for mark, scheme in sorted(marks.items(), key=lambda pair: -len(pair[0]))
         }
-        codes = "|".join(_code_pattern(mark, scheme) for mark, scheme in self._schemes.items())
-        self._pattern = re.compile(f"({codes})") if codes else None
+        self._pattern = _pattern(self._schemes)
+        # A tab is mostly an indent, so it is a mark only in a text that resets a colour with it.
+        self._without_tabs = _pattern({m: s for m, s in self._schemes.items() if m != "\t"})
 
     def markup(self, text: str) -> str:
         if "\x1b" in text:  # Some builders typed a terminal's own codes.
             text = _ESCAPE.sub("", text)
-        pieces = self._pattern.split(text) if self._pattern else [text]
+        pattern = self._pattern if "\tn" in text else self._without_tabs
+        pieces = pattern.split(text) if pattern else [text]
         if len(pieces) == 1:
             return markup.escape(text) if "<" in text else text
         # Text is escaped a whole run at a time, or a code that prints nothing could hide a tag.
@@ -68,7 +70,9 @@ class Colors:
         return _bracketed(code) if len(code) > 1 else scheme[_OTHER]
 
 
-NO_COLORS: Final = Colors({})
+def _pattern(schemes: Mapping[str, Scheme]) -> re.Pattern[str] | None:
+    codes = "|".join(_code_pattern(mark, scheme) for mark, scheme in schemes.items())
+    return re.compile(f"({codes})") if codes else None
 
 
 def _code_pattern(mark: str, scheme: Scheme) -> str:
@@ -118,3 +122,6 @@ def _share_explained(uses: Counter[str], scheme: Scheme) -> float:
     hues = [tag for tag in tags if tag != _RESET and _TAGS.fullmatch(tag)]
     many = len(hues) >= 3 and tags.total() >= max(_MIN_USES_WITHOUT_RESET, 0.9 * uses.total())
     return tags.total() / uses.total() if (hues and _RESET in tags) or many else 0
+
+
+NO_COLORS: Final = Colors({})

@@ -88,6 +88,7 @@ def _reading(imported: Imported, root: Path, log: ImportLog) -> Reading:
         encodings=tuple(sorted({codecs.lookup(name).name for name in texts})),
         problems=tuple(sorted(files.problems, key=lambda found: (found.file, found.line))),
         omissions=tuple(log.omissions),
+        unread=tuple(log.unread),
         assumptions=tuple(log.assumptions),
         understood=_share_understood(imported.source, log),
         zone_files={zone: str(file) for zone, file in imported.zone_files.items()},

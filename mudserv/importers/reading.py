@@ -24,6 +24,15 @@ class Omission(Struct, frozen=True):
         return f"{subject} is left out: {self.reason}"
 
 
+class UnreadText(Struct, frozen=True):
+    """A part of a zone's header or of a shop, which loaded without it."""
+
+    subject: str
+    file: str
+    line: int
+    text: str
+
+
 class Reading(Struct, frozen=True, kw_only=True):
     source: WorldSource
     root: str
@@ -37,6 +46,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     problems: tuple[Problem, ...] = ()
     omissions: tuple[Omission, ...] = ()
     """Each is among the problems too, as a warning."""
+    unread: tuple[UnreadText, ...] = ()
     assumptions: tuple[str, ...] = ()
     understood: float = 1.0
     """The share of rooms, mobs and items that loaded with nothing unknown in them."""

@@ -76,6 +76,12 @@ class SourceRecord:
         self.keep(what, text)
         self.doubt(f"{what} is not understood, and is kept as text")
 
+    def pass_over(self, what: str, text: str, message: str) -> None:
+        """As `unread`, for what a fork has in most records. It is told once, with a count."""
+        self.keep(what, text)
+        self._log.doubted.add(self.subject)
+        self._log.note(self.place, f"{message}, kept as text", "warning")
+
     def pick(self, table: Mapping[K, T | Inert], key: K, what: str, default: T) -> T:
         if key not in table:
             self.unknown(what, key)

@@ -121,6 +121,13 @@ class WorldFiles:
         return self.decode(path).text
 
     def decode(self, path: Path) -> TextFile:
+        data = self.read_bytes(path)
+        decoded = decode_file(data, str(path), self.encoding)
+        if not data.isascii():
+            self.encodings[str(path)] = decoded.encoding
+        return decoded
+
+    def read_bytes(self, path: Path) -> bytes:
         place = Place(str(path))
         self.stamps[place.file] = stamp(path)
         if not path.is_file():
@@ -132,7 +139,4 @@ class WorldFiles:
             raise Unreadable(place, f"cannot be read: {error.strerror}") from None
         if len(data) > MAX_FILE_BYTES:
             raise Unreadable(place, f"is larger than {MAX_FILE_BYTES // 2**20} MB")
-        decoded = decode_file(data, place.file, self.encoding)
-        if not data.isascii():
-            self.encodings[place.file] = decoded.encoding
-        return decoded
+        return data
