@@ -2,7 +2,15 @@
 
 from mudserv.api.plugin import Facet, IMudPlugin, Plugin, spell
 from mudserv.comm import In, Out
-from mudserv.engine.content.terms import Condition, DamageType, Direction, Position, Stat
+from mudserv.engine.content.terms import (
+    Condition,
+    Currency,
+    DamageType,
+    Direction,
+    Position,
+    Slot,
+    Stat,
+)
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import REST, Turn, command, resolver
 from mudserv.engine.text import Data, sentence
@@ -35,7 +43,7 @@ from mudserv.game.characters.affects import apply_affect, remove_affect
 from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.progress import LevelGained, gain_experience, set_level
 from mudserv.game.characters.skills import proficiency, set_proficiency
-from mudserv.game.characters.vitals import adjust, restore
+from mudserv.game.characters.vitals import adjust, level_of, restore
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.death import kill
 from mudserv.game.communication.channels import Broadcast, relay
@@ -83,6 +91,7 @@ __all__ = [
     "CharacterRemoved",
     "CharacterRenamed",
     "Condition",
+    "Currency",
     "DamageType",
     "Damaged",
     "Data",
@@ -127,6 +136,7 @@ __all__ = [
     "RuleSet",
     "Said",
     "ServiceContext",
+    "Slot",
     "Standard",
     "Started",
     "Stat",
@@ -155,6 +165,7 @@ __all__ = [
     "gmcp_out",
     "intermud_command",
     "kill",
+    "level_of",
     "proficiency",
     "purge",
     "reaction",

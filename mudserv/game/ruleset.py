@@ -175,8 +175,8 @@ def install(world: World, rule_set: RuleSet) -> None:
     verifyObject(IRuleSet, provider)
     for each in world.rulebook.all(Formula):
         setattr(provider, each.name, partial(each.replacement, world, getattr(provider, each.name)))
-    world.provide(IRuleSet, provider)
+    world.formulas = provider
 
 
 def formulas(world: World) -> IRuleSet:
-    return world.port(IRuleSet)
+    return world.formulas  # type: ignore[no-any-return]

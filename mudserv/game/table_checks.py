@@ -7,15 +7,19 @@ from msgspec.structs import asdict
 
 from mudserv.engine.content.prototypes import ItemProto
 from mudserv.engine.content.references import FieldPath
+from mudserv.engine.content.terms import COMPASS, Currency, Stat
 from mudserv.engine.content.toml_reading import Unfit, convert, hint
+from mudserv.engine.content.vocabulary import SECTIONS
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Command
+from mudserv.engine.text.style import PALETTE
 from mudserv.engine.text.template import template
 from mudserv.engine.world.rulebook import Rulebook
-from mudserv.engine.world.tables import Mistake, Table, Tables, table_check
+from mudserv.engine.world.tables import Mistake, Table, Tables, table_check, term_table
 from mudserv.game.communication.channels import channel_table
 from mudserv.game.items.kits import kit_table
 from mudserv.game.magic.book import Aim, skills, spells
+from mudserv.game.magic.effect import Effect, effect_step
 from mudserv.game.sky.weather import Weather, outlooks
 from mudserv.game.spawning import Sketch
 
@@ -30,6 +34,11 @@ def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
         (channel_table, ("channels", name), verb)
         for name, channel in tables[channel_table].channels.items()
         for verb in (name, *channel.aliases)
+    ]
+    wanted += [
+        (term_table, ("directions", name), verb)
+        for name, entry in tables[term_table].directions.items()
+        for verb in dict.fromkeys((name, entry.short or name))
     ]
     wanted += [
         (table, (name, "verb"), each.verb)
@@ -80,7 +89,7 @@ def _slots(
 
 @table_check
 def check_kits_and_weather(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
-    kits = tables[kit_table]
+    kits, terms = tables[kit_table], tables[term_table]
     lists: dict[FieldPath, tuple[Sketch, ...]] = {
         ("everyone",): kits.everyone,
         **{("classes", n): k for n, k in kits.classes.items()},
@@ -88,8 +97,62 @@ def check_kits_and_weather(tables: Tables, rulebook: Rulebook) -> Iterator[Mista
     for path, sketches in lists.items():
         for index, sketch in enumerate(sketches):
             try:
-                convert({"id": 0} | sketch, ItemProto)
+                proto = convert({"id": 0} | sketch, ItemProto)
             except Unfit as error:
                 yield Mistake(kit_table, (*path, index, *error.path), str(error))
+                continue
+            for field, term in terms.undeclared(proto):
+                if term not in tables.removed(term_table, SECTIONS[type(term)]):
+                    yield Mistake(kit_table, (*path, index, *field), terms.complaint(field, term))
     for weather in set(Weather) - tables[outlooks].keys():
         yield Mistake(outlooks, ("remove",), f"`{weather}` is missing")
+
+
+@table_check
+def check_terms(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    """A table may still use a term that has been removed, which then has no effect."""
+    terms = tables[term_table]
+    for table, within, value in _users_of_terms(tables, rulebook):
+        for path, term in terms.undeclared(value, within):
+            if term not in tables.removed(term_table, SECTIONS[type(term)]):
+                yield Mistake(table, path, terms.complaint(path, term))
+    yield from _misused_pools(tables)
+    if Stat.HEALTH not in terms.pools:
+        yield Mistake(term_table, ("remove",), "every game needs the pool `health`")
+    if Currency.GOLD not in terms.currencies:
+        yield Mistake(term_table, ("remove",), "keep the currency `gold`, and change its words")
+    for name, way in terms.directions.items():
+        if way.bearing not in COMPASS:
+            message = f"bearing: {hint(way.bearing, COMPASS)}"
+            yield Mistake(term_table, ("directions", name, "bearing"), message)
+        elif way.opposite not in terms.directions or terms.opposite(way.opposite) != name:
+            message = f"the opposite of {way.opposite} must be declared, and be {name}"
+            yield Mistake(term_table, ("directions", name, "opposite"), message)
+    for terrain, entry in terms.terrains.items():
+        if entry.color not in PALETTE:
+            message = f"color: {hint(entry.color, list(PALETTE))}"
+            yield Mistake(term_table, ("terrains", terrain, "color"), message)
+
+
+def _misused_pools(tables: Tables) -> Iterator[Mistake]:
+    terms = tables[term_table]
+    pools = {*terms.pools, *tables.removed(term_table, "stats")}
+    for table in (spells, skills):
+        for name, ability in tables[table].items():
+            for stat in ability.costs:
+                if stat not in pools or stat in (Stat.HEALTH, Stat.MANA, Stat.MOVES):
+                    message = f"costs: {stat} is not a pool that the game has added"
+                    yield Mistake(table, (name, "costs"), message)
+
+
+def _users_of_terms(
+    tables: Tables, rulebook: Rulebook
+) -> Iterator[tuple[Table[Any], FieldPath, object]]:
+    """Only the tables that a layer has changed can use a term that was never declared."""
+    effects = {each.name: each for each in rulebook.all(Effect)}
+    for table in filter(tables.changed, rulebook.all(Table)):
+        yield table, (), tables[table]
+        for name, ability in tables[table].items() if table in (spells, skills) else ():
+            for index, written in enumerate(ability.effects):
+                _, settings = effect_step(effects, name, written, tables[term_table])
+                yield table, (name, "effects", index), settings

@@ -11,9 +11,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import Final, TypeVar
 
-from mudserv.engine.content.terms import Direction
+from mudserv.engine.content.terms import COMPASS, Direction
 from mudserv.engine.dispatch import Turn, resolver
-from mudserv.engine.world import Character, Item, Player, Refused, Room
+from mudserv.engine.world import Character, Item, Player, Refused, Room, World
+from mudserv.engine.world.tables import Tables, term_table
 
 PHRASE: Final = 4
 """The most words that name one thing."""
@@ -22,17 +23,12 @@ T = TypeVar("T", bound=Character | Item)
 
 _SELECTOR = re.compile(r"(?:([0-9]{1,6})(\.|\s*\*\s*|\s+)|(all)(?:[. ]|$))?(.*)")
 _PINNED = re.compile(r"(\S+)#([0-9]{1,18})")
-_COINS = re.compile(r"([0-9]{1,10})\s*\*?\s*(?:coins?|gold)", re.IGNORECASE)
+_AMOUNT = re.compile(r"([0-9]{1,10})\s*\*?\s*(.+)")
 _SELF: Final = frozenset({"me", "self", "myself"})
-_DIRECTIONS: Final = {
-    name[:length]: name for name in reversed(Direction) for length in range(1, len(name) + 1)
-} | {
-    "ne": Direction.NORTHEAST,
-    "nw": Direction.NORTHWEST,
-    "se": Direction.SOUTHEAST,
-    "sw": Direction.SOUTHWEST,
-}
-_RESERVED: Final = frozenset({"all", "around", *_SELF, *_DIRECTIONS})
+_RESERVED: Final = frozenset(
+    {"all", "around", *_SELF, "ne", "nw", "se", "sw"}
+    | {name[:length] for name in COMPASS for length in range(1, len(name) + 1)}
+)
 """Typed alone, these may not be taken for a keyword."""
 
 
@@ -160,12 +156,12 @@ def choose(typed: str, labels: Sequence[str]) -> int | None:
 
 
 def parse_direction(typed: str) -> Direction | None:
-    return _DIRECTIONS.get(typed.lower())
+    return Tables()[term_table].direction_named(typed)
 
 
-def abbreviation(direction: Direction) -> str:
-    """`n` for north, `ne` for northeast."""
-    return direction[0] + direction[5:6]
+def means_money(world: World, word: str) -> bool:
+    money = world.terms.money
+    return word.lower() in (money.one, money.many, "gold", "money")
 
 
 def handle(keywords: str) -> str:
@@ -233,7 +229,7 @@ def carried_items(turn: Turn, typed: str) -> list[Item]:
 @resolver(max_words=PHRASE)
 def goods(turn: Turn, typed: str) -> list[Item] | int:
     """Carried items, or a number of coins."""
-    if amount := _COINS.fullmatch(typed):
+    if (amount := _AMOUNT.fullmatch(typed)) and means_money(turn.world, amount[2]):
         return int(amount[1])
     return select_carried(turn.actor, parse_selector(typed))
 
@@ -254,6 +250,6 @@ def container(turn: Turn, typed: str) -> Item:
 
 @resolver()
 def direction(turn: Turn, typed: str) -> Direction:
-    if found := parse_direction(typed):
+    if found := turn.world.terms.direction_named(typed):
         return found
     raise Refused("'{typed}' is not a direction.", typed=typed)

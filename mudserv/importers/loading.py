@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
+from zlib import crc32
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.checking import Flaw, flaws_in
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.references import TABLES, dangling
+from mudserv.engine.content.vocabulary import SECTIONS, Terms
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
+from mudserv.engine.world.tables import Tables, term_table
 from mudserv.importers import cache as caching
 from mudserv.importers.circle import CircleImporter
 from mudserv.importers.dialect import BUILT_IN, as_toml, choose_dialect
@@ -31,15 +34,18 @@ _MAIN_KINDS: Final = ("room", "mob", "item")
 _SOURCE_CODE: Final = (".c", ".cc", ".cpp", ".h", ".hh", ".hpp")
 
 
-def load_world(path: Path | str, dialect: str | None = None) -> WorldSource:
+def load_world(
+    path: Path | str, dialect: str | None = None, terms: Terms | None = None
+) -> WorldSource:
     """Any world, ours or another game's. Raises `WorldError` unless it can run."""
-    return read_world(path, dialect).runnable()
+    return read_world(path, dialect, terms=terms).runnable()
 
 
 def read_world(
     path: Path | str,
     dialect: str | None = None,
     *,
+    terms: Terms | None = None,
     cache: Path | None = None,
     validate: Validate | None = None,
     progress: Progress = no_progress,
@@ -47,27 +53,37 @@ def read_world(
     """As much of a world as can be read, and its problems.
 
     `dialect` is the name of a built-in one, or the path of a dialect file.
+    `terms` are the words that it may use, if not the bundled ones.
     `cache` is a file to keep the result in. `validate` finds further flaws in each zone.
     """
     path = Path(path).resolve()
-    request = f"{dialect} {path}"
+    terms = terms or Tables()[term_table]
+    request = (
+        f"{dialect} {path} {crc32(repr([*map(list, map(terms.declared, SECTIONS))]).encode())}"
+    )
     with _collector_paused():
         if cache and (reading := caching.load(cache, request)):
             return reading
         files = WorldFiles()
-        reading = _read(path, dialect, ImportLog(files, progress), validate)
+        reading = _read(path, dialect, terms, ImportLog(files, progress), validate)
         if cache and not reading.errors:
             caching.save(cache, request, reading, files.stamps)
         return reading
 
 
-def _read(path: Path, dialect: str | None, log: ImportLog, validate: Validate | None) -> Reading:
+def _read(
+    path: Path, dialect: str | None, terms: Terms, log: ImportLog, validate: Validate | None
+) -> Reading:
     files = log.files
     with files.one_file():
         native = dialect == NativeImporter.family
         choice = choose_dialect(None if native else dialect, files)
         importer, root = _importer_for(path, dialect if native else choice.family, files)
         imported = importer.read(root, choice, log)
+        parts: list[Zone | Manifest] = [imported.source.manifest, *imported.source.zones]
+        for part in parts:
+            for field, message in terms.problems(part):
+                files.report(imported.locate(part, field), message, "error")
         # After an error, most references that dangle do so only because of it.
         if not any(problem.severity == "error" for problem in files.problems):
             _check(imported, root, log, validate)

@@ -7,6 +7,7 @@ from typing import Final
 
 from mudserv.engine.content.prototypes import Exit, RoomProto
 from mudserv.engine.content.terms import Direction, Terrain
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.text import markup
 from mudserv.game.maps.layout import STEPS, heads, lay_out_rooms
@@ -36,14 +37,14 @@ _STYLE: Final = (
 _KEY: Final = "Orange: a door. Blue: where an exit leads that no straight line can show."
 
 
-def zone_map(zone: Zone) -> str:
-    return _Sheet(zone).svg()
+def zone_map(zone: Zone, terms: Terms) -> str:
+    return _Sheet(zone, terms).svg()
 
 
 class _Sheet:
-    def __init__(self, zone: Zone) -> None:
-        self._zone = zone
-        self._places = lay_out_rooms(zone.rooms)
+    def __init__(self, zone: Zone, terms: Terms) -> None:
+        self._zone, self._terms = zone, terms
+        self._places = lay_out_rooms(zone.rooms, terms)
         self._centers: dict[int, tuple[int, int]] = {}
         self._floors: list[tuple[int, int]] = []
         self._width, self._height = 480, _HEADING
@@ -81,7 +82,7 @@ class _Sheet:
     def _exits(self, room: RoomProto) -> Iterator[str]:
         for direction, way in room.exits.items():
             if way.to is not None:
-                yield self._exit(room, direction, way, way.to)
+                yield self._exit(room, self._terms.bearing(direction), way, way.to)
 
     def _exit(self, room: RoomProto, direction: Direction, way: Exit, to: int) -> str:
         (x, y), step = self._centers[room.id], STEPS[direction]
@@ -109,7 +110,7 @@ class _Sheet:
         return (
             f'<g id="room-{room.id}"><title>{escape(name)}</title>'
             f'<rect x="{x - _BOX_X // 2}" y="{y - _BOX_Y // 2}" width="{_BOX_X}" height="{_BOX_Y}"'
-            f' rx="6" fill="{_FILLS[room.terrain]}"/>'
+            f' rx="6" fill="{_FILLS.get(room.terrain, "#fff")}"/>'
             f'<text class="id" x="{x}" y="{y - 16}">{room.id}</text>'
             + "".join(
                 f'<text x="{x}" y="{y - 3 + 12 * n}">{escape(row)}</text>'

@@ -3,6 +3,7 @@
 from typing import Final
 
 from mudserv.engine.content.terms import (
+    COMPASS,
     Condition,
     Direction,
     ItemKind,
@@ -11,8 +12,8 @@ from mudserv.engine.content.terms import (
     Stat,
     Terrain,
 )
+from mudserv.engine.world import World
 from mudserv.game.sky.weather import Weather
-from mudserv.game.targets import parse_direction
 from mudserv.scripting.language.values import folded
 
 CONDITIONS: Final = {str(each): each for each in Condition} | {
@@ -77,7 +78,7 @@ _DIKU_PLACES: Final = (
     ("wield", Slot.WIELD, 0),
     ("hold", Slot.HOLD, 0),
 )
-_PLACES: Final = {str(slot): (slot, 0) for slot in Slot} | {
+_PLACES: Final = {
     word: (slot, which)
     for index, (name, slot, which) in enumerate(_DIKU_PLACES)
     for word in (name, str(index))
@@ -88,13 +89,13 @@ ITEM_TYPES: Final = {kind: kind.upper() for kind in ItemKind} | {
     ItemKind.CORPSE: "CONTAINER",
 }
 
-ROOM_FLAGS: Final = {str(each): each for each in RoomFlag} | {
+_ROOM_FLAGS: Final = {
     "death": RoomFlag.DEATH_TRAP,
     "no_mob": RoomFlag.NO_MOBS,
     "tunnel": RoomFlag.PRIVATE,
     "godroom": RoomFlag.STAFF_ONLY,
 }
-SECTORS: Final = {each: each.capitalize() for each in Terrain} | {
+SECTORS: Final = {
     Terrain.MOUNTAIN: "Mountains",
     Terrain.SHALLOW_WATER: "Water (Swim)",
     Terrain.DEEP_WATER: "Water (No Swim)",
@@ -102,13 +103,24 @@ SECTORS: Final = {each: each.capitalize() for each in Terrain} | {
 }
 SKIES: Final = dict(zip(Weather, ("sunny", "cloudy", "rainy", "lightning"), strict=True))
 
-_NUMBERED_WAYS: Final = {str(index): way for index, way in enumerate(Direction)}
+_NUMBERED_WAYS: Final = {str(index): way for index, way in enumerate(COMPASS)}
 
 
-def direction_named(value: str) -> Direction | None:
-    return parse_direction(name := folded(value)) or _NUMBERED_WAYS.get(name)
+def condition_named(world: World, value: str) -> Condition | None:
+    name = folded(value)
+    return Condition(name) if name in world.terms.conditions else CONDITIONS.get(name)
 
 
-def place_named(value: str) -> tuple[Slot | None, int]:
+def room_flag_named(world: World, value: str) -> RoomFlag | None:
+    name = folded(value)
+    return RoomFlag(name) if name in world.terms.room_flags else _ROOM_FLAGS.get(name)
+
+
+def direction_named(world: World, value: str) -> Direction | None:
+    return world.terms.direction_named(name := folded(value)) or _NUMBERED_WAYS.get(name)
+
+
+def place_named(world: World, value: str) -> tuple[Slot | None, int]:
     """A slot, and which of a pair, by name or by number."""
-    return _PLACES.get(folded(value), (None, 0))
+    name = folded(value)
+    return (Slot(name), 0) if name in world.terms.slots else _PLACES.get(name, (None, 0))

@@ -12,16 +12,18 @@ from mudserv.app.startup.game import assemble
 from mudserv.app.startup.plugins import admit
 from mudserv.app.startup.rules import RuleChoice
 from mudserv.engine.content.terms import Slot
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.engine.world import Holder, Item, Mob, Role
 from mudserv.engine.world.rulebook import Declaration
-from mudserv.engine.world.tables import TableFile, files_in
+from mudserv.engine.world.tables import TableFile, files_in, term_table
 from mudserv.engine.world.timers import PULSE
 from mudserv.frontends.telnet.gmcp import GmcpOut
 from mudserv.game.characters.creation import new_player
 from mudserv.game.display import views
 from mudserv.game.display.browser import ServerOpcode
 from mudserv.game.spawning import spawn_item, spawn_mob
+from mudserv.importers import load_world
 from mudserv.server.accounts.passwords import Hasher
 from mudserv.server.sessions.limits import Limits
 from mudserv.server.sessions.lobby import Lobby
@@ -38,10 +40,22 @@ def _table_files(rules: Path | Mapping[str, str] | None) -> tuple[TableFile, ...
     return tuple(TableFile(name, f"{name}.toml", text) for name, text in (rules or {}).items())
 
 
-class TestGame:
-    """`world` is a `WorldSource`, or the TOML of one zone. A fault in any turn is raised.
+def _source(world: WorldSource | Path | str, terms: Terms) -> WorldSource:
+    if isinstance(world, Path):
+        return load_world(world, terms=terms)
+    if isinstance(world, str):
+        zone = msgspec.toml.decode(world, type=Zone)
+        for _, problem in terms.problems(zone):
+            raise ValueError(problem)
+        return WorldSource(manifest=Manifest(), zones=(zone,))
+    return world
 
-    So is any problem with one of `plugins`. Those that are merely installed play no part.
+
+class TestGame:
+    """`world` is a `WorldSource`, a world's folder, or the TOML of one zone.
+
+    A fault in any turn is raised, and so is any problem with one of `plugins`. Those that are
+    merely installed play no part.
     `rules` is a folder like a home's `rules`, or the TOML of each such file by its table's name.
     Given an earlier game's `database`, it is that game after a crash.
     """
@@ -50,7 +64,7 @@ class TestGame:
 
     def __init__(
         self,
-        world: WorldSource | str,
+        world: WorldSource | Path | str,
         *,
         seed: int = 1,
         plugins: Iterable[IMudPlugin] = (),
@@ -60,8 +74,6 @@ class TestGame:
         database: Database | None = None,
         limits: Limits = NO_LIMITS,
     ) -> None:
-        if isinstance(world, str):
-            world = WorldSource(manifest=Manifest(), zones=(msgspec.toml.decode(world, type=Zone),))
         if database is None:
             database = Database()
             database.upgrade()
@@ -69,14 +81,15 @@ class TestGame:
         self.database = database
         self.clock = Clock()
         self.faults: list[Exception] = []
+        loaded = choice.load([*extra, *admit(plugins, self.faults.append, choice.files)])
         game = assemble(
-            world,
+            _source(world, loaded.tables[term_table]),
             database,
             self.clock,
             limits=limits,
             rng=Random(seed),
             on_fault=self.faults.append,
-            rules=choice.load([*extra, *admit(plugins, self.faults.append, choice.files)]),
+            rules=loaded,
         )
         self.world, self.store, self.scheduler = game.world, game.store, game.scheduler
         self.lobby = Lobby(self.scheduler, Hasher(cheap=True))

@@ -13,7 +13,9 @@ from mudserv.app.home import Home, add_home_option
 from mudserv.app.operations.backups import back_up, new_backup_path
 from mudserv.app.operations.opening import open_database
 from mudserv.app.startup.identity import WORLD_FACT, Identity
+from mudserv.app.startup.plugins import rules_of
 from mudserv.app.startup.worlds import read_runnable
+from mudserv.engine.world.tables import term_table
 from mudserv.server.store.batch import Batch
 
 
@@ -27,7 +29,9 @@ def run(arguments: argparse.Namespace) -> None:
     home: Home = arguments.home
     home.require_game()
     with home.locked(), home.database_problems(), closing(open_database(home)) as database:
-        reading = read_runnable(arguments.world, arguments.dialect)
+        reading = read_runnable(
+            arguments.world, arguments.dialect, terms=rules_of(arguments.home).tables[term_table]
+        )
         backup = back_up(home, new_backup_path(home, "before-adopt")).path
         database.commit(Batch(facts={WORLD_FACT: Identity.of(reading)}))
     print(f"{home} now belongs to {reading.root}. The game as it was is in {backup}.")

@@ -28,8 +28,10 @@ from mudserv.engine.content.folder import ZONES, Progress, save_world
 from mudserv.engine.content.problems import Problem
 from mudserv.engine.content.prototypes import RoomProto
 from mudserv.engine.content.references import TABLES
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import WorldSource, Zone
 from mudserv.engine.text import markup, printable
+from mudserv.engine.world.tables import term_table
 from mudserv.importers import DIALECTS, Reading, WorldError, read_world
 from mudserv.importers.counts import count_entries
 from mudserv.importers.merging import add_to_world
@@ -48,16 +50,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         each = actions.add_parser(name, help=about, description=about)
         each.add_argument("path", type=Path, metavar="PATH")
         each.add_argument("--dialect", help=f"a dialect file, or one of {', '.join(DIALECTS)}")
+        each.add_argument(
+            "--home",
+            type=Home,
+            metavar="DIR",
+            help="whose rules apply, if not those around the world",
+        )
         each.set_defaults(handler=handler)
         return each
 
     check = action("check", "report what it holds and what is wrong; exits 0 if it can run", _check)
-    check.add_argument(
-        "--home",
-        type=Home,
-        metavar="DIR",
-        help="check it against the rules of this home (default: the folder around PATH)",
-    )
     show = action("show", "print one room, mob, object or other part", _show)
     show.add_argument("kind", choices=_TABLES)
     show.add_argument("number", type=int, metavar="VNUM")
@@ -79,14 +81,16 @@ def run(arguments: argparse.Namespace) -> int | None:
 
 
 def _source(arguments: argparse.Namespace) -> WorldSource:
-    return read_world(arguments.path, arguments.dialect).runnable()
+    return read_world(arguments.path, arguments.dialect, terms=_terms(arguments)).runnable()
 
 
 def _check(arguments: argparse.Namespace) -> int:
+    rules = _rules(arguments)
     reading = read_world(
         arguments.path,
         arguments.dialect,
-        validate=partial(_flaws, rules_of(arguments.home or _home_of(arguments.path))),
+        terms=rules.tables[term_table],
+        validate=partial(_flaws, rules),
     )
     counts = count_entries(reading.source)
     if arguments.json:
@@ -103,8 +107,12 @@ def _check(arguments: argparse.Namespace) -> int:
     return 1 if reading.errors else 0
 
 
-def _home_of(world: Path) -> Home:
-    return Home(world.resolve().parent)
+def _rules(arguments: argparse.Namespace) -> Rules:
+    return rules_of(arguments.home or Home(arguments.path.resolve().parent))
+
+
+def _terms(arguments: argparse.Namespace) -> Terms:
+    return _rules(arguments).tables[term_table]
 
 
 def _flaws(rules: Rules, zone: Zone) -> Iterator[Flaw]:
@@ -173,7 +181,10 @@ def _facts(entry: Any, catalog: Catalog) -> dict[str, Any]:
 
 
 def _import(arguments: argparse.Namespace) -> None:
-    reading, target = read_world(arguments.path, arguments.dialect), arguments.folder
+    reading, target = (
+        read_world(arguments.path, arguments.dialect, terms=_terms(arguments)),
+        arguments.folder,
+    )
     source = reading.runnable()
     progress = partial(tqdm, desc="Writing", unit=" zones", file=sys.stderr)
     if _is_vacant(target):
@@ -187,7 +198,7 @@ def _import(arguments: argparse.Namespace) -> None:
 
 
 def _add(reading: Reading, target: Path, progress: Progress) -> None:
-    world = read_world(target)
+    world = read_world(target, terms=rules_of(Home(target.resolve().parent)).tables[term_table])
     if not world.editable or not Path(world.root).is_dir():
         raise OperatorError(f"{target} is neither empty nor a world of mudserv zone files")
     if world.root == reading.root:
@@ -208,7 +219,7 @@ def _is_vacant(folder: Path) -> bool:
 
 
 def _map(arguments: argparse.Namespace) -> None:
-    drawing = zone_map(_zone_called(arguments.zone, _source(arguments)))
+    drawing = zone_map(_zone_called(arguments.zone, _source(arguments)), _terms(arguments))
     if arguments.output:
         arguments.output.write_text(drawing, encoding="utf-8")
     else:

@@ -29,6 +29,7 @@ _DERIVED_FOR_CHARACTER: Final = _DERIVED | {
     *("worn", "stats", "conditions", "senses", "concealment", "shines")
 }
 _DERIVED_FOR_ROOM: Final = _DERIVED | {"zone", "exits", "characters", "mobs", "lights", "feeds"}
+_DERIVED_FOR_SKY: Final = _DERIVED | {"terrains"}
 _DERIVED_FOR_ZONE: Final = _DERIVED | {"proto", "sky", "rooms", "players", "mobs"}
 
 Exits = dict[Direction, Exit]
@@ -75,7 +76,7 @@ class EntityRestorer:
         world, catalog = self._world, self._world.catalog
         return [
             TypeCodec(World, lambda _: (), lambda: world),
-            TypeCodec(Sky, lambda _: (), lambda: world.sky, partial(_fields, _DERIVED)),
+            TypeCodec(Sky, lambda _: (), lambda: world.sky, partial(_fields, _DERIVED_FOR_SKY)),
             TypeCodec(ZoneState, _by_id, self._zone, partial(_fields, _DERIVED_FOR_ZONE)),
             TypeCodec(Room, _by_id, self._room, partial(_fields, _DERIVED_FOR_ROOM)),
             TypeCodec(Item, _item_outline, self._item, partial(_fields, _DERIVED_FOR_ITEM)),
@@ -219,7 +220,7 @@ def _oldest_first(indexes: Iterable[dict[Any, None]]) -> None:
 def _merged(written: Exits, current: Exits, rewritten: Exits) -> Exits:
     """Play's changes stand where the files are as they were. An edited door keeps its state."""
     merged = dict(rewritten)
-    for direction in [each for each in Direction if written.get(each) != current.get(each)]:
+    for direction in [each for each in written | current if written.get(each) != current.get(each)]:
         now, edited = current.get(direction), rewritten.get(direction)
         if edited != written.get(direction):
             if now and now.door and edited and edited.door:

@@ -22,6 +22,7 @@ from msgspec import Raw, Struct
 from twisted.logger import Logger
 
 from mudserv.app.restart.tags import find_tagged, tag_of
+from mudserv.engine.content.terms import Term
 
 LOST: Final = object()
 
@@ -113,7 +114,11 @@ class Packer(pickle.Pickler):
         if isinstance(thing, type | FunctionType):
             return NotImplemented if _is_standard(thing) else _by_tag(thing)
         if isinstance(thing, Enum):
-            return _REVIVE, ("member", kind, thing.value if isinstance(thing, Flag) else thing.name)
+            return _REVIVE, (
+                "member",
+                kind,
+                thing.value if isinstance(thing, Flag) else thing.name,
+            )
         if isinstance(thing, Raw):
             return _REVIVE, ("raw", bytes(thing))
         if _is_standard(kind) or isinstance(thing, str | MethodType | BuiltinFunctionType):
@@ -170,6 +175,8 @@ class Unpacker(pickle.Unpickler):
 
     def _member(self, kind: Any, key: str | int) -> Any:
         try:
+            if issubclass(kind, Term):
+                return kind(str(key).lower())
             return kind[key] if isinstance(key, str) else kind(key)
         except (KeyError, ValueError):
             return self._miss(f"{tag_of(kind)}.{key}", kind.__module__, "there is no such member")

@@ -19,6 +19,7 @@ from mudserv.app.startup.worlds import open_world
 from mudserv.engine.content.zone import WorldSource
 from mudserv.engine.text import markup, printable
 from mudserv.engine.world.rulebook import Declaration
+from mudserv.engine.world.tables import term_table
 from mudserv.importers import Reading
 from mudserv.server.store import Database
 from mudserv.server.store.batch import Batch
@@ -84,5 +85,7 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
         raise OperatorError(f"the home {home} holds a real game: give --benchmark a new one")
     reading = identity = None
     if settings.game:
-        reading, identity = open_world(home, settings, database.fact(WORLD_FACT, Identity))
+        reading, identity = open_world(
+            home, settings, rules.tables[term_table], database.fact(WORLD_FACT, Identity)
+        )
     return CheckedHome(home, plugins, settings, rules, benchmark, database, reading, identity)

@@ -28,7 +28,7 @@ from mudserv.engine.dispatch.grammar import Grammar, Resolver
 from mudserv.engine.world import Rights
 from mudserv.engine.world.events import Event, Hook, Started
 from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
-from mudserv.engine.world.tables import Table, TableFile, Tables
+from mudserv.engine.world.tables import Table, TableFile, Tables, term_table
 from mudserv.engine.world.timers import TimerKind
 from mudserv.game.behavior import Behavior
 from mudserv.game.display.browser import BrowserModule
@@ -165,12 +165,12 @@ class _Inspector:
             known = {*self._tables[classes], *self._tables.removed(classes)}
             if strange := declared.ability.learned_by.keys() - known:
                 raise ValueError(f"there is no class {min(strange)!r}")
-        _try_out(declared, Rulebook([*self._own, *self.admitted, declared]))
+        _try_out(declared, Rulebook([*self._own, *self.admitted, declared]), self._tables)
         self._taken |= _names(declared)
         self.admitted.append(declared)
 
 
-def _try_out(declared: Declaration, rulebook: Rulebook) -> None:
+def _try_out(declared: Declaration, rulebook: Rulebook, tables: Tables) -> None:
     """Raise whatever start-up would."""
     match declared:
         case Command(verb=verb, aliases=aliases):
@@ -182,7 +182,9 @@ def _try_out(declared: Declaration, rulebook: Rulebook) -> None:
         case ExtraSpell(ability):
             effects = {each.name: each for each in rulebook.all(Effect)}
             for written in ability.effects:
-                effect_step(effects, ability.name, written)
+                _, settings = effect_step(effects, ability.name, written, tables[term_table])
+                for _, problem in tables[term_table].problems((ability, settings)):
+                    raise ValueError(problem)
         case ProtocolDeclaration():
             template(settings_for([declared]))
     for protocol in rulebook.all(ProtocolDeclaration):

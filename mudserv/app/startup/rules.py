@@ -13,7 +13,7 @@ from mudserv.app.problem import OperatorError
 from mudserv.engine.content.problems import Unreadable
 from mudserv.engine.content.toml_reading import hint
 from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
-from mudserv.engine.world.tables import TableFile, Tables, completed, files_in
+from mudserv.engine.world.tables import TableFile, Tables, completed, files_in, term_table
 from mudserv.game.ruleset import RuleSet
 from mudserv.server.accounts import names
 from mudserv.server.store import orphaned_items
@@ -49,6 +49,7 @@ class RuleChoice:
             *rule_set.declarations,
             *extra,
             *declared_in(names, orphaned_items),
+            term_table,
         ]
         try:
             own = [file for folder in rule_set.tables for file in files_in(folder)]

@@ -10,10 +10,13 @@ from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings
 from mudserv.app.startup.identity import Identity
 from mudserv.engine.content.bundled import STARTER_WORLD
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.importers import Reading, WorldError, read_world
 
 
-def open_world(home: Home, settings: Settings, known: Identity | None) -> tuple[Reading, Identity]:
+def open_world(
+    home: Home, settings: Settings, terms: Terms, known: Identity | None
+) -> tuple[Reading, Identity]:
     """Refuses any world but the one that the home has `known`."""
     path = home.path / settings.world if settings.world else home.world
     if not settings.world and not path.exists():
@@ -21,12 +24,14 @@ def open_world(home: Home, settings: Settings, known: Identity | None) -> tuple[
         if known is not None:
             _recognize(home, read_runnable(STARTER_WORLD), known)
         _copy_starter_world(path)
-    reading = read_runnable(path, settings.dialect or None, home.world_cache)
+    reading = read_runnable(path, settings.dialect or None, home.world_cache, terms)
     return _with_start_room(reading, settings.start_room), _recognize(home, reading, known)
 
 
-def read_runnable(path: Path, dialect: str | None = None, cache: Path | None = None) -> Reading:
-    reading = read_world(path, dialect, cache=cache)
+def read_runnable(
+    path: Path, dialect: str | None = None, cache: Path | None = None, terms: Terms | None = None
+) -> Reading:
+    reading = read_world(path, dialect, terms=terms, cache=cache)
     try:
         reading.runnable()
     except WorldError as error:

@@ -27,7 +27,6 @@ from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.listing import Cell, counted, table, tap
 from mudserv.game.staff.grants import all_grants
 from mudserv.game.staff.on_duty import staff_present
-from mudserv.game.targets import abbreviation
 
 command = commands_under("listing")
 
@@ -48,7 +47,7 @@ def _listing(turn: Turn, kind: str, entries: Iterable[Any]) -> None:
         [
             tap(str(each.id), f"{EDITORS[kind]} {each.id}"),
             name_in(turn.world.catalog, kind, each.id),
-            _note(kind, each),
+            _note(turn.world, kind, each),
         ]
         for each in found[:MAX_ROWS]
     ]
@@ -58,11 +57,11 @@ def _listing(turn: Turn, kind: str, entries: Iterable[Any]) -> None:
     turn.page(lines)
 
 
-def _note(kind: str, record: Any) -> str:
+def _note(world: World, kind: str, record: Any) -> str:
     match kind:
         case "room":
             return " ".join(
-                f"{abbreviation(d)}:{way.to}"
+                f"{world.terms.short(d)}:{way.to}"
                 for d, way in record.exits.items()
                 if way.to is not None
             )

@@ -1,9 +1,32 @@
-"""The fixed vocabulary of zone files. Each value is spelled as builders write it."""
+"""The vocabulary of zone files. Each value is spelled as builders write it."""
 
+import re
 from enum import StrEnum, auto
+from typing import Final, Self
+
+_WORD: Final = re.compile(r"[a-z][a-z0-9_]{0,39}")
 
 
-class Direction(StrEnum):
+class Term(StrEnum):
+    """An open set of words. Its members are only those that code refers to by name.
+
+    Any other word makes a value too, as `Stat("oxygen")` does, so what is stored can always be
+    read. Which words a game has is for its rules to say: see `vocabulary.Terms`.
+    """
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        if not (isinstance(value, str) and _WORD.fullmatch(value)):
+            return None
+        term = str.__new__(cls, value)
+        term._name_, term._value_ = value.upper(), value
+        return term
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[str]]:
+        return type(self), (self.value,)
+
+
+class Direction(Term):
     NORTH = auto()
     EAST = auto()
     SOUTH = auto()
@@ -17,9 +40,11 @@ class Direction(StrEnum):
 
     @property
     def opposite(self) -> "Direction":
+        """Of a point of the compass. For a game's own directions, see `Terms.opposite`."""
         return _OPPOSITES[self]
 
 
+COMPASS: Final = tuple(Direction)
 _PAIRS = (
     (Direction.NORTH, Direction.SOUTH),
     (Direction.EAST, Direction.WEST),
@@ -30,7 +55,7 @@ _PAIRS = (
 _OPPOSITES = dict(_PAIRS) | {back: forth for forth, back in _PAIRS}
 
 
-class Terrain(StrEnum):
+class Terrain(Term):
     INSIDE = auto()
     CITY = auto()
     FIELD = auto()
@@ -44,7 +69,7 @@ class Terrain(StrEnum):
     AIR = auto()
 
 
-class RoomFlag(StrEnum):
+class RoomFlag(Term):
     DARK = auto()
     LIT = auto()
     INDOORS = auto()
@@ -86,7 +111,7 @@ class Position(StrEnum):
     STANDING = auto()
 
 
-class MobFlag(StrEnum):
+class MobFlag(Term):
     SENTINEL = auto()
     STAY_IN_ZONE = auto()
     STAY_INDOORS = auto()
@@ -110,7 +135,7 @@ class MobFlag(StrEnum):
     NO_PURGE = auto()
 
 
-class Condition(StrEnum):
+class Condition(Term):
     """A state that a character is in by nature, by a spell or by what they wear."""
 
     BLIND = auto()
@@ -144,7 +169,7 @@ class Condition(StrEnum):
     REGENERATION = auto()
 
 
-class Stat(StrEnum):
+class Stat(Term):
     """What equipment and spells can change. More is always better."""
 
     STRENGTH = auto()
@@ -162,7 +187,12 @@ class Stat(StrEnum):
     SAVES = auto()
 
 
-class DamageType(StrEnum):
+class Currency(Term):
+    GOLD = auto()
+    """The one in every purse, whatever the rules call it."""
+
+
+class DamageType(Term):
     BASH = auto()
     PIERCE = auto()
     SLASH = auto()
@@ -206,7 +236,7 @@ class ItemKind(StrEnum):
     OTHER = auto()
 
 
-class ItemFlag(StrEnum):
+class ItemFlag(Term):
     FIXED = auto()
     """Cannot be picked up."""
     GLOWING = auto()
@@ -232,8 +262,8 @@ class ItemFlag(StrEnum):
     ANTI_WARRIOR = auto()
 
 
-class Slot(StrEnum):
-    """Where a thing is worn. A body has two each of finger, neck and wrist."""
+class Slot(Term):
+    """Where a thing is worn."""
 
     LIGHT = auto()
     HEAD = auto()

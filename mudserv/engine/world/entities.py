@@ -15,6 +15,7 @@ from zope.interface import implementer
 from mudserv.engine.content.prototypes import Exit, ItemProto, MobProto, RoomProto
 from mudserv.engine.content.terms import (
     Condition,
+    Currency,
     DamageType,
     Direction,
     ItemFlag,
@@ -25,6 +26,7 @@ from mudserv.engine.content.terms import (
     Stat,
     Terrain,
 )
+from mudserv.engine.content.vocabulary import TerrainEntry
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.text import PLAIN, Message, Spans, Value, markup
 from mudserv.engine.text.template import template
@@ -49,7 +51,7 @@ _PRONOUNS: Final = {
 }
 _SOMEONE: Final = (("someone", PLAIN),)
 _SOMETHING: Final = (("something", PLAIN),)
-_ALWAYS_LIT: Final = frozenset({Terrain.INSIDE, Terrain.CITY})
+_NO_TERRAIN: Final = TerrainEntry(indoors=True)
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
@@ -87,6 +89,8 @@ class Sky(Entity):
     """One for the whole world. It also owns the timers that belong to nothing else."""
 
     night: bool = False
+    terrains: Mapping[Terrain, TerrainEntry] = field(default_factory=dict)
+    """The rules' own, which tell the rooms that the sky reaches."""
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
@@ -119,8 +123,12 @@ class Room(Entity):
     """What the script engine has worked out about the triggers here. Dropped when they change."""
 
     @property
+    def terrain(self) -> TerrainEntry:
+        return self.zone.sky.terrains.get(self.proto.terrain, _NO_TERRAIN)
+
+    @property
     def outdoors(self) -> bool:
-        return self.proto.terrain != Terrain.INSIDE and RoomFlag.INDOORS not in self.proto.flags
+        return not self.terrain.indoors and RoomFlag.INDOORS not in self.proto.flags
 
     @property
     def dark(self) -> bool:
@@ -133,7 +141,7 @@ class Room(Entity):
             return False
         if RoomFlag.DARK in flags:
             return True
-        return self.zone.sky.night and self.outdoors and self.proto.terrain not in _ALWAYS_LIT
+        return self.zone.sky.night and self.outdoors and not self.terrain.lit
 
     def visible_to(self, senses: int) -> bool:
         return not (sense.ORDINARY | (sense.NIGHT_SIGHT if self.dark else 0)) & ~senses
@@ -197,6 +205,14 @@ class Item(Entity):
         if form in _PRONOUN_FORMS:
             return _PRONOUNS["it"][form]
         return markup.spans(self.proto.name) if self.visible_to(senses) else _SOMETHING
+
+
+class Purse(Facet):
+    """What a character has of each currency but the main one."""
+
+    key: ClassVar[str] = "purse"
+
+    amounts: dict[Currency, int] = {}
 
 
 class Affect(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -263,6 +279,11 @@ class Character(Entity):
 
     def stat(self, stat: Stat) -> int:
         return self.stats.get(stat, 0)
+
+    def balance(self, currency: Currency) -> int:
+        if currency is Currency.GOLD:
+            return self.gold
+        return self.facet(Purse).amounts.get(currency, 0) if self.has(Purse) else 0
 
     def influences(self) -> list[ItemProto | Affect]:
         """All that adds to their stats, conditions and resistances."""

@@ -19,6 +19,7 @@ from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.references import FieldPath
 from mudserv.engine.content.toml_lines import TomlLines
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.world.rulebook import Declaration, Rulebook
 
 T = TypeVar("T")
@@ -63,6 +64,9 @@ class Table(Declaration, Generic[T]):
         return game.tables[self]
 
 
+term_table: Final = Table("terms", Terms)
+
+
 class Mistake(NamedTuple):
     table: Table[Any]
     path: FieldPath
@@ -94,15 +98,23 @@ class Tables:
         gone = {_REMOVE: sorted(map(".".join, merged.removed))} if merged.removed else {}
         return gone | _as_written(table, merged.document)
 
-    def removed(self, table: Table[Any]) -> set[str]:
-        """Returns the names of the entries that a layer has taken out."""
-        return {path[0] for path in self._merged(table).removed if len(path) == 1}
+    def changed(self, table: Table[Any]) -> bool:
+        """Returns whether any layer above the bundled one has the table."""
+        return any(file.table == table.name for file in self.files[len(_bundled()) :])
+
+    def removed(self, table: Table[Any], *within: str) -> set[str]:
+        """Returns the names of the entries that a layer has taken out, of the table or a part."""
+        return {path[-1] for path in self._merged(table).removed if path[:-1] == within}
 
     def error(self, mistake: Mistake) -> Unreadable:
-        """Places a mistake in the highest layer that spells out most of its path."""
-        files = reversed(self._files(mistake.table))
+        """Places a mistake in the highest layer that spells out most of its path.
+
+        The bundled layer is sound by itself, so there the cause is what the top one has removed.
+        """
+        files = self._files(mistake.table)[::-1] or [TableFile("", mistake.table.name, "")]
         file = max(files, key=lambda file: _depth(_parsed(file), mistake.path))
-        return Unreadable(file.place(mistake.path), mistake.message)
+        place = files[0].place((_REMOVE,)) if file in _bundled() else file.place(mistake.path)
+        return Unreadable(place, mistake.message)
 
     def _files(self, table: Table[Any]) -> tuple[TableFile, ...]:
         return tuple(file for file in self.files if file.table == table.name)

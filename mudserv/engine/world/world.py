@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.prototypes import Exit, ItemProto, RoomProto
-from mudserv.engine.content.terms import Condition, Direction, ItemKind, Position, Slot
+from mudserv.engine.content.terms import Condition, Currency, Direction, ItemKind, Position, Slot
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.world import senses, topics
 from mudserv.engine.world.changes import ChangeTracker
@@ -24,6 +24,7 @@ from mudserv.engine.world.entities import (
     Item,
     Mob,
     Player,
+    Purse,
     Room,
     Sky,
     ZoneState,
@@ -35,7 +36,7 @@ from mudserv.engine.world.refusal import Refused
 from mudserv.engine.world.rights import STAFF
 from mudserv.engine.world.roster import Roster
 from mudserv.engine.world.rulebook import Rulebook
-from mudserv.engine.world.tables import Tables
+from mudserv.engine.world.tables import Tables, term_table
 from mudserv.engine.world.timers import TimerKind, Timers
 from mudserv.engine.world.turns import Turns
 
@@ -67,6 +68,9 @@ class World:
         self.catalog = catalog
         self.rulebook = rulebook
         self.tables = tables
+        self.terms = tables[term_table]
+        self.formulas: Any = None
+        """The rule set, whose interface is the game's to declare."""
         self.clock = clock
         """Seconds that never step, for whatever waits or lasts."""
         self.date = clock
@@ -83,7 +87,7 @@ class World:
 
         self.last_id = 0
         self.moves = 0
-        self.sky = Sky(id=NO_ID)
+        self.sky = Sky(id=NO_ID, terrains=self.terms.terrains)
         self.zones: dict[int, ZoneState] = {}
         self.rooms: dict[int, Room] = {}
         self.players: dict[str, Player] = {}
@@ -309,24 +313,37 @@ class World:
             self.tracker.changes.items[entity] = None
         self.tracker.may_refuse = False
 
-    def pay(self, amount: int, *, payer: Character | None, payee: Character | None) -> None:
-        """Move coins. None is the rest of the world: a shop's till, a pile, a reward."""
-        if amount < 0 or (payer is not None and payer.gold < amount):
-            raise Refused("There are not that many coins.")
+    def pay(
+        self,
+        amount: int,
+        *,
+        payer: Character | None,
+        payee: Character | None,
+        currency: str = Currency.GOLD,
+    ) -> None:
+        """Move money. None is the rest of the world: a shop's till, a pile, a reward."""
+        currency = Currency(currency)
+        units = self.terms.currencies[currency].many
+        if amount < 0 or (payer is not None and payer.balance(currency) < amount):
+            raise Refused("There are not that many {units}.", units=units)
         giver, taker = player_behind(payer), player_behind(payee)
-        purse = 0 if payee is None else payee.gold
-        if taker is not None and taker is not giver:
+        purse = 0 if payee is None else payee.balance(currency)
+        if taker is not None and taker is not giver and currency is Currency.GOLD:
             purse = max(purse, taker.gold + taker.pets_gold)  # So that pets can hand it back.
         if payee is not None and purse + amount > MAX_GOLD:
-            raise Refused("{payee} cannot hold that many coins.", payee=payee)
+            raise Refused("{payee} cannot hold that many {units}.", payee=payee, units=units)
         for owner in filter(None, (giver, taker)):
             self.save(owner, durable=True)
         for party, change in ((payer, -amount), (payee, amount)):
-            if party is not None:
+            if party is None:
+                continue
+            if currency is Currency.GOLD:
                 party.gold += change
                 if isinstance(party, Mob) and party.owner is not None:
                     party.owners_gold = max(0, party.owners_gold + change)
-                self.changed(party, topics.STATUS)
+            else:
+                party.facet(Purse).amounts[currency] = party.balance(currency) + change
+            self.changed(party, topics.STATUS)
 
     def _arrive(self, character: Character, room: Room, old_zone: ZoneState | None = None) -> None:
         character.room = room

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.engine.content.terms import Direction, ItemKind, Slot
+from mudserv.engine.content.terms import ItemKind, Slot
 from mudserv.engine.text import Line
 from mudserv.frontends.telnet.gmcp import gmcp_out
 from mudserv.game.display import views
@@ -12,12 +12,8 @@ from mudserv.server.sessions.results import Goodbye, LoginResult
 _UNKNOWN_ROOM: Final = -1
 
 
-def _initials(direction: Direction) -> str:
-    return direction[0] + direction[len("north") : len("north") + 1]
-
-
 def exits_of(room: RoomView) -> dict[str, int]:
-    return {_initials(way.direction): way.to for way in room.exits if way.to is not None}
+    return {way.short: way.to for way in room.exits if way.to is not None}
 
 
 @gmcp_out("Core.Goodbye", Goodbye)
@@ -94,7 +90,7 @@ def room_info(room: RoomView) -> object:
         "area": room.zone,
         "environment": room.terrain or "",
         "exits": exits_of(room),
-        "doors": {_initials(way.direction): way.door for way in room.exits if way.door},
+        "doors": {way.short: way.door for way in room.exits if way.door},
     }
 
 

@@ -58,10 +58,10 @@ def tend(world: World, patient: Character) -> None:
         raise Refused("{mob} can find nothing wrong with you.", mob=mob)
     fee = 0 if patient.level <= _NOVICE_LEVEL else _FEE_PER_LEVEL * patient.level
     if fee > patient.gold:
-        raise Refused("{mob} asks {fee} for that.", mob=mob, fee=coins(fee))
+        raise Refused("{mob} asks {fee} for that.", mob=mob, fee=coins(world, fee))
     if fee:
         world.pay(fee, payer=patient, payee=None)
-        patient.tell("You pay {fee}.", fee=coins(fee))
+        patient.tell("You pay {fee}.", fee=coins(world, fee))
     act(_TENDS, mob, patient)
     for each in ailments:
         remove_condition(world, patient, each)

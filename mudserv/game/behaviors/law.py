@@ -18,7 +18,7 @@ from mudserv.engine.world import (
     reaction,
     veto,
 )
-from mudserv.engine.world.tables import Tables, from_tables
+from mudserv.engine.world.tables import Tables, from_tables, term_table
 from mudserv.game.behavior import Behavior, Moment, behavior, uses
 from mudserv.game.behaviors.aggression import mobs_noticed, pick_player, set_upon
 from mudserv.game.characters import vitals
@@ -43,7 +43,10 @@ GUILD_GUARD: Final = Behavior(
 def guild_guard_arguments(tables: Tables) -> Iterator[Behavior]:
     """This takes the place of `GUILD_GUARD` when a prototype is checked."""
     admitted = (*tables[classes], *tables.removed(classes), "none")
-    yield replace(GUILD_GUARD, arguments={"class": admitted, "direction": tuple(Direction)})
+    yield replace(
+        GUILD_GUARD,
+        arguments={"class": admitted, "direction": tuple(tables[term_table].directions)},
+    )
 
 
 _OUTLAW: Final = Affect(name="outlaw")
@@ -147,7 +150,7 @@ def mugger_at_work(world: World, mob: Mob) -> None:
     mark = mob.opponent
     if mark is not None and chance(world, 35):
         if amount := cut_purse(world, mob, mark):
-            act(_SNATCHES, mob, mark, coins=coins(amount))
+            act(_SNATCHES, mob, mark, coins=coins(world, amount))
         flee(world, mob)
 
 

@@ -5,14 +5,6 @@ from typing import Final, Literal
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.world import Character
 
-ATTRIBUTES: Final = (
-    Stat.STRENGTH,
-    Stat.DEXTERITY,
-    Stat.INTELLIGENCE,
-    Stat.WISDOM,
-    Stat.CONSTITUTION,
-    Stat.CHARISMA,
-)
 AVERAGE: Final = 12
 MAX_ALIGNMENT: Final = 1000
 

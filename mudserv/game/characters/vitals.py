@@ -1,4 +1,4 @@
-"""Health, mana and moves: spending them, and getting them back.
+"""Pools, such as health, mana and moves: spending them, and getting them back.
 
 A character has a recovery timer only while something is short. A mob's stops when its zone
 sleeps, and the time is made up when the zone wakes.
@@ -12,6 +12,7 @@ from typing import ClassVar, Final
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.world import Character, Facet, Refused, World, reaction, timer, topics
 from mudserv.engine.world.rulebook import Declaration
+from mudserv.engine.world.tables import term_table
 from mudserv.game.characters.attackers import Attackers
 from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
@@ -53,6 +54,22 @@ class Dormant(Facet):
     since: float = 0
 
 
+class Spent(Facet):
+    """How far short of full each pool is, but for the three that are fields of `Character`."""
+
+    key: ClassVar[str] = "spent"
+
+    amounts: dict[Stat, int] = {}
+
+
+def level_of(character: Character, pool: Stat) -> int:
+    """Returns what is left in a pool. The most that it holds is `character.stat(pool)`."""
+    if pool in (_HEALTH, _MANA, _MOVES):
+        return int(getattr(character, pool))
+    spent = character.facet(Spent).amounts.get(pool, 0) if character.has(Spent) else 0
+    return max(0, character.stat(pool) - spent)
+
+
 def percent_health(character: Character) -> int:
     return 100 * character.health // max(1, character.stats.get(_HEALTH, 1))
 
@@ -63,11 +80,17 @@ def condition_of(character: Character) -> str:
 
 
 def adjust(
-    world: World, character: Character, *, health: int = 0, mana: int = 0, moves: int = 0
+    world: World,
+    character: Character,
+    *,
+    health: int = 0,
+    mana: int = 0,
+    moves: int = 0,
+    **others: int,
 ) -> None:
     """Add or take away, within bounds. It never kills: for that, see `combat.damage`.
 
-    With no amounts, it brings the three into line with maximums that have changed.
+    With no amounts, it brings the pools into line with maximums that have changed.
     """
     most, before = character.stats, character.health
     character.health, health_short = _gauged(before + health, 1, most.get(_HEALTH, 1))
@@ -76,10 +99,25 @@ def adjust(
     world.changed(character, topics.VITALS)
     show_to_group(character)
     short = health_short or mana_short or moves_short
+    if others or (character.facets and Spent.key in character.facets):
+        short |= _adjust_others(world, character, others)
     if short and world.timers.remaining(recover, character) is None:
         world.timers.start(recover, character, tuning(world).recovery.seconds)
     if character.health != before:
         _show_to_attackers(world, character, before)
+
+
+def _adjust_others(world: World, character: Character, changes: dict[str, int]) -> bool:
+    """Returns whether any of those pools is short, and comes back by itself."""
+    spent = character.facet(Spent).amounts
+    for name, change in changes.items():
+        if (pool := Stat(name)) not in world.terms.pools:
+            if name in world.tables.removed(term_table, "stats"):
+                continue
+            raise ValueError(f"the rules have no pool {name!r}")
+        most = character.stat(pool)
+        spent[pool] = most - max(0, min(most, level_of(character, pool) + change))
+    return any(spent.get(pool) and world.terms.stats[pool].recovery for pool in world.terms.pools)
 
 
 def _gauged(amount: int, least: int, most: int) -> tuple[int, bool]:
@@ -98,21 +136,28 @@ def _show_to_attackers(world: World, victim: Character, former_health: int) -> N
 
 
 def restore(world: World, character: Character) -> None:
-    stat = character.stat
-    adjust(world, character, health=stat(_HEALTH), mana=stat(_MANA), moves=stat(_MOVES))
+    adjust(world, character, **{pool: character.stat(pool) for pool in world.terms.pools})
 
 
-def spend(world: World, character: Character, *, mana: int = 0, moves: int = 0) -> None:
+def spend(
+    world: World, character: Character, *, mana: int = 0, moves: int = 0, **others: int
+) -> None:
     """Refuses, and takes nothing, if they have too little."""
-    check_reserves(character, mana=mana, moves=moves)
+    check_reserves(character, mana=mana, moves=moves, **others)
     adjust(world, character, mana=-mana, moves=-moves)
+    if others:
+        adjust(world, character, **{pool: -amount for pool, amount in others.items()})
 
 
-def check_reserves(character: Character, *, mana: int = 0, moves: int = 0) -> None:
+def check_reserves(character: Character, *, mana: int = 0, moves: int = 0, **others: int) -> None:
     if character.mana < mana:
         raise Refused("That takes {mana} mana, and you have {has}.", mana=mana, has=character.mana)
     if character.moves < moves:
         raise Refused("You are too tired. <command>rest</> for a while.")
+    for pool, cost in others.items():
+        if (has := level_of(character, Stat(pool))) < cost:
+            words = "That takes {cost} {pool}, and you have {has}."
+            raise Refused(words, cost=cost, pool=pool, has=has)
 
 
 def lag(world: World, character: Character, rounds: float) -> None:

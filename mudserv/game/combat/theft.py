@@ -40,9 +40,9 @@ def steal(world: World, thief: Character, victim: Character, item: Item | None) 
         world.move(item, thief)
         thief.tell("You slip {item} away from {victim}.", item=item, victim=victim)
     elif amount := cut_purse(world, thief, victim):
-        thief.tell("You lift {coins} from {victim}.", coins=coins(amount), victim=victim)
+        thief.tell("You lift {coins} from {victim}.", coins=coins(world, amount), victim=victim)
     else:
-        thief.tell("{victim} has no coins.", victim=victim)
+        thief.tell("{victim} has no {units}.", victim=victim, units=world.terms.money.many)
 
 
 def cut_purse(world: World, thief: Character, victim: Character) -> int:

@@ -14,7 +14,6 @@ from mudserv.game.characters.vitals import percent_health
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.ignoring import Courtesy
 from mudserv.game.rooms.exits import is_closed, obvious_exits
-from mudserv.game.targets import abbreviation
 
 USUAL: Final = "%h/%Hhp %m/%Mmn %v/%Vmv> "
 NONE: Final = "none"
@@ -39,7 +38,7 @@ def _seen(reading: _Reading) -> _Reading:
 
 def _exits(world: World, player: Player) -> str:
     ways = obvious_exits(world, player.room)
-    return " ".join(abbreviation(name) for name, way in ways if not is_closed(way)) or "none"
+    return " ".join(world.terms.short(name) for name, way in ways if not is_closed(way)) or "none"
 
 
 def _opponent(world: World, player: Player) -> str:

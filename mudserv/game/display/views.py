@@ -64,6 +64,7 @@ class Status(Struct, frozen=True):
 
 class ExitView(Struct, frozen=True):
     direction: Direction
+    short: str
     to: int | None
     """Unknown behind a closed door."""
     door: DoorState | None
@@ -162,10 +163,11 @@ def surroundings(world: World, player: Player) -> RoomView:
         return RoomView(None)
     exits = []
     for direction, way in obvious_exits(world, room):
+        short = world.terms.short(direction)
         if is_closed(way):
-            exits.append(ExitView(direction, None, DoorState.CLOSED))
+            exits.append(ExitView(direction, short, None, DoorState.CLOSED))
         else:
-            exits.append(ExitView(direction, way.to, DoorState.OPEN if way.door else None))
+            exits.append(ExitView(direction, short, way.to, DoorState.OPEN if way.door else None))
     name, zone = markup.strip(room.proto.name), markup.strip(room.zone.proto.name)
     return RoomView(room.id, name, zone, room.proto.terrain, tuple(exits))
 

@@ -161,7 +161,7 @@ def split(world: World, giver: Character, amount: int) -> None:
     others = [each for each in companions(giver) if isinstance(each, Player) and each is not giver]
     if not others:
         raise Refused("Nobody from your group is here.")
-    check_purse(giver, amount)
+    check_purse(world, giver, amount)
     share = amount // (len(others) + 1)
     if not share:
         raise Refused("That is too little to share.")
@@ -171,7 +171,9 @@ def split(world: World, giver: Character, amount: int) -> None:
             other.tell(
                 "{giver} splits {amount}. You get {share}.",
                 giver=giver,
-                amount=coins(amount),
-                share=coins(share),
+                amount=coins(world, amount),
+                share=coins(world, share),
             )
-    giver.tell("You split {amount}: {share} each.", amount=coins(amount), share=coins(share))
+    giver.tell(
+        "You split {amount}: {share} each.", amount=coins(world, amount), share=coins(world, share)
+    )

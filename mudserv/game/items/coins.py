@@ -4,25 +4,30 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.vocabulary import CurrencyEntry
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Act, Character, Item, Refused, Room, World
 from mudserv.engine.world.world import MADE_IN_PLAY, MAX_GOLD, player_behind
-from mudserv.game.clients.listing import counted
 from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.carrying import check_space
 
 
-def coins(amount: int) -> str:
-    return counted(amount, "coin")
+def coins(world: World, amount: int) -> str:
+    return world.terms.money.counted(amount)
 
 
 @dataclass(slots=True)
 class _CoinAct(Act):
     amount: int
+    money: CurrencyEntry
 
     @property
     def coins(self) -> str:
-        return coins(self.amount)
+        return self.money.counted(self.amount)
+
+    @property
+    def units(self) -> str:
+        return self.money.many
 
 
 @dataclass(slots=True)
@@ -30,7 +35,7 @@ class GaveCoins(_CoinAct):
     wording: ClassVar[Wording] = Wording(
         actor="You give {coins} to {target}.",
         target="{actor} gives you {coins}.",
-        others="{actor} gives some coins to {target}.",
+        others="{actor} gives some {units} to {target}.",
     )
 
     target: Character
@@ -39,17 +44,18 @@ class GaveCoins(_CoinAct):
 @dataclass(slots=True)
 class DroppedCoins(_CoinAct):
     wording: ClassVar[Wording] = Wording(
-        actor="You drop {coins}.", others="{actor} drops some coins."
+        actor="You drop {coins}.", others="{actor} drops some {units}."
     )
 
     pile: Item | None = None
     """Set once they have fallen."""
 
 
-def _pile_of(amount: int) -> dict[str, Any]:
-    several = "A few coins lie here." if amount < 20 else "Coins lie heaped here."
-    presence = "A coin lies here." if amount == 1 else several
-    return {"name": coins(amount), "presence": presence, "coins": amount}
+def _pile_of(world: World, amount: int) -> dict[str, Any]:
+    one, many = world.terms.money.one, world.terms.money.many
+    several = f"A few {many} lie here." if amount < 20 else f"{many.capitalize()} lie heaped here."
+    presence = f"A {one} lies here." if amount == 1 else several
+    return {"name": coins(world, amount), "presence": presence, "coins": amount}
 
 
 def pile_coins(world: World, owner: Character, amount: int, to: Room | Item) -> Item:
@@ -59,10 +65,10 @@ def pile_coins(world: World, owner: Character, amount: int, to: Room | Item) -> 
     pile = world.create(
         MADE_IN_PLAY,
         owner if player_behind(owner) else to,
-        keywords="coins coin gold money pile",
+        keywords=f"{world.terms.money.many} {world.terms.money.one} gold money pile",
         kind=ItemKind.MONEY,
         weight=0.0,
-        **_pile_of(amount),
+        **_pile_of(world, amount),
     )
     world.move(pile, to)
     return pile
@@ -75,34 +81,35 @@ def merge_piles(world: World, pile: Item) -> None:
         total = pile.proto.coins + other.proto.coins
         if made and other is not pile and other.durable == pile.durable and total <= MAX_GOLD:
             world.destroy(other)
-            world.alter(pile, **_pile_of(total))
+            world.alter(pile, **_pile_of(world, total))
             return
 
 
-def check_purse(owner: Character, amount: int) -> None:
+def check_purse(world: World, owner: Character, amount: int) -> None:
     if amount <= 0:
-        raise Refused("It takes at least one coin.")
+        raise Refused("It takes at least one {unit}.", unit=world.terms.money.one)
     if owner.gold < amount:
         raise Refused(
-            "You have only {coins}." if owner.gold else "You have no coins.",
-            coins=coins(owner.gold),
+            "You have only {coins}." if owner.gold else "You have no {units}.",
+            units=world.terms.money.many,
+            coins=coins(world, owner.gold),
         )
 
 
 def give_coins(world: World, giver: Character, amount: int, receiver: Character) -> None:
     if receiver is giver:
         raise Refused("They are already yours.")
-    check_purse(giver, amount)
+    check_purse(world, giver, amount)
     check_heeded(giver, receiver)
-    gift = GaveCoins(giver, amount, receiver)
+    gift = GaveCoins(giver, amount, world.terms.money, receiver)
     world.propose(gift)
     world.pay(amount, payer=giver, payee=receiver)
     world.emit(gift)
 
 
 def drop_coins(world: World, owner: Character, amount: int) -> None:
-    check_purse(owner, amount)
-    dropping = DroppedCoins(owner, amount)
+    check_purse(world, owner, amount)
+    dropping = DroppedCoins(owner, amount, world.terms.money)
     world.propose(dropping)
     check_space(owner.room)
     dropping.pile = pile_coins(world, owner, amount, owner.room)

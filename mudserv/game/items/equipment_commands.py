@@ -5,7 +5,7 @@ from typing import Final
 from mudserv.engine.content.terms import ItemKind, Position, Slot
 from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
 from mudserv.engine.text import markup
-from mudserv.engine.world import Character, Item, Refused
+from mudserv.engine.world import Character, Item, Refused, World
 from mudserv.game.clients.listing import table
 from mudserv.game.items import wearing
 from mudserv.game.items.equipment_lines import merit, worn_rows
@@ -19,14 +19,14 @@ _RESTING: Final = Position.RESTING
 @command("equipment", aliases=("eq",))
 def equipment(turn: Turn) -> None:
     """List what you wear, wield and hold."""
-    lines = table(turn, ("", ""), worn_rows(turn.actor, turn.actor))
+    lines = table(turn, ("", ""), worn_rows(turn.world, turn.actor, turn.actor))
     turn.actor.send(markup.line("You are using:" if lines else "You are using nothing."), *lines)
 
 
-def _name_and_slot(wearer: Character, typed: str) -> tuple[str, Slot | None]:
+def _name_and_slot(world: World, wearer: Character, typed: str) -> tuple[str, Slot | None]:
     """`scarf on head` names a place. `round shield` does not, if they carry one."""
     name, _, last = typed.lower().rpartition(" ")
-    if name and last in set(Slot) and not find(wearer, typed, wearer.items):
+    if name and last in world.terms.slots and not find(wearer, typed, wearer.items):
         return name.removesuffix(" on"), Slot(last)
     return typed, None
 
@@ -38,7 +38,7 @@ def wear(turn: Turn, what: str) -> None:
     <command>wear all</> fills every free place. For a thing that goes in several, name one:
     <command>wear scarf on head</>.
     """
-    name, slot = _name_and_slot(turn.actor, what)
+    name, slot = _name_and_slot(turn.world, turn.actor, what)
     wanted = parse_selector(name)
     wearable = (item for item in turn.actor.items if wearing.slots_for(item))
     items = wanted.select(turn.actor, wearable)

@@ -1,22 +1,23 @@
 """How worn items are listed and compared."""
 
 from mudserv.engine.content import dice
-from mudserv.engine.content.terms import Slot, Stat
+from mudserv.engine.content.terms import Stat
 from mudserv.engine.text import ROLES, literal
-from mudserv.engine.world import Character, Item
+from mudserv.engine.world import Character, Item, World
 from mudserv.game.clients.listing import Cell
 from mudserv.game.items.item_lines import item_name
-from mudserv.game.items.wearing import LABELS
-
-_SLOT_ORDER = {slot: index for index, slot in enumerate(Slot)}
 
 
-def worn_rows(viewer: Character, wearer: Character) -> list[tuple[Cell, Cell]]:
+def worn_rows(world: World, viewer: Character, wearer: Character) -> list[tuple[Cell, Cell]]:
     verbs = ("remove", "look") if viewer is wearer else ()
+    order = {slot: index for index, slot in enumerate(world.terms.slots)}
     worn = [(item.slot, item) for item in wearer.worn if item.slot]
     return [
-        (literal(f"  {LABELS[slot]}", ROLES["dim"]), item_name(viewer, item, *verbs))
-        for slot, item in sorted(worn, key=lambda pair: _SLOT_ORDER[pair[0]])
+        (
+            literal(f"  {world.terms.slot(slot).label}", ROLES["dim"]),
+            item_name(viewer, item, *verbs),
+        )
+        for slot, item in sorted(worn, key=lambda pair: order.get(pair[0], len(order)))
         if viewer is wearer or viewer.can_see(item)
     ]
 

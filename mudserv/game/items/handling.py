@@ -102,8 +102,8 @@ def take_all(world: World, taker: Character, items: Sequence[Item]) -> None:
 
     for taking in for_each(world, taker, items, take_one):
         proto = taking.item.proto
-        if proto.kind == ItemKind.MONEY and proto.name != coins(proto.coins):
-            taker.tell("It comes to {coins}.", coins=coins(proto.coins))
+        if proto.kind == ItemKind.MONEY and proto.name != coins(world, proto.coins):
+            taker.tell("It comes to {coins}.", coins=coins(world, proto.coins))
 
 
 def drop_all(world: World, owner: Character, items: Sequence[Item]) -> None:
@@ -145,7 +145,7 @@ def put_all(world: World, owner: Character, items: Sequence[Item], container: It
 
 def put_coins(world: World, owner: Character, amount: int, container: Item) -> None:
     _capacity(container)
-    check_purse(owner, amount)
+    check_purse(world, owner, amount)
     check_space(container)
     pile = pile_coins(world, owner, amount, container)
     for_each(world, owner, [pile], lambda item: Stowed(owner, item, container))

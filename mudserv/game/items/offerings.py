@@ -51,7 +51,7 @@ class Donated(ItemAct):
 def _reward(world: World, payee: Character, amount: int, words: str) -> None:
     if amount := min(amount, MAX_GOLD - payee.gold):
         world.pay(amount, payer=None, payee=payee)
-        payee.tell(words, coins=coins(amount))
+        payee.tell(words, coins=coins(world, amount))
 
 
 def _worth(world: World, item: Item) -> int:

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Final
+from functools import lru_cache
+from typing import ClassVar
 
 from mudserv.engine.content.terms import ItemFlag, ItemKind, Slot
+from mudserv.engine.content.vocabulary import SlotEntry
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.text.template import escape
 from mudserv.engine.world import STAFF, Character, Item, Player, Refused, World
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.vitals import adjust
@@ -13,44 +16,24 @@ from mudserv.game.items.bulk import ItemAct, for_each
 from mudserv.game.items.carrying import check_can_carry
 from mudserv.game.ruleset import formulas
 
-PAIRED_SLOTS: Final = frozenset({Slot.FINGER, Slot.NECK, Slot.WRIST})
-
-# How equipment is listed, and the verb and phrase for putting it on.
-_PLACES: Final = {
-    Slot.LIGHT: ("as a light", "raise", " as a light"),
-    Slot.HEAD: ("on the head", "wear", " on {} head"),
-    Slot.NECK: ("at the neck", "wear", " around {} neck"),
-    Slot.BODY: ("on the body", "wear", " on {} body"),
-    Slot.ABOUT: ("about the body", "wear", " about {} shoulders"),
-    Slot.ARMS: ("on the arms", "wear", " on {} arms"),
-    Slot.WRIST: ("on a wrist", "wear", " on {} wrist"),
-    Slot.HANDS: ("on the hands", "wear", " on {} hands"),
-    Slot.FINGER: ("on a finger", "slip", " onto {} finger"),
-    Slot.WAIST: ("at the waist", "wear", " around {} waist"),
-    Slot.LEGS: ("on the legs", "wear", " on {} legs"),
-    Slot.FEET: ("on the feet", "wear", " on {} feet"),
-    Slot.SHIELD: ("as a shield", "strap", " to {} arm"),
-    Slot.WIELD: ("wielded", "wield", ""),
-    Slot.HOLD: ("held", "hold", ""),
-    Slot.FLOATING: ("floating nearby", "release", " to float nearby"),
-}
-LABELS: Final = {slot: label for slot, (label, _, _) in _PLACES.items()}
-_WORDINGS: Final = {
-    slot: Wording(
-        actor=f"You {verb} {{item}}{where.format('your')}.",
-        others=f"{{actor}} {verb}s {{item}}{where.format('{actor:his}')}.",
-    )
-    for slot, (_, verb, where) in _PLACES.items()
-}
-
 
 @dataclass(slots=True)
 class Wore(ItemAct):
     slot: Slot
+    manner: SlotEntry
 
     @property
     def wording(self) -> Wording:  # type: ignore[override]
-        return _WORDINGS[self.slot]
+        return _wording(self.manner.verb, self.manner.where)
+
+
+@lru_cache(maxsize=256)
+def _wording(verb: str, where: str) -> Wording:
+    verb, where = escape(verb), escape(where and f" {where}")
+    return Wording(
+        actor=f"You {verb} {{item}}{where.replace('{{}}', 'your')}.",
+        others=f"{{actor}} {verb}s {{item}}{where.replace('{{}}', '{actor:his}')}.",
+    )
 
 
 @dataclass(slots=True)
@@ -80,7 +63,7 @@ def _two_handed(item: Item, slot: Slot | None) -> bool:
     return slot == Slot.WIELD and item.proto.weapon is not None and item.proto.weapon.two_handed
 
 
-def _in_the_way(wearer: Character, item: Item, slot: Slot) -> list[Item]:
+def _in_the_way(world: World, wearer: Character, item: Item, slot: Slot) -> list[Item]:
     there = [worn for worn in wearer.worn if worn.slot == slot]
     clashing = [
         worn
@@ -88,14 +71,14 @@ def _in_the_way(wearer: Character, item: Item, slot: Slot) -> list[Item]:
         if (slot == Slot.SHIELD and _two_handed(worn, worn.slot))
         or (worn.slot == Slot.SHIELD and _two_handed(item, slot))
     ]
-    return clashing + (there[:1] if len(there) > (slot in PAIRED_SLOTS) else [])
+    return clashing + (there[:1] if len(there) >= world.terms.slot(slot).count else [])
 
 
-def free_slot(wearer: Character, item: Item) -> Slot | None:
+def free_slot(world: World, wearer: Character, item: Item) -> Slot | None:
     slots = slots_for(item)
     # A second helmet is not held in the hand for want of a second head.
     proper = [slot for slot in slots if slot != Slot.HOLD] or slots
-    return next((slot for slot in proper if not _in_the_way(wearer, item, slot)), None)
+    return next((slot for slot in proper if not _in_the_way(world, wearer, item, slot)), None)
 
 
 def _check_suits(world: World, wearer: Character, item: Item) -> None:
@@ -132,14 +115,15 @@ def wear(world: World, wearer: Character, item: Item, slot: Slot | None = None) 
         how = {Slot.WIELD: "wield {item}", Slot.HOLD: "hold {item}"}.get(slot, "wear {item} there")
         raise Refused(f"You cannot {how}.", item=item)
     _check_suits(world, wearer, item)
-    wearing = Wore(wearer, item, slot or free_slot(wearer, item) or slots[0])
-    blocking = _in_the_way(wearer, item, wearing.slot)
+    slot = slot or free_slot(world, wearer, item) or slots[0]
+    wearing = Wore(wearer, item, slot, world.terms.slot(slot))
+    blocking = _in_the_way(world, wearer, item, wearing.slot)
     for worn in blocking:
         _check_comes_off(worn)
     world.propose(wearing)
     if blocking:
         for_each(world, wearer, blocking, lambda worn: _take_off(world, wearer, worn))
-    if item.holder is wearer and not _in_the_way(wearer, item, wearing.slot):
+    if item.holder is wearer and not _in_the_way(world, wearer, item, wearing.slot):
         for_each(world, wearer, [item], lambda _: _put_on(world, wearing))
 
 
@@ -147,14 +131,14 @@ def wear_all(world: World, wearer: Character, items: Sequence[Item]) -> None:
     """Fills the free places, and takes nothing off."""
 
     def wear_one(item: Item) -> Wore:
-        if (slot := free_slot(wearer, item)) is None:
+        if (slot := free_slot(world, wearer, item)) is None:
             raise Refused
         _check_suits(world, wearer, item)
-        wearing = Wore(wearer, item, slot)
+        wearing = Wore(wearer, item, slot, world.terms.slot(slot))
         world.propose(wearing)
         return _put_on(world, wearing)
 
-    fitting = [item for item in items if free_slot(wearer, item)]
+    fitting = [item for item in items if free_slot(world, wearer, item)]
     if not fitting:
         raise Refused("You have nothing more that you can put on.")
     for_each(world, wearer, fitting, wear_one)

@@ -32,7 +32,6 @@ from mudserv.game.rooms.exits import (
     is_closed,
     is_secret,
     obvious_exits,
-    toward,
 )
 from mudserv.game.rooms.sight import darkness, show_room
 from mudserv.game.targets import (
@@ -41,7 +40,6 @@ from mudserv.game.targets import (
     find_nearby,
     names,
     not_here,
-    parse_direction,
     parse_selector,
     reachable,
 )
@@ -63,7 +61,7 @@ def _check_light(viewer: Character) -> None:
 
 def _look_at_character(turn: Turn, one: Character) -> None:
     lines = examining.portrait(turn.actor, one)
-    if rows := worn_rows(turn.actor, one):
+    if rows := worn_rows(turn.world, turn.actor, one):
         lines += [sentence("{one} is using:", one=one), *table(turn, ("", ""), rows)]
     turn.page(lines)
 
@@ -71,7 +69,7 @@ def _look_at_character(turn: Turn, one: Character) -> None:
 def _look_at_item(turn: Turn, item: Item, typed: str, *, closely: bool) -> None:
     lines = examining.appearance(turn.actor, item, typed) + writing_on(turn.world, item)
     if closely and ItemFlag.FIXED not in item.proto.flags:
-        lines.append(examining.particulars(item))
+        lines.append(examining.particulars(turn.world, item))
     if holds_things(item) or item.proto.drink:
         lines += examining.contents(turn.world, turn.actor, item)
     turn.page(lines)
@@ -82,7 +80,7 @@ def look_at(turn: Turn, typed: str, *, closely: bool = False) -> None:
     """The start of a direction, such as `nor`, gives way to anything else of that name."""
     viewer = turn.actor
     _check_light(viewer)
-    direction = parse_direction(typed)
+    direction = turn.world.terms.direction_named(typed)
     if direction and (len(typed) < 3 or direction == typed.lower()):
         return turn.page(examining.view_toward(turn.world, viewer, direction))
     wanted = parse_selector(typed)
@@ -152,7 +150,7 @@ def scan(turn: Turn, way: Direction | None = None) -> None:
     viewer = turn.actor
     _check_light(viewer)
     lines: list[Line] = []
-    for direction in [way] if way else Direction:
+    for direction in [way] if way else turn.world.terms.directions:
         room: Room | None = viewer.room
         for distance in _DISTANCES:
             onward = room.exits.get(direction) if room else None
@@ -174,7 +172,10 @@ def search(turn: Turn) -> None:
     for direction, way in secrets:
         words = "<good>You find a hidden {door} {where}.</> Try {open}."
         turn.reply(
-            words, door=door_name(way), where=toward(direction), open=tap(f"open {direction}")
+            words,
+            door=door_name(way),
+            where=turn.world.terms.toward(direction),
+            open=tap(f"open {direction}"),
         )
     if not secrets:
         turn.reply("You find nothing hidden.")

@@ -23,7 +23,7 @@ from mudserv.game.health.appetite import liquid_named
 from mudserv.game.items.coins import coins
 from mudserv.game.items.handling import holds_things, is_shut
 from mudserv.game.items.item_lines import item_list, item_name
-from mudserv.game.items.wearing import LABELS, slots_for
+from mudserv.game.items.wearing import slots_for
 from mudserv.game.mail.boards import BOARD
 from mudserv.game.rooms.exits import door_phrase, is_closed, is_secret
 from mudserv.game.targets import names, parse_selector, reachable
@@ -49,7 +49,7 @@ def view_toward(world: World, viewer: Character, direction: Direction) -> list[L
         if way.door:
             state = "closed" if is_closed(way) else "open"
             lines.append(
-                sentence("{door} is {state}.", door=door_phrase(way, direction), state=state)
+                sentence("{door} is {state}.", door=door_phrase(world, way, direction), state=state)
             )
         if not is_closed(way) and (beyond := world.room(way.to)):
             words = (
@@ -116,15 +116,17 @@ def contents(world: World, viewer: Character, item: Item) -> list[Line]:
     return [sentence("{item} holds:" if lines else "{item} is empty.", item=item), *lines]
 
 
-def _facts(item: Item) -> Iterable[str]:
+def _facts(world: World, item: Item) -> Iterable[str]:
     proto = item.proto
     yield f"{item.weight:g} lb"
     if proto.kind == ItemKind.MONEY:
-        yield coins(proto.coins)
+        yield coins(world, proto.coins)
     if proto.level > 1:
         yield f"level {proto.level}"
     if slots := slots_for(item):
-        yield {Slot.WIELD: "wielded", Slot.HOLD: "held"}.get(slots[0], f"used {LABELS[slots[0]]}")
+        yield {Slot.WIELD: "wielded", Slot.HOLD: "held"}.get(
+            slots[0], f"used {world.terms.slot(slots[0]).label}"
+        )
     if proto.weapon:
         yield f"damage {proto.weapon.damage}" + (", two-handed" if proto.weapon.two_handed else "")
     if armor := proto.modifiers.get(Stat.ARMOR):
@@ -136,6 +138,6 @@ def _facts(item: Item) -> Iterable[str]:
         yield f"{counted(hours, 'hour')} of light left" if hours else "burnt out"
 
 
-def particulars(item: Item) -> Line:
+def particulars(world: World, item: Item) -> Line:
     """What anyone can tell by handling it. Magic takes a spell to learn."""
-    return run_on(literal(fact, ROLES["dim"]) for fact in _facts(item))
+    return run_on(literal(fact, ROLES["dim"]) for fact in _facts(world, item))

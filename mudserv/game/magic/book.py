@@ -52,6 +52,8 @@ class Ability(Record, frozen=True, kw_only=True):
     """What helps a skill to succeed."""
     mana: Count = 0
     moves: Count = 0
+    costs: dict[Stat, Count] = {}
+    """What it takes from the game's other pools."""
     lag: float = 1
     """In rounds."""
     in_fight: bool = True

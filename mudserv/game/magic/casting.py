@@ -53,7 +53,7 @@ def cast(world: World, caster: Character, spell: Ability, target: Target, words:
         vitals.spend(world, caster, mana=mana // 2)
         act(_FIZZLES, caster, spell=spell.name)
         return
-    vitals.spend(world, caster, mana=mana, moves=spell.moves)
+    vitals.spend(world, caster, mana=mana, moves=spell.moves, **spell.costs)
     announce(caster, spell, targets[0] if spell.aim == Aim.FOE else target)
     take_effect(world, caster, spell, targets, caster.level, words)
     world.emit(proposal)
@@ -101,7 +101,7 @@ def use_skill(world: World, user: Character, skill: Ability, target: Character |
     if skill.ambush and foe and (foe.opponent or vitals.percent_health(foe) < _OFF_GUARD_PERCENT):
         raise Refused("{foe} is on guard.", foe=foe)
     targets = aimed_at(world, user, skill, target)
-    vitals.spend(world, user, mana=mana, moves=skill.moves)
+    vitals.spend(world, user, mana=mana, moves=skill.moves, **skill.costs)
     vitals.lag(world, user, skill.lag)
     if skills.check(world, user, skill.name, foe=foe):
         act(skill.success, user, foe or target)
@@ -117,5 +117,5 @@ def _check_ready(world: World, user: Character, ability: Ability) -> int:
     if user.opponent is not None and not ability.in_fight:
         raise Refused("Not in the middle of a fight!")
     mana = formulas(world).mana_cost(user, ability.name)
-    vitals.check_reserves(user, mana=mana, moves=ability.moves)
+    vitals.check_reserves(user, mana=mana, moves=ability.moves, **ability.costs)
     return mana

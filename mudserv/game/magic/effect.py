@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from mudserv.engine.content import dice
 from mudserv.engine.content.fields import Dice, Record
 from mudserv.engine.content.toml_reading import convert
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.world import Character, Item, Refused, World
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.game.magic.book import Ability
@@ -59,6 +60,9 @@ class EffectSettings(Record, frozen=True, kw_only=True):
     done: str = ""
     """Told to the caster in place of `seen`."""
 
+    def check(self, terms: Terms) -> None:
+        """Raise `ValueError` if the settings make no sense in a game with these terms."""
+
 
 class Amount(EffectSettings, frozen=True, kw_only=True):
     dice: Dice = "0"
@@ -84,13 +88,15 @@ def effect(name: str, settings: type[S]) -> Callable[[Callable[[Casting, S], boo
 
 
 def effect_step(
-    effects: Mapping[str, Effect], name: str, written: Mapping[str, object]
+    effects: Mapping[str, Effect], name: str, written: Mapping[str, object], terms: Terms
 ) -> tuple[Effect, EffectSettings]:
     """One of the effects of the ability `name`, with its settings checked."""
     found = effects.get(str(written.get("effect")))
     if found is None:
         raise ValueError(f"{name!r} has an unknown effect, {written.get('effect')!r}")
     try:
-        return found, convert(dict(written), found.settings)
+        settings = convert(dict(written), found.settings)
+        settings.check(terms)
     except ValueError as error:
         raise ValueError(f"{name!r} has a faulty {found.name} effect: {error}") from error
+    return found, settings

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Help
 from mudserv.engine.world import World
 from mudserv.game.help.manual import help_source
@@ -19,7 +20,7 @@ _ARGUMENTS: Final = {
 
 
 def cost_of(ability: Ability, mana: int) -> str:
-    costs = {"mana": mana, "moves": ability.moves}
+    costs = {Stat.MANA: mana, Stat.MOVES: ability.moves, **ability.costs}
     return " and ".join(f"{amount} {unit}" for unit, amount in costs.items() if amount)
 
 

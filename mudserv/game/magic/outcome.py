@@ -9,7 +9,7 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import Spans
 from mudserv.engine.world import Character, Item, Refused, Started, World, act, narrate, reaction
 from mudserv.engine.world.rulebook import Rulebook
-from mudserv.engine.world.tables import Mistake, Table, Tables, table_check
+from mudserv.engine.world.tables import Mistake, Table, Tables, table_check, term_table
 from mudserv.game.characters.affects import WoreOff
 from mudserv.game.fights.engagement import check_attack, join_battle
 from mudserv.game.magic.book import Ability, Aim, Book, ExtraSpell, abilities_in, skills, spells
@@ -24,7 +24,7 @@ _RESISTS: Final = Wording(actor="{target} resists.", target="You resist.")
 def _steps(world: World) -> dict[str, list[tuple[Effect, EffectSettings]]]:
     effects = {each.name: each for each in world.rulebook.all(Effect)}
     return {
-        name: [effect_step(effects, name, written) for written in ability.effects]
+        name: [effect_step(effects, name, written, world.terms) for written in ability.effects]
         for name, ability in world.part(Book).all.items()
     }
 
@@ -44,7 +44,7 @@ def check_the_book(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
         for name, ability in tables[table].items():
             for index, written in enumerate(ability.effects):
                 try:
-                    effect_step(effects, name, written)
+                    effect_step(effects, name, written, tables[term_table])
                 except ValueError as error:
                     yield Mistake(table, (name, "effects", index), str(error))
     lists: list[tuple[Table[Any], tuple[str, str], dict[str, int]]] = [

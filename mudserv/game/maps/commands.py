@@ -25,4 +25,6 @@ def show_map(turn: Turn) -> None:
     else:
         group = player.group.members if player.group else ()
         companions = {member.room.id for member in group if member.known_to(player.senses)}
-        player.send(sentence("<title>{room}</>", room=player.room), *drawn(found, companions))
+        player.send(
+            sentence("<title>{room}</>", room=player.room), *drawn(turn.world, found, companions)
+        )

@@ -13,6 +13,8 @@ from typing import Final, NamedTuple
 
 from mudserv.engine.content.prototypes import RoomProto
 from mudserv.engine.content.terms import Direction
+from mudserv.engine.content.vocabulary import Terms
+from mudserv.engine.world.tables import Tables, term_table
 
 
 class GridPlace(NamedTuple):
@@ -63,11 +65,14 @@ def lay_out(exits: Exits) -> dict[int, GridPlace]:
     return places
 
 
-def lay_out_rooms(rooms: Iterable[RoomProto]) -> dict[int, GridPlace]:
+def lay_out_rooms(rooms: Iterable[RoomProto], terms: Terms | None = None) -> dict[int, GridPlace]:
     """The layout of whole prototypes, such as a zone's, secret doors and all."""
+    bearing = (terms or Tables()[term_table]).bearing
     return lay_out(
         {
-            room.id: {name: way.to for name, way in room.exits.items() if way.to is not None}
+            room.id: {
+                bearing(name): way.to for name, way in room.exits.items() if way.to is not None
+            }
             for room in rooms
         }
     )

@@ -37,6 +37,7 @@ class Way(Struct, frozen=True, gc=False):
     barrier: Barrier
     returns: bool
     """Whether the opposite exit is known to lead back."""
+    bearing: Direction
 
 
 class KnownRoom(Struct, frozen=True):
@@ -69,7 +70,7 @@ def remember_the_way(world: World, arrival: Arrived) -> None:
         explored = player.facet(Explored)
         explored.came_from = None
         if arrival.direction:
-            explored.walk(arrival.origin, arrival.direction, player.room)
+            explored.walk(world.terms, arrival.origin, arrival.direction, player.room)
             if explored.has(arrival.origin.id):
                 explored.came_from = arrival.origin.id
         _look_around(player, explored)
@@ -112,7 +113,7 @@ def survey(world: World, player: Player) -> Survey:
                 found[way.to] = world.rooms[way.to]
                 waiting.append(found[way.to])
     exits = {
-        room.id: {way.direction: way.to for way in room.ways if way.to is not None}
+        room.id: {way.bearing: way.to for way in room.ways if way.to is not None}
         for room in rooms.values()
     }
     return Survey(rooms, lay_out(exits))
@@ -130,18 +131,23 @@ def _recall(world: World, player: Player, room: Room, *, here: bool) -> KnownRoo
     """A room as it is, for one who stands in it, and otherwise as it was built."""
     explored, proto = player.facet(Explored), room.proto
     deadly = RoomFlag.DEATH_TRAP in proto.flags
-    ways = []
+    terms, ways = world.terms, []
     for direction, way in (room.exits if here else proto.exits).items():
         beyond = world.room(way.to)
-        if beyond is None or not explored.knows(room.id, direction, way):
+        if (
+            beyond is None
+            or direction not in terms.directions
+            or not explored.knows(room.id, direction, way)
+        ):
             continue
         barrier = Barrier.NONE
         if way.door is not None:
             barrier = Barrier.CLOSED_DOOR if here and is_closed(way) else Barrier.DOOR
         seen = explored.has(beyond.id)
-        returns = seen and explored.leads_back(room, direction, beyond)
+        returns = seen and explored.leads_back(room, terms.opposite(direction), beyond)
         known = returns or (seen and _has_traced(player, room, direction, beyond))
-        ways.append(Way(direction, beyond.id if known else None, barrier, returns))
+        to = beyond.id if known else None
+        ways.append(Way(direction, to, barrier, returns, terms.bearing(direction)))
     return KnownRoom(room.id, markup.strip(proto.name), proto.terrain, deadly, tuple(ways))
 
 

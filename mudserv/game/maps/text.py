@@ -3,9 +3,11 @@
 from itertools import groupby
 from typing import Final
 
-from mudserv.engine.content.terms import Direction, Terrain
+from mudserv.engine.content.terms import Direction
+from mudserv.engine.content.vocabulary import TerrainEntry
 from mudserv.engine.text import PLAIN, ROLES, Layout, Line, Span, Style, sentence
 from mudserv.engine.text.style import PALETTE
+from mudserv.engine.world import World
 from mudserv.game.maps.layout import STEPS, GridPlace, heads
 from mudserv.game.maps.mapping import Barrier, KnownRoom, Survey, Way
 
@@ -16,22 +18,6 @@ _CELL_WIDTH: Final = 6
 _CELL_HEIGHT: Final = 2
 _MAX_TOLD: Final = 12
 
-_TERRAIN: Final = {
-    terrain: (glyph, Style(PALETTE[color]))
-    for terrain, glyph, color in (
-        (Terrain.INSIDE, " ", "white"),
-        (Terrain.CITY, ".", "white"),
-        (Terrain.FIELD, '"', "bright-green"),
-        (Terrain.FOREST, "&", "green"),
-        (Terrain.HILLS, "n", "yellow"),
-        (Terrain.MOUNTAIN, "A", "yellow"),
-        (Terrain.DESERT, ":", "bright-yellow"),
-        (Terrain.SHALLOW_WATER, "~", "bright-cyan"),
-        (Terrain.DEEP_WATER, "~", "bright-blue"),
-        (Terrain.UNDERWATER, "=", "bright-blue"),
-        (Terrain.AIR, "'", "bright-cyan"),
-    )
-}
 _STROKES: Final = {(1, 0): "-", (0, 1): "|", (1, 1): "/", (1, -1): "\\"}
 _ARROWS: Final = {(1, 0): ">", (-1, 0): "<", (0, 1): "^", (0, -1): "v"}
 _BLANK: Final = (" ", PLAIN)
@@ -41,21 +27,24 @@ _Canvas = dict[tuple[int, int], Span]
 """By column and row."""
 
 
-def drawn(survey: Survey, companions: set[int]) -> list[Line]:
+def drawn(world: World, survey: Survey, companions: set[int]) -> list[Line]:
     """The player's level. `companions` are the rooms that their group is in."""
     canvas: _Canvas = {}
     level = [room for room in survey.rooms.values() if survey.places[room.id].z == 0]
     for room in level:
         for way in room.ways:
-            if not STEPS[way.direction].z:
+            if not STEPS[way.bearing].z:
                 _draw_way(canvas, survey, survey.places[room.id], way)
     for room in level:
-        _draw_room(canvas, room, survey.places[room.id], room.id in companions)
+        _draw_room(world, canvas, room, survey.places[room.id], room.id in companions)
     return [*_rows(canvas), sentence(_KEY)]
 
 
-def _draw_room(canvas: _Canvas, room: KnownRoom, place: GridPlace, companion: bool) -> None:
-    middle = _TERRAIN[room.terrain]
+def _draw_room(
+    world: World, canvas: _Canvas, room: KnownRoom, place: GridPlace, companion: bool
+) -> None:
+    terrain = world.terms.terrains.get(room.terrain, TerrainEntry())
+    middle = (terrain.glyph, Style(PALETTE[terrain.color]))
     walls = middle[1]
     if place == (0, 0, 0):
         middle = ("@", ROLES["warning"])
@@ -63,7 +52,7 @@ def _draw_room(canvas: _Canvas, room: KnownRoom, place: GridPlace, companion: bo
         middle = ("*", ROLES["good"])
     elif room.deadly:
         middle = ("X", ROLES["harm"])
-    directions = {way.direction for way in room.ways}
+    directions = {way.bearing for way in room.ways}
     column, row = place.x * _CELL_WIDTH, -place.y * _CELL_HEIGHT
     canvas[column - 1, row] = ("v" if Direction.DOWN in directions else "[", walls)
     canvas[column, row] = middle
@@ -71,7 +60,7 @@ def _draw_room(canvas: _Canvas, room: KnownRoom, place: GridPlace, companion: bo
 
 
 def _draw_way(canvas: _Canvas, survey: Survey, origin: GridPlace, way: Way) -> None:
-    dx, dy, _ = STEPS[way.direction]
+    dx, dy, _ = STEPS[way.bearing]
     column, row = origin.x * _CELL_WIDTH, -origin.y * _CELL_HEIGHT
     middle = (column + dx * _CELL_WIDTH // 2, row - dy)
     stroke = (_STROKES.get((dx, dy)) or _STROKES[-dx, -dy], ROLES["dim"])
@@ -80,7 +69,7 @@ def _draw_way(canvas: _Canvas, survey: Survey, origin: GridPlace, way: Way) -> N
         canvas.setdefault((column + 2 * dx, row), stroke)
     if way.to is None:
         canvas.setdefault(middle, ("?", ROLES["exit"]))
-    elif target is None or not heads(origin, target, way.direction):
+    elif target is None or not heads(origin, target, way.bearing):
         canvas.setdefault(middle, ("%", ROLES["magic"]) if target else stroke)
     else:
         cells = max(abs(target.x - origin.x), abs(target.y - origin.y))

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import Final
 
 from mudserv.engine.content.prototypes import Exit
-from mudserv.engine.content.terms import Condition, Direction, ItemKind, Position, RoomFlag, Terrain
+from mudserv.engine.content.terms import Condition, Direction, ItemKind, Position, RoomFlag
 from mudserv.engine.text import PLAIN, Line, Spans, capitalized
 from mudserv.engine.world import STAFF, Act, Character, Mob, Player, Refused, Role, Room, World
 from mudserv.engine.world.senses import SEE_HIDDEN
-from mudserv.game.characters.vitals import check_reserves, spend
+from mudserv.game.characters.vitals import adjust, check_reserves
 from mudserv.game.everyday import everyday
 from mudserv.game.rooms.exits import door_phrase, is_closed, is_secret
 from mudserv.game.rooms.sight import show_room
@@ -19,24 +19,6 @@ from mudserv.game.ruleset import formulas
 
 _MAX_PLAYERS: Final = {RoomFlag.SOLITARY: 1, RoomFlag.PRIVATE: 2}
 _RESTRICTING: Final = frozenset({*_MAX_PLAYERS, RoomFlag.STAFF_ONLY, RoomFlag.NEWCOMERS_ONLY})
-
-# Terrain that cannot be walked: the conditions that serve there, and the refusal.
-_IMPASSABLE: Final = {
-    Terrain.DEEP_WATER: (
-        {Condition.WATERWALK, Condition.FLYING, Condition.WATER_BREATHING},
-        "The water is too deep. You need a boat.",
-    ),
-    Terrain.UNDERWATER: ({Condition.WATER_BREATHING}, "You would have to breathe water there."),
-    Terrain.AIR: ({Condition.FLYING}, "You would have to fly."),
-}
-
-_LEAVING: Final = {way: f" leaves {way}." for way in Direction}
-_ARRIVING: Final[dict[Direction | None, str]] = {
-    **{way: f" arrives from the {way.opposite}." for way in Direction},
-    Direction.UP: " arrives from below.",
-    Direction.DOWN: " arrives from above.",
-    None: " appears.",
-}
 
 
 @dataclass(slots=True)
@@ -48,7 +30,7 @@ class Departed(Act):
     destination: Room
 
     def narrate(self) -> None:
-        _tell_of_passing(self.actor, _LEAVING[self.direction])
+        _tell_of_passing(self.actor, f" leaves {self.direction}.")
 
 
 @dataclass(slots=True)
@@ -59,10 +41,12 @@ class Arrived(Act):
     direction: Direction | None = None
     quiet: bool = False
     """A script moved them, and tells of it in its own words."""
+    words: str = " appears."
+    """What follows their name."""
 
     def narrate(self) -> None:
         if not self.quiet:
-            _tell_of_passing(self.actor, _ARRIVING[self.direction])
+            _tell_of_passing(self.actor, self.words)
 
 
 def _tell_of_passing(actor: Character, words: str) -> None:
@@ -109,22 +93,22 @@ def check_may_enter(world: World, traveler: Character, room: Room) -> None:
         raise Refused("You know better than to go there.")
 
 
-def _check_footing(walker: Character, terrain: Terrain) -> None:
-    serving, refusal = _IMPASSABLE[terrain]
-    native = isinstance(walker, Mob) and walker.home.proto.terrain == terrain
-    afloat = terrain == Terrain.DEEP_WATER and any(
+def _check_footing(walker: Character, room: Room) -> None:
+    terrain = room.terrain
+    native = isinstance(walker, Mob) and walker.home.proto.terrain == room.proto.terrain
+    afloat = terrain.boats and any(
         item.proto.kind == ItemKind.BOAT for item in (*walker.items, *walker.worn)
     )
-    if not (native or afloat or serving & walker.conditions or walker.rights & STAFF):
-        raise Refused(refusal)
+    if not (native or afloat or terrain.needs & walker.conditions or walker.rights & STAFF):
+        raise Refused("{refusal}", refusal=terrain.refusal)
 
 
-def _check_door(walker: Character, way: Exit, direction: Direction) -> None:
+def _check_door(world: World, walker: Character, way: Exit, direction: Direction) -> None:
     assert way.door is not None
     if is_closed(way) and (Condition.PASS_DOOR not in walker.conditions or way.door.passproof):
         if is_secret(way):
             raise Refused("You cannot go that way.")
-        raise Refused("{door} is closed.", door=door_phrase(way, direction))
+        raise Refused("{door} is closed.", door=door_phrase(world, way, direction))
 
 
 def _step(world: World, walker: Character, direction: Direction) -> None:
@@ -134,17 +118,17 @@ def _step(world: World, walker: Character, direction: Direction) -> None:
     if way is None or destination is None:
         raise Refused("You cannot go that way.")
     if way.door is not None:
-        _check_door(walker, way, direction)
+        _check_door(world, walker, way, direction)
     check_may_enter(world, walker, destination)
-    if destination.proto.terrain in _IMPASSABLE:
-        _check_footing(walker, destination.proto.terrain)
+    if destination.terrain.needs:
+        _check_footing(walker, destination)
     tires = isinstance(walker, Player) and walker.role is Role.PLAYER
     if effort := formulas(world).step_cost(walker, destination) if tires else 0:
         check_reserves(walker, moves=effort)
     departure = Departed(walker, direction, origin, destination)
     world.propose(departure)
     if effort:
-        spend(world, walker, moves=effort)
+        adjust(world, walker, moves=-effort)
     world.emit(departure)
     transport(world, walker, destination, direction)
 
@@ -178,6 +162,13 @@ def bring_followers(leader: Character, origin: Room, go: Callable[[Character], N
                     leaders.append(follower)
 
 
+def _arrivals(world: World) -> dict[Direction | None, str]:
+    return {
+        entry.opposite: f" arrives from {entry.source or f'the {source}'}."
+        for source, entry in world.terms.directions.items()
+    }
+
+
 def transport(
     world: World, traveler: Character, destination: Room, direction: Direction | None = None
 ) -> None:
@@ -185,7 +176,8 @@ def transport(
     origin = traveler.room
     world.place(traveler, destination)
     show_room(world, traveler, arriving=True)
-    world.emit(Arrived(traveler, origin, direction))
+    words = world.part(_arrivals).get(direction, " appears.")
+    world.emit(Arrived(traveler, origin, direction, words=words))
 
 
 def recall_room(world: World, character: Character) -> Room:

@@ -182,7 +182,7 @@ def _reward(world: World, player: Player, quest: Quest) -> None:
     rewards = [
         literal(words)
         for amount, words in (
-            (gold, coins(gold)),
+            (gold, coins(world, gold)),
             (experience, f"{experience:,} experience"),
             (quest.points, counted(quest.points, "quest point")),
         )

@@ -23,7 +23,7 @@ from mudserv.engine.world import (
 from mudserv.game.characters import skills
 from mudserv.game.characters.vitals import lag
 from mudserv.game.rooms.exits import answers_to, door_phrase
-from mudserv.game.targets import names, not_here, parse_direction, parse_selector, reachable
+from mudserv.game.targets import names, not_here, parse_selector, reachable
 
 Action = Literal["open", "close", "lock", "unlock", "pick"]
 
@@ -78,12 +78,12 @@ def door_of(room: Room, subject: Direction | Item) -> Door | None:
     return container.lid if container else portal.door if portal else None
 
 
-def _door_by_direction(room: Room, typed: str) -> Direction | None:
+def _door_by_direction(world: World, room: Room, typed: str) -> Direction | None:
     """As in `north`, `gate north` or `north gate`."""
     before, _, last = typed.rpartition(" ")
     first, _, after = typed.partition(" ")
     for word, name in ((last, before), (first, after)):
-        direction = parse_direction(word)
+        direction = world.terms.direction_named(word)
         way = room.exits.get(direction) if direction else None
         if way and way.door and names(f"door {way.keywords}", name):
             return direction
@@ -94,10 +94,10 @@ def _is_ready(door: Door | None, action: Action) -> bool:
     return door is not None and (action, door.state) not in _OBSTACLES
 
 
-def find_door(actor: Character, typed: str, action: Action) -> Direction | Item:
+def find_door(world: World, actor: Character, typed: str, action: Action) -> Direction | Item:
     """Of several with the name, the first to which the action can be done."""
     room = actor.room
-    if direction := _door_by_direction(room, typed):
+    if direction := _door_by_direction(world, room, typed):
         return direction
     wanted = parse_selector(typed)
     things = wanted.select_every(actor, reachable(actor))
@@ -109,7 +109,7 @@ def find_door(actor: Character, typed: str, action: Action) -> Direction | Item:
         return found[wanted.skip] if wanted.skip else next(ready, found[0])
     if things:
         raise Refused("You cannot {action} {item}.", action=action, item=things[0])
-    if parse_direction(typed):
+    if world.terms.direction_named(typed):
         raise Refused("There is nothing to {action} that way.", action=action)
     raise not_here(typed)
 
@@ -120,7 +120,7 @@ def operate(world: World, actor: Character, subject: Direction | Item, action: A
     if door is None:
         raise Refused("There is nothing there to {action}.", action=action)
     if isinstance(subject, Direction):
-        event = Operated(actor, action, door_phrase(room.exits[subject], subject), subject)
+        event = Operated(actor, action, door_phrase(world, room.exits[subject], subject), subject)
     else:
         event = Operated(actor, action, subject, item=subject)
     if obstacle := _OBSTACLES.get((action, door.state)):
@@ -167,12 +167,13 @@ def _swing(world: World, room: Room, direction: Direction, action: Action) -> No
     """Both sides, where the exit back is the same door."""
     way = _set_side(world, room, direction, _OUTCOMES[action])
     beyond = world.room(way.to) if way else None
-    back = beyond.exits.get(direction.opposite) if beyond else None
+    opposite = world.terms.opposite(direction)
+    back = beyond.exits.get(opposite) if beyond else None
     if beyond and back and back.door and back.to == room.id:
-        _set_side(world, beyond, direction.opposite, _OUTCOMES[action])
+        _set_side(world, beyond, opposite, _OUTCOMES[action])
         if action in _FROM_BEYOND or not back.door.hidden:
             words = _FROM_BEYOND.get(action, "{what} clicks.")
-            echo(beyond, words, what=door_phrase(back, direction.opposite))
+            echo(beyond, words, what=door_phrase(world, back, opposite))
 
 
 def _set_side(world: World, room: Room, direction: Direction, state: DoorState) -> Exit | None:

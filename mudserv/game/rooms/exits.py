@@ -1,14 +1,10 @@
 """Which of a room's exits can be seen and passed, and what they are called."""
 
-from typing import Final
-
 from mudserv.engine.content.prototypes import Exit
 from mudserv.engine.content.terms import Direction, DoorState
 from mudserv.engine.text import PLAIN, Value
 from mudserv.engine.world import Room, World
 from mudserv.game.targets import names
-
-_DIRECTIONS: Final = tuple(Direction)
 
 
 def is_closed(way: Exit) -> bool:
@@ -22,7 +18,7 @@ def is_secret(way: Exit) -> bool:
 def obvious_exits(world: World, room: Room) -> list[tuple[Direction, Exit]]:
     return [
         (direction, way)
-        for direction in _DIRECTIONS
+        for direction in world.terms.directions
         if (way := room.exits.get(direction)) and way.to in world.rooms and not is_secret(way)
     ]
 
@@ -31,12 +27,8 @@ def door_name(way: Exit) -> str:
     return way.name or (way.keywords.split() or ["door"])[0].lower()
 
 
-def toward(direction: Direction) -> str:
-    return {Direction.UP: "above", Direction.DOWN: "below"}.get(direction, f"to the {direction}")
-
-
-def door_phrase(way: Exit, direction: Direction) -> Value:
-    return ((f"the {door_name(way)} {toward(direction)}", PLAIN),)
+def door_phrase(world: World, way: Exit, direction: Direction) -> Value:
+    return ((f"the {door_name(way)} {world.terms.toward(direction)}", PLAIN),)
 
 
 def answers_to(way: Exit, typed: str) -> bool:

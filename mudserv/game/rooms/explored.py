@@ -4,6 +4,7 @@ from typing import ClassVar, Final
 
 from mudserv.engine.content.prototypes import Exit
 from mudserv.engine.content.terms import Direction, DoorState
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.world import Facet, Room
 
 # Rooms to a bit mask. Zones number their rooms in hundreds, and JSON is exact to 53 bits.
@@ -32,20 +33,19 @@ class Explored(Facet):
             if way.door and way.door.hidden and way.door.state == DoorState.OPEN:
                 self._find(room.id, direction, way)
 
-    def walk(self, origin: Room, direction: Direction, target: Room) -> None:
-        self.facing = direction
+    def walk(self, terms: Terms, origin: Room, direction: Direction, target: Room) -> None:
+        self.facing = terms.bearing(direction)
         if (way := origin.exits.get(direction)) is not None and way.door is not None:
             self._find(origin.id, direction, way)
-        if not self.leads_back(origin, direction, target):
+        if not self.leads_back(origin, terms.opposite(direction), target):
             self.one_way.setdefault(origin.id, {})[direction] = target.id
 
     def knows(self, room_id: int, direction: Direction, way: Exit) -> bool:
         hidden = way.door is not None and way.door.hidden
         return not hidden or direction in self.secret_doors.get(room_id, ())
 
-    def leads_back(self, origin: Room, direction: Direction, target: Room) -> bool:
-        """Whether the opposite exit of `target` goes to `origin`, and is no secret from them."""
-        opposite = direction.opposite
+    def leads_back(self, origin: Room, opposite: Direction, target: Room) -> bool:
+        """Whether the `opposite` exit of `target` goes to `origin`, and is no secret from them."""
         back = target.proto.exits.get(opposite)
         return back is not None and back.to == origin.id and self.knows(target.id, opposite, back)
 

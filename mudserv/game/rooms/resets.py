@@ -27,7 +27,7 @@ from mudserv.engine.content.resets import (
     SetVariable,
     ShuffleExits,
 )
-from mudserv.engine.content.terms import Direction, Owner, ResetMode, Slot
+from mudserv.engine.content.terms import Owner, ResetMode, Slot
 from mudserv.engine.world import (
     Event,
     Facet,
@@ -44,7 +44,6 @@ from mudserv.engine.world import (
 )
 from mudserv.engine.world.world import NO_ID, belongs_to_players
 from mudserv.game.items.carrying import check_space
-from mudserv.game.items.wearing import PAIRED_SLOTS
 from mudserv.game.odds import chance
 from mudserv.game.spawning import spawn_item, spawn_mob
 
@@ -249,7 +248,10 @@ class _Pass:
         if not isinstance(mob, Mob):
             return False
         slot = step.slot
-        if sum([item.slot == slot for item in mob.worn]) > (slot in PAIRED_SLOTS):
+        if (
+            slot
+            and sum([item.slot == slot for item in mob.worn]) >= self._world.terms.slot(slot).count
+        ):
             slot = None
         return self._spawn(step, mob, slot)
 
@@ -290,7 +292,7 @@ class _Pass:
     def _shuffle(self, step: ShuffleExits) -> bool:
         room = self._world.room(step.room)
         if room is not None and not self._progress.waking:
-            directions = list(Direction)[: step.count]
+            directions = list(self._world.terms.directions)[: step.count]
             ways = [room.exits.get(direction) for direction in directions]
             self._world.rng.shuffle(ways)
             for direction, way in zip(directions, ways, strict=True):

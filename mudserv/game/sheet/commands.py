@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.terms import Currency, Stat
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import sentence
 from mudserv.engine.world import Refused, Rights, topics
 from mudserv.game.arrival import leave_game
 from mudserv.game.characters.affects import seconds_left, summary_of
-from mudserv.game.characters.attributes import ATTRIBUTES, leaning
+from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.presence import Quit
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.characters.skills import Training
 from mudserv.game.characters.titles import after_name, checked_title
+from mudserv.game.characters.vitals import level_of
 from mudserv.game.clients.listing import counted, run_on, table
 from mudserv.game.communication.editor import TextEditor
 from mudserv.game.items.carrying import max_items, max_weight
@@ -45,20 +46,21 @@ def score(turn: Turn) -> None:
         alignment=player.alignment,
         doing="fighting" if player.opponent else player.position,
     )
-    vitals = {Stat.HEALTH: player.health, Stat.MANA: player.mana, Stat.MOVES: player.moves}
+    terms = turn.world.terms
     rating = partial(formulas(turn.world).rating, player)
     fighting = {
-        "armor": rating(Stat.ARMOR),
-        "hitroll": f"{rating(Stat.HITROLL):+}",
-        "damroll": f"{rating(Stat.DAMROLL):+}",
-        "saves": f"{rating(Stat.SAVES):+}",
+        stat: format(rating(stat), "" if stat is Stat.ARMOR else "+")
+        for stat, entry in terms.stats.items()
+        if entry.kind == "figure"
     }
     load = {
         "items": f"{len(player.items)} of {max_items(turn.world, player)}",
         "pounds": f"{player.load:g} of {max_weight(turn.world, player)}",
     }
-    _figures(turn, {stat: f"{now} of {player.stat(stat)}" for stat, now in vitals.items()})
-    _figures(turn, {stat: rating(stat) for stat in ATTRIBUTES})
+    _figures(
+        turn, {pool: f"{level_of(player, pool)} of {player.stat(pool)}" for pool in terms.pools}
+    )
+    _figures(turn, {stat: rating(stat) for stat in terms.attributes})
     _figures(turn, fighting)
     _figures(turn, load)
     worth.handler(turn)
@@ -67,9 +69,15 @@ def score(turn: Turn) -> None:
 
 
 def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
+    if not figures:
+        return
     turn.actor.send(
         run_on(
-            sentence("<dim>{label}</> {value}", label=label.capitalize(), value=str(value)).spans
+            sentence(
+                "<dim>{label}</> {value}",
+                label=label.replace("_", " ").capitalize(),
+                value=str(value),
+            ).spans
             for label, value in figures.items()
         )
     )
@@ -82,8 +90,13 @@ def worth(turn: Turn) -> None:
     training = player.facet(Training)
     to_go = experience_to_go(turn.world, player)
     turn.reply(
-        "You have {purse}, and {bank:,} in the bank.", purse=coins(player.gold), bank=player.bank
+        "You have {purse}, and {bank:,} in the bank.",
+        purse=coins(turn.world, player.gold),
+        bank=player.bank,
     )
+    for currency, entry in turn.world.terms.currencies.items():
+        if currency is not Currency.GOLD and (amount := player.balance(currency)):
+            turn.reply("You have {amount}.", amount=entry.counted(amount))
     turn.reply(
         "You have {experience:,} experience"
         + (", and need {to_go:,} more to level." if to_go else "."),

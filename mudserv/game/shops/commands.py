@@ -59,7 +59,7 @@ def _price_list(turn: Turn, wares: list[_Listing], wanted: str) -> list[Line]:
         return [
             sentence("There is nothing like that for sale." if wares else "Nothing is for sale.")
         ]
-    purse = sentence("<dim>You have {coins}.</>", coins=coins(turn.actor.gold))
+    purse = sentence("<dim>You have {coins}.</>", coins=coins(turn.world, turn.actor.gold))
     return [*table(turn, ("", "", "Level", "Price"), rows), purse]
 
 
@@ -137,16 +137,19 @@ def value(turn: Turn, what: Selector) -> None:
     counter, items = _best_counter(turn, what)
     wanted = [item for item in items if wants(counter.shop, item.proto) and item.proto.cost > 1]
     for item in {item.proto.name: item for item in wanted or items[:1]}.values():
-        turn.reply("{item} would fetch {coins}.", item=item, coins=coins(counter.offer(item)))
+        turn.reply(
+            "{item} would fetch {coins}.", item=item, coins=coins(turn.world, counter.offer(item))
+        )
 
 
-def _amount(typed: str, everything: int) -> int:
-    number = typed.lower().removesuffix("coins").removesuffix("coin").removesuffix("gold")
+def _amount(world: World, typed: str, everything: int) -> int:
+    money = world.terms.money
+    number = typed.lower().removesuffix(money.many).removesuffix(money.one).removesuffix("gold")
     number = number.replace(",", "").strip()
     if number == "all":
         return everything
     if not number.isdecimal() or len(number) > 10:
-        raise Refused("Give a number of coins, or <command>all</>.")
+        raise Refused("Give a number of {units}, or <command>all</>.", units=money.many)
     return int(number)
 
 
@@ -154,20 +157,20 @@ def _amount(typed: str, everything: int) -> int:
 def deposit(turn: Turn, amount: str) -> None:
     """Put coins in the bank: a number, or <command>all</>."""
     services.check_at_bank(turn.actor)
-    services.deposit(turn.world, turn.player, _amount(amount, turn.player.gold))
+    services.deposit(turn.world, turn.player, _amount(turn.world, amount, turn.player.gold))
 
 
 @command("withdraw <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
 def withdraw(turn: Turn, amount: str) -> None:
     """Take coins out of the bank: a number, or <command>all</>. Every bank knows your account."""
     services.check_at_bank(turn.actor)
-    services.withdraw(turn.world, turn.player, _amount(amount, turn.player.bank))
+    services.withdraw(turn.world, turn.player, _amount(turn.world, amount, turn.player.bank))
 
 
 @command("balance", users=Rights.PLAYER)
 def balance(turn: Turn) -> None:
     """Tell how much you have in the bank."""
-    turn.reply("Your account holds {coins}.", coins=coins(turn.player.bank))
+    turn.reply("Your account holds {coins}.", coins=coins(turn.world, turn.player.bank))
 
 
 @command("rent", position=Position.RESTING, in_fight=False)

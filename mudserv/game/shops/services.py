@@ -54,24 +54,24 @@ def check_at_bank(customer: Character) -> None:
 
 
 def deposit(world: World, player: Player, amount: int) -> None:
-    check_purse(player, amount)
+    check_purse(world, player, amount)
     if player.bank + amount > MAX_GOLD:
-        raise Refused("An account holds at most {coins}.", coins=coins(MAX_GOLD))
+        raise Refused("An account holds at most {coins}.", coins=coins(world, MAX_GOLD))
     world.pay(amount, payer=player, payee=None)
     player.bank += amount
-    _tell_of_banking(player, "deposit", amount)
+    _tell_of_banking(world, player, "deposit", amount)
 
 
 def withdraw(world: World, player: Player, amount: int) -> None:
     if not 0 < amount <= player.bank:
-        raise Refused("Your account holds {coins}.", coins=coins(player.bank))
+        raise Refused("Your account holds {coins}.", coins=coins(world, player.bank))
     world.pay(amount, payer=None, payee=player)
     player.bank -= amount
-    _tell_of_banking(player, "withdraw", amount)
+    _tell_of_banking(world, player, "withdraw", amount)
 
 
-def _tell_of_banking(player: Player, verb: str, amount: int) -> None:
-    act(_BANKS, player, verb=verb, coins=coins(amount), balance=coins(player.bank))
+def _tell_of_banking(world: World, player: Player, verb: str, amount: int) -> None:
+    act(_BANKS, player, verb=verb, coins=coins(world, amount), balance=coins(world, player.bank))
 
 
 def stay_at_inn(world: World, guest: Character) -> None:
@@ -82,11 +82,11 @@ def stay_at_inn(world: World, guest: Character) -> None:
         )
     price = guest.level * everyday(world).trade.inn_price_per_level
     if guest.gold < price:
-        raise Refused("A meal and a bed cost {coins}.", coins=coins(price))
+        raise Refused("A meal and a bed cost {coins}.", coins=coins(world, price))
     world.pay(price, payer=guest, payee=None)
     feast(world, guest)
     restore(world, guest)
-    act(_STAYS, guest, host=host, coins=coins(price))
+    act(_STAYS, guest, host=host, coins=coins(world, price))
 
 
 def pets_for_sale(world: World, room: Room) -> list[MobProto]:
@@ -103,8 +103,8 @@ def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
     price = pet_price(world, proto)
     check_room_for_pet(world, owner)
     if owner.gold < price:
-        raise Refused("That costs {coins}, which is more than you have.", coins=coins(price))
+        raise Refused("That costs {coins}, which is more than you have.", coins=coins(world, price))
     world.pay(price, payer=owner, payee=None)
     pet = spawn_mob(world, proto, owner.room)
-    act(_BUYS, owner, pet=pet, coins=coins(price))
+    act(_BUYS, owner, pet=pet, coins=coins(world, price))
     adopt_pet(world, owner, pet)

@@ -135,7 +135,9 @@ class Counter:
             world.move(item, customer)
         items = items or [spawn_item(world, ware.proto, customer) for _ in range(count)]
         for_each(world, customer, items, lambda item: Bought(customer, item, self.keeper))
-        customer.tell("You buy {items} for {coins}.", items=Several(items), coins=coins(total))
+        customer.tell(
+            "You buy {items} for {coins}.", items=Several(items), coins=coins(world, total)
+        )
         self._remark("bought", total)
 
     def offer(self, item: Item) -> int:
@@ -154,7 +156,9 @@ class Counter:
         done = for_each(self.world, self.customer, items, self._sell_one)
         total = sum(each.price for each in done if isinstance(each, Sold))
         sold = Several([each.item for each in done])
-        self.customer.tell("You sell {items} for {coins}.", items=sold, coins=coins(total))
+        self.customer.tell(
+            "You sell {items} for {coins}.", items=sold, coins=coins(self.world, total)
+        )
         self._remark("sold", total)
 
     def _sell_one(self, item: Item) -> Sold:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Final
 
-from mudserv.engine.content.terms import Sex, Stat
+from mudserv.engine.content.terms import Currency, Sex, Stat
 from mudserv.engine.world import Character, Player, Refused, World
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters import progress, vitals
-from mudserv.game.characters.attributes import ATTRIBUTES, MAX_ALIGNMENT
+from mudserv.game.characters.attributes import MAX_ALIGNMENT
 from mudserv.game.characters.skills import Training, set_proficiency
 from mudserv.game.characters.titles import checked_title
 from mudserv.game.magic.book import Book
@@ -17,8 +18,6 @@ from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import classes, tuning
 
 MAX_FIGURE: Final = 1_000_000
-_RESERVES: Final = (Stat.HEALTH, Stat.MANA, Stat.MOVES)
-_MODIFIERS: Final = (Stat.ARMOR, Stat.HITROLL, Stat.DAMROLL, Stat.SAVES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +86,15 @@ def _base(stat: Stat) -> Callable[[World, Character, int], None]:
     return write
 
 
+def _write_pool(pool: Stat, world: World, character: Character, level: int) -> None:
+    vitals.adjust(world, character, **{pool: level - vitals.level_of(character, pool)})
+
+
+def _write_money(currency: Currency, world: World, character: Character, amount: int) -> None:
+    world.pay(character.balance(currency), payer=character, payee=None, currency=currency)
+    world.pay(amount, payer=None, payee=character, currency=currency)
+
+
 def _write_level(world: World, character: Character, level: int) -> None:
     if isinstance(character, Player):
         progress.set_level(world, character, level)
@@ -117,13 +125,8 @@ def _write_room(world: World, character: Character, room_id: int) -> None:
 
 
 _SEXES: Final = (Sex.MALE, Sex.FEMALE, Sex.NEUTRAL)
-FIELDS: Final[dict[str, SettableField]] = {
-    **{stat: SettableField(_number(0, MAX_FIGURE), _plain(stat)) for stat in _RESERVES},
-    **{f"max{stat}": SettableField(_number(1, MAX_FIGURE), _base(stat)) for stat in _RESERVES},
-    **{stat: SettableField(_number(3, 25), _base(stat)) for stat in ATTRIBUTES},
-    **{stat: SettableField(_number(-1000, 1000), _base(stat)) for stat in _MODIFIERS},
+_FIELDS: Final[dict[str, SettableField]] = {
     "alignment": SettableField(_number(-MAX_ALIGNMENT, MAX_ALIGNMENT), _plain("alignment")),
-    "gold": SettableField(_number(0, MAX_GOLD), _plain("gold")),
     "level": SettableField(_read_level, _write_level),
     "room": SettableField(_read_room, _write_room),
     "sex": SettableField(lambda world, typed: Sex(_choice(typed, _SEXES)), _plain("sex")),
@@ -144,18 +147,32 @@ FIELDS: Final[dict[str, SettableField]] = {
 _CUSTOMARY: Final = {"hp": "health", "hit": "health", "maxhit": "maxhealth", "maxhp": "maxhealth"}
 
 
-def field_meant(typed: str) -> str:
+def settable_fields(world: World) -> dict[str, SettableField]:
+    ranges = {"attribute": (3, 25), "pool": (1, MAX_FIGURE), "figure": (-1000, 1000)}
+    found = {}
+    for stat, entry in world.terms.stats.items():
+        name = f"max{stat}" if entry.kind == "pool" else str(stat)
+        found[name] = SettableField(_number(*ranges[entry.kind]), _base(stat))
+    for pool in world.terms.pools:
+        found[pool] = SettableField(_number(0, MAX_FIGURE), partial(_write_pool, pool))
+    for currency in world.terms.currencies:
+        found[currency] = SettableField(_number(0, MAX_GOLD), partial(_write_money, currency))
+    return found | _FIELDS
+
+
+def field_meant(world: World, typed: str) -> str:
     """By its name, or a prefix that no other has."""
     typed = _CUSTOMARY.get(typed.lower(), typed.lower())
-    meant = [typed] if typed in FIELDS else [name for name in FIELDS if name.startswith(typed)]
+    known = settable_fields(world)
+    meant = [typed] if typed in known else [name for name in known if name.startswith(typed)]
     if len(meant) != 1:
-        raise Refused("You can set: {fields}.", fields=", ".join(sorted(meant or FIELDS)))
+        raise Refused("You can set: {fields}.", fields=", ".join(sorted(meant or known)))
     return meant[0]
 
 
 def set_field(world: World, character: Character, name: str, value: object) -> None:
     """The character need not be in the game."""
-    field = FIELDS[name]
+    field = settable_fields(world)[name]
     if field.players_only and not isinstance(character, Player):
         raise Refused("Only players have that.")
     world.save(character, durable=True)

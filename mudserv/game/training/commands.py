@@ -18,13 +18,12 @@ from mudserv.game.magic.casting import use_skill
 from mudserv.game.magic.help import cost_of, describe
 from mudserv.game.movement.tracking import trail
 from mudserv.game.ruleset import formulas
-from mudserv.game.targets import find, find_nearby
+from mudserv.game.targets import find, find_nearby, means_money
 from mudserv.game.training import trainers
 
 command = commands_under("skills")
 
 _ALIASES: Final = {"backstab": ("bs",)}
-_COINS: Final = ("coins", "coin", "gold", "money")
 _TRACKING_MOVES: Final = 2
 
 
@@ -55,8 +54,8 @@ def steal(turn: Turn, what: str, target: Character) -> None:
     A creature that catches you will attack.
     """
     skills.require(turn.world, turn.actor, "steal")
-    item = None if what.lower() in _COINS else find(turn.actor, what, target.items)
-    if item is None and what.lower() not in _COINS:
+    item = None if means_money(turn.world, what) else find(turn.actor, what, target.items)
+    if item is None and not means_money(turn.world, what):
         raise Refused("You can find no '{what}' on {target}.", what=what, target=target)
     theft.steal(turn.world, turn.actor, target, item)
 
@@ -174,14 +173,15 @@ def train(turn: Turn, what: str = "") -> None:
     Each level brings a training session. <command>help score</> tells what each attribute does.
     """
     player = turn.player
+    trainable = (*turn.world.terms.attributes, *turn.world.terms.pools)
     what = "health" if what.lower() == "hp" else what.lower()
-    if what and (meant := [each for each in trainers.TRAINABLE if each.startswith(what)]):
+    if what and (meant := [each for each in trainable if each.startswith(what)]):
         trainers.train(turn.world, player, meant[0])
         return
     left = counted(player.facet(skills.Training).trains, "training session")
     choices = [
         tap(each, f"train {each}")
-        for each in trainers.TRAINABLE
+        for each in trainable
         if formulas(turn.world).trained(player, each)
     ]
     player.send(run_on(choices, sentence("You have {left}. You can train: ", left=left).spans))

@@ -6,14 +6,12 @@ from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Mob, Player, Refused, World, act, veto
 from mudserv.game.behavior import Behavior, first_with, uses
-from mudserv.game.characters.attributes import ATTRIBUTES
 from mudserv.game.characters.progress import growing
 from mudserv.game.characters.skills import Training, proficiency, require, set_proficiency
 from mudserv.game.fights.events import Attacked
 from mudserv.game.ruleset import formulas
 
 TRAINER: Final = Behavior("trainer", "Lets players practice and train. It cannot be attacked.")
-TRAINABLE: Final = (*ATTRIBUTES, Stat.HEALTH, Stat.MANA, Stat.MOVES)
 
 _PRACTICES: Final = Wording(
     actor="{target} drills you in {name}. You now know it at {percent}%.",

@@ -1,15 +1,16 @@
 """Getting about."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Final
 
 from mudserv.engine.content.terms import Direction, Position
-from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
-from mudserv.engine.world import Refused, Rights
+from mudserv.engine.dispatch import Command, Dispatcher, Turn, command_source, commands_under
+from mudserv.engine.world import Refused, Rights, World
 from mudserv.game.movement.moving import walk
 from mudserv.game.rooms import doors
 from mudserv.game.rooms.exits import is_closed, obvious_exits
-from mudserv.game.targets import abbreviation, find, names, reachable
+from mudserv.game.targets import find, names, reachable
 from mudserv.game.travel import shortcuts
 
 command = commands_under("moving")
@@ -28,25 +29,27 @@ def _go(direction: Direction, turn: Turn) -> None:
     walk(turn.world, turn.actor, direction)
 
 
-DIRECTIONS = tuple(
-    Command(
-        verb=direction.value,
-        handler=partial(_go, direction),
-        help=f"Walk {direction}. See also <command>help movement</>.",
-        topic="moving",
-        aliases=(abbreviation(direction),),
-        position=_STANDING,
-        in_fight=False,
-    )
-    for direction in Direction
-)
+@command_source
+def direction_commands(world: World) -> Iterator[Command]:
+    for direction, entry in world.terms.directions.items():
+        yield Command(
+            verb=direction.value,
+            handler=partial(_go, direction),
+            help=f"Walk {direction}. See also <command>help movement</>.",
+            topic="moving",
+            aliases=(entry.short,) if entry.short not in ("", direction) else (),
+            position=_STANDING,
+            in_fight=False,
+        )
 
 
 def _operate(action: doors.Action, turn: Turn, what: str) -> None:
     if action == "pick" and what.lower().startswith("up "):
         turn.world.part(Dispatcher).perform(turn.actor, f"get {what[3:]}", turn.rights)
         return
-    doors.operate(turn.world, turn.actor, doors.find_door(turn.actor, what, action), action)
+    doors.operate(
+        turn.world, turn.actor, doors.find_door(turn.world, turn.actor, what, action), action
+    )
 
 
 DOORS = tuple(
@@ -74,7 +77,11 @@ def run(turn: Turn, route: str) -> None:
     Put spaces between the legs to use diagonals: <command>run 3n ne up</>. You stop at the first
     thing in your way.
     """
-    shortcuts.run(turn.world, turn.actor, [way.value for way in shortcuts.parse_route(route)])
+    shortcuts.run(
+        turn.world,
+        turn.actor,
+        [way.value for way in shortcuts.parse_route(turn.world.terms, route)],
+    )
 
 
 def _cross_threshold(turn: Turn, *, outdoors: bool) -> None:

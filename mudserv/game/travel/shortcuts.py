@@ -7,6 +7,7 @@ from typing import ClassVar, Final
 from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Condition, Direction, DoorState, RoomFlag
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Dispatcher, Typed
 from mudserv.engine.world import Act, Character, Item, Refused, Room, World, echo, timer, veto
@@ -22,30 +23,30 @@ from mudserv.game.movement.moving import (
     recall_room,
     transport,
 )
-from mudserv.game.targets import parse_direction
 
 MAX_STEPS: Final = 100
 
 _LEG = re.compile(r"([0-9]{0,3})([a-z]+)")
-_LETTER = re.compile(r"([0-9]{0,3})([neswud])")
+_LETTER = re.compile(r"([0-9]{0,3})([a-z])")
 _SPEEDWALK = re.compile(r"(?:[0-9]{0,3}[neswud])+")
 _NOT_AT_RANDOM: Final = frozenset({RoomFlag.DEATH_TRAP, RoomFlag.NO_TELEPORT, RoomFlag.PRIVATE})
 
 
-def parse_route(typed: str) -> list[Direction]:
+def parse_route(terms: Terms, typed: str) -> list[Direction]:
     """`3n2e` goes letter by letter. With spaces between its legs, `ne` is northeast."""
     words = typed.lower().replace(",", " ").split()
     route: list[Direction] = []
     for word in words:
         whole = _LEG.fullmatch(word)
-        if whole and parse_direction(whole[2]) and (len(words) > 1 or len(whole[2]) > 2):
+        if whole and terms.direction_named(whole[2]) and (len(words) > 1 or len(whole[2]) > 2):
             legs = [(whole[1], whole[2])]
         else:
             legs = _LETTER.findall(word)
-            if "".join(count + letter for count, letter in legs) != word:
+            shorts = {each.short for each in terms.directions.values()}
+            if "".join(count + letter for count, letter in legs if letter in shorts) != word:
                 raise Refused("A route looks like <command>3n2e</> or <command>3n ne up</>.")
         for count, name in legs:
-            direction = parse_direction(name)
+            direction = terms.direction_named(name)
             assert direction is not None
             route += [direction] * int(count or 1)
             if len(route) > MAX_STEPS:

@@ -5,15 +5,13 @@ from typing import Final
 from zope.interface import implementer
 
 from mudserv.game.ruleset import IRuleSet, RuleSet
-from mudserv.rules.standard.characters import Characters
 from mudserv.rules.standard.fights import Fights
 from mudserv.rules.standard.progress import Progress
-from mudserv.rules.standard.skills import Skills
 from mudserv.rules.standard.trade import Trade
 
 
 @implementer(IRuleSet)
-class Standard(Characters, Skills, Fights, Progress, Trade):
+class Standard(Fights, Progress, Trade):
     """Another rule set can subclass this, and override the formulas in which it differs."""
 
 

@@ -8,5 +8,6 @@ from mudserv.game.tuning import tuning
 class Formulas:
     def __init__(self, world: World) -> None:
         self.world = world
+        self.terms = world.terms
         self.tuning = tuning(world)
         self.everyday = everyday(world)

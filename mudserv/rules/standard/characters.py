@@ -7,7 +7,7 @@ from mudserv.engine.content import dice
 from mudserv.engine.content.prototypes import MobProto
 from mudserv.engine.content.terms import Condition, Stat
 from mudserv.engine.world import Character, Player, Room
-from mudserv.game.characters.attributes import ATTRIBUTES, AVERAGE, attribute, bonus
+from mudserv.game.characters.attributes import AVERAGE, attribute, bonus
 from mudserv.game.characters.classes import class_named
 from mudserv.game.characters.skills import Training
 from mudserv.rules.standard.base import Formulas
@@ -20,12 +20,12 @@ _HELPED_BY: Final = {
     Stat.HITROLL: (Stat.DEXTERITY, 1),
     Stat.DAMROLL: (Stat.STRENGTH, 1),
 }
-_AVERAGE_MOB: Final = dict.fromkeys(ATTRIBUTES, AVERAGE)
 
 
 class Characters(Formulas):
     def begin(self, player: Player) -> None:
-        player.base = dict.fromkeys(Stat, 0) | class_named(self.world, player.class_name).attributes
+        player.base = dict.fromkeys(self.terms.stats, 0) | self.terms.default_stats
+        player.base |= class_named(self.world, player.class_name).attributes
         training = player.facet(Training)
         training.practices = 2 * self.tuning.progress.practices_per_level
         training.trains = self.tuning.progress.trains_per_level
@@ -40,7 +40,7 @@ class Characters(Formulas):
     def mob_stats(self, proto: MobProto) -> dict[Stat, int]:
         usual, level = self.tuning.mobs, proto.level
         base = {
-            **_AVERAGE_MOB,
+            **self.terms.default_stats,
             Stat.HEALTH: round(usual.health.at(level)),
             Stat.MANA: 100 + 10 * level,
             Stat.MOVES: 100 + 10 * level,
@@ -60,7 +60,7 @@ class Characters(Formulas):
         if stat in _HELPED_BY:
             helper, times = _HELPED_BY[stat]
             return character.stat(stat) + times * bonus(character, helper)
-        return attribute(character, stat) if stat in ATTRIBUTES else character.stat(stat)
+        return attribute(character, stat) if stat in self.terms.attributes else character.stat(stat)
 
     def recovery(self, character: Character) -> Mapping[Stat, float]:
         rules = self.tuning.recovery
@@ -68,11 +68,12 @@ class Characters(Formulas):
         mending = 2 if Condition.REGENERATION in character.conditions else 1
         if character.opponent is not None:
             mending -= 1
-        return {
-            Stat.HEALTH: character.stat(Stat.HEALTH) * rate * mending,
-            Stat.MANA: character.stat(Stat.MANA) * rate,
-            Stat.MOVES: character.stat(Stat.MOVES) * rate * 2,
+        stats = self.terms.stats
+        gains = {
+            pool: character.stat(pool) * rate * stats[pool].recovery for pool in self.terms.pools
         }
+        gains[Stat.HEALTH] *= mending
+        return gains
 
     def max_items(self, character: Character) -> int:
         rules = self.everyday.carrying

@@ -6,11 +6,11 @@ from mudserv.engine.content import dice
 from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Position, Slot, Stat
 from mudserv.engine.world import Character, Mob
 from mudserv.game.characters.attributes import bonus, leaning
-from mudserv.game.characters.skills import check, exercise, proficiency
+from mudserv.game.characters.skills import check, exercise
 from mudserv.game.combat.melee import weapon_of
 from mudserv.game.odds import chance
-from mudserv.game.ruleset import formulas
-from mudserv.rules.standard.base import Formulas
+from mudserv.rules.standard.characters import Characters
+from mudserv.rules.standard.skills import Skills
 
 _DEFENSES: Final = {"parry": Slot.WIELD, "shield block": Slot.SHIELD, "dodge": None}
 """Each defense, and where a player must wear something for it."""
@@ -31,11 +31,11 @@ _IMMUNE_BY_RESISTANCE: Final = {
 }
 
 
-class Fights(Formulas):
+class Fights(Characters, Skills):
     def attacks(self, attacker: Character) -> int:
         blows = attacker.proto.attacks if isinstance(attacker, Mob) else 1.0
         for skill, share in _EXTRA_ATTACKS.items():
-            if known := proficiency(self.world, attacker, skill):
+            if known := self.proficiency(attacker, skill):
                 blows += share * known / 100
                 exercise(self.world, attacker, skill, known)
         if Condition.HASTE in attacker.conditions:
@@ -45,7 +45,7 @@ class Fights(Formulas):
         return int(blows) + chance(self.world, 100 * (blows % 1))
 
     def hits(self, attacker: Character, victim: Character) -> bool:
-        rules, rating = self.tuning.fighting, formulas(self.world).rating
+        rules, rating = self.tuning.fighting, self.rating
         percent = rules.hit_percent + rules.hit_percent_per_level * (attacker.level - victim.level)
         percent += rating(attacker, Stat.HITROLL)
         percent -= rating(victim, Stat.ARMOR) / rules.armor_per_percent
@@ -59,7 +59,7 @@ class Fights(Formulas):
             return None
         world = self.world
         for skill, slot in _DEFENSES.items():
-            known = proficiency(world, victim, skill)
+            known = self.proficiency(victim, skill)
             equipped = known and (slot is None or isinstance(victim, Mob) or victim.wearing(slot))
             if equipped and chance(world, known * _DEFENSE_SHARE + bonus(victim, Stat.DEXTERITY)):
                 exercise(world, victim, skill, known)
@@ -67,7 +67,7 @@ class Fights(Formulas):
         return None
 
     def blow_damage(self, attacker: Character, victim: Character, times: float) -> float:
-        damroll = formulas(self.world).rating(attacker, Stat.DAMROLL)
+        damroll = self.rating(attacker, Stat.DAMROLL)
         amount = max(1, self._force(attacker) + damroll) * times
         if check(self.world, attacker, "enhanced damage"):
             amount *= 1.25

@@ -6,7 +6,7 @@ from typing import Final
 
 from mudserv.engine.content.terms import MobFlag, Stat
 from mudserv.engine.world import Character, Mob, Player
-from mudserv.game.characters.attributes import ATTRIBUTES, bonus
+from mudserv.game.characters.attributes import bonus
 from mudserv.game.characters.classes import class_named
 from mudserv.game.characters.skills import Training
 from mudserv.game.magic.book import Aim, Book
@@ -59,7 +59,7 @@ class Skills(Formulas):
         return (_LEARN_BY_USE_PERCENT + bonus(player, Stat.INTELLIGENCE) / 2) * (100 - known) / 30
 
     def mana_cost(self, user: Character, name: str) -> int:
-        return self._book.all[name].mana
+        return self._book.all[name].mana if Stat.MANA in self.terms.pools else 0
 
     def practiced(self, player: Player, name: str) -> int:
         better = self.proficiency(player, name) + _PRACTICE_GAIN + bonus(player, Stat.INTELLIGENCE)
@@ -67,7 +67,7 @@ class Skills(Formulas):
 
     def trained(self, player: Player, stat: Stat) -> int:
         rules = self.tuning.progress
-        if stat not in ATTRIBUTES:
+        if stat not in self.terms.attributes:
             return rules.trained_points
         prime = stat == class_named(self.world, player.class_name).prime
         return int(player.base.get(stat, 0) < rules.top_attribute + 2 * prime)

@@ -29,7 +29,7 @@ def change_door(run: Run, rest: str) -> None:
     place, rest = first_word(rest)
     toward, rest = first_word(rest)
     field, value = first_word(rest)
-    room, direction = need_room(run, place), direction_named(toward)
+    room, direction = need_room(run, place), direction_named(run.world, toward)
     if direction is None:
         raise Mistake(f"{folded(toward)!r} is not a direction")
     way = room.exits.get(direction, Exit())

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from typing import Final
 
+from mudserv.engine.content.terms import Stat
 from mudserv.engine.world import Affect, Character, Item, Mob, Refused, Room
 from mudserv.game.characters.affects import apply_affect, remove_affect, remove_condition
 from mudserv.game.magic.book import Aim
@@ -49,7 +50,7 @@ def _cast(run: Run, rest: str) -> None:
 def _affect(run: Run, rest: str) -> None:
     target, what, value, hours = map(folded, first_words(rest, 4))
     subject, name = need_character(run, target), f"enchantment ({what})"
-    condition = vocabulary.CONDITIONS.get(what)
+    condition = vocabulary.condition_named(run.world, what)
     if value == "off":
         remove_affect(run.world, subject, name)
         if condition:
@@ -57,8 +58,8 @@ def _affect(run: Run, rest: str) -> None:
         return
     if condition:
         affect = Affect(name=name, conditions=frozenset({condition}))
-    elif what in vocabulary.APPLIES:
-        stat, sign = vocabulary.APPLIES[what]
+    elif what in vocabulary.APPLIES or what in run.world.terms.stats:
+        stat, sign = vocabulary.APPLIES.get(what) or (Stat(what), 1)
         affect = Affect(name=name, modifiers={stat: sign * within(-_MAX, number(value), _MAX)})
     elif what in vocabulary.COSMETIC_APPLIES:
         affect = Affect(name=name)

@@ -17,7 +17,7 @@ from mudserv.game.followers import pets
 from mudserv.game.items.carrying import MAX_IN_ONE_PLACE
 from mudserv.game.items.handling import Conveyed
 from mudserv.game.items.litter import is_players_corpse, leave_lying, perish
-from mudserv.game.items.wearing import PAIRED_SLOTS, slots_for
+from mudserv.game.items.wearing import slots_for
 from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.game.targets import parse_selector
@@ -77,7 +77,7 @@ def _load(run: Run, rest: str) -> None:
         _count_spawn(run, copies, crowded=len(room.mobs) >= MAX_MOBS_IN_A_ROOM)
         run.set("lastloaded", reference(spawn_mob(run.world, proto, room)))
     elif kind == "object":
-        slot = vocabulary.place_named(place)[0]
+        slot = vocabulary.place_named(run.world, place)[0]
         _load_item(run, _item_proto(run, which), find(run, target), slot)
     else:
         raise Mistake("load takes mob or obj, and a number")
@@ -101,14 +101,16 @@ def _load_item(run: Run, proto: ItemProto, to: Holder | None, slot: Slot | None)
     copies = 0 if isinstance(to, Player) else len(world.items_of[proto.id])
     _count_spawn(run, copies, crowded=len(to.items) >= MAX_IN_ONE_PLACE)
     item = spawn_item(world, proto, to)
-    if isinstance(to, Character) and slot in slots_for(item) and _is_free(to, slot):
+    if isinstance(to, Character) and slot in slots_for(item) and _is_free(world, to, slot):
         world.move(item, to, slot)
         vitals.adjust(world, to)
     run.set("lastloaded", reference(item))
 
 
-def _is_free(wearer: Character, slot: Slot | None) -> bool:
-    return sum(item.slot == slot for item in wearer.worn) <= (slot in PAIRED_SLOTS)
+def _is_free(world: World, wearer: Character, slot: Slot | None) -> bool:
+    return sum(item.slot == slot for item in wearer.worn) < (
+        world.terms.slot(slot).count if slot else 1
+    )
 
 
 def _in_grave(item: Item) -> bool:

@@ -42,7 +42,7 @@ def _pronoun(form: str) -> Callable[[Run, Character, str], str]:
 
 
 def _affected(run: Run, who: Character, name: str) -> bool:
-    if vocabulary.CONDITIONS.get(folded(name)) in who.conditions:
+    if vocabulary.condition_named(run.world, name) in who.conditions:
         return True
     spell = spell_named(run, name)
     return spell is not None and spell.name in who.affects
@@ -61,7 +61,7 @@ def _class(run: Run, who: Character, argument: str) -> str:
 def _equipment(run: Run, who: Character, place: str) -> Answer:
     if folded(place) == "*":
         return 1 if who.worn else None
-    slot, which = vocabulary.place_named(place)
+    slot, which = vocabulary.place_named(run.world, place)
     there = [item for item in who.worn if item.slot == slot]
     return there[which] if which < len(there) else None
 

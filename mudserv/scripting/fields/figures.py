@@ -4,11 +4,12 @@ from collections.abc import Callable
 from math import ceil
 from typing import Final
 
-from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.terms import Currency, Stat
+from mudserv.engine.content.toml_reading import hint
 from mudserv.engine.world import STAFF, Character, Mob, Player, Role, topics
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters import skills, vitals
-from mudserv.game.characters.attributes import ATTRIBUTES, MAX_ALIGNMENT
+from mudserv.game.characters.attributes import MAX_ALIGNMENT
 from mudserv.game.characters.progress import gain_experience, set_level
 from mudserv.game.health import appetite
 from mudserv.game.quests.quests import Journal
@@ -16,8 +17,9 @@ from mudserv.game.ruleset import formulas
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.finding import spell_named
-from mudserv.scripting.language.values import number, within
+from mudserv.scripting.language.values import folded, number, within
 from mudserv.scripting.reach import check_harmless
+from mudserv.scripting.reports import Mistake
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import get_variable, set_variable
 
@@ -40,17 +42,16 @@ def _reserve(name: str) -> Figure:
     def field(run: Run, who: Character, argument: str) -> int:
         if change := number(argument):
             vitals.adjust(run.world, who, **{name: change})
-        return int(getattr(who, name))
+        return vitals.level_of(who, Stat(name))
 
     return field
 
 
 def _stat(stat: Stat, sign: int = 1) -> Figure:
-    least, most = _ATTRIBUTE_RANGE if stat in ATTRIBUTES else (-_MAX, _MAX)
-
     def field(run: Run, who: Character, argument: str) -> int:
         if change := sign * number(argument):
             _check_gain(run, who, change)
+            least, most = _ATTRIBUTE_RANGE if stat in run.world.terms.attributes else (-_MAX, _MAX)
             who.base = who.base | {stat: within(least, who.base.get(stat, 0) + change, most)}
             run.world.refresh(who)
             vitals.adjust(run.world, who)
@@ -59,14 +60,33 @@ def _stat(stat: Stat, sign: int = 1) -> Figure:
     return field
 
 
-def _gold(run: Run, who: Character, argument: str) -> int:
-    change = within(-who.gold, number(argument), MAX_GOLD - who.gold)
-    _check_gain(run, who, change)
-    if change > 0:
-        run.world.pay(change, payer=None, payee=who)
-    elif change < 0:
-        run.world.pay(-change, payer=who, payee=None)
-    return who.gold
+def _currency(name: str) -> Figure:
+    def field(run: Run, who: Character, argument: str) -> int:
+        currency = Currency(name)
+        had = who.balance(currency)
+        change = within(-had, number(argument), MAX_GOLD - had)
+        _check_gain(run, who, change)
+        if change:
+            payer, payee = (None, who) if change > 0 else (who, None)
+            run.world.pay(abs(change), payer=payer, payee=payee, currency=currency)
+        return had + change
+
+    return field
+
+
+def _declared(section: str, figure: Callable[[str], Figure]) -> Figure:
+    """For the terms of a game's own, as in `%actor.pool(oxygen -5)%`."""
+
+    def field(run: Run, who: Character, argument: str) -> int:
+        name, _, change = folded(argument).partition(" ")
+        declared = getattr(run.world.terms, section)
+        if name not in declared:
+            raise Mistake(
+                f"{name!r} is not among the {section}: {hint(name, [*map(str, declared)])}"
+            )
+        return figure(name)(run, who, change)
+
+    return field
 
 
 def _experience(run: Run, who: Character, argument: str) -> int:
@@ -173,7 +193,8 @@ FIGURES: Final[Fields[Character]] = {
     "armor": lambda run, who, _: _BARE_ARMOR - formulas(run.world).rating(who, Stat.ARMOR),
     "damroll": _stat(Stat.DAMROLL),
     "exp": _experience,
-    "gold": _gold,
+    "currency": _declared("currencies", _currency),
+    "gold": _currency(Currency.GOLD),
     "hitp": _reserve("health"),
     "hitp_percent": lambda run, who, _: vitals.percent_health(who),
     "hitroll": _stat(Stat.HITROLL),
@@ -184,10 +205,12 @@ FIGURES: Final[Fields[Character]] = {
     "maxmana": _stat(Stat.MANA),
     "maxmove": _stat(Stat.MOVES),
     "move": _reserve("moves"),
+    "pool": _declared("pools", _reserve),
     "prac": _tally(skills.Training, "practices"),
     "questpoints": _tally(Journal, "points"),
     "skill": _skill,
     "skillset": _set_skill,
+    "stat": _declared("stats", lambda name: _stat(Stat(name))),
     "thirst": _fullness("water"),
     "wait": _wait,
     "weight": lambda run, who, _: round(who.load),

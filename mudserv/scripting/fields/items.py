@@ -93,11 +93,11 @@ def _bearer(item: Item, *, worn: bool) -> Character | None:
 
 
 def _can_be_worn(run: Run, item: Item, place: str) -> bool:
-    return vocabulary.place_named(place)[0] in slots_for(item)
+    return vocabulary.place_named(run.world, place)[0] in slots_for(item)
 
 
 def _affects(run: Run, item: Item, name: str) -> bool:
-    return vocabulary.CONDITIONS.get(folded(name)) in item.proto.conditions
+    return vocabulary.condition_named(run.world, name) in item.proto.conditions
 
 
 ITEM_FIELDS: Final[Fields[Item]] = {

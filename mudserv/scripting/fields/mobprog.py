@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, Final
 
-from mudserv.engine.content.terms import DamageType, ItemKind, Position, Sex
+from mudserv.engine.content.terms import ItemKind, Position, Sex
 from mudserv.engine.world import Character, Item, Mob, Player, Room
 from mudserv.game.followers.groups import companions
 from mudserv.game.ruleset import formulas
@@ -97,7 +97,7 @@ def _others(run: Run, who: Character, kind: str) -> int:
 def _immune(run: Run, who: Character, name: str) -> bool:
     return any(
         each == folded(name) and formulas(run.world).resistance(who, each) >= 100
-        for each in DamageType
+        for each in run.world.terms.damage_types
     )
 
 

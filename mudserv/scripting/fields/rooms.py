@@ -41,6 +41,13 @@ def _exit(direction: Direction, run: Run, room: Room, argument: str) -> Answer:
     return _bits(way.door)
 
 
+def _named_exit(run: Run, room: Room, argument: str) -> Answer:
+    """`%room.exit(fore vnum)%` reaches any direction that the rules have."""
+    name, _, detail = argument.strip().partition(" ")
+    direction = vocabulary.direction_named(run.world, name)
+    return _exit(direction, run, room, detail) if direction else None
+
+
 def _weather(run: Run, room: Room, argument: str) -> str:
     return vocabulary.SKIES[weather_of(run.world)] if room.outdoors else ""
 
@@ -48,12 +55,17 @@ def _weather(run: Run, room: Room, argument: str) -> str:
 ROOM_FIELDS: Final[Fields[Room]] = {
     **{str(direction): partial(_exit, direction) for direction in Direction},
     "contents": lambda run, room, name: first_of(run, name, reversed(room.items)),
+    "exit": _named_exit,
     "has_item": lambda run, room, name: any(matching(run, name, room.items)),
     "has_mob": lambda run, room, name: any(matching(run, name, people_in(run, room))),
     "name": lambda run, room, _: inert(markup.strip(room.proto.name)),
     "people": lambda run, room, _: next(reversed(people_in(run, room)), None),
-    "roomflag": lambda run, room, flag: vocabulary.ROOM_FLAGS.get(folded(flag)) in room.proto.flags,
-    "sector": lambda run, room, _: inert(vocabulary.SECTORS[room.proto.terrain]),
+    "roomflag": lambda run, room, flag: (
+        vocabulary.room_flag_named(run.world, flag) in room.proto.flags
+    ),
+    "sector": lambda run, room, _: inert(
+        vocabulary.SECTORS.get(room.proto.terrain) or room.proto.terrain.capitalize()
+    ),
     "weather": _weather,
     "zonename": lambda run, room, _: inert(markup.strip(room.zone.proto.name)),
     "zonenumber": lambda run, room, _: room.zone.id,

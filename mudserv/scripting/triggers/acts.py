@@ -58,7 +58,11 @@ def see_a_door_from_behind(world: World, event: Operated) -> None:
     near = event.actor.room
     way = near.exits.get(event.direction) if event.direction and event.action in _SWUNG else None
     beyond = world.room(way.to) if way else None
-    back = beyond.exits.get(event.direction.opposite) if beyond and event.direction else None
+    back = (
+        beyond.exits.get(world.terms.opposite(event.direction))
+        if beyond and event.direction
+        else None
+    )
     if beyond and back and back.door and back.to == near.id:
         text = f"The {door_name(back)} is {_SWUNG[event.action]} from the other side."
         _show(world, beyond, event.actor, text, actor=event.actor)

@@ -37,7 +37,7 @@ def watch_the_way(world: World, step: Departed) -> None:
     for owner, triggers in leaving.items() if leaving else ():
         if _attends(owner, step.actor):
             _let_leave(world, step, owner, triggers)
-    came_from = str(step.direction.opposite)
+    came_from = str(world.terms.opposite(step.direction))
     heed(fire(world, step.destination, TriggerType.ENTER, actor=step.actor, direction=came_from))
 
 
@@ -48,7 +48,7 @@ def _let_leave(world: World, step: Departed, owner: Scripted, triggers: list[Tri
             continue
         if trigger.language == Language.DG:
             heed(fire_first(world, owner, [trigger], actor=actor, direction=way))
-        elif direction_named(trigger.argument) == step.direction:
+        elif direction_named(world, trigger.argument) == step.direction:
             # ROM's exit programs guard one way, and bar it whenever they run.
             heed(fire_first(world, owner, [trigger], always, result=0, actor=actor, direction=way))
 
@@ -61,7 +61,7 @@ def meet_the_newcomer(world: World, arrived: Arrived) -> None:
         return
     if way and (taken := arrived.origin.exits.get(way)) and taken.to != room.id:
         return  # They have already gone on.
-    came_from = str(way.opposite) if way else "none"
+    came_from = str(world.terms.opposite(way)) if way else "none"
     if way is None:
         fire(world, room, TriggerType.ENTER, actor=comer, direction=came_from)
     if isinstance(comer, Mob):

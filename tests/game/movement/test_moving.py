@@ -7,7 +7,7 @@ from mudserv.engine.world import Affect, Refused
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.travel.shortcuts import parse_route
-from tests.support.tables import HOUR
+from tests.support.tables import HOUR, TERMS
 
 
 @pytest.fixture
@@ -171,12 +171,12 @@ def test_a_speedwalk_stops_at_the_first_obstacle_and_keeps_its_turn(game, ann):
 def test_a_route_reads_back(legs):
     legs = legs[:10]
     typed = " ".join(f"{count}{way}" for count, way in legs).replace("up", "u")
-    assert parse_route(typed) == [way for count, way in legs for _ in range(count)]
+    assert parse_route(TERMS, typed) == [way for count, way in legs for _ in range(count)]
 
 
 @given(st.text("0123456789neswudx, ²"))
 def test_any_route_is_bounded_or_refused(typed):
     try:
-        assert len(parse_route(typed)) <= 100
+        assert len(parse_route(TERMS, typed)) <= 100
     except Refused as refusal:
         assert "route" in str(refusal) or "100 steps" in str(refusal)

@@ -2,7 +2,7 @@ import pytest
 
 from mudserv.engine.content.terms import Stat
 from mudserv.game.characters.skills import Training
-from mudserv.game.staff.fields import FIELDS
+from mudserv.game.staff.fields import settable_fields
 from mudserv.game.staff.ports import Power
 
 
@@ -113,7 +113,7 @@ def test_set_lasts_through_a_crash(game, admin, pat, setting, absent):
 
 @pytest.mark.parametrize("value", ["x", "-5000", "9" * 5000, "²", "1.5", "--1"])
 def test_set_refuses_what_does_not_fit(game, admin, pat, value):
-    for field in FIELDS.keys() - {"title"}:
+    for field in settable_fields(game.world).keys() - {"title"}:
         assert "Set " not in admin.do(f"set pat {field} {value}")
 
 
@@ -123,7 +123,9 @@ def test_set_says_what_it_can_do(game, admin):
     assert admin.do("set me max 5") == "You can set: maxhealth, maxmana, maxmoves."
     assert admin.do("set me strength 26") == "Give a number from 3 to 25."
     manual = admin.do("help set")
-    assert all(field in manual for field in FIELDS.keys() - set(list(Stat)[:6]))
+    assert all(
+        field in manual for field in settable_fields(game.world).keys() - set(list(Stat)[:6])
+    )
 
 
 def test_advance_gives_no_rights(admin, pat):

@@ -1,10 +1,11 @@
 """Effects that heal a character, or change them for a while."""
 
-from typing import Final, Literal
+from typing import Final
 
 from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Condition, DamageType, Position, Sex, Stat
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.world import Affect, Character, Item, Mob, World, echo, reaction
 from mudserv.engine.world.senses import ORDINARY
 from mudserv.game.characters import vitals
@@ -26,7 +27,11 @@ _SEX_CHANGED: Final = Affect(name="change sex")
 
 
 class Restoring(Amount, frozen=True, kw_only=True):
-    stat: Literal["health", "mana", "moves"] = "health"
+    stat: Stat = Stat.HEALTH
+
+    def check(self, terms: Terms) -> None:
+        if self.stat in terms.stats and self.stat not in terms.pools:
+            raise ValueError(f"stat: {self.stat} is not a pool")
 
 
 @effect("heal", Restoring)

@@ -29,13 +29,13 @@ _PEACE: Final = Wording(
 
 @resolver()
 def settable(turn: Turn, typed: str) -> str:
-    return fields.field_meant(typed)
+    return fields.field_meant(turn.world, typed)
 
 
 def _change(
     turn: Turn, who: Character | Account, field: str, typed: str, then: Callable[[Character], None]
 ) -> None:
-    value = fields.FIELDS[field].read(turn.world, typed)
+    value = fields.settable_fields(turn.world)[field].read(turn.world, typed)
 
     def change(character: Character) -> None:
         fields.set_field(turn.world, character, field, value)

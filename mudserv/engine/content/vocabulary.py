@@ -1,0 +1,195 @@
+"""The terms that one game's rules declare, as `terms.toml` lists them, and the check on records."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from typing import Annotated, Any, Final, Literal, get_type_hints
+
+from msgspec import Meta, Struct
+
+from mudserv.engine.content.fields import Positive, Record
+from mudserv.engine.content.references import FieldPath, type_parts
+from mudserv.engine.content.terms import (
+    COMPASS,
+    Condition,
+    Currency,
+    DamageType,
+    Direction,
+    ItemFlag,
+    MobFlag,
+    RoomFlag,
+    Slot,
+    Stat,
+    Term,
+    Terrain,
+)
+from mudserv.engine.content.toml_reading import hint
+
+
+class Entry(Record, frozen=True, kw_only=True):
+    """A term with no rules of its own, for zone files, scripts and plugins to use."""
+
+
+class StatEntry(Entry, frozen=True, kw_only=True):
+    kind: Literal["attribute", "pool", "figure"] = "figure"
+    """A pool is spent and regained, and its stat is the most that it holds."""
+    default: int | None = None
+    """What a character has whose class or prototype does not say."""
+    recovery: float = 1
+    """For a pool, times the usual rate of recovery."""
+
+
+class CurrencyEntry(Entry, frozen=True, kw_only=True):
+    one: str
+    many: str
+
+    def counted(self, amount: int) -> str:
+        return f"{amount:,} {self.one if amount == 1 else self.many}"
+
+
+class SlotEntry(Entry, frozen=True, kw_only=True):
+    label: str
+    """How `equipment` lists it."""
+    verb: str = "wear"
+    where: str = ""
+    """What follows the item's name when it is put on. `{}` stands for your, his or her."""
+    count: Positive = 1
+
+
+class TerrainEntry(Entry, frozen=True, kw_only=True):
+    indoors: bool = False
+    lit: bool = False
+    """Not dark at night."""
+    needs: frozenset[Condition] = frozenset()
+    """Only those in one of these conditions can enter."""
+    boats: bool = False
+    """A boat serves in place of `needs`."""
+    refusal: str = "You cannot go there as you are."
+    glyph: Annotated[str, Meta(min_length=1, max_length=1)] = " "
+    color: str = "white"
+
+
+class DirectionEntry(Entry, frozen=True, kw_only=True):
+    opposite: Direction
+    bearing: Direction
+    """The point of the compass, or up or down, at which maps draw it."""
+    short: str = ""
+    toward: str = ""
+    """As in "the door to the north", which is the default form."""
+    source: str = ""
+    """As in "arrives from the north", which is the default form."""
+
+
+class Terms(Record, frozen=True, kw_only=True, dict=True):
+    stats: dict[Stat, StatEntry] = {}
+    currencies: dict[Currency, CurrencyEntry] = {}
+    damage_types: dict[DamageType, Entry] = {}
+    conditions: dict[Condition, Entry] = {}
+    slots: dict[Slot, SlotEntry] = {}
+    terrains: dict[Terrain, TerrainEntry] = {}
+    room_flags: dict[RoomFlag, Entry] = {}
+    mob_flags: dict[MobFlag, Entry] = {}
+    item_flags: dict[ItemFlag, Entry] = {}
+    directions: dict[Direction, DirectionEntry] = {}
+
+    def declared(self, kind: type[Term]) -> Mapping[Any, Entry]:
+        entries: Mapping[Any, Entry] = getattr(self, SECTIONS[kind])
+        return entries
+
+    @cached_property
+    def attributes(self) -> tuple[Stat, ...]:
+        return tuple(stat for stat, entry in self.stats.items() if entry.kind == "attribute")
+
+    @cached_property
+    def pools(self) -> tuple[Stat, ...]:
+        return tuple(stat for stat, entry in self.stats.items() if entry.kind == "pool")
+
+    @cached_property
+    def default_stats(self) -> dict[Stat, int]:
+        return {stat: each.default for stat, each in self.stats.items() if each.default is not None}
+
+    @property
+    def money(self) -> CurrencyEntry:
+        """The currency of purses, piles, prices and banks."""
+        return self.currencies[Currency.GOLD]
+
+    def slot(self, slot: Slot) -> SlotEntry:
+        """An item may still be worn in a slot that the rules have dropped."""
+        return self.slots.get(slot) or SlotEntry(label=slot.replace("_", " "))
+
+    def opposite(self, direction: Direction) -> Direction:
+        return self.directions[direction].opposite if direction in self.directions else direction
+
+    def bearing(self, direction: Direction) -> Direction:
+        return self.directions[direction].bearing if direction in self.directions else COMPASS[0]
+
+    def short(self, direction: Direction) -> str:
+        return (direction in self.directions and self.directions[direction].short) or str(direction)
+
+    def toward(self, direction: Direction) -> str:
+        entry = self.directions.get(direction)
+        return (entry and entry.toward) or f"to the {direction}"
+
+    def direction_named(self, typed: str) -> Direction | None:
+        """By its name, its short form, or a prefix, which goes to the first that has it."""
+        return self._direction_words.get(typed.lower())
+
+    @cached_property
+    def _direction_words(self) -> dict[str, Direction]:
+        names = reversed(self.directions)
+        prefixes = {name[:length]: name for name in names for length in range(1, len(name))}
+        shorts = {entry.short: name for name, entry in self.directions.items() if entry.short}
+        return prefixes | shorts | {str(name): name for name in self.directions}
+
+    def undeclared(self, value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Term]]:
+        """Yields each term in a record or a container, at any depth, that these do not declare."""
+        if isinstance(value, Term):
+            if value not in self.declared(type(value)):
+                yield path, value
+        elif isinstance(value, Struct):
+            for name in _fields_with_terms(type(value)):
+                if member := getattr(value, name):
+                    yield from self.undeclared(member, (*path, name))
+        elif isinstance(value, dict):
+            for key, member in value.items():
+                yield from self.undeclared(key, step := (*path, str(key)))
+                yield from self.undeclared(member, step)
+        elif isinstance(value, tuple | frozenset):
+            for index, member in enumerate(value):
+                yield from self.undeclared(member, (*path, index) if type(value) is tuple else path)
+
+    def problems(self, value: Any) -> Iterator[tuple[FieldPath, str]]:
+        for path, term in self.undeclared(value):
+            yield path, self.complaint(path, term)
+
+    def complaint(self, path: FieldPath, term: Term) -> str:
+        field = ".".join(step for step in path if isinstance(step, str) and step != term)
+        advice = hint(term, [str(each) for each in self.declared(type(term))])
+        return f"{field}{field and ': '}unknown value {str(term)!r}: {advice}"
+
+
+SECTIONS: Final[dict[type[Term], str]] = {
+    Stat: "stats",
+    Currency: "currencies",
+    DamageType: "damage_types",
+    Condition: "conditions",
+    Slot: "slots",
+    Terrain: "terrains",
+    RoomFlag: "room_flags",
+    MobFlag: "mob_flags",
+    ItemFlag: "item_flags",
+    Direction: "directions",
+}
+
+
+@cache
+def _fields_with_terms(shape: type[Struct]) -> list[str]:
+    hints = get_type_hints(shape)
+    return [
+        name for name in shape.__struct_fields__ if any(map(_has_terms, type_parts(hints[name])))
+    ]
+
+
+def _has_terms(part: Any) -> bool:
+    if not isinstance(part, type):
+        return False
+    return issubclass(part, Term) or (issubclass(part, Struct) and bool(_fields_with_terms(part)))
