@@ -29,10 +29,7 @@ def update_those_playing(world: World, started: Started) -> None:
         world.refresh(player)
 
 
-_UNSAVED: Final = (
-    "<warning>The game cannot save just now. Your character will be saved as soon as it can, "
-    "and you can come back then.</>"
-)
+_UNSAVED: Final = "<warning>The game cannot save just now, and will save you as soon as it can.</>"
 
 
 def enter_game(world: World, player: Player, *, new: bool) -> None:
