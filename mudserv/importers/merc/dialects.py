@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta
 
 from mudserv.engine.content.fields import Count, Id
-from mudserv.importers.c_source import elements, text_of
 from mudserv.importers.colors import infer_colors
 from mudserv.importers.dialect import UNKNOWN, Dialect, Layer, built_in, merged, replacing
 from mudserv.importers.log import ImportLog
-from mudserv.importers.merc import values
+from mudserv.importers.merc import game_files, values
 from mudserv.importers.merc.layouts import Layout
 from mudserv.importers.merc.parsing import AreaFile, RawRecord
 from mudserv.importers.merc.sections import Section
@@ -66,15 +65,6 @@ _COLORS: Final[dict[str, str | tuple[str, ...]]] = {
     "|": "godwars",
 }
 _TEXTS: Final = ("name", "short", "long", "description")
-_RACE_SETS: Final = {
-    "AFF": "affects",
-    "SHD": "shields",
-    "OFF": "offences",
-    "ASSIST": "offences",
-    "IMM": "immune",
-    "RES": "resist",
-    "VULN": "vulnerable",
-}
 
 
 def is_smaug(sections: Sequence[Section]) -> bool:
@@ -125,6 +115,8 @@ def inferred_layer(
         if name not in named and _is_doubtful(name, stock, _tokens(records, kind, field), forked)
     ]
     _tell_assumptions(stock["title"], named, doubtful, log)
+    if base != "smaug":
+        _tell_learnt_layouts(records, log)
     tables = replacing(base, named | {name: _shared(name, stock) for name in doubtful})
     title = stock["title"]
     if any(section.name == "AREADATA" for area in areas for section in area.sections):
@@ -134,7 +126,7 @@ def inferred_layer(
     layer = merged(own, tables, _exits(records, stock), {"title": title})
     if "races" in stock and named.keys() & {"affects", "offences", "resistances"}:
         blank = {race: dict.fromkeys(sets, "0") for race, sets in stock["races"].items()}
-        layer["races"] = merged(blank, dict(_races(source)) if source else {})
+        layer["races"] = merged(blank, dict(game_files.races_in(source)) if source else {})
     return layer
 
 
@@ -198,6 +190,12 @@ def _tell_assumptions(
         )
 
 
+def _tell_learnt_layouts(records: Iterable[RawRecord], log: ImportLog) -> None:
+    learnt = Counter(record.kind for record in records if record.origin == "learnt")
+    if counts := ", ".join(f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in learnt.items()):
+        log.assume(f"no known layout fits {counts}, so fields were told by the shape of the lines")
+
+
 def _commonest_layouts(records: Iterable[RawRecord]) -> dict[str, Layout]:
     counts = Counter((record.kind, record.layout) for record in records if record.layout)
     return dict(pair for pair, _ in reversed(counts.most_common()))
@@ -227,13 +225,3 @@ def _colors(areas: Sequence[AreaFile]) -> dict[str, str]:
     text = "\n".join([*texts, *(each.body.text for each in sections if each.kind == "helps")])
     # Prose has its `#1` and `#2`, so only the code that resets a colour shows that # is a mark.
     return infer_colors([text], _COLORS | ({"#": "godwars"} if text.count("#n") > 5 else {}))
-
-
-def _races(source: GameSource) -> Iterator[tuple[str, dict[str, str]]]:
-    """A cell of `race_table` is recognised by the prefix of the flags in it."""
-    rows = source.parsed.arrays.get("race_table")
-    for row in elements(rows) if rows else ():
-        name, *cells = [text_of(cell) for cell in elements(row)] or [""]
-        sets = ((_RACE_SETS.get(cell.partition("_")[0]), source.constant(cell)) for cell in cells)
-        if name.startswith('"'):
-            yield name.strip('"').lower(), {key: str(bits) for key, bits in sets if key and bits}

@@ -47,9 +47,9 @@ class Vocabulary:
         self.colors = Colors(dialect.colors)
         self.names = {name: dialect.table(name) for name in dialect.tables}
         self.tables = {name: meanings(name, table) for name, table in self.names.items()}
-        self.words = {name: dict.fromkeys(table.values()) for name, table in self.names.items()}
+        self.words = {name: {w: w for w in table.values()} for name, table in self.names.items()}
         spells = [*sorted(self.words["spells"]), *dialect.unnumbered_spells]
-        self.words["spells"] = dict.fromkeys(spells)
+        self.words["spells"] = {name: meaning("spells", name) for name in spells}
 
     def line(self, text: str) -> str:
         return one_line(self.colors.markup(text))
@@ -70,7 +70,7 @@ class Vocabulary:
         if (number := values.number(token)) is not None:
             return record.pick(self.tables.get(table, {}), number, what, default)
         word = values.unquoted(token).strip().lower()
-        if table in ("spells", "attacks", "liquids") or isinstance(meaning(table, word), Inert):
+        if table in ("attacks", "liquids") or isinstance(meaning(table, word), Inert):
             word = completed(word, self.words.get(table, ()))
         return record.pick({word: meaning(table, word)}, word, what, default) if word else default
 
@@ -94,7 +94,10 @@ class Vocabulary:
         number = values.number(values.unquoted(token))
         if (number or 1) < 0 or number == 0 or values.unquoted(token).lower() in _NO_SPELL:
             return ""
-        return str(self.pick(record, token, "spells", "spell", ""))
+        if values.number(token) is not None:
+            return str(self.pick(record, token, "spells", "spell", ""))
+        known = self.words["spells"]
+        return record.pick(known, completed(values.unquoted(token), known), "spell", "")
 
 
 class Fields(SourceRecord):

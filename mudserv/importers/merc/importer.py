@@ -14,15 +14,14 @@ from mudserv.engine.content.zone import Manifest
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.chances import CHANCE_RULES
-from mudserv.importers.dialect import DialectChoice, Layer, built_in, replacing
+from mudserv.importers.dialect import DialectChoice, built_in
 from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
-from mudserv.importers.merc import dialects, texts, values
+from mudserv.importers.merc import dialects, game_files, texts
 from mudserv.importers.merc.areas import AreaReader, listed_lines
 from mudserv.importers.merc.dialects import MercDialect
 from mudserv.importers.merc.fields import Vocabulary
-from mudserv.importers.merc.keyed import pairs_in
 from mudserv.importers.merc.layouts import MAX_FIELDS, Layout
 from mudserv.importers.merc.parsing import KINDS, AreaFile, Origin, RecordParser, settle_columns
 from mudserv.importers.merc.resets import chance_rule
@@ -33,7 +32,6 @@ from mudserv.importers.source_tables import source_near
 _LIST: Final = "area.lst"
 _AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area")
 _SCHOOL, _TEMPLE = 3700, 3001
-_START_CONSTANTS: Final = ("ROOM_VNUM_SCHOOL", "ROOM_VNUM_TEMPLE")
 _SCHOOL_KIT: Final = (3716, 3703, 3704, 3702)
 _SHORTCUTS: Final = {":": "wiznet", ";": "gtell", ",": "emote"}
 _NOTICES: Final = {
@@ -150,8 +148,8 @@ class _World:
             base,
             dialects.inferred_layer(base, areas, self._source, self._log),
             {"chance": chance_rule(lines, rom=rules == "rom")},
-            self._spell_slots(base, rules),
-            self._start_rooms(base),
+            game_files.spells_layer(base, self._source, self._system_file("skills.dat", rules)),
+            game_files.start_rooms_layer(base, self._source),
         )
         if dialect.chance != "none" and "chance" not in self._choice.layer:
             self._log.assume(CHANCE_RULES[dialect.chance])
@@ -176,22 +174,6 @@ class _World:
         with self._log.one_file():
             return Passage(self._files.read(path), Place(str(path), 1)) if path else None
         return None
-
-    def _spell_slots(self, base: str, rules: str) -> Layer:
-        skills = self._system_file("skills.dat", rules)
-        blocks = skills.text.split("#SKILL") if skills else ()
-        rows = [{key: value for key, value, _ in pairs_in(block)} for block in reversed(blocks)]
-        slots = {
-            slot: row["name"].removesuffix("~").lower()
-            for row in rows
-            if "name" in row and 0 < (slot := values.number(row.get("slot", "")) or 0) < 10**9
-        }
-        return replacing(base, {"spells": slots}) if slots else {}
-
-    def _start_rooms(self, base: str) -> Layer:
-        named = map(self._source.constant, _START_CONSTANTS) if self._source else ()
-        rooms = [number for number in named if number and 0 < number < 10**9]
-        return {"start_rooms": list(dict.fromkeys([*rooms, *built_in(base)["start_rooms"]]))}
 
     def _number_zones(self) -> None:
         """By the hundred that their rooms start in, as Circle's are, so that ids stay put."""

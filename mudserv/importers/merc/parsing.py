@@ -108,7 +108,7 @@ class RecordParser:
                 return _keyed_record(kind, number, passage)
             if not (learnt := shapes.learn_head(kind, passage.text, smaug=self.smaug)):
                 return None
-            head = ("learnt", *learnt)
+            head = "learnt", learnt[0], learnt[1], learnt[2]
         origin, layout, fields, end = head
         entries = list(entries_in(kind, passage, end))
         return RawRecord(kind, number, passage.place, origin, layout, fields, entries)

@@ -42,7 +42,7 @@ def learn_head(kind: str, text: str, *, smaug: bool) -> tuple[Layout, dict[str, 
     """The layout, the fields and where they end. None unless strings lead up to numbers."""
     strings: list[str] = []
     end = 0
-    while len(strings) < len(_STRINGS[kind]) - 1 or not _starts_numbers(text, end):
+    while len(strings) < len(_STRINGS[kind]) or not _starts_numbers(text, end):
         if len(strings) == _MAX_STRINGS or not (found := _STRING.match(text, end)):
             return None
         strings.append(found[1])

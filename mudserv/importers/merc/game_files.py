@@ -1,0 +1,54 @@
+"""What a game keeps outside its areas: its spells, its races and where its players start."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from mudserv.importers.c_source import elements, text_of
+from mudserv.importers.dialect import Layer, built_in, replacing
+from mudserv.importers.merc import values
+from mudserv.importers.merc.keyed import pairs_in
+from mudserv.importers.merc.sections import Passage
+from mudserv.importers.source_tables import GameSource, first_strings
+
+_MAX_ID: Final = 10**9 - 1
+_START_CONSTANTS: Final = ("ROOM_VNUM_SCHOOL", "ROOM_VNUM_TEMPLE")
+_RACE_SETS: Final = {
+    "AFF": "affects",
+    "SHD": "shields",
+    "OFF": "offences",
+    "ASSIST": "offences",
+    "IMM": "immune",
+    "RES": "resist",
+    "VULN": "vulnerable",
+}
+
+
+def spells_layer(base: str, source: GameSource | None, skills: Passage | None) -> Layer:
+    """From `skill_table` in the source, or from `skills`, which is SMAUG's `skills.dat`."""
+    names = list(first_strings(source.parsed, "skill_table")) if source else []
+    slots = dict(source.tables.get("spells", {})) if source else {}
+    for block in skills.text.split("#SKILL") if skills else ():
+        row = {key: value for key, value, _ in pairs_in(block)}
+        names.append(row.get("name", "").removesuffix("~").lower())
+        if 0 < (slot := values.number(row.get("slot", "")) or 0) <= _MAX_ID:
+            slots.setdefault(slot, names[-1])
+    numbered = {"", *slots.values()}
+    others = [name for name in names if name not in numbered]
+    layer = replacing(base, {"spells": slots}) if slots else {}
+    return {**layer, "unnumbered_spells": others} if others else layer
+
+
+def start_rooms_layer(base: str, source: GameSource | None) -> Layer:
+    named = map(source.constant, _START_CONSTANTS) if source else ()
+    rooms = [number for number in named if number and 0 < number <= _MAX_ID]
+    return {"start_rooms": list(dict.fromkeys([*rooms, *built_in(base)["start_rooms"]]))}
+
+
+def races_in(source: GameSource) -> Iterator[tuple[str, dict[str, str]]]:
+    """A cell of `race_table` is recognised by the prefix of the flags in it."""
+    rows = source.parsed.arrays.get("race_table")
+    for row in elements(rows) if rows else ():
+        name, *cells = [text_of(cell) for cell in elements(row)] or [""]
+        sets = ((_RACE_SETS.get(cell.partition("_")[0]), source.constant(cell)) for cell in cells)
+        if name.startswith('"'):
+            yield name.strip('"').lower(), {key: str(bits) for key, bits in sets if key and bits}
