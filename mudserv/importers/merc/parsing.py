@@ -103,12 +103,13 @@ class RecordParser:
     def _record(self, kind: str, number: int | None, passage: Passage) -> RawRecord | None:
         if number is None:
             return _keyed_record(kind, number, passage)
-        if not (head := self._known_head(kind, passage.text)):
-            if is_keyed(passage.text):
-                return _keyed_record(kind, number, passage)
-            if not (learnt := shapes.learn_head(kind, passage.text, smaug=self.smaug)):
-                return None
-            head = "learnt", learnt[0], learnt[1], learnt[2]
+        head = self._known_head(kind, passage.text)
+        if head is None and is_keyed(passage.text):
+            return _keyed_record(kind, number, passage)
+        if head is None and (learnt := shapes.learn_head(kind, passage.text, smaug=self.smaug)):
+            head = "learnt", *learnt
+        if head is None:
+            return None
         origin, layout, fields, end = head
         entries = list(entries_in(kind, passage, end))
         return RawRecord(kind, number, passage.place, origin, layout, fields, entries)
