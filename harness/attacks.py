@@ -13,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from harness.server import PASSWORD, TIMEOUT, Server
-from mudserv.server.sessions.limits import Limits
+from mudserv.server.limits import Limits
 
 MEMORY_CAP = 400 * 2**20
 PER_ADDRESS = Limits().connections_per_address

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, defstruct, field, structs
 
 from mudserv.game.characters.pvp import PlaySettings
+from mudserv.server.limits import Limits
 from mudserv.server.net.tls import TlsSettings
 from mudserv.server.protocols import ProtocolDeclaration
-from mudserv.server.sessions.limits import Limits
 
 
 class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -54,5 +54,5 @@ def leave_game(world: World, player: Player) -> None:
         player.tell(_UNSAVED)
     world.emit(Quit(player))
     extract(world, player)
-    if player.link is not None:
-        player.link.hang_up()
+    if player.session is not None:
+        player.session.hang_up()

@@ -25,8 +25,8 @@ from mudserv.game.display.browser import ServerOpcode
 from mudserv.game.spawning import spawn_item, spawn_mob
 from mudserv.importers import load_world
 from mudserv.server.accounts.passwords import Hasher
-from mudserv.server.sessions.limits import Limits
-from mudserv.server.sessions.lobby import Lobby
+from mudserv.server.limits import Limits
+from mudserv.server.sessions.assembly import open_lobby
 from mudserv.server.store import Database
 from mudserv.testing.seat import Seat
 
@@ -92,7 +92,7 @@ class TestGame:
             rules=loaded,
         )
         self.world, self.store, self.scheduler = game.world, game.store, game.scheduler
-        self.lobby = Lobby(self.scheduler, Hasher(cheap=True))
+        self.lobby = open_lobby(self.scheduler, Hasher(cheap=True))
         rulebook = self.world.rulebook
         senders: list[ServerOpcode | GmcpOut] = [
             *rulebook.all(ServerOpcode),

@@ -114,7 +114,7 @@ class Riddle(Dialogue):
 @command("riddle")
 def riddle(turn):
     """Be asked one."""
-    turn.player.link.begin(Riddle(turn.player))
+    turn.player.session.begin(Riddle(turn.player))
 
 
 @command("dawdle")

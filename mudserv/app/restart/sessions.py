@@ -15,14 +15,14 @@ from mudserv.server.sessions.login import AskName
 from mudserv.server.sessions.session import Session
 
 _DERIVED: Final = frozenset(
-    {"client", "held", "scheduler", "lobby", "outbox", "watching", "_prompt"}
+    {"client", "held", "scheduler", "_on_goodbye", "outbox", "watching", "_prompt"}
 )
 
 
 def session_codecs(lobby: Lobby) -> list[TypeCodec]:
     def unconnected() -> Session:
         nobody: Any = SimpleNamespace(address="")
-        session = Session(lobby, nobody)
+        session = Session(lobby.scheduler, nobody, lobby.disconnect)
         session.client = None
         return session
 

@@ -18,7 +18,7 @@ from mudserv.engine.world.facets import Logs
 from mudserv.game.ruleset import install
 from mudserv.game.scripts import Scripts
 from mudserv.scripting import ScriptService
-from mudserv.server.sessions.limits import Limits
+from mudserv.server.limits import Limits
 from mudserv.server.sessions.scheduler import Scheduler
 from mudserv.server.store import Database, Store
 from mudserv.server.store.logs import StoredLogs

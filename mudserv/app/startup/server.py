@@ -40,14 +40,14 @@ from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.ports import Power
 from mudserv.game.staff.restarting import Restarts
 from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.limits import Limits
 from mudserv.server.listeners import Listeners
 from mudserv.server.net.limiter import ConnectionLimiter
 from mudserv.server.net.ports import Ports
 from mudserv.server.net.tls import Certificate, CertificateProblem
 from mudserv.server.protocols import ServiceContext
-from mudserv.server.sessions.limits import Limits
-from mudserv.server.sessions.lobby import Lobby
-from mudserv.server.sessions.workers import Workers
+from mudserv.server.sessions.assembly import open_lobby
+from mudserv.server.workers import Workers
 
 
 class Server(MultiService):
@@ -83,9 +83,7 @@ class Server(MultiService):
         scheduler.world.part(Conduct).settings = settings.play
         scheduler.world.port(ZoneFileSync).folder = _editable_folder(opening)
         hasher = Hasher.threaded(reactor, cheap=opening.benchmark)
-        self.lobby = Lobby(
-            scheduler, hasher, name=opening.name, reserved_names=settings.reserved_names
-        )
+        self.lobby = open_lobby(scheduler, hasher, opening.name, settings.reserved_names)
         self.alerts = Alerts(self.lobby)
         self.game.store.on_trouble = self.alerts.review_saving
         self._backups = BackupSchedule(reactor, self.alerts, opening.home, settings.backups)

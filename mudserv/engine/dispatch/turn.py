@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mudserv.engine.text import Line, Value
-from mudserv.engine.world import Character, Link, Player, Refused, Rights, World
+from mudserv.engine.world import BaseSession, Character, Player, Refused, Rights, World
 
 
 @dataclass(slots=True)
@@ -21,22 +21,24 @@ class Turn:
         return self.actor
 
     @property
-    def link(self) -> Link:
-        if (link := self.player.link) is None:
+    def session(self) -> BaseSession:
+        if (session := self.player.session) is None:
             raise Refused
-        return link
+        return session
 
     @property
     def screen_reader(self) -> bool:
         actor = self.actor
-        return isinstance(actor, Player) and actor.link is not None and actor.link.screen_reader
+        return (
+            isinstance(actor, Player) and actor.session is not None and actor.session.screen_reader
+        )
 
     def reply(self, source: str, /, **values: Value) -> None:
         self.actor.tell(source, **values)
 
     def page(self, lines: Sequence[Line]) -> None:
         """Reply with text that may be longer than the window."""
-        if isinstance(self.actor, Player) and self.actor.link is not None:
-            self.actor.link.page(lines)
+        if isinstance(self.actor, Player) and self.actor.session is not None:
+            self.actor.session.page(lines)
         else:
             self.actor.send(*lines)

@@ -25,10 +25,10 @@ from mudserv.engine.world.events import (
     veto,
 )
 from mudserv.engine.world.facets import Facet
-from mudserv.engine.world.link import Dialogue, Link
 from mudserv.engine.world.narration import act, echo, narrate
 from mudserv.engine.world.refusal import Refused
 from mudserv.engine.world.rights import EMBODIED, STAFF, Rights, Role
+from mudserv.engine.world.session import BaseSession, Dialogue
 from mudserv.engine.world.timers import timer
 from mudserv.engine.world.world import World, everything_in
 
@@ -37,6 +37,7 @@ __all__ = [
     "STAFF",
     "Act",
     "Affect",
+    "BaseSession",
     "Character",
     "CharacterRemoved",
     "CharacterRenamed",
@@ -47,7 +48,6 @@ __all__ = [
     "Group",
     "Holder",
     "Item",
-    "Link",
     "Mob",
     "Player",
     "Refused",

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
 from msgspec import Struct
-from zope.interface import implementer
 
 from mudserv.engine.content.prototypes import Exit, ItemProto, MobProto, RoomProto
 from mudserv.engine.content.terms import (
@@ -32,9 +31,9 @@ from mudserv.engine.text import PLAIN, Message, Spans, Value, markup
 from mudserv.engine.text.template import template
 from mudserv.engine.world import senses as sense
 from mudserv.engine.world.facets import F, Facet, Facets, decoded
-from mudserv.engine.world.link import Link
 from mudserv.engine.world.output import Feed, Outbox
-from mudserv.engine.world.rights import IPrincipal, Rights, Role
+from mudserv.engine.world.rights import Rights, Role
+from mudserv.engine.world.session import BaseSession
 
 if TYPE_CHECKING:
     from mudserv.engine.world.timers import Timer
@@ -225,7 +224,6 @@ class Affect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     resistances: dict[DamageType, int] = {}
 
 
-@implementer(IPrincipal)
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
 class Character(Entity):
     neutral_pronoun: ClassVar[str] = "they"
@@ -351,7 +349,7 @@ class Mob(Character):
 class Player(Character):
     rights: Rights = Rights.PLAYER
     present: bool = False
-    link: Link | None = None
+    session: BaseSession | None = None
     password_hash: str = ""
     role: Role = Role.PLAYER
     class_name: str = ""

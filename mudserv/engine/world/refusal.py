@@ -1,8 +1,12 @@
 """How a rule says no."""
 
+from typing import TYPE_CHECKING
+
 from mudserv.engine.text import Value
 from mudserv.engine.text.template import template
-from mudserv.engine.world.rights import IPrincipal
+
+if TYPE_CHECKING:
+    from mudserv.engine.world.entities import Character
 
 
 class Refused(Exception):
@@ -12,9 +16,9 @@ class Refused(Exception):
         self.reason = reason
         self.values = values
 
-    def tell(self, principal: IPrincipal) -> None:
+    def tell(self, asker: "Character") -> None:
         if self.reason:
-            principal.send(template(self.reason).line(self.values, principal.senses))
+            asker.send(template(self.reason).line(self.values, asker.senses))
 
     def __str__(self) -> str:
         return str(template(self.reason).line(self.values))

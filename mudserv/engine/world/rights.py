@@ -3,10 +3,6 @@
 from enum import IntFlag, StrEnum, auto
 from typing import Final
 
-from zope.interface import Attribute, Interface
-
-from mudserv.engine.text import Message
-
 
 class Rights(IntFlag):
     """A verb lists the rights that may use it, and a principal needs any one of them."""
@@ -43,12 +39,3 @@ _RIGHTS: Final = {
     Role.ADMIN: Rights.PLAYER | Rights.BUILDER | Rights.ADMIN,
     Role.OWNER: Rights.PLAYER | STAFF,
 }
-
-
-class IPrincipal(Interface):
-    name = Attribute("Who this is, in plain text.")
-    rights = Attribute("The Rights that they hold.")
-    senses = Attribute("What they can perceive, which decides how a reply is worded.")
-
-    def send(*messages: Message) -> None:
-        """Reply to them."""

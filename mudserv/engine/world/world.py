@@ -249,7 +249,7 @@ class World:
         if isinstance(holder, Character):
             holder.worn, holder.scripts = {}, None
         if isinstance(holder, Player):
-            holder.link = holder.outbox = None
+            holder.session = holder.outbox = None
 
     def place(self, character: Character, room: Room) -> None:
         if not character.present:

@@ -7,6 +7,7 @@ import msgspec
 
 from mudserv.frontends.telnet import gmcp, packages
 from mudserv.game.display import views
+from mudserv.server.sessions.lobby import lobby_of
 
 if TYPE_CHECKING:
     from mudserv.frontends.telnet.protocol import TelnetProtocol
@@ -42,7 +43,7 @@ def _handle(link: "TelnetProtocol", name: str, json: bytes) -> None:
         given = msgspec.json.decode(json, type=_Credentials)
         if given.account and given.password:
             # An account may be written "account:character".
-            session.lobby.log_in(session, given.account.rpartition(":")[2], given.password)
+            lobby_of(session).log_in(session, given.account.rpartition(":")[2], given.password)
     elif name == "char.items.inv":
         if session.ready(session.scheduler.world.clock()):
             link.watch_state(afresh=[views.belongings])

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Final
 from mudserv.frontends.telnet import codes, gmcp_requests, msdp
 from mudserv.frontends.telnet.negotiation import OURS, THEIRS, Negotiation, side_of
 from mudserv.frontends.telnet.terminal import ASK_TYPE, Terminal
+from mudserv.server.sessions.lobby import lobby_of
 
 if TYPE_CHECKING:
     from mudserv.frontends.telnet.protocol import TelnetProtocol
@@ -55,7 +56,7 @@ def on_subnegotiation(link: "TelnetProtocol", option: int, payload: bytes) -> No
         gmcp_requests.on_message(link, payload)
     elif option == codes.MSDP and link.negotiation.is_on(OURS, option):
         if link.reporter is None:
-            link.reporter = msdp.Reporter({"SERVER_ID": link.session.lobby.name})
+            link.reporter = msdp.Reporter({"SERVER_ID": lobby_of(link.session).name})
             link.watch_state(afresh=msdp.VIEWS)
         link.write(link.reporter.on_request(payload))
 

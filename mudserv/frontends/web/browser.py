@@ -17,6 +17,7 @@ from mudserv.game.maps import mapping
 from mudserv.server.net.handover import ConnectionState, Handover
 from mudserv.server.net.sender import Sender
 from mudserv.server.sessions.client import IClient
+from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.session import Session
 
 if TYPE_CHECKING:
@@ -183,7 +184,7 @@ class Browser:
         self.session.watch(self._factory.vocabulary.views)
 
     def resume(self, token: str, received: int) -> None:
-        self.session.lobby.resume(self.session, token, received, confirms=self._watching)
+        lobby_of(self.session).resume(self.session, token, received, confirms=self._watching)
 
     def survey(self) -> None:
         session = self.session

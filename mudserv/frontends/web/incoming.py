@@ -11,6 +11,7 @@ from mudserv.engine.text import Data
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.frontends.web.outgoing import Pong, Taken
 from mudserv.game.display.browser import ClientOpcode, Request
+from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.session import ASKED_A_QUESTION, Session, Tap
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def login(browser: "Browser", fields: In) -> None:
     String name, LongString password
     """
     session = browser.session
-    session.lobby.log_in(session, fields.unpack_string(), fields.unpack_long_string())
+    lobby_of(session).log_in(session, fields.unpack_string(), fields.unpack_long_string())
 
 
 @_handler()
@@ -76,7 +77,7 @@ def create(browser: "Browser", fields: In) -> None:
     """
     session = browser.session
     name, password = fields.unpack_string(), fields.unpack_long_string()
-    session.lobby.create(session, name, password, fields.unpack_string())
+    lobby_of(session).create(session, name, password, fields.unpack_string())
 
 
 @_handler()
@@ -94,7 +95,7 @@ def seen(browser: "Browser", fields: In) -> None:
 
     Int32U count of messages received on this socket
     """
-    browser.session.lobby.confirm(browser.session, fields.unpack_int32u())
+    lobby_of(browser.session).confirm(browser.session, fields.unpack_int32u())
 
 
 @_handler()

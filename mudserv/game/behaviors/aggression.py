@@ -83,7 +83,7 @@ def pick_player(world: World, mob: Mob, wanted: Callable[[Player], object]) -> P
         for each in islice(reversed(room.characters), MAX_NOTICED + len(room.mobs))
         if isinstance(each, Player)
         and not each.holy_light
-        and (each.link is None or each.link.connected)
+        and (each.session is None or each.session.connected)
         and mob.can_see(each)
         and wanted(each)
     ]

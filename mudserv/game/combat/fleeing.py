@@ -65,7 +65,7 @@ def _escape(world: World, runner: Character, ways: list[Direction]) -> bool:
 
 def _frightened(world: World, fighter: Character) -> bool:
     if isinstance(fighter, Player):
-        cut_off = fighter.link is not None and not fighter.link.connected
+        cut_off = fighter.session is not None and not fighter.session.connected
         return cut_off or fighter.health <= fighter.facet(Preferences).wimpy
     return (
         isinstance(fighter, Mob)

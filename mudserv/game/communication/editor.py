@@ -48,7 +48,7 @@ class TextEditor(Dialogue):
         return None
 
     def open(self, text: str = "") -> "TextEditor":
-        if self.player.link is None:
+        if self.player.session is None:
             raise Refused
         self.lines = text.strip("\n").split("\n") if text.strip() else []
         self.player.tell(
@@ -56,7 +56,7 @@ class TextEditor(Dialogue):
         )
         if self.lines:
             self._list()
-        self.player.link.begin(self)
+        self.player.session.begin(self)
         return self
 
     def prompt(self) -> Prompt:

@@ -110,7 +110,7 @@ def _tell(turn: Turn, whom: Addressee, listener: Character, text: str) -> None:
         network.tell(actor, whom, text)
     world.emit(told)
     _remember(actor, listener)
-    if isinstance(listener, Player) and listener.link and not listener.link.connected:
+    if isinstance(listener, Player) and listener.session and not listener.session.connected:
         turn.reply("<dim>{listener:voice} has lost their link for now.</>", listener=listener)
 
 

@@ -92,7 +92,7 @@ def _describe(turn: Turn, player: Player) -> Line:
     notes = {
         "invisible": player.staff_invisible,
         "away": away_message(player) is not None,
-        "link lost": player.link is not None and not player.link.connected,
+        "link lost": player.session is not None and not player.session.connected,
     }
     if turn.screen_reader:
         source = "{name}{title}, level {level} {calling}{notes}."

@@ -116,7 +116,7 @@ class Party(Struct, frozen=True):
 
 def body_of(player: Player) -> Character:
     """Themselves, or the mob that staff have switched into."""
-    return (player.link and player.link.actor) or player
+    return (player.session and player.session.actor) or player
 
 
 def _percent(amount: int, most: int) -> int:

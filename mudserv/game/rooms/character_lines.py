@@ -87,7 +87,7 @@ def _presence(viewer: Character, one: Character, keeper: bool = False) -> Line:
         presence = proto.presence if at_ease else ""
         verbs = _KEEPER if keeper else _HARMLESS if MobFlag.NO_KILL in proto.flags else _FAIR_GAME
         return _mob_line(proto.name, presence, one.keywords, doing, marks, verbs)
-    if isinstance(one, Player) and one.link is not None and not one.link.connected:
+    if isinstance(one, Player) and one.session is not None and not one.session.connected:
         marks += "<dim> (link lost)</>"
     return _player_line(one.name, doing, marks)
 

@@ -8,7 +8,15 @@ from itertools import takewhile
 from math import ceil
 from typing import ClassVar, Final
 
-from mudserv.engine.world import CharacterRemoved, Facet, Link, Player, Refused, World, reaction
+from mudserv.engine.world import (
+    BaseSession,
+    CharacterRemoved,
+    Facet,
+    Player,
+    Refused,
+    World,
+    reaction,
+)
 from mudserv.game.staff.on_duty import staff_present
 from mudserv.game.staff.ports import StaffService
 
@@ -96,16 +104,16 @@ class Bans:
         if "/" not in key or not players:
             return [players[key]] if key in players else []
         network, desk = ip_network(key), self._world.port(StaffService)
-        near = (link for start in _written_starts(network) for link in desk.links(start))
-        links = (link for link in near if _is_in(link, network))
-        return [player for player in map(desk.player_on, links) if player and player.present]
+        near = (session for start in _written_starts(network) for session in desk.sessions(start))
+        sessions = (session for session in near if _is_in(session, network))
+        return [player for player in map(desk.player_on, sessions) if player and player.present]
 
     def staff_under(self, target: str) -> list[Player]:
         """Those of `players_under` a network who have a role."""
         if "/" not in (key := _key(target)):
             return []
         network = ip_network(key)
-        return [each for each in staff_present(self._world) if _is_in(each.link, network)]
+        return [each for each in staff_present(self._world) if _is_in(each.session, network)]
 
     def add(self, target: str, ban: Ban) -> str:
         """Returns the target as it is listed. Nobody who is connected is put out by this."""
@@ -179,8 +187,8 @@ def _key(target: str) -> str:
         raise Refused("'{target}' is not a name, an address or a network.", target=target) from None
 
 
-def _is_in(link: Link | None, network: Network) -> bool:
-    address = parse_address(link.address) if link else None
+def _is_in(session: BaseSession | None, network: Network) -> bool:
+    address = parse_address(session.address) if session else None
     return address is not None and address in network
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
 
-from mudserv.engine.world import Character, Link, Mob, Player
+from mudserv.engine.world import BaseSession, Character, Mob, Player
 
 
 class StaffService(ABC):
@@ -17,11 +17,11 @@ class StaffService(ABC):
         """
 
     @abstractmethod
-    def links(self, start: str = "") -> Collection[Link]:
+    def sessions(self, start: str = "") -> Collection[BaseSession]:
         """All connections, or those whose address or lower-case name begins so."""
 
     @abstractmethod
-    def player_on(self, link: Link) -> Player | None:
+    def player_on(self, session: BaseSession) -> Player | None:
         """None until it has logged in."""
 
     @abstractmethod

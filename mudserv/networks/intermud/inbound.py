@@ -89,7 +89,7 @@ class Inbound:
         whom = Addressee(message.to_player)
         poll = Poll(message=message, mud=peer.name, asked_at=self._clock(), reference=reference)
         player = self._world.players.get(whom.name.lower())
-        if player is not None and player.link is not None and not player.link.connected:
+        if player is not None and player.session is not None and not player.session.connected:
             self._poll_drivers(poll)  # They may never be back, so it would not be "delivered".
             return
         try:

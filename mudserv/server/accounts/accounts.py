@@ -2,22 +2,29 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Final
+from typing import Final, cast
 
+from twisted.cred.portal import Portal
 from twisted.logger import Logger
 
-from mudserv.engine.world import STAFF, Player
+from mudserv.engine.world import STAFF, Player, World
 from mudserv.game.characters.creation import class_summaries, new_player
 from mudserv.game.staff.bans import Bans, source_of
 from mudserv.server.accounts.names import Names
 from mudserv.server.accounts.passwords import Hasher, check_password
+from mudserv.server.accounts.portal import (
+    WRONG_PASSWORD,
+    IPlayer,
+    Login,
+    PasswordChecker,
+    PlayerRealm,
+)
+from mudserv.server.accounts.refusal import LoginRefused
+from mudserv.server.limits import Limits
 from mudserv.server.rates import Occupancy, Throttle
-from mudserv.server.sessions.results import LoginRefused
-from mudserv.server.sessions.scheduler import Scheduler
+from mudserv.server.storage import Storage
 
 _HOUR: Final = 3600
-_UNKNOWN: Final = "There is no character of that name."
-_WRONG: Final = "That is not the password."
 _LOCKED: Final = "The game is closed to players just now. Please try again later."
 
 _log = Logger()
@@ -27,40 +34,35 @@ class Accounts:
     """Its methods raise `Refused`. Those that are async must run outside any turn."""
 
     def __init__(
-        self, scheduler: Scheduler, hasher: Hasher, reserved_names: Iterable[str] = ()
+        self,
+        world: World,
+        store: Storage,
+        limits: Limits,
+        hasher: Hasher,
+        reserved_names: Iterable[str] = (),
     ) -> None:
-        self.names = Names(scheduler.world, reserved_names)
-        self._scheduler = scheduler
-        self._world = scheduler.world
+        self.names = Names(world, reserved_names)
+        self._world = world
+        self._limits = limits
         self._hasher = hasher
-        limits, clock = scheduler.limits, scheduler.world.clock
+        clock = world.clock
         fading, hourly = 1 / limits.failed_login_seconds, limits.new_characters_per_hour
         self._failures_from = Throttle(limits.failed_logins_per_address, fading, clock)
         self._failures_at = Throttle(limits.failed_logins_per_name, fading, clock)
         self._creations = Throttle(hourly, hourly / _HOUR, clock)
         self._hashing = Occupancy()
+        self._portal = Portal(
+            PlayerRealm(world, store, self.check_welcome),
+            [PasswordChecker(world, store, self.verify)],
+        )
 
     # Characters that exist
 
     async def authenticate(self, address: str, name: str, password: str) -> Player:
         """The character, who may be in the game already. If not, admit them at once."""
-        known = self._world.roster.get(name.lower())
-        if known is None:
-            raise LoginRefused("name", _UNKNOWN)
-        present = self._world.players.get(known.lower())
-        hashed = (
-            present.password_hash if present else await self._scheduler.store.password_hash(known)
-        )
-        await self.verify(address, known, hashed or "", password)
-        player = self._world.players.get(known.lower()) or await self._scheduler.store.load_player(
-            known
-        )
-        if player is None:
-            raise LoginRefused("name", _UNKNOWN)
-        if player.password_hash != hashed:  # It was changed meanwhile.
-            raise LoginRefused("password", _WRONG)
-        self.check_welcome(address, player)
-        return player
+        login = Login(address, name, password)
+        _, player, _ = await self._portal.login(login, login, IPlayer)
+        return cast("Player", player)
 
     async def verify(self, address: str, name: str, hashed: str, password: str) -> None:
         source = source_of(address)
@@ -72,7 +74,7 @@ class Accounts:
             self._failures_from.take(source)
             self._failures_at.take(name)
             _log.warn("Wrong password for {name} from {address}", name=name, address=address)
-            raise LoginRefused("password", _WRONG)
+            raise LoginRefused("password", WRONG_PASSWORD)
 
     def check_welcome(self, address: str, player: Player) -> None:
         self._check_address(address)
@@ -140,7 +142,7 @@ class Accounts:
     @contextmanager
     def _place_in_line(self, address: str) -> Iterator[None]:
         """One address cannot fill the line, even by hanging up and calling again."""
-        source, limits = source_of(address), self._scheduler.limits
+        source, limits = source_of(address), self._limits
         if (
             self._hashing.total >= limits.waiting_passwords
             or self._hashing[source] >= limits.connections_per_address

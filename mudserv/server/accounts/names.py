@@ -9,7 +9,7 @@ from mudserv.engine.content.fields import Record
 from mudserv.engine.world import World
 from mudserv.engine.world.roster import Roster
 from mudserv.engine.world.tables import Table
-from mudserv.server.sessions.results import LoginRefused
+from mudserv.server.accounts.refusal import LoginRefused
 
 # ASCII alone, so that anyone can type a name.
 _NAME: Final = re.compile("[A-Za-z][A-Za-z0-9]{1,19}")

@@ -13,8 +13,8 @@ from twisted.internet.defer import Deferred, DeferredSemaphore, maybeDeferred
 
 from mudserv.engine.text import printable
 from mudserv.engine.text.charsets import UNDECODABLE
-from mudserv.server.sessions.results import LoginRefused
-from mudserv.server.sessions.workers import Workers
+from mudserv.server.accounts.refusal import LoginRefused
+from mudserv.server.workers import Workers
 
 MIN_LENGTH: Final = 6
 MAX_LENGTH: Final = 256

@@ -13,8 +13,8 @@ from twisted.logger import Logger
 from twisted.protocols.policies import ProtocolWrapper
 from zope.interface import implementer
 
+from mudserv.server.limits import Limits
 from mudserv.server.net.layers import ProxiedProtocol
-from mudserv.server.sessions.limits import Limits
 
 CLOSING_SECONDS: Final = 10.0
 """How long a closing connection may take to read what is left."""

@@ -1,33 +1,29 @@
 """Ties connections to sessions, and sessions to characters."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Final
 
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from mudserv.engine.text import BLANK, Data, Layout, Line, markup, sentence
+from mudserv.engine.text import BLANK, Data, Layout, markup
 from mudserv.engine.world import STAFF, Player, Refused
 from mudserv.game.arrival import enter_game, leave_game
-from mudserv.game.clients.links import LinkLost, PasswordService, Reconnected
+from mudserv.game.clients.links import LinkLost, Reconnected
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.notices import notice
 from mudserv.game.communication.tell_history import keep_unread
 from mudserv.game.staff.bans import parse_address
-from mudserv.game.staff.ports import StaffService
 from mudserv.game.staff.surveillance import return_to_body
 from mudserv.server.accounts.accounts import Accounts
-from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.accounts.refusal import LoginRefused
 from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.directory import SessionIndex
-from mudserv.server.sessions.login import INSTRUCTIONS, AskName
-from mudserv.server.sessions.password_change import SessionPasswordService
-from mudserv.server.sessions.results import Goodbye, LoginRefused, LoginResult, ResumeToken
+from mudserv.server.sessions.results import Goodbye, LoginResult, ResumeToken
 from mudserv.server.sessions.scheduler import Scheduler
 from mudserv.server.sessions.session import Session
-from mudserv.server.sessions.staff_service import SessionStaffService
 
 _TOKEN_BYTES: Final = 24
 _TAKEN_OVER: Final = "Your character has been taken over by another connection."
@@ -41,19 +37,15 @@ OnRefusal = Callable[[Refused], None]
 
 
 class Lobby:
-    """What a listener's protocol talks to."""
+    """What a front end talks to. `open_lobby` makes it."""
 
     def __init__(
-        self,
-        scheduler: Scheduler,
-        hasher: Hasher | None = None,
-        *,
-        name: str = "mudserv",
-        reserved_names: Iterable[str] = (),
+        self, scheduler: Scheduler, accounts: Accounts, name: str, greet: Callable[[Session], None]
     ) -> None:
         self.scheduler = scheduler
+        self.accounts = accounts
         self.name = name
-        self.accounts = Accounts(scheduler, hasher or Hasher(), reserved_names)
+        self._greet = greet
         self.concerns: list[Callable[[], str | None]] = []
         """Each is asked, when staff log in, whether there is something that they should know."""
         self.sessions: dict[Session, IDelayedCall] = {}
@@ -64,8 +56,6 @@ class Lobby:
         self._lapsed: dict[str, str] = {}
         """Why each of the latest tokens is no longer good, for a client that could not be told."""
         self._stopped = False
-        scheduler.world.provide(PasswordService, SessionPasswordService())
-        scheduler.world.provide(StaffService, SessionStaffService(self))
 
     def stop(self, reason: str = "") -> None:
         """Stop keeping time. With a reason, tell it to everyone and hang up."""
@@ -80,24 +70,18 @@ class Lobby:
 
     def dismiss(self, player: Player, reason: str) -> None:
         """Put a player out of the game, saying why. Runs inside a turn."""
-        if isinstance(player.link, Session):
-            self._lapse_tokens(player.link, reason)
-            player.link.dismiss(reason)
+        if isinstance(player.session, Session):
+            self._lapse_tokens(player.session, reason)
+            player.session.dismiss(reason)
         leave_game(self.scheduler.world, player)
 
     # Connections
 
     def connect(self, client: IClient) -> Session:
         """Start a session for a new connection, set it as `client.session`, and greet it."""
-        session = client.session = Session(self, client)
+        session = client.session = Session(self.scheduler, client, self.disconnect)
         self.track(session)
-        words = [
-            line for line in notice(self.scheduler.world, "greeting") if line.layout != Layout.ART
-        ]
-        if not any(self.name.lower() in str(line).lower() for line in words):
-            words[:0] = sentence("<title>{name}</>", name=self.name), BLANK
-        session.outbox.send(*_paragraphs(words), *INSTRUCTIONS)
-        session.begin(AskName(session))
+        self._greet(session)
         self.scheduler.flush_soon()
         return session
 
@@ -202,9 +186,9 @@ class Lobby:
         if session.preferences.screen_reader is not None:
             player.facet(Preferences).screen_reader = session.preferences.screen_reader
             world.save(player)
-        if player.present and isinstance(player.link, Session):
-            self._lapse_tokens(player.link, _TAKEN_OVER)
-            self._take_over(session, player.link, player, resuming=False)
+        if player.present and isinstance(player.session, Session):
+            self._lapse_tokens(player.session, _TAKEN_OVER)
+            self._take_over(session, player.session, player, resuming=False)
             return
         session.embody(player)
         self._welcome(session, player)
@@ -302,10 +286,5 @@ class Lobby:
             review.cancel()
 
 
-def _paragraphs(lines: list[Line]) -> list[Line]:
-    """The lines, with exactly one blank line after each run of them."""
-    kept: list[Line] = []
-    for line in (*lines, BLANK):
-        if line.spans or (kept and kept[-1].spans):
-            kept.append(line)
-    return kept
+def lobby_of(session: Session) -> Lobby:
+    return session.scheduler.world.port(Lobby)

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.engine.text import BLANK, Prompt, document, sentence
+from mudserv.engine.text import BLANK, Layout, Line, Prompt, document, sentence
 from mudserv.engine.text.charsets import CHARSETS, charset_named
 from mudserv.engine.world import Dialogue, Refused
 from mudserv.game.characters.creation import class_summaries
+from mudserv.game.communication.notices import notice
+from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.questions import NewPassword, Question, asking
+from mudserv.server.sessions.session import Session
 
 INSTRUCTIONS: Final = document(
     """Type your character's name, or a new name to make one.<br>
@@ -19,6 +22,26 @@ _NAME: Final = asking("name", "Name: ")
 _PASSWORD: Final = asking("password", "Password: ")
 
 
+def begin_login(session: Session) -> None:
+    name = lobby_of(session).name
+    words = [
+        line for line in notice(session.scheduler.world, "greeting") if line.layout != Layout.ART
+    ]
+    if not any(name.lower() in str(line).lower() for line in words):
+        words[:0] = sentence("<title>{name}</>", name=name), BLANK
+    session.outbox.send(*_paragraphs(words), *INSTRUCTIONS)
+    session.begin(AskName(session))
+
+
+def _paragraphs(lines: list[Line]) -> list[Line]:
+    """The lines, with exactly one blank line after each run of them."""
+    kept: list[Line] = []
+    for line in (*lines, BLANK):
+        if line.spans or (kept and kept[-1].spans):
+            kept.append(line)
+    return kept
+
+
 @dataclass(slots=True)
 class AskName(Question):
     """What is typed here may hold a password, so no refusal repeats it."""
@@ -27,7 +50,7 @@ class AskName(Question):
         return _NAME
 
     def take(self, typed: str) -> Dialogue | None:
-        session, lobby = self.session, self.session.lobby
+        session, lobby = self.session, lobby_of(self.session)
         match [word.lower() for word in typed.split()[:1]] + typed.split()[1:]:
             case []:
                 pass
@@ -78,7 +101,7 @@ class AskPassword(Question):
     def take(self, typed: str) -> Dialogue | None:
         if not typed:
             return AskName(self.session)
-        self.session.lobby.connect_as(self.session, self.name, typed, self._refused)
+        lobby_of(self.session).connect_as(self.session, self.name, typed, self._refused)
         return self
 
     def _refused(self, refusal: Refused) -> None:
@@ -104,7 +127,7 @@ class ConfirmName(Question):
 @dataclass(slots=True)
 class FirstPassword(NewPassword):
     def chosen(self) -> None:
-        classes = class_summaries(self.session.lobby.scheduler.world)
+        classes = class_summaries(lobby_of(self.session).scheduler.world)
         lines = [
             sentence("{number}. <command>{name}</>: {about}", number=number, name=name, about=about)
             for number, (name, about) in enumerate(classes.items(), 1)
@@ -122,11 +145,11 @@ class AskClass(Question):
     hashed: str
 
     def prompt(self) -> Prompt:
-        usual = self.session.lobby.accounts.class_meant("")
+        usual = lobby_of(self.session).accounts.class_meant("")
         return asking("class", "Class (Return for {usual}): ", usual=usual)
 
     def take(self, typed: str) -> Dialogue | None:
-        session, lobby = self.session, self.session.lobby
+        session, lobby = self.session, lobby_of(self.session)
         class_name = lobby.accounts.class_meant(typed)
         try:
             player = lobby.accounts.register(session.address, self.name, self.hashed, class_name)

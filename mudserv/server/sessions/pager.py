@@ -2,18 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from mudserv.engine.text import Line, Prompt, sentence
-from mudserv.engine.world import Dialogue
-
-if TYPE_CHECKING:
-    from mudserv.server.sessions.session import Session
+from mudserv.engine.world import BaseSession, Dialogue
 
 
 @dataclass(slots=True)
 class Pager(Dialogue):
-    session: "Session"
+    session: BaseSession
     pages: list[Sequence[Line]]
     shown: int = 0
 

@@ -6,15 +6,16 @@ from functools import partial
 from mudserv.engine.text import Prompt
 from mudserv.engine.world import Dialogue, Player, Refused
 from mudserv.game.clients.links import PasswordService
+from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.questions import NewPassword, Question, asking
 from mudserv.server.sessions.session import Session
 
 
 class SessionPasswordService(PasswordService):
     def begin_change(self, player: Player) -> None:
-        if not isinstance(player.link, Session):
+        if not isinstance(player.session, Session):
             raise Refused
-        player.link.begin(OldPassword(player.link, player))
+        player.session.begin(OldPassword(player.session, player))
 
 
 @dataclass(slots=True)
@@ -28,7 +29,7 @@ class OldPassword(Question):
         if not typed:
             return _unchanged(self.player)
         session, player = self.session, self.player
-        verify = session.lobby.accounts.verify
+        verify = lobby_of(session).accounts.verify
         session.wait_for(
             partial(verify, session.address, player.name, player.password_hash, typed),
             lambda _: session.begin(Replacement(session, player.name)),

@@ -10,6 +10,7 @@ from functools import partial
 
 from mudserv.engine.text import Prompt, Value, sentence
 from mudserv.engine.world import Dialogue, Refused
+from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.session import Session
 
 
@@ -54,7 +55,7 @@ class NewPassword(Question):
         if not typed:
             return self.abandoned()
         session = self.session
-        accounts = session.lobby.accounts
+        accounts = lobby_of(session).accounts
         if self.hashed:
             work = partial(accounts.matches, session.address, self.hashed, typed)
             session.wait_for(work, self._compared)

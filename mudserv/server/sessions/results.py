@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from mudserv.engine.text import Data, Value
-from mudserv.engine.world import Refused
+from mudserv.engine.text import Data
 
 
 class SessionUpdate(Data):
@@ -36,9 +35,3 @@ class Goodbye(Struct, frozen=True):
     """The server is about to close the connection on purpose."""
 
     reason: str
-
-
-class LoginRefused(Refused):
-    def __init__(self, field: str, reason: str, /, **values: Value) -> None:
-        super().__init__(reason, **values)
-        self.field = field

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
-from typing import Final, cast
+from typing import Final, Protocol, cast
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
@@ -19,10 +19,9 @@ from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.world import Character, Refused, Started, World
 from mudserv.engine.world.output import Outbox
 from mudserv.engine.world.timers import PULSE
+from mudserv.server.limits import Limits
 from mudserv.server.sessions.flush_queue import FlushQueue
-from mudserv.server.sessions.limits import Limits
-from mudserv.server.sessions.session import Session
-from mudserv.server.sessions.storage import IStore
+from mudserv.server.storage import Storage
 
 SLICE: Final = 0.001
 """Seconds for turns, and as many again for flushing."""
@@ -30,6 +29,18 @@ SLICE: Final = 0.001
 # Changes that are not durable are saved when this old or this many.
 _RIDE_ALONG_SECONDS: Final = 1.0
 _RIDE_ALONG_CHANGES: Final = 100
+
+
+class Scheduled(Protocol):
+    """What the scheduler needs of a session."""
+
+    queue: deque[str] | None
+
+    def ready(self, now: float) -> bool: ...
+
+    def take_turn(self, line: str) -> None: ...
+
+    def hold(self, batch: int) -> None: ...
 
 
 @dataclass(slots=True)
@@ -45,7 +56,7 @@ def _drained(by_batch: dict[int, list[Outbox]]) -> list[Outbox]:
 
 
 class Scheduler:
-    def __init__(self, world: World, store: IStore, reactor: IReactorTime, limits: Limits) -> None:
+    def __init__(self, world: World, store: Storage, reactor: IReactorTime, limits: Limits) -> None:
         self.world = world
         self.store = store
         self.reactor = reactor
@@ -59,8 +70,8 @@ class Scheduler:
         """Set while much input waits. It is cheaper to take all the turns, and then all flushes."""
         self._submitted = 0
         self._saved_at = 0.0
-        self._queued: deque[Session] = deque()
-        self._blocked: list[Session] = []
+        self._queued: deque[Scheduled] = deque()
+        self._blocked: list[Scheduled] = []
         """Queued, but lagged, paused or over their rate: tried again at the next pulse."""
         self._unflushed = FlushQueue(world.turns.on_fault)
         self._holding: dict[int, list[Outbox]] = {}
@@ -160,7 +171,7 @@ class Scheduler:
         if self._next_slice is None:
             self._next_slice = self.reactor.callLater(0, self._slice)
 
-    def enqueue(self, session: Session) -> None:
+    def enqueue(self, session: Scheduled) -> None:
         self._queued.append(session)
         self.flush_soon()
 
@@ -218,7 +229,7 @@ class Scheduler:
             if perf_counter() > deadline:
                 return True
 
-    def _run_queued(self, session: Session) -> None:
+    def _run_queued(self, session: Scheduled) -> None:
         queue = session.queue
         if not queue:
             session.queue = None
@@ -238,7 +249,7 @@ class Scheduler:
         if tracker.durable:
             batch = self._submitted + 1
             for outbox in outboxes:
-                cast("Session", outbox.reader).hold(batch)
+                cast("Scheduled", outbox.reader).hold(batch)
             if not tracker.working:
                 self._unflushed.add(outboxes)  # So that they are told why they must wait.
                 outboxes = list(dict.fromkeys(_drained(self._holding) + outboxes))

@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Container, Coroutine, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from twisted.internet.defer import Deferred
 
 from mudserv.engine.text import Data, Line, Message, Prompt, markup, printable, sentence
 from mudserv.engine.text.message import PrivateLine
-from mudserv.engine.world import Character, Dialogue, Link, Player, Refused, topics
+from mudserv.engine.world import BaseSession, Character, Dialogue, Player, Refused, topics
 from mudserv.engine.world.output import Outbox, unbundled
 from mudserv.game.clients import aliases
 from mudserv.game.clients.preferences import Preferences
@@ -20,9 +20,7 @@ from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.held_output import HeldOutput
 from mudserv.server.sessions.pager import Pager
 from mudserv.server.sessions.results import Goodbye, SessionUpdate
-
-if TYPE_CHECKING:
-    from mudserv.server.sessions.lobby import Lobby
+from mudserv.server.sessions.scheduler import Scheduler
 
 T = TypeVar("T")
 
@@ -58,11 +56,12 @@ class _Nobody:
     def flush(self) -> None: ...
 
 
-class Session(Link):
+class Session(BaseSession):
     __slots__ = (
         "_answered",
         "_farewell",
         "_last_line",
+        "_on_goodbye",
         "_overflowed",
         "_prompt",
         "_rate",
@@ -77,7 +76,6 @@ class Session(Link):
         "held",
         "inputs",
         "last_input_at",
-        "lobby",
         "lost_at",
         "outbox",
         "player",
@@ -90,9 +88,11 @@ class Session(Link):
         "watching",
     )
 
-    def __init__(self, lobby: "Lobby", client: IClient) -> None:
-        self.lobby = lobby
-        scheduler = self.scheduler = lobby.scheduler
+    def __init__(
+        self, scheduler: Scheduler, client: IClient, on_goodbye: Callable[[IClient], None]
+    ) -> None:
+        self.scheduler = scheduler
+        self._on_goodbye = on_goodbye
         self.client: IClient | None = client
         self.address = client.address
         self.connected_at = self.last_input_at = self.lost_at = scheduler.world.clock()
@@ -203,12 +203,12 @@ class Session(Link):
 
     @property
     def playing(self) -> bool:
-        return self.player is not None and self.player.present and self.player.link is self
+        return self.player is not None and self.player.present and self.player.session is self
 
     def embody(self, player: Player) -> None:
         self.player = self.actor = player
         self.dialogue = None
-        player.link = self
+        player.session = self
         player.outbox = self.outbox
         self._adopt_preferences(player)
 
@@ -401,7 +401,7 @@ class Session(Link):
             client.deliver(messages, self.dialogue.prompt() if self.dialogue else self._prompt)
         elif self._farewell is not None and not self.held:
             client.deliver([*messages, Data(Goodbye(self._farewell))], None)
-            self.lobby.disconnect(client)
+            self._on_goodbye(client)
             client.close()
         elif messages:
             client.deliver(messages, None)
@@ -449,6 +449,8 @@ class Session(Link):
         shown = (each for each in unbundled(messages) if not isinstance(each, PrivateLine))
         lines = [line for line in shown if isinstance(line, Line)]
         for watcher in self.watchers:
-            if lines and isinstance(watcher.link, Session):
-                watcher.link.outbox.send(*[Line(mark + line.spans, line.layout) for line in lines])
+            if lines and isinstance(watcher.session, Session):
+                watcher.session.outbox.send(
+                    *[Line(mark + line.spans, line.layout) for line in lines]
+                )
         self.scheduler.flush_soon()

@@ -1,18 +1,15 @@
 """Lets the commands of staff reach sessions."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import TYPE_CHECKING
 
-from mudserv.engine.world import Character, Link, Mob, Player, Refused, Rights
+from mudserv.engine.world import BaseSession, Character, Mob, Player, Refused, Rights
 from mudserv.game.staff.ports import StaffService
+from mudserv.server.sessions.lobby import Lobby
 from mudserv.server.sessions.session import Session
-
-if TYPE_CHECKING:
-    from mudserv.server.sessions.lobby import Lobby
 
 
 class SessionStaffService(StaffService):
-    def __init__(self, lobby: "Lobby") -> None:
+    def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
         self._world = lobby.scheduler.world
 
@@ -24,15 +21,15 @@ class SessionStaffService(StaffService):
 
         _session(asker).wait_for(load, self._world.tracker.refusable()(then))
 
-    def links(self, start: str = "") -> Collection[Link]:
+    def sessions(self, start: str = "") -> Collection[BaseSession]:
         lobby = self._lobby
         if not start:
             return lobby.sessions.keys()
         named, placed = lobby.by_name.beginning_with(start), lobby.by_address.beginning_with(start)
         return dict.fromkeys(named + placed).keys()
 
-    def player_on(self, link: Link) -> Player | None:
-        return link.player if isinstance(link, Session) else None
+    def player_on(self, session: BaseSession) -> Player | None:
+        return session.player if isinstance(session, Session) else None
 
     def run_in_slices(self, steps: Iterator[object]) -> None:
         self._lobby.scheduler.run_in_slices(steps)
@@ -41,7 +38,7 @@ class SessionStaffService(StaffService):
         self._lobby.dismiss(player, reason)
 
     def interrupt(self, player: Player) -> None:
-        session = player.link
+        session = player.session
         # A password that was being typed would be taken for a command, and shown to a snooper.
         if (
             isinstance(session, Session)
@@ -51,7 +48,7 @@ class SessionStaffService(StaffService):
             session.end_dialogue()
 
     def watchers(self, player: Player) -> tuple[Player, ...]:
-        return player.link.watchers if isinstance(player.link, Session) else ()
+        return player.session.watchers if isinstance(player.session, Session) else ()
 
     def set_watchers(self, player: Player, watchers: tuple[Player, ...]) -> None:
         _session(player).watchers = watchers
@@ -64,7 +61,7 @@ class SessionStaffService(StaffService):
         session.actor = mob
 
     def release(self, player: Player) -> Mob | None:
-        session = player.link
+        session = player.session
         if not (isinstance(session, Session) and isinstance(mob := session.actor, Mob)):
             return None
         self._world.set_outbox(mob, None)
@@ -78,10 +75,10 @@ class SessionStaffService(StaffService):
         return reader.player if isinstance(character, Mob) and isinstance(reader, Session) else None
 
     def body(self, player: Player) -> Character:
-        return (player.link.actor if isinstance(player.link, Session) else None) or player
+        return (player.session.actor if isinstance(player.session, Session) else None) or player
 
 
 def _session(player: Player) -> Session:
-    if not isinstance(player.link, Session):
+    if not isinstance(player.session, Session):
         raise Refused("{player} has no connection.", player=player)
-    return player.link
+    return player.session

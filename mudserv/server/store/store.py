@@ -10,13 +10,12 @@ from twisted.internet.defer import Deferred, execute, fail, succeed
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
-from zope.interface import implementer
 
 from mudserv.engine.text import printable
 from mudserv.engine.world import Player, Refused, World
 from mudserv.engine.world.changes import Changes
 from mudserv.engine.world.facets import F
-from mudserv.server.sessions.storage import IStore
+from mudserv.server.storage import Storage
 from mudserv.server.store import lenient_rows
 from mudserv.server.store.batch import Batch
 from mudserv.server.store.database import Database
@@ -42,8 +41,7 @@ def _give_up(result: object, seconds: float) -> NoReturn:
 _log = Logger()
 
 
-@implementer(IStore)
-class Store:
+class Store(Storage):
     """Loads into `world` all that is not a character's, so make it before the first turn.
 
     `offload(function, *arguments)` runs a call to the database, in order with the others.

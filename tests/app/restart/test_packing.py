@@ -25,7 +25,8 @@ from mudserv.engine.world.world import MADE_IN_PLAY
 from mudserv.game.characters.progress import set_level
 from mudserv.game.rooms.resets import reset_zone
 from mudserv.importers import load_world
-from mudserv.server.sessions.lobby import Lobby
+from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.sessions.assembly import open_lobby
 from mudserv.server.sessions.session import Session
 from mudserv.testing import TestGame
 from tests.support.store_world import log_in
@@ -149,7 +150,9 @@ def restarted(game, source):
     )
     entities = EntityRestorer(new.world)
     entities.settle(
-        Unpacker(file, [*entities.codecs(), *session_codecs(Lobby(new.scheduler))]).unpack()
+        Unpacker(
+            file, [*entities.codecs(), *session_codecs(open_lobby(new.scheduler, Hasher()))]
+        ).unpack()
     )
     return new
 

@@ -12,8 +12,8 @@ from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.notices import Notice
 from mudserv.game.staff.bans import Ban, Bans
 from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.limits import Limits
 from mudserv.server.sessions.client import IClient
-from mudserv.server.sessions.limits import Limits
 from mudserv.testing import TestGame
 from tests.support.wire import YARD, Wire, factory_for, payloads, text_of
 

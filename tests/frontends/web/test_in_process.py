@@ -17,8 +17,8 @@ from mudserv.frontends.web.server import REQUEST_SECONDS
 from mudserv.frontends.web.vocabulary import Vocabulary
 from mudserv.game.display.browser import Request, client_opcode, server_opcode
 from mudserv.importers import load_world
+from mudserv.server.limits import Limits
 from mudserv.server.sessions.client import IClient
-from mudserv.server.sessions.limits import Limits
 from mudserv.testing import TestGame
 from tests.support.web_wire import Wire, factory_for
 
@@ -42,11 +42,11 @@ def test_a_socket_that_answers_pings_stays_and_one_that_does_not_is_closed():
         game.wait(25), game.wait(25)
         assert Opcode.PING in [frame.opcode for frame in wire.exchange()]
         wire.exchange()
-    assert ann.link.connected
+    assert ann.session.connected
     for _ in range(4):
         game.wait(25)
     assert wire.transport.disconnecting
-    assert ann.present and not ann.link.connected
+    assert ann.present and not ann.session.connected
     wire.protocol.connectionLost()
     assert factory.limiter.connections == 0
 

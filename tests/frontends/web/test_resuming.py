@@ -13,7 +13,7 @@ def wire_form(text):
     return text.encode("utf-16-le")
 
 
-class Link:
+class BaseSession:
     """Stands between a tab and its server. What is `swallowed` in a direction never arrives."""
 
     def __init__(self, tab):
@@ -59,7 +59,7 @@ def tab(visit):
 
 @pytest.fixture
 def link(tab):
-    link = Link(tab)
+    link = BaseSession(tab)
     tab.create("Ann")
     return link
 
@@ -86,7 +86,7 @@ def test_what_was_missed_is_shown_once_even_if_the_answer_is_lost(server, tab, l
 
 def test_a_tab_discarded_without_warning_comes_back_whole(server, tab):
     tab.page.add_init_script("addEventListener('pagehide', (e) => e.stopImmediatePropagation())")
-    link = Link(tab)
+    link = BaseSession(tab)
     tab.create("Ann")
     bob = server.create("Bob")
     bob.send("tell Ann before")

@@ -72,8 +72,8 @@ def transcript(world, connect):
         ann.busy_until = 0
         words = send(line)
         for escape in ESCAPES:
-            words += send(escape) if ann.link.dialogue else ""
-        assert ann.link.dialogue is None, line
+            words += send(escape) if ann.session.dialogue else ""
+        assert ann.session.dialogue is None, line
         yield line, "".join(words.split())
 
 

@@ -39,7 +39,7 @@ def test_the_real_address_is_known_before_the_greeting(game, header, address):
     assert call(game, header[:-1]).value() == b""
     assert b"Name: " in call(game, *[bytes([byte]) for byte in header]).value()
     call(game, header + b"create Ann open-sesame\r\n")
-    assert game.world.players["ann"].link.address == address
+    assert game.world.players["ann"].session.address == address
 
     game.turn(game.world.part(Bans).add, address, Ban())
     assert b"banned" in call(game, header).value()
@@ -81,4 +81,4 @@ def test_a_header_that_never_comes_is_not_waited_for(game):
 )
 def test_every_form_of_header_is_read_to_its_end(game, header, address):
     call(game, header + b"create Ann open-sesame\r\n")
-    assert game.world.players["ann"].link.address == address
+    assert game.world.players["ann"].session.address == address

@@ -13,10 +13,10 @@ from twisted.internet.task import Clock, deferLater
 from twisted.internet.threads import deferToThread
 
 from harness.certificates import write_certificate
+from mudserv.server.limits import Limits
 from mudserv.server.net.layers import layered
 from mudserv.server.net.sender import CLOSING_SECONDS, Sender
 from mudserv.server.net.tls import Certificate, TlsSettings
-from mudserv.server.sessions.limits import Limits
 
 CHUNK = 50_000
 

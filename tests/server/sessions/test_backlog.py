@@ -2,7 +2,7 @@
 
 import pytest
 
-from mudserv.server.sessions.limits import Limits
+from mudserv.server.limits import Limits
 from mudserv.server.sessions.results import LoginResult, ResumeToken
 from mudserv.server.sessions.session import Tap
 from mudserv.testing import TestGame

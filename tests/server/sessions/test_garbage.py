@@ -8,7 +8,7 @@ import pytest
 import pytest_twisted
 from twisted.internet import reactor
 
-from mudserv.server.sessions.workers import Workers
+from mudserv.server.workers import Workers
 from mudserv.testing import TestGame
 from tests.support.wire import Wire, factory_for
 

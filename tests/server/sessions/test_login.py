@@ -12,7 +12,7 @@ from mudserv.game.clients.links import THRONG
 from mudserv.game.staff.bans import Ban, Bans
 from mudserv.server.accounts.accounts import Accounts
 from mudserv.server.accounts.passwords import Hasher
-from mudserv.server.sessions.limits import Limits
+from mudserv.server.limits import Limits
 from mudserv.server.sessions.results import Goodbye, LoginResult, ResumeToken
 from mudserv.testing import TestGame
 from tests.support.wire import YARD
@@ -38,7 +38,9 @@ class SlowHasher(Hasher):
     def __init__(self, game):
         super().__init__(self._later, cheap=True)
         self.jobs = []
-        game.lobby.accounts = Accounts(game.scheduler, self, ["Gandalf"])
+        game.lobby.accounts = Accounts(
+            game.world, game.store, game.scheduler.limits, self, ["Gandalf"]
+        )
 
     def _later(self, work, *arguments):
         self.jobs.append(Deferred().addCallback(lambda _: work(*arguments)))
@@ -178,12 +180,12 @@ def test_logging_in_again_takes_the_character_over(game, ann):
     player, bob = ann.player, game.join("Bob")
     again = game.connect("192.0.2.9")
     assert again.do("connect ann open-sesame", "say me").endswith('You say, "me"')
-    assert again.player is player and player.link.address == "192.0.2.9"
+    assert again.player is player and player.session.address == "192.0.2.9"
     assert ann.closed and "taken over" in ann.state(Goodbye).reason
     ann.do("say ghost")
     game.lobby.disconnect(ann)
     assert bob.read() == 'Ann has reconnected.\nAnn says, "me"'
-    assert player.link.connected and len(game.lobby.sessions) == 2
+    assert player.session.connected and len(game.lobby.sessions) == 2
 
 
 def test_a_dead_link_is_resumed_once_by_token_with_what_it_missed(game, ann):

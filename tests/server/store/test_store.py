@@ -3,7 +3,6 @@ from typing import ClassVar
 
 import pytest
 from twisted.internet.defer import Deferred
-from zope.interface.verify import verifyObject
 
 from mudserv.app.operations.administration import Administration
 from mudserv.app.operations.requests import Remove, Rename
@@ -12,7 +11,6 @@ from mudserv.engine.content.terms import Condition, ItemFlag, Slot, Stat
 from mudserv.engine.world import Affect, Facet, Item, Player, Rights, timer
 from mudserv.engine.world.facets import Logs
 from mudserv.game.characters.affects import apply_affect, seconds_left
-from mudserv.server.sessions.storage import IStore
 from mudserv.server.store.rows import PLAIN_PLAYER_FIELDS, ItemRow, PlayerRow
 from mudserv.testing import TestGame
 from tests.support.store_world import (
@@ -51,13 +49,19 @@ def ann(game):
     return game.join("Ann")
 
 
-def test_it_is_a_store(game):
-    verifyObject(IStore, game.store)
-
-
 def test_every_field_of_a_player_is_stored_or_known_not_to_last():
     passing = {
-        *("present", "moved_at", "rights", "outbox", "link", "items", "worn", "load", "opponent"),
+        *(
+            "present",
+            "moved_at",
+            "rights",
+            "outbox",
+            "session",
+            "items",
+            "worn",
+            "load",
+            "opponent",
+        ),
         *("leader", "followers", "group", "busy_until", "stats", "conditions", "senses"),
         *("concealment", "shines", "scripts", "held", "pets"),
         "records",  # Each has a row of its own.

@@ -12,7 +12,7 @@ from twisted.internet.task import Clock
 from mudserv.app.startup.game import assemble
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.game.characters.creation import new_player
-from mudserv.server.sessions.limits import Limits
+from mudserv.server.limits import Limits
 from mudserv.server.store import Database, writer
 from mudserv.server.store import database as database_module
 from mudserv.testing import TestGame

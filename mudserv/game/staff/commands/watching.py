@@ -6,7 +6,7 @@ from typing import Final
 
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import sentence
-from mudserv.engine.world import Character, Link, Mob, Player, Refused, Rights, Role, World
+from mudserv.engine.world import BaseSession, Character, Mob, Player, Refused, Rights, Role, World
 from mudserv.engine.world.facets import Logs
 from mudserv.game.clients.listing import Cell, counted, table
 from mudserv.game.staff import surveillance
@@ -54,12 +54,12 @@ def _span(seconds: float) -> str:
     return f"{minutes // 60}h{minutes % 60:02}m" if minutes >= 60 else f"{minutes}m"
 
 
-def _notes(world: World, link: Link, player: Player) -> str:
+def _notes(world: World, session: BaseSession, player: Player) -> str:
     body, sanctions = world.port(StaffService).body(player), sanctions_on(player)
     notes = {
         player.role.value: player.role != Role.PLAYER,
         "leaving": not player.present,
-        "link lost": not link.connected,
+        "link lost": not session.connected,
         "invis": player.staff_invisible,
         "frozen": sanctions.frozen,
         "muted": sanctions.muted,
@@ -68,19 +68,19 @@ def _notes(world: World, link: Link, player: Player) -> str:
     return ", ".join(note for note, holds in notes.items() if holds)
 
 
-def _user(world: World, link: Link) -> tuple[Cell, ...]:
-    now, player = world.clock(), world.port(StaffService).player_on(link)
-    times = _span(now - link.connected_at), _span(now - link.last_input_at)
+def _user(world: World, session: BaseSession) -> tuple[Cell, ...]:
+    now, player = world.clock(), world.port(StaffService).player_on(session)
+    times = _span(now - session.connected_at), _span(now - session.last_input_at)
     if player is None:
-        return "-", link.address, *times, "", "logging in"
-    return player.name, link.address, *times, str(player.room.id), _notes(world, link, player)
+        return "-", session.address, *times, "", "logging in"
+    return player.name, session.address, *times, str(player.room.id), _notes(world, session, player)
 
 
 @command("users [<start:word>]", aliases=("sockets",), users=Rights.ADMIN)
 def users(turn: Turn, start: str = "") -> None:
     """List connections. With a word, only those whose name or address starts with it."""
-    found = turn.world.port(StaffService).links(start.lower())
-    rows = [_user(turn.world, link) for link in islice(found, MAX_ROWS)]
+    found = turn.world.port(StaffService).sessions(start.lower())
+    rows = [_user(turn.world, session) for session in islice(found, MAX_ROWS)]
     words = "{count}." if len(found) == len(rows) else "{count}, of which {most} are shown."
     total = sentence(words, count=counted(len(found), "connection"), most=MAX_ROWS)
     turn.page([*table(turn, ("Name", "Address", "On", "Idle", "Room", ""), rows), total])

@@ -1,10 +1,11 @@
-"""What rules and commands may ask of a player's connection."""
+"""What rules and commands may ask of a player's session."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mudserv.engine.text import Line, Prompt
+from mudserv.engine.world.output import Outbox
 
 if TYPE_CHECKING:
     from mudserv.engine.world.entities import Character
@@ -24,13 +25,16 @@ class Dialogue(ABC):
         """Take one line, as a turn. Returns what takes the next: itself, another, or the game."""
 
 
-class Link(ABC):
+class BaseSession(ABC):
+    """The part of the server's `Session` that the layers below it can see."""
+
     __slots__ = ()
 
     actor: "Character | None"
     address: str
     connected_at: float
     last_input_at: float
+    outbox: Outbox
 
     @property
     @abstractmethod
@@ -48,6 +52,10 @@ class Link(ABC):
     @abstractmethod
     def page(self, lines: Sequence[Line]) -> None:
         """Send text that may be longer than the window."""
+
+    @abstractmethod
+    def put_back(self, *lines: str) -> None:
+        """Run these lines next."""
 
     @abstractmethod
     def hang_up(self) -> None:

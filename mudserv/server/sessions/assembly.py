@@ -1,0 +1,25 @@
+"""Puts a lobby together with the dialogues and ports that stand above it."""
+
+from collections.abc import Iterable
+
+from mudserv.game.clients.links import PasswordService
+from mudserv.game.staff.ports import StaffService
+from mudserv.server.accounts.accounts import Accounts
+from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.sessions.lobby import Lobby
+from mudserv.server.sessions.login import begin_login
+from mudserv.server.sessions.password_change import SessionPasswordService
+from mudserv.server.sessions.scheduler import Scheduler
+from mudserv.server.sessions.staff_service import SessionStaffService
+
+
+def open_lobby(
+    scheduler: Scheduler, hasher: Hasher, name: str = "mudserv", reserved_names: Iterable[str] = ()
+) -> Lobby:
+    world = scheduler.world
+    accounts = Accounts(world, scheduler.store, scheduler.limits, hasher, reserved_names)
+    lobby = Lobby(scheduler, accounts, name, begin_login)
+    world.provide(Lobby, lobby)
+    world.provide(PasswordService, SessionPasswordService())
+    world.provide(StaffService, SessionStaffService(lobby))
+    return lobby
