@@ -26,7 +26,8 @@ from harness.crash_world import GOODS, PAIRS, write_world
 from harness.processes import LOOPBACK, free_port, running
 from harness.server import TIMEOUT
 from mudserv.engine.world import Item
-from mudserv.game.mail.mailboxes import mailbox
+from mudserv.engine.world.personal_records import records_of
+from mudserv.game.mail.mailboxes import Letter, waiting_for
 from mudserv.importers import load_world
 from mudserv.server.store import Database
 from mudserv.testing import TestGame
@@ -126,8 +127,8 @@ def holdings(game: TestGame, seats: list[Seat]) -> object:
     state: dict[str, object] = {"floor": tree(room.items)}
     state |= {mob.name: tree(mob.items) for mob in room.mobs}
     for player in (seat.player for seat in seats):
-        box = mailbox(game.world, player.name)
-        letters = [[each.subject for each in pile] for pile in (box.waiting, box.collected)]
+        mail = records_of(game.world, player, Letter).values()
+        letters = waiting_for(game.world, player), [(each.subject, each.collected) for each in mail]
         state[player.name] = (player.gold, player.bank, tree(player.items), letters)
     return state
 

@@ -418,8 +418,8 @@ class Session(BaseSession):
             released += held.explanation()
         else:  # The connection closes now, since saving may be a long time coming back.
             self.held = None
-            released.append(markup.line(_LEFT_UNSAVED))
-            newest = newest or [sentence("{reason}", reason=self._farewell)]
+            if not newest:  # Their farewell is among what was held.
+                newest = [markup.line(_LEFT_UNSAVED), sentence("{reason}", reason=self._farewell)]
         return released + newest
 
     def _add_state(self, player: Player, messages: list[Message]) -> None:
