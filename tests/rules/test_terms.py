@@ -208,3 +208,33 @@ def test_a_restart_carries_the_terms_and_will_not_strand_a_world(ship_home):
         (ship_home / "rules" / "terms.toml").write_text("")
         refused = mudserv("restart", "--home", ship_home)
         assert refused.returncode == 1 and "unknown value 'aft'" in refused.stderr
+
+
+def test_a_game_with_no_classes_mana_or_moves_still_plays():
+    terms = 'remove = ["stats.mana", "stats.moves"]\nstats.health.default = 40'
+    game = Yard(
+        rules={"classes": 'remove = ["*"]', "terms": terms, "everyday": "travel.costs.inside = 2"}
+    )
+    ann = game.hero("Ann", "")
+    for name in ("kick", "armor"):
+        game.turn(api.set_proficiency, game.world, ann.player, name, 100)
+    assert "Lane" in ann.do("north")
+    ann.do("cast armor")
+    rat = game.beast(room=3, experience=900, level=4, health="1")
+    ann.do("kick rat")
+    game.wait(4)
+    game.turn(api.gain_experience, game.world, ann.player, 300)
+    told = ann.read() + ann.do("score", "skills", "spells", "train")
+    assert not rat.present and "armor" in ann.player.affects
+    assert "level 2" in told and "of 40" in told and not re.search("(?i)mana|moves", told)
+
+
+def test_one_who_logs_in_hurt_recovers():
+    game = Yard()
+    ann = game.hero()
+    game.hurt(ann.player, 5)
+    ann.do("quit")
+    game = Yard(database=game.database)
+    player = game.come_back().player
+    game.wait(6)
+    assert player.health > 5

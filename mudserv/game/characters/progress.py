@@ -70,11 +70,11 @@ def _level_up(world: World, player: Player) -> None:
     before = dict(player.base)
     set_level(world, player, player.level + 1)
     act(_RISES, player, level=player.level)
+    pools = [pool for pool in world.terms.pools if pool is not Stat.MOVES]
+    gains = [f"{player.base.get(pool, 0) - before.get(pool, 0)} {pool}" for pool in pools]
     player.tell(
-        "You gain {health} health and {mana} mana, and have more to <command>practice</> and "
-        "<command>train</>.",
-        health=player.base[Stat.HEALTH] - before[Stat.HEALTH],
-        mana=player.base[Stat.MANA] - before[Stat.MANA],
+        "You gain {gains}, and have more to <command>practice</> and <command>train</>.",
+        gains=" and ".join(gains),
     )
     for name, level in formulas(world).learns(player).items():
         if level == player.level and proficiency(world, player, name):

@@ -82,6 +82,7 @@ def condition_of(character: Character) -> str:
 def adjust(
     world: World,
     character: Character,
+    /,
     *,
     health: int = 0,
     mana: int = 0,
@@ -140,7 +141,7 @@ def restore(world: World, character: Character) -> None:
 
 
 def spend(
-    world: World, character: Character, *, mana: int = 0, moves: int = 0, **others: int
+    world: World, character: Character, /, *, mana: int = 0, moves: int = 0, **others: int
 ) -> None:
     """Refuses, and takes nothing, if they have too little."""
     check_reserves(character, mana=mana, moves=moves, **others)
@@ -149,7 +150,9 @@ def spend(
         adjust(world, character, **{pool: -amount for pool, amount in others.items()})
 
 
-def check_reserves(character: Character, *, mana: int = 0, moves: int = 0, **others: int) -> None:
+def check_reserves(
+    character: Character, /, *, mana: int = 0, moves: int = 0, **others: int
+) -> None:
     if character.mana < mana:
         raise Refused("That takes {mana} mana, and you have {has}.", mana=mana, has=character.mana)
     if character.moves < moves:

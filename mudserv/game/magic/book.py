@@ -12,7 +12,7 @@ from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import World
 from mudserv.engine.world.rulebook import Declaration
-from mudserv.engine.world.tables import Table, Tables
+from mudserv.engine.world.tables import Table, Tables, term_table
 
 
 class Aim(StrEnum):
@@ -79,11 +79,20 @@ skills: Final = Table("skills", dict[str, Ability])
 
 def abilities_in(tables: Tables, extras: Iterable["ExtraSpell"] = ()) -> dict[str, Ability]:
     """Returns the spells and skills of the tables and of plugins, by name."""
-    return {
-        name.lower(): replace(ability, name=name.lower(), is_skill=table is skills)
+    found = [
+        replace(ability, name=name.lower(), is_skill=table is skills)
         for table in (spells, skills)
         for name, ability in tables[table].items()
-    } | {each.ability.name: each.ability for each in extras}
+    ]
+    found += [each.ability for each in extras]
+    if gone := tables.removed(term_table, "stats") - set(tables[term_table].pools):
+        found = [_free_of(gone, each) for each in found]
+    return {each.name: each for each in found}
+
+
+def _free_of(pools: set[str], ability: Ability) -> Ability:
+    costs = {pool: cost for pool, cost in ability.costs.items() if pool not in pools}
+    return replace(ability, costs=costs, **dict.fromkeys(pools & {"mana", "moves"}, 0))
 
 
 @dataclass(frozen=True, slots=True)

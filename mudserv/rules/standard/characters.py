@@ -20,6 +20,8 @@ _HELPED_BY: Final = {
     Stat.HITROLL: (Stat.DEXTERITY, 1),
     Stat.DAMROLL: (Stat.STRENGTH, 1),
 }
+_MOVES: Final = Stat.MOVES
+"""Every step reads it, and a global is found faster than an enum's member."""
 
 
 class Characters(Formulas):
@@ -93,6 +95,8 @@ class Characters(Formulas):
         return max(1, 2 + bonus(master, Stat.CHARISMA) // 2)
 
     def step_cost(self, walker: Character, destination: Room) -> int:
+        if _MOVES not in self.terms.stats:
+            return 0
         rules = self.everyday.travel
         cost = rules.costs.get(walker.room.proto.terrain, 1)
         if not (cost and walker.conditions):

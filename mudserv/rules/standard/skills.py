@@ -59,7 +59,7 @@ class Skills(Formulas):
         return (_LEARN_BY_USE_PERCENT + bonus(player, Stat.INTELLIGENCE) / 2) * (100 - known) / 30
 
     def mana_cost(self, user: Character, name: str) -> int:
-        return self._book.all[name].mana if Stat.MANA in self.terms.pools else 0
+        return self._book.all[name].mana
 
     def practiced(self, player: Player, name: str) -> int:
         better = self.proficiency(player, name) + _PRACTICE_GAIN + bonus(player, Stat.INTELLIGENCE)
