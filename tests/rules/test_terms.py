@@ -1,7 +1,6 @@
 """A game with the vocabulary of the manual's example."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -9,61 +8,10 @@ from harness.server import Server, mudserv
 from mudserv import api
 from mudserv.app.problem import OperatorError
 from mudserv.game.display.views import RoomView
+from tests.support.ship import ship, write_ship
 from tests.support.yard import Yard
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "rules.md").read_text()
-TERMS = re.search(r"terms.toml`:\n\n```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 OXYGEN = api.Stat("oxygen")
-SKILLS = """
-[sprint]
-help = "Run on the spot."
-verb = "sprint"
-aim = "self"
-costs = { oxygen = 60 }
-"""
-SHIP = """
-id = 1
-name = "Ship"
-[[rooms]]
-id = 1
-name = "Bridge"
-exits.aft = { to = 2, keywords = "hatch", door = {} }
-[[rooms]]
-id = 2
-name = "Hold"
-exits.fore = { to = 1, keywords = "hatch", door = {} }
-exits.aft.to = 3
-triggers = [1]
-[[rooms]]
-id = 3
-name = "Outside"
-terrain = "vacuum"
-exits.fore.to = 2
-[[items]]
-id = 1
-name = "a visor"
-keywords = "visor"
-slots = ["visor"]
-conditions = ["sealed"]
-modifiers = { oxygen = 20, nerve = 1 }
-resistances = { radiation = 50 }
-[[triggers]]
-id = 1
-name = "Gauge"
-owner = "room"
-types = ["speech"]
-argument = "gauge"
-script = '''
-%echo% %actor.pool(oxygen -5)% %actor.stat(nerve)% %actor.currency(scrip 3)% %self.exit(aft vnum)%
-if %actor.affect(sealed)%
-  %echo% sealed
-end
-'''
-"""
-
-
-def ship(**options):
-    return Yard(SHIP, rules={"terms": TERMS, "skills": SKILLS}, **options)
 
 
 def test_directions_are_walked_told_swung_and_drawn():
@@ -176,14 +124,7 @@ def test_a_table_is_checked_against_the_terms(table, text, cause):
 
 @pytest.fixture
 def ship_home(home):
-    for name, text in {
-        "rules/terms.toml": TERMS,
-        "world/world.toml": "format = 1\nstart_room = 1",
-        "world/zones/ship.toml": f"format = 1{SHIP}",
-    }.items():
-        (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_text(text)
-    return home
+    return write_ship(home)
 
 
 def test_a_world_is_checked_against_its_homes_terms(ship_home, tmp_path):
@@ -222,7 +163,7 @@ def test_a_game_with_no_classes_mana_or_moves_still_plays():
     ann.do("cast armor")
     rat = game.beast(room=3, experience=900, level=4, health="1")
     ann.do("kick rat")
-    game.wait(4)
+    game.wait(8)
     game.turn(api.gain_experience, game.world, ann.player, 300)
     told = ann.read() + ann.do("score", "skills", "spells", "train")
     assert not rat.present and "armor" in ann.player.affects

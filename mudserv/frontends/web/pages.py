@@ -14,6 +14,7 @@ from typing import Any, Final
 from twisted.web.resource import Resource
 from twisted.web.server import Request
 
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.game.display.browser import BrowserModule
 
 STATIC: Final = Path(__file__).parent / "static"
@@ -48,7 +49,7 @@ def refusal(request: Request, status: HTTPStatus, reason: str) -> bytes:
 class Pages(Resource):
     """The root of the site. A path that no child takes is looked for among the page's files."""
 
-    def __init__(self, name: str, modules: Iterable[BrowserModule]) -> None:
+    def __init__(self, name: str, modules: Iterable[BrowserModule], terms: Terms) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         files = _files_in(STATIC, "")
         scripts = [path for path in files if path.endswith(".js")]
@@ -59,13 +60,15 @@ class Pages(Resource):
             plugins.append(folder + module.script.name)
         scripts += plugins
         page = (STATIC / "index.html").read_text(encoding="utf-8")
-        everything = [name.encode(), page.encode(), *files.values()]
+        bearings = json.dumps({way: entry.bearing for way, entry in terms.directions.items()})
+        everything = [name.encode(), bearings.encode(), page.encode(), *files.values()]
         self.version = sha256(b"".join(everything)).hexdigest()[:16]
         if manifest := files.get(_MANIFEST):
             files[_MANIFEST] = manifest.replace(b"$name", json.dumps(name)[1:-1].encode())
         filled = Template(page).substitute(
             name=html.escape(name),
             version=self.version,
+            bearings=html.escape(bearings),
             plugins=html.escape(" ".join(plugins)),
             preloads="".join(f'<link rel="modulepreload" href="{path}">' for path in scripts),
         )

@@ -56,7 +56,9 @@ class WebFactory(ServerFactory["WebProtocol"]):
         self.limiter = limiter
         self.settings = settings
         self.callers = Callers(settings)
-        self.pages = Pages(limiter.lobby.name, rulebook.all(BrowserModule))
+        self.pages = Pages(
+            limiter.lobby.name, rulebook.all(BrowserModule), limiter.lobby.scheduler.world.terms
+        )
         self.pages.putChild(b"ws", _Handshake(self.callers))
         self.site = Site(self.pages, parsePOSTFormSubmission=False)
         self.vocabulary = Vocabulary(rulebook)

@@ -1,5 +1,6 @@
 """The web port as a front end."""
 
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.world.rulebook import Declaration, Rulebook
 from mudserv.frontends.web.browser import Browser
 from mudserv.frontends.web.pages import Pages
@@ -32,7 +33,7 @@ def _check(declared: Declaration, rulebook: Rulebook) -> None:
         case BrowserModule(name, script):
             if not (name.isidentifier() and script.is_file()):
                 raise ValueError(f"{name!r} must be one word, and {script} a file")
-            Pages("", [declared])
+            Pages("", [declared], Terms())
 
 
 _HELP = "A Twisted endpoint for browsers. May be repeated. [default: port 4080]"

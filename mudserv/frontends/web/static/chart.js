@@ -20,6 +20,22 @@ export const STEPS = {
   down: [0, 0, -1],
 };
 
+/**
+ * The game's directions, each with the point of the compass at which it is drawn.
+ * @type {Map<string, string>}
+ */
+const BEARINGS = new Map(
+  Object.entries(JSON.parse(globalThis.document?.documentElement.dataset.bearings ?? "{}")),
+);
+for (const [direction, bearing] of BEARINGS) STEPS[direction] = STEPS[bearing];
+
+/** @param {string} direction */
+export const bearingOf = (direction) => BEARINGS.get(direction) ?? direction;
+
+/** The first of the game's directions with this bearing. @param {string} bearing */
+export const directionAt = (bearing) =>
+  [...BEARINGS].find(([, at]) => at === bearing)?.[0] ?? bearing;
+
 const MAX_ROOMS = 400;
 const STEPS_KEPT_AHEAD = 3;
 

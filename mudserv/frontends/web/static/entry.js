@@ -1,5 +1,6 @@
 // The input line: history, completion, and the keys that work from anywhere.
 
+import { directionAt } from "./chart.js";
 import { part } from "./dom.js";
 import { styled } from "./log.js";
 
@@ -195,7 +196,7 @@ export class Entry {
     if (target instanceof Element && target.closest(elsewhere)) return;
     if (this.#isKeypad(event)) {
       event.preventDefault();
-      this.#tap(KEYPAD[event.code]);
+      this.#tap(directionAt(KEYPAD[event.code]));
     } else if (key.length === 1 && key !== " ") this.#input.focus();
   }
 }

@@ -1,6 +1,6 @@
 // One level of a chart, as SVG.
 
-import { heads, STEPS } from "./chart.js";
+import { bearingOf, heads, STEPS } from "./chart.js";
 import { shape } from "./dom.js";
 import { Barrier, NO_ROOM } from "./protocol.js";
 
@@ -48,10 +48,10 @@ function drawRoom(room, onRoute) {
     shape("rect", { ...size, rx: room.terrain === "inside" ? 2 : 8 }),
     ...(glyph ? [shape("path", { d: glyph, class: "glyph" })] : []),
     ...room.ways
-      .filter(({ direction }) => direction in STAIRS)
+      .filter(({ direction }) => bearingOf(direction) in STAIRS)
       .map(({ direction, to }) =>
         shape("path", {
-          d: STAIRS[direction],
+          d: STAIRS[bearingOf(direction)],
           class: to === NO_ROOM ? "stairs untried" : "stairs",
         }),
       ),
@@ -98,7 +98,7 @@ export function drawLevel(chart, level, route) {
   const all = [...chart.rooms.values()];
   const rooms = all.filter(({ z }) => z === level);
   const flat = (/** @type {Placed} */ room) =>
-    room.ways.filter((way) => !(way.direction in STAIRS));
+    room.ways.filter((way) => !(bearingOf(way.direction) in STAIRS));
   const { here } = chart;
   // Only from the player's room: a maze's threads, all at once, would be a tangle.
   const threads = (here?.z === level ? flat(here) : []).flatMap((way) => {

@@ -1,6 +1,6 @@
 // The movement pad. Each key shows whether there is a way out on its side, and a fight adds Flee.
 
-import { STEPS } from "./chart.js";
+import { directionAt, STEPS } from "./chart.js";
 import { button, part, shape } from "./dom.js";
 import { Barrier } from "./protocol.js";
 
@@ -10,7 +10,7 @@ const KEYS = [
   ["northwest", "north", "northeast", "up"],
   ["west", "look", "east", "scan", "flee"],
   ["southwest", "south", "southeast", "down"],
-].flat();
+].flatMap((row) => row.map(directionAt));
 
 /** An arrow for a compass point, and otherwise the word. @param {string} command */
 function face(command) {
