@@ -83,17 +83,10 @@ class Administration:
         raise NotImplementedError(request)
 
     def _turn(self, action: Callable[..., T], *arguments: object) -> T:
-        """Like `Scheduler.run`, but passes on the result or the refusal."""
-        outcomes: list[T | Exception] = []
-
-        def attempt() -> None:
-            try:
-                outcomes.append(action(*arguments))
-            except Exception as error:
-                outcomes.append(error)
-
-        self._game.scheduler.run(attempt)
-        if isinstance(outcomes[0], Exception):
+        """Run `action` as a turn, and pass on its result or its refusal."""
+        outcomes: list[T | Refused] = []
+        self._game.scheduler.attempt(lambda: outcomes.append(action(*arguments)), outcomes.append)
+        if isinstance(outcomes[0], Refused):
             raise outcomes[0]
         return outcomes[0]
 

@@ -15,7 +15,7 @@ from mudserv.server.sessions.login import AskName
 from mudserv.server.sessions.session import Session
 
 _DERIVED: Final = frozenset(
-    {"client", "held", "scheduler", "_on_goodbye", "outbox", "watching", "_prompt"}
+    {"client", "held", "scheduler", "_on_goodbye", "outbox", "watching", "_prompt", "_rate"}
 )
 
 

@@ -126,17 +126,14 @@ class Lobby:
             field = refusal.field if isinstance(refusal, LoginRefused) else ""
             session.outbox.send(Data(LoginResult(False, field, str(refusal))))
 
-        def take_turn() -> None:
-            try:
-                if session.player is not None:
-                    raise Refused("You are logged in already.")
-                if not session.ready(self.scheduler.world.clock()):
-                    raise Refused("Wait a moment, and try again.")
-                attempt(session, *fields, refused)
-            except Refused as refusal:
-                refused(refusal)
+        def submit() -> None:
+            if session.player is not None:
+                raise Refused("You are logged in already.")
+            if not session.ready(self.scheduler.world.clock()):
+                raise Refused("Wait a moment, and try again.")
+            attempt(session, *fields, refused)
 
-        self.scheduler.run(take_turn)
+        self.scheduler.attempt(submit, refused)
 
     def _resume(
         self, received: int, confirms: bool, session: Session, token: str, _: OnRefusal

@@ -117,17 +117,23 @@ class Scheduler:
         elif self._next_slice is None:
             self.flush_soon()
 
+    def attempt(self, action: Callable[[], object], refused: Callable[[Refused], object]) -> None:
+        """Run `action` as a turn for someone who awaits an answer. A fault is a refusal to them."""
+
+        def guarded() -> None:
+            try:
+                action()
+            except Refused as refusal:
+                refused(refusal)
+            except Exception as fault:
+                self.world.turns.on_fault(fault)
+                refused(Refused("Something went wrong. It has been logged."))
+
+        self.run(guarded)
+
     def run_for(self, asker: Character, action: Callable[[], object]) -> None:
         """Run a request that is not a typed line. It may be refused as a command may."""
-
-        def attempt() -> None:
-            try:
-                with self.world.tracker.refusable():
-                    action()
-            except Refused as refusal:
-                refusal.tell(asker)
-
-        self.run(attempt)
+        self.attempt(self.world.tracker.refusable()(action), lambda refusal: refusal.tell(asker))
 
     def run_in_slices(self, steps: Iterator[object]) -> None:
         """From inside a turn: take these steps, in as many turns as they need.

@@ -264,19 +264,17 @@ class Session(BaseSession):
                 outcome: T | Exception = await work()
             except Exception as error:
                 outcome = error
-            self.scheduler.run(finish, outcome)
+            self.scheduler.attempt(lambda: finish(outcome), fail)
 
         def finish(outcome: T | Exception) -> None:
-            try:
-                if isinstance(outcome, Exception):
-                    raise outcome
-                if client is not None and self.client is client and self._farewell is None:
-                    then(outcome)
-            except Refused as refusal:
-                (refused or self.refuse)(refusal)
-            except Exception as fault:
-                self.scheduler.world.turns.on_fault(fault)
-                (refused or self.refuse)(Refused("Something went wrong. It has been logged."))
+            if isinstance(outcome, Exception):
+                raise outcome
+            if client is not None and self.client is client and self._farewell is None:
+                then(outcome)
+            self.unpause()
+
+        def fail(refusal: Refused) -> None:
+            (refused or self.refuse)(refusal)
             self.unpause()
 
         self.pause()
