@@ -53,6 +53,7 @@ _SLOTS: Final = {
     Slot.FINGER: "finger_l finger_r lfinger rfinger",
     Slot.NECK: "neck_1 neck_2",
     Slot.WRIST: "wrist_l wrist_r lwrist rwrist",
+    Slot.WAIST: "waiste",
     Slot.BODY: "torso",
     Slot.WIELD: "wielded",
     Slot.HOLD: "held",

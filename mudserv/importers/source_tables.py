@@ -23,8 +23,9 @@ _HEADERS: Final = (".h", ".hh", ".hpp")
 _CODE: Final = (".c", ".cc", ".cpp")
 _SOURCE_FOLDER = re.compile(r"(?i).*(src|source|include|code).*")
 _WORLD_FOLDER = re.compile(r"(?i)(lib|area|world|data|zone|db|run|dist|game).*")
-_HOLDS_TABLES = re.compile(r"(?i)const|table|config|assign|^db|load|^area")
+_HOLDS_TABLES = re.compile(r"(?i)const|table|config|assign|^fight|^db|load|^area")
 _MAX_GAP_LINES: Final = 60
+_MAX_SLOTS: Final = 100
 
 # Each table is listed with its landmarks: names that it has in most games.
 FLAG_TABLES: Final = {
@@ -44,7 +45,7 @@ FLAG_TABLES: Final = {
 _NUMBER_TABLES: Final = {
     "item_types": "light scroll wand treasure armor trash",
     "sectors": "inside city field forest hills",
-    "positions": "dead sleeping resting standing",
+    "positions": "dead sleeping resting standing sitting kneeling",
     "applies": "str dex mana move hitroll damroll",
     "slots": "light body finger_l finger_r neck_1 wrist_l",
     "directions": "north east south west",
@@ -114,7 +115,7 @@ def tables_in(source: Source) -> dict[str, Table]:
     for key, landmarks in (FLAG_TABLES | _NUMBER_TABLES).items():
         wanted = set(landmarks.split())
         fitting = [group for group in groups if len(wanted & group.keys()) >= _MIN_LANDMARKS]
-        if fitting:
+        if fitting := [group for group in fitting if _is_sound(key, group)]:
             best = max(fitting, key=lambda group: _known_names(key, group))
             tables[key] = _by_bit(best) if key in FLAG_TABLES else _by_number(best)
     for key, names in _ARRAYS.items():
@@ -123,6 +124,20 @@ def tables_in(source: Source) -> dict[str, Table]:
     if slots := dict(_spell_slots(source)):
         tables["spells"] = slots
     return tables
+
+
+def _is_sound(key: str, group: dict[str, int]) -> bool:
+    """Tells a table from others with the same names, such as the commands north to down."""
+    match key:
+        case "directions":
+            return group.get("north") == 0
+        case "slots":
+            return max(group.values()) < _MAX_SLOTS
+        case "wear_flags":
+            return any(name.endswith("take") for name in group)
+        case "positions":
+            return any(name.startswith("stand") for name in group)
+    return True
 
 
 def _known_names(key: str, group: dict[str, int]) -> int:
@@ -149,7 +164,9 @@ def _groups(constants: list[Constant]) -> Iterator[dict[str, int]]:
             yield _without_prefix(list(members))
     for _, alike in groupby(sorted(defined, key=_prefix), key=_prefix):
         yield from map(_without_prefix, _runs(list(alike), _MAX_GAP_LINES))
-    yield from ({each.name.lower(): each.value for each in run} for run in _runs(defined, 1))
+    for run in _runs(defined, 1):
+        yield {each.name.lower(): each.value for each in run}
+        yield _without_prefix(run)
 
 
 def _prefix(constant: Constant) -> str:

@@ -6,7 +6,7 @@ from mudserv.engine.content.prototypes import Door
 from mudserv.engine.content.resets import Attach, SetVariable
 from mudserv.engine.content.zone import Trade
 from mudserv.engine.text import markup, sentence
-from mudserv.importers import IWorldImporter, WorldError, load_world, read_world
+from mudserv.importers import IWorldImporter, load_world, read_world
 from mudserv.importers.loading import IMPORTERS
 from tests.importers.samples import CIRCLE, SHOP_WORDS, TBAMUD, complaints, edited, write_circle
 
@@ -163,18 +163,18 @@ def test_a_flaw_is_reported_on_its_line_and_the_rest_loads(tmp_path, name, old, 
     assert any(each.startswith(complaint) for each in complaints(reading)), complaints(reading)
 
 
-def test_an_unreadable_file_names_its_line_and_what_was_expected(tmp_path):
-    write_circle(tmp_path, edited(CIRCLE, "mob/1.mob", "2d6+60", "many"))
+def test_a_figure_that_makes_no_sense_follows_the_level(tmp_path):
+    reading = read_world(write_circle(tmp_path, edited(CIRCLE, "mob/1.mob", "2d6+60", "many")))
+    (tanner,) = reading.runnable().zones[0].mobs
 
-    with pytest.raises(WorldError, match=r"1\.mob:8: expected a mob's level.* found '6 15 4 many"):
-        load_world(tmp_path)
+    assert (tanner.health, tanner.damage, tanner.foreign) == (None, "1d4+1", {"health": "many"})
+    assert complaints(reading) == ["1.mob:8: mob 100: unknown health 'many'"]
 
 
-def test_a_space_after_a_tilde_is_named_as_the_likely_cause(tmp_path):
-    write_circle(tmp_path, TBAMUD | {"mob/1.mob": TBAMUD["mob/1.mob"].replace("~\n", "~ \n", 1)})
+def test_a_space_after_a_tilde_still_ends_a_text(tmp_path):
+    files = TBAMUD | {"mob/1.mob": TBAMUD["mob/1.mob"].replace("~\n", "~ \n", 1)}
 
-    with pytest.raises(WorldError, match="if the ~ on line 2 ends a text, remove what follows it"):
-        load_world(tmp_path)
+    assert catalog(tmp_path / "odd", files).mobs == catalog(tmp_path / "clean", TBAMUD).mobs
 
 
 def test_a_terminals_own_codes_are_left_out(tmp_path):
@@ -189,5 +189,4 @@ def test_a_listed_file_must_exist_in_some_letter_case(tmp_path):
     assert len(load_world(tmp_path).zones[0].rooms) == 2
 
     rooms.unlink()
-    with pytest.raises(WorldError, match=r"index:1: 1\.wld is listed, but"):
-        load_world(tmp_path)
+    assert "index:1: 1.wld is listed, but there is no such file" in complaints(read_world(tmp_path))

@@ -30,8 +30,8 @@ def read(tmp_path, *edits, files=CIRCLE):
     [
         ("#1\nThe Tannery~\nAnon~\n199 10 1\n", "Anon", 0, 0),
         ("#1\nThe Tannery~\nAnon~\n199 10 1\n0 0 0\n", "Anon", 0, 1),
-        ("#1\nThe Tannery~\nAnon~\nOPEN~\n100 1\n199 10 1\n", "Anon", 0, 1),
-        ("#1\nThe Tannery~\n199 10 1 1 -1\n", "", 0, 0),
+        ("#1\nThe Tannery~\nAnon~\nOPEN~\n100 1\n199 10 1\n", "Anon", 0, 2),
+        ("#1\nThe Tannery~\n199 10 1 1 -1\n", "", 0, 1),
         ("#1\n~\nThe Tannery~\n100 199 10 1\n", "", 100, 0),
         ("@Version: 2\n#1\nAnon~\nThe Tannery~\n100 199 10 1 0 0 0 0 0 0\n", "Anon", 100, 0),
     ],
@@ -47,18 +47,18 @@ def test_zone_headers(tmp_path, header, builders, bottom, warnings):
 
 
 def test_a_wrong_line_of_numbers_in_a_zone_header_is_named(tmp_path):
-    files = edited(CIRCLE, "zon/1.zon", "100 199 10 1", "100 to 199")
+    reading, world = read(tmp_path, ("zon/1.zon", "100 199 10 1", "100 to 199"))
 
-    assert complaints(read_world(write_circle(tmp_path, files))) == [
-        "1.zon:3: expected a zone's range, lifespan and reset mode, found '100 to 199'"
-    ]
+    assert "1.zon:3: zone 1: unknown minutes 'to'" in complaints(reading)
+    assert len(world.zones[1].resets) == 6
 
 
 @pytest.mark.parametrize(
     "line", ["5 1 0 0 0 8193", "5 1 0 0 0 8193 0 0 0", "5 1 8193 a note on it"]
 )
 def test_an_item_with_only_some_flag_sets_widened(tmp_path, line):
-    scraper = read(tmp_path, ("obj/1.obj", "5 0 8193", line))[1].items[101]
+    only_item = CIRCLE["obj/1.obj"].partition("#102")[0].replace("5 0 8193", line) + "$\n"
+    scraper = read(tmp_path, files=CIRCLE | {"obj/1.obj": only_item})[1].items[101]
 
     assert (scraper.flags, scraper.slots) == ({"glowing"}, ("wield",))
 
@@ -82,12 +82,6 @@ def test_what_a_fork_adds_to_an_item_is_reported_and_passed_over(tmp_path, added
 
     assert world.items[101].description == "It is blunt."
     assert [each[:18] for each in complaints(reading)] == ["1.obj:9: item 101:"]
-
-
-def test_prose_where_an_entry_belongs_is_still_an_error(tmp_path):
-    files = edited(CIRCLE, "obj/1.obj", "3 40 0\n", "3 40 0\nleft over\n")
-
-    assert read_world(write_circle(tmp_path, files)).errors[0].line == 9
 
 
 @pytest.mark.parametrize(
@@ -124,7 +118,7 @@ def test_a_hybrids_marks_are_colors_only_beside_a_reset(tmp_path, written, read_
 def test_a_folder_without_an_index_is_not_dropped_in_silence(tmp_path):
     (write_circle(tmp_path, TBAMUD) / "lib/world/qst/index").unlink()
 
-    assert complaints(read_world(tmp_path)) == ["qst:0: has no index, so none of its files is read"]
+    assert complaints(read_world(tmp_path)) == ["qst:0: has no index, so every .qst file is read"]
 
 
 def test_olc_for_rom_writes_no_limit_as_0_and_minus_one_as_letters(tmp_path):

@@ -1,4 +1,4 @@
-"""CircleMUD 3.0 and 3.1, tbaMUD, and the hybrids between them."""
+"""DikuMUD, CircleMUD, tbaMUD and their forks: the games whose files are read line by line."""
 
 from mudserv.importers.circle.importer import CircleImporter
 

@@ -1,47 +1,50 @@
-"""Finds a Circle world's files, tells which rules they follow, and reads them in order."""
+"""Settles which dialect a world of this family is in, and reads its files in order."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from msgspec.structs import replace
 from zope.interface import implementer
 
 from mudserv.engine.content.files import WorldFiles
-from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.problems import Place
+from mudserv.engine.content.resets import Give, LoadItem, Put
 from mudserv.engine.content.zone import Manifest, Zone
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly, ZoneDraft
-from mudserv.importers.circle import dialects
-from mudserv.importers.circle.dialects import Dialect, ZoneShape
-from mudserv.importers.circle.items import read_item
-from mudserv.importers.circle.lines import Lines, circle_colors
-from mudserv.importers.circle.mobs import read_mob
-from mudserv.importers.circle.rooms import read_room
+from mudserv.importers.circle import keyed, texts
+from mudserv.importers.circle.dialects import (
+    CircleDialect,
+    Survey,
+    guessed_layouts,
+    tell_assumptions,
+    without_doubtful,
+)
+from mudserv.importers.circle.folder import WorldFolder, find_world
+from mudserv.importers.circle.heads import value_name
+from mudserv.importers.circle.items import make_item, read_item
+from mudserv.importers.circle.lines import Context, Lines
+from mudserv.importers.circle.mobs import make_mob, read_mob
+from mudserv.importers.circle.rooms import make_room, read_room
 from mudserv.importers.circle.scripts import read_quest, read_trigger
-from mudserv.importers.circle.shops import read_shops
+from mudserv.importers.circle.shops import read_shop
+from mudserv.importers.circle.source import source_layer, source_tables
 from mudserv.importers.circle.specials import assign_specials
-from mudserv.importers.circle.tables import FIRST_STAFF_LEVEL
-from mudserv.importers.circle.texts import read_helps, read_socials
-from mudserv.importers.circle.zones import header_shape, read_zone
-from mudserv.importers.dialect import Dialect as Settled
+from mudserv.importers.circle.zones import read_zone
 from mudserv.importers.dialect import DialectChoice
 from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
-from mudserv.importers.prose import reflow
 from mudserv.importers.records import MAX_NUMBER, SourceRecord
+from mudserv.importers.source_tables import source_near
 
 _START_ROOM: Final = 3001
 _DONATION_ROOM: Final = 3063
-_WIDE_ROOM = re.compile(r"~\n-?[0-9]+( +\w+){4} +[0-9]+ *\n[DES]")
-_CREDITS: Final = (
-    "This world was built for CircleMUD, which Jeremy Elson created from DikuMUD. "
-    + diku.DIKU_CREDIT
-)
+_MIN_STRANGE_RECORDS: Final = 5
+"""With a value that a table lacks, to show that the table is not the stock one."""
 
 
 @implementer(IWorldImporter)
@@ -49,80 +52,95 @@ class CircleImporter:
     family = "circle"
 
     def find(self, path: Path, files: WorldFiles) -> Path | None:
-        for relative in ("", "world", "lib/world"):
-            folder = files.find(path, relative)
-            if folder and files.find(folder, "wld/index"):
-                return folder
-        return None
+        return find_world(path, files)
 
     def read(self, root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
-        return _World(root, choice.base, log).read()
+        folder = WorldFolder(root, log)
+        survey = Survey(folder)
+        base = choice.base or survey.base()
+        layers, named = [survey.layer(base)], {}
+        if source := source_near(root, log.files):
+            named = source_tables(source, base)
+            layers.append(source_layer(source, base, named))
+        dialect = choice.settle(CircleDialect, base, *layers)
+        _check_layouts(dialect, choice)
+        checkpoint = log.checkpoint()
+        imported = _World(folder, dialect, log).read()
+        # Only a reading of the whole world shows whether its tables are the stock ones.
+        if changed := [name for name in _changed_tables(dialect, log) if name not in named]:
+            dialect = choice.settle(
+                CircleDialect, base, *layers, without_doubtful(dialect, changed)
+            )
+            log.rewind(checkpoint)
+            imported = _World(folder, dialect, log).read()
+        tell_assumptions(dialect, choice.layer, log)
+        if not source:
+            doubt = (
+                f", except the doubtful {', '.join(changed)}".replace("_", " ") if changed else ""
+            )
+            log.assume(
+                f"no source was found, so numbers mean what they do in stock {dialect.title}{doubt}"
+            )
+        return imported
+
+
+def _check_layouts(dialect: CircleDialect, choice: DialectChoice) -> None:
+    for kind, lines in dialect.layouts.items():
+        if len(lines) < 2 or not all(form.strip() for line in lines for form in line.split("|")):
+            message = "expected the names of the texts, and then those in each line of figures"
+            raise choice.mistake(("layouts", kind), message)
+
+
+def _changed_tables(dialect: CircleDialect, log: ImportLog) -> list[str]:
+    """Those that have numbers beyond the stock ones. With layouts of its own, a fork's all are."""
+
+    def strange(table: str) -> int:
+        return len(log.unknown[value_name(table)]) + len(log.unknown[f"{value_name(table)} bit"])
+
+    is_fork = bool(guessed_layouts(dialect) or dialect.keyed)
+    return [
+        table
+        for table, first in dialect.doubtful_from.items()
+        if strange(table) >= _MIN_STRANGE_RECORDS
+        or (is_fork and first and max(dialect.table(table), default=0) >= first)
+    ]
 
 
 class _World:
-    def __init__(self, root: Path, dialect: str | None, log: ImportLog) -> None:
-        self._root = root
-        self._files = log.files
-        self._assembly = Assembly(Place(str(root)), log)
-        self._zone_files = self._listed(root, "zon")
-        self._room_files = self._listed(root, "wld")
-        self._dialect = self._choose_dialect(dialect)
+    def __init__(self, folder: WorldFolder, dialect: CircleDialect, log: ImportLog) -> None:
+        self._folder = folder
+        self._log = log
+        self._assembly = Assembly(Place(str(folder.root)), log)
+        self._context = Context(dialect, self._assembly, has_triggers=bool(folder.texts["trigger"]))
+        self._keyed = dialect.keyed
         self._ranged: list[ZoneDraft] = []
         self._bottoms: list[int] = []
 
     def read(self) -> Imported:
-        assembly, dialect = self._assembly, self._dialect
-        self._each(self._zone_files, self._read_zone)
+        assembly, dialect = self._assembly, self._context.dialect
+        self._read_all("zone", 1, read_zone)
         self._index_zones()
-        self._each(self._room_files, self._read_rooms)
-        self._read_records("trg", "trigger", read_trigger)
-        self._read_records("mob", "mob", read_mob)
-        self._read_records("obj", "item", read_item)
-        self._read_records("qst", "quest", read_quest)
-        self._each(self._listed(self._root, "shp"), self._read_shops)
-        self._read_texts()
-        settle_diagonals(assembly, northwest_first=dialect.tbamud)
-        assign_specials(assembly, tbamud=dialect.tbamud)
-        source = assembly.finish(self._manifest())
-        settled = Settled(base=dialect.name, family="circle", title=dialect.title)
-        return Imported(source, settled, assembly.locate)
+        self._read_all("room", 2, self._room)
+        self._read_all("trigger", 1, self._trigger)
+        self._read_all("mob", 4, self._mob)
+        self._read_all("item", 4, self._item)
+        self._read_all("quest", 5, self._quest)
+        self._read_all("shop", 0, self._shop)
+        self._apply_item_chances()
+        texts.read_helps_and_socials(self._folder, self._context)
+        settle_diagonals(assembly, northwest_first=False)
+        assign_specials(self._context)
+        return Imported(assembly.finish(self._manifest()), dialect, assembly.locate)
 
-    # Which files, and by which rules
-
-    def _listed(self, parent: Path, name: str, *, vital: bool = True) -> list[Path]:
-        if index := self._files.find(parent, f"{name}/index"):
-            return self._files.listed_in(index, "error" if vital else "warning")
-        if (folder := self._files.find(parent, name)) and self._files.listing(folder):
-            self._files.report(Place(str(folder)), "has no index, so none of its files is read")
-        return []
-
-    def _choose_dialect(self, named: str | None) -> Dialect:
-        """A file that cannot be read is passed over here, and reported when its turn comes."""
-        shapes: set[ZoneShape] = set()
-        unheard = Assembly(self._assembly.root, ImportLog(WorldFiles()))
-        for path in self._zone_files:
-            with suppress(Unreadable):
-                shapes.add(header_shape(Lines(self._files.read(path), "", unheard, dialects.OLC)))
-        wide_rooms = False
-        for path in self._room_files[:1]:
-            with suppress(Unreadable):
-                wide_rooms = bool(_WIDE_ROOM.search(self._files.read(path)))
-        folders = {name.lower() for name in self._files.listing(self._root)}
-        return dialects.choose(named, shapes, folders, wide_rooms)
-
-    def _each(self, paths: list[Path], read: Callable[[Lines], object]) -> None:
-        for path in paths:
-            with self._files.one_file():
-                read(self._lines(path))
-
-    def _lines(self, path: Path) -> Lines:
-        return Lines(self._files.read(path), str(path), self._assembly, self._dialect)
+    def _read_all(
+        self, kind: str, min_texts: int, read: Callable[[Lines, int, SourceRecord], None]
+    ) -> None:
+        for text in self._log.progress(self._folder.texts[kind], f"Reading {kind}s"):
+            Lines(text, self._context).each_record(
+                kind, 0 if kind in self._keyed else min_texts, read
+            )
 
     # Zones, and what belongs to each
-
-    def _read_zone(self, lines: Lines) -> None:
-        ranges = (zone.header.numbers for zone in reversed(self._assembly.zones))
-        read_zone(lines, first_free=next(filter(None, ranges), (0, -1))[1] + 1)
 
     def _index_zones(self) -> None:
         zones = self._assembly.zones
@@ -133,7 +151,7 @@ class _World:
             if first is not zone:
                 spare += 1
                 message = f"zone {first.header.id} is already defined at {first.place}"
-                self._files.report(zone.place, f"{message}, so this one becomes zone {spare}")
+                self._log.files.report(zone.place, f"{message}, so this one becomes zone {spare}")
                 zone.header = replace(zone.header, id=spare)
         ranged = sorted(
             ((zone.header.numbers[0], zone) for zone in zones if zone.header.numbers),
@@ -150,69 +168,72 @@ class _World:
         """The zone whose range holds the number, or else the nearest below it."""
         return self._ranged[max(bisect_right(self._bottoms, number) - 1, 0)]
 
-    def _read_rooms(self, lines: Lines) -> None:
-        for number, record in lines.records("room"):
-            place, zone = record.place, self._zone_of(number)
-            bottom, top = zone.header.numbers or (0, 0)
-            if not bottom <= number <= top:
-                record.warn(f"is in no zone's range, so it joins zone {zone.header.id}")
-            room, exits = read_room(lines, number, record)
-            self._assembly.add_room(room, zone, place, exits)
+    # Records
 
-    def _read_records(
-        self, folder: str, kind: str, read: Callable[[Lines, int, SourceRecord], Any]
-    ) -> None:
-        def read_file(lines: Lines) -> None:
-            for number, record in lines.records(kind):
-                place = record.place
-                self._assembly.add(kind, read(lines, number, record), self._zone_of(number), place)
+    def _room(self, lines: Lines, number: int, record: SourceRecord) -> None:
+        place, zone = record.place, self._zone_of(number)
+        bottom, top = zone.header.numbers or (0, 0)
+        if not bottom <= number <= top:
+            record.warn(f"is in no zone's range, so it joins zone {zone.header.id}")
+        head, parts = (keyed.read_keyed_room if "room" in self._keyed else read_room)(lines, record)
+        self._assembly.add_room(make_room(number, record, head, parts), zone, place, parts.places)
 
-        self._each(self._listed(self._root, folder), read_file)
+    def _mob(self, lines: Lines, number: int, record: SourceRecord) -> None:
+        place = record.place
+        head, parts = (keyed.read_keyed_mob if "mob" in self._keyed else read_mob)(lines, record)
+        mob = make_mob(self._context, number, record, head, parts)
+        self._assembly.add("mob", mob, self._zone_of(number), place)
 
-    def _read_shops(self, lines: Lines) -> None:
-        for shop, place in read_shops(lines):
-            # Old shop files number their shops from 1, whatever the zone.
-            zone = self._zone_of(shop.id if shop.keeper is None else shop.keeper)
-            self._assembly.add("shop", shop, zone, place)
+    def _item(self, lines: Lines, number: int, record: SourceRecord) -> None:
+        place = record.place
+        head, parts = (keyed.read_keyed_item if "item" in self._keyed else read_item)(lines, record)
+        item = make_item(self._context, number, record, head, parts)
+        self._assembly.add("item", item, self._zone_of(number), place)
 
-    # What lies beside the world folder
+    def _trigger(self, lines: Lines, number: int, record: SourceRecord) -> None:
+        place = record.place
+        self._assembly.add(
+            "trigger", read_trigger(lines, number, record), self._zone_of(number), place
+        )
 
-    def _beside(self, *names: str) -> Path | None:
-        return next(filter(None, (self._files.find(self._root.parent, n) for n in names)), None)
+    def _quest(self, lines: Lines, number: int, record: SourceRecord) -> None:
+        place = record.place
+        self._assembly.add("quest", read_quest(lines, number, record), self._zone_of(number), place)
 
-    def _read_texts(self) -> None:
-        helps = self._listed(self._root.parent, "text/help", vital=False)
-        self._each(helps, lambda lines: self._assembly.helps.extend(read_helps(lines)))
-        if socials := self._beside("misc/socials.new", "misc/socials"):
-            self._each([socials], read_socials)
-        if messages := self._beside("misc/messages"):
-            message = "combat messages are not read: fights are told in mudserv's own words"
-            self._files.report(Place(str(messages)), message, "note")
+    def _shop(self, lines: Lines, number: int, record: SourceRecord) -> None:
+        place = record.place
+        shop = read_shop(lines, number, record)
+        # Old shop files number their shops from 1, whatever the zone.
+        zone = self._zone_of(number if shop.keeper is None else shop.keeper)
+        self._assembly.add("shop", shop, zone, place)
 
-    def _text(self, name: str) -> str:
-        with self._files.one_file():
-            return self._files.read(path) if (path := self._beside(name)) else ""
-        return ""
-
-    def _screen(self, name: str) -> str:
-        text = diku.without_login_question(self._text(name).removeprefix(f"(lib/{name})"))
-        return reflow(circle_colors(text, tbamud=self._dialect.tbamud).markup(text))
+    def _apply_item_chances(self) -> None:
+        chances = self._context.item_chances
+        for zone in self._assembly.zones if chances else ():
+            for index, (step, place) in enumerate(zone.resets):
+                if isinstance(step, LoadItem | Give | Put) and step.item in chances:
+                    zone.resets[index] = replace(step, chance=chances[step.item]), place
 
     def _manifest(self) -> Manifest:
-        config = self._text("etc/config")
+        context, folder = self._context, self._folder
+        config = "".join(text for _, text in folder.text_beside("etc/config"))
         settings = dict(re.findall(r"^(\w+)\s*=\s*([0-9]{1,9})\b", config, re.MULTILINE))
-        start = int(settings.get("mortal_start_room", _START_ROOM))
+        start = int(settings.get("mortal_start_room", context.dialect.start_room))
         donation = self._assembly.tables["room"].get(
             int(settings.get("donation_room_1", _DONATION_ROOM))
         )
         if donation and "donation_room_1" not in settings and "donat" not in donation.name.lower():
             donation = None
-        credits = self._screen("text/credits")
+        credits = texts.screen(folder, context, "credits")
+        if "diku" not in credits.lower():
+            owed = f"{context.dialect.credit} {diku.DIKU_CREDIT}".strip()
+            credits = f"{credits}\n\n{owed}".strip()
         return Manifest(
             start_room=start_room(self._assembly, start, _START_ROOM),
             donation_room=donation.id if donation else None,
             class_kits=True,
-            script_level_cap=FIRST_STAFF_LEVEL - 1,
-            greeting=self._screen("text/greetings"),
-            credits=credits if "diku" in credits.lower() else f"{credits}\n\n{_CREDITS}".strip(),
+            script_level_cap=max(context.dialect.staff_level - 1, 0),
+            greeting=texts.screen(folder, context, "greetings"),
+            credits=credits,
+            notices=texts.notices(folder, context),
         )

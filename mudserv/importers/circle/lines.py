@@ -1,85 +1,125 @@
-"""Reads a Circle file: data lines, strings that end in a tilde, and numbered records."""
+"""Reads a file of this family: data lines, texts that end in a tilde, and numbered records.
+
+No text runs on into a line that starts a whole record, so damage stays inside its own record.
+"""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import Final, NoReturn
+from collections.abc import Callable
+from typing import Any, Final, NoReturn, get_args
 
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.text import markup
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
-from mudserv.importers.circle.dialects import Dialect
-from mudserv.importers.colors import Colors, infer_colors
+from mudserv.importers.circle.dialects import CircleDialect, Tilde
+from mudserv.importers.circle.folder import WorldText
+from mudserv.importers.circle.layouts import HEADER, leading_numbers, outline, parse_layout
+from mudserv.importers.colors import Colors
+from mudserv.importers.meanings import meanings
 from mudserv.importers.prose import one_line, reflow
-from mudserv.importers.records import MAX_NUMBER, SourceRecord
+from mudserv.importers.records import SourceRecord
 
-_LAST_VNUM: Final = 99999
 _END: Final = "the end of the file"
-_HEADER = re.compile(r"#\s*([0-9]{1,9})\b")
-_ENTRY = re.compile(r"[A-Za-z](\s+-?[0-9][^~]*)?")
-_ONLY_NUMBERS = re.compile(r"[-0-9\s]+")
-_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})")
+_END_MARK = re.compile(r"\$(?:[~\s$]|$)|END$")
+_BARE_HEADER = re.compile(r"#\s*[0-9]{1,9}(?:\s.*~|~)?")
+_TRIGGER = re.compile(r"T\s*([0-9]{1,9})\b[^~]*")
+_ENTRY_NAME = re.compile(r"[A-Za-z]\w{0,20}|>")
+_MAX_OUTLINE_LINES: Final = 500
 
 
-def circle_colors(text: str, *, tbamud: bool) -> Colors:
-    marks = infer_colors([text], {"@": "tbamud", "\t": "tbamud", "&": "letters", "/c": "letters"})
-    return Colors(marks | ({"@": "tbamud"} if tbamud else {}))
+class Context:
+    """All that the files of one world share."""
+
+    def __init__(self, dialect: CircleDialect, assembly: Assembly, *, has_triggers: bool) -> None:
+        self.dialect = dialect
+        self.assembly = assembly
+        self.has_triggers = has_triggers
+        self.colors = Colors(dialect.colors)
+        self.layouts = {kind: parse_layout(lines) for kind, lines in dialect.layouts.items()}
+        self.tables: dict[str, Any] = {
+            name: meanings(name, dialect.table(name)) for name in dialect.tables
+        }
+        self.item_chances: dict[int, float] = {}
+        """In the few forks that give the chance of loading to the item and not to the reset."""
+
+    def name(self, text: str) -> str:
+        return one_line(self.colors.markup(text))
+
+    def keywords(self, text: str) -> str:
+        return diku.keywords(markup.strip(self.colors.markup(text))) if text else ""
+
+    def prose(self, text: str) -> str:
+        return reflow(self.colors.markup(text)) if text else ""
 
 
 class Lines:
-    def __init__(self, text: str, file: str, assembly: Assembly, dialect: Dialect) -> None:
-        self.assembly = assembly
-        self.dialect = dialect
-        self.colors = circle_colors(text, tbamud=dialect.tbamud)
-        self._file = file
-        self._lines = text.removesuffix("\n").split("\n")
-        self._taken = 0
+    def __init__(self, source: WorldText, context: Context) -> None:
+        self.context = context
+        self.taken = 0
+        """How many lines have been read. Setting it goes back."""
+        self.mending = False
+        """True in the last attempt at a record, which makes do with misplaced tildes."""
+        self._file = source.file
+        self._lines = source.text.removesuffix("\n").split("\n")
+        self._tilde = context.dialect.tilde
         self._ahead = 0
         """The index of the line that `peek` last found."""
-        self._loose_tilde = 0
-        """The first line of this record that has spaces after a tilde, which so ended nothing."""
+        self._min_texts = 0
 
     @property
     def place(self) -> Place:
         """Of the line last read."""
-        return Place(self._file, self._taken)
+        return Place(self._file, self.taken)
+
+    def since(self, start: int) -> str:
+        return "\n".join(self._lines[start : self.taken]).strip("\n")
 
     def fail(self, expected: str) -> NoReturn:
-        found = self._lines[self._taken - 1].strip()[:60]
-        raise self._unexpected(self._taken, expected, repr(found))
+        found = self._lines[self.taken - 1].strip()[:60]
+        raise Unreadable(self.place, f"expected {expected}, found {found!r}")
 
-    def _unexpected(self, line: int, expected: str, found: str) -> Unreadable:
-        message = f"expected {expected}, found {found}"
-        if self._loose_tilde:
-            message += f"; if the ~ on line {self._loose_tilde} ends a text, remove what follows it"
-        return Unreadable(Place(self._file, line), message)
+    # Lines
 
     def raw(self) -> str | None:
         """The next line, whatever it holds."""
-        if self._taken == len(self._lines):
+        if self.taken == len(self._lines):
             return None
-        self._taken += 1
-        return self._lines[self._taken - 1]
+        self.taken += 1
+        return self._lines[self.taken - 1]
 
     def peek(self) -> str:
         """The next data line, or nothing at the end of the file."""
         lines = self._lines
-        for index in range(max(self._taken, self._ahead), len(lines)):
+        for index in range(self.taken, len(lines)):
             line = lines[index].strip()
             if line and line[0] != "*":
                 self._ahead = index
                 return line
         return ""
 
-    def data(self, expected: str) -> str:
-        line = self.peek()
-        if not line:
-            raise self._unexpected(len(self._lines), expected, _END)
-        self._taken = self._ahead + 1
-        return line
+    def skip(self) -> None:
+        """Take the line that `peek` has just found."""
+        self.taken = self._ahead + 1
 
-    def numbers(self, count: int, expected: str) -> list[int]:
+    def within(self) -> str:
+        """As `peek`, but nothing at the end of the record too."""
+        line = self.peek()
+        ended = line[:1] in "#$E" and (
+            not line or _END_MARK.match(line) or self._is_header(self._ahead)
+        )
+        return "" if ended else line
+
+    def data(self, expected: str) -> str:
+        if line := self.within():
+            self.taken = self._ahead + 1
+            return line
+        following = self.peek()
+        place = Place(self._file, self._ahead + 1 if following else len(self._lines))
+        raise Unreadable(
+            place, f"expected {expected}, found {repr(following[:60]) if following else _END}"
+        )
+
+    def numbers(self, count: int, expected: str) -> tuple[int, ...]:
         """Those at the start of the next data line: at least `count`."""
         numbers = leading_numbers(self.data(expected))
         if len(numbers) < count:
@@ -89,101 +129,152 @@ class Lines:
     def number(self, word: str, expected: str) -> int:
         return (leading_numbers(word) or self.fail(expected))[0]
 
-    def string(self, expected: str) -> str:
-        lines, start = self._lines, self._taken
+    # Texts
+
+    def text(self, expected: str) -> str:
+        lines, start, found = self._lines, self.taken, _END
         for index in range(start, len(lines)):
             line = lines[index]
-            if "~" not in line:
-                continue
-            if (last := self._up_to_tilde(line)) is not None:
-                self._taken = index + 1
-                return "\n".join([*lines[start:index], last])
-            if line.rstrip().endswith("~"):
-                self._loose_tilde = self._loose_tilde or index + 1
-        raise self._unexpected(min(start + 1, len(lines)), f"{expected} ending in ~", _END)
+            if line[:1] == "#" and HEADER.match(line) and self._starts_record(index + 1):
+                found = f"the next record, at line {index + 1}"
+                break
+            if "~" in line and (last := self._up_to_tilde(line)) is not None:
+                self.taken = index + 1
+                return "\n".join([*lines[start:index], last]) if index > start else last
+        place = Place(self._file, min(start + 1, len(lines)))
+        raise Unreadable(place, f"expected a ~ to end {expected}, found {found}")
 
     def _up_to_tilde(self, line: str) -> str | None:
-        if not self.dialect.olc:
+        if self._tilde == "first":
             return line[: line.index("~")]
-        # A hybrid may hold files from Circle's days, with spaces after their tildes.
-        line = line if self.dialect.tbamud else line.rstrip()
+        line = line.rstrip() if self._tilde == "last" else line
         return line[:-1] if line[-1] == "~" else None
 
-    def name(self, expected: str) -> str:
-        return one_line(self.colors.markup(self.string(expected)))
+    # Records
 
-    def keywords(self) -> str:
-        text = self.string("keywords")
-        return diku.keywords(markup.strip(self.colors.markup(text))) if text else ""
+    def each_record(
+        self, kind: str, min_texts: int, read: Callable[["Lines", int, SourceRecord], object]
+    ) -> None:
+        """`read` changes the world only once it can no longer fail."""
+        self._min_texts = min_texts
+        log, end_mark = self.context.assembly.log, None
+        while line := self.peek():
+            start = self._ahead
+            self.skip()
+            if _END_MARK.match(line):
+                end_mark = self.place
+            elif not (self._is_header(start) and (header := HEADER.match(line))):
+                failure = Unreadable(self.place, f"expected #number, found {line[:60]!r}")
+                self._to_next_header()
+                if end_mark is None and not _is_preamble(self.since(start), start):
+                    log.leave_out("passage", None, failure, self.since(start))
+            elif self.within():
+                if end_mark:
+                    log.files.report(
+                        end_mark, "this $ would end the file, but what follows is read"
+                    )
+                end_mark = None
+                self._read_record(kind, int(header[1]), start, read)
+        if end_mark is None and any(self._lines):
+            log.files.report(self.place, "there is no $ at the end: the file may be cut short")
 
-    def prose(self, expected: str) -> str:
-        text = self.string(expected)
-        return reflow(self.colors.markup(text)) if text else ""
-
-    def records(self, kind: str) -> Iterator[tuple[int, SourceRecord]]:
-        while not self.at_end():
-            header = _HEADER.match(self.data(kind)) or self.fail(f"#number, to start a {kind}")
-            if int(header[1]) >= _LAST_VNUM and self.peek()[:1] in "$":
+    def _read_record(
+        self,
+        kind: str,
+        number: int,
+        start: int,
+        read: Callable[["Lines", int, SourceRecord], object],
+    ) -> None:
+        """Files that were copied from another game may end their texts by its rule."""
+        assembly, usual = self.context.assembly, self.context.dialect.tilde
+        problems, failures = assembly.files.problems, []
+        known = len(problems)
+        for self._tilde, self.mending in _ATTEMPTS[usual]:
+            self.taken = start + 1
+            try:
+                read(self, number, assembly.record(self.place, f"{kind} {number}"))
+            except Unreadable as failure:
+                del problems[known:]
+                failures.append(failure)
+            else:
                 return
-            self._loose_tilde = 0
-            yield int(header[1]), self.assembly.record(self.place, f"{kind} {int(header[1])}")
+        self.taken = start + 1
+        self._to_next_header()
+        assembly.log.leave_out(kind, number, failures[0], self.since(start))
 
-    def at_end(self) -> bool:
-        line = self.peek()
-        if not line:
-            end = Place(self._file, len(self._lines))
-            self.assembly.files.report(end, "there is no $ at the end: the file may be cut short")
-        return line[:1] in "$"
+    def _is_header(self, index: int) -> bool:
+        line = self._lines[index].strip()
+        if not HEADER.match(line):
+            return False
+        return bool(_BARE_HEADER.fullmatch(line)) or self._starts_record(index + 1)
 
-    def skip_addition(self, record: SourceRecord, entry: str, expected: str) -> None:
-        """Pass over what a fork added to a record: a line of numbers, or a letter and its value."""
-        if _ONLY_NUMBERS.fullmatch(entry):
-            record.keep("numbers", entry)
-            record.warn("a further line of numbers is left out")
-        elif _ENTRY.fullmatch(entry):
-            value, following = entry[1:].strip(), self.peek()
-            if not value and following[:1] not in "#$" and not _ENTRY.fullmatch(following):
-                value = self.data("a value")
-            record.keep(f"entry {entry[0]}", value)
-            record.warn(f"unknown entry {entry[0]!r}")
-        else:
-            self.fail(expected)
+    def _starts_record(self, index: int) -> bool:
+        """Whether what follows has the texts and figures of a record, or else its first key."""
+        ahead = self._lines[index : index + _MAX_OUTLINE_LINES]
+        if not self._min_texts:
+            return bool(ahead and re.match(r"\w+:", ahead[0]))
+        return "~" in "".join(ahead[:2]) and bool(outline(ahead, 0, self._min_texts).rows)
+
+    def _to_next_header(self) -> None:
+        while self.within():
+            self.skip()
+
+    # What follows a record's head
 
     def triggers(self) -> list[int]:
         """The `T` lines that follow."""
         attached = []
-        while self.peek()[:1] == "T":
-            attached.append(max(self.number(self.data("T")[1:], "T and a trigger's number"), 0))
+        while self.context.has_triggers and (found := _TRIGGER.fullmatch(self.peek())):
+            self.skip()
+            attached.append(int(found[1]))
+        return attached
+
+    def pass_over(self, record: SourceRecord, known: re.Pattern[str]) -> bool:
+        """Keep the next entry as text, up to a line that is `known` or the end of the record.
+
+        Returns False if it is the remains of a record that has lost its number.
+        """
+        line = self.within()
+        start = self._ahead
+        if any(self._is_headless(index) for index in (start, start + 1)):
+            return False
+        self.skip()
+        record.place = self.place
+        while (following := self.within()) and not known.fullmatch(following):
+            self.skip()
+        name = _ENTRY_NAME.match(line)
+        record.unread(f"entry {name[0]}" if name else "a further line", self.since(start))
+        return True
+
+    def _is_headless(self, index: int) -> bool:
+        if (
+            index >= len(self._lines)
+            or not self._lines[index].rstrip("~ ")
+            or "~" not in self._lines[index]
+        ):
+            return False
+        texts, rows = outline(self._lines[index : index + _MAX_OUTLINE_LINES], 0, self._min_texts)
+        return (
+            len(texts) == self._min_texts and len(rows) >= self._min_texts - 1 and len(rows[0]) > 2
+        )
+
+    def tail(self, record: SourceRecord) -> list[int]:
+        """The triggers after a record's last mark. Whatever else is there is kept as text."""
+        attached = self.triggers()
+        while self.within() and self.pass_over(record, _TRIGGER):
+            attached += self.triggers()
         return attached
 
 
-@lru_cache(maxsize=4096)
-def _leading_numbers(line: str) -> tuple[int, ...]:
-    numbers, position = [], 0
-    while found := _NUMBER.match(line, position):
-        numbers.append(max(-MAX_NUMBER, min(int(found[1]), MAX_NUMBER)))
-        position = found.end()
-    return tuple(numbers)
+_ATTEMPTS: Final = {
+    usual: [
+        *((tilde, False) for tilde in dict.fromkeys((usual, "last", "first"))),
+        (usual, True),
+    ]
+    for usual in get_args(Tilde)
+}
 
 
-def leading_numbers(line: str) -> list[int]:
-    return list(_leading_numbers(line))
-
-
-def leading_number(line: str) -> int:
-    """Or 0."""
-    return next(iter(_leading_numbers(line)), 0)
-
-
-@lru_cache(maxsize=4096)
-def bits(*words: str) -> int:
-    """A set of flags, from one word or from tbaMUD's four."""
-    total = 0
-    for index, word in enumerate(words):
-        if _NUMBER.fullmatch(word):
-            value = int(word) % 2**32
-        else:
-            letters = {ord(letter) for letter in word if letter.isascii() and letter.isalpha()}
-            value = sum(1 << (code - 97 if code >= 97 else code - 65 + 26) for code in letters)
-        total |= value << 32 * index
-    return total
+def _is_preamble(text: str, start: int) -> bool:
+    """Such as `@Version: 2`, or the title of a file of shops."""
+    return start == 0 and "\n" not in text

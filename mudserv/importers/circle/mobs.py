@@ -1,115 +1,136 @@
 """A record of a `.mob` file."""
 
 import re
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Final
 
 from mudserv.engine.content.prototypes import MobProto
 from mudserv.engine.content.terms import Condition, MobFlag, Position, Sex, Stat
 from mudserv.importers import diku
-from mudserv.importers.circle import tables
-from mudserv.importers.circle.dialects import Dialect
-from mudserv.importers.circle.lines import Lines, bits
-from mudserv.importers.records import SourceRecord, behaviors_in, only
+from mudserv.importers.circle.heads import Head, pick, read_head
+from mudserv.importers.circle.layouts import bits, leading_numbers
+from mudserv.importers.circle.lines import Context, Lines
+from mudserv.importers.meanings import meaning
+from mudserv.importers.records import MAX_NUMBER, SourceRecord, behaviors_in, only
 
-_NUMBER = r"\s*([+-]?[0-9]{1,10})"
-_DICE = rf"{_NUMBER}[dD]{_NUMBER}\s*\+?{_NUMBER}"
-_FIGURES = re.compile(rf"{_NUMBER}\s{_NUMBER}\s{_NUMBER}\s{_DICE}\s{_DICE}")
-_FLAG_LINE = re.compile(r"((?:\S+\s+){8}|(?:\S+\s+){2})([+-]?[0-9]{1,10})\s*([SEse])")
-
-SPECIAL = "special procedure"
+SPECIAL: Final = "special procedure"
 """The key of `foreign` that marks a mob which the game's own code animates."""
-UNNAMED = "unknown"
+UNNAMED: Final = "unknown"
+
+_KEY = re.compile(r"([A-Za-z][\w -]{0,39}?)\s*:\s*([^~]*)")
+_KEY_OR_END = re.compile(rf"E|{_KEY.pattern}")
+_ATTRIBUTES: Final = ("str", "int", "wis", "dex", "con", "cha")
+_SAVING_THROWS: Final = ("savingpara", "savingrod", "savingpetri", "savingbreath", "savingspell")
+_BY_LEVEL: Final = "ANBL"
+"""SillyMUD's forms of mob, whose hit points are one die for each level and a bonus."""
 
 
-def read_mob(lines: Lines, number: int, record: SourceRecord) -> MobProto:
-    texts: dict[str, Any] = {
-        "keywords": lines.keywords(),
-        "name": diku.with_small_article(lines.name("a mob's short description")),
-        "presence": lines.name("a mob's long description"),
-        "description": lines.prose("a mob's description"),
+@dataclass(slots=True)
+class MobParts:
+    attack: str = "hit"
+    stats: dict[Stat, int] = field(default_factory=dict)
+    triggers: list[int] = field(default_factory=list)
+
+    def add_key(self, context: Context, record: SourceRecord, name: str, value: str) -> None:
+        key, numbers = name.lower(), leading_numbers(value)
+        if key == "specproc":
+            record.foreign[SPECIAL] = value
+        elif numbers and key == "barehandattack":
+            self.attack = pick(context, record, "attacks", numbers[0], "hit")
+        elif numbers and key in _ATTRIBUTES:
+            self.stats[meaning("applies", key)] = record.within(numbers[0], key, 3, 25)
+        elif numbers and key in _SAVING_THROWS:
+            diku.apply(record, {0: Stat.SAVES}, 0, numbers[0] // 2, self.stats)
+        elif key == "stradd":
+            record.inert("mob key", key, value)
+        elif value.strip("0 "):
+            record.keep(key, value)
+            record.doubt(f"unknown mob key {name!r}")
+
+
+def read_mob(lines: Lines, record: SourceRecord) -> tuple[Head, MobParts]:
+    head, parts = read_head(lines, "mob", record), MobParts()
+    form, _ = head.figures.get("form", ((), None))
+    ends_in_e = form in (("E",), ("e",))
+    while (line := lines.within()) and line != "E":
+        if found := _KEY.fullmatch(line):
+            lines.skip()
+            record.place = lines.place
+            parts.add_key(lines.context, record, found[1], found[2])
+        elif triggers := lines.triggers():
+            parts.triggers += triggers
+        elif not ends_in_e or not lines.pass_over(record, _KEY_OR_END):
+            break
+    if line == "E":
+        lines.skip()
+    parts.triggers += lines.tail(record)
+    return head, parts
+
+
+def make_mob(
+    context: Context, number: int, record: SourceRecord, head: Head, parts: MobParts
+) -> MobProto:
+    fields: dict[str, Any] = {
+        "keywords": head.keywords(),
+        "name": diku.with_small_article(head.name("name")),
+        "presence": head.name("presence"),
+        "description": head.prose("description"),
+        **_nature(context, record, head),
+        **_figures(record, head),
+        "position": head.term("position", "positions", Position.STANDING),
+        "sex": head.term("sex", "sexes", Sex.NEUTRAL),
+        **diku.attack_fields(head.term("attack", "attacks", parts.attack)),
     }
-    expected = "a mob's flags, affects, alignment and S or E"
-    found = _FLAG_LINE.match(lines.data(expected)) or lines.fail(expected)
-    record.place = lines.place
-    nature = _nature(record, found[1].split(), lines.dialect)
-    alignment = record.within(int(found[2]), "alignment", -1000, 1000)
-    figures = _figures(lines, record)
-    extras = _extras(lines, record) if found[3] in "Ee" else {}
+    head.finish()
     return MobProto(
         id=number,
-        alignment=alignment,
-        triggers=tuple(lines.triggers()),
+        stats=parts.stats,
+        triggers=tuple(parts.triggers),
         foreign=record.foreign,
-        **(texts | nature | figures | extras),
+        **fields,
     )
 
 
-def read_affects(record: SourceRecord, words: list[str], dialect: Dialect) -> frozenset[Condition]:
-    """tbaMUD's bits are one higher, and it shifts only the letters of an older field to suit."""
-    shifted = dialect.wide_is_tbamud if words[1:] else dialect.tbamud and "".join(words).isdigit()
-    table = tables.TBA_AFFECTS if shifted else tables.AFFECTS
-    return only(Condition, record.flags(bits(*words), table, "affect"))
+def read_affects(context: Context, record: SourceRecord, head: Head) -> frozenset[Condition]:
+    words = head.words("affects")
+    shift = context.dialect.shifts_narrow_affects and len(words) == 1 and not words[0].isdigit()
+    return only(Condition, record.flags(bits(*words) << shift, context.tables["affects"], "affect"))
 
 
-def _nature(record: SourceRecord, words: list[str], dialect: Dialect) -> dict[str, Any]:
-    width = len(words) // 2
-    acts = bits(*words[:width])
-    table = tables.TBA_MOB_FLAGS if width > 1 and dialect.wide_is_tbamud else tables.MOB_FLAGS
-    meanings = record.flags(acts, table, "mob flag")
-    if acts & 1:
-        record.keep(SPECIAL, UNNAMED)
+def _nature(context: Context, record: SourceRecord, head: Head) -> dict[str, Any]:
+    words, _ = head.figures.get("flags", ((), None))
+    if bits(*words) & 1 and context.dialect.tables["mob_flags"].get("0") == "spec":
+        record.foreign.setdefault(SPECIAL, UNNAMED)
+    meanings = head.flags("flags", "mob_flags")
     return {
         "flags": only(MobFlag, meanings),
         "behaviors": behaviors_in(meanings),
-        "conditions": diku.innate(record, read_affects(record, words[width:], dialect)),
+        "conditions": diku.innate(record, read_affects(context, record, head)),
+        "alignment": record.within(head.number("alignment", 0), "alignment", -1000, 1000),
     }
 
 
-def _figures(lines: Lines, record: SourceRecord) -> dict[str, Any]:
-    expected = "a mob's level, THAC0, armor, hit dice and damage dice"
-    found = _FIGURES.match(lines.data(expected)) or lines.fail(expected)
-    record.place = lines.place
-    level, thac0, armor_class, *dice = map(int, found.groups())
-    fighting = {
-        "level": record.within(level, "level", most=diku.MAX_LEVEL),
-        "hitroll": 20 - thac0,
-        "armor": 100 - 10 * armor_class,
-        "health": record.dice(dice[0], dice[1], dice[2], "hit"),
-        "damage": record.dice(dice[3], dice[4], dice[5], "damage"),
-    }
-    gold, experience = lines.numbers(2, "a mob's gold and experience")[:2]
-    record.place = lines.place
-    worth = {"gold": record.dice(0, 0, gold, "gold"), "experience": max(experience, 0)}
-    position, _, sex = lines.numbers(3, "a mob's position, default position and sex")[:3]
-    record.place = lines.place
+def _figures(record: SourceRecord, head: Head) -> dict[str, Any]:
+    """A figure that is absent, or that is 0 because the game works it out, follows the level."""
+    form = "".join(head.words("form"))
+    level = record.within(head.number("level", 1), "level", most=diku.MAX_LEVEL)
+    thac0, armor_class = head.number("thac0", None), head.number("armor", None)
+    health, damage = head.dice("health"), head.dice("damage")
+    if health and health.isdigit() and form and form in _BY_LEVEL:
+        health = record.dice(level, 8, int(health), "health")
+    if health == "0":
+        health, damage = None, None if damage == "0" else damage
+    experience = head.number("experience", None)
     return {
-        **fighting,
-        **worth,
-        "position": record.pick(diku.POSITIONS, position, "position", Position.STANDING),
-        "sex": record.pick(diku.SEXES, sex, "sex", Sex.NEUTRAL),
+        "level": level,
+        "hitroll": None if thac0 is None else 20 - record.within(thac0, "THAC0", -MAX_NUMBER),
+        "armor": None
+        if armor_class is None
+        else 100 - 10 * record.within(armor_class, "armor", -MAX_NUMBER),
+        "health": health,
+        "damage": damage,
+        "gold": head.dice("gold") or "0",
+        "experience": None
+        if experience is None
+        else record.within(max(experience, 0), "experience"),
     }
-
-
-def _extras(lines: Lines, record: SourceRecord) -> dict[str, Any]:
-    expected = "`Key: value`, or E to end the mob"
-    stats: dict[Stat, int] = {}
-    attack = "hit"
-    while (line := lines.data(expected)) != "E":
-        record.place = lines.place
-        if line[0] in "#$":
-            lines.fail(expected)
-        key, _, value = (part.strip() for part in line.lower().partition(":"))
-        if key == "barehandattack":
-            attack = record.pick(tables.ATTACKS, lines.number(value, expected), "attack", attack)
-        elif key in tables.ATTRIBUTES:
-            stats[tables.ATTRIBUTES[key]] = record.within(lines.number(value, expected), key, 3, 25)
-        elif key in tables.SAVING_THROWS:
-            diku.apply(record, diku.APPLIES, 20, lines.number(value, expected) // 2, stats)
-        elif key == "specproc":
-            record.foreign[SPECIAL] = value
-        elif key == "stradd":
-            record.inert("mob key", key, value)
-        else:
-            record.keep(key, value)
-            record.warn(f"unknown mob key {line.partition(':')[0][:40]!r}")
-    return {"stats": stats, **diku.attack_fields(attack)}

@@ -1,43 +1,66 @@
 """Records of tbaMUD's `.trg` and `.qst` files."""
 
-from typing import Any
+from typing import Any, Final
 
 from mudserv.engine.content.terms import Goal, Owner, TriggerType
 from mudserv.engine.content.zone import Quest, Trigger
 from mudserv.importers import diku
-from mudserv.importers.circle import tables
-from mudserv.importers.circle.lines import Lines, bits, leading_number, leading_numbers
+from mudserv.importers.circle.layouts import bits, leading_number, leading_numbers
+from mudserv.importers.circle.lines import Lines
 from mudserv.importers.circle.rooms import reference
-from mudserv.importers.records import SourceRecord, only
+from mudserv.importers.records import FlagTable, SourceRecord, only
+
+OWNERS: Final = dict(enumerate(Owner))
+_GOALS: Final = dict(enumerate(Goal))
+
+
+def _trigger_types(names: str) -> FlagTable:
+    return {bit: TriggerType(name) for bit, name in diku.numbered(names).items() if name != "-"}
+
+
+_TRIGGER_TYPES: Final = {
+    Owner.MOB: _trigger_types(
+        "global, random, command, speech, act, death, greet, greet_all, entry, receive, fight,"
+        "hit_percent, bribe, load, memory, cast, leave, door, -, time, damage"
+    ),
+    Owner.ITEM: _trigger_types(
+        "global, random, command, -, -, timer, get, drop, give, wear, -, remove, -, load, -, cast,"
+        "leave, -, consume, time"
+    ),
+    Owner.ROOM: _trigger_types(
+        "global, random, command, speech, -, reset, enter, drop, -, -, -, -, -, -, -, cast, leave,"
+        "door, login, time"
+    ),
+}
 
 
 def read_trigger(lines: Lines, number: int, record: SourceRecord) -> Trigger:
-    name = lines.name("a trigger's name")
+    name = lines.context.name(lines.text("a trigger's name"))
     expected = "a trigger's kind, types and number"
     code, *words = lines.data(expected).split()
     record.place = lines.place
     if not words:
         lines.fail(expected)
-    owner = record.pick(tables.OWNERS, lines.number(code, expected), "kind of trigger", Owner.MOB)
-    types = record.flags(bits(words[0]), tables.TRIGGER_TYPES[owner], "trigger type")
+    owner = record.pick(OWNERS, lines.number(code, expected), "kind of trigger", Owner.MOB)
+    types = record.flags(bits(words[0]), _TRIGGER_TYPES[owner], "trigger type")
     return Trigger(
         id=number,
         name=name,
         owner=owner,
         types=only(TriggerType, types),
         number=leading_number(" ".join(words[1:])),
-        argument=lines.string("a trigger's argument").strip(),
-        script=lines.colors.markup(lines.string("a script")),
+        argument=lines.text("a trigger's argument").strip(),
+        script=lines.context.colors.markup(lines.text("a script")),
     )
 
 
 def read_quest(lines: Lines, number: int, record: SourceRecord) -> Quest:
     texts: dict[str, Any] = {
-        "name": lines.name("a quest's name"),
-        "summary": lines.name("a quest's summary"),
-        "briefing": lines.prose("a quest's text on accepting"),
-        "on_finish": lines.prose("a quest's text on finishing"),
-        "on_abandon": lines.prose("a quest's text on giving up"),
+        "name": lines.context.name(lines.text("a quest's name")),
+        "summary": lines.context.name(lines.text("a quest's summary")),
+        "briefing": lines.context.prose(lines.text("a quest's text on accepting")),
+        "on_finish": lines.context.prose(lines.text("a quest's text on finishing")),
+        "on_abandon": lines.context.prose(lines.text("a quest's text on giving up")),
     }
     aim = _aim(lines, record)
     terms = lines.numbers(7, "a quest's points, penalty, levels, time, return mob and quantity")
@@ -69,7 +92,7 @@ def _aim(lines: Lines, record: SourceRecord) -> dict[str, Any]:
         lines.fail(expected)
     goal, giver, target, after, following, needed = numbers[:6]
     return {
-        "goal": record.pick(tables.GOALS, goal, "type of quest", Goal.GET_ITEM),
+        "goal": record.pick(_GOALS, goal, "type of quest", Goal.GET_ITEM),
         "giver": reference(giver),
         "repeatable": bool(record.flags(bits(words[2]), {0: "repeatable"}, "quest flag")),
         "target": diku.required_vnum(target),

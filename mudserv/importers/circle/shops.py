@@ -1,18 +1,32 @@
-"""A `.shp` file."""
+"""A record of a `.shp` file.
+
+Its lists have a fixed length, which forks change, or else end with -1. So each list is taken to
+run up to the next thing of another shape: the price factors, the messages or the hours.
+"""
 
 import re
-from collections.abc import Iterator
 from typing import Any, Final
 
-from mudserv.engine.content.problems import Place
-from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.content.zone import Shop, Trade
-from mudserv.importers.circle import tables
-from mudserv.importers.circle.lines import Lines, leading_numbers
+from mudserv.importers.circle.heads import pick
+from mudserv.importers.circle.layouts import bits, leading_number, leading_numbers
+from mudserv.importers.circle.lines import Lines
 from mudserv.importers.circle.rooms import reference
-from mudserv.importers.records import SourceRecord
+from mudserv.importers.meanings import meaning
+from mudserv.importers.records import Inert, SourceRecord
 from mudserv.importers.socials import as_template
 
+_MESSAGES: Final = (
+    "not_in_stock",
+    "not_carried",
+    "not_wanted",
+    "keeper_short",
+    "customer_short",
+    "bought",
+    "sold",
+)
+_FLAGS: Final = {0: Inert("keeper can be fought"), 1: Inert("banks its money"), 2: None}
 _OPERATORS: Final = {
     **dict.fromkeys("|+", "or"),
     **dict.fromkeys("&*", "and"),
@@ -20,103 +34,103 @@ _OPERATORS: Final = {
     **dict.fromkeys("([{", "("),
     **dict.fromkeys(")]}", ")"),
 }
-_TRADE = re.compile(rf"(-?[0-9]+|{'|'.join(tables.TRADE_NAMES)})(.*)", re.IGNORECASE | re.ASCII)
+_TYPE_NAMES: Final = {"liq container": "drink_container", "fire weapon": "fire_weapon"}
+_TRADE = re.compile(
+    rf"([0-9]{{1,9}}|{'|'.join(_TYPE_NAMES)}|[a-z_]+)(.*)", re.IGNORECASE | re.ASCII
+)
 _CONDITION_WORD = re.compile(r"[][(){}|+&*^']|[^][(){}|+&*^'\s]+")
-_FACTOR = re.compile(r"[0-9]{1,5}\.?[0-9]*|\.[0-9]+")
+_FACTOR = re.compile(r"[0-9]{1,5}\.[0-9]*|\.[0-9]+|[0-9]{1,5}$")
+_FIXED_TYPES: Final = 5
 
 
-def read_shops(lines: Lines) -> Iterator[tuple[Shop, Place]]:
-    open_lists = False
-    while not lines.at_end():
-        title = lines.data("#number").partition("~")[0].strip()
-        if title.startswith("#"):
-            place = lines.place
-            number = max(lines.number(title[1:], "#number, to start a shop"), 0)
-            record = lines.assembly.record(place, f"shop {number}")
-            yield _shop(lines, number, record, open_lists), place
-        elif "v3.0" in title:
-            open_lists = True
-        else:
-            lines.assembly.files.report(
-                lines.place, f"{title[:40]!r} is not a shop, and is skipped"
-            )
-
-
-def _shop(lines: Lines, number: int, record: SourceRecord, open_lists: bool) -> Shop:
-    products = _vnums(lines, "a product's number", None if open_lists else 5)
-    markup, offer = _factor(lines), _factor(lines)
-    kinds = _entries(lines, "a type of item", None if open_lists else 5)
-    buys = [_trade(lines, record, line) for line in kinds]
-    messages = {name: _message(lines, name) for name in tables.SHOP_MESSAGES}
-    lines.numbers(1, "the keeper's temper")
-    record.flags(lines.numbers(1, "the shop's flags")[0], tables.SHOP_FLAGS, "shop flag")
-    return Shop(
+def read_shop(lines: Lines, number: int, record: SourceRecord) -> Shop:
+    products, factors, types = _lists(lines)
+    buys = [_trade(lines, record, line) for line in types if line[0] != "-" and line != "0"]
+    messages = {name: _message(lines, name) for name in _MESSAGES}
+    while "~" in lines.within():
+        record.pass_over("messages", lines.text("a message"), "shops have further messages")
+    shop = Shop(
         id=number,
-        products=products,
-        markup=markup,
-        offer=offer,
+        products=_vnums(products),
+        markup=factors[0],
+        offer=factors[1],
         buys=tuple(filter(None, buys)),
         messages={name: words for name, words in messages.items() if words},
-        **_staffing(lines, record, open_lists),
+        **_staffing(lines, record),
     )
+    for what, text in record.foreign.items():
+        lines.context.assembly.log.keep(record.place, f"{record.subject}, {what}", text)
+    return shop
 
 
-def _staffing(lines: Lines, record: SourceRecord, open_lists: bool) -> dict[str, Any]:
-    keeper = reference(lines.numbers(1, "the keeper's number")[0])
-    refusals = lines.numbers(1, "whom the shop refuses")[0]
+def _lists(lines: Lines) -> tuple[list[str], list[float], list[str]]:
+    """The lines before the messages: products, two price factors, and types of item."""
+    rows = []
+    while "~" not in lines.within() and not lines.within().startswith("%s"):
+        rows.append(lines.data("the keeper's messages").partition(";")[0].strip() or "-1")
+    ends = (index + 1 for index, row in enumerate(rows) if row[0] == "-" and rows[-1][0] == "-")
+    decimals = (index for index, row in enumerate(rows) if "." in row.split()[0])
+    first = next(decimals, None)
+    first = next(ends, len(rows) - _FIXED_TYPES - 2) if first is None else first
+    factors = [_FACTOR.match(row) for row in rows[max(first, 0) : first + 2]]
+    if len(factors) < 2 or not all(factors):
+        lines.fail("two price factors, such as 1.15, before the types of item")
+    return rows[:first], [float(found[0]) for found in factors if found], rows[first + 2 :]
+
+
+def _staffing(lines: Lines, record: SourceRecord) -> dict[str, Any]:
+    rows = [
+        lines.data("the shop's temper, flags, keeper, refusals, room and hours") for _ in range(9)
+    ]
+    while lines.within():
+        rows.append(lines.data("more"))
     record.place = lines.place
-    rooms = _vnums(lines, "a room's number", None if open_lists else 1)
-    hours = [lines.numbers(1, "an opening or closing hour")[0] for _ in range(4)]
+    _, flags, keeper, refusals, *rest = rows
+    if not leading_numbers(keeper):
+        lines.fail("the keeper's number, three lines after the messages")
+    ended = [index for index, row in enumerate(rest[:-4]) if row.startswith("-1")]
+    first_hour = ended[0] + 1 if ended else 1
+    hours = [leading_number(row) for row in rest[first_hour : first_hour + 4]]
+    if further := rest[first_hour + 4 :]:
+        record.pass_over("further lines", "\n".join(further), "shops have further lines")
+    record.flags(bits(flags.split()[0]), _FLAGS, "shop flag")
     spans = [(hours[0], hours[1]), *([(hours[2], hours[3])] if hours[3] > hours[1] else [])]
+    refused = record.flags(bits(*refusals.split()[:1]), lines.context.tables["refusals"], "refusal")
     return {
-        "keeper": keeper,
-        "rooms": rooms,
-        "refuses": tuple(record.flags(refusals, tables.REFUSALS, "refusal")),
+        "keeper": reference(leading_number(keeper)),
+        "rooms": _vnums(rest[:first_hour]),
+        "refuses": tuple(refused),
         "hours": () if hours[0] <= 0 and hours[1] >= 23 else tuple(spans),
     }
 
 
-def _entries(lines: Lines, expected: str, length: int | None) -> Iterator[str]:
-    """The lines of a list that has this `length`, or else ends with -1."""
-    taken = 0
-    while taken != length:
-        line = lines.data(f"{expected}, or -1").partition(";")[0].strip()
-        taken += 1
-        if not line.startswith("-"):
-            yield line
-        elif length is None:
-            return
-
-
-def _vnums(lines: Lines, expected: str, length: int | None) -> tuple[int, ...]:
-    numbers = [lines.number(line, expected) for line in _entries(lines, expected, length)]
+def _vnums(rows: list[str]) -> tuple[int, ...]:
+    numbers = (numbers[0] for row in rows if (numbers := leading_numbers(row)))
     return tuple(number for number in numbers if reference(number) is not None)
 
 
-def _factor(lines: Lines) -> float:
-    expected = "a price factor, such as 1.15"
-    return float((_FACTOR.match(lines.data(expected)) or lines.fail(expected))[0])
-
-
 def _trade(lines: Lines, record: SourceRecord, line: str) -> Trade | None:
-    record.place = lines.place
-    if "~" in line:
-        lines.fail("a type of item, or -1")
     found = _TRADE.match(line)
+    kind: ItemKind | None
     if found is None:
         record.unknown("item type", line)
         return None
-    code = tables.TRADE_NAMES.get(found[1].lower()) or leading_numbers(found[1])[0]
-    kinds = tables.TBA_ITEM_KINDS if lines.dialect.tbamud else tables.ITEM_KINDS
-    kind: ItemKind | None = record.pick(kinds, code, "item type", None)
-    words = (
-        _OPERATORS.get(word) or tables.TRADE_FLAGS.get(word.upper()) or word.lower()
-        for word in _CONDITION_WORD.findall(found[2])
-    )
+    if found[1].isdigit():
+        kind = pick(lines.context, record, "item_types", int(found[1]), None)
+    else:
+        name = _TYPE_NAMES.get(found[1].lower(), found[1].lower())
+        kind = record.pick({name: meaning("item_types", name)}, name, "item type", None)
+    words = map(_condition_word, _CONDITION_WORD.findall(found[2]))
     return Trade(kind=kind, condition=" ".join(words)) if kind else None
 
 
+def _condition_word(word: str) -> str:
+    flag = meaning("item_flags", word.lower().removesuffix("_item"))
+    return _OPERATORS.get(word) or (flag if isinstance(flag, ItemFlag) else word.lower())
+
+
 def _message(lines: Lines, name: str) -> str:
-    words = as_template(lines.name("one of the keeper's seven messages").removeprefix("%s"))
+    text = lines.context.name(lines.text("one of the keeper's seven messages"))
+    words = as_template(text.removeprefix("%s").removeprefix(","))
     price = "{price}" if name in ("bought", "sold") else "some"
     return words.replace("%d", price).replace("%s", "friend").replace("%%", "%")

@@ -1,13 +1,15 @@
-"""The special procedures that the stock servers tie to vnums in their source.
+"""Special procedures, which a game of this family ties to vnums in its source.
 
-Another world may use those vnums for anything, so each is given only to a likely owner: one whose
-keywords or name fit the part, or a mob that is flagged as having a procedure.
+Without the source, the stock game's are assumed. Another world may use those vnums for anything,
+so each is given only to a likely owner: one whose keywords or name fit the part, or a mob that is
+flagged as having a procedure.
 """
 
 import re
 from typing import Final, NamedTuple
 
 from mudserv.importers.assembly import Assembly
+from mudserv.importers.circle.lines import Context
 from mudserv.importers.circle.mobs import SPECIAL, UNNAMED
 
 
@@ -76,42 +78,65 @@ _PET_SHOPS: Final = _Part(
 )
 _CASTLE: Final = _Part("guard", "mob", "guard", "15000-15029", "15000-15029")
 _NAMED: Final = {
-    **dict.fromkeys(("receptionist", "cryogenicist"), "innkeeper"),
-    **{name: name for name in ("postmaster", "janitor", "thief", "mayor")},
-    "guild": "trainer",
-    "cityguard": "guard",
-    "fido": "corpse_eater",
-    "snake": "poisoner",
-    "magic_user": "caster",
+    "mob": {
+        **dict.fromkeys(("receptionist", "cryogenicist"), "innkeeper"),
+        **{name: name for name in ("postmaster", "janitor", "thief", "mayor")},
+        "guild": "trainer",
+        "cityguard": "guard",
+        "fido": "corpse_eater",
+        "snake": "poisoner",
+        "magic_user": "caster",
+    },
+    "item": {"gen_board": "board", "board": "board", "bank": "bank"},
+    "room": {"dump": "dump"},
 }
-"""Some forks name a mob's procedure in its record, as the stock source spells it."""
+"""Our behaviour for each procedure, as the stock source spells it."""
+_PET_SHOP: Final = "pet_shops"
 
 
-def assign_specials(assembly: Assembly, *, tbamud: bool) -> None:
+def assign_specials(context: Context) -> None:
+    assembly, dialect = context.assembly, context.dialect
     animated = {shop.keeper for shop in assembly.tables["shop"].values()}
     animated |= {quest.giver for quest in assembly.tables["quest"].values()}
+    named = {kind: dialect.table(f"{kind}_specials") for kind in _NAMED}
+    tbamud, known = dialect.base == "tbamud", any(named.values())
     for part in (*_PARTS, _CASTLE):
         for number in _likely_owners(assembly, part, tbamud):
-            assembly.add_behavior(part.kind, number, part.behavior)
-            if part.kind == "mob":
-                animated.add(number)
-    for number in _likely_owners(assembly, _PET_SHOPS, tbamud):
-        if number + 1 in assembly.tables["room"]:
-            assembly.amend("room", number, pet_room=number + 1)
+            # Which door a guard keeps is not among the things that the source is read for.
+            confirmed = part.behavior.startswith(f"{named[part.kind].get(number)}:")
+            if confirmed or not known:
+                assembly.add_behavior(part.kind, number, part.behavior)
+                named[part.kind].pop(number, None)
+                animated |= {number} if part.kind == "mob" else set()
+    if not known:
+        named["room"] = dict.fromkeys(_likely_owners(assembly, _PET_SHOPS, tbamud), _PET_SHOP)
     for mob in assembly.tables["mob"].values():
-        name = mob.foreign.get(SPECIAL)
-        if name in _NAMED:
-            assembly.add_behavior("mob", mob.id, _NAMED[name])
-        if name in _NAMED or (name == UNNAMED and mob.id in animated):
+        if (name := mob.foreign.get(SPECIAL, UNNAMED)) != UNNAMED:
+            named["mob"][mob.id] = name
+    for kind, names in named.items():
+        for number in sorted(names.keys() & assembly.tables[kind].keys()):
+            _assign(assembly, kind, number, names[number])
+    for mob in assembly.tables["mob"].values():
+        if mob.foreign.get(SPECIAL) == UNNAMED and mob.id in animated:
             del mob.foreign[SPECIAL]
-        elif name and name != UNNAMED:
-            message = f"mob {mob.id}: unknown special {name!r}"
-            assembly.files.report(assembly.places["mob", mob.id], message)
-        elif name and not mob.triggers:
-            message = "is flagged for a special procedure that the files do not name"
-            assembly.files.report(
-                assembly.places["mob", mob.id], f"mob {mob.id}: {message}", "note"
-            )
+        elif mob.foreign.get(SPECIAL) == UNNAMED and not mob.triggers:
+            message = "a mob is flagged for a special procedure that the files do not name"
+            assembly.log.note(assembly.places["mob", mob.id], message)
+
+
+def _assign(assembly: Assembly, kind: str, number: int, name: str) -> None:
+    foreign = assembly.tables[kind][number].foreign
+    foreign.pop(SPECIAL, None)
+    if name in _NAMED[kind]:
+        assembly.add_behavior(kind, number, _NAMED[kind][name])
+    elif kind == "room" and name == _PET_SHOP and number + 1 in assembly.tables["room"]:
+        assembly.amend("room", number, pet_room=number + 1)
+    elif kind == "mob" and name.endswith("guildmaster"):
+        assembly.add_behavior(kind, number, "trainer")
+    elif name not in ("shop_keeper", "null"):
+        record = assembly.record(assembly.places[kind, number], f"{kind} {number}")
+        record.doubt(f"unknown special {name!r}")
+        foreign[SPECIAL] = name
 
 
 def _likely_owners(assembly: Assembly, part: _Part, tbamud: bool) -> list[int]:

@@ -1,146 +1,141 @@
-"""A `.zon` file: a zone's header, and its resets."""
+"""A record of a `.zon` file: a zone's header, and its resets."""
 
 import re
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from mudserv.engine.content import resets
+from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.terms import DoorState, Owner, ResetMode
 from mudserv.engine.content.zone import Zone
 from mudserv.importers import diku
-from mudserv.importers.circle import tables
-from mudserv.importers.circle.dialects import ZoneShape
-from mudserv.importers.circle.lines import Lines, bits, leading_numbers
+from mudserv.importers.chances import loading_odds
+from mudserv.importers.circle.heads import pick, read_head
+from mudserv.importers.circle.layouts import leading_numbers
+from mudserv.importers.circle.lines import Lines
 from mudserv.importers.circle.rooms import reference
-from mudserv.importers.prose import one_line
-from mudserv.importers.records import SourceRecord
+from mudserv.importers.circle.scripts import OWNERS
+from mudserv.importers.records import MAX_NUMBER, SourceRecord
 
 _NUMBERS_AFTER: Final = {"M": 4, "O": 4, "G": 3, "E": 4, "P": 4, "D": 4, "R": 3, "T": 4, "V": 4}
-_ZONE_LINE = re.compile(r"[0-9]+\s+-?[0-9]+\s+-?[0-9]+[^~]*")
-_MAX_HEADER_LINES: Final = 5
+_RESET_MODES: Final = dict(enumerate(ResetMode))
+_RESET_OR_END = re.compile(r"S\b.*|[A-Za-z]\s+-?[0-9]+\s+-?[0-9].*")
+_END = re.compile(r"S(\s+[^-0-9\s].*)?")
 
 
-class _Header(NamedTuple):
-    number: int
-    record: SourceRecord
-    texts: list[str]
-    words: list[str]
+def read_zone(lines: Lines, number: int, record: SourceRecord) -> None:
+    assembly, place = lines.context.assembly, record.place
+    header = _header(lines, number, record)
+    if (line := lines.within()) and not _RESET_OR_END.fullmatch(line):
+        start = lines.taken
+        while (line := lines.within()) and not _RESET_OR_END.fullmatch(line):
+            lines.skip()
+        record.pass_over("header", lines.since(start), "zones have further lines in their headers")
+    draft = assembly.new_zone(header, place)
+    draft.resets += _resets(lines, record)
+    # A zone has no field for what was not understood.
+    for what, text in record.foreign.items():
+        assembly.log.keep(place, f"{record.subject}, {what}", text)
 
 
-def header_shape(lines: Lines) -> ZoneShape:
-    header = _header(lines)
-    return ZoneShape(len(header.texts) > 1, _field_count(header.words))
-
-
-def read_zone(lines: Lines, first_free: int) -> None:
-    """`first_free` is where the zone's range starts if it does not say."""
-    number, record, texts, words = _header(lines)
-    place, record.place = record.place, lines.place
-    fields, numbers = _field_count(words), leading_numbers(" ".join(words))
-    bottom, top, minutes, mode = (numbers if fields > 3 else [first_free, *numbers])[:4]
-    name, builders, *others = [*texts, ""]
-    # Editors for 3.0 put the builders after the name, and later ones before it.
-    if fields > 3 and len(texts) > 1:
-        name, builders = builders, name
-    if any(others):
-        record.warn("a further line of its header is left out")
-    header = Zone(
+def _header(lines: Lines, number: int, record: SourceRecord) -> Zone:
+    context = lines.context
+    head = read_head(lines, "zone", record)
+    ranges = (zone.header.numbers for zone in reversed(context.assembly.zones))
+    first_free = next(filter(None, ranges), (0, -1))[1] + 1
+    bottom, top = head.number("bottom", first_free), min(head.number("top", -1), MAX_NUMBER)
+    lowest, highest = (min(head.number(n, 0), MAX_NUMBER) for n in ("min_level", "max_level"))
+    flags = head.flags("flags", "zone_flags")
+    for name in flags:
+        if name != "closed":
+            record.note(f"zone flag {name!r} has no effect here")
+    return Zone(
         id=number,
-        name=name,
-        builders=builders,
-        numbers=(bottom, top) if bottom <= top else None,
-        reset_minutes=record.within(minutes, "lifespan"),
-        reset_mode=record.pick(tables.RESET_MODES, mode, "reset mode", ResetMode.ALWAYS),
-        **(_long_form(record, words) if fields == 10 else {}),
+        name=head.name("name"),
+        builders=head.name("builders"),
+        numbers=(bottom, top) if 0 <= bottom <= top else None,
+        levels=(max(lowest, 0), highest) if highest > 0 else None,
+        closed="closed" in flags,
+        reset_minutes=record.within(head.number("minutes", 15), "lifespan"),
+        reset_mode=record.pick(
+            _RESET_MODES, head.number("mode", 2), "reset mode", ResetMode.ALWAYS
+        ),
     )
-    draft = lines.assembly.new_zone(header, place)
-    while (line := lines.data("a reset, or S"))[0] not in "S$":
-        record.place = lines.place
-        if step := _reset(lines, record, line):
-            draft.resets.append((step, record.place))
 
 
-def _header(lines: Lines) -> _Header:
-    if lines.peek().startswith("@Version"):  # CircleMUD 3.5 and its relatives.
-        lines.data("a version")
-    number, record = next(lines.records("zone"), None) or lines.fail("#number, to start a zone")
-    expected = "a zone's range, lifespan and reset mode"
-    texts = [lines.data("a zone's name")]
-    while not _ZONE_LINE.fullmatch(line := lines.data(expected)):
-        if len(texts) == _MAX_HEADER_LINES or not _adds_to_header(lines, line, len(texts)):
-            lines.fail(expected)
-        texts.append(line)
-    names = [one_line(lines.colors.markup(text.partition("~")[0])) for text in texts]
-    return _Header(number, record, names, line.split())
-
-
-def _adds_to_header(lines: Lines, line: str, position: int) -> bool:
-    """A second text, which may lack its tilde, and after that whatever a fork put there."""
-    if position == 1:
-        return "~" in line or bool(_ZONE_LINE.fullmatch(lines.peek()))
-    return "~" in line or len(leading_numbers(line)) == len(line.split())
-
-
-def _field_count(words: list[str]) -> int:
-    """A top below the bottom shows that a fourth number is only an addition to 3.0's three."""
-    numbers = leading_numbers(" ".join(words[:4]))
-    if len(numbers) < 4 or numbers[0] > numbers[1] + 1:
-        return 3
-    return 10 if len(leading_numbers(" ".join(words[8:10]))) == 2 else 4
-
-
-def _long_form(record: SourceRecord, words: list[str]) -> dict[str, Any]:
-    lowest, highest = leading_numbers(" ".join(words[8:10]))
-    return {
-        "closed": tables.CLOSED in record.flags(bits(*words[4:8]), tables.ZONE_FLAGS, "zone flag"),
-        "levels": (max(lowest, 0), highest) if highest > 0 else None,
-    }
+def _resets(lines: Lines, record: SourceRecord) -> list[tuple[resets.Reset, Place]]:
+    steps, mob_is_lost = [], False
+    while line := lines.within():
+        lines.skip()
+        record.place, letter = lines.place, line[0].upper()
+        if letter == "S" and _END.fullmatch(line):
+            break
+        try:
+            if mob_is_lost and letter in "GE":  # Or the mob before would get its things.
+                raise Unreadable(lines.place, "the mob that it is for is left out")
+            if step := _reset(lines, record, line):
+                steps.append((step, record.place))
+            mob_is_lost &= letter != "M"
+        except Unreadable as failure:
+            lines.context.assembly.log.leave_out("reset", None, failure, line)
+            mob_is_lost |= letter == "M"
+    return steps
 
 
 def _reset(lines: Lines, record: SourceRecord, line: str) -> resets.Reset | None:
-    letter = line[0].upper()
-    if letter not in _NUMBERS_AFTER:
-        record.warn(f"unknown reset {line[:40]!r} is left out")
-        return None
-    numbers = leading_numbers(line[1:])
+    letter, numbers = line[0].upper(), leading_numbers(line[1:])
+    if letter not in _NUMBERS_AFTER or (letter in "TV" and not lines.context.has_triggers):
+        raise Unreadable(lines.place, f"{line.split()[0][:20]!r} is not a known kind of reset")
     if len(numbers) < _NUMBERS_AFTER[letter]:
         lines.fail(f"{_NUMBERS_AFTER[letter]} numbers after {letter}")
-    chained, (first, second, third) = bool(numbers[0]), [*numbers[1:], 0][:3]
     if letter in "TV":
-        return _script_step(lines, record, line, chained, [first, second, third])
-    number = diku.required_vnum(first)
+        return _script_step(lines, record, line, numbers)
+    chained, number = bool(numbers[0]), diku.required_vnum(numbers[1])
     if letter == "R":
-        return resets.RemoveItem(chained=chained, room=number, item=diku.required_vnum(second))
+        return resets.RemoveItem(chained=chained, room=number, item=diku.required_vnum(numbers[2]))
     if letter == "D":
-        direction = record.pick(diku.DIRECTIONS, second, "direction", None)
-        state = record.pick(diku.DOOR_STATES, third, "door state", DoorState.CLOSED)
+        direction = pick(lines.context, record, "directions", numbers[2], None)
+        state = record.pick(diku.DOOR_STATES, numbers[3], "door state", DoorState.CLOSED)
         if direction is None:
             return None
         return resets.SetDoor(chained=chained, room=number, direction=direction, state=state)
-    common: dict[str, Any] = {"chained": chained, "limit": max(second, 0)}
+    return _loading_step(lines, record, letter, numbers)
+
+
+def _loading_step(
+    lines: Lines, record: SourceRecord, letter: str, numbers: tuple[int, ...]
+) -> resets.Reset:
+    dialect = lines.context.dialect
+    chained, first, limit, target, extra = (*numbers, 0, 0)[:5]
+    # No builder writes a negative limit to mean that nothing loads.
+    common: dict[str, Any] = {"chained": bool(chained), "limit": limit if limit >= 0 else None}
+    if letter in dialect.chance_in:
+        common |= loading_odds(
+            dialect.chance, limit, target if letter == "G" and len(numbers) == 4 else extra
+        )
+    number, holder = diku.required_vnum(first), diku.required_vnum(target)
     if letter == "M":
-        return resets.LoadMob(mob=number, room=diku.required_vnum(third), room_limit=0, **common)
+        return resets.LoadMob(mob=number, room=holder, room_limit=0, **common)
     if letter == "O":
-        return resets.LoadItem(item=number, room=reference(third), room_limit=0, **common)
+        return resets.LoadItem(item=number, room=reference(target), room_limit=0, **common)
     if letter == "P":
-        return resets.Put(item=number, container=diku.required_vnum(third), fill_to=0, **common)
-    slot = record.pick(diku.SLOTS, third, "slot", None) if letter == "E" else None
+        return resets.Put(item=number, container=holder, fill_to=0, **common)
+    slot = pick(lines.context, record, "slots", target, None) if letter == "E" else None
     return resets.Give(item=number, slot=slot, **common)
 
 
 def _script_step(
-    lines: Lines, record: SourceRecord, line: str, chained: bool, numbers: list[int]
+    lines: Lines, record: SourceRecord, line: str, numbers: tuple[int, ...]
 ) -> resets.Reset | None:
-    owner = record.pick(tables.OWNERS, numbers[0], "kind of script owner", None)
+    chained, kind, argument, target = numbers[:4]
+    owner = record.pick(OWNERS, kind, "kind of script owner", None)
     if owner is None:
         return None
-    room = diku.required_vnum(numbers[2]) if owner == Owner.ROOM else None
+    common: dict[str, Any] = {"chained": bool(chained), "owner": owner}
+    common["room"] = diku.required_vnum(target) if owner == Owner.ROOM else None
     if line[0] in "Tt":
-        trigger = diku.required_vnum(numbers[1])
-        return resets.Attach(chained=chained, owner=owner, trigger=trigger, room=room)
+        return resets.Attach(trigger=diku.required_vnum(argument), **common)
     words = line[1:].split(maxsplit=5)
     if len(words) < 5:
         lines.fail("four numbers, a name and a value after V")
     name, value = [*words[4:], ""][:2]
-    return resets.SetVariable(
-        chained=chained, owner=owner, context=numbers[1], room=room, name=name, value=value
-    )
+    return resets.SetVariable(context=argument, name=name, value=value, **common)

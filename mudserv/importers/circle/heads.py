@@ -1,0 +1,196 @@
+"""The named fields at the head of a record."""
+
+import re
+from functools import lru_cache
+from typing import Any, Final, NamedTuple, TypeVar
+
+from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.importers.circle.layouts import (
+    DICE,
+    Forms,
+    bits,
+    form_for,
+    is_figures,
+    leading_numbers,
+    words_of,
+)
+from mudserv.importers.circle.lines import Context, Lines
+from mudserv.importers.dialect import UNKNOWN
+from mudserv.importers.meanings import meaning
+from mudserv.importers.records import SourceRecord
+
+T = TypeVar("T")
+
+VALUE_NAMES: Final = {
+    "sectors": "sector",
+    "sexes": "sex",
+    "doors": "kind of door",
+    "applies": "apply location",
+}
+"""What one entry of a table is called, where that is not the table's name less its s."""
+
+_FIGURE = re.compile(r"[A-Za-z]?([+-]?[0-9]{1,30}(?:\.[0-9]{1,9})?)")
+_SAYS_SOMETHING = re.compile(r"[^0.+-]")
+_PLAIN_FIGURES = re.compile(r"[-+0-9 ]*[0-9] +[-+\w|]+ +[-+\w| ]+|\w+ \w+ [-+]?[0-9]+ [SE]")
+_COMMENT = re.compile(r"[*;(/]|[A-Za-z]{2}")
+
+
+@lru_cache
+def value_name(table: str) -> str:
+    return VALUE_NAMES.get(table) or table.removesuffix("s").replace("_", " ")
+
+
+class Head:
+    """A field that the layout lacks has its default, and so has one that makes no sense."""
+
+    __slots__ = ("_context", "_record", "figures", "texts")
+
+    def __init__(self, context: Context, record: SourceRecord) -> None:
+        self._context = context
+        self._record = record
+        self.texts: dict[str, str] = {}
+        self.figures: dict[str, tuple[tuple[str, ...], Place]] = {}
+
+    def keywords(self) -> str:
+        return self._context.keywords(self.texts.pop("keywords", ""))
+
+    def name(self, field: str) -> str:
+        return self._context.name(self.texts.pop(field, ""))
+
+    def prose(self, field: str) -> str:
+        return self._context.prose(self.texts.pop(field, ""))
+
+    def words(self, field: str) -> tuple[str, ...]:
+        """Each field can be taken once. Problems are then reported on its line."""
+        words, self._record.place = self.figures.pop(field, ((), self._record.place))
+        return words
+
+    def decimal(self, field: str, default: T) -> float | T:
+        words = self.words(field)
+        if found := words and _FIGURE.match(words[0]):
+            return float(found[1])
+        if words:
+            self._record.unknown(field, words[0])
+        return default
+
+    def number(self, field: str, default: T) -> int | T:
+        figure = self.decimal(field, None)
+        return default if figure is None else int(figure)
+
+    def dice(self, field: str) -> str | None:
+        """A plain number is taken too."""
+        words, _ = self.figures.get(field, (("",), None))
+        if found := DICE.match(words[0]):
+            self.words(field)
+            return self._record.dice(int(found[1]), int(found[2]), int(found[3] or 0), field)
+        number = self.number(field, None)
+        return None if number is None else self._record.dice(0, 0, number, field)
+
+    def flags(self, field: str, table: str) -> list[Any]:
+        return self._record.flags(
+            bits(*self.words(field)), self._context.tables[table], value_name(table)
+        )
+
+    def term(self, field: str, table: str, default: Any) -> Any:
+        """The meaning of a number in `table`, or of a name."""
+        words = self.words(field)
+        if not words:
+            return default
+        if numbers := leading_numbers(words[0]):
+            return pick(self._context, self._record, table, numbers[0], default)
+        name = " ".join(words).lower()
+        return self._record.pick({name: meaning(table, name)}, name, value_name(table), default)
+
+    def finish(self) -> None:
+        """Keep the fields that a dialect names and that have no use here."""
+        unused = {field: " ".join(words) for field, (words, _) in self.figures.items()}
+        for field, value in (unused | self.texts).items():
+            if field not in ("zone", "default_position") and _SAYS_SOMETHING.search(value):
+                self._record.keep(field, value)
+                self._record.note(f"the field {field!r} has no effect here")
+
+
+def pick(context: Context, record: SourceRecord, table: str, number: int, default: Any) -> Any:
+    return record.pick(context.tables[table], number, value_name(table), default)
+
+
+def read_head(lines: Lines, kind: str, record: SourceRecord) -> Head:
+    head = Head(lines.context, record)
+    text_forms, *figure_lines = lines.context.layouts[kind]
+    _read_texts(lines, kind, record, text_forms, head)
+    for index, forms in enumerate(figure_lines, 1):
+        line = lines.within()
+        if not is_figures(line):
+            expected = f"a line of {' '.join(dict.fromkeys(forms[0]))}"
+            if index == 1:
+                lines.data(expected)
+                lines.fail(expected)
+            record.doubt(f"lacks {expected}")
+            break
+        lines.skip()
+        record.place = place = lines.place
+        parsed = _parse(forms, line)
+        for field, words in parsed.fields:
+            head.figures[field] = words, place
+        if parsed.missing:
+            record.keep(f"line {index}", line)
+            record.doubt(f"has no {', '.join(parsed.missing)}")
+        if parsed.has_unknown:
+            record.pass_over(
+                f"line {index}",
+                line,
+                f"{kind}s have unknown fields in line {index} of their figures",
+            )
+    return head
+
+
+def _read_texts(lines: Lines, kind: str, record: SourceRecord, forms: Forms, head: Head) -> None:
+    start = lines.place
+    texts = [lines.text(f"the {field}") for field in forms[0][:-1]]
+    texts.append(_last_text(lines, record, texts) if lines.mending else lines.text("the last text"))
+    while len(texts) < len(forms[-1]) and not is_figures(lines.within()):
+        texts.append(lines.text("a further text"))
+    form = form_for(forms, len(texts))
+    if len(form) != len(texts):
+        raise Unreadable(start, f"expected {len(form)} texts ending in ~, found {len(texts)}")
+    head.texts = dict(zip(form, texts, strict=True))
+    if head.texts.pop(UNKNOWN, None) is not None:
+        further = [
+            text.strip() for field, text in zip(form, texts, strict=True) if field == UNKNOWN
+        ]
+        if any(further):
+            record.pass_over("texts", "~".join(further), f"{kind}s have further texts")
+
+
+def _last_text(lines: Lines, record: SourceRecord, earlier: list[str]) -> str:
+    """Of a record with a tilde too few or too many: all that stands before its figures."""
+    start = lines.taken
+    # With a tilde missing from them, the names would run over several lines.
+    if any("\n" in text.strip() for text in earlier[:2]):
+        lines.fail("a name on one line")
+    while not _PLAIN_FIGURES.fullmatch(lines.within()):
+        lines.data("a line of figures")
+    record.doubt("has a ~ too few or too many before its figures")
+    return lines.since(start).replace("~", "")
+
+
+class _Parsed(NamedTuple):
+    fields: tuple[tuple[str, tuple[str, ...]], ...]
+    missing: tuple[str, ...]
+    has_unknown: bool
+
+
+@lru_cache(maxsize=8192)
+def _parse(forms: Forms, line: str) -> _Parsed:
+    words = words_of(line)
+    form = form_for(forms, len(words))
+    fields: dict[str, tuple[str, ...]] = {}
+    for field, word in zip(form, words, strict=False):
+        fields[field] = (*fields.get(field, ()), word)
+    surplus = words[len(form) :]
+    unknown = [
+        *fields.pop(UNKNOWN, ()),
+        *([] if surplus and _COMMENT.match(surplus[0]) else surplus),
+    ]
+    missing = tuple(field for field in dict.fromkeys(form) if field not in (*fields, UNKNOWN))
+    return _Parsed(tuple(fields.items()), missing, any(map(_SAYS_SOMETHING.search, unknown)))
