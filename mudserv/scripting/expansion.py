@@ -8,7 +8,7 @@ from mudserv.scripting.fields.answer import Answer, Fields, as_value
 from mudserv.scripting.fields.builtins import BUILT_IN, COMMAND_NAMES
 from mudserv.scripting.fields.characters import CHARACTER_FIELDS
 from mudserv.scripting.fields.items import ITEM_FIELDS
-from mudserv.scripting.fields.mobprog import MOBPROG_FIELDS
+from mudserv.scripting.fields.mudprog import MUDPROG_FIELDS
 from mudserv.scripting.fields.rooms import ROOM_FIELDS
 from mudserv.scripting.fields.text import TEXT_FIELDS
 from mudserv.scripting.finding import ROOM_IDS, Thing, find, reference, script_id, vnum
@@ -95,5 +95,5 @@ def _field(run: Run, value: str, name: str, argument: str) -> Answer:
         return None
     field = FIELDS[type(thing)].get(name)
     if field is None and run.trigger.language != Language.DG:
-        field = MOBPROG_FIELDS[type(thing)].get(name)
+        field = MUDPROG_FIELDS[type(thing)].get(name)
     return field(run, thing, argument) if field else get_variable(thing, name, run.progress.context)

@@ -16,6 +16,7 @@ from mudserv.scripting.nearby import Listeners, triggers_of
 
 Test = Callable[[Trigger], object]
 
+_DEEDS = frozenset(map(TriggerType, ("get", "drop", "wear", "remove", "enter")))
 _PHRASE = re.compile(r'"([^"]+)"?|(\S+)')
 
 
@@ -27,20 +28,28 @@ def fire_first(
     /,
     *,
     result: int = 1,
+    afterward: bool = False,
     **given: Answer,
 ) -> int | None:
     """Start the first that is idle and passes the test, which unless given is its percent chance.
 
-    Returns the script's result, or None if none ran.
+    Returns the script's result, or None if none ran. `afterward` chooses the triggers that wait
+    until the deed is done, in place of those that may prevent it.
     """
     if not owner.present or (isinstance(owner, Mob) and Condition.CHARMED in owner.conditions):
         return None
     for trigger in triggers:
+        if _runs_afterward(trigger) != afterward:
+            continue
         passes = test(trigger) if test else chance(world, trigger.number)
         if passes and not is_busy(world, owner, trigger):
             variables = {name: as_value(value) for name, value in given.items()}
             return start(world, owner, trigger, variables, result)
     return None
+
+
+def _runs_afterward(trigger: Trigger) -> bool:
+    return trigger.language == Language.SMAUG_MUDPROG and not _DEEDS.isdisjoint(trigger.types)
 
 
 def always(trigger: Trigger) -> bool:
@@ -49,7 +58,11 @@ def always(trigger: Trigger) -> bool:
 
 def fire(world: World, owner: Scripted, kind: TriggerType, /, **given: Answer) -> int | None:
     triggers = triggers_of(world, owner, kind)
-    return fire_first(world, owner, triggers, None, result=1, **given) if triggers else None
+    return (
+        fire_first(world, owner, triggers, None, result=1, afterward=False, **given)
+        if triggers
+        else None
+    )
 
 
 def heed(result: int | None) -> None:

@@ -107,24 +107,34 @@ def _smaug_figures(record: Fields) -> dict[str, Any]:
     return {
         "position": position,
         "armor": 100 - armor if armor else None,
-        "health": _dice(record, "health", "hit", zero_is_unset=True),
-        "damage": _dice(record, "damage", "damage", zero_is_unset=True),
+        "health": _smaug_dice(record, "health", "hit"),
+        "damage": _smaug_dice(record, "damage", "damage"),
         "gold": record.dice(0, 0, max(record.number("gold"), 0), "gold"),
         "attacks": float(min(max(attacks, 1), _MAX_ATTACKS)),
     }
 
 
-def _dice(record: Fields, name: str, what: str, *, zero_is_unset: bool = False) -> str | None:
+def _dice(record: Fields, name: str, what: str) -> str | None:
     """Returns None where the level must decide."""
-    token = record.take(name)
+    parts = _dice_parts(record, name, what)
+    return record.dice(*parts, what) if parts else None
+
+
+def _smaug_dice(record: Fields, name: str, what: str) -> str | None:
+    count, sides, bonus = _dice_parts(record, name, what) or (0, 0, 0)
+    if count and name == "health":  # SMAUG rolls one die, and multiplies it by the count.
+        count, sides, bonus = 1, count * max(sides - 1, 0) + 1, count - 1 + bonus
+    return record.dice(count, sides, bonus, what) if count else None
+
+
+def _dice_parts(record: Fields, name: str, what: str) -> tuple[int, int, int] | None:
     if f"{name}_count" in record.left:
-        token = "{}d{}+{}".format(
-            *(record.take(f"{name}_{p}") for p in ("count", "sides", "bonus"))
-        )
-    parts = values.dice(token)
-    if parts is None and token:
+        count, sides, bonus = (record.number(f"{name}_{p}") for p in ("count", "sides", "bonus"))
+        return count, sides, bonus
+    token = record.take(name)
+    if (parts := values.dice(token)) is None and token:
         record.unknown(f"{what} dice", token)
-    return record.dice(*parts, what) if parts and (parts[0] or not zero_is_unset) else None
+    return parts
 
 
 def _about(record: Fields, coins: int) -> str:
@@ -177,7 +187,7 @@ def _nature(record: Fields, race: str) -> dict[str, Any]:
     return {
         "flags": only(MobFlag, flags),
         "behaviors": behaviors_in(flags),
-        "conditions": diku.innate(record, only(Condition, affects)),
+        "conditions": diku.innate(record, only(Condition, [*affects, *flags])),
         "resistances": percents,
         "skills": tuple(dict.fromkeys(skills)),
         "attacks": 1.5 if meanings.FAST in offence else 1.0,

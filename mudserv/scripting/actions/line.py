@@ -9,6 +9,7 @@ from mudserv.scripting.actions.keywords import KEYWORDS
 from mudserv.scripting.actions.magic import MAGIC
 from mudserv.scripting.actions.making import MAKING
 from mudserv.scripting.actions.mobs import MOBS, obey
+from mudserv.scripting.actions.mudprog import MUDPROG
 from mudserv.scripting.actions.people import PEOPLE
 from mudserv.scripting.actions.telling import TELLING
 from mudserv.scripting.finding import need_room
@@ -34,6 +35,7 @@ ACTIONS: Final[dict[str, Action]] = (
     {prefix + name: action for name, action in _FOR_ANY.items() for prefix in "mow"}
     | {f"m{name}": action for name, action in MOBS.items()}
     | MAGIC
+    | MUDPROG
 )
 
 

@@ -58,7 +58,7 @@ _ITEM_TYPES: Final = {
 }
 
 
-def _kind_named(value: str) -> str:
+def kind_named(value: str) -> str:
     """Of an item, by our name or by Merc's name or number."""
     return _ITEM_TYPES.get(name := folded(value), name)
 
@@ -75,7 +75,7 @@ def _is_class(run: Run, who: Character, name: str) -> bool:
 
 def _any_of_type(run: Run, items: Collection[Item], name: str) -> bool:
     run.charge_listing(len(items))
-    return _kind_named(name) in {item.proto.kind for item in items}
+    return kind_named(name) in {item.proto.kind for item in items}
 
 
 def _others(run: Run, who: Character, kind: str) -> int:
@@ -123,7 +123,7 @@ _ITEM_CHECKS: Final[Fields[Item]] = {
     "article": _article,
     "called": lambda run, item, _: inert(item.name),
     "is_named": lambda run, item, name: any(matching(run, name, [item])),
-    "is_type": lambda run, item, name: item.proto.kind == _kind_named(name),
+    "is_type": lambda run, item, name: item.proto.kind == kind_named(name),
 }
 MOBPROG_FIELDS: Final[dict[type, Fields[Any]]] = {
     Player: _CHARACTER_CHECKS,

@@ -1,7 +1,7 @@
-"""Rewrites Merc's and ROM's MOBprograms as DG, line for line.
+"""Rewrites Merc's, ROM's and SMAUG's programs as DG, line for line.
 
-The two differ mostly in spelling: `if level($n) > 5` and `mpecho` in one, `if level $n > 5` and
-`mob echo` in the other. Either spelling is taken in both.
+Merc and ROM differ mostly in spelling: `if level($n) > 5` and `mpecho` in one, `if level $n > 5`
+and `mob echo` in the other. Either spelling is taken in both. `mudprog` has what SMAUG adds.
 """
 
 import re
@@ -10,6 +10,7 @@ from typing import Final
 
 from mudserv.engine.content.terms import Language
 from mudserv.game.scripts import ScriptProblem
+from mudserv.scripting.language import mudprog
 from mudserv.scripting.language.values import completed, first_word, inert, plain
 
 TARGET: Final = "mprog_target"
@@ -105,6 +106,9 @@ _CHECK = re.compile(
     r"(\w+) *\(? *(?:\$(\w))? *\)? *(==|!=|<=|>=|!/|[<>/&|=])? *(.*?)[ )]*", re.ASCII
 )
 
+_SMAUG_CHECKS: Final = _CHECKS | mudprog.CHECKS
+_COUNT = re.compile(r"(\w+) *\( *(\w+) *\) *((?:[=!<>]=|[<>]) *[0-9]+)?", re.ASCII)
+
 _COMMANDS: Final = {
     "asound": "masound",
     "gecho": "mgecho",
@@ -141,14 +145,15 @@ def translate(
     lines: Iterable[tuple[int, str]], language: Language, problems: list[ScriptProblem]
 ) -> list[tuple[int, str]]:
     done: list[tuple[int, str]] = []
+    smaug = language == Language.SMAUG_MUDPROG
     for at, line in lines:
         word, rest = first_word(line)
         word = word.lower()
         try:
             if word in ("or", "and"):
-                _extend_condition(done, word, rest)
+                _extend_condition(done, word, _condition(rest, smaug))
             elif not word.startswith("*"):
-                done.append((at, _statement(word, rest, line)))
+                done.append((at, _statement(word, rest, line, smaug)))
         except ValueError as error:
             problems.append(ScriptProblem(at, str(error)))
             if word == "if":
@@ -162,27 +167,31 @@ def translate(
     return done
 
 
-def _statement(word: str, rest: str, line: str) -> str:
+def _statement(word: str, rest: str, line: str, smaug: bool) -> str:
     if word == "if":
-        return f"if {_condition(rest)}"
+        return f"if {_condition(rest, smaug)}"
     control = {"else": "else", "endif": "end", "break": "halt", "end": "halt"}
-    return control.get(word) or _command(line)
+    return control.get(word) or _command(mudprog.respelled(line) if smaug else line, smaug)
 
 
-def _extend_condition(done: list[tuple[int, str]], word: str, rest: str) -> None:
+def _extend_condition(done: list[tuple[int, str]], word: str, condition: str) -> None:
     """They bind from left to right, with no precedence."""
     if not done or not done[-1][1].startswith("if "):
         raise ValueError(f"{word} has no if")
     at, earlier = done[-1]
-    done[-1] = (at, f"if ({earlier[3:]}) {'||' if word == 'or' else '&&'} ({_condition(rest)})")
+    done[-1] = (at, f"if ({earlier[3:]}) {'||' if word == 'or' else '&&'} ({condition})")
 
 
-def _condition(source: str) -> str:
-    found = _CHECK.fullmatch(" ".join(plain(source).split()))
-    if found is None or found[1].lower() not in _CHECKS:
+def _condition(source: str, smaug: bool) -> str:
+    text, checks = " ".join(plain(source).split()), _SMAUG_CHECKS if smaug else _CHECKS
+    if smaug and (count := _COUNT.fullmatch(text)) and count[1].lower() in mudprog.COUNTS:
+        counted = f"{mudprog.COUNTS[count[1].lower()]} {inert(count[2])}"
+        return f"%self.count_near({counted})% {count[3] or '>= 1'}"
+    found = _CHECK.fullmatch(text)
+    if found is None or found[1].lower() not in checks:
         raise ValueError(f"there is no check called {plain(first_word(source)[0])!r}")
     name, code, sign, value = found.groups(default="")
-    form = _CHECKS[name.lower()]
+    form = checks[name.lower()]
     if "{who}" in form and code.lower() not in _SUBJECTS:
         raise ValueError(f"{name} needs a subject, such as $n")
     if "{test}" in form and sign in ("", "&", "|", "/", "!/"):
@@ -195,7 +204,7 @@ def _condition(source: str) -> str:
     return f"%{_SUBJECTS[code.lower()]}.id% && {condition}" if "{who}" in form else condition
 
 
-def _command(line: str) -> str:
+def _command(line: str, smaug: bool) -> str:
     """An ordinary command goes through `mdo`, since it may be spelled like a word of DG's."""
     places = ""
     while True:
@@ -203,12 +212,14 @@ def _command(line: str) -> str:
         if word.lower() == "mob":
             word, rest = first_word(rest)
         elif not word.lower().startswith("mp"):
-            return f"{places}mdo {_substituted(line)}"
+            return f"{places}{'mact' if smaug else 'mdo'} {_substituted(line)}"
         start = word.lower().removeprefix("mp")
         if start != "at":
             break
         place, line = first_word(rest)
         places += f"mat {_substituted(place)} "
+    if smaug and (own := mudprog.command(word.lower(), _substituted(rest))):
+        return places + own
     if not (name := completed(start, _COMMANDS)):
         raise ValueError(f"there is no mob command called {plain(word)!r}")
     return f"{places}{_COMMANDS[name]} {_substituted(rest)}"

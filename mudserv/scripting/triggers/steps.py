@@ -14,6 +14,7 @@ from mudserv.scripting.finding import unnoticed
 from mudserv.scripting.firing import always, fire, fire_first, heed
 from mudserv.scripting.habits import Memory
 from mudserv.scripting.nearby import at_hand
+from mudserv.scripting.triggers.mudprogs import fire_afterward
 from mudserv.scripting.vocabulary import direction_named
 
 
@@ -46,7 +47,7 @@ def _let_leave(world: World, step: Departed, owner: Scripted, triggers: list[Tri
     for trigger in triggers:
         if not _notices(owner, trigger, actor, TriggerType.LEAVE_ALL):
             continue
-        if trigger.language == Language.DG:
+        if trigger.language in (Language.DG, Language.SMAUG_MUDPROG):
             heed(fire_first(world, owner, [trigger], actor=actor, direction=way))
         elif direction_named(world, trigger.argument) == step.direction:
             # ROM's exit programs guard one way, and bar it whenever they run.
@@ -64,6 +65,7 @@ def meet_the_newcomer(world: World, arrived: Arrived) -> None:
     came_from = str(world.terms.opposite(way)) if way else "none"
     if way is None:
         fire(world, room, TriggerType.ENTER, actor=comer, direction=came_from)
+    fire_afterward(world, room, TriggerType.ENTER, comer)
     if isinstance(comer, Mob):
         fire(world, comer, TriggerType.ENTRY)
         _look_for_the_remembered(world, comer)

@@ -1,0 +1,77 @@
+"""Ordinary commands in the program of an item or a room.
+
+SMAUG has an unseen mob give them in the owner's name. Here the ones that mean something without
+a body are turned into script commands.
+"""
+
+from typing import Final
+
+from mudserv.engine.world import Character, Item, Mob, Room
+from mudserv.scripting.actions.magic import MAGIC
+from mudserv.scripting.actions.making import MAKING
+from mudserv.scripting.actions.mobs import obey
+from mudserv.scripting.actions.telling import TELLING
+from mudserv.scripting.fields.mudprog import MUDPROG_FIELDS
+from mudserv.scripting.finding import find, matching
+from mudserv.scripting.language.values import completed, first_word, first_words, plain
+from mudserv.scripting.reach import check_not_players
+from mudserv.scripting.reports import Mistake
+from mudserv.scripting.run import Action, Run
+
+_SIGNS: Final = {"'": "say", ",": "emote", ":": "emote"}
+
+
+def act_as_owner(run: Run, line: str) -> None:
+    if isinstance(run.owner, Mob):
+        obey(run, line)
+        return
+    word, rest = (_SIGNS[line[0]], line[1:].lstrip()) if line[:1] in _SIGNS else first_word(line)
+    if not (name := completed(word, _WITHOUT_A_BODY)):
+        raise Mistake(f"only a mob can give the command {plain(word)!r}")
+    _WITHOUT_A_BODY[name](run, rest)
+
+
+def _speak(run: Run, text: str) -> None:
+    owner = run.owner
+    name = MUDPROG_FIELDS[type(owner)]["called"](run, owner, "")
+    TELLING["echo"](run, f"{name} {text}")
+
+
+def _latest_loaded(run: Run, name: str) -> Item | None:
+    """What a mob would hold after `mpoload` lies in the room, if an item or a room loaded it."""
+    loaded = find(run, run.get("lastloaded") or "")
+    if isinstance(loaded, Item) and isinstance(loaded.holder, Room):
+        return next(matching(run, name, [loaded]), None)
+    return None
+
+
+def _give(run: Run, rest: str) -> None:
+    name, receiver = first_words(rest, 2)
+    item, target = _latest_loaded(run, name), find(run, receiver)
+    if item and isinstance(target, Character):
+        check_not_players(run, item)
+        run.world.move(item, target)
+
+
+def _drop(run: Run, name: str) -> None:
+    """It already lies in the room, but `mpat` may name another."""
+    if (item := _latest_loaded(run, name)) and item.holder is not run.room:
+        check_not_players(run, item)
+        run.world.move(item, run.room)
+
+
+def junk(run: Run, name: str) -> None:
+    if isinstance(run.owner, Mob):
+        MAKING["junk"](run, name)
+    elif _latest_loaded(run, name):
+        MAKING["purge"](run, run.get("lastloaded") or "")
+
+
+_WITHOUT_A_BODY: Final[dict[str, Action]] = {
+    "cast": MAGIC["dg_cast"],
+    "say": lambda run, text: _speak(run, f"says, '{text}'"),
+    "emote": _speak,
+    "give": _give,
+    "drop": _drop,
+}
+MUDPROG: Final[dict[str, Action]] = {"mact": act_as_owner, "mdiscard": junk}

@@ -1,0 +1,48 @@
+"""The fields that only SMAUG's programs need, whose owner may be an item or a room."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from mudserv.engine.text import markup
+from mudserv.engine.world import Character, Item, Mob, Player, Room
+from mudserv.scripting.fields.answer import Fields
+from mudserv.scripting.fields.mobprog import MOBPROG_FIELDS, kind_named
+from mudserv.scripting.finding import vnum
+from mudserv.scripting.language.values import first_words, folded, inert, number
+from mudserv.scripting.run import Run
+
+
+def _count(run: Run, owner: Character | Item | Room, argument: str) -> int:
+    """Takes `mobs VNUM`, `vnum PLACE VNUM` or `type PLACE TYPE`."""
+    by, place, wanted = first_words(folded(argument), 3)
+    if by == "mobs":
+        run.charge_search(len(run.room.mobs))
+        return sum(vnum(mob) == number(place) for mob in run.room.mobs)
+    items = _items_in(run, owner, place)
+    run.charge_search(len(items))
+    if by == "type":
+        return sum(item.proto.kind == kind_named(wanted) for item in items)
+    return sum(vnum(item) == number(wanted) for item in items)
+
+
+def _items_in(run: Run, owner: Character | Item | Room, place: str) -> Sequence[Item]:
+    carried, worn = (owner.items, owner.worn) if isinstance(owner, Character) else ((), ())
+    places = {
+        "inv": [*carried],
+        "wear": [*worn],
+        "carry": [*carried, *worn],
+        "room": [*run.room.items],
+    }
+    return places.get(place, [*carried, *worn, *run.room.items])
+
+
+_OWN: Final[dict[type, Fields[Any]]] = {
+    Room: {
+        "called": lambda run, room, _: inert(markup.strip(room.proto.name)),
+        "room": lambda run, room, _: room,
+    }
+}
+MUDPROG_FIELDS: Final[dict[type, Fields[Any]]] = {
+    kind: {**MOBPROG_FIELDS[kind], **_OWN.get(kind, {}), "count_near": _count}
+    for kind in (Player, Mob, Item, Room)
+}

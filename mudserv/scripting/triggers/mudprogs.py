@@ -1,0 +1,48 @@
+"""What sets off the programs of SMAUG's items and rooms, which run after the deed."""
+
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.world import Character, Item, Player, Room, World, reaction
+from mudserv.game.fights.events import Died
+from mudserv.game.items.handling import Dropped, Examined, Took
+from mudserv.game.items.wearing import TookOff, Wore
+from mudserv.scripting.finding import unnoticed
+from mudserv.scripting.firing import fire, fire_first
+from mudserv.scripting.nearby import triggers_of
+
+
+def fire_afterward(world: World, owner: Item | Room, kind: TriggerType, actor: Character) -> None:
+    if triggers := triggers_of(world, owner, kind):
+        thing = owner if isinstance(owner, Item) else None
+        fire_first(world, owner, triggers, afterward=True, actor=actor, object=thing)
+
+
+@reaction(Took)
+def taken(world: World, taking: Took) -> None:
+    fire_afterward(world, taking.item, TriggerType.GET, taking.actor)
+
+
+@reaction(Dropped)
+def dropped(world: World, dropping: Dropped) -> None:
+    fire_afterward(world, dropping.item, TriggerType.DROP, dropping.actor)
+
+
+@reaction(Wore)
+def worn(world: World, wearing: Wore) -> None:
+    fire_afterward(world, wearing.item, TriggerType.WEAR, wearing.actor)
+
+
+@reaction(TookOff)
+def removed(world: World, removal: TookOff) -> None:
+    fire_afterward(world, removal.item, TriggerType.REMOVE, removal.actor)
+
+
+@reaction(Examined)
+def examined(world: World, looking: Examined) -> None:
+    if not unnoticed(looking.actor):
+        fire(world, looking.item, TriggerType.EXAMINE, actor=looking.actor, object=looking.item)
+
+
+@reaction(Died)
+def died_here(world: World, died: Died) -> None:
+    actor = died.victim if isinstance(died.victim, Player) else died.killer
+    fire(world, died.room, TriggerType.DEATH, actor=actor, object=died.corpse)

@@ -1,0 +1,100 @@
+"""SMAUG's programs, on mobs, items and rooms."""
+
+import pytest
+
+from mudserv.engine.content.terms import Language
+from mudserv.scripting.language.compiler import compile_script
+from tests.support.stage import BUN, BUTLER, HALL, HAT, ISLE, MOUSE, YARD, stage, trigger
+
+
+def program(on, types, script, **fields):
+    return trigger(on, types, script, language="smaug_mudprog", **fields)
+
+
+def on_hello(script, on=BUTLER):
+    game, ann = stage(program(on, "speech", script, argument="hello", number=0))
+    game.item(BUN, game.butler)
+    seen = ann.do("say hello").split("\n")[1:]
+    assert game.problems == []
+    return game, ann, seen
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("mobinroom(10) == 1", True),
+        ("mobinroom(11) > 0", False),
+        ("ovnuminv(21)", True),
+        ("ovnumroom(21) >= 1", False),
+        ("otypecarry(food) ==1", True),
+        ("isaffected($n) == Flying", False),
+        ("class($n) == Warrior", True),
+        ("race($n) == Protocol Droid", False),
+        ("guild($n) == Guild of Netters", False),
+        ("guild($n) != Guild of Netters", True),
+        ("ispkill($n)\nor hps($i) > 400", True),
+        ("str($n) > 2\nand favor($n) < 300", True),
+    ],
+)
+def test_checks(condition, holds):
+    seen = on_hello(f"if {condition}\nmpecho Yes.\nelse\nmpe No.\nendif")[2]
+
+    assert seen == ["Yes." if holds else "No."]
+
+
+def test_short_forms_and_colors_of_echoes():
+    script = "mea 0.$n _lbl For you.\nmer $n _red For the rest.\nmpat 1 mpecho *yel For all."
+
+    assert on_hello(script)[2] == ["For you.", "For all."]
+
+
+def test_harm_healing_and_passages():
+    script = "mpdamage $n 5\nmprestore $n 2\nmpopenpassage 1 50 1\nmpclosepassage 1 0\nmpinvis"
+    game, ann, _ = on_hello(script)
+    unhurt = game.join("Bob").player.health
+
+    assert ann.player.health == unhurt - 3
+    assert {way: out.to for way, out in ann.player.room.exits.items()} == {"down": 3, "east": ISLE}
+
+
+def test_a_room_speaks_and_hands_things_over_as_a_mob_would():
+    script = (
+        "if inroom($i) == 1\nsay Take it.\nmpoload 20\ngive hat $n\nmpoload 21\nmpjunk bun\nendif"
+    )
+    _, ann, seen = on_hello(script, on=HALL)
+
+    assert seen == ["Hall says, 'Take it.'"]
+    assert ([item.proto.id for item in ann.player.items], len(ann.player.room.items)) == ([HAT], 0)
+
+
+def test_an_items_programs_run_after_the_deed():
+    game, ann = stage(
+        program(HAT, "wear", "mpechoat $n It bites!\nmpforce $n remove hat"),
+        program(HAT, "examine", "mpechoat $n It looks back."),
+    )
+    game.item(HAT, ann.player)
+
+    assert ann.do("wear hat").split("\n")[1] == "It bites!"
+    assert not ann.player.worn
+    assert ann.do("look hat").endswith("It looks back.")
+
+
+def test_a_rooms_programs_see_comings_goings_and_deaths():
+    game, ann = stage(
+        program(HALL, "leave", "mpechoat $n Farewell."),
+        program(YARD, "enter", "if inroom($n) == 2\nmpechoat $n Welcome.\nendif"),
+        program(YARD, "death", "mpecho A bell tolls."),
+    )
+    seen = ann.do("north").split("\n")
+    game.mob(MOUSE, YARD)
+    fight = ann.do("kill mouse")
+    game.wait(30)
+
+    assert (seen[0], seen[-1], seen.count("Welcome.")) == ("Farewell.", "Welcome.", 1)
+    assert "A bell tolls." in fight + ann.read()
+
+
+def test_a_command_that_has_no_counterpart_is_named():
+    problems = compile_script("mpmset $n thirst 100", Language.SMAUG_MUDPROG).problems
+
+    assert [each.message for each in problems] == ["there is no mob command called 'mpmset'"]
