@@ -206,3 +206,14 @@ def test_the_chance_to_flee():
         _, ann, _ = duel(luck, hero="thief")
         ann.do("kill rat")
         assert ("You got away" in now(ann, "flee")) == escapes
+
+
+@pytest.mark.parametrize(
+    ("spell", "proof"),
+    [("blindness", {"flags": ["no_blind"]}), ("poison", {"resistances": {"poison": 100}})],
+)
+def test_an_immune_mob_is_not_affected(spell, proof):
+    for fields, affected in (({}, True), (proof, False)):
+        _, ann, rat = duel(level=10, hero="mage", skills={spell: 100}, **fields)
+        ann.do(f"cast {spell} rat")
+        assert (spell in rat.affects) == affected

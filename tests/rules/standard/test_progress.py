@@ -6,6 +6,7 @@ from mudserv.engine.content.terms import Stat
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.skills import Training
 from mudserv.game.combat.death import kill
+from tests.support.yard import Yard
 
 
 def earned(game, seats, **foe):
@@ -108,3 +109,21 @@ def test_practice_and_training_go_as_far_as_their_limits(game):
     assert "rises to 22" in ann.do("train intelligence")
     assert "as high as" in ann.do("train intelligence")
     assert "rises to 130" in ann.do("train moves")
+
+
+def test_health_does_not_come_back_in_a_fight(game):
+    ann = game.hero()
+    game.beast(health="9999", attacks=0)
+    game.hurt(ann.player, 5)
+    ann.do("kill rat")
+    game.wait(11)
+    assert ann.player.health == 5
+
+
+@pytest.mark.parametrize(("conditions", "cost"), [([], 3), (["slow"], 6), (["flying"], 1)])
+def test_the_cost_of_a_step(conditions, cost):
+    game = Yard(rules={"everyday": "travel.costs.inside = 3"})
+    ann = game.hero()
+    game.thing("ring", ann.player, "finger", conditions=conditions)
+    ann.do("north")
+    assert ann.player.stat(Stat.MOVES) - ann.player.moves == cost
