@@ -25,7 +25,7 @@ from mudserv.engine.text import printable
 from mudserv.engine.world import Player
 from mudserv.game.staff.restarting import Restarts
 from mudserv.server.net.handover import Handover
-from mudserv.server.net.tls_relay import keeping
+from mudserv.server.net.tls_relay import relaying
 
 if TYPE_CHECKING:
     from mudserv.app.startup.server import Server
@@ -164,7 +164,7 @@ class Restarter(Restarts):
             sys.stdout.flush()
             # Room for the server's whole backlog, on top of what was unsent.
             max_waiting = 2 * self._scheduler.limits.output_backlog
-            with keeping(handover.relays, max_waiting), self._launch.as_at_first():
+            with relaying(handover.relays, max_waiting), self._launch.as_at_first():
                 environment = replace(environment, snapshot=snapshot)
                 environment.exec(self._launch.command, handover.descriptors)
 

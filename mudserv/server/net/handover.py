@@ -60,8 +60,8 @@ class Handover(ExitStack):
         if tls is None:
             carried.descriptor, carried.unsent = transport.fileno(), unsent(transport)
         else:
-            ours, keepers = map(self.enter_context, socket.socketpair())
-            self.relays.append(Relay(transport.socket, keepers, tls.getHandle(), unsent(transport)))
+            ours, theirs = map(self.enter_context, socket.socketpair())
+            self.relays.append(Relay(transport.socket, theirs, tls.getHandle(), unsent(transport)))
             carried.descriptor, carried.unsent = ours.fileno(), unencrypted(tls)
         self.descriptors.append(carried.descriptor)
         return carried

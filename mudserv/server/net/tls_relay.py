@@ -1,6 +1,6 @@
 """Keeps TLS connections alive across an exec, which OpenSSL's state cannot survive.
 
-The keeper is a fork of the old server. It goes on speaking TLS to each client, relays the plain
+The relay process is a fork of the old server. It goes on speaking TLS to each client, relays the plain
 text to the new server over a socket pair, and ends with its last connection.
 """
 
@@ -128,8 +128,8 @@ class RelayProcess:
 
 
 @contextmanager
-def keeping(relays: Sequence[Relay], max_waiting: int) -> Iterator[None]:
-    """Fork a keeper, which begins if this process execs inside the block, and otherwise ends."""
+def relaying(relays: Sequence[Relay], max_waiting: int) -> Iterator[None]:
+    """Fork the relay, which begins if this process execs inside the block, and otherwise ends."""
     if not relays:
         yield
         return
@@ -138,7 +138,7 @@ def keeping(relays: Sequence[Relay], max_waiting: int) -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # It touches nothing that a thread holds.
             child = os.fork()
         if not child:
-            _become_keeper(relays, max_waiting, listening)
+            _become_relay(relays, max_waiting, listening)
         if os.waitpid(child, 0)[1]:
             raise OSError("no process could be started to keep the TLS connections")
         try:
@@ -147,7 +147,7 @@ def keeping(relays: Sequence[Relay], max_waiting: int) -> Iterator[None]:
             call_off.write(b"!")
 
 
-def _become_keeper(relays: Sequence[Relay], max_waiting: int, listening: int) -> None:
+def _become_relay(relays: Sequence[Relay], max_waiting: int, listening: int) -> None:
     status = 1
     try:
         if not os.fork():  # Twice, so that no later server has to reap it.

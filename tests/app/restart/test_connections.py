@@ -86,7 +86,7 @@ def enter(client, name):
     return client
 
 
-def keepers_of(server):
+def relays_of(server):
     others = (each for each in psutil.process_iter(["cmdline"]) if each.pid != server.process.pid)
     return [each for each in others if str(server.home) in (each.info["cmdline"] or ())]
 
@@ -108,14 +108,14 @@ def test_tls_and_proxied_players_and_a_handshake_not_yet_begun(stack, secure):
     ann.send("users", "inventory")
     assert ann.expect("You are carrying").count("192.0.2.7") == 2
     shy.expect("Name:")
-    assert len(keepers_of(secure)) == 2
+    assert len(relays_of(secure)) == 2
 
     cal.close()
     ann.expect("Cal stares into the distance")
-    wait_until(lambda: len(keepers_of(secure)) == 1, "the second keeper to end")
+    wait_until(lambda: len(relays_of(secure)) == 1, "the second relay to end")
     assert secure.stop() == 0
     assert "shutting down" in ann.until_closed()
-    wait_until(lambda: not keepers_of(secure), "the first keeper to end")
+    wait_until(lambda: not relays_of(secure), "the first relay to end")
 
 
 def test_a_restart_can_be_called_off_at_the_exec_itself(stack, secure):
@@ -124,7 +124,7 @@ def test_a_restart_can_be_called_off_at_the_exec_itself(stack, secure):
     enter(ann, "Ann").command("jam", "Jammed")
     assert "the exec is jammed" in secure.failed_restart()
 
-    wait_until(lambda: not keepers_of(secure), "the keeper to stand down")
+    wait_until(lambda: not relays_of(secure), "the relay to stand down")
     ann.command("say waves", "Wave 2 breaks")
     bob = enter(call(stack, secure, "proxied"), "Bob")
     secure.restart(ann, bob)
@@ -245,8 +245,8 @@ def test_a_websocket_over_tls(tmp_path):
             isle.restart(times=2)
             ann.type("say still sealed")
             ann.expect("still sealed")
-            assert len(keepers_of(isle)) == 1
-        wait_until(lambda: not keepers_of(isle), "the keeper to end")
+            assert len(relays_of(isle)) == 1
+        wait_until(lambda: not relays_of(isle), "the relay to end")
 
 
 def test_a_websocket_in_the_middle_of_a_message(isle):
