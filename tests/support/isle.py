@@ -182,6 +182,7 @@ class Isle(Server):
             assert f"as process {self.process.pid}." in self.mudserv("restart")
             for client in listeners:
                 client.expect("The game has restarted.")
+        assert "not plain data" not in self.log, self.log
 
     def failed_restart(self):
         ended = mudserv("restart", "--home", self.home)

@@ -1,7 +1,7 @@
 """Keeps TLS connections alive across an exec, which OpenSSL's state cannot survive.
 
-The relay process is a fork of the old server. It goes on speaking TLS to each client, relays the plain
-text to the new server over a socket pair, and ends with its last connection.
+The relay process is a fork of the old server. It goes on speaking TLS to each client, relays the
+plain text to the new server over a socket pair, and ends with its last connection.
 """
 
 import gc
