@@ -16,7 +16,7 @@ from zope.interface.verify import verifyObject
 from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import Condition, DamageType, Stat
 from mudserv.engine.content.zone import Shop
-from mudserv.engine.world import Character, Mob, Player, Room, World
+from mudserv.engine.world import Character, Item, Mob, Player, Room, World
 from mudserv.engine.world.rulebook import Declaration
 
 
@@ -66,8 +66,17 @@ class IRuleSet(Interface):
     def success_percent(user: Character, name: str, foe: Character | None) -> float:
         """The chance that a skill or spell that they know works."""
 
-    def improvement_percent(player: Player, name: str, known: int) -> float:
-        """The chance that one use adds a point to the `known` proficiency."""
+    def improvement(player: Player, name: str, known: int, succeeded: bool) -> int:
+        """The points that one use adds to the `known` proficiency, which is seldom any."""
+
+    def cast_level(caster: Character) -> int:
+        """The level at which a spell that they speak works."""
+
+    def affect_seconds(hours: float) -> float:
+        """How long a spell of so many game hours lasts, if it begins now."""
+
+    def device_works(user: Character, item: Item) -> bool:
+        """Whether one use of a potion, scroll, wand or staff lets its spells loose."""
 
     def mana_cost(user: Character, name: str) -> int:
         """What one use of a skill or spell takes."""
@@ -92,6 +101,9 @@ class IRuleSet(Interface):
     def blow_damage(attacker: Character, victim: Character, times: float) -> float:
         """The harm of a blow that lands, which a skill such as backstab makes `times` as hard."""
 
+    def after_blow(attacker: Character, victim: Character, dealt: int) -> None:
+        """Do whatever else a swing does, as a flaming sword burns. `dealt` is 0 for a miss."""
+
     def resistance(victim: Character, damage_type: DamageType) -> int:
         """Percent less harm. 100 is immunity."""
 
@@ -108,6 +120,12 @@ class IRuleSet(Interface):
 
     def flees(runner: Character) -> bool:
         """Whether one attempt to flee succeeds."""
+
+    def recalls_from_fight(traveler: Character) -> bool:
+        """Whether `recall` gets them out of a fight. This takes whatever it costs."""
+
+    def ailment_harm(sufferer: Character, condition: Condition, level: int) -> int:
+        """The health that one bout of poison or disease takes."""
 
     def threat(foe: Character, level: int) -> float:
         """How dangerous they are, where an ordinary mob of `level` is 1."""
@@ -142,6 +160,18 @@ class IRuleSet(Interface):
 
     def offer(shop: Shop, proto: ItemProto, customer: Character, copies: int) -> int:
         """What a shop pays, with `copies` in stock already. 0 for what is worth nothing there."""
+
+    def purchase_price(customer: Character, ware: ItemProto | MobProto, asked: int) -> int:
+        """What they pay in the end, after any haggling. This may refuse the sale."""
+
+    def sale_price(shop: Shop, proto: ItemProto, customer: Character, offered: int) -> int:
+        """What they are paid in the end."""
+
+    def pet_price(pet: MobProto) -> int:
+        """What a pet shop asks."""
+
+    def offering_worth(proto: ItemProto) -> int:
+        """The coins that sacrificing it brings."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,6 +66,8 @@ def check_templates(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
     for table in (spells, skills):
         for name, ability in tables[table].items():
             yield from _slots(table, (name, "ends"), ability.ends, ())
+            for need, refusal in ability.needs.items():
+                yield from _slots(table, (name, "needs", need), refusal, _ROLES)
             yield from _wording(table, (name, "success"), ability.success)
             yield from _wording(table, (name, "failure"), ability.failure)
             for index, effect in enumerate(ability.effects):

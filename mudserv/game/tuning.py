@@ -5,7 +5,7 @@ from typing import Annotated, Final, NamedTuple
 from msgspec import Meta
 
 from mudserv.engine.content.fields import Dice, Record, Seconds
-from mudserv.engine.content.terms import Position, Stat
+from mudserv.engine.content.terms import Condition, ItemKind, Position, Stat
 from mudserv.engine.world.tables import Table
 
 
@@ -45,6 +45,7 @@ class ProgressTuning(Record, frozen=True):
     practiced_percent: int
     top_attribute: int
     trained_points: int
+    level_restores: bool
 
 
 class FightingTuning(Record, frozen=True):
@@ -57,17 +58,24 @@ class FightingTuning(Record, frozen=True):
     bare_hands: Dice
     flee_percent: int
     save_percent: int
+    fizzle_provokes: bool
+    roused_position: Position
+    device_lag: dict[ItemKind, float]
 
 
 class RecoveryTuning(Record, frozen=True):
     seconds: Seconds
     percent: float
     positions: dict[Position, float]
+    ailment_seconds: Seconds
+    ailments: dict[Condition, float]
 
 
 class DeathTuning(Record, frozen=True):
     free_until_level: int
     experience_lost: float
+    position: Position
+    keeps_coins: bool
     mob_corpse_seconds: Seconds
     player_corpse_seconds: Seconds
 

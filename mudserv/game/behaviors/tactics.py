@@ -49,7 +49,7 @@ def _use_one_of(world: World, mob: Mob, names: Sequence[str]) -> None:
     if not choices or not _inclined(world):
         return
     ability = world.rng.choice(choices)
-    target = mob.opponent if ability.aim == Aim.FOE else None
+    target = mob.opponent if ability.aim.at_one_foe else None
     if ability.is_skill:
         use_skill(world, mob, ability, target)
         return

@@ -52,7 +52,8 @@ def set_level(world: World, player: Player, level: int) -> None:
     least = rules.experience_for(player, level)
     if not least <= player.experience < rules.experience_for(player, level + 1):
         player.experience = least
-    vitals.restore(world, player)
+    if tuning(world).progress.level_restores:
+        vitals.restore(world, player)
 
 
 @contextmanager

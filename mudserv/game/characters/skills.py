@@ -1,8 +1,9 @@
 """How well a character knows a skill or spell, and getting better at it."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
-from mudserv.engine.world import Character, Facet, Player, Refused, World
+from mudserv.engine.world import Character, Event, Facet, Player, Refused, World
 from mudserv.game.odds import chance
 from mudserv.game.ruleset import formulas
 
@@ -14,6 +15,14 @@ class Training(Facet):
     trains: int = 0
     learned: dict[str, int] = {}
     """Percent, where it differs from what their class and level give."""
+
+
+@dataclass(slots=True)
+class Improved(Event):
+    """Use has made a player better at a skill or spell."""
+
+    actor: Player
+    name: str
 
 
 def proficiency(world: World, character: Character, name: str) -> int:
@@ -33,21 +42,23 @@ def check(
     world: World, character: Character, name: str, modifier: float = 0, foe: Character | None = None
 ) -> bool:
     """Roll against a skill, which may teach them something. One they do not know always fails."""
-    known = proficiency(world, character, name)
-    if not known:
+    if not proficiency(world, character, name):
         return False
-    percent = formulas(world).success_percent(character, name, foe) + modifier
-    exercise(world, character, name, known)
-    return chance(world, percent)
+    succeeded = chance(world, formulas(world).success_percent(character, name, foe) + modifier)
+    exercise(world, character, name, succeeded)
+    return succeeded
 
 
-def exercise(world: World, character: Character, name: str, known: int) -> None:
-    """Count one use of a skill whose proficiency is `known`, which may raise it."""
+def exercise(world: World, character: Character, name: str, succeeded: bool = True) -> None:
+    """Count one use of a skill, which may raise it."""
     if not isinstance(character, Player):
         return
-    if chance(world, formulas(world).improvement_percent(character, name, known)):
-        set_proficiency(world, character, name, known + 1)
+    rules = formulas(world)
+    known = character.facet(Training).learned.get(name) or rules.proficiency(character, name)
+    if points := rules.improvement(character, name, known, succeeded):
+        set_proficiency(world, character, name, known + points)
         character.tell("<good>You are getting better at {name}.</>", name=name)
+        world.emit(Improved(character, name))
 
 
 def set_proficiency(world: World, player: Player, name: str, percent: int) -> None:

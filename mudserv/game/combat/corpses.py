@@ -86,7 +86,7 @@ def _fill(world: World, corpse: Item, victim: Character) -> None:
             world.move(item, corpse)
         except Refused:  # It is already nested as deep as containers go.
             world.move(item, victim if isinstance(victim, Player) else corpse.holder)
-    if victim.gold:
+    if victim.gold and not (isinstance(victim, Player) and tuning(world).death.keeps_coins):
         pile_coins(world, victim, victim.gold, corpse)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.engine.content.terms import Position, RoomFlag
+from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import BLANK, markup
 from mudserv.engine.world import Character, Item, Player, Refused, World, act
@@ -67,7 +67,7 @@ def _send_back(world: World, player: Player) -> Item:
     corpse = make_corpse(world, player, home if spared_the_walk else player.room)
     for name in list(player.affects):
         remove_affect(world, player, name)
-    set_position(world, player, Position.STANDING)
+    set_position(world, player, rules.position)
     vitals.adjust(world, player, health=formulas(world).health_after_death(player))
     player.busy_until = 0
     player.tell("The dark lets go of you, and you wake somewhere familiar.")

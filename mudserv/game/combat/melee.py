@@ -53,18 +53,20 @@ def _strike(world: World, attacker: Character, victim: Character) -> None:
     else:
         land_blow(world, attacker, victim)
         return
-    act(failure, attacker, victim, noun=_manner(attacker)[0])
+    act(failure, attacker, victim, noun=manner_of(attacker)[0])
+    rules.after_blow(attacker, victim, 0)
 
 
 def land_blow(
     world: World, attacker: Character, victim: Character, times: float = 1, noun: str = ""
 ) -> None:
     amount = formulas(world).blow_damage(attacker, victim, times)
-    usual_noun, damage_type = _manner(attacker)
-    damage(world, victim, amount, damage_type, attacker, noun or usual_noun)
+    usual_noun, damage_type = manner_of(attacker)
+    dealt = damage(world, victim, amount, damage_type, attacker, noun or usual_noun)
+    formulas(world).after_blow(attacker, victim, dealt)
 
 
-def _manner(attacker: Character) -> tuple[str, DamageType]:
+def manner_of(attacker: Character) -> tuple[str, DamageType]:
     """What the blow is called, and the harm that it does."""
     means = weapon_of(attacker) or (attacker.proto if isinstance(attacker, Mob) else None)
     if means is None:

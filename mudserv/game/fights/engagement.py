@@ -1,6 +1,6 @@
 """Starting and ending fights."""
 
-from mudserv.engine.content.terms import Condition, Position
+from mudserv.engine.content.terms import Condition
 from mudserv.engine.world import Character, Refused, World, reaction, topics
 from mudserv.game.characters.affects import remove_condition
 from mudserv.game.characters.attackers import Attackers
@@ -10,6 +10,7 @@ from mudserv.game.characters.pvp import check_harm, may_harm
 from mudserv.game.fights.events import Attacked, Engaged
 from mudserv.game.movement.moving import Arrived
 from mudserv.game.movement.stealth import reveal
+from mudserv.game.tuning import tuning
 
 
 def check_attack(world: World, attacker: Character, victim: Character) -> None:
@@ -50,7 +51,7 @@ def face(world: World, fighter: Character, opponent: Character | None) -> None:
             reveal(world, fighter)
             remove_condition(world, fighter, Condition.ASLEEP)
             if not fighter.awake:
-                set_position(world, fighter, Position.SITTING)
+                set_position(world, fighter, tuning(world).fighting.roused_position)
         world.emit(Engaged(fighter, opponent))
 
 

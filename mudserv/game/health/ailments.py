@@ -2,20 +2,20 @@
 
 from typing import Final
 
-from mudserv.engine.content.terms import Condition, DamageType, ItemFlag, Stat
+from mudserv.engine.content.terms import Condition, ItemFlag, Stat
 from mudserv.engine.world import Affect, Character, Item, World, reaction, timer
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import Affected, WoreOff, apply_affect
 from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
 from mudserv.game.sky.calendar import hour_seconds
+from mudserv.game.tuning import tuning
 
 CURSES: Final = frozenset({ItemFlag.NO_DROP, ItemFlag.NO_REMOVE})
 
-_BOUT_SECONDS: Final = 6
 _AILMENTS: Final = {
-    Condition.POISONED: (DamageType.POISON, "Poison burns in your veins."),
-    Condition.DISEASED: (DamageType.DISEASE, "Fever shakes you."),
+    Condition.POISONED: "Poison burns in your veins.",
+    Condition.DISEASED: "Fever shakes you.",
 }
 _TIPSY: Final = "tipsy"
 _MAX_MEASURES: Final = 10
@@ -53,19 +53,17 @@ def sober_up(world: World, wore_off: WoreOff) -> None:
 def fall_ill(world: World, affected: Affected) -> None:
     ailing = not affected.affect.conditions.isdisjoint(_AILMENTS)
     if ailing and world.timers.remaining(suffer, affected.actor) is None:
-        world.timers.start(suffer, affected.actor, _BOUT_SECONDS)
+        world.timers.start(suffer, affected.actor, tuning(world).recovery.ailment_seconds)
 
 
 @timer("ailment", stored=True)
 def suffer(world: World, sufferer: Character, tag: str) -> None:
-    for condition, (harm, words) in _AILMENTS.items():
+    for condition, words in _AILMENTS.items():
         levels = [each.level for each in sufferer.affects.values() if condition in each.conditions]
         if not levels:
             continue
-        world.timers.start(suffer, sufferer, _BOUT_SECONDS)
-        amount = round(
-            (1 + max(levels) / 2) * (1 - formulas(world).resistance(sufferer, harm) / 100)
-        )
+        world.timers.start(suffer, sufferer, tuning(world).recovery.ailment_seconds)
+        amount = formulas(world).ailment_harm(sufferer, condition, max(levels))
         if (amount := min(amount, sufferer.health - 1)) > 0:
             vitals.adjust(world, sufferer, health=-amount)
             sufferer.tell("<harm>{words}</> <dim>({amount})</>", words=words, amount=amount)
@@ -73,4 +71,5 @@ def suffer(world: World, sufferer: Character, tag: str) -> None:
 
 @vitals.recovery_factor
 def sickness(world: World, character: Character) -> float:
-    return 1 if character.conditions.isdisjoint(_AILMENTS) else 0.25
+    rates = tuning(world).recovery.ailments
+    return min((rates[each] for each in character.conditions if each in rates), default=1)

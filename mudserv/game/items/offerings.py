@@ -25,6 +25,7 @@ from mudserv.game.items.carrying import check_space
 from mudserv.game.items.coins import coins
 from mudserv.game.items.handling import Dropped, check_parts_with
 from mudserv.game.items.litter import is_players_corpse, leave_lying
+from mudserv.game.ruleset import formulas
 from mudserv.game.shopkeepers import without_profit
 
 DUMP: Final = Behavior("dump", "Swallows what is dropped here, for a few coins.", (Owner.ROOM,))
@@ -56,10 +57,7 @@ def _reward(world: World, payee: Character, amount: int, words: str) -> None:
 
 def _worth(world: World, item: Item) -> int:
     """Never more than it cost, so that buying to sacrifice cannot pay."""
-    worth = max(1, item.proto.level) * everyday(world).trade.sacrifice_coins_per_level
-    if item.proto.kind == ItemKind.CORPSE:
-        return worth
-    return without_profit(world, item.proto, min(worth, item.proto.cost // 4))
+    return without_profit(world, item.proto, formulas(world).offering_worth(item.proto))
 
 
 def sacrifice(world: World, actor: Character, *items: Item) -> None:

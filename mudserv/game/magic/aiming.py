@@ -53,14 +53,14 @@ def find_target(world: World, user: Character, ability: Ability, typed: str) -> 
     found: Target = None
     if aim != Aim.ITEM:
         found = find_nearby(user, typed)
-    if found is None and aim in (Aim.ITEM, Aim.FRIEND_OR_ITEM):
+    if found is None and aim in (Aim.ITEM, Aim.FRIEND_OR_ITEM, Aim.FOE_OR_ITEM):
         found = find(user, typed, (*user.items, *user.worn))
     if found is None and aim == Aim.DISTANT:
         found = _distant(world, user, typed)
     if found is None:
         nothing = {Aim.ITEM: "You are not carrying", Aim.DISTANT: "You cannot sense"}
         raise Refused("{no} '{typed}'.", no=nothing.get(aim, "Nobody here is called"), typed=typed)
-    if found is user and aim == Aim.FOE:
+    if found is user and aim.at_one_foe:
         raise Refused(NOT_ONESELF)
     if found is not user and aim == Aim.SELF:
         raise Refused("That works only on yourself.")
@@ -96,9 +96,11 @@ def items_called(world: World, typed: str) -> Iterator[Item]:
 def aimed_at(world: World, user: Character, ability: Ability, target: Target) -> list[Target]:
     """Whom it will reach. Refuses, before anything is spent, what cannot be allowed."""
     match ability.aim:
-        case Aim.FOE | Aim.FOES if target is user:
+        case Aim.FOE | Aim.FOES | Aim.FOE_OR_ITEM if target is user:
             return [user]  # A bad potion.
-        case Aim.FOE:
+        case Aim.FOE_OR_ITEM if isinstance(target, Item):
+            return [target]
+        case Aim.FOE | Aim.FOE_OR_ITEM:
             foe = target or user.opponent
             if not isinstance(foe, Character):
                 raise Refused("On whom?")

@@ -8,7 +8,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from mudserv.engine.content.fields import Count, Record
-from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.terms import DamageType, Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import World
 from mudserv.engine.world.rulebook import Declaration
@@ -28,6 +28,7 @@ class Aim(StrEnum):
     SELF = auto()
     ITEM = auto()
     FRIEND_OR_ITEM = auto()
+    FOE_OR_ITEM = auto()
     DISTANT = auto()
     """A character anywhere in the world."""
     WORDS = auto()
@@ -37,7 +38,11 @@ class Aim(StrEnum):
 
     @property
     def hostile(self) -> bool:
-        return self in (Aim.FOE, Aim.FOES)
+        return self in (Aim.FOE, Aim.FOES, Aim.FOE_OR_ITEM)
+
+    @property
+    def at_one_foe(self) -> bool:
+        return self in (Aim.FOE, Aim.FOE_OR_ITEM)
 
 
 class Ability(Record, frozen=True, kw_only=True):
@@ -56,7 +61,17 @@ class Ability(Record, frozen=True, kw_only=True):
     """What it takes from the game's other pools."""
     lag: float = 1
     """In rounds."""
+    failure_lag: float | None = None
+    """Where a skill that fails takes another time."""
     in_fight: bool = True
+    needs: dict[str, str] = {}
+    """Expressions that must hold, each with its refusal. A spell that is refused is still spent."""
+    backfires: str = ""
+    """While this expression holds, it works on its user in place of its target."""
+    against: DamageType | None = None
+    """The kind of harm that a saving throw is made against, for a rule set that asks."""
+    by_level: tuple[int, ...] = ()
+    """What `figure` is in its expressions, from level 0 up."""
     needs_weapon: bool = False
     ambush: bool = False
     """Works only on a foe who is off guard."""
@@ -64,6 +79,8 @@ class Ability(Record, frozen=True, kw_only=True):
     failure: Wording = Wording()
     effects: tuple[dict[str, Any], ...] = ()
     """Each names an `effect`, and holds its settings."""
+    mishaps: tuple[dict[str, Any], ...] = ()
+    """The effects of a skill that fails."""
     ends: str = ""
     """What its bearer is told when it wears off."""
     learned_by: dict[str, Count] = {}

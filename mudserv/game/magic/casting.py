@@ -12,10 +12,11 @@ from mudserv.game.communication.talk import check_voice
 from mudserv.game.fights.engagement import join_battle
 from mudserv.game.magic.aiming import aimed_at
 from mudserv.game.magic.book import Ability, Aim, Book
-from mudserv.game.magic.effect import Target
+from mudserv.game.magic.effect import Casting, Target
 from mudserv.game.magic.events import Cast
-from mudserv.game.magic.outcome import take_effect
+from mudserv.game.magic.outcome import check_needs, go_wrong, take_effect
 from mudserv.game.ruleset import formulas
+from mudserv.game.tuning import tuning
 
 _CASTS: Final = Wording(
     actor="<magic>You cast {spell}.</>", others="<magic>{actor} casts {spell}.</>"
@@ -46,16 +47,19 @@ def cast(world: World, caster: Character, spell: Ability, target: Target, words:
     if Condition.BERSERK in caster.conditions:
         raise Refused("You are in too great a rage.")
     targets = aimed_at(world, caster, spell, target)
-    proposal = Cast(caster, spell.name, target, caster.level)
+    proposal = Cast(caster, spell.name, target, formulas(world).cast_level(caster))
     world.propose(proposal)
     vitals.lag(world, caster, spell.lag)
     if not skills.check(world, caster, spell.name):
         vitals.spend(world, caster, mana=mana // 2)
         act(_FIZZLES, caster, spell=spell.name)
+        foe = targets[0] if spell.aim.at_one_foe else None
+        if isinstance(foe, Character) and tuning(world).fighting.fizzle_provokes:
+            join_battle(world, caster, foe)
         return
     vitals.spend(world, caster, mana=mana, moves=spell.moves, **spell.costs)
-    announce(caster, spell, targets[0] if spell.aim == Aim.FOE else target)
-    take_effect(world, caster, spell, targets, caster.level, words)
+    announce(caster, spell, targets[0] if spell.aim.at_one_foe else target)
+    take_effect(world, caster, spell, targets, proposal.level, words)
     world.emit(proposal)
 
 
@@ -86,30 +90,37 @@ def announce(caster: Character, spell: Ability, target: Target) -> None:
     if target is None or target is caster or spell.aim == Aim.DISTANT:
         act(_CASTS, caster, spell=spell.name)
     else:
-        other = target if isinstance(target, Character) else None
-        act(_CASTS_ON, caster, other, spell=spell.name, thing=target)
+        act(_CASTS_ON, caster, _person(target), spell=spell.name, thing=target)
 
 
-def use_skill(world: World, user: Character, skill: Ability, target: Character | None) -> None:
+def use_skill(world: World, user: Character, skill: Ability, target: Target) -> None:
     if skill.aim == Aim.FOE and target is user:
         raise Refused(NOT_ONESELF)
     skills.require(world, user, skill.name)
     mana = _check_ready(world, user, skill)
     if skill.needs_weapon and weapon_of(user) is None and not isinstance(user, Mob):
         raise Refused("You need to wield a weapon for that.")
-    foe = (target or user.opponent) if skill.aim == Aim.FOE else None
+    foe = (_person(target) or user.opponent) if skill.aim == Aim.FOE else None
     if skill.ambush and foe and (foe.opponent or vitals.percent_health(foe) < _OFF_GUARD_PERCENT):
         raise Refused("{foe} is on guard.", foe=foe)
     targets = aimed_at(world, user, skill, target)
+    attempt = Casting(world, user, skill, user.level, targets[0])
+    check_needs(attempt)
     vitals.spend(world, user, mana=mana, moves=skill.moves, **skill.costs)
-    vitals.lag(world, user, skill.lag)
     if skills.check(world, user, skill.name, foe=foe):
-        act(skill.success, user, foe or target)
+        vitals.lag(world, user, skill.lag)
+        act(skill.success, user, foe or _person(target))
         take_effect(world, user, skill, targets, user.level)
-    else:
-        act(skill.failure, user, foe or target)
-        if foe is not None:
-            join_battle(world, user, foe)
+        return
+    vitals.lag(world, user, skill.lag if skill.failure_lag is None else skill.failure_lag)
+    act(skill.failure, user, foe or _person(target))
+    if foe is not None:
+        join_battle(world, user, foe)
+    go_wrong(attempt)
+
+
+def _person(target: Target) -> Character | None:
+    return target if isinstance(target, Character) else None
 
 
 def _check_ready(world: World, user: Character, ability: Ability) -> int:

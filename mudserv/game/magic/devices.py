@@ -19,6 +19,8 @@ from mudserv.game.magic.casting import cast_freely, check_magic
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.events import Invoked
 from mudserv.game.magic.outcome import NO_EFFECT
+from mudserv.game.ruleset import formulas
+from mudserv.game.tuning import tuning
 
 CHARGED: Final = (ItemKind.WAND, ItemKind.STAFF)
 
@@ -52,9 +54,12 @@ def invoke(world: World, user: Character, item: Item, typed: str = "") -> None:
         world.alter(item, magic=replace(magic, charges=magic.charges - 1))
     else:
         world.destroy(item)
-    vitals.lag(world, user, 1)
+    vitals.lag(world, user, tuning(world).fighting.device_lag.get(kind, 1))
     act(_USES[kind], user, item=item)
-    _release(world, user, aims, magic.level, typed)
+    if formulas(world).device_works(user, item):
+        _release(world, user, aims, magic.level, typed)
+    else:
+        user.tell("You fumble it, and the magic is wasted.")
     world.emit(use)
 
 
@@ -75,16 +80,16 @@ def _targets(
     """Found first, so that a mistyped name wastes nothing."""
     if kind in _SWALLOWED:
         return [user]
-    if kind == ItemKind.STAFF and spell.aim == Aim.FOE:
+    if kind == ItemKind.STAFF and spell.aim.at_one_foe:
         return list(foes_of(world, user))
     if kind == ItemKind.STAFF and spell.aim in (Aim.FRIEND, Aim.FRIEND_OR_ITEM):
         return list(companions(user))
     target = find_target(world, user, spell, "" if spell.aim == Aim.SELF else typed)
-    if spell.aim == Aim.FOE:
+    if spell.aim.at_one_foe:
         target = target or user.opponent
         if isinstance(target, Character):
             check_harm(world, user, target)
-    needs_one = spell.aim in (Aim.FOE, Aim.ITEM, Aim.DISTANT)
+    needs_one = spell.aim.at_one_foe or spell.aim in (Aim.ITEM, Aim.DISTANT)
     return [required(spell, target) if needs_one else target]
 
 

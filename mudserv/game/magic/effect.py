@@ -1,8 +1,8 @@
 """How an effect is declared, and what it is given."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
 
 from mudserv.engine.content import dice
 from mudserv.engine.content.fields import Dice, Record
@@ -10,10 +10,22 @@ from mudserv.engine.content.toml_reading import convert
 from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.world import Character, Item, Refused, World
 from mudserv.engine.world.rulebook import Declaration
+from mudserv.game.magic import expressions
 from mudserv.game.magic.book import Ability
+from mudserv.game.magic.expressions import Expression
 from mudserv.game.ruleset import formulas
 
 Target = Character | Item | None
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What has come of a casting so far, for the expressions of its later effects."""
+
+    saved: bool = False
+    """Whether the latest saving throw succeeded."""
+    amount: float = 0
+    """The latest amount of harm or healing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +38,10 @@ class Casting:
     level: int
     target: Target
     words: str = ""
+    outcome: Outcome = field(default_factory=Outcome)
+
+    def value(self, expression: Expression) -> float:
+        return expressions.evaluate(expression, self)
 
     @property
     def subject(self) -> Character:
@@ -39,18 +55,26 @@ class Casting:
             raise Refused("That works only on things.")
         return self.target
 
-    def resisted(self) -> bool:
+    def resisted(self, level: int | None = None) -> bool:
         """The target's saving throw. Nobody resists their own magic."""
-        target = self.target
-        if not isinstance(target, Character) or target is self.caster:
-            return False
-        return formulas(self.world).saves(target, self.ability.name, self.level)
+        target, level = self.target, self.level if level is None else level
+        self.outcome.saved = (
+            isinstance(target, Character)
+            and target is not self.caster
+            and formulas(self.world).saves(target, self.ability.name, level)
+        )
+        return self.outcome.saved
 
 
 class EffectSettings(Record, frozen=True, kw_only=True):
     """What every effect takes. An effect with more to set declares a subclass."""
 
     effect: str
+    when: str = ""
+    """It is passed over unless this expression holds."""
+    on: Literal["target", "caster"] = "target"
+    level: Expression | None = None
+    """The level at which it works, if not the spell's."""
     save: bool = False
     """A saving throw prevents it."""
     felt: str = ""
@@ -60,6 +84,10 @@ class EffectSettings(Record, frozen=True, kw_only=True):
     done: str = ""
     """Told to the caster in place of `seen`."""
 
+    def expressions(self) -> list[Expression | None]:
+        """Those among the settings, so that each is checked when the tables are read."""
+        return [self.when or None, self.level]
+
     def check(self, terms: Terms) -> None:
         """Raise `ValueError` if the settings make no sense in a game with these terms."""
 
@@ -67,9 +95,15 @@ class EffectSettings(Record, frozen=True, kw_only=True):
 class Amount(EffectSettings, frozen=True, kw_only=True):
     dice: Dice = "0"
     per_level: float = 0
+    amount: Expression = 0
+
+    def expressions(self) -> list[Expression | None]:
+        return [*super().expressions(), self.amount]
 
     def roll(self, casting: Casting) -> float:
-        return dice.roll(self.dice, casting.world.rng) + self.per_level * casting.level
+        rolled = dice.roll(self.dice, casting.world.rng) + self.per_level * casting.level
+        casting.outcome.amount = rolled + casting.value(self.amount)
+        return casting.outcome.amount
 
 
 S = TypeVar("S", bound=EffectSettings)
@@ -97,6 +131,7 @@ def effect_step(
     try:
         settings = convert(dict(written), found.settings)
         settings.check(terms)
+        expressions.check(*settings.expressions())
     except ValueError as error:
         raise ValueError(f"{name!r} has a faulty {found.name} effect: {error}") from error
     return found, settings

@@ -13,6 +13,7 @@ _ARGUMENTS: Final = {
     Aim.FOE: " [TARGET]",
     Aim.FRIEND: " [TARGET]",
     Aim.FRIEND_OR_ITEM: " [TARGET]",
+    Aim.FOE_OR_ITEM: " [TARGET]",
     Aim.ITEM: " ITEM",
     Aim.DISTANT: " NAME",
     Aim.WORDS: " WORDS",

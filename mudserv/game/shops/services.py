@@ -14,6 +14,7 @@ from mudserv.game.fights.events import Attacked
 from mudserv.game.followers.pets import adopt_pet, check_room_for_pet
 from mudserv.game.health.appetite import feast
 from mudserv.game.items.coins import check_purse, coins
+from mudserv.game.ruleset import formulas
 from mudserv.game.shopkeepers import keeps_shop
 from mudserv.game.spawning import spawn_mob
 from mudserv.game.targets import reachable
@@ -96,7 +97,7 @@ def pets_for_sale(world: World, room: Room) -> list[MobProto]:
 
 
 def pet_price(world: World, proto: MobProto) -> int:
-    return max(1, proto.level) * everyday(world).trade.pet_price_per_level
+    return formulas(world).pet_price(proto)
 
 
 def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
@@ -104,6 +105,7 @@ def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
     check_room_for_pet(world, owner)
     if owner.gold < price:
         raise Refused("That costs {coins}, which is more than you have.", coins=coins(world, price))
+    price = formulas(world).purchase_price(owner, proto, price)
     world.pay(price, payer=owner, payee=None)
     pet = spawn_mob(world, proto, owner.room)
     act(_BUYS, owner, pet=pet, coins=coins(world, price))

@@ -130,6 +130,7 @@ class Counter:
                 "You cannot carry that {much}.",
                 much="many things" if limit == "many" else "much weight",
             )
+        total = count * formulas(world).purchase_price(customer, ware.proto, ware.price)
         world.pay(total, payer=customer, payee=None)
         for item in items:
             world.move(item, customer)
@@ -168,6 +169,8 @@ class Counter:
         if item.items:
             raise Refused("Empty {item} first.", item=item)
         world.propose(sale)
+        haggled = formulas(world).sale_price(self.shop, item.proto, self.customer, sale.price)
+        sale.price = shopkeepers.without_profit(world, item.proto, haggled)
         world.pay(sale.price, payer=None, payee=self.customer)
         self._take_into_stock(item)
         return sale

@@ -15,6 +15,7 @@ from mudserv.game.clients.listing import Cell, counted, run_on, table, tap
 from mudserv.game.combat import theft
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.casting import use_skill
+from mudserv.game.magic.effect import Target
 from mudserv.game.magic.help import cost_of, describe
 from mudserv.game.movement.tracking import trail
 from mudserv.game.ruleset import formulas
@@ -24,10 +25,15 @@ from mudserv.game.training import trainers
 command = commands_under("skills")
 
 _ALIASES: Final = {"backstab": ("bs",)}
+_PATTERNS: Final = {
+    Aim.FOE: "[<target:nearby>]",
+    Aim.FRIEND: "[<target:nearby>]",
+    Aim.ITEM: "<target:carried>",
+}
 _TRACKING_MOVES: Final = 2
 
 
-def _use(turn: Turn, target: Character | None = None, *, skill: Ability) -> None:
+def _use(turn: Turn, target: Target = None, *, skill: Ability) -> None:
     use_skill(turn.world, turn.actor, skill, target)
 
 
@@ -37,7 +43,7 @@ def skill_commands(world: World) -> Iterator[Command]:
         if skill.verb and skill.aim != Aim.PASSIVE:
             yield Command(
                 verb=skill.verb,
-                pattern="[<target:nearby>]" if skill.aim in (Aim.FOE, Aim.FRIEND) else "",
+                pattern=_PATTERNS.get(skill.aim, ""),
                 handler=partial(_use, skill=skill),
                 help=describe(world, skill),
                 topic="skills",

@@ -116,7 +116,7 @@ def leave(turn: Turn) -> None:
     _cross_threshold(turn, outdoors=True)
 
 
-@command("recall", aliases=("rec", "/"), users=Rights.PLAYER, position=_STANDING, in_fight=False)
+@command("recall", aliases=("rec", "/"), users=Rights.PLAYER, position=_STANDING)
 def recall(turn: Turn) -> None:
     """Return to a safe place, with your pets. It tires all but newcomers, and a curse stops it."""
     shortcuts.recall(turn.world, turn.actor)

@@ -23,6 +23,7 @@ from mudserv.game.movement.moving import (
     recall_room,
     transport,
 )
+from mudserv.game.ruleset import formulas
 
 MAX_STEPS: Final = 100
 
@@ -91,7 +92,7 @@ def _all_rooms(world: World) -> list[Room]:
     return list(world.rooms.values())
 
 
-def _somewhere(world: World, traveler: Character) -> Room | None:
+def somewhere(world: World, traveler: Character) -> Room | None:
     rooms = derived(world, _all_rooms)
     picks = world.rng.sample(rooms, min(len(rooms), 50))
     fit = (room for room in picks if room.exits and room.proto.flags.isdisjoint(_NOT_AT_RANDOM))
@@ -104,7 +105,7 @@ def enter_portal(world: World, traveler: Character, item: Item) -> None:
         raise Refused("You cannot enter {item}.", item=item)
     if portal.door and portal.door.state != DoorState.OPEN:
         raise Refused("{item} is closed.", item=item)
-    destination = _somewhere(world, traveler) if portal.to is None else world.room(portal.to)
+    destination = somewhere(world, traveler) if portal.to is None else world.room(portal.to)
     if destination is None or portal.uses == 0:
         raise Refused("{item} leads nowhere.", item=item)
 
@@ -151,6 +152,8 @@ def recall(world: World, traveler: Character) -> None:
         raise Refused("You think of home, but something holds you here.")
     recalling = Recalled(traveler)
     world.propose(recalling)
+    if traveler.opponent is not None and not formulas(world).recalls_from_fight(traveler):
+        raise Refused("You cannot get away from the fight like that.")
     if traveler.level > everyday(world).travel.free_recall_level:
         spend(
             world,

@@ -37,7 +37,7 @@ class Fights(Characters, Skills):
         for skill, share in _EXTRA_ATTACKS.items():
             if known := self.proficiency(attacker, skill):
                 blows += share * known / 100
-                exercise(self.world, attacker, skill, known)
+                exercise(self.world, attacker, skill)
         if Condition.HASTE in attacker.conditions:
             blows += 0.5
         if Condition.SLOW in attacker.conditions:
@@ -62,7 +62,7 @@ class Fights(Characters, Skills):
             known = self.proficiency(victim, skill)
             equipped = known and (slot is None or isinstance(victim, Mob) or victim.wearing(slot))
             if equipped and chance(world, known * _DEFENSE_SHARE + bonus(victim, Stat.DEXTERITY)):
-                exercise(world, victim, skill, known)
+                exercise(world, victim, skill)
                 return skill
         return None
 
@@ -84,6 +84,9 @@ class Fights(Characters, Skills):
         if attacker.proto.damage is not None:
             return dice.roll(attacker.proto.damage, rng)
         return self.tuning.mobs.damage.at(attacker.level) * rng.uniform(0.6, 1.4)
+
+    def after_blow(self, attacker: Character, victim: Character, dealt: int) -> None:
+        """A weapon's brands are part of `blow_damage` here, so nothing follows."""
 
     def resistance(self, victim: Character, damage_type: DamageType) -> int:
         total = victim.proto.resistances.get(damage_type, 0) if isinstance(victim, Mob) else 0
@@ -112,6 +115,13 @@ class Fights(Characters, Skills):
         saves = victim.stat(Stat.SAVES) + bonus(victim, Stat.WISDOM)
         edge = 3 * (victim.level - level) + 2 * saves
         return chance(self.world, max(5, min(95, self.tuning.fighting.save_percent + edge)))
+
+    def recalls_from_fight(self, traveler: Character) -> bool:
+        return False
+
+    def ailment_harm(self, sufferer: Character, condition: Condition, level: int) -> int:
+        resisted = self.resistance(sufferer, _IMMUNE_BY_RESISTANCE[condition])
+        return round((1 + level / 2) * (1 - resisted / 100))
 
     def flees(self, runner: Character) -> bool:
         edge = 3 * bonus(runner, Stat.DEXTERITY)

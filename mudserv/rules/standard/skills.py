@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import Final
 
 from mudserv.engine.content.terms import MobFlag, Stat
-from mudserv.engine.world import Character, Mob, Player
+from mudserv.engine.world import Character, Item, Mob, Player
 from mudserv.game.characters.attributes import bonus
 from mudserv.game.characters.classes import class_named
 from mudserv.game.characters.skills import Training
 from mudserv.game.magic.book import Aim, Book
+from mudserv.game.odds import chance
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.rules.standard.base import Formulas
 
 _LEARN_BY_USE_PERCENT: Final = 4
@@ -54,9 +56,19 @@ class Skills(Formulas):
         edge = 4 * bonus(user, ability.attribute) + 2 * (user.level - foe.level)
         return known + edge - 60 * (wary and ability.ambush)
 
-    def improvement_percent(self, player: Player, name: str, known: int) -> float:
+    def improvement(self, player: Player, name: str, known: int, succeeded: bool) -> int:
         """The less there is left to learn, the more slowly it comes."""
-        return (_LEARN_BY_USE_PERCENT + bonus(player, Stat.INTELLIGENCE) / 2) * (100 - known) / 30
+        aptitude = _LEARN_BY_USE_PERCENT + bonus(player, Stat.INTELLIGENCE) / 2
+        return int(chance(self.world, aptitude * (100 - known) / 30))
+
+    def cast_level(self, caster: Character) -> int:
+        return caster.level
+
+    def affect_seconds(self, hours: float) -> float:
+        return hours * hour_seconds(self.world)
+
+    def device_works(self, user: Character, item: Item) -> bool:
+        return True
 
     def mana_cost(self, user: Character, name: str) -> int:
         return self._book.all[name].mana

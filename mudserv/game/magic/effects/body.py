@@ -1,26 +1,44 @@
 """Effects that heal a character, or change them for a while."""
 
-from typing import Final
+from typing import Final, Literal
 
 from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Condition, DamageType, Position, Sex, Stat
 from mudserv.engine.content.vocabulary import Terms
-from mudserv.engine.world import Affect, Character, Item, Mob, World, echo, reaction
+from mudserv.engine.world import (
+    Affect,
+    Character,
+    Item,
+    Mob,
+    Player,
+    Refused,
+    World,
+    echo,
+    reaction,
+)
 from mudserv.engine.world.senses import ORDINARY
 from mudserv.game.characters import vitals
-from mudserv.game.characters.affects import WoreOff, apply_affect, remove_affect, remove_condition
+from mudserv.game.characters.affects import (
+    WoreOff,
+    apply_affect,
+    remove_affect,
+    remove_condition,
+    seconds_left,
+)
+from mudserv.game.characters.attributes import MAX_ALIGNMENT
 from mudserv.game.characters.positions import set_position
+from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.pvp import check_imposition, master_of
 from mudserv.game.fights.engagement import withdraw
 from mudserv.game.followers import pets
 from mudserv.game.health.ailments import uncurse
 from mudserv.game.magic.book import Book
 from mudserv.game.magic.effect import Amount, Casting, EffectSettings, effect
+from mudserv.game.magic.expressions import Expression
 from mudserv.game.movement.stealth import expose
 from mudserv.game.odds import chance
 from mudserv.game.ruleset import formulas
-from mudserv.game.sky.calendar import hour_seconds
 
 _OTHER_SEX: Final = {Sex.MALE: Sex.FEMALE, Sex.FEMALE: Sex.MALE}
 _SEX_CHANGED: Final = Affect(name="change sex")
@@ -43,38 +61,81 @@ def heal(casting: Casting, settings: Restoring) -> bool:
     return True
 
 
+class Adjusting(EffectSettings, frozen=True, kw_only=True):
+    health: Expression = 0
+    mana: Expression = 0
+    moves: Expression = 0
+    alignment: Expression = 0
+    experience: Expression = 0
+    lag: Expression = 0
+    """In rounds."""
+
+    def expressions(self) -> list[Expression | None]:
+        changes = (self.health, self.mana, self.moves, self.alignment, self.experience, self.lag)
+        return [*super().expressions(), *changes]
+
+
+@effect("adjust", Adjusting)
+def adjust(casting: Casting, settings: Adjusting) -> bool:
+    """Adds to each figure, or takes from it. It never kills."""
+    world, one = casting.world, casting.subject
+    health, mana, moves, alignment, experience, rounds = [
+        casting.value(each or 0) for each in settings.expressions()[-6:]
+    ]
+    vitals.adjust(world, one, health=int(health), mana=int(mana), moves=int(moves))
+    one.alignment = max(-MAX_ALIGNMENT, min(MAX_ALIGNMENT, one.alignment + int(alignment)))
+    if experience and isinstance(one, Player):
+        gain_experience(world, one, int(experience))
+    vitals.lag(world, one, rounds)
+    return True
+
+
 class Lasting(EffectSettings, frozen=True, kw_only=True):
-    hours: float | None = None
+    hours: Expression | None = None
     """Without it, until something ends it."""
     hours_per_level: float = 0
+
+    def expressions(self) -> list[Expression | None]:
+        return [*super().expressions(), self.hours]
 
     def seconds(self, casting: Casting) -> float | None:
         if self.hours is None:
             return None
-        return hour_seconds(casting.world) * (self.hours + self.hours_per_level * casting.level)
+        hours = casting.value(self.hours) + self.hours_per_level * casting.level
+        return formulas(casting.world).affect_seconds(hours)
 
 
 class Affecting(Lasting, frozen=True, kw_only=True):
-    modifiers: dict[Stat, int] = {}
+    modifiers: dict[Stat, int | str] = {}
     per_ten_levels: dict[Stat, int] = {}
     conditions: frozenset[Condition] = frozenset()
     resistances: dict[DamageType, int] = {}
+    strength: Expression = "level"
+    """The level that it has against dispelling, and at which a sickness works."""
+    again: Literal["renew", "refuse", "add"] = "renew"
+    """What a second casting does. `add` sums the times and the modifiers."""
+
+    def expressions(self) -> list[Expression | None]:
+        return [*super().expressions(), *self.modifiers.values(), self.strength]
 
 
 @effect("affect", Affecting)
 def affect(casting: Casting, settings: Affecting) -> bool:
-    """Casting it again renews it. It does not add up."""
-    world, bearer = casting.world, casting.subject
+    world, bearer, name = casting.world, casting.subject, casting.ability.name
     if any(formulas(world).immune(bearer, each) for each in settings.conditions):
         return False
-    if any(change < 0 for change in settings.modifiers.values()):
+    if settings.again == "refuse" and (
+        name in bearer.affects or settings.conditions & bearer.conditions
+    ):
+        raise Refused("That is already at work on {bearer}.", bearer=bearer)
+    modifiers = {stat: int(casting.value(each)) for stat, each in settings.modifiers.items()}
+    if any(change < 0 for change in modifiers.values()):
         check_imposition(world, casting.caster, bearer)
-    modifiers = dict(settings.modifiers)
     for stat, step in settings.per_ten_levels.items():
         modifiers[stat] = modifiers.get(stat, 0) + int(step * casting.level / 10)
     lasting = Affect(
-        name=casting.ability.name,
-        level=casting.level,
+        name=name,
+        level=int(casting.value(settings.strength)),
         modifiers=modifiers,
         conditions=settings.conditions,
         resistances=settings.resistances,
@@ -82,8 +143,19 @@ def affect(casting: Casting, settings: Affecting) -> bool:
     if Condition.ASLEEP in settings.conditions:
         withdraw(world, bearer)
         set_position(world, bearer, Position.SLEEPING)
-    apply_affect(world, bearer, lasting, settings.seconds(casting))
+    lay = add_affect if settings.again == "add" else apply_affect
+    lay(world, bearer, lasting, settings.seconds(casting))
     return True
+
+
+def add_affect(world: World, bearer: Character, new: Affect, seconds: float | None) -> None:
+    """As `apply_affect`, but one of the same name adds its time and its modifiers."""
+    if old := bearer.affects.get(new.name):
+        summed = {stat: old.modifiers.get(stat, 0) + more for stat, more in new.modifiers.items()}
+        new = replace(new, level=(old.level + new.level) // 2, modifiers=summed)
+        if seconds is not None:
+            seconds += seconds_left(world, bearer, new.name) or 0
+    apply_affect(world, bearer, new, seconds)
 
 
 class Curing(EffectSettings, frozen=True, kw_only=True):
@@ -102,14 +174,15 @@ def cure(casting: Casting, settings: Curing) -> bool:
         items = [target] if isinstance(target, Item) else [*target.worn, *target.items]
         cured += [uncurse(world, each) for each in items]
     if Condition.POISONED in settings.conditions and isinstance(target, Item):
-        cured.append(_purify(world, target))
+        cured.append(set_poisoned(world, target, False))
     return any(cured)
 
 
-def _purify(world: World, item: Item) -> bool:
+def set_poisoned(world: World, item: Item, poisoned: bool) -> bool:
+    """Returns whether that changed its food or drink."""
     for field in ("food", "drink"):
-        if (part := getattr(item.proto, field)) and part.poisoned:
-            world.alter(item, **{field: replace(part, poisoned=False)})
+        if (part := getattr(item.proto, field)) and part.poisoned != poisoned:
+            world.alter(item, **{field: replace(part, poisoned=poisoned)})
             return True
     return False
 

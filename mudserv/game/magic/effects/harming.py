@@ -22,6 +22,7 @@ from mudserv.game.combat.melee import land_blow, weapon_of
 from mudserv.game.fights.engagement import can_fight, check_attack, face, join_battle, withdraw
 from mudserv.game.items.wearing import wear
 from mudserv.game.magic.effect import Amount, Casting, EffectSettings, effect
+from mudserv.game.magic.expressions import Expression
 from mudserv.game.sky.weather import Weather, weather_of
 from mudserv.game.tuning import tuning
 
@@ -39,11 +40,15 @@ class Harm(Amount, frozen=True, kw_only=True):
     """Needs the open sky, and does this part more in rain or storm."""
     drains: float = 0
     """The part of the harm that heals the caster."""
+    if_saved: Expression = "amount / 2"
+    """What a spell does to one whose saving throw succeeds."""
+
+    def expressions(self) -> list[Expression | None]:
+        return [*super().expressions(), self.if_saved]
 
 
 @effect("damage", Harm)
 def harm(casting: Casting, settings: Harm) -> bool:
-    """A saving throw halves a spell's damage."""
     world, caster, victim = casting.world, casting.caster, casting.subject
     undead = isinstance(victim, Mob) and MobFlag.UNDEAD in victim.proto.flags
     if settings.only not in (None, leaning(victim)) or (settings.only_undead and not undead):
@@ -57,7 +62,8 @@ def harm(casting: Casting, settings: Harm) -> bool:
     if isinstance(caster, Mob):
         amount *= tuning(world).mobs.spell_power
     if not casting.ability.is_skill and casting.resisted():
-        amount /= 2
+        casting.outcome.amount = amount
+        amount = casting.value(settings.if_saved)
     noun = settings.noun or casting.ability.name
     dealt = damage(world, victim, amount, settings.type, caster, noun)
     if settings.drains and victim is not caster and caster.present:

@@ -1,6 +1,8 @@
 """Effects that make things and creatures, or improve what is there."""
 
-from typing import Final
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Final, Literal
 
 from msgspec.structs import replace
 
@@ -12,9 +14,12 @@ from mudserv.engine.world.world import NO_ID
 from mudserv.game.combat.corpses import carrion_among, consume
 from mudserv.game.followers import pets
 from mudserv.game.items.carrying import burden, check_space
+from mudserv.game.items.litter import leave_lying
+from mudserv.game.items.wearing import wear
 from mudserv.game.magic.devices import CHARGED
 from mudserv.game.magic.effect import Casting, EffectSettings, effect
 from mudserv.game.magic.effects.body import Lasting, charm_of
+from mudserv.game.magic.expressions import Expression
 from mudserv.game.spawning import Sketch, sketched, spawn_mob, spawn_sketch
 
 _LEVELS_PER_PLUS: Final = 12
@@ -23,23 +28,39 @@ _PREJUDICES: Final = frozenset({ItemFlag.ANTI_GOOD, ItemFlag.ANTI_NEUTRAL, ItemF
 
 class Creating(EffectSettings, frozen=True, kw_only=True):
     item: Sketch
+    figures: dict[str, Expression] = {}
+    """Whole numbers of the item's that vary, by their paths, such as `food.hours`."""
+    place: Literal["hands", "floor", "worn"] = "hands"
 
     def __post_init__(self) -> None:
-        sketched(self.item)
+        sketched(self.sketch(lambda expression: 1))
+
+    def expressions(self) -> list[Expression | None]:
+        return [*super().expressions(), *self.figures.values()]
+
+    def sketch(self, value: Callable[[Expression], float]) -> Sketch:
+        sketch = deepcopy(self.item)
+        for path, expression in self.figures.items():
+            part, _, name = path.rpartition(".")
+            (sketch.setdefault(part, {}) if part else sketch)[name] = max(0, int(value(expression)))
+        return sketch
 
 
 @effect("create", Creating)
 def create(casting: Casting, settings: Creating) -> bool:
-    caster, proto = casting.caster, sketched(settings.item)
-    in_hand = ItemFlag.FIXED not in proto.flags and not burden(
-        casting.world, caster, 1, proto.weight
-    )
+    world, caster, sketch = casting.world, casting.caster, settings.sketch(casting.value)
+    proto = sketched(sketch)
+    loose = settings.place != "floor" and ItemFlag.FIXED not in proto.flags
+    in_hand = loose and not burden(world, caster, 1, proto.weight)
     if not in_hand:
         check_space(caster.room)
-    made = spawn_sketch(casting.world, settings.item, caster if in_hand else caster.room)
+    made = spawn_sketch(world, sketch, caster if in_hand else caster.room)
     caster.tell(
         "{item} takes shape {where}.", item=made, where="in your hands" if in_hand else "here"
     )
+    leave_lying(world, made)
+    if in_hand and settings.place == "worn":
+        wear(world, caster, made)
     return True
 
 

@@ -3,7 +3,7 @@
 from typing import Final
 
 from mudserv.engine.content.prototypes import Portal
-from mudserv.engine.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag
+from mudserv.engine.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag, Slot
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Mob, Refused, Room, World, act, echo
 from mudserv.engine.world.world import MADE_IN_PLAY
@@ -11,8 +11,10 @@ from mudserv.game.characters.pvp import PREDATORY, answerable, between_players, 
 from mudserv.game.fights.events import Attacked
 from mudserv.game.followers.pets import transport_with_pets
 from mudserv.game.magic.effect import Casting, EffectSettings, effect
+from mudserv.game.magic.expressions import Expression
 from mudserv.game.movement.moving import may_enter, recall_room
 from mudserv.game.spawning import spawn_item
+from mudserv.game.travel.shortcuts import somewhere
 
 _VANISHES: Final = Wording(
     actor="<magic>The world folds around you.</>", others="<magic>{actor} vanishes.</>"
@@ -49,11 +51,18 @@ def recall(casting: Casting, settings: EffectSettings) -> bool:
     return _send(casting.world, casting.subject, recall_room(casting.world, casting.subject))
 
 
-@effect("teleport", EffectSettings)
-def teleport(casting: Casting, settings: EffectSettings) -> bool:
-    """To somewhere at random in the same zone."""
+class Teleporting(EffectSettings, frozen=True, kw_only=True):
+    anywhere: bool = False
+    """In the whole world, and not only in the same zone."""
+
+
+@effect("teleport", Teleporting)
+def teleport(casting: Casting, settings: Teleporting) -> bool:
     traveler = casting.subject
     world, rooms = casting.world, traveler.room.zone.proto.rooms
+    if settings.anywhere:
+        found = somewhere(world, traveler)
+        return found is not None and _send(world, traveler, found)
     for proto in world.rng.sample(rooms, min(len(rooms), _TELEPORT_TRIES)):
         room = world.rooms[proto.id]
         if room is not traveler.room and room.exits and _admits(world, room, traveler):
@@ -75,17 +84,29 @@ def gate(casting: Casting, settings: EffectSettings) -> bool:
 
 
 class Opening(EffectSettings, frozen=True, kw_only=True):
-    hours: int
+    hours: Expression
     both_ways: bool = False
+    uses_up: ItemKind | None = None
+    """The kind of item that the caster must hold, and loses."""
+
+    def expressions(self) -> list[Expression | None]:
+        return [*super().expressions(), self.hours]
 
 
 @effect("portal", Opening)
 def portal(casting: Casting, settings: Opening) -> bool:
     here, there = casting.caster.room, _reachable(casting)
     _check_free_to_go(casting.caster)
-    _open_portal(casting.world, here, there, settings.hours)
+    if settings.uses_up is not None:
+        held = casting.caster.wearing(Slot.HOLD)
+        if held is None or held.proto.kind != settings.uses_up:
+            raise Refused("You must hold a {kind}.", kind=settings.uses_up.replace("_", " "))
+        casting.caster.tell("{item} flares, and is gone.", item=held)
+        casting.world.destroy(held)
+    hours = max(1, int(casting.value(settings.hours)))
+    _open_portal(casting.world, here, there, hours)
     if settings.both_ways:
-        _open_portal(casting.world, there, here, settings.hours)
+        _open_portal(casting.world, there, here, hours)
     return True
 
 
