@@ -278,13 +278,13 @@ def test_looking_things_up(site, bob):
 
 
 def test_zcheck_finds_what_is_unfinished(site, bob):
-    bob.do("unlink north oneway", "medit new a cat", "oedit 200 kind weapon", "trigedit new T")
+    bob.do("unlink north oneway", "medit new a cat", "oedit 200 kind food", "trigedit new T")
     bob.do("trigedit script frobnicate", "trigedit owner room", "redit new Attic")
     report = bob.do("zcheck")
     for finding in (
         "Room 201: nothing leads back from room 200",
         "Mob 201 is not loaded",
-        "'weapon' is not set",
+        "'food' is not set",
         "Trigger 200, line 1",
         "Room 203 is not linked",
     ):

@@ -228,6 +228,36 @@ def test_undoing_a_deletion_gives_the_file_back_with_its_comments(site, ann, lin
     assert site.diff() == []
 
 
+@pytest.mark.parametrize("room", [229, 203])
+def test_a_starter_room_comes_back_in_its_place_and_with_its_mobs(tmp_path, room):
+    site = Site(shutil.copytree(STARTER_WORLD, tmp_path / "world"))
+    file = site.root / "zones/tarry.toml"
+    text = file.read_text("utf-8")
+
+    def mobs():
+        return sorted((m.proto.id, m.home.id) for ms in site.world.mobs_of.values() for m in ms)
+
+    before = mobs()
+    ann = site.game.join("Ann", role="admin")
+    assert "deleted room" in ann.do(f"redit {room} delete") and mobs() != before
+    assert "undid" in ann.do("undo") and mobs() == before
+    assert file.read_text("utf-8") == text
+
+
+def test_comments_come_back_after_other_edits_other_deletions_and_a_restart(site, ann):
+    ann.do("oedit 200 delete", "redit 201 delete", "redit 202 name Attic")
+    site.crash()
+    site.game.join("Cat", role="admin").do("undo 2", "undo 1")
+    assert site.diff() == ['- name = "Loft"', '+ name = "Attic"']
+    site.assert_written()
+
+
+def test_a_deleted_zone_comes_back_with_its_comments(site, ann):
+    ann.do("zclose 2", "zedit 2 delete")
+    ann.do("undo", "undo")
+    assert (site.root / "zones/2-mill.toml").read_text("utf-8") == MILL
+
+
 def test_but_never_at_the_cost_of_a_comment_written_since(site, ann):
     ann.do("oedit 200 delete")
     site.assert_written()

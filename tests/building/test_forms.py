@@ -1,154 +1,327 @@
-"""Building in Chromium, against a real server."""
+"""Building in Chromium. All the tests share one server, and each has a copy of the mill."""
+
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from harness.browser import ROOT, Tab, chromium, needed
-from harness.server import Server
-from mudserv.importers import load_world
+from harness.browser import DESKTOP, PHONE, chromium
+from harness.server import Server, wait_until
+from mudserv.importers import read_world
 from tests.support.site import write_world
+from tests.support.studio import Studio
+
+on_both = pytest.mark.parametrize("tab", ["desktop", "phone"], indirect=True)
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("forms")
+    with Server(folder / "home", "--world", write_world(folder / "world")) as running:
+        running.world = folder / "world"
+        yield running
+
+
+@pytest.fixture(scope="module")
+def bob(server):
+    """Another builder, over telnet."""
+    client = server.create("Bob")
+    server.mudserv("staff", "Bob", "owner")
+    return client
+
+
+@pytest.fixture(scope="module")
+def tabs(server, bob):
+    with chromium() as browser:
+        made = {}
+
+        def tab(size):
+            if size not in made:
+                name, device = {"desktop": ("Ann", DESKTOP), "phone": ("Pia", PHONE)}[size]
+                made[size] = Studio(browser, server.url, device).create(name)
+                made[size].name = name
+                expect(made[size].page.locator("#build")).to_have_count(0)
+                server.mudserv("staff", name, "admin")
+                expect(made[size].page.locator("#build")).to_have_count(1)
+            return made[size]
+
+        yield tab
 
 
 @pytest.fixture
-def studio(browser, tmp_path):
-    with Server(tmp_path / "home", "--world", write_world(tmp_path / "world")) as server:
-        tab = Studio(browser, server.url).create("Ann")
-        tab.server, tab.root = server, tmp_path / "world"
-        expect(tab.page.locator("#build")).to_have_count(0)
-        server.mudserv("staff", "Ann", "admin")
-        tab.send("goto 200")
-        tab.expect_room("Mill Yard")
-        tab.page.get_by_role("button", name="Build").click()
-        tab.expect_form("Mill Yard")
-        yield tab
-        tab.page.context.close()
-        assert tab.faults == []
+def mill(bob):
+    """The first number of a new copy of the mill: its yard, its miller and his bun."""
+    said = bob.command("zedit 2 copy", re.compile(r"to zone \d+\."))
+    return 100 * int(re.findall(r"\d+", said)[-1])
 
 
-class Studio(Tab):
-    def field(self, path):
-        return self.page.locator(f'#studio [name="{path}"]')
-
-    def expect_form(self, name):
-        expect(self.field("name")).to_have_value(name)
-
-    def press(self, name):
-        self.page.locator("#studio").get_by_role("button", name=name, exact=True).click()
-
-    def answer(self, action, **fields):
-        dialog = self.page.get_by_role("dialog")
-        for name, value in fields.items():
-            control = dialog.locator("label", has_text=name).locator("input, select, textarea")
-            is_menu = control.evaluate("node => node.tagName") == "SELECT"
-            (control.select_option if is_menu else control.fill)(value)
-        dialog.get_by_role("button", name=action).click()
-
-    def change(self, path, value, edit):
-        self.field(path).fill(value)
-        self.field(path).blur()
-        self.expect(edit)
-
-    def zone(self):
-        assert self.server.stop() == 0
-        return load_world(self.root).zones[1]
+@pytest.fixture
+def tab(request, tabs, mill):
+    tab = tabs(getattr(request, "param", "desktop"))
+    tab.send(f"goto {mill}", "reveal", "form")
+    expect(tab.field("pick room")).to_have_value(str(mill))
+    yield tab
+    assert tab.faults == []
 
 
-def test_rooms_are_dug_and_linked_on_the_map(studio):
-    page = studio.page
+def in_file(server, mill, holds):
+    def zone():
+        return next((z for z in read_world(server.world).source.zones if z.id == mill // 100), None)
+
+    wait_until(lambda: (found := zone()) and holds(found), "the zone's file")
+
+
+def test_rooms_are_dug_and_linked_on_the_map(tab, mill):
+    page = tab.page
     page.locator(".handle[data-way=east]").click()
-    studio.answer("Dig", Name="Pond")
-    page.locator('[data-room="203"]').click()
-    studio.expect_form("Pond")
+    tab.answer("Dig", name="Pond")
+    page.locator(f'[data-room="{mill + 3}"]').click()
+    tab.expect_form("Pond")
     page.locator(".handle[data-way=north]").click()
-    studio.answer("Dig", Name="<b>Weir</b>")
-    page.locator('[data-room="204"]').click()
-    studio.expect_form("<b>Weir</b>")
+    tab.answer("Dig", name="<b>Weir</b>")
+    page.locator(f'[data-room="{mill + 4}"]').click()
+    tab.expect_form("<b>Weir</b>")
     page.locator(".handle.link[data-way=west]").click()
-    studio.expect("linked room 204 west to room 201")
-    expect(page.locator("#studio summary", has_text="Mill Floor")).to_be_visible()
-    studio.press("Door…")
-    studio.answer("Hang a door", Direction="west", Name="hatch")
-    studio.expect("hung the hatch")
-    studio.press("Undo")
-    studio.expect("undid edit 4")
-    page.context.close()
-    weir = studio.zone().rooms[-1]
-    assert {d: (way.to, way.door) for d, way in weir.exits.items()} == {
-        "south": (203, None),
-        "west": (201, None),
-    }
+    expect(tab.group("Exits")).to_contain_text("westMill Floor")
 
 
-def test_forms_reach_texts_flags_lists_and_nested_fields(studio):
+def test_forms_reach_texts_flags_lists_and_nested_fields(server, tab, mill):
     long_text = "word " * 1500
-    studio.change("description", long_text, "Edit 1:")
-    studio.press("dark")
-    expect(studio.field("flags dark")).to_have_attribute("aria-pressed", "true")
-    studio.press("Add to details")
-    studio.answer("Add", Keywords="old pump", Text='It says "no".')
-    studio.expect("Edit 3:")
-    studio.press("Item")
-    studio.expect_form("a bun")
-    studio.press("Add to weapon")
-    studio.answer("Add", Damage="1d4")
-    studio.change("weapon.attack", "thump", "Edit 5:")
-    studio.press("Zone")
-    studio.press("Add to resets")
-    studio.answer("Next", Step="item")
-    studio.answer("Add", Item="200", Room="202")
-    studio.expect("Edit 6:")
-    studio.press("Trigger")
-    studio.answer("Make", Name="Hello")
-    studio.expect_form("Hello")
-    studio.change("script", "if 1\n  say hi", "Edit 8:")
-    expect(studio.page.get_by_role("alert").filter(has_text="if has no end")).to_be_visible()
-    studio.page.context.close()
-    zone = studio.zone()
-    yard = zone.rooms[0]
-    assert yard.description.split() == long_text.split() and yard.flags == {"dark"}
-    assert max(map(len, yard.description.split("\n"))) <= 96
-    assert yard.details[0].text == 'It says "no".' and zone.items[0].weapon.attack == "thump"
-    assert zone.resets[-1].room == 202 and zone.triggers[0].script == "if 1\n  say hi\n"
+    tab.change("description", long_text)
+    tab.press("dark")
+    expect(tab.field("flags dark")).to_have_attribute("aria-pressed", "true")
+    tab.press("Add to details")
+    tab.answer("Add", keywords="old pump", text='It says "no".')
+    tab.press("Item")
+    tab.expect_form("a bun")
+    tab.press("Add to weapon")
+    tab.answer("Add", damage="1d4")
+    tab.change("weapon.attack", "thump")
+
+    def holds(zone):
+        yard, weapon = zone.rooms[0], zone.items[0].weapon
+        if weapon and weapon.attack == "thump":
+            assert yard.description.split() == long_text.split() and yard.flags == {"dark"}
+            assert max(map(len, yard.description.split("\n"))) <= 96
+            return yard.details[0].text == 'It says "no".'
+        return False
+
+    in_file(server, mill, holds)
 
 
-def test_a_refused_value_stays_in_its_field_and_a_draft_outlasts_a_refresh(studio):
-    studio.change("healing", "lots", "not a whole number")
-    expect(studio.page.locator("[data-path=healing] [role=alert]")).to_be_visible()
-    expect(studio.field("healing")).to_have_value("lots")
-    studio.field("name").fill("Half typ")
-    studio.field("flags lit").dispatch_event("click")
-    expect(studio.field("flags lit")).to_have_attribute("aria-pressed", "true")
-    studio.expect_form("Half typ")
-    studio.field("name").blur()
-    studio.expect_room("Half typ")
-    studio.field("name").fill("Left behind")
-    other = studio.page.locator('[data-room="201"]')
+def test_two_builders_do_not_overwrite_each_other(tab, bob, mill):
+    tab.field("name").fill("Mine")
+    bob.command(f"redit {mill} name=Theirs healing=7", "changed name")
+    expect(tab.field("healing")).to_have_value("7")
+    expect(tab.field("name")).to_be_focused()
+    tab.field("name").blur()
+    tab.shows("Bob changed this meanwhile. It now says: Theirs")
+    tab.expect_form("Mine")
+    tab.review("conflict")
+    tab.press("Save mine")
+    tab.expect_room("Mine")
+
+
+def test_a_stale_or_doubled_click_removes_no_other_reset(tab, bob, mill):
+    zone = mill // 100
+    for room in (mill, mill + 1):
+        bob.command(f"oedit {mill} place {room}", "placed")
+    tab.open(f"zone {zone}", "Mill")
+    rows = tab.group("Resets").locator("summary")
+    tab.button("Remove reset 3").dblclick(delay=150)
+    tab.settle()
+    expect(rows).to_have_count(4)
+    tab.link("down")
+    bob.command(f"zedit {zone} drop 3", "dropped")
+    tab.press("Remove reset 3")
+    tab.link("up")
+    tab.shows("Bob changed this meanwhile")
+    expect(rows).to_have_count(3)
+    expect(rows.last).to_contain_text("a bun · Mill Floor")
+
+
+def test_an_edit_outlasts_a_dropped_link_and_is_made_once(tab):
+    tab.link("down")
+    tab.change("name", "Offline")
+    tab.shows("1 change is not saved yet")
+    tab.link("up")
+    tab.expect_room("Offline")
+    tab.settle()
+    tab.link("failing")
+    tab.press("Copy")
+    expect(tab.group("History")).to_contain_text("Copied room")
+    assert tab.page.evaluate("window.link") == "up"
+    expect(tab.field("pick room").locator("option")).to_have_count(4)
+
+
+def test_text_in_progress_outlasts_a_reload_and_its_rooms_deletion(tab, bob, mill):
+    tab.field("description").fill("Half a sente")
+    tab.page.reload()
+    expect(tab.field("description")).to_have_value("Half a sente")
+    tab.field("description").fill("Half a sentence")
+    bob.command(f"redit {mill} delete", "deleted")
+    stray = tab.root.locator(".tray textarea")
+    expect(stray).to_have_value("Half a sentence")
+    tab.press("Open")
+    tab.shows("This room has been deleted")
+    tab.review("deleted")
+    tab.group("History").get_by_role("button").first.click()
+    expect(tab.field("description")).to_have_value("Half a sentence")
+    tab.press("Discard")
+    expect(tab.field("description")).to_have_value(re.compile("Flour"))
+
+
+def test_a_draft_is_sent_when_the_form_moves_on(tab, mill):
+    tab.field("name").fill("Left behind")
+    other = tab.page.locator(f'[data-room="{mill + 1}"]')
     other.dispatch_event("pointerdown", {"bubbles": True})
     other.dispatch_event("pointerup", {"bubbles": True})
-    studio.expect_form("Mill Floor")
-    studio.expect_room("Left behind")
+    tab.expect_form("Mill Floor")
+    tab.expect_room("Left behind")
 
 
-def test_the_form_follows_the_builder_and_is_read_only_outside_their_zones(studio):
-    studio.send("assign ann 2", "redit name Typed")
-    studio.expect_form("Typed")
-    studio.server.mudserv("staff", "Ann", "builder")
-    studio.send("west")
-    studio.expect_form("The Green")
-    expect(studio.field("name")).to_be_disabled()
-    expect(studio.page.locator(".handle")).to_have_count(0)
+@on_both
+def test_undo_and_redo_keep_to_the_entry_on_show(tab, mill):
+    for name in ("One", "Two"):
+        tab.change("name", name)
+        tab.expect_room(name)
+    tab.send(f"medit {mill} name Dusty")
+    for press, name in (("Undo", "One"), ("Undo", "Mill Yard"), ("Redo", "One"), ("Redo", "Two")):
+        tab.press(press)
+        tab.expect_form(name)
+    expect(tab.button("Redo")).to_be_disabled()
+    expect(tab.group("History")).to_contain_text(f"Changed name of room {mill}{tab.name}, just now")
+    tab.press("Mob")
+    tab.expect_form("Dusty")
 
 
-def test_the_form_is_accessible(studio):
-    axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-    needed(axe.exists(), "axe-core")
-    studio.page.locator("#studio summary").first.click()
-    studio.page.evaluate(axe.read_text())
-    violations = studio.page.evaluate("axe.run()")["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
+@on_both
+def test_a_new_zone_is_picked_built_in_and_entered(tab, mill):
+    tab.press("Zone")
+    tab.press("New…")
+    tab.answer("Make", name="Eel Marsh")
+    tab.expect_form("Eel Marsh")
+    marsh = tab.field("pick zone").input_value()
+    tab.press("Mob")
+    tab.answer("Make", name="an eel")
+    expect(tab.field("pick mob")).to_have_value(f"{marsh}00")
+    tab.press("Copy")
+    expect(tab.field("pick mob")).to_have_value(f"{marsh}01")
+    tab.change("name", "a heron")
+    expect(tab.field("keywords")).to_have_value("heron")
+    tab.field("pick zone").select_option(str(mill // 100))
+    tab.expect_form("Mill")
+    tab.field("pick zone").select_option(marsh)
+    tab.expect_form("Eel Marsh")
+    tab.press("Go there")
+    tab.expect_room("Eel Marsh")
+    tab.press("Link…")
+    tab.page.locator("dialog [name=room]").fill("green")
+    expect(tab.page.locator('#room-names [value="The Green (100)"]')).to_have_count(1)
+    tab.answer("Link", direction="up" if tab.name == "Ann" else "down")
+    expect(tab.group("Exits")).to_contain_text("The Green")
+
+
+@on_both
+def test_a_door_is_one_thing_with_two_sides(tab, bob, mill):
+    tab.unfold("north")
+    tab.press("Add a door")
+    tab.answer("Hang it", name="iron gate", state="locked", key="bun")
+    expect(tab.field("exits.north.door.key")).to_have_value(f"a bun ({mill})")
+    tab.change("exits.north.keywords", "oak door")
+    tab.shows("oak door, locked")
+    tab.field("exits.north.door.state").select_option("closed")
+    tab.shows("oak door, closed")
+    tab.field("exits.north.door.key").scroll_into_view_if_needed()
+    tab.review("door")
+    tab.open(f"room {mill + 1}", "Mill Floor")
+    tab.shows("oak door, closed")
+    tab.unfold("south")
+    expect(tab.field("exits.south.door.key")).to_have_value(f"a bun ({mill})")
+    bob.command(f"redit {mill + 1} remove exits.south.door.key", "changed")
+    tab.press("Zone")
+    expect(tab.group("Resets")).to_contain_text("door · Mill Floor · south · closed")
+    tab.press("Check")
+    finding = tab.group("Check").get_by_role("button", name="does not fit its other side")
+    expect(finding).to_be_visible()
+    tab.review("check")
+    finding.click()
+    tab.expect_form("Mill Yard")
+    tab.press("Close the check")
+
+
+@on_both
+def test_a_mob_is_placed_and_armed_and_its_resets_are_reordered(tab, mill):
+    tab.press("Item")
+    tab.expect_form("a bun")
+    tab.press("New…")
+    tab.answer("Make", name="a flail", kind="weapon")
+    tab.press("Mob")
+    expect(tab.group("Carries")).to_contain_text("a bun")
+    tab.press("Add to stands in")
+    tab.answer("Add", room="yard")
+    tab.press("Remove Mill Floor")
+    tab.press("Add to wears")
+    dialog = tab.answer("Add", closes=False, item="sack")
+    expect(dialog).to_contain_text("has no slot to be worn in")
+    tab.review("refused")
+    tab.answer("Add", item="flail")
+    expect(tab.group("Wears")).to_contain_text("a flail · wield")
+    tab.group("Wears").scroll_into_view_if_needed()
+    tab.review("mob")
+    tab.send("look miller")
+    tab.expect("a flail")
+    tab.press("Zone")
+    tab.press("Move reset 2 up")
+    rows = [re.compile(each) for each in ("mob · the miller", "a bun", "a flail", "a sack")]
+    expect(tab.group("Resets").locator("summary")).to_have_text(rows)
+    tab.review("resets")
+
+
+@on_both
+def test_a_quests_goal_and_target_are_chosen_in_either_order(tab, mill):
+    tab.press("Quest")
+    tab.answer("Make", name="Lunch")
+    expect(tab.field("draft")).to_be_checked()
+    tab.change("target", "miller")
+    expect(tab.field("goal")).to_have_value("kill_mob")
+    tab.field("goal").select_option("deliver_item")
+    tab.answer("Set the goal", item="sack")
+    expect(tab.field("target")).to_have_value(f"a sack (item {mill + 1})")
+    expect(tab.field("goal")).to_have_value("deliver_item")
+    tab.change("giver", "nobody")
+    tab.shows("Nothing here has the name “nobody”")
+    tab.change("giver", "miller")
+    expect(tab.field("giver")).to_have_value(f"the miller ({mill})")
+    tab.change("gold", "10 20")
+    tab.shows("'10 20' is not a whole number")
+    expect(tab.field("gold")).to_have_value("10 20")
+    tab.review("quest")
+    tab.press("Discard")
+    expect(tab.field("gold")).to_have_value("")
+
+
+@on_both
+def test_a_script_starts_from_an_example_and_a_line_that_is_no_command_is_marked(tab):
+    tab.press("Trigger")
+    tab.answer("Make", name="Hello")
+    tab.press("Examples…")
+    tab.answer("Use it", example="A mob answers a word")
+    expect(tab.field("argument")).to_have_value("treasure gold")
+    tab.change("script", "say Hello.\nGood morning, sir.\nsmile")
+    tab.shows("Line 2: there is no command 'good'.Good morning, sir.")
+    expect(tab.field("script")).to_have_css("background-image", re.compile("gradient"))
+    tab.review("script")
+
+
+def test_the_form_follows_the_builder_and_is_read_only_outside_their_zones(server, tab, mill):
+    tab.send(f"assign ann {mill // 100}", "redit name Typed")
+    tab.expect_form("Typed")
+    server.mudserv("staff", "Ann", "builder")
+    try:
+        tab.send("goto 100")
+        tab.expect_form("The Green")
+        expect(tab.field("name")).to_be_disabled()
+        expect(tab.page.locator(".handle")).to_have_count(0)
+    finally:
+        server.mudserv("staff", "Ann", "admin")

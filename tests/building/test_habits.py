@@ -23,7 +23,7 @@ def test_the_primer_builds_a_zone(site, ann, bob):
     ("line", "answer"),
     [
         ("redit sector field", "changed terrain"),
-        ("medit 200 short=Tom long=Here. hp=2d6", "changed name, presence, health"),
+        ("medit 200 short=Tom long=Here. hp=2d6", "changed name, keywords, presence, health"),
         ("oedit 200 type=food wear=hold", "changed kind, slots"),
         ("redit 250", "To make it: redit new 250 NAME"),
         ("redit save", "no need"),

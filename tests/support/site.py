@@ -6,6 +6,7 @@ from pathlib import Path
 from twisted.internet.defer import Deferred, execute
 
 from mudserv.building.files.sync import Folder, ZoneFileSync
+from mudserv.building.model.entries import records_in
 from mudserv.importers import read_world
 from mudserv.testing import TestGame
 
@@ -99,6 +100,10 @@ def write_world(root):
     return root
 
 
+def _entries(zones):
+    return {zone.id: records_in(zone, zone.id) for zone in zones}
+
+
 class Site:
     def __init__(self, root):
         self.root = root if root.exists() else write_world(root)
@@ -148,6 +153,6 @@ class Site:
         """The files hold exactly what is being played."""
         self.game.settle()
         source = read_world(self.root).runnable()
-        assert {zone.id: zone for zone in source.zones} == self.world.catalog.zones
+        assert _entries(source.zones) == _entries(self.world.catalog.zones.values())
         assert source.manifest == self.world.catalog.manifest
         assert not self.world.records.tables.get("unwritten")

@@ -1,6 +1,9 @@
 """Rooms and the ways between them, from both ends at once."""
 
-from mudserv.building.edits.exits import address_of, exit_in, set_exit
+import re
+
+from mudserv.building.edits.completing import keywords_for
+from mudserv.building.edits.exits import address_of, door_states, exit_in, reset_door, set_exit
 from mudserv.building.edits.making import blank_entry
 from mudserv.building.edits.plans import Plan, apply_plan
 from mudserv.building.edits.validation import validated
@@ -19,6 +22,9 @@ from mudserv.game.rooms.explored import Explored
 from mudserv.game.staff.grants import check_may_build
 
 command = commands_under("digging")
+
+_ARTICLE = re.compile(r"(?i)^(the|an?) ")
+_NO_KEY = re.compile(r"(?i)\bkey=none\b")
 
 
 def _way_out(turn: Turn, typed: str) -> tuple[Room, Direction, str]:
@@ -103,27 +109,53 @@ def _unlink(turn: Turn, room: Room, direction: Direction, rest: str) -> Plan:
     return validated(turn, plan)
 
 
-def _door_meant(room: Room, typed: str) -> tuple[str, Data | None]:
-    """`[NAME] [STATE] [FIELD=VALUE]`, or `none`."""
-    word, rest = split_word(typed)
-    if word.lower() == "none":
-        return "", None
-    if word.lower() in list(DoorState) or SETTING.fullmatch(word):
-        word, rest = "", typed
-    shape = find(root_of("room", None), "exits.north.door").shape
-    door = {"state": "closed", **ValueReader(room.id).value(shape, rest)}
-    return printable(unquoted(word)) or "door", door
+def _door_words(typed: str) -> tuple[str, str]:
+    """`[NAME] [STATE] [FIELD=VALUE]`, as the name and the rest."""
+    name = []
+    while typed:
+        word, rest = split_word(typed)
+        if word.lower() in list(DoorState) or SETTING.fullmatch(word):
+            break
+        name.append(unquoted(word))
+        typed = rest
+    return _ARTICLE.sub("", " ".join(printable(" ".join(name)).split())), typed
+
+
+def _named(way: Data, name: str) -> Data:
+    """The last word of a name is its noun, and so comes first among the keywords."""
+    words = keywords_for(name)
+    keywords = " ".join([*words[-1:], *words[:-1]])
+    return {**way, "keywords": keywords, "name": "" if name == keywords else name}
 
 
 @resolver(max_words=REST)
 def door_plan(turn: Turn, typed: str) -> Plan:
+    """What is not mentioned stays as it is."""
     room, direction, rest = _way_out(turn, typed)
-    name, door = _door_meant(room, rest)
-    did = f"hung the {name}" if door else "removed the door"
-    plan = Plan(turn.world, f"{did} {direction} of room {room.id}")
-    for side, way in _sides(turn, room, direction):
-        old = exit_in(plan, side, way)
-        set_exit(plan, side, way, {**old, "keywords": name, "door": door})
+    sides = _sides(turn, room, direction)
+    if rest.lower() == "none":
+        plan = Plan(turn.world, f"removed the door {direction} of room {room.id}")
+        for side, way in sides:
+            set_exit(plan, side, way, {**_named(exit_in(plan, side, way), ""), "door": None})
+        return validated(turn, plan)
+    name, rest = _door_words(rest)
+    rest, keyless = _NO_KEY.subn("", rest)
+    shape = find(root_of("room", None), "exits.north.door").shape
+    given = ValueReader(room.id).value(shape, rest.strip()) | ({"key": None} if keyless else {})
+    plan = Plan(turn.world, "", restocks=True)
+    old = [exit_in(plan, *side) for side in sides]
+    model = next((way for way in old if "door" in way), {"keywords": "door"})
+    states = [door_states(turn.world.rooms[int(side.id)]).get(way) for side, way in sides]
+    for (side, way), data in zip(sides, old, strict=True):
+        if "door" not in data:  # A new door, or the missing side of one.
+            door = {**model.get("door", {}), "state": next(filter(None, states), "closed")}
+            data = {**model, "description": "", **data, "door": door}
+        data = {**data, "door": data["door"] | given}
+        set_exit(plan, side, way, _named(data, name) if name else data)
+        if "state" in given:
+            reset_door(plan, side, way, given["state"])
+    did = "changed" if "door" in model else "hung"
+    plan.summary = f"{did} the {name or 'door'} {direction} of room {room.id}"
     return validated(turn, plan)
 
 
@@ -163,10 +195,11 @@ def unlink(turn: Turn, way: Plan) -> None:
 
 @command("rdoor <way:door_plan>", users=Rights.BUILDER)
 def rdoor(turn: Turn, way: Plan) -> None:
-    """Put a door on both sides of an exit: <command>rdoor north gate locked key=901</>.
+    """Hang or change a door, on both sides: <command>rdoor north iron gate locked key=901</>.
 
     In full: <command>rdoor [FROM] DIRECTION [NAME] [STATE] [FIELD=VALUE]</>. Resets are added
-    that shut it again. The name <command>none</> removes it.
+    that shut it again. What you leave out stays as it is. <command>key=none</> clears the key, and
+    the name <command>none</> removes the door.
     """
     _build(turn, way)
 

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Final
 
+from mudserv.building.commands.placing import PLANNERS
 from mudserv.building.edits import making
+from mudserv.building.edits.completing import completed
 from mudserv.building.edits.deleting import delete_entry
+from mudserv.building.edits.exits import put_room
 from mudserv.building.edits.plans import Plan, apply_plan
 from mudserv.building.edits.validation import validated
 from mudserv.building.files.sync import ZoneFileSync
 from mudserv.building.model import paths
 from mudserv.building.model.describing import EDITORS, editing, explanation, root_of, sheet
 from mudserv.building.model.entries import Address, Data, current, locate
-from mudserv.building.model.entry_lookup import is_number, remember, subject
+from mudserv.building.model.entry_lookup import is_number, remember, subject, zone_named
 from mudserv.building.model.numbering import free_address
 from mudserv.building.model.paths import Node
 from mudserv.building.model.values import (
@@ -26,6 +29,7 @@ from mudserv.building.model.values import (
     words_in,
 )
 from mudserv.engine.content.references import TABLES
+from mudserv.engine.content.zone import Zone
 from mudserv.engine.dispatch import REST, Command, Dispatcher, Turn
 from mudserv.engine.dispatch.grammar import Resolver
 from mudserv.engine.text import printable, sentence
@@ -40,15 +44,23 @@ Action = Callable[[], object]
 _AMENDMENTS: Final = {"add": paths.adding, "remove": paths.removing, "unset": paths.removing}
 _EXAMPLES: Final = {
     "room": ("name A Quiet Lane", "flags +dark -lit", 'add details "sign post" It says STOP.'),
-    "mob": ("level 12", "flags +sentinel", "add triggers 901"),
-    "item": ("kind=weapon slots=wield", "weapon 2d6 attack=slash", "modifiers.hitroll 2"),
+    "mob": (
+        "level 12",
+        "flags +sentinel",
+        "add triggers 901",
+        "place here",
+        "equip 901",
+        "give 902",
+    ),
+    "item": ("kind weapon", "weapon 2d6 attack=slash", "modifiers.hitroll 2", "place here"),
     "shop": ("keeper 900", "products 901 902", "add buys food"),
-    "quest": ("goal=kill_mob target=901", "giver 900", "briefing"),
+    "quest": ("goal=kill_mob target=901", "giver 900", "briefing", "draft no"),
     "trigger": ("owner=room types=enter", "number 50", "script"),
     "help": ("KEYWORD text", "KEYWORD keywords +ferry", "KEYWORD staff_only yes"),
-    "zone": ("add resets mob 900 here", "add resets.2 give 901 wield", "remove resets 3"),
+    "zone": ("add resets mob 900 here", "add resets.2 give 901 wield", "remove resets 3", "up 2"),
     "world": ("name Seaside", "start_room here", "greeting"),
 }
+_DRAFT: Final = "It is a draft. Players can get it after <command>{line} draft no</>."
 _HELP: Final = """Show or change {what}. Each change is live at once, saved, and can be undone.
 
 <pre>
@@ -114,6 +126,8 @@ def _parse(turn: Turn, kind: str, typed: str) -> Action:
             plan = Plan(turn.world, f"deleted {address}")
             delete_entry(plan, address)
             return _validated_action(turn, plan)
+    if planner := PLANNERS.get(kind, {}).get(word.lower()):
+        return _validated_action(turn, planner(turn, address, rest))
     root = root_of(kind, current(turn.world.catalog, address))
     if word.lower() == "fields":
         return lambda: turn.page(explanation(root))
@@ -137,6 +151,9 @@ def _validated_action(turn: Turn, plan: Plan) -> Action:
         apply_plan(turn, plan)
         if plan.subject is not None:
             remember(turn, plan.subject)
+        for change in plan.changes:
+            if change.before is None and (change.after or {}).get("draft"):
+                turn.reply(_DRAFT, line=editing(change.address))
 
     return make
 
@@ -163,8 +180,11 @@ def _amendment(turn: Turn, address: Address, root: Node, typed: str) -> Plan:
         data = _with_settings(address.kind, root.value, reader, words_in(typed))
     else:
         data = paths.setting(root, reader, word, rest)
+    data = completed(turn.world.catalog, address.kind, root.value, data)
     changed = [name for name in root.fields if root.value.get(name) != data.get(name)]
     plan = Plan(turn.world, f"changed {', '.join(changed)} of {address}")
+    if address.kind == "room":
+        put_room(plan, address, data)
     plan.subject = plan.put(address, data)
     return plan
 
@@ -177,22 +197,30 @@ def _with_settings(kind: str, data: Data, reader: ValueReader, words: list[str])
     return data
 
 
+def _zone_meant(turn: Turn, words: list[str]) -> tuple[Zone, list[str]]:
+    """The zone that `zone=NUMBER` names, or else the builder's; and the other words."""
+    given = [word for word in words if word.lower().startswith("zone=")]
+    zone = zone_named(turn, given[-1].partition("=")[2] if given else "")
+    return zone, [word for word in words if word not in given]
+
+
 def _new(turn: Turn, kind: str, typed: str) -> Plan:
     world, here = turn.world, turn.actor.room
     plan = Plan(world, "")
-    words = words_in(typed)
+    zone, words = _zone_meant(turn, words_in(typed))
     if kind == "help":
-        address = Address(turn.actor.room.zone.id, kind, "")
+        address = Address(zone.id, kind, "")
     else:
         number = int(words.pop(0)) if words and is_number(words[0]) else None
-        address = free_address(world, kind, number, here.zone.proto)
+        address = free_address(world, kind, number, zone)
     if kind == "zone" and len(words) > 1 and all(map(is_number, words[:2])):  # As in tbaMUD.
         words = [*(words[2:] or ["New Zone"]), f"numbers={words[0]}-{words[1]}"]
     name = " ".join(word for word in words if not SETTING.fullmatch(word))
     name = printable(name if kind == "help" else unquoted(name)).strip()
     draft = making.blank_entry(world, address, name, here)
     settings = [word for word in words if kind == "shop" or SETTING.fullmatch(word)]
-    plan.subject = plan.put(address, _with_settings(kind, draft, ValueReader(here.id), settings))
+    data = _with_settings(kind, draft, ValueReader(here.id), settings)
+    plan.subject = plan.put(address, completed(world.catalog, kind, draft, data))
     plan.summary = f"made {plan.subject}"
     if kind == "zone":
         making.add_first_room(plan, address)
@@ -201,15 +229,17 @@ def _new(turn: Turn, kind: str, typed: str) -> Plan:
 
 def _copy(turn: Turn, source: Address, typed: str) -> Plan:
     plan = Plan(turn.world, "")
+    zone, words = _zone_meant(turn, words_in(typed))
+    typed = " ".join(words)
     if source.kind == "help":
         draft = making.blank_entry(turn.world, source, printable(typed), turn.actor.room)
         data = {**plan.need(source), "keywords": draft["keywords"]}
-        plan.subject = plan.put(Address(turn.actor.room.zone.id, "help", ""), data)
+        plan.subject = plan.put(Address(zone.id, "help", ""), data)
     elif typed and not is_number(typed):
         raise Refused("'{typed}' is not a number.", typed=typed[:40])
     else:
         number = int(typed) if typed else None
-        plan.subject = free_address(turn.world, source.kind, number, turn.actor.room.zone.proto)
+        plan.subject = free_address(turn.world, source.kind, number, zone)
         making.copy_entry(plan, source, plan.subject)
     plan.summary = f"copied {source} to {plan.subject}"
     return plan

@@ -63,7 +63,7 @@ def undo_plan(turn: Turn, typed: str) -> Plan:
     if edit.undone:
         raise Refused("Edit {number} has already been undone.", number=edit.number)
     what = f" ({edit.summary})" if edit.undoes is None else ""
-    plan = Plan(turn.world, f"undid edit {edit.number}{what}", undoes=edit)
+    plan = Plan(turn.world, f"undid edit {edit.number}{what}", undoes=edit, restocks=True)
     for change in edit.changes():
         merged = merge([change.after], change.before, plan.get(change.address))
         if merged.clashes:

@@ -1,14 +1,12 @@
 """Plans for deleting an entry, along with the resets that name it and the exits that lead to it."""
 
-from collections.abc import Callable, Iterable, Iterator
-
 from mudserv.building.edits.exits import address_of, set_exit
 from mudserv.building.edits.plans import Plan
 from mudserv.building.model.entries import Address, header_of, records_in
+from mudserv.building.model.reset_groups import steps_without
 from mudserv.engine.content.references import TABLES, references_in
-from mudserv.engine.content.resets import Attach, Give, LoadItem, LoadMob, Put, Reset, SetVariable
+from mudserv.engine.content.resets import Reset
 from mudserv.engine.content.searching import borrowers
-from mudserv.engine.content.terms import Owner
 from mudserv.engine.content.toml_writing import plain
 from mudserv.engine.world import Refused
 
@@ -45,20 +43,3 @@ def _drop_resets(plan: Plan, address: Address) -> None:
     header, steps = header_of(address.part), plan.world.catalog.zones[address.part].resets
     if len(kept := tuple(steps_without(steps, names_it))) < len(steps):
         plan.put(header, {**plan.need(header), "resets": plain(kept)})
-
-
-def steps_without(steps: Iterable[Reset], unwanted: Callable[[Reset], bool]) -> Iterator[Reset]:
-    """Steps that depend on an unwanted one go too, or they would act on an earlier mob or item."""
-    lost: dict[Owner, bool] = {}
-    """Whether the step that last loaded a mob, or an item, has gone."""
-    chain_lost = False
-    for step in steps:
-        gone = unwanted(step) or (step.chained and chain_lost)
-        if isinstance(step, Give | Attach | SetVariable):
-            gone = gone or lost.get(Owner.MOB if isinstance(step, Give) else step.owner, False)
-        if isinstance(step, LoadMob | LoadItem | Give | Put):
-            lost[Owner.MOB if isinstance(step, LoadMob) else Owner.ITEM] = gone
-        if not step.chained:
-            chain_lost = gone and isinstance(step, LoadMob | LoadItem)
-        if not gone:
-            yield step

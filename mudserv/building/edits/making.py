@@ -1,23 +1,22 @@
 """Plans for making and copying entries."""
 
-import re
 from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.building.edits.deleting import steps_without
+from mudserv.building.edits.completing import keywords_for
 from mudserv.building.edits.plans import Plan
 from mudserv.building.model.entries import Address, Data, records_in
 from mudserv.building.model.numbering import BLOCK, numbers_for
+from mudserv.building.model.reset_groups import steps_without
 from mudserv.building.model.values import unquoted, words_in
 from mudserv.engine.content.references import TABLES, rewritten
 from mudserv.engine.content.resets import Reset, SetDoor
 from mudserv.engine.content.zone import Zone
-from mudserv.engine.text import markup, printable
+from mudserv.engine.text import printable
 from mudserv.engine.world import Refused, Room, World
 
 _MAX_BLOCKS: Final = 50
-_SMALL_WORDS: Final = frozenset({"a", "an", "the", "some", "of", "and"})
 
 
 def blank_entry(world: World, address: Address, name: str, here: Room) -> Data:
@@ -31,12 +30,11 @@ def blank_entry(world: World, address: Address, name: str, here: Room) -> Data:
         return {"keywords": [printable(unquoted(word)) for word in words_in(name)], "text": ""}
     draft: Data = {"id": address.id, "name": name}
     if kind in ("mob", "item"):
-        words = re.findall(r"[\w'-]+", markup.strip(name).lower())
-        draft["keywords"] = " ".join([word for word in words if word not in _SMALL_WORDS] or words)
+        draft["keywords"] = " ".join(keywords_for(name))
     elif kind == "room" and here.zone.id == address.part:
         draft["terrain"] = here.proto.terrain
     elif kind == "quest":
-        draft |= {"goal": "reach_room", "target": here.id}
+        draft |= {"goal": "reach_room", "target": here.id, "draft": True}
     elif kind == "trigger":
         draft |= {"owner": "mob", "types": ["greet"]}
     elif kind == "zone":
@@ -57,6 +55,8 @@ def copy_entry(plan: Plan, source: Address, target: Address) -> None:
         return
     data = {**plan.need(source), "id": target.id}
     data.pop("exits", None)  # Its neighbors lead back to the original.
+    if source.kind == "quest":
+        data["draft"] = True
     plan.copies[plan.put(target, data)] = source
 
 

@@ -43,6 +43,8 @@ class Plan:
     subject: Address | None = None
     """What the builder is working on afterwards."""
     undoes: history.Edit | None = None
+    restocks: bool = False
+    """Whether the mobs, items and doors in play follow the changed resets at once."""
     copies: dict[Address, Address] = field(default_factory=dict)
     """What each new entry was copied from."""
     _changes: dict[Address, Change] = field(default_factory=dict)
@@ -110,10 +112,12 @@ def apply_plan(turn: Turn, plan: Plan) -> None:
         return
     parts = plan.parts()
     noted = changes if len(changes) <= _MAX_NOTED else []
-    known = {flaw for each in noted for flaw in _flaws(world, each.address, each.before)}
+    known = {flaw for each in noted for flaw in flaws_of(world, each.address, each.before)}
     world.tracker.begin_durable()
     world.tracker.commit_to()
-    edit = history.record(world, turn.actor.name, plan.summary, changes, undoes=plan.undoes)
+    edit = history.record(
+        world, turn.actor.name, plan.summary, changes, undoes=plan.undoes, subject=plan.subject
+    )
     for change in changes:
         pending_edits.note(world, change)
         if change.address.kind == "trigger":
@@ -122,9 +126,12 @@ def apply_plan(turn: Turn, plan: Plan) -> None:
             unassign_everyone(world, change.address.part)  # An earlier zone had this number.
     world.port(ZoneFileSync).write_soon()
     acknowledge(turn, edit)
+    old = {part_id: part_of(world.catalog, part_id) for part_id in parts}
     live.install(world, parts, [change.address for change in changes])
+    for part_id in parts if plan.restocks else ():
+        live.restock(world, old[part_id], parts[part_id])
     for change in noted:
-        for flaw in _flaws(world, change.address, change.after):
+        for flaw in flaws_of(world, change.address, change.after):
             if flaw not in known:
                 turn.reply("<warning>Note:</> {flaw}.", flaw=flaw)
 
@@ -144,7 +151,7 @@ def _leash(turn: Turn, plan: Plan, change: Change) -> None:
         records.delete(Leash, key)  # That of an earlier trigger with this number.
 
 
-def _flaws(world: World, address: Address, data: Data | None) -> list[str]:
+def flaws_of(world: World, address: Address, data: Data | None) -> list[str]:
     """What is allowed, since the next edit may put it right, but will not work as it stands."""
     if data is None or address.part == WORLD:
         return []

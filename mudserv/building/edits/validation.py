@@ -215,7 +215,10 @@ def _check_exists(world: World, address: Address, reference: Reference, planned:
     if isinstance(value, str):
         problem = name_problem(world, kind, value, address.kind)
     else:
-        problem = None if planned.has(kind, value) else f"there is no {kind} {value}"
+        # A quest's goal may be set before its target or after it. Meanwhile the two get a note.
+        kinds = ("room", "mob", "item") if path == ("target",) else (kind,)
+        there = any(planned.has(each, value) for each in kinds)
+        problem = None if there else f"there is no {kind} {value}"
     if problem:
         raise Refused("That will not do: {field}: {why}.", field=dotted(path), why=problem)
 

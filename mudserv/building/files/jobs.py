@@ -1,6 +1,8 @@
 """Reading and rewriting zone files. These jobs run in the file worker's process."""
 
 import re
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -8,8 +10,15 @@ from msgspec import Struct
 
 from mudserv.building.files.patching import patched
 from mudserv.building.files.pending_edits import Clash, PendingEdit, merge_with_file
+from mudserv.building.files.restoring import (
+    Deletion,
+    deletion_between,
+    is_undone,
+    only_in,
+    restored,
+)
 from mudserv.building.files.saving import saved_like
-from mudserv.building.model.entries import WORLD, Part, amended
+from mudserv.building.model.entries import WORLD, Part, amended, differences
 from mudserv.engine.content import toml_reading
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.checking import flaws_in
@@ -22,25 +31,19 @@ from mudserv.engine.content.zone import Manifest, Zone
 _ID = re.compile(r"""id["']?\s*=\s*\+?([0-9]+)""")
 
 
-class Deletion(Struct):
-    """A file's text on either side of a deletion, so that `undo` can bring back its comments."""
-
-    before: str
-    after: str
-
-
 class FileEdits(Struct):
     part: int
     file: str
     edits: list[PendingEdit]
-    deletion: Deletion | None
+    deletions: list[Deletion]
 
 
 class WriteResult(Struct):
     clashes: list[Clash] = []
     error: str = ""
     """Why nothing was written."""
-    deletion: Deletion | None = None
+    deletions: list[Deletion] | None = None
+    """What to remember in place of the batch's."""
 
 
 class ReadResult(Struct):
@@ -108,19 +111,34 @@ def _write(batch: FileEdits, others: dict[Path, Zone]) -> WriteResult:
     new = amended(old, entries)
     if new == old:
         return WriteResult(clashes)
+    text, old, deletions = _undelete(batch, file.text if file else "", old, new)
+    new = amended(old, {c.address: c.after for c in differences(old, new, batch.part)})
+    rewritten = "" if new is None else _rewritten(batch, text, old, new)
     if new is None:
-        # What a builder wrote by hand is worth keeping: `undo` cannot bring back comments.
         name.rename(unused(name.with_name(f"{name.name}.deleted")))
     elif file is not None:
-        text = file.text
-        rewritten = _rewritten(batch, text, old, new)
         replace_file(path, saved_like(file, rewritten), seen)
-        if rewritten.count("\n") < text.count("\n"):
-            return WriteResult(clashes, deletion=Deletion(text, rewritten))
     else:
         _check_no_other_file(batch.part, others)
-        replace_file(path, encode(new).encode(), seen)
-    return WriteResult(clashes)
+        replace_file(path, rewritten.encode(), seen)
+    if rewritten.count("\n") < text.count("\n"):
+        deletions = [*deletions, deletion_between(text, rewritten, only_in(old, new))]
+    return WriteResult(clashes, deletions=None if deletions == batch.deletions else deletions)
+
+
+def _undelete(
+    batch: FileEdits, text: str, old: Part | None, new: Part | None
+) -> tuple[str, Part | None, list[Deletion]]:
+    """The text with the lines that `new` brings back, what it holds, and the other deletions."""
+    gained = only_in(new, old) if batch.deletions else Counter()
+    others = list(batch.deletions)
+    for deletion in reversed(batch.deletions):
+        if is_undone(deletion, gained):
+            with suppress(Unreadable):
+                old = _decode(candidate := restored(text, deletion), batch)
+                text, gained = candidate, only_in(new, old)
+                others.remove(deletion)
+    return text, old, others
 
 
 def _check_no_other_file(zone_id: int, others: dict[Path, Zone]) -> None:
@@ -131,12 +149,8 @@ def _check_no_other_file(zone_id: int, others: dict[Path, Zone]) -> None:
 
 
 def _rewritten(batch: FileEdits, text: str, old: Part | None, new: Part) -> str:
-    if (
-        (deletion := batch.deletion)
-        and deletion.after == text
-        and _decode(deletion.before, batch) == new
-    ):
-        return deletion.before
+    if not text:
+        return encode(new)
     rewritten = patched(text, plain(old), plain(new))
     if _decode(rewritten, batch) != new:
         raise Unreadable(Place(batch.file), "is laid out in a way that cannot be edited")

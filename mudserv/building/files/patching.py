@@ -22,6 +22,7 @@ from mudserv.engine.content.toml_writing import inline, key_for, pair_lines, tab
 
 _NAME = r"""[\w-]+|"(?:\\.|[^"\\])*"|'[^']*'"""
 _START = re.compile(rf"([ \t]*)(\[*)[ \t]*((?:{_NAME})(?:[ \t]*\.[ \t]*(?:{_NAME}))*)[ \t]*=?")
+_COMMENTED = re.compile(r".*?},(?=\s*#)")
 _MAY_END = re.compile(r"""[]}]|\"\"\"|'''""")
 
 
@@ -168,11 +169,21 @@ def _rewritten(statement: str, old: Any, new: Any) -> str:
     value = tomlkit.parse(f"k ={statement[start.end() :]}").item("k")
     assert isinstance(value, Item)
     if isinstance(value, Array) and "\n" in value.as_string() and old and len(old) == len(value):
+        before = value.as_string()
         _change_members(value, old, new)
-        lines = [f"{start[0]} {value.as_string()}"]
+        lines = [f"{start[0]} {_with_moved_comments(before, value.as_string())}"]
     else:
         lines = [start[1] + line for line in pair_lines(start[3], new)]
     return _text([*lines[:-1], lines[-1] + value.trivia.comment_ws + value.trivia.comment])
+
+
+def _with_moved_comments(before: str, after: str) -> str:
+    """A member that has only moved keeps the comment at the end of its line."""
+    lines = after.split("\n")
+    for line in before.split("\n"):
+        if (member := _COMMENTED.match(line)) and line not in lines and member[0] in lines:
+            lines[lines.index(member[0])] = line
+    return "\n".join(lines)
 
 
 def _change_members(array: Array, old: list[Any], new: list[Any]) -> None:

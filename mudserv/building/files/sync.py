@@ -12,8 +12,9 @@ from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from mudserv.building.files.jobs import Deletion, FileEdits, WriteResult, write_files
+from mudserv.building.files.jobs import FileEdits, WriteResult, write_files
 from mudserv.building.files.pending_edits import Clash, PendingEdit, by_part, conflicting_zones
+from mudserv.building.files.restoring import MAX_DELETIONS, Deletion, Deletions
 from mudserv.building.model.entries import WORLD, Address, header_of
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.folder import MANIFEST, unused, zone_file
@@ -56,7 +57,6 @@ class ZoneFileSync:
         self.clashes: dict[Address, Clash] = {}
         self.errors: dict[int, str] = {}
         """Why a part's file could not be written."""
-        self._deletions: dict[int, Deletion] = {}
         self._lock = DeferredLock()
         self._due: IDelayedCall | None = None
         self._write_queued = False
@@ -112,7 +112,7 @@ class ZoneFileSync:
         if not edits:
             return
         batches = [
-            FileEdits(part, self._file(part), own, self._deletions.get(part))
+            FileEdits(part, self._file(part), own, self._deletions(part))
             for part, own in by_part(edits).items()
         ]
         folder = self.editable()
@@ -138,6 +138,9 @@ class ZoneFileSync:
             folder.zone_files[part] = str(unused(zone_file(folder.root, zone)))
         return folder.zone_files.get(part) or str(folder.root / f"zones/{part}.toml")
 
+    def _deletions(self, part: int) -> list[Deletion]:
+        return (self.world.records.get(Deletions, str(part)) or Deletions()).latest
+
     def _begin(self, edits: list[PendingEdit]) -> None:
         """After a crash from here on, a file may hold either what it held or what it is sent."""
         for edit in edits:
@@ -153,8 +156,8 @@ class ZoneFileSync:
         if new := [address for address in self.clashes if address not in known]:
             more = f" (and {len(new) - 1} more)" if new[1:] else ""
             self._warn(batch.part, f"{new[0]}{more} was also changed by hand ({batch.file})")
-        if result.deletion:
-            self._deletions[batch.part] = result.deletion
+        if result.deletions is not None:
+            self.world.records.put(str(batch.part), Deletions(result.deletions[-MAX_DELETIONS:]))
         if self._is_gone(batch.part):
             self.editable().zone_files.pop(batch.part, None)  # The next zone has its own name.
         earlier = self.errors.pop(batch.part, "")

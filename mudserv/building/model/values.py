@@ -65,9 +65,13 @@ class ValueReader:
     """The room that `here` stands for."""
 
     def value(self, shape: Shape, typed: str, old: Any = None) -> Any:
+        if shape.form in ("int", "float", "dice", "pair"):
+            typed = unquoted(typed).strip()
         match shape.form:
-            case "text" | "prose" | "dice":
+            case "text" | "prose":
                 return _text(shape, unquoted(typed), old)
+            case "dice":
+                return _text(shape, re.sub(r" *([d+-]) *", r"\1", typed), old)
             case "int" if typed.lower() == "here":
                 return self.here
             case "int" if re.fullmatch(r"[+-]?[0-9]{1,9}", typed):

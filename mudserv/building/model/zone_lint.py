@@ -6,10 +6,11 @@ from typing import Any, Final
 
 from mudserv.building.edits.validation import name_problem
 from mudserv.engine.content.checking import flaws_in
-from mudserv.engine.content.prototypes import RoomProto
+from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.engine.content.references import TABLES, references_in
-from mudserv.engine.content.terms import ItemKind, Owner
+from mudserv.engine.content.terms import ItemKind, Slot
 from mudserv.engine.content.zone import Zone
+from mudserv.engine.text import markup
 from mudserv.engine.world import World
 from mudserv.game.scripts import Scripts
 
@@ -33,11 +34,9 @@ def lint_zone(world: World, zone: Zone) -> Iterator[list[str]]:
     yield [flaw.message for flaw in flaws_in(zone, world.catalog, {})]
     yield list(_unused(zone))
     yield list(_cut_off(zone))
-    for room in zone.rooms:
-        yield list(_exits(world, room))
-    for owner in Owner:
-        for proto in getattr(zone, TABLES[owner]):
-            yield [f"{owner} {proto.id}: {gap}" for gap in _unfinished(world, owner, proto)]
+    for kind in ("room", "mob", "item", "shop", "quest"):
+        for entry in getattr(zone, TABLES[kind]):
+            yield [f"{kind} {entry.id}: {gap}" for gap in lint_entry(world, kind, entry)]
     for trigger in zone.triggers:
         found = world.port(Scripts).check(trigger)
         yield [
@@ -46,33 +45,46 @@ def lint_zone(world: World, zone: Zone) -> Iterator[list[str]]:
             else f"trigger {trigger.id}: {text}"
             for line, text in found
         ]
-    yield [
-        f"shop {shop.id} pays more than it charges"
-        for shop in zone.shops
-        if shop.offer > shop.markup
-    ]
 
 
-def _unfinished(world: World, owner: Owner, proto: Any) -> Iterator[str]:
-    for _, kind, name in references_in(proto, "spell", "behavior"):
-        if problem := name_problem(world, kind, str(name), owner):
+def lint_entry(world: World, kind: str, entry: Any) -> Iterator[str]:
+    for _, wanted, name in references_in(entry, "spell", "behavior"):
+        if problem := name_problem(world, wanted, str(name), kind):
             yield problem
-    if owner != Owner.ITEM:
-        if not proto.description:
-            yield "it has no description"
-    elif (need := _NEEDS.get(proto.kind)) and not getattr(proto, need):
-        yield f"its kind is {proto.kind}, but '{need}' is not set"
+    if kind in ("room", "mob") and not entry.description:
+        yield "it has no description"
+    if kind in ("mob", "item") and not _answers_to_its_name(entry):
+        yield f"none of its keywords ({entry.keywords}) is in its name, so players cannot guess one"
+    if kind == "room":
+        yield from _exits(world, entry)
+    elif kind == "item":
+        if (need := _NEEDS.get(entry.kind)) and not getattr(entry, need):
+            yield f"its kind is {entry.kind}, but '{need}' is not set"
+        if entry.kind == ItemKind.WEAPON and Slot.WIELD not in entry.slots:
+            yield "it is a weapon, but cannot be wielded: add wield to its slots"
+    elif kind == "shop" and entry.offer > entry.markup:
+        yield "it pays more than it charges"
+    elif kind == "quest" and entry.draft:
+        yield "it is a draft, so no player can get it"
+
+
+def _answers_to_its_name(proto: MobProto | ItemProto) -> bool:
+    name = markup.strip(proto.name).lower()
+    return any(keyword in name for keyword in proto.keywords.lower().split())
 
 
 def _exits(world: World, room: RoomProto) -> Iterator[str]:
     for direction, way in room.exits.items():
         if (beyond := world.room(way.to)) is None:
             continue
-        back = next((each for each in beyond.proto.exits.values() if each.to == room.id), None)
+        ways_back = [beyond.proto.exits.get(direction.opposite), *beyond.proto.exits.values()]
+        back = next((each for each in ways_back if each and each.to == room.id), None)
         if back is None:
-            yield f"room {room.id}: nothing leads back from room {beyond.id}, to the {direction}"
-        elif way.door is not None and back.door is None:
-            yield f"room {room.id}: the door {direction} has no other side"
+            yield f"nothing leads back from room {beyond.id}, to the {direction}"
+        elif way.door and back.door is None:
+            yield f"the door {direction} has no other side"
+        elif way.door and back.door and way.door.key not in (None, back.door.key):
+            yield f"the key of the door {direction} does not fit its other side"
 
 
 def _cut_off(zone: Zone) -> Iterator[str]:

@@ -1,6 +1,6 @@
 // Every page loads this much. The rest is fetched only for staff.
 
-/** @import { Api, Form } from "./types.js" */
+/** @import { Api } from "./types.js" */
 
 /** @param {Api} api */
 export default function install(api) {
@@ -11,11 +11,10 @@ export default function install(api) {
     return studio;
   };
   api.connection.define("form", (fields) => {
-    /** @type {Form} */
-    const form = JSON.parse(fields.unpackVeryLongString());
-    load().then((loaded) => loaded.show(form));
+    const news = JSON.parse(fields.unpackVeryLongString());
+    load().then((loaded) => loaded.receive(news));
   });
-  api.connection.on("status", ({ role }) => {
-    if (studio || role !== "player") load().then((loaded) => loaded.allow(role !== "player"));
+  api.connection.on("status", ({ name, role }) => {
+    if (studio || role !== "player") load().then((loaded) => loaded.admit(name, role !== "player"));
   });
 }

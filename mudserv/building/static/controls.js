@@ -1,100 +1,90 @@
-// One control for one value, and a small dialog made of them.
+// One control for one value.
 
-/** @import { Api, Shape } from "./types.js" */
+/** @import { Studio } from "./studio.js" */
+/** @import { Shape } from "./types.js" */
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
 
 /** @param {string} name */
 export const spaced = (name) => name.replaceAll("_", " ");
 
+/** @param {string} text */
+export const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());
+
 /** @param {string} name */
-export const titled = (name) => spaced(name).replace(/^./, (first) => first.toUpperCase());
+export const titled = (name) => capital(spaced(name));
 
 /** @param {any} value */
 export const shown = (value) => (Array.isArray(value) ? value.join("-") : String(value ?? ""));
 
 /** Whether line breaks within a paragraph are only spaces. @param {string} name @param {string} text */
-export const flows = (name, text) => name !== "script" && !/<(pre|art)>/.test(text);
+const flows = (name, text) => name !== "script" && !/<(pre|art)>/.test(text);
 
 /** @param {string} text */
-export const unwrapped = (text) => text.replace(/(?<=[^\n])\n(?=[^\n])/g, " ");
+const unwrapped = (text) => text.replace(/(?<=[^\n])\n(?=[^\n])/g, " ");
 
 /** Short lines make small diffs in the zone's file. @param {string} text */
 const wrapped = (text) =>
   text.replace(/(?=.{97})(.{1,96}) +|(.+)/g, (_, full, last) => last ?? `${full}\n`);
 
-/** @param {Api} api @param {Shape} shape @param {any} value @returns {Control} */
-export function control({ element }, shape, value) {
+/** @param {Control} input @returns {input is HTMLInputElement & { type: "checkbox" }} */
+const isBox = (input) => input.type === "checkbox";
+
+/** @param {Control} input */
+export const read = (input) => (isBox(input) ? (input.checked ? "yes" : "no") : input.value);
+
+/** @param {Control} input @param {string} value */
+export function write(input, value) {
+  if (read(input) === value) return;
+  if (isBox(input)) input.checked = value === "yes";
+  else input.value = value;
+}
+
+/** @param {Studio} studio @param {string} name @param {Shape} shape @param {any} value @returns {Control} */
+export function control({ api: { element }, names }, name, shape, value) {
   if (shape.form === "choice") {
     const usual = shape.default ?? (shape.required ? null : "");
     const choices = [...(usual === "" ? [""] : []), ...(shape.choices ?? [])];
     const options = choices.map((each) => element("option", { value: each }, spaced(each)));
-    return Object.assign(element("select", {}, ...options), {
-      value: value ?? usual ?? choices[0],
-    });
+    const select = element("select", { name }, ...options);
+    return Object.assign(select, { value: value ?? usual ?? choices[0] });
   }
   if (shape.form === "bool") {
     const checked = value ?? shape.default;
-    return Object.assign(element("input", { type: "checkbox" }), { checked });
+    return Object.assign(element("input", { name, type: "checkbox" }), { checked });
   }
-  if (shape.form === "prose") return element("textarea", {}, shown(value).replace(/\n$/, ""));
+  const text = shown(value).replace(/\n$/, "");
+  if (shape.form === "prose") {
+    return element("textarea", { name }, flows(name, text) ? unwrapped(text) : text);
+  }
   const hint = shown(shape.default) || { dice: "2d6+3", pair: "1-20" }[shape.form] || "";
-  const input = element("input", { value: shown(value), placeholder: hint, autocomplete: "off" });
-  if (shape.form === "int" && shape.refers) input.setAttribute("list", `${shape.refers}-numbers`);
+  const input = element("input", { name, value: text, placeholder: hint, autocomplete: "off" });
+  if (shape.refers) {
+    names.suggest(input, shape.refers);
+    if (text) input.defaultValue = names.label(shape.refers, value);
+  }
   return input;
 }
 
-/** What a builder would type for a control's value, or "" for none. @param {Shape} shape @param {Control} input */
-export function typed(shape, input) {
-  if (shape.form === "bool") return "checked" in input && input.checked ? "yes" : "no";
-  const wordy = shape.form === "text" || shape.form === "prose";
-  if (!input.value.trim()) return wordy && shape.required ? '""' : "";
-  const { name, value } = input;
-  if (!wordy) return value.trim().replace(/\s+/g, shape.form === "pair" ? "-" : "");
-  return JSON.stringify(shape.form === "prose" && flows(name, value) ? wrapped(value) : value);
-}
-
 /**
- * Resolves to each field as it would be typed, or to null if the builder thinks better of it.
- * @param {Api} api
- * @param {string} title
- * @param {string} action
- * @param {Record<string, Shape>} fields
- * @returns {Promise<Record<string, string> | null>}
+ * What a builder would type for a control's value, or "" for none. Throws a RangeError for a name
+ * that picks out nothing.
+ * @param {Studio} studio @param {Shape} shape @param {Control} input
  */
-export function ask(api, title, action, fields) {
-  const { element, button } = api;
-  const rows = Object.entries(fields).map(([name, shape]) => {
-    const input = control(api, shape, undefined);
-    input.required = Boolean(shape.required);
-    return { name, shape, input };
-  });
-  const dialog = element("dialog", { class: "builder", "aria-labelledby": "asking" });
-  const form = element(
-    "form",
-    { method: "dialog" },
-    element("h2", { id: "asking" }, title),
-    ...rows.map(({ name, input }) =>
-      element("label", {}, element("span", {}, titled(name)), input),
-    ),
-    element(
-      "footer",
-      {},
-      button({ class: "quiet" }, () => dialog.close(), "Cancel"),
-      element("button", { class: "primary", value: "yes" }, action),
-    ),
-  );
-  dialog.append(form);
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      const answers = rows.map(({ name, shape, input }) => [name, typed(shape, input)]);
-      resolve(dialog.returnValue ? Object.fromEntries(answers) : null);
-    });
-  });
+export function typed({ names }, shape, input) {
+  const value = read(input);
+  if (shape.form === "bool" || shape.form === "choice") return value;
+  if (!value.trim()) return ["text", "prose"].includes(shape.form) && shape.required ? '""' : "";
+  if (shape.refers) return names.resolve(shape.refers, value.trim())[1];
+  if (shape.form === "prose" && flows(input.name, value)) return JSON.stringify(wrapped(value));
+  return shape.form !== "text" && /^\d+$/.test(value) ? value : JSON.stringify(value);
 }
 
-/** @param {unknown} node @returns {node is HTMLInputElement | HTMLTextAreaElement} */
-export const isTyped = (node) =>
-  node instanceof HTMLTextAreaElement || (node instanceof HTMLInputElement && node.type === "text");
+/** Gives `parent` these children, without moving any that it has: that would take their focus.
+ * @param {Element} parent @param {Element[]} children */
+export function patch(parent, children) {
+  for (const old of [...parent.children]) if (!children.includes(old)) old.remove();
+  for (const [index, child] of children.entries()) {
+    if (parent.children[index] !== child)
+      parent.insertBefore(child, parent.children[index] ?? null);
+  }
+}
