@@ -167,8 +167,9 @@ def test_text_in_progress_outlasts_a_reload_and_its_rooms_deletion(tab, bob, mil
     tab.review("deleted")
     tab.group("History").get_by_role("button").first.click()
     expect(tab.field("description")).to_have_value("Half a sentence")
-    tab.press("Discard")
-    expect(tab.field("description")).to_have_value(re.compile("Flour"))
+    tab.press("Save mine")
+    tab.settle()
+    bob.command(f"redit {mill}", "Half a sentence")
 
 
 def test_a_draft_is_sent_when_the_form_moves_on(tab, mill):

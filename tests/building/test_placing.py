@@ -14,7 +14,8 @@ def steps(site):
 
 def test_a_mob_is_placed_and_equipped_at_once_and_at_each_reset(site, bob):
     bob.do("oedit new a flail kind=weapon", "medit 200 place here", "medit place 200")
-    bob.do("medit equip 202", "medit give 201", "medit take 200", "medit unplace 201")
+    for words in ("equip 202", "give 201", "take 200", "unplace 201"):
+        bob.do(f"medit {words}")
     wanted = [(200, ["a flail"], ["a sack"])] * 2
     assert millers(site) == wanted
     bob.do("purge", "zreset")
