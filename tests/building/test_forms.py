@@ -216,6 +216,8 @@ def test_a_new_zone_is_picked_built_in_and_entered(tab, mill):
     tab.expect_form("Eel Marsh")
     tab.press("Go there")
     tab.expect_room("Eel Marsh")
+    expect(tab.field("pick room")).to_be_visible()
+    expect(tab.button("Undo")).to_be_disabled()
     tab.press("Link…")
     tab.page.locator("dialog [name=room]").fill("green")
     expect(tab.page.locator('#room-names [value="The Green (100)"]')).to_have_count(1)

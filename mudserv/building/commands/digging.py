@@ -144,7 +144,7 @@ def door_plan(turn: Turn, typed: str) -> Plan:
     given = ValueReader(room.id).value(shape, rest.strip()) | ({"key": None} if keyless else {})
     plan = Plan(turn.world, "", restocks=True)
     old = [exit_in(plan, *side) for side in sides]
-    model = next((way for way in old if "door" in way), {"keywords": "door"})
+    model: Data = next((way for way in old if "door" in way), {"keywords": "door"})
     states = [door_states(turn.world.rooms[int(side.id)]).get(way) for side, way in sides]
     for (side, way), data in zip(sides, old, strict=True):
         if "door" not in data:  # A new door, or the missing side of one.

@@ -6,6 +6,7 @@ So the running world is always the files with these laid over them, also after a
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -126,9 +127,16 @@ def with_pending_edits(
     stored = (data for table, _, data in records if table == PendingEdit.key)
     parts: Parts = {zone.id: zone for zone in source.zones}
     parts[WORLD] = source.manifest
-    for part_id, edits in by_part(msgspec.json.decode(d, type=PendingEdit) for d in stored).items():
+    for part_id, edits in by_part(_readable(stored)).items():
         parts[part_id] = overlaid(parts.get(part_id), edits, source.zones)
     manifest = parts[WORLD]
     assert isinstance(manifest, Manifest)
     zones = tuple(part for part in parts.values() if isinstance(part, Zone))
     return WorldSource(manifest=manifest, zones=zones)
+
+
+def _readable(stored: Iterable[bytes]) -> Iterator[PendingEdit]:
+    """A damaged record is set aside and named when the records are first read."""
+    for data in stored:
+        with suppress(msgspec.DecodeError):
+            yield msgspec.json.decode(data, type=PendingEdit)

@@ -77,6 +77,8 @@ def form_of(turn: Turn, address: Address) -> Form:
     data = current(world.catalog, address)
     edits = list(history.edits_to(world, address))
     own = [edit for edit in edits if edit.author == turn.actor.name and not edit.undone]
+    if address.kind != "zone":  # Undoing the making of its zone would take far more than the entry.
+        own = [edit for edit in own if not (edit.subject and edit.subject.kind == "zone")]
     extras = {} if data is None else _extras(world, address, data)
     zone = address.part if address.part in world.zones else turn.actor.room.zone.id
     return Form(

@@ -69,7 +69,9 @@ function make(studio, kind) {
   if (kind === "item") fields.kind = { form: "choice", choices: item_kinds, default: "other" };
   const title = kind === "zone" ? "New zone" : `New ${kind} in ${entries.zone[zone]}`;
   ask(studio, title, "Make", fields, ({ name, ...rest }) => {
-    const settings = Object.entries({ ...rest, zone: String(zone) }).filter(([, value]) => value !== "");
+    const settings = Object.entries({ ...rest, zone: String(zone) }).filter(
+      ([, value]) => value !== "",
+    );
     const all = [editors[kind], "new", name, ...settings.map((pair) => pair.join("="))];
     return { line: all.filter(Boolean).join(" "), next: `latest ${kind}` };
   });
