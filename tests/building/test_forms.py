@@ -73,6 +73,8 @@ def in_file(server, mill, holds):
 
 def test_rooms_are_dug_and_linked_on_the_map(tab, mill):
     page = tab.page
+    tab.press("Stop building")
+    page.get_by_role("button", name="Build", exact=True).click()
     page.locator(".handle[data-way=east]").click()
     tab.answer("Dig", name="Pond")
     page.locator(f'[data-room="{mill + 3}"]').click()
@@ -297,7 +299,7 @@ def test_a_quests_goal_and_target_are_chosen_in_either_order(tab, mill):
     tab.change("giver", "miller")
     expect(tab.field("giver")).to_have_value(f"the miller ({mill})")
     tab.change("gold", "10 20")
-    tab.shows("'10 20' is not a whole number")
+    expect(tab.root.get_by_text("'10 20' is not a whole number")).to_be_in_viewport()
     expect(tab.field("gold")).to_have_value("10 20")
     tab.review("quest")
     tab.press("Discard")

@@ -20,6 +20,8 @@ export class Drafts {
   #studio;
   /** How each control's value becomes a command. @type {WeakMap<Element, () => string | null>} */
   #lines = new WeakMap();
+  /** The refusals that have been scrolled into view once. @type {WeakSet<Outcome>} */
+  #shown = new WeakSet();
 
   /** @param {Studio} studio */
   constructor(studio) {
@@ -109,7 +111,13 @@ export class Drafts {
       homeless.delete(key);
       write(input, draft?.value ?? input.dataset.saved ?? "");
       input.ariaInvalid = draft?.refusal ? "true" : null;
-      if (draft) input.closest(".field")?.append(...this.#remark(key, draft, input));
+      if (!draft) continue;
+      const remark = this.#remark(key, draft, input);
+      input.closest(".field")?.append(...remark);
+      if (draft.refusal && !this.#shown.has(draft.refusal)) {
+        this.#shown.add(draft.refusal);
+        remark[0].scrollIntoView({ block: "nearest" });
+      }
     }
     const strays = [...homeless].filter(([key]) => !this.#isQueued(key));
     tray.replaceChildren(...strays.map(([key, draft]) => this.#stray(key, draft)));

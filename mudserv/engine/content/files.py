@@ -27,7 +27,7 @@ def stamp(path: str | Path) -> Stamp:
 def replace_file(path: Path, data: bytes, seen: Stamp | None = None) -> None:
     """Whole or not at all. Raises `Unreadable` if it is no longer as it was `seen`."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    # The clerk of a server that was killed may still be at work on a draft of its own.
+    # The file worker of a server that was killed may still be at work on a draft of its own.
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         with draft.open("wb") as file:
