@@ -1,7 +1,6 @@
 """Makes mobs and items from their prototypes."""
 
 from dataclasses import dataclass
-from random import Random
 from typing import Any
 
 import msgspec
@@ -11,10 +10,8 @@ from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import Sex, Slot, Stat
 from mudserv.engine.text import markup
 from mudserv.engine.world import Event, Holder, Item, Mob, Room, World
-from mudserv.engine.world.tables import Tables
 from mudserv.engine.world.world import MADE_IN_PLAY
 from mudserv.game.ruleset import formulas
-from mudserv.game.tuning import tuning
 
 Sketch = dict[str, Any]
 """An item that belongs to no zone, written as in a zone file but without an id."""
@@ -70,17 +67,3 @@ def spawn_sketch(world: World, sketch: Sketch, to: Holder, slot: Slot | None = N
     proto = sketched(sketch)
     fields = {name: getattr(proto, name) for name in sketch}
     return spawn_item(world, MADE_IN_PLAY, to, slot, **fields)
-
-
-def base_stats(proto: MobProto, rng: Random) -> dict[Stat, int]:
-    """Returns a mob's stats by the bundled figures, for one whose prototype has been edited."""
-    usual, level = Tables()[tuning].mobs, proto.level
-    health = usual.health.at(level) if proto.health is None else dice.roll(proto.health, rng)
-    return {
-        **dict.fromkeys(tuple(Stat)[:6], 12),
-        **dict.fromkeys((Stat.MANA, Stat.MOVES), 100 + 10 * level),
-        Stat.HEALTH: max(1, round(health)),
-        Stat.ARMOR: round(usual.armor.at(level)) if proto.armor is None else proto.armor,
-        Stat.HITROLL: round(usual.hitroll.at(level)) if proto.hitroll is None else proto.hitroll,
-        **proto.stats,
-    }

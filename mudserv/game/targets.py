@@ -14,7 +14,6 @@ from typing import Final, TypeVar
 from mudserv.engine.content.terms import COMPASS, Direction
 from mudserv.engine.dispatch import Turn, resolver
 from mudserv.engine.world import Character, Item, Player, Refused, Room, World
-from mudserv.engine.world.tables import Tables, term_table
 
 PHRASE: Final = 4
 """The most words that name one thing."""
@@ -153,10 +152,6 @@ def choose(typed: str, labels: Sequence[str]) -> int | None:
     if (number := typed.removeprefix("#")).isdecimal():
         return row_index(number, len(labels))
     return next((index for index, label in enumerate(labels) if names(label, typed)), None)
-
-
-def parse_direction(typed: str) -> Direction | None:
-    return Tables()[term_table].direction_named(typed)
 
 
 def means_money(world: World, word: str) -> bool:

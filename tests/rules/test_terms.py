@@ -136,7 +136,7 @@ def test_a_world_is_checked_against_its_homes_terms(ship_home, tmp_path):
     zone = world / "zones" / "ship.toml"
     zone.write_text(zone.read_text().replace('"vacuum"', '"vacum"'))
     report = mudserv("world", "check", world).stdout
-    assert re.search(r"ship.toml:17: .*unknown value 'vacum': did you mean 'vacuum'", report)
+    assert re.search(r"ship.toml:18: .*unknown value 'vacum': did you mean 'vacuum'", report)
 
 
 def test_a_restart_carries_the_terms_and_will_not_strand_a_world(ship_home):

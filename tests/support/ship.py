@@ -17,6 +17,7 @@ costs = { oxygen = 60 }
 SHIP = """
 id = 1
 name = "Ship"
+numbers = [1, 99]
 [[rooms]]
 id = 1
 name = "Bridge"

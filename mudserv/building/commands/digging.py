@@ -51,10 +51,10 @@ def _sides(turn: Turn, room: Room, direction: Direction) -> list[tuple[Address, 
     if (way := room.proto.exits.get(direction)) is None:
         raise Refused("Room {room} has no exit {direction}.", room=room.id, direction=direction)
     beyond = turn.world.room(way.to)
-    back = beyond.proto.exits.get(direction.opposite) if beyond else None
+    back = beyond.proto.exits.get(turn.world.terms.opposite(direction)) if beyond else None
     sides = [(address_of(room), direction)]
     if beyond and back and back.to == room.id:
-        sides.append((address_of(beyond), direction.opposite))
+        sides.append((address_of(beyond), turn.world.terms.opposite(direction)))
     return sides
 
 
@@ -73,7 +73,7 @@ def dig_plan(turn: Turn, typed: str) -> Plan:
     name = printable(unquoted(name)).strip() or "An Unfinished Room"
     plan.put(new, blank_entry(turn.world, new, name, room))
     _join(plan, address_of(room), direction, new)
-    _join(plan, new, direction.opposite, address_of(room))
+    _join(plan, new, turn.world.terms.opposite(direction), address_of(room))
     plan.summary = f"dug {new}, {name}, {direction} of room {room.id}"
     return validated(turn, plan)
 
@@ -86,7 +86,7 @@ def _link(turn: Turn, room: Room, direction: Direction, typed: str) -> Plan:
     plan = Plan(turn.world, f"linked {start} {direction} to {end}{' one way' * bool(rest)}", end)
     _join(plan, start, direction, end)
     if not rest:
-        _join(plan, end, direction.opposite, start)
+        _join(plan, end, turn.world.terms.opposite(direction), start)
     return validated(turn, plan)
 
 

@@ -29,6 +29,7 @@ from mudserv.building.model.values import (
     words_in,
 )
 from mudserv.engine.content.references import TABLES
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.dispatch import REST, Command, Dispatcher, Turn
 from mudserv.engine.dispatch.grammar import Resolver
@@ -94,7 +95,9 @@ class FieldEditor(TextEditor):
 
     def save(self, text: str) -> None:
         data = current(self.world.catalog, self.address)
-        latest = paths.find(root_of(self.address.kind, data), self.path).value or ""
+        latest = (
+            paths.find(root_of(self.address.kind, data, self.world.terms), self.path).value or ""
+        )
         if data is not None and latest != self.original:
             self.original = latest
             raise Refused("Someone has changed it meanwhile. <command>/s</> again replaces theirs.")
@@ -109,7 +112,7 @@ def _parse(turn: Turn, kind: str, typed: str) -> Action:
     if word.lower() == "new" and kind != "world":
         return _validated_action(turn, _new(turn, kind, rest))
     if word.lower() == "fields":
-        return lambda: turn.page(explanation(root_of(kind, None)))
+        return lambda: turn.page(explanation(root_of(kind, None, turn.world.terms)))
     if typed.lower() == "save" and kind != "help":
         raise Refused("There is no need: each edit is saved as you make it.")
     _check_made(turn, kind, word)
@@ -128,7 +131,7 @@ def _parse(turn: Turn, kind: str, typed: str) -> Action:
             return _validated_action(turn, plan)
     if planner := PLANNERS.get(kind, {}).get(word.lower()):
         return _validated_action(turn, planner(turn, address, rest))
-    root = root_of(kind, current(turn.world.catalog, address))
+    root = root_of(kind, current(turn.world.catalog, address), turn.world.terms)
     if word.lower() == "fields":
         return lambda: turn.page(explanation(root))
     if rest or SETTING.fullmatch(word) or word.lower() in _AMENDMENTS:
@@ -177,7 +180,7 @@ def _amendment(turn: Turn, address: Address, root: Node, typed: str) -> Plan:
             raise Refused("Which field? See <command>{line} fields</>.", line=editing(address))
         data = amend(root, reader, path, rest)
     elif SETTING.fullmatch(word):
-        data = _with_settings(address.kind, root.value, reader, words_in(typed))
+        data = _with_settings(turn.world.terms, address.kind, root.value, reader, words_in(typed))
     else:
         data = paths.setting(root, reader, word, rest)
     data = completed(turn.world.catalog, address.kind, root.value, data)
@@ -189,11 +192,13 @@ def _amendment(turn: Turn, address: Address, root: Node, typed: str) -> Plan:
     return plan
 
 
-def _with_settings(kind: str, data: Data, reader: ValueReader, words: list[str]) -> Data:
+def _with_settings(
+    terms: Terms, kind: str, data: Data, reader: ValueReader, words: list[str]
+) -> Data:
     for word in words:
         if not (setting := SETTING.fullmatch(word)):
             raise Refused('Expected FIELD=VALUE or FIELD="two words", not {word}.', word=word[:40])
-        data = paths.setting(root_of(kind, data), reader, setting[1], setting[2])
+        data = paths.setting(root_of(kind, data, terms), reader, setting[1], setting[2])
     return data
 
 
@@ -219,7 +224,7 @@ def _new(turn: Turn, kind: str, typed: str) -> Plan:
     name = printable(name if kind == "help" else unquoted(name)).strip()
     draft = making.blank_entry(world, address, name, here)
     settings = [word for word in words if kind == "shop" or SETTING.fullmatch(word)]
-    data = _with_settings(kind, draft, ValueReader(here.id), settings)
+    data = _with_settings(turn.world.terms, kind, draft, ValueReader(here.id), settings)
     plan.subject = plan.put(address, completed(world.catalog, kind, draft, data))
     plan.summary = f"made {plan.subject}"
     if kind == "zone":
@@ -247,7 +252,7 @@ def _copy(turn: Turn, source: Address, typed: str) -> Plan:
 
 def show(turn: Turn, address: Address) -> None:
     catalog = turn.world.catalog
-    root = root_of(address.kind, current(catalog, address))
+    root = root_of(address.kind, current(catalog, address), turn.world.terms)
     title = str(address)
     if address.part in catalog.zones and address.kind != "zone":
         title += f", in zone {address.part}"

@@ -30,8 +30,8 @@ from mudserv.game.characters.presence import extract
 from mudserv.game.items.litter import leave_lying
 from mudserv.game.movement.moving import transport
 from mudserv.game.rooms.resets import run_steps
+from mudserv.game.ruleset import formulas
 from mudserv.game.scripts import Revised
-from mudserv.game.spawning import base_stats
 
 _UNSAFE_FLAGS: Final = frozenset({RoomFlag.DEATH_TRAP, RoomFlag.STAFF_ONLY})
 _UNSAFE_TERRAIN: Final = frozenset({Terrain.DEEP_WATER, Terrain.UNDERWATER, Terrain.AIR})
@@ -214,7 +214,7 @@ def _update_mob(world: World, mob: Mob, proto: MobProto) -> None:
     figures = ("level", "stats", "health", "armor", "hitroll")
     if any(getattr(old, name) != getattr(proto, name) for name in figures):
         share = mob.health / mob.base[Stat.HEALTH]
-        mob.base = base_stats(proto, world.rng)
+        mob.base = formulas(world).mob_stats(proto)
         mob.health = max(1, round(share * mob.base[Stat.HEALTH]))
     world.refresh(mob)
 

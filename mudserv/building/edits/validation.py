@@ -142,6 +142,8 @@ def _check_values(world: World, address: Address, before: Data, after: Data) -> 
     for name in ("name", "keywords", "types"):
         if address.kind != "world" and after.get(name) in ("", []) and before.get(name) != "":
             raise Refused("Its {name} cannot be empty.", name=name)
+    for _, problem in world.terms.problems(to_record(address.kind, after)):
+        raise Refused("That will not do: {problem}", problem=problem)
     if address.kind != "zone":
         return
     for step in after.get("resets", ()):

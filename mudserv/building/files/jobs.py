@@ -25,7 +25,9 @@ from mudserv.engine.content.checking import flaws_in
 from mudserv.engine.content.files import WorldFiles, replace_file, stamp
 from mudserv.engine.content.folder import FolderReader, unused, zone_paths
 from mudserv.engine.content.problems import Place, Problem, Unreadable
+from mudserv.engine.content.toml_lines import TomlLines
 from mudserv.engine.content.toml_writing import encode, plain
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Manifest, Zone
 
 _ID = re.compile(r"""id["']?\s*=\s*\+?([0-9]+)""")
@@ -53,7 +55,7 @@ class ReadResult(Struct):
     problems: list[Problem]
 
 
-def read_files(root: Path) -> ReadResult:
+def read_files(root: Path, terms: Terms) -> ReadResult:
     files = WorldFiles()
     reader = FolderReader(root, files)
     parts: dict[int, Part] = {}
@@ -61,6 +63,9 @@ def read_files(root: Path) -> ReadResult:
         source = reader.read()
         catalog = Catalog(source)
         parts = {**catalog.zones, WORLD: source.manifest}
+        for part in parts.values():
+            for path, problem in terms.problems(part):
+                files.report(reader.locate(part, path), problem, "error")
         if not files.problems and not catalog.rooms:
             files.report(Place(str(root)), "the world has no rooms", "error")
         if not files.problems:
@@ -74,7 +79,7 @@ def read_files(root: Path) -> ReadResult:
 
 
 def write_files(
-    batches: list[FileEdits], root: Path, read_at: float, conflicting: set[str]
+    batches: list[FileEdits], root: Path, read_at: float, conflicting: set[str], terms: Terms
 ) -> list[WriteResult]:
     """A number to be added may be in the `conflicting` files, or any changed since `read_at`."""
     added = {str(e.address.id) for batch in batches for e in batch.edits if None in e.bases}
@@ -85,19 +90,19 @@ def write_files(
                 text = files.read(path)
                 if not added.isdisjoint(_ID.findall(text.replace("_", ""))):  # Parsing is slow.
                     others[path] = toml_reading.decode(text, Zone, str(path))
-    return [_attempt(batch, others) for batch in batches]
+    return [_attempt(batch, others, terms) for batch in batches]
 
 
-def _attempt(batch: FileEdits, others: dict[Path, Zone]) -> WriteResult:
+def _attempt(batch: FileEdits, others: dict[Path, Zone], terms: Terms) -> WriteResult:
     try:
-        return _write(batch, others)
+        return _write(batch, others, terms)
     except Unreadable as failure:
         return WriteResult(error=str(failure))
     except OSError as error:
         return WriteResult(error=f"{batch.file}: {error.strerror}")
 
 
-def _write(batch: FileEdits, others: dict[Path, Zone]) -> WriteResult:
+def _write(batch: FileEdits, others: dict[Path, Zone], terms: Terms) -> WriteResult:
     name = Path(batch.file)
     path = name.resolve()
     seen = stamp(path)
@@ -105,6 +110,8 @@ def _write(batch: FileEdits, others: dict[Path, Zone]) -> WriteResult:
     if path.exists():
         file = WorldFiles().decode(path)
         old = _decode(file.text, batch)
+        for field, problem in terms.problems(old):
+            raise Unreadable(Place(batch.file, TomlLines(file.text).line_of(field)), problem)
     elif batch.part == WORLD:
         old = Manifest()
     entries, clashes = merge_with_file(old, batch.edits, others.values())

@@ -51,7 +51,9 @@ class Reload:
         scheduler = self._file_sync.scheduler
         await deferLater(scheduler.reactor, 0)  # Out of the turn that asked for it.
         try:
-            reading = await self._folder.run_job(partial(read_files, self._folder.root))
+            reading = await self._folder.run_job(
+                partial(read_files, self._folder.root, scheduler.world.terms)
+            )
         except Exception:
             scheduler.run(
                 self._report, [], "<warning>Nothing was reloaded.</> See the server's log."

@@ -117,7 +117,8 @@ class ZoneFileSync:
         ]
         folder = self.editable()
         conflicting = {self._file(zone.id) for zone in conflicting_zones(self.world.catalog, edits)}
-        job = partial(write_files, batches, folder.root, folder.read_at, conflicting)
+        terms = self.scheduler.world.terms
+        job = partial(write_files, batches, folder.root, folder.read_at, conflicting, terms)
         self.scheduler.run(self._begin, edits)
         await self.scheduler.checkpoint()
         try:

@@ -91,7 +91,7 @@ def form_of(turn: Turn, address: Address) -> Form:
         item_kinds=shape_of("item").fields["kind"].choices,
         editable=world.port(ZoneFileSync).folder is not None and may_build(turn, address.part),
         revision=history.latest_number(world),
-        shape=shape_of(address.kind),
+        shape=shape_of(address.kind, world.terms),
         data=data,
         entries=_entries(world, zone),
         names=_names(world, address, data, extras),

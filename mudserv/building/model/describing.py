@@ -11,6 +11,7 @@ from mudserv.building.model.paths import Node
 from mudserv.building.model.schema import TAG, Shape, shape_of
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.references import TABLES
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.text import Layout, Line, literal, markup, sentence, with_actions
 from mudserv.game.clients.listing import tap
 
@@ -35,8 +36,8 @@ def editing(address: Address) -> str:
     return f"{EDITORS[address.kind]} {json.dumps(address.id, ensure_ascii=False)}"
 
 
-def root_of(kind: str, data: Data | None) -> Node:
-    return Node((), shape_of(kind), data or {})
+def root_of(kind: str, data: Data | None, terms: Terms | None = None) -> Node:
+    return Node((), shape_of(kind, terms), data or {})
 
 
 def name_in(catalog: Catalog, kind: str, number: Any) -> str:

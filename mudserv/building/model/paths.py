@@ -72,6 +72,7 @@ def _step(node: Node, word: str) -> str | int:
             return _ALIASES[word.lower()]
         return one_of(word, node.fields, f"a field of {node}" if node.path else "a field")
     if node.shape.choices and node.shape.form == "map":
+        word = node.shape.short.get(word.lower(), word)
         return one_of(word, node.shape.choices, f"a key of {node}")
     if node.shape.form == "map" and word:
         return printable(word)[:100]

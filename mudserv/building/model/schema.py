@@ -17,7 +17,9 @@ from msgspec.structs import replace
 from mudserv.building.model.entries import LISTS, RECORDS
 from mudserv.engine.content.fields import Multiline, Record, Refers
 from mudserv.engine.content.resets import Loading, Step
+from mudserv.engine.content.terms import Direction
 from mudserv.engine.content.toml_writing import plain
+from mudserv.engine.content.vocabulary import SECTIONS, Terms
 
 Form = Literal[
     "text", "prose", "dice", "int", "float", "bool", "choice", "pair",
@@ -43,6 +45,10 @@ class Shape(Struct, frozen=True, omit_defaults=True):
     refers: str = ""
     choices: tuple[str, ...] = ()
     """The values of a choice, or the keys that a map may have."""
+    terms: str = ""
+    """The section of the rules' terms that the choices come from, if one does."""
+    short: dict[str, str] = {}
+    """Abbreviations of choices."""
     member: "Shape | None" = None
     fields: "dict[str, Shape]" = {}
     """A record's fields, the required ones first; or a union's records, by tag."""
@@ -77,8 +83,22 @@ class Shape(Struct, frozen=True, omit_defaults=True):
         return _WORDS[self.form]
 
 
+def shape_of(kind: str, terms: Terms | None = None) -> Shape:
+    """Returns an entry's shape. With a game's `terms`, it offers the words that they declare."""
+    return _entry(kind) if terms is None else _under(terms, _entry(kind))
+
+
+def _under(terms: Terms, shape: Shape) -> Shape:
+    if shape.terms:
+        shape = replace(shape, choices=tuple(map(str, getattr(terms, shape.terms))))
+    if shape.terms == SECTIONS[Direction]:
+        shape = replace(shape, short={terms.short(way): str(way) for way in terms.directions})
+    fields = {name: _under(terms, field) for name, field in shape.fields.items()}
+    return replace(shape, member=shape.member and _under(terms, shape.member), fields=fields)
+
+
 @cache
-def shape_of(kind: str) -> Shape:
+def _entry(kind: str) -> Shape:
     """Without its id, and without the entries in it that have editors of their own."""
     whole = _record(RECORDS[kind])
     hidden = {"id", *(() if kind in LISTS else LISTS.values())}
@@ -101,9 +121,9 @@ def _shape(hint: Any) -> Shape:
     if origin is frozenset:
         return Shape("set", member=_shape(arguments[0]))
     if origin is dict:
-        return Shape("map", choices=_shape(arguments[0]).choices, member=_shape(arguments[1]))
+        return replace(_shape(arguments[0]), form="map", member=_shape(arguments[1]))
     if issubclass(hint, Enum):
-        return Shape("choice", choices=tuple(map(str, hint)))
+        return Shape("choice", choices=tuple(map(str, hint)), terms=SECTIONS.get(hint, ""))
     return _record(hint) if issubclass(hint, Record) else Shape(_SCALARS[hint])
 
 

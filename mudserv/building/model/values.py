@@ -10,7 +10,6 @@ from typing import Any, Final
 from mudserv.building.model.schema import TAG, Shape
 from mudserv.engine.text import printable
 from mudserv.engine.world import Refused
-from mudserv.game.targets import parse_direction
 
 MAX_CHARACTERS: Final = 32_000
 _MAX_WORDS: Final = 200
@@ -46,8 +45,6 @@ def unquoted(typed: str) -> str:
 def one_of(typed: str, choices: Collection[str], what: str) -> str:
     """By its name or a beginning that only it has."""
     word = typed.lower().replace("-", "_")
-    if "north" in choices and (way := parse_direction(word)):
-        return str(way)
     found = [word] if word in choices else [each for each in choices if each.startswith(word)]
     if len(found) == 1 and word:
         return found[0]
@@ -81,7 +78,9 @@ class ValueReader:
             case "bool" if typed.lower() in _TRUTHS:
                 return _TRUTHS[typed.lower()]
             case "choice":
-                return one_of(typed, shape.choices, "a value for that")
+                return one_of(
+                    shape.short.get(typed.lower(), typed), shape.choices, "a value for that"
+                )
             case "pair" if found := re.fullmatch(r"([0-9]{1,9})[-, ]+([0-9]{1,9})", typed):
                 return [int(found[1]), int(found[2])]
             case "list" | "set":

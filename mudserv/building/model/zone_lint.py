@@ -77,7 +77,10 @@ def _exits(world: World, room: RoomProto) -> Iterator[str]:
     for direction, way in room.exits.items():
         if (beyond := world.room(way.to)) is None:
             continue
-        ways_back = [beyond.proto.exits.get(direction.opposite), *beyond.proto.exits.values()]
+        ways_back = [
+            beyond.proto.exits.get(world.terms.opposite(direction)),
+            *beyond.proto.exits.values(),
+        ]
         back = next((each for each in ways_back if each and each.to == room.id), None)
         if back is None:
             yield f"nothing leads back from room {beyond.id}, to the {direction}"
