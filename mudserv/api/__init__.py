@@ -44,6 +44,7 @@ from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.progress import LevelGained, gain_experience, set_level
 from mudserv.game.characters.skills import proficiency, set_proficiency
 from mudserv.game.characters.vitals import adjust, level_of, restore
+from mudserv.game.clients.actions import Action, action_on, moment_actions, thing_actions
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.death import kill
 from mudserv.game.communication.channels import Broadcast, relay
@@ -79,6 +80,7 @@ from mudserv.server.sessions.client import IClient
 __all__ = [
     "REST",
     "Act",
+    "Action",
     "Affect",
     "Arrived",
     "Attacked",
@@ -147,6 +149,7 @@ __all__ = [
     "Wording",
     "World",
     "act",
+    "action_on",
     "adjust",
     "adopt",
     "apply_affect",
@@ -166,6 +169,7 @@ __all__ = [
     "intermud_command",
     "kill",
     "level_of",
+    "moment_actions",
     "proficiency",
     "purge",
     "reaction",
@@ -181,6 +185,7 @@ __all__ = [
     "spawn_mob",
     "spell",
     "start_fight",
+    "thing_actions",
     "timer",
     "topics",
     "transport",

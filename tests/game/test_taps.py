@@ -2,7 +2,9 @@
 
 import pytest
 
+from mudserv.engine.dispatch import Turn
 from mudserv.engine.text import Line
+from mudserv.game.clients.actions import for_a_thing
 from mudserv.game.display.views import Belongings
 from mudserv.game.quests.quests import Journal
 from mudserv.testing import TestGame
@@ -48,7 +50,10 @@ def tap(game, seat, showing, words, verb):
     game.settle()
     [line] = [one for one in seat.messages if isinstance(one, Line) and words in str(one).lower()]
     actions = {action for _, style in line.spans for action in style.actions}
-    [action] = [each for each in actions if each.startswith(verb)]
+    if (first := min(actions)).startswith("actions "):
+        menu = for_a_thing(Turn(game.world, seat.player, seat.player.rights), first.split()[1])
+        actions = {each.line for each in menu}
+    [action] = [each for each in actions if each.replace("examine", "look").startswith(verb)]
     return seat.do(action).lower()
 
 
@@ -116,7 +121,7 @@ def test_a_pin_finds_nothing_once_its_thing_has_gone(game, ann):
 def test_a_first_keyword_that_means_something_else(game, ann, word):
     game.world.alter(game.item(1, 1), keywords=f"{word} sword")
     game.item(SACK, 1)
-    assert tap(game, ann, "look", "a long blade", "look") == "you see a long blade."
+    assert tap(game, ann, "look", "a long blade", "look").startswith("you see a long blade.")
     assert tap(game, ann, "look", "a long blade", "get") == "you get a long blade."
 
 

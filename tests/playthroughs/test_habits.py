@@ -77,10 +77,8 @@ def test_wear_picks_what_can_be_worn(tarry):
 
 def test_a_tap_on_a_shopkeeper_offers_the_wares(tarry):
     ann = tarry.join("Ann", room=107)
-    ann.session.receive("look")
-    tarry.settle()
-    spans = [span for line in ann.messages for span in getattr(line, "spans", ())]
-    assert ("list", "look dot", "talk dot") in {style.actions for _, style in spans}
+    offered = ann.do("actions dot")
+    assert "List" in offered and "Kill" not in offered
 
 
 def test_new_work_is_mentioned_once(tarry):

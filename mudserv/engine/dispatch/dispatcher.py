@@ -69,6 +69,19 @@ class Dispatcher:
             self._verbs[rights] = Verbs(each for each in self._grammars if each.users & rights)
         return self._verbs[rights]
 
+    def grammar(self, command: Command) -> Grammar:
+        return self._grammars[command]
+
+    def allows(self, turn: Turn, verb: str) -> bool:
+        """Whether the actor has this verb, and is in a position to use it."""
+        if (command := self.verbs(turn.rights).by_name.get(verb)) is None:
+            return False
+        try:
+            _check_position(turn.actor, command)
+        except Refused:
+            return False
+        return True
+
     def perform(self, actor: Character, line: str, rights: Rights | None = None) -> bool:
         """Run a typed line, and return whether it was carried out.
 

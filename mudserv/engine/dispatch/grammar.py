@@ -7,6 +7,7 @@ words is tried, shortest first, until every argument resolves.
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -76,6 +77,17 @@ class Grammar:
             # A copy: the original's traceback would tie it and this frame into a cycle.
             raise Refused(attempt.refusal.reason, **attempt.refusal.values)
         return arguments
+
+    def first_argument(self, turn: Turn, typed: str) -> tuple[Any, bool]:
+        """What one word would mean as the first argument, if anything, and whether it is enough."""
+        for index, element in enumerate(self._elements):
+            if element.resolver is not None:
+                complete = all(later.optional for later in self._elements[index + 1 :])
+                with suppress(Refused):
+                    return element.resolver.resolve(turn, typed), complete
+            if element.resolver is not None or not element.optional:
+                break
+        return None, False
 
 
 def _element(source: str, resolvers: Mapping[str, Resolver]) -> _Element:

@@ -12,6 +12,7 @@ from mudserv.comm import In
 from mudserv.engine.text import Data, Line, Message, Prompt, encode_all
 from mudserv.engine.world import Player, Refused
 from mudserv.frontends.web.frames import PING, Closing, FrameReader, binary, close_frame
+from mudserv.frontends.web.settings import WebSettings
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.maps import mapping
 from mudserv.server.net.handover import ConnectionState, Handover
@@ -74,6 +75,10 @@ class Browser:
         self._sent = self._silences = 0
         self._surveyed_at = 0.0
         self._timer = self._schedule_ping()
+
+    @property
+    def settings(self) -> WebSettings:
+        return self._factory.settings
 
     def start(self) -> None:
         limiter = self._factory.limiter

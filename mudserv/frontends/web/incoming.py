@@ -7,9 +7,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Final
 
 from mudserv.comm import In
+from mudserv.engine.dispatch import Turn
 from mudserv.engine.text import Data
 from mudserv.engine.world.rulebook import Declaration
-from mudserv.frontends.web.outgoing import Pong, Taken
+from mudserv.frontends.web.outgoing import Offers, Pong, Taken
+from mudserv.game.clients.actions import for_a_thing, for_the_moment
 from mudserv.game.display.browser import ClientOpcode, Request
 from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.session import ASKED_A_QUESTION, Session, Tap
@@ -17,7 +19,9 @@ from mudserv.server.sessions.session import ASKED_A_QUESTION, Session, Tap
 if TYPE_CHECKING:
     from mudserv.frontends.web.browser import Browser
 
-_DEAR: Final = 16 * 1024
+DEAR: Final = 16 * 1024
+"""The cost of a request whose answer is long."""
+_MAX_THING: Final = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +35,11 @@ class Handler(Declaration):
     """Counted against the input rate, in bytes."""
 
 
-def _handler(**traits: Any) -> Callable[[Callable[["Browser", In], None]], Handler]:
+def handler(**traits: Any) -> Callable[[Callable[["Browser", In], None]], Handler]:
     return lambda handle: Handler(handle.__name__, inspect.getdoc(handle) or "", handle, **traits)
 
 
-@_handler(is_input=True)
+@handler(is_input=True)
 def command(browser: "Browser", fields: In) -> None:
     """A typed line: a command, or the answer to a prompt.
 
@@ -44,7 +48,7 @@ def command(browser: "Browser", fields: In) -> None:
     browser.session.receive(fields.unpack_long_string(), alone=False)
 
 
-@_handler()
+@handler()
 def ping(browser: "Browser", fields: In) -> None:
     """Asks for a `pong`, which does not wait for queued commands.
 
@@ -53,13 +57,13 @@ def ping(browser: "Browser", fields: In) -> None:
     browser.answers.append(Data(Pong(fields.unpack_int32u())))
 
 
-@_handler(cost=_DEAR)
+@handler(cost=DEAR)
 def watch(browser: "Browser", fields: In) -> None:
     """Asks for `hello`, and for state from `vitals` to `here`, now and whenever it changes."""
     browser.watch()
 
 
-@_handler()
+@handler()
 def login(browser: "Browser", fields: In) -> None:
     """Logs in from a form.
 
@@ -69,7 +73,7 @@ def login(browser: "Browser", fields: In) -> None:
     lobby_of(session).log_in(session, fields.unpack_string(), fields.unpack_long_string())
 
 
-@_handler()
+@handler()
 def create(browser: "Browser", fields: In) -> None:
     """Makes a character from a form. An empty class is the default one.
 
@@ -80,7 +84,7 @@ def create(browser: "Browser", fields: In) -> None:
     lobby_of(session).create(session, name, password, fields.unpack_string())
 
 
-@_handler()
+@handler()
 def resume(browser: "Browser", fields: In) -> None:
     """Carries on after a lost socket. Lines that it never received are sent again.
 
@@ -89,7 +93,7 @@ def resume(browser: "Browser", fields: In) -> None:
     browser.resume(fields.unpack_string(), fields.unpack_int32u())
 
 
-@_handler()
+@handler()
 def seen(browser: "Browser", fields: In) -> None:
     """Lets the server forget what it kept for a `resume`, and the token before the latest.
 
@@ -98,13 +102,13 @@ def seen(browser: "Browser", fields: In) -> None:
     lobby_of(browser.session).confirm(browser.session, fields.unpack_int32u())
 
 
-@_handler()
+@handler()
 def survey(browser: "Browser", fields: In) -> None:
     """Asks for a `map`. Beyond four a second it is ignored."""
     browser.survey()
 
 
-@_handler(is_input=True)
+@handler(is_input=True)
 def tap(browser: "Browser", fields: In) -> None:
     """A command that is never taken as an answer. With a room, it runs only if they are there.
 
@@ -114,10 +118,29 @@ def tap(browser: "Browser", fields: In) -> None:
     browser.session.receive(Tap(line, None if room < 0 else room), alone=False)
 
 
-@_handler()
+@handler()
 def tally(browser: "Browser", fields: In) -> None:
     """Asks for `taken`."""
     browser.answers.append(Data(Taken(browser.session.inputs)))
+
+
+@handler(cost=2048)
+def inquire(browser: "Browser", fields: In) -> None:
+    """Asks for the `actions` that fit a thing or, with none, the moment.
+
+    LongString word that names the thing in a command
+    """
+    session, thing = browser.session, fields.unpack_long_string()[:_MAX_THING]
+    actor = session.actor
+    if actor is None or not session.playing:
+        return
+
+    def answer() -> None:
+        turn = Turn(session.scheduler.world, actor, actor.rights)
+        found = for_a_thing(turn, thing) if thing else for_the_moment(turn)
+        browser.answers.append(Data(Offers(thing, found)))
+
+    session.scheduler.run_for(actor, answer)
 
 
 def plugin_handler(declared: ClientOpcode) -> Handler:

@@ -15,6 +15,7 @@ from mudserv.engine.text import ROLES, Bell, Layout, Line, Prompt, Spans, Style
 from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.style import DEFAULT, Span
 from mudserv.engine.world import Player, World, topics
+from mudserv.game.clients.actions import Action
 from mudserv.game.display import views
 from mudserv.game.display.browser import server_opcode
 from mudserv.game.maps import mapping
@@ -51,6 +52,11 @@ class Pong(Struct, frozen=True):
 
 class Taken(Struct, frozen=True):
     count: int
+
+
+class Offers(Struct, frozen=True):
+    thing: str
+    actions: list[Action]
 
 
 class Effects(Struct, frozen=True):
@@ -128,6 +134,10 @@ def _is_heading(line: Line) -> bool:
 def _pack_item(out: Out, item: views.ItemView) -> None:
     _pack_name(_pack_name(out, item.name), item.handle)
     out.pack_string(item.kind).pack_int8u(item.wearable).pack_string(item.slot or "")
+
+
+def _pack_action(out: Out, action: Action) -> None:
+    _pack_name(_pack_name(_pack_name(out, action.label), action.detail), action.line)
 
 
 def _pack_member(out: Out, member: views.Member) -> None:
@@ -340,3 +350,12 @@ def taken(out: Out, answer: Taken) -> None:
     Int32U count, which lasts as long as a `resume` can
     """
     out.pack_int32u(answer.count)
+
+
+@server_opcode("actions", Offers)
+def actions(out: Out, offers: Offers) -> None:
+    """Answers `inquire`, likeliest first. A line that ends in a space is left to be finished.
+
+    LongString thing, list of (LongString each: label, detail, line)
+    """
+    _pack_list(_pack_name(out, offers.thing), offers.actions, _pack_action)

@@ -10,12 +10,12 @@ from mudserv.comm import Opcodes, Out
 from mudserv.engine.text import ROLES, Data, Line, Message, Style
 from mudserv.engine.text.style import DEFAULT
 from mudserv.engine.world.rulebook import Rulebook, declared_in
-from mudserv.frontends.web import incoming, outgoing
+from mudserv.frontends.web import incoming, outgoing, tools
 from mudserv.game.display.browser import ClientOpcode, ServerOpcode
 
 N = TypeVar("N", ServerOpcode, incoming.Handler)
 
-_OURS: Final = Rulebook(declared_in(outgoing, incoming))
+_OURS: Final = Rulebook(declared_in(outgoing, incoming, tools))
 
 _SUGGESTED: Final = Style(emphasis=outgoing.SUGGESTED)
 

@@ -1,5 +1,6 @@
 """Finding out what the people of the world have to offer."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from mudserv.engine.content.terms import Position
@@ -8,6 +9,7 @@ from mudserv.engine.text import sentence
 from mudserv.engine.world import Character, Mob, Player
 from mudserv.game.behavior import uses
 from mudserv.game.behaviors.healer import healer, tend
+from mudserv.game.clients.actions import Action, Rank, action_on, thing_actions
 from mudserv.game.clients.listing import run_on, tap
 from mudserv.game.communication.talk import Said, utter, whisper
 from mudserv.game.quests import quests
@@ -34,6 +36,18 @@ def _dealings(turn: Turn, mob: Mob) -> list[str]:
     if isinstance(turn.actor, Player) and quests.offers_of(turn.world, turn.actor, [mob]):
         found.append("quest list")
     return found
+
+
+@thing_actions(Character, "talk", "whisper", "follow")
+def approaching(turn: Turn, one: Character) -> Iterator[Action]:
+    if isinstance(one, Mob):
+        for line in _dealings(turn, one):
+            yield Action(line.capitalize(), "", line, Rank.FIRST)
+        yield action_on(turn, "talk to", one)
+    elif one is not turn.actor:
+        yield Action("Tell", f"{one.name}…", f"tell {one.name} ")
+        yield action_on(turn, "follow", one)
+        yield action_on(turn, "group", one)
 
 
 @command(

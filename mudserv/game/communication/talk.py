@@ -7,6 +7,7 @@ from typing import ClassVar, Final
 from mudserv.engine.content.terms import Condition, RoomFlag
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import Line
+from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.template import template
 from mudserv.engine.world import (
     Act,
@@ -70,7 +71,7 @@ class Shouted(Utterance):
     def narrate(self) -> None:
         actor = self.actor
         mine = template('You shout, "<warning>{text}</>"').fill(self)
-        actor.send(Line(mine, channel="shout", speaker=actor.name))
+        actor.send(OwnLine(mine, channel="shout", speaker=actor.name))
         deaf = {actor, *self.unheard_by}
         lines: dict[int, Line] = {}
         for player in actor.room.zone.players:

@@ -11,6 +11,7 @@ from mudserv.engine.world import EMBODIED, STAFF, Character, Refused, Rights, Wo
 from mudserv.game.clients.listing import ago, run_on, table, tap
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication import channels, ignoring, talk
+from mudserv.game.communication.tell_history import TellHistory
 
 command = commands_under("talking")
 
@@ -95,6 +96,15 @@ def _show_history(turn: Turn, channel: str, most: int | None) -> None:
     turn.page(lines or [sentence("Nothing has been said on {channel} lately.", channel=channel)])
 
 
+def _show_tells(turn: Turn) -> None:
+    now = turn.world.clock()
+    lines = [
+        sentence("<dim>({when})</> <tell>{words}</>", when=ago(now - tell.at), words=tell.words)
+        for tell in turn.player.facet(TellHistory).tells
+    ]
+    turn.page(lines or [sentence("You have had no tells lately.")])
+
+
 def _speak(turn: Turn, text: str = "", *, channel: str) -> None:
     if text:
         channels.broadcast(turn.world, turn.actor, channel, text)
@@ -119,7 +129,10 @@ def channel_commands(world: World) -> Iterator[Command]:
 
 @command("history [<channel:text>]", users=Rights.PLAYER)
 def history(turn: Turn, channel: str = "gossip") -> None:
-    """Show all that a channel remembers, gossip unless you name another."""
+    """Show all that a channel remembers, gossip unless you name another.
+
+    <command>history tell</> shows your latest tells and pages, which are kept while you are away.
+    """
     meant = [
         name
         for name in channels.open_to(turn.world, turn.player)
@@ -127,6 +140,8 @@ def history(turn: Turn, channel: str = "gossip") -> None:
     ]
     if meant:
         _show_history(turn, meant[0], None)
+    elif "tells".startswith(channel.lower()):
+        _show_tells(turn)
     elif turn.rights & Rights.BUILDER:  # Who may well mean the history of a room.
         turn.world.part(Dispatcher).perform(turn.actor, f"edits {channel}", turn.rights)
     else:

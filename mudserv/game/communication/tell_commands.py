@@ -4,11 +4,12 @@ from typing import ClassVar, Final
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import Turn, commands_under
-from mudserv.engine.text import Bell, Line
+from mudserv.engine.text import Bell, Line, plain_text
 from mudserv.engine.text.template import template
 from mudserv.engine.world import EMBODIED, Character, Facet, Player, Refused, Rights
 from mudserv.game.communication.ignoring import ignores
 from mudserv.game.communication.talk import Told, check_heeded, check_voice
+from mudserv.game.communication.tell_history import note_tell
 from mudserv.game.networks import REMOTE, Absent, Addressee, Networks, Visitor
 
 command = commands_under("telling")
@@ -79,6 +80,7 @@ def page(turn: Turn, whom: Addressee, text: str = "") -> None:
         spans = template(_PAGED).fill({"actor": actor, "rest": rest}, listener.senses)
         speaker = actor.name if actor.known_to(listener.senses) else "someone"
         listener.send(Bell(), Line(spans, channel="tell", speaker=speaker))
+        note_tell(turn.world, listener, plain_text(spans))
         _remember(actor, listener)
     turn.reply("You page {listener:voice}{rest}", listener=listener, rest=rest)
 

@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from mudserv.engine.dispatch import Turn, commands_under
-from mudserv.engine.text import Data, Line, sentence
+from mudserv.engine.text import Data, Line, row, sentence
 from mudserv.engine.world import Player, Refused, Rights, Role
 from mudserv.game.characters.creation import class_summaries
 from mudserv.game.characters.titles import after_name
@@ -19,6 +19,7 @@ SHEET: Final = 200
 MAX_FOR_A_PEER: Final = 500
 MAX_FILTERS: Final = 4
 
+_MIN_CALLING_WIDTH: Final = 7
 _LEVELS = re.compile(r"([0-9]{1,3})(?:-([0-9]{1,3}))?")
 
 Matches = dict[str, Player]
@@ -46,7 +47,9 @@ def who(turn: Turn, which: str = "", mud: str = "") -> None:
     if isinstance(turn.actor, Visitor):
         turn.actor.send(Data(_for_the_wire(found, names)))
         return
-    lines = [_describe(turn, found[name]) for name in names[:SHEET]]
+    listed = [found[name] for name in names[:SHEET]]
+    width = max([_MIN_CALLING_WIDTH, *[len(_calling(player)) for player in listed]])
+    lines = [_describe(turn, player, width) for player in listed]
     count = counted(len(found), "player")
     lines.append(sentence("{count} found." if filters else "{count} on-line.", count=count))
     if len(names) > SHEET:
@@ -88,20 +91,26 @@ def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
     return {name: player for name, player in found.items() if name.startswith(word)}
 
 
-def _describe(turn: Turn, player: Player) -> Line:
+def _calling(player: Player) -> str:
+    return player.class_name if player.role == Role.PLAYER else player.role.value
+
+
+def _describe(turn: Turn, player: Player, width: int) -> Line:
     notes = {
         "invisible": player.staff_invisible,
         "away": away_message(player) is not None,
         "link lost": player.session is not None and not player.session.connected,
     }
     if turn.screen_reader:
+        make, width = sentence, 0
         source = "{name}{title}, level {level} {calling}{notes}."
     else:
-        source = "<dim>[{level:>2} {calling:<7}]</> <player>{name}</>{title}<dim>{notes}</>"
-    return sentence(
+        make = row
+        source = "<dim>[{level:>2} {calling}]</> <player>{name}</>{title}<dim>{notes}</>"
+    return make(
         source,
         level=player.level,
-        calling=player.class_name if player.role == Role.PLAYER else player.role.value,
+        calling=_calling(player).ljust(width),
         name=player.name,
         title=after_name(player),
         notes="".join([f" ({note})" for note, applies in notes.items() if applies]),

@@ -9,13 +9,12 @@ from mudserv.game.items.item_lines import item_name
 
 
 def worn_rows(world: World, viewer: Character, wearer: Character) -> list[tuple[Cell, Cell]]:
-    verbs = ("remove", "look") if viewer is wearer else ()
     order = {slot: index for index, slot in enumerate(world.terms.slots)}
     worn = [(item.slot, item) for item in wearer.worn if item.slot]
     return [
         (
             literal(f"  {world.terms.slot(slot).label}", ROLES["dim"]),
-            item_name(viewer, item, *verbs),
+            item_name(viewer, item),
         )
         for slot, item in sorted(worn, key=lambda pair: order.get(pair[0], len(order)))
         if viewer is wearer or viewer.can_see(item)

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Final
 
-from mudserv.engine.content.terms import Condition, ItemFlag, ItemKind
+from mudserv.engine.content.terms import Condition, ItemFlag
 from mudserv.engine.text import PLAIN, Line, Spans, capitalized, literal, markup, with_actions
 from mudserv.engine.world import Character, Item, Room
 from mudserv.game.items.stacking import MAX_LINES, stacked, tappable
-from mudserv.game.targets import handle, handle_within_reach, lying
+from mudserv.game.targets import handle, handle_within_reach, lying, pinned
 
 # Each mark: what bears it, what it takes to notice, and its words.
 _ITEM_MARKS: Final = (
@@ -19,26 +19,6 @@ _ITEM_MARKS: Final = (
     (ItemFlag.BLESSED, Condition.DETECT_ALIGNMENT, "<good> (blessed)</>"),
     (ItemFlag.EVIL, Condition.DETECT_ALIGNMENT, "<harm> (evil)</>"),
 )
-USES: Final = {
-    ItemKind.LIGHT: "hold",
-    ItemKind.WEAPON: "wield",
-    ItemKind.ARMOR: "wear",
-    ItemKind.WORN: "wear",
-    ItemKind.FOOD: "eat",
-    ItemKind.PILL: "eat",
-    ItemKind.POTION: "quaff",
-    ItemKind.SCROLL: "recite",
-    ItemKind.WAND: "hold",
-    ItemKind.STAFF: "hold",
-    ItemKind.DRINK_CONTAINER: "drink",
-    ItemKind.CONTAINER: "look in",
-}
-_USES_WHERE_IT_LIES: Final = {
-    ItemKind.FOUNTAIN: ("drink",),
-    ItemKind.PORTAL: ("enter",),
-    ItemKind.CONTAINER: ("look in", "open", "get all from"),
-    ItemKind.CORPSE: ("get all from", "sacrifice"),
-}
 
 
 def _item_marks(flags: frozenset[ItemFlag], noticing: frozenset[Condition]) -> Spans:
@@ -55,7 +35,7 @@ def floor_lines(viewer: Character, room: Room) -> list[Line]:
     senses, noticing = viewer.senses, viewer.conditions
     items = lying(room)
     lines = {
-        item: _on_floor(like.name, like.presence, like.keywords, like.kind, like.flags, noticing)
+        item: _on_floor(like.name, like.presence, like.keywords, like.flags, noticing)
         for item in items
         if ((like := item.proto).presence or ItemFlag.FIXED not in like.flags)
         and item.visible_to(senses)
@@ -68,14 +48,11 @@ def _on_floor(
     name: str,
     presence: str,
     keywords: str,
-    kind: ItemKind,
     flags: frozenset[ItemFlag],
     noticing: frozenset[Condition],
 ) -> Line:
     words = capitalized(markup.spans(f"<item>{presence or f'{name} lies here.'}"))
-    get = "" if ItemFlag.FIXED in flags or kind == ItemKind.CORPSE else "get"
-    verbs = (get, *_USES_WHERE_IT_LIES.get(kind, ()), "look")
-    return Line(tappable(words, handle(keywords), *verbs) + _item_marks(flags, noticing))
+    return Line(tappable(words, handle(keywords)) + _item_marks(flags, noticing))
 
 
 def item_list(viewer: Character, items: Collection[Item], source: Item | None = None) -> list[Line]:
@@ -83,37 +60,34 @@ def item_list(viewer: Character, items: Collection[Item], source: Item | None = 
     senses, noticing = viewer.senses, viewer.conditions
     inside = handle_within_reach(viewer, source) if source else None
     lines = {
-        item: _listed(
-            (like := item.proto).name, like.keywords, like.kind, like.flags, noticing, inside
-        )
+        item: _listed((like := item.proto).name, like.keywords, like.flags, noticing, inside)
         for item in items
         if item.visible_to(senses)
     }
-    return stacked(lines, items)
+    return stacked(lines, items if source else (*viewer.room.mobs, *items))
 
 
 @lru_cache(maxsize=8192)
 def _listed(
     name: str,
     keywords: str,
-    kind: ItemKind,
     flags: frozenset[ItemFlag],
     noticing: frozenset[Condition],
     inside: str | None,
 ) -> Line:
     words = markup.spans(f"<item>{name}")
     if inside is None:
-        words = tappable(words, handle(keywords), USES.get(kind, ""), "look", "drop")
+        words = tappable(words, handle(keywords))
     else:
         words = with_actions(words, f"get {handle(keywords)} from {inside}")
     return Line((("  ", PLAIN), *words, *_item_marks(flags, noticing)))
 
 
-def item_name(viewer: Character, item: Item, *verbs: str) -> Spans:
-    """With its marks, and offering these commands."""
+def item_name(viewer: Character, item: Item) -> Spans:
+    """With its marks. A tap on one of their own offers what can be done with it."""
     if not viewer.can_see(item):
         return literal("something")
     words = markup.spans(f"<item>{item.proto.name}")
-    if verbs:
-        words = tappable(words, handle_within_reach(viewer, item), *verbs)
+    if item.holder is viewer:
+        words = tappable(words, pinned(item))
     return words + _item_marks(item.proto.flags, viewer.conditions)

@@ -47,5 +47,6 @@ def stacked(
     return counted
 
 
-def tappable(spans: Spans, name: str, *verbs: str) -> Spans:
-    return with_actions(spans, *[f"{verb} {name}" for verb in verbs if verb])
+def tappable(spans: Spans, name: str) -> Spans:
+    """A tap asks what can be done with the thing, which depends on who taps it and when."""
+    return with_actions(spans, f"actions {name}")

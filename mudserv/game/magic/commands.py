@@ -1,16 +1,32 @@
 """Spells, and the things that hold them."""
 
+from typing import Final
+
 from mudserv.engine.content.terms import ItemKind, Position
 from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
 from mudserv.engine.world import Character, Item, Refused
 from mudserv.game.characters import skills
-from mudserv.game.items.item_lines import USES
 from mudserv.game.magic import casting
 from mudserv.game.magic.aiming import find_target, parse_spell
 from mudserv.game.magic.devices import invoke
 from mudserv.game.targets import PHRASE, find
 
 command = commands_under("magic")
+
+_USES: Final = {
+    ItemKind.LIGHT: "hold",
+    ItemKind.WEAPON: "wield",
+    ItemKind.ARMOR: "wear",
+    ItemKind.WORN: "wear",
+    ItemKind.FOOD: "eat",
+    ItemKind.PILL: "eat",
+    ItemKind.POTION: "quaff",
+    ItemKind.SCROLL: "recite",
+    ItemKind.WAND: "hold",
+    ItemKind.STAFF: "hold",
+    ItemKind.DRINK_CONTAINER: "drink",
+    ItemKind.CONTAINER: "look in",
+}
 
 
 @command("cast <words:text>", aliases=("c",), position=Position.STANDING)
@@ -85,7 +101,7 @@ def use(turn: Turn, item: str) -> None:
     carried = find(turn.actor, item, turn.actor.items)
     if carried is None or carried.proto.kind in kinds:
         _use(turn, item, "usable thing", *kinds)
-    elif verb := USES.get(carried.proto.kind):
+    elif verb := _USES.get(carried.proto.kind):
         turn.world.part(Dispatcher).perform(turn.actor, f"{verb} {item}", turn.rights)
     else:
         raise Refused("You can find no way to use {item}.", item=carried)

@@ -1,27 +1,47 @@
 """The map, for clients that do not draw their own."""
 
+from typing import Final
+
 from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import sentence
 from mudserv.engine.world import Refused
-from mudserv.game.maps.mapping import survey
+from mudserv.game.characters.vitals import lag
+from mudserv.game.maps.mapping import MAX_SURVEYED, nearest_rooms, survey
 from mudserv.game.maps.text import drawn, told
 
 command = commands_under("mapping")
 
+MAX_SEARCHED: Final = 1000
 
-@command("map", position=Position.RESTING)
-def show_map(turn: Turn) -> None:
+
+def _search(turn: Turn, words: str) -> None:
+    if not (rooms := nearest_rooms(turn.world, turn.player, MAX_SEARCHED)):
+        raise Refused("You cannot see where you are.")
+    if len(rooms) > MAX_SURVEYED:  # So long a search must not be repeated at the rate of typing.
+        lag(turn.world, turn.actor, 0.5)
+    lines = told(rooms, words) or [sentence("You know the way to no '{words}'.", words=words)]
+    if len(rooms) >= MAX_SEARCHED:
+        lines.append(sentence("Only the nearest {most:,} rooms were searched.", most=MAX_SEARCHED))
+    turn.page(lines)
+
+
+@command("map [<words:text>]", position=Position.RESTING)
+def show_map(turn: Turn, words: str = "") -> None:
     """Show the rooms around you that you have explored.
 
     With a screen reader, it tells you the way to the nearest of them instead.
+    <command>map market</> tells the way to those with that word in their name.
     """
+    if words:
+        _search(turn, words)
+        return
     player = turn.player
     found = survey(turn.world, player)
     if not found.rooms:
         raise Refused("You cannot see where you are.")
     if turn.screen_reader:
-        player.send(*told(found))
+        player.send(*told(found.rooms))
     else:
         group = player.group.members if player.group else ()
         companions = {member.room.id for member in group if member.known_to(player.senses)}

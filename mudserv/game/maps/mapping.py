@@ -94,11 +94,11 @@ def whereabouts(world: World, player: Player) -> Whereabouts:
     return Whereabouts(known, zone, explored.came_from if body is player else None, explored.facing)
 
 
-def survey(world: World, player: Player) -> Survey:
-    """The explored rooms nearest the player, laid out. Empty in the dark."""
+def nearest_rooms(world: World, player: Player, most: int) -> dict[int, KnownRoom]:
+    """Those that they have explored, nearest first. Empty in the dark."""
     explored, body = player.facet(Explored), body_of(player)
     if not _look_around(body, explored):
-        return Survey({}, {})
+        return {}
     here = body.room
     found = {here.id: here}
     # No exit leads back up a chute, but the rooms above it still belong on the map.
@@ -109,9 +109,16 @@ def survey(world: World, player: Player) -> Survey:
     for room in waiting:
         known = rooms[room.id] = _recall(world, player, room, here=room is here)
         for way in known.ways:
-            if way.to is not None and way.to not in found and len(found) < MAX_SURVEYED:
+            if way.to is not None and way.to not in found and len(found) < most:
                 found[way.to] = world.rooms[way.to]
                 waiting.append(found[way.to])
+    return rooms
+
+
+def survey(world: World, player: Player) -> Survey:
+    """The explored rooms nearest the player, laid out. Empty in the dark."""
+    if not (rooms := nearest_rooms(world, player, MAX_SURVEYED)):
+        return Survey({}, {})
     exits = {
         room.id: {way.bearing: way.to for way in room.ways if way.to is not None}
         for room in rooms.values()

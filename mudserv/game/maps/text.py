@@ -5,7 +5,17 @@ from typing import Final
 
 from mudserv.engine.content.terms import Direction
 from mudserv.engine.content.vocabulary import TerrainEntry
-from mudserv.engine.text import PLAIN, ROLES, Layout, Line, Span, Style, sentence
+from mudserv.engine.text import (
+    PLAIN,
+    ROLES,
+    Layout,
+    Line,
+    Span,
+    Style,
+    literal,
+    sentence,
+    with_actions,
+)
 from mudserv.engine.text.style import PALETTE
 from mudserv.engine.world import World
 from mudserv.game.maps.layout import STEPS, GridPlace, heads
@@ -96,29 +106,35 @@ def _rows(canvas: _Canvas) -> list[Line]:
     return lines
 
 
-def told(survey: Survey) -> list[Line]:
-    """The way to each of the nearest rooms, and to what is still unexplored."""
-    routes = _routes(survey)
-    lines = []
-    for room_id, route in list(routes.items())[: _MAX_TOLD + 1]:
-        room = survey.rooms[room_id]
-        unexplored = [_named(way) for way in room.ways if way.to is None]
-        words = "{name}: {route}." if route else "You are at {name}."
-        words += " Deadly." * room.deadly + " Unexplored: {unexplored}." * bool(unexplored)
-        lines.append(
-            sentence(words, name=room.name, route=_phrased(route), unexplored=", ".join(unexplored))
-        )
+def told(rooms: dict[int, KnownRoom], wanted: str = "") -> list[Line]:
+    """The way to each of the nearest rooms that have these words, and what is unexplored there."""
+    routes = _routes(rooms)
+    fitting = [key for key in routes if wanted.casefold() in rooms[key].name.casefold()]
+    lines = [_directions_to(rooms[key], routes[key]) for key in fitting[: _MAX_TOLD + 1]]
+    if len(fitting) > len(lines):
+        lines.append(sentence("More lie farther off. Find one with <command>map WORDS</>."))
     return lines
 
 
-def _routes(survey: Survey) -> dict[int, list[Way]]:
-    here = next(iter(survey.rooms))
+def _directions_to(room: KnownRoom, route: list[Way]) -> Line:
+    unexplored = [_named(way) for way in room.ways if way.to is None]
+    words = "{name}: {route}." if route else "You are at {name}."
+    words += " Deadly." * room.deadly + " Unexplored: {unexplored}." * bool(unexplored)
+    name = literal(room.name)
+    if route and not room.deadly:
+        legs = groupby(way.direction for way in route)
+        name = with_actions(name, " ".join(["run", *[f"{len([*run])}{to}" for to, run in legs]]))
+    return sentence(words, name=name, route=_phrased(route), unexplored=", ".join(unexplored))
+
+
+def _routes(rooms: dict[int, KnownRoom]) -> dict[int, list[Way]]:
+    here = next(iter(rooms))
     routes: dict[int, list[Way]] = {here: []}
     waiting = [here]
     for room_id in waiting:
-        room = survey.rooms[room_id]
+        room = rooms[room_id]
         for way in () if room.deadly else room.ways:
-            if way.to in survey.rooms and way.to not in routes:
+            if way.to in rooms and way.to not in routes:
                 routes[way.to] = [*routes[room_id], way]
                 waiting.append(way.to)
     return routes

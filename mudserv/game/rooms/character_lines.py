@@ -4,14 +4,13 @@ from functools import lru_cache
 from itertools import islice
 from typing import Final
 
-from mudserv.engine.content.terms import Condition, MobFlag, Position
-from mudserv.engine.text import ROLES, Line, Spans, literal, markup, sentence, with_actions
+from mudserv.engine.content.terms import Condition, Position
+from mudserv.engine.text import ROLES, Line, Spans, literal, markup, sentence
 from mudserv.engine.text.template import template
 from mudserv.engine.world import Character, Mob, Player, Room, World
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.clients.listing import listed
 from mudserv.game.items.stacking import MAX_LINES, stacked, tappable
-from mudserv.game.shopkeepers import keeps_shop
 from mudserv.game.targets import handle
 
 MAX_DESCRIBED: Final = 12
@@ -26,10 +25,6 @@ _CHARACTER_MARKS: Final = {
     Condition.OUTLINED: "<magic> (outlined)</>",
 }
 _AURAS: Final = {"good": "<good> (good)</>", "evil": "<harm> (evil)</>", "neutral": ""}
-# What a tap on a mob offers.
-_HARMLESS: Final = ("look {}", "talk {}")
-_KEEPER: Final = ("list", *_HARMLESS)
-_FAIR_GAME: Final = ("look {}", "consider {}", "kill {}", "talk {}")
 _POSTURES: Final = {
     Position.STUNNED: "lies here, stunned.",
     Position.SLEEPING: "is asleep here.",
@@ -42,7 +37,7 @@ _POSTURES: Final = {
 def mob_lines(world: World, viewer: Character, room: Room) -> list[Line]:
     senses = viewer.senses
     seen = [mob for mob in room.mobs if mob is not viewer and mob.visible_to(senses)]
-    lines = {mob: _presence(viewer, mob, keeps_shop(world, mob)) for mob in seen}
+    lines = {mob: _presence(viewer, mob) for mob in seen}
     namesakes = filter(None, [world.players.get(handle(mob.keywords)) for mob in seen])
     return stacked(lines, (*namesakes, *seen), MAX_LINES)
 
@@ -66,10 +61,10 @@ def _crowd(names: tuple[str, ...]) -> Line:
 
 @lru_cache(maxsize=1024)
 def _player_name(name: str) -> Spans:
-    return tappable(literal(name, ROLES["player"]), handle(name), "look", "follow")
+    return tappable(literal(name, ROLES["player"]), handle(name))
 
 
-def _presence(viewer: Character, one: Character, keeper: bool = False) -> Line:
+def _presence(viewer: Character, one: Character) -> Line:
     marks = ""
     if one.conditions:
         marks = "".join(
@@ -85,25 +80,21 @@ def _presence(viewer: Character, one: Character, keeper: bool = False) -> Line:
         proto = one.proto
         at_ease = foe is None and one.position == proto.position
         presence = proto.presence if at_ease else ""
-        verbs = _KEEPER if keeper else _HARMLESS if MobFlag.NO_KILL in proto.flags else _FAIR_GAME
-        return _mob_line(proto.name, presence, one.keywords, doing, marks, verbs)
+        return _mob_line(proto.name, presence, one.keywords, doing, marks)
     if isinstance(one, Player) and one.session is not None and not one.session.connected:
         marks += "<dim> (link lost)</>"
     return _player_line(one.name, doing, marks)
 
 
 @lru_cache(maxsize=8192)
-def _mob_line(
-    name: str, presence: str, keywords: str, doing: str, marks: str, verbs: tuple[str, ...]
-) -> Line:
+def _mob_line(name: str, presence: str, keywords: str, doing: str, marks: str) -> Line:
     values = {"name": markup.spans(name), "doing": doing}
     words = (
         markup.spans(f"<mob>{presence}")
         if presence
         else template("<mob>{name} {doing}").fill(values)
     )
-    actions = [each.format(handle(keywords)) for each in verbs]
-    return Line(with_actions(words, *actions) + markup.spans(marks))
+    return Line(tappable(words, handle(keywords)) + markup.spans(marks))
 
 
 @lru_cache(maxsize=1024)

@@ -3,6 +3,8 @@
 Every step shows a room, so its lines are cached by what they say, and are encoded only once.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -41,6 +43,8 @@ class _Scenes:
     def __init__(self, world: World) -> None:
         self._world = world
         self._scenes: dict[Room, _Scene] = {}
+        self.passer_by: Character | None = None
+        """Whoever is told only the name of the room that they come to."""
 
     def of(self, room: Room) -> _Scene:
         proto, exits, revision = room.proto, room.exits, self._world.catalog.revision
@@ -68,12 +72,26 @@ def _exits_line(ways: tuple[tuple[Direction, bool], ...]) -> Line:
     return Line(tuple(spans if ways else [*spans, ("none", ROLES["dim"])]))
 
 
+@contextmanager
+def passing_through(world: World, walker: Character | None) -> Iterator[None]:
+    scenes = world.part(_Scenes)
+    scenes.passer_by = walker
+    try:
+        yield
+    finally:
+        scenes.passer_by = None
+
+
 def show_room(world: World, viewer: Character, *, arriving: bool = False) -> None:
     if viewer.outbox is None:
         return
     room = viewer.room
     if room.visible_to(viewer.senses):
-        scene = world.part(_Scenes).of(room)
+        scenes = world.part(_Scenes)
+        scene = scenes.of(room)
+        if scenes.passer_by is viewer:
+            viewer.outbox.send(scene.title)
+            return
         wishes = viewer.facet(Preferences) if isinstance(viewer, Player) else _ORDINARY_PREFERENCES
         lines = [scene.title] if arriving and wishes.brief else [scene.title, *scene.description]
         if wishes.autoexit:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mudserv.engine.content.terms import Condition, Direction, DoorState, RoomFlag
 from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.dispatch import Dispatcher, Typed
+from mudserv.engine.dispatch import Dispatcher, Turn, Typed
 from mudserv.engine.world import Act, Character, Item, Refused, Room, World, echo, timer, veto
 from mudserv.engine.world.timers import PULSE
 from mudserv.game.characters.vitals import spend
@@ -23,6 +23,7 @@ from mudserv.game.movement.moving import (
     recall_room,
     transport,
 )
+from mudserv.game.rooms.sight import passing_through
 from mudserv.game.ruleset import formulas
 
 MAX_STEPS: Final = 100
@@ -65,7 +66,11 @@ def stride(world: World, runner: Character, route: str) -> None:
 
 def run(world: World, runner: Character, route: list[str]) -> None:
     """Each step is a turn of its own, so that whatever waits along the way can react."""
-    if route and world.part(Dispatcher).perform(runner, route[0]) and route[1:]:
+    # A screen reader would still be reading the first room aloud when they reached the last.
+    listening = Turn(world, runner, runner.rights).screen_reader
+    with passing_through(world, runner if listening and route[1:] else None):
+        moved = route and world.part(Dispatcher).perform(runner, route[0])
+    if moved and route[1:]:
         world.timers.start(stride, runner, PULSE, " ".join([str(runner.room.id), *route[1:]]))
         runner.busy_until = max(runner.busy_until, world.clock() + 2 * PULSE)
 

@@ -69,14 +69,14 @@ def test_things_can_be_tapped(visit):
     tab.expect("You are carrying")
     expect(tab.input).to_be_focused()
     page.locator("#sheet").get_by_role("button", name="a straw hat").click()
-    page.get_by_role("menuitem", name="wear hat").click()
+    page.get_by_role("menuitem", name="Wear a straw hat").click()
     expect(page.locator("details", has_text="Equipment")).to_contain_text("a straw hat")
     tab.story.get_by_role("button", name="east").click()
     tab.expect_room("Lane")
     page.locator("#pad").get_by_role("button", name="east", exact=True).click()
     tab.story.get_by_role("button", name="A scarecrow leans here.").click()
     scan = page.get_by_role("button", name="scan").bounding_box()
-    page.get_by_role("menuitem", name="kill scarecrow").click()
+    page.get_by_role("menuitem", name="Kill a scarecrow").click()
     expect(page.get_by_role("meter", name="a scarecrow")).to_be_visible()
     assert page.get_by_role("button", name="flee").bounding_box() == pytest.approx(scan, abs=1)
 
@@ -85,7 +85,7 @@ def test_a_tap_picks_its_own_among_namesakes_and_the_menu_shows_no_id(visit):
     tab = visit().create("Ann")
     tab.send("east", "east", "up")
     tab.story.get_by_role("button", name="A straw hat lies here.").click()
-    tab.page.get_by_role("menuitem", name="get hat", exact=True).click()
+    tab.page.get_by_role("menuitem", name="Get a straw hat", exact=True).click()
     tab.expect("You get a straw hat.")
 
 
@@ -182,7 +182,7 @@ def test_the_map_copes_with_a_maze_and_shows_the_group(server, visit):
     expect(tab.page.locator(".companion")).to_contain_text("Bob")
     expect(tab.page.get_by_role("meter", name="Bob's health")).to_be_visible()
     tab.page.get_by_role("button", name="Walk to").click()
-    tab.page.get_by_role("menuitem", name="Lane 2 steps").press("Enter")
+    tab.page.get_by_role("button", name="Lane 2 steps").press("Enter")
     tab.expect_room("Lane")
 
 
@@ -244,6 +244,8 @@ def test_a_phone_has_a_pad_and_keeps_its_input_above_the_keyboard(visit):
     tab.expect("Lane")
     page.get_by_role("button", name="Map").tap()
     tile(tab, 1).tap()
+    expect(page.locator("#place")).to_have_text("Lane")
+    page.get_by_role("menuitem", name="Yard walk 1 step").tap()
     tab.expect_room("Yard")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     tab.input.tap()
@@ -318,6 +320,7 @@ def test_a_browser_that_blocks_site_data_can_play(visit):
 
 def test_theme_and_text_size_are_remembered(visit):
     tab = visit(color_scheme="dark").create("Ann")
+    tab.page.get_by_role("button", name="More").click()
     tab.page.get_by_role("button", name="Light theme").click()
     tab.page.get_by_role("button", name="Larger text").click()
     tab.page.reload()
@@ -341,9 +344,21 @@ def test_axe_finds_nothing(visit, device, theme):
     tab.create("Ann").send("say hello", "score", "commands", "map", "east", "east")
     tab.story.get_by_role("button", name="A scarecrow leans here.").click()
     assert not violations()
-    page.get_by_role("menuitem", name="kill scarecrow").click()
+    page.get_by_role("menuitem", name="Kill a scarecrow").click()
     expect(page.locator("#opponent")).to_be_visible()
     for pane in page.locator("#panes button:visible").all():
         pane.click()
         assert not violations()
+    page.get_by_role("button", name="More").click()
+    assert not violations()
+    page.get_by_role("button", name="Search the story").click()
+    page.keyboard.type("exits")
+    page.locator("#walk-to").dispatch_event("click")
+    assert not violations()
+    page.keyboard.press("Escape")
+    page.locator("#pin").click()
+    page.locator("#tool-cue").fill("Hail")
+    page.locator("#tool-command").fill("say hail")
+    page.keyboard.press("Enter")
+    expect(page.locator("#tool-list li")).to_have_count(1)
     assert not violations()

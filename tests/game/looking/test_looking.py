@@ -27,8 +27,8 @@ def test_what_is_shown_can_be_tapped_and_every_tap_finds_its_object(game, ann, m
     game.settle()
     lines = [each for each in ann.messages if isinstance(each, Line)]
     actions = {action for line in lines for _, style in line.spans for action in style.actions}
-    assert {"north", "open east", "get sword", "kill rat", "eat loaf"} <= actions
-    for action in (each for each in actions if each.startswith("look")):
+    assert {"north", "open east", "actions sword", "actions rat", "actions loaf"} <= actions
+    for action in (each for each in actions if each.startswith(("look", "actions"))):
         assert "You see no" not in ann.do(action)
 
 

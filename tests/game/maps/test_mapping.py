@@ -174,3 +174,34 @@ def test_a_wholly_explored_world_is_small_to_save_and_bounded_to_survey():
     stored = msgspec.json.encode(explored)
     assert len(stored) < 1000
     assert msgspec.json.decode(stored, type=Explored) == explored
+
+
+def corridor(length):
+    rooms = [
+        f'{{ id = {n}, name = "Hall {n}", exits = {{ east.to = {n + 1}, west.to = {n - 1} }} }},'
+        for n in range(2, length)
+    ]
+    ends = (
+        '{ id = 1, name = "Porch", exits.east.to = 2 },',
+        f'{{ id = {length}, name = "Vault", exits.west.to = {length - 1} }},',
+    )
+    return TestGame('id = 1\nname = "Long"\nrooms = [\n' + "\n".join([*ends, *rooms]) + "\n]")
+
+
+def test_a_long_list_says_that_it_stops_and_a_room_is_found_by_name():
+    game = corridor(16)
+    ann = game.join("Ann", room=1)
+    ann.do("toggle screenreader on", "run 15e")
+    game.wait(5)
+    assert ann.do("map").endswith("Find one with map WORDS.")
+    assert ann.do("map PORCH") == "Porch: 15 west."
+    assert ann.do("map attic") == "You know the way to no 'attic'."
+
+
+def test_a_run_tells_a_screen_reader_only_the_names_of_the_rooms_on_the_way():
+    game = corridor(4)
+    ann = game.join("Ann", room=1)
+    ann.do("toggle screenreader on")
+    heard = ann.do("run 3e")
+    game.wait(2)
+    assert f"{heard}\n{ann.read()}".splitlines() == ["Hall 2", "Hall 3", "Vault", "Exits: west"]

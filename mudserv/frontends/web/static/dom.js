@@ -51,3 +51,6 @@ export function part(id) {
   if (!found) throw new Error(`The page has no #${id}`);
   return found;
 }
+
+/** A part of the page that has a value. @param {string} id */
+export const field = (id) => /** @type {HTMLInputElement} */ (part(id));

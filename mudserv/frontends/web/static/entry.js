@@ -1,7 +1,7 @@
 // The input line: history, completion, and the keys that work from anywhere.
 
 import { directionAt } from "./chart.js";
-import { part } from "./dom.js";
+import { field, part } from "./dom.js";
 import { styled } from "./log.js";
 
 /** @import { Commands, Line } from "./protocol.js" */
@@ -27,7 +27,7 @@ const KEYPAD = {
 };
 
 export class Entry {
-  #input = /** @type {HTMLInputElement} */ (part("command"));
+  #input = field("command");
   #submit;
   #tap;
   /** @type {string[]} */

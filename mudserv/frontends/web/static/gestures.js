@@ -11,7 +11,7 @@ const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
 /**
  * @param {HTMLElement} surface
  * @param {object} on
- * @param {(target: Element) => void} on.tap
+ * @param {(target: Element, byTouch: boolean) => boolean} on.tap Returns whether it hit something.
  * @param {(right: number, down: number) => void} on.drag
  * @param {(factor: number) => void} on.zoom
  */
@@ -19,10 +19,12 @@ export function followGestures(surface, { tap, drag, zoom }) {
   /** Where each pointer that is down was last. @type {Map<number, Point>} */
   const pointers = new Map();
   let moved = false;
+  let hit = false;
   surface.addEventListener("pointerdown", ({ pointerId, isPrimary, x, y }) => {
     if (isPrimary) pointers.clear();
     pointers.set(pointerId, { x, y });
     moved = pointers.size > 1;
+    hit = false;
   });
   surface.addEventListener("pointermove", ({ pointerId, buttons, x, y }) => {
     const [last, now] = [pointers.get(pointerId), { x, y }];
@@ -34,9 +36,12 @@ export function followGestures(surface, { tap, drag, zoom }) {
     pointers.set(pointerId, now);
   });
   // Not `click`, which is lost if the target is drawn anew between the press and the release.
-  surface.addEventListener("pointerup", ({ pointerId, target, button }) => {
-    if (pointers.delete(pointerId) && !moved && !button && target instanceof Element) tap(target);
+  surface.addEventListener("pointerup", ({ pointerId, pointerType, target, button }) => {
+    if (!pointers.delete(pointerId) || moved || button || !(target instanceof Element)) return;
+    hit = tap(target, pointerType === "touch");
   });
+  // The click that follows a touch would close a menu that the tap has just opened.
+  surface.addEventListener("touchend", (event) => hit && event.preventDefault());
   surface.addEventListener("wheel", ({ deltaY }) => zoom(0.998 ** deltaY), { passive: true });
 }
 

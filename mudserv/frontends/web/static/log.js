@@ -1,7 +1,7 @@
 // A pane of game text, which follows the newest line unless it is being read further up.
 
 import { element } from "./dom.js";
-import { Layout, NO_COLOR, unpinned } from "./protocol.js";
+import { ACTIONS_OF, Layout, NO_COLOR, unpinned } from "./protocol.js";
 
 /** @import { Line, Span } from "./protocol.js" */
 /** @typedef {Line & { kind?: string, silent?: boolean, unread?: boolean }} Entry
@@ -42,7 +42,8 @@ export function styled({ text, color, background, emphasis, actions }) {
   }
   if (actions.length) {
     // Out of the tab order: there are thousands, and each is a command that can be typed.
-    Object.assign(made, { role: "button", tabIndex: -1, title: actions.map(unpinned).join(", ") });
+    Object.assign(made, { role: "button", tabIndex: -1 });
+    if (!actions[0].startsWith(ACTIONS_OF)) made.title = actions.map(unpinned).join(", ");
     actionsOf.set(made, actions);
   }
   return made;

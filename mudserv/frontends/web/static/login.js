@@ -148,6 +148,7 @@ export class Gate {
     if (this.playing) {
       // Their last lines stay in view.
       part("game").classList.add("ended");
+      for (const id of ["pad", "map", "sheet", "gauges"]) part(id).inert = true;
       part("again").focus();
     }
     this.#stopPlaying();

@@ -1,5 +1,7 @@
 // Wires the page's parts to the connection, and hands plugins their API.
 
+import { Actions } from "./actions.js";
+import { notify, offerNotifications } from "./alerts.js";
 import { followAppearance } from "./appearance.js";
 import { STEPS } from "./chart.js";
 import { Chat } from "./chat.js";
@@ -10,13 +12,15 @@ import { Entry } from "./entry.js";
 import { showGauges } from "./gauges.js";
 import { ignoreDoubleClicks } from "./gestures.js";
 import { Log, note } from "./log.js";
-import { Gate } from "./login.js";
+import { Gate, startAfresh } from "./login.js";
 import { LiveMap } from "./map.js";
 import { point } from "./map-drawing.js";
 import { Menu } from "./menu.js";
 import { showPad } from "./pad.js";
 import { panel, showPanels } from "./panels.js";
-import { Layout, list, unpinned } from "./protocol.js";
+import { ACTIONS_OF, Layout, list, unpinned, wordsOf } from "./protocol.js";
+import { offerSearch } from "./search.js";
+import { Tools } from "./tools.js";
 import { Walker } from "./walker.js";
 
 const SCROLLBACK = 3000;
@@ -28,8 +32,13 @@ const chat = new Chat(offer);
 const commander = new Commander(connection, story);
 const entry = new Entry((line, secret) => interrupt() && commander.type(line, secret), tap);
 const walker = new Walker(connection, (line, options) => commander.tap(line, options), print);
-const map = new LiveMap(connection, walker, menu);
+const map = new LiveMap(connection, walker, menu, tap);
+const actions = new Actions(connection, menu, act);
+const tools = new Tools(connection, actions, { tap, command, print });
 let oriented = false;
+/** Whether the text that is coming describes a room that a walk only passes through. */
+let passing = false;
+let loggingOut = false;
 
 /** @param {string} text */
 function print(text) {
@@ -45,6 +54,8 @@ function command(line) {
 function interrupt() {
   walker.stop();
   story.follow();
+  tools.attended();
+  loggingOut = false;
   return true;
 }
 
@@ -60,25 +71,39 @@ function act(action) {
   else tap(action);
 }
 
-/** An open exit is taken at once. @param {Element} anchor @param {string[]} actions */
-function offer(anchor, actions) {
-  if (actions.length === 1 || actions[0] in STEPS) return act(actions[0]);
-  const choices = actions.map((action) => {
+/** An open exit is taken at once. @param {Element} anchor @param {string[]} lines */
+function offer(anchor, lines) {
+  const [first] = lines;
+  if (!connection.inGame) return;
+  if (first.startsWith(ACTIONS_OF) && !first.endsWith(" ")) {
+    return actions.openFor(anchor, first.slice(ACTIONS_OF.length));
+  }
+  if (lines.length === 1 || first in STEPS) return act(first);
+  const choices = lines.map((action) => {
     const [verb, ...rest] = unpinned(action).replace(/ $/, "…").split(" ");
     return { label: verb, detail: rest.join(" "), choose: () => act(action) };
   });
   menu.open(anchor, choices);
 }
 
+/** @param {import("./log.js").Entry} line @param {boolean} missed */
+function show(line, missed) {
+  const heading = line.layout === Layout.HEADING;
+  oriented ||= heading;
+  if (!tools.apply(line, missed)) return;
+  line.silent = passing && !heading && !line.channel;
+  if (heading) passing = walker.ahead.length > 1;
+  story.add(line);
+  entry.learn(line);
+  // After the rest of the message, which at login brings the verbs.
+  queueMicrotask(() => entry.link(line));
+  const news = line.layout !== Layout.OWN_TALK;
+  if (line.channel) chat.add({ ...line, unread: news });
+  if (line.channel === "tell" && news) notify(wordsOf(line));
+}
+
 const gate = new Gate(connection, {
-  show(line) {
-    oriented ||= line.layout === Layout.HEADING;
-    story.add(line);
-    entry.learn(line);
-    // After the rest of the message, which at login brings the verbs.
-    queueMicrotask(() => entry.link(line));
-    if (line.channel) chat.add({ ...line, unread: line.layout !== Layout.OWN_TALK });
-  },
+  show,
   entered: () => entry.focus(),
   save: () => ({ story: story.recent, talk: chat.recent }),
   restore(saved) {
@@ -92,6 +117,7 @@ connection.on("hello", ({ longestLine }) => {
   entry.longest = longestLine;
 });
 connection.on("prompt", (prompt) => {
+  passing = false;
   if (!gate.playing) return;
   entry.ask(prompt);
   // Coming back to a character who never left shows no room, and a new page has none to go by.
@@ -114,18 +140,32 @@ part("command").addEventListener("keydown", ({ key, location }) => {
   if (pages && location !== KeyboardEvent.DOM_KEY_LOCATION_NUMPAD) story.scroll(pages);
 });
 
+part("log-out").addEventListener("click", () => {
+  if (!gate.playing) return startAfresh();
+  tap("quit");
+  loggingOut = true;
+});
+connection.on("goodbye", () => loggingOut && startAfresh());
+for (const id of ["to-tools", "to-find", "save", "log-out"]) {
+  part(id).addEventListener("click", () => part("more").hidePopover(), { capture: true });
+}
 part("spoken").addEventListener("click", () => tap("toggle screenreader"));
 // A press on these leaves the focus in the input line, and a phone's keyboard as it was.
 part("game").addEventListener("mousedown", (event) => {
   if (document.activeElement !== part("command")) return;
-  const commanding = '.text [role="button"], #pad, #chart, #entry .tool, #newer';
+  const commanding = '.text [role="button"], #pad, #chart, #entry .tool, #offered, #newer';
   if (event.target instanceof Element && event.target.closest(commanding)) event.preventDefault();
 });
 
 ignoreDoubleClicks(part("game"), ".text, #sheet li, #menu, #actions");
 followAppearance();
 showGauges(connection);
-showPanels(connection, offer);
+showPanels(connection, (anchor, thing) => actions.openFor(anchor, thing));
+offerNotifications(print);
+offerSearch(() => {
+  story.follow();
+  entry.focus();
+});
 showPad(connection, (direction) => {
   interrupt();
   walker.go(direction);

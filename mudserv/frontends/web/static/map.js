@@ -4,6 +4,7 @@ import { Chart } from "./chart.js";
 import { part } from "./dom.js";
 import { followGestures } from "./gestures.js";
 import { drawCompanion, drawLevel, point } from "./map-drawing.js";
+import { offerPlaces, steps } from "./places.js";
 
 /** @import { Placed } from "./chart.js" */
 /** @import { Connection } from "./connection.js" */
@@ -13,7 +14,6 @@ import { drawCompanion, drawLevel, point } from "./map-drawing.js";
 
 // The server ignores surveys that come faster than four a second.
 const SURVEY_EVERY = 400;
-const MAX_DESTINATIONS = 12;
 
 export class LiveMap {
   chart = new Chart();
@@ -24,6 +24,7 @@ export class LiveMap {
   /** Asks for a `map` command. */
   survey;
   #walker;
+  #menu;
   /** @type {Commands["party"]} */
   #party = [];
   #name = "";
@@ -32,8 +33,14 @@ export class LiveMap {
   #surveyTimer = 0;
   #frame = 0;
 
-  /** @param {Connection} connection @param {Walker} walker @param {Menu} menu */
-  constructor(connection, walker, menu) {
+  /**
+   * @param {Connection} connection
+   * @param {Walker} walker
+   * @param {Menu} menu
+   * @param {(line: string) => void} command
+   */
+  constructor(connection, walker, menu, command) {
+    this.#menu = menu;
     this.#walker = walker;
     this.survey = () => void connection.send("survey");
     walker.onChange = () => this.redraw();
@@ -50,9 +57,14 @@ export class LiveMap {
       this.#party = party;
       this.redraw();
     });
-    this.#listenToControls(menu);
+    this.#listenToControls();
+    offerPlaces(
+      this.chart,
+      (id) => this.#walkTo(id),
+      (words) => command(`map ${words}`),
+    );
     followGestures(part("chart"), {
-      tap: (target) => this.#tap(target),
+      tap: (target, byTouch) => this.#tap(target, byTouch),
       drag: (right, down) => this.#pan(right, down),
       zoom: (factor) => this.#zoom(factor),
     });
@@ -123,8 +135,7 @@ export class LiveMap {
     this.#aim();
   }
 
-  /** @param {Menu} menu */
-  #listenToControls(menu) {
+  #listenToControls() {
     part("zoom-in").addEventListener("click", () => this.#zoom(1.3));
     part("zoom-out").addEventListener("click", () => this.#zoom(1 / 1.3));
     for (const [id, step] of Object.entries({ "level-up": 1, "level-down": -1 })) {
@@ -133,25 +144,28 @@ export class LiveMap {
         this.redraw();
       });
     }
-    part("walk-to").addEventListener("click", () => {
-      const choices = [...this.chart.routes()]
-        .slice(1, MAX_DESTINATIONS + 1)
-        .map(([room, way]) => ({
-          label: room.name,
-          detail: `${way.length} ${way.length > 1 ? "steps" : "step"}`,
-          choose: () => this.#walkTo(room.id),
-        }));
-      const none = { label: "Explore a little first", choose: () => {} };
-      menu.open(part("walk-to"), choices.length ? choices : [none]);
-    });
   }
 
-  /** @param {Element} target */
-  #tap(target) {
+  /** A finger cannot hover, so it is told the room's name first. @param {Element} target @param {boolean} byTouch */
+  #tap(target, byTouch) {
     const anchor = target.closest("[data-room]");
     const room = anchor && this.chart.rooms.get(Number(anchor.getAttribute("data-room")));
-    if (!room || this.tapHooks.some((hook) => hook(room, anchor))) return;
-    this.#walkTo(room.id);
+    if (!room) return false;
+    if (this.tapHooks.some((hook) => hook(room, anchor))) return true;
+    if (byTouch) this.#introduce(room, anchor);
+    else this.#walkTo(room.id);
+    return true;
+  }
+
+  /** @param {Placed} room @param {Element} anchor */
+  #introduce(room, anchor) {
+    const route = this.chart.routes().get(room);
+    const detail = route?.length
+      ? `walk ${steps(route.length)}`
+      : route
+        ? "you are here"
+        : "no safe way";
+    this.#menu.open(anchor, [{ label: room.name, detail, choose: () => this.#walkTo(room.id) }]);
   }
 
   /** @param {number} id */

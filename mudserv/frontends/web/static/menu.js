@@ -6,6 +6,17 @@ import { button, element, part } from "./dom.js";
 
 const MARGIN = 8;
 
+/** @param {HTMLElement} popover @param {Element} anchor */
+export function showBeside(popover, anchor) {
+  popover.style.left = "0"; // Where it was last may leave it too little room to be measured.
+  popover.togglePopover(true);
+  const { left, top, bottom } = anchor.getBoundingClientRect();
+  const { offsetWidth: width, offsetHeight: height } = popover;
+  const fitsBelow = bottom + height + MARGIN < (visualViewport?.height ?? innerHeight);
+  popover.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`;
+  popover.style.top = `${Math.max(MARGIN, fitsBelow ? bottom + 4 : top - height - 4)}px`;
+}
+
 export class Menu {
   #popover = part("menu");
 
@@ -33,11 +44,6 @@ export class Menu {
     // A popover that takes focus this way gives it back when it closes.
     items[0]?.setAttribute("autofocus", "");
     popover.replaceChildren(...items);
-    popover.showPopover();
-    const { left, top, bottom } = anchor.getBoundingClientRect();
-    const { offsetWidth: width, offsetHeight: height } = popover;
-    const fitsBelow = bottom + height + MARGIN < (visualViewport?.height ?? innerHeight);
-    popover.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`;
-    popover.style.top = `${Math.max(MARGIN, fitsBelow ? bottom + 4 : top - height - 4)}px`;
+    showBeside(popover, anchor);
   }
 }

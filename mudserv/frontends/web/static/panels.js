@@ -5,22 +5,7 @@ import { sliver } from "./gauges.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Commands, Item } from "./protocol.js" */
-/** @typedef {(anchor: Element, actions: string[]) => void} Offer */
-
-/** @type {Record<string, string>} */
-const USES = {
-  weapon: "wield",
-  light: "hold",
-  wand: "hold",
-  staff: "hold",
-  potion: "quaff",
-  pill: "eat",
-  food: "eat",
-  drink_container: "drink",
-  scroll: "recite",
-  container: "look in",
-  note: "read",
-};
+/** @typedef {(anchor: Element, thing: string) => void} Offer */
 
 /** Adds a titled section to the sheet, and returns its body. @param {string} title */
 export function panel(title) {
@@ -39,14 +24,6 @@ function show(body, empty, rows) {
   buttons[Math.min(focused, buttons.length - 1)]?.focus();
 }
 
-/** @param {Item} item */
-function actionsFor({ handle, kind, wearable, slot }) {
-  const use = USES[kind] ?? (wearable ? "wear" : null);
-  const verbs = slot ? ["remove", "examine"] : [...(use ? [use] : []), "examine", "drop"];
-  const actions = verbs.map((verb) => `${verb} ${handle}`);
-  return slot ? actions : [...actions, `give ${handle} `];
-}
-
 /** Like things share a row. @param {Item[]} items @param {Offer} offer */
 function itemRows(items, offer) {
   /** @type {Map<string, { item: Item, count: number }>} */
@@ -59,7 +36,7 @@ function itemRows(items, offer) {
   return [...rows.values()].map(({ item, count }) => [
     button(
       { "aria-haspopup": "menu" },
-      (anchor) => offer(anchor, actionsFor(item)),
+      (anchor) => offer(anchor, item.handle),
       element("span", {}, item.name),
       element("small", {}, `${item.slot}${count > 1 ? ` ×${count}` : ""}`),
     ),

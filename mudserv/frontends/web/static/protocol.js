@@ -5,6 +5,7 @@
 /** @typedef {ReturnType<typeof span>} Span */
 /** @typedef {ReturnType<typeof line>} Line */
 /** @typedef {ReturnType<typeof item>} Item */
+/** @typedef {ReturnType<typeof action>} Action */
 /** @typedef {ReturnType<typeof way>} Way */
 /** @typedef {ReturnType<typeof room>} Room */
 
@@ -12,6 +13,8 @@ export const Layout = { PROSE: 0, FIXED: 1, ART: 2, HEADING: 3, OWN_TALK: 4 };
 export const Barrier = { NONE: 0, DOOR: 1, CLOSED_DOOR: 2 };
 export const NO_ROOM = -1;
 export const NO_COLOR = -1;
+/** Begins the command that lists what can be done with a thing. The page makes that a menu. */
+export const ACTIONS_OF = "actions ";
 
 /** The opcodes that `taken` does not count. */
 export const NOT_INPUT = new Set(
@@ -35,6 +38,9 @@ export function list(fields, read) {
 
 /** A command as it is shown, without the ids that tell namesakes apart. @param {string} command */
 export const unpinned = (command) => command.replace(/(?<=\S)#\d+(?= |$)/g, "");
+
+/** @param {{ spans: { text: string }[] }} line */
+export const wordsOf = ({ spans }) => spans.map((span) => span.text).join("");
 
 /** @param {In} fields */
 const text = (fields) => fields.unpackLongString();
@@ -88,12 +94,25 @@ const room = (fields) => ({
   ways: list(fields, way),
 });
 
+/** @param {In} fields */
+const action = (fields) => ({ label: text(fields), detail: text(fields), line: text(fields) });
+
 /** @satisfies {Record<string, (fields: In) => unknown>} */
 export const READERS = {
   table: (fields) =>
     list(fields, () => ({ code: fields.unpackInt8U(), name: fields.unpackString() })),
   pong: (fields) => fields.unpackInt32U(),
   taken: (fields) => fields.unpackInt32U(),
+  actions: (fields) => ({ thing: text(fields), actions: list(fields, action) }),
+  tools: (fields) => ({
+    maySend: fields.unpackInt8U() > 0,
+    problem: text(fields),
+    tools: list(fields, () => ({
+      kind: fields.unpackString(),
+      cue: text(fields),
+      command: text(fields),
+    })),
+  }),
   hello: (fields) => ({
     version: fields.unpackString(),
     longestLine: fields.unpackInt32U(),
