@@ -12,7 +12,7 @@ const LINK = "M-3.5 0H3.5M-1.5-2-3.5 0-1.5 2M1.5-2 3.5 0 1.5 2";
 
 /** @param {Studio} studio @param {Element} layer @param {number} level */
 export function drawHandles(studio, layer, level) {
-  const { map, shape, point } = studio.api;
+  const { map, shape, point, directionAt } = studio.api;
   const { id, editable, data } = studio.form;
   const room = map.chart.rooms.get(Number(id));
   if (room?.z !== level) return;
@@ -20,7 +20,8 @@ export function drawHandles(studio, layer, level) {
   layer.append(
     shape("rect", { class: "chosen", x: x - 17, y: y - 17, width: 34, height: 34, rx: 7 }),
   );
-  for (const [direction, [east, north]] of editable ? Object.entries(HANDLES) : []) {
+  for (const [bearing, [east, north]] of editable ? Object.entries(HANDLES) : []) {
+    const direction = directionAt(bearing);
     if (data.exits?.[direction]?.to !== undefined) continue;
     const cell = { x: room.x + east, y: room.y + north, z: level };
     const beyond = [...map.chart.rooms.values()].find(

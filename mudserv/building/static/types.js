@@ -7,6 +7,7 @@
  * @property {(line: string) => unknown} command
  * @property {(text: string) => void} print
  * @property {typeof import("../../frontends/web/static/map-drawing.js").point} point
+ * @property {typeof import("../../frontends/web/static/chart.js").directionAt} directionAt
  * @property {typeof import("../../frontends/web/static/dom.js").element} element
  * @property {typeof import("../../frontends/web/static/dom.js").shape} shape
  * @property {typeof import("../../frontends/web/static/dom.js").button} button

@@ -3,7 +3,7 @@
 import { Actions } from "./actions.js";
 import { notify, offerNotifications } from "./alerts.js";
 import { followAppearance } from "./appearance.js";
-import { STEPS } from "./chart.js";
+import { directionAt, STEPS } from "./chart.js";
 import { Chat } from "./chat.js";
 import { Commander } from "./commands.js";
 import { Connection } from "./connection.js";
@@ -171,7 +171,20 @@ showPad(connection, (direction) => {
   walker.go(direction);
 });
 
-const api = { connection, command, print, panel, menu, map, point, list, element, shape, button };
+const api = {
+  connection,
+  command,
+  print,
+  panel,
+  menu,
+  map,
+  point,
+  directionAt,
+  list,
+  element,
+  shape,
+  button,
+};
 
 // Before connecting, since a command that nothing can read loses the rest of its message.
 const plugins = (document.documentElement.dataset.plugins ?? "").split(" ").filter(Boolean);
