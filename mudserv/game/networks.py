@@ -57,6 +57,10 @@ class Visitor(Character):
                 self.data = message.value
 
 
+def visitor(world: World, name: str, mud: str) -> Visitor:
+    return Visitor(name=f"{name}@{mud}", rights=Rights.PEER, room=world.void)
+
+
 class Absent(Refused):
     """Nobody of that name can be addressed in this game."""
 
@@ -97,12 +101,34 @@ class MudNetwork(ABC):
     def who(self, sender: Character, mud: str) -> None:
         raise Refused("{mud} does not say who is playing.", mud=mud)
 
+    def finger(self, sender: Character, whom: Addressee) -> None:
+        raise Refused("{mud} does not tell of its players.", mud=whom.mud)
+
+    def locate(self, sender: Character, name: str) -> bool:
+        """Ask every mud for a player. Returns False if this network cannot."""
+        return False
+
+    def muted(self, mud: str) -> bool:
+        """Whether staff have muted the name here. That holds on every network."""
+        return False
+
 
 class Networks:
     """Get it with `world.part(Networks)`."""
 
     def __init__(self, world: World) -> None:
         self.all: list[MudNetwork] = []
+        self.bridges: list[Callable[[Character, str, str, str], None]] = []
+        """Each gets every channel line: the speaker, their name as heard, the channel and text."""
+        self.alarms: list[Callable[[str], None]] = []
+        """Each gets whatever the server tells its staff."""
+
+    def alert(self, words: str) -> None:
+        for alarm in self.alarms:
+            alarm(words)
+
+    def muted(self, mud: str) -> bool:
+        return any(network.muted(mud) for network in self.all)
 
     def peers(self) -> list[MudStatus]:
         return [peer for network in self.all for peer in network.peers()]

@@ -5,7 +5,7 @@ makes its service. A service takes its sockets when it is made, so that a taken 
 with one line. It sends nothing until `startService`, which the rehearsal of a restart never calls.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,9 @@ from msgspec import Struct
 from twisted.application.service import IService
 from zope.interface import Attribute
 
+from mudserv.engine.world import World
 from mudserv.engine.world.rulebook import Declaration, Rulebook
+from mudserv.game.communication.channels import channels_of
 from mudserv.server.net.handover import Handover
 from mudserv.server.net.limiter import ConnectionLimiter
 from mudserv.server.net.ports import Ports
@@ -24,6 +26,15 @@ from mudserv.server.sessions.lobby import Lobby
 
 class CannotServe(Exception):
     """A setting cannot work, or a socket cannot be had. Its text is one line for the operator."""
+
+
+def check_channels(world: World, table: str, names: Iterable[str]) -> None:
+    """For a network whose settings name channels of the game."""
+    known = channels_of(world)
+    if unknown := [name for name in names if name not in known]:
+        raise CannotServe(
+            f"[{table}] has no channel {unknown[0]!r} to join: try {', '.join(known)}"
+        )
 
 
 @dataclass(slots=True, kw_only=True)

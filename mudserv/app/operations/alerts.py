@@ -6,6 +6,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from mudserv.engine.world import STAFF
+from mudserv.game.networks import Networks
 from mudserv.game.staff.on_duty import staff_present
 from mudserv.server.sessions.lobby import Lobby
 
@@ -59,4 +60,5 @@ class Alerts:
         for player in staff_present(scheduler.world):
             if player.rights & STAFF:
                 player.tell("<warning>{words}</>", words=words)
+        scheduler.world.part(Networks).alert(words)
         scheduler.flush_soon()

@@ -31,6 +31,7 @@ from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.ignoring import Ignorers
 from mudserv.game.communication.talk import check_voice
 from mudserv.game.derived import derived
+from mudserv.game.networks import Networks
 
 
 class Channel(Record, frozen=True, kw_only=True):
@@ -170,7 +171,10 @@ def relay(
 
 def announce(world: World, channel: str, source: str, /, **values: Value) -> None:
     """A notice from the server itself."""
-    relay(world, channel, "", plain_text(sentence(source, **values).spans))
+    words = plain_text(sentence(source, **values).spans)
+    relay(world, channel, "", words)
+    if channel == "wiznet":
+        world.part(Networks).alert(words)
 
 
 def broadcast(world: World, speaker: Character, channel: str, text: str) -> None:
@@ -186,7 +190,10 @@ def broadcast(world: World, speaker: Character, channel: str, text: str) -> None
         speaker.tell("You turn {channel} back on.", channel=channel)
     speaker.send(OwnLine(template(rules.mine).fill(event), channel=channel, speaker=speaker.name))
     known = rules.staff_only or speaker.known_to(ORDINARY)
-    relay(world, channel, speaker.name if known else "someone", text, sender=speaker)
+    name = speaker.name if known else "someone"
+    relay(world, channel, name, text, sender=speaker)
+    for bridge in world.part(Networks).bridges:
+        bridge(speaker, name, channel, text)
     world.emit(event)
 
 

@@ -10,7 +10,7 @@ from mudserv.engine.world import EMBODIED, Character, Facet, Player, Refused, Ri
 from mudserv.game.communication.ignoring import ignores
 from mudserv.game.communication.talk import Told, check_heeded, check_voice
 from mudserv.game.communication.tell_history import note_tell
-from mudserv.game.networks import REMOTE, Absent, Addressee, Networks, Visitor
+from mudserv.game.networks import REMOTE, Absent, Addressee, Networks, Visitor, visitor
 
 command = commands_under("telling")
 
@@ -37,7 +37,7 @@ def tell(turn: Turn, whom: Addressee, text: str) -> None:
     """Say something to one player, wherever they are.
 
     <command>tell ann@somewhere hello</> reaches a player on another mud, and you will hear
-    whether it arrived. <command>mudlist</> shows the muds.
+    if it does not arrive. <command>mudlist</> shows the muds.
     """
     _tell(turn, whom, _listener(turn, whom), text)
 
@@ -91,8 +91,7 @@ def _listener(turn: Turn, whom: Addressee) -> Character:
         if not turn.rights & (Rights.PLAYER | Rights.DRIVER):
             raise Refused("Only a player can call another mud.")
         _, mud = world.part(Networks).find(whom.mud)
-        name = f"{whom.name[0].upper()}{whom.name[1:]}@{mud.name}"
-        return Visitor(name=name, rights=Rights.PEER, room=world.void)
+        return visitor(world, whom.name[0].upper() + whom.name[1:], mud.name)
     found = world.players.get(whom.name.lower())
     if found is None or not (found is turn.actor or found.known_to(turn.actor.senses)):
         raise Absent("Nobody called '{typed}' is playing.", typed=whom.name)

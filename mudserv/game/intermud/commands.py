@@ -8,7 +8,15 @@ from mudserv.engine.text import Data, Line, sentence
 from mudserv.engine.world import STAFF, Refused, Rights
 from mudserv.game.clients.listing import table
 from mudserv.game.communication.channels import relay
-from mudserv.game.networks import REMOTE, Intermud, MudStatus, Networks, Services, Visitor
+from mudserv.game.networks import (
+    REMOTE,
+    Addressee,
+    Intermud,
+    MudStatus,
+    Networks,
+    Services,
+    Visitor,
+)
 from mudserv.game.staff.sanctions import check_not_muted
 
 command = commands_under("intermud")
@@ -60,6 +68,25 @@ def mudinfo(turn: Turn, mud: str) -> None:
         intermud=found.intermud_version,
         services=", ".join(offered) or "no services",
     )
+
+
+@command("interfinger <whom:addressee>", aliases=("finger",), users=Rights.PLAYER)
+def interfinger(turn: Turn, whom: Addressee) -> None:
+    """Ask another mud about one of its players: <command>finger ann@somewhere</>."""
+    if not whom.mud:
+        raise Refused("Name a player and a mud, as in <command>finger ann@somewhere</>.")
+    network, mud = turn.world.part(Networks).find(whom.mud)
+    network.finger(turn.actor, whom)
+    turn.reply("You ask {mud} about {name}.", mud=mud.name, name=whom.name)
+
+
+@command("interlocate <name:word>", aliases=("ilocate",), users=Rights.PLAYER)
+def interlocate(turn: Turn, name: str) -> None:
+    """Ask every mud on Intermud-3 whether someone is playing there."""
+    asked = [network.locate(turn.actor, name) for network in turn.world.part(Networks).all]
+    if not any(asked):
+        raise Refused("This mud is on no network that can be asked.")
+    turn.reply("You ask after {name}. Only a mud that has them will answer.", name=name)
 
 
 @command("interwiz <text:text>", aliases=("iwiz",), users=STAFF | REMOTE)

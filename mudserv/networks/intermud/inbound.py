@@ -3,8 +3,8 @@
 from typing import Final, cast
 
 from mudserv.engine.dispatch import Dispatcher
-from mudserv.engine.world import Refused, Rights
-from mudserv.game.networks import Absent, Addressee, Visitor
+from mudserv.engine.world import Refused
+from mudserv.game.networks import Absent, Addressee, Visitor, visitor
 from mudserv.networks.intermud import grammar
 from mudserv.networks.intermud.delivery import Delivery
 from mudserv.networks.intermud.drivers import Drivers
@@ -79,8 +79,7 @@ class Inbound:
                 self._pass_on(message, packet._replace(fields=message.packet().fields))
 
     def _visitor(self, peer: Peer, message: Tell | Page | Who | Wiz) -> Visitor:
-        name = f"{message.from_player}@{peer.name}"
-        return Visitor(name=name, rights=Rights.PEER, room=self._world.void)
+        return visitor(self._world, message.from_player, peer.name)
 
     def _deliver(self, peer: Peer, message: Tell | Page, reference: int) -> None:
         verb, text = (
@@ -104,9 +103,9 @@ class Inbound:
 
     def _list_players(self, peer: Peer, message: Who) -> None:
         if self._game or not self._drivers.attached:
-            visitor = self._visitor(peer, message)
-            self._dispatcher.request(visitor, "who")
-            rows = cast("list[str]", visitor.data)
+            asker = self._visitor(peer, message)
+            self._dispatcher.request(asker, "who")
+            rows = cast("list[str]", asker.data)
             self.send_who(peer, WhoReply(peer.name, message.from_player, self._outbound.name, rows))
         self._drivers.send_all(message.packet())
 

@@ -79,6 +79,9 @@ class Outbound(Intermud):
     def find(self, mud: str) -> MudStatus:
         return self._status(self._peer(mud))
 
+    def muted(self, mud: str) -> bool:
+        return self._table.muted(mud)
+
     def toggle_mute(self, mud: str) -> bool:
         muting = not self._table.muted(mud)
         if not re.match(MUD_NAME, mud) or self._table.own.is_named(mud):
