@@ -65,11 +65,17 @@ def log_problem(problem: Exception) -> None:
 
 def rules_of(home: Home) -> Rules:
     """Returns what the home's game plays by, with the installed plugins. Changes nothing."""
+    choice, plugins, _ = choice_of(home)
+    return choice.load(plugins)
+
+
+def choice_of(home: Home) -> tuple[RuleChoice, list[Declaration], Settings]:
+    """Returns the home's choice of rules, what its plugins declare, and its settings."""
     files = table_files(home)
     plugins = installed_plugins(files)
     shape = settings_for(protocols_with(plugins))
     settings = read_settings(home.settings, shape) if home.settings.exists() else Settings()
-    return RuleChoice(settings.rules, files).load(plugins)
+    return RuleChoice(settings.rules, files), plugins, settings
 
 
 def installed_plugins(

@@ -132,6 +132,16 @@ class Database:
         self._inode: int | None = None
         self._connection: sqlite3.Connection | None = None
 
+    @classmethod
+    def copy_of(cls, path: Path) -> "Database":
+        """A copy in memory, in the current format. The file may be in use, and is left as it is."""
+        copy = cls()
+        # Even a reader would make a journal where there is none, and leave it behind.
+        with read_only(path, immutable=not path.with_name(f"{path.name}-wal").exists()) as sql:
+            sql.backup(copy._sql)
+        copy._migrate(_format_in(copy._sql, len(MIGRATIONS)), MIGRATIONS)
+        return copy
+
     @property
     def _sql(self) -> sqlite3.Connection:
         # Opened on demand, since a connection must not be carried through a daemon's fork.
@@ -174,6 +184,9 @@ class Database:
         if 0 < version < len(migrations):
             back_up()
         self._sql.execute("PRAGMA journal_mode = WAL")
+        self._migrate(version, migrations)
+
+    def _migrate(self, version: int, migrations: Sequence[Migration]) -> None:
         if version < len(migrations):
             with self._transaction() as sql:
                 for migration in migrations[version:]:
@@ -276,16 +289,21 @@ def _in_order(ranked: str) -> list[Any]:
     return [data for _, data in sorted(msgspec.json.decode(ranked))]
 
 
-def read_only(path: Path) -> "closing[sqlite3.Connection]":
-    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
+def read_only(path: Path, *, immutable: bool = False) -> "closing[sqlite3.Connection]":
+    uri = f"{path.resolve().as_uri()}?mode=ro&immutable={immutable:d}"
+    return closing(sqlite3.connect(uri, uri=True))
 
 
 def format_of(path: Path, newest: int = len(MIGRATIONS)) -> int:
     """Raises `StoreError` for a file that this program must leave alone."""
     with read_only(path) as sql:
-        version: int = sql.execute("PRAGMA user_version").fetchone()[0]
-        if version == 0 and sql.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise StoreError("it is some other program's database")
+        return _format_in(sql, newest)
+
+
+def _format_in(sql: sqlite3.Connection, newest: int) -> int:
+    version: int = sql.execute("PRAGMA user_version").fetchone()[0]
+    if version == 0 and sql.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise StoreError("it is some other program's database")
     if version > newest:
         raise StoreError(
             f"a newer mudserv wrote it (format {version}; this one reads up to {newest})"
