@@ -70,11 +70,11 @@ def mudinfo(turn: Turn, mud: str) -> None:
     )
 
 
-@command("interfinger <whom:addressee>", aliases=("finger",), users=Rights.PLAYER)
+@command("interfinger <whom:addressee>", aliases=("ifinger",), users=Rights.PLAYER)
 def interfinger(turn: Turn, whom: Addressee) -> None:
-    """Ask another mud about one of its players: <command>finger ann@somewhere</>."""
+    """Ask another mud about one of its players: <command>ifinger ann@somewhere</>."""
     if not whom.mud:
-        raise Refused("Name a player and a mud, as in <command>finger ann@somewhere</>.")
+        raise Refused("Name a player and a mud, as in <command>ifinger ann@somewhere</>.")
     network, mud = turn.world.part(Networks).find(whom.mud)
     network.finger(turn.actor, whom)
     turn.reply("You ask {mud} about {name}.", mud=mud.name, name=whom.name)
