@@ -31,11 +31,11 @@ Table = Mapping[int, str]
 PET_SHOP: Final = "pet shop"
 TAKE: Final = "take"
 TWO_HANDED: Final = "two-handed"
-FAST, HELPS_RACE, HELPS_KIND = "is fast", "helps its race", "helps its kind"
+SHARP: Final = "sharp"
+ALL_MAGIC, ALL_WEAPONS = "all magic", "all weapons"
 DOOR, CLOSED, LOCKED = "door", "closed", "locked"
 PICKPROOF, PASSPROOF, HIDDEN = "pickproof", "passproof", "hidden"
 
-_PHYSICAL: Final = (DamageType.BASH, DamageType.PIERCE, DamageType.SLASH)
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -116,7 +116,8 @@ _BY_NAME: Final[dict[str, dict[str, Any]]] = {
             RoomFlag.PEACEFUL: "safe",
             RoomFlag.SOUNDPROOF: "silence silent cone_of_silence",
             RoomFlag.NO_MOBS: "no_mob",
-            RoomFlag.STAFF_ONLY: "god_room gods_only imp_only imm_only implementor_only",
+            RoomFlag.STAFF_ONLY: "god_room gods_only imp_only imm_only implementor_only "
+            "heroes_only",
             RoomFlag.NEWCOMERS_ONLY: "newbies_only",
         },
     ),
@@ -140,7 +141,7 @@ _BY_NAME: Final[dict[str, dict[str, Any]]] = {
         {
             ItemKind.ARMOR: "armour",
             ItemKind.WORN: "clothing",
-            ItemKind.TREASURE: "gem jewelry jewellery warp_stone",
+            ItemKind.JEWELRY: "jewellery",
             ItemKind.DRINK_CONTAINER: "drink_con drink",
             ItemKind.KEY: "room_key",
             ItemKind.CORPSE: "corpse_npc corpse_pc npc_corpse pc_corpse",
@@ -211,6 +212,7 @@ _BY_NAME: Final[dict[str, dict[str, Any]]] = {
             DamageType.LIGHTNING: "shocking",
             DamageType.POISON: "poison poisoned",
             DamageType.ACID: "acid acidic",
+            SHARP: "sharp",
             TWO_HANDED: "two_hands two_handed",
         },
     ),
@@ -220,21 +222,23 @@ _BY_NAME: Final[dict[str, dict[str, Any]]] = {
             **{name: name for name in ("backstab", "bash", "berserk", "disarm", "dodge")},
             **{name: name for name in ("kick", "parry", "rescue", "trip")},
             "dirt kicking": "kick_dirt",
-            FAST: "fast",
-            HELPS_RACE: "assist_race",
-            HELPS_KIND: "assist_vnum",
+            MobFlag.FAST: "fast",
+            MobFlag.AREA_ATTACK: "area_attack",
+            MobFlag.HELPS_RACE: "assist_race",
+            MobFlag.HELPS_KIND: "assist_vnum",
+            MobFlag.HELPS_ALIGNMENT: "assist_align",
+            MobFlag.HELPS_PLAYERS: "assist_players",
             MobFlag.HELPER: "assist_all",
-            Behaves("guard"): "assist_guard",
         },
     ),
     "resistances": _names(
         DamageType,
         {
             MobFlag.NO_SUMMON: "summon",
-            MobFlag.NO_CHARM: "charm",
+            (MobFlag.NO_CHARM, DamageType.CHARM): "charm",
             MobFlag.NO_SLEEP: "sleep",
-            tuple(harm for harm in DamageType if harm not in _PHYSICAL): "magic",
-            _PHYSICAL: "weapon non_magic",
+            ALL_MAGIC: "magic",
+            ALL_WEAPONS: "weapon non_magic",
             DamageType.BASH: "blunt",
             DamageType.LIGHTNING: "electricity",
             DamageType.NEGATIVE: "drain",

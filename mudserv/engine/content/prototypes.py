@@ -4,7 +4,7 @@ Names and descriptions are markup (see `engine.text.markup`). Armour counts up f
 skin, where Diku's counts down from 100. Weights are in pounds and prices in coins.
 """
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -82,8 +82,31 @@ class RoomProto(Prototype, frozen=True, kw_only=True):
     details: tuple[Detail, ...] = ()
     healing: Count = 100
     """The rate of recovery here, in percent."""
+    mana_healing: Count | None = None
+    """The rate for mana, where it differs."""
+    guild: str = ""
+    """Of players, only this class may enter."""
     pet_room: RoomId | None = None
     """Makes this a pet shop, whose stock waits in that room."""
+
+
+Size = Literal["tiny", "small", "medium", "large", "huge", "giant"]
+
+
+class Protection(Record, frozen=True, kw_only=True):
+    """Armor against each kind of blow, for rules that tell them apart.
+
+    Its `usual` value is a part of its owner's armor, and the rest of that serves against all kinds.
+    """
+
+    pierce: int = 0
+    bash: int = 0
+    slash: int = 0
+    exotic: int = 0
+
+    @property
+    def usual(self) -> int:
+        return round((self.pierce + self.bash + self.slash) / 3)
 
 
 class MobProto(Prototype, frozen=True, kw_only=True):
@@ -100,8 +123,11 @@ class MobProto(Prototype, frozen=True, kw_only=True):
     flags: frozenset[MobFlag] = frozenset()
     conditions: frozenset[Condition] = frozenset()
     health: Dice | None = None
+    mana: Dice | None = None
     damage: Dice | None = None
     armor: int | None = None
+    protection: Protection | None = None
+    size: Size = "medium"
     hitroll: int | None = None
     experience: Count | None = None
     gold: Dice = "0"
@@ -123,7 +149,11 @@ class Weapon(Record, frozen=True, kw_only=True):
     damage: Dice
     attack: str = "hit"
     damage_type: DamageType = DamageType.BASH
+    skill: str = ""
+    """The skill that it is wielded with, such as `sword`, under rules that have those."""
     two_handed: bool = False
+    sharp: bool = False
+    """Now and then it cuts twice as deep, under rules that know it."""
     brands: tuple[DamageType, ...] = ()
     """Further kinds of harm that each blow does, as a flaming sword's fire."""
 
@@ -131,6 +161,19 @@ class Weapon(Record, frozen=True, kw_only=True):
 class Container(Record, frozen=True, kw_only=True):
     capacity: Count
     lid: Door | None = None
+    heaviest: Count | None = None
+    """The most that one thing in it may weigh."""
+    weight_percent: Annotated[int, Meta(ge=0, le=10_000)] = 100
+    """How much of its contents' weight its bearer feels."""
+
+
+class Furniture(Record, frozen=True, kw_only=True):
+    seats: Count = 1
+    positions: frozenset[Position] = frozenset({Position.SITTING, Position.RESTING})
+    preposition: Literal["on", "in", "at"] = "on"
+    healing: Count = 100
+    """The rate of recovery on it, in percent."""
+    mana_healing: Count | None = None
 
 
 class Drink(Record, frozen=True, kw_only=True):
@@ -175,6 +218,7 @@ class ItemProto(Prototype, frozen=True, kw_only=True):
     details: tuple[Detail, ...] = ()
     modifiers: dict[Stat, int] = {}
     """What wearing it adds, armour included."""
+    protection: Protection | None = None
     conditions: frozenset[Condition] = frozenset()
     resistances: dict[DamageType, int] = {}
     coins: Count = 0
@@ -183,6 +227,7 @@ class ItemProto(Prototype, frozen=True, kw_only=True):
     lifetime_hours: Count | None = None
     weapon: Weapon | None = None
     container: Container | None = None
+    furniture: Furniture | None = None
     drink: Drink | None = None
     food: Food | None = None
     magic: Magic | None = None

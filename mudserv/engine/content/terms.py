@@ -86,6 +86,8 @@ class RoomFlag(Term):
     SOLITARY = auto()
     STAFF_ONLY = auto()
     NEWCOMERS_ONLY = auto()
+    LAW = auto()
+    """Nobody is charmed here, and no aggressive pet is led in."""
 
 
 class DoorState(StrEnum):
@@ -133,6 +135,20 @@ class MobFlag(Term):
     NO_BASH = auto()
     NO_BLIND = auto()
     NO_PURGE = auto()
+    NO_ALIGN = auto()
+    """Killing it leaves alignment as it was."""
+    AREA_ATTACK = auto()
+    """It strikes at everyone who is fighting it."""
+    HELPS_RACE = auto()
+    HELPS_KIND = auto()
+    HELPS_ALIGNMENT = auto()
+    HELPS_PLAYERS = auto()
+    FAST = auto()
+    """This and the four classes count only under rules that know them."""
+    WARRIOR = auto()
+    THIEF = auto()
+    CLERIC = auto()
+    MAGE = auto()
 
 
 class Condition(Term):
@@ -143,6 +159,8 @@ class Condition(Term):
     HIDDEN = auto()
     SNEAKING = auto()
     DETECT_ALIGNMENT = auto()
+    DETECT_EVIL = auto()
+    DETECT_GOOD = auto()
     DETECT_INVISIBLE = auto()
     DETECT_MAGIC = auto()
     DETECT_HIDDEN = auto()
@@ -206,6 +224,12 @@ class DamageType(Term):
     NEGATIVE = auto()
     ENERGY = auto()
     MENTAL = auto()
+    LIGHT = auto()
+    SOUND = auto()
+    DROWNING = auto()
+    CHARM = auto()
+    HARM = auto()
+    """Magic of no other kind."""
 
 
 class ItemKind(StrEnum):
@@ -219,6 +243,9 @@ class ItemKind(StrEnum):
     ARMOR = auto()
     WORN = auto()
     TREASURE = auto()
+    GEM = auto()
+    JEWELRY = auto()
+    WARP_STONE = auto()
     CONTAINER = auto()
     DRINK_CONTAINER = auto()
     FOUNTAIN = auto()
@@ -253,6 +280,19 @@ class ItemFlag(Term):
     NO_SACRIFICE = auto()
     NO_LOCATE = auto()
     NO_PURGE = auto()
+    NO_UNCURSE = auto()
+    BURN_PROOF = auto()
+    NONMETAL = auto()
+    MELT_DROP = auto()
+    """It is gone when it is dropped."""
+    SELL_EXTRACT = auto()
+    """A shop that buys it does not sell it on."""
+    ROT_DEATH = auto()
+    """It crumbles a few hours after its bearer's death."""
+    VIS_DEATH = auto()
+    """Only staff see it until its bearer dies."""
+    INVENTORY = auto()
+    """It is gone when its bearer dies."""
     ANTI_GOOD = auto()
     ANTI_NEUTRAL = auto()
     ANTI_EVIL = auto()

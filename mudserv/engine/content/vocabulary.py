@@ -41,8 +41,21 @@ class StatEntry(Entry, frozen=True, kw_only=True):
 class CurrencyEntry(Entry, frozen=True, kw_only=True):
     one: str
     many: str
+    coins: dict[str, Positive] = {}
+    """What each kind of coin is worth, where there are several. A purse makes its own change."""
+
+    def worth(self, word: str) -> int:
+        """What one of what a player has named is worth. Returns 0 if that is not money."""
+        word = word.lower()
+        return self.coins.get(word) or int(word in (self.one, self.many, "gold", "money"))
 
     def counted(self, amount: int) -> str:
+        parts, left = [], max(0, amount)
+        for name, worth in sorted(self.coins.items(), key=lambda pair: -pair[1]):
+            count, left = divmod(left, worth)
+            parts += [f"{count:,} {name}"] * bool(count)
+        if parts and not left:
+            return " and ".join(parts)
         return f"{amount:,} {self.one if amount == 1 else self.many}"
 
 

@@ -175,7 +175,12 @@ class Item(Entity):
 
     @property
     def weight(self) -> float:
-        return self.proto.weight + self.load
+        return self.proto.weight + self.felt(self.load) if self.load else self.proto.weight
+
+    def felt(self, weight: float) -> float:
+        """What that much weight inside it adds to its own."""
+        container = self.proto.container
+        return weight * container.weight_percent / 100 if container else weight
 
     @property
     def root(self) -> "Room | Character":
@@ -194,6 +199,8 @@ class Item(Entity):
         """What is carried can be found by touch; what lies about needs light."""
         flags = self.proto.flags
         if ItemFlag.INVISIBLE in flags and not senses & sense.SEE_INVISIBLE:
+            return False
+        if ItemFlag.VIS_DEATH in flags and not senses & sense.SEE_STAFF:
             return False
         place = self.room if senses & sense.SIGHT_ALONE else self.holder
         if not isinstance(place, Room) or place.visible_to(senses):
@@ -222,6 +229,8 @@ class Affect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     modifiers: dict[Stat, int] = {}
     conditions: frozenset[Condition] = frozenset()
     resistances: dict[DamageType, int] = {}
+    suppresses: frozenset[Condition] = frozenset()
+    """Conditions that a mob has by nature, and is without for as long as this lasts."""
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
@@ -250,6 +259,8 @@ class Character(Entity):
     held: int = 0
     """The number of items that they carry or wear, and inside those."""
     opponent: "Character | None" = None
+    furniture: Item | None = None
+    """What they last sat or lay on. See `positions.furniture_under`."""
     leader: "Character | None" = None
     followers: "tuple[Character, ...]" = ()
     group: "Group | None" = None
@@ -336,10 +347,12 @@ class Mob(Character):
     """The player whose pet it is. See `World.set_owner`."""
     owners_gold: int = 0
     """How much of its gold it has gained while it was their pet."""
+    nickname: str = ""
+    """One more keyword, which its owner gave it."""
 
     @property
     def keywords(self) -> str:
-        return self.proto.keywords
+        return f"{self.proto.keywords} {self.nickname}" if self.nickname else self.proto.keywords
 
     def styled_name(self) -> Spans:
         return markup.spans(self.proto.name)

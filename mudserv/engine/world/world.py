@@ -268,6 +268,9 @@ class World:
         """Derive stats and senses anew, after a change of equipment, affects or position."""
         stats = character.base  # Shared until something modifies it, as little does for a mob.
         conditions = character.proto.conditions if isinstance(character, Mob) else _NO_CONDITIONS
+        for affect in character.affects.values():
+            if affect.suppresses:
+                conditions -= affect.suppresses
         for source in character.influences():
             if source.conditions:
                 conditions |= source.conditions
@@ -439,8 +442,8 @@ class World:
     def reshape(self, item: Item, proto: ItemProto) -> None:
         """Swap what an item is like, as when its prototype is edited. Saves nothing."""
         holder, old, burned = item.holder, item.proto, _burns(item)
-        item.proto = proto
-        _add_load(holder, proto.weight - old.weight, 0)
+        weighed, item.proto = item.weight, proto
+        _add_load(holder, item.weight - weighed, 0)
         _forget_scripts(holder, old if old.triggers else proto)
         if item.present and proto.id != old.id:
             del self.items_of[old.id][item]
@@ -583,4 +586,5 @@ def _add_load(holder: Holder, weight: float, count: int) -> None:
         holder.held += count
         if not isinstance(holder, Item):
             break
+        weight = holder.felt(weight)
         holder = holder.holder

@@ -37,6 +37,8 @@ _HATES: Final = {
     "neutral": MobFlag.ATTACKS_NEUTRAL,
     "evil": MobFlag.ATTACKS_EVIL,
 }
+_DARING: Final = 6
+"""One who helps players leaves alone a mob that is this many levels above it."""
 _POUNCE_SECONDS: Final = 1.5
 """Long enough to read the room, or to run through it."""
 _ATTACKS: Final = Wording(
@@ -184,18 +186,30 @@ def settle_grudges(world: World, died: Died) -> None:
                 mob.facet(Grudges).until.pop(died.victim.id, None)
 
 
+def _stands_by(helper: Mob, mob: Mob) -> bool:
+    ours, theirs = helper.proto, mob.proto
+    return (
+        MobFlag.HELPER in ours.flags
+        or (bool(ours.faction) and ours.faction == theirs.faction)
+        or (MobFlag.HELPS_RACE in ours.flags and ours.race == theirs.race)
+        or (MobFlag.HELPS_KIND in ours.flags and ours.id == theirs.id)
+        or (MobFlag.HELPS_ALIGNMENT in ours.flags and leaning(helper) == leaning(mob))
+    )
+
+
 @reaction(FightRound)
 def stand_together(world: World, part: FightRound) -> None:
     """One more joins in each round, so that a player has time to think better of it."""
-    mob = part.actor
-    if not isinstance(mob, Mob) or mob.opponent is None or answerable(mob) is not mob:
+    mob, foe = part.actor, part.actor.opponent
+    if not isinstance(mob, Mob) or foe is None or answerable(mob) is not mob:
         return
-    if not isinstance(answerable(mob.opponent), Player):
+    if not isinstance(answerable(foe), Player):
         return
-    faction = mob.proto.faction
     for other in mobs_noticed(mob):
-        loyal = MobFlag.HELPER in other.proto.flags or (faction and other.proto.faction == faction)
-        if loyal and ready_to_help(other) and not other.leader and other.can_see(mob.opponent):
-            with suppress(Refused):
-                assist(world, other, mob)
-            return
+        if ready_to_help(other) and not other.leader and other.can_see(foe):
+            brave = other.level + _DARING > mob.level and foe.opponent is mob
+            for_players = brave and MobFlag.HELPS_PLAYERS in other.proto.flags
+            if for_players or _stands_by(other, mob):
+                with suppress(Refused):
+                    assist(world, other, foe if for_players else mob)
+                return

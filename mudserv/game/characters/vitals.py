@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from math import ceil
 from typing import ClassVar, Final
 
+from mudserv.engine.content.prototypes import Furniture, RoomProto
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.world import Character, Facet, Refused, World, reaction, timer, topics
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.engine.world.tables import term_table
 from mudserv.game.characters.attackers import Attackers
+from mudserv.game.characters.positions import furniture_under
 from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
 from mudserv.game.tuning import tuning
@@ -194,8 +196,16 @@ def make_up_for_sleep(world: World, woke: MobsWoke) -> None:
 
 
 def _regain(world: World, character: Character, times: float) -> None:
-    rate = times * character.room.proto.healing / 100
+    rate = times
     for each in world.part(_factors):
         rate *= each.factor(world, character)
-    gains = formulas(world).recovery(character)
-    adjust(world, character, **{pool: ceil(gain * rate) for pool, gain in gains.items()})
+    rates = dict.fromkeys(gains := formulas(world).recovery(character), rate)
+    under = furniture_under(character)
+    comforts: list[RoomProto | Furniture] = [character.room.proto]
+    if under and under.proto.furniture:
+        comforts.append(under.proto.furniture)
+    for comfort in comforts:
+        for pool in rates:
+            own = comfort.mana_healing if pool is _MANA else None
+            rates[pool] *= (comfort.healing if own is None else own) / 100
+    adjust(world, character, **{pool: ceil(gain * rates[pool]) for pool, gain in gains.items()})

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import ClassVar, Final
 
 from mudserv.engine.content.prototypes import Container
-from mudserv.engine.content.terms import ItemFlag, ItemKind
+from mudserv.engine.content.terms import ItemFlag, ItemKind, Slot
 from mudserv.engine.text import markup
 from mudserv.engine.world import (
     Character,
@@ -32,13 +32,16 @@ from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.pvp import answerable, theft_allowed
 from mudserv.game.items.coins import pile_coins
 from mudserv.game.items.handling import Conveyed, Took
-from mudserv.game.items.litter import leave_lying
+from mudserv.game.items.litter import leave_lying, perish, spill_and_destroy
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.tuning import tuning
 
 _MOB_FLAGS: Final = frozenset({ItemFlag.FIXED})
 # It glows, or it could not be found in the dark by one whose light is inside it.
 _PLAYER_FLAGS: Final = _MOB_FLAGS | {ItemFlag.NO_PURGE, ItemFlag.NO_SACRIFICE, ItemFlag.GLOWING}
 _TAKES_NOTHING: Final = Container(capacity=0)
+_ENDED_BY_DEATH: Final = frozenset({ItemFlag.ROT_DEATH, ItemFlag.VIS_DEATH})
+_ROT_HOURS: Final = (5, 10)
 _RETRY_SECONDS: Final = 5
 
 
@@ -82,12 +85,27 @@ def make_corpse(world: World, victim: Character, room: Room) -> Item:
 
 def _fill(world: World, corpse: Item, victim: Character) -> None:
     for item in (*victim.worn, *victim.items):
+        if not _outlasts_its_bearer(world, item):
+            continue
         try:
             world.move(item, corpse)
         except Refused:  # It is already nested as deep as containers go.
             world.move(item, victim if isinstance(victim, Player) else corpse.holder)
     if victim.gold and not (isinstance(victim, Player) and tuning(world).death.keeps_coins):
         pile_coins(world, victim, victim.gold, corpse)
+
+
+def _outlasts_its_bearer(world: World, item: Item) -> bool:
+    flags = item.proto.flags
+    if ItemFlag.INVENTORY in flags or (ItemFlag.ROT_DEATH in flags and item.slot == Slot.FLOATING):
+        world.move(item, item.room)
+        spill_and_destroy(world, item)
+        return False
+    if flags & _ENDED_BY_DEATH:
+        world.alter(item, flags=flags - _ENDED_BY_DEATH)
+    if ItemFlag.ROT_DEATH in flags:
+        world.timers.start(perish, item, world.rng.randint(*_ROT_HOURS) * hour_seconds(world))
+    return True
 
 
 def carrion_among(items: Iterable[Item]) -> Item | None:

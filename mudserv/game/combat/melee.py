@@ -3,9 +3,10 @@
 from typing import Final
 
 from mudserv.engine.content.prototypes import Weapon
-from mudserv.engine.content.terms import DamageType, Slot
+from mudserv.engine.content.terms import DamageType, MobFlag, Slot
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Mob, World, act
+from mudserv.game.characters.attackers import Attackers
 from mudserv.game.combat.damage import damage
 from mudserv.game.fights.engagement import can_fight
 from mudserv.game.ruleset import formulas
@@ -37,6 +38,10 @@ def weapon_of(character: Character) -> Weapon | None:
 
 def volley(world: World, attacker: Character, victim: Character) -> None:
     """A round's blows, against their opponent."""
+    if isinstance(attacker, Mob) and MobFlag.AREA_ATTACK in attacker.proto.flags:
+        for other in world.part(Attackers).of(attacker):
+            if other is not victim and attacker.present and can_fight(world, attacker, other):
+                _strike(world, attacker, other)
     for blow in range(formulas(world).attacks(attacker)):
         if blow and not (attacker.opponent is victim and can_fight(world, attacker, victim)):
             return

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.terms import ItemKind, MobFlag
 from mudserv.engine.world import Item, Mob, Player, Refused, World, reaction
 from mudserv.game.characters.attributes import MAX_ALIGNMENT
 from mudserv.game.characters.progress import gain_experience
@@ -33,8 +33,9 @@ def reward_the_victors(world: World, died: Died) -> None:
 def _share_experience(world: World, victim: Mob, players: Sequence[Player]) -> None:
     rules = formulas(world)
     for player, reward in zip(players, rules.kill_rewards(victim, players), strict=True):
-        alignment = rules.alignment_after(player, victim)
-        player.alignment = max(-MAX_ALIGNMENT, min(MAX_ALIGNMENT, alignment))
+        if MobFlag.NO_ALIGN not in victim.proto.flags:
+            alignment = rules.alignment_after(player, victim)
+            player.alignment = max(-MAX_ALIGNMENT, min(MAX_ALIGNMENT, alignment))
         if share := rules.limited_reward(player, reward):
             player.tell("<good>You gain {share:,} experience.</>", share=share)
         else:

@@ -3,9 +3,10 @@
 What a player's pet is given stays that player's: see `World.set_owner`.
 """
 
+from itertools import chain, repeat
 from typing import ClassVar, Final
 
-from mudserv.engine.content.terms import Condition
+from mudserv.engine.content.terms import Condition, RoomFlag
 from mudserv.engine.world import (
     Affect,
     Character,
@@ -22,7 +23,7 @@ from mudserv.engine.world import (
 from mudserv.engine.world.world import belongs_to_players
 from mudserv.game.characters.affects import WoreOff, apply_affect, remove_condition
 from mudserv.game.characters.presence import Entered, Gone, extract
-from mudserv.game.characters.pvp import master_of
+from mudserv.game.characters.pvp import PREDATORY, master_of
 from mudserv.game.fights.engagement import withdraw
 from mudserv.game.followers import groups
 from mudserv.game.items.litter import leave_lying
@@ -39,6 +40,14 @@ class Kennel(Facet):
     key: ClassVar[str] = "pets"
 
     pets: list[int] = []
+    names: list[str] = []
+    """What each was named, in the same order. A list that is too short has no more names."""
+
+    def entries(self) -> list[tuple[int, str]]:
+        return list(zip(self.pets, chain(self.names, repeat("")), strict=False))
+
+    def keep(self, entries: list[tuple[int, str]]) -> None:
+        self.pets, self.names = [each[0] for each in entries], [each[1] for each in entries]
 
 
 class Bond(Facet):
@@ -87,7 +96,8 @@ def adopt_pet(world: World, owner: Character, pet: Mob) -> None:
     """Make a newly spawned mob theirs for good."""
     if isinstance(owner, Player):
         world.save(owner, durable=True)
-        owner.facet(Kennel).pets.append(pet.proto.id)
+        kennel = owner.facet(Kennel)
+        kennel.keep([*kennel.entries(), (pet.proto.id, pet.nickname)])
     _tame(world, owner, pet)
 
 
@@ -102,9 +112,10 @@ def strike_off(world: World, pet: Character) -> None:
     owner = pet.leader
     if not (isinstance(owner, Player) and owner.present and isinstance(pet, Mob) and bonded(pet)):
         return
-    bond, kept = pet.facet(Bond), owner.facet(Kennel).pets
-    if bond.bought and pet.proto.id in kept:
-        kept.remove(pet.proto.id)
+    bond, kept = pet.facet(Bond), owner.facet(Kennel).entries()
+    if bond.bought and (pet.proto.id, pet.nickname) in kept:
+        kept.remove((pet.proto.id, pet.nickname))
+        owner.facet(Kennel).keep(kept)
         world.save(owner)
     bond.bought = False
 
@@ -162,13 +173,21 @@ def masterless(world: World, gone: Gone) -> None:
 @reaction(Entered)
 def pets_return(world: World, entered: Entered) -> None:
     owner = entered.actor
-    for proto_id in owner.facet(Kennel).pets if owner.has(Kennel) else ():
+    for proto_id, name in owner.facet(Kennel).entries() if owner.has(Kennel) else ():
         if proto := world.catalog.mobs.get(proto_id):
-            _tame(world, owner, spawn_mob(world, proto, owner.room))
+            pet = spawn_mob(world, proto, owner.room)
+            pet.nickname = name
+            _tame(world, owner, pet)
 
 
 @veto(Departed)
 def pets_stay_close(world: World, departure: Departed) -> None:
-    master = master_of(departure.actor)
-    if master and master.room is departure.origin and departure.actor.opponent is None:
+    pet = departure.actor
+    if (master := master_of(pet)) is None:
+        return
+    if master.room is departure.origin and pet.opponent is None:
         raise Refused("You cannot bear to leave {master}.", master=master)
+    lawful = RoomFlag.LAW in departure.destination.proto.flags
+    if lawful and isinstance(pet, Mob) and pet.proto.flags & PREDATORY:
+        master.tell("The law does not let {pet:voice} in here.", pet=pet)
+        raise Refused("The law keeps you out.")

@@ -28,7 +28,7 @@ _DRUNKENNESS: Final = (
 
 
 def uncurse(world: World, item: Item) -> bool:
-    if cursed := bool(item.proto.flags & CURSES):
+    if cursed := bool(item.proto.flags & CURSES) and ItemFlag.NO_UNCURSE not in item.proto.flags:
         world.alter(item, flags=item.proto.flags - CURSES)
     return cursed
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from mudserv.engine.content.prototypes import Container
 from mudserv.engine.content.terms import DoorState, ItemFlag, ItemKind
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Event, Item, Refused, World
+from mudserv.game.characters.positions import users_of
 from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.bulk import ItemAct, for_each
 from mudserv.game.items.carrying import can_carry, check_can_carry, check_space
@@ -82,6 +84,11 @@ def check_parts_with(item: Item) -> None:
         raise Refused("{item} clings to your hand. It must be cursed.", item=item)
 
 
+def check_unoccupied(item: Item) -> None:
+    if users := users_of(item):
+        raise Refused("{item} is in use by {user}.", item=item, user=users[0])
+
+
 def take_all(world: World, taker: Character, items: Sequence[Item]) -> None:
     """From the floor, or from one container."""
 
@@ -89,6 +96,7 @@ def take_all(world: World, taker: Character, items: Sequence[Item]) -> None:
         money = item.proto.kind == ItemKind.MONEY
         if ItemFlag.FIXED in item.proto.flags:
             raise Refused("You cannot take {item}.", item=item)
+        check_unoccupied(item)
         if not money:
             check_can_carry(world, taker, item)
         taking = Took(taker, item, item.holder if isinstance(item.holder, Item) else None)
@@ -118,22 +126,25 @@ def drop_all(world: World, owner: Character, items: Sequence[Item]) -> None:
     for_each(world, owner, items, drop_one)
 
 
-def _capacity(container: Item) -> int:
+def _limits(container: Item) -> Container:
     check_open(container)
     if container.proto.container is None or container.proto.kind == ItemKind.CORPSE:
         raise Refused("You cannot put things in {container}.", container=container)
-    return container.proto.container.capacity
+    return container.proto.container
 
 
 def put_all(world: World, owner: Character, items: Sequence[Item], container: Item) -> None:
-    capacity = _capacity(container)
+    limits = _limits(container)
 
     def put_one(item: Item) -> Stowed:
         if item is container:
             raise Refused("{item} cannot go inside itself.", item=item)
         check_parts_with(item)
         check_space(container)
-        if container.load + item.weight > capacity:
+        # One lightening container inside another would make any load weigh nothing.
+        lightens = item.proto.container and item.proto.container.weight_percent < 100
+        too_big = limits.heaviest is not None and item.weight > limits.heaviest
+        if lightens or too_big or container.load + item.weight > limits.capacity:
             raise Refused("{item} will not fit in {container}.", item=item, container=container)
         stowing = Stowed(owner, item, container)
         world.propose(stowing)
@@ -144,7 +155,7 @@ def put_all(world: World, owner: Character, items: Sequence[Item], container: It
 
 
 def put_coins(world: World, owner: Character, amount: int, container: Item) -> None:
-    _capacity(container)
+    _limits(container)
     check_purse(world, owner, amount)
     check_space(container)
     pile = pile_coins(world, owner, amount, container)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.world import (
     Character,
     Event,
@@ -87,7 +87,11 @@ def decay(world: World, item: Item, tag: str) -> None:
 
 @reaction(Dropped)
 def rot_when_dropped(world: World, dropped: Dropped) -> None:
-    leave_lying(world, dropped.item)
+    item = dropped.item
+    if item.present and ItemFlag.MELT_DROP in item.proto.flags and isinstance(item.holder, Room):
+        crumble(world, item)
+    else:
+        leave_lying(world, item)
 
 
 @reaction(Took)

@@ -23,7 +23,7 @@ from mudserv.game.everyday import everyday
 from mudserv.game.items.bulk import ItemAct, Several, for_each
 from mudserv.game.items.carrying import check_space
 from mudserv.game.items.coins import coins
-from mudserv.game.items.handling import Dropped, check_parts_with
+from mudserv.game.items.handling import Dropped, check_parts_with, check_unoccupied
 from mudserv.game.items.litter import is_players_corpse, leave_lying
 from mudserv.game.ruleset import formulas
 from mudserv.game.shopkeepers import without_profit
@@ -69,6 +69,7 @@ def sacrifice(world: World, actor: Character, *items: Item) -> None:
         # What a mob carried goes with its corpse, but nothing that a player has owned.
         if any(inner.durable for inner in everything_in(item)):
             raise Refused("Empty {item} first.", item=item)
+        check_unoccupied(item)
         if item.holder is actor:
             check_parts_with(item)
         offering = Sacrificed(actor, item)

@@ -19,8 +19,10 @@ from mudserv.engine.text import (
     with_actions,
 )
 from mudserv.engine.world import STAFF, Character, Item, Refused, Room, act
+from mudserv.game.characters import skills
 from mudserv.game.characters.vitals import lag
 from mudserv.game.clients.listing import Cell, run_on, table, tap
+from mudserv.game.items.bulk import Several
 from mudserv.game.items.equipment_lines import worn_rows
 from mudserv.game.items.handling import Examined, holds_things
 from mudserv.game.looking import examining
@@ -63,6 +65,10 @@ def _look_at_character(turn: Turn, one: Character) -> None:
     lines = examining.portrait(turn.actor, one)
     if rows := worn_rows(turn.world, turn.actor, one):
         lines += [sentence("{one} is using:", one=one), *table(turn, ("", ""), rows)]
+    if one is not turn.actor and skills.check(turn.world, turn.actor, "peek"):
+        carried = [item for item in one.items if turn.actor.can_see(item)]
+        words = "You glimpse what {one} carries: {items}." if carried else "{one} carries nothing."
+        lines.append(sentence(words, one=one, items=Several(carried) if carried else ""))
     turn.page(lines)
 
 

@@ -66,7 +66,8 @@ def _passing(words: str, name: Spans) -> Line:
 def _barrier(world: World, traveler: Character, room: Room) -> str:
     """Why the room will not have them."""
     flags = room.proto.flags
-    if (flags.isdisjoint(_RESTRICTING) and not room.zone.proto.closed) or traveler.rights & STAFF:
+    restricted = room.proto.guild or room.zone.proto.closed or not flags.isdisjoint(_RESTRICTING)
+    if not restricted or traveler.rights & STAFF:
         return ""
     if not isinstance(traveler, Player):
         return "That is not for you." if RoomFlag.STAFF_ONLY in flags else ""
@@ -74,6 +75,8 @@ def _barrier(world: World, traveler: Character, room: Room) -> str:
         return "That part of the world is not open yet."
     if RoomFlag.STAFF_ONLY in flags:
         return "Only staff may go there."
+    if room.proto.guild not in ("", traveler.class_name):
+        return "Only members of that guild may go in."
     if RoomFlag.NEWCOMERS_ONLY in flags and traveler.level > everyday(world).travel.newcomer_level:
         return "That place is for newcomers only."
     players = len(room.characters) - len(room.mobs)

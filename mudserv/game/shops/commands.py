@@ -1,8 +1,8 @@
 """Shops, banks and inns."""
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import partial
-from typing import NamedTuple
+from typing import Final, NamedTuple
 from zlib import crc32
 
 from mudserv.engine.content.prototypes import ItemProto, MobProto
@@ -18,6 +18,8 @@ from mudserv.game.shops.trade import Counter, Ware, counters
 from mudserv.game.targets import Selector, check_not_worn, choose, handle, names, parse_selector
 
 command = commands_under("trading")
+
+_AMOUNT: Final = re.compile(r"(all|[0-9]{1,10})\s*(.*)")
 
 
 def _stock(turn: Turn) -> list[tuple[Counter, Ware]]:
@@ -95,16 +97,12 @@ def _pick(
 @command("buy <what:text>", aliases=("bu",), position=Position.RESTING, in_fight=False)
 def buy(turn: Turn, what: str) -> None:
     """Buy by name or by number: <command>buy bread</>, <command>buy 5*bread</>,
-    <command>buy #3</>."""
+    <command>buy #3</>. After a pet, you can give a name for it to answer to."""
     wanted = parse_selector(what)
     if wanted.count is None:
         raise Refused("Say how many, as in <command>buy 5*bread</>.")
     if pets := services.pets_for_sale(turn.world, turn.actor.room):
-        if (
-            index := _pick(wanted, pets, map(partial(services.pet_price, turn.world), pets))
-        ) is None:
-            raise Refused("There is no such pet here. Try <command>list</>.")
-        return services.buy_pet(turn.world, turn.actor, pets[index])
+        return _buy_pet(turn, what, pets)
     stock = _stock(turn)
     wares = [ware for _, ware in stock]
     index = _pick(wanted, [ware.proto for ware in wares], [ware.price for ware in wares])
@@ -112,6 +110,15 @@ def buy(turn: Turn, what: str) -> None:
         raise counters(turn.world, turn.actor)[0].refusal("not_in_stock")
     counter, ware = stock[index]
     return counter.buy(ware, wanted.count)
+
+
+def _buy_pet(turn: Turn, what: str, pets: list[MobProto]) -> None:
+    prices = [services.pet_price(turn.world, pet) for pet in pets]
+    kind, _, last = what.rpartition(" ")
+    for typed, name in ((what, ""), (kind, last)):
+        if typed and (index := _pick(parse_selector(typed), pets, prices)) is not None:
+            return services.buy_pet(turn.world, turn.actor, pets[index], name)
+    raise Refused("There is no such pet here. Try <command>list</>.")
 
 
 def _best_counter(turn: Turn, what: Selector) -> tuple[Counter, list[Item]]:
@@ -144,13 +151,10 @@ def value(turn: Turn, what: Selector) -> None:
 
 def _amount(world: World, typed: str, everything: int) -> int:
     money = world.terms.money
-    number = typed.lower().removesuffix(money.many).removesuffix(money.one).removesuffix("gold")
-    number = number.replace(",", "").strip()
-    if number == "all":
-        return everything
-    if not number.isdecimal() or len(number) > 10:
+    found = _AMOUNT.fullmatch(typed.lower().replace(",", ""))
+    if not (found and (worth := money.worth(found[2] or money.one))):
         raise Refused("Give a number of {units}, or <command>all</>.", units=money.many)
-    return int(number)
+    return everything if found[1] == "all" else int(found[1]) * worth
 
 
 @command("deposit <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)

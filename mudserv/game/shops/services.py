@@ -24,6 +24,7 @@ BANK: Final = Behavior("bank", "Takes deposits.", (Owner.ITEM, Owner.ROOM))
 INNKEEPER: Final = Behavior("innkeeper", "Sells a meal and a full rest: `rent`.")
 POSTMASTER: Final = Behavior("postmaster", "Takes letters, and hands them out.")
 
+_MAX_PET_NAME: Final = 20
 _BANKS: Final = Wording(
     actor="You {verb} {coins}. Your account now holds {balance}.",
     others="{actor} does some banking.",
@@ -100,7 +101,11 @@ def pet_price(world: World, proto: MobProto) -> int:
     return formulas(world).pet_price(proto)
 
 
-def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
+def buy_pet(world: World, owner: Character, proto: MobProto, name: str = "") -> None:
+    if name and not (name.isalpha() and len(name) <= _MAX_PET_NAME):
+        raise Refused("A pet's name is one word of up to {most} letters.", most=_MAX_PET_NAME)
+    if name and world.roster.id_of(name) is not None:
+        raise Refused("That is a player's name.")
     price = pet_price(world, proto)
     check_room_for_pet(world, owner)
     if owner.gold < price:
@@ -109,4 +114,5 @@ def buy_pet(world: World, owner: Character, proto: MobProto) -> None:
     world.pay(price, payer=owner, payee=None)
     pet = spawn_mob(world, proto, owner.room)
     act(_BUYS, owner, pet=pet, coins=coins(world, price))
+    pet.nickname = name.lower()
     adopt_pet(world, owner, pet)

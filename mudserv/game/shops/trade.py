@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.prototypes import ItemProto
-from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.content.zone import Shop, Wording
 from mudserv.engine.text import Spans
 from mudserv.engine.text.template import template
@@ -181,6 +181,7 @@ class Counter:
             keeper is None
             or item.proto.id in self.shop.products
             or item.proto.kind == ItemKind.TRASH
+            or ItemFlag.SELL_EXTRACT in item.proto.flags
         ):
             world.destroy(item)
             return

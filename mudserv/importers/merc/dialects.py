@@ -35,6 +35,8 @@ class MercDialect(Dialect, frozen=True, kw_only=True):
     """Whether an exit gives its door as `exit_flags`, and not as one of the `doors`."""
     unnumbered_spells: tuple[str, ...] = ()
     """Spells that items may name by their first letters, besides those in the table."""
+    guilds: dict[str, tuple[Id, ...]] = {}
+    """The rooms that only each class may enter."""
     races: dict[str, dict[str, str]] = {}
 
 

@@ -5,8 +5,8 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.prototypes import ItemProto, Portal, Weapon
-from mudserv.engine.content.terms import Condition, DamageType, ItemKind, Slot, Stat
+from mudserv.engine.content.prototypes import Furniture, ItemProto, Portal, Protection, Weapon
+from mudserv.engine.content.terms import Condition, DamageType, ItemKind, Position, Slot, Stat
 from mudserv.importers import diku, meanings
 from mudserv.importers.merc import values
 from mudserv.importers.merc.dialects import MercDialect
@@ -18,6 +18,20 @@ from mudserv.importers.prose import capitalized
 from mudserv.importers.records import only, vnum
 
 _DOUBLE_ARMOR: Final = (Slot.HEAD, Slot.LEGS, Slot.ABOUT)
+_NO_ARMOR: Final = (Slot.FINGER, Slot.WIELD, Slot.LIGHT, Slot.FLOATING)
+_FURNITURE_BITS: Final = (Position.SITTING, Position.RESTING, Position.SLEEPING)
+_WEAPON_SKILLS: Final = (
+    "exotic",
+    "sword",
+    "dagger",
+    "spear",
+    "mace",
+    "axe",
+    "flail",
+    "whip",
+    "polearm",
+)
+_MAX_WEIGHT_PERCENT: Final = 10_000
 _ENDLESS_LIGHT: Final = 999
 _RANDOM_GATE: Final = 16
 _BY_LEVEL: Final = "0"
@@ -67,13 +81,13 @@ def read_item(record: Fields) -> ItemProto:
         fields["cost"] = record.within(record.number("cost"), "cost")
     if material := record.take("material").strip():
         record.keep("material", material)
-        record.note("an object's material and condition have no effect here")
     if any(numbers):
         record.keep("values", " ".join(map(str, numbers)))
     fields |= _effects(record, fields["keywords"])
-    if kind == ItemKind.ARMOR and (stated or words.rules == "smaug"):
-        points = round(sum(numbers[:3]) / 3) if stated else numbers[0]
-        worn = fields["modifiers"], points, fields["slots"], _DOUBLE_ARMOR
+    if kind == ItemKind.ARMOR and stated:
+        fields |= _protecting(fields["modifiers"], numbers[:4], fields["slots"])
+    elif kind == ItemKind.ARMOR and words.rules == "smaug":
+        worn = fields["modifiers"], numbers[0], fields["slots"], _DOUBLE_ARMOR
         fields["modifiers"] = diku.with_armor(*worn)
     foreign = record.finish("cost", "condition")
     return ItemProto(id=record.raw.number, kind=kind, foreign=foreign, **fields)
@@ -94,6 +108,33 @@ def at_level(item: ItemProto, level: int, dialect: MercDialect) -> ItemProto:
         stats = diku.with_armor(item.modifiers, points, item.slots, _DOUBLE_ARMOR)
         return replace(item, modifiers=stats)
     return item
+
+
+def _protecting(
+    stats: dict[Stat, int], points: list[int], slots: tuple[Slot, ...]
+) -> dict[str, Any]:
+    """ROM's four values count more in some places, and not at all in others."""
+    slot = next((each for each in slots if each != Slot.HOLD), Slot.HOLD)
+    factor = 3 if slot == Slot.BODY else 0 if slot in _NO_ARMOR else 1 + (slot in _DOUBLE_ARMOR)
+    pierce, bash, slash, exotic = (factor * each for each in points)
+    armor = Protection(pierce=pierce, bash=bash, slash=slash, exotic=exotic)
+    modifiers = diku.with_armor(stats, armor.usual, (), ())
+    return {"modifiers": modifiers, "protection": armor if factor and any(points) else None}
+
+
+def _furniture(numbers: list[int]) -> Furniture | None:
+    """Three bits for each position tell whether one is at it, on it or in it."""
+    seats, _, bits, healing, mana = numbers[:5]
+    ways = {position: bits >> 3 * index & 7 for index, position in enumerate(_FURNITURE_BITS, 1)}
+    if seats <= 0 or not (first := next(filter(None, ways.values()), 0)):
+        return None
+    return Furniture(
+        seats=seats,
+        positions=frozenset(position for position, way in ways.items() if way),
+        preposition="at" if first & 1 else "on" if first & 2 else "in",
+        healing=max(0, healing),
+        mana_healing=max(0, mana),
+    )
 
 
 def _between(least: int, most: int) -> str:
@@ -134,6 +175,8 @@ def _uses(
         return {"weapon": _weapon(record, tokens, numbers, flags)}
     if kind == ItemKind.MONEY and stated:
         return {"coins": record.within(numbers[0] + 100 * numbers[1], "coins")}
+    if kind == ItemKind.FURNITURE and stated:
+        return {"furniture": _furniture([*numbers, 0])}
     if kind == ItemKind.PORTAL:
         return {"portal": _portal(record, [*numbers, 0])} if stated else {}
     if kind == ItemKind.LIGHT and stated and numbers[2] == _ENDLESS_LIGHT:
@@ -147,20 +190,40 @@ def _uses(
     spells = [words.spell(record, token) for token in spell_tokens]
     liquid = words.pick(record, tokens[2], "liquids", "liquid", "") if kind in diku.DRINKS else ""
     uses = diku.uses_of(record, kind, numbers, spells, liquid or "water")
+    if kind == ItemKind.CONTAINER and stated and len(numbers) > 4:
+        heaviest = record.within(numbers[3], "heaviest content")
+        percent = record.within(numbers[4], "weight multiplier", most=_MAX_WEIGHT_PERCENT)
+        return {"container": replace(uses["container"], heaviest=heaviest, weight_percent=percent)}
     return {"drink": replace(uses["drink"], endless=True)} if kind == ItemKind.FOUNTAIN else uses
 
 
+def _weapon_skill(token: str) -> str:
+    """ROM calls the spear's class `staff`, and takes any word that it does not know as exotic."""
+    if (number := values.number(token)) is not None:
+        return _WEAPON_SKILLS[number if 0 <= number < len(_WEAPON_SKILLS) else 0]
+    word = values.unquoted(token).lower()
+    return (
+        "spear"
+        if word == "staff"
+        else word
+        if word in _WEAPON_SKILLS and word != "spear"
+        else "exotic"
+    )
+
+
 def _weapon(record: Fields, tokens: list[str], numbers: list[int], flags: list[Any]) -> Weapon:
-    words, damage = record.vocabulary, _BY_LEVEL
+    words, damage, skill = record.vocabulary, _BY_LEVEL, ""
     count, sides = numbers[1:3]
     if states_its_figures(record):
-        record.keep("weapon class", tokens[0])
+        skill = _weapon_skill(tokens[0])
         damage = record.dice(count, sides, 0, "damage")
         flags = words.flags(record, [*tokens, "0"][4], "weapon_flags", "weapon flag")
     elif words.rules == "smaug" and count > 0 and sides > 0:
         damage = record.dice(1, count * sides - count + 1, count - 1, "damage")
     return Weapon(
         damage=damage,
+        skill=skill,
+        sharp=meanings.SHARP in flags,
         two_handed=meanings.TWO_HANDED in flags,
         brands=tuple(each for each in flags if isinstance(each, DamageType)),
         **words.attack(record, tokens[3]),

@@ -1,9 +1,9 @@
 """A mob, from its fields and entries."""
 
 from collections.abc import Mapping
-from typing import Any, Final
+from typing import Any, Final, get_args
 
-from mudserv.engine.content.prototypes import MobProto
+from mudserv.engine.content.prototypes import MobProto, Protection, Size
 from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Position, Sex
 from mudserv.importers import diku, meanings
 from mudserv.importers.merc import values
@@ -15,7 +15,13 @@ RESISTANCES: Final = {"vulnerable": -50, "resist": 33, "immune": 100}
 """In percent, and in rising order of precedence."""
 
 _SETS: Final = ("act", "affects", "shields", "offences", *RESISTANCES)
-_TRAITS: Final = (meanings.FAST, meanings.HELPS_RACE, meanings.HELPS_KIND)
+_PHYSICAL: Final = (DamageType.BASH, DamageType.PIERCE, DamageType.SLASH)
+_FAMILIES: Final = {
+    meanings.ALL_WEAPONS: _PHYSICAL,
+    meanings.ALL_MAGIC: tuple(harm for harm in DamageType if harm not in _PHYSICAL),
+}
+_ARMORS: Final = ("armor", "armor1", "armor2", "armor3", "armor4")
+_SIZES: Final = get_args(Size)
 _FILLERS: Final = (
     "thac0",
     "hitroll",
@@ -75,17 +81,20 @@ def _merc_figures(record: Fields, level: int, keywords: str) -> dict[str, Any]:
 
 
 def _rom_figures(record: Fields, level: int) -> dict[str, Any]:
-    names = ("armor", "armor1", "armor2", "armor3")
-    against_weapons = [record.number(name) for name in names if name in record.left] or [10]
-    hitroll = record.number("hitroll")
-    for name in ("mana", "armor4", "material"):
-        record.take(name)
-    record.keep("size", record.take("size"))
-    record.note("a mob's mana, form, parts, size and material have no effect here")
+    armors = [100 - 10 * record.number(name) for name in _ARMORS if name in record.left]
+    protection = None
+    if len(armors) == len(Protection.__struct_fields__):
+        protection = Protection(**dict(zip(Protection.__struct_fields__, armors, strict=True)))
+    hitroll, size = record.number("hitroll"), completed(record.take("size"), _SIZES)
+    if (material := record.take("material")) not in ("", "0", "unknown"):
+        record.keep("material", material)
     return {
+        "protection": protection,
+        "size": size if size in _SIZES else "medium",
+        "mana": _dice(record, "mana", "mana"),
         # ROM's hitroll is a bonus, on top of the skill that comes with the level.
         "hitroll": level // 2 + hitroll if hitroll else None,
-        "armor": 100 - 10 * sum(against_weapons) // len(against_weapons),
+        "armor": protection.usual if protection else sum(armors) // max(1, len(armors)),
         "health": _dice(record, "health", "hit"),
         "damage": _dice(record, "damage", "damage"),
         "position": record.chosen("position", "positions", "position", Position.STANDING),
@@ -165,12 +174,12 @@ def resistances(record: Fields, sets: Mapping[str, str]) -> tuple[dict[DamageTyp
         name: record.vocabulary.flags(record, sets.get(name, "0"), "resistances", "resistance")
         for name in RESISTANCES
     }
-    percents = {
-        harm: percent
-        for name, percent in RESISTANCES.items()
-        for harm in found[name]
-        if isinstance(harm, DamageType)
-    }
+    percents: dict[DamageType, int] = {}
+    for name, percent in RESISTANCES.items():
+        percents |= {harm: percent for each in found[name] for harm in _FAMILIES.get(each, ())}
+    # What is said of one kind of harm overrides what is said of its whole family.
+    for name, percent in RESISTANCES.items():
+        percents |= {harm: percent for harm in found[name] if isinstance(harm, DamageType)}
     return percents, found["immune"]
 
 
@@ -182,14 +191,12 @@ def _nature(record: Fields, race: str) -> dict[str, Any]:
     flags = [*words.flags(record, sets["act"], "mob_flags", "mob flag"), *offence, *immunities]
     affects = words.flags(record, sets["affects"], "affects", "affect")
     affects += words.flags(record, sets["shields"], "shields", "shield")
-    own_kind = f"mob {record.raw.number}" if meanings.HELPS_KIND in offence else ""
-    skills = (each for each in offence if type(each) is str and each not in _TRAITS)
+    skills = (each for each in offence if type(each) is str)
     return {
         "flags": only(MobFlag, flags),
         "behaviors": behaviors_in(flags),
         "conditions": diku.innate(record, only(Condition, [*affects, *flags])),
         "resistances": percents,
         "skills": tuple(dict.fromkeys(skills)),
-        "attacks": 1.5 if meanings.FAST in offence else 1.0,
-        "faction": race if meanings.HELPS_RACE in offence else own_kind,
+        "attacks": 1.5 if MobFlag.FAST in offence else 1.0,
     }

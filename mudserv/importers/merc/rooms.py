@@ -40,12 +40,21 @@ def read_room(record: Fields) -> tuple[RoomProto, dict[Direction, Place]]:
             details.append(words.detail(entry))
         elif entry.kind == "healing":
             fields["healing"] = record.within(values.number(entry.values[0]) or 0, "healing rate")
-        elif entry.kind in ("mana rate", "clan", "owner"):
+        elif entry.kind == "mana rate":
+            fields["mana_healing"] = record.within(values.number(entry.values[0]) or 0, "mana rate")
+        elif entry.kind == "owner" and entry.values[0].strip():
+            record.keep("owner", entry.values[0])
+            flags.append(RoomFlag.STAFF_ONLY)
+        elif entry.kind in ("clan", "owner"):
             record.inert("room entry", entry.kind, entry.values[0])
         elif entry.kind not in _READ_ELSEWHERE:
             record.keep_entry(entry)
+    if words.rules == "rom" and fields["healing"] != 100:
+        fields.setdefault("mana_healing", 100)
+    guilds = words.dialect.guilds
     room = RoomProto(
         id=number,
+        guild=next((name for name in guilds if number in guilds[name]), ""),
         flags=only(RoomFlag, flags if places else [*flags, RoomFlag.NO_MOBS]),
         details=tuple(details),
         foreign=record.finish(),

@@ -52,6 +52,8 @@ class Characters(Formulas):
         }
         if proto.health is not None:
             base[Stat.HEALTH] = max(1, dice.roll(proto.health, self.world.rng))
+        if proto.mana is not None:
+            base[Stat.MANA] = max(0, dice.roll(proto.mana, self.world.rng))
         if proto.armor is not None:
             base[Stat.ARMOR] = proto.armor
         if proto.hitroll is not None:

@@ -64,7 +64,7 @@ def test_a_grudge_that_has_run_out_is_dropped_at_the_next(game):
     now(ann, "flee")
     game.wait(1801)
     bob.do("kill rat")
-    assert list(rat.facet(Grudges).until) == ["Bob"]
+    assert list(rat.facet(Grudges).until) == [bob.player.id]
 
 
 def test_nothing_is_kept_for_pets_quests_or_grudges_that_nobody_has(game):

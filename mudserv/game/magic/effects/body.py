@@ -4,7 +4,7 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.terms import Condition, DamageType, Position, Sex, Stat
+from mudserv.engine.content.terms import Condition, DamageType, Position, RoomFlag, Sex, Stat
 from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.world import (
     Affect,
@@ -224,6 +224,8 @@ def charm(casting: Casting, settings: Lasting) -> bool:
         return False
     if formulas(casting.world).immune(mob, Condition.CHARMED):
         return False
+    if RoomFlag.LAW in mob.room.proto.flags:
+        raise Refused("The law allows no charming here.")
     pets.check_room_for_pet(casting.world, casting.caster)
     pets.bind(casting.world, casting.caster, mob, charm_of(casting), settings.seconds(casting))
     return True

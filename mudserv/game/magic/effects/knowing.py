@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
+from msgspec.structs import asdict
+
 from mudserv.engine.content import dice
 from mudserv.engine.content.prototypes import ItemProto
 from mudserv.engine.content.terms import Condition, ItemFlag, RoomFlag, Stat
@@ -31,6 +33,11 @@ def _facts(proto: ItemProto) -> Iterator[str]:
             yield f"It has {magic.charges} of {magic.max_charges} charges left."
     if proto.container:
         yield f"It holds {proto.container.capacity} pounds."
+        if (percent := proto.container.weight_percent) != 100:
+            yield f"What it holds weighs {percent}% as much."
+    if armor := proto.protection:
+        kinds = ", ".join(f"{points} {kind}" for kind, points in asdict(armor).items())
+        yield f"Of its armor, {armor.usual} stands for: {kinds}."
     if proto.flags:
         yield f"It is marked: {', '.join(sorted(proto.flags)).replace('_', ' ')}."
 
