@@ -155,8 +155,7 @@ def choose(typed: str, labels: Sequence[str]) -> int | None:
 
 
 def means_money(world: World, word: str) -> bool:
-    money = world.terms.money
-    return word.lower() in (money.one, money.many, "gold", "money")
+    return world.terms.money.worth(word) > 0
 
 
 def handle(keywords: str) -> str:
@@ -225,7 +224,7 @@ def carried_items(turn: Turn, typed: str) -> list[Item]:
 def goods(turn: Turn, typed: str) -> list[Item] | int:
     """Carried items, or a number of coins."""
     if (amount := _AMOUNT.fullmatch(typed)) and means_money(turn.world, amount[2]):
-        return int(amount[1])
+        return int(amount[1]) * turn.world.terms.money.worth(amount[2])
     return select_carried(turn.actor, parse_selector(typed))
 
 

@@ -9,6 +9,7 @@ from mudserv.engine.text import ROLES, Line, Spans, literal, markup, sentence
 from mudserv.engine.text.template import template
 from mudserv.engine.world import Character, Mob, Player, Room, World
 from mudserv.game.characters.attributes import leaning
+from mudserv.game.characters.positions import furniture_under
 from mudserv.game.clients.listing import listed
 from mudserv.game.items.stacking import MAX_LINES, stacked, tappable
 from mudserv.game.targets import handle
@@ -25,6 +26,11 @@ _CHARACTER_MARKS: Final = {
     Condition.OUTLINED: "<magic> (outlined)</>",
 }
 _AURAS: Final = {"good": "<good> (good)</>", "evil": "<harm> (evil)</>", "neutral": ""}
+_SHOWN_BY: Final = {
+    "good": (Condition.DETECT_ALIGNMENT, Condition.DETECT_GOOD),
+    "evil": (Condition.DETECT_ALIGNMENT, Condition.DETECT_EVIL),
+    "neutral": (),
+}
 _POSTURES: Final = {
     Position.STUNNED: "lies here, stunned.",
     Position.SLEEPING: "is asleep here.",
@@ -70,9 +76,11 @@ def _presence(viewer: Character, one: Character) -> Line:
         marks = "".join(
             [words for each, words in _CHARACTER_MARKS.items() if each in one.conditions]
         )
-    if viewer.conditions and Condition.DETECT_ALIGNMENT in viewer.conditions:
+    if viewer.conditions and not viewer.conditions.isdisjoint(_SHOWN_BY[leaning(one)]):
         marks += _AURAS[leaning(one)]
     doing = _POSTURES[one.position]
+    if one.furniture and (under := furniture_under(one)) and under.proto.furniture:
+        doing = f"is {one.position} {under.proto.furniture.preposition} {under.name}."
     if (foe := one.opponent) is not None:
         whom = "you" if foe is viewer else foe.name if viewer.can_see(foe) else "someone"
         doing = f"is here, fighting {whom}!"
