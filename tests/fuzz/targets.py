@@ -22,6 +22,8 @@ from mudserv.frontends.telnet.parser import Parser
 from mudserv.frontends.web import WebFactory, WebSettings
 from mudserv.game.arrival import leave_game
 from mudserv.importers import read_world
+from mudserv.networks.i3 import mudmode
+from mudserv.networks.i3.packets import Packet
 from mudserv.networks.intermud import signing
 from mudserv.networks.intermud.grammar import MAX_DATAGRAM, Malformed
 from mudserv.scripting.checking import check_script
@@ -253,12 +255,21 @@ class ScriptText(Script):
         check_script(msgspec.convert({"id": 1, **fields}, Trigger))
 
 
+class I3(Target):
+    seeds = (b'({"tell",5,"Far","bob","Us","ann","Bob","a \\"b\\"",(["k":({-1,2.5,}),]),})',)
+
+    def check(self, data):
+        with suppress(mudmode.Malformed):
+            Packet.of(mudmode.decode(data.decode(errors="replace"))).text(1)
+
+
 TARGETS = {
     "telnet": Telnet,
     "comm": Comm,
     "web": Web,
     "proxy": Proxy,
     "intermud": Intermud,
+    "i3": I3,
     "zone": ZoneFile,
     "area": AreaFile,
     "circle": CircleFile,

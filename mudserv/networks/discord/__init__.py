@@ -1,0 +1,1 @@
+"""A bridge between the game's channels and Discord's."""

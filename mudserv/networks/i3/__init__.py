@@ -1,0 +1,1 @@
+"""Intermud-3: many muds, reached through one router over TCP."""
