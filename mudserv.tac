@@ -5,7 +5,7 @@ The home is $MUDSERV_HOME, or ./var, and every setting comes from the mudserv.to
 
 from twisted.application.service import Application
 
-from mudserv.app.startup.service import Options, make_service
+from mudserv.app.service import Options, make_service
 
 application = Application("mudserv")
 make_service(Options()).setServiceParent(application)

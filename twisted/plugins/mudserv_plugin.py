@@ -4,7 +4,7 @@ from twisted.application.service import ServiceMaker
 
 mudserv = ServiceMaker(
     "mudserv",
-    "mudserv.app.startup.service",
+    "mudserv.app.service",
     "A MUD for telnet, browsers and Circle Intermud.",
     "mudserv",
 )

@@ -6,7 +6,7 @@ Each line of the list has a tag and the module that it was first in. A move need
 
 from pathlib import Path
 
-import mudserv.app.startup.service  # noqa: F401 (It loads all that a server does.)
+import mudserv.app.service  # noqa: F401 (It loads all that a server does.)
 from mudserv.app.restart.tags import find_tagged, tag_of
 from mudserv.app.startup.game import NO_WORLD
 from mudserv.engine.world import Dialogue, Entity
