@@ -17,7 +17,7 @@ KEYS = 100
 
 # The class choices come with the server's answer to the page's first command.
 _READY = """new MutationObserver((_, observer) => {
-  if (!document.querySelector("#classes input")) return;
+  if (!document.querySelector("#questions input")) return;
   window.readyAt = performance.now();
   observer.disconnect();
 }).observe(document, { childList: true, subtree: true })"""
@@ -44,7 +44,7 @@ def load(browser: Browser, url: str, *, slow: bool) -> tuple[float, int]:
             tools.send("Network.emulateNetworkConditions", _SLOW_LINK)
         page.add_init_script(_READY)
         page.goto(url)
-        page.wait_for_selector("#classes input", state="attached")
+        page.wait_for_selector("#questions input", state="attached")
         return page.evaluate("readyAt"), page.evaluate(_WEIGHT)
 
 

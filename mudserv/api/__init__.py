@@ -40,8 +40,10 @@ from mudserv.engine.world.tables import Table
 from mudserv.frontends.telnet.gmcp import gmcp_in, gmcp_out
 from mudserv.game.behavior import Moment, behavior
 from mudserv.game.characters.affects import apply_affect, remove_affect
+from mudserv.game.characters.origins import answers_of, race_of
 from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.progress import LevelGained, gain_experience, set_level
+from mudserv.game.characters.questions import question
 from mudserv.game.characters.skills import proficiency, set_proficiency
 from mudserv.game.characters.vitals import adjust, level_of, restore
 from mudserv.game.clients.actions import Action, action_on, moment_actions, thing_actions
@@ -152,6 +154,7 @@ __all__ = [
     "action_on",
     "adjust",
     "adopt",
+    "answers_of",
     "apply_affect",
     "behavior",
     "cast_freely",
@@ -172,6 +175,8 @@ __all__ = [
     "moment_actions",
     "proficiency",
     "purge",
+    "question",
+    "race_of",
     "reaction",
     "relay",
     "remove_affect",

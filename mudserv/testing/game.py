@@ -20,6 +20,7 @@ from mudserv.engine.world.tables import TableFile, files_in, term_table
 from mudserv.engine.world.timers import PULSE
 from mudserv.frontends.telnet.gmcp import GmcpOut
 from mudserv.game.characters.creation import new_player
+from mudserv.game.characters.questions import settled
 from mudserv.game.display import views
 from mudserv.game.display.browser import ServerOpcode
 from mudserv.game.spawning import spawn_item, spawn_mob
@@ -111,14 +112,19 @@ class TestGame:
     def join(
         self,
         name: str,
-        class_name: str = "warrior",
+        class_name: str = "",
         *,
         room: int | None = None,
         role: str = "player",
+        **answers: str,
     ) -> Seat:
-        """A new character, already in the game. Nobody has anything left to read."""
+        """A new character, already in the game. Nobody has anything left to read.
+
+        `answers` are to the questions of creation, as in `race="elf"`.
+        """
         seat = self.connect()
-        player = new_player(self.world, name, class_name)
+        typed = {"class": class_name, **answers} if class_name else answers
+        player = new_player(self.world, name, answers=settled(self.world, typed))
         player.role = Role(role)
         player.rights = player.role.rights
         if room is not None:

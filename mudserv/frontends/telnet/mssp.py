@@ -5,7 +5,7 @@ from typing import Final
 
 from mudserv.engine.world import World
 from mudserv.frontends.telnet import codes, msdp
-from mudserv.game.characters.creation import class_summaries
+from mudserv.game.tuning import classes
 
 _RECOUNT_SECONDS: Final = 5
 _SUPPORTED: Final = (
@@ -42,7 +42,7 @@ class ServerStatus:
             "ROOMS": len(catalog.rooms),
             "MOBILES": len(catalog.mobs),
             "OBJECTS": len(catalog.items),
-            "CLASSES": len(class_summaries(self._world)),
+            "CLASSES": len(classes(self._world)),
         }
         variables = self.facts | self._from_operator | live
         return codes.subnegotiation(codes.MSSP, msdp.encoded(variables))

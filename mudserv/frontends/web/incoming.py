@@ -10,7 +10,8 @@ from mudserv.comm import In
 from mudserv.engine.dispatch import Turn
 from mudserv.engine.text import Data
 from mudserv.engine.world.rulebook import Declaration
-from mudserv.frontends.web.outgoing import Offers, Pong, Taken
+from mudserv.frontends.web.outgoing import Interview, Offers, Pong, Taken
+from mudserv.game.characters.questions import answers_in, interview
 from mudserv.game.clients.actions import for_a_thing, for_the_moment
 from mudserv.game.display.browser import ClientOpcode, Request
 from mudserv.server.sessions.lobby import lobby_of
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 DEAR: Final = 16 * 1024
 """The cost of a request whose answer is long."""
 _MAX_THING: Final = 200
+_MAX_ANSWERS: Final = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +77,13 @@ def login(browser: "Browser", fields: In) -> None:
 
 @handler()
 def create(browser: "Browser", fields: In) -> None:
-    """Makes a character from a form. An empty class is the default one.
+    """Makes a character from a form. A question with no answer takes its default.
 
-    String name, LongString password, String class
+    String name, LongString password, LongString answers, as in `class=mage race=elf`
     """
     session = browser.session
     name, password = fields.unpack_string(), fields.unpack_long_string()
-    lobby_of(session).create(session, name, password, fields.unpack_string())
+    lobby_of(session).create(session, name, password, fields.unpack_long_string()[:_MAX_ANSWERS])
 
 
 @handler()
@@ -141,6 +143,24 @@ def inquire(browser: "Browser", fields: In) -> None:
         browser.answers.append(Data(Offers(thing, found)))
 
     session.scheduler.run_for(actor, answer)
+
+
+@handler(cost=1024)
+def choose(browser: "Browser", fields: In) -> None:
+    """Asks for the `questions` of creation, as they stand after these answers.
+
+    LongString answers, as for `create`
+    """
+    scheduler, typed = (
+        browser.session.scheduler,
+        answers_in(fields.unpack_long_string()[:_MAX_ANSWERS]),
+    )
+
+    def answer() -> None:
+        real = [each for each in interview(scheduler.world, typed) if each[0].leaves_a_choice]
+        browser.answers.append(Data(Interview(real)))
+
+    scheduler.run(answer)
 
 
 def plugin_handler(declared: ClientOpcode) -> Handler:

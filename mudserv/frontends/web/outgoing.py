@@ -15,6 +15,7 @@ from mudserv.engine.text import ROLES, Bell, Layout, Line, Prompt, Spans, Style
 from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.style import DEFAULT, Span
 from mudserv.engine.world import Player, World, topics
+from mudserv.game.characters.questions import Asked
 from mudserv.game.clients.actions import Action
 from mudserv.game.display import views
 from mudserv.game.display.browser import server_opcode
@@ -42,8 +43,11 @@ _FARTHEST: Final = 109
 class Hello(Struct, frozen=True):
     version: str
     longest_line: int
-    classes: dict[str, str]
     greeting: list[Line]
+
+
+class Interview(Struct, frozen=True):
+    answered: list[tuple[Asked, str]]
 
 
 class Pong(Struct, frozen=True):
@@ -181,11 +185,9 @@ def pong(out: Out, answer: Pong) -> None:
 def hello(out: Out, greeting: Hello) -> None:
     """Answers `watch`. A page of another version should load itself again.
 
-    String version, Int32U longest line, list of (String class, LongString summary), list of *line*
+    String version, Int32U longest line, list of *line*
     """
     out.pack_string(greeting.version).pack_int32u(greeting.longest_line)
-    classes = greeting.classes.items()
-    _pack_list(out, classes, lambda out, each: _pack_name(out.pack_string(each[0]), each[1]))
     _pack_list(out, greeting.greeting, line.write)
 
 
@@ -359,3 +361,18 @@ def actions(out: Out, offers: Offers) -> None:
     LongString thing, list of (LongString each: label, detail, line)
     """
     _pack_list(_pack_name(out, offers.thing), offers.actions, _pack_action)
+
+
+@server_opcode("questions", Interview)
+def questions(out: Out, interview: Interview) -> None:
+    """Answers `choose`: what a new player is asked, each with the answer that now stands.
+
+    list of (String each: key, label; LongString answer, Int8U takes several,
+    list of (String option, LongString summary))
+    """
+    out.pack_int16u(len(interview.answered))
+    for asked, answer in interview.answered:
+        _pack_name(out.pack_string(asked.key).pack_string(asked.label), answer)
+        out.pack_int8u(asked.several)
+        options = asked.options.items()
+        _pack_list(out, options, lambda out, each: _pack_name(out.pack_string(each[0]), each[1]))

@@ -28,7 +28,6 @@ from mudserv.frontends.web.outgoing import Hello
 from mudserv.frontends.web.pages import SAFEGUARDS, Pages, refusal
 from mudserv.frontends.web.settings import WebSettings
 from mudserv.frontends.web.vocabulary import Vocabulary
-from mudserv.game.characters.creation import class_summaries
 from mudserv.game.communication.notices import notice
 from mudserv.game.display.browser import BrowserModule
 from mudserv.game.staff.bans import source_of
@@ -81,13 +80,7 @@ class WebFactory(ServerFactory["WebProtocol"]):
             for line in notice(world, "greeting")
             if line.layout != Layout.ART and str(line).casefold() != title
         ]
-        longest = self.limiter.limits.line_length
-        return Hello(
-            self.pages.version,
-            longest,
-            class_summaries(self.limiter.lobby.scheduler.world),
-            greeting,
-        )
+        return Hello(self.pages.version, self.limiter.limits.line_length, greeting)
 
 
 class _Request(Request):

@@ -1,27 +1,49 @@
 """New characters."""
 
-from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.terms import Sex, Stat
 from mudserv.engine.world import Player, World
+from mudserv.game.characters.origins import Answered, origins_of
+from mudserv.game.characters.questions import PRONOUNS, Answers, interview, questions
+from mudserv.game.characters.skills import Training
 from mudserv.game.ruleset import formulas
-from mudserv.game.tuning import classes
 
 
-def class_summaries(world: World) -> dict[str, str]:
-    """Each class that can be chosen, with a line about it. The first is the default."""
-    return {name: each.summary for name, each in classes(world).items()}
-
-
-def new_player(world: World, name: str, class_name: str) -> Player:
-    """Returns a character who has yet to enter the game."""
+def new_player(
+    world: World, name: str, class_name: str = "", answers: Answers | None = None
+) -> Player:
+    """Returns a character who has yet to enter the game. A missing answer is the default."""
+    typed = {"class": class_name, **(answers or {})}
+    chosen = {asked.key: answer for asked, answer in interview(world, typed)}
+    others = dict(chosen)
     player = Player(
         id=world.new_id(),
         name=name,
-        class_name=class_name,
+        class_name=others.pop("class", ""),
+        sex=PRONOUNS.get(others.pop("pronouns", ""), Sex.NEUTRAL),
         room=world.start_room,
         created_at=world.date(),
     )
+    if others:
+        player.facet(Answered).answers = others
     formulas(world).begin(player)
-    player.base |= formulas(world).natural_stats(player)
+    natural = formulas(world).natural_stats(player)
+    player.base |= natural
+    _apply(world, player, chosen)
+    # An answer may have changed an attribute, and so the figures that follow from it.
+    for stat, value in formulas(world).natural_stats(player).items():
+        player.base[stat] = player.base.get(stat, 0) + value - natural.get(stat, 0)
     player.health = max(1, player.base.get(Stat.HEALTH, 1))
     player.mana, player.moves = player.base.get(Stat.MANA, 0), player.base.get(Stat.MOVES, 0)
     return player
+
+
+def _apply(world: World, player: Player, answers: Answers) -> None:
+    for origin in origins_of(world, player):
+        for stat, bonus in origin.stats.items():
+            player.base[stat] = player.base.get(stat, 0) + bonus
+        for skill, percent in origin.skills.items():
+            learned = player.facet(Training).learned
+            learned[skill] = max(percent, learned.get(skill, 0))
+    for each in questions(world):
+        if each.apply is not None and each.key in answers:
+            each.apply(world, player, answers[each.key])

@@ -6,11 +6,11 @@ from typing import Final
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import Data, Line, row, sentence
 from mudserv.engine.world import Player, Refused, Rights, Role
-from mudserv.game.characters.creation import class_summaries
 from mudserv.game.characters.titles import after_name
 from mudserv.game.clients.listing import counted, tap
 from mudserv.game.communication.ignoring import away_message
 from mudserv.game.networks import REMOTE, Networks, Visitor
+from mudserv.game.tuning import classes
 
 command = commands_under("who")
 
@@ -86,7 +86,7 @@ def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
         return {name: player for name, player in found.items() if low <= player.level <= high}
     if word == "staff":
         return {name: player for name, player in found.items() if player.role != Role.PLAYER}
-    if word in class_summaries(turn.world):
+    if word in classes(turn.world):
         return {name: player for name, player in found.items() if player.class_name == word}
     return {name: player for name, player in found.items() if name.startswith(word)}
 

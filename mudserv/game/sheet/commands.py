@@ -14,6 +14,7 @@ from mudserv.game.characters.affects import seconds_left, summary_of
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.presence import Quit
 from mudserv.game.characters.progress import experience_to_go
+from mudserv.game.characters.questions import PRONOUNS
 from mudserv.game.characters.skills import Training
 from mudserv.game.characters.titles import after_name, checked_title
 from mudserv.game.characters.vitals import level_of
@@ -164,6 +165,22 @@ def title(turn: Turn, text: str = "") -> None:
     player.title = checked_title(text)
     turn.world.changed(player, topics.STATUS)
     turn.reply("You are now {name}.", name=player.name + after_name(player))
+
+
+@command("pronouns [<which:word>]", users=Rights.PLAYER)
+def pronouns(turn: Turn, which: str = "") -> None:
+    """Show how the game speaks of you, or choose <command>they</>, <command>she</> or
+    <command>he</>."""
+    player = turn.player
+    if which:
+        if (sex := PRONOUNS.get(which.lower().partition("/")[0])) is None:
+            raise Refused("Choose one of {options}.", options=", ".join(PRONOUNS))
+        if "change sex" in player.affects:  # Its ending would undo the choice.
+            raise Refused("Wait until you are yourself again.")
+        turn.world.save(player, durable=True)
+        player.sex = sex
+    word = next((word for word, sex in PRONOUNS.items() if sex == player.sex), "they")
+    turn.reply("The game calls you '{word}'.", word=word)
 
 
 @dataclass

@@ -8,6 +8,7 @@ from mudserv.engine.content.terms import MobFlag, Stat
 from mudserv.engine.world import Character, Item, Mob, Player
 from mudserv.game.characters.attributes import bonus
 from mudserv.game.characters.classes import class_named
+from mudserv.game.characters.origins import inborn_bonus
 from mudserv.game.characters.skills import Training
 from mudserv.game.magic.book import Aim, Book
 from mudserv.game.odds import chance
@@ -82,4 +83,5 @@ class Skills(Formulas):
         if stat not in self.terms.attributes:
             return rules.trained_points
         prime = stat == class_named(self.world, player.class_name).prime
-        return int(player.base.get(stat, 0) < rules.top_attribute + 2 * prime)
+        top = rules.top_attribute + 2 * prime + inborn_bonus(self.world, player, stat)
+        return int(player.base.get(stat, 0) < top)

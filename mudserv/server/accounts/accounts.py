@@ -8,7 +8,8 @@ from twisted.cred.portal import Portal
 from twisted.logger import Logger
 
 from mudserv.engine.world import STAFF, Player, World
-from mudserv.game.characters.creation import class_summaries, new_player
+from mudserv.game.characters.creation import new_player
+from mudserv.game.characters.questions import Answers, WrongAnswer, answers_in, settled
 from mudserv.game.staff.bans import Bans, source_of
 from mudserv.server.accounts.names import Names
 from mudserv.server.accounts.passwords import Hasher, check_password
@@ -115,13 +116,11 @@ class Accounts:
             raise LoginRefused("", "Too many characters have been made from your address lately.")
         return name
 
-    def class_meant(self, typed: str) -> str:
-        """By a prefix or a number. Nothing means the first."""
-        classes = list(class_summaries(self._world))
-        for number, name in enumerate(classes, 1):
-            if name.startswith(typed.lower()) or typed == str(number):
-                return name
-        raise LoginRefused("class", "The classes are {classes}.", classes=", ".join(classes))
+    def answers_meant(self, choices: str) -> Answers:
+        try:
+            return settled(self._world, answers_in(choices))
+        except WrongAnswer as wrong:
+            raise LoginRefused(wrong.key, wrong.reason, **wrong.values) from None
 
     async def hash(self, address: str, name: str, password: str) -> str:
         check_password(password, name)
@@ -132,9 +131,9 @@ class Accounts:
         with self._place_in_line(address):
             return await self._hasher.verify(hashed, password)
 
-    def register(self, address: str, name: str, hashed: str, class_name: str) -> Player:
+    def register(self, address: str, name: str, hashed: str, answers: Answers) -> Player:
         """Admit them in the same turn. Of two who want one name, the first to get here has it."""
-        player = new_player(self._world, self.check_new(address, name), class_name)
+        player = new_player(self._world, self.check_new(address, name), answers=answers)
         player.password_hash = hashed
         self._creations.take(source_of(address))
         return player

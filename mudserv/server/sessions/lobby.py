@@ -102,8 +102,9 @@ class Lobby:
     def log_in(self, session: Session, name: str, password: str) -> None:
         self._submit(session, self.connect_as, name.strip(), password)
 
-    def create(self, session: Session, name: str, password: str, class_name: str = "") -> None:
-        self._submit(session, self.create_as, name.strip(), password, class_name.strip())
+    def create(self, session: Session, name: str, password: str, choices: str = "") -> None:
+        """`choices` is as in `mage race=elf`. What it leaves out is the default."""
+        self._submit(session, self.create_as, name.strip(), password, choices)
 
     def resume(
         self, session: Session, token: str, received: int = 0, *, confirms: bool = False
@@ -165,15 +166,15 @@ class Lobby:
         session: Session,
         name: str,
         password: str,
-        class_name: str,
+        choices: str,
         refused: OnRefusal | None = None,
     ) -> None:
         accounts, address = self.accounts, session.address
         name = accounts.check_new(address, name)
-        class_name = accounts.class_meant(class_name)
+        answers = accounts.answers_meant(choices)
 
         def register(hashed: str) -> None:
-            self.admit(session, accounts.register(address, name, hashed, class_name), new=True)
+            self.admit(session, accounts.register(address, name, hashed, answers), new=True)
 
         session.wait_for(partial(accounts.hash, address, name, password), register, refused)
 

@@ -1,22 +1,21 @@
 """The way in for someone at a keyboard."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from mudserv.engine.text import BLANK, Layout, Line, Prompt, document, sentence
 from mudserv.engine.text.charsets import CHARSETS, charset_named
 from mudserv.engine.world import Dialogue, Refused
-from mudserv.game.characters.creation import class_summaries
+from mudserv.game.characters.questions import answers_in, next_question
 from mudserv.game.communication.notices import notice
+from mudserv.game.tuning import classes
 from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.questions import NewPassword, Question, asking
 from mudserv.server.sessions.session import Session
 
-INSTRUCTIONS: Final = document(
-    """Type your character's name, or a new name to make one.<br>
-    In one line: <command>connect NAME PASSWORD</> or <command>create NAME PASSWORD [CLASS]</>.<br>
+_INSTRUCTIONS: Final = """Type your character's name, or a new name to make one.<br>
+    In one line: <command>connect NAME PASSWORD</> or <command>create NAME PASSWORD{}</>.<br>
     With a screen reader, type <command>reader</> first."""
-)
 
 _NAME: Final = asking("name", "Name: ")
 _PASSWORD: Final = asking("password", "Password: ")
@@ -29,8 +28,14 @@ def begin_login(session: Session) -> None:
     ]
     if not any(name.lower() in str(line).lower() for line in words):
         words[:0] = sentence("<title>{name}</>", name=name), BLANK
-    session.outbox.send(*_paragraphs(words), *INSTRUCTIONS)
+    session.outbox.send(*_paragraphs(words), *_instructions(session))
     session.begin(AskName(session))
+
+
+def _instructions(session: Session) -> list[Line]:
+    return list(
+        document(_INSTRUCTIONS.format(" [CLASS]" if classes(session.scheduler.world) else ""))
+    )
 
 
 def _paragraphs(lines: list[Line]) -> list[Line]:
@@ -56,10 +61,12 @@ class AskName(Question):
                 pass
             case ["connect" | "co", name, _, *_]:
                 lobby.connect_as(session, name, typed.split(None, 2)[2])
-            case ["create" | "cr", name, password, *rest] if len(rest) <= 1:
-                lobby.create_as(session, name, password, "".join(rest))
+            case ["create" | "cr", name, password, *rest] if len(answers_in(" ".join(rest))) == len(
+                rest
+            ):
+                lobby.create_as(session, name, password, " ".join(rest))
             case ["help" | "?" | "new"] | ["connect" | "co" | "create" | "cr", *_]:
-                session.outbox.send(*INSTRUCTIONS)
+                session.outbox.send(*_instructions(session))
             case ["reader" | "screenreader"] | ["screen", "reader"]:
                 self._toggle_reader()
             case ["terminal", "charset", *names]:
@@ -127,32 +134,48 @@ class ConfirmName(Question):
 @dataclass(slots=True)
 class FirstPassword(NewPassword):
     def chosen(self) -> None:
-        classes = class_summaries(lobby_of(self.session).scheduler.world)
-        lines = [
-            sentence("{number}. <command>{name}</>: {about}", number=number, name=name, about=about)
-            for number, (name, about) in enumerate(classes.items(), 1)
-        ]
-        self.session.outbox.send(BLANK, *lines)
-        self.session.begin(AskClass(self.session, self.name, self.hashed))
+        if following := Creating(self.session, self.name, self.hashed).go_on():
+            self.session.begin(following)
 
     def abandoned(self) -> Dialogue:
         return AskName(self.session)
 
 
 @dataclass(slots=True)
-class AskClass(Question):
+class Creating(Question):
+    """Asks the game's questions in turn, and then makes the character."""
+
+    __restart_tag__ = "AskClass"
+
     name: str
     hashed: str
+    answers: dict[str, str] = field(default_factory=dict)
 
     def prompt(self) -> Prompt:
-        usual = lobby_of(self.session).accounts.class_meant("")
-        return asking("class", "Class (Return for {usual}): ", usual=usual)
+        asked = next_question(self.session.scheduler.world, self.answers)
+        if asked is None:  # A restart has taken the last question away.
+            return asking("confirm", "Press Return to begin. ")
+        how = "with commas between; Return for none" if asked.several else "Return for {usual}"
+        words = f"{{label}} ({how}): "
+        return asking(asked.key, words, label=asked.label, usual=asked.usual)
 
     def take(self, typed: str) -> Dialogue | None:
+        if asked := next_question(self.session.scheduler.world, self.answers):
+            if (answer := asked.meant(typed)) is None:
+                raise asked.refusal()
+            self.answers[asked.key] = answer
+        return self.go_on()
+
+    def go_on(self) -> Dialogue | None:
         session, lobby = self.session, lobby_of(self.session)
-        class_name = lobby.accounts.class_meant(typed)
+        if asked := next_question(session.scheduler.world, self.answers):
+            session.outbox.send(BLANK)
+            for number, (name, about) in enumerate(asked.options.items(), 1):
+                words = "{number}. <command>{name}</>" + (": {about}" if about else "")
+                session.outbox.send(sentence(words, number=number, name=name, about=about))
+            return self
         try:
-            player = lobby.accounts.register(session.address, self.name, self.hashed, class_name)
+            player = lobby.accounts.register(session.address, self.name, self.hashed, self.answers)
         except Refused as refusal:  # Someone else was quicker to the name.
             session.refuse(refusal)
             return AskName(session)

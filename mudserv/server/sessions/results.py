@@ -21,7 +21,7 @@ class LoginResult(Struct, frozen=True):
 
     ok: bool
     field: str = ""
-    """Which part was wrong: "name", "password", "class", "token", or none in particular."""
+    """Which part was wrong: "name", "password", "token", a question's key, or none."""
     message: str = ""
 
 

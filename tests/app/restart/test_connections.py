@@ -172,7 +172,7 @@ def test_logins_stay_at_their_question(tmp_path):
         returning.command("look", "That is not the password")
         returning.command(PASSWORD, "The Strand")
         assert b"\xff\xfc\x01" in returning.raw  # Its echo is given back.
-        new.send(PASSWORD, "thief")
+        new.send(PASSWORD, "thief", "elf", "she")
         new.expect("The Strand")
         silent.command("Cal", "Make a new character called Cal?")
 

@@ -54,7 +54,8 @@ class SlowHasher(Hasher):
 def test_the_classic_dialogue_makes_a_character_and_finds_it_again(game):
     seat = game.connect()
     steps = [("bRAN", "confirm"), ("y", "password"), ("two words", "password")]
-    steps += [("two words", "class"), ("bard", "class"), ("ma", "")]
+    steps += [("two words", "class"), ("bard", "class"), ("ma", "race")]
+    steps += [("", "pronouns"), ("2", "")]
     for typed, question in steps:
         seat.do(typed)
         assert (seat.prompt.question, seat.prompt.secret) == (question, question == "password")
@@ -86,7 +87,7 @@ def test_a_new_password_must_be_typed_the_same_twice(game):
         ("create 9lives open-sesame", "2 to 20"),
         ("create Someone open-sesame", "reserved"),
         ("create ANN open-sesame", "taken"),
-        ("create Bob open-sesame bard", "The classes are warrior"),
+        ("create Bob open-sesame bard", "choose from warrior"),
         ("create Bob", "create NAME PASSWORD"),
         ("connect Bob open-sesame", "no character"),
         ("connect Ann open-sesame!", "not the password"),
@@ -126,7 +127,7 @@ def test_of_two_who_make_one_name_at_once_only_one_has_it(game):
     classic.do("third-one")
     hasher.finish()
     assert "Yard" in first.read()
-    assert "taken" in second.read() and "taken" in classic.do("")
+    assert "taken" in second.read() and "taken" in classic.do("", "", "")
     assert classic.prompt.question == "name"
 
 

@@ -1,6 +1,7 @@
 // The way in: the forms, the token that resumes a game, and what shows when the link drops.
 
-import { element, part } from "./dom.js";
+import { answers, askQuestions } from "./creation.js";
+import { part } from "./dom.js";
 import { Log } from "./log.js";
 import { forTab } from "./memory.js";
 
@@ -49,6 +50,7 @@ export class Gate {
     this.#game = game;
     connection.on("table", () => connection.send("watch"));
     connection.on("hello", (hello) => this.#greet(hello));
+    askQuestions(connection);
     connection.on("line", (line) =>
       this.playing ? game.show(line, false) : this.#attempt?.push(line),
     );
@@ -75,11 +77,10 @@ export class Gate {
   }
 
   /** @param {Commands["hello"]} hello */
-  #greet({ version, classes, greeting }) {
+  #greet({ version, greeting }) {
     if (version !== document.documentElement.dataset.version) return location.reload();
     this.#greeting.clear();
     for (const line of greeting) this.#greeting.add(line);
-    if (!part("classes").querySelector("input")) part("classes").append(...classes.map(choice));
   }
 
   /** The first prompt ends the greeting for terminals, which the page has no use for. */
@@ -108,7 +109,7 @@ export class Gate {
       this.#attempt = [];
       this.#connection.send(opcode, (out) => {
         out.packString(String(form.get("name"))).packLongString(String(form.get("password")));
-        if (opcode === "create") out.packString(String(form.get("class") ?? ""));
+        if (opcode === "create") out.packLongString(answers());
       });
     };
     this.#complain("", "");
@@ -202,11 +203,4 @@ export class Gate {
   #setLink(trouble) {
     if (part("link").textContent !== trouble) part("link").textContent = trouble;
   }
-}
-
-/** @param {{ name: string, about: string }} option @param {number} index */
-function choice({ name, about }, index) {
-  const input = element("input", { type: "radio", name: "class", value: name });
-  input.defaultChecked = index === 0;
-  return element("label", {}, input, element("b", {}, name), element("small", {}, about));
 }

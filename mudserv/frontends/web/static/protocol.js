@@ -18,7 +18,7 @@ export const ACTIONS_OF = "actions ";
 
 /** The opcodes that `taken` does not count. */
 export const NOT_INPUT = new Set(
-  "ping watch login create resume seen survey tally inquire list_tools".split(" "),
+  "ping watch login create resume seen survey tally inquire choose list_tools".split(" "),
 );
 
 const HAS_COLOR = 16;
@@ -116,9 +116,16 @@ export const READERS = {
   hello: (fields) => ({
     version: fields.unpackString(),
     longestLine: fields.unpackInt32U(),
-    classes: list(fields, () => ({ name: fields.unpackString(), about: text(fields) })),
     greeting: list(fields, line),
   }),
+  questions: (fields) =>
+    list(fields, () => ({
+      key: fields.unpackString(),
+      label: fields.unpackString(),
+      answer: text(fields),
+      several: fields.unpackInt8U() > 0,
+      options: list(fields, () => ({ name: fields.unpackString(), about: text(fields) })),
+    })),
   result: (fields) => ({
     ok: fields.unpackInt8U() > 0,
     field: fields.unpackString(),
