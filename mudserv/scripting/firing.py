@@ -71,14 +71,22 @@ def heed(result: int | None) -> None:
         raise Refused
 
 
+def at_ease(mob: Mob) -> bool:
+    """Most of ROM's programs run only while their mob is in the position that it was built in."""
+    return mob.opponent is None and mob.position == mob.proto.position
+
+
+def mentions(trigger: Trigger, text: str) -> bool:
+    return bool(_pattern(trigger.argument, bool(trigger.number), trigger.language).search(text))
+
+
 def overhear(
     world: World, listeners: Listeners, source: object, texts: list[str], /, **given: Any
 ) -> None:
-    """For speech and acts. `texts` are the ways in which one thing may be put."""
+    """For acts. `texts` are the ways in which one thing may be put."""
 
     def mentioned(trigger: Trigger) -> bool:
-        pattern = _pattern(trigger.argument, bool(trigger.number), trigger.language)
-        return any(map(pattern.search, texts))
+        return any(mentions(trigger, text) for text in texts)
 
     for owner, triggers in listeners.items():
         if owner is not source and (not isinstance(owner, Mob) or owner.awake):

@@ -37,7 +37,7 @@ def test_a_hunter_follows_the_trail_and_attacks():
 
 
 def test_a_damage_trigger_sets_the_harm():
-    game, _ = stage(trigger(BUTLER, "damage", "eval half %damdealt% / 2\nreturn %half%"))
+    game, _ = stage(trigger(BUTLER, "damage", "eval half %damage% / 2\nreturn %half%"))
     game.turn(damage, game.world, game.butler, 100)
     assert game.butler.health == 450
 

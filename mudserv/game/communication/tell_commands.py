@@ -11,6 +11,7 @@ from mudserv.game.communication.ignoring import ignores
 from mudserv.game.communication.talk import Told, check_heeded, check_voice
 from mudserv.game.communication.tell_history import note_tell
 from mudserv.game.networks import REMOTE, Absent, Addressee, Networks, Visitor, visitor
+from mudserv.game.targets import find
 
 command = commands_under("telling")
 
@@ -34,7 +35,7 @@ class LastCaller(Facet):
     position=Position.SLEEPING,
 )
 def tell(turn: Turn, whom: Addressee, text: str) -> None:
-    """Say something to one player, wherever they are.
+    """Say something to one player, wherever they are, or to a creature that is here.
 
     <command>tell ann@somewhere hello</> reaches a player on another mud, and you will hear
     if it does not arrive. <command>mudlist</> shows the muds.
@@ -93,6 +94,10 @@ def _listener(turn: Turn, whom: Addressee) -> Character:
         _, mud = world.part(Networks).find(whom.mud)
         return visitor(world, whom.name[0].upper() + whom.name[1:], mud.name)
     found = world.players.get(whom.name.lower())
+    if found is None and world.roster.id_of(whom.name) is None and isinstance(turn.actor, Player):
+        mob = find(turn.actor, whom.name, turn.actor.room.mobs)
+        if mob is not None:
+            return mob
     if found is None or not (found is turn.actor or found.known_to(turn.actor.senses)):
         raise Absent("Nobody called '{typed}' is playing.", typed=whom.name)
     if found is turn.actor:

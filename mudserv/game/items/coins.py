@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from mudserv.engine.content.terms import ItemKind
 from mudserv.engine.content.vocabulary import CurrencyEntry
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.world import Act, Character, Item, Refused, Room, World
+from mudserv.engine.world import Act, Character, Holder, Item, Refused, Room, World
 from mudserv.engine.world.world import MADE_IN_PLAY, MAX_GOLD, player_behind
 from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.carrying import check_space
@@ -62,16 +62,21 @@ def pile_coins(world: World, owner: Character, amount: int, to: Room | Item) -> 
     """Take coins from a purse, and make a pile of them."""
     world.pay(amount, payer=owner, payee=None)
     # By way of a player's or a pet's hands, so that the pile is as durable as the purse was.
-    pile = world.create(
+    pile = new_pile(world, amount, owner if player_behind(owner) else to)
+    world.move(pile, to)
+    return pile
+
+
+def new_pile(world: World, amount: int, holder: Holder) -> Item:
+    """Coins that come from nobody's purse."""
+    return world.create(
         MADE_IN_PLAY,
-        owner if player_behind(owner) else to,
+        holder,
         keywords=f"{world.terms.money.many} {world.terms.money.one} gold money pile",
         kind=ItemKind.MONEY,
         weight=0.0,
         **_pile_of(world, amount),
     )
-    world.move(pile, to)
-    return pile
 
 
 def merge_piles(world: World, pile: Item) -> None:

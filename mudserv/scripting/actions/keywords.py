@@ -9,6 +9,7 @@ from mudserv.engine.world.timers import PULSE
 from mudserv.game.sky.calendar import hour_seconds, seconds_until
 from mudserv.scripting import state
 from mudserv.scripting.expansion import value_of
+from mudserv.scripting.fields.text import character_at
 from mudserv.scripting.finding import ROOM_IDS, commons, find, find_by_id, reference
 from mudserv.scripting.language.expressions import TooDeep, parse_expression
 from mudserv.scripting.language.values import first_word, folded, number
@@ -60,6 +61,14 @@ def _extract(run: Run, rest: str) -> None:
     name, rest = _named(rest)
     index, text = first_word(rest)
     run.set(name, "".join(text.split()[number(index) - 1 : number(index)]))
+
+
+def _letter(run: Run, rest: str) -> None:
+    name, rest = _named(rest)
+    index, text = first_word(rest)
+    if not (letter := character_at(run, text, index)):
+        raise Mistake(f"the text has no letter {number(index)}")
+    run.set(name, letter)
 
 
 def _store(run: Run, holder: Entity, name: str, value: str | None) -> None:
@@ -156,6 +165,7 @@ KEYWORDS: Final[dict[str, Action]] = {
     "attach": _attach,
     "context": _context,
     "detach": _detach,
+    "dg_letter": _letter,
     "eval": _eval,
     "extract": _extract,
     "global": _global,

@@ -207,7 +207,7 @@ FIGURES: Final[Fields[Character]] = {
     "move": _reserve("moves"),
     "pool": _declared("pools", _reserve),
     "prac": _tally(skills.Training, "practices"),
-    "questpoints": _tally(Journal, "points"),
+    **dict.fromkeys(("questpoints", "qp", "qpnts"), _tally(Journal, "points")),
     "skill": _skill,
     "skillset": _set_skill,
     "stat": _declared("stats", lambda name: _stat(Stat(name))),

@@ -1,12 +1,13 @@
 """The fields of an item."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, Final
 
 from msgspec.structs import replace
 
 from mudserv.engine.content.terms import ItemKind
-from mudserv.engine.world import Character, Item, Room, everything_in
+from mudserv.engine.world import Character, Holder, Item, Room, everything_in
 from mudserv.game.items.litter import perish
 from mudserv.game.items.wearing import slots_for
 from mudserv.game.sky.calendar import hour_seconds
@@ -92,6 +93,11 @@ def _bearer(item: Item, *, worn: bool) -> Character | None:
     return holder if isinstance(holder, Character) and bool(item.slot) == worn else None
 
 
+def _listed(holder: Holder) -> Iterable[Item]:
+    """As in tbaMUD, a floor lists its oldest item first, and any other holder its newest."""
+    return holder.items if isinstance(holder, Room) else reversed(holder.items)
+
+
 def _can_be_worn(run: Run, item: Item, place: str) -> bool:
     return vocabulary.place_named(run.world, place)[0] in slots_for(item)
 
@@ -113,7 +119,7 @@ ITEM_FIELDS: Final[Fields[Item]] = {
     "is_inroom": lambda run, item, _: item.holder if isinstance(item.holder, Room) else None,
     "is_pc": lambda run, item, _: -1,
     "name": lambda run, item, _: inert(item.keywords),
-    "next_in_list": lambda run, item, _: after(run, item, reversed(item.holder.items)),
+    "next_in_list": lambda run, item, _: after(run, item, _listed(item.holder)),
     "room": lambda run, item, _: item.room,
     "shortdesc": lambda run, item, _: inert(item.name),
     "timer": lambda run, item, _: round(

@@ -54,7 +54,7 @@ def _weather(run: Run, room: Room, argument: str) -> str:
 
 ROOM_FIELDS: Final[Fields[Room]] = {
     **{str(direction): partial(_exit, direction) for direction in Direction},
-    "contents": lambda run, room, name: first_of(run, name, reversed(room.items)),
+    "contents": lambda run, room, name: first_of(run, name, room.items),
     "exit": _named_exit,
     "has_item": lambda run, room, name: any(matching(run, name, room.items)),
     "has_mob": lambda run, room, name: any(matching(run, name, people_in(run, room))),

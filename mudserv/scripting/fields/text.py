@@ -14,7 +14,7 @@ def _like(original: str, text: str) -> str:
     return inert(text) if INERT in original else text
 
 
-def _character_at(run: Run, value: str, argument: str) -> str:
+def character_at(run: Run, value: str, argument: str) -> str:
     index = number(argument)
     return _like(value, plain(value)[index - 1 : index]) if index > 0 else ""
 
@@ -33,7 +33,7 @@ def _command(run: Run, value: str, argument: str) -> str:
 TEXT_FIELDS: Final[Fields[str]] = {
     "car": lambda run, value, _: first_word(value)[0],
     "cdr": lambda run, value, _: first_word(value)[1],
-    "charat": _character_at,
+    "charat": character_at,
     "contains": lambda run, value, part: contains(value, part),
     "mudcommand": _command,
     "strlen": lambda run, value, _: len(plain(value)),

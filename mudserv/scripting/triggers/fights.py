@@ -39,7 +39,7 @@ def damaged(world: World, harm: Damaged) -> None:
         given: dict[str, Any] = {
             "actor": harm.attacker,
             "victim": mob,
-            "damdealt": harm.amount,
+            "damage": harm.amount,
             "attacktype": str(harm.damage_type),
         }
         amount = fire_first(world, mob, triggers, result=harm.amount, **given)

@@ -11,7 +11,7 @@ from mudserv.game.rooms.sight import show_room
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.actions.people import Teleported
 from mudserv.scripting.finding import unnoticed
-from mudserv.scripting.firing import always, fire, fire_first, heed
+from mudserv.scripting.firing import always, at_ease, fire, fire_first, heed
 from mudserv.scripting.habits import Memory
 from mudserv.scripting.nearby import at_hand
 from mudserv.scripting.triggers.mudprogs import fire_afterward
@@ -23,10 +23,14 @@ def _attends(owner: Scripted, actor: Character) -> bool:
 
 
 def _notices(owner: Scripted, trigger: Trigger, actor: Character, unfailing: TriggerType) -> bool:
-    """MOBprograms heed only players."""
+    """MOBprograms heed only players. ROM's unfailing ones run even in a fight, or in sleep."""
     if trigger.language != Language.DG and not isinstance(actor, Player):
         return False
-    return not isinstance(owner, Mob) or unfailing in trigger.types or owner.can_see(actor)
+    if not isinstance(owner, Mob):
+        return True
+    if trigger.language == Language.ROM_MOBPROG:
+        return unfailing in trigger.types or (at_ease(owner) and owner.can_see(actor))
+    return _attends(owner, actor) and (unfailing in trigger.types or owner.can_see(actor))
 
 
 @veto(Departed)
@@ -36,8 +40,7 @@ def watch_the_way(world: World, step: Departed) -> None:
     if not (leaving or entering) or unnoticed(step.actor):
         return
     for owner, triggers in leaving.items() if leaving else ():
-        if _attends(owner, step.actor):
-            _let_leave(world, step, owner, triggers)
+        _let_leave(world, step, owner, triggers)
     came_from = str(world.terms.opposite(step.direction))
     heed(fire(world, step.destination, TriggerType.ENTER, actor=step.actor, direction=came_from))
 
@@ -95,8 +98,7 @@ def _greet(world: World, comer: Character, room: Room, came_from: str) -> bool:
     welcome = True
     for mob, triggers in at_hand(world, room).get(TriggerType.GREET, {}).items():
         for trigger in triggers:
-            attends = comer.room is room and _attends(mob, comer)
-            if attends and _notices(mob, trigger, comer, TriggerType.GREET_ALL):
+            if comer.room is room and _notices(mob, trigger, comer, TriggerType.GREET_ALL):
                 result = fire_first(world, mob, [trigger], actor=comer, direction=came_from)
                 welcome = welcome and result != 0
                 if result is not None and trigger.language != Language.DG:

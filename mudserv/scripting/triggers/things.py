@@ -4,7 +4,7 @@ from mudserv.engine.content.terms import ItemKind, Language, TriggerType
 from mudserv.engine.content.zone import Trigger
 from mudserv.engine.world import Item, Mob, Refused, World, reaction, veto
 from mudserv.game.health.appetite import Ate, Drank
-from mudserv.game.items.coins import GaveCoins
+from mudserv.game.items.coins import DroppedCoins, GaveCoins, check_purse, new_pile
 from mudserv.game.items.handling import Dropped, Gave, Stowed, Took
 from mudserv.game.items.litter import Perished
 from mudserv.game.items.wearing import TookOff, Wore
@@ -24,6 +24,21 @@ def drop(world: World, dropping: Dropped) -> None:
     heed(fire(world, item, TriggerType.DROP, actor=actor))
     if item.present:
         heed(fire(world, actor.room, TriggerType.DROP, actor=actor, object=item))
+
+
+@veto(DroppedCoins)
+def drop_coins(world: World, dropping: DroppedCoins) -> None:
+    """The coins are still in the purse, so the script is shown only a likeness of them."""
+    actor = dropping.actor
+    if not triggers_of(world, actor.room, TriggerType.DROP):
+        return
+    likeness = new_pile(world, dropping.amount, world.void)
+    result = fire(world, actor.room, TriggerType.DROP, actor=actor, object=likeness)
+    if not likeness.present:
+        raise Refused
+    world.destroy(likeness)
+    heed(result)
+    check_purse(world, actor, dropping.amount)
 
 
 @veto(Stowed)

@@ -3,16 +3,16 @@
 import re
 from typing import Final
 
-from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.content.terms import Language, TriggerType
 from mudserv.engine.content.zone import Trigger
 from mudserv.engine.dispatch import Typed
-from mudserv.engine.world import Item, Refused, Room, World, reaction, veto
-from mudserv.game.communication.talk import Said
+from mudserv.engine.world import Character, Item, Mob, Player, Refused, Room, World, reaction, veto
+from mudserv.game.communication.talk import Said, Told
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.finding import unnoticed
-from mudserv.scripting.firing import always, fire_first, overhear
+from mudserv.scripting.firing import always, at_ease, fire_first, mentions
 from mudserv.scripting.language.values import inert
-from mudserv.scripting.nearby import at_hand
+from mudserv.scripting.nearby import at_hand, triggers_of
 
 _COMMAND: Final = TriggerType.COMMAND
 _SPEECH: Final = TriggerType.SPEECH
@@ -62,5 +62,31 @@ def _place(owner: Scripted) -> int | None:
 def hear_speech(world: World, said: Said) -> None:
     speaker = said.actor
     listeners = at_hand(world, said.room).get(_SPEECH)
-    if listeners and speaker.present and not unnoticed(speaker):
-        overhear(world, listeners, speaker, [said.text], actor=speaker, speech=inert(said.text))
+    if not (listeners and speaker.present) or unnoticed(speaker):
+        return
+    for owner, triggers in listeners.items():
+        if owner is not speaker:
+            _answer(world, owner, [each for each in triggers if _hears(owner, each, speaker)], said)
+
+
+def _hears(owner: Scripted, trigger: Trigger, speaker: Character) -> bool:
+    if not isinstance(owner, Mob):
+        return True
+    if trigger.language == Language.ROM_MOBPROG:
+        return isinstance(speaker, Player) and at_ease(owner)
+    return owner.awake
+
+
+@reaction(Told)
+def hear_a_tell(world: World, told: Told) -> None:
+    """Only ROM's speech programs do."""
+    if isinstance(mob := told.target, Mob) and isinstance(told.actor, Player):
+        triggers = triggers_of(world, mob, _SPEECH)
+        _answer(
+            world, mob, [each for each in triggers if each.language == Language.ROM_MOBPROG], told
+        )
+
+
+def _answer(world: World, owner: Scripted, triggers: list[Trigger], words: Said | Told) -> None:
+    fitting = [each for each in triggers if mentions(each, words.text)]
+    fire_first(world, owner, fitting, always, actor=words.actor, speech=inert(words.text))
