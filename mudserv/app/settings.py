@@ -43,7 +43,7 @@ class Settings(_Table, frozen=True, kw_only=True):
     """Our zone files, or another game's folder, which is read in place. Unless set, a copy of
     the starter world in the folder `world` here."""
     dialect: str = ""
-    """The world's format, if it cannot be told from the files."""
+    """The name of the world's dialect, or a dialect file, if what is inferred is wrong."""
     rules: str = "standard"
     """The rule set. The files in the folder `rules` here are laid over its tables."""
     start_room: int | None = None

@@ -114,7 +114,7 @@ def choose_dialect(asked: str | None, files: WorldFiles) -> DialectChoice:
         raise Unreadable(Place(asked), f"is neither a dialect file nor one of {names}")
     text = files.read(Path(asked))
     choice = DialectChoice(_numbered(toml_reading.parse(text, asked)), asked, text)
-    if choice.base is not None and choice.base not in BUILT_IN:
+    if choice.base not in (None, *BUILT_IN):
         raise choice.mistake(("base",), f"expected one of {names}")
     if "family" in choice.layer:
         raise choice.mistake(("family",), "follows from `base`, and cannot be set")

@@ -2,6 +2,7 @@
 
 import codecs
 import gc
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,8 @@ Validate = Callable[[Zone], Iterable[Flaw]]
 IMPORTERS: Final[tuple[IWorldImporter, ...]] = (NativeImporter(), CircleImporter(), MercImporter())
 DIALECTS: Final = (*BUILT_IN, NativeImporter.family)
 
+_WESTERN: Final = {"cp1252", "latin_1"}
+_ACCENTED_WORD = re.compile("[\xa1-\xff]{3}")
 _MAIN_KINDS: Final = ("room", "mob", "item")
 _SOURCE_CODE: Final = (".c", ".cc", ".cpp", ".h", ".hh", ".hpp")
 
@@ -143,6 +146,11 @@ def _check(imported: Imported, root: Path, log: ImportLog, validate: Validate | 
     if not catalog.rooms:
         files.report(Place(str(root)), "the world has no rooms", "error")
         return
+    if _seems_in_another_script(catalog, files):
+        log.assume(
+            "the text is in a Western code page, but it does not look so: "
+            'name its own in a dialect file, such as encoding = "koi8-r"'
+        )
     # With a whole kind absent, one line names the cause of every reference that dangles.
     absent = {kind: 0 for kind in TABLES if imported.dialect and not catalog.known[kind]}
     parts: list[Zone | Manifest] = [source.manifest, *source.zones]
@@ -159,6 +167,14 @@ def _check(imported: Imported, root: Path, log: ImportLog, validate: Validate | 
         if count:
             cause = f"no file of {TABLES[kind]} was found or could be read"
             files.report(Place(str(root)), f"{cause}, so {count:,} references lead nowhere")
+
+
+def _seems_in_another_script(catalog: Catalog, files: WorldFiles) -> bool:
+    """No Western language has many names with three accented letters in a row."""
+    if files.encoding or _WESTERN.isdisjoint(files.encodings.values()):
+        return False
+    garbled = [room for room in catalog.rooms.values() if _ACCENTED_WORD.search(room.name)]
+    return len(garbled) * 10 > len(catalog.rooms)
 
 
 @contextmanager

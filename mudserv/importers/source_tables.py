@@ -17,6 +17,7 @@ from mudserv.importers.c_source import Constant, Source, descendants, elements, 
 from mudserv.importers.meanings import Table, meaning
 from mudserv.importers.records import Inert
 
+BITS_IN_A_PLANE: Final = 30
 MAX_SOURCE_FILES: Final = 1000
 
 _HEADERS: Final = (".h", ".hh", ".hpp")
@@ -150,10 +151,17 @@ def _by_number(group: dict[str, int]) -> Table:
 
 def _by_bit(group: dict[str, int]) -> Table:
     """Some games define a flag as its mask, and others as its bit."""
-    masks = {name: value for name, value in group.items() if value > 0 and value.bit_count() == 1}
-    if len(masks) < 0.7 * len(group):
-        return _by_number(group)
-    return _by_number({name: mask.bit_length() - 1 for name, mask in masks.items()})
+    places = {name: _place_of(value) for name, value in group.items()}
+    masks = {name: place for name, place in places.items() if place is not None}
+    return _by_number(masks if len(masks) >= 0.7 * len(group) else group)
+
+
+def _place_of(mask: int) -> int | None:
+    """Some forks of Circle use a word's top two bits to pick one of four sets of 30 flags."""
+    plane, low = divmod(mask, 1 << BITS_IN_A_PLANE)
+    if 0 < plane < 4 and low.bit_count() == 1:
+        return plane * BITS_IN_A_PLANE + low.bit_length() - 1
+    return mask.bit_length() - 1 if mask > 0 and mask.bit_count() == 1 else None
 
 
 def _groups(constants: list[Constant]) -> Iterator[dict[str, int]]:

@@ -153,7 +153,7 @@ def test_line_ends_and_encodings_change_nothing(tmp_path, ending, encoding):
         ("obj/1.obj", "#103", "#101", "1.obj:25: item 101 is already defined at"),
         ("zon/1.zon", "M 0 100", "M 0 177", "1.zon:5: a reset of zone 1 names mob 177"),
         ("zon/1.zon", "D 0 100 0", "D 0 100 1", "1.zon:9: room 100 has no door east"),
-        ("mob/1.mob", "Str:", "Luck:", "1.mob:12: mob 100: unknown mob key 'Luck'"),
+        ("mob/1.mob", "Str:", "Luck:", "1.mob:12: unknown mob key 'Luck'"),
     ],
 )
 def test_a_flaw_is_reported_on_its_line_and_the_rest_loads(tmp_path, name, old, new, complaint):

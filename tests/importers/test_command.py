@@ -155,9 +155,28 @@ def test_adding_socials_keeps_the_builders_comments(tmp_path, world, socials):
     assert (len(manifest.socials), "Russ Taylor" in manifest.credits) == (1 + bool(socials), True)
 
 
-def test_a_complaint_about_every_record_is_abridged(tmp_path, world):
-    write_circle(tmp_path, edited(CIRCLE, "mob/1.mob", "Str: 16\n", "Luck: 3\n" * 24))
-    out = world("check", tmp_path)[1]
+def test_the_first_screen_has_the_five_things_most_worth_attention(tmp_path, world):
+    files = edited(CIRCLE, "zon/1.zon", "S\n", "M 0 777 1 100\n" * 24 + "S\n")
+    files = edited(files, "obj/1.obj", "vat~\na vat~", "vat\na vat")
+    for old, new in (("dj 1", "dz 77"), ("0 -1 -1", "0 -1 555"), ("1 9 9\n", "1 9 9\nQ\n")):
+        files = edited(files, "wld/1.wld", old, new)
+    status, out, _ = world("check", write_circle(tmp_path, files))
+    attention = out.partition("Most worth attention:\n")[2].split("\n\n")[0].splitlines()
 
-    assert out.count("warning: mob 100: unknown mob key 'Luck'") == 20
-    assert "and 4 more, listed by --json: unknown mob key 'Luck'" in out
+    assert status == 0 and len(out.splitlines()) < 20
+    assert "50% of its rooms, mobs and objects are understood in full.\nLeft out: 1 item." in out
+    assert len(attention) == 5 and "item 102 is left out" in attention[0]
+    assert attention[1].endswith("names mob 777, which does not exist (and 23 like it)")
+
+    listed = world("check", tmp_path, "--all")[1]
+    assert listed.count("names mob 777") == 21 and "and 4 more like it, listed by --json" in listed
+
+
+def test_import_keeps_the_text_that_it_could_not_read(tmp_path, world):
+    files = edited(CIRCLE, "obj/1.obj", "vat~\na vat~", "vat\na vat")
+    files = edited(files, "zon/1.zon", "10 1\n", "10 1\n5 25 windy\n")
+    out = world("import", write_circle(tmp_path / "old", files), tmp_path / "new")[1]
+    kept = (tmp_path / "new" / "unread.txt").read_text()
+
+    assert "Left out, as unreadable: 1 item." in out and "unread.txt" in out
+    assert "#102\nvat\na vat\nA vat stands here.~" in kept and "5 25 windy" in kept

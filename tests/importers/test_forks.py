@@ -49,8 +49,10 @@ def test_zone_headers(tmp_path, header, builders, bottom, warnings):
 def test_a_wrong_line_of_numbers_in_a_zone_header_is_named(tmp_path):
     reading, world = read(tmp_path, ("zon/1.zon", "100 199 10 1", "100 to 199"))
 
-    assert "1.zon:3: zone 1: unknown minutes 'to'" in complaints(reading)
-    assert len(world.zones[1].resets) == 6
+    assert (
+        "zone 1 is left out: expected a zone's name, and a line with its" in complaints(reading)[0]
+    )
+    assert (len(world.rooms), reading.left_out) == (2, "1 zone")
 
 
 @pytest.mark.parametrize(

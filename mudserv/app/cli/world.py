@@ -1,4 +1,4 @@
-"""Check, inspect, import or draw a world.
+"""Check, inspect, import or draw a world, or write down its dialect.
 
 PATH is a folder of our zone files, or another game's top, lib, world or area folder, or one .are
 file. Nothing under PATH is ever changed.
@@ -8,7 +8,6 @@ import argparse
 import json
 import os
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -21,26 +20,26 @@ from mudserv.app.home import Home
 from mudserv.app.problem import OperatorError
 from mudserv.app.startup.plugins import rules_of
 from mudserv.app.startup.rules import Rules
+from mudserv.app.startup.worlds import check_command, show_progress
 from mudserv.engine.content import toml_writing
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.checking import Flaw
-from mudserv.engine.content.folder import ZONES, Progress, save_world
-from mudserv.engine.content.problems import Problem
+from mudserv.engine.content.folder import ZONES, Progress, save_text, save_world, unused
 from mudserv.engine.content.prototypes import RoomProto
 from mudserv.engine.content.references import TABLES
-from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import WorldSource, Zone
 from mudserv.engine.text import markup, printable
 from mudserv.engine.world.tables import term_table
 from mudserv.importers import DIALECTS, Reading, WorldError, read_world
 from mudserv.importers.counts import count_entries
 from mudserv.importers.merging import add_to_world
+from mudserv.importers.report import dialect_text, every_problem, first_screen, unread_text
 from mudserv.importers.validation import rule_flaws
 from mudserv.importers.zone_map import zone_map
 from mudserv.scripting import check_script
 
 _TABLES: Final = TABLES | {"object": "items", "obj": "items"}
-_MAX_ALIKE: Final = 20
+_UNREAD: Final = "unread.txt"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -65,11 +64,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     show.add_argument("number", type=int, metavar="VNUM")
     for each in (check, show):
         each.add_argument("--json", action="store_true", help="print JSON")
+    check.add_argument("--all", action="store_true", help="list the problems, and the notes too")
+    dialect = action("dialect", "write the dialect that was inferred, for you to correct", _dialect)
     convert = action("import", "write it as our zone files, or add it to the world in DIR", _import)
     convert.add_argument("folder", type=Path, metavar="DIR")
     draw = action("map", "draw a zone as SVG", _map)
     draw.add_argument("zone", metavar="ZONE", help="its number, or part of its name")
-    draw.add_argument("-o", "--output", type=Path, metavar="FILE", help="instead of printing it")
+    for each in (dialect, draw):
+        each.add_argument(
+            "-o", "--output", type=Path, metavar="FILE", help="instead of printing it"
+        )
 
 
 def run(arguments: argparse.Namespace) -> int | None:
@@ -80,8 +84,13 @@ def run(arguments: argparse.Namespace) -> int | None:
     return status
 
 
+def _read(arguments: argparse.Namespace) -> Reading:
+    terms = _rules(arguments).tables[term_table]
+    return read_world(arguments.path, arguments.dialect, terms=terms, progress=show_progress)
+
+
 def _source(arguments: argparse.Namespace) -> WorldSource:
-    return read_world(arguments.path, arguments.dialect, terms=_terms(arguments)).runnable()
+    return _read(arguments).runnable()
 
 
 def _check(arguments: argparse.Namespace) -> int:
@@ -91,6 +100,7 @@ def _check(arguments: argparse.Namespace) -> int:
         arguments.dialect,
         terms=rules.tables[term_table],
         validate=partial(_flaws, rules),
+        progress=show_progress,
     )
     counts = count_entries(reading.source)
     if arguments.json:
@@ -99,20 +109,20 @@ def _check(arguments: argparse.Namespace) -> int:
             "dialect": reading.dialect,
             "start_room": reading.source.manifest.start_room,
             "counts": counts,
+            "encodings": reading.encodings,
+            "understood": reading.understood,
+            "assumptions": reading.assumptions,
+            "left_out": msgspec.to_builtins(reading.omissions),
             "problems": msgspec.to_builtins(reading.problems),
         }
         print(json.dumps(report, indent=2))
     else:
-        _print_report(reading, counts)
+        _print_report(reading, counts, in_full=arguments.all)
     return 1 if reading.errors else 0
 
 
 def _rules(arguments: argparse.Namespace) -> Rules:
     return rules_of(arguments.home or Home(arguments.path.resolve().parent))
-
-
-def _terms(arguments: argparse.Namespace) -> Terms:
-    return _rules(arguments).tables[term_table]
 
 
 def _flaws(rules: Rules, zone: Zone) -> Iterator[Flaw]:
@@ -123,32 +133,28 @@ def _flaws(rules: Rules, zone: Zone) -> Iterator[Flaw]:
             yield Flaw(("triggers", index, "script"), f"trigger {trigger.id}{where}: {message}")
 
 
-def _print_report(reading: Reading, counts: dict[str, int]) -> None:
-    # Errors come last, where they are seen.
-    for severity in ("note", "warning", "error"):
-        found = [problem for problem in reading.problems if problem.severity == severity]
-        for line in _abridged(found):
-            print(line.replace(f"{os.getcwd()}{os.sep}", ""))
-    tally = Counter(problem.severity for problem in reading.problems)
-    print("\n" * bool(tally) + printable(f"{reading.root}: {reading.format}"))
-    for name, count in counts.items():
-        if count:
-            print(f"{count:>10,} {name.replace('_', ' ')}")
-    totals = ", ".join(f"{n:,} {severity}{'s' * (n > 1)}" for severity, n in sorted(tally.items()))
-    print(f"It {'cannot' if reading.errors else 'can'} run: {totals or 'no problems'}.")
+def _print_report(reading: Reading, counts: dict[str, int], *, in_full: bool) -> None:
+    lines = list(first_screen(reading, counts))
+    if in_full:
+        lines = [*every_problem(reading), *[""] * bool(reading.problems), *lines]
+    elif reading.problems:
+        lines += ["", "Add --all to list the problems, or --json for every one."]
+    for line in lines:
+        print(printable(line.replace(f"{os.getcwd()}{os.sep}", "")))
 
 
-def _abridged(problems: list[Problem]) -> Iterator[str]:
-    """What a fork adds to each of its records would bury all else."""
-    seen: Counter[str] = Counter()
-    for problem in problems:
-        complaint = problem.message.partition(": ")[2] or problem.message
-        seen[complaint] += 1
-        if seen[complaint] <= _MAX_ALIKE or problem.severity == "error":
-            yield str(problem)
-    for complaint, count in seen.items():
-        if count > _MAX_ALIKE and problems[0].severity != "error":
-            yield printable(f"and {count - _MAX_ALIKE:,} more, listed by --json: {complaint}")
+def _dialect(arguments: argparse.Namespace) -> None:
+    reading, output = _read(arguments), arguments.output
+    if not reading.dialect_file:
+        reading.runnable()
+        raise OperatorError(f"{reading.root} holds mudserv's own zone files, which have no dialect")
+    text = dialect_text(reading)
+    if output is None:
+        print(text, end="")
+    elif output.exists():  # It may hold an operator's corrections.
+        raise OperatorError(f"{output} exists, and is left as it is")
+    else:
+        output.write_text(text, encoding="utf-8")
 
 
 def _show(arguments: argparse.Namespace) -> None:
@@ -181,10 +187,7 @@ def _facts(entry: Any, catalog: Catalog) -> dict[str, Any]:
 
 
 def _import(arguments: argparse.Namespace) -> None:
-    reading, target = (
-        read_world(arguments.path, arguments.dialect, terms=_terms(arguments)),
-        arguments.folder,
-    )
+    reading, target = _read(arguments), arguments.folder
     source = reading.runnable()
     progress = partial(tqdm, desc="Writing", unit=" zones", file=sys.stderr)
     if _is_vacant(target):
@@ -193,8 +196,15 @@ def _import(arguments: argparse.Namespace) -> None:
         print(f"Wrote {written} from {reading.format} to {target}.")
     else:
         _add(reading, target, progress)
+    if reading.left_out:
+        print(f"Left out, as unreadable: {reading.left_out}.")
+    if unread := unread_text(reading):
+        kept = unused(target / _UNREAD)
+        save_text(unread, kept)
+        print(f"The text that was not read is in {kept}.")
     if reading.problems:
-        print(f"To list what was noticed on the way: mudserv world check {arguments.path}")
+        check = check_command(arguments.path, arguments.dialect)
+        print(f"To list what was noticed on the way: {check}")
 
 
 def _add(reading: Reading, target: Path, progress: Progress) -> None:
@@ -219,7 +229,9 @@ def _is_vacant(folder: Path) -> bool:
 
 
 def _map(arguments: argparse.Namespace) -> None:
-    drawing = zone_map(_zone_called(arguments.zone, _source(arguments)), _terms(arguments))
+    drawing = zone_map(
+        _zone_called(arguments.zone, _source(arguments)), _rules(arguments).tables[term_table]
+    )
     if arguments.output:
         arguments.output.write_text(drawing, encoding="utf-8")
     else:

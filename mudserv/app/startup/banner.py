@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mudserv.app.operations.requests import ServerReport
 from mudserv.app.startup.home_checks import CheckedHome
+from mudserv.app.startup.worlds import check_command, dialect_of
 
 
 def banner(opening: CheckedHome, status: ServerReport) -> str:
@@ -21,8 +22,10 @@ def banner(opening: CheckedHome, status: ServerReport) -> str:
         return "\n".join(
             [*lines, f"There is no game. For its state: {mudserv} status --home {home}"]
         )
+    if reading.left_out:
+        lines.append(f"Left out of the world, as unreadable: {reading.left_out}.")
     if warnings := sum(problem.severity == "warning" for problem in reading.problems):
-        check = f"{mudserv} world check {shlex.quote(reading.root)}"
+        check = check_command(reading.root, dialect_of(opening.home, opening.settings), mudserv)
         lines.append(f"The world runs, with warnings ({warnings:,}): {check}")
     lines.append(
         f"To become the owner, create a character and run: {mudserv} staff NAME owner --home {home}"

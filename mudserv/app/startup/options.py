@@ -14,6 +14,10 @@ from mudserv.app.startup.protocols import own_protocols
 from mudserv.server.protocols import Option, ProtocolDeclaration
 
 
+def _dialect(name: str | None) -> str | None:
+    return _absolute(name) if name and Path(name).expanduser().is_file() else name
+
+
 def _absolute(path: str | None) -> str | None:
     """An option's path is relative to the current folder, and a setting's to the home."""
     return path and str(Path(path).expanduser().absolute())
@@ -64,7 +68,7 @@ class Options(_ProtocolOptions):  # type: ignore[misc]
         ],
         ["name", None, None, "The MUD's name."],
         ["world", None, None, "Our zone files, or another game's folder, which is read in place."],
-        ["dialect", None, None, "The world's format, if it cannot be told from the files."],
+        ["dialect", None, None, "The name of the world's dialect, or a dialect file."],
     ]
     optFlags = [
         ["public", None, "Let the default listeners take every interface, not just loopback."],
@@ -84,7 +88,7 @@ class Options(_ProtocolOptions):  # type: ignore[misc]
         given: dict[str, Any] = {
             "name": self["name"],
             "world": _absolute(self["world"]),
-            "dialect": self["dialect"],
+            "dialect": _dialect(self["dialect"]),
             "public": bool(self["public"]),
             "metrics.listen": self["metrics"],
             **self["tables"],

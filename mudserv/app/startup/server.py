@@ -39,6 +39,7 @@ from mudserv.game.networks import Networks
 from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.ports import Power
 from mudserv.game.staff.restarting import Restarts
+from mudserv.game.staff.world_report import LeftOut
 from mudserv.server.accounts.passwords import Hasher
 from mudserv.server.limits import Limits
 from mudserv.server.listeners import Listeners
@@ -79,6 +80,7 @@ class Server(MultiService):
         )
         scheduler = self.game.scheduler
         scheduler.world.date = time.time
+        scheduler.world.part(LeftOut).summary = opening.reading.left_out if opening.reading else ""
         scheduler.world.provide(Power, ReactorPower(reactor))
         scheduler.world.part(Conduct).settings = settings.play
         scheduler.world.port(ZoneFileSync).folder = _editable_folder(opening)

@@ -1,9 +1,13 @@
 """Finds and reads the world that a home is to serve."""
 
+import shlex
 import shutil
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
+from tqdm import tqdm
 
 from mudserv.app.home import Home
 from mudserv.app.problem import OperatorError
@@ -11,7 +15,9 @@ from mudserv.app.settings import Settings
 from mudserv.app.startup.identity import Identity
 from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.engine.content.vocabulary import Terms
-from mudserv.importers import Reading, WorldError, read_world
+from mudserv.importers import DIALECTS, Reading, WorldError, read_world
+
+T = TypeVar("T")
 
 
 def open_world(
@@ -24,14 +30,30 @@ def open_world(
         if known is not None:
             _recognize(home, read_runnable(STARTER_WORLD), known)
         _copy_starter_world(path)
-    reading = read_runnable(path, settings.dialect or None, home.world_cache, terms)
+    reading = read_runnable(path, dialect_of(home, settings), home.world_cache, terms)
     return _with_start_room(reading, settings.start_room), _recognize(home, reading, known)
+
+
+def dialect_of(home: Home, settings: Settings) -> str | None:
+    """A built-in dialect's name, or else the path of a file, which is relative to the home."""
+    name = settings.dialect
+    return (name or None) if name in ("", *DIALECTS) else str(home.path / name)
+
+
+def check_command(world: Path | str, dialect: str | None, program: str = "mudserv") -> str:
+    option = f" --dialect {shlex.quote(dialect)}" if dialect else ""
+    return f"{program} world check {shlex.quote(str(world))}{option}"
+
+
+def show_progress(steps: Sequence[T], job: str) -> Iterable[T]:
+    """On a terminal, once the job has taken a noticeable time."""
+    return tqdm(steps, desc=job, leave=False, delay=0.3, disable=None)
 
 
 def read_runnable(
     path: Path, dialect: str | None = None, cache: Path | None = None, terms: Terms | None = None
 ) -> Reading:
-    reading = read_world(path, dialect, terms=terms, cache=cache)
+    reading = read_world(path, dialect, terms=terms, cache=cache, progress=show_progress)
     try:
         reading.runnable()
     except WorldError as error:

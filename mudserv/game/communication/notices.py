@@ -1,4 +1,4 @@
-"""The greeting, the message of the day and the news."""
+"""The operator's own texts, such as the greeting, the message of the day and the news."""
 
 from typing import ClassVar, Final
 
@@ -20,7 +20,9 @@ class Notice(Facet):
 def notice_source(world: World, name: str) -> str:
     if (own := world.records.get(Notice, name)) is not None:
         return own.text
-    return (name == "greeting" and world.catalog.manifest.greeting) or defaults(world).get(name, "")
+    manifest = world.catalog.manifest
+    of_the_world = manifest.greeting if name == "greeting" else manifest.notices.get(name)
+    return of_the_world or defaults(world).get(name, "")
 
 
 def notice(world: World, name: str) -> tuple[Line, ...]:

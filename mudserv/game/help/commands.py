@@ -101,9 +101,16 @@ def _show_notice(turn: Turn, *, name: str) -> None:
     turn.page(notices.notice(turn.world, name) or [sentence("There is nothing to tell.")])
 
 
+_ABOUT_NOTICES = {
+    "motd": "Read the message of the day.",
+    "news": "Read the news.",
+    "policy": "Read the rules of conduct here.",
+    "wizlist": "See who runs this game.",
+    "info": "Read about this game.",
+}
 NOTICES = tuple(
     Command(verb=name, handler=partial(_show_notice, name=name), help=about, topic="information")
-    for name, about in (("motd", "Read the message of the day."), ("news", "Read the news."))
+    for name, about in _ABOUT_NOTICES.items()
 )
 
 
@@ -128,13 +135,14 @@ class NoticeEditor(TextEditor):
 
 @command("notice <name:word> [<reset:word>]", aliases=("tedit",), users=Rights.ADMIN)
 def notice(turn: Turn, name: str, reset: str = "") -> None:
-    """Edit the <command>greeting</>, the <command>motd</> or the <command>news</>.
+    """Edit the greeting, or a text that players read, such as the <command>motd</>.
 
+    The others are <command>news</>, <command>policy</>, <command>wizlist</> and <command>info</>.
     The text is markup. <command>notice motd reset</> brings back the original.
     """
     name = name.lower()
-    if name not in notices.defaults(turn.world) or reset.lower() not in ("", "reset"):
-        raise Refused("Try: <command>notice greeting|motd|news [reset]</>")
+    if name not in ("greeting", *_ABOUT_NOTICES) or reset.lower() not in ("", "reset"):
+        raise Refused("Try: <command>notice greeting|motd|news|policy|wizlist|info [reset]</>")
     if reset:
         turn.world.records.delete(notices.Notice, name)
         turn.reply("The {name} is the original again.", name=name)

@@ -1,7 +1,7 @@
 """The settings of this family's dialects, and how they are inferred from a world's files."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import Any, Final, Literal
 
 from mudserv.engine.content.fields import Count, Id
@@ -101,7 +101,7 @@ class Survey:
         # On a mob's line, some forks use the last number for a limit in the room.
         for_items, for_mobs = rule("OGEP"), rule("M")
         if for_items == "none":
-            return {"chance": for_mobs}
+            return {"chance": for_mobs if rule("MOGEP") != "none" else "none"}
         return {"chance": for_items, "chance_in": "MOGEP" if for_mobs == for_items else "OGEP"}
 
 
@@ -124,23 +124,23 @@ def without_doubtful(dialect: CircleDialect, tables: Collection[str]) -> Layer:
     return {"tables": dropped}
 
 
-def guessed_layouts(dialect: CircleDialect) -> dict[str, str]:
+def guessed_layouts(dialect: CircleDialect, stated: Layer) -> dict[str, str]:
     """By kind of record: its layout, if that has forms which the built-in dialect lacks."""
     guessed = {}
     for kind in ("room", "mob", "item"):
         stock = parse_layout(built_in(dialect.base)["layouts"][kind])
         known = {form for forms in stock for form in forms}
         lines = parse_layout(dialect.layouts[kind])
-        if any(form not in known for forms in lines for form in forms):
+        is_stock = all(form in known for forms in lines for form in forms)
+        if not is_stock and kind not in stated.get("layouts", ()):
             own = ([form for form in forms if form not in known] or forms[:1] for forms in lines)
             guessed[kind] = " / ".join(map(written, list(own)[lines[0] == stock[0] :]))
     return guessed
 
 
-def tell_assumptions(dialect: CircleDialect, stated: Mapping[str, Any], log: ImportLog) -> None:
+def tell_assumptions(dialect: CircleDialect, stated: Layer, log: ImportLog) -> None:
     """`stated` is what the operator's file says, which is no assumption."""
-    for kind, forms in guessed_layouts(dialect).items():
-        if kind not in stated.get("layouts", ()):
-            log.assume(f"{kind}s have a layout of their own, read as: {forms}")
+    for kind, forms in guessed_layouts(dialect, stated).items():
+        log.assume(f"{kind}s have a layout of their own, read as: {forms}")
     if dialect.chance != "none" and "chance" not in stated:
         log.assume(CHANCE_RULES[dialect.chance])

@@ -1,5 +1,6 @@
 """Finds the files of a world: in a folder of each kind with an index, or else side by side."""
 
+import os
 import re
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -26,6 +27,15 @@ class WorldText(NamedTuple):
 
 
 def find_world(path: Path, files: WorldFiles) -> Path | None:
+    """A repository may keep the game one folder down. A folder of several games is no world."""
+    if found := _world_in(path, files):
+        return found
+    children = (child for child in files.listing(path).values() if os.access(child, os.R_OK))
+    games = [found for child in children if (found := files.find(child, "lib/world/wld"))]
+    return games[0].parent if len(games) == 1 else None
+
+
+def _world_in(path: Path, files: WorldFiles) -> Path | None:
     libs = [entry for name, entry in files.listing(path).items() if name.lower().startswith("lib")]
     places = [
         folder

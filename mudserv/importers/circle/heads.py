@@ -7,6 +7,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.circle.layouts import (
     DICE,
+    Form,
     Forms,
     bits,
     form_for,
@@ -29,6 +30,7 @@ VALUE_NAMES: Final = {
 }
 """What one entry of a table is called, where that is not the table's name less its s."""
 
+_UNUSED: Final = ("zone", "default_position", UNKNOWN)
 _FIGURE = re.compile(r"[A-Za-z]?([+-]?[0-9]{1,30}(?:\.[0-9]{1,9})?)")
 _SAYS_SOMETHING = re.compile(r"[^0.+-]")
 _PLAIN_FIGURES = re.compile(r"[-+0-9 ]*[0-9] +[-+\w|]+ +[-+\w| ]+|\w+ \w+ [-+]?[0-9]+ [SE]")
@@ -50,6 +52,25 @@ class Head:
         self._record = record
         self.texts: dict[str, str] = {}
         self.figures: dict[str, tuple[tuple[str, ...], Place]] = {}
+
+    def add_texts(self, kind: str, form: Form, texts: list[str]) -> None:
+        self.texts = dict(zip(form, texts, strict=True))
+        if self.texts.pop(UNKNOWN, None) is not None:
+            further = [text.strip() for at, text in enumerate(texts) if form[at] == UNKNOWN]
+            if any(further):
+                self._record.pass_over("texts", "~".join(further), f"{kind}s have further texts")
+
+    def add_line(self, kind: str, index: int, forms: Forms, line: str) -> None:
+        record, parsed = self._record, _parse(forms, line)
+        place = record.place
+        for field, words in parsed.fields:
+            self.figures[field] = words, place
+        if parsed.missing:
+            record.keep(f"line {index}", line)
+            record.doubt(f"has no {', '.join(parsed.missing)}")
+        if parsed.has_unknown:
+            message = f"{kind}s have unknown fields in line {index} of their figures"
+            record.pass_over(f"line {index}", line, message)
 
     def keywords(self) -> str:
         return self._context.keywords(self.texts.pop("keywords", ""))
@@ -105,7 +126,7 @@ class Head:
         """Keep the fields that a dialect names and that have no use here."""
         unused = {field: " ".join(words) for field, (words, _) in self.figures.items()}
         for field, value in (unused | self.texts).items():
-            if field not in ("zone", "default_position") and _SAYS_SOMETHING.search(value):
+            if field not in _UNUSED and _SAYS_SOMETHING.search(value):
                 self._record.keep(field, value)
                 self._record.note(f"the field {field!r} has no effect here")
 
@@ -128,19 +149,8 @@ def read_head(lines: Lines, kind: str, record: SourceRecord) -> Head:
             record.doubt(f"lacks {expected}")
             break
         lines.skip()
-        record.place = place = lines.place
-        parsed = _parse(forms, line)
-        for field, words in parsed.fields:
-            head.figures[field] = words, place
-        if parsed.missing:
-            record.keep(f"line {index}", line)
-            record.doubt(f"has no {', '.join(parsed.missing)}")
-        if parsed.has_unknown:
-            record.pass_over(
-                f"line {index}",
-                line,
-                f"{kind}s have unknown fields in line {index} of their figures",
-            )
+        record.place = lines.place
+        head.add_line(kind, index, forms, line)
     return head
 
 
@@ -153,13 +163,7 @@ def _read_texts(lines: Lines, kind: str, record: SourceRecord, forms: Forms, hea
     form = form_for(forms, len(texts))
     if len(form) != len(texts):
         raise Unreadable(start, f"expected {len(form)} texts ending in ~, found {len(texts)}")
-    head.texts = dict(zip(form, texts, strict=True))
-    if head.texts.pop(UNKNOWN, None) is not None:
-        further = [
-            text.strip() for field, text in zip(form, texts, strict=True) if field == UNKNOWN
-        ]
-        if any(further):
-            record.pass_over("texts", "~".join(further), f"{kind}s have further texts")
+    head.add_texts(kind, form, texts)
 
 
 def _last_text(lines: Lines, record: SourceRecord, earlier: list[str]) -> str:
@@ -192,5 +196,7 @@ def _parse(forms: Forms, line: str) -> _Parsed:
         *fields.pop(UNKNOWN, ()),
         *([] if surplus and _COMMENT.match(surplus[0]) else surplus),
     ]
-    missing = tuple(field for field in dict.fromkeys(form) if field not in (*fields, UNKNOWN))
+    missing = tuple(
+        field for field in dict.fromkeys(form) if field not in (*fields, *_UNUSED, "rent")
+    )
     return _Parsed(tuple(fields.items()), missing, any(map(_SAYS_SOMETHING.search, unknown)))

@@ -67,7 +67,7 @@ class CircleImporter:
         checkpoint = log.checkpoint()
         imported = _World(folder, dialect, log).read()
         # Only a reading of the whole world shows whether its tables are the stock ones.
-        if changed := [name for name in _changed_tables(dialect, log) if name not in named]:
+        if changed := [name for name in _changed_tables(dialect, choice, log) if name not in named]:
             dialect = choice.settle(
                 CircleDialect, base, *layers, without_doubtful(dialect, changed)
             )
@@ -91,13 +91,13 @@ def _check_layouts(dialect: CircleDialect, choice: DialectChoice) -> None:
             raise choice.mistake(("layouts", kind), message)
 
 
-def _changed_tables(dialect: CircleDialect, log: ImportLog) -> list[str]:
+def _changed_tables(dialect: CircleDialect, choice: DialectChoice, log: ImportLog) -> list[str]:
     """Those that have numbers beyond the stock ones. With layouts of its own, a fork's all are."""
 
     def strange(table: str) -> int:
         return len(log.unknown[value_name(table)]) + len(log.unknown[f"{value_name(table)} bit"])
 
-    is_fork = bool(guessed_layouts(dialect) or dialect.keyed)
+    is_fork = bool(guessed_layouts(dialect, choice.layer) or dialect.keyed)
     return [
         table
         for table, first in dialect.doubtful_from.items()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from mudserv.engine.content.problems import Place
+from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.prototypes import Detail
 from mudserv.engine.content.terms import Direction, Stat
 from mudserv.importers import diku
@@ -108,6 +108,17 @@ def _in_words(flags: int) -> tuple[str, ...]:
     return tuple(str(flags >> shift & 0xFFFFFFFF) for shift in range(0, flags.bit_length(), 32))
 
 
+def _text(lines: Lines, record: SourceRecord) -> str:
+    start = lines.taken
+    try:
+        return lines.text("a text")
+    except Unreadable:
+        while (line := lines.within()) and not _LINE.fullmatch(line):
+            lines.skip()
+        record.doubt("lacks a ~ at the end of a text")
+        return lines.since(start)
+
+
 def _sections(lines: Lines, record: SourceRecord) -> Iterator[_Section]:
     section = _Section("", "", lines.place, {})
     while line := lines.within():
@@ -117,7 +128,7 @@ def _sections(lines: Lines, record: SourceRecord) -> Iterator[_Section]:
             yield section
             section = _Section(found[1].lower(), found[2].lower(), lines.place, {})
         elif found:
-            section.values[found[3].lower()] = lines.text(found[3]) if found[4] else found[5]
+            section.values[found[3].lower()] = _text(lines, record) if found[4] else found[5]
         elif line not in ("BREAK", "END"):
             record.place = lines.place
             record.unread("a further line", line)

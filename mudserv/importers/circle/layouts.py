@@ -9,11 +9,12 @@ words, and `?` is one whose meaning is not known.
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Final, NamedTuple
 
 from mudserv.importers.dialect import UNKNOWN
 from mudserv.importers.records import MAX_NUMBER
+from mudserv.importers.source_tables import BITS_IN_A_PLANE
 
 Form = tuple[str, ...]
 """The field of each word."""
@@ -22,6 +23,7 @@ Forms = tuple[Form, ...]
 Layout = tuple[Forms, ...]
 
 HEADER: Final = re.compile(r"#\s*([0-9]{1,9})\b")
+BARE_HEADER: Final = re.compile(r"#\s*[0-9]{1,9}\s*")
 INTEGER: Final = re.compile(r"[+-]?[0-9]{1,30}")
 DICE: Final = re.compile(r"([+-]?[0-9]{1,30})[dD]([+-]?[0-9]{1,30})(?:\+?([+-]?[0-9]{1,30}))?")
 
@@ -32,7 +34,8 @@ _JOINED_FORM = re.compile(r"(\s-?[0-9]+)([SE])$")
 _FIGURES = re.compile(r"\s*(?:[A-Za-z0-9|+-]+\s+){0,9}?[+-]?[0-9][^~]*(?<![a-z][.!?])")
 _ENTRY = re.compile(r"\s*(?:T\s*[0-9]+\s*$|[#$*>])")
 _PLANE_FLAG = re.compile(r"([A-Za-z])([0-9])")
-_BITS_IN_A_PLANE: Final = 30
+_RANGE = re.compile(r"\s*[0-9]+\s+-?[0-9]+\s+-?[0-9][^~]*")
+_MAX_ZONE_HEADER_LINES: Final = 12
 
 
 def parse_layout(lines: Sequence[str]) -> Layout:
@@ -89,7 +92,7 @@ def outline(lines: Sequence[str], start: int, min_texts: int) -> Outline:
             rows.append(words_of(line))
         elif between and line.strip()[:1] in "*":
             continue
-        elif rows or HEADER.match(line):
+        elif rows or BARE_HEADER.fullmatch(line):
             break
         else:
             text.append(line)
@@ -97,6 +100,21 @@ def outline(lines: Sequence[str], start: int, min_texts: int) -> Outline:
                 texts.append("\n".join(text).rstrip("~ \t"))
                 text = []
     return Outline(texts, rows)
+
+
+def zone_header(lines: Iterable[str]) -> list[str]:
+    """The lines up to the one with the zone's range. Empty if there is no such line."""
+    header = []
+    for line in islice(lines, _MAX_ZONE_HEADER_LINES):
+        header.append(line)
+        if len(header) > 1 and _RANGE.fullmatch(line):
+            return header
+    return []
+
+
+def zone_texts(header: Sequence[str]) -> list[str]:
+    """The first line, and those others that end in a tilde."""
+    return [line.partition("~")[0] for i, line in enumerate(header[:-1]) if "~" in line or not i]
 
 
 @lru_cache(maxsize=4096)
@@ -126,7 +144,7 @@ def _bits_of(word: str) -> int:
     # Some forks follow each letter with a digit, which picks one of several sets.
     planes = _PLANE_FLAG.findall(word) or [(letter, "0") for letter in re.findall("[A-Za-z]", word)]
     places = {
-        _BITS_IN_A_PLANE * int(plane) + ord(letter) - (97 if letter.islower() else 65 - 26)
+        BITS_IN_A_PLANE * int(plane) + ord(letter) - (97 if letter.islower() else 65 - 26)
         for letter, plane in planes
     }
     return sum(1 << place for place in places)

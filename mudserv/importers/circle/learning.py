@@ -24,6 +24,8 @@ from mudserv.importers.circle.layouts import (
     outline,
     padded,
     written,
+    zone_header,
+    zone_texts,
 )
 from mudserv.importers.dialect import UNKNOWN
 
@@ -39,7 +41,8 @@ _MIN_RECORDS: Final = 3
 """With a shape that is not the commonest. Fewer are taken to be damaged."""
 _MIN_EVIDENCE: Final = 20
 """Records, before their figures can overrule the stock layout."""
-_RECORD_START = re.compile(r"\n#[0-9]+\b.*\n")
+_LIKE_FLAGS = re.compile(r".*[A-Za-z|].*|-?[0-9]{3,}")
+_RECORD_START = re.compile(r"\n#[0-9]+(?: [0-9]+)? *\n")
 
 
 def sample(kind: str, files: Iterable[WorldText]) -> list[Outline]:
@@ -48,9 +51,12 @@ def sample(kind: str, files: Iterable[WorldText]) -> list[Outline]:
         (text, at.end() - 1) for _, text in files for at in _RECORD_START.finditer("\n" + text)
     ]
     heads = (
-        text[start : start + _MAX_HEAD_CHARACTERS].split("\n#", 1)[0].split("\n")
+        _RECORD_START.split(text[start : start + _MAX_HEAD_CHARACTERS], 1)[0].split("\n")
         for text, start in starts[:: len(starts) // _MAX_SAMPLE + 1]
     )
+    if kind == "zone":
+        headers = filter(None, (zone_header(filter(str.strip, head)) for head in heads))
+        return [Outline(zone_texts(header), [header[-1].split()]) for header in headers]
     outlines = (outline(head, 0, MIN_TEXTS[kind]) for head in heads)
     return [each for each in outlines if each.rows]
 
@@ -77,10 +83,8 @@ def _forms(rows: Rows, stock: Forms, guess: Guess) -> Forms:
     for count, alike in sorted(by_count.items()):
         if len(alike) >= _MIN_RECORDS or len(alike) * 2 > len(rows):
             form = padded(guess(alike, form_for(stock, count)), count)
-            is_text = guess in _TEXTS.values()
-            if is_text or form != padded(
-                form_for(tuple(sorted(forms.values(), key=len)), count), count
-            ):
+            without = form_for(tuple(sorted(forms.values(), key=len)), count)
+            if guess in _TEXTS.values() or len(without) > count or form != padded(without, count):
                 forms[count] = form
     return tuple(forms.values())
 
@@ -150,8 +154,12 @@ def _thing_texts(rows: Rows, stock: Form) -> Form:
     """Forks add names, such as plurals and cases, before the first text that is a sentence."""
     count = len(rows[0])
     ended = re.compile(r"[.!?]\W?\w?\s*$|\n$").search
-    sentences = (column for column in range(2, count - 1) if _share(rows, column, ended) > 0.5)
-    presence = next(sentences, 2)
+    lengths = [sum(len(row[column]) for row in rows) for column in range(count)]
+
+    later = range(2, count - 1)
+    sentences = [column for column in later if _share(rows, column, ended) > 0.5]
+    longer = [column for column in later if lengths[column] > 1.4 * lengths[1]]
+    presence = (sentences or longer or [2])[0]
     return _placed(count, {"keywords": 0, "name": 1, "presence": presence, stock[-1]: presence + 1})
 
 
@@ -198,8 +206,12 @@ def _room_line(rows: Rows, stock: Form) -> Form:
 
 def _mob_flags(rows: Rows, stock: Form) -> Form:
     count = len(rows[0])
-    letter = re.compile("[A-Za-z]").fullmatch
-    forms = (column for column in range(count - 1, 1, -1) if _share(rows, column, letter) > 0.9)
+    letter = re.compile("[A-Zse]").fullmatch
+    forms = (
+        column
+        for column in range(count - 1, max(count - 4, 1), -1)
+        if _share(rows, column, letter) > 0.6
+    )
     form = next(forms, None)
     last = (count if form is None else form) - 1
 
@@ -208,11 +220,18 @@ def _mob_flags(rows: Rows, stock: Form) -> Form:
         return within * _share(rows, column, re.compile(r"-[0-9]+|\+?[0-9]+[05]0").fullmatch)
 
     alignment = max(range(last, 1, -1), key=extremes, default=last)
-    # Before the alignment stand two sets of flags. Unless they are alike, only the first is sure.
-    width = alignment // 2 if alignment in (2, 8) else 1
-    affects = range(width, 2 * width) if alignment in (2, 8) else None
-    columns = {"flags": range(width), "affects": affects, "alignment": alignment, "form": form}
-    return _placed(count, columns)
+    if len(rows) < _MIN_EVIDENCE or extremes(alignment) < extremes(last) + 0.2:
+        alignment = last
+    columns: dict[str, int | range | None] = {"alignment": alignment, "form": form}
+    if alignment in (2, 8):
+        width = alignment // 2
+        return _placed(count, columns | {"flags": range(width), "affects": range(width, alignment)})
+    return _placed(count, columns | {"flags": _first_flags(rows, range(alignment))})
+
+
+def _first_flags(rows: Rows, columns: range) -> int | None:
+    """Flags are letters or large numbers, where a race, a class or a level is a small number."""
+    return next((c for c in columns if _share(rows, c, _LIKE_FLAGS.fullmatch) > 0.2), None)
 
 
 def _dice_columns(rows: Rows) -> list[int]:
@@ -223,9 +242,10 @@ def _mob_figures(rows: Rows, stock: Form) -> Form:
     count, dice = len(rows[0]), _dice_columns(rows)
     if not dice or (count >= 5 and set(dice) <= {3, 4}):
         return stock
-    damage = min(dice[1:] or dice, key=lambda column: sum(_mean(row[column]) for row in rows))
+    means = {column: sum(_mean(row[column]) for row in rows) for column in dice[1:]}
+    damage = min(means, key=means.__getitem__, default=None)
     columns = {"level": 0, "thac0": 1, "armor": 2} if dice[0] == 3 else {"level": 0}
-    return _placed(count, columns | {"health": dice[0], "damage": damage})
+    return _placed(count, {**columns, "health": dice[0], "damage": damage})
 
 
 def _mean(word: str) -> float:
@@ -250,10 +270,17 @@ def _are_positions(rows: Rows) -> bool:
 
 def _mob_lines(records: Sequence[Outline]) -> dict[int, tuple[int, Guess]]:
     figures = _first_line(records, 1, lambda rows: bool(_dice_columns(rows)), 1)
-    positions = _first_line(records, figures + 1, _are_positions, figures + 2)
     found: dict[int, tuple[int, Guess]] = {0: (1, _mob_flags), figures: (2, _mob_figures)}
+    usual = figures + 2
+    positions = _first_line(records, figures + 1, _are_positions, -1)
+    if positions < 0:
+        # Where the stock line is not to be found, the lines after the figures are anything.
+        stock_line = _line(records, usual)
+        if len(records) >= _MIN_EVIDENCE and _share(stock_line, 0, _between(0, 20)) < 0.8:
+            return found
+        positions = usual
     if positions > figures + 1:
-        found[positions - 1 if positions > figures + 3 else figures + 1] = 3, _mob_wealth
+        found[positions - 1 if positions > usual + 1 else figures + 1] = 3, _mob_wealth
     return found | {positions: (4, _as_stock)}
 
 
@@ -273,9 +300,10 @@ def _item_type(rows: Rows, stock: Form) -> Form:
     mostly_none = _share(rows, count - 1, "0".__eq__) > 0.6 or len(rows) < _MIN_EVIDENCE
     if wear == usual and count == len(stock) and (mostly_none or "affects" not in stock):
         return stock
-    wide = wear == 5
-    columns = {"flags": range(1, 1 + 4**wide), "wear": range(wear, wear + 4**wide)}
-    return _placed(count, {"type": 0, **columns})
+    if wear == 5:
+        return _placed(count, {"type": 0, "flags": range(1, 5), "wear": range(5, 9)})
+    flags = 1 if wear == 2 else _first_flags(rows, range(1, wear))
+    return _placed(count, {"type": 0, "flags": flags, "wear": wear})
 
 
 def _item_weight(rows: Rows, stock: Form) -> Form:
@@ -306,13 +334,9 @@ def _item_lines(records: Sequence[Outline]) -> dict[int, tuple[int, Guess]]:
 
 
 _LINES: Final[dict[str, Callable[[Sequence[Outline]], dict[int, tuple[int, Guess]]]]] = {
-    "zone": lambda records: {_first_line(records, 0, _are_ranges, 0): (1, _zone_line)},
+    "zone": lambda records: {0: (1, _zone_line)},
     "room": lambda records: {0: (1, _room_line)},
     "mob": _mob_lines,
     "item": _item_lines,
 }
 """By the index of a line: which of the stock lines it is, and how to name its columns."""
-
-
-def _are_ranges(rows: Rows) -> bool:
-    return _share(rows, 2, INTEGER.fullmatch) > 0.5

@@ -13,15 +13,20 @@ from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.circle.dialects import CircleDialect, Tilde
 from mudserv.importers.circle.folder import WorldText
-from mudserv.importers.circle.layouts import HEADER, leading_numbers, outline, parse_layout
+from mudserv.importers.circle.layouts import (
+    BARE_HEADER,
+    HEADER,
+    leading_numbers,
+    outline,
+    parse_layout,
+)
 from mudserv.importers.colors import Colors
 from mudserv.importers.meanings import meanings
 from mudserv.importers.prose import one_line, reflow
 from mudserv.importers.records import SourceRecord
 
 _END: Final = "the end of the file"
-_END_MARK = re.compile(r"\$(?:[~\s$]|$)|END$")
-_BARE_HEADER = re.compile(r"#\s*[0-9]{1,9}(?:\s.*~|~)?")
+_END_MARK = re.compile(r"\$(?:[~\s]|\$*$)|END$|%~?$")
 _TRIGGER = re.compile(r"T\s*([0-9]{1,9})\b[^~]*")
 _ENTRY_NAME = re.compile(r"[A-Za-z]\w{0,20}|>")
 _MAX_OUTLINE_LINES: Final = 500
@@ -104,7 +109,7 @@ class Lines:
     def within(self) -> str:
         """As `peek`, but nothing at the end of the record too."""
         line = self.peek()
-        ended = line[:1] in "#$E" and (
+        ended = line[:1] in "#$E%" and (
             not line or _END_MARK.match(line) or self._is_header(self._ahead)
         )
         return "" if ended else line
@@ -135,7 +140,7 @@ class Lines:
         lines, start, found = self._lines, self.taken, _END
         for index in range(start, len(lines)):
             line = lines[index]
-            if line[:1] == "#" and HEADER.match(line) and self._starts_record(index + 1):
+            if line[:1] == "#" and self._is_header(index) and self._starts_record(index + 1):
                 found = f"the next record, at line {index + 1}"
                 break
             if "~" in line and (last := self._up_to_tilde(line)) is not None:
@@ -206,13 +211,15 @@ class Lines:
         line = self._lines[index].strip()
         if not HEADER.match(line):
             return False
-        return bool(_BARE_HEADER.fullmatch(line)) or self._starts_record(index + 1)
+        if "~" in line:  # Only a shop's number has one. Elsewhere it is a name such as #1 Main St.
+            return not self._min_texts
+        return bool(BARE_HEADER.fullmatch(line)) or self._starts_record(index + 1)
 
     def _starts_record(self, index: int) -> bool:
-        """Whether what follows has the texts and figures of a record, or else its first key."""
+        """Whether what follows has the texts and figures of a record, or a key or a product."""
         ahead = self._lines[index : index + _MAX_OUTLINE_LINES]
         if not self._min_texts:
-            return bool(ahead and re.match(r"\w+:", ahead[0]))
+            return bool(ahead and re.match(r"\w+:|-?[0-9]+\s*$", ahead[0]))
         return "~" in "".join(ahead[:2]) and bool(outline(ahead, 0, self._min_texts).rows)
 
     def _to_next_header(self) -> None:

@@ -44,8 +44,7 @@ class MobParts:
         elif key == "stradd":
             record.inert("mob key", key, value)
         elif value.strip("0 "):
-            record.keep(key, value)
-            record.doubt(f"unknown mob key {name!r}")
+            record.pass_over(key, value, f"unknown mob key {name!r}")
 
 
 def read_mob(lines: Lines, record: SourceRecord) -> tuple[Head, MobParts]:

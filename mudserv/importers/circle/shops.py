@@ -72,6 +72,12 @@ def _lists(lines: Lines) -> tuple[list[str], list[float], list[str]]:
     decimals = (index for index, row in enumerate(rows) if "." in row.split()[0])
     first = next(decimals, None)
     first = next(ends, len(rows) - _FIXED_TYPES - 2) if first is None else first
+    if (
+        first > 1
+        and rows[first - 2] == "-1" != rows[first - 1]
+        and "." not in "".join(rows[first + 1 :])
+    ):
+        first -= 1  # The first factor is a whole number.
     factors = [_FACTOR.match(row) for row in rows[max(first, 0) : first + 2]]
     if len(factors) < 2 or not all(factors):
         lines.fail("two price factors, such as 1.15, before the types of item")

@@ -9,8 +9,14 @@ from mudserv.engine.content.terms import DoorState, Owner, ResetMode
 from mudserv.engine.content.zone import Zone
 from mudserv.importers import diku
 from mudserv.importers.chances import loading_odds
-from mudserv.importers.circle.heads import pick, read_head
-from mudserv.importers.circle.layouts import leading_numbers
+from mudserv.importers.circle.heads import Head, pick
+from mudserv.importers.circle.layouts import (
+    form_for,
+    leading_numbers,
+    padded,
+    zone_header,
+    zone_texts,
+)
 from mudserv.importers.circle.lines import Lines
 from mudserv.importers.circle.rooms import reference
 from mudserv.importers.circle.scripts import OWNERS
@@ -18,6 +24,7 @@ from mudserv.importers.records import MAX_NUMBER, SourceRecord
 
 _NUMBERS_AFTER: Final = {"M": 4, "O": 4, "G": 3, "E": 4, "P": 4, "D": 4, "R": 3, "T": 4, "V": 4}
 _RESET_MODES: Final = dict(enumerate(ResetMode))
+_FURTHER_LINES: Final = "zones have further lines in their headers"
 _RESET_OR_END = re.compile(r"S\b.*|[A-Za-z]\s+-?[0-9]+\s+-?[0-9].*")
 _END = re.compile(r"S(\s+[^-0-9\s].*)?")
 
@@ -29,7 +36,7 @@ def read_zone(lines: Lines, number: int, record: SourceRecord) -> None:
         start = lines.taken
         while (line := lines.within()) and not _RESET_OR_END.fullmatch(line):
             lines.skip()
-        record.pass_over("header", lines.since(start), "zones have further lines in their headers")
+        record.pass_over("header", lines.since(start), _FURTHER_LINES)
     draft = assembly.new_zone(header, place)
     draft.resets += _resets(lines, record)
     # A zone has no field for what was not understood.
@@ -37,9 +44,23 @@ def read_zone(lines: Lines, number: int, record: SourceRecord) -> None:
         assembly.log.keep(place, f"{record.subject}, {what}", text)
 
 
+def _head(lines: Lines, record: SourceRecord) -> Head:
+    """Unlike other records, a zone has one text to a line, and forks put anything between them."""
+    expected = "a zone's name, and a line with its range, lifespan and reset mode"
+    header = zone_header(iter(lambda: lines.data(expected), None)) or lines.fail(expected)
+    head, texts = Head(lines.context, record), zone_texts(header)
+    text_forms, *_, forms = lines.context.layouts["zone"]
+    head.add_texts("zone", padded(form_for(text_forms, len(texts)), len(texts)), texts)
+    if further := [line for line in header[1:-1] if "~" not in line]:
+        record.pass_over("header", "\n".join(further), _FURTHER_LINES)
+    record.place = lines.place
+    head.add_line("zone", 1, forms, header[-1])
+    return head
+
+
 def _header(lines: Lines, number: int, record: SourceRecord) -> Zone:
     context = lines.context
-    head = read_head(lines, "zone", record)
+    head = _head(lines, record)
     ranges = (zone.header.numbers for zone in reversed(context.assembly.zones))
     first_free = next(filter(None, ranges), (0, -1))[1] + 1
     bottom, top = head.number("bottom", first_free), min(head.number("top", -1), MAX_NUMBER)

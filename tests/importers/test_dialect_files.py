@@ -1,0 +1,101 @@
+import pytest
+
+from mudserv.app.cli import main
+from mudserv.importers import DIALECTS, read_world
+from mudserv.importers.dialect import built_in
+from tests.importers.samples import CIRCLE, ROM, TBAMUD, complaints, edited, write_circle
+
+
+def read(tmp_path, dialect, files=CIRCLE, spell=str.encode):
+    (tmp_path / "ours.toml").write_text(dialect)
+    return read_world(write_circle(tmp_path / "old", files, spell), str(tmp_path / "ours.toml"))
+
+
+@pytest.mark.parametrize("name", sorted({*DIALECTS} - {"mudserv"}))
+def test_each_built_in_dialect_has_a_family_and_a_title(name):
+    assert built_in(name)["family"] in ("circle", "merc") and built_in(name)["title"]
+
+
+def test_a_table_is_corrected_entry_by_entry(tmp_path):
+    reading = read(tmp_path, '[tables]\nsectors = { 9 = "air" }\nroom_flags = { 9 = "?" }\n')
+    yard, pits = reading.runnable().zones[0].rooms
+
+    assert (yard.terrain, pits.terrain, yard.flags) == ("city", "air", {"indoors"})
+    assert complaints(reading) == ["1.wld:6: room 100: unknown room flag bit 9"]
+
+
+def test_a_layout_may_reorder_fields_and_name_new_ones(tmp_path):
+    files = edited(edited(CIRCLE, "wld/1.wld", "1 dj 1", "3 dj 40"), "wld/1.wld", "1 9 9", "0 0 0")
+    reading = read(tmp_path, 'layouts.room = ["name description", "sector flags warmth"]', files)
+    yard = reading.runnable().zones[0].rooms[0]
+
+    assert (yard.terrain, yard.foreign, complaints(reading)) == ("forest", {"warmth": "40"}, [])
+
+
+def test_colour_codes_and_chances(tmp_path):
+    files = edited(CIRCLE, "wld/1.wld", "Lime Pits", "%gLime%. Pits%%")
+    files = edited(files, "zon/1.zon", "O 0 102 1 101", "O 0 102 1 101 7")
+    dialect = 'chance = "last_number"\n[colors."%"]\ng = "<green>"\n"." = "<reset>"\n"%" = "%"\n'
+    (zone,) = read(tmp_path, dialect, files).runnable().zones
+
+    assert (zone.rooms[1].name, zone.resets[2].chance) == ("<green>Lime<reset> Pits%", 7)
+
+
+def test_another_code_page_is_suspected_until_it_is_named(tmp_path):
+    files = edited(CIRCLE, "wld/1.wld", "Lime Pits", "Зал")
+    garbled, named = (
+        read(tmp_path, dialect, files, lambda text: text.encode("koi8-r"))
+        for dialect in ("", 'encoding = "KOI8-R"')
+    )
+
+    assert (garbled.encodings, "encoding =" in garbled.assumptions[-1]) == (("cp1252",), True)
+    assert (named.encodings, named.source.zones[0].rooms[1].name) == (("koi8-r",), "Зал")
+    assert not any("encoding" in each for each in named.assumptions)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('base = "lpmud"', "base: expected one of circle,"),
+        ("base = [1]", "base: expected one of circle,"),
+        ('encoding = "klingon"', "encoding: expected one such as koi8-r"),
+        ('encoding = "hex"', "encoding: expected one such as koi8-r"),
+        ('chanse = "none"', "unknown field 'chanse': did you mean 'chance'?"),
+        ('chance = "often"', "chance: unknown value 'often'"),
+        ("tables.sector = []", "tables.sector: expected one of room_flags, sectors,"),
+        ("tables.sectors = { 1 = 2 }", "tables.sectors.1: expected text"),
+        ("tables = 3", "tables: expected a table"),
+        ('colors."&" = "plaid"', "colors.&: expected a mark, and one of"),
+        ("layouts.mob = []", "layouts.mob: expected the names of the texts"),
+        ("base = ", "not valid TOML"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(tmp_path, text, complaint):
+    (error,) = complaints(read(tmp_path, f"# Ours.\n{text}\n"))
+
+    assert error.startswith(f"ours.toml:2: {complaint}")
+
+
+@pytest.mark.parametrize("files", [CIRCLE, TBAMUD, None])
+def test_the_written_dialect_reads_the_same_world(tmp_path, capsys, files):
+    old, written = tmp_path / "old", tmp_path / "ours.toml"
+    if files:
+        write_circle(old, files)
+    else:
+        old.mkdir()
+        (old / "yard.are").write_text(ROM)
+
+    assert main(["world", "dialect", str(old), "-o", str(written)]) == 0
+    assert read_world(old, str(written)).runnable() == read_world(old).runnable()
+    assert main(["world", "dialect", str(old), "-o", str(written)]) == 1
+    assert "exists, and is left as it is" in capsys.readouterr().err
+
+
+def test_a_change_to_the_file_gets_past_the_cache(tmp_path):
+    old, dialect, cache = write_circle(tmp_path / "old", CIRCLE), tmp_path / "d", tmp_path / "cache"
+    terrains = []
+    for text in ("", 'tables.sectors.1 = "desert"'):
+        dialect.write_text(text)
+        terrains += [read_world(old, str(dialect), cache=cache).source.zones[0].rooms[0].terrain]
+
+    assert terrains == ["city", "desert"]
