@@ -310,7 +310,7 @@ def _item_weight(rows: Rows, stock: Form) -> Form:
     """A field beyond the third is trusted only on a line that has just the stock fields."""
     if _share(rows, 2, re.compile(r"100\.0+").fullmatch) > 0.3:
         return ("weight", "cost", "chance")
-    trusted = len(stock) == len(rows[0]) and _share(rows, 3, _between(-1, 200)) > 0.9
+    trusted = len(stock) == len(rows[0]) and _share(rows, 3, _between(-1, 200)) > 0.7
     return stock if trusted else stock[:3]
 
 
