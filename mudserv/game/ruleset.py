@@ -92,6 +92,9 @@ class IRuleSet(Interface):
     def attacks(attacker: Character) -> int:
         """How many blows they strike in this round."""
 
+    def strikes_first(attacker: Character, victim: Character) -> bool:
+        """Whether whoever opens a fight with a plain attack gets in the first blows."""
+
     def hits(attacker: Character, victim: Character) -> bool:
         """Whether one blow is on its mark."""
 
@@ -115,7 +118,7 @@ class IRuleSet(Interface):
     def immune(victim: Character, condition: Condition) -> bool:
         """Whether no spell or skill can put them in that condition."""
 
-    def saves(victim: Character, name: str, level: int) -> bool:
+    def saves(victim: Character, name: str, level: int, from_item: bool) -> bool:
         """Whether a saving throw succeeds against a spell that is cast at `level`."""
 
     def flees(runner: Character) -> bool:
@@ -126,6 +129,9 @@ class IRuleSet(Interface):
 
     def ailment_harm(sufferer: Character, condition: Condition, level: int) -> int:
         """The health that one bout of poison or disease takes."""
+
+    def stolen_coins(thief: Character, victim: Character) -> int:
+        """What one picking of a pocket brings."""
 
     def threat(foe: Character, level: int) -> float:
         """How dangerous they are, where an ordinary mob of `level` is 1."""
@@ -184,6 +190,10 @@ class RuleSet(Declaration):
     """Folders that are laid over the bundled tables, and under the home's."""
     declarations: tuple[Declaration, ...] = ()
     """Commands, effects, tables and the like that a game has only under this rule set."""
+    summary: str = ""
+    """A few words that follow its name in the banner."""
+    dialects: tuple[str, ...] = ()
+    """A new home takes this rule set if its world is in one of these."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """The numbers behind fighting and advancement, from `combat.toml` and `classes.toml`."""
 
-from typing import Annotated, Final, NamedTuple
+from typing import Annotated, Final, Literal, NamedTuple
 
 from msgspec import Meta
 
@@ -46,6 +46,7 @@ class ProgressTuning(Record, frozen=True):
     top_attribute: int
     trained_points: int
     level_restores: bool
+    losses_stop_at_level: bool
 
 
 class FightingTuning(Record, frozen=True):
@@ -56,6 +57,8 @@ class FightingTuning(Record, frozen=True):
     least_hit_percent: int
     most_hit_percent: int
     bare_hands: Dice
+    bare_attack: str
+    opening_lag: float
     flee_percent: int
     save_percent: int
     fizzle_provokes: bool
@@ -76,6 +79,7 @@ class DeathTuning(Record, frozen=True):
     experience_lost: float
     position: Position
     keeps_coins: bool
+    lingering: frozenset[Literal["player", "mob"]]
     mob_corpse_seconds: Seconds
     player_corpse_seconds: Seconds
 

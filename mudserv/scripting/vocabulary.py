@@ -4,6 +4,7 @@ from typing import Final
 
 from mudserv.engine.content.terms import (
     COMPASS,
+    SAVING_THROWS,
     Condition,
     Direction,
     ItemKind,
@@ -49,10 +50,13 @@ ATTRIBUTES: Final = {
     "con": Stat.CONSTITUTION,
     "cha": Stat.CHARISMA,
 }
-SAVES: Final = tuple(f"saving_{each}" for each in ("para", "rod", "petri", "breath", "spell"))
+SAVES: Final = {
+    f"saving_{name}": stat
+    for name, stat in zip(("para", "rod", "petri", "breath", "spell"), SAVING_THROWS, strict=True)
+}
 APPLIES: Final = (
     {name: (stat, 1) for name, stat in ATTRIBUTES.items()}
-    | dict.fromkeys(SAVES, (Stat.SAVES, -1))
+    | {name: (stat, -1) for name, stat in SAVES.items()}
     | {
         "maxhit": (Stat.HEALTH, 1),
         "maxmana": (Stat.MANA, 1),

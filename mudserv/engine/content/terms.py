@@ -134,6 +134,8 @@ class MobFlag(Term):
     NO_SLEEP = auto()
     NO_BASH = auto()
     NO_BLIND = auto()
+    UNLISTED = auto()
+    """A room's description leaves it out."""
     NO_PURGE = auto()
     NO_ALIGN = auto()
     """Killing it leaves alignment as it was."""
@@ -203,6 +205,20 @@ class Stat(Term):
     HITROLL = auto()
     DAMROLL = auto()
     SAVES = auto()
+    """It counts in every saving throw, and each of the next five in one kind."""
+    SAVE_PARALYSIS = auto()
+    SAVE_ROD = auto()
+    SAVE_PETRIFICATION = auto()
+    SAVE_BREATH = auto()
+    SAVE_SPELL = auto()
+    STRENGTH_PERCENT = auto()
+    """The second figure of a strength such as 18/50."""
+    AGE = auto()
+    HEIGHT = auto()
+    BODY_WEIGHT = auto()
+
+
+SAVING_THROWS: Final = tuple(stat for stat in Stat if stat.startswith("save_"))
 
 
 class Currency(Term):
@@ -279,6 +295,11 @@ class ItemFlag(Term):
     NO_DONATE = auto()
     NO_SACRIFICE = auto()
     NO_LOCATE = auto()
+    NO_INVIS = auto()
+    UNLISTED = auto()
+    """A room's description leaves it out."""
+    ENDURING = auto()
+    """The end of its lifetime only sets off its timer trigger."""
     NO_PURGE = auto()
     NO_UNCURSE = auto()
     BURN_PROOF = auto()

@@ -36,6 +36,8 @@ class StatEntry(Entry, frozen=True, kw_only=True):
     """What a character has whose class or prototype does not say."""
     recovery: float = 1
     """For a pool, times the usual rate of recovery."""
+    listed: bool = True
+    """Whether `score` shows it."""
 
 
 class CurrencyEntry(Entry, frozen=True, kw_only=True):

@@ -26,6 +26,7 @@ from mudserv.engine.content.terms import (
     ResetMode,
     TriggerType,
 )
+from mudserv.engine.text.template import template
 
 
 class Wording(Record, frozen=True, kw_only=True):
@@ -58,6 +59,8 @@ class Shop(Record, frozen=True, kw_only=True):
     """What players get, times an item's cost."""
     duplicate_discount: Annotated[float, Meta(ge=0, le=1)] = 0.0
     """The part of the offer that is taken off for each copy in stock."""
+    keeper_fights: bool = False
+    """Players may attack the keeper."""
     hours: tuple[tuple[int, int], ...] = ()
     """First and last open hours. With none, always open."""
     refuses: tuple[str, ...] = ()
@@ -129,6 +132,20 @@ class Social(Record, frozen=True, kw_only=True):
     not_found: str = ""
 
 
+class FightMessage(Record, frozen=True, kw_only=True):
+    """One way to tell a spell, a skill or a weapon's blow. `{item}` is the attacker's weapon."""
+
+    miss: Wording | None = None
+    hit: Wording | None = None
+    kill: Wording | None = None
+
+    def __post_init__(self) -> None:
+        for wording in filter(None, (self.miss, self.hit, self.kill)):
+            for source in (wording.actor, wording.target, wording.others):
+                for slot in template(source).slots - {"actor", "target", "item"}:
+                    raise ValueError(f"there is no slot {{{slot}}}: use actor, target or item")
+
+
 class Zone(Record, frozen=True, kw_only=True):
     id: Id
     name: str
@@ -176,6 +193,8 @@ class Manifest(Record, frozen=True, kw_only=True):
     """Scripts see no player above this level, and staff as above it."""
     helps: tuple[Help, ...] = ()
     socials: tuple[Social, ...] = ()
+    fight_messages: dict[str, tuple[FightMessage, ...]] = {}
+    """By the name of the spell, skill or attack. One is picked at random."""
 
 
 class WorldSource(Record, frozen=True, kw_only=True):

@@ -9,7 +9,7 @@ from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Event, Player, World, act, topics
 from mudserv.game.characters import vitals
-from mudserv.game.characters.skills import proficiency, tell_of_learning
+from mudserv.game.characters.skills import Training, proficiency, tell_of_learning
 from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import tuning
 
@@ -33,8 +33,10 @@ def experience_to_go(world: World, player: Player) -> int:
 
 def gain_experience(world: World, player: Player, amount: int) -> int:
     """Add or take away, and return how much. A loss never costs a level."""
-    spare = max(0, player.experience - formulas(world).experience_for(player, player.level))
-    amount = max(-spare, formulas(world).limited_reward(player, amount))
+    rules, spare = formulas(world), player.experience
+    if tuning(world).progress.losses_stop_at_level:
+        spare -= rules.experience_for(player, player.level)
+    amount = max(-max(0, spare), rules.limited_reward(player, amount))
     player.experience += amount
     world.changed(player, topics.STATUS)
     while player.level < tuning(world).progress.top_level and not experience_to_go(world, player):
@@ -68,16 +70,20 @@ def growing(world: World, player: Player) -> Iterator[None]:
 
 
 def _level_up(world: World, player: Player) -> None:
-    before = dict(player.base)
+    before, earned = dict(player.base), player.experience
     set_level(world, player, player.level + 1)
+    player.experience = earned
     act(_RISES, player, level=player.level)
     pools = [pool for pool in world.terms.pools if pool is not Stat.MOVES]
     gains = [f"{player.base.get(pool, 0) - before.get(pool, 0)} {pool}" for pool in pools]
     player.tell(
-        "You gain {gains}, and have more to <command>practice</> and <command>train</>.",
+        "You gain {gains}, and have more to <command>practice</>"
+        + (" and <command>train</>." if player.facet(Training).trains else "."),
         gains=" and ".join(gains),
     )
     for name, level in formulas(world).learns(player).items():
         if level == player.level and proficiency(world, player, name):
             tell_of_learning(player, name)
+        elif level == player.level and formulas(world).practiced(player, name):
+            player.tell("You can now <command>practice {name}</>.", name=name)
     world.emit(LevelGained(player, player.level))

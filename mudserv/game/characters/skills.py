@@ -30,10 +30,19 @@ def proficiency(world: World, character: Character, name: str) -> int:
     return formulas(world).proficiency(character, name)
 
 
+def within_reach(world: World, character: Character, name: str) -> bool:
+    """Whether they know it, or could begin to by practice."""
+    if proficiency(world, character, name):
+        return True
+    return isinstance(character, Player) and formulas(world).practiced(character, name) > 0
+
+
 def require(world: World, character: Character, name: str) -> None:
     if proficiency(world, character, name):
         return
     if isinstance(character, Player) and (level := formulas(world).learns(character).get(name)):
+        if within_reach(world, character, name):
+            raise Refused("You must <command>practice {name}</> with a trainer first.", name=name)
         raise Refused("You will learn {name} at level {level}.", name=name, level=level)
     raise Refused("You have no training in {name}.", name=name)
 

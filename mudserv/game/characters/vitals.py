@@ -10,12 +10,13 @@ from math import ceil
 from typing import ClassVar, Final
 
 from mudserv.engine.content.prototypes import Furniture, RoomProto
-from mudserv.engine.content.terms import Stat
-from mudserv.engine.world import Character, Facet, Refused, World, reaction, timer, topics
+from mudserv.engine.content.terms import Position, Stat
+from mudserv.engine.content.zone import Wording
+from mudserv.engine.world import Character, Facet, Refused, World, act, reaction, timer, topics
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.engine.world.tables import term_table
 from mudserv.game.characters.attackers import Attackers
-from mudserv.game.characters.positions import furniture_under
+from mudserv.game.characters.positions import furniture_under, set_position
 from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
 from mudserv.game.tuning import tuning
@@ -24,6 +25,10 @@ from mudserv.game.waking import MobsWoke
 # Every step and blow reads these, and a global is found faster than an enum's member.
 _HEALTH, _MANA, _MOVES = Stat.HEALTH, Stat.MANA, Stat.MOVES
 
+DEAD: Final = -11
+"""The health at which those who linger below 1 die: see `combat.wounds`."""
+
+_COMES_ROUND: Final = Wording(actor="You come round.", others="{actor} comes round and gets up.")
 # By percent of full health.
 _CONDITIONS: Final = (
     (100, "is unhurt"),
@@ -73,7 +78,7 @@ def level_of(character: Character, pool: Stat) -> int:
 
 
 def percent_health(character: Character) -> int:
-    return 100 * character.health // max(1, character.stats.get(_HEALTH, 1))
+    return 100 * max(0, character.health) // max(1, character.stats.get(_HEALTH, 1))
 
 
 def condition_of(character: Character) -> str:
@@ -96,7 +101,8 @@ def adjust(
     With no amounts, it brings the pools into line with maximums that have changed.
     """
     most, before = character.stats, character.health
-    character.health, health_short = _gauged(before + health, 1, most.get(_HEALTH, 1))
+    least = 1 if before > 0 or character.position != Position.STUNNED else DEAD + 1
+    character.health, health_short = _gauged(before + health, least, most.get(_HEALTH, 1))
     character.mana, mana_short = _gauged(character.mana + mana, 0, most.get(_MANA, 0))
     character.moves, moves_short = _gauged(character.moves + moves, 0, most.get(_MOVES, 0))
     world.changed(character, topics.VITALS)
@@ -108,6 +114,9 @@ def adjust(
         world.timers.start(recover, character, tuning(world).recovery.seconds)
     if character.health != before:
         _show_to_attackers(world, character, before)
+        if least < 1 <= character.health:
+            set_position(world, character, Position.STANDING)
+            act(_COMES_ROUND, character)
 
 
 def _adjust_others(world: World, character: Character, changes: dict[str, int]) -> bool:
@@ -139,7 +148,7 @@ def _show_to_attackers(world: World, victim: Character, former_health: int) -> N
 
 
 def restore(world: World, character: Character) -> None:
-    adjust(world, character, **{pool: character.stat(pool) for pool in world.terms.pools})
+    adjust(world, character, **{pool: character.stat(pool) - DEAD for pool in world.terms.pools})
 
 
 def spend(

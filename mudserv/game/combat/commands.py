@@ -63,7 +63,7 @@ def diagnose(turn: Turn, target: Character | None = None) -> None:
 
 @command("flee", aliases=("fl",), position=Position.STANDING)
 def flee(turn: Turn) -> None:
-    """Try to run from a fight, by any open exit. It costs no experience."""
+    """Try to run from a fight, by any open exit."""
     fleeing.flee(turn.world, turn.actor)
 
 

@@ -7,8 +7,10 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Refused, World, act
 from mudserv.game.characters import vitals
 from mudserv.game.combat.death import kill
-from mudserv.game.fights.engagement import start_fight
+from mudserv.game.combat.wounds import fatal_health, lay_low
+from mudserv.game.fights.engagement import start_fight, wake_to_fight
 from mudserv.game.fights.events import Damaged
+from mudserv.game.fights.messages import tell_in_worlds_words
 from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
 
@@ -48,6 +50,7 @@ def damage(
     if attacker is not None and attacker is not victim:
         start_fight(world, attacker, victim)
     taken = formulas(world).damage_taken(victim, amount, damage_type, attacker)
+    wake_to_fight(world, victim)
     harm = Damaged(victim, taken, damage_type, attacker)
     try:
         world.propose(harm)
@@ -55,19 +58,29 @@ def damage(
         return 0
     if not victim.present:
         return 0
-    if noun:
+    left = victim.health - harm.amount
+    fatal = harm.amount > 0 and left <= fatal_health(world, victim)
+    if noun and not tell_in_worlds_words(
+        world, attacker or victim, victim, noun, max(0, harm.amount), fatal=fatal
+    ):
         _tell(harm, noun)
     if harm.amount <= 0:
         return 0
     world.emit(harm)
-    if harm.amount >= victim.health:
+    if fatal:
         kill(world, victim, attacker)
-        return harm.amount
+    elif left <= 0:
+        lay_low(world, victim, left)
+    else:
+        _hurt(world, victim, harm.amount)
+    return harm.amount
+
+
+def _hurt(world: World, victim: Character, amount: int) -> None:
     before = vitals.percent_health(victim)
-    vitals.adjust(world, victim, health=-harm.amount)
+    vitals.adjust(world, victim, health=-amount)
     if victim.opponent and vitals.percent_health(victim) < _LOW_PERCENT <= before:
         victim.tell("<warning>You cannot take much more of this.</> You could <command>flee</>.")
-    return harm.amount
 
 
 def _tell(harm: Damaged, noun: str) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.engine.content.terms import RoomFlag
+from mudserv.engine.content.terms import Position, RoomFlag
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import BLANK, markup
 from mudserv.engine.world import Character, Item, Player, Refused, World, act
@@ -21,7 +21,7 @@ from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import tuning
 
 _DIES: Final = Wording(actor="<harm>You have been killed!</>", others="<bold>{actor} is dead!</>")
-_UNDER_WAY: Final = -1
+_UNDER_WAY: Final = -1000
 """As health, while a death's scripts run, so that one of them cannot cause it again."""
 
 
@@ -49,6 +49,8 @@ def kill(world: World, victim: Character, killer: Character | None = None) -> No
 
 def _last_words(world: World, dying: Dying) -> bool:
     """Let scripts run, and return whether the death is to be told."""
+    if dying.victim.position == Position.STUNNED:
+        set_position(world, dying.victim, Position.STANDING)
     dying.victim.health = _UNDER_WAY
     try:
         world.propose(dying)
@@ -61,19 +63,19 @@ def _last_words(world: World, dying: Dying) -> bool:
 
 def _send_back(world: World, player: Player) -> Item:
     rules = tuning(world).death
-    home = recall_room(world, player)
+    home, cost = recall_room(world, player), formulas(world).death_cost(player)
     novice = player.level < rules.free_until_level
     spared_the_walk = novice or RoomFlag.DEATH_TRAP in player.room.proto.flags
     corpse = make_corpse(world, player, home if spared_the_walk else player.room)
     for name in list(player.affects):
         remove_affect(world, player, name)
     set_position(world, player, rules.position)
-    vitals.adjust(world, player, health=formulas(world).health_after_death(player))
+    vitals.adjust(world, player, health=formulas(world).health_after_death(player) - player.health)
     player.busy_until = 0
     player.tell("The dark lets go of you, and you wake somewhere familiar.")
     player.send(BLANK)
     pets.transport_with_pets(world, player, home)
-    if lost := -gain_experience(world, player, -formulas(world).death_cost(player)):
+    if lost := -gain_experience(world, player, -cost):
         player.tell("You have lost {lost:,} experience.", lost=lost)
     if corpse.room is home:
         player.tell("Your corpse is here: <command>get all corpse</>, then <command>wear all</>.")

@@ -49,7 +49,8 @@ def flee(world: World, runner: Character) -> None:
 
 
 def _escape(world: World, runner: Character, ways: list[Direction]) -> bool:
-    origin = runner.room
+    origin, foe = runner.room, runner.opponent
+    assert foe is not None
     vitals.adjust(world, runner, moves=max(0, _SECOND_WIND - runner.moves))
     for direction in world.rng.sample(ways, len(ways)):
         try:
@@ -58,7 +59,7 @@ def _escape(world: World, runner: Character, ways: list[Direction]) -> bool:
             continue
         withdraw(world, runner)
         runner.tell("You got away, {direction}.", direction=direction)
-        world.emit(Fled(runner, origin))
+        world.emit(Fled(runner, origin, foe))
         return True
     return False
 

@@ -8,8 +8,10 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Mob, World, act
 from mudserv.game.characters.attackers import Attackers
 from mudserv.game.combat.damage import damage
-from mudserv.game.fights.engagement import can_fight
+from mudserv.game.fights.engagement import can_fight, wake_to_fight
+from mudserv.game.fights.messages import tell_in_worlds_words
 from mudserv.game.ruleset import formulas
+from mudserv.game.tuning import tuning
 
 _MISSES: Final = Wording(
     actor="Your {noun} misses {target}.",
@@ -41,14 +43,14 @@ def volley(world: World, attacker: Character, victim: Character) -> None:
     if isinstance(attacker, Mob) and MobFlag.AREA_ATTACK in attacker.proto.flags:
         for other in world.part(Attackers).of(attacker):
             if other is not victim and attacker.present and can_fight(world, attacker, other):
-                _strike(world, attacker, other)
+                strike(world, attacker, other)
     for blow in range(formulas(world).attacks(attacker)):
         if blow and not (attacker.opponent is victim and can_fight(world, attacker, victim)):
             return
-        _strike(world, attacker, victim)
+        strike(world, attacker, victim)
 
 
-def _strike(world: World, attacker: Character, victim: Character) -> None:
+def strike(world: World, attacker: Character, victim: Character) -> None:
     """One blow, which may miss or be turned."""
     rules = formulas(world)
     if not rules.hits(attacker, victim):
@@ -58,7 +60,10 @@ def _strike(world: World, attacker: Character, victim: Character) -> None:
     else:
         land_blow(world, attacker, victim)
         return
-    act(failure, attacker, victim, noun=manner_of(attacker)[0])
+    wake_to_fight(world, victim)
+    noun, _ = manner_of(world, attacker)
+    if failure is not _MISSES or not tell_in_worlds_words(world, attacker, victim, noun):
+        act(failure, attacker, victim, noun=noun)
     rules.after_blow(attacker, victim, 0)
 
 
@@ -66,14 +71,13 @@ def land_blow(
     world: World, attacker: Character, victim: Character, times: float = 1, noun: str = ""
 ) -> None:
     amount = formulas(world).blow_damage(attacker, victim, times)
-    usual_noun, damage_type = manner_of(attacker)
+    usual_noun, damage_type = manner_of(world, attacker)
     dealt = damage(world, victim, amount, damage_type, attacker, noun or usual_noun)
     formulas(world).after_blow(attacker, victim, dealt)
 
 
-def manner_of(attacker: Character) -> tuple[str, DamageType]:
+def manner_of(world: World, attacker: Character) -> tuple[str, DamageType]:
     """What the blow is called, and the harm that it does."""
     means = weapon_of(attacker) or (attacker.proto if isinstance(attacker, Mob) else None)
-    if means is None:
-        return "punch", DamageType.BASH
-    return "blow" if means.attack == "hit" else means.attack, means.damage_type
+    attack = means.attack if means else tuning(world).fighting.bare_attack
+    return "blow" if attack == "hit" else attack, means.damage_type if means else DamageType.BASH

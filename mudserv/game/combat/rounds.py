@@ -22,6 +22,7 @@ from mudserv.game.fights.engagement import (
 )
 from mudserv.game.fights.events import Engaged, FightRound
 from mudserv.game.followers.groups import companions
+from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import tuning
 
 _RISES: Final = Wording(actor="You scramble to your feet.", others="{actor} scrambles up.")
@@ -39,10 +40,12 @@ def attack(world: World, attacker: Character, victim: Character) -> None:
     check_attack(world, attacker, victim)
     busy = attacker.opponent is not None
     join_battle(world, attacker, victim)
-    vitals.lag(world, attacker, 0.5)
+    vitals.lag(world, attacker, tuning(world).fighting.opening_lag)
     if busy:
         face(world, attacker, victim)
         attacker.tell("You turn on {victim}.", victim=victim)
+    elif victim.opponent is attacker and not formulas(world).strikes_first(attacker, victim):
+        volley(world, victim, attacker)
     else:
         volley(world, attacker, victim)
 

@@ -13,13 +13,13 @@ from mudserv.game.fights.events import Attacked
 from mudserv.game.items.carrying import check_can_carry
 from mudserv.game.items.coins import coins
 from mudserv.game.movement.stealth import reveal
+from mudserv.game.ruleset import formulas
 
 _CAUGHT: Final = Wording(
     actor="{target} catches you in the act!",
     target="<warning>You catch {actor} with a hand in your pocket!</>",
     others="{target} catches {actor} picking {target:his} pocket!",
 )
-_COINS_PER_LEVEL: Final = 50
 
 
 def steal(world: World, thief: Character, victim: Character, item: Item | None) -> None:
@@ -46,9 +46,8 @@ def steal(world: World, thief: Character, victim: Character, item: Item | None) 
 
 
 def cut_purse(world: World, thief: Character, victim: Character) -> int:
-    """Take up to a tenth of their coins, and return how many."""
-    most = min(-(-victim.gold // 10), _COINS_PER_LEVEL * max(1, thief.level))
-    amount = world.rng.randint((most + 1) // 2, most)
+    """Returns how many coins it brings."""
+    amount = formulas(world).stolen_coins(thief, victim)
     world.pay(amount, payer=victim, payee=thief)
     return amount
 

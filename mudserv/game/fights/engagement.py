@@ -1,6 +1,6 @@
 """Starting and ending fights."""
 
-from mudserv.engine.content.terms import Condition
+from mudserv.engine.content.terms import Condition, Position
 from mudserv.engine.world import Character, Refused, World, reaction, topics
 from mudserv.game.characters.affects import remove_condition
 from mudserv.game.characters.attackers import Attackers
@@ -36,7 +36,7 @@ def join_battle(world: World, attacker: Character, victim: Character) -> None:
         world.emit(Attacked(attacker, victim))
     if attacker.opponent is None:
         face(world, attacker, victim)
-    if victim.opponent is None:
+    if victim.opponent is None and victim.health > 0:
         face(world, victim, attacker)
 
 
@@ -50,9 +50,20 @@ def face(world: World, fighter: Character, opponent: Character | None) -> None:
         if fresh:
             reveal(world, fighter)
             remove_condition(world, fighter, Condition.ASLEEP)
-            if not fighter.awake:
+            if fighter.awake and fighter.position != Position.STANDING:
                 set_position(world, fighter, tuning(world).fighting.roused_position)
         world.emit(Engaged(fighter, opponent))
+
+
+def wake_to_fight(world: World, fighter: Character) -> None:
+    """A sleeper wakes only once the first blow has been reckoned, so it finds them asleep."""
+    if fighter.opponent is not None and not fighter.awake and fighter.health > 0:
+        set_position(world, fighter, tuning(world).fighting.roused_position)
+
+
+@reaction(Engaged)
+def wake_at_the_latest(world: World, engaged: Engaged) -> None:
+    wake_to_fight(world, engaged.actor)
 
 
 def turn_to_next(world: World, fighter: Character) -> None:

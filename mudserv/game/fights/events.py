@@ -64,3 +64,4 @@ class Died(Event):
 class Fled(Event):
     actor: Character
     origin: Room
+    foe: Character

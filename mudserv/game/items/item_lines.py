@@ -39,6 +39,7 @@ def floor_lines(viewer: Character, room: Room) -> list[Line]:
         for item in items
         if ((like := item.proto).presence or ItemFlag.FIXED not in like.flags)
         and item.visible_to(senses)
+        and (ItemFlag.UNLISTED not in like.flags or getattr(viewer, "holy_light", False))
     }
     return stacked(lines, (*room.mobs, *viewer.items, *items), MAX_LINES) if lines else []
 

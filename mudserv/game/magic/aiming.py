@@ -9,7 +9,7 @@ from mudserv.engine.content.searching import word_index
 from mudserv.engine.world import Character, Item, Player, Refused, World
 from mudserv.game.characters.attackers import Attackers
 from mudserv.game.characters.pvp import NOT_ONESELF, answerable, check_aid, may_harm
-from mudserv.game.characters.skills import proficiency
+from mudserv.game.characters.skills import within_reach
 from mudserv.game.fights.engagement import check_attack
 from mudserv.game.followers.groups import companions
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
@@ -25,7 +25,7 @@ _MAX_NAME: Final = 3
 def parse_spell(world: World, caster: Character, typed: str) -> tuple[Ability, str]:
     """`'cure light' ann`, `cure light ann` or `c l ann`. A spell they know wins any tie."""
     spells = [each for each in world.part(Book).all.values() if not each.is_skill]
-    known = [each for each in spells if proficiency(world, caster, each.name)]
+    known = [each for each in spells if within_reach(world, caster, each.name)]
     for words, rest in _readings(typed):
         exact = [each for each in spells if " ".join(words) in (each.name, *each.aliases)]
         abbreviated = [each for each in known if words and abbreviates(words, each)]

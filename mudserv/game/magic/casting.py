@@ -10,6 +10,7 @@ from mudserv.game.characters.pvp import NOT_ONESELF
 from mudserv.game.combat.melee import weapon_of
 from mudserv.game.communication.talk import check_voice
 from mudserv.game.fights.engagement import join_battle
+from mudserv.game.fights.messages import tell_in_worlds_words
 from mudserv.game.magic.aiming import aimed_at
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.magic.effect import Casting, Target
@@ -52,9 +53,10 @@ def cast(world: World, caster: Character, spell: Ability, target: Target, words:
     vitals.lag(world, caster, spell.lag)
     if not skills.check(world, caster, spell.name):
         vitals.spend(world, caster, mana=mana // 2)
-        act(_FIZZLES, caster, spell=spell.name)
-        foe = targets[0] if spell.aim.at_one_foe else None
-        if isinstance(foe, Character) and tuning(world).fighting.fizzle_provokes:
+        foe = _person(targets[0]) if spell.aim.at_one_foe else None
+        if not (foe and tell_in_worlds_words(world, caster, foe, spell.name)):
+            act(_FIZZLES, caster, spell=spell.name)
+        if foe is not None and tuning(world).fighting.fizzle_provokes:
             join_battle(world, caster, foe)
         return
     vitals.spend(world, caster, mana=mana, moves=spell.moves, **spell.costs)
@@ -71,6 +73,7 @@ def cast_freely(
     *,
     level: int | None = None,
     words: str = "",
+    from_item: bool = False,
 ) -> None:
     """For items, mobs and scripts: no knowledge, cost or failure, and no words spoken.
 
@@ -82,7 +85,7 @@ def cast_freely(
     targets = aimed_at(world, caster, spell, target)
     proposal = Cast(caster, spell.name, target, caster.level if level is None else level)
     world.propose(proposal)
-    take_effect(world, caster, spell, targets, proposal.level, words)
+    take_effect(world, caster, spell, targets, proposal.level, words, from_item=from_item)
     world.emit(proposal)
 
 
@@ -113,7 +116,8 @@ def use_skill(world: World, user: Character, skill: Ability, target: Target) -> 
         take_effect(world, user, skill, targets, user.level)
         return
     vitals.lag(world, user, skill.lag if skill.failure_lag is None else skill.failure_lag)
-    act(skill.failure, user, foe or _person(target))
+    if not (foe and tell_in_worlds_words(world, user, foe, skill.name)):
+        act(skill.failure, user, foe or _person(target))
     if foe is not None:
         join_battle(world, user, foe)
     go_wrong(attempt)

@@ -106,6 +106,14 @@ def _release(
         for target in targets:
             try:
                 if user.present and (target is None or target.present):
-                    cast_freely(world, user, spell.name, target, level=max(1, level), words=words)
+                    cast_freely(
+                        world,
+                        user,
+                        spell.name,
+                        target,
+                        level=max(1, level),
+                        words=words,
+                        from_item=True,
+                    )
             except Refused as refusal:
                 refusal.tell(user)

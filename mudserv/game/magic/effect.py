@@ -38,6 +38,7 @@ class Casting:
     level: int
     target: Target
     words: str = ""
+    from_item: bool = False
     outcome: Outcome = field(default_factory=Outcome)
 
     def value(self, expression: Expression) -> float:
@@ -61,7 +62,7 @@ class Casting:
         self.outcome.saved = (
             isinstance(target, Character)
             and target is not self.caster
-            and formulas(self.world).saves(target, self.ability.name, level)
+            and formulas(self.world).saves(target, self.ability.name, level, self.from_item)
         )
         return self.outcome.saved
 

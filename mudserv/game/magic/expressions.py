@@ -15,6 +15,8 @@ from mudserv.engine.content.terms import Condition, DamageType, Slot, Stat
 from mudserv.engine.content.toml_reading import hint
 from mudserv.engine.world import Character, Item, Mob, Player
 from mudserv.game.characters.attributes import leaning
+from mudserv.game.combat.melee import manner_of
+from mudserv.game.followers.groups import companions
 from mudserv.game.ruleset import formulas
 from mudserv.game.sky.weather import Weather, weather_of
 
@@ -53,6 +55,7 @@ _NAMES: Final[dict[str, _Value]] = {
     "saved": lambda casting: casting.outcome.saved,
     "named": lambda casting: bool(casting.words),
     "on_self": lambda casting: casting.target is casting.caster,
+    "on_ally": lambda casting: casting.target in companions(casting.caster),
     "outdoors": lambda casting: casting.caster.room.outdoors,
     "raining": lambda casting: weather_of(casting.world) in (Weather.RAIN, Weather.STORM),
 }
@@ -76,11 +79,13 @@ _FACTS: Final[dict[str, Callable[[Character], Any]]] = {
     "player": lambda one: isinstance(one, Player),
     "fighting": lambda one: one.opponent is not None,
     "armed": lambda one: one.wearing(Slot.WIELD) is not None,
+    "grouped": lambda one: one.group is not None,
     "item": lambda one: False,
 }
 _ITEM_FACTS: Final[dict[str, Callable[[Item], Any]]] = {
     "item": lambda item: True,
     "level": lambda item: item.proto.level,
+    "weight": lambda item: item.weight,
     "worn": lambda item: item.slot is not None,
 }
 """An item has 0 for a character's other facts, as a character has for these."""
@@ -88,6 +93,9 @@ _QUESTIONS: Final[dict[str, Callable[..., Any]]] = {
     "has": lambda casting, one, *words: _has(one, *words),
     "stands_in": lambda casting, one, *words: any(
         word in one.room.proto.flags or word == one.room.proto.terrain for word in words
+    ),
+    "strikes": lambda casting, one, *attacks: (
+        isinstance(one, Character) and manner_of(casting.world, one)[0] in attacks
     ),
     "stat": lambda casting, one, name, *_: (
         isinstance(one, Character) and formulas(casting.world).rating(one, Stat(name))

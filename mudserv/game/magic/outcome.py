@@ -82,12 +82,14 @@ def take_effect(
     targets: list[Target],
     level: int,
     words: str = "",
+    *,
+    from_item: bool = False,
 ) -> None:
     for target in targets:
         try:
             if ability.aim == Aim.FOES and isinstance(target, Character) and target is not user:
                 check_attack(world, user, target)
-            _apply(Casting(world, user, ability, level, target, words))
+            _apply(Casting(world, user, ability, level, target, words, from_item))
         except Refused as refusal:
             if len(targets) == 1:
                 refusal.tell(user)

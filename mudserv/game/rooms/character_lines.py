@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Final
 
-from mudserv.engine.content.terms import Condition, Position
+from mudserv.engine.content.terms import Condition, MobFlag, Position
 from mudserv.engine.text import ROLES, Line, Spans, literal, markup, sentence
 from mudserv.engine.text.template import template
 from mudserv.engine.world import Character, Mob, Player, Room, World
@@ -42,7 +42,17 @@ _POSTURES: Final = {
 
 def mob_lines(world: World, viewer: Character, room: Room) -> list[Line]:
     senses = viewer.senses
-    seen = [mob for mob in room.mobs if mob is not viewer and mob.visible_to(senses)]
+    seen = [
+        mob
+        for mob in room.mobs
+        if mob is not viewer
+        and mob.visible_to(senses)
+        and (
+            MobFlag.UNLISTED not in mob.proto.flags
+            or mob.opponent
+            or getattr(viewer, "holy_light", False)
+        )
+    ]
     lines = {mob: _presence(viewer, mob) for mob in seen}
     namesakes = filter(None, [world.players.get(handle(mob.keywords)) for mob in seen])
     return stacked(lines, (*namesakes, *seen), MAX_LINES)

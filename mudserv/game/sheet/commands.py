@@ -52,7 +52,7 @@ def score(turn: Turn) -> None:
     fighting = {
         stat: format(rating(stat), "" if stat is Stat.ARMOR else "+")
         for stat, entry in terms.stats.items()
-        if entry.kind == "figure"
+        if entry.kind == "figure" and entry.listed
     }
     load = {
         "items": f"{len(player.items)} of {max_items(turn.world, player)}",

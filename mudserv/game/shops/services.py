@@ -9,13 +9,14 @@ from mudserv.engine.world import Character, Mob, Player, Refused, Room, World, a
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.behavior import Behavior, first_with, uses
 from mudserv.game.characters.vitals import restore
+from mudserv.game.derived import derived
 from mudserv.game.everyday import everyday
 from mudserv.game.fights.events import Attacked
 from mudserv.game.followers.pets import adopt_pet, check_room_for_pet
 from mudserv.game.health.appetite import feast
 from mudserv.game.items.coins import check_purse, coins
 from mudserv.game.ruleset import formulas
-from mudserv.game.shopkeepers import keeps_shop
+from mudserv.game.shopkeepers import ShopIndex
 from mudserv.game.spawning import spawn_mob
 from mudserv.game.targets import reachable
 
@@ -41,7 +42,8 @@ def protect_those_who_serve(world: World, attack: Attacked) -> None:
     mob = attack.target
     if isinstance(mob, Mob) and mob.opponent is None:
         serves = any(uses(mob.proto, each) for each in (BANKER, INNKEEPER, POSTMASTER))
-        if serves or keeps_shop(world, mob):
+        shops = derived(world, ShopIndex).kept_by.get(mob.proto.id, ())
+        if serves or not all(shop.keeper_fights for shop in shops):
             raise Refused("The town could not do without {target}.", target=mob)
 
 

@@ -96,7 +96,8 @@ def visible(turn: Turn) -> None:
 def _repertoire(turn: Turn) -> list[Ability]:
     """What they know or will learn, in the order that it comes."""
     player = turn.player
-    names = [*formulas(turn.world).learns(player), *player.facet(skills.Training).learned]
+    learns = formulas(turn.world).learns(player)
+    names = [*sorted(learns, key=learns.__getitem__), *player.facet(skills.Training).learned]
     known = turn.world.part(Book).all
     return [known[name] for name in dict.fromkeys(names) if name in known]
 
@@ -110,11 +111,11 @@ def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
     later = []
     for each in wanted:
         name = tap(each.name, f"help {each.name}", f"practice {each.name}")
-        if known := skills.proficiency(turn.world, player, each.name):
+        if skills.within_reach(turn.world, player, each.name):
             rows.append(
                 (
                     name,
-                    f"{known}%",
+                    f"{skills.proficiency(turn.world, player, each.name)}%",
                     cost_of(each, formulas(turn.world).mana_cost(player, each.name)),
                 )
             )
@@ -148,12 +149,12 @@ def spells(turn: Turn) -> None:
 def practice(turn: Turn, name: str = "") -> None:
     """Get better at a skill or spell, with a trainer. With no name, list what you know.
 
-    Skills and spells come by themselves as you gain levels. Each level also brings practice
-    sessions, which make them more reliable. So does using them.
+    Skills and spells come within reach as you gain levels. Each level also brings practice
+    sessions, which make them more reliable. One that you know at 0% needs a session first.
     """
     player = turn.player
     repertoire = _repertoire(turn)
-    known = [each for each in repertoire if skills.proficiency(turn.world, player, each.name)]
+    known = [each for each in repertoire if skills.within_reach(turn.world, player, each.name)]
     if not name:
         left = counted(player.facet(skills.Training).practices, "practice session")
         turn.reply("You have {left}.", left=left)
@@ -190,4 +191,6 @@ def train(turn: Turn, what: str = "") -> None:
         for each in trainable
         if formulas(turn.world).trained(player, each)
     ]
+    if not choices:
+        raise Refused("There is nothing that you can train.")
     player.send(run_on(choices, sentence("You have {left}. You can train: ", left=left).spans))

@@ -7,7 +7,13 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Mob, Player, Refused, World, act, veto
 from mudserv.game.behavior import Behavior, first_with, uses
 from mudserv.game.characters.progress import growing
-from mudserv.game.characters.skills import Training, proficiency, require, set_proficiency
+from mudserv.game.characters.skills import (
+    Training,
+    proficiency,
+    require,
+    set_proficiency,
+    within_reach,
+)
 from mudserv.game.fights.events import Attacked
 from mudserv.game.ruleset import formulas
 
@@ -31,11 +37,12 @@ def _trainer(player: Player) -> Mob:
 
 
 def practice(world: World, player: Player, name: str) -> None:
-    require(world, player, name)
+    if not within_reach(world, player, name):
+        require(world, player, name)
     trainer, training = _trainer(player), player.facet(Training)
     percent = formulas(world).practiced(player, name)
     if percent <= proficiency(world, player, name):
-        raise Refused("Only use will make you better at {name} now.", name=name)
+        raise Refused("Practice can take you no further in {name}.", name=name)
     if not training.practices:
         raise Refused("You have no practice sessions left. Each level brings more.")
     training.practices -= 1

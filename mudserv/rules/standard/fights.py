@@ -3,7 +3,15 @@
 from typing import Final
 
 from mudserv.engine.content import dice
-from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Position, Slot, Stat
+from mudserv.engine.content.terms import (
+    SAVING_THROWS,
+    Condition,
+    DamageType,
+    MobFlag,
+    Position,
+    Slot,
+    Stat,
+)
 from mudserv.engine.world import Character, Mob
 from mudserv.game.characters.attributes import bonus, leaning
 from mudserv.game.characters.skills import check, exercise
@@ -19,6 +27,7 @@ _DEFENSE_SHARE: Final = 1 / 6
 _EXTRA_ATTACKS: Final = {"second attack": 0.7, "third attack": 0.5}
 _BIG_EDGE: Final = 15
 """The percent to hit that is gained on a foe who is down, and lost on one who cannot be seen."""
+_COINS_PER_LEVEL: Final = 50
 _WARDS: Final = {"evil": Condition.PROTECT_EVIL, "good": Condition.PROTECT_GOOD}
 _IMMUNE_BY_FLAG: Final = {
     Condition.BLIND: MobFlag.NO_BLIND,
@@ -43,6 +52,9 @@ class Fights(Characters, Skills):
         if Condition.SLOW in attacker.conditions:
             blows *= 0.6
         return int(blows) + chance(self.world, 100 * (blows % 1))
+
+    def strikes_first(self, attacker: Character, victim: Character) -> bool:
+        return True
 
     def hits(self, attacker: Character, victim: Character) -> bool:
         rules, rating = self.tuning.fighting, self.rating
@@ -111,8 +123,10 @@ class Fights(Characters, Skills):
         harm = _IMMUNE_BY_RESISTANCE.get(condition)
         return harm is not None and self.resistance(victim, harm) >= 100
 
-    def saves(self, victim: Character, name: str, level: int) -> bool:
-        saves = victim.stat(Stat.SAVES) + bonus(victim, Stat.WISDOM)
+    def saves(self, victim: Character, name: str, level: int, from_item: bool) -> bool:
+        """There is one saving throw here, so the strongest of the five kinds stands for them."""
+        saves = victim.stat(Stat.SAVES) + max(map(victim.stat, SAVING_THROWS), key=abs)
+        saves += bonus(victim, Stat.WISDOM)
         edge = 3 * (victim.level - level) + 2 * saves
         return chance(self.world, max(5, min(95, self.tuning.fighting.save_percent + edge)))
 
@@ -122,6 +136,10 @@ class Fights(Characters, Skills):
     def ailment_harm(self, sufferer: Character, condition: Condition, level: int) -> int:
         resisted = self.resistance(sufferer, _IMMUNE_BY_RESISTANCE[condition])
         return round((1 + level / 2) * (1 - resisted / 100))
+
+    def stolen_coins(self, thief: Character, victim: Character) -> int:
+        most = min(-(-victim.gold // 10), _COINS_PER_LEVEL * max(1, thief.level))
+        return self.world.rng.randint((most + 1) // 2, most)
 
     def flees(self, runner: Character) -> bool:
         edge = 3 * bonus(runner, Stat.DEXTERITY)

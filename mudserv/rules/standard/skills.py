@@ -75,8 +75,9 @@ class Skills(Formulas):
         return self._book.all[name].mana
 
     def practiced(self, player: Player, name: str) -> int:
-        better = self.proficiency(player, name) + _PRACTICE_GAIN + bonus(player, Stat.INTELLIGENCE)
-        return min(self.tuning.progress.practiced_percent, better)
+        known = self.proficiency(player, name)
+        better = known + _PRACTICE_GAIN + bonus(player, Stat.INTELLIGENCE)
+        return known and min(self.tuning.progress.practiced_percent, better)
 
     def trained(self, player: Player, stat: Stat) -> int:
         rules = self.tuning.progress

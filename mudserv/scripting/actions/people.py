@@ -8,15 +8,13 @@ from typing import Final
 from mudserv.engine.world import STAFF, Character, Event, Player, Refused, Room
 from mudserv.game.characters import vitals
 from mudserv.game.combat.damage import damage
+from mudserv.game.combat.wounds import fatal_health
 from mudserv.game.followers.groups import companions
 from mudserv.game.movement.moving import Arrived
 from mudserv.game.rooms.sight import show_room
 from mudserv.scripting.finding import need_character, need_characters, need_room
 from mudserv.scripting.language.values import first_word, first_words, folded, number
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
-
-_BEYOND_ZERO: Final = 11
-"""tbaMUD's characters die this far below no health, and its near-death traps count on that."""
 
 
 @dataclass(slots=True)
@@ -70,7 +68,8 @@ def _damage(run: Run, rest: str) -> None:
     target, amount = first_word(rest)
     for victim in need_characters(run, target):
         harm = number(amount)
-        survives = victim.health <= harm < victim.health + _BEYOND_ZERO
+        # In tbaMUD it would leave them helpless. Under rules with no such state, it spares them.
+        survives = 0 <= harm - victim.health < -vitals.DEAD and not fatal_health(run.world, victim)
         _hurt(run, victim, victim.health - 1 if survives else harm)
 
 
@@ -79,7 +78,7 @@ def _harm(run: Run, rest: str) -> None:
     target, least, most, lethal = first_words(rest, 4)
     for victim in need_characters(run, target):
         amount = run.world.rng.randint(*sorted((number(least), number(most))))
-        _hurt(run, victim, amount if lethal else min(amount, victim.health - 1))
+        _hurt(run, victim, amount if lethal else min(amount, max(0, victim.health - 1)))
 
 
 PEOPLE: Final[dict[str, Action]] = {

@@ -10,6 +10,7 @@ from mudserv.engine.world import STAFF, Character, Mob, Player, Role, topics
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters import skills, vitals
 from mudserv.game.characters.attributes import MAX_ALIGNMENT
+from mudserv.game.characters.body import age_of, weight_of
 from mudserv.game.characters.progress import gain_experience, set_level
 from mudserv.game.health import appetite
 from mudserv.game.quests.quests import Journal
@@ -29,7 +30,6 @@ _MAX: Final = 1_000_000
 _ATTRIBUTE_RANGE: Final = (3, 25)
 _FULL: Final = 24
 _MAX_ROUNDS: Final = 30
-_STARTING_AGE: Final = 17
 _BARE_ARMOR: Final = 100
 
 
@@ -186,9 +186,10 @@ def _wait(run: Run, who: Character, argument: str) -> int:
 
 FIGURES: Final[Fields[Character]] = {
     **{name: _stat(stat) for name, stat in vocabulary.ATTRIBUTES.items()},
-    **dict.fromkeys(vocabulary.SAVES, _stat(Stat.SAVES, -1)),
-    **{name: _remembered(name) for name in ("drunk", "is_killer", "is_thief", "stradd")},
-    "age": lambda run, who, _: _STARTING_AGE,
+    **{name: _stat(stat, -1) for name, stat in vocabulary.SAVES.items()},
+    **{name: _remembered(name) for name in ("drunk", "is_killer", "is_thief")},
+    "stradd": _stat(Stat.STRENGTH_PERCENT),
+    "age": lambda run, who, _: age_of(run.world, who),
     "align": _alignment,
     "armor": lambda run, who, _: _BARE_ARMOR - formulas(run.world).rating(who, Stat.ARMOR),
     "damroll": _stat(Stat.DAMROLL),
@@ -213,5 +214,5 @@ FIGURES: Final[Fields[Character]] = {
     "stat": _declared("stats", lambda name: _stat(Stat(name))),
     "thirst": _fullness("water"),
     "wait": _wait,
-    "weight": lambda run, who, _: round(who.load),
+    "weight": lambda run, who, _: weight_of(who),
 }

@@ -1,6 +1,6 @@
 """Items and coins changing hands, and being used."""
 
-from mudserv.engine.content.terms import ItemKind, Language, TriggerType
+from mudserv.engine.content.terms import ItemFlag, ItemKind, Language, TriggerType
 from mudserv.engine.content.zone import Trigger
 from mudserv.engine.world import Item, Mob, Refused, World, reaction, veto
 from mudserv.game.health.appetite import Ate, Drank
@@ -121,5 +121,5 @@ def time_is_up(world: World, perished: Perished) -> None:
     item = perished.item
     triggers = triggers_of(world, item, TriggerType.TIMER)
     fire_first(world, item, triggers, always)
-    if triggers or not item.proto.lifetime_hours:
+    if triggers or not item.proto.lifetime_hours or ItemFlag.ENDURING in item.proto.flags:
         raise Refused

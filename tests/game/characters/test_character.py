@@ -39,7 +39,7 @@ def test_practice_needs_a_trainer_and_has_a_ceiling(game):
     game.beast("sergeant", behaviors=["trainer"])
     assert ann.do("prac k") == "A sergeant drills you in kick. You now know it at 77%."
     assert ann.do("practice bash") == "You will learn bash at level 2."
-    assert ann.do(*["practice kick"] * 3).endswith("Only use will make you better at kick now.")
+    assert ann.do(*["practice kick"] * 3).endswith("Practice can take you no further in kick.")
     assert "kick  90%" in ann.do("skills")
 
 

@@ -112,8 +112,8 @@ class Affecting(Lasting, frozen=True, kw_only=True):
     resistances: dict[DamageType, int] = {}
     strength: Expression = "level"
     """The level that it has against dispelling, and at which a sickness works."""
-    again: Literal["renew", "refuse", "add"] = "renew"
-    """What a second casting does. `add` sums the times and the modifiers."""
+    again: Literal["renew", "refuse", "extend", "add"] = "renew"
+    """What a second casting does. `extend` sums the times, and `add` the modifiers too."""
 
     def expressions(self) -> list[Expression | None]:
         return [*super().expressions(), *self.modifiers.values(), self.strength]
@@ -143,8 +143,10 @@ def affect(casting: Casting, settings: Affecting) -> bool:
     if Condition.ASLEEP in settings.conditions:
         withdraw(world, bearer)
         set_position(world, bearer, Position.SLEEPING)
-    lay = add_affect if settings.again == "add" else apply_affect
-    lay(world, bearer, lasting, settings.seconds(casting))
+    seconds = settings.seconds(casting)
+    if settings.again == "extend" and seconds is not None:
+        seconds += seconds_left(world, bearer, name) or 0
+    (add_affect if settings.again == "add" else apply_affect)(world, bearer, lasting, seconds)
     return True
 
 
