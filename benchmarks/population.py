@@ -9,6 +9,7 @@ from mudserv.app.home import Home
 from mudserv.app.operations.opening import open_database
 from mudserv.engine.content.terms import RoomFlag, Terrain
 from mudserv.engine.world import Player, Room
+from mudserv.game.accounts.records import Password, set_password
 from mudserv.game.arrival import enter_game
 from mudserv.game.characters.creation import new_player
 from mudserv.game.characters.presence import extract
@@ -43,7 +44,8 @@ def settle(game: TestGame, name: str, room: Room) -> Player:
     """A seasoned warrior with a new character's belongings."""
     world = game.world
     player = new_player(world, name, "warrior")
-    player.password_hash, player.room = _HASH, room
+    player.room = room
+    set_password(world, player.id, Password(_HASH))
     game.scheduler.run(lambda: enter_game(world, player, new=True))
     game.scheduler.run(set_level, world, player, _LEVEL)
     game.scheduler.run(restore, world, player)

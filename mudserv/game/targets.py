@@ -141,6 +141,13 @@ def check_not_worn(owner: Character, wanted: Selector) -> None:
         raise Refused("You would have to <command>remove</> {item} first.", item=worn[0])
 
 
+def character_id_of(world: World, typed: str) -> int:
+    """The id of the player who has this whole name, in the game or not."""
+    if (found := world.roster.id_of(typed)) is None:
+        raise Refused("There is no player called '{name}'.", name=typed[:40])
+    return found
+
+
 def row_index(typed: str, rows: int) -> int | None:
     """Of the row with this number, counting from 1, if a list of so many has one."""
     fits = typed.isdecimal() and len(typed) < 7 and 1 <= int(typed) <= rows

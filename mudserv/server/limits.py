@@ -42,6 +42,9 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """One failure is forgotten in this time."""
     new_characters_per_hour: Count = 40
     """From one address."""
+    characters_per_account: Count = 20
+    playing_per_account: Count = 1
+    """Characters of one account who may be in the game at once. Staff are not counted."""
     waiting_passwords: Count = 500
     """Logins that may wait for a password to be hashed."""
 

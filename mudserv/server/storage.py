@@ -29,7 +29,3 @@ class Storage(ABC):
         their belongings: admit or save it at once, or drop it. It fails with `Refused` if the
         database does not answer, or has yet to take their latest changes and cannot.
         """
-
-    @abstractmethod
-    def password_hash(self, name: str) -> Deferred[str | None]:
-        """None if there is no such character."""

@@ -4,6 +4,7 @@ In the home `0.1.0-renamed`, Bob wrote, built and was ignored, and so did Eve. T
 renamed Bob to Rob and removed Eve, and strangers took both names. Dee died and never came back.
 """
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from mudserv.engine.world import everything_in
+from mudserv.game.accounts.records import Password, account_of
 from mudserv.importers import load_world
 from mudserv.server.store import Database
 from mudserv.testing import TestGame
@@ -90,3 +92,22 @@ def test_a_damaged_row_does_not_stop_the_upgrade_and_is_kept(path):
     with closing(Database(path)) as database:
         database.upgrade()
         assert sum(data == b'{"wait' for _, _, data in database.records()) == 3
+
+
+def test_each_character_becomes_an_account_of_its_own_with_the_same_password(path):
+    def rows():
+        with closing(sqlite3.connect(path)) as sql:
+            return {
+                key: json.loads(row) for key, row in sql.execute("SELECT id, data FROM players")
+            }
+
+    before = rows()
+    with closing(Database(path)) as database:
+        database.upgrade()
+        world = TestGame(load_world(HOME / "world"), database=database).world
+
+    assert len(before) > 3
+    for key, row in before.items():
+        account = account_of(world, key)
+        assert (account.characters, account.password) == ([key], Password(row["password_hash"]))
+    assert not any("password_hash" in row for row in rows().values())

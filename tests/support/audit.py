@@ -10,6 +10,7 @@ from collections import Counter
 from mudserv.engine.content.terms import ItemKind
 from mudserv.engine.world import Mob, Player, everything_in
 from mudserv.game.behaviors import healer
+from mudserv.game.clans.records import Clan
 from mudserv.game.combat import corpses
 from mudserv.game.followers import pets
 from mudserv.game.health import appetite
@@ -114,6 +115,7 @@ class Audit:
         for holder in (*characters, *items):
             self._check_holder(holder)
         banked = sum(one.bank for one in characters if isinstance(one, Player))
+        banked += sum(clan.treasury for clan in self._world.records.all(Clan).values())
         loose = sum(one.gold for one in characters) + sum(item.proto.coins for item in items)
         return {item.id for item in items if is_goods(item)}, banked + loose
 

@@ -14,6 +14,7 @@ from mudserv.app.operations.requests import Reply, Request, ServerReport
 from mudserv.app.startup.game import Game
 from mudserv.engine.text import printable
 from mudserv.engine.world import Player, Refused, Role
+from mudserv.game.accounts.records import Password, account_of, set_password
 from mudserv.game.characters.roles import appoint
 from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.bans import BANNED, Ban, Bans
@@ -105,10 +106,11 @@ class Administration:
         return f"{player.name} now has the role {role}."
 
     def _set_password(self, player: Player, password_hash: str) -> str:
-        player.password_hash = password_hash
-        self._world.save(player, durable=True)
+        set_password(self._world, player.id, Password(password_hash))
         # Whoever is logged in may be the reason for the change.
-        self._dismiss(player, "Your password has been changed. Log in again.")
+        fellows = map(self._world.player, account_of(self._world, player.id).characters)
+        for each in list(filter(None, fellows)):
+            self._dismiss(each, "Your password has been changed. Log in again.")
         return f"{player.name} has a new password."
 
     def _remove(self, player: Player) -> str:

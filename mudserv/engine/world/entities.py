@@ -363,7 +363,6 @@ class Player(Character):
     rights: Rights = Rights.PLAYER
     present: bool = False
     session: BaseSession | None = None
-    password_hash: str = ""
     role: Role = Role.PLAYER
     class_name: str = ""
     title: str = ""

@@ -1,9 +1,12 @@
 """The words that follow a player's name."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Final
 
 from mudserv.engine.text import printable
-from mudserv.engine.world import Player, Refused
+from mudserv.engine.world import Player, Refused, World
+from mudserv.engine.world.rulebook import Declaration
 
 MAX_TITLE: Final = 50
 
@@ -18,3 +21,23 @@ def after_name(player: Player) -> str:
     """With a space before it, unless it begins as `, the Bold` or `'s shadow` does."""
     title = player.title
     return f" {title}" if title and not title.startswith((",", "'")) else title
+
+
+@dataclass(frozen=True, slots=True)
+class NameTag(Declaration):
+    word: Callable[[World, Player], str]
+
+
+def name_tag(word: Callable[[World, Player], str]) -> NameTag:
+    """Declare a word, such as a clan's, that `who` shows beside a name. It may be empty."""
+    return NameTag(word)
+
+
+def _name_tags(world: World) -> list[NameTag]:
+    return world.rulebook.all(NameTag)
+
+
+def tags_of(world: World, player: Player) -> str:
+    """Each is in brackets and followed by a space, to go before the name."""
+    words = [tag.word(world, player) for tag in world.part(_name_tags)]
+    return "".join([f"[{word}] " for word in words if word])

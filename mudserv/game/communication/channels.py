@@ -60,6 +60,8 @@ class Remark(NamedTuple):
     """Empty for the server's own notices."""
     text: str
     emote: bool = False
+    ignored_by: tuple[int, ...] = ()
+    """The players who did not hear it, because they were ignoring its speaker."""
 
 
 class History(Facet):
@@ -158,12 +160,14 @@ def relay(
     """Put a line on a channel, if the rules have it. Its `sender` is not told."""
     if channel not in channels_of(world):
         return
-    remark = Remark(world.clock(), printable(speaker), printable(text), emote)
+    ignorers = world.part(Ignorers).of(speaker)
+    ids = tuple(each.id for each in ignorers)
+    remark = Remark(world.clock(), printable(speaker), printable(text), emote, ids)
     remarks = history(world, channel)
     remarks.append(remark)
     del remarks[: -channel_table(world).history]
     listeners = world.part(ChannelListeners)
-    deaf: list[Character] = [*world.part(Ignorers).of(speaker), *([sender] if sender else ())]
+    deaf: list[Character] = [*ignorers, *([sender] if sender else ())]
     if not channels_of(world)[channel].staff_only:
         deaf += _walled_off(world)
     listeners.feeds[channel].send(worded(world, channel, remark), [one.outbox for one in deaf])

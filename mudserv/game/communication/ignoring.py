@@ -1,9 +1,15 @@
-"""Whom a player will not hear, and whether they are at the keyboard."""
+"""Whom a player will not hear, and whether they are at the keyboard.
+
+A player may ignore a character's whole account, but must not learn who else is in it. So whatever
+they can look at twice, such as a channel's history, is filtered by name alone: otherwise they
+could turn the ignoring on and off, and see whose lines come and go.
+"""
 
 from collections.abc import Sequence
 from typing import ClassVar, Final
 
 from mudserv.engine.world import Character, Facet, Player, Refused, World, reaction, topics
+from mudserv.game.accounts.records import WHOLE_ACCOUNT, AccountGrew, account_of
 from mudserv.game.characters.presence import Entered, Gone
 
 MAX_IGNORED: Final = 100
@@ -17,6 +23,10 @@ class Courtesy(Facet):
 
     ignored: list[Entry] = []
     away: str | None = None
+    whole_accounts: list[int] = []
+    """The characters among `ignored` whose accounts are ignored with them."""
+    alts: list[int] = []
+    """The other characters of those accounts, as last worked out. They are never shown."""
 
 
 def _entries_for(world: World, name: str) -> tuple[Entry, ...]:
@@ -27,15 +37,23 @@ def _entries_for(world: World, name: str) -> tuple[Entry, ...]:
 
 
 def ignores(world: World, listener: Character, name: str) -> bool:
-    """Whether they ignore whoever has that name now, here or on another mud."""
+    """Whether they ignore, by name, whoever has that name now, here or on another mud."""
     if not isinstance(listener, Player):
         return False
     ignored = listener.facet(Courtesy).ignored
     return bool(ignored) and any(entry in ignored for entry in _entries_for(world, name))
 
 
+def ignores_by_name(listener: Player, character_id: int | None) -> bool:
+    return character_id in listener.facet(Courtesy).ignored
+
+
 def ignores_id(listener: Character, character_id: int | None) -> bool:
-    return isinstance(listener, Player) and character_id in listener.facet(Courtesy).ignored
+    """Whether they ignore that character, or that character's account."""
+    if not isinstance(listener, Player):
+        return False
+    courtesy = listener.facet(Courtesy)
+    return character_id in courtesy.ignored or character_id in courtesy.alts
 
 
 def ignored_by(world: World, player: Player) -> dict[Entry, str]:
@@ -45,6 +63,12 @@ def ignored_by(world: World, player: Player) -> dict[Entry, str]:
         each: world.roster.name_of(each) if isinstance(each, int) else each for each in entries
     }
     return {entry: name for entry, name in names.items() if name}
+
+
+def ignored_as_typed(world: World, player: Player) -> list[str]:
+    whole = player.facet(Courtesy).whole_accounts
+    entries = ignored_by(world, player).items()
+    return [WHOLE_ACCOUNT + name if entry in whole else name for entry, name in entries]
 
 
 def away_message(player: Player) -> str | None:
@@ -67,15 +91,26 @@ class Ignorers:
             self.add(player)
 
     def add(self, player: Player) -> None:
-        for entry in player.facet(Courtesy).ignored:
+        courtesy = player.facet(Courtesy)
+        accounts = [account_of(self._world, each) for each in courtesy.whole_accounts]
+        alts = {each for account in accounts for each in account.characters}
+        courtesy.alts = sorted(alts.difference(courtesy.ignored, [player.id]))
+        for entry in (*courtesy.ignored, *courtesy.alts):
             self._by_entry.setdefault(entry, {})[player] = None
 
     def discard(self, player: Player) -> None:
-        for entry in player.facet(Courtesy).ignored:
+        courtesy = player.facet(Courtesy)
+        for entry in (*courtesy.ignored, *courtesy.alts):
             if (players := self._by_entry.get(entry)) is not None:
                 players.pop(player, None)
                 if not players:
                     del self._by_entry[entry]
+
+    def follow_growth(self, characters: list[int]) -> None:
+        """These characters now share an account."""
+        for player in {one for each in characters for one in self._by_entry.get(each, ())}:
+            self.discard(player)
+            self.add(player)
 
     def of(self, name: str) -> Sequence[Player]:
         if not self._by_entry:
@@ -84,17 +119,20 @@ class Ignorers:
         return [player for entry in entries for player in self._by_entry.get(entry, ())]
 
 
-def toggle_ignoring(world: World, player: Player, entry: Entry) -> bool:
-    """Returns whether they now ignore that entry."""
-    ignored = list(ignored_by(world, player))
-    starting = entry not in ignored
+def toggle_ignoring(world: World, player: Player, entry: Entry, *, whole: bool = False) -> bool:
+    """Returns whether they now ignore that entry, with its `whole` account or not."""
+    courtesy = player.facet(Courtesy)
+    starting = entry not in (courtesy.whole_accounts if whole else courtesy.ignored)
+    ignored = [each for each in ignored_by(world, player) if each != entry]
     if starting and len(ignored) >= MAX_IGNORED:
         raise Refused("You can ignore only {most} names.", most=MAX_IGNORED)
     world.save(player, durable=True)
     index = world.part(Ignorers)
     index.discard(player)
-    (ignored.append if starting else ignored.remove)(entry)
-    player.facet(Courtesy).ignored = ignored
+    courtesy.whole_accounts = [each for each in courtesy.whole_accounts if each in ignored]
+    courtesy.ignored = [*ignored, entry] if starting else ignored
+    if starting and whole and isinstance(entry, int):
+        courtesy.whole_accounts.append(entry)
     index.add(player)
     return starting
 
@@ -103,6 +141,11 @@ def toggle_ignoring(world: World, player: Player, entry: Entry) -> bool:
 def come_back(world: World, entered: Entered) -> None:
     entered.actor.facet(Courtesy).away = None
     world.part(Ignorers).add(entered.actor)
+
+
+@reaction(AccountGrew)
+def ignore_new_alts(world: World, grew: AccountGrew) -> None:
+    world.part(Ignorers).follow_growth(grew.account.characters)
 
 
 @reaction(Gone)

@@ -8,6 +8,7 @@ from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import Command, Dispatcher, Turn, command_source, commands_under
 from mudserv.engine.text import Line, literal, sentence
 from mudserv.engine.world import EMBODIED, STAFF, Character, Refused, Rights, World
+from mudserv.game.accounts.records import split_target
 from mudserv.game.clients.listing import ago, run_on, table, tap
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication import channels, ignoring, talk
@@ -63,28 +64,36 @@ def ignore(turn: Turn, name: str = "") -> None:
 
     It covers speech, emotes, socials, tells, channels, gifts and mail. For a player on another
     MUD give <command>name@mud</>, and for everyone there <command>@mud</>.
+
+    <command>ignore account:NAME</> also covers any other characters that the player has. You are
+    not told whether there are any.
     """
     player, world = turn.player, turn.world
     if not name:
-        names = [
-            tap(each, f"ignore {each}") for each in ignoring.ignored_by(world, player).values()
-        ]
+        names = [tap(each, f"ignore {each}") for each in ignoring.ignored_as_typed(world, player)]
         label = literal("You are ignoring: ")
         player.send(run_on(names, label) if names else sentence("You are ignoring nobody."))
         return
+    name, whole = split_target(name)
     entry = world.roster.id_of(name) or name.lower()
     if entry == player.id:
         raise Refused("You will have to put up with yourself.")
-    if isinstance(entry, str) and not _REMOTE_NAME.fullmatch(entry):
+    if isinstance(entry, str) and (whole or not _REMOTE_NAME.fullmatch(entry)):
         raise Refused("There is no player called '{name}'.", name=name)
-    now = ignoring.toggle_ignoring(world, player, entry)
-    words = "You now ignore {name}." if now else "You no longer ignore {name}."
+    now = ignoring.toggle_ignoring(world, player, entry, whole=whole)
+    words = (
+        "You now ignore {name}, and any other characters of theirs."
+        if whole
+        else "You now ignore {name}."
+    )
+    words = words if now else "You no longer ignore {name}."
     turn.reply(words, name=world.roster.get(name.lower(), name))
 
 
 def _show_history(turn: Turn, channel: str, most: int | None) -> None:
     now = turn.world.clock()
-    remarks = channels.history(turn.world, channel)
+    history = channels.history(turn.world, channel)
+    remarks = [each for each in history if turn.actor.id not in each.ignored_by]
     heard = [each for each in remarks if not ignoring.ignores(turn.world, turn.actor, each.speaker)]
     lines = [
         Line(

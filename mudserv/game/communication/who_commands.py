@@ -6,7 +6,7 @@ from typing import Final
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import Data, Line, row, sentence
 from mudserv.engine.world import Player, Refused, Rights, Role
-from mudserv.game.characters.titles import after_name
+from mudserv.game.characters.titles import after_name, tags_of
 from mudserv.game.clients.listing import counted, tap
 from mudserv.game.communication.ignoring import away_message
 from mudserv.game.networks import REMOTE, Networks, Visitor
@@ -103,14 +103,15 @@ def _describe(turn: Turn, player: Player, width: int) -> Line:
     }
     if turn.screen_reader:
         make, width = sentence, 0
-        source = "{name}{title}, level {level} {calling}{notes}."
+        source = "{tags}{name}{title}, level {level} {calling}{notes}."
     else:
         make = row
-        source = "<dim>[{level:>2} {calling}]</> <player>{name}</>{title}<dim>{notes}</>"
+        source = "<dim>[{level:>2} {calling}]</> {tags}<player>{name}</>{title}<dim>{notes}</>"
     return make(
         source,
         level=player.level,
         calling=_calling(player).ljust(width),
+        tags=tags_of(turn.world, player),
         name=player.name,
         title=after_name(player),
         notes="".join([f" ({note})" for note, applies in notes.items() if applies]),

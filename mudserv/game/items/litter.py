@@ -32,6 +32,13 @@ class Perished(Event):
     item: Item
 
 
+@dataclass(slots=True)
+class Rotted(Event):
+    """Proposed when litter has lain for too long."""
+
+    item: Item
+
+
 def is_players_corpse(item: Item) -> bool:
     return item.proto.kind == ItemKind.CORPSE and item.durable
 
@@ -82,6 +89,7 @@ def settle(world: World, item: Item, tag: str) -> None:
 @timer("litter", stored=True)
 def decay(world: World, item: Item, tag: str) -> None:
     if _abandoned(item):
+        world.propose(Rotted(item))
         crumble(world, item)
 
 

@@ -103,11 +103,15 @@ def donate(world: World, donor: Character, items: Sequence[Item]) -> None:
     echo(room, "A donation arrives: {items}.", items=Several([each.item for each in done]))
 
 
+def is_dump(room: Room) -> bool:
+    return bool(uses(room.proto, DUMP))
+
+
 @reaction(Dropped)
 def notice_rubbish(world: World, dropped: Dropped) -> None:
     """The wait lets a slip of the hand be undone."""
     room = dropped.item.holder
-    if isinstance(room, Room) and uses(room.proto, DUMP):
+    if isinstance(room, Room) and is_dump(room):
         tag = str(dropped.actor.id)
         if world.timers.remaining(swallow, room, tag) is None:
             dropped.actor.tell("<dim>Whatever is left here will soon be gone for good.</>")

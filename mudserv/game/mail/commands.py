@@ -13,7 +13,7 @@ from mudserv.game.items.handling import Examined
 from mudserv.game.mail import boards, mailboxes, notes
 from mudserv.game.mail.boards import BOARD
 from mudserv.game.mail.mailboxes import Letter, author_of
-from mudserv.game.targets import find, row_index
+from mudserv.game.targets import character_id_of, find, row_index
 
 command = commands_under("writing")
 
@@ -58,12 +58,6 @@ def _list_mail(turn: Turn, arrived: int) -> None:
     if letters:
         lines.append(sentence("<dim>Type <command>mail read</> and a number.</>"))
     turn.page(lines or [sentence("You have no mail.")])
-
-
-def _named(turn: Turn, name: str) -> int:
-    if (found := turn.world.roster.id_of(name)) is None:
-        raise Refused("There is no player called '{name}'.", name=name[:40])
-    return found
 
 
 def _write_letter(turn: Turn, recipient_id: int, subject: str) -> None:
@@ -114,9 +108,9 @@ def mail_(turn: Turn, what: str = "", more: str = "") -> None:
             turn.reply("You throw away {letters}.", letters=counted(len(doomed), "letter"))
         case "to" | "send":
             name, _, subject = more.partition(" ")
-            _write_letter(turn, _named(turn, name), subject)
+            _write_letter(turn, character_id_of(world, name), subject)
         case _:
-            _write_letter(turn, _named(turn, what), more)
+            _write_letter(turn, character_id_of(world, what), more)
 
 
 def _list_board(turn: Turn, board_id: int) -> None:
@@ -133,7 +127,6 @@ def show_board(world: World, examined: Examined) -> None:
 
 @command(
     "board [<what:word>] [<more:text>]",
-    aliases=("note",),
     users=Rights.PLAYER,
     position=Position.RESTING,
 )

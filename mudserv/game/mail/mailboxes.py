@@ -24,7 +24,7 @@ from mudserv.game.behavior import first_with, uses
 from mudserv.game.characters.presence import Entered
 from mudserv.game.clients.listing import counted
 from mudserv.game.communication.editor import TextEditor
-from mudserv.game.communication.ignoring import ignores_id
+from mudserv.game.communication.ignoring import ignores_by_name, ignores_id
 from mudserv.game.shops.services import POSTMASTER
 
 MAX_LETTERS: Final = 100
@@ -124,13 +124,15 @@ class LetterEditor(TextEditor):
         world.propose(Wrote(sender, letter))
         deliver(world, self.recipient_id, letter)
         sender.tell("Your letter to {name} is on its way.", name=name)
-        reader = world.player(self.recipient_id)
-        if reader is not None and not ignores_id(reader, sender.id):
-            _announce(world, reader)
+        if reader := world.player(self.recipient_id):
+            _drop_letters_from_alts(world, reader)
+            if not ignores_id(reader, sender.id):
+                _announce(world, reader)
 
 
 def waiting_for(world: World, player: Player) -> int:
-    return sum(not ignores_id(player, each) for each in _mailbox(world, player.id).waiting_from)
+    senders = _mailbox(world, player.id).waiting_from
+    return sum(not ignores_by_name(player, each) for each in senders)
 
 
 def collected_by(world: World, player: Player) -> list[Letter]:
@@ -143,7 +145,7 @@ def collect(world: World, player: Player) -> int:
     for key, letter in records_of(world, player, Letter).items():
         if letter.collected:
             continue
-        if ignores_id(player, letter.author_id):
+        if ignores_by_name(player, letter.author_id):
             delete_record(world, player, Letter, key)
         else:
             put_record(world, player.id, key, replace(letter, collected=True))
@@ -156,6 +158,21 @@ def discard(world: World, player: Player, letters: list[Letter]) -> None:
         if any(letter is each for each in letters):
             delete_record(world, player, Letter, key)
     _recount(world, player)
+
+
+def _drop_letters_from_alts(world: World, player: Player) -> None:
+    """A letter from an ignored account goes at once, or its count could give its author away."""
+    senders = _mailbox(world, player.id).waiting_from
+    alts = {
+        each for each in senders if ignores_id(player, each) and not ignores_by_name(player, each)
+    }
+    if alts:
+        letters = records_of(world, player, Letter).values()
+        discard(
+            world,
+            player,
+            [each for each in letters if not each.collected and each.author_id in alts],
+        )
 
 
 def _recount(world: World, player: Player) -> None:
@@ -174,6 +191,7 @@ def _announce(world: World, player: Player) -> None:
 
 @reaction(Entered)
 def announce_mail(world: World, entered: Entered) -> None:
+    _drop_letters_from_alts(world, entered.actor)
     _announce(world, entered.actor)
 
 

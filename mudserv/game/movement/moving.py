@@ -63,8 +63,18 @@ def _passing(words: str, name: Spans) -> Line:
     return Line((*capitalized(name), (words, PLAIN)))
 
 
+class GuardedRooms:
+    """Rooms, such as houses, that another feature decides who may enter."""
+
+    def __init__(self, world: World) -> None:
+        self.barriers: dict[int, Callable[[World, Character, Room], str]] = {}
+        """By room id. Each returns why the room will not have someone, or nothing."""
+
+
 def _barrier(world: World, traveler: Character, room: Room) -> str:
     """Why the room will not have them."""
+    if guard := world.part(GuardedRooms).barriers.get(room.id):
+        return guard(world, traveler, room)
     flags = room.proto.flags
     restricted = room.proto.guild or room.zone.proto.closed or not flags.isdisjoint(_RESTRICTING)
     if not restricted or traveler.rights & STAFF:

@@ -8,7 +8,10 @@ from itertools import takewhile
 from math import ceil
 from typing import ClassVar, Final
 
+from msgspec.structs import replace
+
 from mudserv.engine.world import (
+    STAFF,
     BaseSession,
     CharacterRemoved,
     Facet,
@@ -17,8 +20,16 @@ from mudserv.engine.world import (
     World,
     reaction,
 )
+from mudserv.game.accounts.records import (
+    WHOLE_ACCOUNT,
+    Account,
+    account_named,
+    account_of,
+    split_target,
+)
 from mudserv.game.staff.on_duty import staff_present
 from mudserv.game.staff.ports import StaffService
+from mudserv.game.targets import character_id_of
 
 Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
@@ -39,6 +50,8 @@ class Ban(Facet):
     by: str = ""
     until: float | None = None
     """By the world's clock. None is for ever."""
+    whole_account: bool = False
+    """It also covers the character's fellows on their account, except those who are staff."""
 
     @property
     def term(self) -> str:
@@ -77,7 +90,7 @@ def source_of(text: str) -> str:
 
 
 class Bans:
-    """Get it with `world.part(Bans)`. A target is a name, an address or a network.
+    """Get it with `world.part(Bans)`. A target is a name, `account:NAME` or a network.
 
     Changes take effect even while saving fails, and are saved once it works again.
     """
@@ -100,9 +113,15 @@ class Bans:
 
     def players_under(self, target: str) -> list[Player]:
         """Those in the game whom a ban on it would cover."""
-        key, players = _key(target), self._world.players
-        if "/" not in key or not players:
-            return [players[key]] if key in players else []
+        name, whole = split_target(target)
+        if whole and (account := account_named(self._world, name)):
+            present = filter(None, map(self._world.player, account.characters))
+            return [each for each in present if self.on_player(each)]
+        players = self._world.players
+        if name.lower() in self._world.roster:
+            return [players[name.lower()]] if name.lower() in players else []
+        if "/" not in (key := _key(name)) or not players:
+            return []
         network, desk = ip_network(key), self._world.port(StaffService)
         near = (session for start in _written_starts(network) for session in desk.sessions(start))
         sessions = (session for session in near if _is_in(session, network))
@@ -118,6 +137,7 @@ class Bans:
     def add(self, target: str, ban: Ban) -> str:
         """Returns the target as it is listed. Nobody who is connected is put out by this."""
         key = self._record_key(target)
+        ban = replace(ban, whole_account=split_target(target)[1])
         is_new = self._records.get(Ban, key) is None
         self._records.put(key, ban, durable=self._tracker.working)
         self._prefixes[_prefix(key)] += is_new
@@ -127,13 +147,25 @@ class Bans:
         key = self._record_key(target)
         if self._records.get(Ban, key) is None:
             raise Refused("{target} is not banned.", target=self._listed(key))
+        listed = self._listed(key)
         self._records.delete(Ban, key, durable=self._tracker.working)
         self._prefixes -= Counter([_prefix(key)])
-        return self._listed(key)
+        return listed
 
     def on_name(self, name: str) -> Ban | None:
         """The ban on the character of that name, or on the name itself if nobody has it."""
         return self._in_force(self._record_key(name))
+
+    def on_account(self, account: Account) -> Ban | None:
+        bans = (self._in_force(f"#{each}") for each in account.characters)
+        return next((ban for ban in bans if ban is not None and ban.whole_account), None)
+
+    def on_player(self, player: Player) -> Ban | None:
+        """A ban on an account spares its staff, whose rank nobody checked."""
+        ban = self._in_force(f"#{player.id}")
+        if ban is None and not player.role.rights & STAFF:
+            return self.on_account(account_of(self._world, player.id))
+        return ban
 
     def on_address(self, text: str) -> Ban | None:
         if not self._prefixes or (address := parse_address(text)) is None:
@@ -157,12 +189,15 @@ class Bans:
             self._records.delete(Wizlock, _WHOLE_GAME, durable=self._tracker.working)
 
     def _record_key(self, target: str) -> str:
-        character_id = self._world.roster.id_of(target)
-        return _key(target) if character_id is None else f"#{character_id}"
+        name, whole = split_target(target)
+        if whole or name.lower() in self._world.roster:
+            return f"#{character_id_of(self._world, name)}"
+        return _key(target)
 
     def _listed(self, key: str) -> str:
         name = self._world.roster.name_of(int(key[1:])) if key.startswith("#") else None
-        return (name or key).lower()
+        ban = self._records.get(Ban, key)
+        return (WHOLE_ACCOUNT if ban and ban.whole_account else "") + (name or key).lower()
 
     def _in_force(self, key: str) -> Ban | None:
         ban = self._records.get(Ban, key)
@@ -175,7 +210,7 @@ class Bans:
 def keep_name_banned(world: World, removed: CharacterRemoved) -> None:
     if ban := world.records.get(Ban, key := f"#{removed.id}"):
         world.records.delete(Ban, key)
-        world.records.put(removed.name.lower(), ban)
+        world.records.put(removed.name.lower(), replace(ban, whole_account=False))
 
 
 def _key(target: str) -> str:

@@ -37,7 +37,7 @@ def _check_rank(turn: Turn, other: Character, *, or_self: bool = False) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class PlayerByName:
     """A player who may be absent. The rank of one who is can be checked only on a visit."""
 
     turn: Turn
@@ -135,20 +135,22 @@ def junior(turn: Turn, typed: str) -> Player:
 
 
 @resolver()
-def account(turn: Turn, typed: str) -> Account:
+def account(turn: Turn, typed: str) -> PlayerByName:
     """A player of lower rank, in the game or not."""
     if (name := turn.world.roster.get(typed.lower())) is None:
         raise Refused("There is no player called '{typed}'.", typed=typed)
     if present := turn.world.players.get(typed.lower()):
         _check_rank(turn, present)
-    return Account(turn, name)
+    return PlayerByName(turn, name)
 
 
 @resolver()
-def subject(turn: Turn, typed: str) -> Character | Account:
+def subject(turn: Turn, typed: str) -> Character | PlayerByName:
     """Oneself, or anyone of lower rank, in the game or not."""
     absent = typed.lower() in turn.world.roster and typed.lower() not in turn.world.players
-    found: Character | Account = (account if absent else self_or_subordinate).resolve(turn, typed)
+    found: Character | PlayerByName = (account if absent else self_or_subordinate).resolve(
+        turn, typed
+    )
     return found
 
 

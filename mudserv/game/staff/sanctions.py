@@ -5,8 +5,11 @@ A frozen player holds no rights, so the dispatcher has no verb for them on any r
 
 from typing import ClassVar, Final
 
+from msgspec.structs import replace
+
 from mudserv.engine.dispatch import Typed
 from mudserv.engine.world import (
+    STAFF,
     Character,
     Facet,
     Mob,
@@ -17,9 +20,11 @@ from mudserv.engine.world import (
     reaction,
     veto,
 )
+from mudserv.game.accounts.records import account_of, save_account
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.characters.roles import Appointed
+from mudserv.game.clans.talk import ToldClan
 from mudserv.game.communication.channels import Broadcast, ChannelListeners
 from mudserv.game.communication.socials import Gestured
 from mudserv.game.communication.talk import Emoted, Said, Shouted, Told, Whispered
@@ -31,7 +36,18 @@ from mudserv.game.staff.ports import StaffService
 from mudserv.game.staff.surveillance import end_surveillance
 
 _FROZEN: Final = "<warning>Staff have frozen you. You can do nothing until they thaw you.</>"
-_SPEECH: Final = (Said, Emoted, Shouted, Whispered, Told, ToldGroup, Broadcast, Gestured, Wrote)
+_SPEECH: Final = (
+    Said,
+    Emoted,
+    Shouted,
+    Whispered,
+    Told,
+    ToldGroup,
+    ToldClan,
+    Broadcast,
+    Gestured,
+    Wrote,
+)
 WORDY_VERBS: Final = frozenset({"afk", "bug", "description", "idea", "page", "title", "typo"})
 """They put a player's words before others, with no event of their own."""
 
@@ -60,9 +76,28 @@ def set_frozen(world: World, player: Player, frozen: bool) -> None:
             player.tell("<good>Staff have thawed you.</>")
 
 
-def set_muted(world: World, player: Player, muted: bool) -> None:
+def set_muted(world: World, player: Player, muted: bool, *, whole_account: bool = False) -> None:
+    """An account's mute spares its staff, whose rank nobody checked. Any unmuting lifts it."""
     world.save(player, durable=world.tracker.working)
-    player.facet(Sanctions).muted = muted
+    account = account_of(world, player.id)
+    fellows = filter(None, map(world.player, account.characters))
+    before = {each: is_muted(world, each) for each in fellows if each is not player}
+    if not whole_account or player.role.rights & STAFF:
+        player.facet(Sanctions).muted = muted
+    if whole_account or (account.muted and not muted):
+        save_account(world, replace(account, muted=muted), durable=world.tracker.working)
+    for each in (player, *[each for each, was in before.items() if is_muted(world, each) != was]):
+        _tell_of_mute(world, each, muted)
+
+
+def is_muted(world: World, character: Character) -> bool:
+    if sanctions_on(character).muted:
+        return True
+    mortal = isinstance(character, Player) and not character.rights & STAFF
+    return mortal and account_of(world, character.id).muted
+
+
+def _tell_of_mute(world: World, player: Player, muted: bool) -> None:
     if muted:
         world.port(StaffService).interrupt(player)
     words = "<warning>Staff have muted you.</>" if muted else "<good>You may speak again.</>"
@@ -92,7 +127,7 @@ def check_not_muted(world: World, speaker: Character) -> None:
     if isinstance(speaker, Mob):
         possessor = speaker.outbox and world.port(StaffService).possessor(speaker)
         speaker = possessor or answerable(speaker)
-    if sanctions_on(speaker).muted:
+    if is_muted(world, speaker):
         raise Refused("Staff have muted you.")
 
 

@@ -147,9 +147,9 @@ def _has_way_out(world: World, room: Room) -> bool:
     return exits or any(item.proto.portal for item in room.items)
 
 
-def recall(world: World, traveler: Character) -> None:
+def recall(world: World, traveler: Character, home: Room | None = None) -> None:
     """Nothing holds them in a room that has no other way out, or they would be there for good."""
-    origin, home = traveler.room, recall_room(world, traveler)
+    origin, home = traveler.room, home or recall_room(world, traveler)
     if origin is home:
         raise Refused("You are already there.")
     held = RoomFlag.NO_RECALL in origin.proto.flags or Condition.CURSED in traveler.conditions

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Final, cast
 
+from msgspec.structs import replace
 from twisted.cred.portal import Portal
 from twisted.logger import Logger
 
 from mudserv.engine.world import STAFF, Player, World
+from mudserv.game.accounts.records import Password, account_named, save_account, set_password
 from mudserv.game.characters.creation import new_player
 from mudserv.game.characters.questions import Answers, WrongAnswer, answers_in, settled
 from mudserv.game.staff.bans import Bans, source_of
@@ -27,6 +29,7 @@ from mudserv.server.storage import Storage
 
 _HOUR: Final = 3600
 _LOCKED: Final = "The game is closed to players just now. Please try again later."
+_NO_PASSWORD: Final = "That character is locked, and has no password. Staff can give it one."
 
 _log = Logger()
 
@@ -54,7 +57,7 @@ class Accounts:
         self._hashing = Occupancy()
         self._portal = Portal(
             PlayerRealm(world, store, self.check_welcome),
-            [PasswordChecker(world, store, self.verify)],
+            [PasswordChecker(world, self.verify)],
         )
 
     # Characters that exist
@@ -65,22 +68,36 @@ class Accounts:
         _, player, _ = await self._portal.login(login, login, IPlayer)
         return cast("Player", player)
 
-    async def verify(self, address: str, name: str, hashed: str, password: str) -> None:
-        source = source_of(address)
+    async def verify(self, address: str, name: str, typed: str) -> Password:
+        """Check the password of that character's account, and return it as it is now stored."""
+        source, account = source_of(address), account_named(self._world, name)
         self._check_failures(source, name)
-        correct = await self.matches(address, hashed, password)
+        if account is None or (stored := account.password) is None:
+            raise LoginRefused("name", _NO_PASSWORD)
+        with self._place_in_line(address):
+            proved = await self._hasher.verify(stored, typed)
         # Again, so that guesses made side by side learn no more than guesses made in turn.
         self._check_failures(source, name)
-        if not correct:
+        if proved is None:
             self._failures_from.take(source)
             self._failures_at.take(name)
             _log.warn("Wrong password for {name} from {address}", name=name, address=address)
             raise LoginRefused("password", WRONG_PASSWORD)
+        return proved if proved is stored else self._strengthen(name, stored, proved)
+
+    def _strengthen(self, name: str, light: Password, full: Password) -> Password:
+        """Store a wrapped password's stronger hash, unless the password has changed meanwhile."""
+        account = account_named(self._world, name)
+        if account is not None and account.password == light:
+            save_account(self._world, replace(account, password=full), durable=False)
+        elif account is not None and account.password and account.password.old_scheme:
+            return account.password  # Another login with the same password was quicker.
+        return full
 
     def check_welcome(self, address: str, player: Player) -> None:
         self._check_address(address)
         bans = self._world.part(Bans)
-        if ban := bans.on_name(player.name):
+        if ban := bans.on_player(player):
             raise ban.refusal(player.name)
         if bans.wizlocked and not player.rights & STAFF:
             raise LoginRefused("", _LOCKED)
@@ -129,12 +146,16 @@ class Accounts:
 
     async def matches(self, address: str, hashed: str, password: str) -> bool:
         with self._place_in_line(address):
-            return await self._hasher.verify(hashed, password)
+            return await self._hasher.verify(Password(hashed), password) is not None
 
-    def register(self, address: str, name: str, hashed: str, answers: Answers) -> Player:
-        """Admit them in the same turn. Of two who want one name, the first to get here has it."""
+    def register(self, address: str, name: str, hashed: str | None, answers: Answers) -> Player:
+        """Admit them in the same turn. Of two who want one name, the first to get here has it.
+
+        Without `hashed` they get no account of their own, and must be added to one.
+        """
         player = new_player(self._world, self.check_new(address, name), answers=answers)
-        player.password_hash = hashed
+        if hashed is not None:
+            set_password(self._world, player.id, Password(hashed))
         self._creations.take(source_of(address))
         return player
 

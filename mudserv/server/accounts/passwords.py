@@ -13,6 +13,8 @@ from twisted.internet.defer import Deferred, DeferredSemaphore, maybeDeferred
 
 from mudserv.engine.text import printable
 from mudserv.engine.text.charsets import UNDECODABLE
+from mudserv.game.accounts.records import Password
+from mudserv.server.accounts.old_passwords import as_stored
 from mudserv.server.accounts.refusal import LoginRefused
 from mudserv.server.workers import Workers
 
@@ -47,6 +49,14 @@ def _normalized(password: str) -> str:
     return unicodedata.normalize("NFKC", printable(password)).strip()
 
 
+def _secret(password: Password, typed: str) -> str:
+    """What Argon2 was given, if `typed` is right."""
+    if password.old_scheme is None:
+        return _normalized(typed)
+    # The cost of SHA crypt grows with the square of the length.
+    return as_stored(password.old_scheme, printable(typed).strip()[:MAX_LENGTH])
+
+
 def _give_way() -> None:
     if sys.platform == "linux":  # Elsewhere, threads share one priority.
         os.nice(_NICENESS)
@@ -72,14 +82,19 @@ class Hasher:
     def hash(self, password: str) -> Deferred[str]:
         return self._run(self.hash_now, password)
 
-    def verify(self, hashed: str, password: str) -> Deferred[bool]:
-        return self._run(self._verify_now, hashed, password)
+    def verify(self, password: Password, typed: str) -> Deferred[Password | None]:
+        """None if it is wrong. Otherwise `password`, hashed anew if it was only lightly wrapped."""
+        return self._run(self._verify_now, password, typed)
 
     def hash_now(self, password: str) -> str:
         return self._argon2.hash(_normalized(password))
 
-    def _verify_now(self, hashed: str, password: str) -> bool:
+    def _verify_now(self, password: Password, typed: str) -> Password | None:
+        secret = _secret(password, typed)
         try:
-            return self._argon2.verify(hashed, _normalized(password))
+            self._argon2.verify(password.hash, secret)
         except (VerificationError, InvalidHashError):
-            return False
+            return None
+        if password.old_scheme is not None and self._argon2.check_needs_rehash(password.hash):
+            return Password(self._argon2.hash(secret), password.old_scheme)
+        return password

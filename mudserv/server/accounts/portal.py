@@ -11,6 +11,7 @@ from twisted.internet.defer import Deferred
 from zope.interface import Interface, implementer
 
 from mudserv.engine.world import Player, World
+from mudserv.game.accounts.records import Password, account_of
 from mudserv.server.accounts.refusal import LoginRefused
 from mudserv.server.storage import Storage
 
@@ -34,8 +35,8 @@ class Login:
     address: str
     name: str
     password: str = field(repr=False)
-    hashed: str | None = field(default=None, repr=False)
-    """The hash that the checker compared the password with."""
+    proved: Password | None = field(default=None, repr=False)
+    """The account's password, as it was when the checker accepted this one."""
 
 
 @implementer(ICredentialsChecker)
@@ -44,8 +45,7 @@ class PasswordChecker:
     credentialInterfaces = (IPasswordLogin,)
 
     world: World
-    store: Storage
-    verify: Callable[[str, str, str, str], Awaitable[None]]
+    verify: Callable[[str, str, str], Awaitable[Password]]
 
     def requestAvatarId(self, credentials: Login) -> Deferred[Any]:
         return Deferred.fromCoroutine(self._check(credentials))
@@ -54,9 +54,7 @@ class PasswordChecker:
         name = self.world.roster.get(login.name.lower())
         if name is None:
             raise LoginRefused("name", _UNKNOWN)
-        present = self.world.players.get(name.lower())
-        login.hashed = present.password_hash if present else await self.store.password_hash(name)
-        await self.verify(login.address, name, login.hashed or "", login.password)
+        login.proved = await self.verify(login.address, name, login.password)
         return name.encode()
 
 
@@ -74,7 +72,7 @@ class PlayerRealm:
         player = self.world.players.get(name.lower()) or await self.store.load_player(name)
         if player is None:
             raise LoginRefused("name", _UNKNOWN)
-        if player.password_hash != login.hashed:  # The password was changed meanwhile.
+        if account_of(self.world, player.id).password != login.proved:  # It changed meanwhile.
             raise LoginRefused("password", WRONG_PASSWORD)
         self.check_welcome(login.address, player)
         # A character outlives its connection, so the lobby logs it out and cred need not.

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from mudserv.game.accounts.ports import AccountService
 from mudserv.game.clients.links import PasswordService
 from mudserv.game.staff.ports import StaffService
 from mudserv.server.accounts.accounts import Accounts
 from mudserv.server.accounts.passwords import Hasher
+from mudserv.server.sessions.account_service import SessionAccountService
 from mudserv.server.sessions.lobby import Lobby
 from mudserv.server.sessions.login import begin_login
 from mudserv.server.sessions.password_change import SessionPasswordService
@@ -20,6 +22,7 @@ def open_lobby(
     accounts = Accounts(world, scheduler.store, scheduler.limits, hasher, reserved_names)
     lobby = Lobby(scheduler, accounts, name, begin_login)
     world.provide(Lobby, lobby)
+    world.provide(AccountService, SessionAccountService(lobby))
     world.provide(PasswordService, SessionPasswordService())
     world.provide(StaffService, SessionStaffService(lobby))
     return lobby

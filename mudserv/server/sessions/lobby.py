@@ -10,6 +10,7 @@ from twisted.logger import Logger
 
 from mudserv.engine.text import BLANK, Data, Layout, markup
 from mudserv.engine.world import STAFF, Player, Refused
+from mudserv.game.accounts.records import Account, account_of
 from mudserv.game.arrival import enter_game, leave_game
 from mudserv.game.clients.links import LinkLost, Reconnected
 from mudserv.game.clients.preferences import Preferences
@@ -181,6 +182,7 @@ class Lobby:
     def admit(self, session: Session, player: Player, *, new: bool) -> None:
         """Give a session its character, bringing them into the game unless they are there."""
         world = self.scheduler.world
+        self._make_room_for(player)
         if session.preferences.screen_reader is not None:
             player.facet(Preferences).screen_reader = session.preferences.screen_reader
             world.save(player)
@@ -194,6 +196,43 @@ class Lobby:
         art = [line for line in notice(world, "greeting") if line.layout == Layout.ART]
         player.send(*art, BLANK)
         enter_game(world, player, new=new)
+
+    def switch(self, session: Session, player: Player, *, new: bool) -> None:
+        """Take a session's character out of the game, and give its connection to another."""
+        client, leaving = session.client, session.player
+        assert client is not None and leaving is not None
+        self._make_room_for(player, leaving)
+        newcomer = client.session = Session(self.scheduler, client, self.disconnect)
+        newcomer.charset, newcomer.inputs = session.charset, session.inputs
+        newcomer.preferences.screen_reader = session.preferences.screen_reader
+        newcomer.watch(session.watching)
+        session.detach()
+        leave_game(self.scheduler.world, leaving)
+        typed_ahead = session.typed_ahead or ()
+        self._forget(session)
+        self.admit(newcomer, player, new=new)
+        if typed_ahead:
+            client.session.put_back(*typed_ahead)
+
+    def _make_room_for(self, player: Player, leaving: Player | None = None) -> None:
+        if not player.present and not player.rights & STAFF:
+            self.make_room(account_of(self.scheduler.world, player.id), leaving)
+
+    def make_room(self, account: Account, leaving: Player | None = None) -> None:
+        """Refuse unless one more of its characters may play. One with a dead link gives way."""
+        present = filter(None, map(self.scheduler.world.player, account.characters))
+        others = [each for each in present if each is not leaving and not each.role.rights & STAFF]
+        if (excess := len(others) + 1 - self.scheduler.limits.playing_per_account) <= 0:
+            return
+        lost = [each for each in others if each.session is None or not each.session.connected]
+        idle = [each for each in lost if each.opponent is None]
+        if len(idle) < excess:
+            words = "No more of your characters may play at once. Log in as {name}, and switch."
+            raise LoginRefused("name", words, name=others[0].name)
+        for each in idle[:excess]:
+            if isinstance(each.session, Session):
+                keep_unread(self.scheduler.world, each, each.session.kept_backlog().tells())
+            self.dismiss(each, "Another of your characters has entered the game.")
 
     def _take_over(
         self, newcomer: Session, session: Session, player: Player, *, resuming: bool

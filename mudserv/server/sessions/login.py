@@ -167,13 +167,17 @@ class Creating(Question):
         return self.go_on()
 
     def go_on(self) -> Dialogue | None:
-        session, lobby = self.session, lobby_of(self.session)
+        session = self.session
         if asked := next_question(session.scheduler.world, self.answers):
             session.outbox.send(BLANK)
             for number, (name, about) in enumerate(asked.options.items(), 1):
                 words = "{number}. <command>{name}</>" + (": {about}" if about else "")
                 session.outbox.send(sentence(words, number=number, name=name, about=about))
             return self
+        return self.finish()
+
+    def finish(self) -> Dialogue | None:
+        session, lobby = self.session, lobby_of(self.session)
         try:
             player = lobby.accounts.register(session.address, self.name, self.hashed, self.answers)
         except Refused as refusal:  # Someone else was quicker to the name.

@@ -5,6 +5,7 @@ from functools import partial
 
 from mudserv.engine.text import Prompt
 from mudserv.engine.world import Dialogue, Player, Refused
+from mudserv.game.accounts.records import Password, set_password
 from mudserv.game.clients.links import PasswordService
 from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.questions import NewPassword, Question, asking
@@ -31,7 +32,7 @@ class OldPassword(Question):
         session, player = self.session, self.player
         verify = lobby_of(session).accounts.verify
         session.wait_for(
-            partial(verify, session.address, player.name, player.password_hash, typed),
+            partial(verify, session.address, player.name, typed),
             lambda _: session.begin(Replacement(session, player.name)),
         )
         return self
@@ -45,8 +46,7 @@ class Replacement(NewPassword):
         session.dialogue = None
         if world.tracker.failure is not None:
             raise Refused("The game cannot save just now, so your password is unchanged.")
-        world.save(session.player, durable=True)
-        session.player.password_hash = self.hashed
+        set_password(world, session.player.id, Password(self.hashed))
         session.player.tell("Your password has been changed.")
 
     def abandoned(self) -> Dialogue | None:

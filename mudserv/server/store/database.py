@@ -240,11 +240,6 @@ class Database:
         records = _in_order(self._value(_PERSONAL_RECORDS, table_of(player_id)))
         return data, _items(items), dict(records)
 
-    def password_hash(self, player_id: int) -> str | None:
-        query = "SELECT coalesce(json_extract(data, '$.password_hash'), '') FROM players WHERE id=?"
-        found: str | None = self._value(query, player_id)
-        return found
-
     def tail(self, log: str, count: int) -> list[str]:
         """The last entries of a log, oldest first."""
         query = """SELECT json_group_array(json_array(id, data))

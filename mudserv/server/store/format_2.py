@@ -1,4 +1,5 @@
-"""The step from format 1, which knew characters by name, to format 2, which knows them by id.
+"""The step from format 1, which knew characters by name, to format 2, which knows them by id
+and keeps their passwords in accounts.
 
 It works on plain JSON and imports nothing of the game, so that it stays right as the game changes.
 A row that is not as format 1 wrote it is left alone, for the loader to report.
@@ -23,6 +24,7 @@ _MAX_COINS: Final = 2**31 - 1
 
 def upgrade_to_format_2(sql: Connection) -> None:
     upgrade = _Upgrade(sql)
+    upgrade.each("players", "true", upgrade.open_account)
     upgrade.each("players", "true", upgrade.player)
     upgrade.each("items", "data LIKE '%\"remains\"%'", upgrade.corpse)
     upgrade.each("items", "data LIKE '%\"handwriting\"%'", upgrade.note)
@@ -91,6 +93,14 @@ class _Upgrade:
                 self._sql.execute(
                     f"UPDATE {table} SET data = ? WHERE rowid = ?", (_text(data), row)
                 )
+
+    def open_account(self, player: Json) -> None:
+        """Each character becomes an account of its own."""
+        account = {"id": player["id"], "characters": [player["id"]]}
+        if hashed := player.pop("password_hash", ""):
+            account["password"] = {"hash": hashed}
+        put = "INSERT OR IGNORE INTO records VALUES ('accounts', ?, ?)"
+        self._sql.execute(put, (str(player["id"]), _text(account)))
 
     def player(self, player: Json) -> None:
         facets = player.get("facets", {})

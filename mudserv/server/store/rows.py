@@ -25,7 +25,6 @@ class PlayerRow(Struct, omit_defaults=True, gc=False):
     facets: dict[str, Raw] | None = None
 
     # From here on, each is the `Player` field of the same name.
-    password_hash: str = ""
     role: Role = Role.PLAYER
     class_name: str = ""
     title: str = ""
@@ -48,7 +47,7 @@ class PlayerRow(Struct, omit_defaults=True, gc=False):
 
 
 _PLAYER_FIELDS: Final = PlayerRow.__struct_fields__
-PLAIN_PLAYER_FIELDS: Final = _PLAYER_FIELDS[_PLAYER_FIELDS.index("password_hash") :]
+PLAIN_PLAYER_FIELDS: Final = _PLAYER_FIELDS[_PLAYER_FIELDS.index("role") :]
 
 
 class HeldBy(StrEnum):

@@ -86,15 +86,6 @@ class Store(Storage):
     def load_player(self, name: str) -> Deferred[Player | None]:
         return Deferred.fromCoroutine(self._load(name.lower()))
 
-    def password_hash(self, name: str) -> Deferred[str | None]:
-        if player := self._in_memory(name.lower()):
-            return succeed(player.password_hash)
-        player_id = self._world.roster.id_of(name)
-        if player_id is None:
-            return succeed(None)
-        reading = self._read(Database.password_hash, player_id, of_player=player_id)
-        return reading.addErrback(_refuse_unreadable, name)
-
     def tail(self, log: str, kind: type[F], count: int) -> Deferred[list[F]]:
         """The last `count` entries of a log, oldest first, as of every earlier `save`."""
         rows = self.flush().addCallback(lambda _: self._read(Database.tail, printable(log), count))

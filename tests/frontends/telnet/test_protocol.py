@@ -8,6 +8,7 @@ from mudserv.engine.text import sentence
 from mudserv.frontends.telnet.codes import CHARSET, MSSP, NAWS, NEW_ENVIRON, TTYPE, subnegotiation
 from mudserv.frontends.telnet.msdp import pairs
 from mudserv.frontends.telnet.terminal import ASK_TYPE
+from mudserv.game.accounts.records import Password, set_password
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.notices import Notice
 from mudserv.game.staff.bans import Ban, Bans
@@ -190,7 +191,8 @@ def test_undecodable_bytes_never_become_part_of_a_password(game, dial):
 def test_a_password_that_was_stored_with_undecodable_bytes_still_works(game, dial):
     first = dial()
     first.enter("Ann")
-    game.world.players["ann"].password_hash = Hasher(cheap=True).hash_now("m\ufffdller99")
+    hashed = Hasher(cheap=True).hash_now("m\ufffdller99")
+    set_password(game.world, game.world.roster.id_of("ann"), Password(hashed))
     first.send("quit")
 
     assert b"Yard" in dial().send(b"connect Ann m\xfcller99\r\n")

@@ -8,6 +8,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import capturedLogs, formatEvent
 
 from mudserv.engine.world import Refused
+from mudserv.game.accounts.records import Password, account_of
 from mudserv.game.clients.links import THRONG
 from mudserv.game.staff.bans import Ban, Bans
 from mudserv.server.accounts.accounts import Accounts
@@ -60,7 +61,7 @@ def test_the_classic_dialogue_makes_a_character_and_finds_it_again(game):
         seat.do(typed)
         assert (seat.prompt.question, seat.prompt.secret) == (question, question == "password")
     assert (seat.player.name, seat.player.class_name) == ("Bran", "mage")
-    assert seat.player.password_hash.startswith("$argon2id$")
+    assert account_of(game.world, seat.player.id).password.hash.startswith("$argon2id$")
     seat.do("quit")
     assert seat.closed and not game.lobby.sessions
 
@@ -353,8 +354,9 @@ async def test_the_real_hasher_is_argon2id_at_full_cost():
     hasher = Hasher.threaded(reactor)
     hashed = await hasher.hash("open-sesame")
     assert hashed.startswith("$argon2id$v=19$m=19456,t=2,p=1$")
-    assert await hasher.verify(hashed, "open-sesame")
-    assert not await hasher.verify(hashed, "open-sesamE") and not await hasher.verify("", "x")
+    assert await hasher.verify(Password(hashed), "open-sesame")
+    assert not await hasher.verify(Password(hashed), "open-sesamE")
+    assert not await hasher.verify(Password(""), "x")
 
 
 @pytest.mark.parametrize("line", ["connect Ann open-sesame", "create Bob open-sesame"])

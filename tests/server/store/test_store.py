@@ -10,6 +10,7 @@ from mudserv.engine.content.prototypes import Container
 from mudserv.engine.content.terms import Condition, ItemFlag, Slot, Stat
 from mudserv.engine.world import Affect, Facet, Item, Player, Rights, timer
 from mudserv.engine.world.facets import Logs
+from mudserv.game.accounts.records import Password, account_named, account_of, set_password
 from mudserv.game.characters.affects import apply_affect, seconds_left
 from mudserv.server.store.rows import PLAIN_PLAYER_FIELDS, ItemRow, PlayerRow
 from mudserv.testing import TestGame
@@ -63,7 +64,7 @@ def test_every_field_of_a_player_is_stored_or_known_not_to_last():
             "opponent",
         ),
         *("leader", "followers", "group", "busy_until", "stats", "conditions", "senses"),
-        *("concealment", "shines", "scripts", "held", "pets"),
+        *("concealment", "shines", "scripts", "held", "pets", "furniture"),
         "records",  # Each has a row of its own.
     }
     types = {field.name: field.type for field in dataclasses.fields(Player)}
@@ -81,7 +82,8 @@ def test_every_field_of_an_item_is_stored_or_known_not_to_last():
 def test_a_character_comes_back_as_they_were(game):
     ann = game.join("Ann", "mage", role="builder", room=2)
     player = ann.player
-    player.title, player.bank, player.password_hash = "the Floury", 70, "secret"
+    player.title, player.bank = "the Floury", 70
+    set_password(game.world, player.id, Password("secret"))
     player.facet(Note).text = "naïve 😀"
     game.turn(lambda: game.world.pay(12, payer=None, payee=player))
 
@@ -91,27 +93,27 @@ def test_a_character_comes_back_as_they_were(game):
     assert (back.gold, back.bank, back.base) == (player.gold, 70, player.base)
     assert back.room is later.world.rooms[2] and back.rights & Rights.BUILDER
     assert back.facet(Note).text == "naïve 😀" and not back.present
-    assert result_of(later.store.password_hash("ANN")) == "secret"
+    assert account_named(later.world, "ANN").password.hash == "secret"
     assert later.world.roster == {"ann": "Ann"}
 
 
 def test_nobody_has_no_row_and_no_password(game):
     assert load(game, "Nobody") is None
-    assert result_of(game.store.password_hash("Nobody")) is None
+    assert account_named(game.world, "Nobody") is None
 
 
 @pytest.mark.parametrize("freeing", [Rename("Ann", "Cora"), Remove("Ann")])
 def test_a_freed_name_leads_to_nobody_and_then_to_its_next_holder(game, ann, freeing):
-    ann.player.password_hash = "the first"
+    set_password(game.world, ann.player.id, Password("the first"))
     ann.do("quit")
     assert not result_of(Deferred.fromCoroutine(Administration(game).handle(freeing))).failed
-    assert load(game, "Ann") is result_of(game.store.password_hash("Ann")) is None
+    assert load(game, "Ann") is account_named(game.world, "Ann") is None
 
     heir = game.join("Ann")
-    heir.player.password_hash = "the second"
+    set_password(game.world, heir.player.id, Password("the second"))
     heir.do("quit")
     game.wait(3)
-    assert load(game, "Ann").password_hash == "the second"
+    assert account_of(game.world, load(game, "Ann").id).password.hash == "the second"
 
 
 def test_belongings_keep_their_order_containers_and_slots(game, ann):

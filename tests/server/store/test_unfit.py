@@ -8,7 +8,9 @@ from twisted.logger import capturedLogs, formatEvent
 
 from mudserv.engine.world import Facet
 from mudserv.engine.world.facets import SET_ASIDE, UnfitData
+from mudserv.game.accounts.records import Password, set_password
 from mudserv.game.clients.preferences import Preferences
+from mudserv.server.accounts.passwords import Hasher
 from mudserv.testing import TestGame
 from tests.support.store_world import BAG, SPOON, ZONE, after_crash, load, log_in
 
@@ -124,5 +126,7 @@ def test_an_unparsable_record_is_set_aside(junk):
 
 def test_an_unparsable_character_is_refused_in_words():
     game = damaged("UPDATE players SET data = '{'")
+    hashed = Hasher(cheap=True).hash_now("sesame-seed")
+    set_password(game.world, game.world.roster.id_of("Ann"), Password(hashed))
 
     assert "record cannot be read" in game.connect().do("connect Ann sesame-seed")

@@ -12,7 +12,7 @@ from mudserv.game.clients.listing import counted
 from mudserv.game.help.commands import by_topic
 from mudserv.game.staff.plugins import PluginReport
 from mudserv.game.staff.ports import Power, StaffService
-from mudserv.game.staff.ranks import Account
+from mudserv.game.staff.ranks import PlayerByName
 from mudserv.game.staff.sanctions import check_not_muted
 
 command = commands_under("administration")
@@ -29,7 +29,7 @@ def wizhelp(turn: Turn) -> None:
 
 
 @command("role <who:account> <role:grantable>", users=Rights.ADMIN, whole=True)
-def role(turn: Turn, who: Account, role: Role) -> None:
+def role(turn: Turn, who: PlayerByName, role: Role) -> None:
     """Make someone a player, builder, admin or owner, even while they are absent.
 
     An admin can make and unmake builders. An owner can give any role, but cannot unmake an owner.

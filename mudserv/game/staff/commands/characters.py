@@ -16,7 +16,7 @@ from mudserv.game.staff import fields
 from mudserv.game.staff.audit import without_passwords
 from mudserv.game.staff.crowds import do_to_each
 from mudserv.game.staff.grants import may_build
-from mudserv.game.staff.ranks import Account
+from mudserv.game.staff.ranks import PlayerByName
 
 command = commands_under("characters")
 
@@ -33,7 +33,11 @@ def settable(turn: Turn, typed: str) -> str:
 
 
 def _change(
-    turn: Turn, who: Character | Account, field: str, typed: str, then: Callable[[Character], None]
+    turn: Turn,
+    who: Character | PlayerByName,
+    field: str,
+    typed: str,
+    then: Callable[[Character], None],
 ) -> None:
     value = fields.settable_fields(turn.world)[field].read(turn.world, typed)
 
@@ -41,14 +45,14 @@ def _change(
         fields.set_field(turn.world, character, field, value)
         then(character)
 
-    if isinstance(who, Account):
+    if isinstance(who, PlayerByName):
         who.visit(change)
     else:
         change(who)
 
 
 @command("set <who:subject> <field:settable> <value:text>", users=Rights.ADMIN)
-def set_(turn: Turn, who: Character | Account, field: str, value: str) -> None:
+def set_(turn: Turn, who: Character | PlayerByName, field: str, value: str) -> None:
     """Change a player, even an absent one, or one mob: <command>set bob gold 500</>.
 
     For anyone: health, mana, moves, maxhealth, maxmana, maxmoves, the six attributes, armor,
@@ -67,7 +71,7 @@ def set_(turn: Turn, who: Character | Account, field: str, value: str) -> None:
 
 
 @command("advance <who:subject> <level:word>", users=Rights.ADMIN)
-def advance(turn: Turn, who: Character | Account, level: str) -> None:
+def advance(turn: Turn, who: Character | PlayerByName, level: str) -> None:
     """Put someone at a level, higher or lower. Levels give no rights: see <command>role</>."""
 
     def report(character: Character) -> None:

@@ -8,9 +8,10 @@ from typing import Final, NamedTuple
 from mudserv.engine.dispatch import REST, Command, Turn, commands_under, resolver
 from mudserv.engine.text import sentence
 from mudserv.engine.world import Player, Refused, Rights, World
+from mudserv.game.accounts.records import WHOLE_ACCOUNT, split_target
 from mudserv.game.staff.bans import BANNED, Ban, Bans
 from mudserv.game.staff.ports import StaffService
-from mudserv.game.staff.ranks import Account, account, outranks
+from mudserv.game.staff.ranks import PlayerByName, account, outranks
 from mudserv.game.staff.sanctions import set_frozen, set_muted
 
 command = commands_under("moderation")
@@ -25,7 +26,11 @@ def _warn_if_unsaved(turn: Turn) -> None:
 
 
 def _sanction(
-    impose: Callable[[World, Player, bool], None], on: bool, state: str, turn: Turn, who: Account
+    impose: Callable[[World, Player, bool], None],
+    on: bool,
+    state: str,
+    turn: Turn,
+    who: PlayerByName,
 ) -> None:
     def apply(player: Player) -> None:
         impose(turn.world, player, on)
@@ -36,10 +41,6 @@ def _sanction(
 
 
 _FREEZE: Final = "Stop a player, even an absent one, from doing anything, until <command>thaw</>."
-_MUTE: Final = """Stop a player, even an absent one, from putting any words before others.
-
-It covers speech, emotes, socials, tells, pages, channels, other muds, mail, boards, reports, their
-title and description, and their pets. It lasts until you <command>unmute</> them."""
 
 SANCTIONS: Final = tuple(
     Command(
@@ -53,10 +54,29 @@ SANCTIONS: Final = tuple(
     for verb, impose, on, state, about in (
         ("freeze", set_frozen, True, "frozen", _FREEZE),
         ("thaw", set_frozen, False, "thawed", "Let a frozen player play again."),
-        ("mute", set_muted, True, "muted", _MUTE),
-        ("unmute", set_muted, False, "no longer muted", "Let a muted player speak again."),
     )
 )
+
+
+@command("mute <who:word>", users=Rights.ADMIN)
+def mute(turn: Turn, who: str) -> None:
+    """Stop a player, even an absent one, from putting any words before others.
+
+    It covers speech, emotes, socials, tells, pages, channels, other muds, mail, boards, notes,
+    reports, their title and description, and their pets. It lasts until you <command>unmute</>
+    them. <command>mute account:NAME</> also covers their other characters, and any that they add.
+    """
+    name, whole = split_target(who)
+    state = "muted, with their whole account" if whole else "muted"
+    impose = partial(set_muted, whole_account=whole)
+    _sanction(impose, True, state, turn, account.resolve(turn, name))
+
+
+@command("unmute <who:word>", users=Rights.ADMIN)
+def unmute(turn: Turn, who: str) -> None:
+    """Let a muted player speak again. If their account is muted, that is lifted too."""
+    found = account.resolve(turn, split_target(who)[0])
+    _sanction(set_muted, False, "no longer muted", turn, found)
 
 
 @command("disconnect <player:junior>", aliases=("dc",), users=Rights.ADMIN)
@@ -67,15 +87,16 @@ def disconnect(turn: Turn, player: Player) -> None:
 
 
 class Banishment(NamedTuple):
-    target: Account | str
+    target: PlayerByName | str
     ban: Ban
+    whole_account: bool
 
 
-def _bannable(turn: Turn, typed: str) -> Account | str:
+def _bannable(turn: Turn, typed: str) -> PlayerByName | str:
     """A player of lower rank, an unused name, or a network that holds only lower ranks now."""
     world = turn.world
     if typed.lower() in world.roster:
-        found: Account = account.resolve(turn, typed)
+        found: PlayerByName = account.resolve(turn, typed)
         return found
     for player in world.part(Bans).staff_under(typed):
         if not outranks(world, turn.actor, player):
@@ -90,7 +111,9 @@ def banishment(turn: Turn, typed: str) -> Banishment:
     until = None
     if term := _TERM.fullmatch(first.lower()):
         until, reason = turn.world.date() + int(term[1]) * _SECONDS[term[2]], rest
-    return Banishment(_bannable(turn, target), Ban(reason.strip(), turn.actor.name, until))
+    name, whole = split_target(target)
+    found = account.resolve(turn, name) if whole else _bannable(turn, name)
+    return Banishment(found, Ban(reason.strip(), turn.actor.name, until), whole)
 
 
 def _ban(turn: Turn, target: str, ban: Ban) -> None:
@@ -115,11 +138,13 @@ def ban(turn: Turn, whom: Banishment | None = None) -> None:
 
     <command>ban bob 7d spam</> lasts a week; a time may also be in m, h or w. Without one, as in
     <command>ban 192.0.2.0/24</>, it lasts until you <command>unban</>. They are told the reason.
+    <command>ban account:bob</> also shuts out the other characters of his account.
     """
     if whom is None:
         turn.page([sentence("{ban}", ban=each) for each in turn.world.part(Bans).described()])
-    elif isinstance(whom.target, Account):
-        whom.target.visit(lambda player: _ban(turn, player.name, whom.ban))
+    elif isinstance(whom.target, PlayerByName):
+        prefix = WHOLE_ACCOUNT if whom.whole_account else ""
+        whom.target.visit(lambda player: _ban(turn, prefix + player.name, whom.ban))
     else:
         _ban(turn, whom.target, whom.ban)
 

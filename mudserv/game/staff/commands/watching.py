@@ -12,7 +12,7 @@ from mudserv.game.clients.listing import Cell, counted, table
 from mudserv.game.staff import surveillance
 from mudserv.game.staff.audit import AUDIT, AuditEntry
 from mudserv.game.staff.ports import StaffService
-from mudserv.game.staff.sanctions import sanctions_on
+from mudserv.game.staff.sanctions import is_muted, sanctions_on
 
 command = commands_under("watching")
 
@@ -62,7 +62,7 @@ def _notes(world: World, session: BaseSession, player: Player) -> str:
         "link lost": not session.connected,
         "invis": player.staff_invisible,
         "frozen": sanctions.frozen,
-        "muted": sanctions.muted,
+        "muted": is_muted(world, player),
         f"as {body.name}": body is not player,
     }
     return ", ".join(note for note, holds in notes.items() if holds)

@@ -1,0 +1,1 @@
+"""Accounts: one password, and the characters that it opens."""

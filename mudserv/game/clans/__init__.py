@@ -1,0 +1,1 @@
+"""Clans: their members, ranks, channel and treasury."""

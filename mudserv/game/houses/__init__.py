@@ -1,0 +1,1 @@
+"""Rooms that belong to a player or a clan."""

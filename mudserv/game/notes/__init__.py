@@ -1,0 +1,1 @@
+"""Notes that are read and written anywhere, with no board item."""
