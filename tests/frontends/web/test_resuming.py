@@ -124,6 +124,18 @@ def test_a_command_that_has_waited_too_long_is_marked_and_not_run(tab, link):
     assert times_shown(tab, "Lane") == [0]
 
 
+def test_what_was_missed_outlasts_a_hot_restart(server, tab, link):
+    bob = server.create("Bob")
+    link.swallow("down")
+    bob.send("tell Ann meanwhile")
+    link.wait_for("down", "meanwhile")
+    server.mudserv("restart")
+    link.cut()
+    tab.expect("The game has restarted.")
+    assert times_shown(tab, "meanwhile") == [1]
+    assert "cannot carry" not in server.log
+
+
 def test_a_password_is_never_sent_again_as_a_command(tab, link):
     tab.send("password")
     expect(tab.input).to_have_attribute("type", "password")

@@ -1,16 +1,20 @@
 """One long script, with every verb and many mistakes, reads the same over telnet and WebSocket."""
 
+import pytest
+
 from mudserv.comm import In, Out
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.text import Message
+from mudserv.engine.world import Role
 from mudserv.frontends.web.vocabulary import Vocabulary
+from mudserv.game.characters.roles import appoint
 from mudserv.testing import TestGame
 from tests.support import web_wire, wire
 
 MISTAKES = ("lokk", "qui", "s2x", "!", "@", "'", "ü", "<red>", "{actor}", "x" * 300, "3n2q", "0")
 ARGUMENTS = ("", " nonsense", " me", " all", " 2.notice 7")
-# These end the game, or tell of the connection itself.
-LEFT_OUT = {"quit", "shutdown", "restart", "copyover", "users", "terminal", "toggle", "prompt"}
+# These end the game for the player, or tell of the connection itself.
+LEFT_OUT = {"quit", "shutdown", "restart", "users"}
 ESCAPES = ("", "/a")
 """One of these leaves any question that a verb has asked."""
 
@@ -62,10 +66,12 @@ def over_websocket(game):
     return send
 
 
-def transcript(world, connect):
+def transcript(world, connect, role):
     game = TestGame(world)
     send = connect(game)
     ann = game.world.players["ann"]
+    game.turn(appoint, game.world, ann, role)
+    send("")
     verbs = sorted(each.verb for each in game.world.part(Dispatcher).verbs(ann.rights).commands)
     script = [verb + rest for verb in verbs if verb not in LEFT_OUT for rest in ARGUMENTS]
     for line in (*MISTAKES, *script):
@@ -77,9 +83,10 @@ def transcript(world, connect):
         yield line, "".join(words.split())
 
 
-def test_telnet_and_the_websocket_give_the_same_words(starter_world):
-    telnet = dict(transcript(starter_world, over_telnet))
-    assert dict(transcript(starter_world, over_websocket)) == telnet
+@pytest.mark.parametrize("role", [Role.PLAYER, Role.OWNER])
+def test_telnet_and_the_websocket_give_the_same_words(starter_world, role):
+    telnet = dict(transcript(starter_world, over_telnet, role))
+    assert dict(transcript(starter_world, over_websocket, role)) == telnet
     assert len(telnet) > 500 and all(telnet[line] for line in MISTAKES)
 
 

@@ -8,6 +8,7 @@ import { button, element, part } from "./dom.js";
 
 const ASK_AFTER = 60;
 const ASK_EVERY = 500;
+const ASK_IDLY_EVERY = 2000;
 const THE_MOMENT = "";
 
 export class Actions {
@@ -19,6 +20,8 @@ export class Actions {
   #tapped = null;
   #askedAt = -ASK_EVERY;
   #timer = 0;
+  #dueAt = Infinity;
+  #foe = "";
   #connection;
   #act;
 
@@ -39,9 +42,15 @@ export class Actions {
         this.#tapped = null;
       }
     });
-    // Whatever changes what fits is either told in the story or shown in a gauge.
-    connection.on("line", ({ channel }) => channel || this.#refreshSoon());
-    connection.on("vitals", () => this.#refreshSoon());
+    // Each answer costs the server more than a command, so only the player's own news is urgent.
+    connection.on("line", ({ channel }) => channel || this.#refreshWithin(ASK_IDLY_EVERY));
+    connection.on("here", () => this.#refreshWithin(ASK_EVERY));
+    connection.on("status", () => this.#refreshWithin(ASK_EVERY));
+    connection.on("belongings", () => this.#refreshWithin(ASK_EVERY));
+    connection.on("opponent", ({ name }) => {
+      this.#refreshWithin(name === this.#foe ? ASK_IDLY_EVERY : ASK_EVERY);
+      this.#foe = name;
+    });
   }
 
   /** @param {Element} anchor @param {string} thing The word that names it in a command. */
@@ -62,13 +71,17 @@ export class Actions {
       this.#connection.send("inquire", (out) => out.packLongString(thing));
   }
 
-  #refreshSoon() {
-    const wait = Math.max(ASK_AFTER, this.#askedAt + ASK_EVERY - performance.now());
-    this.#timer ||= setTimeout(() => {
-      this.#timer = 0;
+  /** @param {number} interval Since it last asked. */
+  #refreshWithin(interval) {
+    const dueAt = Math.max(performance.now() + ASK_AFTER, this.#askedAt + interval);
+    if (dueAt >= this.#dueAt) return;
+    this.#dueAt = dueAt;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#dueAt = Infinity;
       this.#askedAt = performance.now();
       this.#inquire(THE_MOMENT);
-    }, wait);
+    }, dueAt - performance.now());
   }
 
   /** A button that stays is left as it is, and so keeps the focus, or a finger that is on it. */
