@@ -171,7 +171,9 @@ def handle(keywords: str) -> str:
 
 
 def pinned(thing: Character | Item) -> str:
-    return f"{handle(thing.keywords)}#{thing.id}"
+    """The command is echoed, so it takes the keyword that ends the name: `knife`, not `gutting`."""
+    words, noun = _words(thing.keywords), thing.name.lower().rpartition(" ")[2]
+    return f"{noun if noun in words else words[0]}#{thing.id}"
 
 
 def overshadowed(things: Iterable[Character | Item]) -> set[Character | Item]:

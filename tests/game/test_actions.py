@@ -33,6 +33,7 @@ def test_a_plugins_verb_appears_by_itself_where_its_argument_fits(starter_world)
     game.item(103, ann.player)
     menu = offered(game, ann, "pin")
     assert ann.do(menu["Ring a belaying pin"]) == "You ring a belaying pin."
+    assert menu["Ring a belaying pin"].startswith("ring pin#")
     assert menu["Lend a belaying pin…"].endswith(" ")
     ann.do("drop pin")
     assert list(offered(game, ann, "pin")) == ["Get a belaying pin", "Examine a belaying pin"]
