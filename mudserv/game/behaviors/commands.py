@@ -8,10 +8,11 @@ from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import sentence
 from mudserv.engine.world import Character, Mob, Player
 from mudserv.game.behavior import uses
-from mudserv.game.behaviors.healer import healer, tend
+from mudserv.game.behaviors.healer import cures, free_healer, healer, sell_cure, tend
 from mudserv.game.clients.actions import Action, Rank, action_on, thing_actions
-from mudserv.game.clients.listing import run_on, tap
+from mudserv.game.clients.listing import run_on, table, tap
 from mudserv.game.communication.talk import Said, utter, whisper
+from mudserv.game.items.coins import coins
 from mudserv.game.quests import quests
 from mudserv.game.shopkeepers import keeps_shop
 from mudserv.game.shops import services
@@ -69,11 +70,22 @@ def talk(turn: Turn, target: Character, text: str = "Hello.") -> None:
         turn.actor.send(run_on(map(tap, dealings), label.spans))
 
 
-@command("heal", topic="magic", position=Position.RESTING, in_fight=False)
-def heal(turn: Turn) -> None:
-    """Ask a healer to mend your wounds, cure you and lift any curse. It is free up to level 10.
+@command("heal [<cure:word>]", topic="magic", position=Position.RESTING, in_fight=False)
+def heal(turn: Turn, cure: str = "") -> None:
+    """Ask a healer to mend your wounds, cure you and lift any curse.
 
-    For the cleric's spell, a great healing that also restores sight, type
-    <command>cast heal</>.
+    Where healers sell their spells one by one, this lists them. Elsewhere it is free up to level
+    10. For the cleric's spell, type <command>cast heal</>.
     """
-    tend(turn.world, turn.actor)
+    world, offered = turn.world, cures(turn.world)
+    if not offered:
+        tend(world, turn.actor)
+    elif cure and (meant := [name for name in offered if name.startswith(cure.lower())]):
+        sell_cure(world, turn.actor, offered[meant[0]])
+    else:
+        turn.reply("{healer} offers:", healer=free_healer(turn.actor))
+        rows = [
+            (tap(f"heal {name}"), each.spell, coins(world, each.price))
+            for name, each in offered.items()
+        ]
+        turn.page(table(turn, ("", "Spell", "Price"), rows))

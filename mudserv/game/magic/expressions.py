@@ -97,6 +97,9 @@ _QUESTIONS: Final[dict[str, Callable[..., Any]]] = {
     "strikes": lambda casting, one, *attacks: (
         isinstance(one, Character) and manner_of(casting.world, one)[0] in attacks
     ),
+    "wears": lambda casting, one, *slots: (
+        isinstance(one, Character) and any(item.slot in slots for item in one.worn)
+    ),
     "stat": lambda casting, one, name, *_: (
         isinstance(one, Character) and formulas(casting.world).rating(one, Stat(name))
     ),

@@ -29,7 +29,7 @@ _TRAINS: Final = Wording(
 )
 
 
-def _trainer(player: Player) -> Mob:
+def trainer_for(player: Player) -> Mob:
     trainer = first_with(TRAINER, player.room.mobs)
     if trainer is None:
         raise Refused("There is no trainer here.")
@@ -39,7 +39,7 @@ def _trainer(player: Player) -> Mob:
 def practice(world: World, player: Player, name: str) -> None:
     if not within_reach(world, player, name):
         require(world, player, name)
-    trainer, training = _trainer(player), player.facet(Training)
+    trainer, training = trainer_for(player), player.facet(Training)
     percent = formulas(world).practiced(player, name)
     if percent <= proficiency(world, player, name):
         raise Refused("Practice can take you no further in {name}.", name=name)
@@ -51,7 +51,7 @@ def practice(world: World, player: Player, name: str) -> None:
 
 
 def train(world: World, player: Player, stat: Stat) -> None:
-    trainer, training = _trainer(player), player.facet(Training)
+    trainer, training = trainer_for(player), player.facet(Training)
     gain = formulas(world).trained(player, stat)
     if not gain:
         raise Refused("Your {stat} is as high as training can make it.", stat=stat)

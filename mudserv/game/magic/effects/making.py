@@ -135,12 +135,21 @@ def recharge(casting: Casting, settings: EffectSettings) -> bool:
     return True
 
 
-@effect("fill", EffectSettings)
-def fill(casting: Casting, settings: EffectSettings) -> bool:
+class Filling(EffectSettings, frozen=True, kw_only=True):
+    most: Expression | None = None
+    """Measures of water. Without it, the vessel is filled."""
+
+    def expressions(self) -> list[Expression | None]:
+        return [*super().expressions(), self.most]
+
+
+@effect("fill", Filling)
+def fill(casting: Casting, settings: Filling) -> bool:
     item = casting.item
     drink = item.proto.drink
     if drink is None or (drink.amount and drink.liquid != "water"):
         raise Refused("That takes an empty vessel, or one with water in it.")
-    full = replace(drink, liquid="water", amount=drink.capacity, poisoned=False)
-    casting.world.alter(item, drink=full)
+    more = drink.capacity if settings.most is None else int(casting.value(settings.most))
+    amount = min(drink.capacity, drink.amount + max(0, more))
+    casting.world.alter(item, drink=replace(drink, liquid="water", amount=amount, poisoned=False))
     return True

@@ -1,0 +1,1 @@
+"""The effects that ROM's spells and skills need besides the common ones."""
