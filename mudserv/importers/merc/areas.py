@@ -1,7 +1,9 @@
 """Adds the sections of area files, one file after another, to a world."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Final
 
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.assembly import Assembly, ZoneDraft
@@ -17,7 +19,8 @@ from mudserv.importers.merc.sections import Passage, Section
 from mudserv.importers.merc.shops import read_shop
 from mudserv.importers.merc.specials import Specials
 
-_EMPTY_BODIES = ("", "S", "0", "#0", "End")
+_ONE_VALUE = re.compile(r"[ \t]++[^\n]++\s*+")
+_EMPTY_BODIES: Final = ("", "S", "0", "#0", "End")
 
 
 def listed_lines(section: Section) -> Iterator[Passage]:
@@ -61,7 +64,7 @@ class AreaReader:
             assembly.new_zone(headers.read_header(section, words, assembly.log), body.place)
         elif section.kind == "socials":
             texts.read_socials(body, words, assembly)
-        elif section.kind == "setting":
+        elif section.kind == "setting" or (section.name and _ONE_VALUE.fullmatch(body.text)):
             self._setting(section, words)
         elif section.kind == "programs":
             self._programs.read_section(body, self._zone(body.place, words), words)

@@ -20,8 +20,9 @@ class Entry(NamedTuple):
 _NUMBER: Final = rf"\s*+({NUMBER})"
 _FLAGS: Final = rf"\s*+({FLAGS})"
 _END: Final = r"[ \t]*+(?=\n|\Z)"
+_WAY: Final = "(?:north|east|south|west|up|down)"
 EXIT: Final = (
-    rf"\s*+([0-9]{{1,3}}){STRING}{STRING}(?:[^~\n]*+\n?[^~\n]*+~){{0,4}}?"
+    rf"\s*+([0-9]{{1,3}}|{_WAY}[^~\n]*+){STRING}{STRING}(?:[^~\n]*+\n?[^~\n]*+~){{0,4}}?"
     rf"\s*+({FLAGS}\s++{NUMBER}\s++{NUMBER}(?:[ \t]++{FLAGS})*+)(?!~)"
 )
 DETAIL: Final = rf"(?=\s)\s*+([^~]{{0,400}}+)~{STRING}"

@@ -19,6 +19,7 @@ from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
 from mudserv.importers.merc import dialects, game_files, texts
+from mudserv.importers.merc.area_files import area_paths, find_world, in_english
 from mudserv.importers.merc.areas import AreaReader, listed_lines
 from mudserv.importers.merc.dialects import MercDialect
 from mudserv.importers.merc.fields import Vocabulary
@@ -29,8 +30,6 @@ from mudserv.importers.merc.sections import Passage, Section, sections_in
 from mudserv.importers.merc.source_layouts import source_layouts
 from mudserv.importers.source_tables import source_near
 
-_LIST: Final = "area.lst"
-_AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area")
 _SCHOOL, _TEMPLE = 3700, 3001
 _SCHOOL_KIT: Final = (3716, 3703, 3704, 3702)
 _SHORTCUTS: Final = {":": "wiznet", ";": "gtell", ",": "emote"}
@@ -49,20 +48,10 @@ class MercImporter:
     family = "merc"
 
     def find(self, path: Path, files: WorldFiles) -> Path | None:
-        if path.is_file():
-            return path if path.suffix.lower() == ".are" or path.name.lower() == _LIST else None
-        folders = [found for name in _AREA_FOLDERS if (found := files.find(path, name))]
-        lists = (files.find(folder, _LIST) for folder in folders)
-        unlisted = (folder for folder in folders if _area_files(folder, files))
-        return next(filter(None, lists), None) or next(unlisted, None)
+        return find_world(path, files)
 
     def read(self, root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
         return _World(root, choice, log).read()
-
-
-def _area_files(folder: Path, files: WorldFiles) -> list[Path]:
-    paths = files.listing(folder).values()
-    return [path for path in paths if path.suffix.lower() == ".are" and path.name[0] != "."]
 
 
 class _World:
@@ -77,9 +66,9 @@ class _World:
 
     def read(self) -> Imported:
         files = list(self._sections())
-        smaug = self._is_smaug(files)
-        areas = self._parsed(files, smaug=smaug)
-        bases = ["smaug" if smaug else dialects.base_of(area) for area in areas]
+        smaug = self._smaug_base(files)
+        areas = self._parsed(files, smaug)
+        bases = [smaug or dialects.base_of(area) for area in areas]
         votes = Counter(base for base in bases if base in dialects.BASES)
         olc = any(section.name == "AREADATA" for area in areas for section in area.sections)
         unsure = "rom" if olc or "rom old" in bases else "merc"
@@ -99,42 +88,41 @@ class _World:
         return Imported(source, words.dialect, self._assembly.locate)
 
     def _sections(self) -> Iterator[list[Section]]:
-        if self._root.is_dir():
-            paths = _area_files(self._root, self._files)
-        elif self._root.name.lower() == _LIST:
-            paths = self._files.listed_in(self._root, "warning")
-        else:
-            paths = [self._root]
-        for path in paths:
+        for path in area_paths(self._root, self._files):
             with self._log.one_file():
-                yield list(sections_in(self._files.read(path), str(path)))
+                yield list(sections_in(in_english(self._files.read(path), self._log), str(path)))
 
-    def _is_smaug(self, files: list[list[Section]]) -> bool:
-        if self._choice.base:
-            return self._choice.base == "smaug"
+    def _smaug_base(self, files: list[list[Section]]) -> str | None:
+        """SMAUG's records are read in their own way, so its dialects are told apart first."""
+        if base := self._choice.base:
+            return base if built_in(base)["rules"] == "smaug" else None
+        if any(section.name == "AFKAREA" for sections in files for section in sections[:1]):
+            return "afkmud"
         areas = [each for each in files if any(section.kind == "room" for section in each)]
         has_its_tables = self._source is not None and "defences" in self._source.tables
-        return has_its_tables or 2 * sum(map(dialects.is_smaug, areas or files)) > len(areas)
+        marked = 2 * sum(map(dialects.is_smaug, areas or files)) > len(areas)
+        return "smaug" if has_its_tables or marked else None
 
-    def _parsed(self, files: list[list[Section]], *, smaug: bool) -> list[AreaFile]:
-        parser = RecordParser(self._layouts(smaug=smaug), smaug, self._log)
+    def _parsed(self, files: list[list[Section]], smaug: str | None) -> list[AreaFile]:
+        stated = self._choice.settle(MercDialect, smaug or "merc", dialects.EVERY_TABLE)
+        layouts = self._layouts(stated, (smaug,) if smaug else ("rom", "merc", "envy", "rom23"))
+        parser = RecordParser(layouts, stated.keys, bool(smaug), self._log)
         areas = [parser.parse(sections) for sections in self._log.progress(files, "files")]
         settle_columns(record for area in areas for record in area.all_records())
         return areas
 
-    def _layouts(self, *, smaug: bool) -> dict[str, list[tuple[Origin, Layout]]]:
+    def _layouts(
+        self, stated: MercDialect, bases: tuple[str, ...]
+    ) -> dict[str, list[tuple[Origin, Layout]]]:
         """For each kind of record: the operator's, those of the source, and the stock ones."""
-        checked = self._choice.settle(MercDialect, "merc", dialects.EVERY_TABLE).layouts
-        stated = {kind: checked[kind] for kind in self._choice.layer.get("layouts", ())}
-        for kind, layout in stated.items():
-            if len(layout) > MAX_FIELDS:
-                raise self._choice.mistake(("layouts", kind), f"has over {MAX_FIELDS} fields")
         loaders = source_layouts(self._source) if self._source else {}
-        bases = ("smaug",) if smaug else ("rom", "merc", "envy", "rom23")
         layouts: dict[str, list[tuple[Origin, Layout]]] = {}
         for kind in KINDS:
+            if len(own := stated.layouts[kind]) > MAX_FIELDS:
+                raise self._choice.mistake(("layouts", kind), f"has over {MAX_FIELDS} fields")
             stock = dict.fromkeys(tuple(built_in(base)["layouts"][kind]) for base in bases)
-            layouts[kind] = [("stated", stated[kind])] if kind in stated else []
+            is_stated = own and kind in self._choice.layer.get("layouts", ())
+            layouts[kind] = [("stated", own)] if is_stated else []
             layouts[kind] += [("source", layout) for layout in loaders.get(kind, ())]
             layouts[kind] += [("stock", layout) for layout in stock]
         return layouts
@@ -143,16 +131,17 @@ class _World:
         rules = built_in(base)["rules"]
         sections = (each for area in areas for each in area.sections if each.kind == "resets")
         lines = [line.text for section in sections for line in listed_lines(section)]
+        chance = chance_rule(lines, rom=rules == "rom")
         dialect = self._choice.settle(
             MercDialect,
             base,
             dialects.inferred_layer(base, areas, self._source, self._log),
-            {"chance": chance_rule(lines, rom=rules == "rom")},
+            {"chance": chance} if chance != "none" else {},
             game_files.spells_layer(base, self._source, self._system_file("skills.dat", rules)),
             game_files.start_rooms_layer(base, self._source),
         )
-        if dialect.chance != "none" and "chance" not in self._choice.layer:
-            self._log.assume(CHANCE_RULES[dialect.chance])
+        if chance != "none" and "chance" not in self._choice.layer:
+            self._log.assume(CHANCE_RULES[chance])
         return Vocabulary(dialect)
 
     def _vocabularies_of_strays(

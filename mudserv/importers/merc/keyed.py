@@ -1,7 +1,7 @@
 """Records in which each line starts with a key, as SmaugFUSS and many other forks write them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Final
 
 from mudserv.importers.merc import values
@@ -14,7 +14,7 @@ _LINE = re.compile(r"[^~\n]*+~?")
 _STRING = re.compile(r"\s*+[^~]*+~")
 _NEXT_IS_TILDE = re.compile(r"\n[ \t]*~")
 _WORD = re.compile(rf"{values.QUOTED}|\S+")
-_FIRST_KEY = re.compile(r"\s*+(?i:vnum|name|keywords)(?::|[ \t]++[^\s~])")
+_FIRST_KEY = re.compile(r"\s*+(?i:vnum|name|keywords)(?::|[ \t]++\S)")
 _SECOND_KEY = re.compile(r"^[ \t]*+(?i:short|desc|sect|level|long)\w{0,8}+[: \t]", re.M)
 _EXIT, _DETAIL = re.compile(EXIT), re.compile(DETAIL)
 _APPLY = re.compile(rf"\s++({values.NUMBER})[ \t]++({values.NUMBER})[ \t]*+\n")
@@ -24,10 +24,17 @@ _BLOCKS: Final = {
     "#exdesc": ("detail", ("exdesckey", "exdesc")),
     "#mudprog": ("program", ("progtype", "arglist", "comlist")),
 }
-_DETAIL_KEYS: Final = ("e", "extradesc", "extradescr", "exdesc", "extra_desc")
+_DETAIL_KEYS: Final = ("e", "extradesc", "extradescr", "exdesc", "extra_desc", "edesc")
+_LINES_THAT_START_WITH: Final = {
+    "type": "type value0 value1 value2 value3 value4",
+    "armor": "armor1 armor2 armor3 armor4",
+    "position": "position _",
+}
 _SETS: Final = {"act", "affects", "shields", "offences", "defences", "extra", "wear", "flags"}
 _SETS_AND_RESISTANCES: Final = _SETS | {"immune", "resist", "vulnerable"}
 
+Keys = Mapping[str, Mapping[str, str]]
+"""For each kind of record, the fields of those keys that a dialect names."""
 Pair = tuple[str, str, int]
 """A key in lower case, its value, and where it starts."""
 
@@ -60,10 +67,11 @@ def pairs_in(text: str, special: Callable[[str, int], int | None] | None = None)
 class KeyedRecord:
     """Reads one record into the same fields and entries as a record with a layout has."""
 
-    def __init__(self, kind: str, record: Passage) -> None:
+    def __init__(self, kind: str, record: Passage, keys: Keys) -> None:
         self.fields: dict[str, str] = {}
         self.entries: list[Entry] = []
         self._kind = kind
+        self._keys = keys.get(kind, {})
         self._record = record
         self._counted = 0
         self._block: dict[str, str] | None = None
@@ -115,11 +123,16 @@ class KeyedRecord:
         self._add("keyed exit" if kind == "exit" else kind, *parts)
 
     def _take(self, key: str, value: str) -> None:
-        names, words = fields_called(self._kind, key), _WORD.findall(value)
+        names = self._keys.get(key, "").split() or fields_called(self._kind, key)
+        words = _WORD.findall(value)
+        if len(names) == 1 and len(words) > 1 and not value.endswith("~"):
+            names = _LINES_THAT_START_WITH.get(names[0], names[0]).split()
         if key == "reset":
             self._add("reset", value)
         elif key in ("affect", "affectdata") and self._kind == "item" and len(words) == 5:
             self._add("apply", words[3], words[2])
+        elif key == "affect" and len(words) == 4 and words[0] == "O":
+            self._add("apply", words[1], words[2])
         elif not key or (names[0] if names else key) in self.fields.keys() - {"_"}:
             self._add(UNREAD, f"{key} {value}".strip())
         elif len(names) > 1:

@@ -51,7 +51,7 @@ def _compiled(layout: Layout) -> tuple[re.Pattern[str], list[str]]:
 
 def _pattern_of(field: str) -> str:
     if field.endswith("~"):
-        return values.STRING
+        return r"\s*+([^~\n]*+)~" if field.startswith("value") else values.STRING
     if field in ("act", "letter"):
         return rf"\s*+({_PATTERNS[field]})(?![^\s])"
     return rf"\s*+{_NOT_AN_ENTRY}((?>{_PATTERNS.get(field, _ANY_WORD)}))(?![^\s])"

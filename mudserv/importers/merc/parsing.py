@@ -1,15 +1,17 @@
 """Reads the records of area files into named fields, without yet asking what they mean."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Final, Literal
 
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.log import ImportLog
 from mudserv.importers.merc import shapes, values
 from mudserv.importers.merc.entries import UNREAD, Entry, entries_in
-from mudserv.importers.merc.keyed import KeyedRecord, is_keyed
+from mudserv.importers.merc.keyed import KeyedRecord, Keys, is_keyed
 from mudserv.importers.merc.layouts import Layout, distinct_names, read_head
 from mudserv.importers.merc.sections import Passage, Section, records_in
 
@@ -18,6 +20,9 @@ KINDS: Final = ("mob", "item", "room")
 Origin = Literal["stated", "source", "stock", "learnt", "keyed"]
 """Where a record's layout came from."""
 
+_MAX_JOINED: Final = 30
+_HINTS: Final = {"MOB": "mob", "OBJ": "item", "ROOM": "room"}
+_NOT_RECORDS = re.compile("PROG|TRIG|SCRIPT")
 _EXPECTED: Final = {
     "mob": "four strings, a line of flags and a level",
     "item": "its strings, and lines for its type, its values and its weight",
@@ -37,7 +42,7 @@ class RawRecord:
 
     @property
     def is_whole(self) -> bool:
-        return not self.entries or self.entries[-1].kind != UNREAD
+        return all(entry.kind != UNREAD for entry in self.entries)
 
 
 @dataclass(slots=True)
@@ -55,27 +60,40 @@ class AreaFile:
 class RecordParser:
     layouts: Mapping[str, Sequence[tuple[Origin, Layout]]]
     """Those to try for each kind, in order."""
+    keys: Keys
     smaug: bool
     log: ImportLog
 
     def parse(self, sections: list[Section]) -> AreaFile:
         area = AreaFile(sections)
+        kind = ""
         for index, section in enumerate(sections):
-            kind = section.kind or self._kind_by_shape(section)
+            kind = section.kind or self._kind_by_shape(section, previous=kind)
             if kind in KINDS:
                 area.records[index] = list(self._records(kind, section.body))
         return area
 
-    def _kind_by_shape(self, section: Section) -> str:
-        """A section with a name of its own is read if its first record has a known layout."""
-        for number, _, passage in records_in(section.body):
-            for kind in KINDS if number else ():
-                record = self._record(kind, number, passage)
-                closed = kind != "room" or passage.text.rstrip().endswith("\nS")
-                if record and record.layout and record.origin != "learnt" and closed:
-                    self.log.assume(f"the #{section.name} sections hold {kind}s")
-                    return kind
-            break
+    def _kind_by_shape(self, section: Section, previous: str) -> str:
+        """A section that is not known is read if its first record is of a known shape.
+
+        A layout is learnt only for the kind that its name suggests. Records that have no heading
+        may have been cut off from the `previous` section.
+        """
+        first = next((each for each in records_in(section.body) if each[0]), None)
+        if first is None or _NOT_RECORDS.search(section.name):
+            return ""
+        number, _, passage = first
+        hinted = next((kind for word, kind in _HINTS.items() if word in section.name), "")
+        closed = passage.text.rstrip().endswith("\nS")
+        by_layout = ("room",) if closed else ("mob", "item")
+        likely = hinted if section.name else "room" if closed else previous
+        candidates: tuple[str, ...] = (hinted,) if hinted else (*by_layout, likely)
+        for kind in candidates:
+            record = self._record(kind, number, passage) if kind in KINDS else None
+            if record and (kind == likely or record.origin not in ("learnt", "keyed")):
+                where = f"the #{section.name} sections" if section.name else "lines with no heading"
+                self.log.assume(f"{where} hold {kind}s")
+                return kind
         return ""
 
     def _records(self, kind: str, body: Passage) -> Iterator[RawRecord]:
@@ -86,11 +104,10 @@ class RecordParser:
             (number, heading, passage), record, end = pieces[start], alone[start], start + 1
             if record is None or not record.is_whole:
                 # What looked like the next records may be lines such as `#1` in this one's text.
-                last = next((i for i in range(end, len(alone)) if alone[i]), len(alone))
+                last = end + len(list(takewhile(_is_doubtful, alone[end : end + _MAX_JOINED])))
                 more = "".join(mark + rest.text for _, mark, rest in pieces[end:last])
-                joined = more and self._record(
-                    kind, number, Passage(passage.text + more, passage.place)
-                )
+                longer = Passage(passage.text + more, passage.place)
+                joined = self._record(kind, number, longer) if more else None
                 if joined and joined.is_whole and (record or joined.origin != "learnt"):
                     record, end = joined, last
             if record:
@@ -102,10 +119,10 @@ class RecordParser:
 
     def _record(self, kind: str, number: int | None, passage: Passage) -> RawRecord | None:
         if number is None:
-            return _keyed_record(kind, number, passage)
+            return _keyed_record(kind, number, passage, self.keys)
         head = self._known_head(kind, passage.text)
         if head is None and is_keyed(passage.text):
-            return _keyed_record(kind, number, passage)
+            return _keyed_record(kind, number, passage, self.keys)
         if head is None and (learnt := shapes.learn_head(kind, passage.text, smaug=self.smaug)):
             head = "learnt", *learnt
         if head is None:
@@ -123,8 +140,13 @@ class RecordParser:
         return None
 
 
-def _keyed_record(kind: str, number: int | None, passage: Passage) -> RawRecord | None:
-    keyed = KeyedRecord(kind, passage)
+def _is_doubtful(record: RawRecord | None) -> bool:
+    """A record starts with a name or with keywords, which take one line."""
+    return record is None or "\n" in next(iter(record.fields.values()), "")
+
+
+def _keyed_record(kind: str, number: int | None, passage: Passage, keys: Keys) -> RawRecord | None:
+    keyed = KeyedRecord(kind, passage, keys)
     stated = values.number(keyed.fields.pop("vnum", ""))
     number = stated if number is None else number
     if number is None or number < 0:

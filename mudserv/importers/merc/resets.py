@@ -42,15 +42,16 @@ class Line(NamedTuple):
     """A number after those that the stock game has."""
 
 
-def parse_reset(text: str, *, rom: bool) -> Line | None:
+def parse_reset(text: str, *, rom: bool, flag: bool = True) -> Line | None:
     found = _RESET.match(text)
     letter = found[1].upper() if found else ""
     written = [values.number(token) or 0 for token in found[2].split()] if found else []
+    written = written if flag or letter == "P" else [0, *written]
     count = _NUMBERS.get(letter)
     if count is None or len(written) < count:
         return None
     count += rom and letter in "MP"
-    extra = written[count] if len(written) > count else None
+    extra = written[count if flag else -1] if len(written) > count else None
     return Line(letter, written[0], [*written[1:count], 1, 1][:4], extra)
 
 
@@ -88,7 +89,7 @@ class Resets:
     """The number of `M` lines for each mob and room."""
 
     def read(self, text: Passage, zone: ZoneDraft, words: Vocabulary, in_room: bool) -> None:
-        if line := parse_reset(text.text, rom=words.rules == "rom"):
+        if line := parse_reset(text.text, rom=words.rules == "rom", flag=words.dialect.reset_flag):
             self._lines.append(_Placed(line, zone, words, text.place, in_room))
             self._copies[line.numbers[0], line.numbers[2]] += line.letter == "M"
         elif words.rules == "smaug" and (name := _SMAUG_ONLY.get(text.text[:1])):

@@ -58,25 +58,32 @@ _KINDS: Final = {
     }.items()
 }
 _START: Final = r"^[ \t]*#"
-_HEADING = re.compile(rf"{_START}([A-Za-z][\w-]*|\$)|(?<=~)[ \t]*#([A-Z]{{4,}}|\$)", re.M)
+_LAST: Final = r"\$(?![^\s~])"
+_HEADING = re.compile(rf"{_START}([A-Za-z][\w-]*|{_LAST})|(?<=~)[ \t]*#([A-Z]{{4,}}|{_LAST})", re.M)
 # A line of text may look like a heading, so a heading among records must be followed by the
 # start of what it announces.
 _AFTER_RECORDS = re.compile(
-    rf"{_START}(?:(0)[ \t]*$(?=\s*(?:#[A-Za-z$]|\Z))|\$|(?:END|ENDAREA)[ \t]*$"
+    rf"{_START}(?:(0)[ \t]*$(?=\s*(?:#[A-Za-z$\s]|\Z))|{_LAST}|(?:END|ENDAREA)[ \t]*$"
     r"|(?:MOBILE|MOB|OBJECT|OBJ|ROOM)[ \t]*\n(?=[ \t]*[A-Za-z]+[ \t]+[0-9])"
     r"|[A-Z_]{4,}[ \t]*\n(?=\s*#(?:Vnum )?[0-9])"
     r"|(?:RESETS|SHOPS|SPECIALS|HELPS)[ \t]*\n(?=\s*(?:[A-Z*]\s|-?[0-9])))",
     re.M,
 )
-_AFTER_LINES = re.compile(rf"{_START}(?:[A-Z_]{{3,}}\b|\$|(0)[ \t]*$)", re.M)
+_AFTER_LINES = re.compile(rf"{_START}(?:[A-Z_]{{3,}}\b|{_LAST}|(0)[ \t]*$)", re.M)
 _ENDS: Final = {
     **dict.fromkeys(("mob", "item", "room"), _AFTER_RECORDS),
     "helps": re.compile(
-        r"(?:^|(?<=~))[ \t]*(-?[0-9]+\s*\$[^~\n]*~)|^#\$|(?<=~)\s*#[A-Z]{4,}[ \t]*$", re.M
+        r"(?:^|(?<=~))[ \t]*((?:-?[0-9]++\s*+){1,3}\$[^~\n]*~)|^#\$|(?<=~)\s*#[A-Z]{4,}[ \t]*$",
+        re.M,
     ),
     "socials": re.compile(rf"{_START}(?:(0)\b|\$)", re.M),
 }
-_RECORD = re.compile(rf"{_START}(?:Vnum[ \t]+)?([0-9]{{1,9}})(?![^\s])", re.M)
+_RECORD = re.compile(
+    r"#(?:(?<![^\n]#)|(?<=\n[ \t]#)|(?<=[0-9][ \t]#)(?=[0-9]+[ \t]*$))"
+    r"(?:Vnum[ \t]+)?([0-9]{1,9})(?!\S)",
+    re.M,
+)
+"""It starts a line, or ends a line of numbers."""
 _STARTS_WITH_RECORD = re.compile(r"\s*#[1-9]")
 
 
@@ -121,7 +128,7 @@ def records_in(body: Passage) -> Iterator[tuple[int | None, str, Passage]]:
     number, heading, start, line = None, "", 0, body.place.line
     for found in (*pieces, None):
         text = body.text[start : found.start() if found else None]
-        if number is not None or text.strip():
+        if number or text.strip():
             yield number, heading, Passage(text, Place(body.place.file, line))
         if found:
             number, heading, start = int(found[1]), found[0], found.end()

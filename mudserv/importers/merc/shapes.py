@@ -61,8 +61,12 @@ def learn_head(kind: str, text: str, *, smaug: bool) -> tuple[Layout, dict[str, 
         padded = [*names.split(), *["?"] * len(tokens)]
         layout += [name + "~" * t.endswith("~") for name, t in zip(padded, tokens, strict=False)]
         strings += [token.removesuffix("~") for token in tokens]
-    fields = dict(zip(distinct_names(tuple(layout)), strings, strict=True))
-    return tuple(layout), fields, rows[len(named) - 1].end()
+    last = rows[len(named) - 1]
+    end = last.start(1) + len(last[1].rstrip())
+    if kind == "item" and layout[-1] == "?" and strings[-1] in ("A", "E"):
+        # The first entry follows on the same line.
+        layout, strings, end = layout[:-1], strings[:-1], end - 1
+    return tuple(layout), dict(zip(distinct_names(tuple(layout)), strings, strict=True)), end
 
 
 def _starts_numbers(text: str, position: int) -> bool:
@@ -130,7 +134,9 @@ def _item(lines: Lines, smaug: bool) -> list[str]:
     return [
         "type extra wear layers level" if smaug else "type extra wear",
         " ".join(f"value{index}" for index in range(len(lines[1]))),
-        "level weight cost condition" if is_rom and len(lines[2]) > 3 else "weight cost _",
+        "level weight cost condition"
+        if is_rom and not smaug and len(lines[2]) > 3
+        else "weight cost _",
     ]
 
 

@@ -72,5 +72,6 @@ def unquoted(token: str) -> str:
 def is_names(token: str) -> bool:
     """Whether a set of flags is written as names, such as `dark indoors~`, and not as letters."""
     if token.endswith("~"):
-        return token != token.upper() or " " in token or token == "~"
-    return " " in token or (token.islower() and token.isalpha() and list(token) != sorted(token))
+        return token != token.upper() or token == "~"
+    # ROM's small letters are written in order.
+    return token.islower() and token[0].isalpha() and list(token) != sorted(token)

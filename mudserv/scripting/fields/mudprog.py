@@ -27,13 +27,13 @@ def _count(run: Run, owner: Character | Item | Room, argument: str) -> int:
 
 def _items_in(run: Run, owner: Character | Item | Room, place: str) -> Sequence[Item]:
     carried, worn = (owner.items, owner.worn) if isinstance(owner, Character) else ((), ())
-    places = {
+    places: dict[str, list[Item]] = {
         "inv": [*carried],
         "wear": [*worn],
         "carry": [*carried, *worn],
         "room": [*run.room.items],
     }
-    return places.get(place, [*carried, *worn, *run.room.items])
+    return places[place] if place in places else [*places["carry"], *places["room"]]
 
 
 _OWN: Final[dict[type, Fields[Any]]] = {

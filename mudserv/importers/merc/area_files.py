@@ -1,0 +1,63 @@
+"""Finds the area files of a world."""
+
+import re
+from pathlib import Path
+from typing import Final
+
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Place
+from mudserv.importers.log import ImportLog
+
+_LIST: Final = "area.lst"
+_AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area")
+_LIST_FOLDERS: Final = ("../txt", "../data", "../system")
+"""Where some forks keep the list, apart from the areas that it names."""
+_TRANSLATION = re.compile(r"@rus (?:[^~@]|~~|@(?!eng ))*+")
+
+
+def find_world(path: Path, files: WorldFiles) -> Path | None:
+    """One area file, a list of them, or a folder of them."""
+    if path.is_file():
+        return path if path.suffix.lower() == ".are" or path.name.lower() == _LIST else None
+    folders = [found for name in _AREA_FOLDERS if (found := files.find(path, name))]
+    lists = (files.find(folder, _LIST) for folder in folders)
+    unlisted = (folder for folder in folders if _unlisted(folder, files))
+    return next(filter(None, lists), None) or next(unlisted, None)
+
+
+def area_paths(root: Path, files: WorldFiles) -> list[Path]:
+    if root.is_dir():
+        apart = _LIST_FOLDERS if root.name.lower() in _AREA_FOLDERS else ()
+        index = next(filter(None, (files.find(root, f"{each}/{_LIST}") for each in apart)), None)
+        return _listed(index, root, files) if index else _unlisted(root, files)
+    return _listed(root, root.parent, files) if root.name.lower() == _LIST else [root]
+
+
+def _unlisted(folder: Path, files: WorldFiles) -> list[Path]:
+    paths = files.listing(folder).values()
+    return [path for path in paths if path.suffix.lower() == ".are" and path.name[0] != "."]
+
+
+def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
+    paths: dict[Path, None] = {}
+    for number, line in enumerate(files.read(index).split("\n"), 1):
+        for name in () if line.lstrip().startswith(("*", "#", ";")) else line.split():
+            if name.startswith("$"):
+                return list(paths)
+            if path := files.find(folder, name):
+                paths[path] = None
+            else:
+                files.report(
+                    Place(str(index), number), f"{name} is listed, but there is no such file"
+                )
+    return list(paths)
+
+
+def in_english(text: str, log: ImportLog) -> str:
+    """The heirs of Anatolia write a string as `@eng text@rus text`, and a tilde in it as `~~`."""
+    if "@rus " not in text:
+        return text
+    log.assume("of texts in two languages, only the English is read")
+    # The line ends stay, so that problems are reported on the right lines.
+    english = _TRANSLATION.sub(lambda found: "\n" * found[0].count("\n"), text)
+    return english.replace("@eng ", "")

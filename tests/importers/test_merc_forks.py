@@ -1,0 +1,281 @@
+"""What forks of Merc, Envy and ROM write, each in a sample of our own."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.resets import Give, LoadMob
+from mudserv.importers import read_world
+from mudserv.importers.dialect import as_toml
+from tests.importers import samples
+from tests.importers.samples import complaints, read_area
+
+# Without the door that Merc does not know, and the brace whose meaning depends on other records.
+MERC = samples.MERC.replace("4 -1 201", "2 -1 201")
+ENVY, ROM_OLC = samples.ENVY, samples.ROM_OLC.replace("Nets {x", "Nets").replace("{{$s", "$s")
+
+HEADER = """\
+#define A 1
+#define B 2
+#define ACT_IS_NPC (A)
+#define ACT_SENTINEL (B)
+#define ACT_SCAVENGER 4
+#define ACT_AGGRESSIVE 32
+#define ACT_MOUNT 64
+#define SHD_ICE 1
+#define SHD_FIRE 2
+#define SHD_SANCTUARY 128
+enum { SECT_INSIDE, SECT_CITY, SECT_FIELD, SECT_UNDERWATER = 9 };
+#define ROOM_VNUM_SCHOOL 201
+"""
+LOADER = """\
+void load_mobiles(FILE *fp)
+{
+    for (;;) {
+        vnum = fread_number(fp);
+        mob->player_name = fread_string(fp);
+        mob->short_descr = fread_string(fp);
+        mob->long_descr = fread_string(fp);
+        mob->description = fread_string(fp);
+        word = fread_string(fp);
+        mob->race = race_lookup(word);
+        mob->act = fread_flag(fp) | ACT_IS_NPC;
+        if (version > 1) mob->kingdom = fread_number(fp);
+        mob->shielded_by = fread_flag(fp);
+        mob->affected_by = fread_flag(fp);
+        mob->alignment = fread_number(fp);
+        mob->level = fread_number(fp);
+        mob->hit[DICE_NUMBER] = fread_number(fp); fread_letter(fp);
+        mob->hit[DICE_TYPE] = fread_number(fp); fread_letter(fp);
+        mob->hit[DICE_BONUS] = fread_number(fp);
+        for (i = 0; i < 4; i++) mob->ac[i] = fread_number(fp);
+        for (;;) { letter = fread_letter(fp); }
+    }
+}
+"""
+ROM_HEAD = ROM_OLC[ROM_OLC.index("ABG 0 0 0") : ROM_OLC.index("F res B")]
+
+
+def read(tmp_path, text, *edits, dialect=None):
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new, 1)
+    reading = read_area(tmp_path, text, dialect)
+    return reading, Catalog(reading.runnable())
+
+
+def with_source(tmp_path, text):
+    for name, content in {"src/merc.h": HEADER, "src/db2.c": LOADER, "area/yard.are": text}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    reading = read_world(tmp_path)
+    return reading, Catalog(reading.runnable())
+
+
+def test_an_unknown_entry_is_kept_and_costs_only_itself(tmp_path):
+    reading, world = read(
+        tmp_path,
+        MERC,
+        ("0 0 200\nS", "0 0 200\nT\n|knock*~\nNobody answers.~\n1 0\nE\nsign~\nKeep out.\n~\nS"),
+        ("4 0 0\n", "4 0 0\nQ\nIt hums.~\n~\n3 0\nA\n18 2\n"),
+    )
+
+    assert world.rooms[201].foreign["entry T"].endswith("Nobody answers.~\n1 0")
+    assert (world.rooms[201].details[-1].text, world.items[200].modifiers) == (
+        "Keep out.",
+        {"hitroll": 2},
+    )
+    assert len(complaints(reading)) == 2
+
+
+def test_an_unknown_line_or_section_is_left_out_with_its_text(tmp_path):
+    reading, world = read(
+        tmp_path, MERC, ("#SPECIALS\n", "#CABALS\nC 1 Netters~\n#SPECIALS\nO 200 spec_glow\n")
+    )
+
+    assert [each.text.strip() for each in reading.omissions] == [
+        "#CABALS\nC 1 Netters~",
+        "O 200 spec_glow",
+    ]
+    assert world.mobs[200].behaviors == ("caster",)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("#ROOMS", "#ROOMDATA"),
+        ("#MOBILES", "#NEW_MOBILES"),
+        ("#OBJECTS", "#ZOBJECTS"),
+        ("#ROOMS", "#PLACES"),
+        ("#ROOMS", "#"),
+        ("4 0 0\n#201", "4 0 0 #201"),
+        ("#0\n#OBJECTS", "#OBJECTS"),
+    ],
+)
+def test_records_are_found_under_any_heading(tmp_path, old, new):
+    usual, world = read(tmp_path, MERC)[1], read(tmp_path, MERC, (old, new))[1]
+
+    assert (world.rooms, world.mobs, world.items) == (usual.rooms, usual.mobs, usual.items)
+
+
+def test_a_line_of_text_that_looks_like_a_heading_stays_text(tmp_path):
+    world = read(tmp_path, MERC, ("Nets {x hang here.", "Rules:\n#1\n#$@!\n#ROOMS are let."))[1]
+
+    assert sorted(world.rooms) == [200, 201]
+    assert all(words in world.rooms[200].description for words in ("#1", "#$@!", "#ROOMS are"))
+
+
+def test_without_source_a_mobs_extra_flags_are_kept_and_not_applied(tmp_path):
+    reading, world = read(tmp_path, ROM_OLC, ("ABG 0 0 0", "ABG H B -100 0"), ("troll~", "pig~"))
+    wright = world.mobs[200]
+
+    assert (wright.level, wright.alignment, wright.health) == (12, -100, "3d6+140")
+    assert (wright.conditions, wright.foreign["an extra field"]) == (set(), "H B")
+    assert any("no known layout fits 1 mob" in line for line in reading.assumptions)
+
+
+@pytest.mark.parametrize("head", ["ABG H 0 -100", "ABG 7 H 0 -100"], ids=["old", "new"])
+def test_the_source_names_a_forks_fields_flags_and_sectors(tmp_path, head):
+    reading, world = with_source(tmp_path, ROM_OLC.replace(ROM_HEAD, f"{head}\n12 3d6+9 1 2 3 7\n"))
+    wright = world.mobs[200]
+
+    assert (wright.race, wright.level, wright.health, wright.armor) == ("troll", 12, "3d6+9", 80)
+    assert "sanctuary" in wright.conditions
+    assert (wright.flags, wright.foreign["mob flag"]) == ({"sentinel"}, "mount")
+    assert (world.rooms[201].terrain, reading.source.manifest.start_room) == ("underwater", 201)
+
+
+def test_a_table_that_seems_not_to_be_stock_gives_only_the_shared_bits(tmp_path):
+    mob = ROM_OLC[ROM_OLC.index("#200\nwright") : ROM_OLC.index("F res B")]
+
+    def flags_when_others_have(act):
+        others = "".join(mob.replace("200", f"21{n}").replace("ABG", act) for n in range(3))
+        return read(tmp_path, ROM_OLC, ("ABG", "ABO"), ("#0", f"{others}#0"))[1].mobs[200].flags
+
+    assert flags_when_others_have("AB") >= {"sentinel", "undead"}
+    assert flags_when_others_have("ABMN") & {"sentinel", "undead"} == {"sentinel"}
+
+
+def test_rom_23_has_numbers_where_24_has_words(tmp_path):
+    reading, world = read(
+        tmp_path,
+        ROM_OLC,
+        (ROM_HEAD, "ABG 0 0 S\n12 2 3d6+140 1d1+99 2d4+3 10\n1 2 3 7\nH 0 0 0\n4 8 2 100\n0 0 M 0\n"),
+        ("weapon 0 AN\naxe 2 5 chop AF", "5 0 AN\n5 2 5 3 AF"),
+        ("potion 0 A\n10 'cure l' '' invis ''", "10 0 A\n10 16 0 29 0"),
+    )
+    wright, adze = world.mobs[200], world.items[200]
+
+    assert (reading.format, complaints(reading)) == ("ROM 2.3", [])
+    assert (wright.attack, wright.position, wright.sex) == ("bite", "sleeping", "female")
+    assert (adze.weapon.attack, adze.weight) == ("slash", 45)
+    assert world.items[201].magic.spells == ("cure light", "invis")
+
+
+def test_a_missing_field_a_fraction_and_a_huge_number(tmp_path):
+    text = re.sub(r"\n[0-9]+ (\S+ 9)\n", r"\n\1\n", ROM_OLC)
+    reading, world = read(tmp_path, text, ("10 45 300", "10 25.0 300"), ("+140", "+" + "9" * 15))
+
+    assert text != ROM_OLC
+    assert (world.rooms[201].terrain, world.items[200].weight) == ("air", 2.5)
+    assert world.mobs[200].health == "3d6+999999999"
+    assert "out of range" in complaints(reading)[0]
+
+
+def test_the_values_show_which_column_holds_the_wear_flags(tmp_path):
+    world = read(tmp_path, ENVY, ("5 0 1|8192", "5 0 0 8193 30"), ("3 0 1\n", "3 0 2 1 30\n"))[1]
+
+    assert (world.items[200].slots, world.items[201].flags) == (("wield",), set())
+
+
+@pytest.mark.parametrize(
+    "resets",
+    [
+        "M 100 200 3 200 2\nG 25 201 0\nG 100 200 0",
+        "M 0 200 3 200 2 100\nG 0 201 0 25\nG 0 200 0 100",
+    ],
+    ids=["first", "last"],
+)
+def test_load_chances(tmp_path, resets):
+    old = "M 0 200 3 200 2\nG 0 201 100\nM 0 200 3 200 2\nM 0 200 3 200 2"
+    reading, world = read(tmp_path, ROM_OLC, (old, resets))
+
+    assert [(type(step), step.chance) for step in world.zones[2].resets] == [
+        (LoadMob, 100),
+        (Give, 25),
+        (Give, 100),
+    ]
+    assert any("percent chance" in line for line in reading.assumptions)
+
+
+def test_keyed_records(tmp_path):
+    mobs = ROM_OLC[ROM_OLC.index("#200\nwright") : ROM_OLC.index("#0")]
+    keyed = "#1\nName: cat~\nShort: a cat~\nLong: A cat\nnaps.~\nAct: AB\nLevel: 3\nLives: 9\nEnd\n"
+    cat = read(tmp_path, ROM_OLC, (mobs, keyed))[1].mobs[1]
+
+    assert (cat.name, cat.presence, cat.level) == ("a cat", "A cat naps.", 3)
+    assert (cat.flags, cat.foreign) == ({"sentinel"}, {"lives": "9"})
+
+
+def test_the_operators_texts_come_from_the_helps(tmp_path):
+    reading, _ = read(tmp_path, MERC, ("0 $~", "-1 MOTD~\nTar is wet.\n~\n0 $~"))
+
+    assert reading.source.manifest.notices == {"motd": "Tar is wet."}
+
+
+def test_a_list_may_have_comments_and_lie_apart_from_its_areas(tmp_path):
+    files = {"txt/area.lst": "* the yard\nyard.are\n$", "area/yard.are": MERC, "area/old.are": "x"}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    assert complaints(read_world(tmp_path)) == []
+
+
+def test_a_text_in_two_languages_is_read_in_english(tmp_path):
+    world = read(tmp_path, MERC, ("the wright~", "@eng the wright@rus ~~плотник~~~"))[1]
+
+    assert world.mobs[200].name == "the wright"
+
+
+def test_a_dialect_file_names_what_could_only_be_guessed(tmp_path):
+    edit = "ABG 0 0 0", "ABG 0 H -100 0"
+    guessed, world = read(tmp_path, ROM_OLC, edit)
+    written, file = guessed.dialect_file, tmp_path / "fork.toml"
+    file.write_text(written)
+    assert read(tmp_path, ROM_OLC, edit, dialect=str(file))[1].mobs == world.mobs
+
+    file.write_text(re.sub(r'"\?",(\s*"alignment")', r'"affects",\1', written))
+    assert "sanctuary" in read(tmp_path, ROM_OLC, edit, dialect=str(file))[1].mobs[200].conditions
+
+
+def records_of(text):
+    """The kind, number and span of each record's body."""
+    for kind, name in (("mobs", "MOBILES"), ("items", "OBJECTS"), ("rooms", "ROOMS")):
+        section = re.search(rf"#{name}\n(.*?\n)#0\n", text, re.DOTALL)
+        for found in re.finditer(r"(?ms)^#([0-9]+)\n(.*?)\n(?=#|\Z)", section[1]):
+            yield kind, int(found[1]), *(section.start(1) + at for at in found.span(2))
+
+
+SCRAPS = ["", "~", "~~", "\n", "S", "\nS\n", "\nE\n", "-1", "9" * 40, "x y", "|", ">", "#", "\n#0\n"]
+
+
+@settings(max_examples=300)
+@given(st.sampled_from([MERC, ENVY, ROM_OLC]), st.data())
+def test_damage_inside_one_record_leaves_the_others_as_they_were(tmp_path_factory, text, data):
+    kind, number, start, end = data.draw(st.sampled_from(list(records_of(text))))
+    cut = data.draw(st.integers(start, end))
+    resume = data.draw(st.integers(cut, end))
+    damaged = text[:cut] + data.draw(st.sampled_from(SCRAPS)) + text[resume:]
+    folder = tmp_path_factory.getbasetemp()
+    before, after = (Catalog(read_area(folder, each).source) for each in (text, damaged))
+
+    for other_kind, other, *_ in records_of(text):
+        if (other_kind, other) != (kind, number):
+            was, now = (getattr(world, other_kind)[other] for world in (before, after))
+            # Merc's items take their level from the mob before them in the resets.
+            follows = kind == "mobs" and other_kind == "items"
+            assert (now.name, now.kind) == (was.name, was.kind) if follows else now == was
