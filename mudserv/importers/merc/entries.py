@@ -50,7 +50,7 @@ _ENTRIES: Final = {
     },
     "mob": {
         "removal": rf"F\s++([A-Za-z]\w++){_FLAGS}",
-        "program use": rf"M\s++([A-Za-z]\w++){_NUMBER}[ \t]*+([^~\n]*+)\n?~",
+        "program use": rf"M\s++'?([A-Za-z]\w++)'?{_NUMBER}[ \t]*+([^~\n]*+)\n?~",
     },
 }
 _PATTERNS: Final = {

@@ -70,7 +70,7 @@ _SYNONYMS: Final = {
     },
     "room": {
         "name": "name",
-        "description": "description desc descr",
+        "description": "description description1 desc descr",
         "flags": "room_flags flags",
         "sector": "sector_type sector sect",
         "healing": "heal_rate",

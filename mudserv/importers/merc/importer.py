@@ -90,7 +90,10 @@ class _World:
     def _sections(self) -> Iterator[list[Section]]:
         for path in area_paths(self._root, self._files):
             with self._log.one_file():
-                yield list(sections_in(in_english(self._files.read(path), self._log), str(path)))
+                sections = list(sections_in(in_english(self._files.read(path), self._log), str(path)))
+                if sections and not any(section.kind for section in sections):
+                    raise sections[0].body.failure("a section, such as #AREA")
+                yield sections
 
     def _smaug_base(self, files: list[list[Section]]) -> str | None:
         """SMAUG's records are read in their own way, so its dialects are told apart first."""

@@ -29,6 +29,7 @@ _PATTERNS: Final = {
 }
 # A capital letter that has a line to itself starts an entry.
 _NOT_AN_ENTRY: Final = r"(?!(?<=\n)[A-Z][0-9]?[ \t]*\n)"
+_LAST_IN_CORE: Final = ("sex", "weight", "sector")
 _ANY_WORD: Final = rf"{values.QUOTED}|[^\s~>|][^\s~]*+"
 
 
@@ -45,16 +46,17 @@ def read_head(layout: Layout, text: str) -> tuple[dict[str, str], int] | None:
 
 @lru_cache(maxsize=256)
 def _compiled(layout: Layout) -> tuple[re.Pattern[str], list[str]]:
-    pattern = "".join(map(_pattern_of, layout)) + r"(?!\s*+[-+]?[0-9])"
+    # Only after the last field that every game has could a longer layout run on into the entries.
+    core = max((index for index, field in enumerate(layout) if field in _LAST_IN_CORE), default=0)
+    parts = (_pattern_of(field, _NOT_AN_ENTRY * (i > core)) for i, field in enumerate(layout))
+    pattern = "".join(parts) + r"(?!\s*+[-+]?[0-9])"
     return re.compile(pattern, re.ASCII), distinct_names(layout)
 
 
-def _pattern_of(field: str) -> str:
+def _pattern_of(field: str, guard: str) -> str:
     if field.endswith("~"):
         return r"\s*+([^~\n]*+)~" if field.startswith("value") else values.STRING
-    if field in ("act", "letter"):
-        return rf"\s*+({_PATTERNS[field]})(?![^\s])"
-    return rf"\s*+{_NOT_AN_ENTRY}((?>{_PATTERNS.get(field, _ANY_WORD)}))(?![^\s])"
+    return rf"\s*+{guard}((?>{_PATTERNS.get(field, _ANY_WORD)}))(?![^\s])"
 
 
 def distinct_names(layout: Layout) -> list[str]:

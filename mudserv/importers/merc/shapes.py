@@ -7,22 +7,22 @@ the shape does not settle is named `?`, and has no effect.
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Final
 
 from mudserv.importers.merc import values
 from mudserv.importers.merc.layouts import MAX_FIELDS, Layout, distinct_names
 
+Head = tuple[Layout, dict[str, str], int]
 Lines = Sequence[Sequence[str]]
 
 _MAX_STRINGS: Final = 12
 _MAX_LINES: Final = 20
 _STRING = re.compile(values.STRING)
-_LINE = re.compile(r"\s*+([^\n]++)")
+_LINE = re.compile(r"(\S[^\n]*+)")
 _TOKEN = re.compile(rf"{values.QUOTED}|[A-Za-z][A-Za-z -]{{0,40}}~|[^\s~]*~|\S+")
 _FLAG_WORD: Final = r"(?:[-+0-9A-Z][\w|&.-]*+|[a-z]{1,6}+)"
-_FIRST_LINE = re.compile(rf"\s*+[\w|&'+-]++(?:[ \t]++{_FLAG_WORD})++[ \t]*+(?:\n|\Z)", re.ASCII)
-_NUMBER_OR_FLAGS = re.compile(r"[0-9]|[ \t][A-Z]+[ \t]+[A-Z]+\s*$")
+_FIRST_LINE = re.compile(rf"\s*+[\w|&'+-]++(?:[ \t]++{_FLAG_WORD})*+[ \t]*+(?:\n|\Z)", re.ASCII)
 _PROSE = re.compile(r"[a-z]{2} +[A-Za-z][a-z]|[A-Z][a-z]{2,} +[a-z]{2}")
 _POSITIONS: Final = ("stand", "sit", "rest", "sleep", "fight", "dead", "stun", "incap", "mort")
 _STRINGS: Final = {
@@ -38,40 +38,34 @@ _SMAUG_MOB: Final = (
 )
 
 
-def learn_head(kind: str, text: str, *, smaug: bool) -> tuple[Layout, dict[str, str], int] | None:
+def learn_head(kind: str, text: str, *, smaug: bool) -> Head | None:
     """The layout, the fields and where they end. None unless strings lead up to numbers."""
     strings: list[str] = []
     end = 0
-    while len(strings) < len(_STRINGS[kind]) or not _starts_numbers(text, end):
-        if len(strings) == _MAX_STRINGS or not (found := _STRING.match(text, end)):
-            return None
+    while len(strings) < _MAX_STRINGS and (found := _STRING.match(text, end)):
         strings.append(found[1])
         end = found.end()
-    rows: list[re.Match[str]] = []
-    while len(rows) < _MAX_LINES and (row := _LINE.match(text, rows[-1].end() if rows else end)):
-        rows.append(row)
-    lines = [_TOKEN.findall(row[1])[:MAX_FIELDS] for row in rows]
-    named = _NAMERS[kind](lines, smaug)
-    if not named:
-        return None
-    # Lines of numbers after the known ones are fields too.
-    named += ["" for _ in takewhile(_is_numbers, lines[len(named) :])]
-    layout = _string_names(kind, len(strings), " ".join(named).split())
+        if len(strings) >= len(_STRINGS[kind]) and _FIRST_LINE.match(text, end):
+            rows = list(islice(_LINE.finditer(text, end), _MAX_LINES))
+            lines = [_TOKEN.findall(row[1])[:MAX_FIELDS] for row in rows]
+            if not _PROSE.search(rows[0][1]) and (named := _NAMERS[kind](lines, smaug)):
+                # Lines of numbers after the known ones are fields too.
+                named += ["" for _ in takewhile(_is_numbers, lines[len(named) :])]
+                last = rows[len(named) - 1]
+                return _head(kind, strings, named, lines, last.start(1) + len(last[1].rstrip()))
+    return None
+
+
+def _head(kind: str, strings: list[str], named: list[str], lines: Lines, end: int) -> Head:
+    layout, texts = _string_names(kind, len(strings), " ".join(named).split()), list(strings)
     for names, tokens in zip(named, lines, strict=False):
         padded = [*names.split(), *["?"] * len(tokens)]
         layout += [name + "~" * t.endswith("~") for name, t in zip(padded, tokens, strict=False)]
-        strings += [token.removesuffix("~") for token in tokens]
-    last = rows[len(named) - 1]
-    end = last.start(1) + len(last[1].rstrip())
-    if kind == "item" and layout[-1] == "?" and strings[-1] in ("A", "E"):
+        texts += [token.removesuffix("~") for token in tokens]
+    if kind == "item" and layout[-1] == "?" and texts[-1] in ("A", "E"):
         # The first entry follows on the same line.
-        layout, strings, end = layout[:-1], strings[:-1], end - 1
-    return tuple(layout), dict(zip(distinct_names(tuple(layout)), strings, strict=True)), end
-
-
-def _starts_numbers(text: str, position: int) -> bool:
-    line = _FIRST_LINE.match(text, position)
-    return bool(line and _NUMBER_OR_FLAGS.search(line[0]) and not _PROSE.search(line[0]))
+        layout, texts, end = layout[:-1], texts[:-1], end - 1
+    return tuple(layout), dict(zip(distinct_names(tuple(layout)), texts, strict=True)), end
 
 
 def _is_numbers(line: Sequence[str]) -> bool:
@@ -88,7 +82,15 @@ def _string_names(kind: str, count: int, others: list[str]) -> list[str]:
 
 
 def _mob(lines: Lines, smaug: bool) -> list[str]:
-    if len(lines) < 2 or not _is_numbers(lines[1]):
+    """The flags stand just before the line with the dice, though a fork may put lines above."""
+    diced = (i for i, line in enumerate(lines[1:5]) if any(map(values.dice, line)))
+    above = next(diced, 0)
+    own = _mob_from_flags(lines[above:], smaug)
+    return [*[""] * above, *own] if own and all(map(_is_numbers, lines[:above])) else []
+
+
+def _mob_from_flags(lines: Lines, smaug: bool) -> list[str]:
+    if len(lines) < 2 or len(lines[0]) < 3 or not _is_numbers(lines[1]):
         return []
     dice = [index for index, token in enumerate(lines[1]) if values.dice(token)]
     figures = ["level", *["?"] * len(lines[1])]
@@ -102,10 +104,12 @@ def _mob(lines: Lines, smaug: bool) -> list[str]:
     if dice[:1] == [3]:
         figures[1:3] = "thac0" if smaug else "_", "armor"
     rest = list(takewhile(_is_numbers, lines[2:]))
-    named = ["gold experience", "position _ sex"][: len(rest)] if dice else []
-    if len(named) == 2 and len(rest[1]) > 1 and rest[1][1].endswith("~"):
-        named[1] = "position race sex"
-    if smaug:
+    posed = next((index for index in range(1, len(rest)) if len(rest[index]) >= 3), None)
+    named = ["gold experience"] if rest and dice else []
+    if named and posed:
+        is_envy = rest[posed][1].endswith("~")
+        named += [*[""] * (posed - 1), "position race sex" if is_envy else "position _ sex"]
+    if smaug and posed:
         named += _SMAUG_MOB[: len(rest) - len(named)]
     return [_flag_line(lines[0], ""), " ".join(figures), *named]
 
@@ -141,6 +145,8 @@ def _item(lines: Lines, smaug: bool) -> list[str]:
 
 
 def _room(lines: Lines, smaug: bool) -> list[str]:
+    if len(lines[0]) < 2 or all(values.number(token) is None for token in lines[0]):
+        return []
     if len(lines[0]) == 2:
         return ["flags sector"]
     if smaug:

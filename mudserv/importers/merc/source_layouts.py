@@ -20,7 +20,7 @@ MAX_LAYOUTS: Final = 32
 """Of one kind of record."""
 
 _LOADER = re.compile(
-    r"^\w[\w :*]{0,60}?(?:load|read)_\w{0,8}?(mob|obj|room)\w*\s*\([^;{}]{0,200}\{.*?^\}",
+    r"^(?:\w[\w :*]{0,60}?)??(?:load|read)_\w{0,8}?(mob|obj|room)\w*\s*\([^;{}]{0,200}\{.*?^\}",
     re.M | re.S | re.I,
 )
 _KINDS: Final = {"mob": "mob", "obj": "item", "room": "room"}
@@ -149,6 +149,8 @@ def _layout(kind: str, reads: Reads) -> Layout:
             name = "_" if "condition" in fields else "condition"
         elif name == "letter" and ("level" in fields or kind == "room"):
             break  # It only looks whether an entry follows.
+        elif name == "condition" and first.what == "number":
+            name = "quality"
         is_dice = [read.what == "letter" for read in reads[:5]] == [False, True, False, True, False]
         is_dice = is_dice and not reads[1].member
         if name in ("health", "mana", "damage") and not (is_dice or first.what == "dice"):

@@ -44,8 +44,8 @@ def _value_of(part: str) -> int:
 
 
 def _unsigned(word: int) -> int:
-    """A game that saves its highest flag writes a negative number, of 16 or of 32 bits."""
-    for width in (16, _WORD_BITS):
+    """A game that saves its highest flag writes a negative number, of 16, 32 or 64 bits."""
+    for width in (16, _WORD_BITS, 64):
         if -(2 ** (width - 1)) <= word < -(2 ** (width - 2)):
             return int(word + 2**width)
     return word
