@@ -36,6 +36,12 @@ ALL_MAGIC, ALL_WEAPONS = "all magic", "all weapons"
 DOOR, CLOSED, LOCKED = "door", "closed", "locked"
 PICKPROOF, PASSPROOF, HIDDEN = "pickproof", "passproof", "hidden"
 
+_MOB_SPELLS: Final = (
+    *("fire breath", "frost breath", "acid breath", "gas breath", "color spray", "fireball"),
+    *("cause serious", "cause critical", "earthquake", "flamestrike", "harm", "dispel evil"),
+    *("blindness", "curse", "poison", "weaken", "dispel magic"),
+)
+"""SMAUG gives a mob the spells that it casts in a fight as flags."""
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -64,6 +70,8 @@ _BY_NAME: Final[dict[str, dict[str, Any]]] = {
         MobFlag,
         {
             None: "is_npc npc spec not_dead_yet update_always prototype",
+            MobFlag.SENTINEL: "no_wander",
+            Condition.INVISIBLE: "mob_invis",
             MobFlag.STAY_IN_ZONE: "stay_zone stay_area",
             MobFlag.STAY_INDOORS: "indoors",
             MobFlag.STAY_OUTDOORS: "outdoors",
@@ -71,7 +79,7 @@ _BY_NAME: Final[dict[str, dict[str, Any]]] = {
             MobFlag.ATTACKS_GOOD: "aggr_good",
             MobFlag.ATTACKS_NEUTRAL: "aggr_neutral",
             MobFlag.ATTACKS_EVIL: "aggr_evil",
-            MobFlag.NO_KILL: "pacifist",
+            MobFlag.NO_KILL: "pacifist immortal",
             Behaves("scavenger"): "scavenger",
             Behaves("trainer"): "train practice gain",
             Behaves("healer"): "is_healer healer",
@@ -222,6 +230,8 @@ _BY_NAME: Final[dict[str, dict[str, Any]]] = {
             **{name: name for name in ("backstab", "bash", "berserk", "disarm", "dodge")},
             **{name: name for name in ("kick", "parry", "rescue", "trip")},
             "dirt kicking": "kick_dirt",
+            **{spell: spell.replace(" ", "_") for spell in _MOB_SPELLS},
+            "lightning breath": "lightn_breath lightning_breath",
             MobFlag.FAST: "fast",
             MobFlag.AREA_ATTACK: "area_attack",
             MobFlag.HELPS_RACE: "assist_race",

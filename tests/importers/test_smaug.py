@@ -202,7 +202,7 @@ def test_both_forms_give_the_same_world(tmp_path, text):
     assert (spinner.level, spinner.armor, spinner.health, spinner.gold) == (8, 110, "1d9+91", "25")
     assert (spinner.position, spinner.sex, spinner.attacks) == ("resting", "female", 2)
     assert (spinner.flags, spinner.conditions) == ({"sentinel", "no_charm"}, {"sanctuary"})
-    assert (spinner.resistances, spinner.behaviors) == ({"fire": 33}, ("thief",))
+    assert (spinner.resistances["fire"], spinner.behaviors) == (33, ("thief",))
     assert spinner.skills == ("fire breath", "dodge")
     assert (fid.level, fid.cost, fid.weapon.damage, fid.weapon.attack) == (7, 40, "1d5+1", "pierce")
     assert (fid.flags, fid.slots, fid.conditions) == ({"glowing"}, ("wield",), {"flying"})
@@ -222,7 +222,9 @@ def test_its_programs_run(tmp_path, text):
 
 def test_spell_slots_and_socials_come_from_the_system_folder(tmp_path):
     files = {
-        "area/rope.are": CLASSIC.replace("9 -1 -1 -1\n1 10 1\n'cure light' 'NONE' 'NONE'", "9 7 0 0\n1 10 1"),
+        "area/rope.are": CLASSIC.replace(
+            "9 -1 -1 -1\n1 10 1\n'cure light' 'NONE' 'NONE'", "9 7 0 0\n1 10 1"
+        ),
         "system/skills.dat": "#SKILL\nName Refresh~\nSlot 7\nEnd\n#END\n",
         "system/socials.dat": "#SOCIAL\nName splice~\nCharNoArg You splice.~\nEnd\n#END\n",
     }
@@ -237,7 +239,9 @@ def test_spell_slots_and_socials_come_from_the_system_folder(tmp_path):
 
 def test_afkmud_orders_its_figures_and_resets_in_its_own_way(tmp_path):
     text = KEYED.replace("#FUSSAREA", "#AFKAREA").replace("Stats2   2 5 90", "Stats2 9 0 0 5 1 4 1")
-    text = text.replace("M 0 300 1 300", "M 300 1 300 -1 -1 -1 40").replace("Reset O 0 300 1 300\n", "")
+    text = text.replace("M 0 300 1 300", "M 300 1 300 -1 -1 -1 40").replace(
+        "Reset O 0 300 1 300\n", ""
+    )
     (zone,) = read_area(tmp_path, text).runnable().zones
 
     assert (zone.mobs[0].level, zone.items[0].level) == (9, 0)

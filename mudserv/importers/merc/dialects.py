@@ -31,6 +31,10 @@ class MercDialect(Dialect, frozen=True, kw_only=True):
     duplicate_discount: Annotated[float, Meta(ge=0, le=1)]
     weight_unit: Annotated[float, Meta(gt=0, le=1)] = 1.0
     """In pounds, for the items that state a level and a condition."""
+    reset_flag: bool = True
+    """Whether a reset starts with Merc's unused number."""
+    keys: dict[str, dict[str, str]] = {}
+    """In keyed records, the names of the fields that follow a key."""
     door_bits: bool = False
     """Whether an exit gives its door as `exit_flags`, and not as one of the `doors`."""
     unnumbered_spells: tuple[str, ...] = ()
@@ -40,7 +44,7 @@ class MercDialect(Dialect, frozen=True, kw_only=True):
     races: dict[str, dict[str, str]] = {}
 
 
-BASES: Final = ("merc", "envy", "rom", "rom23", "smaug")
+BASES: Final = ("merc", "envy", "rom", "rom23", "smaug", "afkmud")
 _RARE_TABLES = "shields offences defences resistances weapon_flags"
 EVERY_TABLE: Final[Layer] = {"tables": {name: {} for name in _RARE_TABLES.split()}}
 """Lets a dialect file give a table that its base lacks."""
@@ -48,6 +52,8 @@ SMAUG_SECTIONS: Final = frozenset({"FUSSAREA", "AFKAREA", "AUTHOR", "RANGES", "E
 
 _MAX_UNKNOWN_SHARE: Final = 0.1
 """Stock ROM itself has a bit without a name on one mob in twenty."""
+_MAX_STRAYS: Final = 2
+"""So few odd records are taken for damage, and say nothing about the dialect."""
 _OFTEN_CHANGED: Final = {
     "mob_flags": ("mob", "act"),
     "affects": ("mob", "affects"),
@@ -79,11 +85,12 @@ def base_of(area: AreaFile) -> str | None:
         return "smaug"
     names = {section.name for section in area.sections}
     votes = Counter(filter(None, map(_base_of_record, area.all_records())))
-    if votes.keys() & {"rom", "rom23"}:
+    if 2 * (votes["rom"] + votes["rom23"]) >= votes.total() > 0 or votes["rom"] > _MAX_STRAYS:
         return "rom23" if votes["rom23"] > votes["rom"] else "rom"
     if names & {"MOBOLD", "OBJOLD", "SOCIALS"} or any(map(_is_roms_header, area.sections)):
         return "rom" if names & {"AREA", "AREADATA"} and not votes else "rom old"
-    return "envy" if votes["envy"] or "RECALL" in names else "merc" if votes else None
+    is_envy = votes["envy"] > min(votes["merc"], _MAX_STRAYS)
+    return "envy" if is_envy or "RECALL" in names else "merc" if votes else None
 
 
 def _base_of_record(record: RawRecord) -> str | None:
@@ -110,14 +117,16 @@ def inferred_layer(
     own = {**EVERY_TABLE, "layouts": layouts, "colors": _colors(areas)}
     named = _named_by(source) if source else {}
     unusual = sum(record.origin in ("learnt", "keyed") for record in records)
-    forked = unusual > max(2, _MAX_UNKNOWN_SHARE * len(records)) and base != "smaug"
+    forked = (
+        unusual > max(_MAX_STRAYS, _MAX_UNKNOWN_SHARE * len(records)) and stock["rules"] != "smaug"
+    )
     doubtful = [
         name
         for name, (kind, field) in _OFTEN_CHANGED.items()
         if name not in named and _is_doubtful(name, stock, _tokens(records, kind, field), forked)
     ]
     _tell_assumptions(stock["title"], named, doubtful, log)
-    if base != "smaug":
+    if stock["rules"] != "smaug":
         _tell_learnt_layouts(records, log)
     tables = replacing(base, named | {name: _shared(name, stock) for name in doubtful})
     title = stock["title"]
@@ -213,7 +222,9 @@ def _exits(records: Sequence[RawRecord], stock: Layer) -> Layer:
     doors = [line[0] for line in lines if line[0] not in ("0", "-1")]
     unlisted = sum(door not in stock["tables"]["doors"] for door in doors)
     layer: dict[str, Any] = {"layouts": {"exit": ("door", *["?"] * (column - 2), "key", "to")}}
-    return layer | ({"door_bits": True} if unlisted > max(2, 0.1 * len(doors)) else {})
+    return layer | (
+        {"door_bits": True} if unlisted > max(_MAX_STRAYS, _MAX_UNKNOWN_SHARE * len(doors)) else {}
+    )
 
 
 def _colors(areas: Sequence[AreaFile]) -> dict[str, str]:

@@ -48,6 +48,8 @@ class Vocabulary:
         self.names = {name: dialect.table(name) for name in dialect.tables}
         self.tables = {name: meanings(name, table) for name, table in self.names.items()}
         self.words = {name: {w: w for w in table.values()} for name, table in self.names.items()}
+        taking = (bit for bit, name in self.names["wear_flags"].items() if name.endswith("take"))
+        self.take_bit = max(next(taking, 0), 0)
         spells = [*sorted(self.words["spells"]), *dialect.unnumbered_spells]
         self.words["spells"] = {name: meaning("spells", name) for name in spells}
 
@@ -92,7 +94,7 @@ class Vocabulary:
     def spell(self, record: SourceRecord, token: str) -> str:
         """Returns an empty name for no spell."""
         number = values.number(values.unquoted(token))
-        if (number or 1) < 0 or number == 0 or values.unquoted(token).lower() in _NO_SPELL:
+        if (number or 1) < 0 or number == 0 or values.unquoted(token).strip().lower() in _NO_SPELL:
             return ""
         if values.number(token) is not None:
             return str(self.pick(record, token, "spells", "spell", ""))

@@ -90,7 +90,9 @@ class _World:
     def _sections(self) -> Iterator[list[Section]]:
         for path in area_paths(self._root, self._files):
             with self._log.one_file():
-                sections = list(sections_in(in_english(self._files.read(path), self._log), str(path)))
+                sections = list(
+                    sections_in(in_english(self._files.read(path), self._log), str(path))
+                )
                 if sections and not any(section.kind for section in sections):
                     raise sections[0].body.failure("a section, such as #AREA")
                 yield sections

@@ -63,7 +63,9 @@ def read_item(record: Fields) -> ItemProto:
     words, stated = record.vocabulary, states_its_figures(record)
     kind = record.chosen("type", "item_types", "item type", ItemKind.OTHER)
     wear = record.left.get("wear", "0")
-    takeable = "take" in wear if values.is_names(wear) else (values.bits(wear) or 0) & 1
+    takeable = (
+        "take" in wear if values.is_names(wear) else (values.bits(wear) or 0) >> words.take_bit & 1
+    )
     flags = record.flagged("extra", "item_flags", "item flag")
     flags += record.flagged("wear", "wear_flags", "wear flag")
     tokens = _value_tokens(record, kind)

@@ -23,6 +23,7 @@ _PATTERNS: Final = {
         "armor1 armor2 armor3 armor4 attacks",
         values.FLAGS: f"{_SETS} extra wear flags",
         values.DICE: "health mana damage",
+        rf"{values.NUMBER}|[a-z_]{{3,}}": "sector",
         "[A-Za-z]": "letter condition",
     }.items()
     for name in names.split()
@@ -46,9 +47,9 @@ def read_head(layout: Layout, text: str) -> tuple[dict[str, str], int] | None:
 
 @lru_cache(maxsize=256)
 def _compiled(layout: Layout) -> tuple[re.Pattern[str], list[str]]:
-    # Only after the last field that every game has could a longer layout run on into the entries.
+    # Only from the last field that every game has could a longer layout run on into the entries.
     core = max((index for index, field in enumerate(layout) if field in _LAST_IN_CORE), default=0)
-    parts = (_pattern_of(field, _NOT_AN_ENTRY * (i > core)) for i, field in enumerate(layout))
+    parts = (_pattern_of(field, _NOT_AN_ENTRY * (i >= core)) for i, field in enumerate(layout))
     pattern = "".join(parts) + r"(?!\s*+[-+]?[0-9])"
     return re.compile(pattern, re.ASCII), distinct_names(layout)
 

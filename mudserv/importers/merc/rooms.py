@@ -74,7 +74,7 @@ def _add_exit(
     else:
         rest[0] += "~"
     key, target = (vnum(values.number(token) or 0, first=1) for token in rest[1:])
-    direction = words.pick(record, way, "directions", "direction", None)
+    direction = words.pick(record, way.partition(" ")[0], "directions", "direction", None)
     if direction is None:
         record.keep("exit", f"{way} to {target}")
         return
