@@ -30,8 +30,8 @@ def test_the_first_start_writes_a_private_file_that_changes_nothing(file):
 
 
 def test_every_default_that_the_file_shows_is_the_real_one(file):
-    without_tls = re.sub(r"# \[tls\].*?\n\n\n", "", template(Settings), flags=re.DOTALL)
-    text, count = re.subn(r"^# (?!.* = \.\.\.$)", "", without_tls, flags=re.MULTILINE)
+    always = re.sub(r"# \[\w+\].*?(\n\n\n|\Z)", "", template(Settings), flags=re.DOTALL)
+    text, count = re.subn(r"^# (?!.* = \.\.\.$)", "", always, flags=re.MULTILINE)
     file.write_text(text)
     assert count > 30 and read_settings(file, Settings) == Settings()
 
