@@ -1,6 +1,6 @@
 """All that a plugin imports. `docs/plugins.md` explains each name."""
 
-from mudserv.api.plugin import Facet, IMudPlugin, Plugin, spell
+from mudserv.api.plugin import Facet, IMudPlugin, Plugin, channel, skill, spell
 from mudserv.comm import In, Out
 from mudserv.engine.content.terms import (
     Condition,
@@ -13,6 +13,9 @@ from mudserv.engine.content.terms import (
 )
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import REST, Turn, command, resolver
+from mudserv.engine.dispatch.overrides import remove_verbs
+from mudserv.game.rooms.additions import look
+from mudserv.game.characters.skills import check as check_skill
 from mudserv.engine.text import Data, sentence
 from mudserv.engine.world import (
     Act,
@@ -49,7 +52,7 @@ from mudserv.game.characters.vitals import adjust, level_of, restore
 from mudserv.game.clients.actions import Action, action_on, moment_actions, thing_actions
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.death import kill
-from mudserv.game.communication.channels import Broadcast, relay
+from mudserv.game.communication.channels import Broadcast, announce, relay
 from mudserv.game.communication.talk import Said
 from mudserv.game.display.browser import BrowserModule, Request, client_opcode, server_opcode
 from mudserv.game.display.views import view
@@ -76,6 +79,7 @@ from mudserv.server.protocols import (
     INetwork,
     Network,
     ServiceContext,
+    service,
 )
 from mudserv.server.sessions.client import IClient
 
@@ -197,4 +201,5 @@ __all__ = [
     "veto",
     "view",
     "withdraw",
+"announce","channel","check_skill","look","remove_verbs","service","skill",
 ]

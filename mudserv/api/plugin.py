@@ -10,6 +10,7 @@ from zope.interface import Attribute, Interface, implementer
 
 from mudserv.engine import world
 from mudserv.engine.world.rulebook import Declaration, declared_in
+from mudserv.game.communication.channels import Channel, ExtraChannel
 from mudserv.game.magic.book import Ability, ExtraSpell
 
 
@@ -46,6 +47,27 @@ class Facet(world.Facet):
             raise TypeError(f"{cls.__name__} needs a key with a dot, as in 'myplugin.thing'")
 
 
-def spell(name: str, **fields: object) -> ExtraSpell:
-    """Declare a spell, with the fields that one has in `spells.toml`."""
-    return ExtraSpell(msgspec.convert({**fields, "name": name.lower()}, Ability))
+def spell(name: str, *, replaces: bool = False, **fields: object) -> ExtraSpell:
+    """Declare a spell, with the fields that one has in `spells.toml`.
+
+    One that `replaces` another keeps the fields that it does not give, and
+    `{"effect": "original"}` among its effects stands for the other's.
+    """
+    unstated = {"help": "", "aim": "self"} if replaces else {}
+    ability = msgspec.convert({**unstated, **fields, "name": name.lower()}, Ability)
+    return ExtraSpell(ability, replaces, frozenset(fields))
+
+
+def skill(name: str, *, replaces: bool = False, **fields: object) -> ExtraSpell:
+    """Declare a skill, as `spell` does a spell. Without an `aim`, only code checks it."""
+    usual = {} if replaces else {"aim": "passive", "is_skill": True}
+    return spell(name, replaces=replaces, **usual | fields)
+
+
+def channel(name: str, **fields: object) -> ExtraChannel:
+    """Declare a channel and its command, with the fields that one has in `channels.toml`."""
+    usual = {
+        "mine": "<channel>[{channel}]</> You: {text}",
+        "theirs": "<channel>[{channel}]</> {speaker}: {text}",
+    }
+    return ExtraChannel(name, msgspec.convert(usual | fields, Channel))

@@ -25,7 +25,9 @@ class HomeInUse(OperatorError):
 
 
 class Home:
-    def __init__(self, path: Path | str) -> None:
+    def __init__(self, path: Path | str, *, trusted: bool = True) -> None:
+        self.trusted = trusted
+        """Whether its plugins may run. A folder that merely lies around a world is not trusted."""
         # Absolute, since twistd may change directory.
         self.path = Path(path).expanduser().absolute()
         self.settings = self.path / "mudserv.toml"

@@ -5,14 +5,14 @@ A prototype lists its behaviors as `name` or `name:argument:argument`.
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from mudserv.engine.content.prototypes import Prototype
 from mudserv.engine.content.terms import Owner
-from mudserv.engine.world import Item, Mob, Room
+from mudserv.engine.world import Item, Mob, Room, World
 from mudserv.engine.world.rulebook import Declaration, Rulebook
 
 T = TypeVar("T", bound=Mob | Item | Room)
@@ -36,15 +36,38 @@ class Behavior(Declaration):
     """Each argument's name, and the values that it may take."""
     moment: Moment | None = None
     handler: Callable[..., None] | None = None
+    from_plugin: bool = False
+    replaces: bool = False
 
 
 def behavior(
-    name: str, moment: Moment = Moment.IDLE, **arguments: Collection[str]
+    name: str, moment: Moment = Moment.IDLE, *, replaces: bool = False, **arguments: Collection[str]
 ) -> Callable[[Callable[..., None]], Behavior]:
-    """Declare what a mob does: `handler(world, mob, *arguments)`. The docstring describes it."""
-    return lambda handler: Behavior(
-        name, inspect.getdoc(handler) or "", arguments=arguments, moment=moment, handler=handler
-    )
+    """Declare what a mob does: `handler(world, mob, *arguments)`. The docstring describes it.
+
+    One that `replaces` another has its moment and arguments, and is called as
+    `handler(world, mob, original, *arguments)`.
+    """
+    declare = partial(Behavior, name, arguments=arguments, moment=moment, replaces=replaces)
+    return lambda handler: declare(inspect.getdoc(handler) or "", handler=handler)
+
+
+def behaviors_in(rulebook: Rulebook) -> dict[str, Behavior]:
+    """Those in force, by name. A plugin's wins its name from one of the game's."""
+    found: dict[str, Behavior] = {}
+    for new in sorted(rulebook.all(Behavior), key=lambda each: (each.replaces, each.from_plugin)):
+        if not new.replaces:
+            found[new.name] = new
+        elif (old := found.get(new.name)) and old.handler and new.handler:
+            handler = partial(_call_replacement, new.handler, old.handler)
+            found[new.name] = replace(old, help=new.help or old.help, handler=handler)
+    return found
+
+
+def _call_replacement(
+    new: Callable[..., None], old: Callable[..., None], world: World, mob: Mob, *arguments: str
+) -> None:
+    new(world, mob, partial(old, world, mob, *arguments), *arguments)
 
 
 @lru_cache(maxsize=4096)
@@ -68,7 +91,7 @@ def first_with(wanted: Behavior, candidates: Iterable[T]) -> T | None:
 def behavior_problem(rulebook: Rulebook, mention: str, owner: Owner) -> str | None:
     """What is wrong with a behavior as a builder wrote it."""
     name, arguments = parsed(mention)
-    known = {each.name: each for each in rulebook.all(Behavior) if owner in each.owners}
+    known = {name: each for name, each in behaviors_in(rulebook).items() if owner in each.owners}
     if name not in known:
         return f"no {owner} behavior is called {name!r} (there are: {', '.join(sorted(known))})"
     wanted = known[name].arguments

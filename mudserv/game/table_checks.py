@@ -12,11 +12,12 @@ from mudserv.engine.content.toml_reading import Unfit, convert, hint
 from mudserv.engine.content.vocabulary import SECTIONS
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Command
+from mudserv.engine.dispatch.overrides import RemovedVerb, without
 from mudserv.engine.text.style import PALETTE
 from mudserv.engine.text.template import template
 from mudserv.engine.world.rulebook import Rulebook
 from mudserv.engine.world.tables import Mistake, Table, Tables, table_check, term_table
-from mudserv.game.communication.channels import channel_table
+from mudserv.game.communication.channels import Channel, channel_table
 from mudserv.game.items.kits import kit_table
 from mudserv.game.magic.book import Aim, skills, spells
 from mudserv.game.magic.effect import Effect, effect_step
@@ -28,7 +29,8 @@ _ROLES: Final = ("actor", "target")
 
 @table_check
 def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
-    commands = [each for each in rulebook.all(Command) if not each.minor]
+    removed = {each.verb for each in rulebook.all(RemovedVerb)}
+    commands = without((each for each in rulebook.all(Command) if not each.minor), removed)
     taken = {name for each in commands for name in (each.verb, *each.aliases)}
     wanted: list[tuple[Table[Any], FieldPath, str]] = [
         (channel_table, ("channels", name), verb)
@@ -54,15 +56,16 @@ def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
         taken.add(verb)
 
 
+def channel_mistakes(name: str, channel: Channel) -> Iterator[Mistake]:
+    for field, who in (("mine", "actor"), ("theirs", "speaker")):
+        source = getattr(channel, field)
+        yield from _slots(channel_table, ("channels", name, field), source, ("text", "channel", who))
+
+
 @table_check
 def check_templates(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
     for name, channel in tables[channel_table].channels.items():
-        path: FieldPath = ("channels", name)
-        yield from _slots(
-            channel_table, (*path, "mine"), channel.mine, ("text", "channel", "actor")
-        )
-        slots = ("text", "channel", "speaker")
-        yield from _slots(channel_table, (*path, "theirs"), channel.theirs, slots)
+        yield from channel_mistakes(name, channel)
     for table in (spells, skills):
         for name, ability in tables[table].items():
             yield from _slots(table, (name, "ends"), ability.ends, ())

@@ -105,3 +105,18 @@ class FrontEnd(ProtocolDeclaration):
 
 class Network(ProtocolDeclaration):
     """`make` returns an `INetwork`."""
+
+
+class PluginService(ProtocolDeclaration):
+    """`make` returns any Twisted service, which starts after the game and stops before it."""
+
+
+class NoSettings(Struct, forbid_unknown_fields=True):
+    pass
+
+
+def service(
+    name: str, settings: type[Struct] = NoSettings
+) -> Callable[[Callable[[ServiceContext, Any], Any]], PluginService]:
+    """Declare `make(context, settings)`. The settings are the table `name` in `mudserv.toml`."""
+    return lambda make: PluginService(name, settings, make)

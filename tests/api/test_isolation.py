@@ -15,6 +15,7 @@ from mudserv.app.startup.rules import RuleChoice
 from mudserv.engine.content.zone import Zone
 from mudserv.importers.validation import rule_flaws
 from mudserv.testing import TestGame
+from tests.support.plugins import Listed, verb
 from tests.support.mill import write_mill
 
 YARD = """
@@ -23,24 +24,6 @@ name = "Yard"
 rooms = [{ id = 1, name = "Yard", terrain = "inside" }]
 mobs = [{ id = 1, name = "a hen", keywords = "hen", behaviors = ["broken", "cluck"] }]
 """
-
-
-@implementer(api.IMudPlugin)
-class Listed:
-    def __init__(self, *declared, name="listed"):
-        self.name, self.declared = name, declared
-
-    def declarations(self):
-        return self.declared
-
-
-def verb(syntax, **options):
-    @api.command(syntax, **options)
-    def handler(turn):
-        """Answers."""
-        turn.reply("The plugin answers.")
-
-    return handler
 
 
 def fail(*_):
@@ -61,18 +44,13 @@ def nearby(turn, typed):
 
 
 UNFIT = {
-    "the verb 'look' is taken": verb("look"),
-    "the verb 'bash' is taken": verb("bash"),
-    "the verb 'n' is taken": verb("nap", aliases=("n",)),
-    "the verb 'freeze' is taken": verb("freeze"),
-    "the verb 'redit' is taken": verb("redit"),
     "lower-case words": verb("Shout"),
     "unknown resolver": verb("pet <whom:beast>"),
     "the resolver 'nearby' is taken": api.resolver()(nearby),
     "the timer 'recovery' is taken": api.timer("recovery")(fail),
     "the effect 'damage' is taken": api.effect("damage", api.EffectSettings)(fail),
-    "the behavior 'guard' is taken": api.behavior("guard")(fail),
-    "the spell 'fireball' is taken": api.spell("Fireball", help="", aim="foe"),
+    "the setting 'telnet' is taken": api.service("telnet")(fail),
+    "no slot {who}": api.channel("radio", about="", theirs="{who}: {text}"),
     "unknown effect": api.spell("fizz", help="", aim="foe", effects=[{"effect": "fizz"}]),
     "no class 'bard'": api.spell("hum", help="", aim="self", learned_by={"bard": 1}),
     "two opcodes are named 'line'": api.server_opcode("line", int)(fail),
@@ -94,8 +72,8 @@ def test_what_is_unfit_is_left_out_and_the_rest_works(reason):
 
 
 def test_its_authors_tests_fail_for_it():
-    with pytest.raises(PluginProblem, match="'look' is taken"):
-        TestGame(YARD, plugins=[Listed(verb("look"))])
+    with pytest.raises(PluginProblem, match="lower-case"):
+        TestGame(YARD, plugins=[Listed(verb("Look"))])
 
 
 def test_a_plugin_that_cannot_load_leaves_the_others(tmp_path, monkeypatch):
@@ -196,9 +174,9 @@ from mudserv import api
 def fail(*_):
     raise ZeroDivisionError
 
-@api.command("look")
+@api.command("Look")
 def look(turn):
-    """Clashes."""
+    """Cannot be typed."""
 
 @api.command("burst")
 def burst(turn):
@@ -234,10 +212,10 @@ def test_a_real_server_plays_on_through_all_of_it(tmp_path):
             bob.type("burst")
             bob.expect("After.")
         server.mudserv("staff", "ann", "admin")
-        ann.command("plugins", "the verb 'look' is taken")
+        ann.command("plugins", "lower-case words")
         ann.close()
         assert server.stop() == 0
     finally:
         server.kill()
-    for logged in ("SyntaxError", "'look' is taken", "Wreck.Out", "opcode wreck"):
+    for logged in ("SyntaxError", "lower-case words", "Wreck.Out", "opcode wreck"):
         assert logged in server.log

@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import sys
+import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import Any, Final
 import msgspec
 from tqdm import tqdm
 
-from mudserv.app.home import Home
+from mudserv.app.home import Home, default_home
 from mudserv.app.problem import OperatorError
 from mudserv.app.startup.plugins import rules_of
 from mudserv.app.startup.rules import Rules
@@ -121,8 +122,17 @@ def _check(arguments: argparse.Namespace) -> int:
     return 1 if reading.errors else 0
 
 
+def _home_around(world: Path) -> Home:
+    """Code that came with a downloaded world must never run, so only the usual home is trusted."""
+    folder = world.resolve().parent
+    home = Home(folder, trusted=folder == Home(default_home()).path.resolve())
+    if not home.trusted and any(home.plugins.glob("*.py")):
+        print(f"The plugins in {home} are not run unless --home names it.", file=sys.stderr)
+    return home
+
+
 def _rules(arguments: argparse.Namespace) -> Rules:
-    return rules_of(arguments.home or Home(arguments.path.resolve().parent))
+    return rules_of(arguments.home or _home_around(arguments.path))
 
 
 def _flaws(rules: Rules, zone: Zone) -> Iterator[Flaw]:
@@ -208,7 +218,7 @@ def _import(arguments: argparse.Namespace) -> None:
 
 
 def _add(reading: Reading, target: Path, progress: Progress) -> None:
-    world = read_world(target, terms=rules_of(Home(target.resolve().parent)).tables[term_table])
+    world = read_world(target, terms=rules_of(_home_around(target)).tables[term_table])
     if not world.editable or not Path(world.root).is_dir():
         raise OperatorError(f"{target} is neither empty nor a world of mudserv zone files")
     if world.root == reading.root:

@@ -12,7 +12,7 @@ from mudserv.app.settings_file import read_settings
 from mudserv.app.startup.game import NO_WORLD
 from mudserv.app.startup.identity import WORLD_FACT, Identity
 from mudserv.app.startup.options import Options
-from mudserv.app.startup.plugins import installed_plugins
+from mudserv.app.startup.plugins import plugins_of
 from mudserv.app.startup.protocols import protocols_with
 from mudserv.app.startup.rules import RuleChoice, Rules, table_files
 from mudserv.app.startup.worlds import open_world
@@ -69,7 +69,7 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
     if environment.lock is None:
         home.lock(_LOCK_PATIENCE)
     files = table_files(home)
-    plugins = installed_plugins(files, rehearsal=environment.rehearsal)
+    plugins = plugins_of(home, files, rehearsal=environment.rehearsal)
     settings = options.over(read_settings(home.settings, settings_for(protocols_with(plugins))))
     rules = RuleChoice(settings.rules, files).load(plugins)
     benchmark = bool(options["benchmark"])

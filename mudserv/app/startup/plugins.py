@@ -1,12 +1,15 @@
 """Finds plugins, and lets in only as much of each as cannot harm the rest of the game.
 
-What would stop the server from starting, or replace something of the game's own, is found here
-and left out. Once admitted, a declaration is isolated as the game's own are: by its turn.
+What would stop the server from starting is found here, and left out.
+Once admitted, a declaration is isolated as the game's own are: by its turn.
 """
 
 import dataclasses
+import importlib
+import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Final
 
 from twisted.internet.task import Clock
@@ -18,6 +21,10 @@ from zope.interface.verify import verifyObject
 import mudserv.rules
 from mudserv.api import IMudPlugin
 from mudserv.app.home import Home
+from mudserv.app.problem import OperatorError
+from mudserv.app.startup.home_plugins import plugins_in
+from mudserv.game.communication.channels import ExtraChannel
+from mudserv.game.table_checks import channel_mistakes
 from mudserv.app.settings import Settings, settings_for
 from mudserv.app.settings_file import read_settings, template
 from mudserv.app.startup.game import without_world
@@ -32,10 +39,10 @@ from mudserv.engine.world.tables import Table, TableFile, Tables, term_table
 from mudserv.engine.world.timers import TimerKind
 from mudserv.game.behavior import Behavior
 from mudserv.game.display.browser import BrowserModule
-from mudserv.game.magic.book import Book, ExtraSpell
+from mudserv.game.magic.book import ORIGINAL, ExtraSpell
 from mudserv.game.magic.effect import Effect, effect_step
 from mudserv.game.ruleset import RuleSet
-from mudserv.game.staff.plugins import PluginReport
+from mudserv.game.staff.plugins import PluginProblem, PluginReport
 from mudserv.game.tuning import classes
 from mudserv.server.protocols import ProtocolDeclaration
 from mudserv.server.store import Database
@@ -55,16 +62,12 @@ _log = Logger()
 OnProblem = Callable[[Exception], None]
 
 
-class PluginProblem(Exception):
-    """Part or all of a plugin is left out. The cause is chained to it."""
-
-
 def log_problem(problem: Exception) -> None:
     _log.failure("{problem}", Failure(problem.__cause__), problem=problem)
 
 
 def rules_of(home: Home) -> Rules:
-    """Returns what the home's game plays by, with the installed plugins. Changes nothing."""
+    """Returns what the home's game plays by, with its plugins. Changes nothing."""
     choice, plugins, _ = choice_of(home)
     return choice.load(plugins)
 
@@ -72,25 +75,32 @@ def rules_of(home: Home) -> Rules:
 def choice_of(home: Home) -> tuple[RuleChoice, list[Declaration], Settings]:
     """Returns the home's choice of rules, what its plugins declare, and its settings."""
     files = table_files(home)
-    plugins = installed_plugins(files)
+    plugins = plugins_of(home, files)
+    return RuleChoice((settings := settings_of(home, plugins)).rules, files), plugins, settings
+
+
+def settings_of(home: Home, plugins: Iterable[Declaration]) -> Settings:
     shape = settings_for(protocols_with(plugins))
-    settings = read_settings(home.settings, shape) if home.settings.exists() else Settings()
-    return RuleChoice(settings.rules, files), plugins, settings
+    return read_settings(home.settings, shape) if home.settings.exists() else Settings()
 
 
-def installed_plugins(
-    files: Iterable[TableFile] = (), *, rehearsal: bool = False
+def plugins_of(
+    home: Home, files: Iterable[TableFile], *, rehearsal: bool = False
 ) -> list[Declaration]:
-    """What the installed plugins add to a game. Their problems are logged.
+    """What the installed plugins and the home's own add to a game. Their problems are logged.
 
-    They are not told that a rehearsal has started: what they then do may reach outside the game,
+    A mistake in the home's own calls off a restart, so that the game goes on as it was.
+    No plugin is told that a rehearsal has started: what it then does may reach outside the game,
     and if it raises it must cost only itself, and not the restart.
     """
-    return [
-        each
-        for each in admit(getPlugins(IMudPlugin), log_problem, files)
-        if not (rehearsal and isinstance(each, Hook) and each.event is Started)
-    ]
+    own = plugins_in(home.plugins) if home.trusted else []
+    admitted = admit([*getPlugins(IMudPlugin), *own], log_problem, files)
+    if not rehearsal:
+        return admitted
+    for report in Rulebook(admitted).all(PluginReport):
+        if report.problems and any(report.name == each.name for each in own):
+            raise OperatorError(f"the plugin {report.name}, {report.problems[0]}")
+    return [each for each in admitted if not (isinstance(each, Hook) and each.event is Started)]
 
 
 def admit(
@@ -112,17 +122,28 @@ def _name_of(plugin: IMudPlugin) -> str:
     return str(getattr(plugin, "name", type(plugin).__name__))
 
 
-def _names(declared: Declaration) -> set[tuple[str, str]]:
-    """What no other declaration may also be called."""
-    if isinstance(declared, Command):
-        return {("verb", name) for name in (declared.verb, *declared.aliases)}
-    if isinstance(declared, ExtraSpell):
-        return {("spell", name) for name in (declared.ability.name, *declared.ability.aliases)}
-    if isinstance(declared, ProtocolDeclaration):
-        return {("setting", declared.name)}
-    if kind := _NAMED.get(type(declared)):
-        return {(kind, declared.name)}  # type: ignore[attr-defined]
-    return set()
+def _name(declared: Declaration) -> tuple[str, str] | None:
+    """What no other plugin's declaration may also be called."""
+    match declared:
+        case Command(replaces=True) | ExtraSpell(replaces=True) | Behavior(replaces=True):
+            return None
+        case Command(verb=verb) | ExtraChannel(name=verb):
+            return "verb", verb
+        case ExtraSpell(ability):
+            return "spell", ability.name
+        case ProtocolDeclaration(name=name):
+            return "setting", name
+    kind = _NAMED.get(type(declared))
+    return (kind, declared.name) if kind else None  # type: ignore[attr-defined]
+
+
+def _described(cause: BaseException) -> str:
+    """With the last line of a plugin's own code that it passed through."""
+    frames = traceback.extract_tb(cause.__traceback__)
+    ours = (str(Path(mudserv.__file__).parent), str(Path(importlib.__file__).parent), "<")
+    theirs = [each for each in frames if not each.filename.startswith(ours)]
+    where = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    return f"{type(cause).__name__}: {cause}{where}"
 
 
 class _Inspector:
@@ -131,7 +152,9 @@ class _Inspector:
         self.admitted: list[Declaration] = []
         self._own = [grammar.word, grammar.text, grammar.number, *_own_declarations()]
         self._tables = tables
-        self._taken = {name for each in self._own for name in _names(each)}
+        self._seen: dict[int, Declaration] = {id(each): each for each in self._own}
+        # A plugin's verb, spell or behavior wins its name from the game's own.
+        self._taken = {_name(each) for each in self._own if not isinstance(each, Command | Behavior)}
         self._taken |= {("setting", name) for name in Settings.__struct_fields__}
 
     def inspect(self, plugin: IMudPlugin) -> PluginReport:
@@ -140,7 +163,10 @@ class _Inspector:
         declared: list[Declaration] = []
         with self._guard(name, "everything", problems):
             verifyObject(IMudPlugin, plugin)
-            declared = list({id(each): each for each in plugin.declarations()}.values())
+            # One that a module imports from another, of any plugin, is still one.
+            fresh = {id(each): each for each in plugin.declarations() if id(each) not in self._seen}
+            self._seen |= fresh
+            declared = list(fresh.values())
         # Commands and spells last, since they name resolvers and effects.
         for each in sorted(declared, key=lambda each: isinstance(each, Command | ExtraSpell)):
             with self._guard(name, f"one {type(each).__name__}", problems):
@@ -154,7 +180,7 @@ class _Inspector:
         try:
             yield
         except (Exception, SystemExit) as cause:
-            problems.append(f"{what}: {type(cause).__name__}: {cause}")
+            problems.append(f"{what}: {_described(cause)}")
             problem = PluginProblem(f"Left out of the plugin {plugin}, {problems[-1]}")
             problem.__cause__ = cause
             self._on_problem(problem)
@@ -162,17 +188,19 @@ class _Inspector:
     def _admit(self, declared: Declaration, plugin: str) -> None:
         if not isinstance(declared, Declaration):
             raise TypeError(f"{declared!r} is not a declaration")
-        if clashes := _names(declared) & self._taken:
-            raise ValueError("the {} {!r} is taken".format(*min(clashes)))
+        if (name := _name(declared)) and name in self._taken:
+            raise ValueError("the {} {!r} is taken".format(*name))
         if isinstance(declared, Command):
             # Players' habits come first: `ca` is still `cast` beside a plugin's `cairn`.
-            declared = dataclasses.replace(declared, minor=True, topic=plugin)
+            declared = dataclasses.replace(declared, minor=True, from_plugin=True, topic=plugin)
+        if isinstance(declared, Behavior):
+            declared = dataclasses.replace(declared, from_plugin=True)
         if isinstance(declared, ExtraSpell):
             known = {*self._tables[classes], *self._tables.removed(classes)}
             if strange := declared.ability.learned_by.keys() - known:
                 raise ValueError(f"there is no class {min(strange)!r}")
         _try_out(declared, Rulebook([*self._own, *self.admitted, declared]), self._tables)
-        self._taken |= _names(declared)
+        self._taken.add(name)
         self.admitted.append(declared)
 
 
@@ -180,14 +208,19 @@ def _try_out(declared: Declaration, rulebook: Rulebook, tables: Tables) -> None:
     """Raise whatever start-up would."""
     match declared:
         case Command(verb=verb, aliases=aliases):
-            if any(name.split() != [name.lower()] for name in (verb, *aliases)):
-                raise ValueError(f"the verb {verb!r} and its aliases must be lower-case words")
+            _check_verb(verb, aliases)
             Grammar(declared.pattern, {each.name: each for each in rulebook.all(Resolver)})
+        case ExtraChannel(name, channel):
+            _check_verb(name, channel.aliases)
+            for mistake in channel_mistakes(name, channel):
+                raise ValueError(mistake.message)
         case Hook(event=event) if not (isinstance(event, type) and issubclass(event, Event)):
             raise TypeError(f"{event!r} is not a kind of event")
-        case ExtraSpell(ability):
+        case ExtraSpell(ability, replaces):
             effects = {each.name: each for each in rulebook.all(Effect)}
-            for written in ability.effects:
+            for written in (*ability.effects, *ability.mishaps):
+                if replaces and written == ORIGINAL:
+                    continue
                 _, settings = effect_step(effects, ability.name, written, tables[term_table])
                 for _, problem in tables[term_table].problems((ability, settings)):
                     raise ValueError(problem)
@@ -198,19 +231,15 @@ def _try_out(declared: Declaration, rulebook: Rulebook, tables: Tables) -> None:
             protocol.check(declared, rulebook)
 
 
-def _own_declarations() -> list[Declaration]:
-    """Returns those of a game with no world, since some verbs are made only when a game is.
+def _check_verb(verb: str, aliases: Iterable[str]) -> None:
+    if any(name.split() != [name.lower()] for name in (verb, *aliases)):
+        raise ValueError(f"the verb {verb!r} and its aliases must be lower-case words")
 
-    Its tables are the bundled ones, because the home's may name what a plugin declares.
-    """
-    with closing(Database()) as database:
-        database.upgrade()
-        world = without_world(database, Clock(), log_problem).world
-    verbs = world.part(Dispatcher).verbs(~Rights(0)).commands
+
+def _own_declarations() -> list[Declaration]:
+    """The tables here are the bundled ones, because the home's may name what a plugin declares."""
     return [
-        *[each for each in world.rulebook.all(Declaration) if not isinstance(each, Command)],
-        *[each for each in verbs if not each.minor],  # A plugin may take a social's name.
+        *RuleChoice().load().rulebook.all(Declaration),
         *own_protocols(),
-        *map(ExtraSpell, world.part(Book).all.values()),
         *Rulebook(declared_in(mudserv.rules)).all(RuleSet),
     ]

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
+from twisted.application.service import IService, MultiService
 from twisted.logger import Logger
+from zope.interface import implementer
 from zope.interface.verify import verifyObject
 
 import mudserv.frontends
@@ -11,17 +13,37 @@ import mudserv.networks
 from mudserv.app.settings import Settings
 from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
 from mudserv.game.networks import Networks
+from mudserv.server.net.handover import Handover
 from mudserv.server.protocols import (
     CannotServe,
     FrontEnd,
     IFrontEnd,
     INetwork,
     IProtocolService,
+    PluginService,
     ProtocolDeclaration,
     ServiceContext,
 )
 
 _log = Logger()
+
+
+@implementer(IProtocolService)
+class _Plain(MultiService):
+    """Holds a service that has no status, and begins afresh after a hot restart."""
+
+    def __init__(self, service: object) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        IService(service).setServiceParent(self)
+
+    def status(self) -> list[tuple[str, str]]:
+        return []
+
+    def save_state(self, handover: Handover) -> None:
+        return None
+
+    def restore_state(self, state: object) -> None:
+        return None
 
 
 @cache
@@ -46,7 +68,10 @@ def make_services(
             continue
         try:
             service = each.make(context, table)
-            verifyObject(IFrontEnd if isinstance(each, FrontEnd) else INetwork, service)
+            if isinstance(each, PluginService):
+                service = _Plain(service)
+            else:
+                verifyObject(IFrontEnd if isinstance(each, FrontEnd) else INetwork, service)
         except Exception as error:
             if isinstance(error, CannotServe) or each in own_protocols():
                 raise

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import TypedDict, Unpack
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.world import EMBODIED, Rights, World
@@ -27,43 +28,57 @@ class Command(Declaration):
     whole: bool = False
     minor: bool = False
     """Gives way to any other verb with the same name or prefix, as a social does."""
+    from_plugin: bool = False
+    replaces: bool = False
+    stated: frozenset[str] = frozenset()
+    """The fields that its declaration gave. A replacement has the rest from the original."""
+    original: "Command | None" = None
+    """What it has replaced."""
 
     @property
     def usage(self) -> str:
         return f"{self.verb} {re.sub(r':[a-z_]+>', '>', self.pattern)}".strip()
 
+    def takes(self, arguments: Iterable[str]) -> bool:
+        """Whether its pattern has each of these names."""
+        return all(f"<{name}:" in self.pattern for name in arguments)
+
+
+class _Options(TypedDict, total=False):
+    topic: str
+    aliases: tuple[str, ...]
+    users: Rights
+    position: Position
+    in_fight: bool
+    whole: bool
+
 
 def command(
-    syntax: str,
-    *,
-    topic: str = "",
-    aliases: tuple[str, ...] = (),
-    users: Rights = EMBODIED,
-    position: Position = Position.STUNNED,
-    in_fight: bool = True,
-    whole: bool = False,
+    syntax: str, *, replaces: bool = False, **options: Unpack[_Options]
 ) -> Callable[[Callable[..., None]], Command]:
     """Declare a verb. Its docstring is its help, and `commands` lists it under `topic`.
 
     Any unambiguous prefix runs it, unless it must be typed `whole`. An alias that is a prefix,
     as `l` is of `look`, claims the longer prefixes too. `position` is the least that it needs.
+
+    One that `replaces` another is called as `handler(turn, original)`, and keeps whichever of the
+    other's pattern, help and options it does not give.
     """
     verb, _, pattern = syntax.partition(" ")
 
     def declare(handler: Callable[..., None]) -> Command:
-        if not handler.__doc__:
+        help = inspect.cleandoc(handler.__doc__ or "")
+        if not (help or replaces):
             raise ValueError(f"the command {verb!r} needs a docstring, which is its help")
+        stated = {*options, *[name for name, has in (("help", help), ("pattern", pattern)) if has]}
         return Command(
             verb=verb,
             pattern=pattern,
             handler=handler,
-            help=inspect.cleandoc(handler.__doc__),
-            topic=topic,
-            aliases=aliases,
-            users=users,
-            position=position,
-            in_fight=in_fight,
-            whole=whole,
+            help=help,
+            replaces=replaces,
+            stated=frozenset(stated),
+            **options,
         )
 
     return declare

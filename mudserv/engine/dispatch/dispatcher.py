@@ -7,6 +7,7 @@ from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import grammar
 from mudserv.engine.dispatch.command import Command, CommandSource
 from mudserv.engine.dispatch.grammar import Grammar, Resolver
+from mudserv.engine.dispatch.overrides import OWN, RemovedVerb, overridden
 from mudserv.engine.dispatch.turn import Turn
 from mudserv.engine.dispatch.verbs import Verbs
 from mudserv.engine.text import ROLES, Line, literal, sentence, with_actions
@@ -55,10 +56,12 @@ class Dispatcher:
         world = self._world
         declared = (grammar.word, grammar.text, grammar.number, *world.rulebook.all(Resolver))
         resolvers = {found.name: found for found in declared}
-        commands = world.rulebook.all(Command)
-        for source in world.rulebook.all(CommandSource):
-            commands += source.commands(world)
+        made = [each for one in world.rulebook.all(CommandSource) for each in one.commands(world)]
+        commands, self.notes, self.mistakes = overridden(
+            world.rulebook.all(Command), made, world.rulebook.all(RemovedVerb), self._run_original
+        )
         commands = [_with_shortcuts(each, world.catalog.manifest.shortcuts) for each in commands]
+        self._resolvers = resolvers
         self._grammars = {command: Grammar(command.pattern, resolvers) for command in commands}
         self._staff_only = {command for command in commands if not command.users & EMBODIED}
         self._verbs: dict[Rights, Verbs] = {}
@@ -95,10 +98,11 @@ class Dispatcher:
         word, _, rest = line.partition(" ")
         if word not in verbs.by_name and not line[0].isalnum() and line[0] in verbs.by_name:
             word, rest = line[0], line[1:]
-        turn = Turn(self._world, actor, rights)
+        rest = rest.lstrip()
+        turn = Turn(self._world, actor, rights, rest)
         self._depth += 1
         try:
-            self._run(turn, word.lower(), rest.lstrip(), verbs)
+            self._run(turn, word.lower(), rest, verbs)
         except Refused as refusal:
             refusal.tell(actor)
             return False
@@ -116,7 +120,13 @@ class Dispatcher:
 
     def request(self, actor: Character, verb: str, /, **arguments: Any) -> None:
         """Run a verb whose arguments are already apart, as a peer's are. Raises its refusal."""
-        command = self.verbs(actor.rights).by_name.get(verb)
+        by_name = self.verbs(actor.rights).by_name
+        command = by_name.get(verb)
+        if command is None or not command.takes(arguments):
+            # A plugin has the name, and the arguments are those of the game's own command.
+            command = by_name.get(OWN + verb, command)
+        while command and command.original and not command.takes(arguments):
+            command = command.original
         if command is None:
             raise Refused("You may not use {verb}.", verb=verb)
         _check_position(actor, command)
@@ -143,6 +153,12 @@ class Dispatcher:
         if staff_only:
             self._world.emit(StaffActed(actor, command, rest))
         command.handler(turn, **arguments)
+
+    def _run_original(self, command: Command, turn: Turn, words: str) -> None:
+        arguments = Grammar(command.pattern, self._resolvers).match(turn, words.strip())
+        if arguments is None and command.pattern:
+            raise Refused("Try: <command>{usage}</>", usage=command.usage)
+        command.handler(replace(turn, typed=words), **arguments or {})
 
 
 def _with_shortcuts(command: Command, shortcuts: dict[str, str]) -> Command:

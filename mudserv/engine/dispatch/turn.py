@@ -13,6 +13,8 @@ class Turn:
     actor: Character
     rights: Rights
     """The actor's, less any that were withheld because someone else gave the order."""
+    typed: str = ""
+    """The words after the verb."""
 
     @property
     def player(self) -> Player:

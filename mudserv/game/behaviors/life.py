@@ -9,7 +9,7 @@ from typing import Final
 
 from mudserv.engine.content.terms import MobFlag, Position
 from mudserv.engine.world import Mob, Refused, Room, World, reaction, timer
-from mudserv.game.behavior import Behavior, Moment, parsed
+from mudserv.game.behavior import Behavior, Moment, behaviors_in, parsed
 from mudserv.game.behaviors import aggression
 from mudserv.game.characters.positions import spellbound, take_position
 from mudserv.game.combat.fleeing import open_ways
@@ -23,7 +23,8 @@ _SETTLING_SECONDS: Final = 15
 
 
 def _handlers(world: World) -> dict[tuple[Moment, str], Behavior]:
-    return {(each.moment, each.name): each for each in world.rulebook.all(Behavior) if each.moment}
+    found = behaviors_in(world.rulebook).values()
+    return {(each.moment, each.name): each for each in found if each.moment}
 
 
 def _behave(world: World, mob: Mob, moment: Moment) -> None:

@@ -70,11 +70,11 @@ class _Declared:
         self.for_things = world.rulebook.all(ThingActions)
         claimed = {verb for each in self.for_things for verb in each.verbs}
         self.unclaimed = {
-            each
+            each.verb
             for each in world.rulebook.all(Command)
-            if each.verb not in claimed and each.users & EMBODIED and not each.whole
+            if each.verb not in claimed and each.users & EMBODIED and not each.replaces
         }
-        """Not those made from data, as socials are, nor those too rash for a slip of the thumb."""
+        """Verbs made from data, as socials are, are not among them."""
 
 
 def name_of(turn: Turn, thing: Thing) -> str:
@@ -109,9 +109,12 @@ def for_a_thing(turn: Turn, typed: str) -> list[Action]:
     return _possible(turn, [*actions, *_from_patterns(turn, thing, declared.unclaimed)])
 
 
-def _from_patterns(turn: Turn, thing: Thing, commands: set[Command]) -> Iterator[Action]:
+def _from_patterns(turn: Turn, thing: Thing, verbs: set[str]) -> Iterator[Action]:
     dispatcher = turn.world.part(Dispatcher)
-    for each in filter(commands.__contains__, dispatcher.verbs(turn.rights).commands):
+    for each in dispatcher.verbs(turn.rights).commands:
+        # A verb that must be typed whole is too rash for a slip of the thumb.
+        if each.verb not in verbs or each.whole:
+            continue
         found, complete = dispatcher.grammar(each).first_argument(turn, pinned(thing))
         if found is thing or found == [thing]:
             action = action_on(turn, each.verb, thing)

@@ -28,6 +28,7 @@ from mudserv.game.items.handling import Examined, holds_things
 from mudserv.game.looking import examining
 from mudserv.game.mail.commands import board
 from mudserv.game.mail.notes import writing_on
+from mudserv.game.rooms.additions import added_lines
 from mudserv.game.rooms.exits import (
     answers_to,
     door_name,
@@ -62,7 +63,7 @@ def _check_light(viewer: Character) -> None:
 
 
 def _look_at_character(turn: Turn, one: Character) -> None:
-    lines = examining.portrait(turn.actor, one)
+    lines = examining.portrait(turn.actor, one) + added_lines(turn.world, turn.actor, one)
     if rows := worn_rows(turn.world, turn.actor, one):
         lines += [sentence("{one} is using:", one=one), *table(turn, ("", ""), rows)]
     if one is not turn.actor and skills.check(turn.world, turn.actor, "peek"):
@@ -74,6 +75,7 @@ def _look_at_character(turn: Turn, one: Character) -> None:
 
 def _look_at_item(turn: Turn, item: Item, typed: str, *, closely: bool) -> None:
     lines = examining.appearance(turn.actor, item, typed) + writing_on(turn.world, item)
+    lines += added_lines(turn.world, turn.actor, item)
     if closely and ItemFlag.FIXED not in item.proto.flags:
         lines.append(examining.particulars(turn.world, item))
     if holds_things(item) or item.proto.drink:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from itertools import chain
 from typing import Any, Final
 
 from msgspec.structs import replace
@@ -13,6 +14,9 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import World
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.engine.world.tables import Table, Tables, term_table
+
+ORIGINAL: Final = {"effect": "original"}
+"""Among a replacement's effects, this stands for all those of the ability that it replaces."""
 
 
 class Aim(StrEnum):
@@ -101,7 +105,14 @@ def abilities_in(tables: Tables, extras: Iterable["ExtraSpell"] = ()) -> dict[st
         for table in (spells, skills)
         for name, ability in tables[table].items()
     ]
-    found += [each.ability for each in extras]
+    by_name = {each.name: each for each in found}
+    for extra in sorted(extras, key=lambda each: each.replaces):
+        name = extra.ability.name
+        if not extra.replaces:
+            by_name[name] = extra.ability
+        elif name in by_name:
+            by_name[name] = extra.laid_over(by_name[name])
+    found = list(by_name.values())
     if gone := tables.removed(term_table, "stats") - set(tables[term_table].pools):
         found = [_free_of(gone, each) for each in found]
     return {each.name: each for each in found}
@@ -117,6 +128,16 @@ class ExtraSpell(Declaration):
     """Declares a spell or skill from a plugin."""
 
     ability: Ability
+    replaces: bool = False
+    stated: frozenset[str] = frozenset()
+    """The fields that its declaration gave. A replacement has the rest from the original."""
+
+    def laid_over(self, original: Ability) -> Ability:
+        changes = {name: getattr(self.ability, name) for name in self.stated}
+        for part in changes.keys() & {"effects", "mishaps"}:
+            steps = [getattr(original, part) if one == ORIGINAL else [one] for one in changes[part]]
+            changes[part] = tuple(chain.from_iterable(steps))
+        return replace(original, **changes)
 
 
 class Book:
@@ -124,7 +145,7 @@ class Book:
 
     def __init__(self, world: World) -> None:
         self.all = abilities_in(world.tables, world.rulebook.all(ExtraSpell))
-        aliases = {alias: each for each in self.all.values() for alias in each.aliases}
+        aliases = {alias: each for each in reversed(self.all.values()) for alias in each.aliases}
         self._by_any_name = aliases | self.all
 
     def named(self, name: str) -> Ability | None:

@@ -15,6 +15,7 @@ from mudserv.engine.world import Character, Player, Room, World
 from mudserv.engine.world.senses import SIGHT
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.items.item_lines import floor_lines
+from mudserv.game.rooms.additions import added_lines, additions
 from mudserv.game.rooms.character_lines import mob_lines, player_lines
 from mudserv.game.rooms.exits import is_closed, obvious_exits
 
@@ -43,6 +44,7 @@ class _Scenes:
     def __init__(self, world: World) -> None:
         self._world = world
         self._scenes: dict[Room, _Scene] = {}
+        self.has_additions = bool(world.part(additions))
         self.passer_by: Character | None = None
         """Whoever is told only the name of the room that they come to."""
 
@@ -94,6 +96,8 @@ def show_room(world: World, viewer: Character, *, arriving: bool = False) -> Non
             return
         wishes = viewer.facet(Preferences) if isinstance(viewer, Player) else _ORDINARY_PREFERENCES
         lines = [scene.title] if arriving and wishes.brief else [scene.title, *scene.description]
+        if scenes.has_additions:
+            lines += added_lines(world, viewer, room)
         if wishes.autoexit:
             lines.append(scene.ways_out)
     else:

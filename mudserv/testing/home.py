@@ -1,0 +1,30 @@
+"""The game that a home holds, for its own tests."""
+
+from pathlib import Path
+from typing import Any
+
+from mudserv.app.home import Home
+from mudserv.app.startup.home_plugins import plugins_in
+from mudserv.app.startup.plugins import choice_of
+from mudserv.engine.content.bundled import STARTER_WORLD
+from mudserv.testing.game import TestGame
+
+
+def game_in(folder: Path | str = ".", **options: Any) -> TestGame:
+    """Returns a new game with the home's world, rules and plugins. Its database plays no part.
+
+    `options` are those of `TestGame`. Installed plugins take part if `plugins` lists them.
+    """
+    home = Home(folder)
+    if not (home.settings.exists() or home.world.exists()):
+        raise FileNotFoundError(f"{home} is not a game's home")
+    _, _, settings = choice_of(home)
+    world = home.path / settings.world if settings.world else home.world
+    options = {
+        "world": world if settings.world or world.exists() else STARTER_WORLD,
+        "rule_set": settings.rules,
+        "rules": home.rules,
+        **options,
+        "plugins": [*options.get("plugins", ()), *plugins_in(home.plugins)],
+    }
+    return TestGame(**options)
