@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from harness.browser import Tab, chromium
 from harness.server import Server
 from mudserv import api
-from mudserv.testing import TestGame
+from mudserv.testing import TestGame, game_in
 from tests.process.test_installing import pip
 
 PROJECT = Path(__file__).parents[2]
@@ -153,3 +153,15 @@ def test_the_further_declarations(tmp_path, monkeypatch):
     moves = ann.do("wake monk") and monk.moves
     assert "A monk is soaked." in ann.do("cast cloudburst monk")
     assert monk.moves == moves - 30
+
+
+def test_code_in_the_home_and_changes_to_the_game(tmp_path):
+    (tmp_path / "plugins").mkdir()
+    (tmp_path / "mudserv.toml").touch()
+    for name, heading in (("knock", "## Code in the home"), ("changes", "## Changing what")):
+        (tmp_path / "plugins" / f"{name}.py").write_text(block("python", after=heading))
+    ann = game_in(tmp_path, world=MOOR.replace("format = 1", "")).join("Ann")
+    assert ann.do("knock") == "Nobody answers." and "no command" in ann.do("zap")
+    assert ann.do("weather").endswith("\nYour knee says that it will rain.")
+    assert "The ground is wet." in ann.do("look") and "welding" in ann.do("skills")
+    assert "40 mana" in ann.do("help magic missile")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.server import Server
+from harness.server import Server, mudserv
 from mudserv.app.cli import main
 from mudserv.game.staff.plugins import PluginProblem
 from mudserv.testing import game_in
@@ -78,7 +78,7 @@ def test_a_restart_takes_in_new_code_and_is_called_off_by_a_mistake(tmp_path):
         ann.command("hello", "One.")
         assert (home / "lit").read_text() == "on"
         furnished(home, _words="WORDS = ")
-        assert "_words.py, line 1" in server.mudserv("restart", status=1)
+        assert "_words.py, line 1" in mudserv("restart", "--home", home).stderr
         furnished(home, _words="WORDS = 'The second.'")
         server.mudserv("restart")
         ann.command("hello", "The second.")
