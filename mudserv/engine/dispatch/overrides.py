@@ -21,6 +21,8 @@ Runner = Callable[[Command, Turn, str], None]
 @dataclass(frozen=True, slots=True)
 class RemovedVerb(Declaration):
     verb: str
+    optional: bool = False
+    """Whether it is no mistake if the game has no such verb."""
 
 
 def remove_verbs(*verbs: str) -> tuple[RemovedVerb, ...]:
@@ -40,14 +42,14 @@ def without(commands: Iterable[Command], names: set[str]) -> list[Command]:
 
 
 def overridden(
-    declared: list[Command], made: list[Command], removals: Iterable[RemovedVerb], run: Runner
+    declared: list[Command], made: list[Command], removals: list[RemovedVerb], run: Runner
 ) -> Outcome:
     """`made` come from data. `run` parses words by a command's pattern, and calls its handler."""
     own = [each for each in declared if not (each.from_plugin or each.replaces)]
     added = [each for each in (*declared, *made) if each.from_plugin and not each.replaces]
     made = [each for each in made if not each.from_plugin]
     removed = {each.verb for each in removals}
-    unknown = sorted(removed - _names(own + made))
+    unknown = sorted({each.verb for each in removals if not each.optional} - _names(own + made))
     # A table may use a name that a removal has freed.
     kept = without(own, removed) + without(made, removed - _names(own))
     outcome = Outcome(kept, [], [f"there is no verb {verb!r} to remove" for verb in unknown])
