@@ -13,7 +13,7 @@ from mudserv.game.characters import skills, vitals
 from mudserv.game.characters.affects import remove_condition
 from mudserv.game.clients.listing import Cell, counted, run_on, table, tap
 from mudserv.game.combat import theft
-from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
+from mudserv.game.magic.book import Ability, Aim, Book, ExtraSpell, abbreviates
 from mudserv.game.magic.casting import use_skill
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.help import cost_of, describe
@@ -39,6 +39,7 @@ def _use(turn: Turn, target: Target = None, *, skill: Ability) -> None:
 
 @command_source
 def skill_commands(world: World) -> Iterator[Command]:
+    added = {one.ability.name for one in world.rulebook.all(ExtraSpell) if "verb" in one.stated}
     for skill in world.part(Book).all.values():
         if skill.verb and skill.aim != Aim.PASSIVE:
             yield Command(
@@ -49,6 +50,8 @@ def skill_commands(world: World) -> Iterator[Command]:
                 topic="skills",
                 aliases=_ALIASES.get(skill.verb, ()),
                 position=Position.STANDING,
+                minor=skill.name in added,
+                from_plugin=skill.name in added,
             )
 
 
