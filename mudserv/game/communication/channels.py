@@ -22,6 +22,7 @@ from mudserv.engine.world import (
     reaction,
 )
 from mudserv.engine.world.output import Feed, Outbox
+from mudserv.engine.world.rulebook import Declaration
 from mudserv.engine.world.senses import ORDINARY
 from mudserv.engine.world.tables import Table
 from mudserv.game.characters.presence import Entered, Gone
@@ -50,8 +51,21 @@ class _Rules(Record, frozen=True, kw_only=True):
 channel_table: Final = Table("channels", _Rules)
 
 
+@dataclass(frozen=True, slots=True)
+class ExtraChannel(Declaration):
+    """Declares a channel from a plugin. One of that name in the table takes its place."""
+
+    name: str
+    channel: Channel
+
+
+def _channels(world: World) -> dict[str, Channel]:
+    own = channel_table(world).channels
+    return own | {one.name: one.channel for one in world.rulebook.all(ExtraChannel)} | own
+
+
 def channels_of(world: World) -> dict[str, Channel]:
-    return channel_table(world).channels
+    return world.part(_channels)
 
 
 class Remark(NamedTuple):
