@@ -124,6 +124,7 @@ def _speak(turn: Turn, text: str = "", *, channel: str) -> None:
 @command_source
 def channel_commands(world: World) -> Iterator[Command]:
     for name, channel in channels.channels_of(world).items():
+        added = name not in channels.channel_table(world).channels
         yield Command(
             verb=name,
             pattern="[<text:text>]",
@@ -133,6 +134,8 @@ def channel_commands(world: World) -> Iterator[Command]:
             topic="talking",
             aliases=channel.aliases,
             users=STAFF if channel.staff_only else EMBODIED,
+            minor=added,
+            from_plugin=added,
         )
 
 
