@@ -10,7 +10,7 @@ from mudserv.engine.world.entities import Sky
 from mudserv.game.characters.roles import appoint
 from mudserv.game.clients.listing import counted
 from mudserv.game.help.commands import by_topic
-from mudserv.game.staff.plugins import PluginReport
+from mudserv.game.staff.plugins import PluginReport, mistakes, notes
 from mudserv.game.staff.ports import Power, StaffService
 from mudserv.game.staff.ranks import PlayerByName
 from mudserv.game.staff.sanctions import check_not_muted
@@ -113,4 +113,6 @@ def plugins(turn: Turn) -> None:
         parts = counted(report.admitted, "declaration")
         lines.append(sentence("<title>{name}</>: {parts}", name=report.name, parts=parts))
         lines += [sentence("<warning>Left out:</> {why}", why=why) for why in report.problems]
+    lines += [sentence("<warning>Left out:</> {why}", why=why) for why in mistakes(turn.world)]
+    lines += [sentence("<dim>Note:</> {note}", note=note) for note in notes(turn.world)]
     turn.page(lines or [sentence("No plugins are installed.")])
