@@ -14,8 +14,6 @@ from mudserv.engine.content.terms import (
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import REST, Turn, command, resolver
 from mudserv.engine.dispatch.overrides import remove_verbs
-from mudserv.game.rooms.additions import look
-from mudserv.game.characters.skills import check as check_skill
 from mudserv.engine.text import Data, sentence
 from mudserv.engine.world import (
     Act,
@@ -47,6 +45,7 @@ from mudserv.game.characters.origins import answers_of, race_of
 from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.progress import LevelGained, gain_experience, set_level
 from mudserv.game.characters.questions import question
+from mudserv.game.characters.skills import check as check_skill
 from mudserv.game.characters.skills import proficiency, set_proficiency
 from mudserv.game.characters.vitals import adjust, level_of, restore
 from mudserv.game.clients.actions import Action, action_on, moment_actions, thing_actions
@@ -65,6 +64,7 @@ from mudserv.game.magic.effect import Casting, EffectSettings, effect
 from mudserv.game.magic.events import Cast, Invoked
 from mudserv.game.movement.moving import Arrived, Departed, transport
 from mudserv.game.networks import Intermud, MudNetwork, MudStatus, intermud_command
+from mudserv.game.rooms.additions import look
 from mudserv.game.ruleset import IRuleSet, RuleSet, formula, formulas
 from mudserv.game.sky.calendar import HourStruck
 from mudserv.game.spawning import spawn_item, spawn_mob
@@ -158,11 +158,14 @@ __all__ = [
     "action_on",
     "adjust",
     "adopt",
+    "announce",
     "answers_of",
     "apply_affect",
     "behavior",
     "cast_freely",
+    "channel",
     "check_not_muted",
+    "check_skill",
     "client_opcode",
     "command",
     "damage",
@@ -176,6 +179,7 @@ __all__ = [
     "intermud_command",
     "kill",
     "level_of",
+    "look",
     "moment_actions",
     "proficiency",
     "purge",
@@ -184,12 +188,15 @@ __all__ = [
     "reaction",
     "relay",
     "remove_affect",
+    "remove_verbs",
     "resolver",
     "restore",
     "sentence",
     "server_opcode",
+    "service",
     "set_level",
     "set_proficiency",
+    "skill",
     "spawn_item",
     "spawn_mob",
     "spell",
@@ -201,5 +208,4 @@ __all__ = [
     "veto",
     "view",
     "withdraw",
-"announce","channel","check_skill","look","remove_verbs","service","skill",
 ]

@@ -59,7 +59,9 @@ def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
 def channel_mistakes(name: str, channel: Channel) -> Iterator[Mistake]:
     for field, who in (("mine", "actor"), ("theirs", "speaker")):
         source = getattr(channel, field)
-        yield from _slots(channel_table, ("channels", name, field), source, ("text", "channel", who))
+        yield from _slots(
+            channel_table, ("channels", name, field), source, ("text", "channel", who)
+        )
 
 
 @table_check

@@ -5,7 +5,8 @@ from typing import Any
 
 from mudserv.app.home import Home
 from mudserv.app.startup.home_plugins import plugins_in
-from mudserv.app.startup.plugins import choice_of
+from mudserv.app.startup.plugins import admit, settings_of
+from mudserv.app.startup.rules import table_files
 from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.testing.game import TestGame
 
@@ -18,13 +19,19 @@ def game_in(folder: Path | str = ".", **options: Any) -> TestGame:
     home = Home(folder)
     if not (home.settings.exists() or home.world.exists()):
         raise FileNotFoundError(f"{home} is not a game's home")
-    _, _, settings = choice_of(home)
+    own = plugins_in(home.plugins)
+    problems: list[Exception] = []
+    declared = admit([*options.get("plugins", ()), *own], problems.append, table_files(home))
+    if problems:
+        raise problems[0]
+    settings = settings_of(home, declared)
     world = home.path / settings.world if settings.world else home.world
     options = {
         "world": world if settings.world or world.exists() else STARTER_WORLD,
         "rule_set": settings.rules,
         "rules": home.rules,
         **options,
-        "plugins": [*options.get("plugins", ()), *plugins_in(home.plugins)],
+        "plugins": (),
+        "extra": [*options.get("extra", ()), *declared],
     }
     return TestGame(**options)

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 import msgspec
 import pytest
-from zope.interface import implementer
 
 from harness.browser import Socket
 from harness.server import Server
@@ -15,8 +14,8 @@ from mudserv.app.startup.rules import RuleChoice
 from mudserv.engine.content.zone import Zone
 from mudserv.importers.validation import rule_flaws
 from mudserv.testing import TestGame
-from tests.support.plugins import Listed, verb
 from tests.support.mill import write_mill
+from tests.support.plugins import Listed, verb
 
 YARD = """
 id = 1
@@ -48,7 +47,6 @@ UNFIT = {
     "unknown resolver": verb("pet <whom:beast>"),
     "the resolver 'nearby' is taken": api.resolver()(nearby),
     "the timer 'recovery' is taken": api.timer("recovery")(fail),
-    "the effect 'damage' is taken": api.effect("damage", api.EffectSettings)(fail),
     "the setting 'telnet' is taken": api.service("telnet")(fail),
     "no slot {who}": api.channel("radio", about="", theirs="{who}: {text}"),
     "unknown effect": api.spell("fizz", help="", aim="foe", effects=[{"effect": "fizz"}]),

@@ -111,13 +111,14 @@ def test_a_removed_verb_takes_its_help_and_frees_its_name():
     ],
 )
 def test_a_misspelt_name_is_reported(misspelt):
-    with pytest.raises(PluginProblem, match="there is no .*'lok'"):
+    with pytest.raises(PluginProblem, match=r"there is no .*'lok'"):
         playing(misspelt)
 
 
 def test_a_spell_is_replaced_field_by_field_and_may_run_the_original():
-    marked = api.effect("mark", api.EffectSettings)(lambda *_: True)
-    effects = [{"effect": "original"}, {"effect": "mark", "seen": "{target} is marked."}]
+    # The plugin's own effect has the name of one that the original uses.
+    marked = api.effect("damage", api.EffectSettings)(lambda *_: True)
+    effects = [{"effect": "original"}, {"effect": "damage", "seen": "{target} is marked."}]
     game, ann = playing(marked, api.spell("magic missile", replaces=True, effects=effects))
     hen = game.mob(1, 1)
     health = hen.health

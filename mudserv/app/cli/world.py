@@ -8,7 +8,6 @@ import argparse
 import json
 import os
 import sys
-import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path

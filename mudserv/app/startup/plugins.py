@@ -7,12 +7,12 @@ Once admitted, a declaration is isolated as the game's own are: by its turn.
 import dataclasses
 import importlib
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-from twisted.internet.task import Clock
+from msgspec import structs
 from twisted.logger import Logger
 from twisted.plugin import getPlugins
 from twisted.python.failure import Failure
@@ -22,30 +22,27 @@ import mudserv.rules
 from mudserv.api import IMudPlugin
 from mudserv.app.home import Home
 from mudserv.app.problem import OperatorError
-from mudserv.app.startup.home_plugins import plugins_in
-from mudserv.game.communication.channels import ExtraChannel
-from mudserv.game.table_checks import channel_mistakes
 from mudserv.app.settings import Settings, settings_for
 from mudserv.app.settings_file import read_settings, template
-from mudserv.app.startup.game import without_world
+from mudserv.app.startup.home_plugins import plugins_in
 from mudserv.app.startup.protocols import own_protocols, protocols_with
 from mudserv.app.startup.rules import RuleChoice, Rules, table_files
-from mudserv.engine.dispatch import Command, Dispatcher, grammar
+from mudserv.engine.dispatch import Command, grammar
 from mudserv.engine.dispatch.grammar import Grammar, Resolver
-from mudserv.engine.world import Rights
 from mudserv.engine.world.events import Event, Hook, Started
 from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
 from mudserv.engine.world.tables import Table, TableFile, Tables, term_table
 from mudserv.engine.world.timers import TimerKind
 from mudserv.game.behavior import Behavior
+from mudserv.game.communication.channels import ExtraChannel
 from mudserv.game.display.browser import BrowserModule
 from mudserv.game.magic.book import ORIGINAL, ExtraSpell
 from mudserv.game.magic.effect import Effect, effect_step
 from mudserv.game.ruleset import RuleSet
 from mudserv.game.staff.plugins import PluginProblem, PluginReport
+from mudserv.game.table_checks import channel_mistakes
 from mudserv.game.tuning import classes
 from mudserv.server.protocols import ProtocolDeclaration
-from mudserv.server.store import Database
 
 _NAMED: Final = {
     Resolver: "resolver",
@@ -137,6 +134,27 @@ def _name(declared: Declaration) -> tuple[str, str] | None:
     return (kind, declared.name) if kind else None  # type: ignore[attr-defined]
 
 
+def _set_apart(
+    declared: list[Declaration], plugin: str, games: Container[object]
+) -> list[Declaration]:
+    """Renames an effect that has the name of one of the game's, and the plugin's uses of it."""
+    clashing = [each for each in declared if isinstance(each, Effect) and _name(each) in games]
+    names = {each.name: f"{plugin}.{each.name}" for each in clashing}
+
+    def renamed(each: Declaration) -> Declaration:
+        if isinstance(each, Effect) and each.name in names:
+            return dataclasses.replace(each, name=names[each.name])
+        if isinstance(each, ExtraSpell) and names:
+            steps = tuple(
+                step | {"effect": names.get(step.get("effect", ""), step.get("effect"))}
+                for step in each.ability.effects
+            )
+            return dataclasses.replace(each, ability=structs.replace(each.ability, effects=steps))
+        return each
+
+    return list(map(renamed, declared))
+
+
 def _described(cause: BaseException) -> str:
     """With the last line of a plugin's own code that it passed through."""
     frames = traceback.extract_tb(cause.__traceback__)
@@ -154,7 +172,10 @@ class _Inspector:
         self._tables = tables
         self._seen: dict[int, Declaration] = {id(each): each for each in self._own}
         # A plugin's verb, spell or behavior wins its name from the game's own.
-        self._taken = {_name(each) for each in self._own if not isinstance(each, Command | Behavior)}
+        self._taken = {
+            _name(each) for each in self._own if not isinstance(each, Command | Behavior)
+        }
+        self._games = frozenset(self._taken)
         self._taken |= {("setting", name) for name in Settings.__struct_fields__}
 
     def inspect(self, plugin: IMudPlugin) -> PluginReport:
@@ -166,7 +187,7 @@ class _Inspector:
             # One that a module imports from another, of any plugin, is still one.
             fresh = {id(each): each for each in plugin.declarations() if id(each) not in self._seen}
             self._seen |= fresh
-            declared = list(fresh.values())
+            declared = _set_apart(list(fresh.values()), name, self._games)
         # Commands and spells last, since they name resolvers and effects.
         for each in sorted(declared, key=lambda each: isinstance(each, Command | ExtraSpell)):
             with self._guard(name, f"one {type(each).__name__}", problems):

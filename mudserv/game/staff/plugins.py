@@ -63,7 +63,9 @@ def report_mistakes(world: World, started: Started) -> None:
 @reaction(Entered)
 def warn_of_broken_plugins(world: World, entered: Entered) -> None:
     if entered.actor.rights & Rights.ADMIN:
-        broken = [f"The plugin {one.name}" for one in world.rulebook.all(PluginReport) if one.problems]
+        broken = [
+            f"The plugin {one.name}" for one in world.rulebook.all(PluginReport) if one.problems
+        ]
         for which in broken or ["A plugin"] * bool(world.part(mistakes)):
             words = "<warning>{which} did not load whole.</> See <command>plugins</>."
             entered.actor.tell(words, which=which)
