@@ -122,6 +122,8 @@ def _shape(hint: Any) -> Shape:
         return Shape("set", member=_shape(arguments[0]))
     if origin is dict:
         return replace(_shape(arguments[0]), form="map", member=_shape(arguments[1]))
+    if origin is Literal:
+        return Shape("choice", choices=arguments)
     if issubclass(hint, Enum):
         return Shape("choice", choices=tuple(map(str, hint)), terms=SECTIONS.get(hint, ""))
     return _record(hint) if issubclass(hint, Record) else Shape(_SCALARS[hint])
