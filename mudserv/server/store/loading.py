@@ -17,6 +17,7 @@ from mudserv.engine.world import Entity, Holder, Item, Player, Room, World
 from mudserv.engine.world.facets import SET_ASIDE, Facets
 from mudserv.engine.world.timers import Timer
 from mudserv.engine.world.world import MADE_IN_PLAY
+from mudserv.game.houses.records import all_houses
 from mudserv.server.store import lenient_rows
 from mudserv.server.store.database import StoredItem
 from mudserv.server.store.orphaned_items import OrphanedItems
@@ -54,9 +55,10 @@ def revive_player(
 
 
 def revive_floors(world: World, lying: Iterable[StoredItem], born_at: float) -> None:
-    rows = _Rows(world, lying)
+    """What is in a house whose room has gone stays in the database until the room is back."""
+    rows, lost = _Rows(world, lying), all_houses(world).keys() - world.rooms.keys()
     for row in rows.all:
-        if row.held_by is HeldBy.ROOM:
+        if row.held_by is HeldBy.ROOM and row.holder not in lost:
             item = rows.revive(row, _room(world, row.holder), born_at)
             if row.keeper is not None:
                 world.part(OrphanedItems).waiting.append((item, row.keeper))
