@@ -105,7 +105,7 @@ def test_contents_wait_for_a_room_that_the_world_has_lost(game, house, make):
 
 
 def test_a_builder_cannot_delete_a_house(olga, house):
-    assert "is a house" in olga.do(f"delete room {STORE}")
+    assert "is a house" in olga.do(f"redit {STORE} delete")
 
 
 def test_staff_are_kept_from_mistakes(olga, house):

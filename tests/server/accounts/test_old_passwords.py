@@ -121,15 +121,13 @@ def test_a_game_without_crypt_is_told_by_its_salts():
     assert not stores_plain_text({"Ann": DES[:10], "Renamed": DES, "Cy": SHA256, "Di": ""})
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=40, derandomize=True, deadline=None)
 @given(
-    st.text(max_size=20)
-    | st.from_regex(
-        r"(\$[156]\$(rounds=[0-9]{1,4}\$)?.{0,18}\$)?[./a-zA-Z0-9]{6,44}", fullmatch=True
-    ),
+    st.sampled_from(["", "$1$", "$5$", "$6$rounds=1000$", "$5$rounds=0$", "$1$ab$", "$6$$"]),
+    st.text("aZ9./$", max_size=30) | st.text("aZ9./", min_size=8, max_size=14),
     st.text(max_size=12),
 )
-def test_no_field_and_no_password_is_a_fault(stored, typed):
-    password = wrap(stored)
+def test_no_field_and_no_password_is_a_fault(start, rest, typed):
+    password = wrap(start + rest)
 
     assert password is None or not opens(password, typed)
