@@ -7,6 +7,7 @@ from typing import Any, Final
 from mudserv.engine.content.problems import Place
 from mudserv.engine.content.prototypes import Container, Detail, Door, Drink, Exit, Food, Magic
 from mudserv.engine.content.terms import (
+    SAVING_THROWS,
     Condition,
     DamageType,
     Direction,
@@ -139,6 +140,7 @@ SPELL_VALUES: Final = {
 """Which of an item's values name spells."""
 DRINKS: Final = (ItemKind.DRINK_CONTAINER, ItemKind.FOUNTAIN)
 
+_LESS_IS_BETTER: Final = (Stat.ARMOR, *SAVING_THROWS)
 _HARM_OF: Final = {
     attack: harm
     for harm, attacks in {
@@ -206,7 +208,7 @@ def apply(
         # Five saving throws are one here, so the strongest stands for them all.
         stats[stat] = max(stats.get(stat, 0), -change, key=abs)
     elif stat is not None and change:
-        stats[stat] = stats.get(stat, 0) + (-change if stat == Stat.ARMOR else change)
+        stats[stat] = stats.get(stat, 0) + (-change if stat in _LESS_IS_BETTER else change)
 
 
 def with_armor(

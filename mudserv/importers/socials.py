@@ -25,7 +25,9 @@ def make_social(
     def wording(other: str, actor: str, others: str, target: str = "") -> Wording | None:
         if not (actor or others or target):
             return None
-        actor, target, others = (_template(record, text, other) for text in (actor, target, others))
+        actor, target, others = (
+            act_template(record, text, other) for text in (actor, target, others)
+        )
         return Wording(actor=actor, target=target, others=others)
 
     return Social(
@@ -33,20 +35,20 @@ def make_social(
         position=position,
         alone=wording("actor", said[0], said[1]) or Wording(),
         at_other=wording("target", said[2], said[3], said[4]),
-        not_found=_template(record, said[5], "actor"),
+        not_found=act_template(record, said[5], "actor"),
         at_self=wording("actor", said[6], said[7]),
         at_item=wording("item", said[8], said[9]),
     )
 
 
-def _template(record: SourceRecord, text: str, other: str) -> str:
-    """`other` is the slot that the capital codes stand for."""
+def act_template(record: SourceRecord, text: str, other: str, item: str = "") -> str:
+    """`other` is the slot that the capital codes stand for, and `item` the one for `$p`."""
 
     def slot(found: re.Match[str]) -> str:
         code = found[1]
         if code.lower() in _FORMS:
             return f"{{{'actor' if code.islower() else other}{_FORMS[code.lower()]}}}"
-        if code in "pPoO" and other == "item":
+        if code in "pPoO" and "item" in (other, item):
             return "{item}"
         if code in "uU":  # They only ask for a capital letter.
             return ""

@@ -47,7 +47,10 @@ def test_mobs_and_items(tmp_path):
     assert (tanner.health, tanner.damage, tanner.damage_type) == ("2d6+60", "1d4+1", "slash")
     assert (tanner.conditions, tanner.behaviors) == ({"sanctuary"}, ("scavenger",))
     assert (scraper.weapon.damage, scraper.slots) == ("2d4", ("wield",))
-    assert (scraper.description, scraper.modifiers) == ("It is blunt.", {"armor": 3, "saves": 2})
+    assert (scraper.description, scraper.modifiers) == (
+        "It is blunt.",
+        {"armor": 3, "save_paralysis": 2},
+    )
     assert (vat.flags, vat.container.lid) == ({"fixed"}, Door(state="locked", key=103))
     assert tonic.magic.spells == ("cure light", "identify")
 

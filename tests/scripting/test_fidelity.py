@@ -84,3 +84,35 @@ def test_roms_speech_programs_heed_tells_and_no_mobs(language):
     assert ("Indeed." in ann.do("tell butler tea")) == (language == ROM)
     assert ("Indeed." in ann.do("poke")) == (language != ROM)
     assert "Indeed." not in ann.do("tell butler coffee")
+
+
+def test_an_enter_trigger_runs_with_the_walker_inside_and_unannounced():
+    _, ann = stage(trigger(YARD, "enter", "%echo% %actor.room.name% %self.people.name%"))
+    assert ann.do("north").startswith("Yard Ann\nYard")
+
+
+def test_an_enter_trigger_that_returns_0_puts_the_walker_back():
+    game, ann = stage(trigger(YARD, "enter", "%send% %actor% No.\nreturn 0"))
+    bob = game.join("Bob", room=YARD)
+    assert (ann.do("north"), bob.read(), ann.player.room.id) == ("No.", "", HALL)
+
+
+def test_a_walker_whom_an_enter_trigger_sends_on_sees_where_they_end_up():
+    _, ann = stage(trigger(YARD, "enter", "%teleport% %actor% 50"))
+    assert ann.do("north").split("\n")[0] == "Isle"
+
+
+@pytest.mark.parametrize(("result", "ends_in"), [(0, HALL), (1, YARD)])
+def test_an_entry_trigger_can_turn_its_mob_back(result, ends_in):
+    game, ann = stage(
+        trigger(BUTLER, "entry", f"%recho% 1 In the %self.room.name%.\nreturn {result}"),
+        trigger(BUTLER, "command", "north", argument="shoo"),
+    )
+    assert ann.do("shoo").count("In the Yard.") == 1
+    assert game.butler.room.id == ends_in
+
+
+def test_weight_is_the_bodys():
+    game, ann = stage(trigger(HALL, "command", "%echo% %actor.weight%", argument="frob"))
+    game.item(HAT, ann.player)
+    assert ann.do("frob") == "150"

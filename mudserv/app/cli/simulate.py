@@ -21,7 +21,7 @@ from mudserv.app.home import Home, add_home_option
 from mudserv.app.problem import OperatorError
 from mudserv.app.startup.identity import WORLD_FACT, Identity
 from mudserv.app.startup.plugins import choice_of
-from mudserv.app.startup.worlds import read_runnable
+from mudserv.app.startup.worlds import dialect_of, read_runnable
 from mudserv.engine.content.prototypes import MobProto
 from mudserv.engine.text import markup, printable
 from mudserv.engine.world import Player
@@ -84,7 +84,7 @@ def _arena(home: Home, database: Database, plain: bool) -> Arena:
             raise OperatorError(f"the home {home} has no world yet: start its server once")
         path = Path(known.path)
     terms = choice.load(plugins).tables[term_table]
-    source = read_runnable(path, settings.dialect or None, terms=terms).source
+    source = read_runnable(path, dialect_of(home, settings), terms=terms).source
     return Arena(source, database, choice, plugins, plain=plain)
 
 

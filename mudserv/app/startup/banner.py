@@ -17,6 +17,8 @@ def banner(opening: CheckedHome, status: ServerReport) -> str:
     if reading is not None:
         counts = ", ".join(f"{count} {kind}" for kind, count in status.world.items())
         places = [*places, ("world", f"{reading.root} ({counts})")]
+        rule_set = opening.rules.rule_set
+        places.append(("rules", rule_set.name + (rule_set.summary and f" ({rule_set.summary})")))
     lines += [f"  {kind:<11} {where}" for kind, where in places]
     if reading is None:
         return "\n".join(

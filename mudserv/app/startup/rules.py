@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Final
 
 import mudserv.building.commands
 import mudserv.game
@@ -18,6 +19,8 @@ from mudserv.game.ruleset import RuleSet
 from mudserv.server.accounts import names
 from mudserv.server.store import orphaned_items
 
+STANDARD: Final = "standard"
+
 
 @dataclass(frozen=True, slots=True)
 class Rules:
@@ -32,13 +35,13 @@ class Rules:
 class RuleChoice:
     """A rule set by its name, and the files to lay over its tables."""
 
-    name: str = "standard"
+    name: str = STANDARD
     files: tuple[TableFile, ...] = ()
 
     def load(self, extra: Iterable[Declaration] = ()) -> Rules:
         """`extra` is what plugins declare. A mistake in a table raises `OperatorError`."""
         extra = list(extra)
-        offered = Rulebook([*declared_in(mudserv.rules), *extra]).all(RuleSet)
+        offered = rule_sets(extra)
         rule_set = next((each for each in offered if each.name == self.name), None)
         if rule_set is None:
             choices = hint(self.name, [each.name for each in offered])
@@ -57,6 +60,10 @@ class RuleChoice:
             return Rules(rule_set, completed(declarations, tables), tables, self.files)
         except Unreadable as mistake:
             raise OperatorError(mistake) from None
+
+
+def rule_sets(plugins: Iterable[Declaration]) -> list[RuleSet]:
+    return Rulebook([*declared_in(mudserv.rules), *plugins]).all(RuleSet)
 
 
 def table_files(home: Home) -> tuple[TableFile, ...]:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final
@@ -9,7 +10,18 @@ from typing import Final
 from mudserv.engine.content.prototypes import Exit
 from mudserv.engine.content.terms import Condition, Direction, ItemKind, Position, RoomFlag
 from mudserv.engine.text import PLAIN, Line, Spans, capitalized
-from mudserv.engine.world import STAFF, Act, Character, Mob, Player, Refused, Role, Room, World
+from mudserv.engine.world import (
+    STAFF,
+    Act,
+    Character,
+    Event,
+    Mob,
+    Player,
+    Refused,
+    Role,
+    Room,
+    World,
+)
 from mudserv.engine.world.senses import SEE_HIDDEN
 from mudserv.game.characters.vitals import adjust, check_reserves
 from mudserv.game.everyday import everyday
@@ -31,6 +43,18 @@ class Departed(Act):
 
     def narrate(self) -> None:
         _tell_of_passing(self.actor, f" leaves {self.direction}.")
+
+
+@dataclass(slots=True)
+class Crossed(Event):
+    """Proposed when a step has put a mob in a room, or anyone in a room that has triggers.
+
+    Nothing has been shown yet.
+    """
+
+    actor: Character
+    direction: Direction
+    turned_back: bool = False
 
 
 @dataclass(slots=True)
@@ -143,7 +167,25 @@ def _step(world: World, walker: Character, direction: Direction) -> None:
     if effort:
         adjust(world, walker, moves=-effort)
     world.emit(departure)
-    transport(world, walker, destination, direction)
+    world.place(walker, destination)
+    scripted = destination.proto.triggers or destination.facets or isinstance(walker, Mob)
+    if not scripted or _let_in(world, walker, origin, direction):
+        _arrive(world, walker, origin, direction)
+
+
+def _let_in(world: World, walker: Character, origin: Room, direction: Direction) -> bool:
+    """Returns False if a script has sent them on elsewhere, and refuses if it turns them back."""
+    room, crossing = walker.room, Crossed(walker, direction)
+    with suppress(Refused):
+        world.propose(crossing)
+    if walker.present and walker.room is room:
+        if not crossing.turned_back:
+            return True
+        world.place(walker, origin)
+        raise Refused
+    if walker.present:
+        show_room(world, walker, arriving=True)
+    return False
 
 
 def walk(world: World, walker: Character, direction: Direction) -> None:
@@ -188,6 +230,10 @@ def transport(
     """Put someone in a room and show it to them, with no questions asked."""
     origin = traveler.room
     world.place(traveler, destination)
+    _arrive(world, traveler, origin, direction)
+
+
+def _arrive(world: World, traveler: Character, origin: Room, direction: Direction | None) -> None:
     show_room(world, traveler, arriving=True)
     words = world.part(_arrivals).get(direction, " appears.")
     world.emit(Arrived(traveler, origin, direction, words=words))

@@ -36,6 +36,10 @@ class CircleDialect(Dialect, frozen=True, kw_only=True):
     room_0_is_nowhere: bool = False
     shifts_narrow_affects: bool = False
     """Affects written as one word of letters are from before every bit was moved up by one."""
+    dot_hides: bool = False
+    """A mob or item whose line in the room begins with a dot is not listed there."""
+    timers_only_trigger: bool = False
+    """An item outlasts its timer."""
     keyed: tuple[str, ...] = ()
     """The kinds of record that are written as `Key: value` lines, and have no layout."""
     chance_in: str = "MOGEP"

@@ -12,6 +12,7 @@ from zope.interface import implementer
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place
 from mudserv.engine.content.resets import Give, LoadItem, Put
+from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.content.zone import Manifest, Zone
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly, ZoneDraft
@@ -27,6 +28,7 @@ from mudserv.importers.circle.folder import WorldFolder, find_world
 from mudserv.importers.circle.heads import value_name
 from mudserv.importers.circle.items import make_item, read_item
 from mudserv.importers.circle.lines import Context, Lines
+from mudserv.importers.circle.messages import read_fight_messages
 from mudserv.importers.circle.mobs import make_mob, read_mob
 from mudserv.importers.circle.rooms import make_room, read_room
 from mudserv.importers.circle.scripts import read_quest, read_trigger
@@ -176,7 +178,10 @@ class _World:
         if not bottom <= number <= top:
             record.warn(f"is in no zone's range, so it joins zone {zone.header.id}")
         head, parts = (keyed.read_keyed_room if "room" in self._keyed else read_room)(lines, record)
-        self._assembly.add_room(make_room(number, record, head, parts), zone, place, parts.places)
+        room = make_room(number, record, head, parts)
+        if zone.header.id in self._context.astral_barred:
+            room = replace(room, flags=room.flags | {RoomFlag.NO_RECALL, RoomFlag.NO_TELEPORT})
+        self._assembly.add_room(room, zone, place, parts.places)
 
     def _mob(self, lines: Lines, number: int, record: SourceRecord) -> None:
         place = record.place
@@ -236,4 +241,5 @@ class _World:
             greeting=texts.screen(folder, context, "greetings"),
             credits=credits,
             notices=texts.notices(folder, context),
+            fight_messages=read_fight_messages(folder, context),
         )

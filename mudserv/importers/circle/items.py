@@ -6,7 +6,7 @@ from typing import Any
 
 from mudserv.engine.content.problems import Unreadable
 from mudserv.engine.content.prototypes import Detail, ItemProto, Weapon
-from mudserv.engine.content.terms import ItemKind, Slot, Stat
+from mudserv.engine.content.terms import ItemFlag, ItemKind, Slot, Stat
 from mudserv.importers import diku
 from mudserv.importers.circle.heads import Head, pick, read_head
 from mudserv.importers.circle.layouts import bits, leading_number
@@ -69,6 +69,10 @@ def make_item(
         fields |= {"description": head.prose("description"), "details": tuple(parts.details)}
     values = [*map(leading_number, head.words("values")), 0, 0, 0, 0][:4]
     fields |= _uses(context, record, fields["kind"], values) | _worth(record, head)
+    if context.unlisted(fields["presence"]):
+        fields["flags"] |= {ItemFlag.UNLISTED}
+    if fields["lifetime_hours"] and context.dialect.timers_only_trigger:
+        fields["flags"] |= {ItemFlag.ENDURING}
     stats, action = parts.stats, head.prose("action")
     if fields["kind"] == ItemKind.ARMOR:
         stats = diku.with_armor(stats, values[0], fields["slots"], (Slot.HEAD, Slot.LEGS))

@@ -8,6 +8,7 @@ from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.prototypes import Detail
 from mudserv.engine.content.terms import Direction, Stat
 from mudserv.importers import diku
+from mudserv.importers.circle.applies import apply_named
 from mudserv.importers.circle.heads import Head
 from mudserv.importers.circle.items import ItemParts
 from mudserv.importers.circle.layouts import leading_number
@@ -69,7 +70,7 @@ def read_keyed_item(lines: Lines, record: SourceRecord) -> tuple[Head, ItemParts
     head, sections = _read(lines, record)
     stats: dict[Stat, int] = {}
     for _, _, record.place, values in (each for each in sections if each.name == "affect"):
-        stat = meaning("applies", values.get("location", "none").lower())
+        stat = apply_named(values.get("location", "none").lower())
         diku.apply(record, {0: stat}, 0, leading_number(values.get("modifier", "")), stats)
     return head, ItemParts(_details(lines.context, sections), stats)
 

@@ -11,6 +11,7 @@ from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.text import markup
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
+from mudserv.importers.circle.applies import apply_named
 from mudserv.importers.circle.dialects import CircleDialect, Tilde
 from mudserv.importers.circle.folder import WorldText
 from mudserv.importers.circle.layouts import (
@@ -44,8 +45,16 @@ class Context:
         self.tables: dict[str, Any] = {
             name: meanings(name, dialect.table(name)) for name in dialect.tables
         }
+        self.tables["applies"] = {
+            n: apply_named(name) for n, name in dialect.table("applies").items()
+        }
+        self.astral_barred: set[int] = set()
+        """The zones that no spell leads into or out of."""
         self.item_chances: dict[int, float] = {}
         """In the few forks that give the chance of loading to the item and not to the reset."""
+
+    def unlisted(self, presence: str) -> bool:
+        return self.dialect.dot_hides and presence.startswith(".")
 
     def name(self, text: str) -> str:
         return one_line(self.colors.markup(text))

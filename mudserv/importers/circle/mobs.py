@@ -7,6 +7,7 @@ from typing import Any, Final
 from mudserv.engine.content.prototypes import MobProto
 from mudserv.engine.content.terms import Condition, MobFlag, Position, Sex, Stat
 from mudserv.importers import diku
+from mudserv.importers.circle.applies import apply_named
 from mudserv.importers.circle.heads import Head, pick, read_head
 from mudserv.importers.circle.layouts import bits, leading_numbers
 from mudserv.importers.circle.lines import Context, Lines
@@ -40,9 +41,9 @@ class MobParts:
         elif numbers and key in _ATTRIBUTES:
             self.stats[meaning("applies", key)] = record.within(numbers[0], key, 3, 25)
         elif numbers and key in _SAVING_THROWS:
-            diku.apply(record, {0: Stat.SAVES}, 0, numbers[0] // 2, self.stats)
-        elif key == "stradd":
-            record.inert("mob key", key, value)
+            diku.apply(record, {0: apply_named(key)}, 0, numbers[0], self.stats)
+        elif numbers and key == "stradd":
+            self.stats[Stat.STRENGTH_PERCENT] = record.within(numbers[0], key, 0, 100)
         elif value.strip("0 "):
             record.pass_over(key, value, f"unknown mob key {name!r}")
 
@@ -80,6 +81,8 @@ def make_mob(
         "sex": head.term("sex", "sexes", Sex.NEUTRAL),
         **diku.attack_fields(head.term("attack", "attacks", parts.attack)),
     }
+    if context.unlisted(fields["presence"]):
+        fields["flags"] |= {MobFlag.UNLISTED}
     head.finish()
     return MobProto(
         id=number,

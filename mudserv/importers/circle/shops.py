@@ -26,7 +26,8 @@ _MESSAGES: Final = (
     "bought",
     "sold",
 )
-_FLAGS: Final = {0: Inert("keeper can be fought"), 1: Inert("banks its money"), 2: None}
+_FIGHTS: Final = "keeper fights"
+_FLAGS: Final = {0: _FIGHTS, 1: Inert("banks its money"), 2: None}
 _OPERATORS: Final = {
     **dict.fromkeys("|+", "or"),
     **dict.fromkeys("&*", "and"),
@@ -99,12 +100,13 @@ def _staffing(lines: Lines, record: SourceRecord) -> dict[str, Any]:
     hours = [leading_number(row) for row in rest[first_hour : first_hour + 4]]
     if further := rest[first_hour + 4 :]:
         record.pass_over("further lines", "\n".join(further), "shops have further lines")
-    record.flags(bits(flags.split()[0]), _FLAGS, "shop flag")
+    habits = record.flags(bits(flags.split()[0]), _FLAGS, "shop flag")
     spans = [(hours[0], hours[1]), *([(hours[2], hours[3])] if hours[3] > hours[1] else [])]
     refused = record.flags(bits(*refusals.split()[:1]), lines.context.tables["refusals"], "refusal")
     return {
         "keeper": reference(leading_number(keeper)),
         "rooms": _vnums(rest[:first_hour]),
+        "keeper_fights": _FIGHTS in habits,
         "refuses": tuple(refused),
         "hours": () if hours[0] <= 0 and hours[1] >= 23 else tuple(spans),
     }

@@ -22,13 +22,6 @@ _NOTICES: Final = {
 """The file of each."""
 _FURTHER_TEXTS: Final = {"background": False, "immlist": False, "handbook": True, "imotd": True}
 """These become help entries. The value tells whether one is only for staff."""
-_UNREAD: Final = {
-    (
-        "misc/messages",
-        "messages",
-    ): "combat messages are not read: fights are told in mudserv's own words",
-    ("actions",): "these socials are not read, since only the game's source has their names",
-}
 
 
 def screen(folder: WorldFolder, context: Context, name: str) -> str:
@@ -53,9 +46,9 @@ def read_helps_and_socials(folder: WorldFolder, context: Context) -> None:
             assembly.helps.append(Help(keywords=(name,), text=words, staff_only=staff_only))
     for text in folder.text_beside("misc/socials.new", "misc/socials"):
         _socials(Lines(text, context))
-    for names, message in _UNREAD.items():
-        if path := folder.beside(*names):
-            assembly.files.report(Place(str(path)), message, "note")
+    if path := folder.beside("actions"):
+        message = "these socials are not read, since only the game's source has their names"
+        assembly.files.report(Place(str(path)), message, "note")
 
 
 def _helps(lines: Lines) -> Iterator[Help]:

@@ -67,7 +67,9 @@ def _header(lines: Lines, number: int, record: SourceRecord) -> Zone:
     lowest, highest = (min(head.number(n, 0), MAX_NUMBER) for n in ("min_level", "max_level"))
     flags = head.flags("flags", "zone_flags")
     for name in flags:
-        if name != "closed":
+        if name == "no astral":
+            context.astral_barred.add(number)
+        elif name != "closed":
             record.note(f"zone flag {name!r} has no effect here")
     return Zone(
         id=number,

@@ -5,7 +5,7 @@ from mudserv.engine.content.zone import Trigger
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.world import Character, Mob, Player, Room, World, reaction, veto
 from mudserv.game.characters.presence import Entered
-from mudserv.game.movement.moving import Arrived, Departed
+from mudserv.game.movement.moving import Arrived, Crossed, Departed
 from mudserv.game.rooms.doors import Operated
 from mudserv.game.rooms.sight import show_room
 from mudserv.game.scripts import Scripted
@@ -36,13 +36,21 @@ def _notices(owner: Scripted, trigger: Trigger, actor: Character, unfailing: Tri
 @veto(Departed)
 def watch_the_way(world: World, step: Departed) -> None:
     leaving = at_hand(world, step.origin).get(TriggerType.LEAVE)
-    entering = step.destination.proto.triggers or step.destination.facets
-    if not (leaving or entering) or unnoticed(step.actor):
-        return
-    for owner, triggers in leaving.items() if leaving else ():
-        _let_leave(world, step, owner, triggers)
-    came_from = str(world.terms.opposite(step.direction))
-    heed(fire(world, step.destination, TriggerType.ENTER, actor=step.actor, direction=came_from))
+    if leaving and not unnoticed(step.actor):
+        for owner, triggers in leaving.items():
+            _let_leave(world, step, owner, triggers)
+
+
+@veto(Crossed)
+def watch_the_threshold(world: World, step: Crossed) -> None:
+    """As in tbaMUD, the walker is inside already, and `return 0` puts them back."""
+    comer, room = step.actor, step.actor.room
+    if isinstance(comer, Mob) and fire(world, comer, TriggerType.ENTRY) == 0:
+        step.turned_back = True
+    elif comer.present and comer.room is room and not unnoticed(comer):
+        came_from = str(world.terms.opposite(step.direction))
+        result = fire(world, room, TriggerType.ENTER, actor=comer, direction=came_from)
+        step.turned_back = result == 0
 
 
 def _let_leave(world: World, step: Departed, owner: Scripted, triggers: list[Trigger]) -> None:
@@ -70,7 +78,8 @@ def meet_the_newcomer(world: World, arrived: Arrived) -> None:
         fire(world, room, TriggerType.ENTER, actor=comer, direction=came_from)
     fire_afterward(world, room, TriggerType.ENTER, comer)
     if isinstance(comer, Mob):
-        fire(world, comer, TriggerType.ENTRY)
+        if way is None:
+            fire(world, comer, TriggerType.ENTRY)
         _look_for_the_remembered(world, comer)
     welcome = _greet(world, comer, room, came_from)
     if not welcome and way and comer.room is room and comer.present:

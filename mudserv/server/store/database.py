@@ -136,8 +136,7 @@ class Database:
     def copy_of(cls, path: Path) -> "Database":
         """A copy in memory, in the current format. The file may be in use, and is left as it is."""
         copy = cls()
-        # Even a reader would make a journal where there is none, and leave it behind.
-        with read_only(path, immutable=not path.with_name(f"{path.name}-wal").exists()) as sql:
+        with _untouched(path) as sql:
             sql.backup(copy._sql)
         copy._migrate(_format_in(copy._sql, len(MIGRATIONS)), MIGRATIONS)
         return copy
@@ -287,6 +286,19 @@ def _in_order(ranked: str) -> list[Any]:
 def read_only(path: Path, *, immutable: bool = False) -> "closing[sqlite3.Connection]":
     uri = f"{path.resolve().as_uri()}?mode=ro&immutable={immutable:d}"
     return closing(sqlite3.connect(uri, uri=True))
+
+
+def _untouched(path: Path) -> "closing[sqlite3.Connection]":
+    """Even a reader would make a journal where there is none, and leave it behind."""
+    return read_only(path, immutable=not path.with_name(f"{path.name}-wal").exists())
+
+
+def fact_in(path: Path, key: str, kind: type[T]) -> T | None:
+    """As `Database.fact`, from a file that may be in use, and is left as it is."""
+    with _untouched(path) as sql:
+        reader = Database()
+        reader._connection = sql
+        return reader.fact(key, kind) if _format_in(sql, len(MIGRATIONS)) else None
 
 
 def format_of(path: Path, newest: int = len(MIGRATIONS)) -> int:
