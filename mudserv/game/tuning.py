@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal, NamedTuple
 from msgspec import Meta
 
 from mudserv.engine.content.fields import Dice, Record, Seconds
-from mudserv.engine.content.terms import Condition, ItemKind, Position, Stat
+from mudserv.engine.content.terms import Condition, DamageType, ItemKind, Position, Stat
 from mudserv.engine.world.tables import Table
 
 
@@ -58,6 +58,7 @@ class FightingTuning(Record, frozen=True):
     most_hit_percent: int
     bare_hands: Dice
     bare_attack: str
+    plain_attacks: dict[str, DamageType]
     opening_lag: float
     flee_percent: int
     save_percent: int

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mudserv.engine.content.prototypes import Weapon
+from mudserv.engine.content.prototypes import MobProto, Weapon
 from mudserv.engine.content.terms import DamageType, MobFlag, Slot
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Mob, World, act
@@ -80,4 +80,8 @@ def manner_of(world: World, attacker: Character) -> tuple[str, DamageType]:
     """What the blow is called, and the harm that it does."""
     means = weapon_of(attacker) or (attacker.proto if isinstance(attacker, Mob) else None)
     attack = means.attack if means else tuning(world).fighting.bare_attack
+    if attack == "hit" and isinstance(means, MobProto):
+        plain = tuning(world).fighting.plain_attacks
+        if plain and means.damage_type == DamageType.BASH:
+            return list(plain.items())[attacker.id % len(plain)]
     return "blow" if attack == "hit" else attack, means.damage_type if means else DamageType.BASH

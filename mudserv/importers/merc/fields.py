@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from mudserv.engine.content.prototypes import Detail
+from mudserv.engine.content.terms import DamageType
 from mudserv.engine.text import markup
 from mudserv.importers import diku
 from mudserv.importers.colors import Colors
@@ -89,7 +90,8 @@ class Vocabulary:
 
     def attack(self, record: SourceRecord, token: str) -> dict[str, Any]:
         word = self.pick(record, token, "attacks", "attack", "hit")
-        return diku.attack_fields(_ATTACKS.get(word, word))
+        blunt = {"damage_type": DamageType.BASH} if word == "peckb" else {}
+        return diku.attack_fields(_ATTACKS.get(word, word)) | blunt
 
     def spell(self, record: SourceRecord, token: str) -> str:
         """Returns an empty name for no spell."""

@@ -5,7 +5,7 @@ from typing import Final
 from mudserv.engine.content import dice
 from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Position, Slot, Stat
 from mudserv.engine.world import Character, Mob, Player
-from mudserv.engine.world.senses import AWAKE, SEE_HIDDEN
+from mudserv.engine.world.senses import AWAKE, SEE_HIDDEN, SEE_INVISIBLE
 from mudserv.game.characters.affects import remove_affect, seconds_left
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.progress import gain_experience
@@ -30,8 +30,8 @@ _THREATS: Final = ((10, 8), (5, 3.5), (2, 1.3), (-1, 1), (-4, 0.5))
 
 
 def _sees(one: Character, other: Character) -> bool:
-    """Nobody hides in a fight, and a sleeper wakes in time to see the blow."""
-    return other.visible_to(one.senses | AWAKE | SEE_HIDDEN)
+    """Nobody goes unseen in a fight, and a sleeper wakes in time to see the blow."""
+    return other.visible_to(one.senses | AWAKE | SEE_HIDDEN | SEE_INVISIBLE)
 
 
 def _is_down(victim: Character) -> bool:

@@ -187,6 +187,8 @@ class Skills(Characters):
         return least if level is None else max(least, 100 // max(2, 2 + user.level - level))
 
     def practiced(self, player: Player, name: str) -> int:
+        if not self.proficiency(player, name):
+            return 0
         gain = self.by_attribute.learning[self.attribute(player, INT)]
         known = player.facet(Training).learned.get(name, 0)
         return min(
