@@ -53,6 +53,7 @@ from mudserv.game.combat.damage import damage
 from mudserv.game.combat.death import kill
 from mudserv.game.communication.channels import Broadcast, announce, relay
 from mudserv.game.communication.talk import Said
+from mudserv.game.crafting.work import CraftBegun, Crafted
 from mudserv.game.display.browser import BrowserModule, Request, client_opcode, server_opcode
 from mudserv.game.display.views import view
 from mudserv.game.fights.engagement import start_fight, withdraw
@@ -99,6 +100,8 @@ __all__ = [
     "CharacterRemoved",
     "CharacterRenamed",
     "Condition",
+    "CraftBegun",
+    "Crafted",
     "Currency",
     "DamageType",
     "Damaged",

@@ -12,6 +12,7 @@ from mudserv.engine.world import Mob, Player, everything_in
 from mudserv.game.behaviors import healer
 from mudserv.game.clans.records import Clan
 from mudserv.game.combat import corpses
+from mudserv.game.crafting import work
 from mudserv.game.followers import pets
 from mudserv.game.health import appetite
 from mudserv.game.items import kits, litter, offerings
@@ -30,7 +31,14 @@ def rules(*declared):
 
 
 MAKERS = rules(
-    reset_zone, kits.outfit, Shop.buy, quests.finish, making.create, travel.portal, scripted._load
+    reset_zone,
+    kits.outfit,
+    Shop.buy,
+    quests.finish,
+    making.create,
+    travel.portal,
+    scripted._load,
+    work.work_on,
 )
 # These may use up what a player has owned.
 CONSUMERS = rules(
@@ -42,6 +50,7 @@ CONSUMERS = rules(
     goals.count_delivery,
     quests.finish,
     litter.crumble,
+    work.work_on,
     scripted._purge,
 )
 # These may take only what no player has owned.

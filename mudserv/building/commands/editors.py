@@ -56,6 +56,7 @@ _EXAMPLES: Final = {
     "item": ("kind weapon", "weapon 2d6 attack=slash", "modifiers.hitroll 2", "place here"),
     "shop": ("keeper 900", "products 901 902", "add buys food"),
     "quest": ("goal=kill_mob target=901", "giver 900", "briefing", "draft no"),
+    "recipe": ("makes 903", "ingredients 901 901 902", "tools 904", "seconds 10", "draft no"),
     "trigger": ("owner=room types=enter", "number 50", "script"),
     "help": ("KEYWORD text", "KEYWORD keywords +ferry", "KEYWORD staff_only yes"),
     "zone": ("add resets mob 900 here", "add resets.2 give 901 wield", "remove resets 3", "up 2"),

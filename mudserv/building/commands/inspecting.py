@@ -24,7 +24,7 @@ command = commands_under("inspecting")
 
 @command("vstat <entry:entry>", users=Rights.BUILDER)
 def vstat(turn: Turn, entry: Address) -> None:
-    """Show a prototype: <command>vstat mob 301</>. Also obj, room, shop, quest, trigger, zone."""
+    """Show a prototype: <command>vstat mob 301</>. Also obj, room, shop, quest and so on."""
     show(turn, entry)
 
 

@@ -37,6 +37,7 @@ _LISTERS: Final = {
     "item": "olist",
     "shop": "slist",
     "quest": "qlist",
+    "recipe": "reclist",
     "trigger": "tlist",
 }
 
@@ -73,6 +74,8 @@ def _note(world: World, kind: str, record: Any) -> str:
             return f"{record.owner}: {', '.join(sorted(record.types))}"
         case "quest":
             return f"{record.goal} {record.target}"
+        case "recipe":
+            return "" if record.makes is None else name_in(world.catalog, "item", record.makes)
     return counted(len(record.products), "product")
 
 
@@ -125,10 +128,10 @@ def zlist(turn: Turn, first: int = 0) -> None:
 
 @command("vnum <kind:word> <name:text>", users=Rights.BUILDER)
 def vnum(turn: Turn, kind: str, name: str) -> None:
-    """Find numbers by name: <command>vnum mob rat</>. Also obj, room, quest and trigger."""
+    """Find numbers by name: <command>vnum mob rat</>. Also obj, room, quest, recipe, trigger."""
     kind = kind_named(kind)
     if kind not in TABLES or kind == "shop":
-        raise Refused("Look for a mob, obj, room, quest or trigger.")
+        raise Refused("Look for a mob, obj, room, quest, recipe or trigger.")
     catalog, words = turn.world.catalog, name.lower().split()[:_MAX_WORDS]
 
     def steps() -> Iterator[None]:

@@ -35,6 +35,8 @@ def blank_entry(world: World, address: Address, name: str, here: Room) -> Data:
         draft["terrain"] = here.proto.terrain
     elif kind == "quest":
         draft |= {"goal": "reach_room", "target": here.id, "draft": True}
+    elif kind == "recipe":
+        draft["draft"] = True
     elif kind == "trigger":
         draft |= {"owner": "mob", "types": ["greet"]}
     elif kind == "zone":
@@ -55,7 +57,7 @@ def copy_entry(plan: Plan, source: Address, target: Address) -> None:
         return
     data = {**plan.need(source), "id": target.id}
     data.pop("exits", None)  # Its neighbors lead back to the original.
-    if source.kind == "quest":
+    if source.kind in ("quest", "recipe"):
         data["draft"] = True
     plan.copies[plan.put(target, data)] = source
 

@@ -21,6 +21,7 @@ EDITORS: Final = {
     "item": "oedit",
     "shop": "sedit",
     "quest": "qedit",
+    "recipe": "recedit",
     "trigger": "trigedit",
     "help": "hedit",
     "zone": "zedit",

@@ -1,4 +1,4 @@
-"""The unit of editing: one room, mob, item, shop, quest, trigger or help, or a zone's own fields.
+"""The unit of editing: one room, mob, item, recipe, help or the like, or a zone's own fields.
 
 An entry is handled as plain data, just as its file would hold it, and None is its absence.
 """
@@ -18,7 +18,7 @@ from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.engine.content.references import TABLES
 from mudserv.engine.content.searching import zone_holding
 from mudserv.engine.content.toml_writing import plain
-from mudserv.engine.content.zone import Help, Manifest, Quest, Shop, Trigger, Zone
+from mudserv.engine.content.zone import Help, Manifest, Quest, Recipe, Shop, Trigger, Zone
 
 Data = dict[str, Any]
 Part = Zone | Manifest
@@ -34,6 +34,7 @@ RECORDS: Final[Mapping[str, type[Record]]] = {
     "item": ItemProto,
     "shop": Shop,
     "quest": Quest,
+    "recipe": Recipe,
     "trigger": Trigger,
     "help": Help,
     "zone": Zone,

@@ -34,7 +34,7 @@ def lint_zone(world: World, zone: Zone) -> Iterator[list[str]]:
     yield [flaw.message for flaw in flaws_in(zone, world.catalog, {})]
     yield list(_unused(zone))
     yield list(_cut_off(zone))
-    for kind in ("room", "mob", "item", "shop", "quest"):
+    for kind in ("room", "mob", "item", "shop", "quest", "recipe"):
         for entry in getattr(zone, TABLES[kind]):
             yield [f"{kind} {entry.id}: {gap}" for gap in lint_entry(world, kind, entry)]
     for trigger in zone.triggers:
@@ -64,7 +64,9 @@ def lint_entry(world: World, kind: str, entry: Any) -> Iterator[str]:
             yield "it is a weapon, but cannot be wielded: add wield to its slots"
     elif kind == "shop" and entry.offer > entry.markup:
         yield "it pays more than it charges"
-    elif kind == "quest" and entry.draft:
+    elif kind == "recipe" and entry.makes is None:
+        yield "it makes nothing"
+    elif kind in ("quest", "recipe") and entry.draft:
         yield "it is a draft, so no player can get it"
 
 

@@ -6,7 +6,7 @@ import { ask, NAME } from "./dialog.js";
 /** @import { Studio } from "./studio.js" */
 /** @import { Form, Shape } from "./types.js" */
 
-const KINDS = ["room", "mob", "item", "shop", "quest", "trigger", "help", "zone"];
+const KINDS = ["room", "mob", "item", "shop", "quest", "recipe", "trigger", "help", "zone"];
 
 /** @param {Studio} studio @param {Form} form */
 export function headerOf(studio, form) {

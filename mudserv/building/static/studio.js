@@ -206,7 +206,7 @@ export class Studio {
     const { element, button } = this.api;
     const { report, page } = this.#parts;
     const rows = findings.map((text) => {
-      const [show] = /^(room|mob|item|shop|quest|trigger) \d+/.exec(text) ?? [];
+      const [show] = /^(room|mob|item|shop|quest|recipe|trigger) \d+/.exec(text) ?? [];
       const words = capital(text);
       return element("li", {}, show ? button({}, () => this.run({ show }), words) : words);
     });

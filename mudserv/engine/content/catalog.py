@@ -6,7 +6,7 @@ from typing import Any
 from mudserv.engine.content.index import K, ZoneIndex
 from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.engine.content.references import TABLES, Known
-from mudserv.engine.content.zone import Quest, Shop, Trigger, WorldSource, Zone
+from mudserv.engine.content.zone import Quest, Recipe, Shop, Trigger, WorldSource, Zone
 
 
 class Catalog:
@@ -18,6 +18,7 @@ class Catalog:
         self.items: dict[int, ItemProto] = {}
         self.shops: dict[int, Shop] = {}
         self.quests: dict[int, Quest] = {}
+        self.recipes: dict[int, Recipe] = {}
         self.triggers: dict[int, Trigger] = {}
         self.revision = 0
         """Goes up with each change, so that whatever is derived from the catalog can tell."""

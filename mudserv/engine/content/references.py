@@ -22,6 +22,7 @@ TABLES: Final = {
     "item": "items",
     "shop": "shops",
     "quest": "quests",
+    "recipe": "recipes",
     "trigger": "triggers",
 }
 """The kinds that have ids, and the field of a zone or catalog that holds each."""

@@ -1,4 +1,4 @@
-"""A zone, the shops, quests and scripts in it, and the world that zones add up to."""
+"""A zone, the shops, quests, recipes and scripts in it, and the world that zones add up to."""
 
 from typing import Annotated
 
@@ -9,11 +9,13 @@ from mudserv.engine.content.fields import (
     Id,
     ItemId,
     MobId,
+    Percent,
     Prose,
     QuestId,
     Record,
     Refers,
     RoomId,
+    SpellName,
 )
 from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.engine.content.resets import Reset
@@ -103,6 +105,29 @@ class Quest(Record, frozen=True, kw_only=True):
         return self.goal.rpartition("_")[2]
 
 
+class Recipe(Record, frozen=True, kw_only=True):
+    id: Id
+    name: str
+    draft: bool = False
+    """No player can follow the recipe while this is set."""
+    makes: ItemId | None = None
+    count: Annotated[int, Meta(ge=1, le=100)] = 1
+    ingredients: tuple[ItemId, ...] = ()
+    """What is used up. Name an item twice for two of it."""
+    tools: tuple[ItemId, ...] = ()
+    """What must be carried or in the room, and is kept."""
+    rooms: tuple[RoomId, ...] = ()
+    """Where it can be made. With none, anywhere."""
+    skill: SpellName = ""
+    """It is rolled against, and may improve. Without one, the work never fails."""
+    proficiency: Percent = 0
+    """The least that the skill must be."""
+    spoils: bool = False
+    """A failure uses the ingredients up."""
+    seconds: Annotated[int, Meta(ge=1, le=3600)] = 3
+    on_finish: Prose = ""
+
+
 class Trigger(Record, frozen=True, kw_only=True):
     id: Id
     name: str
@@ -167,6 +192,7 @@ class Zone(Record, frozen=True, kw_only=True):
     items: tuple[ItemProto, ...] = ()
     shops: tuple[Shop, ...] = ()
     quests: tuple[Quest, ...] = ()
+    recipes: tuple[Recipe, ...] = ()
     triggers: tuple[Trigger, ...] = ()
     helps: tuple[Help, ...] = ()
 

@@ -1,0 +1,1 @@
+"""Making items from others, by the recipes in the zones."""
