@@ -233,6 +233,14 @@ class Affect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Conditions that a mob has by nature, and is without for as long as this lasts."""
 
 
+class Inborn(Facet):
+    """What a player is by race or upbringing. No death or spell takes it away."""
+
+    key: ClassVar[str] = "inborn"
+
+    traits: tuple[Affect, ...] = ()
+
+
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
 class Character(Entity):
     neutral_pronoun: ClassVar[str] = "they"
@@ -375,6 +383,10 @@ class Player(Character):
     records: Facets | None = None
     """See `personal_records`."""
     pets: tuple[Mob, ...] = ()
+
+    def influences(self) -> list[ItemProto | Affect]:
+        found = Character.influences(self)
+        return [*found, *self.facet(Inborn).traits] if self.has(Inborn) else found
 
     @property
     def pets_gold(self) -> int:

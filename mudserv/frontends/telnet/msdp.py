@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from mudserv.engine.text import Data, Message, printable
+from mudserv.engine.world import World
 from mudserv.frontends.telnet import codes
 from mudserv.frontends.telnet.packages import exits_of
+from mudserv.game.characters.figures import sheet_entries
 from mudserv.game.display import views
 from mudserv.game.display.views import Affects, RoomView, Status, Vitals
 
@@ -18,52 +20,62 @@ _VAL: Final = b"\x02"
 _BRACKETS: Final = re.compile(rb"[\x03-\x06]")
 
 
-def _room_table(room: RoomView) -> object:
+# The protocol's own names. Any other pool or entry of the sheet goes by its own, in capitals.
+_STANDARD: Final = {
+    "moves": "MOVEMENT",
+    "xp": "EXPERIENCE",
+    "tnl": "EXPERIENCE_TNL",
+    "gold": "MONEY",
+}
+_ALWAYS: Final = (
+    *("SERVER_ID", "CHARACTER_NAME", "OPPONENT_NAME", "OPPONENT_HEALTH", "OPPONENT_HEALTH_MAX"),
+    *("ROOM", "ROOM_VNUM", "ROOM_NAME", "ROOM_EXITS", "AREA_NAME", "AFFECTS"),
+)
+_COMMANDS: Final = ("LIST", "REPORT", "RESET", "SEND", "UNREPORT")
+
+
+def _named(key: str) -> str:
+    return _STANDARD.get(key) or key.upper()
+
+
+def variable_names(world: World) -> tuple[str, ...]:
+    pools = [_named(pool) + end for pool in world.terms.pools for end in ("", "_MAX")]
+    return (*_ALWAYS, *pools, *map(_named, sheet_entries(world)))
+
+
+def _of_vitals(now: Vitals) -> dict[str, object]:
+    found: dict[str, object] = {
+        "OPPONENT_NAME": now.opponent,
+        "OPPONENT_HEALTH": now.opponent_percent,
+        "OPPONENT_HEALTH_MAX": 100 if now.opponent else 0,
+    }
+    for gauge, left, most in now.pools:
+        name = _named(gauge.pool)
+        found[name], found[name + "_MAX"] = left, most
+    return found
+
+
+def _of_status(now: Status) -> dict[str, object]:
+    return {"CHARACTER_NAME": now.name, **{_named(fact.key): fact.value for fact in now.facts}}
+
+
+def _of_room(room: RoomView) -> dict[str, object]:
+    exits = exits_of(room)
+    table = {"VNUM": room.id, "NAME": room.name, "AREA": room.zone, "TERRAIN": room.terrain}
     return {
-        "VNUM": room.id,
-        "NAME": room.name,
-        "AREA": room.zone,
-        "TERRAIN": room.terrain,
-        "EXITS": exits_of(room),
+        "ROOM": {**table, "EXITS": exits},
+        "ROOM_VNUM": room.id,
+        "ROOM_NAME": room.name,
+        "ROOM_EXITS": exits,
+        "AREA_NAME": room.zone,
     }
 
 
-_VARIABLES: Final[dict[type, dict[str, Callable[[Any], object]]]] = {
-    Vitals: {
-        "HEALTH": lambda now: now.health,
-        "HEALTH_MAX": lambda now: now.max_health,
-        "MANA": lambda now: now.mana,
-        "MANA_MAX": lambda now: now.max_mana,
-        "MOVEMENT": lambda now: now.moves,
-        "MOVEMENT_MAX": lambda now: now.max_moves,
-        "OPPONENT_NAME": lambda now: now.opponent,
-        "OPPONENT_HEALTH": lambda now: now.opponent_percent,
-        "OPPONENT_HEALTH_MAX": lambda now: 100 if now.opponent else 0,
-    },
-    Status: {
-        "CHARACTER_NAME": lambda now: now.name,
-        "CLASS": lambda now: now.class_name,
-        "LEVEL": lambda now: now.level,
-        "EXPERIENCE": lambda now: now.experience,
-        "EXPERIENCE_TNL": lambda now: now.experience_to_go,
-        "ALIGNMENT": lambda now: now.alignment,
-        "MONEY": lambda now: now.gold,
-    },
-    RoomView: {
-        "ROOM": _room_table,
-        "ROOM_VNUM": lambda room: room.id,
-        "ROOM_NAME": lambda room: room.name,
-        "ROOM_EXITS": exits_of,
-        "AREA_NAME": lambda room: room.zone,
-    },
-    Affects: {"AFFECTS": lambda now: [name for name, _ in now.ends_at]},
-}
-_NAMES: Final = ("SERVER_ID", *(name for group in _VARIABLES.values() for name in group))
-_LISTS: Final = {
-    "COMMANDS": ("LIST", "REPORT", "RESET", "SEND", "UNREPORT"),
-    "CONFIGURABLE_VARIABLES": (),
-    "REPORTABLE_VARIABLES": _NAMES,
-    "SENDABLE_VARIABLES": _NAMES,
+_VARIABLES: Final[dict[type, Callable[[Any], dict[str, object]]]] = {
+    Vitals: _of_vitals,
+    Status: _of_status,
+    RoomView: _of_room,
+    Affects: lambda now: {"AFFECTS": [name for name, _ in now.ends_at]},
 }
 
 
@@ -74,12 +86,18 @@ class Reporter:
     owed: set[str] = field(default_factory=set)
     """To be sent as soon as they have a value."""
 
-    def on_request(self, payload: bytes) -> bytes:
+    def on_request(self, payload: bytes, offered: tuple[str, ...]) -> bytes:
         lists: dict[str, object] = {}
         for command, arguments in pairs(_BRACKETS.sub(b"", payload)):
-            names = set(arguments).intersection(_NAMES)
+            names = set(arguments).intersection(offered)
             if command == "LIST":
-                known = _LISTS | {"REPORTED_VARIABLES": tuple(sorted(self.reported))}
+                known = {
+                    "COMMANDS": _COMMANDS,
+                    "CONFIGURABLE_VARIABLES": (),
+                    "REPORTABLE_VARIABLES": offered,
+                    "SENDABLE_VARIABLES": offered,
+                    "REPORTED_VARIABLES": tuple(sorted(self.reported)),
+                }
                 known["LISTS"] = (*known, "LISTS")
                 lists |= {name: known[name] for name in arguments if name in known}
             elif command in ("REPORT", "SEND"):
@@ -93,8 +111,8 @@ class Reporter:
 
     def on_output(self, messages: Iterable[Message]) -> bytes:
         for value in [message.value for message in messages if isinstance(message, Data)]:
-            for name, read in _VARIABLES.get(type(value), {}).items():
-                latest = read(value)
+            read = _VARIABLES.get(type(value))
+            for name, latest in read(value).items() if read else ():
                 if name in self.reported and self.values.get(name) != latest:
                     self.owed.add(name)
                 self.values[name] = latest

@@ -58,7 +58,8 @@ def on_subnegotiation(link: "TelnetProtocol", option: int, payload: bytes) -> No
         if link.reporter is None:
             link.reporter = msdp.Reporter({"SERVER_ID": lobby_of(link.session).name})
             link.watch_state(afresh=msdp.VIEWS)
-        link.write(link.reporter.on_request(payload))
+        offered = link.session.scheduler.world.part(msdp.variable_names)
+        link.write(link.reporter.on_request(payload, offered))
 
 
 def _start(link: "TelnetProtocol", side: int, option: int) -> None:

@@ -6,10 +6,11 @@ from mudserv.engine.content.terms import ItemKind, Slot
 from mudserv.engine.text import Line
 from mudserv.frontends.telnet.gmcp import gmcp_out
 from mudserv.game.display import views
-from mudserv.game.display.views import Belongings, ItemView, Party, RoomView, Status, Vitals
+from mudserv.game.display.views import Belongings, ItemView, Member, Party, RoomView, Status, Vitals
 from mudserv.server.sessions.results import Goodbye, LoginResult
 
 _UNKNOWN_ROOM: Final = -1
+_IN_GROUPS: Final = {"health": "hp", "mana": "mn", "moves": "mv"}
 
 
 def exits_of(room: RoomView) -> dict[str, int]:
@@ -28,31 +29,18 @@ def login_result(result: LoginResult) -> object:
 
 @gmcp_out("Char.Vitals", Vitals, view=views.vitals)
 def vitals(now: Vitals) -> object:
-    return {
-        "hp": now.health,
-        "maxhp": now.max_health,
-        "mp": now.mana,
-        "maxmp": now.max_mana,
-        "mv": now.moves,
-        "maxmv": now.max_moves,
-        "enemy": now.opponent,
-        "enemypct": now.opponent_percent,
-    }
+    body: dict[str, object] = {}
+    for gauge, left, most in now.pools:
+        body[gauge.gmcp] = left
+        body["max" + gauge.gmcp] = most
+    body["enemy"], body["enemypct"] = now.opponent, now.opponent_percent
+    return body
 
 
 @gmcp_out("Char.Status", Status, view=views.status)
 def status(now: Status) -> object:
-    return {
-        "name": now.name,
-        "class": now.class_name,
-        "level": now.level,
-        "xp": now.experience,
-        "tnl": now.experience_to_go,
-        "gold": now.gold,
-        "bank": now.bank,
-        "alignment": now.alignment,
-        "position": now.position,
-    }
+    facts = {fact.gmcp: fact.value for fact in now.facts}
+    return {"name": now.name, **facts, "position": now.position}
 
 
 def _item_changes(before: Belongings, now: Belongings) -> list[tuple[str, object]]:
@@ -99,21 +87,16 @@ def channel_text(line: Line) -> object:
     return {"channel": line.channel, "talker": line.speaker, "text": str(line)}
 
 
+def _member_info(member: Member) -> dict[str, object]:
+    info: dict[str, object] = {} if member.level is None else {"lvl": member.level}
+    for pool, percent in member.percents:
+        name = _IN_GROUPS.get(pool, pool)
+        info |= {name: percent, f"m{name}": 100}
+    return info | {"room": member.room}
+
+
 @gmcp_out("Group", Party, view=views.party)
 def group(party: Party) -> object:
-    members = [
-        {
-            "name": member.name,
-            "info": {
-                "lvl": member.level,
-                "hp": member.health_percent,
-                "mn": member.mana_percent,
-                "mv": member.moves_percent,
-                **dict.fromkeys(("mhp", "mmn", "mmv"), 100),
-                "room": member.room,
-            },
-        }
-        for member in party.members
-    ]
+    members = [{"name": member.name, "info": _member_info(member)} for member in party.members]
     leader = party.members[0].name if party.members else ""
     return {"leader": leader, "count": len(members), "members": members}

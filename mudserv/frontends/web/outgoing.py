@@ -145,8 +145,19 @@ def _pack_action(out: Out, action: Action) -> None:
 
 
 def _pack_member(out: Out, member: views.Member) -> None:
-    _pack_name(out, member.name).pack_int16u(member.level).pack_int8u(member.health_percent)
-    _pack_id(out.pack_int8u(member.mana_percent).pack_int8u(member.moves_percent), member.room)
+    _pack_name(out, member.name).pack_int16u(member.level or 0)
+    _pack_list(out, member.percents, lambda out, each: out.pack_string(each[0]).pack_int8u(each[1]))
+    _pack_id(out, member.room)
+
+
+@lru_cache(maxsize=64)
+def _packed_word(word: str) -> bytes:
+    return bytes(Out().pack_string(word))
+
+
+def _pack_fact(out: Out, fact: views.Fact) -> None:
+    value = fact.value
+    _pack_name(_pack_name(out, fact.label), f"{value:,}" if isinstance(value, int) else value)
 
 
 def _pack_way(out: Out, way: Way) -> None:
@@ -246,14 +257,15 @@ def goodbye(out: Out, farewell: Goodbye) -> None:
     _pack_name(out, farewell.reason)
 
 
-@server_opcode("vitals", views.Vitals, view=views.vitals, size=25)
+@server_opcode("vitals", views.Vitals, view=views.vitals)
 def vitals(out: Out, now: views.Vitals) -> None:
-    """The gauges.
+    """The gauges: one for each pool that the rules declare.
 
-    Int32 each: health, most health, mana, most mana, moves, most moves
+    list of (String pool, Int32 left, Int32 most)
     """
-    for amount in (now.health, now.max_health, now.mana, now.max_mana, now.moves, now.max_moves):
-        out.pack_int32(amount)
+    out.pack_int16u(len(now.pools))
+    for gauge, left, most in now.pools:
+        out.pack_bytes(_packed_word(gauge.pool)).pack_int32(left).pack_int32(most)
 
 
 @server_opcode("opponent", views.Vitals)
@@ -267,13 +279,13 @@ def opponent(out: Out, now: views.Vitals) -> None:
 
 @server_opcode("status", views.Status, view=views.status)
 def status(out: Out, now: views.Status) -> None:
-    """Who the character is.
+    """Who the character is, and the lines of their sheet. A calling is as "level 3 elf mage".
 
-    String each: name, class, role, position; Int16U level, Int32U experience to go, Int32U coins
+    String each: name, calling, role, position; list of (LongString each: label, value)
     """
-    for word in (now.name, now.class_name, now.role, now.position):
+    for word in (now.name, now.calling, now.role, now.position):
         out.pack_string(word)
-    out.pack_int16u(now.level).pack_int32u(max(0, now.experience_to_go)).pack_int32u(now.gold)
+    _pack_list(out, [fact for fact in now.facts if fact.label], _pack_fact)
 
 
 @server_opcode("belongings", views.Belongings, view=views.belongings)
@@ -301,7 +313,7 @@ def affects(out: Out, now: Effects) -> None:
 def party(out: Out, now: views.Party) -> None:
     """The group, leader first. A room that the character has not explored is -1.
 
-    list of (LongString name, Int16U level, Int8U percent each: health, mana, moves; Int32 room)
+    list of (LongString name, Int16U level or 0, list of (String pool, Int8U percent), Int32 room)
     """
     _pack_list(out, now.members, _pack_member)
 

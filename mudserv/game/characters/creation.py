@@ -1,7 +1,8 @@
 """New characters."""
 
 from mudserv.engine.content.terms import Sex, Stat
-from mudserv.engine.world import Player, World
+from mudserv.engine.world import Affect, Player, World
+from mudserv.engine.world.entities import Inborn
 from mudserv.game.characters.origins import Answered, origins_of
 from mudserv.game.characters.questions import PRONOUNS, Answers, interview, questions
 from mudserv.game.characters.skills import Training
@@ -41,6 +42,9 @@ def _apply(world: World, player: Player, answers: Answers) -> None:
     for origin in origins_of(world, player):
         for stat, bonus in origin.stats.items():
             player.base[stat] = player.base.get(stat, 0) + bonus
+        if origin.conditions or origin.resistances:
+            trait = Affect(name="", conditions=origin.conditions, resistances=origin.resistances)
+            player.facet(Inborn).traits += (trait,)
         for skill, percent in origin.skills.items():
             learned = player.facet(Training).learned
             learned[skill] = max(percent, learned.get(skill, 0))

@@ -4,17 +4,22 @@ from collections.abc import Mapping
 from typing import ClassVar, Final
 
 from mudserv.engine.content.fields import Record
-from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.terms import Condition, DamageType, Stat
 from mudserv.engine.world import Facet, Player, World
 from mudserv.engine.world.tables import Table
 
 
 class Origin(Record, frozen=True, kw_only=True):
-    """A race, or an option of one of the questions in `creation.toml`."""
+    """A race, or an option of one of the questions in `creation.toml`.
+
+    It gives once, at creation, so nothing is lost when the entry is changed or removed.
+    """
 
     summary: str = ""
     stats: dict[Stat, int] = {}
-    """Added once, so they stay whatever becomes of the character or of this entry."""
+    """Added to their own."""
+    conditions: frozenset[Condition] = frozenset()
+    resistances: dict[DamageType, int] = {}
     skills: dict[str, int] = {}
     """The proficiency with which they start."""
 

@@ -10,6 +10,7 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Event, Player, World, act, topics
 from mudserv.game.characters import vitals
 from mudserv.game.characters.skills import Training, proficiency, tell_of_learning
+from mudserv.game.features import has
 from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import tuning
 
@@ -33,6 +34,8 @@ def experience_to_go(world: World, player: Player) -> int:
 
 def gain_experience(world: World, player: Player, amount: int) -> int:
     """Add or take away, and return how much. A loss never costs a level."""
+    if not has(world, "levels"):
+        return 0
     rules, spare = formulas(world), player.experience
     if tuning(world).progress.losses_stop_at_level:
         spare -= rules.experience_for(player, player.level)

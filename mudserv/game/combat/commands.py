@@ -34,7 +34,7 @@ def kill(turn: Turn, target: Character) -> None:
     """Attack someone, or turn on a different foe.
 
     You go on trading blows every round until one of you dies or flees. Between rounds you can
-    use skills, cast spells and quaff potions. <command>consider</> a foe first.
+    use whatever else you know or carry. <command>consider</> a foe first.
 
     If you die, you wake somewhere safe. Your belongings wait in your corpse, and find their own
     way back to you in the end.

@@ -9,6 +9,7 @@ from mudserv.game.characters.attributes import MAX_ALIGNMENT
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.clients.preferences import Preferences
+from mudserv.game.features import has
 from mudserv.game.fights.events import Died
 from mudserv.game.followers.groups import split
 from mudserv.game.followers.pets import bonded
@@ -33,9 +34,11 @@ def reward_the_victors(world: World, died: Died) -> None:
 def _share_experience(world: World, victim: Mob, players: Sequence[Player]) -> None:
     rules = formulas(world)
     for player, reward in zip(players, rules.kill_rewards(victim, players), strict=True):
-        if MobFlag.NO_ALIGN not in victim.proto.flags:
+        if MobFlag.NO_ALIGN not in victim.proto.flags and has(world, "alignment"):
             alignment = rules.alignment_after(player, victim)
             player.alignment = max(-MAX_ALIGNMENT, min(MAX_ALIGNMENT, alignment))
+        if not has(world, "levels"):
+            continue
         if share := rules.limited_reward(player, reward):
             player.tell("<good>You gain {share:,} experience.</>", share=share)
         else:

@@ -5,10 +5,11 @@ from typing import Final
 
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import Data, Line, row, sentence
-from mudserv.engine.world import Player, Refused, Rights, Role
+from mudserv.engine.world import Player, Refused, Rights, Role, World
 from mudserv.game.characters.titles import after_name, tags_of
 from mudserv.game.clients.listing import counted, tap
 from mudserv.game.communication.ignoring import away_message
+from mudserv.game.features import has
 from mudserv.game.networks import REMOTE, Networks, Visitor
 from mudserv.game.tuning import classes
 
@@ -29,8 +30,8 @@ Matches = dict[str, Player]
 def who(turn: Turn, which: str = "", mud: str = "") -> None:
     """List those who are playing.
 
-    Narrow it by the start of a name, a class, a level or <command>staff</>, as in
-    <command>who mage 10-20</>. A long list goes on with <command>who from NAME</>.
+    Narrow it by the start of a name, by <command>staff</>, or by what stands in the first brackets,
+    where <command>who 10-20</> gives a range. A long list goes on with <command>who from NAME</>.
 
     <command>who @somewhere</> asks another mud.
     """
@@ -45,10 +46,11 @@ def who(turn: Turn, which: str = "", mud: str = "") -> None:
     found = _matching(turn, filters)
     names = sorted([name for name in found if name >= first] if first else found)
     if isinstance(turn.actor, Visitor):
-        turn.actor.send(Data(_for_the_wire(found, names)))
+        turn.actor.send(Data(_for_the_wire(turn.world, found, names)))
         return
     listed = [found[name] for name in names[:SHEET]]
-    width = max([_MIN_CALLING_WIDTH, *[len(_calling(player)) for player in listed]])
+    least = _MIN_CALLING_WIDTH * has(turn.world, "classes")
+    width = max([least, *[len(_calling(turn.world, player)) for player in listed]])
     lines = [_describe(turn, player, width) for player in listed]
     count = counted(len(found), "player")
     lines.append(sentence("{count} found." if filters else "{count} on-line.", count=count))
@@ -81,7 +83,7 @@ def _matching(turn: Turn, filters: list[str]) -> Matches:
 
 
 def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
-    if levels := _LEVELS.fullmatch(word):
+    if (levels := _LEVELS.fullmatch(word)) and has(turn.world, "levels"):
         low, high = sorted((int(levels[1]), int(levels[2] or levels[1])))
         return {name: player for name, player in found.items() if low <= player.level <= high}
     if word == "staff":
@@ -91,8 +93,10 @@ def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
     return {name: player for name, player in found.items() if name.startswith(word)}
 
 
-def _calling(player: Player) -> str:
-    return player.class_name if player.role == Role.PLAYER else player.role.value
+def _calling(world: World, player: Player) -> str:
+    if player.role != Role.PLAYER:
+        return player.role.value
+    return player.class_name if has(world, "classes") else ""
 
 
 def _describe(turn: Turn, player: Player, width: int) -> Line:
@@ -101,16 +105,21 @@ def _describe(turn: Turn, player: Player, width: int) -> Line:
         "away": away_message(player) is not None,
         "link lost": player.session is not None and not player.session.connected,
     }
+    calling = _calling(turn.world, player)
+    level = f"{player.level:>2}" if has(turn.world, "levels") else ""
     if turn.screen_reader:
-        make, width = sentence, 0
-        source = "{tags}{name}{title}, level {level} {calling}{notes}."
+        make, source = sentence, "{tags}{name}{title}{rank}{notes}."
+        rank = "".join(
+            [f" {word}" for word in (level and f"level {player.level}", calling) if word]
+        )
+        rank = rank and f",{rank}"
     else:
-        make = row
-        source = "<dim>[{level:>2} {calling}]</> {tags}<player>{name}</>{title}<dim>{notes}</>"
+        make, source = row, "<dim>{rank}</>{tags}<player>{name}</>{title}<dim>{notes}</>"
+        rank = " ".join(filter(None, (level, calling.ljust(width))))
+        rank = f"[{rank}] " if rank.strip() else ""
     return make(
         source,
-        level=player.level,
-        calling=_calling(player).ljust(width),
+        rank=rank,
         tags=tags_of(turn.world, player),
         name=player.name,
         title=after_name(player),
@@ -118,7 +127,8 @@ def _describe(turn: Turn, player: Player, width: int) -> Line:
     )
 
 
-def _for_the_wire(found: Matches, names: list[str]) -> list[str]:
+def _for_the_wire(world: World, found: Matches, names: list[str]) -> list[str]:
     players = [found[name] for name in names[:MAX_FOR_A_PEER]]
-    rows = [f"[{player.level:>3}] {player.name}{after_name(player)}" for player in players]
+    form = "[{:>3}] {}" if has(world, "levels") else "{1}"
+    rows = [form.format(player.level, player.name + after_name(player)) for player in players]
     return [*rows, f"and {len(names) - len(rows):,} more"] if len(names) > len(rows) else rows

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Final, NamedTuple
 
-from mudserv.engine.dispatch import Command, Turn, commands_under
+from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
 from mudserv.engine.text import markup
 from mudserv.engine.world import Refused, Rights, topics
 from mudserv.game.clients import aliases
@@ -101,7 +101,8 @@ def _resize(turn: Turn, value: str = "", *, name: str) -> None:
 )
 def toggle(turn: Turn, setting: str = "", value: str = "") -> None:
     """List your settings, or change one: <command>toggle brief</>, <command>toggle width 60</>."""
-    switches = [*_SWITCHES, *_channels(turn)]
+    verbs = turn.world.part(Dispatcher).verbs(turn.rights).by_name
+    switches = [*[name for name in _SWITCHES if name in verbs], *_channels(turn)]
     if setting:
         typed = setting.lower().replace("colour", "color").replace("_", "").replace("-", "")
         meant = [name for name in (*switches, *_SIZES) if name.startswith(typed)]
@@ -152,28 +153,19 @@ def prompt_(turn: Turn, pattern: str = "") -> None:
     """Choose what stands before your cursor: <command>prompt %h/%H [%e]></>
 
     <command>prompt default</> brings back the usual one, and <command>prompt none</> hides it.
-    Colors work too: <lt>red>%h<lt>/>.
-
-    <pre>
-    %h %H  health, and its most
-    %m %M  mana, and its most
-    %v %V  movement, and its most
-    %x %X  experience, and what is to go
-    %g %l  coins; level
-    %r %R  the room's name; its number
-    %e %z  the open exits; the zone
-    %a %p  alignment; position
-    %o     your opponent's health
-    %%     a percent sign
-    </pre>
+    Colors work too: <lt>red>%h<lt>/>. <command>prompt</> alone lists the codes.
     """
     if len(pattern) > prompt.MAX_LENGTH:
         raise Refused("A prompt holds at most {most} characters.", most=prompt.MAX_LENGTH)
     if pattern:
         named = {"default": "", "all": "", "none": prompt.NONE, "off": prompt.NONE}
         _preferences(turn).prompt = named.get(pattern.lower(), f"{pattern} ")
-    shown = turn.player.facet(Preferences).prompt or prompt.USUAL
+    prompts = turn.world.part(prompt.Prompts)
+    shown = turn.player.facet(Preferences).prompt or prompts.usual
     turn.reply("Your prompt is: {pattern}", pattern=shown.strip())
+    if not pattern:
+        rows = [(f"%{code}", str(each.about)) for code, each in prompts.codes.items()]
+        turn.page(table(turn, ("", ""), rows))
 
 
 @command("alias [<name:word>] [<commands:text>]", aliases=("al",), users=Rights.PLAYER)

@@ -4,18 +4,19 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter
-from typing import Final
+from typing import Final, NamedTuple
 
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.text import Prompt, markup
-from mudserv.engine.world import Player, World, topics
+from mudserv.engine.world import Character, Player, World, topics
+from mudserv.game.characters.figures import added_entries, gauges, sheet_style
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.characters.vitals import percent_health
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.ignoring import Courtesy
+from mudserv.game.features import has
 from mudserv.game.rooms.exits import is_closed, obvious_exits
 
-USUAL: Final = "%h/%Hhp %m/%Mmn %v/%Vmv> "
 NONE: Final = "none"
 MAX_LENGTH: Final = 200
 TOPICS: Final = topics.VITALS | topics.STATUS | topics.ROOM
@@ -46,50 +47,80 @@ def _opponent(world: World, player: Player) -> str:
     return f"{percent_health(foe)}%" if foe else ""
 
 
-_CODE = re.compile("%(.)")
-_READINGS: Final[dict[str, _Reading]] = {
-    "h": _field("health"),
-    "H": _most(Stat.HEALTH),
-    "m": _field("mana"),
-    "M": _most(Stat.MANA),
-    "v": _field("moves"),
-    "V": _most(Stat.MOVES),
-    "x": _field("experience"),
-    "X": lambda world, player: experience_to_go(world, player),
-    "g": _field("gold"),
-    "l": _field("level"),
-    "a": _field("alignment"),
-    "p": _field("position"),
-    "o": _opponent,
-    "e": _seen(_exits),
-    "r": _seen(lambda world, player: markup.strip(player.room.proto.name)),
-    "R": _seen(_field("room.id")),
-    "z": _seen(lambda world, player: markup.strip(player.room.zone.proto.name)),
-    "%": lambda world, player: "%",
+def _of_character(read: Callable[[Character], int]) -> _Reading:
+    return lambda world, player: read(player)
+
+
+class Code(NamedTuple):
+    about: str
+    read: _Reading
+    feature: str = ""
+
+
+_CODE = re.compile(r"%(\{\w+\}|.)")
+_LETTERS: Final = {Stat.HEALTH: "h", Stat.MANA: "m", Stat.MOVES: "v"}
+_CODES: Final = {
+    "x": Code("experience", _field("experience"), "levels"),
+    "X": Code("experience to go", experience_to_go, "levels"),
+    "l": Code("level", _field("level"), "levels"),
+    "a": Code("alignment", _field("alignment"), "alignment"),
+    "g": Code("money", _field("gold")),
+    "p": Code("position", _field("position")),
+    "o": Code("your opponent's health", _opponent),
+    "e": Code("the open exits", _seen(_exits)),
+    "r": Code("the room's name", _seen(lambda world, player: markup.strip(player.room.proto.name))),
+    "R": Code("the room's number", _seen(_field("room.id"))),
+    "z": Code("the zone", _seen(lambda world, player: markup.strip(player.room.zone.proto.name))),
+    "%": Code("a percent sign", lambda world, player: "%"),
 }
 
 
-@lru_cache(maxsize=1024)
-def _readings(pattern: str) -> tuple[_Reading, ...]:
-    codes = [code for text, _ in markup.spans(pattern) for code in _CODE.findall(text)]
-    return tuple(_READINGS[code] for code in codes if code in _READINGS)
+def _code_of(pool: Stat) -> str:
+    """For what is left in it. In capitals, the code is for the most that it holds."""
+    return _LETTERS.get(pool, f"{{{pool}}}")
 
 
-@lru_cache(maxsize=4096)
-def _filled(pattern: str, *values: object) -> Prompt:
-    """A pattern may hold colors, as only its author sees it. Its values are never markup."""
-    rest = iter(values)
+class Prompts:
+    """The codes and the usual prompt that one game's rules give: `world.part(Prompts)`."""
 
-    def fill(code: re.Match[str]) -> str:
-        return str(next(rest)) if code[1] in _READINGS else code[0]
+    def __init__(self, world: World) -> None:
+        self.codes: dict[str, Code] = {}
+        for gauge in world.part(gauges):
+            code = _code_of(gauge.pool)
+            self.codes[code] = Code(gauge.pool, _of_character(gauge.read))
+            self.codes[code.upper()] = Code(f"most {gauge.pool}", _most(gauge.pool))
+        self.codes |= {key: each for key, each in _CODES.items() if has(world, each.feature)}
+        for entry in added_entries(world):
+            self.codes[f"{{{entry.key}}}"] = Code(entry.label.lower() or entry.key, entry.read)
+        style = sheet_style(world)
+        pools = [
+            f"%{_code_of(pool)}/%{_code_of(pool).upper()}{style.short.get(pool, f' {pool}')}"
+            for pool in world.terms.pools
+        ]
+        self.usual = style.prompt or f"{' '.join(pools)}> "
+        self.readings = lru_cache(maxsize=1024)(self._readings)
+        self.filled = lru_cache(maxsize=4096)(self._filled)
 
-    return Prompt(tuple([(_CODE.sub(fill, text), style) for text, style in markup.spans(pattern)]))
+    def _readings(self, pattern: str) -> tuple[_Reading, ...]:
+        codes = [code for text, _ in markup.spans(pattern) for code in _CODE.findall(text)]
+        return tuple(self.codes[code].read for code in codes if code in self.codes)
+
+    def _filled(self, pattern: str, *values: object) -> Prompt:
+        """A pattern may hold colors, as only its author sees it. Its values are never markup."""
+        rest = iter(["" if value is None else str(value) for value in values])
+
+        def fill(code: re.Match[str]) -> str:
+            return next(rest) if code[1] in self.codes else code[0]
+
+        spans = markup.spans(pattern)
+        return Prompt(tuple([(_CODE.sub(fill, text), style) for text, style in spans]))
 
 
 def prompt_for(world: World, player: Player) -> Prompt:
-    pattern = player.facet(Preferences).prompt or USUAL
+    prompts = world.part(Prompts)
+    pattern = player.facet(Preferences).prompt or prompts.usual
     if pattern == NONE:
         pattern = ""
     if player.facet(Courtesy).away is not None:
         pattern = f"<dim>[afk]</> {pattern}"
-    return _filled(pattern, *[read(world, player) for read in _readings(pattern)])
+    return prompts.filled(pattern, *[read(world, player) for read in prompts.readings(pattern)])

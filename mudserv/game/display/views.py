@@ -21,7 +21,8 @@ from mudserv.engine.content.terms import (
 from mudserv.engine.text import markup, plain_text
 from mudserv.engine.world import Character, Item, Player, World, topics
 from mudserv.game.characters.affects import seconds_left
-from mudserv.game.characters.progress import experience_to_go
+from mudserv.game.characters.figures import Gauge, calling_of, gauges, sheet_entries, sheet_style
+from mudserv.game.features import has
 from mudserv.game.rooms.exits import is_closed, obvious_exits
 from mudserv.game.rooms.explored import Explored
 from mudserv.game.targets import pinned
@@ -39,27 +40,25 @@ def view(on: int) -> Callable[[Callable[[World, Player], object]], View]:
 
 
 class Vitals(Struct, frozen=True):
-    health: int
-    max_health: int
-    mana: int
-    max_mana: int
-    moves: int
-    max_moves: int
+    pools: list[tuple[Gauge, int, int]]
+    """Each with what is left in it, and the most that it holds."""
     opponent: str
     opponent_percent: int
 
 
+class Fact(Struct, frozen=True):
+    key: str
+    gmcp: str
+    label: str
+    value: int | str
+
+
 class Status(Struct, frozen=True):
     name: str
-    class_name: str
-    level: int
-    experience: int
-    experience_to_go: int
-    gold: int
-    bank: int
-    alignment: int
+    calling: str
     position: Position
     role: str
+    facts: tuple[Fact, ...]
 
 
 class ExitView(Struct, frozen=True):
@@ -101,10 +100,10 @@ class Affects(Struct, frozen=True):
 
 class Member(Struct, frozen=True):
     name: str
-    level: int
-    health_percent: int
-    mana_percent: int
-    moves_percent: int
+    level: int | None
+    """None in a game without levels."""
+    percents: tuple[tuple[Stat, int], ...]
+    """How full each pool is."""
     room: int | None
     """None unless the watcher has explored it."""
 
@@ -126,33 +125,24 @@ def _percent(amount: int, most: int) -> int:
 @view(topics.VITALS)
 def vitals(world: World, player: Player) -> Vitals:
     body = body_of(player)
-    foe = body.opponent
-    return Vitals(
-        body.health,
-        body.stat(Stat.HEALTH),
-        body.mana,
-        body.stat(Stat.MANA),
-        body.moves,
-        body.stat(Stat.MOVES),
-        plain_text(foe.described("", body.senses)) if foe else "",
-        _percent(foe.health, foe.stat(Stat.HEALTH)) if foe else 0,
-    )
+    most, foe = body.stats, body.opponent
+    pools = [(gauge, gauge.read(body), most.get(gauge.pool, 0)) for gauge in world.part(gauges)]
+    if foe is None:
+        return Vitals(pools, "", 0)
+    name = plain_text(foe.described("", body.senses))
+    return Vitals(pools, name, _percent(foe.health, foe.stat(Stat.HEALTH)))
 
 
 @view(topics.STATUS)
 def status(world: World, player: Player) -> Status:
-    return Status(
-        player.name,
-        player.class_name,
-        player.level,
-        player.experience,
-        experience_to_go(world, player),
-        player.gold,
-        player.bank,
-        player.alignment,
-        player.position,
-        player.role,
-    )
+    names = sheet_style(world).gmcp
+    facts = [
+        Fact(key, names.get(key, key), entry.label, value)
+        for key, entry in sheet_entries(world).items()
+        if (value := entry.read(world, player)) is not None
+    ]
+    calling = calling_of(world, player)
+    return Status(player.name, calling, player.position, player.role, tuple(facts))
 
 
 @view(topics.ROOM)
@@ -200,15 +190,18 @@ def affects(world: World, player: Player) -> Affects:
 @view(topics.GROUP)
 def party(world: World, player: Player) -> Party:
     members = player.group.members if player.group else ()
-    return Party(tuple(_member(each, player) for each in members if each.known_to(player.senses)))
+    known = [each for each in members if each.known_to(player.senses)]
+    return Party(tuple([_member(world, each, player) for each in known]))
 
 
-def _member(character: Character, watcher: Player) -> Member:
+def _member(world: World, member: Character, watcher: Player) -> Member:
+    percents = [
+        (each.pool, _percent(each.read(member), member.stat(each.pool)))
+        for each in world.part(gauges)
+    ]
     return Member(
-        character.name,
-        character.level,
-        _percent(character.health, character.stat(Stat.HEALTH)),
-        _percent(character.mana, character.stat(Stat.MANA)),
-        _percent(character.moves, character.stat(Stat.MOVES)),
-        character.room.id if watcher.facet(Explored).has(character.room.id) else None,
+        member.name,
+        member.level if has(world, "levels") else None,
+        tuple(percents),
+        member.room.id if watcher.facet(Explored).has(member.room.id) else None,
     )

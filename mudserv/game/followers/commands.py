@@ -5,11 +5,15 @@ from typing import Final
 from mudserv.engine.content.terms import Position, Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
+from mudserv.engine.text import literal, plain_text
 from mudserv.engine.world import Character, Refused, act
 from mudserv.game.characters import vitals
+from mudserv.game.characters.figures import label_of
 from mudserv.game.characters.pvp import master_of
-from mudserv.game.clients.listing import table
+from mudserv.game.characters.vitals import level_of
+from mudserv.game.clients.listing import Cell, listed, table
 from mudserv.game.communication.talk import Said, check_heeded, check_voice, utter
+from mudserv.game.features import has
 from mudserv.game.followers import groups, pets
 from mudserv.game.targets import find, find_nearby
 
@@ -45,8 +49,8 @@ def follow(turn: Turn, leader: Character | None = None) -> None:
 def group(turn: Turn, name: str = "") -> None:
     """Take a follower into your group, or <command>all</> of them. With no name, list it.
 
-    Those of a group who are in the room share each kill's experience, with a bonus, and its
-    coins. They join each other's fights unless they turn off <command>autoassist</>.
+    Those of a group who are in the room share whatever each kill brings, with a bonus.
+    They join each other's fights unless they turn off <command>autoassist</>.
     """
     actor = turn.actor
     if not name:
@@ -69,19 +73,22 @@ def _show_group(turn: Turn) -> None:
     actor = turn.actor
     if actor.group is None:
         raise Refused("You are in no group. Have someone <command>follow</> you, then group them.")
-    rows = [
+    pools, levels = turn.world.terms.pools, has(turn.world, "levels")
+    rows: list[tuple[Cell, ...]] = [
         (
             each.name,
-            each.level,
-            f"{each.health}/{each.stat(Stat.HEALTH)}",
-            f"{each.mana}/{each.stat(Stat.MANA)}",
-            f"{each.moves}/{each.stat(Stat.MOVES)}",
+            *[each.level] * levels,
+            *[_filling(each, pool) for pool in pools],
             "" if each.room is actor.room else "elsewhere",
         )
         for each in actor.group.members
         if each is actor or each.known_to(actor.senses)
     ]
-    turn.page(table(turn, ("", "Level", "Health", "Mana", "Moves", ""), rows))
+    turn.page(table(turn, ("", *["Level"] * levels, *map(label_of, pools), ""), rows))
+
+
+def _filling(character: Character, pool: Stat) -> str:
+    return f"{level_of(character, pool)}/{character.stat(pool)}"
 
 
 @command("ungroup [<name:text>]", aliases=("dismiss",), position=Position.SLEEPING)
@@ -116,20 +123,20 @@ def gtell(turn: Turn, text: str) -> None:
 
 @command("report", position=Position.RESTING)
 def report(turn: Turn) -> None:
-    """Say how much health, mana and movement you have."""
+    """Say how you are faring."""
     actor = turn.actor
-    words = (
-        f"I have {actor.health}/{actor.stat(Stat.HEALTH)} health, "
-        f"{actor.mana}/{actor.stat(Stat.MANA)} mana and "
-        f"{actor.moves}/{actor.stat(Stat.MOVES)} moves."
-    )
+    pools = [literal(f"{_filling(actor, pool)} {pool}") for pool in turn.world.terms.pools]
+    words = f"I have {plain_text(listed(pools))}."
     utter(turn.world, Said, actor, words)
 
 
-@command("split <amount:number> [coins|coin|gold]", position=Position.RESTING)
-def split(turn: Turn, amount: int) -> None:
-    """Share coins evenly with those of your group who are here."""
-    groups.split(turn.world, turn.actor, amount)
+@command("split <amount:number> [<unit:word>]", position=Position.RESTING)
+def split(turn: Turn, amount: int, unit: str = "") -> None:
+    """Share money evenly with those of your group who are here."""
+    worth = turn.world.terms.money.worth(unit) if unit else 1
+    if not worth:
+        raise Refused("Only money can be split.")
+    groups.split(turn.world, turn.actor, amount * worth)
 
 
 @command("order <name:word> <command:text>", position=Position.RESTING)

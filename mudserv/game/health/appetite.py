@@ -30,6 +30,7 @@ from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.vitals import recovery_factor
 from mudserv.game.everyday import everyday
+from mudserv.game.features import has
 from mudserv.game.health.ailments import intoxicate
 from mudserv.game.sky.calendar import hour_seconds
 
@@ -91,7 +92,7 @@ class Drank(Act):
 
 @timer("appetite", stored=True)
 def pang(world: World, player: Player, need: str) -> None:
-    if player.role is Role.PLAYER:
+    if player.role is Role.PLAYER and has(world, "food"):
         player.tell(f"<dim>{_PANGS[need]}</>")
 
 
@@ -100,6 +101,7 @@ def _wants(world: World, character: Character, need: str) -> bool:
         isinstance(character, Player)
         and world.timers.remaining(pang, character, need) is None
         and character.role is Role.PLAYER
+        and has(world, "food")
     )
 
 

@@ -42,7 +42,7 @@ def _entry(entry: Help) -> list[Line]:
 def _contents(turn: Turn) -> list[Line]:
     world = turn.world
     lines = [
-        sentence("<command>help</> and a word explains any command, spell or topic."),
+        sentence("<command>help</> and a word explains any command or topic."),
         sentence("<command>help search</> and a word looks through them all."),
         sentence("For all that you can type, see {commands}.", commands=tap("commands")),
         BLANK,
@@ -59,7 +59,7 @@ def _contents(turn: Turn) -> list[Line]:
 
 @command("help [<topic:text>]", aliases=("h", "?"))
 def help_(turn: Turn, topic: str = "") -> None:
-    """Explain a command, spell or topic. <command>help search</> and some words finds every
+    """Explain a command or topic. <command>help search</> and some words finds every
     entry that has them."""
     if not topic:
         return turn.page(_contents(turn))

@@ -14,6 +14,7 @@ from mudserv.engine.world import STAFF, Rights, World
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.engine.world.tables import Table
 from mudserv.game.derived import derived
+from mudserv.game.features import missing_features
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,8 @@ _topics: Final = Table("help", _Rules, listed="helps")
 
 
 def general_topics(world: World) -> tuple[Help, ...]:
-    return _topics(world).helps
+    gone = {topic for each in missing_features(world.tables) for topic in each.help}
+    return tuple(each for each in _topics(world).helps if not gone.intersection(each.keywords[:1]))
 
 
 def _of_command(command: Command) -> Help:

@@ -88,7 +88,7 @@ def _get_from_each(turn: Turn, wanted: Selector, containers: list[Item]) -> None
 def get(turn: Turn, what: str) -> None:
     """Pick something up, or take it out of a container.
 
-    <command>get sword</>, <command>get all</>, <command>get bread from bag</>,
+    <command>get rope</>, <command>get all</>, <command>get bread from bag</>,
     <command>get all corpse</>. See also <command>help targets</>.
     """
     actor = turn.actor
@@ -116,7 +116,7 @@ def loot(turn: Turn, corpse: str = "corpse") -> None:
 
 @command("drop <what:goods>", position=_RESTING)
 def drop(turn: Turn, what: list[Item] | int) -> None:
-    """Put something down: <command>drop sword</>, <command>drop 10 coins</>.
+    """Put something down: <command>drop rope</>, <command>drop 10 money</>.
 
     What is left lying rots in time.
     """
@@ -138,7 +138,7 @@ def put(turn: Turn, what: list[Item] | int, container: Item) -> None:
 
 @command("give <what:goods> [to] <target:nearby>", position=_RESTING)
 def give(turn: Turn, what: list[Item] | int, target: Character) -> None:
-    """Hand something to someone here: <command>give sword ann</>, <command>give 10 coins ann</>."""
+    """Hand something to someone here: <command>give rope ann</>, <command>give 10 money ann</>."""
     if isinstance(what, int):
         coins.give_coins(turn.world, turn.actor, what, target)
     else:

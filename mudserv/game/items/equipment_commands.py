@@ -59,7 +59,7 @@ def wield(turn: Turn, item: Item) -> None:
 
 @command("hold <item:carried>", aliases=("ho", "grab"), position=_RESTING)
 def hold(turn: Turn, item: Item) -> None:
-    """Hold something in your hand, such as a light, a wand or a staff."""
+    """Hold something in your hand, such as a light."""
     slot = Slot.LIGHT if item.proto.kind == ItemKind.LIGHT else Slot.HOLD
     wearing.wear(turn.world, turn.actor, item, slot)
 

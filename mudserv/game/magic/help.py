@@ -5,6 +5,8 @@ from typing import Final
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Help
 from mudserv.engine.world import World
+from mudserv.game.characters.origins import races
+from mudserv.game.features import has
 from mudserv.game.help.manual import help_source
 from mudserv.game.magic.book import Ability, Aim, Book
 from mudserv.game.tuning import classes
@@ -32,7 +34,9 @@ def describe(world: World, ability: Ability) -> str:
         for name, each in classes(world).items()
         if (level := each.learns.get(ability.name) or ability.learned_by.get(name))
     ]
-    facts = [f"Learned by: {', '.join(learners)}." if learners else "No class learns it."]
+    facts = [f"Learned by: {', '.join(learners)}."] if learners else []
+    if not learners and has(world, "classes"):
+        facts.append("No class learns it.")
     if cost := cost_of(ability, ability.mana):
         facts.append(f"Costs {cost}.")
     if not ability.is_skill:
@@ -48,7 +52,7 @@ def ability_help(world: World) -> list[Help]:
     topics = [
         Help(keywords=(each.name, *each.aliases), text=describe(world, each))
         for each in book.values()
-        if each.verb != each.name
+        if each.verb != each.name and (each.is_skill or has(world, "magic"))
     ]
     for name, each in classes(world).items():
         learned = ", ".join(
@@ -59,4 +63,8 @@ def ability_help(world: World) -> list[Help]:
     overview = "<br>".join(
         f"<command>{name}</>: {each.summary}" for name, each in classes(world).items()
     )
-    return [*topics, Help(keywords=("classes",), text=overview)]
+    peoples = "<br>".join(
+        f"<command>{name}</>: {one.summary}" for name, one in races(world).items()
+    )
+    lists = {"classes": overview, "races": peoples}
+    return [*topics, *[Help(keywords=(name,), text=text) for name, text in lists.items() if text]]

@@ -12,6 +12,7 @@ from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.clients.listing import counted, run_on
 from mudserv.game.derived import derived
+from mudserv.game.features import has
 from mudserv.game.items.coins import coins
 from mudserv.game.items.litter import spill_and_destroy
 from mudserv.game.ruleset import formulas
@@ -177,7 +178,7 @@ def finish(world: World, player: Player, quest: Quest) -> None:
 def _reward(world: World, player: Player, quest: Quest) -> None:
     """It is theirs even if their hands are full."""
     gold = min(quest.gold, MAX_GOLD - player.gold)
-    experience = formulas(world).limited_reward(player, quest.experience)
+    experience = formulas(world).limited_reward(player, quest.experience * has(world, "levels"))
     world.pay(gold, payer=None, payee=player)
     rewards = [
         literal(words)

@@ -8,10 +8,12 @@ from typing import Any, ClassVar
 from mudserv.engine.content.terms import Currency, Stat
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import sentence
-from mudserv.engine.world import Refused, Rights, topics
+from mudserv.engine.world import Player, Refused, Rights, topics
+from mudserv.engine.world.entities import Inborn
 from mudserv.game.arrival import leave_game
 from mudserv.game.characters.affects import seconds_left, summary_of
 from mudserv.game.characters.attributes import leaning
+from mudserv.game.characters.figures import added_entries, calling_of, label_of
 from mudserv.game.characters.presence import Quit
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.characters.questions import PRONOUNS
@@ -20,6 +22,7 @@ from mudserv.game.characters.titles import after_name, checked_title
 from mudserv.game.characters.vitals import level_of
 from mudserv.game.clients.listing import counted, run_on, table
 from mudserv.game.communication.editor import TextEditor
+from mudserv.game.features import has
 from mudserv.game.items.carrying import max_items, max_weight
 from mudserv.game.items.coins import coins
 from mudserv.game.magic.book import Book
@@ -31,20 +34,15 @@ command = commands_under("character")
 
 @command("score", aliases=("sc", "stats", "status"), users=Rights.PLAYER)
 def score(turn: Turn) -> None:
-    """Show your level, health, attributes and fighting figures.
-
-    Strength adds to damage and to what you can carry; dexterity to aim, armor and escape;
-    constitution to health; intelligence to mana and to how fast you learn; wisdom to saving
-    throws and practice sessions; charisma to the pets that you can keep.
-    """
-    player = turn.player
+    """Show who you are, how you are faring, and what you are good at."""
+    world, player = turn.world, turn.player
+    calling = calling_of(world, player)
+    morals = f"{leaning(player)} ({player.alignment}), and " if has(world, "alignment") else ""
     turn.reply(
-        "<title>{name}</>, level {level} {kind}. You are {leaning} ({alignment}), and {doing}.",
+        "<title>{name}</>{calling}. You are {morals}{doing}.",
         name=player.name + after_name(player),
-        level=player.level,
-        kind=player.class_name,
-        leaning=leaning(player),
-        alignment=player.alignment,
+        calling=calling and f", {calling}",
+        morals=morals,
         doing="fighting" if player.opponent else player.position,
     )
     terms = turn.world.terms
@@ -64,6 +62,10 @@ def score(turn: Turn) -> None:
     _figures(turn, {stat: rating(stat) for stat in terms.attributes})
     _figures(turn, fighting)
     _figures(turn, load)
+    added = {
+        each.label: each.read(world, player) for each in world.part(added_entries) if each.label
+    }
+    _figures(turn, {label: value for label, value in added.items() if value is not None})
     worth.handler(turn)
     if player.affects:
         turn.reply("You are affected by: {names}.", names=", ".join(player.affects))
@@ -76,7 +78,7 @@ def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
         run_on(
             sentence(
                 "<dim>{label}</> {value}",
-                label=label.replace("_", " ").capitalize(),
+                label=label_of(label),
                 value=str(value),
             ).spans
             for label, value in figures.items()
@@ -86,18 +88,20 @@ def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
 
 @command("worth", aliases=("gold", "tnl"), users=Rights.PLAYER)
 def worth(turn: Turn) -> None:
-    """Show your money, your experience and your unspent sessions."""
+    """Show your money, and whatever else you have earned."""
     player = turn.player
     training = player.facet(Training)
     to_go = experience_to_go(turn.world, player)
     turn.reply(
-        "You have {purse}, and {bank:,} in the bank.",
+        "You have {purse}" + (", and {bank:,} in the bank." if has(turn.world, "banks") else "."),
         purse=coins(turn.world, player.gold),
         bank=player.bank,
     )
     for currency, entry in turn.world.terms.currencies.items():
         if currency is not Currency.GOLD and (amount := player.balance(currency)):
             turn.reply("You have {amount}.", amount=entry.counted(amount))
+    if not has(turn.world, "levels"):
+        return
     turn.reply(
         "You have {experience:,} experience"
         + (", and need {to_go:,} more to level." if to_go else "."),
@@ -134,7 +138,7 @@ def levels(turn: Turn) -> None:
 
 @command("affects", aliases=("aff",))
 def affects(turn: Turn) -> None:
-    """List the spells and skills that are working on you, and how long each has left."""
+    """List what is working on you, and how long each has left."""
     actor = turn.actor
     rows = [
         (name, _duration(seconds_left(turn.world, actor, name)), ", ".join(summary_of(each)))
@@ -145,6 +149,8 @@ def affects(turn: Turn) -> None:
         for item in actor.worn
         if item.proto.conditions or item.proto.resistances
     ]
+    if isinstance(actor, Player) and actor.has(Inborn):
+        rows += [("", "for life", ", ".join(summary_of(one))) for one in actor.facet(Inborn).traits]
     if not rows:
         raise Refused("Nothing is affecting you.")
     turn.page(table(turn, ("", "Lasts", "Gives"), rows))

@@ -11,6 +11,7 @@ from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import Line, markup, sentence, with_actions
 from mudserv.engine.world import Item, Refused, Rights, World
 from mudserv.game.clients.listing import Cell, table
+from mudserv.game.features import has
 from mudserv.game.items.coins import coins
 from mudserv.game.shopkeepers import wants
 from mudserv.game.shops import services
@@ -62,6 +63,8 @@ def _price_list(turn: Turn, wares: list[_Listing], wanted: str) -> list[Line]:
             sentence("There is nothing like that for sale." if wares else "Nothing is for sale.")
         ]
     purse = sentence("<dim>You have {coins}.</>", coins=coins(turn.world, turn.actor.gold))
+    if not has(turn.world, "levels"):
+        return [*table(turn, ("", "", "Price"), [(*row[:2], row[3]) for row in rows]), purse]
     return [*table(turn, ("", "", "Level", "Price"), rows), purse]
 
 
@@ -159,14 +162,14 @@ def _amount(world: World, typed: str, everything: int) -> int:
 
 @command("deposit <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
 def deposit(turn: Turn, amount: str) -> None:
-    """Put coins in the bank: a number, or <command>all</>."""
+    """Put money in the bank: a number, or <command>all</>."""
     services.check_at_bank(turn.actor)
     services.deposit(turn.world, turn.player, _amount(turn.world, amount, turn.player.gold))
 
 
 @command("withdraw <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
 def withdraw(turn: Turn, amount: str) -> None:
-    """Take coins out of the bank: a number, or <command>all</>. Every bank knows your account."""
+    """Take money out of the bank: a number, or <command>all</>. Every bank knows your account."""
     services.check_at_bank(turn.actor)
     services.withdraw(turn.world, turn.player, _amount(turn.world, amount, turn.player.bank))
 

@@ -58,7 +58,7 @@ DOORS = tuple(
         pattern="<what:text>",
         handler=partial(_operate, action),
         help=f"{summary}\n\nName it, or give its direction: <command>{action} gate</>, "
-        f"<command>{action} north</>.",
+        f"<command>{action} down</>.",
         topic="moving",
         aliases={"open": ("o",), "close": ("cl",)}.get(action, ()),
         position=Position.RESTING,

@@ -270,7 +270,9 @@ def test_text_size_scales_everything_and_the_gauges_stay_whole(visit, width, per
         "(button, times) => { while (times--) button.click(); }", (percent - 100) // 10
     )
     page.keyboard.press("Escape")
-    expect(page.locator("#health")).to_have_css("font-size", f"{12 * percent // 100}px")
+    expect(page.locator("#gauges [data-pool=health]")).to_have_css(
+        "font-size", f"{12 * percent // 100}px"
+    )
     for each in page.locator("#gauges .gauge:visible > *, #pad, #command, #to-more").all():
         expect(each).to_be_in_viewport(ratio=0.99)
         assert each.evaluate("it => it.scrollWidth <= it.clientWidth")

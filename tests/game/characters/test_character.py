@@ -3,8 +3,12 @@ import pytest
 from mudserv.engine.content.terms import Stat
 from mudserv.game.characters.progress import gain_experience, set_level
 from mudserv.game.characters.skills import proficiency
-from mudserv.game.display.views import Status, Vitals
+from mudserv.game.display.views import Fact, Status, Vitals
 from tests.support.yard import CHAPEL, LANE, now
+
+
+def health_shown(seat):
+    return seat.state(Vitals).pools[0][1:]
 
 
 def test_a_level_brings_health_sessions_and_skills(game):
@@ -14,7 +18,7 @@ def test_a_level_brings_health_sessions_and_skills(game):
     assert "You gain 13 health" in told
     assert "You have learned bash." in told
     assert bob.read() == "Ann has reached level 2!"
-    assert (ann.state(Status).level, ann.state(Vitals).health) == (2, 48)
+    assert (ann.state(Status).calling, health_shown(ann)) == ("level 2 human warrior", (48, 48))
     assert "You can practice 6 times and train 2 times." in ann.do("score")
 
 
@@ -22,7 +26,9 @@ def test_no_one_reward_is_worth_more_than_a_level_and_sixty_is_the_top(game):
     ann = game.hero(level=59)
     for _ in range(3):
         game.turn(gain_experience, game.world, ann.player, 10**9)
-    assert (ann.player.level, ann.state(Status).experience_to_go) == (60, 0)
+    assert (
+        ann.player.level == 60 and Fact("tnl", "tnl", "To next level", 0) in ann.state(Status).facts
+    )
 
 
 def test_going_up_and_down_in_level_leaves_no_trace(game):
@@ -55,7 +61,7 @@ def test_training_constitution_raises_health(game):
     ann = game.hero()
     game.beast("sergeant", behaviors=["trainer"])
     assert ann.do("train con").endswith("Your constitution rises to 16.")
-    assert ann.state(Vitals).max_health == 36
+    assert health_shown(ann)[1] == 36
     assert ann.do("train hp").startswith("You have no training sessions left.")
 
 
@@ -67,7 +73,7 @@ def test_recovery_depends_on_position(game, typed, health):
     game.hurt(ann.player, 1)
     ann.do(typed)
     game.wait(15.1)
-    assert ann.state(Vitals).health == health
+    assert health_shown(ann)[0] == health
 
 
 def test_recovery_has_no_timer_once_full(game):

@@ -41,6 +41,7 @@ def test_a_race_raises_an_attribute_and_what_follows_from_it_beyond_death():
     human, dwarf = game.join("Ann").player, game.join("Bob", race="dwarf").player
     game.turn(api.kill, game.world, dwarf)
     assert dwarf.stat(Stat.CONSTITUTION) == human.stat(Stat.CONSTITUTION) + 2
+    assert api.formulas(game.world).resistance(dwarf, api.DamageType.POISON) == 25
     assert dwarf.stat(Stat.HEALTH) > human.stat(Stat.HEALTH)
 
 
@@ -53,6 +54,7 @@ def test_removing_a_race_costs_its_characters_nothing():
     later = TestGame(YARD, database=game.database, rules={"races": 'remove = ["dwarf"]'})
     seat = later.connect()
     seat.do("connect Ann open-sesame")
+    assert "for life" in seat.do("affects")
     assert (seat.player.base, api.race_of(later.world, seat.player)) == (before, "dwarf")
 
 

@@ -48,7 +48,7 @@ def test_the_party_view_follows_health_whereabouts_and_membership(game):
     ann, bob = game.hero("Ann"), game.hero("Bob")
     game.group(ann, bob)
     game.hurt(bob.player, 7)
-    assert ann.state(Party).members[1].health_percent == 20
+    assert ann.state(Party).members[1].percents[0] == ("health", 20)
     bob.do("north")
     assert ann.state(Party).members[1].room is None
     ann.do("north")

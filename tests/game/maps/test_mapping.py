@@ -154,7 +154,7 @@ def test_staff_in_a_mob_are_shown_its_condition_and_surroundings(game):
     ann = game.join("Ann", role="admin")
     ann.do("at 8 switch goat")
     (goat,) = game.world.rooms[8].characters
-    assert views.vitals.look(game.world, ann.player).health == goat.health != ann.player.health
+    assert views.vitals.look(game.world, ann.player).pools[0][1] == goat.health != ann.player.health
     assert whereabouts.look(game.world, ann.player).room.name == "Ditch"
     ann.do("return")
     assert whereabouts.look(game.world, ann.player).room.name == "Yard"

@@ -1,4 +1,4 @@
-// Health, mana, movement, and the opponent.
+// A gauge for each of the game's pools, and one for the opponent.
 
 import { element, part } from "./dom.js";
 
@@ -16,18 +16,40 @@ function fill(gauge, now, most, text) {
   gauge.querySelector("b")?.replaceChildren(text);
 }
 
-/** A thin gauge for a list. @param {string} kind @param {string} label @param {number} percent */
-export function sliver(kind, label, percent) {
-  const made = element("span", { role: "meter", class: `gauge ${kind}`, "aria-label": label });
+/** @param {string} pool */
+const wordsOf = (pool) => pool.replaceAll("_", " ");
+
+/** @param {string} text */
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} pool @param {string} label @param {...Node} parts */
+function meter(pool, label, ...parts) {
+  const attributes = { role: "meter", class: "gauge", "data-pool": pool, "aria-label": label };
+  return element("span", attributes, ...parts);
+}
+
+/** A thin gauge for a list. @param {string} pool @param {string} owner @param {number} percent */
+export function sliver(pool, owner, percent) {
+  const made = meter(pool, `${owner}'s ${wordsOf(pool)}`);
   fill(made, percent, 100, `${percent}%`);
   return made;
 }
 
 /** @param {Connection} connection */
 export function showGauges(connection) {
-  connection.on("vitals", (vitals) => {
-    for (const [name, { now, most }] of Object.entries(vitals)) {
-      fill(part(name), now, most, `${now} / ${most}`);
+  /** @type {HTMLElement[]} */
+  let gauges = [];
+  connection.on("vitals", (pools) => {
+    if (`${pools.map(({ pool }) => pool)}` !== `${gauges.map(({ dataset }) => dataset.pool)}`) {
+      gauges = pools.map(({ pool }) => {
+        const label = capitalized(wordsOf(pool));
+        return meter(pool, label, element("span", {}, label), element("b"));
+      });
+      part("gauges").replaceChildren(part("opponent"), ...gauges);
+      part("gauges").style.setProperty("--pools", String(pools.length));
+    }
+    for (const [index, { now, most }] of pools.entries()) {
+      fill(gauges[index], now, most, `${now} / ${most}`);
     }
   });
   connection.on("opponent", ({ name, percent }) => {

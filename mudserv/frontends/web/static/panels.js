@@ -1,7 +1,7 @@
 // The character sheet: who they are, what they have, what affects them, and their group.
 
 import { button, element, part } from "./dom.js";
-import { sliver } from "./gauges.js";
+import { capitalized, sliver } from "./gauges.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Commands, Item } from "./protocol.js" */
@@ -44,11 +44,13 @@ function itemRows(items, offer) {
 }
 
 /** @param {Commands["status"]} status */
-function showStatus({ name, className, level, position, gold, experienceToGo }) {
+function showStatus({ name, calling, position, facts }) {
   part("name").textContent = name;
-  part("calling").textContent = `Level ${level} ${className}, ${position}`;
-  part("gold").textContent = gold.toLocaleString();
-  part("to-go").textContent = experienceToGo.toLocaleString();
+  part("calling").textContent = capitalized(calling ? `${calling}, ${position}` : position);
+  const rows = facts.map(({ label, value }) =>
+    element("div", {}, element("dt", {}, label), element("dd", {}, value)),
+  );
+  part("facts").replaceChildren(...rows);
 }
 
 /** @param {number} seconds */
@@ -77,13 +79,11 @@ function showAffects(connection, body) {
 }
 
 /** @param {Commands["party"][number]} member */
-function memberRow({ name, level, health, mana, moves }) {
-  const slivers = Object.entries({ health, mana, moves }).map(([kind, percent]) =>
-    sliver(kind, `${name}'s ${kind}`, percent),
-  );
+function memberRow({ name, level, pools }) {
+  const slivers = pools.map(({ pool, percent }) => sliver(pool, name, percent));
   return [
     element("span", {}, name),
-    element("small", {}, `level ${level}`),
+    element("small", {}, level ? `level ${level}` : ""),
     element("span", { class: "slivers" }, ...slivers),
   ];
 }

@@ -66,9 +66,6 @@ const line = (fields) => ({
 });
 
 /** @param {In} fields */
-const gauge = (fields) => ({ now: fields.unpackInt32(), most: fields.unpackInt32() });
-
-/** @param {In} fields */
 const item = (fields) => ({
   name: text(fields),
   handle: text(fields),
@@ -140,16 +137,19 @@ export const READERS = {
     spans: list(fields, span),
   }),
   bell: () => null,
-  vitals: (fields) => ({ health: gauge(fields), mana: gauge(fields), moves: gauge(fields) }),
+  vitals: (fields) =>
+    list(fields, () => ({
+      pool: fields.unpackString(),
+      now: fields.unpackInt32(),
+      most: fields.unpackInt32(),
+    })),
   opponent: (fields) => ({ name: text(fields), percent: fields.unpackInt8U() }),
   status: (fields) => ({
     name: fields.unpackString(),
-    className: fields.unpackString(),
+    calling: fields.unpackString(),
     role: fields.unpackString(),
     position: fields.unpackString(),
-    level: fields.unpackInt16U(),
-    experienceToGo: fields.unpackInt32U(),
-    gold: fields.unpackInt32U(),
+    facts: list(fields, () => ({ label: text(fields), value: text(fields) })),
   }),
   belongings: (fields) => ({ carried: list(fields, item), worn: list(fields, item) }),
   affects: (fields) => list(fields, () => ({ name: text(fields), seconds: fields.unpackInt32() })),
@@ -157,9 +157,7 @@ export const READERS = {
     list(fields, () => ({
       name: text(fields),
       level: fields.unpackInt16U(),
-      health: fields.unpackInt8U(),
-      mana: fields.unpackInt8U(),
-      moves: fields.unpackInt8U(),
+      pools: list(fields, () => ({ pool: fields.unpackString(), percent: fields.unpackInt8U() })),
       room: fields.unpackInt32(),
     })),
   verbs: (fields) => list(fields, () => fields.unpackString()),
