@@ -120,7 +120,7 @@ def tables_in(source: Source) -> dict[str, Table]:
             best = max(fitting, key=lambda group: _known_names(key, group))
             tables[key] = _by_bit(best) if key in FLAG_TABLES else _by_number(best)
     for key, names in _ARRAYS.items():
-        if rows := [row for name in names for row in _first_strings(source, name)]:
+        if rows := [row for name in names for row in first_strings(source, name)]:
             tables[key] = dict(enumerate(rows))
     if slots := dict(_spell_slots(source)):
         tables["spells"] = slots
@@ -207,7 +207,7 @@ def _without_prefix(group: list[Constant]) -> dict[str, int]:
     return {name.lower(): each.value for name, each in zip(names, group, strict=True)}
 
 
-def _first_strings(source: Source, array: str) -> Iterator[str]:
+def first_strings(source: Source, array: str) -> Iterator[str]:
     """The name in each row of an array, up to the first row that has none."""
     for row in elements(source.arrays[array]) if array in source.arrays else ():
         name = next(filter(None, map(string_in, descendants(row))), None)

@@ -187,6 +187,13 @@ def test_a_missing_field_a_fraction_and_a_huge_number(tmp_path):
     assert "out of range" in complaints(reading)[0]
 
 
+@pytest.mark.parametrize("lines", ["0\n2|64 128 0 S\n", "2|64 128 0 S\n7\n"])
+def test_a_mobs_flags_and_level_are_found_among_added_lines(tmp_path, lines):
+    wright = read(tmp_path, MERC, ("2|64 128 0 S\n", lines))[1].mobs[200]
+
+    assert (wright.level, wright.sex, wright.conditions) == (12, "male", {"sanctuary"})
+
+
 def test_the_values_show_which_column_holds_the_wear_flags(tmp_path):
     world = read(tmp_path, ENVY, ("5 0 1|8192", "5 0 0 8193 30"), ("3 0 1\n", "3 0 2 1 30\n"))[1]
 

@@ -38,6 +38,7 @@ _ENTRIES: Final = {
         "": r"[Ss]\s*+(?=>|\Z)",
         "healing": rf"H{_NUMBER}(?=[ \t]*+(?:\n|M|\Z))",
         "mana rate": rf"M{_NUMBER}(?=[ \t]*+(?:\n|H|\Z))",
+        "map": r"M((?:[ \t]++[0-9]++){3}[^\n]*+)",
         "clan": r"C[ \t]++([^~\n]*+)~",
         "owner": r"O[ \t]++([^~\n]*+)~",
         "reset": r"R[ \t]++([A-Z](?:[ \t]++-?[0-9]++){2,}+[^\n]*+)",

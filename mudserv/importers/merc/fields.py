@@ -137,7 +137,7 @@ class Fields(SourceRecord):
         if _SAYS_NOTHING.fullmatch(text):
             self.note(f"{what} holds only zeros, and is passed over")
         else:
-            self.unread(what, text)
+            self.pass_over(what, text, f"{self.raw.kind}s have {what}, which is not understood")
 
     def finish(self, *ignored: str) -> dict[str, str]:
         """Returns the record's `foreign`. `ignored` are fields that are mere fillers."""
@@ -146,7 +146,8 @@ class Fields(SourceRecord):
             self.left.pop(name, None)
         unnamed = [text for name, text in self.left.items() if name.startswith("?")]
         if any(text not in _EMPTY for text in unnamed):
-            self.unread("an extra field", " ".join(unnamed))
+            message = f"{self.raw.kind}s have fields whose meaning is not known"
+            self.pass_over("an extra field", " ".join(unnamed), message)
         for name, text in self.left.items():
             if text.strip() not in _EMPTY and not name.startswith("?"):
                 self.keep(name, text)

@@ -8,7 +8,7 @@ from mudserv.importers.dialect import Layer, built_in, replacing
 from mudserv.importers.merc import values
 from mudserv.importers.merc.keyed import pairs_in
 from mudserv.importers.merc.sections import Passage
-from mudserv.importers.source_tables import GameSource, _first_strings
+from mudserv.importers.source_tables import GameSource, first_strings
 
 _MAX_ID: Final = 10**9 - 1
 _START_CONSTANTS: Final = ("ROOM_VNUM_SCHOOL", "ROOM_VNUM_TEMPLE")
@@ -25,7 +25,7 @@ _RACE_SETS: Final = {
 
 def spells_layer(base: str, source: GameSource | None, skills: Passage | None) -> Layer:
     """From `skill_table` in the source, or from `skills`, which is SMAUG's `skills.dat`."""
-    names = list(_first_strings(source.parsed, "skill_table")) if source else []
+    names = list(first_strings(source.parsed, "skill_table")) if source else []
     slots = dict(source.tables.get("spells", {})) if source else {}
     for block in skills.text.split("#SKILL") if skills else ():
         row = {key: value for key, value, _ in pairs_in(block)}

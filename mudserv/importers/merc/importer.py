@@ -90,9 +90,7 @@ class _World:
     def _sections(self) -> Iterator[list[Section]]:
         for path in area_paths(self._root, self._files):
             with self._log.one_file():
-                sections = list(
-                    sections_in(in_english(self._files.read(path), self._log), str(path))
-                )
+                sections = list(sections_in(in_english(self._log.read(path), self._log), str(path)))
                 if sections and not any(section.kind for section in sections):
                     raise sections[0].body.failure("a section, such as #AREA")
                 yield sections
@@ -166,7 +164,7 @@ class _World:
         """SMAUG keeps as data much that the others keep in their source."""
         path = self._files.find(self._folder, f"../system/{name}") if rules == "smaug" else None
         with self._log.one_file():
-            return Passage(self._files.read(path), Place(str(path), 1)) if path else None
+            return Passage(self._log.read(path), Place(str(path), 1)) if path else None
         return None
 
     def _number_zones(self) -> None:

@@ -137,7 +137,7 @@ class Programs:
             files.report(place, f"{holder.kind} {holder.number}: there is no file MOBProgs/{name}")
             return
         with log.one_file():
-            for entry in entries_in("mob", Passage(files.read(path), Place(str(path), 1)), 0):
+            for entry in entries_in("mob", Passage(log.read(path), Place(str(path), 1)), 0):
                 if entry.kind == "program":
                     self._add(holder, entry)
                 else:

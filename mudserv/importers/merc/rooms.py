@@ -45,7 +45,7 @@ def read_room(record: Fields) -> tuple[RoomProto, dict[Direction, Place]]:
         elif entry.kind == "owner" and entry.values[0].strip():
             record.keep("owner", entry.values[0])
             flags.append(RoomFlag.STAFF_ONLY)
-        elif entry.kind in ("clan", "owner"):
+        elif entry.kind in ("map", "clan", "owner"):
             record.inert("room entry", entry.kind, entry.values[0])
         elif entry.kind not in _READ_ELSEWHERE:
             record.keep_entry(entry)

@@ -82,11 +82,14 @@ def _string_names(kind: str, count: int, others: list[str]) -> list[str]:
 
 
 def _mob(lines: Lines, smaug: bool) -> list[str]:
-    """The flags stand just before the line with the dice, though a fork may put lines above."""
-    diced = (i for i, line in enumerate(lines[1:5]) if any(map(values.dice, line)))
-    above = next(diced, 0)
-    own = _mob_from_flags(lines[above:], smaug)
-    return [*[""] * above, *own] if own and all(map(_is_numbers, lines[:above])) else []
+    """The flags stand before the line with the dice, though a fork may put short lines nearby."""
+    diced = next((i for i in range(1, len(lines[:6])) if any(map(values.dice, lines[i]))), 1)
+    flags = next((i for i in reversed(range(diced)) if len(lines[i]) >= 3), 0)
+    others = [*lines[:flags], *lines[flags + 1 : diced]]
+    own = _mob_from_flags([lines[flags], *lines[diced:]], smaug)
+    if not own or not all(map(_is_numbers, others)):
+        return []
+    return [*[""] * flags, own[0], *[""] * (diced - flags - 1), *own[1:]]
 
 
 def _mob_from_flags(lines: Lines, smaug: bool) -> list[str]:
