@@ -11,6 +11,7 @@ from mudserv.game.characters.attributes import leaning
 from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.progress import growing
 from mudserv.game.characters.titles import MAX_TITLE
+from mudserv.game.clans.records import Clans
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.ignoring import away_message
 from mudserv.game.quests.quests import Journal
@@ -56,6 +57,11 @@ def _class(run: Run, who: Character, argument: str) -> str:
         with growing(run.world, who):
             who.class_name = wanted
     return "Magic User" if who.class_name == "mage" else inert(who.class_name.capitalize())
+
+
+def _clan(run: Run, who: Character, _: str) -> str:
+    clan = run.world.part(Clans).of(who.id)
+    return inert(clan.tag) if clan else ""
 
 
 def _equipment(run: Run, who: Character, place: str) -> Answer:
@@ -111,6 +117,7 @@ CHARACTER_FIELDS: Final[Fields[Character]] = FIGURES | {
     "affect": _affected,
     "alias": lambda run, who, _: inert(who.keywords),
     "canbeseen": _can_be_seen,
+    "clan": _clan,
     "class": _class,
     "eq": _equipment,
     "fighting": lambda run, who, _: who.opponent,
