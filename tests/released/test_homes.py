@@ -83,6 +83,9 @@ def test_the_upgrade_changes_only_what_was_kept_by_name(home):
         ("mail", "cal"): {"waiting": [upgraded["#9", "letter:-1"]]},
         ("mail", "ann"): {"collected": [upgraded["#5", "letter:-1"]]},
     }
+    for key in (key for kind, key in stored if kind == "player"):
+        hashed = upgraded["accounts", str(key)]["password"]["hash"]
+        moved["player", key] = upgraded["player", key] | {"password_hash": hashed}
     assert sorted(missing(stored, upgraded | moved)) == [
         "/('item', 24)/facets/remains/owner: dee became nothing",
         "/('player', 7)/facets/courtesy/ignored: dee is gone",

@@ -238,3 +238,20 @@ def test_turning_an_ignore_on_and_off_gives_no_character_away(game, ann, bob, ma
     bob.do("ignore account:ada")
     ann.do("mail bob", "Unwanted.", "/s")
     assert "letter" not in bob.read() and "Unwanted" not in bob.do("ignore ada", "mail")
+
+
+@pytest.mark.parametrize("rule_set", ["rom", "circle", "tbamud"])
+def test_accounts_clans_houses_and_notes_are_in_every_rule_set(rule_set):
+    game = TestGame(VILLAGE, rule_set=rule_set)
+    olga, ann = game.join("Olga", "thief", role="admin"), create(game, "Ann")
+    add(ann, "Ada")
+    ann.player.gold = 5
+    olga.do(
+        "clan found Iron", "enroll ada iron", "houses hall 5 iron", "note + Hello.", "note post"
+    )
+
+    assert "deposits 5" in ann.do("clan deposit 5")
+    assert "Store" in ann.do("hall") and "Hello." in ann.do("note")
+    assert "Iron" in ann.do("who")
+    ann.do("account switch ann")
+    assert ann.do("west") == "That is private property."

@@ -5,6 +5,7 @@ from mudserv.game.clans.records import Clans
 from mudserv.testing import TestGame
 from tests.support.audit import Audit
 from tests.support.clans import found_iron
+from tests.support.stage import HALL, stage, trigger
 from tests.support.store_world import after_crash, load, log_in
 from tests.support.village import VILLAGE
 
@@ -142,3 +143,11 @@ def test_staff_can_enroll_and_dissolve(game, ann, cy, iron):
     assert "leader: Ann, Cy\nThe treasury" in cy.do("clan")
     assert "get 7 coins" in olga.do("dissolve iron")
     assert not after_crash(game, VILLAGE).world.part(Clans).by_id
+
+
+def test_a_script_reads_the_tag():
+    _, ann = stage(trigger(HALL, "command", "%echo% (%actor.clan%)", argument="frob", number=7))
+
+    assert ann.do("frob") == "()"
+    found_iron(ann)
+    assert ann.do("frob") == "(Iron)"

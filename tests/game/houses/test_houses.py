@@ -1,6 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
+from mudserv.building.edits.deleting import delete_entry
+from mudserv.building.edits.exits import address_of
+from mudserv.building.edits.plans import Plan
+from mudserv.engine.world import Refused
 from mudserv.game.houses.records import furnish
 from mudserv.game.items.handling import take_all
 from tests.support.audit import Audit
@@ -104,8 +108,9 @@ def test_contents_wait_for_a_room_that_the_world_has_lost(game, house, make):
     assert names(after_crash(game, VILLAGE).world.rooms[STORE].items) == ["a long sword"]
 
 
-def test_a_builder_cannot_delete_a_house(olga, house):
-    assert "is a house" in olga.do(f"redit {STORE} delete")
+def test_a_builder_cannot_delete_a_house(game, house):
+    with pytest.raises(Refused, match="is a house"):
+        delete_entry(Plan(game.world, "deleted"), address_of(house))
 
 
 def test_staff_are_kept_from_mistakes(olga, house):

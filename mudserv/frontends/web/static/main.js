@@ -146,9 +146,10 @@ part("log-out").addEventListener("click", () => {
   loggingOut = true;
 });
 connection.on("goodbye", () => loggingOut && startAfresh());
-for (const id of ["to-tools", "to-find", "save", "log-out"]) {
+for (const id of ["to-tools", "to-find", "save", "characters", "log-out"]) {
   part(id).addEventListener("click", () => part("more").hidePopover(), { capture: true });
 }
+part("characters").addEventListener("click", () => tap("account"));
 part("spoken").addEventListener("click", () => tap("toggle screenreader"));
 // A press on these leaves the focus in the input line, and a phone's keyboard as it was.
 part("game").addEventListener("mousedown", (event) => {
