@@ -5,6 +5,7 @@ Everything here takes markup, so colours are already tags.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from string import punctuation
 from typing import Final
@@ -15,7 +16,7 @@ _FULL_LINE: Final = 55
 """A line this long was broken only because the screen ended."""
 _CENTERED: Final = 9
 
-_MAYBE_DRAWN = re.compile(r"[|_=*#\\+~^<\t]|--")
+_MAYBE_DRAWN = re.compile(r"[|_=*#\\+~^<\t]")
 _DRAWN = re.compile(
     r"[-_=*#+|/\\~^<>]{3}|^[|\\/#] |\|$|\|.*\|"  # rules, borders and slopes
     r"|[^\s.!?'\")] {3,}\S|\S {5,}\S"  # columns, but not the gap after a sentence
@@ -35,10 +36,16 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+@lru_cache(maxsize=64)  # The rooms of a forest or a maze, which follow each other, share a text.
 def reflow(text: str) -> str:
     lines = [line.rstrip() for line in text.rstrip().split("\n")]
     body = "\n".join(lines).lstrip()
-    plain = "   " not in body and "\n " not in body and not _MAYBE_DRAWN.search(body)
+    plain = (
+        "   " not in body
+        and "\n " not in body
+        and "--" not in body
+        and not _MAYBE_DRAWN.search(body)
+    )
     if plain and min(map(len, lines[:-1]), default=_FULL_LINE) >= _FULL_LINE:
         return body
     rows = [_Row(line.expandtabs()) for line in lines]

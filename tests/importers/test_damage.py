@@ -108,6 +108,14 @@ def test_a_tilde_too_few_or_too_many_before_the_figures_is_mended(tmp_path, endi
     assert "too few or too many" in complaints(reading)[0]
 
 
+def test_a_record_that_lacks_a_text_is_not_swallowed_by_a_damaged_one(tmp_path):
+    files = edited(CIRCLE, "obj/1.obj", "blunt.\n~\nA\n17 -3\nA\n20 -2\n", "blunt.\n")
+    _, world = read(tmp_path, edited(files, "obj/1.obj", "stands here.~\n~\n", "stands here.~\n"))
+
+    assert (world.items[102].presence, world.items[102].weight) == ("A vat stands here.", 90)
+    assert world.items[101].foreign["entry E"] == "E\nscraper~\nIt is blunt."
+
+
 def test_what_a_lost_mob_was_given_goes_to_no_other(tmp_path):
     lost = "M 0 100 1 100\nM 0 one hundred\nG 1 101 5\nM 0 100 1 101\nG 1 103 5\nS\n"
     reading, world = read(tmp_path, CIRCLE | {"zon/1.zon": f"#1\nZ~\n100 199 10 1\n{lost}$\n"})

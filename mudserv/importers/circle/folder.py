@@ -45,7 +45,8 @@ def _world_in(path: Path, files: WorldFiles) -> Path | None:
     ]
     indexed = (folder for folder in places if files.find(folder, "wld/index"))
     loose = (each for each in places if _loose(files.find(each, "wld") or each, "wld", files))
-    return next(indexed, None) or next(loose, None)
+    has_areas = files.find(path, "area.lst") or files.find(path, "area/area.lst")
+    return next(indexed, None) or (None if has_areas else next(loose, None))
 
 
 def _loose(folder: Path, suffix: str, files: WorldFiles) -> list[Path]:

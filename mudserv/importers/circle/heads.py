@@ -156,8 +156,10 @@ def read_head(lines: Lines, kind: str, record: SourceRecord) -> Head:
 
 def _read_texts(lines: Lines, kind: str, record: SourceRecord, forms: Forms, head: Head) -> None:
     start = lines.place
-    texts = [lines.text(f"the {field}") for field in forms[0][:-1]]
-    texts.append(_last_text(lines, record, texts) if lines.mending else lines.text("the last text"))
+    if lines.mending:
+        head.add_texts(kind, forms[0], _mended_texts(lines, record, len(forms[0])))
+        return
+    texts = list(map(lines.text, forms[0]))
     while len(texts) < len(forms[-1]) and not is_figures(lines.within()):
         texts.append(lines.text("a further text"))
     form = form_for(forms, len(texts))
@@ -166,16 +168,20 @@ def _read_texts(lines: Lines, kind: str, record: SourceRecord, forms: Forms, hea
     head.add_texts(kind, form, texts)
 
 
-def _last_text(lines: Lines, record: SourceRecord, earlier: list[str]) -> str:
+def _mended_texts(lines: Lines, record: SourceRecord, count: int) -> list[str]:
     """Of a record with a tilde too few or too many: all that stands before its figures."""
-    start = lines.taken
-    # With a tilde missing from them, the names would run over several lines.
-    if any("\n" in text.strip() for text in earlier[:2]):
-        lines.fail("a name on one line")
-    while not _PLAIN_FIGURES.fullmatch(lines.within()):
-        lines.data("a line of figures")
+    start, previous = lines.taken, ""
+    # A mob or an item has several lines of figures, where a line of its texts may look like one.
+    while not (_PLAIN_FIGURES.fullmatch(previous) and (count < 3 or is_figures(lines.within()))):
+        figures = lines.taken
+        previous = lines.data("a line of figures")
+    lines.taken = figures
+    *texts, rest = re.split(r"~[ \t]*(?:\n|$)", lines.since(start))
+    if len(texts) < count - 1 and (len(texts) < 2 or "\n" in texts[0]):
+        lines.fail("a ~ after each name")
     record.doubt("has a ~ too few or too many before its figures")
-    return lines.since(start).replace("~", "")
+    texts += [rest, *[""] * count]
+    return [*texts[: count - 1], "\n".join(texts[count - 1 :])]
 
 
 class _Parsed(NamedTuple):

@@ -28,6 +28,7 @@ INTEGER: Final = re.compile(r"[+-]?[0-9]{1,30}")
 DICE: Final = re.compile(r"([+-]?[0-9]{1,30})[dD]([+-]?[0-9]{1,30})(?:\+?([+-]?[0-9]{1,30}))?")
 
 _NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})")
+_SMALL_NUMBERS = re.compile(r"(?: *-?[0-9]{1,9}(?: |$))+")
 _FIELD = re.compile(r"(\S+?)(?:\*([0-9]{1,2}))?(?!\S)")
 _GAP_IN_DICE = re.compile(r"([0-9][dD])\s*([0-9]+)\s*(\+)\s*")
 _JOINED_FORM = re.compile(r"(\s-?[0-9]+)([SE])$")
@@ -70,7 +71,11 @@ def is_figures(line: str) -> bool:
 
 
 def words_of(line: str) -> list[str]:
-    return _JOINED_FORM.sub(r"\1 \2", _GAP_IN_DICE.sub(r"\1\2\3", line)).split()
+    if " +" in line or "+ " in line or "d " in line:
+        line = _GAP_IN_DICE.sub(r"\1\2\3", line)
+    if line[-1:] in "SE" and line[-2:-1].isdigit():
+        line = _JOINED_FORM.sub(r"\1 \2", line)
+    return line.split()
 
 
 class Outline(NamedTuple):
@@ -119,6 +124,8 @@ def zone_texts(header: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def leading_numbers(line: str) -> tuple[int, ...]:
+    if _SMALL_NUMBERS.fullmatch(line):
+        return tuple(map(int, line.split()))
     numbers, position = [], 0
     while found := _NUMBER.match(line, position):
         numbers.append(max(-MAX_NUMBER, min(int(found[1]), MAX_NUMBER)))

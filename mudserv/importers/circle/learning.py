@@ -35,21 +35,19 @@ Guess = Callable[[Rows, Form], Form]
 """Given the stock form for the rows, names their columns."""
 
 MIN_TEXTS: Final = {"zone": 1, "room": 2, "mob": 4, "item": 4}
-_MAX_SAMPLE: Final = 400
+_MAX_SAMPLE: Final = 300
 _MAX_HEAD_CHARACTERS: Final = 8000
 _MIN_RECORDS: Final = 3
 """With a shape that is not the commonest. Fewer are taken to be damaged."""
 _MIN_EVIDENCE: Final = 20
 """Records, before their figures can overrule the stock layout."""
 _LIKE_FLAGS = re.compile(r".*[A-Za-z|].*|-?[0-9]{3,}")
-_RECORD_START = re.compile(r"\n#[0-9]+(?: [0-9]+)? *\n")
+_RECORD_START = re.compile(r"#(?<![^\n]#)[0-9]+(?: [0-9]+)? *\n")
 
 
 def sample(kind: str, files: Iterable[WorldText]) -> list[Outline]:
     """Records from all over the world."""
-    starts = [
-        (text, at.end() - 1) for _, text in files for at in _RECORD_START.finditer("\n" + text)
-    ]
+    starts = [(text, at.end()) for _, text in files for at in _RECORD_START.finditer(text)]
     heads = (
         _RECORD_START.split(text[start : start + _MAX_HEAD_CHARACTERS], 1)[0].split("\n")
         for text, start in starts[:: len(starts) // _MAX_SAMPLE + 1]

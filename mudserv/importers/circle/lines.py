@@ -57,7 +57,7 @@ class Context:
         return self.dialect.dot_hides and presence.startswith(".")
 
     def name(self, text: str) -> str:
-        return one_line(self.colors.markup(text))
+        return one_line(self.colors.markup(text)) if text else ""
 
     def keywords(self, text: str) -> str:
         return diku.keywords(markup.strip(self.colors.markup(text))) if text else ""
@@ -104,11 +104,13 @@ class Lines:
     def peek(self) -> str:
         """The next data line, or nothing at the end of the file."""
         lines = self._lines
-        for index in range(self.taken, len(lines)):
+        index = self.taken
+        while index < len(lines):
             line = lines[index].strip()
             if line and line[0] != "*":
                 self._ahead = index
                 return line
+            index += 1
         return ""
 
     def skip(self) -> None:
@@ -147,6 +149,9 @@ class Lines:
 
     def text(self, expected: str) -> str:
         lines, start, found = self._lines, self.taken, _END
+        if start < len(lines) and lines[start] == "~":  # Most are empty.
+            self.taken += 1
+            return ""
         for index in range(start, len(lines)):
             line = lines[index]
             if line[:1] == "#" and self._is_header(index) and self._starts_record(index + 1):
@@ -229,7 +234,8 @@ class Lines:
         ahead = self._lines[index : index + _MAX_OUTLINE_LINES]
         if not self._min_texts:
             return bool(ahead and re.match(r"\w+:|-?[0-9]+\s*$", ahead[0]))
-        return "~" in "".join(ahead[:2]) and bool(outline(ahead, 0, self._min_texts).rows)
+        # Two texts are enough, so that not even a record which lacks some is swallowed.
+        return "~" in "".join(ahead[:2]) and bool(outline(ahead, 0, min(self._min_texts, 2)).rows)
 
     def _to_next_header(self) -> None:
         while self.within():

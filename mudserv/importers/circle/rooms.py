@@ -90,13 +90,16 @@ def make_exit(
     numbers: tuple[int, int, int],
 ) -> Exit:
     kind, key, target = numbers
+    to = reference(target, first=context.dialect.room_0_is_nowhere)
+    if not (kind or description or keywords):
+        return Exit(to=to)
     door = None
     # A door of an unknown kind is still a door, which a reset may close.
     if kind > 0 and (name := pick(context, record, "doors", kind, "door")) != "none":
         pickproof, hidden = "pickproof" in name, "hidden" in name
         door = Door(key=reference(key, first=1), pickproof=pickproof, hidden=hidden)
     return Exit(
-        to=reference(target, first=context.dialect.room_0_is_nowhere),
+        to=to,
         description=context.prose(description),
         keywords=context.keywords(keywords),
         door=door,
