@@ -1,6 +1,6 @@
 """Accounts, clans, houses and notes in a real server, through a hot restart and a kill."""
 
-from tests.support.isle import Isle
+from tests.support.isle import CAVE, WAY_DOWN, Isle, edit
 
 
 def test_they_outlast_a_restart_and_a_kill(tmp_path):
@@ -15,6 +15,11 @@ def test_they_outlast_a_restart_and_a_kill(tmp_path):
         bob.send("open north", "north")
         bob.command("drop spoon", "You drop")
         bob.command("account add Bea", "Return for")
+        ann.command("houses give 3 ann", "belongs to Ann")
+        ann.send("down", "drop spoon", "up")
+        ann.expect("You drop")
+        zone = isle.zone.read_text()
+        edit(isle.zone, {CAVE: "", WAY_DOWN: ""})
         ann.send("note write Moving day", "Mind the step.")
         ann.expect("2]")
 
@@ -26,6 +31,7 @@ def test_they_outlast_a_restart_and_a_kill(tmp_path):
         bob.command("north", "private property")
 
         isle.kill()
+        isle.zone.write_text(zone)
         isle.start()
 
         bob = isle.connect("Bea")
@@ -34,3 +40,6 @@ def test_they_outlast_a_restart_and_a_kill(tmp_path):
         bob.command("clan", "holds 20 coins")
         bob.command("drop 31 coins", "only 30 coins")
         bob.command("note", "Mind the step.")
+        ann = isle.connect("Ann")
+        ann.send("down")
+        ann.command("get spoon", "You get")

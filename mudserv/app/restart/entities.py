@@ -18,6 +18,7 @@ from mudserv.engine.content.terms import Direction
 from mudserv.engine.world import Character, Entity, Item, Mob, Player, Room, Sky, World, ZoneState
 from mudserv.engine.world.world import belongs_to_players, everything_in
 from mudserv.game.characters.presence import extract
+from mudserv.game.houses.records import all_houses
 from mudserv.game.items.litter import leave_lying
 from mudserv.game.rooms.sight import show_room
 from mudserv.server.store.lenient_rows import encoded
@@ -129,14 +130,15 @@ class EntityRestorer:
         for room, written, current in saved.exits:
             room.exits = _merged(written, current, room.proto.exits)
         displaced = [each for each in saved.characters if self._is_gone(each.room)]
-        spilled = [each for each in saved.items if self._is_gone(each.holder)]
+        items = self._without_lost_houses(saved.items)
+        spilled = [each for each in items if self._is_gone(each.holder)]
         for character in saved.characters:
             character.present = False
         for character in displaced:
             character.room = world.start_room
         for item in spilled:
             item.holder = world.start_room
-        for item in saved.items:
+        for item in items:
             world.restore(item)
         for character in saved.characters:
             world.add_character(character)
@@ -144,6 +146,14 @@ class EntityRestorer:
         _oldest_first(world.items_of.values())
         self._wind_timers([each for each in saved.places if not self._is_gone(each)])
         self._clear_away(saved.characters, displaced, spilled)
+
+    def _without_lost_houses(self, items: list[Item]) -> list[Item]:
+        """What lay in a house whose room has gone stays in the database, as at any other start."""
+        lost = all_houses(self._world).keys() - self._world.rooms.keys()
+        waiting = {each for each in items if isinstance(each.root, Room) and each.root.id in lost}
+        for item in waiting:
+            item.present = False
+        return [each for each in items if each not in waiting]
 
     def _is_gone(self, place: Entity) -> bool:
         world = self._world

@@ -9,7 +9,6 @@ from mudserv.engine.content.resets import Reset
 from mudserv.engine.content.searching import borrowers
 from mudserv.engine.content.toml_writing import plain
 from mudserv.engine.world import Refused
-from mudserv.game.houses.records import all_houses
 
 
 def delete_entry(plan: Plan, address: Address) -> None:
@@ -21,13 +20,9 @@ def delete_entry(plan: Plan, address: Address) -> None:
         doomed = list(records_in(zones[address.part], address.part))
     elif address.kind in TABLES:
         _drop_resets(plan, address)
-    rooms = {int(each.id) for each in doomed if each.kind == "room"}
-    if houses := rooms & all_houses(plan.world).keys():
-        words = "Room {room} is a house. An admin must <command>houses free {room}</> first."
-        raise Refused(words, room=str(min(houses)))
     for each in doomed:
         plan.put(each, None)
-    if rooms:
+    if rooms := {int(each.id) for each in doomed if each.kind == "room"}:
         _drop_exits(plan, address.part, rooms)
 
 

@@ -35,6 +35,7 @@ from mudserv.engine.dispatch import Turn
 from mudserv.engine.world import Refused, Rights, World
 from mudserv.game.behavior import behavior_problem
 from mudserv.game.help.manual import manual_for
+from mudserv.game.houses.records import all_houses
 from mudserv.game.magic.book import Book
 from mudserv.game.staff.grants import check_may_build, may_build
 
@@ -244,6 +245,9 @@ def _check_unneeded(world: World, parts: Parts, planned: _Planned) -> None:
     rooms = [change for (kind, _), change in planned.deleted.items() if kind == "room"]
     if rooms and len(rooms) >= len(world.rooms):
         raise Refused("The world must keep at least one room.")
+    if houses := [each for each in all_houses(world) if ("room", each) in planned.deleted]:
+        words = "Room {room} is a house. An admin must <command>houses free {room}</> first."
+        raise Refused(words, room=str(houses[0]))
     others: Parts = {WORLD: world.catalog.manifest}
     others |= {zone.id: zone for zone in borrowers(world.catalog, planned.deleted)}
     known = {kind: _Survivors(kind, planned) for kind, _ in planned.deleted if kind in TABLES}

@@ -34,6 +34,7 @@ from mudserv.engine.content.references import TABLES
 from mudserv.engine.content.zone import Manifest, Zone
 from mudserv.engine.world import Character
 from mudserv.game.clients.listing import counted
+from mudserv.game.houses.records import all_houses
 from mudserv.game.rooms.resets import reset_zone
 
 _MAX_PROBLEMS: Final = 20
@@ -62,13 +63,25 @@ class Reload:
         if errors := [problem for problem in reading.problems if problem.severity == "error"]:
             scheduler.run(self._report, errors, "<warning>Nothing was reloaded.</>")
             return
+        batches = await self._batches(reading)
+        if lost := self._lost_houses(batches):
+            words = f"Room {min(lost)} is a house, and is missing from the files."
+            scheduler.run(self._report, [], f"<warning>Nothing was reloaded.</> {words}")
+            return
         self._note_files(reading.zone_files)
-        for batch in await self._batches(reading):
+        for batch in batches:
             scheduler.run(self._apply, batch)
             await deferLater(scheduler.reactor, 0)
         done = f"Reloaded: {counted(self._changed, 'change')}."
         scheduler.run(self._report, reading.problems, done)
         self._file_sync.write_soon()
+
+    def _lost_houses(self, batches: list[Parts]) -> set[int]:
+        """Their contents would be turned out into a public room."""
+        parts = {number: part for batch in batches for number, part in batch.items()}
+        kept = {room.id for part in parts.values() if isinstance(part, Zone) for room in part.rooms}
+        rooms = filter(None, map(self._world.room, all_houses(self._world)))
+        return {room.id for room in rooms if room.zone.id in parts} - kept
 
     def _note_files(self, found: dict[int, str]) -> None:
         """A file that is missing may come back, unless it has become another zone's."""

@@ -1,14 +1,11 @@
 import pytest
 from msgspec.structs import replace
 
-from mudserv.building.edits.deleting import delete_entry
-from mudserv.building.edits.exits import address_of
-from mudserv.building.edits.plans import Plan
-from mudserv.engine.world import Refused
 from mudserv.game.houses.records import furnish
 from mudserv.game.items.handling import take_all
 from tests.support.audit import Audit
 from tests.support.clans import found_iron
+from tests.support.site import Site
 from tests.support.store_world import after_crash, load, log_in, names
 from tests.support.village import VILLAGE
 
@@ -108,9 +105,14 @@ def test_contents_wait_for_a_room_that_the_world_has_lost(game, house, make):
     assert names(after_crash(game, VILLAGE).world.rooms[STORE].items) == ["a long sword"]
 
 
-def test_a_builder_cannot_delete_a_house(game, house):
-    with pytest.raises(Refused, match="is a house"):
-        delete_entry(Plan(game.world, "deleted"), address_of(house))
+def test_a_builder_cannot_delete_a_house(tmp_path):
+    site = Site(tmp_path / "world")
+    olga = site.game.join("Olga", role="admin")
+    olga.do("houses give 202 olga")
+
+    assert "is a house" in olga.do("redit 202 delete")
+    site.by_hand('[[rooms]]\nid = 202\nname = "Loft"\nexits.down = { to = 201 }\n', "")
+    assert "is a house" in olga.do("reload") and 202 in site.world.rooms
 
 
 def test_staff_are_kept_from_mistakes(olga, house):
