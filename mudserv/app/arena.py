@@ -169,7 +169,7 @@ class Arena:
         set_position(world, player, Position.STANDING)
         vitals.restore(world, player)
 
-    def _bring_on(self, proto: MobProto) -> Mob:
+    def bring_on(self, proto: MobProto) -> Mob:
         self.turn(self._refresh)
         flags = proto.flags - _EVASIONS
         proto = replace(proto, triggers=(), flags=flags, position=Position.STANDING)
@@ -184,7 +184,7 @@ class Arena:
         """The mean reward for the death of a fresh one."""
         rules, rewards = formulas(self.world), []
         for _ in range(_KILLS // 100):
-            mob = self._bring_on(proto)
+            mob = self.bring_on(proto)
             self._rewarding = True
             for _ in range(100):
                 (reward,) = rules.kill_rewards(mob, [self.player])
@@ -198,7 +198,7 @@ class Arena:
         self.player.base = usual | {Stat.HEALTH: _BOTTOMLESS}
         self.world.refresh(self.player)
         for done in range(0, rounds, _PLAIN_ROUNDS_A_MOB):
-            mob = self._bring_on(proto)
+            mob = self.bring_on(proto)
             mob.base[Stat.HEALTH] = _BOTTOMLESS
             self.world.refresh(mob)
             self.turn(self._exchange, mob, min(_PLAIN_ROUNDS_A_MOB, rounds - done))
@@ -219,7 +219,7 @@ class Arena:
 
     def fight(self, proto: MobProto, typing: Callable[[], str]) -> Outcome:
         """One fight to the end. The character types what `typing` gives, whenever they can."""
-        world, player, mob = self.world, self.player, self._bring_on(proto)
+        world, player, mob = self.world, self.player, self.bring_on(proto)
         threat, began = formulas(world).threat(mob, player.level), world.clock()
         length = tuning(world).fighting.round_seconds
         for _ in range(MAX_FIGHT_ROUNDS * _STEPS_A_ROUND):

@@ -44,8 +44,10 @@ class Settings(_Table, frozen=True, kw_only=True):
     the starter world in the folder `world` here."""
     dialect: str = ""
     """The name of the world's dialect, or a dialect file, if what is inferred is wrong."""
-    rules: str = "standard"
-    """The rule set. The files in the folder `rules` here are laid over its tables."""
+    rules: str = ""
+    """The rule set, such as "standard", "circle", "tbamud" or "rom". Unless set, the one with
+    which the game began, and for a new game that of its world's family.
+    The files in the folder `rules` here are laid over its tables."""
     start_room: int | None = None
     """Where new characters begin, in place of the world's own choice."""
     reserved_names: tuple[str, ...] = ()

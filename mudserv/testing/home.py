@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from mudserv.app.home import Home
+from mudserv.app.startup.default_rules import rule_set_name
 from mudserv.app.startup.home_plugins import plugins_in
 from mudserv.app.startup.plugins import admit, settings_of
 from mudserv.app.startup.rules import table_files
@@ -28,7 +29,7 @@ def game_in(folder: Path | str = ".", **options: Any) -> TestGame:
     world = home.path / settings.world if settings.world else home.world
     options = {
         "world": world if settings.world or world.exists() else STARTER_WORLD,
-        "rule_set": settings.rules,
+        "rule_set": rule_set_name(home, settings, declared),
         "rules": home.rules,
         **options,
         "plugins": (),

@@ -60,6 +60,7 @@ def test_a_weapons_misses_and_kills_are_the_worlds_and_its_hits_are_ours(game):
     ann.player.base["health"] = ann.player.health = 500
     ann.player.facet(Training).learned["kick"] = 1
     game.mob(100, 100)
+    ann.do("remove all")
     seen = ann.do("kick imp")
     assert seen.startswith("Boot miss A")
     game.wait(200)

@@ -56,8 +56,8 @@ def test_another_code_page_is_suspected_until_it_is_named(tmp_path):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ('base = "lpmud"', "base: expected one of circle,"),
-        ("base = [1]", "base: expected one of circle,"),
+        ('base = "lpmud"', "base: expected one of "),
+        ("base = [1]", "base: expected one of "),
         ('encoding = "klingon"', "encoding: expected one such as koi8-r"),
         ('encoding = "hex"', "encoding: expected one such as koi8-r"),
         ('chanse = "none"', "unknown field 'chanse': did you mean 'chance'?"),

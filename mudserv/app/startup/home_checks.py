@@ -9,6 +9,7 @@ from mudserv.app.problem import OperatorError
 from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.settings import Settings, settings_for
 from mudserv.app.settings_file import read_settings
+from mudserv.app.startup.default_rules import RULES_FACT, rule_set_name
 from mudserv.app.startup.game import NO_WORLD
 from mudserv.app.startup.identity import WORLD_FACT, Identity
 from mudserv.app.startup.options import Options
@@ -59,6 +60,8 @@ class CheckedHome:
         """Bind the home to its world and purpose, once the start can no longer fail."""
         facts: dict[str, object] = {_BENCHMARK_FACT: self.benchmark}
         if self.identity is not None:
+            if self.database.fact(WORLD_FACT, Identity) is None:
+                facts[RULES_FACT] = self.rules.rule_set.name
             facts[WORLD_FACT] = self.identity
         self.database.commit(Batch(facts=facts))
 
@@ -71,7 +74,8 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
     files = table_files(home)
     plugins = plugins_of(home, files, rehearsal=environment.rehearsal)
     settings = options.over(read_settings(home.settings, settings_for(protocols_with(plugins))))
-    rules = RuleChoice(settings.rules, files).load(plugins)
+    rule_set = rule_set_name(home, settings, plugins, home.world_cache)
+    rules = RuleChoice(rule_set, files).load(plugins)
     benchmark = bool(options["benchmark"])
     if benchmark and settings.public:
         raise OperatorError("--benchmark is for loopback only, and cannot be public")

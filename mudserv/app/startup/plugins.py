@@ -24,6 +24,7 @@ from mudserv.app.home import Home
 from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings, settings_for
 from mudserv.app.settings_file import read_settings, template
+from mudserv.app.startup.default_rules import rule_set_name
 from mudserv.app.startup.home_plugins import plugins_in
 from mudserv.app.startup.protocols import own_protocols, protocols_with
 from mudserv.app.startup.rules import RuleChoice, Rules, table_files
@@ -73,7 +74,8 @@ def choice_of(home: Home) -> tuple[RuleChoice, list[Declaration], Settings]:
     """Returns the home's choice of rules, what its plugins declare, and its settings."""
     files = table_files(home)
     plugins = plugins_of(home, files)
-    return RuleChoice((settings := settings_of(home, plugins)).rules, files), plugins, settings
+    settings = settings_of(home, plugins)
+    return RuleChoice(rule_set_name(home, settings, plugins), files), plugins, settings
 
 
 def settings_of(home: Home, plugins: Iterable[Declaration]) -> Settings:
