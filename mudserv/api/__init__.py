@@ -41,13 +41,15 @@ from mudserv.engine.world.tables import Table
 from mudserv.frontends.telnet.gmcp import gmcp_in, gmcp_out
 from mudserv.game.behavior import Moment, behavior
 from mudserv.game.characters.affects import apply_affect, remove_affect
+from mudserv.game.characters.figures import sheet_entry
 from mudserv.game.characters.origins import answers_of, race_of
 from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.progress import LevelGained, gain_experience, set_level
 from mudserv.game.characters.questions import question
 from mudserv.game.characters.skills import check as check_skill
 from mudserv.game.characters.skills import proficiency, set_proficiency
-from mudserv.game.characters.vitals import adjust, level_of, restore
+from mudserv.game.characters.titles import name_tag
+from mudserv.game.characters.vitals import adjust, lag, level_of, restore
 from mudserv.game.clients.actions import Action, action_on, moment_actions, thing_actions
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.death import kill
@@ -181,9 +183,11 @@ __all__ = [
     "gmcp_out",
     "intermud_command",
     "kill",
+    "lag",
     "level_of",
     "look",
     "moment_actions",
+    "name_tag",
     "proficiency",
     "purge",
     "question",
@@ -199,6 +203,7 @@ __all__ = [
     "service",
     "set_level",
     "set_proficiency",
+    "sheet_entry",
     "skill",
     "spawn_item",
     "spawn_mob",

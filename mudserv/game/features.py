@@ -1,10 +1,14 @@
 """The parts of the game that its rules can leave out, each with its commands and help."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from mudserv.engine.content.fields import Record
+from mudserv.engine.content.toml_reading import hint
+from mudserv.engine.dispatch.overrides import RemovedVerb
 from mudserv.engine.world import World
-from mudserv.engine.world.tables import Table, Tables, term_table
+from mudserv.engine.world.rulebook import Rulebook
+from mudserv.engine.world.tables import Mistake, Table, Tables, from_tables, table_check, term_table
 from mudserv.game.tuning import classes
 
 
@@ -17,6 +21,8 @@ class Feature(Record, frozen=True, kw_only=True):
 
 class Features(Record, frozen=True, kw_only=True):
     without: tuple[str, ...] = ()
+    without_commands: tuple[str, ...] = ()
+    """Single verbs or aliases, of any feature."""
     features: dict[str, Feature] = {}
 
 
@@ -41,3 +47,25 @@ def _left_out(world: World) -> frozenset[str]:
 
 def has(world: World, feature: str) -> bool:
     return feature not in world.part(_left_out)
+
+
+@from_tables
+def remove_their_commands(tables: Tables) -> list[RemovedVerb]:
+    verbs = [verb for each in missing_features(tables) for verb in each.commands]
+    named = map(RemovedVerb, tables[feature_table].without_commands)
+    return [*named, *[RemovedVerb(verb, optional=True) for verb in verbs]]
+
+
+@table_check
+def check_features(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    table = tables[feature_table]
+    for index, name in enumerate(table.without):
+        if name not in table.features:
+            message = f"there is no feature {name!r}: {hint(name, list(table.features))}"
+            yield Mistake(feature_table, ("without", index), message)
+        elif name == "classes" and tables[classes]:
+            message = 'write `remove = ["*"]` in classes.toml'
+            yield Mistake(feature_table, ("without", index), message)
+        elif name in tables[term_table].stats:
+            message = f'write `remove = ["stats.{name}"]` in terms.toml'
+            yield Mistake(feature_table, ("without", index), message)

@@ -17,9 +17,11 @@ from mudserv.engine.text.style import PALETTE
 from mudserv.engine.text.template import template
 from mudserv.engine.world.rulebook import Rulebook
 from mudserv.engine.world.tables import Mistake, Table, Tables, table_check, term_table
+from mudserv.game.characters.origins import Origin, creation_table, races
+from mudserv.game.characters.questions import CreationQuestion
 from mudserv.game.communication.channels import Channel, channel_table
 from mudserv.game.items.kits import kit_table
-from mudserv.game.magic.book import Aim, skills, spells
+from mudserv.game.magic.book import Aim, ExtraSpell, abilities_in, skills, spells
 from mudserv.game.magic.effect import Effect, effect_step
 from mudserv.game.sky.weather import Weather, outlooks
 from mudserv.game.spawning import Sketch
@@ -163,3 +165,29 @@ def _users_of_terms(
             for index, written in enumerate(ability.effects):
                 _, settings = effect_step(effects, name, written, tables[term_table])
                 yield table, (name, "effects", index), settings
+
+
+@table_check
+def check_creation(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    written = tables[creation_table]
+    keys = [each.key for each in rulebook.all(CreationQuestion)]
+    for index, key in enumerate(written.order):
+        if key not in keys:
+            message = f"there is no question {key!r}: {hint(key, keys)}"
+            yield Mistake(creation_table, ("order", index), message)
+    origins: list[tuple[Table[Any], FieldPath, Origin]]
+    origins = [(races, (name,), race) for name, race in tables[races].items()]
+    for key, question in written.questions.items():
+        if key in ("class", "race", "pronouns") or not (key.isidentifier() and key.islower()):
+            message = "a question needs a key of its own: one word, in lower case"
+            yield Mistake(creation_table, ("questions", key), message)
+        within = ("questions", key, "options")
+        origins += [(creation_table, (*within, n), one) for n, one in question.options.items()]
+    known = list(abilities_in(tables, rulebook.all(ExtraSpell)))
+    gone = tables.removed(skills) | tables.removed(spells)
+    for table, path, origin in origins:
+        if "," in str(path[-1]) or "=" in str(path[-1]):
+            yield Mistake(table, path, "a name cannot hold a comma or an equals sign")
+        for skill in origin.skills.keys() - {*known, *gone}:
+            message = f"there is no skill {skill!r}: {hint(skill, known)}"
+            yield Mistake(table, (*path, "skills", skill), message)

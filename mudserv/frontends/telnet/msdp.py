@@ -9,7 +9,7 @@ from mudserv.engine.text import Data, Message, printable
 from mudserv.engine.world import World
 from mudserv.frontends.telnet import codes
 from mudserv.frontends.telnet.packages import exits_of
-from mudserv.game.characters.figures import sheet_entries
+from mudserv.game.characters.figures import Sheet
 from mudserv.game.display import views
 from mudserv.game.display.views import Affects, RoomView, Status, Vitals
 
@@ -40,7 +40,7 @@ def _named(key: str) -> str:
 
 def variable_names(world: World) -> tuple[str, ...]:
     pools = [_named(pool) + end for pool in world.terms.pools for end in ("", "_MAX")]
-    return (*_ALWAYS, *pools, *map(_named, sheet_entries(world)))
+    return (*_ALWAYS, *pools, *map(_named, world.part(Sheet).entries))
 
 
 def _of_vitals(now: Vitals) -> dict[str, object]:
@@ -49,8 +49,8 @@ def _of_vitals(now: Vitals) -> dict[str, object]:
         "OPPONENT_HEALTH": now.opponent_percent,
         "OPPONENT_HEALTH_MAX": 100 if now.opponent else 0,
     }
-    for gauge, left, most in now.pools:
-        name = _named(gauge.pool)
+    for pool, left, most in now.pools:
+        name = _named(pool)
         found[name], found[name + "_MAX"] = left, most
     return found
 

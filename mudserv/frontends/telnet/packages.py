@@ -1,10 +1,15 @@
 """The GMCP messages that the game sends, in the shapes that existing client scripts expect."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Final
+
+from msgspec import defstruct
 
 from mudserv.engine.content.terms import ItemKind, Slot
 from mudserv.engine.text import Line
 from mudserv.frontends.telnet.gmcp import gmcp_out
+from mudserv.game.characters.figures import Gauges
 from mudserv.game.display import views
 from mudserv.game.display.views import Belongings, ItemView, Member, Party, RoomView, Status, Vitals
 from mudserv.server.sessions.results import Goodbye, LoginResult
@@ -27,14 +32,16 @@ def login_result(result: LoginResult) -> object:
     return {"success": True} if result.ok else {"success": False, "message": result.message}
 
 
+@lru_cache(maxsize=8)
+def _vitals_shape(gauges: Gauges) -> Callable[..., object]:
+    """A struct is quicker than a dict to make and to write, and every blow sends one."""
+    keys = {f"f{index}": key for index, key in enumerate((*gauges.gmcp, "enemy", "enemypct"))}
+    return defstruct("CharVitals", list(keys), rename=keys)
+
+
 @gmcp_out("Char.Vitals", Vitals, view=views.vitals)
 def vitals(now: Vitals) -> object:
-    body: dict[str, object] = {}
-    for gauge, left, most in now.pools:
-        body[gauge.gmcp] = left
-        body["max" + gauge.gmcp] = most
-    body["enemy"], body["enemypct"] = now.opponent, now.opponent_percent
-    return body
+    return _vitals_shape(now.gauges)(*now.amounts, now.opponent, now.opponent_percent)
 
 
 @gmcp_out("Char.Status", Status, view=views.status)

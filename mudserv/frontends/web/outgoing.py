@@ -1,7 +1,8 @@
 """The commands that the server sends. `static/protocol.js` reads them."""
 
+import struct
 from collections.abc import Callable, Collection
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import atan2
 from typing import Final, TypeVar
 
@@ -15,6 +16,7 @@ from mudserv.engine.text import ROLES, Bell, Layout, Line, Prompt, Spans, Style
 from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.style import DEFAULT, Span
 from mudserv.engine.world import Player, World, topics
+from mudserv.game.characters.figures import Fact, Gauges, calling_in
 from mudserv.game.characters.questions import Asked
 from mudserv.game.clients.actions import Action
 from mudserv.game.display import views
@@ -150,12 +152,16 @@ def _pack_member(out: Out, member: views.Member) -> None:
     _pack_id(out, member.room)
 
 
-@lru_cache(maxsize=64)
-def _packed_word(word: str) -> bytes:
-    return bytes(Out().pack_string(word))
+@lru_cache(maxsize=8)
+def _vitals_packer(gauges: Gauges) -> Callable[..., bytes]:
+    """The pools' names are packed only once, as every blow sends them."""
+    out = Out()
+    _pack_list(out, gauges.pools, Out.pack_string)
+    names = bytes(out)
+    return partial(struct.Struct(f"<{len(names)}s{2 * len(gauges.pools)}i").pack, names)
 
 
-def _pack_fact(out: Out, fact: views.Fact) -> None:
+def _pack_fact(out: Out, fact: Fact) -> None:
     value = fact.value
     _pack_name(_pack_name(out, fact.label), f"{value:,}" if isinstance(value, int) else value)
 
@@ -261,11 +267,9 @@ def goodbye(out: Out, farewell: Goodbye) -> None:
 def vitals(out: Out, now: views.Vitals) -> None:
     """The gauges: one for each pool that the rules declare.
 
-    list of (String pool, Int32 left, Int32 most)
+    list of String pool; an Int32 for what is left in each; an Int32 for the most of each
     """
-    out.pack_int16u(len(now.pools))
-    for gauge, left, most in now.pools:
-        out.pack_bytes(_packed_word(gauge.pool)).pack_int32(left).pack_int32(most)
+    out.pack_bytes(_vitals_packer(now.gauges)(*now.amounts))
 
 
 @server_opcode("opponent", views.Vitals)
@@ -283,9 +287,10 @@ def status(out: Out, now: views.Status) -> None:
 
     String each: name, calling, role, position; list of (LongString each: label, value)
     """
-    for word in (now.name, now.calling, now.role, now.position):
+    facts = now.facts
+    for word in (now.name, calling_in(facts), now.role, now.position):
         out.pack_string(word)
-    _pack_list(out, [fact for fact in now.facts if fact.label], _pack_fact)
+    _pack_list(out, [fact for fact in facts if fact.label], _pack_fact)
 
 
 @server_opcode("belongings", views.Belongings, view=views.belongings)

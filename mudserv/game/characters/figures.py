@@ -1,10 +1,10 @@
 """What a character's sheet holds. `score`, `who`, the prompt and every client draw from here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
-from typing import Final
+from operator import attrgetter, itemgetter
+from typing import Any, Final, NamedTuple
 
 from mudserv.engine.content.fields import Record
 from mudserv.engine.content.terms import Currency, Stat
@@ -74,44 +74,61 @@ def _own_entries(world: World) -> Iterator[SheetEntry]:
         yield SheetEntry("alignment", "", _field("alignment"))
 
 
-def added_entries(world: World) -> list[SheetEntry]:
-    return world.rulebook.all(SheetEntry)
-
-
-def _entries(world: World) -> dict[str, SheetEntry]:
-    return {each.key: each for each in (*_own_entries(world), *added_entries(world))}
-
-
-def sheet_entries(world: World) -> dict[str, SheetEntry]:
-    """The game's own and then those declared, which replace any with the same key."""
-    return world.part(_entries)
-
-
-def calling_of(world: World, player: Player) -> str:
-    """As in "level 3 elf mage", with whichever of the three the game has."""
-    level = f"level {player.level}" if has(world, "levels") else ""
-    class_name = player.class_name if has(world, "classes") else ""
-    race = race_of(world, player) if races(world) else ""
-    return " ".join(filter(None, (level, race, class_name)))
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Gauge:
-    pool: Stat
+class Fact(NamedTuple):
+    key: str
     gmcp: str
-    read: Callable[[Character], int]
-    """What is left. The most is the character's stat of the same name."""
+    label: str
+    value: int | str
 
 
-def gauges(world: World) -> tuple[Gauge, ...]:
-    """One for each pool: `world.part(gauges)`."""
-    names = sheet_style(world).gmcp
-    return tuple(
-        Gauge(pool, names.get(pool, str(pool)), _reader(pool)) for pool in world.terms.pools
-    )
+class Sheet:
+    """One game's entries: `world.part(Sheet)`. One that is declared replaces the game's own."""
+
+    def __init__(self, world: World) -> None:
+        self.added = world.rulebook.all(SheetEntry)
+        self.entries = {each.key: each for each in (*_own_entries(world), *self.added)}
+        self._readings = [each.read for each in self.entries.values()]
+        self._gmcp = sheet_style(world).gmcp
+
+    def read(self, world: World, player: Player) -> list[int | str | None]:
+        """Bare values are quick to make and to compare. `facts` gives them their names."""
+        return [read(world, player) for read in self._readings]
+
+    def facts(self, values: list[int | str | None]) -> list[Fact]:
+        return [
+            Fact(key, self._gmcp.get(key, key), entry.label, value)
+            for (key, entry), value in zip(self.entries.items(), values, strict=True)
+            if value is not None
+        ]
 
 
-def _reader(pool: Stat) -> Callable[[Character], int]:
-    """Every blow reads these, and the three that are fields need no Python call."""
-    fields = (Stat.HEALTH, Stat.MANA, Stat.MOVES)
-    return attrgetter(str(pool)) if pool in fields else partial(level_of, pool=pool)
+def calling_in(facts: list[Fact]) -> str:
+    """As in "level 3 elf mage", with whichever of the three the game has."""
+    known = {fact.key: fact.value for fact in facts}
+    forms = {"level": "level {}", "race": "{}", "class": "{}"}
+    return " ".join([form.format(known[key]) for key, form in forms.items() if known.get(key)])
+
+
+class Gauges:
+    """Reads all of a character's pools at once, as every blow needs: `world.part(Gauges)`."""
+
+    def __init__(self, world: World) -> None:
+        self.pools = pools = world.terms.pools
+        names = [sheet_style(world).gmcp.get(pool, str(pool)) for pool in pools]
+        self.gmcp = (*names, *[f"max{name}" for name in names])
+        # Health, mana and moves are fields, so most games' gauges are read with no Python call.
+        self._plain = len(pools) > 1 and set(pools) <= {Stat.HEALTH, Stat.MANA, Stat.MOVES}
+        self._left: Callable[[Character], Any] = attrgetter(*map(str, pools))
+        self._most: Callable[[Mapping[Stat, int]], Any] = itemgetter(*pools)
+
+    def read(self, character: Character) -> tuple[int, ...]:
+        """Returns what is left in each pool, and then the most that each holds."""
+        if self._plain and type(character) is Player:  # A player has every stat.
+            amounts: tuple[int, ...] = self._left(character) + self._most(character.stats)
+            return amounts
+        left = [level_of(character, pool) for pool in self.pools]
+        return (*left, *map(character.stat, self.pools))
+
+    def by_pool(self, amounts: tuple[int, ...]) -> Iterator[tuple[Stat, int, int]]:
+        """Yields each pool of a reading, with what is left and the most."""
+        return zip(self.pools, amounts, amounts[len(self.pools) :], strict=False)

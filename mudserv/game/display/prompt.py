@@ -8,10 +8,10 @@ from typing import Final, NamedTuple
 
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.text import Prompt, markup
-from mudserv.engine.world import Character, Player, World, topics
-from mudserv.game.characters.figures import added_entries, gauges, sheet_style
+from mudserv.engine.world import Player, World, topics
+from mudserv.game.characters.figures import Gauges, Sheet, sheet_style
 from mudserv.game.characters.progress import experience_to_go
-from mudserv.game.characters.vitals import percent_health
+from mudserv.game.characters.vitals import level_of, percent_health
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.ignoring import Courtesy
 from mudserv.game.features import has
@@ -47,8 +47,8 @@ def _opponent(world: World, player: Player) -> str:
     return f"{percent_health(foe)}%" if foe else ""
 
 
-def _of_character(read: Callable[[Character], int]) -> _Reading:
-    return lambda world, player: read(player)
+def _left(pool: Stat) -> _Reading:
+    return _field(pool) if pool in _LETTERS else lambda world, player: level_of(player, pool)
 
 
 class Code(NamedTuple):
@@ -85,12 +85,12 @@ class Prompts:
 
     def __init__(self, world: World) -> None:
         self.codes: dict[str, Code] = {}
-        for gauge in world.part(gauges):
-            code = _code_of(gauge.pool)
-            self.codes[code] = Code(gauge.pool, _of_character(gauge.read))
-            self.codes[code.upper()] = Code(f"most {gauge.pool}", _most(gauge.pool))
+        self.gauges = world.part(Gauges)
+        for pool in world.terms.pools:
+            self.codes[_code_of(pool)] = Code(pool, _left(pool))
+            self.codes[_code_of(pool).upper()] = Code(f"most {pool}", _most(pool))
         self.codes |= {key: each for key, each in _CODES.items() if has(world, each.feature)}
-        for entry in added_entries(world):
+        for entry in world.part(Sheet).added:
             self.codes[f"{{{entry.key}}}"] = Code(entry.label.lower() or entry.key, entry.read)
         style = sheet_style(world)
         pools = [
@@ -100,6 +100,12 @@ class Prompts:
         self.usual = style.prompt or f"{' '.join(pools)}> "
         self.readings = lru_cache(maxsize=1024)(self._readings)
         self.filled = lru_cache(maxsize=4096)(self._filled)
+        self.of_pools = None if style.prompt else lru_cache(maxsize=4096)(self._of_pools)
+
+    def _of_pools(self, amounts: tuple[int, ...]) -> Prompt:
+        """Most players keep the usual prompt, which one reading of the gauges settles."""
+        pairs = self.gauges.by_pool(amounts)
+        return self._filled(self.usual, *[amount for _, *pair in pairs for amount in pair])
 
     def _readings(self, pattern: str) -> tuple[_Reading, ...]:
         codes = [code for text, _ in markup.spans(pattern) for code in _CODE.findall(text)]
@@ -118,9 +124,10 @@ class Prompts:
 
 def prompt_for(world: World, player: Player) -> Prompt:
     prompts = world.part(Prompts)
-    pattern = player.facet(Preferences).prompt or prompts.usual
-    if pattern == NONE:
-        pattern = ""
-    if player.facet(Courtesy).away is not None:
+    own, away = player.facet(Preferences).prompt, player.facet(Courtesy).away is not None
+    if prompts.of_pools and not (own or away):
+        return prompts.of_pools(prompts.gauges.read(player))
+    pattern = "" if own == NONE else own or prompts.usual
+    if away:
         pattern = f"<dim>[afk]</> {pattern}"
     return prompts.filled(pattern, *[read(world, player) for read in prompts.readings(pattern)])

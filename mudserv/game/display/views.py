@@ -6,6 +6,7 @@ are sent one when it has changed. Names are plain text.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Final
 
 from msgspec import Struct
 
@@ -21,11 +22,14 @@ from mudserv.engine.content.terms import (
 from mudserv.engine.text import markup, plain_text
 from mudserv.engine.world import Character, Item, Player, World, topics
 from mudserv.game.characters.affects import seconds_left
-from mudserv.game.characters.figures import Gauge, calling_of, gauges, sheet_entries, sheet_style
+from mudserv.game.characters.figures import Fact, Gauges, Sheet
 from mudserv.game.features import has
 from mudserv.game.rooms.exits import is_closed, obvious_exits
 from mudserv.game.rooms.explored import Explored
 from mudserv.game.targets import pinned
+
+_HEALTH: Final = Stat.HEALTH
+"""Every blow reads it, and a global is found faster than an enum's member."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,25 +44,27 @@ def view(on: int) -> Callable[[Callable[[World, Player], object]], View]:
 
 
 class Vitals(Struct, frozen=True):
-    pools: list[tuple[Gauge, int, int]]
-    """Each with what is left in it, and the most that it holds."""
+    gauges: Gauges
+    amounts: tuple[int, ...]
     opponent: str
     opponent_percent: int
 
-
-class Fact(Struct, frozen=True):
-    key: str
-    gmcp: str
-    label: str
-    value: int | str
+    @property
+    def pools(self) -> list[tuple[Stat, int, int]]:
+        """Each with what is left in it, and the most that it holds."""
+        return list(self.gauges.by_pool(self.amounts))
 
 
 class Status(Struct, frozen=True):
     name: str
-    calling: str
     position: Position
     role: str
-    facts: tuple[Fact, ...]
+    sheet: Sheet
+    values: list[int | str | None]
+
+    @property
+    def facts(self) -> list[Fact]:
+        return self.sheet.facts(self.values)
 
 
 class ExitView(Struct, frozen=True):
@@ -125,24 +131,17 @@ def _percent(amount: int, most: int) -> int:
 @view(topics.VITALS)
 def vitals(world: World, player: Player) -> Vitals:
     body = body_of(player)
-    most, foe = body.stats, body.opponent
-    pools = [(gauge, gauge.read(body), most.get(gauge.pool, 0)) for gauge in world.part(gauges)]
+    gauges, foe = world.part(Gauges), body.opponent
     if foe is None:
-        return Vitals(pools, "", 0)
+        return Vitals(gauges, gauges.read(body), "", 0)
     name = plain_text(foe.described("", body.senses))
-    return Vitals(pools, name, _percent(foe.health, foe.stat(Stat.HEALTH)))
+    return Vitals(gauges, gauges.read(body), name, _percent(foe.health, foe.stat(_HEALTH)))
 
 
 @view(topics.STATUS)
 def status(world: World, player: Player) -> Status:
-    names = sheet_style(world).gmcp
-    facts = [
-        Fact(key, names.get(key, key), entry.label, value)
-        for key, entry in sheet_entries(world).items()
-        if (value := entry.read(world, player)) is not None
-    ]
-    calling = calling_of(world, player)
-    return Status(player.name, calling, player.position, player.role, tuple(facts))
+    sheet = world.part(Sheet)
+    return Status(player.name, player.position, player.role, sheet, sheet.read(world, player))
 
 
 @view(topics.ROOM)
@@ -195,10 +194,9 @@ def party(world: World, player: Player) -> Party:
 
 
 def _member(world: World, member: Character, watcher: Player) -> Member:
-    percents = [
-        (each.pool, _percent(each.read(member), member.stat(each.pool)))
-        for each in world.part(gauges)
-    ]
+    gauges = world.part(Gauges)
+    pools = gauges.by_pool(gauges.read(member))
+    percents = [(pool, _percent(left, most)) for pool, left, most in pools]
     return Member(
         member.name,
         member.level if has(world, "levels") else None,

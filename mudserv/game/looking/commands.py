@@ -211,7 +211,7 @@ def where(turn: Turn, name: str = "") -> None:
 
 @command("areas [<which:text>]", aliases=("zones",))
 def areas(turn: Turn, which: str = "") -> None:
-    """List the zones, easiest first. Give a level, or part of a name, to see fewer."""
+    """List the zones, easiest first. Give a number, or part of a name, to see fewer."""
     zones = [zone.proto for zone in turn.world.zones.values() if zone.rooms]
     zones = [zone for zone in zones if not zone.closed or turn.rights & STAFF]
     if which.isdecimal() and len(which) < 5:
@@ -228,7 +228,8 @@ def areas(turn: Turn, which: str = "") -> None:
         )
         for zone in zones
     ]
-    turn.page(table(turn, ("Zone", "Levels", "By"), rows) or [markup.line("No zone fits that.")])
+    headings = ("Zone", "Levels" * any(row[1] for row in rows), "By")
+    turn.page(table(turn, headings, rows) or [markup.line("No zone fits that.")])
 
 
 @command("read <what:text>", topic="writing", position=Position.RESTING)

@@ -13,7 +13,7 @@ from mudserv.engine.world.entities import Inborn
 from mudserv.game.arrival import leave_game
 from mudserv.game.characters.affects import seconds_left, summary_of
 from mudserv.game.characters.attributes import leaning
-from mudserv.game.characters.figures import added_entries, calling_of, label_of
+from mudserv.game.characters.figures import Sheet, calling_in, label_of
 from mudserv.game.characters.presence import Quit
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.characters.questions import PRONOUNS
@@ -36,7 +36,9 @@ command = commands_under("character")
 def score(turn: Turn) -> None:
     """Show who you are, how you are faring, and what you are good at."""
     world, player = turn.world, turn.player
-    calling = calling_of(world, player)
+    sheet = world.part(Sheet)
+    facts = sheet.facts(sheet.read(world, player))
+    calling = calling_in(facts)
     morals = f"{leaning(player)} ({player.alignment}), and " if has(world, "alignment") else ""
     turn.reply(
         "<title>{name}</>{calling}. You are {morals}{doing}.",
@@ -62,10 +64,8 @@ def score(turn: Turn) -> None:
     _figures(turn, {stat: rating(stat) for stat in terms.attributes})
     _figures(turn, fighting)
     _figures(turn, load)
-    added = {
-        each.label: each.read(world, player) for each in world.part(added_entries) if each.label
-    }
-    _figures(turn, {label: value for label, value in added.items() if value is not None})
+    added = {each.key for each in sheet.added if each.label}
+    _figures(turn, {fact.label: fact.value for fact in facts if fact.key in added})
     worth.handler(turn)
     if player.affects:
         turn.reply("You are affected by: {names}.", names=", ".join(player.affects))

@@ -13,6 +13,7 @@ from mudserv.game.characters import skills, vitals
 from mudserv.game.characters.affects import remove_condition
 from mudserv.game.clients.listing import Cell, counted, run_on, table, tap
 from mudserv.game.combat import theft
+from mudserv.game.features import has
 from mudserv.game.magic.book import Ability, Aim, Book, ExtraSpell, abbreviates
 from mudserv.game.magic.casting import use_skill
 from mudserv.game.magic.effect import Target
@@ -108,12 +109,14 @@ def _repertoire(turn: Turn) -> list[Ability]:
 def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
     player = turn.player
     if not wanted:
-        raise Refused("A {who} learns no {kind}.", who=player.class_name, kind=kind)
+        words = "A {who} learns no {kind}." if player.class_name else "You have no {kind}."
+        raise Refused(words, who=player.class_name, kind=kind)
     learns = formulas(turn.world).learns(player)
     rows: list[tuple[Cell, ...]] = []
     later = []
+    verbs = ("help", "practice") if has(turn.world, "levels") else ("help",)
     for each in wanted:
-        name = tap(each.name, f"help {each.name}", f"practice {each.name}")
+        name = tap(each.name, *[f"{verb} {each.name}" for verb in verbs])
         if skills.within_reach(turn.world, player, each.name):
             rows.append(
                 (
@@ -124,7 +127,7 @@ def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
             )
         elif each.name in learns:
             later.append((*name, *literal(f" ({learns[each.name]})")))
-    lines = table(turn, ("", "Known", "Costs"), rows)
+    lines = table(turn, ("", "Known", "Costs" * any(row[2] for row in rows)), rows)
     if later:
         lines.append(run_on(later, sentence("<dim>To come, by level:</> ").spans))
     turn.page(lines)
@@ -180,7 +183,7 @@ def practice(turn: Turn, name: str = "") -> None:
 def train(turn: Turn, what: str = "") -> None:
     """Raise an attribute, or your health, mana or moves, with a trainer.
 
-    Each level brings a training session. <command>help score</> tells what each attribute does.
+    Each level brings a training session. <command>help attributes</> tells what each one does.
     """
     player = turn.player
     trainable = (*turn.world.terms.attributes, *turn.world.terms.pools)

@@ -1,9 +1,10 @@
 import pytest
 
 from mudserv.engine.content.terms import Stat
+from mudserv.game.characters.figures import Fact, calling_in
 from mudserv.game.characters.progress import gain_experience, set_level
 from mudserv.game.characters.skills import proficiency
-from mudserv.game.display.views import Fact, Status, Vitals
+from mudserv.game.display.views import Status, Vitals
 from tests.support.yard import CHAPEL, LANE, now
 
 
@@ -18,7 +19,8 @@ def test_a_level_brings_health_sessions_and_skills(game):
     assert "You gain 13 health" in told
     assert "You have learned bash." in told
     assert bob.read() == "Ann has reached level 2!"
-    assert (ann.state(Status).calling, health_shown(ann)) == ("level 2 human warrior", (48, 48))
+    assert calling_in(ann.state(Status).facts) == "level 2 human warrior"
+    assert health_shown(ann) == (48, 48)
     assert "You can practice 6 times and train 2 times." in ann.do("score")
 
 

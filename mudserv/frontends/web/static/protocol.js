@@ -138,11 +138,9 @@ export const READERS = {
   }),
   bell: () => null,
   vitals: (fields) =>
-    list(fields, () => ({
-      pool: fields.unpackString(),
-      now: fields.unpackInt32(),
-      most: fields.unpackInt32(),
-    })),
+    list(fields, () => fields.unpackString())
+      .map((pool) => ({ pool, now: fields.unpackInt32() }))
+      .map((gauge) => ({ ...gauge, most: fields.unpackInt32() })),
   opponent: (fields) => ({ name: text(fields), percent: fields.unpackInt8U() }),
   status: (fields) => ({
     name: fields.unpackString(),

@@ -1,0 +1,91 @@
+import pytest
+
+from mudserv import api
+from mudserv.app.problem import OperatorError
+from mudserv.frontends.telnet import gmcp, msdp, packages
+from mudserv.game.display.views import Party, Status, Vitals
+from mudserv.testing import TestGame
+from tests.support.wire import YARD
+
+AIR = 'remove = ["stats.mana"]\nstats.air = { kind = "pool", default = 9, recovery = 0 }'
+
+
+def prompt_of(seat):
+    return "".join(text for text, _ in seat.prompt.spans)
+
+
+def sent(seat, kind, package):
+    return gmcp.encode(seat.state(kind), [package]).decode("latin-1")
+
+
+def test_every_gauge_is_a_declared_pool():
+    game = TestGame(YARD, rules={"terms": AIR})
+    ann, bob = game.join("Ann"), game.join("Bob")
+    game.turn(lambda: api.adjust(game.world, ann.player, air=-3))
+    bob.do("follow ann")
+    shown = ann.do("group bob", "group", "report", "score", "prompt")
+    assert "mana" not in shown.lower() and shown.count("6/9") == 2
+    assert prompt_of(ann).endswith("mv 6/9 air> ")
+    assert '"air":6' in sent(ann, Vitals, packages.vitals)
+    assert '"mp"' not in sent(ann, Vitals, packages.vitals)
+    assert ann.state(Party).members[0].percents[-1] == ("air", 66)
+    assert {"AIR", "AIR_MAX"} <= set(names := msdp.variable_names(game.world))
+    assert "MANA" not in names
+    ann.do("prompt %{air} of %{AIR} %m")
+    assert prompt_of(ann) == "6 of 9 %m "
+
+
+def test_the_rules_can_write_the_usual_prompt():
+    ann = TestGame(YARD, rules={"sheet": 'prompt = "%l %p: "'}).join("Ann")
+    assert prompt_of(ann) == "1 standing: "
+
+
+def test_a_game_without_levels_and_classes_has_neither_their_figures_nor_their_commands():
+    rules = {"features": 'without = ["levels", "banks"]', "classes": 'remove = ["*"]'}
+    game = TestGame(YARD, rules=rules)
+    ann = game.join("Ann")
+    game.turn(api.gain_experience, game.world, ann.player, 10_000)
+    assert (ann.player.level, ann.player.experience) == (1, 0)
+    assert ann.do("who") == "Ann\n1 player on-line."
+    shown = ann.do("score") + sent(ann, Status, packages.status)
+    assert not [word for word in ("level", "exper", "class", "bank", "tnl") if word in shown]
+    assert "no command" in ann.do("deposit 1")
+    assert "Usage" not in ann.do("help levels")
+
+
+def test_a_feature_takes_its_help_and_its_rule_with_it():
+    game = TestGame(YARD, rules={"features": 'without = ["food", "magic"]'})
+    ann = game.join("Ann")
+    game.wait(3 * 3600)
+    assert "hungry" not in ann.read() and "hunger" not in ann.do("help")
+    assert "no help" in ann.do("help fireball")
+
+
+def test_a_plugin_adds_to_the_sheet_wherever_it_is_shown():
+    @api.sheet_entry("renown")
+    def renown(world, player):
+        return len(player.title) or None
+
+    game = TestGame(YARD, extra=[renown, api.name_tag(lambda world, player: "new")])
+    ann = game.join("Ann")
+    assert "Renown" not in ann.do("score")
+    assert "Renown 4" in ann.do("title bold", "score", "prompt %{renown}")
+    assert prompt_of(ann) == "4 "
+    assert '"renown":4' in sent(ann, Status, packages.status)
+    assert "RENOWN" in msdp.variable_names(game.world)
+    assert "[new] Ann" in ann.do("who")
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "complaint"),
+    [
+        ("features", '\nwithout = ["magik"]', "features.toml:2: .* did you mean 'magic'"),
+        ("features", 'without = ["classes"]', "in classes.toml"),
+        ("creation", 'order = ["rase"]', "did you mean 'race'"),
+        ("races", "[orc]\nskills = { kik = 1 }", "races.toml:2: .* did you mean 'kick'"),
+        ("races", "[orc]\nstats = { strenth = 1 }", "did you mean 'strength'"),
+    ],
+)
+def test_a_mistake_is_named(table, text, complaint):
+    with pytest.raises(OperatorError, match=complaint):
+        TestGame(YARD, rules={table: text})
