@@ -111,6 +111,7 @@ def test_an_unknown_line_or_section_is_left_out_with_its_text(tmp_path):
         ("#ROOMS", "#PLACES"),
         ("#ROOMS", "#"),
         ("4 0 0\n#201", "4 0 0 #201"),
+        ("#201\nrod", "#  201\nrod"),
         ("#0\n#OBJECTS", "#OBJECTS"),
     ],
 )
@@ -192,6 +193,15 @@ def test_a_mobs_flags_and_level_are_found_among_added_lines(tmp_path, lines):
     wright = read(tmp_path, MERC, ("2|64 128 0 S\n", lines))[1].mobs[200]
 
     assert (wright.level, wright.sex, wright.conditions) == (12, "male", {"sanctuary"})
+
+
+def test_fields_that_have_lines_of_their_own(tmp_path):
+    edits = ("5 0 1|8192\n", "5\n0\n8193\n7 7\nnone~\n"), ("0 8|4 1\n", "8\n0\n0 1\n")
+    world = read(tmp_path, MERC, *edits)[1]
+    adze, loft = world.items[200], world.rooms[200]
+
+    assert (adze.slots, adze.weapon.attack, adze.weight) == (("wield",), "slash", 4)
+    assert (loft.flags, loft.terrain, list(loft.exits)) == ({"indoors"}, "city", ["east"])
 
 
 def test_the_values_show_which_column_holds_the_wear_flags(tmp_path):

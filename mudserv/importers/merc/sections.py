@@ -80,7 +80,7 @@ _ENDS: Final = {
 }
 _RECORD = re.compile(
     r"#(?:(?<![^\n]#)|(?<=\n[ \t]#)|(?<=[0-9][ \t]#)(?=[0-9]+[ \t]*$))"
-    r"(?:Vnum[ \t]+)?([0-9]{1,9})(?!\S)",
+    r"(?:Vnum[ \t]+|[ \t]+(?=[0-9]+[ \t]*$))?([0-9]{1,9})(?!\S)",
     re.M,
 )
 """It starts a line, or ends a line of numbers."""

@@ -18,6 +18,8 @@ Lines = Sequence[Sequence[str]]
 
 _MAX_STRINGS: Final = 12
 _MAX_LINES: Final = 20
+_MAX_ADDED_LINES: Final = 5
+_EXIT = re.compile(r"\nD ?[0-9]*[ \t]*\n")
 _STRING = re.compile(values.STRING)
 _LINE = re.compile(r"(\S[^\n]*+)")
 _TOKEN = re.compile(rf"{values.QUOTED}|[A-Za-z][A-Za-z -]{{0,40}}~|[^\s~]*~|\S+")
@@ -43,6 +45,8 @@ def learn_head(kind: str, text: str, *, smaug: bool) -> Head | None:
     strings: list[str] = []
     end = 0
     while len(strings) < _MAX_STRINGS and (found := _STRING.match(text, end)):
+        if len(strings) >= len(_STRINGS[kind]) and _EXIT.search(found[1]):
+            return None  # The head has gone by, and an exit's numbers must not be taken for it.
         strings.append(found[1])
         end = found.end()
         if len(strings) >= len(_STRINGS[kind]) and _FIRST_LINE.match(text, end):
@@ -84,7 +88,8 @@ def _string_names(kind: str, count: int, others: list[str]) -> list[str]:
 def _mob(lines: Lines, smaug: bool) -> list[str]:
     """The flags stand before the line with the dice, though a fork may put short lines nearby."""
     diced = next((i for i in range(1, len(lines[:6])) if any(map(values.dice, lines[i]))), 1)
-    flags = next((i for i in reversed(range(diced)) if len(lines[i]) >= 3), 0)
+    long_enough = [index for index in range(diced) if len(lines[index]) >= 3]
+    flags = max(long_enough, key=lambda index: (lines[index][-1].isalpha(), index), default=0)
     others = [*lines[:flags], *lines[flags + 1 : diced]]
     own = _mob_from_flags([lines[flags], *lines[diced:]], smaug)
     if not own or not all(map(_is_numbers, others)):
@@ -93,7 +98,11 @@ def _mob(lines: Lines, smaug: bool) -> list[str]:
 
 
 def _mob_from_flags(lines: Lines, smaug: bool) -> list[str]:
-    if len(lines) < 2 or len(lines[0]) < 3 or not _is_numbers(lines[1]):
+    if (
+        len(lines) < 2
+        or len(lines[0]) < 3
+        or not (_is_numbers(lines[1]) or values.dice(lines[1][0]))
+    ):
         return []
     dice = [index for index, token in enumerate(lines[1]) if values.dice(token)]
     figures = ["level", *["?"] * len(lines[1])]
@@ -135,20 +144,34 @@ def _rom_mob(lines: Lines) -> list[str]:
 
 
 def _item(lines: Lines, smaug: bool) -> list[str]:
-    if len(lines) < 3 or len(lines[0]) < 3 or not _is_numbers(lines[2]):
+    if [len(line) for line in lines[:3]] == [1, 1, 1]:
+        named = ["type", "extra", "wear"]
+    elif len(lines[0]) >= 3:
+        named = ["type extra wear layers level" if smaug else "type extra wear"]
+    else:
         return []
-    is_rom = not _is_numbers(lines[0]) or (len(lines[2]) > 3 and lines[2][3].isalpha())
+    # The values are the next line that is long enough, and a fork may put its own before it.
+    later = range(len(named), min(len(lines) - 1, len(named) + _MAX_ADDED_LINES))
+    at = next((index for index in later if len(lines[index]) >= 4), None)
+    if at is None or not _is_numbers(last := lines[at + 1]):
+        return []
+    is_rom = not smaug and len(last) > 3 and (last[3].isalpha() or not _is_numbers(lines[0]))
     return [
-        "type extra wear layers level" if smaug else "type extra wear",
-        " ".join(f"value{index}" for index in range(len(lines[1]))),
-        "level weight cost condition"
-        if is_rom and not smaug and len(lines[2]) > 3
-        else "weight cost _",
+        *named,
+        *[""] * (at - len(named)),
+        " ".join(f"value{index}" for index in range(len(lines[at]))),
+        "level weight cost condition" if is_rom else "weight cost _",
     ]
 
 
 def _room(lines: Lines, smaug: bool) -> list[str]:
-    if len(lines[0]) < 2 or all(values.number(token) is None for token in lines[0]):
+    numbers = list(
+        takewhile(lambda line: values.bits(line[0]) is not None, lines[:_MAX_ADDED_LINES])
+    )
+    if len(lines[0]) == 1:  # Each set of flags has a line, and then come the area and the sector.
+        at = next((index for index, line in enumerate(numbers) if len(line) == 2), 0)
+        return ["flags", *[""] * (at - 1), "_ sector"] if at and _is_numbers(lines[at]) else []
+    if all(values.number(token) is None for token in lines[0]):
         return []
     if len(lines[0]) == 2:
         return ["flags sector"]
