@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from mudserv.engine.content.prototypes import ItemProto
-from mudserv.engine.content.terms import ItemFlag
+from mudserv.engine.content.terms import Currency, ItemFlag
 from mudserv.engine.content.zone import Shop
 from mudserv.engine.world import Mob, World
 from mudserv.game.derived import derived
@@ -42,18 +42,20 @@ def wants(shop: Shop, proto: ItemProto) -> bool:
     return any(each.kind == proto.kind and satisfies(each.condition, words) for each in shop.buys)
 
 
-def _lowest_prices(world: World) -> dict[int, int]:
-    lowest: dict[int, int] = {}
+def _lowest_prices(world: World) -> dict[tuple[int, Currency], int]:
+    lowest: dict[tuple[int, Currency], int] = {}
     for shop in world.catalog.shops.values():
         for proto in filter(None, map(world.catalog.items.get, shop.products)):
-            price = formulas(world).asking_price(shop, proto, None)
-            lowest[proto.id] = min(price, lowest.get(proto.id, price))
+            price, key = formulas(world).asking_price(shop, proto, None), (proto.id, shop.currency)
+            lowest[key] = min(price, lowest.get(key, price))
     return lowest
 
 
-def without_profit(world: World, proto: ItemProto, amount: int) -> int:
-    """No more than the least that any shop asks, as a product never runs out."""
-    return min(amount, derived(world, _lowest_prices).get(proto.id, amount))
+def without_profit(
+    world: World, proto: ItemProto, amount: int, currency: Currency = Currency.GOLD
+) -> int:
+    """No more than the least that any shop asks in that currency, as a product never runs out."""
+    return min(amount, derived(world, _lowest_prices).get((proto.id, currency), amount))
 
 
 class ShopIndex:

@@ -1,10 +1,12 @@
 """Finds what is wrong with a trigger without running it."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from typing import Final
 
 from mudserv.engine.content.terms import Language, Owner, TriggerType
+from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Trigger
+from mudserv.game.magic.book import Ability
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.actions.keywords import KEYWORDS
 from mudserv.scripting.actions.line import ACTIONS
@@ -13,6 +15,7 @@ from mudserv.scripting.language.compiler import program_of
 from mudserv.scripting.language.program import Do, Program
 from mudserv.scripting.language.substitution import Lookup
 from mudserv.scripting.language.values import folded
+from mudserv.scripting.misspellings import misspellings
 
 _FOR_ALL: Final = "global random command cast leave time"
 TYPES: Final = {
@@ -27,10 +30,16 @@ TYPES: Final = {
 _WITH_ARGUMENT: Final = frozenset({TriggerType.COMMAND, TriggerType.SPEECH, TriggerType.ACT})
 
 
-def check_script(trigger: Trigger, verbs: Container[str] | None = None) -> list[ScriptProblem]:
-    """`verbs` are the game's commands, which a mob may give. Without them, any word passes."""
+def check_script(
+    trigger: Trigger,
+    verbs: Container[str] | None = None,
+    terms: Terms | None = None,
+    abilities: Collection[Ability] = (),
+) -> list[ScriptProblem]:
+    """Checks its words against those of the game's verbs and terms, where these are given."""
     program = program_of(trigger)
-    return sorted([*_header(trigger), *program.problems, *_commands(trigger, program, verbs)])
+    found = [*_header(trigger), *program.problems, *_commands(trigger, program, verbs)]
+    return sorted([*found, *(misspellings(program, terms, abilities) if terms else ())])
 
 
 def _header(trigger: Trigger) -> Iterator[ScriptProblem]:

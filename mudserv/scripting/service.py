@@ -6,6 +6,7 @@ from mudserv.engine.content.zone import Trigger
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.text import Line, markup, sentence
 from mudserv.engine.world import EMBODIED, Character, Item, Mob, Refused, Room, World
+from mudserv.game.magic.book import Book
 from mudserv.game.scripts import Scripted, ScriptProblem, Scripts
 from mudserv.scripting import state
 from mudserv.scripting.checking import check_script
@@ -22,7 +23,9 @@ class ScriptService(Scripts):
         self._world = world
 
     def check(self, trigger: Trigger) -> list[ScriptProblem]:
-        return check_script(trigger, self._world.part(Dispatcher).verbs(EMBODIED).by_word)
+        world = self._world
+        verbs = world.part(Dispatcher).verbs(EMBODIED).by_word
+        return check_script(trigger, verbs, world.terms, world.part(Book).all.values())
 
     def attach(self, owner: Scripted, trigger_id: int) -> None:
         state.attach(self._world, owner, trigger_id)

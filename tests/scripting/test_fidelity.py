@@ -5,7 +5,7 @@ import pytest
 from mudserv.engine.content.terms import Position
 from mudserv.game.characters.positions import set_position
 from mudserv.game.fights.engagement import start_fight
-from mudserv.game.quests.quests import Journal
+from mudserv.game.quests.quests import POINTS
 from tests.support.stage import BOX, BUN, BUTLER, HALL, HAT, MOUSE, YARD, play, stage, trigger
 
 ROM = "rom_mobprog"
@@ -44,7 +44,7 @@ def test_qp_and_dg_letter():
     game, seen = play(
         "nop %actor.qp(3)%\ndg_letter it 2 %arg%\n%echo% %actor.qpnts% %it%", typed="axe"
     )
-    assert (seen, game.ann.player.facet(Journal).points) == ("3 x", 3)
+    assert (seen, game.ann.player.balance(POINTS)) == ("3 x", 3)
     assert play("dg_letter it 4 axe")[0].problems == ["the text has no letter 4"]
 
 

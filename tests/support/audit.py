@@ -7,7 +7,7 @@ as dropping coins, banking, looting and dying, must come to nothing.
 import sys
 from collections import Counter
 
-from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.terms import Currency, ItemKind
 from mudserv.engine.world import Mob, Player, everything_in
 from mudserv.game.behaviors import healer
 from mudserv.game.clans.records import Clan
@@ -97,8 +97,10 @@ class Audit:
                 self.items.discard(each.id)
                 self.coins -= each.proto.coins
 
-    def _pay(self, pay, amount, *, payer, payee):
-        pay(amount, payer=payer, payee=payee)
+    def _pay(self, pay, amount, *, payer, payee, currency=Currency.GOLD):
+        pay(amount, payer=payer, payee=payee, currency=currency)
+        if currency != Currency.GOLD:
+            return
         if payer is None and within(PAYERS):
             self.coins += amount
         if payee is None and within(CHARGERS):

@@ -30,6 +30,7 @@ from mudserv.engine.content.references import TABLES
 from mudserv.engine.content.zone import WorldSource, Zone
 from mudserv.engine.text import markup, printable
 from mudserv.engine.world.tables import term_table
+from mudserv.game.magic.book import ExtraSpell, abilities_in
 from mudserv.importers import DIALECTS, Reading, WorldError, read_world
 from mudserv.importers.counts import count_entries
 from mudserv.importers.merging import add_to_world
@@ -136,8 +137,10 @@ def _rules(arguments: argparse.Namespace) -> Rules:
 
 def _flaws(rules: Rules, zone: Zone) -> Iterator[Flaw]:
     yield from rule_flaws(zone, rules.rulebook, rules.tables)
+    terms = rules.tables[term_table]
+    abilities = abilities_in(rules.tables, rules.rulebook.all(ExtraSpell)).values()
     for index, trigger in enumerate(zone.triggers):
-        for line, message in check_script(trigger):
+        for line, message in check_script(trigger, None, terms, abilities):
             where = f", line {line} of its script" if line else ""
             yield Flaw(("triggers", index, "script"), f"trigger {trigger.id}{where}: {message}")
 

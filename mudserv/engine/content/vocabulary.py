@@ -45,6 +45,8 @@ class CurrencyEntry(Entry, frozen=True, kw_only=True):
     many: str
     coins: dict[str, Positive] = {}
     """What each kind of coin is worth, where there are several. A purse makes its own change."""
+    banked: bool = True
+    """Whether banks take it."""
 
     def worth(self, word: str) -> int:
         """What one of what a player has named is worth. Returns 0 if that is not money."""
@@ -124,7 +126,7 @@ class Terms(Record, frozen=True, kw_only=True, dict=True):
 
     @property
     def money(self) -> CurrencyEntry:
-        """The currency of purses, piles, prices and banks."""
+        """The currency of piles, inns and pets, and of any shop that names no other."""
         return self.currencies[Currency.GOLD]
 
     def slot(self, slot: Slot) -> SlotEntry:

@@ -20,6 +20,7 @@ from mudserv.engine.content.fields import (
 from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.engine.content.resets import Reset
 from mudserv.engine.content.terms import (
+    Currency,
     Goal,
     ItemKind,
     Language,
@@ -55,6 +56,8 @@ class Shop(Record, frozen=True, kw_only=True):
     products: tuple[ItemId, ...] = ()
     """What never runs out."""
     buys: tuple[Trade, ...] = ()
+    currency: Currency = Currency.GOLD
+    """What it deals in. An item's cost counts in that."""
     markup: Annotated[float, Meta(ge=0, le=1e6)] = 1.2
     """What players pay, times an item's cost."""
     offer: Annotated[float, Meta(ge=0, le=1e6)] = 0.5

@@ -35,7 +35,7 @@ _SWITCHES: Final = {
     "screenreader": _Switch("screen_reader", "Give sentences, not tables, maps or art."),
     "autoexit": _Switch("autoexit", "List the exits with each room.", ("autoexits",)),
     "autoloot": _Switch("autoloot", "Empty the corpses of those you kill."),
-    "autogold": _Switch("autogold", "Take the coins from those you kill."),
+    "autogold": _Switch("autogold", "Take the money from those you kill."),
     "autosac": _Switch("autosac", "Sacrifice the emptied corpses."),
     "autoassist": _Switch("autoassist", "Join the fights of your group."),
 }

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from mudserv.engine.content.terms import ItemKind
+from mudserv.engine.content.terms import Currency, ItemKind
 from mudserv.engine.content.vocabulary import CurrencyEntry
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Act, Character, Holder, Item, Refused, Room, World
@@ -12,8 +12,8 @@ from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.carrying import check_space
 
 
-def coins(world: World, amount: int) -> str:
-    return world.terms.money.counted(amount)
+def coins(world: World, amount: int, currency: Currency = Currency.GOLD) -> str:
+    return world.terms.currencies[currency].counted(amount)
 
 
 @dataclass(slots=True)
@@ -90,14 +90,17 @@ def merge_piles(world: World, pile: Item) -> None:
             return
 
 
-def check_purse(world: World, owner: Character, amount: int) -> None:
+def check_purse(
+    world: World, owner: Character, amount: int, currency: Currency = Currency.GOLD
+) -> None:
+    money, held = world.terms.currencies[currency], owner.balance(currency)
     if amount <= 0:
-        raise Refused("It takes at least one {unit}.", unit=world.terms.money.one)
-    if owner.gold < amount:
+        raise Refused("It takes at least one {unit}.", unit=money.one)
+    if held < amount:
         raise Refused(
-            "You have only {coins}." if owner.gold else "You have no {units}.",
-            units=world.terms.money.many,
-            coins=coins(world, owner.gold),
+            "You have only {coins}." if held else "You have no {units}.",
+            units=money.many,
+            coins=money.counted(held),
         )
 
 

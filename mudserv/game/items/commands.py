@@ -147,7 +147,7 @@ def give(turn: Turn, what: list[Item] | int, target: Character) -> None:
 
 @command("sacrifice <what:selector>", position=_RESTING)
 def sacrifice(turn: Turn, what: Selector) -> None:
-    """Destroy a corpse or something else that lies here, for a coin or two."""
+    """Destroy a corpse or something else that lies here, for a little money."""
     actor = turn.actor
     loose = [
         item
@@ -162,7 +162,7 @@ def sacrifice(turn: Turn, what: Selector) -> None:
 
 @command("junk <items:carried_items>", position=_RESTING, whole=True)
 def junk(turn: Turn, items: list[Item]) -> None:
-    """Destroy something that you carry, for a coin or two."""
+    """Destroy something that you carry, for a little money."""
     offerings.sacrifice(turn.world, turn.actor, *items)
 
 

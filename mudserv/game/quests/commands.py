@@ -76,11 +76,14 @@ def _journal(turn: Turn) -> list[Line]:
     ]
     lines.insert(0, sentence("Your journal:" if lines else "You have no quests under way."))
     if journal.finished:
+        money = turn.world.terms.currencies.get(quests.POINTS)
         lines.append(
             sentence(
-                "<dim>You have finished {done}, and have {points}.</>",
+                "<dim>You have finished {done}{points}.</>",
                 done=counted(len(journal.finished), "quest"),
-                points=counted(journal.points, "quest point"),
+                points=f", and have {money.counted(turn.player.balance(quests.POINTS))}"
+                if money
+                else "",
             )
         )
     return lines + _offer_lines(turn)

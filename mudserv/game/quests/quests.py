@@ -1,14 +1,26 @@
-"""Quests: who may take one, and the journal that keeps count. `quest_goals` watches the play."""
+"""Quests: who may take one, and the journal that keeps count. `goals` watches the play."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
-from mudserv.engine.content.terms import Goal
+from mudserv.engine.content.terms import Currency, Goal
 from mudserv.engine.content.zone import Quest
 from mudserv.engine.text import BLANK, ROLES, document, literal, markup, sentence
-from mudserv.engine.world import Event, Facet, Mob, Player, Refused, World, everything_in, timer
+from mudserv.engine.world import (
+    Event,
+    Facet,
+    Mob,
+    Player,
+    Refused,
+    World,
+    everything_in,
+    reaction,
+    timer,
+)
 from mudserv.engine.world.world import MAX_GOLD
+from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.clients.listing import counted, run_on
 from mudserv.game.derived import derived
@@ -20,6 +32,7 @@ from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.spawning import spawn_item
 
 MAX_ACTIVE: Final = 20
+POINTS: Final = Currency("quest_points")
 
 # The goals that `quantity` counts.
 _COUNTED: Final = frozenset({Goal.GET_ITEM, Goal.KILL_MOB, Goal.DELIVER_ITEM})
@@ -32,6 +45,26 @@ class Journal(Facet):
     """How far each has got."""
     finished: set[int] = set()
     points: int = 0
+    """Where 0.1.0 kept quest points. They move to the purse at the next login."""
+
+
+def add_points(world: World, player: Player, change: int) -> int:
+    """Returns the change that could be made, which is none in a game without quest points."""
+    held = player.balance(POINTS)
+    change = max(-held, min(change, MAX_GOLD - held)) if POINTS in world.terms.currencies else 0
+    if change:
+        payer, payee = (None, player) if change > 0 else (player, None)
+        world.pay(abs(change), payer=payer, payee=payee, currency=POINTS)
+    return change
+
+
+@reaction(Entered)
+def move_points_to_the_purse(world: World, entered: Entered) -> None:
+    player = entered.actor
+    if player.has(Journal) and (journal := player.facet(Journal)).points:
+        # While saving fails they stay where they are, until another login.
+        with suppress(Refused):
+            journal.points -= add_points(world, player, journal.points)
 
 
 @dataclass(slots=True)
@@ -154,16 +187,14 @@ def time_left(world: World, player: Player, quest: Quest) -> str:
     return "" if seconds is None else counted(max(1, round(seconds / 60)), "minute")
 
 
-def _close(world: World, player: Player, quest: Quest, points: int) -> None:
+def _close(world: World, player: Player, quest: Quest) -> None:
     world.save(player, durable=True)
-    journal = player.facet(Journal)
-    del journal.active[quest.id]
-    journal.points = max(0, journal.points + points)
+    del player.facet(Journal).active[quest.id]
     world.timers.cancel(run_out, player, str(quest.id))
 
 
 def finish(world: World, player: Player, quest: Quest) -> None:
-    _close(world, player, quest, quest.points)
+    _close(world, player, quest)
     player.facet(Journal).finished.add(quest.id)
     if quest.repeatable and quest.goal == Goal.GET_ITEM:  # Or one find would pay for ever.
         found = [item for item in everything_in(player) if item.proto.id == quest.target]
@@ -180,12 +211,13 @@ def _reward(world: World, player: Player, quest: Quest) -> None:
     gold = min(quest.gold, MAX_GOLD - player.gold)
     experience = formulas(world).limited_reward(player, quest.experience * has(world, "levels"))
     world.pay(gold, payer=None, payee=player)
+    points = add_points(world, player, quest.points)
     rewards = [
         literal(words)
         for amount, words in (
             (gold, coins(world, gold)),
             (experience, f"{experience:,} experience"),
-            (quest.points, counted(quest.points, "quest point")),
+            (points, coins(world, points, POINTS) if points else ""),
         )
         if amount
     ]
@@ -198,11 +230,11 @@ def _reward(world: World, player: Player, quest: Quest) -> None:
 
 
 def give_up(world: World, player: Player, quest: Quest, words: str) -> None:
-    _close(world, player, quest, -quest.penalty)
+    _close(world, player, quest)
     player.tell(words, name=markup.spans(quest.name))
     player.send(*document(quest.on_abandon))
-    if quest.penalty:
-        player.tell("It costs you {points}.", points=counted(quest.penalty, "quest point"))
+    if lost := -add_points(world, player, -quest.penalty):
+        player.tell("It costs you {points}.", points=coins(world, lost, POINTS))
 
 
 @timer("quest", stored=True)

@@ -1,16 +1,17 @@
 """Shops, banks and inns."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Final, NamedTuple
 from zlib import crc32
 
 from mudserv.engine.content.prototypes import ItemProto, MobProto
-from mudserv.engine.content.terms import Position
+from mudserv.engine.content.terms import Currency, Position
 from mudserv.engine.dispatch import Turn, commands_under
-from mudserv.engine.text import Line, markup, sentence, with_actions
+from mudserv.engine.text import Line, literal, markup, sentence, with_actions
 from mudserv.engine.world import Item, Refused, Rights, World
-from mudserv.game.clients.listing import Cell, table
+from mudserv.game.clients.listing import Cell, listed, table
 from mudserv.game.features import has
 from mudserv.game.items.coins import coins
 from mudserv.game.shopkeepers import wants
@@ -35,6 +36,7 @@ class _Listing(NamedTuple):
     price: int
     pin: int
     """Stands for this ware at this price, wherever it may later be in the list."""
+    currency: Currency = Currency.GOLD
 
 
 def _pin(proto: ItemProto | MobProto, price: int) -> int:
@@ -46,23 +48,34 @@ def _listed_pet(world: World, pet: MobProto) -> _Listing:
     return _Listing(f"<mob>{pet.name}", pet.keywords, pet.level, price, _pin(pet, price))
 
 
-def _listed_ware(ware: Ware) -> _Listing:
+def _listed_ware(counter: Counter, ware: Ware) -> _Listing:
     proto, left = ware.proto, f" ({len(ware.copies)} left)" if ware.copies else ""
     name = f"<item>{proto.name}<reset>{left}"
-    return _Listing(name, proto.keywords, max(1, proto.level), ware.price, _pin(proto, ware.price))
+    pin = _pin(proto, ware.price)
+    return _Listing(
+        name, proto.keywords, max(1, proto.level), ware.price, pin, counter.shop.currency
+    )
 
 
 def _price_list(turn: Turn, wares: list[_Listing], wanted: str) -> list[Line]:
+    currencies = dict.fromkeys(each.currency for each in wares)
+    plain = currencies.keys() == {Currency.GOLD}
     rows: list[tuple[Cell, ...]] = [
-        (number, with_actions(markup.spans(name), f"buy {handle(keywords)}#{pin}"), level, price)
-        for number, (name, keywords, level, price, pin) in enumerate(wares, 1)
+        (
+            number,
+            with_actions(markup.spans(name), f"buy {handle(keywords)}#{pin}"),
+            level,
+            price if plain else coins(turn.world, price, currency),
+        )
+        for number, (name, keywords, level, price, pin, currency) in enumerate(wares, 1)
         if names(keywords, wanted)
     ]
     if not rows:
         return [
             sentence("There is nothing like that for sale." if wares else "Nothing is for sale.")
         ]
-    purse = sentence("<dim>You have {coins}.</>", coins=coins(turn.world, turn.actor.gold))
+    held = [literal(coins(turn.world, turn.actor.balance(each), each)) for each in currencies]
+    purse = sentence("<dim>You have {coins}.</>", coins=listed(held))
     if not has(turn.world, "levels"):
         return [*table(turn, ("", "", "Price"), [(*row[:2], row[3]) for row in rows]), purse]
     return [*table(turn, ("", "", "Level", "Price"), rows), purse]
@@ -73,7 +86,7 @@ def list_(turn: Turn, what: str = "") -> None:
     """See what a shop sells. See also <command>help shops</>."""
     pets = services.pets_for_sale(turn.world, turn.actor.room)
     wares = [_listed_pet(turn.world, pet) for pet in pets] or [
-        _listed_ware(ware) for _, ware in _stock(turn)
+        _listed_ware(counter, ware) for counter, ware in _stock(turn)
     ]
     turn.page(_price_list(turn, wares, what))
 
@@ -148,36 +161,50 @@ def value(turn: Turn, what: Selector) -> None:
     wanted = [item for item in items if wants(counter.shop, item.proto) and item.proto.cost > 1]
     for item in {item.proto.name: item for item in wanted or items[:1]}.values():
         turn.reply(
-            "{item} would fetch {coins}.", item=item, coins=coins(turn.world, counter.offer(item))
+            "{item} would fetch {coins}.", item=item, coins=counter.counted(counter.offer(item))
         )
 
 
-def _amount(world: World, typed: str, everything: int) -> int:
-    money = world.terms.money
-    found = _AMOUNT.fullmatch(typed.lower().replace(",", ""))
-    if not (found and (worth := money.worth(found[2] or money.one))):
-        raise Refused("Give a number of {units}, or <command>all</>.", units=money.many)
-    return everything if found[1] == "all" else int(found[1]) * worth
+def _amount(
+    world: World, typed: str, everything: Callable[[Currency], int]
+) -> tuple[int, Currency]:
+    if found := _AMOUNT.fullmatch(typed.lower().replace(",", "")):
+        word = found[2] or world.terms.money.one
+        for currency, money in world.terms.currencies.items():
+            # "Gold" and "money" mean only the main one.
+            named = currency is Currency.GOLD or word in (money.one, money.many, *money.coins)
+            if named and (worth := money.worth(word)):
+                if not money.banked:
+                    raise Refused("The bank does not deal in {units}.", units=money.many)
+                amount = everything(currency) if found[1] == "all" else int(found[1]) * worth
+                return amount, currency
+    raise Refused("Give a number of {units}, or <command>all</>.", units=world.terms.money.many)
 
 
 @command("deposit <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
 def deposit(turn: Turn, amount: str) -> None:
-    """Put money in the bank: a number, or <command>all</>."""
+    """Put money in the bank: a number, or <command>all</>, and then any other currency's name."""
     services.check_at_bank(turn.actor)
-    services.deposit(turn.world, turn.player, _amount(turn.world, amount, turn.player.gold))
+    services.deposit(turn.world, turn.player, *_amount(turn.world, amount, turn.player.balance))
 
 
 @command("withdraw <amount:text>", users=Rights.PLAYER, position=Position.RESTING, in_fight=False)
 def withdraw(turn: Turn, amount: str) -> None:
     """Take money out of the bank: a number, or <command>all</>. Every bank knows your account."""
     services.check_at_bank(turn.actor)
-    services.withdraw(turn.world, turn.player, _amount(turn.world, amount, turn.player.bank))
+    saved = partial(services.savings, turn.player)
+    services.withdraw(turn.world, turn.player, *_amount(turn.world, amount, saved))
 
 
 @command("balance", users=Rights.PLAYER)
 def balance(turn: Turn) -> None:
     """Tell how much you have in the bank."""
-    turn.reply("Your account holds {coins}.", coins=coins(turn.world, turn.player.bank))
+    held = [
+        literal(money.counted(amount))
+        for currency, money in turn.world.terms.currencies.items()
+        if (amount := services.savings(turn.player, currency)) or currency is Currency.GOLD
+    ]
+    turn.reply("Your account holds {coins}.", coins=listed(held))
 
 
 @command("rent", position=Position.RESTING, in_fight=False)

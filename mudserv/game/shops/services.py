@@ -1,11 +1,11 @@
 """What a town offers besides goods: banks, inns, the post office and pets."""
 
-from typing import Final
+from typing import ClassVar, Final
 
 from mudserv.engine.content.prototypes import MobProto
-from mudserv.engine.content.terms import Owner
+from mudserv.engine.content.terms import Currency, Owner
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.world import Character, Mob, Player, Refused, Room, World, act, veto
+from mudserv.engine.world import Character, Facet, Mob, Player, Refused, Room, World, act, veto
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.behavior import Behavior, first_with, uses
 from mudserv.game.characters.vitals import restore
@@ -57,25 +57,43 @@ def check_at_bank(customer: Character) -> None:
         raise Refused("There is no bank here.")
 
 
-def deposit(world: World, player: Player, amount: int) -> None:
-    check_purse(world, player, amount)
-    if player.bank + amount > MAX_GOLD:
-        raise Refused("An account holds at most {coins}.", coins=coins(world, MAX_GOLD))
-    world.pay(amount, payer=player, payee=None)
-    player.bank += amount
-    _tell_of_banking(world, player, "deposit", amount)
+class Savings(Facet):
+    """What a player has in the bank of each currency but the main one."""
+
+    key: ClassVar[str] = "savings"
+
+    amounts: dict[Currency, int] = {}
 
 
-def withdraw(world: World, player: Player, amount: int) -> None:
-    if not 0 < amount <= player.bank:
-        raise Refused("Your account holds {coins}.", coins=coins(world, player.bank))
-    world.pay(amount, payer=None, payee=player)
-    player.bank -= amount
-    _tell_of_banking(world, player, "withdraw", amount)
+def savings(player: Player, currency: Currency) -> int:
+    if currency is Currency.GOLD:
+        return player.bank
+    return player.facet(Savings).amounts.get(currency, 0) if player.has(Savings) else 0
 
 
-def _tell_of_banking(world: World, player: Player, verb: str, amount: int) -> None:
-    act(_BANKS, player, verb=verb, coins=coins(world, amount), balance=coins(world, player.bank))
+def deposit(world: World, player: Player, amount: int, currency: Currency = Currency.GOLD) -> None:
+    check_purse(world, player, amount, currency)
+    if savings(player, currency) + amount > MAX_GOLD:
+        raise Refused("An account holds at most {coins}.", coins=coins(world, MAX_GOLD, currency))
+    world.pay(amount, payer=player, payee=None, currency=currency)
+    _book(world, player, amount, currency)
+
+
+def withdraw(world: World, player: Player, amount: int, currency: Currency = Currency.GOLD) -> None:
+    if not 0 < amount <= (held := savings(player, currency)):
+        raise Refused("Your account holds {coins}.", coins=coins(world, held, currency))
+    world.pay(amount, payer=None, payee=player, currency=currency)
+    _book(world, player, -amount, currency)
+
+
+def _book(world: World, player: Player, change: int, currency: Currency) -> None:
+    held = savings(player, currency) + change
+    if currency is Currency.GOLD:
+        player.bank = held
+    else:
+        player.facet(Savings).amounts[currency] = held
+    verb, money = "deposit" if change > 0 else "withdraw", world.terms.currencies[currency]
+    act(_BANKS, player, verb=verb, coins=money.counted(abs(change)), balance=money.counted(held))
 
 
 def stay_at_inn(world: World, guest: Character) -> None:

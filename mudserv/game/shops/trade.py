@@ -71,6 +71,9 @@ class Counter:
     shop: Shop
     keeper: Mob | None
 
+    def counted(self, amount: int) -> str:
+        return coins(self.world, amount, self.shop.currency)
+
     def refusal(self, occasion: str) -> Refused:
         """In the shop's own words for the occasion, if it has any."""
         return self._rebuff(_spoken(self.shop.messages.get(occasion) or _USUAL_WORDS[occasion]))
@@ -121,7 +124,7 @@ class Counter:
         if ware.copies is not None and count > len(ware.copies):
             raise self._rebuff(f"I have only {len(ware.copies)} of those.")
         total = ware.price * count
-        if customer.gold < total:
+        if customer.balance(self.shop.currency) < total:
             raise self.refusal("customer_short")
         items = (ware.copies or [])[:count]
         weight = sum(item.weight for item in items) or ware.proto.weight * count
@@ -131,13 +134,13 @@ class Counter:
                 much="many things" if limit == "many" else "much weight",
             )
         total = count * formulas(world).purchase_price(customer, ware.proto, ware.price)
-        world.pay(total, payer=customer, payee=None)
+        world.pay(total, payer=customer, payee=None, currency=self.shop.currency)
         for item in items:
             world.move(item, customer)
         items = items or [spawn_item(world, ware.proto, customer) for _ in range(count)]
         for_each(world, customer, items, lambda item: Bought(customer, item, self.keeper))
         customer.tell(
-            "You buy {items} for {coins}.", items=Several(items), coins=coins(world, total)
+            "You buy {items} for {coins}.", items=Several(items), coins=self.counted(total)
         )
         self._remark("bought", total)
 
@@ -146,7 +149,7 @@ class Counter:
         copies = sum(_sort_of(each.proto) == _sort_of(proto) for each in self._second_hand())
         copies += proto.id in self.shop.products
         price = formulas(self.world).offer(self.shop, proto, self.customer, copies)
-        price = shopkeepers.without_profit(self.world, proto, price)
+        price = shopkeepers.without_profit(self.world, proto, price, self.shop.currency)
         if not price or not shopkeepers.wants(self.shop, proto):
             raise self.refusal("not_wanted")
         if price > everyday(self.world).trade.most_offer:
@@ -157,9 +160,7 @@ class Counter:
         done = for_each(self.world, self.customer, items, self._sell_one)
         total = sum(each.price for each in done if isinstance(each, Sold))
         sold = Several([each.item for each in done])
-        self.customer.tell(
-            "You sell {items} for {coins}.", items=sold, coins=coins(self.world, total)
-        )
+        self.customer.tell("You sell {items} for {coins}.", items=sold, coins=self.counted(total))
         self._remark("sold", total)
 
     def _sell_one(self, item: Item) -> Sold:
@@ -170,8 +171,8 @@ class Counter:
             raise Refused("Empty {item} first.", item=item)
         world.propose(sale)
         haggled = formulas(world).sale_price(self.shop, item.proto, self.customer, sale.price)
-        sale.price = shopkeepers.without_profit(world, item.proto, haggled)
-        world.pay(sale.price, payer=None, payee=self.customer)
+        sale.price = shopkeepers.without_profit(world, item.proto, haggled, self.shop.currency)
+        world.pay(sale.price, payer=None, payee=self.customer, currency=self.shop.currency)
         self._take_into_stock(item)
         return sale
 

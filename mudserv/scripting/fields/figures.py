@@ -13,7 +13,7 @@ from mudserv.game.characters.attributes import MAX_ALIGNMENT
 from mudserv.game.characters.body import age_of, weight_of
 from mudserv.game.characters.progress import gain_experience, set_level
 from mudserv.game.health import appetite
-from mudserv.game.quests.quests import Journal
+from mudserv.game.quests.quests import POINTS, add_points
 from mudserv.game.ruleset import formulas
 from mudserv.scripting import vocabulary
 from mudserv.scripting.fields.answer import Fields
@@ -119,7 +119,14 @@ def _alignment(run: Run, who: Character, argument: str) -> int:
     return who.alignment
 
 
-def _tally(kind: type[Journal] | type[skills.Training], name: str) -> Figure:
+def _quest_points(run: Run, who: Character, argument: str) -> int:
+    if isinstance(who, Player) and (change := number(argument)):
+        _check_gain(run, who, change)
+        add_points(run.world, who, change)
+    return who.balance(POINTS)
+
+
+def _tally(kind: type[skills.Training], name: str) -> Figure:
     def field(run: Run, who: Character, argument: str) -> int:
         if not isinstance(who, Player):
             return 0
@@ -208,7 +215,7 @@ FIGURES: Final[Fields[Character]] = {
     "move": _reserve("moves"),
     "pool": _declared("pools", _reserve),
     "prac": _tally(skills.Training, "practices"),
-    **dict.fromkeys(("questpoints", "qp", "qpnts"), _tally(Journal, "points")),
+    **dict.fromkeys(("questpoints", "qp", "qpnts"), _quest_points),
     "skill": _skill,
     "skillset": _set_skill,
     "stat": _declared("stats", lambda name: _stat(Stat(name))),

@@ -5,7 +5,7 @@ from mudserv.engine.content.terms import Goal
 from mudserv.engine.content.zone import Quest
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.combat.death import kill
-from mudserv.game.quests.quests import Journal
+from mudserv.game.quests.quests import POINTS, Journal, add_points
 from tests.support.tables import HOUR
 
 REEVE, RAT, LAMB, LOAF, KEY = 3, 2, 6, 5, 3
@@ -81,7 +81,7 @@ def test_a_repeatable_fetch_cannot_be_paid_twice_for_one_find(ann, make, offer):
     offer(Goal.GET_ITEM, LOAF, repeatable=True, points=1)
     make("loaf", ann)
     ann.do("quest accept", "quest accept")
-    assert ann.player.facet(Journal).points == 1
+    assert ann.player.balance(POINTS) == 1
 
 
 def test_a_recipient_must_be_told(ann, offer):
@@ -139,6 +139,7 @@ def test_conditions(ann, make, offer):
 
 def test_giving_up_and_running_out_of_time(game, ann, offer):
     offer(Goal.REACH_ROOM, 3, hours=4, penalty=1, on_abandon="A pity.")
+    game.turn(add_points, game.world, ann.player, 1)
     assert "You have 5 minutes." in ann.do("quest accept")
     assert ann.do("quest abandon") == "You give up Errand.\nA pity.\nIt costs you 1 quest point."
     ann.do("quest accept")
