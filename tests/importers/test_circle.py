@@ -29,6 +29,13 @@ def test_a_world_is_found_from_any_of_its_folders(tmp_path, within):
     assert "Jeremy Elson" in reading.source.manifest.credits
 
 
+def test_an_old_copy_beside_the_world_folder_is_not_read(tmp_path):
+    (write_circle(tmp_path, CIRCLE) / "lib/wld").mkdir()
+    (tmp_path / "lib/wld/index").write_text("$\n")
+
+    assert len(load_world(tmp_path).zones[0].rooms) == 2
+
+
 def test_rooms(tmp_path):
     yard, pits = catalog(tmp_path, CIRCLE).rooms.values()
 

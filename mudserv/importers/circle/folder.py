@@ -40,7 +40,7 @@ def _world_in(path: Path, files: WorldFiles) -> Path | None:
     places = [
         folder
         for parent in (path, *libs)
-        for folder in (parent, files.find(parent, "world"))
+        for folder in (files.find(parent, "world"), parent)
         if folder and folder.is_dir()
     ]
     indexed = (folder for folder in places if files.find(folder, "wld/index"))
