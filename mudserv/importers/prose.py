@@ -21,6 +21,7 @@ _DRAWN = re.compile(
     r"[-_=*#+|/\\~^<>]{3}|^[|\\/#] |\|$|\|.*\|"  # rules, borders and slopes
     r"|[^\s.!?'\")] {3,}\S|\S {5,}\S"  # columns, but not the gap after a sentence
 )
+_DRAWING_MARK = re.compile(r"[_=*#+|/\\~^<>]|---")
 _RULE = re.compile(r"[-_=*#~+]{3,}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _REAL_WORD = re.compile(r"\b(?=\w*[aeiouyAEIOUY])(?=(\w)\1*(?!\1)\w)[^\W\d_]{2,}\b")
@@ -67,7 +68,9 @@ class _Row:
 
     @property
     def drawn(self) -> bool:
-        return self.mostly_symbols or bool(_DRAWN.search(self.words))
+        words = self.words
+        may_be_drawn = "   " in words or _DRAWING_MARK.search(words)
+        return self.mostly_symbols or bool(may_be_drawn and _DRAWN.search(words))
 
     @property
     def mostly_symbols(self) -> bool:

@@ -145,6 +145,13 @@ class Lines:
     def number(self, word: str, expected: str) -> int:
         return (leading_numbers(word) or self.fail(expected))[0]
 
+    def take_match(self, pattern: re.Pattern[str], count: int) -> re.Match[str] | None:
+        """Take the next `count` lines at once, if together they fit `pattern`."""
+        found = pattern.fullmatch("\n".join(self._lines[self.taken : self.taken + count]))
+        if found:
+            self.taken += count
+        return found
+
     # Texts
 
     def text(self, expected: str) -> str:

@@ -16,6 +16,8 @@ NOTHING: Final = 65535
 """tbaMUD's spelling of -1."""
 
 _ENTRY = re.compile(r"D\s*([0-9]{1,3})\b[^~]*|E|S|T\s*[0-9]+")
+_PLAIN_EXIT = re.compile(r"~\n~\n0 -?[0-9]+ (-?[0-9]{1,9})")
+"""With no text and no door, as most are."""
 
 
 @dataclass(slots=True)
@@ -75,6 +77,8 @@ def read_detail(lines: Lines) -> Detail:
 
 
 def _exit(lines: Lines, record: SourceRecord) -> Exit:
+    if plain := lines.take_match(_PLAIN_EXIT, 3):
+        return Exit(to=reference(int(plain[1]), lines.context.dialect.room_0_is_nowhere))
     description, keywords = lines.text("an exit's description"), lines.text("keywords")
     kind, key, target, *further = lines.numbers(3, "an exit's door, key and target room")
     if further and any(0 < number < NOTHING for number in further):
@@ -91,8 +95,6 @@ def make_exit(
 ) -> Exit:
     kind, key, target = numbers
     to = reference(target, first=context.dialect.room_0_is_nowhere)
-    if not (kind or description or keywords):
-        return Exit(to=to)
     door = None
     # A door of an unknown kind is still a door, which a reset may close.
     if kind > 0 and (name := pick(context, record, "doors", kind, "door")) != "none":
