@@ -49,6 +49,9 @@ class IRuleSet(Interface):
     def heaviest_weapon(character: Character) -> int:
         """How many pounds they can wield."""
 
+    def needs_both_hands(wielder: Character) -> bool:
+        """Whether a two-handed weapon leaves them no arm for a shield."""
+
     def max_pets(master: Character) -> int:
         """How many pets they can keep."""
 

@@ -104,7 +104,9 @@ def _outlasts_its_bearer(world: World, item: Item) -> bool:
     if flags & _ENDED_BY_DEATH:
         world.alter(item, flags=flags - _ENDED_BY_DEATH)
     if ItemFlag.ROT_DEATH in flags:
-        world.timers.start(perish, item, world.rng.randint(*_ROT_HOURS) * hour_seconds(world))
+        hours = world.rng.randint(*_ROT_HOURS)
+        world.alter(item, lifetime_hours=hours)
+        world.timers.start(perish, item, hours * hour_seconds(world))
     return True
 
 

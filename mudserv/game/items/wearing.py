@@ -71,6 +71,8 @@ def _in_the_way(world: World, wearer: Character, item: Item, slot: Slot) -> list
         if (slot == Slot.SHIELD and _two_handed(worn, worn.slot))
         or (worn.slot == Slot.SHIELD and _two_handed(item, slot))
     ]
+    if clashing and not formulas(world).needs_both_hands(wearer):
+        clashing = []
     return clashing + (there[:1] if len(there) >= world.terms.slot(slot).count else [])
 
 

@@ -20,6 +20,7 @@ ROM: Final = RuleSet(
     "rom",
     Rom,
     summary="as ROM 2.4b6 plays",
+    dialects=("rom", "rom23", "merc", "envy", "smaug", "afkmud"),
     tables=(BUNDLED_RULES / "rom",),
     declarations=tuple(declared_in(figures, career, players, mobs, commands, effects)),
 )

@@ -177,6 +177,9 @@ class Characters(Standard):
     def heaviest_weapon(self, character: Character) -> int:
         return self.by_attribute.wield[self.attribute(character, STR)]
 
+    def needs_both_hands(self, wielder: Character) -> bool:
+        return self.rating(wielder, SIZE) <= _MEDIUM
+
     def max_pets(self, master: Character) -> int:
         """Any number can be charmed. Only one can be bought: see `purchase_price`."""
         return MAX_FOLLOWERS

@@ -43,7 +43,8 @@ class Fights(Skills):
         conditions = attacker.conditions
         quick = isinstance(attacker, Mob) and MobFlag.FAST in attacker.proto.flags
         slow = Condition.SLOW in conditions
-        blows = 1 + (Condition.HASTE in conditions or (quick and not slow))
+        usual = max(1, int(attacker.proto.attacks)) if isinstance(attacker, Mob) else 1
+        blows = usual + (Condition.HASTE in conditions or (quick and not slow))
         hampered = slow and not quick
         for skill, share in (("second attack", 4 if hampered else 2), ("third attack", 4)):
             able = not (hampered and skill == "third attack")

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from mudserv.engine.content.fields import Count, Positive, Record
 from mudserv.engine.content.prototypes import Size
-from mudserv.engine.content.terms import Condition, DamageType, Stat
+from mudserv.engine.content.terms import Stat
 from mudserv.engine.world import Player, World
 from mudserv.engine.world.rulebook import Rulebook
 from mudserv.engine.world.tables import Mistake, Table, Tables, table_check
@@ -45,8 +45,6 @@ class RaceFigures(Record, frozen=True, kw_only=True):
     """How far equipment and spells can raise an attribute above its top."""
     experience: dict[str, Positive] = {}
     """By class, the percent of the usual experience that a level takes."""
-    conditions: frozenset[Condition] = frozenset()
-    resistances: dict[DamageType, int] = {}
 
 
 class Attributes(Record, frozen=True, kw_only=True):

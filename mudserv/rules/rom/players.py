@@ -1,13 +1,16 @@
 """What these rules ask of a new character, and do to any as they play."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Final
 
-from mudserv.engine.content.terms import ItemKind
-from mudserv.engine.world import Affect, Player, Refused, World, reaction, veto
-from mudserv.game.characters.affects import apply_affect
+from msgspec.structs import replace
+
+from mudserv.engine.content.terms import DamageType, ItemKind
+from mudserv.engine.world import Player, Refused, World, reaction, veto
 from mudserv.game.characters.attributes import leaning
-from mudserv.game.characters.origins import answers_of, race_of
+from mudserv.game.characters.figures import sheet_entry
+from mudserv.game.characters.origins import answers_of
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.questions import Answers, Options, question
@@ -17,16 +20,35 @@ from mudserv.game.items.litter import crumble, leave_lying
 from mudserv.game.items.wearing import wear_all
 from mudserv.game.magic.devices import CHARGED
 from mudserv.game.magic.events import Invoked
+from mudserv.game.ruleset import formulas
 from mudserv.game.spawning import spawn_item
 from mudserv.game.tuning import tuning
 from mudserv.rules.rom.career import Career, default_choices, enrol, experience_per_level, members
-from mudserv.rules.rom.figures import class_figures, race_figures
+from mudserv.rules.rom.characters import Characters
+from mudserv.rules.rom.figures import class_figures
 from mudserv.rules.rom.rolls import percent
-from mudserv.rules.rom.skills import WEAPON_SKILLS
+from mudserv.rules.rom.skills import WEAPON_SKILLS, skill_for
 
 _ALIGNMENTS: Final = {"neutral": 0, "good": 750, "evil": -750}
 _FIRST_WEAPON_PERCENT: Final = 40
 _FLEEING_COST: Final = 10
+
+
+def _armor_class(harm: DamageType, world: World, player: Player) -> int:
+    rules = formulas(world)
+    assert isinstance(rules, Characters)
+    return rules.armor_class(player, harm)
+
+
+ARMOR_CLASSES: Final = tuple(
+    sheet_entry(f"ac_{name}", f"AC {name}")(partial(_armor_class, harm))
+    for name, harm in (
+        ("pierce", DamageType.PIERCE),
+        ("bash", DamageType.BASH),
+        ("slash", DamageType.SLASH),
+        ("magic", DamageType.HARM),
+    )
+)
 
 
 def _align(world: World, player: Player, answer: str) -> None:
@@ -59,7 +81,6 @@ def take_up_the_rules(world: World, entered: Entered) -> None:
     player = entered.actor
     if not player.has(Career):
         _convert(world, player)
-    _inherit(world, player)
     if entered.new:
         _equip(world, player)
 
@@ -73,31 +94,23 @@ def _convert(world: World, player: Player) -> None:
     world.save(player)
 
 
-def _inherit(world: World, player: Player) -> None:
-    race = race_figures(world, player)
-    if race.conditions or race.resistances:
-        name = race_of(world, player)
-        blood = Affect(name=name, conditions=race.conditions, resistances=race.resistances)
-        apply_affect(world, player, blood, None)
-
-
 def _equip(world: World, player: Player) -> None:
-    """The world's starting weapon gives way to one of the chosen kind from the first zone."""
-    skill, stock = answers_of(player).get("weapon"), player.room.zone.proto.items
-    issued = next((item for item in player.items if item.proto.weapon), None)
-    fitting = (each for each in stock if each.weapon and each.weapon.skill == skill)
+    """The starting weapon gives way to the first zone's of the chosen kind, or becomes one."""
+    skill, stock = answers_of(player).get("weapon", ""), player.room.zone.proto.items
+    issued = next((item for item in (*player.worn, *player.items) if item.proto.weapon), None)
+    fitting = (each for each in stock if each.weapon and skill_for(each.weapon) == skill)
     if issued and (proto := next((each for each in fitting if each.level <= 1), None)):
         world.destroy(issued)
         spawn_item(world, proto, player)
+    elif issued and issued.proto.weapon:
+        world.alter(issued, weapon=replace(issued.proto.weapon, skill=skill))
     with suppress(Refused):
         wear_all(world, player, list(player.items))
 
 
 @reaction(Died)
-def count_the_cost(world: World, died: Died) -> None:
+def shed_what_objects(world: World, died: Died) -> None:
     """A kill may have changed the victors' alignment, so that their gear turns on them."""
-    if isinstance(died.victim, Player):
-        _inherit(world, died.victim)
     for victor in died.credited:
         flag = f"anti_{leaning(victor)}"
         if isinstance(victor, Player) and victor.present:

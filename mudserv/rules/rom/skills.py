@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Final
 
+from mudserv.engine.content.prototypes import Weapon
 from mudserv.engine.content.terms import Condition, DamageType, ItemKind, MobFlag, Stat, Terrain
 from mudserv.engine.world import Character, Item, Mob, Player
 from mudserv.game.characters.classes import class_named
@@ -54,8 +55,10 @@ _DEVICE_SKILLS: Final = {
 
 
 def weapon_skill_name(fighter: Character) -> str:
-    if (weapon := weapon_of(fighter)) is None:
-        return BARE_HANDS
+    return BARE_HANDS if (weapon := weapon_of(fighter)) is None else skill_for(weapon)
+
+
+def skill_for(weapon: Weapon) -> str:
     return weapon.skill or _BY_HARM.get(weapon.damage_type, "exotic")
 
 

@@ -93,6 +93,9 @@ class Characters(Formulas):
         rules = self.everyday.carrying
         return attribute(character, Stat.STRENGTH) * rules.weapon_pounds_per_strength
 
+    def needs_both_hands(self, wielder: Character) -> bool:
+        return True
+
     def max_pets(self, master: Character) -> int:
         return max(1, 2 + bonus(master, Stat.CHARISMA) // 2)
 
