@@ -306,6 +306,16 @@ def test_a_quests_goal_and_target_are_chosen_in_either_order(tab, mill):
     expect(tab.field("gold")).to_have_value("")
 
 
+def test_a_recipe_is_made_of_items_chosen_by_name(tab, mill, bob):
+    tab.press("Recipe")
+    tab.answer("Make", name="Buns")
+    expect(tab.field("draft")).to_be_checked()
+    tab.change("makes", "bun")
+    expect(tab.field("makes")).to_have_value(f"a bun ({mill})")
+    tab.change("seconds", "9")
+    bob.command(f"recedit {mill}", re.compile(r"seconds +9"))
+
+
 @on_both
 def test_a_script_starts_from_an_example_and_a_line_that_is_no_command_is_marked(tab):
     tab.press("Trigger")
