@@ -39,6 +39,7 @@ from mudserv.engine.world import (
 )
 from mudserv.engine.world.tables import Table
 from mudserv.frontends.telnet.gmcp import gmcp_in, gmcp_out
+from mudserv.frontends.web.site.declaration import Visit, web_page
 from mudserv.game.behavior import Moment, behavior
 from mudserv.game.characters.affects import apply_affect, remove_affect
 from mudserv.game.characters.figures import sheet_entry
@@ -157,6 +158,7 @@ __all__ = [
     "Table",
     "Took",
     "Turn",
+    "Visit",
     "Wording",
     "World",
     "act",
@@ -215,5 +217,6 @@ __all__ = [
     "transport",
     "veto",
     "view",
+    "web_page",
     "withdraw",
 ]

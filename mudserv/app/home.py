@@ -38,6 +38,7 @@ class Home:
         """Where `restore` puts a world that lay outside the home."""
         self.rules = self.path / "rules"
         self.plugins = self.path / "plugins"
+        self.website = self.path / "website"
         self.world_cache = self.path / "world.cache"
         self.backups = self.path / "backups"
         self.logs = self.path / "logs"

@@ -35,7 +35,7 @@ class Archiver:
 
     def add_home(self) -> None:
         home = self._home
-        present = filter(os.path.lexists, (home.world, home.rules, home.plugins))
+        present = filter(os.path.lexists, (home.world, home.rules, home.plugins, home.website))
         self._add_all([*sorted(home.path.glob("*.toml")), *present], Path(), self._barred)
 
     def add_outside_world(self, root: Path) -> None:

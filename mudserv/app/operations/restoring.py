@@ -30,7 +30,13 @@ def restore(home: Home, archive: Path) -> Restored:
         _unpack(archive, unpacked)
         has_world = unpacked.outside_world.exists()
         origin = outside_world(unpacked, unpacked.database) if has_world else None
-        folders = (unpacked.world, unpacked.outside_world, unpacked.rules, unpacked.plugins)
+        folders = (
+            unpacked.world,
+            unpacked.outside_world,
+            unpacked.rules,
+            unpacked.plugins,
+            unpacked.website,
+        )
         names = [path.name for path in (*folders, *unpacked.path.glob("*.toml")) if path.exists()]
         old_database = [*sorted(home.path.glob(f"{home.database.name}*")), home.tally]
         replaced = _move_aside(home, [*old_database, *(home.path / name for name in names)])

@@ -1,11 +1,20 @@
 """Who is behind a request: their address, and the site whose page they are on."""
 
 from ipaddress import ip_network
+from typing import Any
 
 from websockets.datastructures import Headers
 
 from mudserv.frontends.web.settings import UNIX_PROXY, WebSettings
 from mudserv.game.staff.bans import parse_address
+
+
+def headers_of(request: Any) -> Headers:
+    return Headers(
+        (name.decode(), value.decode("ascii", "backslashreplace"))
+        for name, values in request.requestHeaders.getAllRawHeaders()
+        for value in values
+    )
 
 
 class Callers:

@@ -3,7 +3,7 @@
 import gzip
 import html
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from hashlib import sha256
 from http import HTTPStatus
@@ -26,14 +26,16 @@ _TYPES: Final = {
     ".css": "text/css; charset=utf-8",
     ".svg": "image/svg+xml",
     ".png": "image/png",
+    ".jpg": "image/jpeg",
     ".webmanifest": "application/manifest+json",
 }
+POLICY: Final = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "manifest-src 'self'; require-trusted-types-for 'script'"
+)
 SAFEGUARDS: Final = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "manifest-src 'self'; require-trusted-types-for 'script'"
-    ),
+    "Content-Security-Policy": POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -49,31 +51,37 @@ def refusal(request: Request, status: HTTPStatus, reason: str) -> bytes:
 class Pages(Resource):
     """The root of the site. A path that no child takes is looked for among the page's files."""
 
-    def __init__(self, name: str, modules: Iterable[BrowserModule], terms: Terms) -> None:
+    def __init__(
+        self, name: str, modules: Iterable[BrowserModule], terms: Terms, menu: Mapping[str, str]
+    ) -> None:
+        """`menu` has the label of each page of the website that this one links to."""
         super().__init__()  # type: ignore[no-untyped-call]
-        files = _files_in(STATIC, "")
+        files = files_in(STATIC, "")
         scripts = [path for path in files if path.endswith(".js")]
         plugins = []
         for module in modules:
             folder = f"plugins/{module.name}/"
-            files |= _files_in(module.script.parent, folder)
+            files |= files_in(module.script.parent, folder)
             plugins.append(folder + module.script.name)
         scripts += plugins
         page = (STATIC / "index.html").read_text(encoding="utf-8")
         bearings = json.dumps({way: entry.bearing for way, entry in terms.directions.items()})
-        everything = [name.encode(), bearings.encode(), page.encode(), *files.values()]
+        links = [f'<a href="{path}">{html.escape(label)}</a>' for path, label in menu.items()]
+        site = f'<nav id="site" aria-label="Site">{"".join(links)}</nav>' if links else ""
+        everything = [*map(str.encode, (name, bearings, page, site)), *files.values()]
         self.version = sha256(b"".join(everything)).hexdigest()[:16]
         if manifest := files.get(_MANIFEST):
             files[_MANIFEST] = manifest.replace(b"$name", json.dumps(name)[1:-1].encode())
         filled = Template(page).substitute(
             name=html.escape(name),
             version=self.version,
+            site=site,
             bearings=html.escape(bearings),
             plugins=html.escape(" ".join(plugins)),
             preloads="".join(f'<link rel="modulepreload" href="{path}">' for path in scripts),
         )
         self._files = {
-            f"/{path}".encode(): _File(body, Path(path).suffix or ".html", self.version)
+            f"/{path}".encode(): File(body, Path(path).suffix or ".html", self.version)
             for path, body in (files | {"": filled.encode()}).items()
         }
 
@@ -88,9 +96,23 @@ class _Missing(Resource):
         return refusal(request, HTTPStatus.NOT_FOUND, "There is no such page.")
 
 
-class _File(Resource):
+class ReadOnly(Resource):
     isLeaf = True
 
+    def render(self, request: Any) -> Any:
+        if request.method in (b"GET", b"HEAD"):
+            return self.read(request)
+        request.setHeader("Allow", "GET, HEAD, OPTIONS")
+        if request.method == b"OPTIONS":  # This is how haproxy checks a server.
+            request.setResponseCode(HTTPStatus.OK)
+            return b""
+        return refusal(request, HTTPStatus.METHOD_NOT_ALLOWED, "Pages are only read.")
+
+    def read(self, request: Any) -> Any:
+        raise NotImplementedError
+
+
+class File(ReadOnly):
     def __init__(self, body: bytes, suffix: str, version: str) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._body = body
@@ -101,10 +123,7 @@ class _File(Resource):
     def _compressed(self) -> bytes:
         return gzip.compress(self._body, mtime=0)
 
-    def render(self, request: Any) -> bytes:
-        if request.method not in (b"GET", b"HEAD"):
-            request.setHeader("Allow", "GET, HEAD")
-            return refusal(request, HTTPStatus.METHOD_NOT_ALLOWED, "Pages are only read.")
+    def read(self, request: Any) -> bytes:
         request.setHeader("Cache-Control", "no-cache")
         request.setHeader("Content-Type", self._type)
         request.setHeader("Vary", "Accept-Encoding")
@@ -118,7 +137,7 @@ class _File(Resource):
         return b"" if request.method == b"HEAD" else body  # Twisted would log each body it drops.
 
 
-def _files_in(folder: Path, prefix: str) -> dict[str, bytes]:
+def files_in(folder: Path, prefix: str) -> dict[str, bytes]:
     return {
         prefix + path.name: path.read_bytes()
         for path in sorted(folder.iterdir())

@@ -7,6 +7,7 @@ through it.
 
 from http import HTTPStatus
 from io import BytesIO
+from pathlib import Path
 from typing import Any, Final
 
 from twisted.internet.interfaces import IAddress, ITransport
@@ -23,10 +24,11 @@ from websockets.typing import Subprotocol
 from mudserv.engine.text import Data, Layout
 from mudserv.engine.world import Refused
 from mudserv.frontends.web.browser import Browser
-from mudserv.frontends.web.callers import Callers
+from mudserv.frontends.web.callers import Callers, headers_of
 from mudserv.frontends.web.outgoing import Hello
 from mudserv.frontends.web.pages import SAFEGUARDS, Pages, refusal
 from mudserv.frontends.web.settings import WebSettings
+from mudserv.frontends.web.site.website import Website
 from mudserv.frontends.web.vocabulary import Vocabulary
 from mudserv.game.communication.notices import notice
 from mudserv.game.display.browser import BrowserModule
@@ -50,14 +52,19 @@ _TOO_LONG: Final = b"HTTP/1.1 431 Request Header Fields Too Large\r\nConnection:
 class WebFactory(ServerFactory["WebProtocol"]):
     noisy = False
 
-    def __init__(self, limiter: ConnectionLimiter, settings: WebSettings) -> None:
-        rulebook = limiter.lobby.scheduler.world.rulebook
+    def __init__(
+        self, limiter: ConnectionLimiter, settings: WebSettings, templates: Path | None = None
+    ) -> None:
+        lobby = limiter.lobby
+        rulebook, terms = lobby.scheduler.world.rulebook, lobby.scheduler.world.terms
         self.limiter = limiter
         self.settings = settings
         self.callers = Callers(settings)
-        self.pages = Pages(
-            limiter.lobby.name, rulebook.all(BrowserModule), limiter.lobby.scheduler.world.terms
-        )
+        self.website = Website(lobby, self.callers, templates) if settings.website else None
+        menu = self.website.menu if self.website else {}
+        self.pages = Pages(lobby.name, rulebook.all(BrowserModule), terms, menu)
+        if self.website:
+            self.website.hang_on(self.pages)
         self.pages.putChild(b"ws", _Handshake(self.callers))
         self.site = Site(self.pages, parsePOSTFormSubmission=False)
         self.vocabulary = Vocabulary(rulebook)
@@ -121,11 +128,7 @@ class _Handshake(Resource):
         self._callers = callers
 
     def render_GET(self, request: Any) -> Any:
-        headers = Headers(
-            (name.decode(), value.decode("ascii", "backslashreplace"))
-            for name, values in request.requestHeaders.getAllRawHeaders()
-            for value in values
-        )
+        headers = headers_of(request)
         if not self._callers.welcome(headers):
             return refusal(request, HTTPStatus.FORBIDDEN, "Pages of other sites may not connect.")
         asked = http11.Request(

@@ -6,10 +6,12 @@ from mudserv.frontends.web.browser import Browser
 from mudserv.frontends.web.pages import Pages
 from mudserv.frontends.web.server import WebFactory
 from mudserv.frontends.web.settings import WebSettings
+from mudserv.frontends.web.site.declaration import WebPage
+from mudserv.frontends.web.site.rendering import Template, TemplateError
 from mudserv.frontends.web.vocabulary import Vocabulary
 from mudserv.game.display.browser import BrowserModule, ClientOpcode, ServerOpcode
 from mudserv.server.listeners import StreamFrontEnd
-from mudserv.server.protocols import FrontEnd, Option, ServiceContext
+from mudserv.server.protocols import CannotServe, FrontEnd, Option, ServiceContext
 
 
 class WebTable(WebSettings, frozen=True, kw_only=True):
@@ -19,9 +21,23 @@ class WebTable(WebSettings, frozen=True, kw_only=True):
     """The same, with the certificate in [tls]. Unless set, port 4443 once there is one."""
 
 
+class WebService(StreamFrontEnd):
+    def status(self) -> list[tuple[str, str]]:
+        lines, website = super().status(), self._factory.website
+        if lines and website:
+            lines.append(("website", " ".join([f"/{name}" for name in website.menu])))
+        return lines
+
+
 def make_service(context: ServiceContext, settings: WebTable) -> StreamFrontEnd:
-    factory = WebFactory(context.limiter, settings)
-    service = StreamFrontEnd(context, "web", factory, Browser, url_path="/")
+    folder = context.home / "website"
+    try:
+        factory = WebFactory(context.limiter, settings, folder)
+    except TemplateError as error:
+        raise CannotServe(str(error)) from None
+    for name in factory.website.unused if factory.website else ():
+        context.warn(f"No page of the website has the template {folder / name}.")
+    service = WebService(context, "web", factory, Browser, url_path="/")
     service.listen(settings.listen, settings.listen_tls, usual_ports=(4080, 4443))
     return service
 
@@ -33,7 +49,12 @@ def _check(declared: Declaration, rulebook: Rulebook) -> None:
         case BrowserModule(name, script):
             if not (name.isidentifier() and script.is_file()):
                 raise ValueError(f"{name!r} must be one word, and {script} a file")
-            Pages("", [declared], Terms())
+            Pages("", [declared], Terms(), {})
+        case WebPage(name, template=template):
+            if [each.name for each in rulebook.all(WebPage)].count(name) > 1:
+                raise ValueError(f"the page {name!r} is taken")
+            if template:
+                Template(template)
 
 
 _HELP = "A Twisted endpoint for browsers. May be repeated. [default: port 4080]"

@@ -17,6 +17,8 @@ class WebSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     """The most bytes that a browser may send in one message."""
     ping_seconds: Annotated[float, Meta(gt=0)] = 25
     """A socket that is silent for this long is pinged, and has as long again to answer."""
+    website: bool = True
+    """Whether anyone may read the pages of who, help, news, zones and clans."""
     trigger_commands: bool = True
     """Whether the triggers of the page may send commands."""
 

@@ -24,5 +24,6 @@ class Preferences(Facet):
     autogold: bool = True
     autosac: bool = False
     autoassist: bool = True
+    web_page: bool = True
     wimpy: int = 0
     channels_off: list[str] = []

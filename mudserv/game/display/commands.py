@@ -38,6 +38,7 @@ _SWITCHES: Final = {
     "autogold": _Switch("autogold", "Take the money from those you kill."),
     "autosac": _Switch("autosac", "Sacrifice the emptied corpses."),
     "autoassist": _Switch("autoassist", "Join the fights of your group."),
+    "webpage": _Switch("web_page", "Have a public page on the website."),
 }
 _SIZES: Final = {
     "width": _Size("width", "Wrap text at this column.", 20, 250),
