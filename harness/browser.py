@@ -54,9 +54,10 @@ class Tab:
         self.story = page.locator("#story")
         self.input = page.locator("#command")
 
-    def create(self, name, class_name="warrior"):
+    def create(self, name, class_name="", **answers):
         self.page.get_by_role("button", name="Create a character").click()
-        self.page.locator(f"[name=class][value={class_name}]").check()
+        for key, answer in ({"class": class_name} if class_name else answers).items():
+            self.page.locator(f"#questions input[name={key}][value={answer}]").check()
         return self._enter("create", name)
 
     def log_in(self, name):

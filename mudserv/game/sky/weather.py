@@ -6,6 +6,7 @@ from typing import ClassVar, Final
 from mudserv.engine.content.fields import Percent, Record
 from mudserv.engine.world import Facet, World, reaction
 from mudserv.engine.world.tables import Table
+from mudserv.game.features import has
 from mudserv.game.sky.calendar import HourStruck, tell_outdoors
 
 
@@ -50,6 +51,8 @@ def shift_weather(world: World, worse: int) -> None:
 
 @reaction(HourStruck)
 def drift(world: World, struck: HourStruck) -> None:
+    if not has(world, "weather"):
+        return
     outlook = outlooks(world)[weather_of(world)]
     roll = world.rng.randrange(100)
     if roll < outlook.worsens + outlook.improves:

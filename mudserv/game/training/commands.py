@@ -58,7 +58,7 @@ def skill_commands(world: World) -> Iterator[Command]:
 
 @command("steal <what:word> [from] <target:nearby>", position=Position.STANDING, in_fight=False)
 def steal(turn: Turn, what: str, target: Character) -> None:
-    """Take <command>coins</>, or something carried, without being noticed.
+    """Take <command>money</>, or something carried, without being noticed.
 
     A thief's skill. It is easier from hiding and on a sleeper, and harder for a heavy thing.
     A creature that catches you will attack.
