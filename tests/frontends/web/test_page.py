@@ -164,7 +164,7 @@ def test_the_map_grows_and_a_tap_walks_through_a_closed_door(server, visit):
     tile(tab, 1).click()
     tab.expect_room("Yard")
     tab.page.reload()
-    tab.page.get_by_role("button", name="Show the level above").click()
+    tab.page.get_by_role("button", name="Show the floor above").click()
     tile(tab, 4).click()
     tab.expect_room("Loft")
 

@@ -57,6 +57,12 @@ def transmit(turn: api.Turn) -> None:
             other.tell(words, name=player.name, ship=ship)
 
 
+@api.moment_actions
+def offer_the_key(turn: api.Turn):
+    if turn.actor.room.id == MASTHEAD:
+        yield api.Action("Transmit", "to your ship", "transmit")
+
+
 @api.sheet_entry("ship", "Called in")
 def ship_called(world: api.World, player: api.Player) -> str | None:
     return player.facet(Logbook).ship or None

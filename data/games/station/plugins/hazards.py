@@ -86,6 +86,12 @@ def dose(world: api.World, player: api.Player) -> str:
     return f"{player.facet(Dosimeter).dose} mSv"
 
 
+@api.moment_actions
+def offer_decon(turn: api.Turn):
+    if "clinic" in turn.actor.room.proto.flags:
+        yield api.Action("Decon", "in the booth", "decon")
+
+
 @api.command("decon", users=api.Rights.PLAYER, in_fight=False)
 def decon(turn: api.Turn) -> None:
     """Have the infirmary clear your dose of radiation, and mend you while it is about it."""

@@ -23,6 +23,12 @@ def point_out(world: api.World, viewer: api.Character, room: api.Room):
         yield api.sentence("You could <command>salvage</> {heap}.", heap=found.heap)
 
 
+@api.moment_actions
+def offer_salvage(turn: api.Turn):
+    if found := wreckage(turn.world).get(str(turn.actor.room.id)):
+        yield api.Action("Salvage", found.heap, "salvage")
+
+
 @api.command("salvage", position=api.Position.STANDING, in_fight=False)
 def salvage(turn: api.Turn) -> None:
     """Pull something useful out of the wreckage here. You get better at it by trying."""

@@ -32,6 +32,9 @@ for (const [direction, bearing] of BEARINGS) STEPS[direction] = STEPS[bearing];
 /** @param {string} direction */
 export const bearingOf = (direction) => BEARINGS.get(direction) ?? direction;
 
+/** Whether the game has it. @param {string} direction */
+export const isDirection = (direction) => BEARINGS.has(direction);
+
 /** The first of the game's directions with this bearing. @param {string} bearing */
 export const directionAt = (bearing) =>
   [...BEARINGS].find(([, at]) => at === bearing)?.[0] ?? bearing;

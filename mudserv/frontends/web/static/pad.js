@@ -1,7 +1,7 @@
 // The movement pad. Each key shows whether there is a way out on its side, and a fight adds Flee.
 
-import { directionAt, STEPS } from "./chart.js";
-import { button, part, shape } from "./dom.js";
+import { bearingOf, directionAt, isDirection, STEPS } from "./chart.js";
+import { button, element, part, shape } from "./dom.js";
 import { Barrier } from "./protocol.js";
 
 /** @import { Connection } from "./connection.js" */
@@ -15,6 +15,7 @@ const KEYS = [
 /** An arrow for a compass point, and otherwise the word. @param {string} command */
 function face(command) {
   const [east, north] = STEPS[command] ?? [0, 0];
+  if (bearingOf(command) !== command) return element("small", {}, command);
   if (!east && !north) return command;
   const transform = `rotate(${(Math.atan2(east, north) * 180) / Math.PI})`;
   const arrow = shape("path", { d: "M0 6V-6M-5-1 0-6 5-1", transform });
@@ -24,6 +25,10 @@ function face(command) {
 /** @param {Connection} connection @param {(command: string) => void} press */
 export function showPad(connection, press) {
   for (const command of KEYS) {
+    if (command in STEPS && !isDirection(command)) {
+      part("pad").append(element("span"));
+      continue;
+    }
     const key = button(
       { "aria-label": command, value: command },
       () => press(command),
