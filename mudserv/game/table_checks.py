@@ -25,6 +25,7 @@ from mudserv.game.magic.book import Aim, ExtraSpell, abilities_in, skills, spell
 from mudserv.game.magic.effect import Effect, effect_step
 from mudserv.game.sky.weather import Weather, outlooks
 from mudserv.game.spawning import Sketch
+from mudserv.game.tuning import classes
 
 _ROLES: Final = ("actor", "target")
 
@@ -169,7 +170,11 @@ def _users_of_terms(
 
 @table_check
 def check_creation(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
-    written = tables[creation_table]
+    written, terms = tables[creation_table], tables[term_table]
+    unset = [pool for pool in terms.pools if pool not in terms.default_stats]
+    if unset and not tables[classes]:
+        message = f"with no classes, give each pool a `default` in terms.toml: {', '.join(unset)}"
+        yield Mistake(classes, ("remove",), message)
     keys = [each.key for each in rulebook.all(CreationQuestion)]
     for index, key in enumerate(written.order):
         if key not in keys:

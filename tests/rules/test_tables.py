@@ -20,7 +20,7 @@ def test_the_manuals_example_adds_changes_and_removes():
     assert list(classes(plain.world)) == ["warrior", "cleric", "mage", "thief"]
     skills = game.hero(level=5).do("skills")
     assert re.search(r"dodge +65%", skills) and "bash" in skills and "\nkick" not in skills
-    assert "level 1 ranger" in game.hero("Bob", "ranger").do("score")
+    assert "level 1 human ranger" in game.hero("Bob", "ranger").do("score")
 
 
 def test_socials_channels_spells_and_figures_can_be_changed():

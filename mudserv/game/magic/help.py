@@ -48,11 +48,12 @@ def describe(world: World, ability: Ability) -> str:
 @help_source
 def ability_help(world: World) -> list[Help]:
     """For each class, and each spell and skill that has no command to hold its help."""
-    book = world.part(Book).all
+    magic = has(world, "magic")
+    book = {name: each for name, each in world.part(Book).all.items() if magic or each.is_skill}
     topics = [
         Help(keywords=(each.name, *each.aliases), text=describe(world, each))
         for each in book.values()
-        if each.verb != each.name and (each.is_skill or has(world, "magic"))
+        if each.verb != each.name
     ]
     for name, each in classes(world).items():
         learned = ", ".join(

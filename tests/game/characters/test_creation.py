@@ -5,6 +5,7 @@ from mudserv.engine.content.terms import Sex, Stat
 from mudserv.testing import TestGame
 from tests.support.wire import YARD
 
+POOLS = "stats = { health.default = 20, mana.default = 5, moves.default = 5 }"
 TRADE = """
 order = ["trade"]
 [questions.trade.options]
@@ -60,7 +61,7 @@ def test_removing_a_race_costs_its_characters_nothing():
 
 def test_the_rules_add_a_question_and_what_leaves_no_choice_is_not_asked():
     gone = 'remove = ["*"]'
-    game = TestGame(YARD, rules={"creation": TRADE, "races": gone, "classes": gone})
+    game = TestGame(YARD, rules={"creation": TRADE, "races": gone, "classes": gone, "terms": POOLS})
     assert "CLASS" not in game.connect().read()
     seat, shown = at_first_question(game)
     assert "1. cook: Stirs.\n2. night porter: Carries." in shown
@@ -69,7 +70,7 @@ def test_the_rules_add_a_question_and_what_leaves_no_choice_is_not_asked():
     assert seat.prompt.question == "pronouns"
     seat.do("she")
     assert api.proficiency(game.world, seat.player, "dirt kicking") == 55
-    assert game.join("Bob", trade="cook").player.health == 7
+    assert game.join("Bob", trade="cook").player.health == 27
 
 
 def test_a_plugin_asks_by_earlier_answers_and_may_take_several():

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from mudserv import api
@@ -7,6 +10,7 @@ from mudserv.game.display.views import Party, Status, Vitals
 from mudserv.testing import TestGame
 from tests.support.wire import YARD
 
+POOLS = "stats = { health.default = 20, mana.default = 5, moves.default = 5 }"
 AIR = 'remove = ["stats.mana"]\nstats.air = { kind = "pool", default = 9, recovery = 0 }'
 
 
@@ -42,7 +46,7 @@ def test_the_rules_can_write_the_usual_prompt():
 
 def test_a_game_without_levels_and_classes_has_neither_their_figures_nor_their_commands():
     rules = {"features": 'without = ["levels", "banks"]', "classes": 'remove = ["*"]'}
-    game = TestGame(YARD, rules=rules)
+    game = TestGame(YARD, rules={**rules, "terms": POOLS})
     ann = game.join("Ann")
     game.turn(api.gain_experience, game.world, ann.player, 10_000)
     assert (ann.player.level, ann.player.experience) == (1, 0)
@@ -76,11 +80,28 @@ def test_a_plugin_adds_to_the_sheet_wherever_it_is_shown():
     assert "[new] Ann" in ann.do("who")
 
 
+def test_the_manuals_examples_work():
+    manual = (Path(__file__).parents[3] / "docs" / "rules.md").read_text()
+    text = manual[manual.index("## Creation") : manual.index("## Formulas")]
+    plugin = {}
+    for source in re.findall(r"```python\n(.*?)```", text, re.S):
+        exec(source, plugin)
+    rules = dict(re.findall(r"`rules/(\w+).toml`:\n\n```toml\n(.*?)```", text, re.S))
+    extra = [plugin[name] for name in ("ask_home", "burden", "wealthy")]
+    ann = TestGame(YARD, rules=rules, extra=extra).join("Ann", race="dwarf", upbringing="urchin")
+    ann.player.gold, ann.player.load = 20_000, 3
+    shown = ann.do("score", "who", "skills", "wimpy")
+    for words in ("Pounds carried 3", "[rich] Ann of the mines", "40%", "no command 'wimpy'"):
+        assert words in shown
+    assert "neutral" not in shown
+
+
 @pytest.mark.parametrize(
     ("table", "text", "complaint"),
     [
         ("features", '\nwithout = ["magik"]', "features.toml:2: .* did you mean 'magic'"),
         ("features", 'without = ["classes"]', "in classes.toml"),
+        ("classes", 'remove = ["*"]', "classes.toml:1: .* health, mana, moves"),
         ("creation", 'order = ["rase"]', "did you mean 'race'"),
         ("races", "[orc]\nskills = { kik = 1 }", "races.toml:2: .* did you mean 'kick'"),
         ("races", "[orc]\nstats = { strenth = 1 }", "did you mean 'strength'"),

@@ -12,10 +12,14 @@ const KEYS = [
   ["southwest", "south", "southeast", "down"],
 ].flatMap((row) => row.map(directionAt));
 
+/** The most letters that a key holds at full size. */
+const FITS = 5;
+
 /** An arrow for a compass point, and otherwise the word. @param {string} command */
 function face(command) {
   const [east, north] = STEPS[command] ?? [0, 0];
-  if (bearingOf(command) !== command) return element("small", {}, command);
+  const own = bearingOf(command) !== command;
+  if (own) return command.length > FITS ? element("small", {}, command) : command;
   if (!east && !north) return command;
   const transform = `rotate(${(Math.atan2(east, north) * 180) / Math.PI})`;
   const arrow = shape("path", { d: "M0 6V-6M-5-1 0-6 5-1", transform });
