@@ -199,6 +199,7 @@ def apply(
     record: SourceRecord, table: Applies, location: int, change: int, stats: dict[Stat, int]
 ) -> None:
     """Add one of an item's effects to `stats`, where more is always better."""
+    record.list_apply(location, change)
     stat = table.get(location)
     if location not in table:
         record.unknown("apply location", location)

@@ -111,6 +111,7 @@ def _reading(imported: Imported, root: Path, log: ImportLog) -> Reading:
         assumptions=tuple(log.assumptions),
         understood=_share_understood(imported.source, log),
         zone_files={zone: str(file) for zone, file in imported.zone_files.items()},
+        applies=log.applies,
     )
 
 

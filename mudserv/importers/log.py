@@ -41,6 +41,8 @@ class ImportLog:
         """The subjects, such as `room 12`, that hold something which was not understood."""
         self.unknown: defaultdict[str, set[str]] = defaultdict(set)
         """By the kind of value, such as `sector`: the subjects with one that no table names."""
+        self.applies: dict[str, list[tuple[int, int]]] = {}
+        """See `Reading.applies`."""
         self._notes: dict[str, tuple[Place, int, Severity]] = {}
 
     def read(self, path: Path) -> str:
@@ -63,7 +65,7 @@ class ImportLog:
     def rewind(self, checkpoint: tuple[int, int]) -> None:
         """Forget a reading of the records, so that another can take its place."""
         del self.files.problems[checkpoint[0] :], self.omissions[checkpoint[1] :]
-        for told in (self.unread, self.doubted, self.unknown, self._notes):
+        for told in (self.unread, self.doubted, self.unknown, self.applies, self._notes):
             told.clear()
 
     def keep(self, place: Place, subject: str, text: str) -> None:

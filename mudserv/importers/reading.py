@@ -52,6 +52,11 @@ class Reading(Struct, frozen=True, kw_only=True):
     """The share of rooms, mobs and items that loaded with nothing unknown in them."""
     zone_files: dict[int, str] = {}
     """The file of each zone, where the world is ours to edit."""
+    applies: dict[str, list[tuple[int, int]]] = {}
+    """By subject, such as `item 12`: the location and modifier of each apply, as they were written.
+
+    A player's saved item may replace one of them by its index.
+    """
 
     @property
     def editable(self) -> bool:

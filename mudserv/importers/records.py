@@ -38,7 +38,7 @@ FlagTable = Mapping[int, Any]
 class SourceRecord:
     """Turns one record's values into ours, and keeps in `foreign` those that have no place."""
 
-    __slots__ = ("_log", "foreign", "place", "subject")
+    __slots__ = ("_applies", "_log", "foreign", "place", "subject")
 
     def __init__(self, log: ImportLog, place: Place, subject: str) -> None:
         self._log = log
@@ -46,6 +46,11 @@ class SourceRecord:
         """Moves on as the record is read."""
         self.subject = subject
         self.foreign: dict[str, str] = {}
+        self._applies: list[tuple[int, int]] = []
+
+    def list_apply(self, location: int, change: int) -> None:
+        self._applies.append((location, change))
+        self._log.applies[self.subject] = self._applies
 
     def warn(self, message: str) -> None:
         self._log.files.report(self.place, f"{self.subject}: {message}")

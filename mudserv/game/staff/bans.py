@@ -52,13 +52,16 @@ class Ban(Facet):
     """By the world's clock. None is for ever."""
     whole_account: bool = False
     """It also covers the character's fellows on their account, except those who are staff."""
+    only_new: bool = False
+    """On a network, from another game: it stops only the making of new characters."""
 
     @property
     def term(self) -> str:
         """Words to follow "banned"."""
+        scope = " for new characters" if self.only_new else ""
         if self.until is None:
-            return ""
-        return f" until {datetime.fromtimestamp(self.until, UTC):%Y-%m-%d %H:%M} UTC"
+            return scope
+        return f"{scope} until {datetime.fromtimestamp(self.until, UTC):%Y-%m-%d %H:%M} UTC"
 
     def refusal(self, subject: str) -> Refused:
         reason = f": {self.reason}" if self.reason else "."
@@ -167,13 +170,14 @@ class Bans:
             return self.on_account(account_of(self._world, player.id))
         return ban
 
-    def on_address(self, text: str) -> Ban | None:
+    def on_address(self, text: str, *, new: bool = False) -> Ban | None:
+        """`new` is for one who wants to make a character."""
         if not self._prefixes or (address := parse_address(text)) is None:
             return None
         for version, length in self._prefixes:
             if version == address.version:
                 network = ip_network((address, length), strict=False)
-                if ban := self._in_force(str(network)):
+                if (ban := self._in_force(str(network))) and (new or not ban.only_new):
                     return ban
         return None
 

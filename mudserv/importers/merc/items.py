@@ -17,7 +17,7 @@ from mudserv.importers.merc.rooms import door_from
 from mudserv.importers.prose import capitalized
 from mudserv.importers.records import only, vnum
 
-_DOUBLE_ARMOR: Final = (Slot.HEAD, Slot.LEGS, Slot.ABOUT)
+DOUBLE_ARMOR: Final = (Slot.HEAD, Slot.LEGS, Slot.ABOUT)
 _NO_ARMOR: Final = (Slot.FINGER, Slot.WIELD, Slot.LIGHT, Slot.FLOATING)
 _FURNITURE_BITS: Final = (Position.SITTING, Position.RESTING, Position.SLEEPING)
 _WEAPON_SKILLS: Final = (
@@ -32,7 +32,7 @@ _WEAPON_SKILLS: Final = (
     "polearm",
 )
 _MAX_WEIGHT_PERCENT: Final = 10_000
-_ENDLESS_LIGHT: Final = 999
+ENDLESS_LIGHT: Final = 999
 _RANDOM_GATE: Final = 16
 _BY_LEVEL: Final = "0"
 """A weapon's damage, until `at_level` gives it some."""
@@ -87,9 +87,9 @@ def read_item(record: Fields) -> ItemProto:
         record.keep("values", " ".join(map(str, numbers)))
     fields |= _effects(record, fields["keywords"])
     if kind == ItemKind.ARMOR and stated:
-        fields |= _protecting(fields["modifiers"], numbers[:4], fields["slots"])
+        fields |= protecting(fields["modifiers"], numbers[:4], fields["slots"])
     elif kind == ItemKind.ARMOR and words.rules == "smaug":
-        worn = fields["modifiers"], numbers[0], fields["slots"], _DOUBLE_ARMOR
+        worn = fields["modifiers"], numbers[0], fields["slots"], DOUBLE_ARMOR
         fields["modifiers"] = diku.with_armor(*worn)
     foreign = record.finish("cost", "condition")
     return ItemProto(id=record.raw.number, kind=kind, foreign=foreign, **fields)
@@ -102,22 +102,22 @@ def at_level(item: ItemProto, level: int, dialect: MercDialect) -> ItemProto:
     cost = item.cost if smaug else dialect.cost_factor * max(level, 1) ** 2
     item = replace(item, level=level, cost=cost, coins=cost if item.kind == ItemKind.MONEY else 0)
     if item.weapon and item.weapon.damage == _BY_LEVEL:
-        damage = _between(level // 4 + 2, 3 * level // 4 + 6)
+        damage = dice_between(level // 4 + 2, 3 * level // 4 + 6)
         return replace(item, weapon=replace(item.weapon, damage=damage))
     states_armor = smaug and not item.foreign.get("values", "0 ").startswith("0 ")
     if item.kind == ItemKind.ARMOR and not states_armor:
         points = level // 5 + 3 if dialect.rules == "rom" else level // 4 + 2
-        stats = diku.with_armor(item.modifiers, points, item.slots, _DOUBLE_ARMOR)
+        stats = diku.with_armor(item.modifiers, points, item.slots, DOUBLE_ARMOR)
         return replace(item, modifiers=stats)
     return item
 
 
-def _protecting(
+def protecting(
     stats: dict[Stat, int], points: list[int], slots: tuple[Slot, ...]
 ) -> dict[str, Any]:
     """ROM's four values count more in some places, and not at all in others."""
     slot = next((each for each in slots if each != Slot.HOLD), Slot.HOLD)
-    factor = 3 if slot == Slot.BODY else 0 if slot in _NO_ARMOR else 1 + (slot in _DOUBLE_ARMOR)
+    factor = 3 if slot == Slot.BODY else 0 if slot in _NO_ARMOR else 1 + (slot in DOUBLE_ARMOR)
     pierce, bash, slash, exotic = (factor * each for each in points)
     armor = Protection(pierce=pierce, bash=bash, slash=slash, exotic=exotic)
     modifiers = diku.with_armor(stats, armor.usual, (), ())
@@ -139,7 +139,7 @@ def _furniture(numbers: list[int]) -> Furniture | None:
     )
 
 
-def _between(least: int, most: int) -> str:
+def dice_between(least: int, most: int) -> str:
     return f"1d{most - least + 1}+{least - 1}"
 
 
@@ -181,7 +181,7 @@ def _uses(
         return {"furniture": _furniture([*numbers, 0])}
     if kind == ItemKind.PORTAL:
         return {"portal": _portal(record, [*numbers, 0])} if stated else {}
-    if kind == ItemKind.LIGHT and stated and numbers[2] == _ENDLESS_LIGHT:
+    if kind == ItemKind.LIGHT and stated and numbers[2] == ENDLESS_LIGHT:
         return {}
     if kind in (ItemKind.WAND, ItemKind.STAFF) and not stated:
         numbers = [*numbers[:2], numbers[1], *numbers[3:]]

@@ -8,6 +8,7 @@ from mudserv.engine.content import dice
 from mudserv.engine.content.terms import Condition, Stat
 from mudserv.engine.world import Character, Mob, Player
 from mudserv.game.characters.attributes import AVERAGE
+from mudserv.game.characters.migrated import head_start
 from mudserv.game.characters.skills import Training
 from mudserv.rules.standard.base import Formulas
 
@@ -24,7 +25,8 @@ class Progress(Formulas):
         return list(accumulate(map(self._level_cost, levels), initial=0))
 
     def experience_for(self, player: Player, level: int) -> int:
-        return self._thresholds[min(level, len(self._thresholds)) - 1]
+        usual = self._thresholds[min(level, len(self._thresholds)) - 1]
+        return max(0, usual + head_start(player))
 
     def limited_reward(self, player: Player, amount: int) -> int:
         """No one gain is worth more than a level, however generous a quest or a script is."""

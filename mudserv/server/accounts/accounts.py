@@ -102,9 +102,9 @@ class Accounts:
         if bans.wizlocked and not player.rights & STAFF:
             raise LoginRefused("", _LOCKED)
 
-    def _check_address(self, address: str) -> None:
+    def _check_address(self, address: str, *, new: bool = False) -> None:
         """The limiter has let it in, but the ban may be newer than the connection."""
-        if ban := self._world.part(Bans).on_address(address):
+        if ban := self._world.part(Bans).on_address(address, new=new):
             raise ban.refusal("Your address")
 
     def _check_failures(self, source: str, name: str) -> None:
@@ -117,7 +117,7 @@ class Accounts:
 
     def check_new(self, address: str, name: str) -> str:
         """Returns the name as it will be spelled."""
-        self._check_address(address)
+        self._check_address(address, new=True)
         name = self.names.spelled(name)
         bans = self._world.part(Bans)
         if name.lower() in self._world.roster:
