@@ -72,7 +72,7 @@ def test_it_runs_once_installed(tmp_path, source, packaged):
     with server:
         server.connect("Ann")
     command = [twistd[0], "-m", "mudserv.app.cli"]
-    for game in ("tarry", "blank"):
+    for game in ("tarry", "station", "blank"):
         run(*command, "new", game, "--from", game, cwd=tmp_path)
     assert "1 passed" in run(*command, "test", "--home", "blank", cwd=tmp_path)
     where = run(twistd[0], "-c", "import mudserv; print(mudserv.__file__)", cwd=tmp_path)
