@@ -147,10 +147,12 @@ class StreamFrontEnd(Listeners):
         for description in usual_tls if tls is None and context.certificate else tls or ():
             self.open(description, tls=True)
 
+    def clients(self) -> list[Any]:
+        everyone = [session.client for session in self._context.lobby.sessions]
+        return [each for each in everyone if type(each) is self._client_type]
+
     def save_state(self, handover: Handover) -> list[ConnectionState]:
-        clients: list[Any] = [session.client for session in self._context.lobby.sessions]
-        ours = [each for each in clients if type(each) is self._client_type]
-        return [each.save_state(handover) for each in ours]
+        return [each.save_state(handover) for each in self.clients()]
 
     def restore_state(self, state: list[ConnectionState]) -> None:
         for connection in state:

@@ -6,7 +6,7 @@ with one line. It sends nothing until `startService`, which the rehearsal of a r
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,6 +56,8 @@ class ServiceContext:
     game: bool = True
     login_port: int = 0
     """Where other MUDs should send players. Set by a front end, before networks are made."""
+    subprotocols: dict[str, Any] = field(default_factory=dict)
+    """A front end puts its factory here, by a WebSocket subprotocol, to be served at `/ws` too."""
 
 
 class IProtocolService(IService):

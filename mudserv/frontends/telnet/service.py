@@ -1,11 +1,17 @@
 """Telnet as a front end."""
 
+from collections import Counter
+from typing import Final
+
 from mudserv.engine.world.rulebook import Declaration, Rulebook
 from mudserv.frontends.telnet.factory import TelnetFactory, TelnetSettings
 from mudserv.frontends.telnet.gmcp import GmcpIn, GmcpOut
 from mudserv.frontends.telnet.protocol import TelnetProtocol
 from mudserv.server.listeners import StreamFrontEnd
+from mudserv.server.net.tunnel import Tunnel
 from mudserv.server.protocols import FrontEnd, Option, ServiceContext
+
+_MOST_PROGRAMS: Final = 8
 
 
 class TelnetTable(TelnetSettings, frozen=True, kw_only=True):
@@ -16,10 +22,22 @@ class TelnetTable(TelnetSettings, frozen=True, kw_only=True):
     """The same, with the certificate in [tls]. Unless set, port 4001 once there is one."""
 
 
+class TelnetService(StreamFrontEnd):
+    def status(self) -> list[tuple[str, str]]:
+        """Also counts the players who came by WebSocket, and those of each client program."""
+        clients = self.clients()
+        programs = Counter(each.terminal.program for each in clients).most_common(_MOST_PROGRAMS)
+        counts = [f"{count} {program}" for program, count in programs]
+        if tunneled := sum(isinstance(each.transport, Tunnel) for each in clients):
+            counts.append(f"{tunneled} of these by WebSocket")
+        return super().status() + ([("terminals", ", ".join(counts))] if counts else [])
+
+
 def make_service(context: ServiceContext, settings: TelnetTable) -> StreamFrontEnd:
     factory = TelnetFactory(context.limiter, settings)
-    service = StreamFrontEnd(context, "telnet", factory, TelnetProtocol)
+    service = TelnetService(context, "telnet", factory, TelnetProtocol)
     service.listen(settings.listen, settings.listen_tls, usual_ports=(4000, 4001))
+    context.subprotocols["telnet.mudstandards.org"] = factory
     context.login_port = service.first_port(secure=False)
     factory.advertise(
         port=context.login_port,

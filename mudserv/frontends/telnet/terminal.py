@@ -62,6 +62,11 @@ class Terminal:
         return 4 if self.speaks_telnet else 0
 
     @property
+    def program(self) -> str:
+        """The client's first name for itself, made safe to show."""
+        return re.sub(r"[^a-z0-9+.-]", "", "".join(self.types[:1]).lower())[:20] or "unnamed"
+
+    @property
     def is_windows_telnet(self) -> bool:
         """It changes its emulation with each type that it is asked for, and has no UTF-8."""
         return self.types[:1] == ("ANSI",)

@@ -11,10 +11,10 @@ from zope.interface import implementer
 from mudserv.comm import In
 from mudserv.engine.text import Data, Line, Message, Prompt, encode_all
 from mudserv.engine.world import Player, Refused
-from mudserv.frontends.web.frames import PING, Closing, FrameReader, binary, close_frame
 from mudserv.frontends.web.settings import WebSettings
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.maps import mapping
+from mudserv.server.net.frames import PING, Closing, FrameReader, binary, close_frame
 from mudserv.server.net.handover import ConnectionState, Handover
 from mudserv.server.net.sender import Sender
 from mudserv.server.sessions.client import IClient

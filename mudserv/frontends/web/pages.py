@@ -67,7 +67,7 @@ class Pages(Resource):
         page = (STATIC / "index.html").read_text(encoding="utf-8")
         bearings = json.dumps({way: entry.bearing for way, entry in terms.directions.items()})
         links = [f'<a href="{path}">{html.escape(label)}</a>' for path, label in menu.items()]
-        site = f'<nav id="site" aria-label="Site">{"".join(links)}</nav>' if links else ""
+        site = f'<nav class="site" aria-label="Site">{"".join(links)}</nav>' if links else ""
         everything = [*map(str.encode, (name, bearings, page, site)), *files.values()]
         self.version = sha256(b"".join(everything)).hexdigest()[:16]
         if manifest := files.get(_MANIFEST):

@@ -5,6 +5,7 @@
 through it.
 """
 
+from collections.abc import Mapping
 from http import HTTPStatus
 from io import BytesIO
 from pathlib import Path
@@ -36,6 +37,7 @@ from mudserv.game.staff.bans import source_of
 from mudserv.server.net.handover import ConnectionState, adopt
 from mudserv.server.net.limiter import ConnectionLimiter, address_of
 from mudserv.server.net.sender import Sender
+from mudserv.server.net.tunnel import Tunnel, TunnelState
 from mudserv.server.rates import Occupancy
 
 REQUEST_SECONDS: Final = 10.0
@@ -53,9 +55,15 @@ class WebFactory(ServerFactory["WebProtocol"]):
     noisy = False
 
     def __init__(
-        self, limiter: ConnectionLimiter, settings: WebSettings, templates: Path | None = None
+        self,
+        limiter: ConnectionLimiter,
+        settings: WebSettings,
+        templates: Path | None = None,
+        streams: Mapping[str, Any] | None = None,
     ) -> None:
+        """`streams` has other front ends' factories by subprotocol, and may be filled later."""
         lobby = limiter.lobby
+        self.streams = {} if streams is None else streams
         rulebook, terms = lobby.scheduler.world.rulebook, lobby.scheduler.world.terms
         self.limiter = limiter
         self.settings = settings
@@ -65,12 +73,16 @@ class WebFactory(ServerFactory["WebProtocol"]):
         self.pages = Pages(lobby.name, rulebook.all(BrowserModule), terms, menu)
         if self.website:
             self.website.hang_on(self.pages)
-        self.pages.putChild(b"ws", _Handshake(self.callers))
+        self.pages.putChild(b"ws", _Handshake(self))
         self.site = Site(self.pages, parsePOSTFormSubmission=False)
         self.vocabulary = Vocabulary(rulebook)
         self.table = Data(self.vocabulary.opcodes)
         self.fetching = Occupancy()
         """Connections that are not WebSockets, by their source."""
+
+    @property
+    def subprotocols(self) -> list[Subprotocol]:
+        return [Subprotocol(name) for name in ("comm", *self.streams)]
 
     def buildProtocol(self, addr: IAddress | None) -> "WebProtocol":
         return WebProtocol(self)
@@ -116,27 +128,27 @@ class _Channel(HTTPChannel):
     answered = 0
     unread = b""
     """What followed the last request in the same read."""
-    handshake: tuple[bytes, Headers] | None = None
+    handshake: tuple[http11.Response, Headers] | None = None
     """The response that accepts a WebSocket, and the headers that asked for it."""
 
 
 class _Handshake(Resource):
     isLeaf = True
 
-    def __init__(self, callers: Callers) -> None:
+    def __init__(self, factory: WebFactory) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._callers = callers
+        self._factory = factory
 
     def render_GET(self, request: Any) -> Any:
         headers = headers_of(request)
-        if not self._callers.welcome(headers):
+        if not self._factory.callers.welcome(headers):
             return refusal(request, HTTPStatus.FORBIDDEN, "Pages of other sites may not connect.")
         asked = http11.Request(
             "/ws", headers, method=request.method.decode(), protocol=request.clientproto.decode()
         )
-        response = ServerProtocol(subprotocols=[Subprotocol("comm")]).accept(asked)
+        response = ServerProtocol(subprotocols=self._factory.subprotocols).accept(asked)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            request.channel.handshake = response.serialize(), headers
+            request.channel.handshake = response, headers
             return NOT_DONE_YET
         request.setResponseCode(response.status_code)
         for name, value in response.headers.raw_items():
@@ -151,6 +163,7 @@ class WebProtocol(Protocol):
     def __init__(self, factory: WebFactory) -> None:
         self.factory = factory
         self.browser: Browser | None = None
+        self._tunnel: Tunnel | None = None
         self._channel: Any = None
         """Set while the connection is counted among those that are fetching."""
 
@@ -186,10 +199,14 @@ class WebProtocol(Protocol):
         self._stop_fetching(reason)
         if self.browser is not None:
             self.browser.lost()
+        elif self._tunnel is not None:
+            self._tunnel.connectionLost(reason)
 
     def dataReceived(self, data: bytes) -> None:
         if self.browser is not None:
             self.browser.receive(data)
+        elif self._tunnel is not None:
+            self._tunnel.dataReceived(data)
         elif self._channel is not None and self._sender.open:
             self._read_request(self._channel, data)
 
@@ -202,19 +219,28 @@ class WebProtocol(Protocol):
         answered = channel.answered
         channel.dataReceived(data)
         if channel.handshake is not None:
-            self._upgrade(*channel.handshake).receive(channel.unread)
+            self._upgrade(*channel.handshake)
+            self.dataReceived(channel.unread)
         elif channel.answered > answered:
             self._request_size = 0
             self._deadline.reset(REQUEST_SECONDS)
 
-    def _upgrade(self, response: bytes, headers: Headers) -> Browser:
+    def _upgrade(self, response: http11.Response, headers: Headers) -> None:
         self._stop_fetching(connectionDone)
         self._sender.take_back()
-        self._sender.write(response)
-        address = self.factory.callers.address(self._peer, headers)
-        self.browser = Browser(self.factory, self._sender, address)
-        self.browser.start()
-        return self.browser
+        factory, settings = self.factory, self.factory.settings
+        address = factory.callers.address(self._peer, headers)
+        if stream := factory.streams.get(response.headers["Sec-WebSocket-Protocol"]):
+            state = TunnelState(
+                address, settings.message_size, settings.ping_seconds, response.serialize()
+            )
+            protocol = stream.buildProtocol(None)
+            self._tunnel = Tunnel(factory.limiter.reactor, self.transport, protocol, state)
+            protocol.makeConnection(self._tunnel)
+        else:
+            self._sender.write(response.serialize())
+            self.browser = Browser(factory, self._sender, address)
+            self.browser.start()
 
     def _close(self) -> None:
         self._sender.take_back()

@@ -24,15 +24,17 @@ class WebTable(WebSettings, frozen=True, kw_only=True):
 class WebService(StreamFrontEnd):
     def status(self) -> list[tuple[str, str]]:
         lines, website = super().status(), self._factory.website
-        if lines and website:
-            lines.append(("website", " ".join([f"/{name}" for name in website.menu])))
-        return lines
+        more = {
+            "website": " ".join([f"/{name}" for name in website.menu]) if website else "",
+            "websocket": f"/ws ({', '.join(self._factory.subprotocols)})",
+        }
+        return lines and [*lines, *[line for line in more.items() if line[1]]]
 
 
 def make_service(context: ServiceContext, settings: WebTable) -> StreamFrontEnd:
     folder = context.home / "website"
     try:
-        factory = WebFactory(context.limiter, settings, folder)
+        factory = WebFactory(context.limiter, settings, folder, context.subprotocols)
     except TemplateError as error:
         raise CannotServe(str(error)) from None
     for name in factory.website.unused if factory.website else ():

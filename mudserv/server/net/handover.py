@@ -16,6 +16,7 @@ from twisted.protocols.tls import BufferingTLSTransport
 
 from mudserv.server.net.internals import flush_tls, is_aborting, unencrypted, unsent
 from mudserv.server.net.tls_relay import Relay
+from mudserv.server.net.tunnel import Tunnel, TunnelState
 
 
 @dataclass(slots=True)
@@ -25,6 +26,8 @@ class ConnectionState:
     unsent: bytes = b""
     state: dict[str, Any] = field(default_factory=dict)
     """What its protocol has learned."""
+    tunnel: TunnelState | None = None
+    """Set if the protocol runs inside a WebSocket."""
 
     def restore(self, owner: object, names: tuple[str, ...]) -> None:
         """A name that the old code did not carry keeps the value that it has."""
@@ -47,8 +50,14 @@ class Handover(ExitStack):
     def save_state(self, transport: Any, owner: object, names: tuple[str, ...]) -> ConnectionState:
         """The connection, with these attributes of `owner`."""
         carried = ConnectionState(state={name: getattr(owner, name) for name in names})
-        if self._rehearsal:
-            return carried
+        if not self._rehearsal:
+            self._take_socket(transport, carried)
+        if isinstance(transport, Tunnel):
+            # What is unsent is in frames already, so the protocol must not write it again.
+            carried.tunnel, carried.unsent = transport.save_state(carried.unsent), b""
+        return carried
+
+    def _take_socket(self, transport: Any, carried: ConnectionState) -> None:
         tls = None
         while isinstance(transport, ProtocolWrapper):
             if isinstance(transport, BufferingTLSTransport):
@@ -56,7 +65,7 @@ class Handover(ExitStack):
                 flush_tls(tls)
             transport = transport.transport
         if not transport.connected or transport.disconnecting or is_aborting(transport):
-            return carried
+            return
         if tls is None:
             carried.descriptor, carried.unsent = transport.fileno(), unsent(transport)
         else:
@@ -64,7 +73,6 @@ class Handover(ExitStack):
             self.relays.append(Relay(transport.socket, theirs, tls.getHandle(), unsent(transport)))
             carried.descriptor, carried.unsent = ours.fileno(), unencrypted(tls)
         self.descriptors.append(carried.descriptor)
-        return carried
 
 
 def adopt(reactor: Any, carried: ConnectionState, protocol: Protocol) -> ITransport:
@@ -81,7 +89,11 @@ def adopt(reactor: Any, carried: ConnectionState, protocol: Protocol) -> ITransp
         ours, theirs = socket.socketpair()
         with theirs:
             transport = _transport_for(reactor, ours)
-    transport.protocol = protocol
+    if carried.tunnel is None:
+        transport.protocol = protocol
+    else:
+        transport.protocol = Tunnel(reactor, transport, protocol, carried.tunnel)
+        transport = transport.protocol
     protocol.transport = transport
     return transport  # type: ignore[no-any-return]
 

@@ -6,7 +6,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
-from mudserv.frontends.web.frames import Closing, FrameReader, binary
+from mudserv.server.net.frames import Closing, FrameReader, binary
 
 
 def masked(opcode, data, fin=True):

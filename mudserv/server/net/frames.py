@@ -112,7 +112,7 @@ class FrameReader:
         (frame,) = parser.events_received()
         assert isinstance(frame, Frame)
         if frame.opcode == Opcode.TEXT:
-            raise Closing(CloseCode.UNSUPPORTED_DATA, "Only binary Comm messages are accepted.")
+            raise Closing(CloseCode.UNSUPPORTED_DATA, "Only binary messages are accepted.")
         if frame.opcode not in (Opcode.BINARY, Opcode.CONT):
             return frame
         self._fragments += frame.data
