@@ -50,4 +50,7 @@ def _apply(world: World, player: Player, answers: Answers) -> None:
             learned[skill] = max(percent, learned.get(skill, 0))
     for each in questions(world):
         if each.apply is not None and each.key in answers:
-            each.apply(world, player, answers[each.key])
+            try:
+                each.apply(world, player, answers[each.key])
+            except Exception as fault:
+                world.turns.on_fault(fault)

@@ -41,7 +41,18 @@ def sheet_entry(key: str, label: str | None = None) -> Callable[[Reading], Sheet
 
     Clients are sent a new value after `world.changed(player, topics.STATUS)`.
     """
-    return partial(SheetEntry, key, label_of(key) if label is None else label)
+    shown = label_of(key) if label is None else label
+    return lambda read: SheetEntry(key, shown, partial(_guarded, read))
+
+
+def _guarded(read: Reading, world: World, player: Player) -> int | str | None:
+    """A plugin's fault costs only its own line."""
+    try:
+        value: object = read(world, player)
+    except Exception as fault:
+        world.turns.on_fault(fault)
+        return None
+    return value if value is None or isinstance(value, int) else str(value)
 
 
 def label_of(key: str) -> str:

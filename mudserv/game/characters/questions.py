@@ -109,7 +109,11 @@ def interview(world: World, typed: Answers, *, strict: bool = False) -> Iterator
     """
     answers: dict[str, str] = {}
     for each in questions(world):
-        asked = Asked(each.key, each.label, each.options(world, answers), each.several)
+        try:
+            asked = Asked(each.key, each.label, each.options(world, answers), each.several)
+        except Exception as fault:  # A plugin's question must not keep every newcomer out.
+            world.turns.on_fault(fault)
+            continue
         if asked.options:
             meant = asked.meant(typed.get(each.key, ""))
             if meant is None and strict:

@@ -80,6 +80,20 @@ def test_a_plugin_adds_to_the_sheet_wherever_it_is_shown():
     assert "[new] Ann" in ann.do("who")
 
 
+def test_a_plugins_fault_costs_only_its_question_or_its_line():
+    def broken(*arguments):
+        raise KeyError("oops")
+
+    fine = api.question("hat", apply=broken)(lambda world, answers: {"cap": ""})
+    game = TestGame(YARD, extra=[fine, api.question("pet")(broken), api.sheet_entry("x")(broken)])
+    faults = []
+    game.world.turns.on_fault = faults.append
+    ann = game.join("Ann")
+    assert api.answers_of(ann.player) == {"race": "human", "hat": "cap"}
+    assert "experience" in ann.do("score") and ann.state(Status).name == "Ann"
+    assert {type(fault) for fault in faults} == {KeyError}
+
+
 def test_the_manuals_examples_work():
     manual = (Path(__file__).parents[3] / "docs" / "rules.md").read_text()
     text = manual[manual.index("## Creation") : manual.index("## Formulas")]
