@@ -53,7 +53,6 @@ _NAMES: Final[dict[str, _Value]] = {
     "figure": _figure,
     "amount": lambda casting: casting.outcome.amount,
     "saved": lambda casting: casting.outcome.saved,
-    "named": lambda casting: bool(casting.words),
     "on_self": lambda casting: casting.target is casting.caster,
     "on_ally": lambda casting: casting.target in companions(casting.caster),
     "outdoors": lambda casting: casting.caster.room.outdoors,
