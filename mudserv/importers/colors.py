@@ -122,6 +122,3 @@ def _share_explained(uses: Counter[str], scheme: Scheme) -> float:
     hues = [tag for tag in tags if tag != _RESET and _TAGS.fullmatch(tag)]
     many = len(hues) >= 3 and tags.total() >= max(_MIN_USES_WITHOUT_RESET, 0.9 * uses.total())
     return tags.total() / uses.total() if (hues and _RESET in tags) or many else 0
-
-
-NO_COLORS: Final = Colors({})

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final
 
-from mudserv.engine.content.problems import Place
-from mudserv.engine.content.prototypes import Container, Detail, Door, Drink, Exit, Food, Magic
+from mudserv.engine.content.prototypes import Container, Detail, Door, Drink, Food, Magic
 from mudserv.engine.content.terms import (
     SAVING_THROWS,
     Condition,
@@ -15,12 +14,10 @@ from mudserv.engine.content.terms import (
     ItemFlag,
     ItemKind,
     Position,
-    Sex,
     Slot,
     Stat,
-    Terrain,
 )
-from mudserv.importers.records import MAX_NUMBER, FlagTable, Inert, SourceRecord, only, vnum
+from mudserv.importers.records import MAX_NUMBER, Inert, SourceRecord, only, vnum
 
 
 def numbered(names: str, first: int = 0) -> dict[int, str]:
@@ -43,96 +40,12 @@ DIKU_CREDIT: Final = (
 
 DIRECTIONS: Final = dict(enumerate(Direction))
 DOOR_STATES: Final = dict(enumerate(DoorState))
-SEXES: Final = dict(enumerate(Sex))
 POSITIONS: Final = dict.fromkeys(range(9), Position.STANDING) | {
     4: Position.SLEEPING,
     5: Position.RESTING,
     6: Position.SITTING,
 }
-TERRAINS: Final = {
-    number: Terrain(name)
-    for number, name in numbered(
-        "inside, city, field, forest, hills, mountain, shallow_water, deep_water"
-    ).items()
-}
-WEAR_FLAGS: Final[FlagTable] = {0: None} | {
-    bit: Slot(name)
-    for bit, name in numbered(
-        "finger, neck, body, head, legs, feet, hands, arms, shield, about, waist, wrist, wield,"
-        "hold",
-        first=1,
-    ).items()
-}
-SLOTS: Final = {
-    number: Slot(name)
-    for number, name in numbered(
-        "light, finger, finger, neck, neck, body, head, legs, feet, hands, arms, shield, about,"
-        "waist, wrist, wrist, wield, hold"
-    ).items()
-}
-ITEM_KINDS: Final = {
-    1: ItemKind.LIGHT,
-    2: ItemKind.SCROLL,
-    3: ItemKind.WAND,
-    4: ItemKind.STAFF,
-    5: ItemKind.WEAPON,
-    8: ItemKind.TREASURE,
-    9: ItemKind.ARMOR,
-    10: ItemKind.POTION,
-    11: ItemKind.WORN,
-    13: ItemKind.TRASH,
-    15: ItemKind.CONTAINER,
-    17: ItemKind.DRINK_CONTAINER,
-    18: ItemKind.KEY,
-    19: ItemKind.FOOD,
-    20: ItemKind.MONEY,
-    22: ItemKind.BOAT,
-}
-ITEM_FLAGS: Final[FlagTable] = {
-    0: ItemFlag.GLOWING,
-    1: ItemFlag.HUMMING,
-    5: ItemFlag.INVISIBLE,
-    6: ItemFlag.MAGIC,
-    7: ItemFlag.NO_DROP,
-    8: ItemFlag.BLESSED,
-    9: ItemFlag.ANTI_GOOD,
-    10: ItemFlag.ANTI_EVIL,
-    11: ItemFlag.ANTI_NEUTRAL,
-}
 Applies = Mapping[int, Stat | Inert | None]
-APPLIES: Final[Applies] = {
-    0: None,
-    1: Stat.STRENGTH,
-    2: Stat.DEXTERITY,
-    3: Stat.INTELLIGENCE,
-    4: Stat.WISDOM,
-    5: Stat.CONSTITUTION,
-    6: Stat.CHARISMA,
-    **inert("class, level, age, weight, height", 7),
-    12: Stat.MANA,
-    13: Stat.HEALTH,
-    14: Stat.MOVES,
-    15: Inert("gold"),
-    16: Inert("experience"),
-    17: Stat.ARMOR,
-    18: Stat.HITROLL,
-    19: Stat.DAMROLL,
-    **dict.fromkeys(range(20, 25), Stat.SAVES),
-}
-LIQUIDS: Final = numbered(
-    "water, beer, wine, ale, dark ale, whisky, lemonade, firebreather, local speciality,"
-    "slime mould juice, milk, tea, coffee, blood, salt water"
-)
-SPELLS: Final = numbered(
-    "armor, teleport, bless, blindness, burning hands, call lightning, charm person, chill touch,"
-    "clone, colour spray, control weather, create food, create water, cure blindness,"
-    "cure critical, cure light, curse, detect evil, detect invis, detect magic, detect poison,"
-    "dispel evil, earthquake, enchant weapon, energy drain, fireball, harm, heal, invis,"
-    "lightning bolt, locate object, magic missile, poison, protection, remove curse, sanctuary,"
-    "shocking grasp, sleep, giant strength, summon, ventriloquate, word of recall, cure poison,"
-    "detect hidden",
-    first=1,
-)
 SPELL_VALUES: Final = {
     **dict.fromkeys((ItemKind.SCROLL, ItemKind.POTION, ItemKind.PILL), range(1, 5)),
     **dict.fromkeys((ItemKind.WAND, ItemKind.STAFF), range(3, 4)),
@@ -259,19 +172,6 @@ def _lid(bits: int, key: int) -> Door | None:
 
 def door_state(closed: int, locked: int) -> DoorState:
     return DoorState.OPEN if not closed else DoorState.LOCKED if locked else DoorState.CLOSED
-
-
-def add_exit(
-    record: SourceRecord,
-    code: int,
-    way: Exit,
-    exits: dict[Direction, Exit],
-    places: dict[Direction, Place],
-) -> None:
-    if direction := record.pick(DIRECTIONS, code, "direction", None):
-        if direction in exits:
-            record.warn(f"this exit replaces the one at line {places[direction].line}")
-        exits[direction], places[direction] = way, record.place
 
 
 def innate(record: SourceRecord, conditions: frozenset[Condition]) -> frozenset[Condition]:
