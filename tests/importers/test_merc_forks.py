@@ -239,6 +239,13 @@ def test_keyed_records(tmp_path):
     assert ("sentinel" in cat.flags, cat.foreign) == (True, {"lives": "9"})
 
 
+def test_keyed_records_with_no_heading_of_their_own(tmp_path):
+    room = "Vnum {}\nName A Quay~\nSector city~\nExit north\nTo {}\nEnd\nEnd\n\n"
+    rooms = read(tmp_path, f"#ROOMS\n{room.format(1, 2)}{room.format(2, 1)}#$\n")[1].rooms
+
+    assert {number: room.exits["north"].to for number, room in rooms.items()} == {1: 2, 2: 1}
+
+
 def test_the_operators_texts_come_from_the_helps(tmp_path):
     reading, _ = read(tmp_path, MERC, ("0 $~", "-1 MOTD~\nTar is wet.\n~\n0 $~"))
 

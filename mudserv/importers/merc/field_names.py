@@ -16,7 +16,7 @@ _SYNONYMS: Final = {
         "long": "long_descr long long_desc ldesc",
         "description": "description desc descr",
         "race": "race",
-        "act": "act act_flags act_bits",
+        "act": "act act_flags act_bits flags",
         "affects": "affected_by affected aff aff_flags affect_flags aff_by",
         "shields": "shielded_by shield shd",
         "alignment": "alignment align",
@@ -42,7 +42,7 @@ _SYNONYMS: Final = {
         "gold": "wealth gold",
         "size": "size",
         "material": "material",
-        "special": "specfun spec_fun",
+        "special": "specfun spec_fun special",
         "_": "default_pos def_pos defposition form parts bodyparts",
         # SmaugFUSS's lines.
         "alignment level thac0 armor gold experience": "stats1",

@@ -32,13 +32,13 @@ def read_header(section: Section, words: Vocabulary, log: ImportLog) -> Zone:
         else:
             texts = {"credits": text.partition("~")[0]}
     else:
-        for key, value, start in pairs_in(text):
+        for key, value, _ in pairs_in(text):
             if key in _TEXTS:
                 texts[_TEXTS[key]] = value.removesuffix("~")
             elif (changed := with_setting(zone, key, value, words)) is not zone:
                 zone = changed
             elif key != "end":
-                log.note(section.body.place_at(start), f"area key {key[:30]!r} has no effect here")
+                log.note(section.body.place, f"area key {key[:30]!r} has no effect here")
     return replace(zone, **_named(texts, words))
 
 

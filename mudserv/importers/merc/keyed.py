@@ -11,12 +11,13 @@ from mudserv.importers.merc.sections import Passage
 
 _KEY = re.compile(r"\s*+(#?[A-Za-z][\w-]*+):?+[ \t]*+|\s*+(\S)", re.ASCII)
 _LINE = re.compile(r"[^~\n]*+~?")
-_STRING = re.compile(r"\s*+[^~]*+~")
+_STRING = re.compile(values.STRING)
 _NEXT_IS_TILDE = re.compile(r"\n[ \t]*~")
 _WORD = re.compile(rf"{values.QUOTED}|\S+")
 _FIRST_KEY = re.compile(r"\s*+(?i:vnum|name|keywords)(?::|[ \t]++\S)")
 _SECOND_KEY = re.compile(r"^[ \t]*+(?i:short|desc|sect|level|long)\w{0,8}+[: \t]", re.M)
 _EXIT, _DETAIL = re.compile(EXIT), re.compile(DETAIL)
+_DIRECTION_ALONE = re.compile(r"[ \t]++[a-z]++[ \t]*+\n")
 _APPLY = re.compile(rf"\s++({values.NUMBER})[ \t]++({values.NUMBER})[ \t]*+\n")
 _TEXT_KEY = re.compile(r"(?i)(.*desc(r|ription)?|long|short|comlist|arglist|action|.*msg)")
 _BLOCKS: Final = {
@@ -24,6 +25,7 @@ _BLOCKS: Final = {
     "#exdesc": ("detail", ("exdesckey", "exdesc")),
     "#mudprog": ("program", ("progtype", "arglist", "comlist")),
 }
+_IN_BLOCKS: Final = {"to": "toroom", "description": "desc", "keyword": "keywords"}
 _DETAIL_KEYS: Final = ("e", "extradesc", "extradescr", "exdesc", "extra_desc", "edesc")
 _LINES_THAT_START_WITH: Final = {
     "type": "type value0 value1 value2 value3 value4",
@@ -80,11 +82,14 @@ class KeyedRecord:
             if key in _BLOCKS:
                 opened, self._block = key, {}
                 self._move_to(start)
-            elif key.startswith("#end") and self._block is not None:
+            elif key == "exit" and value.isalpha() and self._block is None:
+                opened, self._block = "#exit", {"direction": value}
+                self._move_to(start)
+            elif (key.startswith("#end") or key == "end") and self._block is not None:
                 self._close(opened, self._block)
                 self._block = None
             elif self._block is not None:
-                self._block.setdefault(key, value)
+                self._block.setdefault(_IN_BLOCKS.get(key, key), value)
             elif not (key.lstrip("#").startswith("end") or key.endswith("end")) or value:
                 self._move_to(start)
                 self._take(key, value)
@@ -104,6 +109,8 @@ class KeyedRecord:
         """Many keyed forks still write an exit or an extra description as Merc does."""
         text, found, kind = self._record.text, None, "exit"
         if self._block is not None:
+            return None
+        if key == "exit" and _DIRECTION_ALONE.match(text, end):
             return None
         if self._kind == "room" and re.fullmatch("exit|door|d[0-9]{0,2}", key):
             found = _EXIT.match(text, end - len(key.lstrip("exitdor")))
@@ -127,7 +134,7 @@ class KeyedRecord:
         words = _WORD.findall(value)
         if len(names) == 1 and len(words) > 1 and not value.endswith("~"):
             names = _LINES_THAT_START_WITH.get(names[0], names[0]).split()
-        if key == "reset":
+        if key in ("reset", "nr"):
             self._add("reset", value)
         elif key in ("affect", "affectdata") and self._kind == "item" and len(words) == 5:
             self._add("apply", words[3], words[2])

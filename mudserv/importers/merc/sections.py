@@ -84,6 +84,8 @@ _RECORD = re.compile(
     re.M,
 )
 """It starts a line, or ends a line of numbers."""
+_KEYED_RECORD = re.compile(r"^(?=Vnum:?[ \t]+([0-9]{1,9})[ \t]*$)", re.M)
+"""Starts a record in a section that has no `#` lines."""
 _STARTS_WITH_RECORD = re.compile(r"\s*#[1-9]")
 
 
@@ -124,7 +126,8 @@ def _end_of(kind: str, text: str, start: int) -> tuple[int, int]:
 
 def records_in(body: Passage) -> Iterator[tuple[int | None, str, Passage]]:
     """Each record's number, its `#` line, and what follows. Text before the first has no number."""
-    pieces = _RECORD.finditer(body.text)
+    keyed_only = _KEYED_RECORD.match(body.text.lstrip()) and not _RECORD.search(body.text)
+    pieces = (_KEYED_RECORD if keyed_only else _RECORD).finditer(body.text)
     number, heading, start, line = None, "", 0, body.place.line
     for found in (*pieces, None):
         text = body.text[start : found.start() if found else None]

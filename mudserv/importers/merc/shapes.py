@@ -152,8 +152,8 @@ def _item(lines: Lines, smaug: bool) -> list[str]:
         return []
     # The values are the next line that is long enough, and a fork may put its own before it.
     later = range(len(named), min(len(lines) - 1, len(named) + _MAX_ADDED_LINES))
-    at = next((index for index in later if len(lines[index]) >= 4), None)
-    if at is None or not _is_numbers(last := lines[at + 1]):
+    at = next((index for index in later if len(lines[index]) >= 4), len(named))
+    if at + 1 >= len(lines) or not _is_numbers(last := lines[at + 1]):
         return []
     is_rom = not smaug and len(last) > 3 and (last[3].isalpha() or not _is_numbers(lines[0]))
     return [

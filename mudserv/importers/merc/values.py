@@ -10,7 +10,9 @@ NUMBER: Final = r"[+-]?[0-9]{1,30}+(?:\.[0-9]{1,30}+)?+(?:\|[+-]?[0-9]{1,30}+)*+
 FLAGS: Final = r"[+-]?[A-Za-z0-9]{1,64}+(?:[|&]-?[A-Za-z0-9]{1,64}+){0,64}+"
 DICE: Final = r"[ \t]*+[^\s0-9~][ \t]*+".join([r"[+-]?[0-9]{1,30}+"] * 3)
 QUOTED: Final = r"'[^'\n]*+'|\"[^\"\n]*+\""
-STRING: Final = r"\s*+([^~]*+)~"
+MAX_STRING: Final = 65_000
+"""In characters. A search for a tilde that is missing stops there."""
+STRING: Final = rf"\s*+([^~]{{0,{MAX_STRING}}}+)~"
 
 _NUMBER = re.compile(NUMBER)
 _FLAGS = re.compile(FLAGS)
