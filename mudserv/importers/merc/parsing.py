@@ -118,7 +118,7 @@ class RecordParser:
             start = end
 
     def _record(self, kind: str, number: int | None, passage: Passage) -> RawRecord | None:
-        if number is None:
+        if number is None or passage.text.startswith("Vnum"):
             return _keyed_record(kind, number, passage, self.keys)
         head = self._known_head(kind, passage.text)
         if head is None and is_keyed(passage.text):
