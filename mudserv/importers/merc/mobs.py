@@ -174,13 +174,18 @@ def resistances(record: Fields, sets: Mapping[str, str]) -> tuple[dict[DamageTyp
         name: record.vocabulary.flags(record, sets.get(name, "0"), "resistances", "resistance")
         for name in RESISTANCES
     }
+    return percents_against(found), found["immune"]
+
+
+def percents_against(found: Mapping[str, list[Any]]) -> dict[DamageType, int]:
+    """`found` has the meanings of the flags in each of the `RESISTANCES`."""
     percents: dict[DamageType, int] = {}
     for name, percent in RESISTANCES.items():
         percents |= {harm: percent for each in found[name] for harm in _FAMILIES.get(each, ())}
     # What is said of one kind of harm overrides what is said of its whole family.
     for name, percent in RESISTANCES.items():
         percents |= {harm: percent for harm in found[name] if isinstance(harm, DamageType)}
-    return percents, found["immune"]
+    return percents
 
 
 def _nature(record: Fields, race: str) -> dict[str, Any]:
