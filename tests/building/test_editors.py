@@ -128,9 +128,17 @@ def _paths(shape, path):
 
 @pytest.mark.parametrize("kind", EDITORS)
 def test_every_field_is_explained(site, ann, kind):
-    ann.do("sedit new", "qedit new Q", "trigedit new T", "hedit new moss", "medit 100", "oedit 100")
+    ann.do(
+        "sedit new",
+        "qedit new Q",
+        "recedit new R",
+        "trigedit new T",
+        "hedit new moss",
+        "medit 100",
+        "oedit 100",
+    )
     editor = EDITORS[kind] + " moss" * (kind == "help")
-    for path, shape in _paths(shape_of(kind), []):
+    for path, shape in _paths(shape_of(kind, site.world.terms), []):
         if shape.form == "prose":
             assert "Type your text" in ann.do(f"{editor} {path}", "/a")
         else:
@@ -330,7 +338,7 @@ _VERBS = [
 def test_whatever_is_typed_nothing_faults_and_the_files_keep_up(tmp_path_factory, lines):
     site = Site(tmp_path_factory.mktemp("any") / "world")
     ann = site.game.join("Ann", role="admin", room=200)
-    ann.do("sedit new", "qedit new Q", "trigedit new T", "medit 200", "oedit 200")
+    ann.do("sedit new", "qedit new Q", "recedit new R", "trigedit new T", "medit 200", "oedit 200")
     for verb, words in lines:
         if "Type your text" in ann.do(" ".join([verb, *words])):
             ann.do("words", "/s")
