@@ -73,7 +73,7 @@ def quaff(turn: Turn, potion: str) -> None:
     _use(turn, potion, "potion", ItemKind.POTION)
 
 
-@command("recite <scroll:text>", position=Position.RESTING)
+@command("recite <scroll:text>", aliases=("reci",), position=Position.RESTING)
 def recite(turn: Turn, scroll: str) -> None:
     """Read out a scroll, which uses it up. Name a target after it, if its spell needs one."""
     _use(turn, scroll, "scroll", ItemKind.SCROLL)
