@@ -18,7 +18,7 @@ from tests.support.yard import ZONE, Yard, now
 
 CUSTOMARY = """
     north east south west up down look examine exits scan open close lock unlock pick enter recall
-    where zones map score inventory equipment affects worth who time weather help commands practice
+    where areas map score inventory equipment affects worth who time weather help commands practice
     train skills spells title description password save quit get put drop give wear wield hold
     remove eat drink fill pour quaff recite use zap sacrifice donate compare list buy sell value
     deposit withdraw balance consider kill flee wimpy assist rescue kick bash backstab sneak hide
