@@ -26,6 +26,7 @@ CHARSET: Final = 42
 MSDP: Final = 69
 MSSP: Final = 70
 MCCP2: Final = 86
+MXP: Final = 91
 GMCP: Final = 201
 
 CRLF: Final = b"\r\n"

@@ -7,7 +7,9 @@ from msgspec import Struct
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import ServerFactory
 
+from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.text.charsets import Charset
+from mudserv.engine.world import Rights
 from mudserv.engine.world.rulebook import Rulebook, declared_in
 from mudserv.frontends.telnet import gmcp, packages
 from mudserv.frontends.telnet.mssp import ServerStatus
@@ -39,6 +41,7 @@ class TelnetFactory(ServerFactory[TelnetProtocol]):
         self.every_gmcp_name = tuple(by_name)
         self.incoming = {each.name.lower(): each for each in world.rulebook.all(gmcp.GmcpIn)}
         self.packages_named = lru_cache(maxsize=256)(self._packages_named)
+        self._verbs = world.part(Dispatcher).verbs(Rights.PLAYER).by_name.keys() - {"quit"}
         self._profiles: WeakValueDictionary[Format, TelnetProfile] = WeakValueDictionary()
         self.first_profile = self.profile_for(Format(0, 0, settings.charset, False, frozenset()))
 
@@ -59,7 +62,7 @@ class TelnetFactory(ServerFactory[TelnetProtocol]):
     def profile_for(self, wanted: Format) -> TelnetProfile:
         profile = self._profiles.get(wanted)
         if profile is None:
-            profile = self._profiles[wanted] = TelnetProfile(wanted)
+            profile = self._profiles[wanted] = TelnetProfile(wanted, self._verbs)
         return profile
 
     def _packages_named(self, names: tuple[str, ...]) -> frozenset[gmcp.GmcpOut]:

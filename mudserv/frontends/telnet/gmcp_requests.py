@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Final
 
 import msgspec
 
-from mudserv.frontends.telnet import gmcp, packages
+from mudserv.frontends.telnet import gmcp, gmcp_answers, packages
 from mudserv.game.display import views
 from mudserv.server.sessions.lobby import lobby_of
 
@@ -52,10 +52,16 @@ def _handle(link: "TelnetProtocol", name: str, json: bytes) -> None:
         scheduler, player = session.scheduler, session.player
         if session.ready(scheduler.world.clock()) and player.rights:  # A frozen player has none.
             scheduler.run_for(player, partial(declared.handler, scheduler.world, player, body))
+    elif (answer := gmcp_answers.ANSWERS.get(name)) and session.player and session.playing:
+        world = session.scheduler.world
+        if session.ready(world.clock()):
+            link.write(answer(world, session.player, json))
 
 
 def _change_support(link: "TelnetProtocol", change: str, modules: list[str]) -> None:
     """Until a client says what it supports, it is sent everything."""
+    if change == "add" and link.gmcp_names == link.factory.every_gmcp_name:
+        change = "set"  # It has said nothing yet: any list that it gives ends in `Core.Goodbye`.
     outgoing = link.factory.outgoing
     named = {each.name for each in gmcp.covered(outgoing, modules)}
     before = {each.name for each in link.profile.format.packages}

@@ -16,6 +16,7 @@ _SUPPORTED: Final = (
     "GMCP",
     "MCCP",
     "MSDP",
+    "MXP",
 )
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Final
 
-from mudserv.frontends.telnet import codes, gmcp_requests, msdp
+from mudserv.frontends.telnet import codes, gmcp_requests, links, msdp
 from mudserv.frontends.telnet.negotiation import OURS, THEIRS, Negotiation, side_of
 from mudserv.frontends.telnet.terminal import ASK_TYPE, Terminal
 from mudserv.server.sessions.lobby import lobby_of
@@ -11,7 +11,15 @@ if TYPE_CHECKING:
     from mudserv.frontends.telnet.protocol import TelnetProtocol
 
 # SGA is granted but not offered: it would cost terminal clients their line editing.
-_OFFERED: Final = (codes.EOR, codes.CHARSET, codes.GMCP, codes.MSDP, codes.MSSP, codes.MCCP2)
+_OFFERED: Final = (
+    codes.EOR,
+    codes.CHARSET,
+    codes.GMCP,
+    codes.MSDP,
+    codes.MSSP,
+    codes.MCCP2,
+    codes.MXP,
+)
 _ASKED: Final = (codes.TTYPE, codes.NAWS, codes.NEW_ENVIRON)
 _ACCEPTABLE: Final = {
     OURS: frozenset({*_OFFERED, codes.SGA}),
@@ -34,6 +42,12 @@ def prompt_mark(negotiation: Negotiation) -> bytes:
     if negotiation.is_on(OURS, codes.EOR):
         return bytes([codes.IAC, codes.END_OF_RECORD])
     return b"" if negotiation.is_on(OURS, codes.SGA) else bytes([codes.IAC, codes.GO_AHEAD])
+
+
+def link_style(negotiation: Negotiation, terminal: Terminal) -> links.LinkStyle | None:
+    if negotiation.is_on(OURS, codes.MXP):
+        return links.mxp
+    return links.osc8 if terminal.sends_links else None
 
 
 def on_request(link: "TelnetProtocol", verb: int, option: int) -> None:
@@ -71,6 +85,9 @@ def _start(link: "TelnetProtocol", side: int, option: int) -> None:
         link.write(link.factory.status.report())
     elif option == codes.MCCP2:
         link.start_compressing()
+    elif option == codes.MXP:
+        link.write(links.START_MXP)
+        link.refit()
     elif option == codes.GMCP:
         link.gmcp_names = link.factory.every_gmcp_name
         link.refit()

@@ -12,6 +12,7 @@ from mudserv.frontends.telnet.gmcp import gmcp_out
 from mudserv.game.characters.figures import Gauges
 from mudserv.game.display import views
 from mudserv.game.display.views import Belongings, ItemView, Member, Party, RoomView, Status, Vitals
+from mudserv.game.maps.coordinates import Location, location
 from mudserv.server.sessions.results import Goodbye, LoginResult
 
 _UNKNOWN_ROOM: Final = -1
@@ -36,12 +37,15 @@ def login_result(result: LoginResult) -> object:
 def _vitals_shape(gauges: Gauges) -> Callable[..., object]:
     """A struct is quicker than a dict to make and to write, and every blow sends one."""
     keys = {f"f{index}": key for index, key in enumerate((*gauges.gmcp, "enemy", "enemypct"))}
-    return defstruct("CharVitals", list(keys), rename=keys)
+    *always, last = keys
+    return defstruct("CharVitals", [*always, (last, object, None)], rename=keys, omit_defaults=True)
 
 
 @gmcp_out("Char.Vitals", Vitals, view=views.vitals)
 def vitals(now: Vitals) -> object:
-    return _vitals_shape(now.gauges)(*now.amounts, now.opponent, now.opponent_percent)
+    # Mudlet shows an enemy's gauge for as long as there is an `enemypct`.
+    percent = now.opponent_percent if now.opponent else None
+    return _vitals_shape(now.gauges)(*now.amounts, now.opponent, percent)
 
 
 @gmcp_out("Char.Status", Status, view=views.status)
@@ -59,16 +63,17 @@ def _item_changes(before: Belongings, now: Belongings) -> list[tuple[str, object
         if old.get(key) != item
     ]
     return [
-        (f"Char.Items.{verb}", {"location": "inv", "item": _item(item)}) for verb, item in changes
+        (f"Char.Items.{verb}", {"location": "inv", "item": item_body(item)})
+        for verb, item in changes
     ]
 
 
 @gmcp_out("Char.Items.List", Belongings, view=views.belongings, changes=_item_changes)
 def items(held: Belongings) -> object:
-    return {"location": "inv", "items": [_item(item) for item in (*held.worn, *held.carried)]}
+    return {"location": "inv", "items": [item_body(item) for item in (*held.worn, *held.carried)]}
 
 
-def _item(item: ItemView) -> object:
+def item_body(item: ItemView) -> object:
     if item.slot is not None:
         attributes = "l" if item.slot == Slot.WIELD else "w"
     else:
@@ -77,9 +82,10 @@ def _item(item: ItemView) -> object:
     return {"id": str(item.id), "name": item.name, "icon": item.kind, "attrib": attributes}
 
 
-@gmcp_out("Room.Info", RoomView, view=views.surroundings)
-def room_info(room: RoomView) -> object:
-    return {
+@gmcp_out("Room.Info", Location, view=location)
+def room_info(here: Location) -> object:
+    room = here.room
+    info = {
         "num": _UNKNOWN_ROOM if room.id is None else room.id,
         "name": room.name,
         "area": room.zone,
@@ -87,6 +93,7 @@ def room_info(room: RoomView) -> object:
         "exits": exits_of(room),
         "doors": {way.short: way.door for way in room.exits if way.door},
     }
+    return {**info, "coords": ",".join(map(str, here.place))} if here.place else info
 
 
 @gmcp_out("Comm.Channel.Text", Line)

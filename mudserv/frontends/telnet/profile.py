@@ -1,5 +1,6 @@
 """One way of turning messages into a telnet client's bytes."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final, NamedTuple
@@ -9,6 +10,7 @@ from anyascii import anyascii
 from mudserv.engine.text import PLAIN, Bell, Data, Layout, Line, Message, Prompt, Spans, plain_text
 from mudserv.frontends.telnet import gmcp
 from mudserv.frontends.telnet.colors import RESET, escape_for
+from mudserv.frontends.telnet.links import LinkStyle, clickable, linked
 from mudserv.frontends.telnet.wrapping import breaks, wrapped
 from mudserv.server.sessions.results import SessionUpdate
 
@@ -24,6 +26,7 @@ class Format(NamedTuple):
     charset: str
     screen_reader: bool
     packages: frozenset[gmcp.GmcpOut]
+    links: LinkStyle | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,8 @@ class TelnetProfile:
     """The factory keeps one for each format in use."""
 
     format: Format
+    verbs: Container[str] = ()
+    """Those that a text can suggest."""
 
     def encode(self, message: Message) -> bytes:
         if isinstance(message, Line):
@@ -56,9 +61,11 @@ class TelnetProfile:
         form = self.format
         if form.screen_reader and line.layout == Layout.ART:
             return b""
-        spans = self._showable(line.spans)
+        spans = self._showable(clickable(line.spans, self.verbs) if form.links else line.spans)
         if line.layout == _PROSE and form.width:
             spans = wrapped(spans, form.width, _indent(line))
+        if form.links:
+            spans = linked(spans, form.links)
         data = self._styled(spans) + b"\r\n"
         return data + gmcp.encode(line, form.packages) if line.channel and form.packages else data
 

@@ -280,6 +280,7 @@ class TelnetProtocol(Protocol):
                 charset or self.factory.settings.charset,
                 reader,
                 self.factory.packages_named(self.gmcp_names),
+                None if reader else options.link_style(self.negotiation, terminal),
             )
         )
         mark = options.prompt_mark(self.negotiation)

@@ -16,7 +16,9 @@ _ACCEPTED: Final = b"\x02"
 _REJECTED: Final = b"\x03"
 
 ASK_TYPE: Final = subnegotiation(codes.TTYPE, b"\x01")
-_ASK_VARIABLES: Final = subnegotiation(codes.NEW_ENVIRON, b"\x01\0CHARSET\0MTTS\0TERMINAL_TYPE")
+_ASK_VARIABLES: Final = subnegotiation(
+    codes.NEW_ENVIRON, b"\x01\0CHARSET\0MTTS\0TERMINAL_TYPE\x03OSC_HYPERLINKS_SEND"
+)
 _VARIABLE: Final = re.compile(rb"[\0\x03]([^\0-\x03]+)\x01([^\0-\x03]*)")
 
 _MAX_TYPES: Final = 5
@@ -52,6 +54,8 @@ class Terminal:
     types: tuple[str, ...] = ()
     asked_variables: bool = False
     awaits_charset: bool = False
+    sends_links: bool = False
+    """Whether a click on an OSC 8 link can send a command."""
 
     @property
     def color_depth(self) -> int:
@@ -101,6 +105,8 @@ class Terminal:
                 self._note_mtts(int(value[:9]))
             elif name == b"TERMINAL_TYPE" and value:
                 self._note_name(value.decode("ascii", "replace").upper())
+            elif name == b"OSC_HYPERLINKS_SEND":
+                self.sends_links = value == b"1"
             elif name == b"CHARSET" and value:
                 self.guessed_charset = _charset_named(value) or "ascii"
                 if payload[:1] == _INFO:  # The player has just changed it.

@@ -12,7 +12,7 @@ from mudserv.engine.world import Character, Player, World
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.engine.world.tables import Table
 from mudserv.game.characters.origins import race_of, races
-from mudserv.game.characters.progress import experience_to_go
+from mudserv.game.characters.progress import experience_to_go, percent_of_level
 from mudserv.game.characters.vitals import level_of
 from mudserv.game.features import has
 
@@ -81,6 +81,7 @@ def _own_entries(world: World) -> Iterator[SheetEntry]:
         yield SheetEntry("level", "", _field("level"))
         yield SheetEntry("xp", "", _field("experience"))
         yield SheetEntry("tnl", "To next level", experience_to_go)
+        yield SheetEntry("tnlpct", "", percent_of_level)
     if has(world, "alignment"):
         yield SheetEntry("alignment", "", _field("alignment"))
 

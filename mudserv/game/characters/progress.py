@@ -32,6 +32,14 @@ def experience_to_go(world: World, player: Player) -> int:
     return max(0, formulas(world).experience_for(player, player.level + 1) - player.experience)
 
 
+def percent_of_level(world: World, player: Player) -> int:
+    """How much of the way to the next level they have come."""
+    if not (to_go := experience_to_go(world, player)):
+        return 100
+    earned = max(0, player.experience - formulas(world).experience_for(player, player.level))
+    return 100 * earned // (earned + to_go)
+
+
 def gain_experience(world: World, player: Player, amount: int) -> int:
     """Add or take away, and return how much. A loss never costs a level."""
     if not has(world, "levels"):

@@ -97,7 +97,8 @@ class Prompts:
             f"%{_code_of(pool)}/%{_code_of(pool).upper()}{style.short.get(pool, f' {pool}')}"
             for pool in world.terms.pools
         ]
-        self.usual = style.prompt or f"{' '.join(pools)}> "
+        # Mudlet's mapper knows a prompt by its angle brackets, with no space before them.
+        self.usual = style.prompt or f"<{' '.join(pools)}> "
         self.readings = lru_cache(maxsize=1024)(self._readings)
         self.filled = lru_cache(maxsize=4096)(self._filled)
         self.of_pools = None if style.prompt else lru_cache(maxsize=4096)(self._of_pools)
@@ -129,5 +130,5 @@ def prompt_for(world: World, player: Player) -> Prompt:
         return prompts.of_pools(prompts.gauges.read(player))
     pattern = "" if own == NONE else own or prompts.usual
     if away:
-        pattern = f"<dim>[afk]</> {pattern}"
+        pattern = f"<dim>[afk]</>{'' if markup.strip(pattern).startswith('<') else ' '}{pattern}"
     return prompts.filled(pattern, *[read(world, player) for read in prompts.readings(pattern)])

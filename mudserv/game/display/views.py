@@ -165,12 +165,12 @@ def surroundings(world: World, player: Player) -> RoomView:
 def belongings(world: World, player: Player) -> Belongings:
     body = body_of(player)
     return Belongings(
-        tuple([_item_view(item) for item in body.items if body.can_see(item)]),
-        tuple([_item_view(item) for item in body.worn if body.can_see(item)]),
+        tuple([item_view(item) for item in body.items if body.can_see(item)]),
+        tuple([item_view(item) for item in body.worn if body.can_see(item)]),
     )
 
 
-def _item_view(item: Item) -> ItemView:
+def item_view(item: Item) -> ItemView:
     """Always pinned, since a namesake may turn up in the room without changing this view."""
     word = pinned(item)
     return ItemView(item.id, item.name, word, item.proto.kind, bool(item.proto.slots), item.slot)

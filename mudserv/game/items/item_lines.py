@@ -31,15 +31,25 @@ def _item_marks(flags: frozenset[ItemFlag], noticing: frozenset[Condition]) -> S
     )
 
 
-def floor_lines(viewer: Character, room: Room) -> list[Line]:
-    senses, noticing = viewer.senses, viewer.conditions
-    items = lying(room)
-    lines = {
-        item: _on_floor(like.name, like.presence, like.keywords, like.flags, noticing)
+def in_plain_view(viewer: Character, items: list[Item]) -> list[Item]:
+    """Those of a floor's items that `look` lists."""
+    senses = viewer.senses
+    return [
+        item
         for item in items
         if ((like := item.proto).presence or ItemFlag.FIXED not in like.flags)
         and item.visible_to(senses)
         and (ItemFlag.UNLISTED not in like.flags or getattr(viewer, "holy_light", False))
+    ]
+
+
+def floor_lines(viewer: Character, room: Room) -> list[Line]:
+    items, noticing = lying(room), viewer.conditions
+    lines = {
+        item: _on_floor(
+            (like := item.proto).name, like.presence, like.keywords, like.flags, noticing
+        )
+        for item in in_plain_view(viewer, items)
     }
     return stacked(lines, (*room.mobs, *viewer.items, *items), MAX_LINES) if lines else []
 

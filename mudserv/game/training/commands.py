@@ -8,7 +8,7 @@ from mudserv.engine.content.terms import Condition, Position
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Command, Turn, command_source, commands_under
 from mudserv.engine.text import literal, sentence
-from mudserv.engine.world import Character, Refused, Rights, World, act
+from mudserv.engine.world import Character, Player, Refused, Rights, World, act
 from mudserv.game.characters import skills, vitals
 from mudserv.game.characters.affects import remove_condition
 from mudserv.game.clients.listing import Cell, counted, run_on, table, tap
@@ -97,12 +97,11 @@ def visible(turn: Turn) -> None:
     act(Wording(actor="You show yourself.", others="{actor} steps into view."), turn.actor)
 
 
-def _repertoire(turn: Turn) -> list[Ability]:
+def repertoire_of(world: World, player: Player) -> list[Ability]:
     """What they know or will learn, in the order that it comes."""
-    player = turn.player
-    learns = formulas(turn.world).learns(player)
+    learns = formulas(world).learns(player)
     names = [*sorted(learns, key=learns.__getitem__), *player.facet(skills.Training).learned]
-    known = turn.world.part(Book).all
+    known = world.part(Book).all
     return [known[name] for name in dict.fromkeys(names) if name in known]
 
 
@@ -136,13 +135,19 @@ def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
 @command("skills", users=Rights.PLAYER)
 def skills_(turn: Turn) -> None:
     """List your skills, and those to come."""
-    _list(turn, [each for each in _repertoire(turn) if each.is_skill], "skills")
+    _list(
+        turn, [each for each in repertoire_of(turn.world, turn.player) if each.is_skill], "skills"
+    )
 
 
 @command("spells", aliases=("sp",), users=Rights.PLAYER)
 def spells(turn: Turn) -> None:
     """List your spells, and those to come."""
-    _list(turn, [each for each in _repertoire(turn) if not each.is_skill], "spells")
+    _list(
+        turn,
+        [each for each in repertoire_of(turn.world, turn.player) if not each.is_skill],
+        "spells",
+    )
 
 
 @command(
@@ -159,7 +164,7 @@ def practice(turn: Turn, name: str = "") -> None:
     sessions, which make them more reliable. One that you know at 0% needs a session first.
     """
     player = turn.player
-    repertoire = _repertoire(turn)
+    repertoire = repertoire_of(turn.world, turn.player)
     known = [each for each in repertoire if skills.within_reach(turn.world, player, each.name)]
     if not name:
         left = counted(player.facet(skills.Training).practices, "practice session")

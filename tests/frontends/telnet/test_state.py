@@ -42,6 +42,7 @@ def test_state_comes_at_login_and_then_only_when_it_changes(game, ann):
         "environment": "city",
         "exits": {"n": 2, "se": 2},
         "doors": {},
+        "coords": "1,0,0,0",
     }
     assert gmcp_of(ann.send("look")) == {}
     assert gmcp_of(ann.send("north"))["Room.Info"]["num"] == 2

@@ -93,7 +93,7 @@ def test_ignoring_covers_every_way_of_pestering(game, ann, bob, cy, make):
 
 def test_afk(ann, bob):
     bob.do("afk tea")
-    assert str(bob.prompt).startswith("[afk] ")
+    assert str(bob.prompt).startswith("[afk]<")
     assert ann.do("tell bob hi").count("tea") == 1
     assert bob.do("afk") == "You are back."
 
