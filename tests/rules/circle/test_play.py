@@ -1,0 +1,307 @@
+"""The circle rules as they are typed."""
+
+import pytest
+
+from mudserv.engine.content.terms import Condition, Position, Slot, Stat
+from mudserv.engine.content.zone import Shop
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import seconds_left
+from mudserv.game.characters.progress import gain_experience
+from mudserv.game.characters.skills import Training, proficiency
+from mudserv.game.combat.damage import damage
+from mudserv.game.followers.pets import purge
+from mudserv.game.magic.book import Book
+from mudserv.game.magic.casting import cast_freely
+from mudserv.game.ruleset import formulas
+from tests.support.tables import HOUR
+from tests.support.yard import HOME, LANE, Yard, now
+
+PIKE = {"kind": "weapon", "slots": ["wield"], "weapon": {"damage": "5", "attack": "pierce"}}
+
+
+@pytest.fixture
+def game():
+    return Yard(rule_set="tbamud")
+
+
+def adept(game, class_name="warrior", level=1, name="Ann", **stats):
+    """With average attributes, bare hands, and every skill and spell."""
+    seat = game.hero(name, class_name, level)
+    player = seat.player
+    for item in (*player.worn, *player.items):
+        game.world.destroy(item)
+    player.base |= dict.fromkeys(game.world.terms.attributes, 13) | {Stat.STRENGTH_PERCENT: 0}
+    player.base |= {
+        Stat(name): value for name, value in ({"health": 200, "mana": 900} | stats).items()
+    }
+    player.facet(Training).learned = dict.fromkeys(game.world.part(Book).all, 95)
+    game.world.refresh(player)
+    game.turn(vitals.restore, game.world, player)
+    return seat
+
+
+def dummy(game, **fields):
+    usual = {"health": "100", "damage": "1", "armor": 0, "hitroll": 0, "experience": 300}
+    return game.beast(**usual | fields)
+
+
+def test_a_spell_needs_its_level_and_then_a_session(game):
+    ann = game.hero(class_name="cleric", level=15)
+    ann.player.base[Stat.INTELLIGENCE] = 18
+    game.beast("master", behaviors=["trainer"])
+    assert ann.do("practice heal") == "You will learn heal at level 16."
+    assert "with a trainer first" in ann.do("cast 'cure light'")
+    assert ann.do("practice cure light").endswith("50%.")
+    assert ann.do("practice cure light").endswith("95%.")
+    assert "no further" in ann.do("practice cure light")
+    assert ann.do("train") == "There is nothing that you can train."
+    ann.player.experience = formulas(game.world).experience_for(ann.player, 16) - 1
+    game.turn(gain_experience, game.world, ann.player, 1)
+    assert "You can now practice heal." in ann.read()
+
+
+def test_a_thief_begins_with_a_little_of_each_trick_and_the_best_throw_in_dexterity(game):
+    thief = game.join("Ann", "thief").player
+    assert [proficiency(game.world, thief, each) for each in ("steal", "hide", "kick")] == [
+        15,
+        5,
+        0,
+    ]
+    assert thief.base[Stat.DEXTERITY] == max(
+        thief.base[each] for each in game.world.terms.attributes
+    )
+
+
+@pytest.mark.parametrize(("level", "cost"), [(16, 60), (18, 54), (30, 40)])
+def test_a_spell_gets_cheaper_with_each_level(game, level, cost):
+    ann = adept(game, "cleric", level)
+    ann.do("cast heal")
+    assert ann.player.mana == 900 - cost
+
+
+def test_one_reward_can_bring_several_levels_and_none_refills(game):
+    ann = adept(game)
+    game.hurt(ann.player, 5)
+    game.turn(gain_experience, game.world, ann.player, 10**6)
+    assert (ann.player.level, ann.player.experience, ann.player.health) == (7, 100_001, 5)
+
+
+def test_harm_teaches_and_flight_unteaches(game):
+    ann, rat = adept(game), dummy(game, level=3)
+    game.turn(damage, game.world, rat, 10, "bash", ann.player)
+    assert ann.player.experience == 31
+    game.turn(damage, game.world, ann.player, 9, "bash", rat)
+    assert formulas(game.world).kill_rewards(rat, [ann.player]) == [103 + 25]
+    assert formulas(game.world).kill_rewards(rat, [ann.player] * 2) == [52, 52]
+    assert "You have lost 30 experience." in now(ann, "flee")
+    assert ann.player.room.id == LANE
+
+
+def test_death_takes_half_and_leaves_the_level(game):
+    ann = adept(game, level=10)
+    game.turn(damage, game.world, ann.player, 100)
+    game.turn(damage, game.world, ann.player, 100)
+    assert (ann.player.health, ann.player.position) == (0, Position.STUNNED)
+    game.turn(damage, game.world, ann.player, 11)
+    player = ann.player
+    assert (player.level, player.experience, player.health, player.room.id) == (
+        10,
+        250_000,
+        1,
+        HOME,
+    )
+    assert player.position == Position.STANDING
+
+
+@pytest.mark.parametrize(
+    ("health", "words", "later"),
+    [(-2, "senseless", 6), (-3, "draining away", -4), (-6, "mortal", -8)],
+)
+def test_the_fallen_recover_or_bleed_by_how_low_they_lie(game, health, words, later):
+    ann, rat = adept(game, health=20), dummy(game, hitroll=-50)
+    game.turn(damage, game.world, ann.player, 20 - health, "bash", rat)
+    assert words in ann.read() and ann.player.opponent is None
+    game.turn(game.world.place, rat, game.world.rooms[LANE])
+    game.wait(HOUR + 1)
+    assert ann.player.health == (later if later < 0 else 11)
+    assert ("You come round." in ann.read()) == (later > 0) == ann.player.awake
+
+
+def test_the_dying_bleed_to_death_unless_bandaged(game):
+    ann, rat, cat = adept(game), dummy(game), game.beast("cat", health="100")
+    for each in (rat, cat):
+        game.turn(damage, game.world, each, 100)
+    assert ann.do("bandage rat") == "Bandages help only the dying."
+    for each in (rat, cat):
+        game.turn(damage, game.world, each, 9)
+    ann.do("bandage rat")
+    game.wait(HOUR + 1)
+    assert rat.health > 0 and not cat.present
+
+
+@pytest.mark.parametrize(("position", "harm"), [("standing", 5), ("resting", 5), ("sleeping", 10)])
+def test_a_sleeper_takes_double_and_everyone_springs_up(game, position, harm):
+    ann, rat = adept(game, hitroll=20), dummy(game, position=position)
+    game.thing("pike", ann.player, Slot.WIELD, **PIKE)
+    ann.do("kill rat")
+    assert (100 - rat.health, rat.position) == (harm, Position.STANDING)
+
+
+@pytest.mark.parametrize(("rule_set", "first"), [("circle", "Your"), ("tbamud", "A rat's")])
+def test_in_tbamud_the_nimbler_strikes_first(rule_set, first):
+    game = Yard(rule_set=rule_set)
+    ann, _ = adept(game), dummy(game, stats={"dexterity": 14})
+    assert ann.do("kill rat").startswith(first)
+
+
+def test_a_backstab_needs_a_point_and_an_unwary_foe(game):
+    ann, rat = adept(game, "thief", 14, hitroll=20), dummy(game)
+    club = game.thing("club", ann.player, Slot.WIELD, **PIKE | {"weapon": {"damage": "5"}})
+    assert ann.do("backstab rat") == "That takes a weapon that pierces."
+    game.world.destroy(club)
+    game.thing("pike", ann.player, Slot.WIELD, **PIKE)
+    ann.do("backstab rat")
+    bob, cat = adept(game, "thief", 14, "Bob"), game.beast("cat", health="50", flags=["aware"])
+    game.thing("spear", bob.player, Slot.WIELD, **PIKE)
+    bob.do("backstab cat")
+    assert (rat.health, cat.health, cat.opponent) == (80, 50, bob.player)
+
+
+@pytest.mark.parametrize("flags", [[], ["no_bash"]])
+def test_a_bash_floors_one_of_the_two(game, flags):
+    ann, rat = adept(game), dummy(game, flags=flags)
+    game.thing("pike", ann.player, Slot.WIELD, **PIKE)
+    ann.do("bash rat")
+    assert [each.position == Position.SITTING for each in (ann.player, rat)] == [
+        bool(flags),
+        not flags,
+    ]
+
+
+def test_a_whirlwind_strikes_until_nobody_is_left(game):
+    ann, rat = adept(game, hitroll=20, damroll=30), dummy(game)
+    ann.do("whirlwind")
+    assert "already" in now(ann, "whirlwind")
+    game.wait(8)
+    assert not rat.present and "You come to a halt." in ann.read()
+
+
+def test_a_pocket_gives_up_to_a_tenth_and_no_more_than_the_limit(game):
+    ann, _ = adept(game, "thief"), dummy(game, gold="1000000")
+    before = ann.player.gold
+    ann.do("steal coins rat")
+    assert ann.player.gold - before == 1782
+
+
+def test_armor_lasts_longer_and_strength_adds_up_to_18_100(game):
+    ann = adept(game, "mage", 20, strength=17)
+    for spell in ("armor", "armor", *["strength"] * 6):
+        now(ann, f"cast {spell}")
+    assert (ann.player.stat(Stat.ARMOR), seconds_left(game.world, ann.player, "armor")) == (
+        20,
+        49 * HOUR,
+    )
+    assert formulas(game.world).heaviest_weapon(ann.player) == 30
+    assert "no stronger" in now(ann, "cast strength")
+
+
+def test_a_weapon_is_cursed_uncursed_and_enchanted(game):
+    ann = adept(game, "mage", 19)
+    ann.player.alignment = 500
+    pike = game.thing("pike", ann.player, **PIKE | {"weapon": {"damage": "2d6"}})
+    for _ in range(2):
+        now(ann, "cast curse pike")
+    assert (pike.proto.weapon.damage, pike.proto.flags) == ("2d5", {"no_drop"})
+    now(ann, "cast 'remove curse' pike")
+    now(ann, "cast 'enchant weapon' pike")
+    assert (pike.proto.weapon.damage, pike.proto.flags) == ("2d6", {"magic", "anti_evil"})
+    assert pike.proto.modifiers == {"hitroll": 2, "damroll": 1}
+    assert "nothing special" in now(ann, "cast 'enchant weapon' pike")
+
+
+def test_dispel_evil_turns_on_an_evil_caster_and_spares_the_good(game):
+    ann, rat = adept(game, "cleric", 14), dummy(game, alignment=900)
+    assert "shields" in ann.do("cast 'dispel evil' rat")
+    ann.player.alignment = -900
+    now(ann, "cast 'dispel evil' rat")
+    assert (rat.health, ann.player.health) == (100, 100)
+
+
+def test_servants_and_food_are_the_worlds_own():
+    spells = """
+        clone.effects = [
+          { effect = "call_up", mob = 1, keyword = "clone", likeness = true, uses_up = 1 }
+        ]
+        "create food".effects = [{ effect = "provide", item = 1 }]"""
+    game = Yard(rule_set="tbamud", rules={"spells": spells})
+    ann = adept(game, "mage", 30)
+    assert "Nothing seems" in now(ann, "cast clone") and "Nothing seems" in now(
+        ann, "cast 'create food'"
+    )
+    game.beast("clone", room=HOME)
+    game.thing("bun", game.world.rooms[HOME], kind="food", food={"hours": 24})
+    assert "You lack" in now(ann, "cast clone")
+    now(ann, "cast 'create food'")
+    now(ann, "cast clone")
+    assert ([each.name for each in ann.player.followers], ann.player.items) == (
+        ["Ann's double"],
+        {},
+    )
+
+
+def test_every_spell_can_be_cast_and_none_is_another(game):
+    ann, book = adept(game, "mage", 30), game.world.part(Book).all
+    spells = [each for each in book.values() if not each.is_skill]
+    assert (len(spells), len({repr((each.aim, each.effects)) for each in spells})) == (52, 52)
+    game.thing("pike", ann.player, **PIKE)
+    for spell in spells:
+        rat = dummy(game, room=ann.player.room.id)
+        ann.player.mana = 900
+        target = "rat" if spell.aim.hostile else "pike" if spell.aim == "item" else ""
+        assert now(ann, f"cast '{spell.name}' {target}")
+        game.turn(purge, game.world, rat)
+
+
+@pytest.mark.parametrize(
+    ("behavior", "level", "words"), [("caster", 8, "burning hands"), ("poisoner", 1, "fangs")]
+)
+def test_what_special_mobs_do(game, behavior, level, words):
+    ann, _ = adept(game), dummy(game, level=level, behaviors=[behavior])
+    ann.do("kill rat")
+    game.dice.luck = 0.15
+    game.wait(3)
+    assert words in ann.read()
+
+
+def test_an_item_casts_against_the_save_for_rods(game):
+    ann, rat = adept(game), dummy(game, stats={"save_rod": 90})
+    game.turn(lambda: cast_freely(game.world, ann.player, "blindness", rat, from_item=True))
+    assert Condition.BLIND not in rat.conditions
+    game.turn(cast_freely, game.world, ann.player, "blindness", rat)
+    assert Condition.BLIND in rat.conditions
+
+
+@pytest.mark.parametrize(
+    ("charisma", "asked", "offered"), [(11, 115, 15), (18, 103, 16), (4, 126, 13)]
+)
+def test_prices_move_with_charisma(game, charisma, asked, offered):
+    ann, rules = adept(game, charisma=charisma), formulas(game.world)
+    shop, ware = Shop(id=1, markup=1.15, offer=0.15), game.thing("hat", ann.player, cost=100).proto
+    prices = rules.asking_price(shop, ware, ann.player), rules.offer(shop, ware, ann.player, 3)
+    assert prices == (asked, offered)
+
+
+def test_what_can_be_carried_and_what_a_step_costs(game):
+    ann, rules = adept(game, level=4), formulas(game.world)
+    game.thing("pike", ann.player, Slot.WIELD, weight=7, **PIKE)
+    limits = [each(ann.player) for each in (rules.max_items, rules.max_weight, rules.max_pets)]
+    moves = ann.player.moves
+    ann.do("north")
+    assert (limits, moves - ann.player.moves) == ([13, 147, 3], 1)
+
+
+def test_age_and_hunger_change_recovery(game):
+    ann, rules = adept(game, age=28), formulas(game.world)
+    assert rules.recovery(ann.player)[Stat.HEALTH] == 32
+    game.wait(25 * HOUR)
+    assert rules.recovery(ann.player)[Stat.HEALTH] == 8
