@@ -29,6 +29,7 @@ _DEVICES: Final = {
     ItemKind.WAND: "zap",
     ItemKind.STAFF: "brandish",
 }
+_AT_A_FOE: Final = (Aim.FOE, Aim.FOE_OR_ITEM)
 _UNAIMED: Final = (Aim.SELF, Aim.FRIEND, Aim.FRIENDS, Aim.FRIEND_OR_ITEM)
 
 
@@ -53,8 +54,8 @@ def casting(turn: Turn) -> Iterator[Action]:
     actor, foe = turn.actor, turn.actor.opponent
     if foe is not None:
         seen = foe if actor.can_see(foe) else None
-        for each in _known(turn, Aim.FOE, Aim.FOES):
-            yield _using(turn, each, seen if each.aim == Aim.FOE else None, Rank.FIRST)
+        for each in _known(turn, *_AT_A_FOE, Aim.FOES):
+            yield _using(turn, each, seen if each.aim.at_one_foe else None, Rank.FIRST)
         potions = {item.name: item for item in actor.items if item.proto.kind == ItemKind.POTION}
         yield from (action_on(turn, "quaff", one) for one in potions.values() if actor.can_see(one))
     for each in _known(turn, *_UNAIMED):
@@ -68,7 +69,7 @@ def casting_on(turn: Turn, one: Character) -> Iterator[Action]:
         for each in _known(turn, Aim.FRIEND, Aim.FRIEND_OR_ITEM):
             yield _using(turn, each, one)
     if is_fair_game(turn, one):
-        yield from (_using(turn, each, one, Rank.LIKELY) for each in _known(turn, Aim.FOE))
+        yield from (_using(turn, each, one, Rank.LIKELY) for each in _known(turn, *_AT_A_FOE))
 
 
 @thing_actions(Item)

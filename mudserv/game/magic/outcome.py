@@ -85,6 +85,12 @@ def take_effect(
     *,
     from_item: bool = False,
 ) -> None:
+    if ability.aim == Aim.FOES and not ability.is_skill:
+        try:
+            check_needs(Casting(world, user, ability, level, user, words))
+        except Refused as refusal:  # Once, and before anyone is provoked.
+            refusal.tell(user)
+            return
     for target in targets:
         try:
             if ability.aim == Aim.FOES and isinstance(target, Character) and target is not user:
@@ -108,7 +114,7 @@ def _apply(casting: Casting) -> None:
     if ability.backfires and casting.value(ability.backfires):
         user.tell("<warning>It turns against you!</>")
         casting = replace(casting, target=user)
-    if not ability.is_skill:
+    if not ability.is_skill and ability.aim != Aim.FOES:
         check_needs(casting)
     if _perform(casting, world.part(_steps)[ability.name, "effects"]):
         return

@@ -84,6 +84,8 @@ class Fights(Skills):
         return roll == 19 or (roll > 0 and roll >= self.thac0(attacker) - edge - armor)
 
     def defense(self, attacker: Character, victim: Character) -> str | None:
+        if victim.health <= 0:
+            return None
         parry = self.proficiency(victim, "parry") // 2 // (2 - _sees(attacker, victim))
         odds: dict[str, int] = {}
         if victim.wearing(Slot.WIELD):

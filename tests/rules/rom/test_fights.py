@@ -106,7 +106,9 @@ def test_each_defense_needs_its_means(game):
     assert game.rules.defense(rat, ann) == "parry"
     assert game.rules.defense(dancer, ann) == "parry"
     assert game.rules.defense(dancer, dancer) == "parry"
-    game.dice.luck = 0.3
+    ann.health = 0
+    assert game.rules.defense(rat, ann) is None
+    ann.health, game.dice.luck = 1, 0.3
     assert game.rules.defense(dancer, ann) is None
     assert game.rules.defense(dancer, dancer) is None
 

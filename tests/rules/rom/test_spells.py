@@ -382,3 +382,10 @@ def test_gate_and_nexus_have_their_limits(game, ann):
     assert not stone.present
     game.cast(ann, "gate", ox)
     assert ann.player.room is ox.room
+
+
+def test_call_lightning_provokes_nobody_where_it_cannot_work(game, ann):
+    mobs = game.beast(), game.beast("cat")
+    game.cast(ann, "call lightning")
+    assert ann.read() == "That needs the open sky."
+    assert [each.opponent for each in mobs] == [None, None]
