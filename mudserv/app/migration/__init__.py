@@ -1,0 +1,1 @@
+"""`mudserv migrate`: brings another game's world and people into a home."""
