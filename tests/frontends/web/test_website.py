@@ -68,7 +68,8 @@ def test_who_lists_players_but_no_hidden_staff_and_no_address(site):
         {
             "name": "Ann",
             "title": " the Bold",
-            "calling": "level 1 warrior",
+            "calling": "level 1 human warrior",
+            "race": "human",
             "class": "warrior",
             "level": 1,
             "staff": False,
@@ -167,7 +168,8 @@ def test_a_crawler_is_slowed_and_others_are_not(site):
     assert statuses == [200] * FRESH_PER_ADDRESS + [429]
     assert site.ask("/api/news?q=0").status == site.ask("/who", address="192.0.2.2").status == 200
     site.later()
-    assert site.ask("/zones").status == 200
+    long_pages = [site.ask(f"/help{'/' * number}").status for number in range(FRESH_PER_ADDRESS)]
+    assert (long_pages[0], long_pages[-1]) == (200, 429)
 
 
 def test_a_plugin_adds_a_page_and_a_home_replaces_a_template(tmp_path):

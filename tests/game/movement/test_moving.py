@@ -44,8 +44,8 @@ def test_terrain_costs_movement(ann):
 @pytest.mark.parametrize(
     ("way", "refusal"),
     [
-        ("north", "The water is too deep. You need a boat."),
-        ("up", "You would have to fly."),
+        ("north", "You cannot go there without a boat."),
+        ("up", "You cannot go there unless you can fly."),
         ("west", "Only staff may go there."),
         ("ne", "That part of the world is not open yet."),
         ("sw", "You cannot go that way."),
@@ -163,7 +163,7 @@ def test_recall(ann, put_in):
 def test_a_speedwalk_stops_at_the_first_obstacle_and_keeps_its_turn(game, ann):
     ann.do("1we2ns", "say there")
     game.wait(2)
-    assert ann.read().endswith('You need a boat.\nYou say, "there"')
+    assert ann.read().endswith('without a boat.\nYou say, "there"')
     assert ann.player.room.id == 2
 
 

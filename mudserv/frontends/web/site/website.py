@@ -32,6 +32,8 @@ CACHE_SECONDS: Final = 5
 FRESH_PER_ADDRESS: Final = 25
 FRESH_IN_ALL: Final = 100
 """Answers that are made while one cache lasts. It bounds the cache, and the time that they take."""
+BYTES_PER_ANSWER: Final = 4096
+"""A long answer counts as several."""
 
 _MAX_WORDS: Final = 100
 """Characters of a path or a search."""
@@ -102,18 +104,24 @@ class Website:
         if asked not in self._answers:
             peer = address_of(request.channel.transport)
             source = source_of(self._callers.address(peer, headers_of(request)))
-            if self._made_for[source] >= FRESH_PER_ADDRESS or len(self._answers) >= FRESH_IN_ALL:
+            made = self._made_for
+            if made[source] >= FRESH_PER_ADDRESS or made.total() >= FRESH_IN_ALL:
                 request.setHeader("Retry-After", str(CACHE_SECONDS))
                 then(_Answer(HTTPStatus.TOO_MANY_REQUESTS, _TOO_MANY))
                 return
-            self._made_for[source] += 1
-            self._answers[asked] = Deferred.fromCoroutine(self._make(asked))
+            made[source] += 1
+            self._answers[asked] = Deferred.fromCoroutine(self._make_for(source, asked))
 
         def share(answer: _Answer) -> _Answer:
             then(answer)
             return answer
 
         self._answers[asked].addCallback(share)
+
+    async def _make_for(self, source: str, asked: _Asked) -> _Answer:
+        answer = await self._make(asked)
+        self._made_for[source] += len(answer.body) // BYTES_PER_ANSWER
+        return answer
 
     async def _make(self, asked: _Asked) -> _Answer:
         status = HTTPStatus.NOT_FOUND
