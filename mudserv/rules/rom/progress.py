@@ -7,6 +7,7 @@ from typing import Final
 from mudserv.engine.content.terms import MobFlag, Stat
 from mudserv.engine.world import Character, Mob, Player
 from mudserv.game.characters.attributes import MAX_ALIGNMENT
+from mudserv.game.characters.migrated import head_start
 from mudserv.game.characters.skills import Training
 from mudserv.game.followers.groups import companions
 from mudserv.rules.rom.career import experience_per_level, seconds_played
@@ -64,7 +65,7 @@ def _party_levels(player: Player) -> int:
 
 class Progress(Fights):
     def experience_for(self, player: Player, level: int) -> int:
-        return experience_per_level(self.world, player) * level
+        return max(0, experience_per_level(self.world, player) * level + head_start(player))
 
     def limited_reward(self, player: Player, amount: int) -> int:
         return amount if player.level < self.tuning.progress.top_level else 0
