@@ -52,15 +52,19 @@ def behavior(
     return lambda handler: declare(inspect.getdoc(handler) or "", handler=handler)
 
 
-def behaviors_in(rulebook: Rulebook) -> dict[str, Behavior]:
-    """Those in force, by name. A plugin's wins its name from one of the game's."""
-    found: dict[str, Behavior] = {}
+def behaviors_in(rulebook: Rulebook) -> dict[str, dict[Moment | None, Behavior]]:
+    """Those in force, by name and moment. A plugin's wins its name from all of the game's."""
+    found: dict[str, dict[Moment | None, Behavior]] = {}
     for new in sorted(rulebook.all(Behavior), key=lambda each: (each.replaces, each.from_plugin)):
+        parts = found.get(new.name, {})
         if not new.replaces:
-            found[new.name] = new
-        elif (old := found.get(new.name)) and old.handler and new.handler:
+            kept = {at: old for at, old in parts.items() if old.from_plugin == new.from_plugin}
+            found[new.name] = kept | {new.moment: new}
+            continue
+        old = parts.get(new.moment) or next(iter(parts.values()), None)
+        if old and old.handler and new.handler:
             handler = partial(_call_replacement, new.handler, old.handler)
-            found[new.name] = replace(old, help=new.help or old.help, handler=handler)
+            parts[old.moment] = replace(old, help=new.help or old.help, handler=handler)
     return found
 
 
@@ -91,7 +95,8 @@ def first_with(wanted: Behavior, candidates: Iterable[T]) -> T | None:
 def behavior_problem(rulebook: Rulebook, mention: str, owner: Owner) -> str | None:
     """What is wrong with a behavior as a builder wrote it."""
     name, arguments = parsed(mention)
-    known = {name: each for name, each in behaviors_in(rulebook).items() if owner in each.owners}
+    every = (each for parts in behaviors_in(rulebook).values() for each in parts.values())
+    known = {each.name: each for each in every if owner in each.owners}
     if name not in known:
         return f"no {owner} behavior is called {name!r} (there are: {', '.join(sorted(known))})"
     wanted = known[name].arguments

@@ -56,7 +56,10 @@ def loaded_by_scripts(catalog, kind):
 def items_within(catalog, rooms):
     """What can be picked up, won or bought in these rooms."""
     found = {
-        item for shop in catalog.shops.values() if rooms & {*shop.rooms} for item in shop.products
+        item
+        for shop in catalog.shops.values()
+        if not shop.rooms or rooms & {*shop.rooms}
+        for item in shop.products
     }
     bearer_can_be_fought = False
     for step in steps(catalog):
@@ -147,7 +150,9 @@ def test_every_trigger_has_an_owner(catalog):
 
 def test_it_shows_builders_every_goal_and_kind_of_item(catalog):
     assert {quest.goal for quest in catalog.quests.values()} == {*Goal}
-    assert {item.kind for item in catalog.items.values()} == {*ItemKind} - {ItemKind.CORPSE}
+    for_rom = {ItemKind.JEWELRY, ItemKind.GEM, ItemKind.WARP_STONE}
+    kinds = {item.kind for item in catalog.items.values()}
+    assert kinds == {*ItemKind} - {ItemKind.CORPSE} - for_rom
 
 
 def test_there_is_something_to_fight_at_every_level(catalog):

@@ -30,7 +30,7 @@ class Newcomer:
         self._beyond = {}
         self.transcript = []
         self.lines = []
-        for answer in ("Wren", "yes", "a long password", "a long password", class_name):
+        for answer in ("Wren", "yes", "a long password", "a long password", class_name, "", ""):
             self.type(answer)
 
     def type(self, line):

@@ -23,7 +23,7 @@ _SETTLING_SECONDS: Final = 15
 
 
 def _handlers(world: World) -> dict[tuple[Moment, str], Behavior]:
-    found = behaviors_in(world.rulebook).values()
+    found = (each for parts in behaviors_in(world.rulebook).values() for each in parts.values())
     return {(each.moment, each.name): each for each in found if each.moment}
 
 

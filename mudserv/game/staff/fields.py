@@ -161,12 +161,12 @@ def settable_fields(world: World) -> dict[str, SettableField]:
 
 
 def field_meant(world: World, typed: str) -> str:
-    """By its name, or a prefix that no other has."""
+    """By its name, or a prefix. Where one name begins all the others that fit, it is meant."""
     typed = _CUSTOMARY.get(typed.lower(), typed.lower())
     known = settable_fields(world)
-    meant = [typed] if typed in known else [name for name in known if name.startswith(typed)]
-    if len(meant) != 1:
-        raise Refused("You can set: {fields}.", fields=", ".join(sorted(meant or known)))
+    meant = sorted(name for name in known if name.startswith(typed))
+    if not meant or not (typed == meant[0] or meant[-1].startswith(meant[0])):
+        raise Refused("You can set: {fields}.", fields=", ".join(meant or sorted(known)))
     return meant[0]
 
 

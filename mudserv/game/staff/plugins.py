@@ -25,7 +25,7 @@ def mistakes(world: World) -> list[str]:
     """Replacements and removals of what this game does not have. They are passed over."""
     rulebook = world.rulebook
     abilities, behaviors = world.part(Book).all, behaviors_in(rulebook)
-    active = {name for name, each in behaviors.items() if each.handler}
+    active = {name for name, parts in behaviors.items() for each in parts.values() if each.handler}
     return [
         *world.part(Dispatcher).mistakes,
         *[

@@ -29,7 +29,7 @@ def test_a_coward_attacks_only_sleepers():
 def test_a_mugger_picks_on_those_a_little_above_it(level, mugged):
     game, ann = scene(level=level, mobs={"thug": {"behaviors": ["mugger"], "health": "900"}})
     game.wait(15)
-    assert (ann.player.opponent is not None) == mugged
+    assert ("bite" in ann.read()) == mugged
 
 
 def test_a_thief_is_noticed_by_the_wary_and_robs_the_sleeping():

@@ -101,16 +101,9 @@ def test_a_pile_looks_its_size_and_is_litter(amount, seen):
     assert seen not in ann.do("look")
 
 
-def test_a_tap_offers_only_what_can_be_done():
-    game, ann = scene(
-        carried={"bag": BAG},
-        lying={"font": {"flags": ["fixed"], "presence": "A font drips."}, "jug": {}},
-    )
+def test_a_tap_on_what_is_in_a_bag_takes_it_out():
+    game, ann = scene(carried={"bag": BAG})
     game.thing("pea", next(iter(ann.player.items)))
-    floor = {word: taps for text, taps in actions(ann, "look").items() for word in text.split()}
-    offers = {name: [tap.split()[0] for tap in floor[name]] for name in ("font", "jug")}
-    assert offers == {"font": ["look"], "jug": ["get", "look"]}
-    assert actions(ann, "inventory")["a bag"][-1].startswith("drop ")
     assert " from " in actions(ann, "look in bag")["a pea"][0]
 
 

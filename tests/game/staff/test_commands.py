@@ -124,7 +124,9 @@ def test_set_says_what_it_can_do(game, admin):
     assert admin.do("set me strength 26") == "Give a number from 3 to 25."
     manual = admin.do("help set")
     assert all(
-        field in manual for field in settable_fields(game.world).keys() - set(list(Stat)[:6])
+        field in manual
+        for field in settable_fields(game.world).keys()
+        - {*game.world.terms.stats, *game.world.terms.currencies}
     )
 
 

@@ -55,8 +55,8 @@ def _change(
 def set_(turn: Turn, who: Character | PlayerByName, field: str, value: str) -> None:
     """Change a player, even an absent one, or one mob: <command>set bob gold 500</>.
 
-    For anyone: health, mana, moves, maxhealth, maxmana, maxmoves, the six attributes, armor,
-    hitroll, damroll, saves, alignment, gold, level, room and sex.
+    For anyone: health, mana, moves, maxhealth, maxmana, maxmoves, alignment, gold, level,
+    room, sex, and any stat or currency of the rules, such as strength, armor or hitroll.
 
     For players: bank, class, experience, practices, trains, title (or <command>none</>) and
     skill, as in <command>set bob skill cure light 90</>.
