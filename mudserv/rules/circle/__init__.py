@@ -7,7 +7,7 @@ from zope.interface import implementer
 from mudserv.engine.content.bundled import BUNDLED_RULES
 from mudserv.engine.world.rulebook import declared_in
 from mudserv.game.ruleset import IRuleSet, RuleSet
-from mudserv.rules.circle import effects, specials
+from mudserv.rules.circle import effects, sheet, specials
 from mudserv.rules.circle.fights import Fights
 from mudserv.rules.circle.progress import Progress, learn_from_harm, pay_for_flight
 from mudserv.rules.circle.tables import figures
@@ -19,7 +19,12 @@ class Circle(Fights, Progress, Trade):
     """What it does not override, such as the price of a pet, is as in `Standard`."""
 
 
-_DECLARATIONS: Final = (figures, learn_from_harm, pay_for_flight, *declared_in(effects, specials))
+_DECLARATIONS: Final = (
+    figures,
+    learn_from_harm,
+    pay_for_flight,
+    *declared_in(effects, sheet, specials),
+)
 
 CIRCLE: Final = RuleSet(
     "circle",

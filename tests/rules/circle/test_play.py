@@ -305,3 +305,10 @@ def test_age_and_hunger_change_recovery(game):
     assert rules.recovery(ann.player)[Stat.HEALTH] == 32
     game.wait(25 * HOUR)
     assert rules.recovery(ann.player)[Stat.HEALTH] == 8
+
+
+def test_score_gives_the_old_figures(game):
+    ann, bob = adept(game, dexterity=18, strength=20, armor=30), adept(game, name="Bob")
+    score = ann.do("score")
+    assert all(each in score for each in ("Armor class 30/10", "strength 18/20", "Age 17"))
+    assert "18/" not in bob.do("score")
