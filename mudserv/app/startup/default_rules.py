@@ -24,7 +24,8 @@ def rule_set_name(
     if settings.rules:
         return settings.rules
     with home.database_problems():
-        if home.has_database and fact_in(home.database, WORLD_FACT, Identity):
+        played = fact_in(home.database, WORLD_FACT, Identity) if home.has_database else None
+        if played is not None:
             return fact_in(home.database, RULES_FACT, str) or STANDARD
     if not (settings.world and settings.game):
         return STANDARD
