@@ -7,6 +7,7 @@ from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import grammar
 from mudserv.engine.dispatch.command import Command, CommandSource
 from mudserv.engine.dispatch.grammar import Grammar, Resolver
+from mudserv.engine.dispatch.habits import habits, with_aliases
 from mudserv.engine.dispatch.overrides import OWN, RemovedVerb, overridden
 from mudserv.engine.dispatch.turn import Turn
 from mudserv.engine.dispatch.verbs import Verbs
@@ -60,7 +61,8 @@ class Dispatcher:
         commands, self.notes, self.mistakes = overridden(
             world.rulebook.all(Command), made, world.rulebook.all(RemovedVerb), self._run_original
         )
-        commands = [_with_shortcuts(each, world.catalog.manifest.shortcuts) for each in commands]
+        aliases = habits(world).aliases | world.catalog.manifest.shortcuts
+        commands = list(with_aliases(commands, aliases, self.perform))
         self._resolvers = resolvers
         self._grammars = {command: Grammar(command.pattern, resolvers) for command in commands}
         self._staff_only = {command for command in commands if not command.users & EMBODIED}
@@ -69,7 +71,8 @@ class Dispatcher:
 
     def verbs(self, rights: Rights) -> Verbs:
         if rights not in self._verbs:
-            self._verbs[rights] = Verbs(each for each in self._grammars if each.users & rights)
+            allowed = [each for each in self._grammars if each.users & rights]
+            self._verbs[rights] = Verbs(allowed, habits(self._world))
         return self._verbs[rights]
 
     def grammar(self, command: Command) -> Grammar:
@@ -159,13 +162,6 @@ class Dispatcher:
         if arguments is None and command.pattern:
             raise Refused("Try: <command>{usage}</>", usage=command.usage)
         command.handler(replace(turn, typed=words), **arguments or {})
-
-
-def _with_shortcuts(command: Command, shortcuts: dict[str, str]) -> Command:
-    """A mark that the world gives to one verb is taken from any other, whoever may use that one."""
-    kept = [each for each in command.aliases if each not in shortcuts]
-    aliases = (*kept, *[mark for mark, verb in shortcuts.items() if verb == command.verb])
-    return command if aliases == command.aliases else replace(command, aliases=aliases)
 
 
 def _check_position(actor: Character, command: Command) -> None:

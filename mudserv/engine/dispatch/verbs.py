@@ -4,13 +4,14 @@ import difflib
 from collections.abc import Iterable
 
 from mudserv.engine.dispatch.command import Command
+from mudserv.engine.dispatch.habits import Habits
 from mudserv.engine.world import EMBODIED
 
 
 class Verbs:
     """The commands open to one set of rights. To its holders, no others exist."""
 
-    def __init__(self, commands: Iterable[Command]) -> None:
+    def __init__(self, commands: Iterable[Command], habits: Habits) -> None:
         self.by_name: dict[str, Command] = {}
         for command in sorted(commands, key=lambda command: command.minor):
             for name in (command.verb, *command.aliases):
@@ -20,15 +21,25 @@ class Verbs:
 
         claims: dict[str, dict[int, list[Command]]] = {}
         for command in self.commands:
-            for length in range(1, len(command.verb)):
-                prefix = command.verb[:length]
-                claims.setdefault(prefix, {}).setdefault(_rank(command, prefix), []).append(command)
+            for prefix in _prefixes(command.verb):
+                rank = _rank(command, prefix, habits)
+                claims.setdefault(prefix, {}).setdefault(rank, []).append(command)
         self._claimants = {prefix: ranks[min(ranks)] for prefix, ranks in claims.items()}
+        for name in reversed(habits.order):
+            if name in self.by_name:
+                self._claimants |= {prefix: [self.by_name[name]] for prefix in _prefixes(name)}
+        # An alias that only abbreviates its verb gives way to the order. Any other name stands.
+        ordered = {one for name in habits.order if name in self.by_name for one in _prefixes(name)}
+        names = {
+            name: command
+            for name, command in self.by_name.items()
+            if name not in ordered or name == command.verb or not command.verb.startswith(name)
+        }
         self.by_word = {
             prefix: best[0]
             for prefix, best in self._claimants.items()
             if len(best) == 1 and not best[0].whole
-        } | self.by_name
+        } | names
 
     def suggest(self, word: str) -> list[str]:
         """What someone who typed `word`, which names no verb, may have meant."""
@@ -43,8 +54,16 @@ class Verbs:
         return swapped[:1] or difflib.get_close_matches(word[:20], alike, n=1, cutoff=0.7)
 
 
-def _rank(command: Command, prefix: str) -> int:
+def _prefixes(name: str) -> list[str]:
+    return [name[:length] for length in range(1, len(name))]
+
+
+def _rank(command: Command, prefix: str, habits: Habits) -> int:
     """Lower wins a shared prefix: custom first, then players' verbs, staff's, and minor ones."""
+    if not command.from_plugin and (
+        command.verb in habits.yielding or command.verb in habits.aliases
+    ):
+        return 4
     if any(prefix.startswith(alias) for alias in command.aliases):
         return 0
     if command.minor:

@@ -90,6 +90,12 @@ def account_(turn: Turn, what: str = "", name: str = "") -> None:
             raise Refused("Try: <command>account [add | switch | delete | keep | join] NAME</>")
 
 
+@command("delete", users=Rights.PLAYER, in_fight=False, whole=True)
+def delete(turn: Turn) -> None:
+    """Delete this character, after a grace period. You are asked for your password first."""
+    turn.world.port(AccountService).delete(turn.player, turn.player.name)
+
+
 @command("alts <name:word>", topic="moderation", users=Rights.ADMIN)
 def alts(turn: Turn, name: str) -> None:
     """List the characters who share an account with one, who may be absent."""

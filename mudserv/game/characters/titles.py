@@ -2,13 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final
+from typing import ClassVar, Final
 
-from mudserv.engine.text import printable
-from mudserv.engine.world import Player, Refused, World
+from mudserv.engine.text import Spans, literal, printable
+from mudserv.engine.world import Facet, Player, Refused, World
 from mudserv.engine.world.rulebook import Declaration
+from mudserv.game.clients.color_codes import in_color, words_and_colors
 
 MAX_TITLE: Final = 50
+
+
+class TypedTitle(Facet):
+    """A title with its color codes. `Player.title` has only the words."""
+
+    key: ClassVar[str] = "typed title"
+
+    text: str = ""
 
 
 def checked_title(text: str) -> str:
@@ -17,10 +26,25 @@ def checked_title(text: str) -> str:
     return printable(text).strip()
 
 
+def set_title(world: World, player: Player, typed: str) -> None:
+    words, colored = words_and_colors(world, player, typed)
+    player.title = checked_title(words)
+    if colored or player.has(TypedTitle):
+        player.facet(TypedTitle).text = typed
+
+
 def after_name(player: Player) -> str:
     """With a space before it, unless it begins as `, the Bold` or `'s shadow` does."""
     title = player.title
     return f" {title}" if title and not title.startswith((",", "'")) else title
+
+
+def after_name_in_color(world: World, player: Player) -> str | Spans:
+    words = after_name(player)
+    if not player.has(TypedTitle):
+        return words
+    _, colored = words_and_colors(world, player, player.facet(TypedTitle).text)
+    return in_color(words, literal(words.removesuffix(player.title)) + colored)
 
 
 @dataclass(frozen=True, slots=True)

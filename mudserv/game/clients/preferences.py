@@ -24,6 +24,18 @@ class Preferences(Facet):
     autogold: bool = True
     autosac: bool = False
     autoassist: bool = True
+    autosplit: bool = True
+    autodoor: bool = False
+    autokey: bool = False
+    automap: bool = False
+    nofollow: bool = False
+    noloot: bool = True
+    nosummon: bool = False
+    notell: bool = False
+    quiet: bool = False
     web_page: bool = True
     wimpy: int = 0
     channels_off: list[str] = []
+
+    def hears(self, channel: str) -> bool:
+        return not self.quiet and channel not in self.channels_off

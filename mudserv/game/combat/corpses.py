@@ -30,6 +30,7 @@ from mudserv.engine.world import (
 from mudserv.engine.world.world import MADE_IN_PLAY, NO_ID, belongs_to_players
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.pvp import answerable, theft_allowed
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.items.coins import pile_coins
 from mudserv.game.items.handling import Conveyed, Took
 from mudserv.game.items.litter import leave_lying, perish, spill_and_destroy
@@ -165,14 +166,19 @@ def unpack_forwarded(world: World, entered: Entered) -> None:
         give_back.handler(world, corpse, "")
 
 
+def _may_loot(world: World, taker: Player, owner_id: int) -> bool:
+    """An owner's leave counts only while they are in the game."""
+    owner = world.player(owner_id)
+    invited = owner is not None and not owner.facet(Preferences).noloot
+    return taker.id == owner_id or invited or theft_allowed(world)
+
+
 @veto(Took)
 def respect_the_dead(world: World, taking: Took) -> None:
     holder = taking.item.holder
     while isinstance(holder, Item):
         owner, taker = owner_of(holder), answerable(taking.actor)
-        if owner is not None and not (
-            isinstance(taker, Player) and (taker.id == owner or theft_allowed(world))
-        ):
+        if owner is not None and not (isinstance(taker, Player) and _may_loot(world, taker, owner)):
             raise Refused("Only its owner may take from {corpse}.", corpse=holder)
         holder = holder.holder
 

@@ -62,6 +62,6 @@ def _loot(world: World, looter: Player, corpse: Item) -> None:
             sacrifice(world, looter, corpse)
     except Refused as refusal:
         refusal.tell(looter)
-    if looter.group is not None and looter.gold > purse:
+    if wishes.autosplit and looter.group is not None and looter.gold > purse:
         with suppress(Refused):
             split(world, looter, looter.gold - purse)

@@ -6,7 +6,7 @@ from typing import ClassVar, Final, NamedTuple
 from mudserv.engine.content.fields import Positive, Record
 from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.content.zone import Zone
-from mudserv.engine.text import Line, Value, capitalized, plain_text, printable, sentence
+from mudserv.engine.text import Line, Spans, Value, capitalized, plain_text, printable, sentence
 from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.template import template
 from mudserv.engine.world import (
@@ -28,11 +28,14 @@ from mudserv.engine.world.tables import Table
 from mudserv.game.characters.presence import Entered, Gone
 from mudserv.game.characters.pvp import master_of
 from mudserv.game.characters.roles import Appointed
+from mudserv.game.clients.color_codes import in_color, words_and_colors
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.ignoring import Ignorers
 from mudserv.game.communication.talk import check_voice
 from mudserv.game.derived import derived
 from mudserv.game.networks import Networks
+
+_OWN_EMOTE: Final = "<dim>[{channel}]</> {actor:voice} {text}"
 
 
 class Channel(Record, frozen=True, kw_only=True):
@@ -114,7 +117,7 @@ class ChannelListeners:
         if player.present and player.outbox is not None:
             self._outboxes[player] = player.outbox
             for name in open_to(self._world, player):
-                if name not in player.facet(Preferences).channels_off:
+                if player.facet(Preferences).hears(name):
                     self.feeds[name].add(player.outbox)
 
 
@@ -147,14 +150,15 @@ def set_listening(world: World, player: Player, channel: str, on: bool) -> None:
     world.save(player)
 
 
-def worded(world: World, channel: str, remark: Remark) -> Line:
+def worded(world: World, channel: str, remark: Remark, colored: Spans = ()) -> Line:
     if not remark.speaker:
         source = "<dim>[{channel}]</> {text}"
     elif remark.emote:
         source = "<dim>[{channel}]</> {speaker} {text}"
     else:
         source = channels_of(world)[channel].theirs
-    spans = template(source).fill({"channel": channel, **remark._asdict()})
+    text = in_color(remark.text, colored)
+    spans = template(source).fill({"channel": channel, "speaker": remark.speaker, "text": text})
     return Line(capitalized(spans), channel=channel, speaker=remark.speaker)
 
 
@@ -170,6 +174,7 @@ def relay(
     *,
     sender: Character | None = None,
     emote: bool = False,
+    colored: Spans = (),
 ) -> None:
     """Put a line on a channel, if the rules have it. Its `sender` is not told."""
     if channel not in channels_of(world):
@@ -184,7 +189,8 @@ def relay(
     deaf: list[Character] = [*ignorers, *([sender] if sender else ())]
     if not channels_of(world)[channel].staff_only:
         deaf += _walled_off(world)
-    listeners.feeds[channel].send(worded(world, channel, remark), [one.outbox for one in deaf])
+    line = worded(world, channel, remark, colored)
+    listeners.feeds[channel].send(line, [one.outbox for one in deaf])
 
 
 def announce(world: World, channel: str, source: str, /, **values: Value) -> None:
@@ -195,23 +201,30 @@ def announce(world: World, channel: str, source: str, /, **values: Value) -> Non
         world.part(Networks).alert(words)
 
 
-def broadcast(world: World, speaker: Character, channel: str, text: str) -> None:
+def broadcast(
+    world: World, speaker: Character, channel: str, text: str, *, emote: bool = False
+) -> None:
     rules = channels_of(world)[channel]
     if master_of(speaker):  # Or a master could be heard by those who ignore them.
         raise Refused("Your voice does not carry so far.")
     if not rules.staff_only:
         check_voice(speaker, carrying=True)
+    if isinstance(speaker, Player) and speaker.facet(Preferences).quiet:
+        raise Refused("You would hear no answer. Turn <command>quiet</> off first.")
+    text, colored = words_and_colors(world, speaker, text)
     event = Broadcast(speaker, channel, text)
     world.propose(event)
     if isinstance(speaker, Player) and channel in speaker.facet(Preferences).channels_off:
         set_listening(world, speaker, channel, True)
         speaker.tell("You turn {channel} back on.", channel=channel)
-    speaker.send(OwnLine(template(rules.mine).fill(event), channel=channel, speaker=speaker.name))
+    values = {"actor": speaker, "channel": channel, "text": in_color(event.text, colored)}
+    mine = template(_OWN_EMOTE if emote else rules.mine).fill(values)
+    speaker.send(OwnLine(mine, channel=channel, speaker=speaker.name))
     known = rules.staff_only or speaker.known_to(ORDINARY)
     name = speaker.name if known else "someone"
-    relay(world, channel, name, text, sender=speaker)
+    relay(world, channel, name, text, sender=speaker, emote=emote, colored=colored)
     for bridge in world.part(Networks).bridges:
-        bridge(speaker, name, channel, text)
+        bridge(speaker, name, channel, f"*{text}*" if emote else text)
     world.emit(event)
 
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Final
+from typing import Any, ClassVar, Final
 
 from mudserv.engine.content.terms import Condition, RoomFlag
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.text import Line
+from mudserv.engine.text import Line, Spans
 from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.template import template
 from mudserv.engine.world import (
+    STAFF,
     Act,
     Character,
     Player,
@@ -22,6 +23,7 @@ from mudserv.engine.world import (
 )
 from mudserv.engine.world.senses import AWAKE
 from mudserv.game.characters.pvp import answerable
+from mudserv.game.clients.color_codes import in_color, words_and_colors
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.ignoring import Ignorers, away_message, ignores_id
 
@@ -29,7 +31,18 @@ _SHOUT: Final = '{actor:voice} shouts, "<warning>{text}</>"'
 
 
 @dataclass(slots=True)
-class Utterance(Act):
+class Speech(Act):
+    """An act with a `text`, which is told in the colors that its speaker typed."""
+
+    colored: Spans = field(default=(), kw_only=True)
+
+    def __getitem__(self, slot: str) -> Any:
+        value = getattr(self, slot)
+        return in_color(value, self.colored) if self.colored and slot == "text" else value
+
+
+@dataclass(slots=True)
+class Utterance(Speech):
     """Words for the room, but for those who would rather not hear them."""
 
     text: str
@@ -82,12 +95,12 @@ class Shouted(Utterance):
                 speaker = actor.name if actor.known_to(senses) else "someone"
                 spans = template(_SHOUT).fill(self, senses)
                 lines[senses] = Line(spans, channel="shout", speaker=speaker)
-            if "shout" not in player.facet(Preferences).channels_off:
+            if player.facet(Preferences).hears("shout"):
                 player.send(lines[senses])
 
 
 @dataclass(slots=True)
-class Whispered(Act):
+class Whispered(Speech):
     wording: ClassVar[Wording] = Wording(
         actor='You whisper to {target}, "<speech>{text}</>"',
         target='{actor} whispers to you, "<speech>{text}</>"',
@@ -100,7 +113,7 @@ class Whispered(Act):
 
 
 @dataclass(slots=True)
-class Told(Act):
+class Told(Speech):
     wording: ClassVar[Wording] = Wording(
         actor='<tell>You tell {target:voice}, "{text}"</>',
         target='<tell>{actor:voice} tells you, "{text}"</>',
@@ -129,10 +142,21 @@ def check_heeded(speaker: Character, listener: Character) -> None:
         raise Refused("{listener:voice} is ignoring you.", listener=listener)
 
 
+def check_takes_tells(speaker: Character, listener: Character) -> None:
+    """Staff get through to anyone who does not ignore them."""
+    check_heeded(speaker, listener)
+    if isinstance(listener, Player) and not speaker.rights & STAFF:
+        wishes = listener.facet(Preferences)
+        if wishes.notell or wishes.quiet:
+            raise Refused("{listener:voice} is not taking tells.", listener=listener)
+
+
 def utter(world: World, kind: type[Utterance], speaker: Character, text: str) -> None:
     if kind is not Emoted:
         check_voice(speaker, carrying=kind is Shouted)
-    utterance = kind(speaker, text, world.part(Ignorers).of(answerable(speaker).name))
+    text, colored = words_and_colors(world, speaker, text)
+    unheard_by = world.part(Ignorers).of(answerable(speaker).name)
+    utterance = kind(speaker, text, unheard_by, colored=colored)
     world.propose(utterance)
     world.emit(utterance)
 
@@ -144,7 +168,8 @@ def whisper(world: World, speaker: Character, listener: Character, text: str) ->
         raise Refused("{listener} is in no state to hear you.", listener=listener)
     check_voice(speaker)
     check_heeded(speaker, listener)
-    whispering = Whispered(speaker, listener, text)
+    text, colored = words_and_colors(world, speaker, text)
+    whispering = Whispered(speaker, listener, text, colored=colored)
     world.propose(whispering)
     world.emit(whispering)
 
@@ -152,7 +177,7 @@ def whisper(world: World, speaker: Character, listener: Character, text: str) ->
 @veto(Told)
 def tell_must_reach(world: World, told: Told) -> None:
     check_voice(told.actor, carrying=True)
-    check_heeded(told.actor, told.target)
+    check_takes_tells(told.actor, told.target)
 
 
 @reaction(Told)

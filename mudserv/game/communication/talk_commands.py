@@ -139,6 +139,14 @@ def channel_commands(world: World) -> Iterator[Command]:
         )
 
 
+@command("gemote <text:text>", users=Rights.PLAYER)
+def gemote(turn: Turn, text: str) -> None:
+    """Act something out for everyone who hears <command>gossip</>."""
+    if "gossip" not in channels.channels_of(turn.world):
+        raise Refused("This game has no gossip channel.")
+    channels.broadcast(turn.world, turn.actor, "gossip", text, emote=True)
+
+
 @command("history [<channel:text>]", users=Rights.PLAYER)
 def history(turn: Turn, channel: str = "gossip") -> None:
     """Show all that a channel remembers, gossip unless you name another.

@@ -7,8 +7,9 @@ from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import Bell, Line, plain_text
 from mudserv.engine.text.template import template
 from mudserv.engine.world import EMBODIED, Character, Facet, Player, Refused, Rights
+from mudserv.game.clients.color_codes import words_and_colors
 from mudserv.game.communication.ignoring import ignores
-from mudserv.game.communication.talk import Told, check_heeded, check_voice
+from mudserv.game.communication.talk import Told, check_takes_tells, check_voice
 from mudserv.game.communication.tell_history import note_tell
 from mudserv.game.networks import REMOTE, Absent, Addressee, Networks, Visitor, visitor
 from mudserv.game.targets import find
@@ -72,7 +73,7 @@ def page(turn: Turn, whom: Addressee, text: str = "") -> None:
     """
     actor, listener = turn.actor, _listener(turn, whom)
     check_voice(actor, carrying=True)
-    check_heeded(actor, listener)
+    check_takes_tells(actor, listener)
     rest = f': "{text}"' if text else "."
     if isinstance(listener, Visitor):
         network, _ = turn.world.part(Networks).find(whom.mud)
@@ -109,7 +110,8 @@ def _listener(turn: Turn, whom: Addressee) -> Character:
 
 def _tell(turn: Turn, whom: Addressee, listener: Character, text: str) -> None:
     actor, world = turn.actor, turn.world
-    told = Told(actor, listener, text)
+    text, colored = words_and_colors(world, actor, text)
+    told = Told(actor, listener, text, colored=colored)
     world.propose(told)
     if isinstance(listener, Visitor):
         network, _ = world.part(Networks).find(whom.mud)

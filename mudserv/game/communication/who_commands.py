@@ -6,7 +6,7 @@ from typing import Final
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import Data, Line, row, sentence
 from mudserv.engine.world import Player, Refused, Rights, Role, World
-from mudserv.game.characters.titles import after_name, tags_of
+from mudserv.game.characters.titles import after_name, after_name_in_color, tags_of
 from mudserv.game.clients.listing import counted, tap
 from mudserv.game.communication.ignoring import away_message
 from mudserv.game.features import has
@@ -122,7 +122,7 @@ def _describe(turn: Turn, player: Player, width: int) -> Line:
         rank=rank,
         tags=tags_of(turn.world, player),
         name=player.name,
-        title=after_name(player),
+        title=after_name_in_color(turn.world, player),
         notes="".join([f" ({note})" for note, applies in notes.items() if applies]),
     )
 

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
+from mudserv.engine.dispatch.habits import habits
 from mudserv.engine.text import markup
 from mudserv.engine.world import Refused, Rights, topics
 from mudserv.game.clients import aliases
@@ -38,6 +39,15 @@ _SWITCHES: Final = {
     "autogold": _Switch("autogold", "Take the money from those you kill."),
     "autosac": _Switch("autosac", "Sacrifice the emptied corpses."),
     "autoassist": _Switch("autoassist", "Join the fights of your group."),
+    "autosplit": _Switch("autosplit", "Share looted money with your group."),
+    "autodoor": _Switch("autodoor", "Open the doors that you walk into."),
+    "autokey": _Switch("autokey", "Unlock and open those to which you have the key."),
+    "automap": _Switch("automap", "Show the map after each step."),
+    "nofollow": _Switch("nofollow", "Let nobody begin to follow you."),
+    "noloot": _Switch("noloot", "Let nobody else take from your corpse."),
+    "nosummon": _Switch("nosummon", "Let no player summon you."),
+    "notell": _Switch("notell", "Take tells and pages only from staff."),
+    "quiet": _Switch("quiet", "Hear no channels or shouts, and tells only from staff."),
     "webpage": _Switch("web_page", "Have a public page on the website."),
 }
 _SIZES: Final = {
@@ -76,6 +86,7 @@ def _switch(turn: Turn, value: str = "", *, name: str) -> None:
         raise Refused("Turn {name} <command>on</> or <command>off</>.", name=name)
     if name in _SWITCHES:
         setattr(_preferences(turn), _SWITCHES[name].field, on)
+        turn.world.part(channels.ChannelListeners).tune(turn.player)
     else:
         channels.set_listening(turn.world, turn.player, name, on)
     turn.reply("{name} is now {state}.", name=name.capitalize(), state="on" if on else "off")
@@ -107,6 +118,7 @@ def toggle(turn: Turn, setting: str = "", value: str = "") -> None:
     if setting:
         typed = setting.lower().replace("colour", "color").replace("_", "").replace("-", "")
         meant = [name for name in (*switches, *_SIZES) if name.startswith(typed)]
+        meant = [name for name in meant if name not in habits(turn.world).yielding] or meant
         if len(meant) != 1:
             raise Refused("Which setting? <command>toggle</> lists them.")
         return (_resize if meant[0] in _SIZES else _switch)(turn, value, name=meant[0])
@@ -160,7 +172,10 @@ def prompt_(turn: Turn, pattern: str = "") -> None:
         raise Refused("A prompt holds at most {most} characters.", most=prompt.MAX_LENGTH)
     if pattern:
         named = {"default": "", "all": "", "none": prompt.NONE, "off": prompt.NONE}
-        _preferences(turn).prompt = named.get(pattern.lower(), f"{pattern} ")
+        letters = sorted(pattern.lower())
+        known = (named | habits(turn.world).prompts).items()
+        meant = (each for name, each in known if sorted(name) == letters)
+        _preferences(turn).prompt = next(meant, f"{pattern} ")
     prompts = turn.world.part(prompt.Prompts)
     shown = turn.player.facet(Preferences).prompt or prompts.usual
     turn.reply("Your prompt is: {pattern}", pattern=shown.strip())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
 from typing import Final, NamedTuple
@@ -9,9 +10,11 @@ from typing import Final, NamedTuple
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.text import Prompt, markup
 from mudserv.engine.world import Player, World, topics
+from mudserv.engine.world.rulebook import Declaration
 from mudserv.game.characters.figures import Gauges, Sheet, sheet_style
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.characters.vitals import level_of, percent_health
+from mudserv.game.clients.color_codes import ColorCodes
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.ignoring import Courtesy
 from mudserv.game.features import has
@@ -37,7 +40,7 @@ def _seen(reading: _Reading) -> _Reading:
     return lambda world, player: reading(world, player) if player.can_see(player.room) else "?"
 
 
-def _exits(world: World, player: Player) -> str:
+def open_exits(world: World, player: Player) -> str:
     ways = obvious_exits(world, player.room)
     return " ".join(world.terms.short(name) for name, way in ways if not is_closed(way)) or "none"
 
@@ -57,6 +60,14 @@ class Code(NamedTuple):
     feature: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class PromptCode(Declaration):
+    """Declares a code of a rule set's own, or gives a usual one another meaning."""
+
+    letter: str
+    code: Code
+
+
 _CODE = re.compile(r"%(\{\w+\}|.)")
 _LETTERS: Final = {Stat.HEALTH: "h", Stat.MANA: "m", Stat.MOVES: "v"}
 _CODES: Final = {
@@ -67,10 +78,11 @@ _CODES: Final = {
     "g": Code("money", _field("gold")),
     "p": Code("position", _field("position")),
     "o": Code("your opponent's health", _opponent),
-    "e": Code("the open exits", _seen(_exits)),
+    "e": Code("the open exits", _seen(open_exits)),
     "r": Code("the room's name", _seen(lambda world, player: markup.strip(player.room.proto.name))),
     "R": Code("the room's number", _seen(_field("room.id"))),
     "z": Code("the zone", _seen(lambda world, player: markup.strip(player.room.zone.proto.name))),
+    "c": Code("a new line", lambda world, player: "\r\n"),
     "%": Code("a percent sign", lambda world, player: "%"),
 }
 
@@ -90,6 +102,8 @@ class Prompts:
             self.codes[_code_of(pool)] = Code(pool, _left(pool))
             self.codes[_code_of(pool).upper()] = Code(f"most {pool}", _most(pool))
         self.codes |= {key: each for key, each in _CODES.items() if has(world, each.feature)}
+        self.codes |= {each.letter: each.code for each in world.rulebook.all(PromptCode)}
+        self._colors = world.part(ColorCodes)
         for entry in world.part(Sheet).added:
             self.codes[f"{{{entry.key}}}"] = Code(entry.label.lower() or entry.key, entry.read)
         style = sheet_style(world)
@@ -109,7 +123,8 @@ class Prompts:
         return self._filled(self.usual, *[amount for _, *pair in pairs for amount in pair])
 
     def _readings(self, pattern: str) -> tuple[_Reading, ...]:
-        codes = [code for text, _ in markup.spans(pattern) for code in _CODE.findall(text)]
+        spans = self._colors.applied(markup.spans(pattern))
+        codes = [code for text, _ in spans for code in _CODE.findall(text)]
         return tuple(self.codes[code].read for code in codes if code in self.codes)
 
     def _filled(self, pattern: str, *values: object) -> Prompt:
@@ -119,7 +134,7 @@ class Prompts:
         def fill(code: re.Match[str]) -> str:
             return next(rest) if code[1] in self.codes else code[0]
 
-        spans = markup.spans(pattern)
+        spans = self._colors.applied(markup.spans(pattern))
         return Prompt(tuple([(_CODE.sub(fill, text), style) for text, style in spans]))
 
 

@@ -6,12 +6,14 @@ from mudserv.engine.content.terms import Position, Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
 from mudserv.engine.text import literal, plain_text
-from mudserv.engine.world import Character, Refused, act
+from mudserv.engine.world import Character, Player, Refused, act
 from mudserv.game.characters import vitals
 from mudserv.game.characters.figures import label_of
 from mudserv.game.characters.pvp import master_of
 from mudserv.game.characters.vitals import level_of
+from mudserv.game.clients.color_codes import words_and_colors
 from mudserv.game.clients.listing import Cell, listed, table
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.talk import Said, check_heeded, check_voice, utter
 from mudserv.game.features import has
 from mudserv.game.followers import groups, pets
@@ -36,6 +38,8 @@ def follow(turn: Turn, leader: Character | None = None) -> None:
         raise Refused("You have eyes only for {master}.", master=master)
     if leader is not None and leader is not actor:
         check_heeded(actor, leader)
+        if isinstance(leader, Player) and leader.facet(Preferences).nofollow:
+            raise Refused("{leader} wants no followers.", leader=leader)
         groups.follow(turn.world, actor, leader)
     elif actor.leader is None:
         raise Refused("You are following nobody.")
@@ -116,7 +120,8 @@ def gtell(turn: Turn, text: str) -> None:
     if actor.group is None:
         raise Refused("You are in no group.")
     check_voice(actor, carrying=True)
-    telling = groups.ToldGroup(actor, text)
+    text, colored = words_and_colors(turn.world, actor, text)
+    telling = groups.ToldGroup(actor, text, colored=colored)
     turn.world.propose(telling)
     turn.world.emit(telling)
 

@@ -5,7 +5,6 @@ from typing import ClassVar, Final
 
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import (
-    Act,
     Character,
     Group,
     Player,
@@ -20,6 +19,7 @@ from mudserv.game.characters.presence import Gone
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.characters.vitals import show_to_group
 from mudserv.game.communication.ignoring import ignores_id
+from mudserv.game.communication.talk import Speech
 from mudserv.game.items.coins import check_purse, coins
 from mudserv.game.movement.moving import Arrived
 
@@ -39,7 +39,7 @@ _JOINS: Final = Wording(
 
 
 @dataclass(slots=True)
-class ToldGroup(Act):
+class ToldGroup(Speech):
     wording: ClassVar[Wording] = Wording(
         actor='<channel>You tell the group, "{text}"</>',
         target='<channel>{actor:voice} tells the group, "{text}"</>',

@@ -5,14 +5,19 @@ from typing import Final
 from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import sentence
-from mudserv.engine.world import Refused
+from mudserv.engine.world import Player, Refused, World, reaction
 from mudserv.game.characters.vitals import lag
-from mudserv.game.maps.mapping import MAX_SURVEYED, nearest_rooms, survey
+from mudserv.game.clients.preferences import Preferences
+from mudserv.game.maps.mapping import MAX_SURVEYED, Survey, nearest_rooms, remember_the_way, survey
 from mudserv.game.maps.text import drawn, told
+from mudserv.game.movement.moving import Arrived
 
 command = commands_under("mapping")
 
 MAX_SEARCHED: Final = 1000
+
+_FIRST: Final = remember_the_way
+"""Reactions run in the order of their declaring, and a step is noted before it is drawn."""
 
 
 def _search(turn: Turn, words: str) -> None:
@@ -43,8 +48,20 @@ def show_map(turn: Turn, words: str = "") -> None:
     if turn.screen_reader:
         player.send(*told(found.rooms))
     else:
-        group = player.group.members if player.group else ()
-        companions = {member.room.id for member in group if member.known_to(player.senses)}
-        player.send(
-            sentence("<title>{room}</>", room=player.room), *drawn(turn.world, found, companions)
-        )
+        player.send(sentence("<title>{room}</>", room=player.room))
+        _draw(turn.world, player, found)
+
+
+def _draw(world: World, player: Player, found: Survey) -> None:
+    group = player.group.members if player.group else ()
+    companions = {member.room.id for member in group if member.known_to(player.senses)}
+    player.send(*drawn(world, found, companions))
+
+
+@reaction(Arrived)
+def draw_after_a_step(world: World, arrived: Arrived) -> None:
+    player = arrived.actor
+    if type(player) is not Player or not player.facet(Preferences).automap:
+        return
+    if player.present and (found := survey(world, player)).rooms:
+        _draw(world, player, found)

@@ -7,8 +7,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final
 
-from mudserv.engine.content.prototypes import Exit
-from mudserv.engine.content.terms import Condition, Direction, ItemKind, Position, RoomFlag
+from mudserv.engine.content.prototypes import Door, Exit
+from mudserv.engine.content.terms import (
+    Condition,
+    Direction,
+    DoorState,
+    ItemKind,
+    Position,
+    RoomFlag,
+)
 from mudserv.engine.text import PLAIN, Line, Spans, capitalized
 from mudserv.engine.world import (
     STAFF,
@@ -24,7 +31,9 @@ from mudserv.engine.world import (
 )
 from mudserv.engine.world.senses import SEE_HIDDEN
 from mudserv.game.characters.vitals import adjust, check_reserves
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.everyday import everyday
+from mudserv.game.rooms.doors import operate
 from mudserv.game.rooms.exits import door_phrase, is_closed, is_secret
 from mudserv.game.rooms.sight import show_room
 from mudserv.game.ruleset import formulas
@@ -145,7 +154,20 @@ def _check_door(world: World, walker: Character, way: Exit, direction: Direction
     if is_closed(way) and (Condition.PASS_DOOR not in walker.conditions or way.door.passproof):
         if is_secret(way):
             raise Refused("You cannot go that way.")
-        raise Refused("{door} is closed.", door=door_phrase(world, way, direction))
+        if not _opens_in_passing(world, walker, way.door, direction):
+            raise Refused("{door} is closed.", door=door_phrase(world, way, direction))
+
+
+def _opens_in_passing(world: World, walker: Character, door: Door, direction: Direction) -> bool:
+    if not isinstance(walker, Player):
+        return False
+    wishes, locked = walker.facet(Preferences), door.state == DoorState.LOCKED
+    if not (wishes.autokey if locked else wishes.autodoor):
+        return False
+    if locked:
+        operate(world, walker, direction, "unlock")
+    operate(world, walker, direction, "open")
+    return True
 
 
 def _step(world: World, walker: Character, direction: Direction) -> None:

@@ -18,7 +18,7 @@ from mudserv.game.characters.presence import Quit
 from mudserv.game.characters.progress import experience_to_go
 from mudserv.game.characters.questions import PRONOUNS
 from mudserv.game.characters.skills import Training
-from mudserv.game.characters.titles import after_name, checked_title
+from mudserv.game.characters.titles import after_name, set_title
 from mudserv.game.characters.vitals import level_of
 from mudserv.game.clients.listing import counted, run_on, table
 from mudserv.game.communication.editor import TextEditor
@@ -168,7 +168,7 @@ def _duration(seconds: float | None) -> str:
 def title(turn: Turn, text: str = "") -> None:
     """Set the words that follow your name. With none, clear them."""
     player = turn.player
-    player.title = checked_title(text)
+    set_title(turn.world, player, text)
     turn.world.changed(player, topics.STATUS)
     turn.reply("You are now {name}.", name=player.name + after_name(player))
 

@@ -14,6 +14,7 @@ from mudserv.engine.world import Item, Refused, Rights, World
 from mudserv.game.clients.listing import Cell, listed, table
 from mudserv.game.features import has
 from mudserv.game.items.coins import coins
+from mudserv.game.magic.effects.knowing import facts_of
 from mudserv.game.shopkeepers import wants
 from mudserv.game.shops import services
 from mudserv.game.shops.trade import Counter, Ware, counters
@@ -108,6 +109,24 @@ def _pick(
         if names(ware.keywords, wanted.name)
     )
     return found[wanted.skip][-1] if wanted.skip < len(found) else None
+
+
+@command("identify <what:text>", position=Position.RESTING, in_fight=False)
+def identify(turn: Turn, what: str) -> None:
+    """Ask a shop what one of its wares does, by name or by number."""
+    wares = [ware for _, ware in _stock(turn)]
+    protos, prices = [ware.proto for ware in wares], [ware.price for ware in wares]
+    if (index := _pick(parse_selector(what), protos, prices)) is None:
+        raise counters(turn.world, turn.actor)[0].refusal("not_in_stock")
+    proto = protos[index]
+    turn.reply(
+        "{name}: {kind}, weighs {weight:g}.",
+        name=markup.spans(proto.name),
+        kind=proto.kind.replace("_", " "),
+        weight=proto.weight,
+    )
+    for fact in facts_of(proto):
+        turn.reply("{fact}", fact=fact)
 
 
 @command("buy <what:text>", aliases=("bu",), position=Position.RESTING, in_fight=False)

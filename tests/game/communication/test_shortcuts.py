@@ -51,7 +51,7 @@ def test_there_a_semicolon_is_for_the_group_and_a_comma_emotes(merc):
 
 def test_help_lists_the_worlds_own_shortcuts(merc):
     _, ada, _ = cast(merc)
-    assert "Also: em, pose, ,\n" in ada.do("help emote")
+    assert "Also: em, pose, pmote, smote, ,\n" in ada.do("help emote")
     assert ada.do("help :") == ada.do("help wiznet")
 
 

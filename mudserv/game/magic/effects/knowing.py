@@ -21,7 +21,7 @@ from mudserv.game.targets import find
 _MAX_FOUND: Final = 20
 
 
-def _facts(proto: ItemProto) -> Iterator[str]:
+def facts_of(proto: ItemProto) -> Iterator[str]:
     if weapon := proto.weapon:
         types = " and ".join((weapon.damage_type, *weapon.brands))
         yield f"It does {weapon.damage} {types} damage, {dice.average(weapon.damage):g} on average."
@@ -55,7 +55,7 @@ def identify(casting: Casting, settings: EffectSettings) -> bool:
             weight=proto.weight,
             cost=proto.cost,
         )
-        for fact in _facts(proto):
+        for fact in facts_of(proto):
             caster.tell("{fact}", fact=fact)
     else:
         other = casting.subject

@@ -5,9 +5,10 @@ from typing import Final
 from mudserv.engine.content.prototypes import Portal
 from mudserv.engine.content.terms import Condition, ItemFlag, ItemKind, MobFlag, RoomFlag, Slot
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.world import Character, Mob, Refused, Room, World, act, echo
+from mudserv.engine.world import Character, Mob, Player, Refused, Room, World, act, echo
 from mudserv.engine.world.world import MADE_IN_PLAY
 from mudserv.game.characters.pvp import PREDATORY, answerable, between_players, killing_allowed
+from mudserv.game.clients.preferences import Preferences
 from mudserv.game.fights.events import Attacked
 from mudserv.game.followers.pets import transport_with_pets
 from mudserv.game.magic.effect import Casting, EffectSettings, effect
@@ -134,6 +135,12 @@ def summon(casting: Casting, settings: EffectSettings) -> bool:
     if other.opponent is not None or not _admits(world, caster.room, other):
         return False
     master = answerable(other)
+    if (
+        isinstance(master, Player)
+        and between_players(caster, other)
+        and master.facet(Preferences).nosummon
+    ):
+        raise Refused("{other:voice} will not be summoned.", other=other)
     willing = master is caster or (caster.group is not None and master.group is caster.group)
     if not willing:
         if between_players(caster, other) and not killing_allowed(world):
