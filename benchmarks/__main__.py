@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, ExitStack
 from functools import partial
 from pathlib import Path
 
-from benchmarks import servers
+from benchmarks import evening, servers, startup
 from benchmarks.bots import TelnetBot, WebBot
 from benchmarks.chart import bars
 from benchmarks.crowd import WORKLOADS, gathered
@@ -62,7 +62,12 @@ def main() -> None:
         "--evennia", type=Path, metavar="VENV", help="add Evennia, from this virtual environment"
     )
     parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the ratios to TinyMUX")
+    parser.add_argument(
+        "--tbamud", type=Path, metavar="DIR", help="add an evening and a start in this built tbaMUD"
+    )
     options = parser.parse_args()
+    if options.tbamud and not (options.tbamud / "bin/circle").is_file():
+        parser.error(f"{options.tbamud} has no bin/circle: build tbaMUD there first")
     names = options.only or list(CONTESTANTS)
     if TINYMUX in names and not servers.has_tinymux():
         print("TinyMUX is left out: install Debian's tinymux package to compare with it.")
@@ -77,6 +82,11 @@ def main() -> None:
     report(list(field), results)
     if options.chart:
         options.chart.write_text(bars(results, TINYMUX))
+    if options.tbamud:
+        print()
+        evening.compare(options.tbamud)
+        print()
+        startup.compare(options.tbamud / "lib")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,9 @@ from benchmarks.gauge import Gauge
 from harness.processes import LOOPBACK, free_port, running
 from mudserv.app.operations.logs import FILE_NAME
 
+# A start that compiled our modules anew would not be the one that an operator sees.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 _TINYMUX_INSTALLER = shutil.which("tinymux-install", path=f"{os.environ['PATH']}:/usr/games")
 _TINYMUX_SETTINGS = """
 port {port}
