@@ -3,7 +3,6 @@
 import argparse
 import fcntl
 import os
-import sqlite3
 import stat
 import time
 from collections.abc import Iterator
@@ -12,7 +11,6 @@ from pathlib import Path
 from typing import Final
 
 from mudserv.app.problem import OperatorError
-from mudserv.server.store.database import StoreError, is_damage
 
 _DEFAULT_HOME: Final = "var"
 PRIVATE_FILE: Final = 0o600
@@ -112,6 +110,10 @@ class Home:
 
     @contextmanager
     def database_problems(self) -> Iterator[None]:
+        import sqlite3  # noqa: PLC0415
+
+        from mudserv.server.store.database import StoreError, is_damage  # noqa: PLC0415
+
         try:
             yield
         except (StoreError, sqlite3.Error) as error:

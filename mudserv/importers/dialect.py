@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Annotated, Any, Final, Literal, TypeVar
 
 import msgspec
-import tomlkit
 from msgspec import Meta
 
 from mudserv.engine.content import toml_reading
@@ -171,13 +170,12 @@ def replacing(base: str, tables: Mapping[str, Mapping[Any, str]]) -> Layer:
     return {"tables": merged(blanks, tables)}
 
 
-def as_toml(dialect: Dialect) -> str:
-    """A file that gives this dialect back."""
+def as_document(dialect: Dialect) -> dict[str, Any]:
+    """The contents of a file that gives this dialect back."""
     fields = {**msgspec.structs.asdict(dialect), **replacing(dialect.base, dialect.tables)}
     document = {name: value for name, value in fields.items() if name not in _UNWRITTEN}
     for name, table in document["tables"].items():
         document["tables"][name] = dict(sorted(table.items(), key=lambda pair: int(pair[0])))
-    document["layouts"] = {
-        name: tomlkit.item(list(lines)).multiline(True) for name, lines in dialect.layouts.items()
-    }
-    return tomlkit.dumps({name: value for name, value in document.items() if value is not None})
+    # As plain JSON, which comes back from the cache as it went in.
+    kept = {name: value for name, value in document.items() if value is not None}
+    return msgspec.json.decode(msgspec.json.encode(kept), type=dict[str, Any])

@@ -18,17 +18,14 @@ from mudserv.engine.content.vocabulary import SECTIONS, Terms
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.engine.world.tables import Tables, term_table
 from mudserv.importers import cache as caching
-from mudserv.importers.circle import CircleImporter
-from mudserv.importers.dialect import BUILT_IN, as_toml, choose_dialect
+from mudserv.importers.dialect import BUILT_IN, as_document, choose_dialect
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog, Progress, no_progress
-from mudserv.importers.merc import MercImporter
 from mudserv.importers.native import NativeImporter
 from mudserv.importers.reading import Reading
 
 Validate = Callable[[Zone], Iterable[Flaw]]
 
-IMPORTERS: Final[tuple[IWorldImporter, ...]] = (NativeImporter(), CircleImporter(), MercImporter())
 DIALECTS: Final = (*BUILT_IN, NativeImporter.family)
 
 _WESTERN: Final = {"cp1252", "latin_1"}
@@ -103,7 +100,7 @@ def _reading(imported: Imported, root: Path, log: ImportLog) -> Reading:
         root=str(root),
         dialect=dialect.base if dialect else NativeImporter.family,
         format=dialect.title if dialect else NativeImporter.family,
-        dialect_file=as_toml(dialect) if dialect else "",
+        dialect_document=as_document(dialect) if dialect else {},
         encodings=tuple(sorted({codecs.lookup(name).name for name in texts})),
         problems=tuple(sorted(files.problems, key=lambda found: (found.file, found.line))),
         omissions=tuple(log.omissions),
@@ -126,11 +123,22 @@ def _share_understood(source: WorldSource, log: ImportLog) -> float:
     return len(loaded - log.doubted) / max(total, 1)
 
 
+def importers() -> Iterator[IWorldImporter]:
+    """Each is loaded only when those before it have not known the world."""
+    yield NativeImporter()
+    from mudserv.importers.circle import CircleImporter  # noqa: PLC0415
+
+    yield CircleImporter()
+    from mudserv.importers.merc import MercImporter  # noqa: PLC0415
+
+    yield MercImporter()
+
+
 def _importer_for(path: Path, family: str | None, files: WorldFiles) -> tuple[IWorldImporter, Path]:
     place = Place(str(path))
     if not path.exists():
         raise Unreadable(place, "there is no such file or folder")
-    for importer in IMPORTERS:
+    for importer in importers():
         if family in (None, importer.family) and (root := importer.find(path, files)):
             return importer, root
     raise Unreadable(
@@ -156,12 +164,13 @@ def _check(imported: Imported, root: Path, log: ImportLog, validate: Validate | 
     absent = {kind: 0 for kind in TABLES if imported.dialect and not catalog.known[kind]}
     parts: list[Zone | Manifest] = [source.manifest, *source.zones]
     for part in log.progress(parts, "Checking"):
+        further = validate(part) if validate and isinstance(part, Zone) else ()
+        flaws = [*flaws_in(part, catalog, {}), *further]
         explained = set()
-        for reference in dangling(part, dict.fromkeys(absent, ())) if absent else ():
+        for reference in dangling(part, dict.fromkeys(absent, ())) if absent and flaws else ():
             explained.add(reference.path)
             absent[reference.kind] += 1
-        further = validate(part) if validate and isinstance(part, Zone) else ()
-        for flaw in (*flaws_in(part, catalog, {}), *further):
+        for flaw in flaws:
             if flaw.path not in explained:
                 files.report(imported.locate(part, flaw.path), flaw.message)
     for kind, count in absent.items():

@@ -1,6 +1,7 @@
 """A world as it was read, with all that was found wrong on the way."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec import Struct
 
@@ -39,8 +40,8 @@ class Reading(Struct, frozen=True, kw_only=True):
     dialect: str = ""
     """The name of the built-in dialect that it was read in, or that its own is based on."""
     format: str = "unknown"
-    dialect_file: str = ""
-    """The whole dialect, as the text of a dialect file."""
+    dialect_document: dict[str, Any] = {}
+    """The whole dialect, as the contents of a dialect file."""
     encodings: tuple[str, ...] = ()
     """Those of the files that are not plain ASCII."""
     problems: tuple[Problem, ...] = ()

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
+import tomlkit
+
 from mudserv.engine.content.problems import Place, Problem
 from mudserv.engine.text import printable
 from mudserv.importers.reading import Reading
@@ -102,4 +104,9 @@ def dialect_text(reading: Reading) -> str:
         "Correct it, keep only the lines that you changed if you like, and name it with --dialect.",
         *(f"Assumed: {each}." for each in reading.assumptions),
     ]
-    return "".join(f"# {printable(line)}\n" for line in remarks) + f"\n{reading.dialect_file}"
+    document = reading.dialect_document
+    layouts = {
+        name: tomlkit.item(lines).multiline(True) for name, lines in document["layouts"].items()
+    }
+    heading = "".join(f"# {printable(line)}\n" for line in remarks)
+    return f"{heading}\n{tomlkit.dumps(document | {'layouts': layouts})}"

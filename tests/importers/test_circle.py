@@ -7,7 +7,7 @@ from mudserv.engine.content.resets import Attach, SetVariable
 from mudserv.engine.content.zone import Trade
 from mudserv.engine.text import markup, sentence
 from mudserv.importers import IWorldImporter, load_world, read_world
-from mudserv.importers.loading import IMPORTERS
+from mudserv.importers.loading import importers
 from tests.importers.samples import CIRCLE, SHOP_WORDS, TBAMUD, complaints, edited, write_circle
 
 
@@ -15,7 +15,7 @@ def catalog(tmp_path, files):
     return Catalog(load_world(write_circle(tmp_path, files)))
 
 
-@pytest.mark.parametrize("importer", IMPORTERS)
+@pytest.mark.parametrize("importer", list(importers()))
 def test_each_importer_keeps_the_interface(importer):
     assert verifyObject(IWorldImporter, importer)
 

@@ -129,7 +129,7 @@ def test_the_cache_serves_until_a_file_changes(tmp_path, monkeypatch):
     cache.touch()
     first = read_world(old, cache=cache)
     with monkeypatch.context() as patch:
-        patch.setattr(loading, "IMPORTERS", ())
+        patch.setattr(loading, "importers", tuple)
         assert read_world(old, cache=cache) == first
 
     cache.write_bytes(cache.read_bytes().replace(b"Lime", b"Time"))

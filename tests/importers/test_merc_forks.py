@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.resets import Give, LoadMob
 from mudserv.importers import read_world
+from mudserv.importers.report import dialect_text
 from tests.importers import samples
 from tests.importers.samples import complaints, read_area
 
@@ -270,7 +271,7 @@ def test_a_text_in_two_languages_is_read_in_english(tmp_path):
 def test_a_dialect_file_names_what_could_only_be_guessed(tmp_path):
     edit = "ABG 0 0 0", "ABG 0 H -100 0"
     guessed, world = read(tmp_path, ROM_OLC, edit)
-    written, file = guessed.dialect_file, tmp_path / "fork.toml"
+    written, file = dialect_text(guessed), tmp_path / "fork.toml"
     file.write_text(written)
     assert read(tmp_path, ROM_OLC, edit, dialect=str(file))[1].mobs == world.mobs
 

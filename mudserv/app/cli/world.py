@@ -157,7 +157,7 @@ def _print_report(reading: Reading, counts: dict[str, int], *, in_full: bool) ->
 
 def _dialect(arguments: argparse.Namespace) -> None:
     reading, output = _read(arguments), arguments.output
-    if not reading.dialect_file:
+    if not reading.dialect_document:
         reading.runnable()
         raise OperatorError(f"{reading.root} holds mudserv's own zone files, which have no dialect")
     text = dialect_text(reading)

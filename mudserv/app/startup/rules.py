@@ -1,7 +1,9 @@
 """Puts one game's rules together: its declarations, its rule set and its tables."""
 
-from collections.abc import Iterable
+import pkgutil
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Final
 
 import mudserv.building.commands
@@ -41,10 +43,10 @@ class RuleChoice:
     def load(self, extra: Iterable[Declaration] = ()) -> Rules:
         """`extra` is what plugins declare. A mistake in a table raises `OperatorError`."""
         extra = list(extra)
-        offered = rule_sets(extra)
+        offered = rule_sets(extra, likely=self.name)
         rule_set = next((each for each in offered if each.name == self.name), None)
         if rule_set is None:
-            choices = hint(self.name, [each.name for each in offered])
+            choices = hint(self.name, [each.name for each in rule_sets(extra)])
             raise OperatorError(f"there is no rule set {self.name!r}: {choices}")
         declarations = [
             *declared_in(mudserv.game, mudserv.scripting, mudserv.building.commands),
@@ -62,8 +64,12 @@ class RuleChoice:
             raise OperatorError(mistake) from None
 
 
-def rule_sets(plugins: Iterable[Declaration]) -> list[RuleSet]:
-    return Rulebook([*declared_in(mudserv.rules), *plugins]).all(RuleSet)
+def rule_sets(plugins: Iterable[Declaration], likely: str = "") -> Iterator[RuleSet]:
+    """Each of our packages is loaded when its turn comes, and the one named `likely` is first."""
+    packages = [found.name for found in pkgutil.iter_modules(mudserv.rules.__path__)]
+    for name in sorted(packages, key=lambda name: name != likely):
+        yield from Rulebook(declared_in(import_module(f"mudserv.rules.{name}"))).all(RuleSet)
+    yield from Rulebook(plugins).all(RuleSet)
 
 
 def table_files(home: Home) -> tuple[TableFile, ...]:

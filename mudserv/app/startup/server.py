@@ -18,7 +18,7 @@ from mudserv.app.operations.backup_schedule import BackupSchedule
 from mudserv.app.operations.collector import Collector
 from mudserv.app.operations.control import ControlService
 from mudserv.app.operations.logs import JsonLog
-from mudserv.app.operations.monitoring import LagMeter, monitoring_site, resident_memory
+from mudserv.app.operations.monitoring import LagMeter, resident_memory
 from mudserv.app.operations.requests import Reply, Request, Restart, ServerReport
 from mudserv.app.operations.shutdown import ReactorPower
 from mudserv.app.problem import OperatorError, escape_unprintable_output
@@ -116,7 +116,7 @@ class Server(MultiService):
             game=settings.game,
         )
         self.protocols = make_services(protocols_with(opening.plugins), context, settings)
-        site = monitoring_site(self.game, self.status, lambda: self._faults.count)
+        site = self._monitoring_site() if settings.metrics.listen else None
         self._metrics = Listeners(context, "metrics", site, url_path="/metrics")
         for description in settings.metrics.listen:
             self._metrics.open(description)
@@ -132,6 +132,11 @@ class Server(MultiService):
         ]
         for service in filter(None, services):
             service.setServiceParent(self)
+
+    def _monitoring_site(self) -> object:
+        from mudserv.app.operations.metrics import monitoring_site  # noqa: PLC0415
+
+        return monitoring_site(self.game, self.status, lambda: self._faults.count)
 
     def _load_certificate(self) -> Certificate | None:
         home, tls = self.opening.home.path, self.opening.settings.tls

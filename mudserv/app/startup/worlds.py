@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from msgspec.structs import replace
-from tqdm import tqdm
 
 from mudserv.app.home import Home
 from mudserv.app.problem import OperatorError
@@ -47,6 +46,8 @@ def check_command(world: Path | str, dialect: str | None, program: str = "mudser
 
 def show_progress(steps: Sequence[T], job: str) -> Iterable[T]:
     """On a terminal, once the job has taken a noticeable time."""
+    from tqdm import tqdm  # noqa: PLC0415
+
     return tqdm(steps, desc=job, leave=False, delay=0.3, disable=None)
 
 

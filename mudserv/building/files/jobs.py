@@ -8,7 +8,6 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from mudserv.building.files.patching import patched
 from mudserv.building.files.pending_edits import Clash, PendingEdit, merge_with_file
 from mudserv.building.files.restoring import (
     Deletion,
@@ -158,6 +157,8 @@ def _check_no_other_file(zone_id: int, others: dict[Path, Zone]) -> None:
 def _rewritten(batch: FileEdits, text: str, old: Part | None, new: Part) -> str:
     if not text:
         return encode(new)
+    from mudserv.building.files.patching import patched  # noqa: PLC0415
+
     rewritten = patched(text, plain(old), plain(new))
     if _decode(rewritten, batch) != new:
         raise Unreadable(Place(batch.file), "is laid out in a way that cannot be edited")

@@ -5,9 +5,7 @@ from contextlib import suppress
 from typing import Any, Final, NamedTuple
 
 import msgspec
-from treq.client import HTTPClient
 from twisted.internet.task import deferLater
-from twisted.web.client import Agent
 from twisted.web.http_headers import Headers
 
 TIMEOUT: Final = 30
@@ -27,6 +25,9 @@ class Rest:
     """Twisted's agent verifies certificates, with service-identity."""
 
     def __init__(self, reactor: Any, api: str, token: str) -> None:
+        from treq.client import HTTPClient  # noqa: PLC0415
+        from twisted.web.client import Agent  # noqa: PLC0415
+
         self._reactor = reactor
         self._api = api.rstrip("/")
         self._client = HTTPClient(Agent(reactor, connectTimeout=TIMEOUT))

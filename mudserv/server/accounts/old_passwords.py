@@ -12,7 +12,6 @@ from typing import Any, Final
 
 from argon2 import PasswordHasher
 from msgspec.structs import replace
-from passlib.registry import get_crypt_handler
 
 from mudserv.game.accounts.records import OldScheme, Password
 
@@ -77,6 +76,8 @@ def as_stored(scheme: OldScheme, password: str) -> str:
     typed = password.encode("ascii", errors="ignore")  # Those games drop all other input.
     if scheme.name == _SHA256:
         return sha256(typed).hexdigest()
+    from passlib.registry import get_crypt_handler  # noqa: PLC0415
+
     handler: Any = get_crypt_handler(scheme.name)
     rounds = {"rounds": scheme.rounds} if scheme.rounds else {}
     result: str = handler.using(salt=scheme.salt, **rounds).hash(typed)

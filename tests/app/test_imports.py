@@ -1,0 +1,38 @@
+"""What is not used is not loaded, since loading is half of a start and most of a command."""
+
+import re
+import subprocess
+
+from harness.server import BIN, Server
+
+PROFILE = {"PYTHONPROFILEIMPORTTIME": "1"}
+UNUSED_AT_A_WARM_START = {
+    "mudserv.importers.circle.importer",
+    "mudserv.importers.merc.importer",
+    "mudserv.rules.circle.fights",
+    "mudserv.rules.rom.fights",
+    "passlib",
+    "prometheus_client",
+    "tomlkit",
+    "tqdm",
+    "tree_sitter",
+    "treq",
+}
+UNUSED_BY_A_REQUEST = {"mudserv.engine.world", "mudserv.game", "sqlite3", "twisted"}
+
+
+def imported(output):
+    return set(re.findall(r"^import time:.*\| +(\S+)$", output, re.MULTILINE))
+
+
+def test_a_warm_start_and_requests_to_it_load_only_what_they_use(tmp_path):
+    with Server(tmp_path / "home") as server:
+        server.stop()
+        server.environment = PROFILE
+        server.start()
+        assert imported(server.log) & {"msgspec", *UNUSED_AT_A_WARM_START} == {"msgspec"}
+
+        for request in ("status", "ban"):
+            command = [BIN / "mudserv", request, "--home", server.home]
+            ended = subprocess.run(command, env=PROFILE, capture_output=True, text=True, check=True)
+            assert imported(ended.stderr) & {"msgspec", *UNUSED_BY_A_REQUEST} == {"msgspec"}
