@@ -2,12 +2,11 @@
 
 import gzip
 import re
-import tomllib
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from mudserv.engine.content.decoding import decode_file
 from mudserv.engine.content.files import MAX_FILE_BYTES, WorldFiles
@@ -25,7 +24,7 @@ _NUMBERS = re.compile(r"(?:[+-]?[0-9]{1,18}(?:[\s/]+|$))+")
 class OldFolder:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.dialect: dict[str, Any] = tomllib.loads(reading.dialect_file)
+        self.dialect = reading.dialect_document
         self.files = WorldFiles()
         self.files.encoding = self.dialect.get("encoding") or None
         self.log = ImportLog(self.files)
