@@ -21,6 +21,7 @@ from mudserv.server.store.rows import HeldBy
 
 _STAFF_WORDS: Final = frozenset({"imm", "imms", "immortal", "immortals", "god", "gods"})
 _MAX_TAG: Final = 12
+_LAST_DATE: Final = 2**32
 _EARLIER: Final = "brought by an earlier run"
 _OCTETS = re.compile(r"((?:[0-9]{1,3}\.){0,3}[0-9]{1,3})(?:\.\*|[.*])*")
 
@@ -154,7 +155,8 @@ class Community:
         world, text = self._world, self._words.plain(old.text)
         author = self._words.line(self._name(old.author)) or "someone"
         subject = self._words.line(old.subject) or text.partition("\n")[0][:MAX_SUBJECT]
-        letter = Letter(author, subject, text, old.at, self._id(old.author))
+        at = max(0, min(old.at, _LAST_DATE))
+        letter = Letter(author, subject, text, at, self._id(old.author))
         if old.kind == "letter":
             for recipient in readers.characters:
                 deliver(world, recipient, letter)
@@ -162,7 +164,7 @@ class Community:
             world.records.put(str(old.place), Board([*messages_on(world, old.place), letter]))
         else:
             note = Note(
-                world.new_id(), old.place, readers, author, subject, text, old.at, letter.author_id
+                world.new_id(), old.place, readers, author, subject, text, at, letter.author_id
             )
             world.records.put(str(note.id), note)
         return ""
@@ -186,7 +188,8 @@ class Community:
             self._report.add(NOT_BROUGHT, f"the ban on {old.site}: {why}")
         elif self._to.ledger.enter(old):
             by, reason = self._words.line(old.by) or OLD_GAME, self._words.line(old.reason)
-            ban = Ban(reason, by, old.until, only_new=old.only_new)
+            until = old.until if old.until and old.until < _LAST_DATE else None
+            ban = Ban(reason, by, until, only_new=old.only_new)
             bans = self._world.part(Bans)
             if not (old.only_new and self._world.records.get(Ban, network)):
                 bans.add(network, ban)

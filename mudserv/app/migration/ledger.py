@@ -5,10 +5,14 @@ from typing import Final
 
 import msgspec
 
+from mudserv.app.startup.identity import Identity
+
 LEDGER_FACT: Final = "migration"
 
 
 class Ledger(msgspec.Struct):
+    world: Identity | None = None
+    """The old one, which builders here may since have left far behind."""
     characters: dict[str, int] = {}
     """Their ids here, by their old names in lower case. One who is deleted here stays listed."""
     houses: dict[int, list[int]] = {}

@@ -16,6 +16,7 @@ from mudserv.app.home import PRIVATE_FILE, Home
 from mudserv.app.migration.additions import Additions, write_tables
 from mudserv.app.migration.community import Community
 from mudserv.app.migration.destination import Destination
+from mudserv.app.migration.ledger import LEDGER_FACT, Ledger
 from mudserv.app.migration.people import People, StaffLevels
 from mudserv.app.migration.report import Report
 from mudserv.app.operations.backups import back_up, new_backup_path
@@ -32,6 +33,7 @@ from mudserv.engine.content.folder import save_text, save_world
 from mudserv.engine.content.problems import Unreadable
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.engine.world.tables import TableFile
+from mudserv.importers.native import NativeImporter
 from mudserv.importers.players import read_people
 from mudserv.importers.players.folder import OldFolder, cause_of
 from mudserv.importers.players.translation import Translator
@@ -78,6 +80,7 @@ class _Move:
         self._reading = reading = read_runnable(request.old, request.dialect)
         if reading.editable:
             raise OperatorError(f"{request.old} is a mudserv world, and not another game")
+        self._identity = Identity.of(reading)
         self._folder = OldFolder(reading)
         try:
             self._game = read_people(self._folder)
@@ -103,7 +106,9 @@ class _Move:
 
     def _begin(self, database: Database, rules: str, home: Home) -> tuple[Report, list[TableFile]]:
         reading = self._reading
-        facts = {WORLD_FACT: Identity.of(reading), RULES_FACT: rules}
+        path = str(self._home.world.resolve())
+        converted = Identity(path, NativeImporter.family, self._identity.marks)
+        facts = {WORLD_FACT: converted, RULES_FACT: rules}
         with closing(database):
             database.upgrade()
             report, tables = self._bring(database, RuleChoice(rules), [], home, facts)
@@ -115,8 +120,9 @@ class _Move:
 
     def again(self) -> Report:
         home = self._home
-        known = fact_in(home.database, WORLD_FACT, Identity)
-        if known is not None and not Identity.of(self._reading).continues(known):
+        ledger = fact_in(home.database, LEDGER_FACT, Ledger) or Ledger()
+        known = ledger.world or fact_in(home.database, WORLD_FACT, Identity)
+        if known is not None and not self._identity.continues(known):
             raise OperatorError(
                 f"{self._request.old} has a different world from the home {home}, so its items "
                 "would turn into others: name a new --home"
@@ -149,6 +155,7 @@ class _Move:
         people = People(to, game, additions, self._request.staff)
         people.bring(_progress)
         Community(to, game, people).bring()
+        to.ledger.world = self._identity
         to.finish(facts)
         tables = additions.files(home.rules, choice.files)
         # Rules that cannot be loaded would keep the game from starting.

@@ -1,10 +1,10 @@
 """Decides what becomes of each old character, and gives them their account and role."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Final
 
 from mudserv.app.migration import report as sections
@@ -15,7 +15,7 @@ from mudserv.app.migration.destination import Destination
 from mudserv.engine.content.problems import Unreadable
 from mudserv.engine.text import printable
 from mudserv.engine.world import Player, Role
-from mudserv.game.accounts.records import account_of, set_password
+from mudserv.game.accounts.records import Password, account_of, set_password
 from mudserv.game.characters.migrated import Unplayed
 from mudserv.game.staff.bans import Ban, Bans
 from mudserv.game.staff.grants import set_zones
@@ -29,6 +29,8 @@ OLD_GAME: Final = "the old game"
 """Who made a ban, where no name was saved."""
 
 _ROWS_AT_ONCE: Final = 5000
+_SURELY_HASHED = re.compile(r"\$\w+\$\S{8}|[\w+/=.]{32}|[*!]+$")
+"""A fork's own kind of hash must lock an account, and never pass for the password itself."""
 _PLAYED: Final = "has played here since"
 
 
@@ -181,11 +183,12 @@ class People:
 
     def _give_passwords(self, progress: Progress) -> None:
         fields, world = dict(self._replaceable()), self._to.world
-        wrapping = partial(
-            wrap,
-            plain=stores_plain_text(self._passwords),
-            doubles_dollars=self._game.doubles_dollars,
-        )
+        plain = stores_plain_text(self._passwords)
+
+        def wrapping(field: str) -> Password | None:
+            is_plain = plain and not _SURELY_HASHED.match(field)
+            return wrap(field, plain=is_plain, doubles_dollars=self._game.doubles_dollars)
+
         pool = ThreadPoolExecutor(os.cpu_count())
         try:
             wrapped = pool.map(wrapping, fields.values())

@@ -7,7 +7,7 @@ from typing import Final
 
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.merc import values
-from mudserv.importers.players.folder import keys, numbers_in
+from mudserv.importers.players.folder import keys, numbers_in, too_few
 
 _TEXT_KEYS: Final = keys(
     """Name ShD ShortDescr Short Long LnD LongDescr Desc Description Prom Prompt FPrompt Pass
@@ -53,20 +53,20 @@ class Block:
     def text(self, *keys: str) -> str:
         return self.optional_text(*keys) or ""
 
-    def numbers(self, count: int, *keys: str) -> list[int] | None:
+    def numbers(self, count: int, *keys: str) -> tuple[int, ...] | None:
         found = self.optional_text(*keys)
         return None if found is None else self.numbers_in(found, count, keys[0])
 
-    def numbers_in(self, text: str, count: int, key: str) -> list[int]:
-        try:
-            return numbers_in(text, count, self.place)
-        except Unreadable as failure:
-            message = f"{key} in this #{self.kind}: {failure.problem.message}"
-            raise Unreadable(self.place, message) from None
+    def numbers_in(self, text: str, count: int, key: str) -> tuple[int, ...]:
+        if len(numbers := numbers_in(text)) < count:
+            raise Unreadable(self.place, f"{key} in this #{self.kind}: {too_few(text, count)}")
+        return numbers
 
     def optional(self, *keys: str) -> int | None:
-        found = self.numbers(1, *keys)
-        return found[0] if found else None
+        for key in keys:
+            if key in self.left:
+                return self.numbers_in(self.left.pop(key)[-1], 1, key)[0]
+        return None
 
     def number(self, *keys: str) -> int:
         return self.optional(*keys) or 0

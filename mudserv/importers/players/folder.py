@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Final
 
@@ -18,7 +19,7 @@ from mudserv.importers.reading import Reading
 CLASSES: Final = ("mage", "cleric", "thief", "warrior")
 """In the order that all of DikuMUD's descendants share."""
 
-_NUMBERS = re.compile(r"(?:[+-]?[0-9]{1,18}(?:[\s/]+|$))+")
+_NUMBERS = re.compile(r"(?:[+-]?[0-9]{1,18}+(?:[\s/]++|$))++")
 
 
 class OldFolder:
@@ -49,8 +50,17 @@ class OldFolder:
         return {path.stem.lower(): path for path in paths if path.suffix.lower() == suffix}
 
     def text(self, path: Path) -> str:
-        if path.suffix != ".gz":
+        if path.suffix == ".gz":
+            return self._unpacked(path)
+        try:
+            return self.files.read(path)
+        except Unreadable:
+            if b"\0" in self.files.read_bytes(path):
+                raise Unreadable(Place(str(path)), "is damaged: it holds NUL bytes") from None
             return self.log.read(path)
+
+    def _unpacked(self, path: Path) -> str:
+        """ROM reads a player's file that has been packed."""
         try:
             with gzip.open(path) as file:
                 data = file.read(MAX_FILE_BYTES)
@@ -85,13 +95,16 @@ def class_numbered(number: int) -> str:
     return CLASSES[number] if 0 <= number < len(CLASSES) else f"class{number}"
 
 
-def numbers_in(text: str, least: int, place: Place) -> list[int]:
-    """Raises `Unreadable` unless it is that many numbers or more, and nothing else."""
-    words = text.replace("/", " ").split()
-    if len(words) < least or not _NUMBERS.fullmatch(text.strip()):
-        wanted = "a number" if least == 1 else f"{least} numbers"
-        raise Unreadable(place, f"expected {wanted}, found {text[:40]!r}")
-    return [int(word) for word in words]
+@lru_cache(maxsize=16384)  # Most lines of a player's file are in many others.
+def numbers_in(text: str) -> tuple[int, ...]:
+    """Returns none unless the text is numbers and nothing else."""
+    if not _NUMBERS.fullmatch(text.strip()):
+        return ()
+    return tuple(map(int, text.replace("/", " ").split()))
+
+
+def too_few(text: str, least: int) -> str:
+    return f"expected {'a number' if least == 1 else f'{least} numbers'}, found {text[:40]!r}"
 
 
 def switches(flags: int, bits: dict[str, int]) -> dict[str, bool]:

@@ -1,7 +1,7 @@
 """What Merc, ROM and SMAUG keep alike: most of a character, their items, and notes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -115,9 +115,9 @@ def _coins(block: Block, gold_worth: int) -> int:
 
 def character_in(block: Block, gold_worth: int = 1) -> OldCharacter:
     """Its `stats` are as they were saved, with whatever that includes."""
-    pools = block.numbers(6, "HMV", "HpManaMove") or [1] * 6
+    pools = block.numbers(6, "HMV", "HpManaMove") or (1,) * 6
     attributes = block.numbers(5, "Attr", "AttrPerm") or ()
-    armor = block.numbers(1, "Armor", "ACs") or [100]
+    armor = block.numbers(1, "Armor", "ACs") or (100,)
     return OldCharacter(
         name=block.text("Name").strip(),
         password=block.text("Pass", "Password"),
@@ -138,7 +138,7 @@ def character_in(block: Block, gold_worth: int = 1) -> OldCharacter:
             Stat.ARMOR: 100 - armor[0],
             Stat.HITROLL: block.number("Hit", "Hitroll"),
             Stat.DAMROLL: block.number("Dam", "Damroll"),
-            Stat.SAVES: -(block.numbers(1, "Save", "SavingThrow", "SavingThrows") or [0])[-1],
+            Stat.SAVES: -(block.numbers(1, "Save", "SavingThrow", "SavingThrows") or (0,))[-1],
         },
         skills={name: n for n, name in _named(block, *_SKILL_KEYS) if name != "reserved"},
         practices=block.number("Prac", "Practice"),
@@ -163,7 +163,7 @@ def _named(block: Block, *keys: str) -> Iterator[tuple[int, str]]:
         yield int(found[1]), found[2].lower()
 
 
-def affect_lines(block: Block, key: str, count: int) -> Iterator[tuple[str, list[int], int]]:
+def affect_lines(block: Block, key: str, count: int) -> Iterator[tuple[str, Sequence[int], int]]:
     """The quoted name if there is one, `count` numbers, and then the flags."""
     for line in block.all(key):
         found = _AFFECT.match(line)
@@ -216,7 +216,7 @@ def _changes(block: Block, read_affects: AffectReader) -> ItemChanges:
         weight=block.optional("Wt", "Weight"),
         cost=block.optional("Cost"),
         hours=block.number("Time", "Timer"),
-        values=None if values is None else tuple(values),
+        values=values,
         spells=tuple([name for _, name in _named(block, "Spell")]),
         keeps_applies=block.optional_text("Enchanted") is None,
         affects=tuple(read_affects(block)),

@@ -54,7 +54,7 @@ def _character(block: Block, others: list[Block]) -> OldCharacter:
     character.items = common.items_in(others, _affects)
 
     character.stats |= dict.fromkeys(common.FIGURES.difference(common.POOLS), 0)
-    lasting = block.numbers(3, "HMVP", "HpManaMovePerm") or [0]
+    lasting = block.numbers(3, "HMVP", "HpManaMovePerm") or (0,)
     if block.number("LLev", "LastLevel") and all(lasting):
         character.stats |= zip(common.POOLS, lasting, strict=False)
     else:  # ROM then distrusts HMVP, and takes the gear off the maximums that it saved.
@@ -70,8 +70,8 @@ def _character(block: Block, others: list[Block]) -> OldCharacter:
 
 def _affects(block: Block) -> list[OldAffect]:
     """`AffD` is the older line, which does not say what its bits are."""
-    lines = [(name, [0, *rest], bits) for name, rest, bits in common.affect_lines(block, "AffD", 4)]
-    lines += common.affect_lines(block, "Affc", 5)
+    older = [(name, (0, *rest), bits) for name, rest, bits in common.affect_lines(block, "AffD", 4)]
+    lines = [*older, *common.affect_lines(block, "Affc", 5)]
     return [
         OldAffect(
             name,

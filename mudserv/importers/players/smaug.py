@@ -47,12 +47,19 @@ def read_smaug(folder: OldFolder, top: Path) -> OldGame:
 
 
 def _affects(block: Block) -> list[OldAffect]:
-    lines = [("", rest[1:], bits) for _, rest, bits in common.affect_lines(block, "Affect", 4)]
-    lines += common.affect_lines(block, "AffectData", 3)
+    older = [("", rest[1:], bits) for _, rest, bits in common.affect_lines(block, "Affect", 4)]
+    lines = [*older, *common.affect_lines(block, "AffectData", 3)]
     return [
         OldAffect(name, None if rounds < 0 else rounds / _ROUNDS_IN_HOUR, location, modifier, bits)
         for name, (rounds, modifier, location), bits in lines
     ]
+
+
+def _items(blocks: list[Block]) -> list[OldItem]:
+    """A level and values are left out when they are 0, and not when they are the prototype's."""
+    for block in (each for each in blocks if each.kind in common.ITEM_BLOCKS):
+        block.left = {"Level": ["0"], "Values": ["0 0 0 0"]} | block.left
+    return common.items_in(blocks, _affects)
 
 
 class _Reader:
@@ -100,7 +107,7 @@ class _Reader:
         character.race = self._races.get(race, f"race{race}" if race else "human")
         character.with_spells = common.FIGURES
         character.affects = _affects(block)
-        character.items = common.items_in(others, _affects) + self._left_in_corpses(character.name)
+        character.items = _items(others) + self._left_in_corpses(character.name)
         character.quest_points = block.number("Glory")
         for variable in (each for each in others if each.kind == "VARIABLE"):
             name = variable.text("Tag")
@@ -114,7 +121,7 @@ class _Reader:
     def _left_in_corpses(self, name: str) -> list[OldItem]:
         """Their owner is handed it all, as they might never find the corpse after the move."""
         path = self._corpses.get(name.lower())
-        corpses = common.items_in(common.whole_file(self._folder, path), _affects) if path else []
+        corpses = _items(common.whole_file(self._folder, path)) if path else []
         return [item for corpse in corpses for item in corpse.contents]
 
     def _class(self, path: Path) -> None:
@@ -161,7 +168,7 @@ class _Reader:
             rooms.append(room := block.number("Room") or room)
         floors: dict[int, list[OldItem]] = {}
         for room, pairs in groupby(zip(rooms, blocks, strict=True), key=lambda pair: pair[0]):
-            if items := common.items_in([block for _, block in pairs], _affects):
+            if items := _items([block for _, block in pairs]):
                 floors.setdefault(room, []).extend(items)
         return floors
 

@@ -10,7 +10,14 @@ from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.terms import Stat
 from mudserv.importers.circle.layouts import bits
 from mudserv.importers.players import circle_common as common
-from mudserv.importers.players.folder import OldFolder, class_numbered, keys, numbers_in, switches
+from mudserv.importers.players.folder import (
+    OldFolder,
+    class_numbered,
+    keys,
+    numbers_in,
+    switches,
+    too_few,
+)
 from mudserv.importers.players.records import (
     Entry,
     ItemChanges,
@@ -23,7 +30,7 @@ from mudserv.importers.players.records import (
 
 _TAGGED = re.compile(r"(\w[\w ]{1,11}?) *: ?(.*)")
 _LETTER = re.compile(r"^### (-?\d{1,18}) (-?\d{1,18}) (-?\d{1,18})\n(.*?)~$", re.M | re.S)
-_INDEX_LINE = re.compile(r"^(\d{1,18}) (\S+) -?\d+ (\w+)", re.M)
+_INDEX_LINE = re.compile(r"^(\d{1,18}) (\S+) -?\d+ (\w{1,64})", re.M)
 
 _BOOKKEEPING: Final = keys("Last Host Badp Frez Hung Thir Drnk Aff Page ScrW Lmot Lnew Invs")
 _AUTOMATIC: Final = {"autoloot": 26, "autogold": 27, "autosac": 29, "autoassist": 30}
@@ -39,6 +46,7 @@ _ITEM_TEXTS: Final = {"Name": "keywords", "Shrt": "name", "Desc": "presence"}
 _ITEM_NUMBERS: Final = {"Type": "kind", "Wght": "weight", "Cost": "cost"}
 _ITEM_FLAGS: Final = {"Flag": "flags", "Wear": "wear_flags", "Perm": "affect_flags"}
 _LAST_LEARNABLE: Final = 200
+_MAX_FLAG_TEXT: Final = 300
 
 
 def read_tbamud(folder: OldFolder, lib: Path, players: Path) -> OldGame:
@@ -88,10 +96,15 @@ class _Lines:
             lines.append(self.next())
         return "\n".join(lines).rstrip()[:-1]
 
-    def rows(self, least: int, ends: tuple[int, ...] = (0,)) -> list[list[int]]:
+    def numbers(self, text: str, least: int) -> tuple[int, ...]:
+        if len(numbers := numbers_in(text)) < least:
+            raise Unreadable(self.place, too_few(text, least))
+        return numbers
+
+    def rows(self, least: int, ends: tuple[int, ...] = (0,)) -> list[tuple[int, ...]]:
         rows = []
-        while (first := numbers_in(line := self.next(), 1, self.place))[0] not in ends:
-            rows.append(first if len(first) >= least else numbers_in(line, least, self.place))
+        while self.numbers(line := self.next(), 1)[0] not in ends:
+            rows.append(self.numbers(line, least))
         return rows
 
 
@@ -119,7 +132,7 @@ class _Tags:
         elif tag == "Qest":
             self.lists[tag] = lines.rows(1, common.NOTHING)
         elif tag in ("Alis", "Vars"):
-            count = numbers_in(value, 1, lines.place)[0] * (3 if tag == "Alis" else 1)
+            count = lines.numbers(value, 1)[0] * (3 if tag == "Alis" else 1)
             self.lists[tag] = [lines.next() for _ in range(count)]
         else:
             self._add(tag, value, lines.place)
@@ -131,9 +144,13 @@ class _Tags:
     def text(self, tag: str) -> str:
         return self.left.pop(tag, ("",))[0]
 
-    def numbers(self, tag: str, count: int) -> list[int]:
-        found = self.left.pop(tag, None)
-        return numbers_in(found[0], count, found[1])[:count] if found else [0] * count
+    def numbers(self, tag: str, count: int) -> tuple[int, ...]:
+        if tag not in self.left:
+            return (0,) * count
+        text, place = self.left.pop(tag)
+        if len(numbers := numbers_in(text)) < count:
+            raise Unreadable(place, too_few(text, count))
+        return numbers[:count]
 
     def number(self, tag: str) -> int:
         return self.numbers(tag, 1)[0]
@@ -173,8 +190,8 @@ class _Reader:
             raise Unreadable(Place(str(path)), "the file is cut short, or is no player's")
         character = _figures(tags)
         self._take_lists(character, tags.lists)
-        preferences = bits(*tags.text("Pref").split())
-        common.take_flags(character, bits(*tags.text("Act").split()), preferences)
+        preferences = _flags(tags.text("Pref"))
+        common.take_flags(character, _flags(tags.text("Act")), preferences)
         character.preferences |= switches(preferences, _AUTOMATIC)
         if bits(self._index.get(name, (0, "0"))[1]) & 1:
             character.gone = "deleted"
@@ -258,7 +275,7 @@ def _items(lines: _Lines) -> Iterator[tuple[int, ItemChanges]]:
         if line[0] == "$":
             break
         if line[0] == "#":
-            vnum = numbers_in(line[1:], 1, lines.place)[0]
+            vnum = lines.numbers(line[1:], 1)[0]
             records.append({"vnum": None if vnum in common.NOTHING else vnum})
         elif records and (found := _TAGGED.fullmatch(line)):
             _item_line(records[-1], found[1], found[2], lines)
@@ -273,17 +290,17 @@ def _item_line(fields: dict[str, Any], tag: str, value: str, lines: _Lines) -> N
     if tag in _ITEM_FLAGS:
         fields[_ITEM_FLAGS[tag]] = _flags(value)
     elif tag == "Loc":
-        fields["location"] = numbers_in(value, 1, lines.place)[0]
+        fields["location"] = lines.numbers(value, 1)[0]
     elif tag in _ITEM_TEXTS:
         fields[_ITEM_TEXTS[tag]] = value
     elif tag in _ITEM_NUMBERS:
-        fields[_ITEM_NUMBERS[tag]] = numbers_in(value, 1, lines.place)[0]
+        fields[_ITEM_NUMBERS[tag]] = lines.numbers(value, 1)[0]
     elif tag == "Vals":
-        fields["values"] = tuple(numbers_in(value, 4, lines.place))
+        fields["values"] = lines.numbers(value, 4)
     elif tag == "ADes":
         fields["writing"] = lines.text()
     elif tag == "Aff":
-        apply = tuple(numbers_in(value, 3, lines.place)[:3])
+        apply = lines.numbers(value, 3)[:3]
         fields["applies"] = (*fields.get("applies", ()), apply)
     elif tag == "EDes":
         fields["details"] = (*fields.get("details", ()), (lines.text(), lines.text()))
@@ -293,4 +310,4 @@ def _item_line(fields: dict[str, Any], tag: str, value: str, lines: _Lines) -> N
 
 @lru_cache(maxsize=4096)
 def _flags(words: str) -> int:
-    return bits(*words.split())
+    return bits(*words[:_MAX_FLAG_TEXT].split())

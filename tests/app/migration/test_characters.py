@@ -1,0 +1,146 @@
+import gzip
+
+import pytest
+from passlib.hash import md5_crypt
+
+from harness.old_games import BAG, BUN, MAIL, PASSWORD, SWORD, WAND, crypted, write
+from mudserv.engine.content.terms import DamageType, ItemFlag, Slot, Stat
+from mudserv.engine.world import Role
+from mudserv.game.characters.migrated import Leftovers
+from mudserv.game.characters.progress import gain_experience
+from mudserv.game.ruleset import formulas
+
+
+def held(holder):
+    return {item.proto.id: item for item in holder.items}
+
+
+@pytest.mark.parametrize("family", ["tbamud", "rom"])
+def test_a_regular_finds_their_gear_where_it_was_and_counted_once(move, family):
+    getattr(move, family)().add("Brann")
+    report = move.run()
+    move.play()
+    player = move.login("Brann").player
+    assert player.wearing(Slot.BODY).proto.id == MAIL
+    assert [each.proto.id for each in held(player)[BAG].items] == [BUN, BUN]
+    assert held(player)[WAND].proto.magic.charges == 2
+    assert (player.stat(Stat.HEALTH), player.stat(Stat.HITROLL), player.health) == (100, 1, 40)
+    assert player.gold == {"tbamud": 70, "rom": 307}[family]
+    assert ["items", "6", "6"] in map(str.split, report.split("\n"))
+    assert crypted("Brann")[2:].encode() not in move.home.database.read_bytes()
+
+
+def test_a_saved_apply_replaces_the_prototypes_at_its_index(move):
+    old = move.tbamud()
+    old.add("Brann")
+    own = "Shrt: a \tRred\tn <b> cutlass\nAff : 1 19 3\n"
+    write(old.rent("Brann"), f"2 1 0 0 0 0\n#{SWORD}\nLoc : 17\n{own}\n$~\n")
+    move.run()
+    move.play()
+    sword = move.login("Brann").player.wearing(Slot.WIELD)
+    assert sword.proto.modifiers == {Stat.HITROLL: 1, Stat.DAMROLL: 3}
+    assert sword.name == "a red <b> cutlass"
+
+
+def test_an_enchanted_item_has_only_its_own_bonuses_and_a_passing_spell_fades(move):
+    spells = "Affc 'enchant weapon' 1 20 -1 2 19 0\nAffc 'bless' 1 20 2 0 0 256\n"
+    move.rom().add(
+        "Brann", "Affc 'armor' 0 20 3 -20 17 0\n", sword=f"Enchanted\nExtF 256\n{spells}"
+    )
+    move.run()
+    game = move.play()
+    player = move.login("Brann").player
+    sword, rules = player.wearing(Slot.WIELD), formulas(game.world)
+    assert sword.proto.modifiers == {Stat.DAMROLL: 2}
+    assert ItemFlag.BLESSED in sword.proto.flags
+    assert rules.armor_class(player, DamageType.BASH) == 68
+    game.wait(3 * 60 + 1)
+    assert ItemFlag.BLESSED not in sword.proto.flags
+    assert rules.armor_class(player, DamageType.BASH) == 88
+
+
+def test_items_that_the_world_lacks_are_kept_with_what_they_held(move):
+    old = move.tbamud()
+    old.add("Brann")
+    letter = "#65535\nName: letter\nShrt: a letter\nADes:\nCome home.\n~\nType: 16\nWear: 1 0 0 0\n"
+    write(old.rent("Brann"), f"2 1 0 0 0 0\n#{BUN}\nLoc : -1\n\n#999\n\n{letter}\n$~\n")
+    assert "the world has no item 999" in move.run()
+    move.play()
+    seat = move.login("Brann")
+    assert [each.proto.id for each in held(seat.player)[999].items] == [BUN]
+    assert "Come home." in seat.do("look letter")
+
+
+def test_a_forks_class_race_and_keys_are_kept(move):
+    more = "Sk 50 'kick'\nMotto Two lines\nof it~\nGlory 12\nOldPass Br0123456789a~\n"
+    move.rom().add("Brann", more, Cla=7, Race="selkie~", Exp=9_000_000)
+    report = move.run()
+    game = move.play()
+    seat = move.login("Brann")
+    assert "selkie" in seat.do("score").lower()
+    assert formulas(game.world).proficiency(seat.player, "kick") == 50
+    assert seat.player.facet(Leftovers).by_key == {"Motto": "Two lines\nof it", "Glory": "12"}
+    assert "Glory (1)" in report
+    assert "[class7]" in (move.home.rules / "classes.toml").read_text()
+    assert "[selkie]" in (move.home.rules / "races.toml").read_text()
+    game.turn(gain_experience, game.world, seat.player, 10)
+    assert seat.player.level == 10
+
+
+def test_who_gets_in(move):
+    old = move.rom()
+    old.add("Staff", Levl=60, Pass=f"{md5_crypt.hash('ox')}~")
+    old.add("Denied", Act="X")
+    old.add("Frozen", Act="Y")
+    old.add("Blank", Pass="~")
+    packed = old.add("Packed", Tru=57)
+    packed.with_suffix(".gz").write_bytes(gzip.compress(packed.read_bytes()))
+    packed.rename(packed.with_name("Spare"))
+    report = move.run()
+    move.play()
+    assert move.login("Staff", "ox").player.role is Role.OWNER
+    assert move.login("Packed").player.role is Role.ADMIN
+    assert "banned" in move.login("Denied").greeting
+    assert "frozen" in move.login("Frozen").do("look")
+    assert "locked" in move.login("Blank").greeting
+    assert "Spare: a copy of the file of Packed (6 items, 307 coins)" in report
+
+
+def test_plain_passwords_work_but_a_strange_hash_is_never_one(move):
+    old, strange = move.tbamud(), "$2b$12$" + "a" * 53
+    old.add("Brann", Pass="longhammer")
+    old.add("Cora", Pass=strange)
+    move.run()
+    move.play()
+    assert move.login("Brann", "longhammer").player.name == "Brann"
+    assert "locked" in move.login("Cora", strange).greeting
+
+
+def test_a_fork_with_more_levels_makes_no_staff_until_told_theirs(move):
+    old = move.tbamud()
+    old.add("Brann", Levl=90)
+    old.add("Cora", Levl=110)
+    assert "--staff-levels" in move.run()
+    assert "Cora: level 110, now owner" in move.run("--staff-levels", "101-110")
+    move.play()
+    assert move.login("Brann").player.role is Role.PLAYER
+
+
+@pytest.mark.parametrize("damage", ["cut", "rent", "zeros", "word"])
+def test_a_damaged_file_costs_only_its_character_until_it_is_mended(move, damage):
+    old = move.tbamud()
+    old.add("Cora")
+    path = old.add("Brann")
+    path = old.rent("Brann") if damage == "rent" else path
+    whole = path.read_text()
+    spoilt = {"zeros": whole.replace("Gold", "\0\0\0\0"), "word": whole.replace(": 70", ": many")}
+    path.write_text(spoilt.get(damage, whole[:60]))
+    assert f"Brann: {path}" in move.run()
+    game = move.play()
+    assert move.login("Cora").player.gold == 70
+    assert "locked" in move.login("Brann").greeting
+    assert "taken" in game.connect().do(f"create Brann {PASSWORD}")
+    path.write_text(whole)
+    move.run()
+    move.play()
+    assert move.login("Brann").player.gold == 70
