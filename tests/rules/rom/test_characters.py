@@ -7,6 +7,7 @@ from mudserv.engine.content.terms import DamageType, Position, Slot, Stat
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.skills import Training, exercise
 from mudserv.game.combat.death import kill
+from mudserv.game.fights.engagement import join_battle
 from mudserv.rules.rom.career import Career, seconds_played
 from tests.support.yard import HOME, YARD, ZONE, Yard, now
 
@@ -373,3 +374,53 @@ def test_peek_shows_what_someone_carries(game):
     game.thing("locket", game.beast())
     assert "locket" in game.hero("Ann", "thief", knows=["peek"]).do("look rat")
     assert "locket" not in game.hero("Bob").do("look rat")
+
+
+@pytest.mark.parametrize(
+    ("level", "alignment", "foe", "reward", "after"),
+    [
+        (1, 0, (1, 0), 90, 0),
+        (20, 0, (10, 0), 0, 0),
+        (20, 0, (26, 0), 15, 0),
+        (20, 800, (20, -800), 17, 982),
+        (20, -800, (20, -800), 5, -668),
+        (45, 0, (49, 900), 25, -132),
+    ],
+)
+def test_what_a_kill_is_worth(game, level, alignment, foe, reward, after):
+    ann, mob = game.hero(level=level).player, game.beast(level=foe[0], alignment=foe[1])
+    ann.alignment = alignment
+    assert game.rules.kill_rewards(mob, [ann]) == [reward]
+    assert game.rules.alignment_after(ann, mob) == after
+
+
+def test_few_creation_points_round_the_races_share_down(game):
+    ann = game.hero("Ann", "mage", race="dwarf").player
+    ann.facet(Career).points = 39
+    assert game.rules.experience_for(ann, 2) == 2000
+
+
+def test_magic_raises_a_prime_attribute_further(game):
+    ann = game.hero("Ann", "thief", race="dwarf").player
+    game.thing("ring", ann, Slot.FINGER, modifiers={"dexterity": 20, "intelligence": -20})
+    assert [game.rules.rating(ann, each) for each in (Stat.DEXTERITY, Stat.INTELLIGENCE)] == [20, 3]
+
+
+def test_casters_regain_more_mana_and_fighters_less_health(game):
+    mage = game.hero("Ann", "mage", 20, knows=["meditation"]).player
+    warrior, rat = game.hero("Bob", level=20).player, game.beast()
+    assert [game.rules.recovery(each)[Stat.MANA] for each in (mage, warrior)] == [8, 2]
+    assert game.rules.recovery(warrior)[Stat.HEALTH] == 6
+    game.turn(join_battle, game.world, warrior, rat)
+    assert game.rules.recovery(warrior)[Stat.HEALTH] == 4
+    game.dice.luck, known = 0, mage.facet(Training).learned
+    known["meditation"] = 50
+    for mana, percent in ((mage.stat(Stat.MANA), 50), (0, 51)):
+        mage.mana = mana
+        game.turn(game.rules.recovery, mage)
+        assert known["meditation"] == percent
+
+
+def test_what_a_mob_leaves_out_follows_from_its_level(game):
+    mob = game.beast(level=16, health=None, armor=None, conditions=["haste"])
+    assert (mob.health, mob.stat(Stat.ARMOR), mob.stat(Stat.DEXTERITY)) == (242, 100, 16)

@@ -5,6 +5,7 @@ import pytest
 from mudserv.engine.content.terms import Condition, DamageType, ItemFlag, Slot, Stat
 from mudserv.game.characters.affects import seconds_left
 from mudserv.game.combat.death import kill
+from mudserv.game.combat.fleeing import flee
 from mudserv.game.combat.melee import land_blow, manner_of
 from mudserv.game.fights.engagement import join_battle
 from mudserv.game.fights.events import FightRound
@@ -432,3 +433,47 @@ def test_stealing_takes_a_share_by_level(game):
     assert game.rules.stolen_coins(ann, rat) == 1300
     ann.gold = 1000
     assert game.rules.stolen_coins(rat, ann) == 50
+
+
+def test_a_players_thac0_goes_by_class(game):
+    warrior, mage = game.hero(level=32).player, game.hero("Bob", "mage", 32).player
+    assert [game.rules.thac0(each) for each in (warrior, mage)] == [-1, 10]
+
+
+def test_bare_hands_go_by_level_and_a_plain_mob_by_its_weapon(game):
+    ann, ox = game.hero("Ann", "mage", 30, knows=["hand to hand"]).player, game.beast("ox")
+    assert blow(game, ann, ox) == 13
+    imp = game.beast("imp", level=10, damage=None)
+    arm(game, imp)
+    assert blow(game, imp, ox) == 13
+
+
+def test_a_killing_blow_lets_no_brand_loose(game):
+    ann, rat = game.hero(), game.beast(health="1")
+    arm(game, ann.player, brands=["negative"])
+    blow(game, ann.player, rat)
+    assert ann.player.alignment == 0
+
+
+def test_a_mobs_earthquake_reaches_all_its_foes(game):
+    ann, bob = game.hero(level=40), game.hero("Bob", level=40)
+    priest = game.beast(behaviors=["cleric"], level=30)
+    game.turn(join_battle, game.world, bob.player, priest)
+    game.dice.luck = 0.15
+    assert "earthquake" in a_round(game, priest, ann)
+    assert all(each.health < each.stat(Stat.HEALTH) for each in (ann.player, bob.player))
+    game.turn(flee, game.world, priest)
+    assert priest.room.id == LANE
+
+
+def test_what_else_moves_the_chance_of_a_skill(game):
+    ann = game.hero("Ann", "thief", 20, knows=["steal", "dodge", "rescue", "armor"]).player
+    odds = game.rules.success_percent
+    assert odds(ann, "armor", None) == 100
+    assert odds(ann, "steal", game.beast(position="sleeping")) == 110
+    assert odds(ann, "steal", game.beast(conditions=["blind"])) == 75
+    ogre = game.beast("ogre", level=20, skills=["bash", "disarm"])
+    assert odds(ogre, "bash", ann) == -53
+    arm(game, ann, skill="exotic")
+    assert game.rules.weapon_skill(ann, "exotic") == 60
+    assert odds(ogre, "disarm", ann) == 16

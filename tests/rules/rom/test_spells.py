@@ -3,7 +3,7 @@
 import pytest
 
 from mudserv.engine.content.terms import Condition, ItemFlag, Position, Slot, Stat
-from mudserv.game.characters.affects import seconds_left
+from mudserv.game.characters.affects import remove_affect, seconds_left
 from mudserv.game.characters.skills import Training
 from mudserv.game.fights.engagement import join_battle, withdraw
 from mudserv.game.magic.book import Aim, Book
@@ -389,3 +389,44 @@ def test_call_lightning_provokes_nobody_where_it_cannot_work(game, ann):
     game.cast(ann, "call lightning")
     assert ann.read() == "That needs the open sky."
     assert [each.opponent for each in mobs] == [None, None]
+
+
+def test_calm_fails_near_a_rage_and_keeps_a_mob_from_starting_again(game, ann):
+    rat = game.beast()
+    game.cast(ann, "frenzy")
+    assert not rat.affects
+    game.cast(ann, "calm")
+    assert not rat.affects
+    game.turn(remove_affect, game.world, ann.player, "frenzy")
+    game.cast(ann, "calm")
+    assert (Condition.CALM in rat.conditions, Condition.CALM in ann.player.conditions) == (
+        True,
+        False,
+    )
+
+
+def test_a_neutral_holy_word_is_weaker_but_strikes_both_sides(game, ann):
+    angel, imp = (game.beast(f"mob{n}", alignment=n) for n in (900, -900))
+    game.cast(ann, "holy word", level=10)
+    assert (angel.health, imp.health) == (980, 980)
+
+
+def test_chain_lightning_ends_after_its_caster(game, ann):
+    health = ann.player.health
+    game.cast(ann, "chain lightning", game.beast(health="1"), level=12)
+    assert health - ann.player.health == 8
+
+
+def test_heat_metal_spares_a_flaming_weapon(game, ann):
+    rat = game.beast()
+    game.thing(
+        "brand", rat, Slot.WIELD, kind="weapon", weapon={"damage": "1d4", "brands": ["fire"]}
+    )
+    game.cast(ann, "heat metal", rat)
+    assert rat.wearing(Slot.WIELD)
+
+
+def test_gas_breath_poisons(game, ann):
+    rat = game.beast(level=0, stats={"saves": -20})
+    game.cast(ann, "gas breath")
+    assert Condition.POISONED in rat.conditions
