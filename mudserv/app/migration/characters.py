@@ -10,7 +10,8 @@ from mudserv.app.migration.belongings import write_items
 from mudserv.app.migration.destination import Destination
 from mudserv.app.migration.report import CHANGED, EVERYONE
 from mudserv.engine.content.terms import Sex, Stat
-from mudserv.engine.text import printable
+from mudserv.engine.dispatch.habits import habits
+from mudserv.engine.text import markup, printable
 from mudserv.engine.world import Affect, Player
 from mudserv.engine.world.entities import Inborn, Purse
 from mudserv.engine.world.world import MAX_GOLD
@@ -20,6 +21,8 @@ from mudserv.game.characters.creation import new_player
 from mudserv.game.characters.migrated import HeadStart, Leftovers, Unplayed
 from mudserv.game.characters.origins import Answered
 from mudserv.game.characters.skills import Training
+from mudserv.game.characters.titles import TypedTitle
+from mudserv.game.clients.color_codes import words_and_colors
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.display.prompt import Prompts
 from mudserv.game.followers.pets import Kennel
@@ -44,6 +47,7 @@ _LAST_MOMENTS: Final = 0.5
 """The hours that are left to an affect whose count is at 0, which ends at the next tick."""
 _MAX_POINTS: Final = 1000
 _SECRET = re.compile("pass|pwd|pword|crypt|hash", re.IGNORECASE)
+_TAG = re.compile("<[^<>]+>")
 _PROMPT_CODE = re.compile("%(.)")
 
 
@@ -66,7 +70,7 @@ class CharacterWriter:
     def write(self, player_id: int, name: str, old: OldCharacter) -> Player:
         player = self._blank(player_id, name, old)
         player.sex = _SEXES.get(old.sex, Sex.NEUTRAL)
-        player.title = self._words.line(old.title)
+        self._title(player, old.title)
         player.description = self._words.plain(old.description)
         if old.frozen or old.muted:
             player.facet(Sanctions).frozen, player.facet(Sanctions).muted = old.frozen, old.muted
@@ -102,6 +106,16 @@ class CharacterWriter:
         player.facet(Unplayed)
         world.save(player)
         return player
+
+    def _title(self, player: Player, title: str) -> None:
+        """Its colors are kept in this game's own codes, if it has any."""
+        player.title, styled = self._words.line(title), self._words.markup(title)
+        if styled != markup.escape(title):
+            codes = {tag: code for code, tag in reversed(habits(self._world).colors.items())}
+            typed = _TAG.sub(lambda tag: codes.get(tag[0], ""), printable(styled).strip())
+            words, colored = words_and_colors(self._world, player, typed)
+            if colored and words == player.title:
+                player.facet(TypedTitle).text = typed
 
     def _ability(self, name: str, kind: str) -> str:
         if ability := self._world.part(Book).named(name):
@@ -203,7 +217,7 @@ class CharacterWriter:
         if code[1] in self._world.part(Prompts).codes:
             return code[0]
         self._to.report.left("prompt codes", f"there is no {code[0]} here")
-        return " " if code[1] == "c" else ""
+        return ""
 
     def _memories(self, player: Player, old: OldCharacter) -> None:
         if old.quest_points > 0:

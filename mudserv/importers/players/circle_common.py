@@ -41,6 +41,8 @@ _SKILLS: Final = diku.numbered(
 )
 _STAFF_LEVELS: Final = 4
 _FROZEN, _MUTED, _DELETED = 1 << 2, 1 << 8, 1 << 10
+_PREFERENCES: Final = {"brief": 0, "compact": 1, "notell": 3, "autoexit": 7}
+_SUMMONABLE: Final = 1 << 10
 _GAUGES: Final = {4: "%hH ", 5: "%mM ", 6: "%vV "}
 _BOARDS: Final = {
     **dict.fromkeys(("mort", "mortal"), 3099),
@@ -66,7 +68,8 @@ def saving_throws(saves: Sequence[int]) -> dict[Stat, int]:
 def take_flags(character: OldCharacter, flags: int, preferences: int) -> None:
     character.frozen, character.muted = bool(flags & _FROZEN), bool(flags & _MUTED)
     character.gone = "deleted" if flags & _DELETED else ""
-    character.preferences |= switches(preferences, {"brief": 0, "compact": 1, "autoexit": 7})
+    character.preferences |= switches(preferences, _PREFERENCES)
+    character.preferences["nosummon"] = not preferences & _SUMMONABLE
     if gauges := [code for bit, code in _GAUGES.items() if preferences >> bit & 1]:
         character.prompt = f"{''.join(gauges)}> "
 

@@ -21,7 +21,17 @@ _BOARDS: Final = {
 }
 """By file, in the order of a player's `Not` line."""
 _TARGETS: Final = ("affects", "item_flags", "immune", "resist", "vulnerable", "weapon_flags")
-_AUTOMATIC: Final = {"autoassist": 2, "autoexit": 3, "autoloot": 4, "autosac": 5, "autogold": 6}
+_PREFERENCES: Final = {
+    "autoassist": 2,
+    "autoexit": 3,
+    "autoloot": 4,
+    "autosac": 5,
+    "autogold": 6,
+    "autosplit": 7,
+    "nosummon": 16,
+    "nofollow": 17,
+}
+_CAN_BE_LOOTED: Final = 1 << 15
 _DENIED, _FROZEN = 1 << 23, 1 << 24
 _NO_CHANNELS: Final = 1 << 22
 _OPEN_END, _OPEN_START, _BANS_ALL = 1, 2, 8
@@ -63,8 +73,9 @@ def _character(block: Block, others: list[Block]) -> OldCharacter:
     flags, talk = block.flags("Act") or 0, block.flags("Comm") or 0
     character.denied, character.frozen = bool(flags & _DENIED), bool(flags & _FROZEN)
     character.muted = bool(talk & _NO_CHANNELS)
-    character.preferences |= switches(flags, _AUTOMATIC)
-    character.preferences |= switches(talk, {"compact": 11, "brief": 12})
+    character.preferences |= switches(flags, _PREFERENCES)
+    character.preferences |= switches(talk, {"quiet": 0, "notell": 1, "compact": 11, "brief": 12})
+    character.preferences["noloot"] = not flags & _CAN_BE_LOOTED
     return character
 
 

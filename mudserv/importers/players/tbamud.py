@@ -33,7 +33,16 @@ _LETTER = re.compile(r"^### (-?\d{1,18}) (-?\d{1,18}) (-?\d{1,18})\n(.*?)~$", re
 _INDEX_LINE = re.compile(r"^(\d{1,18}) (\S+) -?\d+ (\w{1,64})", re.M)
 
 _BOOKKEEPING: Final = keys("Last Host Badp Frez Hung Thir Drnk Aff Page ScrW Lmot Lnew Invs")
-_AUTOMATIC: Final = {"autoloot": 26, "autogold": 27, "autosac": 29, "autoassist": 30}
+_AUTOMATIC: Final = {
+    "autoloot": 26,
+    "autogold": 27,
+    "autosac": 29,
+    "autoassist": 30,
+    "autosplit": 28,
+    "automap": 31,
+    "autokey": 32,
+    "autodoor": 33,
+}
 _POOLS: Final = {"Hit": Stat.HEALTH, "Mana": Stat.MANA, "Move": Stat.MOVES}
 _STATS: Final = {
     **dict(zip(("Int", "Wis", "Dex", "Con", "Cha"), common.ATTRIBUTES[2:], strict=True)),

@@ -89,7 +89,7 @@ class Translator:
         return self._colors.markup(text + self._reset).removesuffix("<reset>")
 
     def plain(self, text: str) -> str:
-        """Players write no colours here."""
+        """Without its colors."""
         lines = (markup.strip(self.markup(line)) if line else "" for line in text.split("\n"))
         return "\n".join(map(printable, lines)).rstrip()
 

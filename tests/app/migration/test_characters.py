@@ -8,6 +8,7 @@ from mudserv.engine.content.terms import DamageType, ItemFlag, Slot, Stat
 from mudserv.engine.world import Role
 from mudserv.game.characters.migrated import Leftovers
 from mudserv.game.characters.progress import gain_experience
+from mudserv.game.characters.titles import TypedTitle
 from mudserv.game.ruleset import formulas
 
 
@@ -85,6 +86,16 @@ def test_a_forks_class_race_and_keys_are_kept(move):
     assert "[selkie]" in (move.home.rules / "races.toml").read_text()
     game.turn(gain_experience, game.world, seat.player, 10)
     assert seat.player.level == 10
+
+
+def test_a_title_keeps_its_colors_and_a_prompt_its_gauges(move):
+    move.tbamud().add("Brann", Titl="the \tRRed\tn", Pref="ef 0 0 0")
+    move.run()
+    move.play()
+    seat = move.login("Brann")
+    assert "Brann the Red" in seat.do("who")
+    assert seat.player.facet(TypedTitle).text == "the @RRed@n"
+    assert str(seat.prompt) == "40H 100M > "
 
 
 def test_who_gets_in(move):
