@@ -7,7 +7,7 @@ from typing import Final
 from mudserv.engine.content import dice
 from mudserv.engine.content.prototypes import MobProto
 from mudserv.engine.content.terms import Position, Stat
-from mudserv.engine.world import STAFF, Character, Mob, Player, Room, World
+from mudserv.engine.world import Character, Mob, Player, Rights, Room, World
 from mudserv.game.characters.body import age_of
 from mudserv.game.health.appetite import hungry, thirsty
 from mudserv.rules.circle.tables import Growth, at, figures
@@ -47,7 +47,7 @@ class Characters(Standard):
         return super().mob_stats(proto) | unstated
 
     def attribute(self, character: Character, which: Stat) -> int:
-        unbound = isinstance(character, Mob) or character.rights & STAFF
+        unbound = isinstance(character, Mob) or character.rights & Rights.ADMIN
         most = _MAX_ATTRIBUTE if unbound else MAX_MORTAL_ATTRIBUTE
         return max(0, min(most, character.stats.get(which, MOB_ATTRIBUTE)))
 
