@@ -105,6 +105,9 @@ def test_a_lost_journal_is_refused_until_it_is_back_or_the_loss_is_accepted(used
 
     with pytest.raises(OperatorError, match=r"lacks its last 1 commit.*mudserv restore"):
         open_database(killed)
+    # A copy of what is left would be the newest backup, and so the one that is recommended.
+    assert "lacks its last 1 commit" in mudserv("backup", "--home", killed).stderr
+    assert not list(killed.backups.glob("*.zip"))
     accepted = Home(shutil.copytree(killed.path, tmp_path / "accepted"))
     accepted.tally.unlink()
     journal.write_bytes(saved)

@@ -13,6 +13,7 @@ from typing import Final, NamedTuple
 
 from mudserv.app.home import PRIVATE_FILE, Home
 from mudserv.app.operations.archives import Archiver, outside_world
+from mudserv.app.operations.loss import refuse_loss
 from mudserv.engine.content.files import sync_folder
 from mudserv.server.store.database import check_integrity, read_only
 
@@ -40,6 +41,7 @@ def new_backup_path(home: Home, occasion: str) -> Path:
 
 def back_up(home: Home, target: Path) -> Backup:
     """Safe while the game runs. `target` appears checked and on the disk, or not at all."""
+    refuse_loss(home)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=_SCRATCH) as scratch:
         copy, draft = Path(scratch, "database"), Path(scratch, "archive")
         with read_only(home.database) as source, closing(sqlite3.connect(copy)) as destination:
