@@ -57,6 +57,16 @@ class AccountGrew(Event):
     account: Account
 
 
+@dataclass(slots=True)
+class LeftAccount(Event):
+    """A character has been removed."""
+
+    id: int
+    name: str
+    others: list[int]
+    """The characters whom the account still has."""
+
+
 def account_of(world: World, character_id: int) -> Account:
     membership = world.records.get(Membership, str(character_id))
     account_id = membership.account if membership else character_id
@@ -106,3 +116,4 @@ def leave_account(world: World, removed: CharacterRemoved) -> None:
         save_account(world, replace(account, characters=others))
     else:
         world.records.delete(Account, str(account.id))
+    world.emit(LeftAccount(removed.id, removed.name, others))

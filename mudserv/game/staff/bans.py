@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from itertools import takewhile
-from math import ceil
+from math import ceil, inf
 from typing import ClassVar, Final
 
 from msgspec.structs import replace
@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from mudserv.engine.world import (
     STAFF,
     BaseSession,
-    CharacterRemoved,
     Facet,
     Player,
     Refused,
@@ -23,6 +22,7 @@ from mudserv.engine.world import (
 from mudserv.game.accounts.records import (
     WHOLE_ACCOUNT,
     Account,
+    LeftAccount,
     account_named,
     account_of,
     split_target,
@@ -52,6 +52,8 @@ class Ban(Facet):
     """By the world's clock. None is for ever."""
     whole_account: bool = False
     """It also covers the character's fellows on their account, except those who are staff."""
+    inherited: bool = False
+    """It named a fellow who has been removed, so it spares this character too if they are staff."""
     only_new: bool = False
     """On a network, from another game: it stops only the making of new characters."""
 
@@ -166,9 +168,9 @@ class Bans:
     def on_player(self, player: Player) -> Ban | None:
         """A ban on an account spares its staff, whose rank nobody checked."""
         ban = self._in_force(f"#{player.id}")
-        if ban is None and not player.role.rights & STAFF:
-            return self.on_account(account_of(self._world, player.id))
-        return ban
+        if player.role.rights & STAFF:
+            return None if ban and ban.inherited else ban
+        return ban or self.on_account(account_of(self._world, player.id))
 
     def on_address(self, text: str, *, new: bool = False) -> Ban | None:
         """`new` is for one who wants to make a character."""
@@ -210,11 +212,25 @@ class Bans:
         return ban
 
 
-@reaction(CharacterRemoved)
-def keep_name_banned(world: World, removed: CharacterRemoved) -> None:
-    if ban := world.records.get(Ban, key := f"#{removed.id}"):
-        world.records.delete(Ban, key)
-        world.records.put(removed.name.lower(), replace(ban, whole_account=False))
+@reaction(LeftAccount)
+def keep_ban_after_removal(world: World, left: LeftAccount) -> None:
+    """The name stays banned. So does a banned account, through its least banned character."""
+    records = world.records
+    if (ban := records.get(Ban, key := f"#{left.id}")) is None:
+        return
+    records.delete(Ban, key)
+    if not ban.inherited:
+        records.put(left.name.lower(), replace(ban, whole_account=False))
+    if ban.whole_account and left.others:
+        end, heir = min((_end(records.get(Ban, f"#{each}")), each) for each in left.others)
+        if end < _end(ban):
+            records.put(f"#{heir}", replace(ban, inherited=True))
+
+
+def _end(ban: Ban | None) -> float:
+    if ban is None:
+        return -inf
+    return inf if ban.until is None else ban.until
 
 
 def _key(target: str) -> str:

@@ -189,6 +189,16 @@ def test_a_ban_covers_the_account_only_if_it_says_so(game, ann, boss):
     assert "no player called" in boss.do("ban account:zed")
 
 
+@pytest.mark.parametrize("earlier", ["look", "ban ann 1h brawling"])
+def test_a_ban_on_an_account_outlasts_the_character_whom_it_names(game, ann, boss, earlier):
+    boss.do(earlier, "ban account:ada 7d spam")
+    operate(game, Remove("Ada"))
+
+    assert connect(game, "Ann")[1] == "Ann is banned from this game: spam"
+    boss.do("unban account:ann")
+    assert "Green" in connect(game, "Ann")[1]
+
+
 def test_an_admin_cannot_reach_an_owner_through_their_other_character(game, ann, boss):
     operate(game, Appoint("Ann", "owner"))
     boss.do("ban account:ada", "mute account:ada")
@@ -196,6 +206,8 @@ def test_an_admin_cannot_reach_an_owner_through_their_other_character(game, ann,
     assert ann.do("say here") == 'You say, "here"'
     ann.do("quit")
     assert "Green" in connect(game, "Ann")[1]
+    operate(game, Remove("Ada"))
+    assert "reconnected" in connect(game, "Ann")[1]
 
 
 def test_a_mute_follows_the_account_through_adding_and_joining(game, ann, bob, boss):
