@@ -13,7 +13,7 @@ from mudserv.game.communication.ignoring import away_message
 from mudserv.game.communication.who_commands import MAX_FOR_A_PEER
 from mudserv.game.networks import Absent, Addressee, Visitor, visitor
 from mudserv.networks.i3.muds import I3Muds
-from mudserv.networks.i3.packets import Packet, heard, one_word
+from mudserv.networks.i3.packets import Packet, heard, one_word, spoken
 from mudserv.server.rates import Throttle
 
 MAX_ROWS: Final = 300
@@ -80,7 +80,7 @@ class Inbound:
     def _answer_who(self, packet: Packet, asker: Visitor) -> None:
         seen = [each for each in self._world.players.values() if each.known_to(asker.senses)]
         rows = [
-            (each.name, self._idle(each), after_name(each).strip(", "))
+            (each.name, self._idle(each), spoken(after_name(each).strip(", ")))
             for each in seen[:MAX_FOR_A_PEER]
         ]
         self._reply(packet, "who-reply", rows)
@@ -91,7 +91,7 @@ class Inbound:
         if (name := roster.name_of(roster.id_of(wanted))) is None:
             self._reply(packet, "error", "unk-user", f"There is no {one_word(wanted)} here.", 0)
         elif player := self._seen(wanted, asker):
-            title = player.name + after_name(player)
+            title = player.name + spoken(after_name(player))
             self._reply(packet, "finger-reply", name, title, 0, 0, 0, self._idle(player), 0, 0, 0)
         else:
             self._reply(packet, "finger-reply", name, 0, 0, 0, 0, _ABSENT, 0, 0, 0)

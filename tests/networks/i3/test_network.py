@@ -124,6 +124,16 @@ async def test_questions_are_answered_with_only_what_who_shows():
         assert (await router.next("locate-reply"))[3:] == ["Our Mud", "Ann", 0, 0]
 
 
+@ensureDeferred
+async def test_a_title_gives_another_mud_no_color_code():
+    async with joined() as (_, router, ann):
+        ann.do("title %^FLASH%^")
+        router.send("who-req", FAR, "bob", 0)
+        assert (await router.next("who-reply"))[3] == [["Ann", 0, "% ^FLASH% ^"]]
+        router.send("finger-req", FAR, "bob", 0, "ann")
+        assert (await router.next("finger-reply"))[4] == "Ann % ^FLASH% ^"
+
+
 @pytest.mark.parametrize(
     ("typed", "asked", "fields", "shown"),
     [
