@@ -123,6 +123,13 @@ def test_staff_are_kept_from_mistakes(olga, house):
     assert olga.do("houses give").startswith("Try:")
 
 
+def test_nobody_is_given_what_everyone_donates(game, olga):
+    catalog = game.world.catalog
+    catalog.manifest = replace(catalog.manifest, donation_room=STORE)
+
+    assert "Everyone must be able to enter" in olga.do(f"houses give {STORE} bob")
+
+
 def test_a_hall_is_for_the_members_of_the_day(game, ann, bob, cy, olga):
     found_iron(ann, bob)
     assert "no hall" in bob.do("hall")
