@@ -130,7 +130,8 @@ def _compose(turn: Turn, word: str, what: str, more: str) -> None:
         return
     world.save(player)
     if what == "write":
-        turn.reply("You begin a note for {readers}.", readers=readers_worded(world, draft.to))
+        readers = readers_worded(world, draft.to)
+        turn.reply("You begin a note to {board}, for {to}.", board=draft.board, to=readers)
         DraftEditor(world, player).open("\n".join(draft.lines))
     elif what == "+":
         turn.reply("Line {number} added.", number=len(draft.lines))

@@ -79,6 +79,13 @@ def test_a_clans_board_is_for_its_members(ann, bob, cy):
     assert ann.do("clan board remove 1") == "You remove 'Raid'."
 
 
+def test_the_editor_names_the_board_of_a_draft_that_was_left(ann):
+    found_iron(ann)
+    ann.do("note clan subject Raid")
+
+    assert ann.do("note write Boots for sale").startswith("You begin a note to clan, for all.")
+
+
 def test_an_ignored_author_is_not_listed(ann, bob):
     post(ann, "One")
 
