@@ -99,8 +99,10 @@ class Dispatcher:
         if not line:
             return False
         word, _, rest = line.partition(" ")
-        if word not in verbs.by_name and not line[0].isalnum() and line[0] in verbs.by_name:
-            word, rest = line[0], line[1:]
+        if word not in verbs.by_name and not line[0].isalnum():
+            marked = verbs.by_name.get(line[0])
+            if marked and marked.pattern:  # So `'hi` speaks, but an editor's `/s` does not recall.
+                word, rest = line[0], line[1:]
         rest = rest.lstrip()
         turn = Turn(self._world, actor, rights, rest)
         self._depth += 1

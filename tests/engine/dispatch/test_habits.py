@@ -71,3 +71,14 @@ def test_a_homes_aliases_lend_no_rights_and_take_no_verb():
     assert "Lane" in ada.do("home")
     assert "Green" in ann.do("look")
     assert ann.do("x") == ann.do("score")
+
+
+def test_an_editors_command_typed_once_too_often_does_not_recall():
+    ann = TestGame(VILLAGE).join("Ann")
+    start = ann.player.room
+    ann.do("west")
+
+    assert ann.do("/s").startswith("There is no command '/s'")
+    assert ann.do("'hi") == 'You say, "hi"' and ann.player.room is not start
+    ann.do("/")
+    assert ann.player.room is start
