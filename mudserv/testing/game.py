@@ -161,6 +161,11 @@ class TestGame:
             self.settle()
 
     def settle(self) -> None:
+        """Finish what needs no time to pass. Bystanders are told without waiting for a pulse."""
         self.clock.advance(0)
+        while self.scheduler.bystanders_wait:
+            self.world.pending_output.hurry()
+            self.scheduler.flush_soon()
+            self.clock.advance(0)
         if self.faults:
             raise self.faults.pop(0)

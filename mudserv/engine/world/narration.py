@@ -27,7 +27,7 @@ def narrate(
     """Tell the actor, the target, and everyone else who is awake in the actor's room.
 
     What is `visual` goes unnoticed by bystanders who cannot see the actor; otherwise they hear
-    of "someone".
+    of "someone". Only talk reaches them at once, and the rest by the next pulse.
     """
     if wording.actor and actor.outbox is not None:
         actor.outbox.send(_line(wording.actor, values, actor.senses, actor, channel, OwnLine))
@@ -43,7 +43,8 @@ def narrate(
         told.append(target.outbox)
     for senses, feed in feeds.items():
         if actor.visible_to(senses) if visual else senses & AWAKE:
-            feed.send(_line(wording.others, values, senses | SIGHT_ALONE, actor, channel), told)
+            line = _line(wording.others, values, senses | SIGHT_ALONE, actor, channel)
+            feed.send(line, told, not channel)
 
 
 def act(
@@ -60,7 +61,7 @@ def echo(room: Room, source: str, /, **values: Value) -> None:
     """Tell everyone who is awake in a room."""
     for senses, feed in room.feeds.items():
         if senses & AWAKE:
-            feed.send(template(source).line(values, senses | SIGHT_ALONE))
+            feed.send(template(source).line(values, senses | SIGHT_ALONE), can_wait=True)
 
 
 def _line(

@@ -5,17 +5,23 @@ however many listen. An outbox follows one feed at a time, and keeps only its pl
 something else arrives, or the slice ends, the stretch that it has passed becomes one message.
 So order is exact, and the work grows with the number of listeners plus the number of lines,
 not with their product.
+
+What bystanders merely see can wait for the next pulse, so that several lines share one write.
+A listener who is sent anything else meanwhile gets those lines with it.
 """
 
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import Protocol
+from typing import Final, Protocol
 
 from mudserv.engine.text import Message, Profile, encode_all
 
+_MAX_WAITING: Final = 64
+"""Lines in one feed. A batch that is still growing is joined anew for each excerpt."""
+
 
 class FeedBatch(Message):
-    """Everything that one feed carried in one slice."""
+    """Everything that one feed carried in one slice, or since it began to wait."""
 
     __slots__ = ("messages", "offsets")
 
@@ -26,10 +32,11 @@ class FeedBatch(Message):
         """For each profile, the bytes, and where each message begins in them."""
 
     def encode(self, profile: Profile) -> bytes:
-        if profile not in self.offsets:
+        joined = self.offsets.get(profile)
+        if joined is None or len(joined[1]) <= len(self.messages):
             chunks = encode_all(self.messages, profile)
-            self.offsets[profile] = b"".join(chunks), [0, *accumulate(map(len, chunks))]
-        return self.offsets[profile][0]
+            joined = self.offsets[profile] = b"".join(chunks), [0, *accumulate(map(len, chunks))]
+        return joined[0]
 
 
 class Excerpt(Message):
@@ -45,9 +52,11 @@ class Excerpt(Message):
 
     def encode(self, profile: Profile) -> bytes:
         passage = self.passage
-        if profile not in passage.offsets:
+        joined = passage.offsets.get(profile)
+        if joined is None or len(joined[1]) <= self.end:
             passage.encode(profile)
-        data, offsets = passage.offsets[profile]
+            joined = passage.offsets[profile]
+        data, offsets = joined
         return data[offsets[self.start] : offsets[self.end]]
 
 
@@ -134,12 +143,17 @@ class Feed:
             outbox._follow(None)
         self.elsewhere.pop(outbox, None)
 
-    def send(self, message: Message, skip: Iterable[Outbox | None] = ()) -> None:
+    def send(
+        self, message: Message, skip: Iterable[Outbox | None] = (), can_wait: bool = False
+    ) -> None:
         """To every listener but those in `skip`."""
         passage = self.passage
         if passage is None:
             passage = self.passage = FeedBatch()
-            self._post.open_feeds.append(self)
+        if can_wait and len(passage.messages) < _MAX_WAITING:
+            self._post.new_waiting[self] = None
+        else:
+            self._post.open_feeds[self] = None
         if self.elsewhere:
             for listener in self.elsewhere:
                 listener._follow(self)
@@ -154,7 +168,8 @@ class Feed:
 
     def seal(self) -> None:
         passage, self.passage = self.passage, None
-        assert passage is not None
+        if passage is None:  # Talk has taken its waiting lines along.
+            return
         touched = self._post.touched
         for outbox in self.following:
             if outbox._cursor:
@@ -168,17 +183,40 @@ class Feed:
 class PendingOutput:
     """Knows which outboxes and feeds have had output in this slice."""
 
-    __slots__ = ("open_feeds", "touched")
+    __slots__ = ("new_waiting", "open_feeds", "touched", "waiting")
 
     def __init__(self) -> None:
         self.touched: dict[Outbox, None] = {}
-        self.open_feeds: list[Feed] = []
+        self.open_feeds: dict[Feed, None] = {}
+        """Those whose lines go at the end of this slice."""
+        self.new_waiting: dict[Feed, None] = {}
+        """Those that have had, in this slice, a line that can wait."""
+        self.waiting: dict[Feed, None] = {}
+        """The same, from earlier slices."""
+
+    def hurry(self, *, only_new: bool = False) -> None:
+        """Lines that wait go at the end of this slice."""
+        self.open_feeds |= self.new_waiting
+        self.new_waiting.clear()
+        if not only_new:
+            self.open_feeds |= self.waiting
+            self.waiting.clear()
+
+    def catch_up(self) -> None:
+        """Gives the lines that wait to those who are about to be written to anyway."""
+        self.waiting |= self.new_waiting
+        self.new_waiting.clear()
+        for outbox in self.touched:
+            if outbox._feed is not None and outbox._feed.passage is not None:
+                outbox._catch_up(outbox._feed.passage)
 
     def collect(self) -> list[Outbox]:
         """End the slice. Returns the outboxes that have something to flush."""
         for feed in self.open_feeds:
             feed.seal()
         self.open_feeds.clear()
+        if self.new_waiting or self.waiting:
+            self.catch_up()
         outboxes = list(self.touched)
         self.touched.clear()
         return outboxes

@@ -88,7 +88,7 @@ def _tell_of_passing(actor: Character, words: str) -> None:
         sneaking = Condition.SNEAKING in actor.conditions
         for senses, feed in actor.room.feeds.items():
             if actor.visible_to(senses) and (senses & SEE_HIDDEN or not sneaking):
-                feed.send(_passing(words, actor.styled_name()), (actor.outbox,))
+                feed.send(_passing(words, actor.styled_name()), (actor.outbox,), can_wait=True)
 
 
 @lru_cache(maxsize=512)

@@ -100,7 +100,12 @@ class Scheduler:
     @property
     def idle(self) -> bool:
         """Whether every turn that can run has run, and its output has gone."""
-        return self._next_slice is None and not self._holding
+        return self._next_slice is None and not self._holding and not self.bystanders_wait
+
+    @property
+    def bystanders_wait(self) -> bool:
+        post = self.world.pending_output
+        return bool(post.new_waiting or post.waiting)
 
     def run(self, action: Callable[..., object], *arguments: object) -> None:
         """Run `action` as a turn, now. This is how anything outside the game gets into it."""
@@ -112,7 +117,9 @@ class Scheduler:
             and len(post.touched) == 1
             and not (post.open_feeds or world.tracker.durable or self._sequels)
         ):
-            # Nobody else was told, so there is nothing to share by waiting.
+            # Nobody else need be told yet, so there is nothing to share by waiting.
+            if post.new_waiting or post.waiting:
+                post.catch_up()
             post.touched.popitem()[0].reader.flush()
         elif self._next_slice is None:
             self.flush_soon()
@@ -194,6 +201,7 @@ class Scheduler:
             for outboxes in self._holding.values():
                 self._unflushed.add_last(outboxes)
         self._unstuck = failing
+        self.world.pending_output.hurry()
         self.unblock()
 
     def _slice(self) -> None:
@@ -249,8 +257,11 @@ class Scheduler:
                 session.queue = None
 
     def _end_slice(self) -> None:
-        tracker = self.world.tracker
-        outboxes = self.world.pending_output.collect()
+        tracker, post = self.world.tracker, self.world.pending_output
+        if tracker.durable or self._sequels:
+            # What tells of a durable change must be held with it, and a sequel follows all telling.
+            post.hurry(only_new=not self._sequels)
+        outboxes = post.collect()
         sequels, self._sequels = self._sequels, []
         if tracker.durable:
             batch = self._submitted + 1
@@ -276,6 +287,7 @@ class Scheduler:
     def checkpoint(self) -> Deferred[None]:
         """Fires once all that has changed so far is on disk. Call it between turns."""
         self.world.tracker.durable = True
+        self.world.pending_output.hurry()
         self._end_slice()
         return self.store.flush()
 

@@ -14,9 +14,9 @@ listeners = st.integers(0, 3)
 feeds = st.integers(0, 1)
 steps = st.one_of(
     st.tuples(st.just("private"), listeners),
-    st.tuples(st.just("shared"), feeds, st.lists(listeners, max_size=2)),
+    st.tuples(st.just("shared"), feeds, st.lists(listeners, max_size=2), st.booleans()),
     st.tuples(st.sampled_from(["join", "leave"]), feeds, listeners),
-    st.tuples(st.just("flush")),
+    st.tuples(st.sampled_from(["flush", "pulse"])),
 )
 
 
@@ -28,14 +28,14 @@ def test_sharing_output_gives_what_sending_to_each_would(script):
     members = [set(), set()]
     expected = {outbox: [] for outbox in outboxes}
 
-    for number, (step, *arguments) in enumerate([*script, ("flush",)]):
+    for number, (step, *arguments) in enumerate([*script, ("pulse",)]):
         line = Line(literal(str(number)))
         match step, arguments:
             case "private", [listener]:
                 outboxes[listener].send(line)
                 expected[outboxes[listener]].append(line)
-            case "shared", [feed, skipped]:
-                shared[feed].send(line, [outboxes[each] for each in skipped])
+            case "shared", [feed, skipped, can_wait]:
+                shared[feed].send(line, [outboxes[each] for each in skipped], can_wait)
                 for listener in members[feed] - set(skipped):
                     expected[outboxes[listener]].append(line)
             case "join", [feed, listener]:
@@ -45,6 +45,8 @@ def test_sharing_output_gives_what_sending_to_each_would(script):
                 shared[feed].discard(outboxes[listener])
                 members[feed].discard(listener)
             case _:
+                if step == "pulse":
+                    post.hurry()
                 for outbox in post.collect():
                     lines = expected[outbox]
                     assert unbundled(outbox.messages) == lines
@@ -52,4 +54,4 @@ def test_sharing_output_gives_what_sending_to_each_would(script):
                     assert sent == b"".join(map(profile.encode, lines))
                     outbox.messages.clear()
                     lines.clear()
-                assert not any(expected.values())
+                assert step != "pulse" or not any(expected.values())

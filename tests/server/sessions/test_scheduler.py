@@ -1,9 +1,11 @@
+import re
 from types import SimpleNamespace
 
 import pytest
+from twisted.internet.defer import Deferred
 
-from mudserv.engine.text import Bell
-from mudserv.engine.world.output import Feed, Outbox
+from mudserv.engine.text import Bell, Line
+from mudserv.engine.world.output import Feed, Outbox, unbundled
 from mudserv.engine.world.timers import BEAT, PULSE, timer
 from mudserv.server.sessions.scheduler import SLICE
 from mudserv.testing import TestGame
@@ -141,3 +143,51 @@ def test_a_reply_does_not_wait_behind_a_line_to_a_crowd(game, monkeypatch):
     heard = crowds.talk([everyone, one])
 
     assert one.following.keys() <= set(heard) and len(heard) < 200
+
+
+def typed(game, seat, *lines):
+    """As a server runs them, with no pulse and none of the harness's hurry."""
+    for line in lines:
+        seat.session.receive(line)
+        game.clock.advance(0)
+
+
+def delivered(seat):
+    return " ".join(str(each) for each in unbundled(seat.messages) if isinstance(each, Line))
+
+
+def test_what_a_bystander_sees_comes_at_the_pulse_and_a_reply_at_once(game):
+    ann, bob = game.join("Ann"), game.join("Bob")
+
+    typed(game, ann, "north", "south", "sit")
+    assert "Shed" in delivered(ann) and "sit" in delivered(ann)
+    assert not delivered(bob) and not game.scheduler.idle
+
+    game.clock.advance(PULSE)
+    assert re.search("Ann leaves north.*Ann arrives.*Ann sits", delivered(bob))
+    assert game.scheduler.idle
+
+
+@pytest.mark.parametrize(("who", "line", "then"), [(0, "say hi", "hi"), (1, "exits", "Shed")])
+def test_talk_and_a_reply_bring_what_waited_before_them(game, who, line, then):
+    seats = game.join("Ann"), game.join("Bob")
+
+    typed(game, seats[0], "sit")
+    typed(game, seats[who], line)
+
+    assert re.search(f"Ann sits.*{then}", delivered(seats[1]))
+
+
+def test_a_bystander_sees_no_durable_change_before_it_is_on_disk(game, monkeypatch):
+    ann, bob = game.join("Ann"), game.join("Bob")
+    game.item(1, ann.player)
+    committed = Deferred()
+    monkeypatch.setattr(game.store, "save", lambda changes: committed)
+
+    typed(game, ann, "drop rake")
+    game.clock.advance(PULSE)
+    assert not delivered(bob)
+
+    committed.callback(None)
+    game.clock.advance(0)
+    assert "Ann drops" in delivered(bob)
