@@ -123,8 +123,23 @@ def reachable(seeker: Character) -> tuple[Item, ...]:
     return (*seeker.items, *lying(seeker.room), *seeker.worn)
 
 
+def not_found(reason: str, typed: str) -> Refused:
+    """Nobody typed a pin, and its thing's namesakes may be in plain view."""
+    if pin := _PINNED.fullmatch(typed):
+        return Refused("That {thing} is no longer there.", thing=pin[1])
+    return Refused(reason, typed=typed)
+
+
 def not_here(typed: str) -> Refused:
-    return Refused("You see no '{typed}' here.", typed=typed)
+    return not_found("You see no '{typed}' here.", typed)
+
+
+def nobody_here(typed: str) -> Refused:
+    return not_found("Nobody here is called '{typed}'.", typed)
+
+
+def not_carried(typed: str) -> Refused:
+    return not_found("You are not carrying '{typed}'.", typed)
 
 
 def select_carried(owner: Character, wanted: Selector) -> list[Item]:
@@ -133,7 +148,7 @@ def select_carried(owner: Character, wanted: Selector) -> list[Item]:
     if not wanted.words:
         raise Refused("You are not carrying anything.")
     check_not_worn(owner, wanted)
-    raise Refused("You are not carrying '{typed}'.", typed=wanted.name)
+    raise not_carried(wanted.name)
 
 
 def check_not_worn(owner: Character, wanted: Selector) -> None:
@@ -206,7 +221,7 @@ def selector(turn: Turn, typed: str) -> Selector:
 def nearby(turn: Turn, typed: str) -> Character:
     if found := find_nearby(turn.actor, typed):
         return found
-    raise Refused("Nobody here is called '{typed}'.", typed=typed)
+    raise nobody_here(typed)
 
 
 @resolver()
@@ -221,7 +236,7 @@ def online(turn: Turn, typed: str) -> Player:
 def carried(turn: Turn, typed: str) -> Item:
     if found := find(turn.actor, typed, turn.actor.items):
         return found
-    raise Refused("You are not carrying '{typed}'.", typed=typed)
+    raise not_carried(typed)
 
 
 @resolver(max_words=PHRASE)

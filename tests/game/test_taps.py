@@ -2,6 +2,7 @@
 
 import pytest
 
+from mudserv import api
 from mudserv.engine.dispatch import Turn
 from mudserv.engine.text import Line
 from mudserv.game.clients.actions import for_a_thing
@@ -115,6 +116,14 @@ def test_a_pin_finds_nothing_once_its_thing_has_gone(game, ann):
     gone, _ = game.item(1, 1), game.item(1, 1)
     game.turn(game.world.destroy, gone)
     assert ann.do(f"get sword#{gone.id}") == "You see no 'sword' here."
+
+
+@pytest.mark.parametrize("verb", ["kill", "look", "smile", "cast 'magic missile'", "actions"])
+def test_a_tap_that_comes_too_late_never_shows_its_pin(game, verb):
+    gone, _ = game.mob(1, 1), game.mob(1, 1)
+    game.turn(api.purge, game.world, gone)
+    said = game.join("Mia", "mage").do(f"{verb} guard#{gone.id}")
+    assert said == "That guard is no longer there."
 
 
 @pytest.mark.parametrize("word", ["east", "n", "all", "me", "around"])

@@ -2,9 +2,9 @@
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import Turn, commands_under
-from mudserv.engine.world import Character, Item, Refused
+from mudserv.engine.world import Character, Item
 from mudserv.game.characters import positions
-from mudserv.game.targets import find
+from mudserv.game.targets import find, not_here
 
 command = commands_under("character")
 
@@ -14,7 +14,7 @@ def _named(turn: Turn, typed: str) -> Item | None:
         return None
     if found := find(turn.actor, typed, turn.actor.room.items):
         return found
-    raise Refused("You see no '{typed}' here.", typed=typed)
+    raise not_here(typed)
 
 
 @command("stand", aliases=("st",), position=Position.SLEEPING)

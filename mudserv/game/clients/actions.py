@@ -103,7 +103,7 @@ def for_a_thing(turn: Turn, typed: str) -> list[Action]:
     actor, declared = turn.actor, turn.world.part(_Declared)
     thing = find_nearby(actor, typed) or find(actor, typed, reachable(actor))
     if thing is None:
-        raise not_here(typed.partition("#")[0])
+        raise not_here(typed)
     fitting = [each for each in declared.for_things if isinstance(thing, each.kind)]
     actions = [action for each in fitting for action in each.offer(turn, thing)]
     return _possible(turn, [*actions, *_from_patterns(turn, thing, declared.unclaimed)])

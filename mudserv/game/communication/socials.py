@@ -11,7 +11,7 @@ from mudserv.engine.world.tables import Table
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.communication.ignoring import Ignorers
 from mudserv.game.communication.talk import check_heeded
-from mudserv.game.targets import find, find_nearby, reachable
+from mudserv.game.targets import find, find_nearby, nobody_here, reachable
 
 
 class _Rules(Record, frozen=True, kw_only=True):
@@ -72,4 +72,4 @@ def _aim(event: Gestured, social: Social, at: str) -> None:
     elif social.not_found:
         raise Refused(social.not_found, actor=actor, target=actor, item=actor)
     else:
-        raise Refused("Nobody here is called '{typed}'.", typed=at)
+        raise nobody_here(at)

@@ -14,7 +14,14 @@ from mudserv.game.fights.engagement import check_attack
 from mudserv.game.followers.groups import companions
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
-from mudserv.game.targets import find, find_nearby, parse_selector
+from mudserv.game.targets import (
+    find,
+    find_nearby,
+    nobody_here,
+    not_carried,
+    not_found,
+    parse_selector,
+)
 
 MAX_SOUGHT: Final = 200
 """Mobs or items that one spell looks through."""
@@ -58,8 +65,9 @@ def find_target(world: World, user: Character, ability: Ability, typed: str) -> 
     if found is None and aim == Aim.DISTANT:
         found = _distant(world, user, typed)
     if found is None:
-        nothing = {Aim.ITEM: "You are not carrying", Aim.DISTANT: "You cannot sense"}
-        raise Refused("{no} '{typed}'.", no=nothing.get(aim, "Nobody here is called"), typed=typed)
+        if aim == Aim.DISTANT:
+            raise not_found("You cannot sense '{typed}'.", typed)
+        raise not_carried(typed) if aim == Aim.ITEM else nobody_here(typed)
     if found is user and aim.at_one_foe:
         raise Refused(NOT_ONESELF)
     if found is not user and aim == Aim.SELF:
