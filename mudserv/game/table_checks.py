@@ -17,6 +17,7 @@ from mudserv.engine.text.style import PALETTE
 from mudserv.engine.text.template import template
 from mudserv.engine.world.rulebook import Rulebook
 from mudserv.engine.world.tables import Mistake, Table, Tables, table_check, term_table
+from mudserv.game.characters.figures import sheet_style
 from mudserv.game.characters.origins import Origin, creation_table, races
 from mudserv.game.characters.questions import CreationQuestion
 from mudserv.game.communication.channels import Channel, channel_table
@@ -43,7 +44,7 @@ def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
     wanted += [
         (term_table, ("directions", name), verb)
         for name, entry in tables[term_table].directions.items()
-        for verb in dict.fromkeys((name, entry.short or name))
+        for verb in dict.fromkeys((str(name), entry.short or str(name)))
     ]
     wanted += [
         (table, (name, "verb"), each.verb)
@@ -129,6 +130,10 @@ def check_terms(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
     yield from _misused_pools(tables)
     if Stat.HEALTH not in terms.pools:
         yield Mistake(term_table, ("remove",), "every game needs the pool `health`")
+    for pool in terms.pools:
+        if terms.default_stats.get(pool, 1) < (1 if pool == Stat.HEALTH else 0):
+            message = "default: a pool cannot be below 0, nor health below 1"
+            yield Mistake(term_table, ("stats", pool, "default"), message)
     if Currency.GOLD not in terms.currencies:
         yield Mistake(term_table, ("remove",), "keep the currency `gold`, and change its words")
     for name, way in terms.directions.items():
@@ -166,6 +171,16 @@ def _users_of_terms(
             for index, written in enumerate(ability.effects):
                 _, settings = effect_step(effects, name, written, tables[term_table])
                 yield table, (name, "effects", index), settings
+
+
+@table_check
+def check_sheet(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    pools = (Stat.HEALTH, Stat.MANA, Stat.MOVES, *tables[term_table].pools)
+    known = [*dict.fromkeys(map(str, pools)), *tables.removed(term_table, "stats")]
+    for name in tables[sheet_style].short:
+        if name not in known:
+            message = f"there is no pool {name!r}: {hint(name, known)}"
+            yield Mistake(sheet_style, ("short", name), message)
 
 
 @table_check

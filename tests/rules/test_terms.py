@@ -113,6 +113,10 @@ def test_terms_can_come_and_go_at_no_cost_to_a_character():
         ("terms", "remove = ['currencies.gold']", "keep the currency"),
         ("terms", "remove = ['directions.north']", "the opposite of north must be"),
         ("terms", "[directions]\nup.short = 'l'", "2: the verb 'l' is taken"),
+        ("terms", "[directions]\nlook = { opposite = 'look', bearing = 'up' }", "verb 'look' is"),
+        ("terms", "[stats]\nair.kind = 'gauge'", "expected one of attribute, pool, figure"),
+        ("terms", "[stats]\nhealth.default = 0", "2: default: "),
+        ("sheet", "[short]\nhelth = 'h'", "2: there is no pool 'helth': did you mean 'health'"),
         ("terms", "[terrains]\ncity.color = 'gren'", "2: color: did you mean 'green'"),
     ],
 )

@@ -4,9 +4,9 @@ import difflib
 import re
 import tomllib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import Any, Final, TypeVar, get_args, get_type_hints
+from typing import Any, Final, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Struct
@@ -164,7 +164,13 @@ def _choices(shape: Any, path: FieldPath, *, fields: bool) -> list[str]:
     if fields:
         names = (name for part in parts if _is(part, Struct) for name in part.__struct_fields__)
         return list(dict.fromkeys(names))
-    return list(dict.fromkeys(str(value) for part in parts if _is(part, Enum) for value in part))
+    return list(dict.fromkeys(str(value) for part in parts for value in _values(part)))
+
+
+def _values(part: Any) -> Iterable[object]:
+    if get_origin(part) is Literal:
+        return get_args(part)
+    return list(part) if _is(part, Enum) else ()
 
 
 def _is(part: Any, base: type) -> bool:
