@@ -42,7 +42,14 @@ def nearby(turn, typed):
     return typed
 
 
+def pet(turn, whom):
+    """Takes one argument, which has no default."""
+
+
 UNFIT = {
+    "accept (turn, beast) (test_isolation.py, line": api.command("pet <beast:nearby>")(pet),
+    "'pet' must accept (turn) ": api.command("pet [<whom:nearby>]")(pet),
+    "'score' must accept (turn, original)": api.command("score", replaces=True)(lambda turn: 0),
     "lower-case words": verb("Shout"),
     "unknown resolver": verb("pet <whom:beast>"),
     "the resolver 'nearby' is taken": api.resolver()(nearby),

@@ -16,7 +16,7 @@ class Listed:
 
 def verb(syntax, **options):
     @api.command(syntax, **options)
-    def handler(turn):
+    def handler(turn, *_, **__):
         """Answers."""
         turn.reply("The plugin answers.")
 

@@ -6,6 +6,7 @@ Once admitted, a declaration is isolated as the game's own are: by its turn.
 
 import dataclasses
 import importlib
+import inspect
 import traceback
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
@@ -162,8 +163,12 @@ def _described(cause: BaseException) -> str:
     frames = traceback.extract_tb(cause.__traceback__)
     ours = (str(Path(mudserv.__file__).parent), str(Path(importlib.__file__).parent), "<")
     theirs = [each for each in frames if not each.filename.startswith(ours)]
-    where = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    where = f" {_place(theirs[-1].filename, theirs[-1].lineno)}" if theirs else ""
     return f"{type(cause).__name__}: {cause}{where}"
+
+
+def _place(file: str, line: int | None) -> str:
+    return f"({Path(file).name}, line {line})"
 
 
 class _Inspector:
@@ -232,7 +237,8 @@ def _try_out(declared: Declaration, rulebook: Rulebook, tables: Tables) -> None:
     match declared:
         case Command(verb=verb, aliases=aliases):
             _check_verb(verb, aliases)
-            Grammar(declared.pattern, {each.name: each for each in rulebook.all(Resolver)})
+            resolvers = {each.name: each for each in rulebook.all(Resolver)}
+            _check_handler(declared, Grammar(declared.pattern, resolvers))
         case ExtraChannel(name, channel):
             _check_verb(name, channel.aliases)
             for mistake in channel_mistakes(name, channel):
@@ -252,6 +258,20 @@ def _try_out(declared: Declaration, rulebook: Rulebook, tables: Tables) -> None:
     for protocol in rulebook.all(ProtocolDeclaration):
         if protocol.check is not None:
             protocol.check(declared, rulebook)
+
+
+def _check_handler(command: Command, pattern: Grammar) -> None:
+    """Otherwise a player would be the first to find that it cannot be called."""
+    first = ("turn", "original") if command.replaces else ("turn",)
+    for names in (pattern.names(optional=False), pattern.names(optional=True)):
+        try:
+            inspect.signature(command.handler).bind(*first, **dict.fromkeys(names))
+        except TypeError:
+            given = ", ".join([*first, *names])
+            code = getattr(command.handler, "__code__", None)
+            where = f" {_place(code.co_filename, code.co_firstlineno)}" if code else ""
+            message = f"the function for {command.verb!r} must accept ({given}){where}"
+            raise TypeError(message) from None
 
 
 def _check_verb(verb: str, aliases: Iterable[str]) -> None:

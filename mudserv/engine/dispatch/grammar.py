@@ -65,6 +65,11 @@ class Grammar:
         only = self._elements[0] if len(self._elements) == 1 else None
         self._whole_line = only if only and only.resolver is text else None
 
+    def names(self, *, optional: bool) -> list[str]:
+        """Of the arguments that a match always gives, and with `optional` of all that it may."""
+        named = [element for element in self._elements if element.name]
+        return [element.name for element in named if optional or not element.optional]
+
     def match(self, turn: Turn, typed: str) -> dict[str, Any] | None:
         """The arguments, or None if the words do not fit. One left out is not in the result."""
         if not typed:
