@@ -26,6 +26,8 @@ _RULE = re.compile(r"[-_=*#~+]{3,}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _REAL_WORD = re.compile(r"\b(?=\w*[aeiouyAEIOUY])(?=(\w)\1*(?!\1)\w)[^\W\d_]{2,}\b")
 _BULLET = re.compile(r"[-*+] |\d+[.)] ")
+_GUTTER = re.compile(r"(?:[^\s.!?)\"] {2,}|: +| - +)(?=\S)")
+_LABEL = re.compile(r"\S+(?: \S+){0,2}(?::| +--?) ")
 _SENTENCE_ENDS: Final = tuple(".!?:\"')")
 
 
@@ -38,7 +40,8 @@ def capitalized(text: str) -> str:
 
 
 @lru_cache(maxsize=64)  # The rooms of a forest or a maze, which follow each other, share a text.
-def reflow(text: str) -> str:
+def reflow(text: str, *, lists: bool = False) -> str:
+    """With `lists`, as help has them, rows in columns and short lines keep their breaks."""
     lines = [line.rstrip() for line in text.rstrip().split("\n")]
     body = "\n".join(lines).lstrip()
     plain = (
@@ -47,24 +50,27 @@ def reflow(text: str) -> str:
         and "--" not in body
         and not _MAYBE_DRAWN.search(body)
     )
-    if plain and min(map(len, lines[:-1]), default=_FULL_LINE) >= _FULL_LINE:
+    if plain and not lists and min(map(len, lines[:-1]), default=_FULL_LINE) >= _FULL_LINE:
         return body
     rows = [_Row(line.expandtabs()) for line in lines]
+    if lists:
+        _mark_columns(rows)
     parts: list[str] = []
     for shaped, run in groupby(_runs(rows), key=lambda part: part[0]):
         blocks = [block for _, block in run]
-        parts += [_fixed(blocks)] if shaped else map(_flowing, blocks)
+        parts += [_fixed(blocks)] if shaped else [_flowing(each, lists) for each in blocks]
     return "\n\n".join(parts)
 
 
 class _Row:
-    __slots__ = ("indent", "markup", "words")
+    __slots__ = ("in_columns", "indent", "markup", "words")
 
     def __init__(self, line: str) -> None:
         shown = markup.strip(line) if "<" in line else line
         self.markup = line
         self.words = shown.strip()
         self.indent = len(shown) - len(shown.lstrip())
+        self.in_columns = False
 
     @property
     def drawn(self) -> bool:
@@ -79,6 +85,17 @@ class _Row:
             return False
         ink = len(words) - words.count(" ") - words.count(".")
         return sum(map(len, _WORD.findall(words))) * 3 < ink
+
+
+def _mark_columns(rows: list[_Row]) -> None:
+    """Marks each run of rows whose second columns line up, as a list of options has them."""
+    for above, below in pairwise(rows):
+        starts = [
+            {row.indent + gap.end() for gap in _GUTTER.finditer(row.words)}
+            for row in (above, below)
+        ]
+        if starts[0] & starts[1] or (above.in_columns and below.indent in starts[0]):
+            above.in_columns = below.in_columns = True
 
 
 def _runs(rows: list[_Row]) -> Iterator[tuple[bool, list[_Row]]]:
@@ -98,12 +115,17 @@ def _runs(rows: list[_Row]) -> Iterator[tuple[bool, list[_Row]]]:
 
 
 def _shaped_stretch(block: list[_Row]) -> tuple[int, int]:
-    marks = [index for index, row in enumerate(block) if row.drawn or row.indent >= _CENTERED]
+    marks = [
+        index
+        for index, row in enumerate(block)
+        if row.drawn or row.in_columns or row.indent >= _CENTERED
+    ]
     if not marks:
         return 0, 0
     start, end = marks[0], marks[-1] + 1
     # Stray spaces and dashes also turn up in prose, but not on most of its lines.
     drawing = any(len(block[index].words) > 2 and block[index].mostly_symbols for index in marks)
+    drawing |= any(row.in_columns for row in block)
     full = [row for row in block[start:end] if len(row.words) >= _FULL_LINE]
     if not drawing and (len(marks) * 2 < end - start or (len(marks) == 1 and full)):
         return 0, 0
@@ -137,7 +159,7 @@ def _fixed(blocks: list[list[_Row]]) -> str:
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
-def _flowing(block: list[_Row]) -> str:
+def _flowing(block: list[_Row], lists: bool) -> str:
     width = max(65, *(len(row.words) for row in block))
     pieces = [block[0].markup.strip()]
     for last, row in pairwise(block):
@@ -148,6 +170,8 @@ def _flowing(block: list[_Row]) -> str:
             joint = "<br>\n"
         elif ended and row.indent > last.indent + 1 and not _BULLET.match(last.words):
             joint = "\n\n"
+        elif lists and (early or (_LABEL.match(row.words) and _LABEL.match(last.words))):
+            joint = "<br>\n"
         else:
             joint = "<br>\n" if early and (ended or not next_word[:1].islower()) else "\n"
         pieces += [joint, row.markup.strip()]

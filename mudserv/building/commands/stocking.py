@@ -9,7 +9,7 @@ from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import ItemFlag, MobFlag
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import REST, Turn, commands_under, resolver
-from mudserv.engine.world import Item, Mob, Refused, Rights, ZoneState, act, echo
+from mudserv.engine.world import Character, Item, Mob, Refused, Rights, Room, ZoneState, act, echo
 from mudserv.game.clients.listing import counted
 from mudserv.game.items.litter import is_players_corpse
 from mudserv.game.rooms.resets import reset_zone
@@ -46,6 +46,11 @@ def loadable(turn: Turn, typed: str) -> _Load:
     return _Load((catalog.mobs if kind == "mob" else catalog.items)[number], count)
 
 
+def check_room_for(actor: Character, count: int) -> None:
+    if max(len(actor.room.mobs), len(actor.room.items), len(actor.items)) + count > _MAX_HERE:
+        raise Refused("There is too much here already.")
+
+
 @command("load <what:loadable>", users=Rights.BUILDER)
 def load(turn: Turn, what: _Load) -> None:
     """Make a copy of a mob or item here: <command>load mob|obj ID [COUNT]</>.
@@ -53,8 +58,7 @@ def load(turn: Turn, what: _Load) -> None:
     A builder can load only what belongs to their zones, and only inside them.
     """
     actor, proto = turn.actor, what.proto
-    if max(len(actor.room.mobs), len(actor.room.items), len(actor.items)) + what.count > _MAX_HERE:
-        raise Refused("There is too much here already.")
+    check_room_for(actor, what.count)
     made: Mob | Item
     for _ in range(what.count):
         if isinstance(proto, MobProto):
@@ -72,10 +76,7 @@ def purgeable(turn: Turn, typed: str) -> list[Mob | Item]:
     actor, room = turn.actor, turn.actor.room
     check_may_build(turn, room.zone.id)
     if not typed:
-        mobs = (mob for mob in room.mobs if MobFlag.NO_PURGE not in mob.proto.flags)
-        items = (item for item in room.items if ItemFlag.NO_PURGE not in item.proto.flags)
-        all_here: list[Mob | Item] = [*mobs, *items]
-        return [each for each in all_here if each is not actor and not _may_be_a_players(each)]
+        return [each for each in _clutter(room) if each is not actor]
     things: list[Mob | Item] = [*room.mobs, *lying(room), *actor.items]
     if (thing := find(actor, typed, things)) is None or thing is actor:
         raise Refused("No mob or item here is called '{typed}'.", typed=typed[:40])
@@ -84,6 +85,13 @@ def purgeable(turn: Turn, typed: str) -> list[Mob | Item]:
     if _may_be_a_players(thing) and thing not in actor.items and not turn.rights & Rights.ADMIN:
         raise Refused("{thing} may be a player's, so only an admin can purge it.", thing=thing)
     return [thing]
+
+
+def _clutter(room: Room) -> list[Mob | Item]:
+    mobs = (mob for mob in room.mobs if MobFlag.NO_PURGE not in mob.proto.flags)
+    items = (item for item in room.items if ItemFlag.NO_PURGE not in item.proto.flags)
+    all_here: list[Mob | Item] = [*mobs, *items]
+    return [each for each in all_here if not _may_be_a_players(each)]
 
 
 def _may_be_a_players(thing: Mob | Item) -> bool:
@@ -119,3 +127,16 @@ def zreset(turn: Turn, zone: ZoneState | None = None) -> None:
     chosen: ZoneState = zone or own_zone.resolve(turn, "")
     reset_zone(turn.world, chosen)
     turn.reply("Zone {zone} has been reset.", zone=chosen.id)
+
+
+@command("zpurge [<zone:own_zone>]", users=Rights.BUILDER, whole=True)
+def zpurge(turn: Turn, zone: ZoneState | None = None) -> None:
+    """Purge every room of this zone, or another. <command>zreset</> stocks it again."""
+    chosen: ZoneState = zone or own_zone.resolve(turn, "")
+    things = [each for room in chosen.rooms for each in _clutter(room)]
+    turn.world.tracker.begin_durable()
+    for thing in things:
+        live.remove(turn.world, thing)
+    turn.reply(
+        "Purged {count} in zone {zone}.", count=counted(len(things), "thing"), zone=chosen.id
+    )

@@ -49,7 +49,7 @@ def guild_guard_arguments(tables: Tables) -> Iterator[Behavior]:
     )
 
 
-_OUTLAW: Final = Affect(name="outlaw")
+OUTLAW: Final = Affect(name="outlaw")
 _OUTLAW_SECONDS: Final = 1800
 _ARRESTS: Final = Wording(
     target="<warning>{actor} knows you for an outlaw, and attacks!</>",
@@ -72,8 +72,8 @@ _SNATCHES: Final = Wording(
 @reaction(Attacked)
 def outlaw_the_aggressor(world: World, attacked: Attacked) -> None:
     culprit, victim = answerable(attacked.actor), answerable(attacked.target)
-    if between_players(culprit, victim) and _OUTLAW.name not in victim.affects:
-        apply_affect(world, culprit, _OUTLAW, _OUTLAW_SECONDS)
+    if between_players(culprit, victim) and OUTLAW.name not in victim.affects:
+        apply_affect(world, culprit, OUTLAW, _OUTLAW_SECONDS)
 
 
 @behavior("executioner")
@@ -83,7 +83,7 @@ def executioner(world: World, mob: Mob) -> None:
 
 
 def _arrest(world: World, mob: Mob) -> None:
-    if outlaw := pick_player(world, mob, lambda player: _OUTLAW.name in player.affects):
+    if outlaw := pick_player(world, mob, lambda player: OUTLAW.name in player.affects):
         set_upon(world, mob, outlaw, _ARRESTS)
 
 

@@ -8,7 +8,8 @@ from typing import ClassVar, Final
 from mudserv.engine.content.zone import Help
 from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
 from mudserv.engine.text import BLANK, ROLES, Line, Span, document, literal, sentence
-from mudserv.engine.world import EMBODIED, Refused, Rights
+from mudserv.engine.world import EMBODIED, Refused, Rights, World, reaction
+from mudserv.game.characters.presence import Entered
 from mudserv.game.clients.listing import run_on, tap
 from mudserv.game.communication import notices
 from mudserv.game.communication.editor import TextEditor
@@ -112,6 +113,38 @@ NOTICES = tuple(
     Command(verb=name, handler=partial(_show_notice, name=name), help=about, topic="information")
     for name, about in _ABOUT_NOTICES.items()
 )
+_FOR_STAFF: Final = {
+    "imotd": "Read the staff's message of the day.",
+    "handbook": "Read the staff's handbook.",
+}
+
+
+def _for_staff(world: World, name: str) -> tuple[Line, ...]:
+    """An imported world has these texts as help."""
+    texts = (each.text for each in world.catalog.manifest.helps if name in each.keywords)
+    return notices.notice(world, name) or document(next(texts, ""))
+
+
+def _show_to_staff(turn: Turn, *, name: str) -> None:
+    turn.page(_for_staff(turn.world, name) or [sentence("There is nothing to tell.")])
+
+
+STAFF_NOTICES = tuple(
+    Command(
+        verb=name,
+        handler=partial(_show_to_staff, name=name),
+        help=about,
+        topic="information",
+        users=Rights.BUILDER,
+    )
+    for name, about in _FOR_STAFF.items()
+)
+
+
+@reaction(Entered)
+def brief_the_staff(world: World, entered: Entered) -> None:
+    if entered.actor.rights & Rights.BUILDER and (lines := _for_staff(world, "imotd")):
+        entered.actor.send(BLANK, *lines)
 
 
 @command("credits")
@@ -137,12 +170,14 @@ class NoticeEditor(TextEditor):
 def notice(turn: Turn, name: str, reset: str = "") -> None:
     """Edit the greeting, or a text that players read, such as the <command>motd</>.
 
-    The others are <command>news</>, <command>policy</>, <command>wizlist</> and <command>info</>.
+    The others are <command>news</>, <command>policy</>, <command>wizlist</> and <command>info</>,
+    and for staff <command>imotd</> and <command>handbook</>.
     The text is markup. <command>notice motd reset</> brings back the original.
     """
     name = name.lower()
-    if name not in ("greeting", *_ABOUT_NOTICES) or reset.lower() not in ("", "reset"):
-        raise Refused("Try: <command>notice greeting|motd|news|policy|wizlist|info [reset]</>")
+    known = ("greeting", *_ABOUT_NOTICES, *_FOR_STAFF)
+    if name not in known or reset.lower() not in ("", "reset"):
+        raise Refused("Try: <command>notice {names} [reset]</>", names="|".join(known))
     if reset:
         turn.world.records.delete(notices.Notice, name)
         turn.reply("The {name} is the original again.", name=name)

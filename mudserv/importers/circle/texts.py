@@ -10,6 +10,7 @@ from mudserv.importers import diku
 from mudserv.importers.circle.folder import WorldFolder
 from mudserv.importers.circle.layouts import leading_number, leading_numbers
 from mudserv.importers.circle.lines import Context, Lines
+from mudserv.importers.prose import reflow
 from mudserv.importers.socials import make_social
 
 _NOTICES: Final = {
@@ -65,7 +66,7 @@ def _helps(lines: Lines) -> Iterator[Help]:
             level = leading_number((line or "")[1:])
             yield Help(
                 keywords=keywords,
-                text=context.prose("\n".join(body)),
+                text=reflow(context.colors.markup("\n".join(body)), lists=True),
                 staff_only=level >= context.dialect.staff_level,
             )
 

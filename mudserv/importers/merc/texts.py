@@ -44,7 +44,7 @@ def helps_in(body: Passage, words: Vocabulary, assembly: Assembly) -> Iterator[H
             continue
         # Below 0, a level only asks that the keywords not be shown.
         staff_only = max(level, -1 - level) > words.dialect.hero_level
-        prose = reflow(words.colors.markup(found[3].removeprefix(".")))
+        prose = reflow(words.colors.markup(found[3].removeprefix(".")), lists=True)
         yield Help(keywords=keywords, text=prose, staff_only=staff_only)
 
 

@@ -13,6 +13,7 @@ from mudserv.game.accounts.records import Password, account_named, save_account,
 from mudserv.game.characters.creation import new_player
 from mudserv.game.characters.questions import Answers, WrongAnswer, answers_in, settled
 from mudserv.game.staff.bans import Bans, source_of
+from mudserv.game.staff.commands.newlock import newlocked
 from mudserv.server.accounts.names import Names
 from mudserv.server.accounts.passwords import Hasher, check_password
 from mudserv.server.accounts.portal import (
@@ -127,6 +128,8 @@ class Accounts:
             raise LoginRefused("name", "That name is not allowed. Please choose another.")
         if bans.wizlocked:
             raise LoginRefused("", _LOCKED)
+        if newlocked(self._world):
+            raise LoginRefused("", "The game is taking no new characters just now.")
         if self._world.tracker.failure is not None:
             raise LoginRefused("", "The game cannot save a new character just now.")
         if self._creations.exceeded(source_of(address)):

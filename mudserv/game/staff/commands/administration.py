@@ -1,6 +1,6 @@
 """Running the game as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
@@ -10,6 +10,7 @@ from mudserv.engine.world.entities import Sky
 from mudserv.game.characters.roles import appoint
 from mudserv.game.clients.listing import counted
 from mudserv.game.help.commands import by_topic
+from mudserv.game.staff.grants import check_may_build
 from mudserv.game.staff.plugins import PluginReport, mistakes, notes
 from mudserv.game.staff.ports import Power, StaffService
 from mudserv.game.staff.ranks import PlayerByName
@@ -26,6 +27,12 @@ def wizhelp(turn: Turn) -> None:
     """List the staff commands that you can use, by subject."""
     verbs = turn.world.part(Dispatcher).verbs(turn.rights).commands
     turn.page(by_topic(each for each in verbs if not each.users & EMBODIED))
+
+
+@command("nowiz", users=Rights.BUILDER)
+def nowiz(turn: Turn) -> None:
+    """Turn <command>wiznet</> off, or on again."""
+    turn.world.part(Dispatcher).perform(turn.actor, "toggle wiznet", turn.rights)
 
 
 @command("role <who:account> <role:grantable>", users=Rights.ADMIN, whole=True)
@@ -49,16 +56,34 @@ def echo_(turn: Turn, text: str) -> None:
     echo(turn.actor.room, "{text}", text=text)
 
 
-def _tellings(world: World, line: Line) -> Iterator[None]:
+@command("zecho <text:text>", users=Rights.BUILDER)
+def zecho(turn: Turn, text: str) -> None:
+    """Show some words to every player in this zone, which must be yours."""
+    zone = turn.actor.room.zone
+    check_may_build(turn, zone.id)
+    check_not_muted(turn.world, turn.actor)
+    line = sentence("{text}", text=text)
+    turn.world.port(StaffService).run_in_slices(_tellings(turn.world, line, zone.players))
+
+
+@command("send <player:online> <text:text>", aliases=("pecho",), users=Rights.ADMIN)
+def send(turn: Turn, player: Player, text: str) -> None:
+    """Show some words to one player, with no name before them."""
+    check_not_muted(turn.world, turn.actor)
+    turn.world.port(StaffService).body(player).tell("{text}", text=text)
+    turn.reply("{name} sees: {text}", name=player.name, text=text)
+
+
+def _tellings(world: World, line: Line, players: Iterable[Player]) -> Iterator[None]:
     """A step for each player."""
     desk = world.port(StaffService)
-    for player in list(world.players.values()):
+    for player in list(players):
         (player if player.outbox else desk.body(player)).send(line)
         yield
 
 
 def _tell_everyone(world: World, line: Line) -> None:
-    world.port(StaffService).run_in_slices(_tellings(world, line))
+    world.port(StaffService).run_in_slices(_tellings(world, line, world.players.values()))
 
 
 @command("announce <text:text>", aliases=("gecho",), users=Rights.ADMIN)
@@ -101,7 +126,7 @@ def shutdown(turn: Turn, when: str = "now", reason: str = "") -> None:
 
 
 def _last_words(world: World, line: Line) -> Iterator[None]:
-    yield from _tellings(world, line)
+    yield from _tellings(world, line, world.players.values())
     world.port(Power).shut_down()
 
 

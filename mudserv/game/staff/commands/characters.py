@@ -6,9 +6,10 @@ from typing import Final
 from mudserv.engine.content.terms import Condition
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Dispatcher, Turn, commands_under, resolver
-from mudserv.engine.world import Character, Player, Rights, World, act, timer
+from mudserv.engine.world import Character, Player, Refused, Rights, World, act, timer
+from mudserv.game.behaviors.law import OUTLAW
 from mudserv.game.characters import vitals
-from mudserv.game.characters.affects import remove_condition
+from mudserv.game.characters.affects import remove_affect, remove_condition
 from mudserv.game.combat.death import kill
 from mudserv.game.fights.engagement import face
 from mudserv.game.health.appetite import feast
@@ -127,6 +128,33 @@ def peace(turn: Turn) -> None:
         act(_PEACE, actor)
     else:
         turn.reply("Nobody is fighting you now. Other fights here are not yours to stop.")
+
+
+@command("skillset <who:subject> <skill:text>", users=Rights.ADMIN)
+def skillset(turn: Turn, who: Character | PlayerByName, skill: str) -> None:
+    """Set how well a player knows a skill or spell: <command>skillset bob 'cure light' 90</>."""
+    set_.handler(turn, who, "skill", skill)
+
+
+@command("unaffect <who:self_or_subordinate>", users=Rights.ADMIN)
+def unaffect(turn: Turn, who: Character) -> None:
+    """End every spell, good or bad, that is working on someone."""
+    ended = [name for name in who.affects if name != OUTLAW.name]
+    if not ended:
+        raise Refused("No spell is working on {who:voice}.", who=who)
+    for name in ended:
+        remove_affect(turn.world, who, name)
+    turn.reply("{who:voice} is rid of: {names}.", who=who, names=", ".join(ended))
+
+
+@command("pardon <who:self_or_subordinate> [killer|thief]", users=Rights.ADMIN)
+def pardon(turn: Turn, who: Character) -> None:
+    """Forgive an outlaw, who has attacked or robbed a player, so that guards leave them be."""
+    if OUTLAW.name not in who.affects:
+        raise Refused("{who:voice} is no outlaw.", who=who)
+    remove_affect(turn.world, who, OUTLAW.name)
+    who.tell("<good>Staff have pardoned you.</>")
+    turn.reply("You pardon {who:voice}.", who=who)
 
 
 @command("slay <victim:subordinate>", users=Rights.ADMIN, whole=True)

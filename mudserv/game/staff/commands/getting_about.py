@@ -1,18 +1,32 @@
 """Going anywhere, seeing everything, and being seen or not."""
 
-from typing import Final
+from typing import ClassVar, Final
 
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Dispatcher, Turn, commands_under, resolver
-from mudserv.engine.world import Character, Refused, Rights, Room, World, narrate, timer
+from mudserv.engine.world import Character, Facet, Refused, Rights, Room, World, narrate, timer
 from mudserv.game.fights.engagement import withdraw
-from mudserv.game.followers.pets import transport_with_pets
+from mudserv.game.followers.pets import pets_of, transport_with_pets
+from mudserv.game.movement.moving import Arrived, transport
+from mudserv.game.rooms.sight import show_room
 from mudserv.game.staff.crowds import do_to_each
+from mudserv.game.staff.sanctions import is_muted
 
 command = commands_under("getting about")
 
 _VANISHES: Final = Wording(others="{actor} vanishes.")
 _APPEARS: Final = Wording(others="{actor} appears.")
+_LEAVES: Final = Wording(others="{actor} {words}")
+_MAX_POOF: Final = 100
+
+
+class Poofs(Facet):
+    """What follows their name as `goto` brings and takes them."""
+
+    key: ClassVar[str] = "poofs"
+
+    coming: str = "appears."
+    going: str = "vanishes."
 
 
 @resolver()
@@ -30,7 +44,38 @@ def _spirit_away(world: World, traveler: Character, room: Room) -> None:
 @command("goto <place:place>", users=Rights.BUILDER)
 def goto(turn: Turn, place: Room) -> None:
     """Go to a room by its number, or to a player or mob by name."""
-    _spirit_away(turn.world, turn.actor, place)
+    world, actor = turn.world, turn.actor
+    poofs = actor.facet(Poofs) if actor.has(Poofs) and not is_muted(world, actor) else Poofs()
+    pets = [pet for pet in pets_of(actor) if pet.room is actor.room]
+    narrate(_LEAVES, {"actor": actor, "words": poofs.going}, actor, visual=True)
+    origin = actor.room
+    world.place(actor, place)
+    show_room(world, actor, arriving=True)
+    world.emit(Arrived(actor, origin, words=f" {poofs.coming}"))
+    for pet in pets:
+        transport(world, pet, place)
+
+
+def _set_poof(turn: Turn, which: str, words: str) -> None:
+    player = turn.player
+    if len(words) > _MAX_POOF:
+        raise Refused("That can be at most {most} characters.", most=_MAX_POOF)
+    words = words.removeprefix(f"{player.name} ") or getattr(Poofs(), which)
+    setattr(player.facet(Poofs), which, words)
+    turn.world.save(player)
+    turn.reply("Others will see: {name} {words}", name=player.name, words=words)
+
+
+@command("poofin [<words:text>]", users=Rights.BUILDER)
+def poofin(turn: Turn, words: str = "") -> None:
+    """Set what follows your name as you arrive by <command>goto</>. Alone, it is the usual."""
+    _set_poof(turn, "coming", words)
+
+
+@command("poofout [<words:text>]", users=Rights.BUILDER)
+def poofout(turn: Turn, words: str = "") -> None:
+    """Set what follows your name as you leave by <command>goto</>. Alone, it is the usual."""
+    _set_poof(turn, "going", words)
 
 
 @command("at <place:short_place> <command:text>", users=Rights.BUILDER)

@@ -1,0 +1,154 @@
+"""Finding things and players, and the figures of the game as a whole."""
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from heapq import nlargest
+from itertools import islice
+from typing import Final, TypeVar
+
+from mudserv.engine.content.searching import named
+from mudserv.engine.content.terms import RoomFlag
+from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
+from mudserv.engine.text import markup, sentence
+from mudserv.engine.world import (
+    Character,
+    Item,
+    Mob,
+    Refused,
+    Rights,
+    Room,
+    Started,
+    World,
+    reaction,
+)
+from mudserv.engine.world.world import NO_ID
+from mudserv.game.clients.listing import Cell, ago, table, tap
+from mudserv.game.communication.whois import LastVisit
+from mudserv.game.targets import character_id_of, names
+
+command = commands_under("watching")
+
+T = TypeVar("T", Mob, Item)
+
+MAX_FOUND: Final = 200
+
+_LATEST: Final = 20
+_FLAGGED: Final = {"death": RoomFlag.DEATH_TRAP, "godrooms": RoomFlag.STAFF_ONLY}
+_SHOWN_BY: Final = {"zones": "zlist", "shops": "slist", "houses": "houses", "player": "stat"}
+
+
+def _copies(world: World, kind: str, index: Mapping[int, Iterable[T]], typed: str) -> Iterator[T]:
+    if typed.isdecimal() and len(typed) <= 10:
+        yield from index.get(int(typed), ())
+        return
+    for proto in named(world.catalog, kind, typed.lower().split(), operator.eq):
+        yield from index.get(proto.id, ())
+    yield from (each for each in index.get(NO_ID, ()) if names(each.keywords, typed))
+
+
+def _place(room: Room) -> tuple[Cell, Cell]:
+    return tap(str(room.id), f"goto {room.id}"), markup.strip(room.proto.name)
+
+
+def _page(turn: Turn, headings: tuple[str, ...], found: Iterable[tuple[Cell, ...]]) -> None:
+    if not (rows := list(islice(found, MAX_FOUND + 1))):
+        raise Refused("None is in the game now.")
+    lines = table(turn, headings, rows[:MAX_FOUND])
+    if len(rows) > MAX_FOUND:
+        lines.append(sentence("Only the first {most} are shown.", most=MAX_FOUND))
+    turn.page(lines)
+
+
+@command("mwhere <which:text>", users=Rights.BUILDER)
+def mwhere(turn: Turn, which: str) -> None:
+    """List where each copy of a mob is, by its keywords or its number."""
+    mobs = _copies(turn.world, "mob", turn.world.mobs_of, which)
+    rows = ((str(mob.proto.id), mob.name, *_place(mob.room)) for mob in mobs)
+    _page(turn, ("Mob", "", "Room", ""), rows)
+
+
+def _holder(item: Item) -> str:
+    holder, root = item.holder, item.root
+    inside = [f"in {holder.name}"] if isinstance(holder, Item) else []
+    return ", ".join([*inside, f"with {root.name}"] if isinstance(root, Character) else inside)
+
+
+@command("owhere <which:text>", users=Rights.BUILDER)
+def owhere(turn: Turn, which: str) -> None:
+    """List where each copy of an item is, by its keywords or its number.
+
+    What absent players have is not in the game, and so is not listed.
+    """
+    items = _copies(turn.world, "item", turn.world.items_of, which)
+    rows = ((str(item.proto.id), item.name, *_place(item.room), _holder(item)) for item in items)
+    _page(turn, ("Item", "", "Room", "", ""), rows)
+
+
+@command("last [<name:word>]", users=Rights.ADMIN)
+def last(turn: Turn, name: str = "") -> None:
+    """List who came or went most lately, and from where; or tell that of one player."""
+    world = turn.world
+    if name:
+        key = str(character_id_of(world, name))
+        visits = {key: visit} if (visit := world.records.get(LastVisit, key)) else {}
+    else:
+        visits = world.records.all(LastVisit)
+    rows: list[tuple[Cell, ...]] = [
+        (
+            world.roster.name_of(int(key)) or "",
+            visit.calling,
+            visit.address,
+            f"{datetime.fromtimestamp(visit.at or 0, UTC):%Y-%m-%d %H:%M}",
+            "playing" if world.player(int(key)) else "",
+        )
+        for key, visit in nlargest(_LATEST, visits.items(), key=lambda pair: pair[1].at or 0)
+    ]
+    if not rows:
+        raise Refused("No visit of theirs is on record.")
+    turn.page(table(turn, ("Name", "", "Address", "UTC", ""), rows))
+
+
+def _started_at(world: World) -> float:
+    return world.clock()
+
+
+@reaction(Started)
+def note_the_start(world: World, started: Started) -> None:
+    world.part(_started_at)
+
+
+def _show_figures(turn: Turn) -> None:
+    world = turn.world
+    figures = {
+        "Players in the game": len(world.players),
+        "Characters": len(world.roster),
+        "Zones": len(world.zones),
+        "Rooms": len(world.rooms),
+        "Mobs": sum(map(len, world.mobs_of.values())),
+        "Items": sum(map(len, world.items_of.values())),
+    }
+    turn.reply("Started or restarted {when}.", when=ago(world.clock() - world.part(_started_at)))
+    turn.page(table(turn, ("", ""), list(figures.items())))
+
+
+@command("show [<what:word>] [<which:text>]", users=Rights.BUILDER)
+def show(turn: Turn, what: str = "stats", which: str = "") -> None:
+    """Show how long the game has run, and how much is in it.
+
+    <command>show death</> lists the death traps, and <command>show godrooms</> the rooms for staff.
+    It also takes zones, shops, houses and player NAME.
+    """
+    choices = ("stats", *_FLAGGED, *_SHOWN_BY)
+    meant = next((each for each in choices if each.startswith(what.lower())), None)
+    if meant is None:
+        raise Refused("You can show: {choices}.", choices=", ".join(choices))
+    if meant in _SHOWN_BY:
+        turn.world.part(Dispatcher).perform(turn.actor, f"{_SHOWN_BY[meant]} {which}", turn.rights)
+    elif meant in _FLAGGED:
+        rooms = turn.world.rooms.values()
+        _page(
+            turn, ("Room", ""), (_place(one) for one in rooms if _FLAGGED[meant] in one.proto.flags)
+        )
+    else:
+        _show_figures(turn)
