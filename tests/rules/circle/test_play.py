@@ -9,12 +9,13 @@ from mudserv.game.characters.affects import seconds_left
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.skills import Training, proficiency
 from mudserv.game.combat.damage import damage
+from mudserv.game.combat.death import kill
 from mudserv.game.followers.pets import purge
 from mudserv.game.magic.book import Book
 from mudserv.game.magic.casting import cast_freely
 from mudserv.game.ruleset import formulas
 from tests.support.tables import HOUR
-from tests.support.yard import HOME, LANE, Yard, now
+from tests.support.yard import HOME, LANE, ZONE, Yard, now
 
 PIKE = {"kind": "weapon", "slots": ["wield"], "weapon": {"damage": "5", "attack": "pierce"}}
 
@@ -312,3 +313,83 @@ def test_score_gives_the_old_figures(game):
     score = ann.do("score")
     assert all(each in score for each in ("Armor class 30/10", "strength 18/20", "Age 17"))
     assert "18/" not in bob.do("score")
+
+
+def test_a_mobs_figures(game):
+    rules, ann = formulas(game.world), adept(game).player
+    rat = dummy(game, level=7, damage="9d9+2", stats={"strength": 22}, experience=None)
+    game.thing("pike", rat, Slot.WIELD, **PIKE)
+    ann.gold = 10**6
+    assert rules.blow_damage(rat, ann, 1) == 10 + 2 + 5
+    assert rules.recovery(rat)[Stat.HEALTH] == 7
+    assert rules.stolen_coins(rat, ann) > 1782
+    assert rules.kill_rewards(rat, [ann])[0] > 1
+
+
+def test_the_helpless_are_always_hit_and_the_dying_thrice_as_hard(game):
+    rules, ann = formulas(game.world), adept(game, dexterity=3).player
+    rat = dummy(game, armor=200)
+    game.thing("pike", ann, Slot.WIELD, **PIKE)
+    game.turn(damage, game.world, rat, 100)
+    game.turn(damage, game.world, rat, 6)
+    assert rules.hits(ann, rat) and rules.strikes_first(ann, rat)
+    assert rules.blow_damage(ann, rat, 1) == 15
+
+
+def test_only_those_whom_the_rules_name_linger():
+    game = Yard(rule_set="circle", rules={"combat": 'death.lingering = ["player"]'})
+    ann, rat = adept(game, health=100).player, dummy(game)
+    for each in (ann, rat):
+        game.turn(damage, game.world, each, 100)
+    assert (ann.position, rat.present) == (Position.STUNNED, False)
+
+
+def test_the_chances_of_spells_and_skills(game):
+    rules, ann = formulas(game.world), adept(game, dexterity=18).player
+    chances = [rules.success_percent(ann, each, None) for each in ("armor", "sneak", "whirlwind")]
+    assert chances == pytest.approx([9600 / 102, 105 / 1.01, 100])
+
+
+def test_a_warriors_18_has_a_percentage(game):
+    game.dice.luck = 0.99
+    warrior, mage = game.join("Ann", "warrior").player, game.join("Bob", "mage").player
+    assert warrior.stat(Stat.STRENGTH_PERCENT) > mage.stat(Stat.STRENGTH_PERCENT) == 0
+
+
+@pytest.mark.parametrize(("years", "health"), [(-5, 8), (70, 4)])
+def test_children_and_the_old_recover_slowly(game, years, health):
+    assert formulas(game.world).recovery(adept(game, age=years).player)[Stat.HEALTH] == health
+
+
+def test_a_death_trap_costs_no_experience():
+    zone = ZONE.replace('name = "Lane",', 'name = "Lane", flags = ["death_trap"],')
+    ann = adept(Yard(zone, rule_set="circle"), level=5)
+    ann.do("north")
+    assert (ann.player.room.id, ann.player.experience) == (HOME, 16_000)
+
+
+def test_a_keepers_charm_raises_prices(game):
+    ann, keeper = adept(game, charisma=11).player, dummy(game, stats={"charisma": 25})
+    shop, ware = Shop(id=1, markup=1, keeper=keeper.proto.id), game.thing("hat", ann, cost=100)
+    assert formulas(game.world).asking_price(shop, ware.proto, ann) == 120
+
+
+def test_the_dead_are_raised_from_a_corpse():
+    raising = '{ effect = "call_up", mob = 1, keyword = "rat", from_corpse = true, percent = 50 }'
+    game = Yard(rule_set="circle", rules={"spells": f'"animate dead".effects = [{raising}]'})
+    ann, rat = adept(game, "mage"), dummy(game)
+    assert "needs the corpse" in now(ann, "cast animate dead")
+    game.turn(kill, game.world, rat)
+    game.dice.luck = 0.6
+    assert "Nothing seems" in now(ann, "cast animate dead")
+    game.dice.luck = 0.4
+    assert "rises to serve" in now(ann, "cast animate dead")
+    assert not ann.player.room.items
+
+
+def test_an_evil_caster_drains_energy(game):
+    ann, _ = adept(game, level=5), dummy(game, level=13, alignment=-900, behaviors=["caster"])
+    ann.do("kill rat")
+    game.dice.luck = 0.05
+    game.wait(3)
+    assert "energy drain" in ann.read()
