@@ -1,12 +1,14 @@
 """Reads a game's C or C++ source as data. Nothing in it is compiled or run.
 
 tree-sitter parses each file by itself, with no preprocessor, and recovers from what it cannot
-parse. Both sides of an `#if` are therefore read, and the first definition of a name counts.
+parse. Both sides of an `#if` are therefore read, and of a name's definitions the first that is
+a number counts.
 """
 
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -90,7 +92,7 @@ class Source:
     arrays: dict[str, Node] = field(default_factory=dict)
     """The initializer of each global array."""
     _files: list[list[_Definition]] = field(default_factory=list)
-    _definitions: dict[str, _Definition] = field(default_factory=dict)
+    _definitions: dict[str, list[_Definition]] = field(default_factory=dict)
     _macros: dict[str, tuple[list[str], str]] = field(default_factory=dict)
     _steps: int = 0
 
@@ -106,7 +108,7 @@ class Source:
                 found += self._declared(node)
         self._files.append(found)
         for definition in found:
-            self._definitions.setdefault(definition.name, definition)
+            self._definitions.setdefault(definition.name, []).append(definition)
 
     def _declared(self, node: Node) -> Iterator[_Definition]:
         names = (each for each in descendants(node) if each.type == "identifier")
@@ -157,8 +159,11 @@ class Source:
             return -value if number[1] else value
         if bare in arguments:
             return arguments[bare]
-        if named := self._definitions.get(bare):
-            return self._text(named.value, {}, depth + 1) + named.offset
+        for named in self._definitions.get(bare, ()):
+            with suppress(_NotConstant):
+                return self._text(named.value, {}, depth + 1) + named.offset
+            if self._steps > MAX_STEPS:
+                break
         if bare.isidentifier() or '"' in text:
             raise _NotConstant
         root = parse(f"int x = {text};")

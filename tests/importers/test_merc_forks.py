@@ -67,8 +67,8 @@ def read(tmp_path, text, *edits, dialect=None):
     return reading, Catalog(reading.runnable())
 
 
-def with_source(tmp_path, text):
-    for name, content in {"src/merc.h": HEADER, "src/db2.c": LOADER, "area/yard.are": text}.items():
+def with_source(tmp_path, text, header=HEADER):
+    for name, content in {"src/merc.h": header, "src/db2.c": LOADER, "area/yard.are": text}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(content)
     reading = read_world(tmp_path)
@@ -321,3 +321,17 @@ def test_damage_inside_one_record_leaves_the_others_as_they_were(tmp_path_factor
             # Merc's items take their level from the mob before them in the resets.
             follows = kind == "mobs" and other_kind == "items"
             assert (now.name, now.kind) == (was.name, was.kind) if follows else now == was
+
+
+@pytest.mark.parametrize(("level", "staff_only"), [(6, False), (7, True)])
+def test_the_source_says_from_which_level_a_help_is_for_staff(tmp_path, level, staff_only):
+    levels = """\
+#ifdef ANOTHER_GAME
+#define LEVEL_IMMORTAL LVL_IMMORT
+#endif
+#define MAX_LEVEL 12
+#define LEVEL_IMMORTAL (MAX_LEVEL - 5)
+"""
+    reading, _ = with_source(tmp_path, MERC.replace("0 'NET", f"{level} 'NET"), HEADER + levels)
+
+    assert [each.staff_only for each in reading.source.zones[0].helps] == [staff_only]

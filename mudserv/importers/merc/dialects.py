@@ -15,6 +15,7 @@ from mudserv.importers.merc import game_files, values
 from mudserv.importers.merc.layouts import Layout
 from mudserv.importers.merc.parsing import AreaFile, RawRecord
 from mudserv.importers.merc.sections import Section
+from mudserv.importers.records import MAX_NUMBER
 from mudserv.importers.source_tables import FLAG_TABLES, GameSource
 
 
@@ -135,6 +136,8 @@ def inferred_layer(
             base, title
         )
     layer = merged(own, tables, _exits(records, stock), {"title": title})
+    if source and 1 < (first_staff_level := source.constant("LEVEL_IMMORTAL") or 0) <= MAX_NUMBER:
+        layer["hero_level"] = first_staff_level - 1
     if "races" in stock and named.keys() & {"affects", "offences", "resistances"}:
         blank = {race: dict.fromkeys(sets, "0") for race, sets in stock["races"].items()}
         layer["races"] = merged(blank, dict(game_files.races_in(source)) if source else {})
