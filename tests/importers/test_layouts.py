@@ -141,7 +141,9 @@ def test_the_source_names_what_a_number_means(tmp_path):
         {"wimpy"},
         ("janitor",),
     )
-    assert (reading.assumptions, world.manifest.script_level_cap) == ((), 100)
+    assert world.manifest.script_level_cap == 100
+    (borrowed,) = reading.assumptions
+    assert borrowed.startswith("no source names the room flags, affects, item types, item flags")
 
 
 def test_flags_in_several_sets_of_one_word(tmp_path):

@@ -47,6 +47,10 @@ _START_ROOM: Final = 3001
 _DONATION_ROOM: Final = 3063
 _MIN_STRANGE_RECORDS: Final = 5
 """With a value that a table lacks, to show that the table is not the stock one."""
+_OFTEN_CHANGED: Final = (
+    *("sectors", "room_flags", "mob_flags", "affects", "positions"),
+    *("item_types", "item_flags", "wear_flags", "spells"),
+)
 
 
 @implementer(IWorldImporter)
@@ -76,14 +80,16 @@ class CircleImporter:
             log.rewind(checkpoint)
             imported = _World(folder, dialect, log).read()
         tell_assumptions(dialect, choice.layer, log)
-        if not source:
-            doubt = (
-                f", except the doubtful {', '.join(changed)}".replace("_", " ") if changed else ""
-            )
-            log.assume(
-                f"no source was found, so numbers mean what they do in stock {dialect.title}{doubt}"
-            )
+        stated = choice.layer.get("tables", {})
+        if borrowed := [name for name in _OFTEN_CHANGED if name not in (*named, *stated)]:
+            cause = f"no source names the {_listed(borrowed)}" if source else "no source was found"
+            doubt = f", except the doubtful {_listed(changed)}" if changed else ""
+            log.assume(f"{cause}, so numbers mean what they do in stock {dialect.title}{doubt}")
         return imported
+
+
+def _listed(tables: list[str]) -> str:
+    return ", ".join(tables).replace("_", " ")
 
 
 def _check_layouts(dialect: CircleDialect, choice: DialectChoice) -> None:
