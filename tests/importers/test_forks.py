@@ -146,3 +146,17 @@ def test_a_list_may_name_a_file_in_another_folder(tmp_path):
         (tmp_path / name).write_text(text)
 
     assert len(read_world(tmp_path).runnable().zones[0].rooms) == 2
+
+
+def test_the_files_of_staffs_help_are_for_staff_though_their_entries_have_no_level(tmp_path):
+    folder = write_circle(tmp_path, CIRCLE) / "lib/text/help"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "index").write_text("commands.hlp\nwizhelp.hlp\n$\n")
+    (folder / "commands.hlp").write_text("SCRAPE\nWork a hide.\n#\n$\n")
+    (folder / "wizhelp.hlp").write_text("SMITE\nPunish a player.\n#\n$\n")
+    helps = read_world(tmp_path).runnable().manifest.helps
+
+    assert {each.keywords[0].lower(): each.staff_only for each in helps} == {
+        "scrape": False,
+        "smite": True,
+    }
