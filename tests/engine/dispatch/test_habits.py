@@ -82,3 +82,11 @@ def test_an_editors_command_typed_once_too_often_does_not_recall():
     assert ann.do("'hi") == 'You say, "hi"' and ann.player.room is not start
     ann.do("/")
     assert ann.player.room is start
+
+
+@pytest.mark.parametrize("rule_set", ["tbamud", "rom"])
+def test_each_stock_command_is_here_or_in_the_manual(rule_set):
+    game = TestGame(VILLAGE, rule_set=rule_set)
+    manual = (Path(__file__).parents[3] / "docs" / "habits.md").read_text()
+    absent = set(habits(game.world).order) - meanings(game, "owner").keys()
+    assert [name for name in absent if f"`{name}`" not in manual] == []
