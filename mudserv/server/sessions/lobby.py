@@ -208,7 +208,8 @@ class Lobby:
         newcomer.watch(session.watching)
         session.detach()
         leave_game(self.scheduler.world, leaving)
-        typed_ahead = session.typed_ahead or ()
+        # Staff of a lower rank could have forced an alias on the character who leaves.
+        typed_ahead = session.waiting_lines(from_aliases=not player.rights & STAFF)
         self._forget(session)
         self.admit(newcomer, player, new=new)
         if typed_ahead:

@@ -312,6 +312,11 @@ class Session(BaseSession):
         """Run these next."""
         self._pending().extendleft(reversed(lines))
 
+    def waiting_lines(self, *, from_aliases: bool) -> list[str]:
+        """Those that are held while it is paused."""
+        lines = self.typed_ahead or ()
+        return [line for line in lines if from_aliases or type(line) is not _Expanded]
+
     def _pending(self) -> deque[str]:
         if self.typed_ahead is not None:
             return self.typed_ahead

@@ -210,6 +210,15 @@ def test_an_admin_cannot_reach_an_owner_through_their_other_character(game, ann,
     assert "reconnected" in connect(game, "Ann")[1]
 
 
+def test_an_alias_that_was_forced_on_a_player_does_not_reach_their_owner(game, ann, boss):
+    operate(game, Appoint("Ada", "owner"))
+    boss.do("force ann alias look account switch ada;role olga owner")
+
+    ann.do("look")
+    game.wait(1)
+    assert (ann.player.name, boss.player.role) == ("Ada", "admin")
+
+
 def test_a_mute_follows_the_account_through_adding_and_joining(game, ann, bob, boss):
     assert boss.do("alts ada") == "Ann, playing\nAda"
     boss.do("mute account:ada")
