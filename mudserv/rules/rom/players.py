@@ -79,7 +79,8 @@ def ask_weapon(world: World, answers: Answers) -> Options:
 @reaction(Entered)
 def take_up_the_rules(world: World, entered: Entered) -> None:
     player = entered.actor
-    if not player.has(Career):
+    own = player.facet(Career)
+    if not (own.groups or own.chosen):  # Showing their sheet has given even a stranger the facet.
         _convert(world, player)
     if entered.new:
         _equip(world, player)
