@@ -13,6 +13,7 @@ from typing import Final
 from mudserv.app.problem import OperatorError
 
 _DEFAULT_HOME: Final = "var"
+_HOME_VARIABLE: Final = "MUDSERV_HOME"
 PRIVATE_FILE: Final = 0o600
 
 _PRIVATE_FOLDER: Final = 0o700
@@ -124,12 +125,22 @@ class Home:
 def add_home_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--home",
-        type=Home,
-        default=default_home(),
+        type=home_named,
+        default="",
         metavar="DIR",
         help=f"the MUD's home folder (default: $MUDSERV_HOME, or ./{_DEFAULT_HOME})",
     )
 
 
+def home_named(name: str) -> Home:
+    """Inside a game's own folder the default would be a second game, made by mistake."""
+    home, here = Home(name or default_home()), Home(".")
+    named = name or os.environ.get(_HOME_VARIABLE)
+    is_game = here.world.is_dir() and (here.settings.exists() or here.rules.is_dir())
+    if is_game and not (named or home.path.exists()):
+        raise OperatorError(f"this folder is a game's home: add `--home .` or set {_HOME_VARIABLE}")
+    return home
+
+
 def default_home() -> str:
-    return os.environ.get("MUDSERV_HOME") or _DEFAULT_HOME
+    return os.environ.get(_HOME_VARIABLE) or _DEFAULT_HOME

@@ -3,7 +3,7 @@
 from twisted.application.service import IService
 from twisted.internet import reactor
 
-from mudserv.app.home import Home
+from mudserv.app.home import home_named
 from mudserv.app.problem import OperatorError
 from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.restart.takeover import noting_faults, or_afresh, rehearse, take_over
@@ -20,8 +20,8 @@ __all__ = ["Options", "makeService", "make_service"]
 
 def make_service(options: Options) -> IService:
     """Exits with one line if the server cannot start."""
-    home = Home(options["home"])
     try:
+        home = home_named(options["home"])
         environment = RestartEnvironment.received()
         use_steady_clock(reactor, environment.clock_offset)
         with or_afresh(environment), loading(), home.database_problems(), noting_faults() as faults:

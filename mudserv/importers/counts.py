@@ -1,5 +1,8 @@
 """How much a world holds."""
 
+import re
+from collections.abc import Mapping
+
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.terms import Language
 from mudserv.engine.content.zone import WorldSource
@@ -24,3 +27,11 @@ def count_entries(source: WorldSource) -> dict[str, int]:
         "exits": len(exits),
         "exits_to_no_room": sum(way.to not in catalog.rooms for way in exits),
     }
+
+
+def in_words(counts: Mapping[str, int]) -> str:
+    """As in "1 zone, 3 rooms". The first word of each kind is a plural."""
+    return ", ".join(
+        f"{count:,} {re.sub(r's(?=_|$)', '', kind) if count == 1 else kind}".replace("_", " ")
+        for kind, count in counts.items()
+    )

@@ -9,6 +9,7 @@ import tomlkit
 
 from mudserv.engine.content.problems import Place, Problem
 from mudserv.engine.text import printable
+from mudserv.importers.counts import in_words
 from mudserv.importers.reading import Reading
 
 MAX_ALIKE: Final = 20
@@ -33,8 +34,8 @@ def first_screen(reading: Reading, counts: Mapping[str, int]) -> Iterator[str]:
     tally = Counter(problem.severity for problem in reading.problems)
     totals = ", ".join(f"{n:,} {severity}{'s' * (n > 1)}" for severity, n in sorted(tally.items()))
     yield f"It {'cannot' if reading.errors else 'can'} run: {totals or 'no problems'}."
-    if held := [f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items() if n]:
-        yield f"It holds {', '.join(held)}."
+    if held := {kind: count for kind, count in counts.items() if count}:
+        yield f"It holds {in_words(held)}."
     if not reading.editable and not reading.errors:
         # Rounded down, so that 100% means all.
         percent = int(reading.understood * 100)

@@ -4,6 +4,7 @@ import pytest
 
 from harness.server import Server, mudserv
 from mudserv.app.cli import main
+from mudserv.app.service import Options, make_service
 from mudserv.game.staff.plugins import PluginProblem
 from mudserv.testing import game_in
 from tests.support.mill import write_mill
@@ -71,6 +72,17 @@ def test_code_that_lies_in_or_around_a_world_is_never_run(tmp_path, capsys):
     assert (tmp_path / "ran").exists()
 
 
+def test_inside_a_games_folder_no_other_home_is_taken_for_granted(tmp_path, monkeypatch):
+    mudserv("new", tmp_path / "game", "--from", "blank")
+    monkeypatch.chdir(tmp_path / "game")
+    monkeypatch.delenv("MUDSERV_HOME", raising=False)
+    assert "add `--home .`" in mudserv("rules", "show").stderr
+    with pytest.raises(SystemExit, match=r"add `--home \.`"):
+        make_service(Options())
+    assert not (tmp_path / "game" / "var").exists()
+    assert "holds 1 zone, 1 room." in mudserv("world", "check", "world", "--home", ".").stdout
+
+
 def test_a_restart_takes_in_new_code_and_is_called_off_by_a_mistake(tmp_path):
     home = furnished(tmp_path / "home", hello=HELLO, _words="WORDS = 'One.'", beacon=BEACON)
     with Server(home) as server:
@@ -79,7 +91,11 @@ def test_a_restart_takes_in_new_code_and_is_called_off_by_a_mistake(tmp_path):
         assert (home / "lit").read_text() == "on"
         furnished(home, _words="WORDS = ")
         assert "_words.py, line 1" in mudserv("restart", "--home", home).stderr
-        furnished(home, _words="WORDS = 'The second.'")
+        furnished(home, _words="WORDS = 1", hello=HELLO.replace('"""Greets."""', ""))
+        assert mudserv("restart", "--home", home).stderr.endswith("help (hello.py, line 5)\n")
+        furnished(home, hello=HELLO + "GONE = api.remove_verbs('wimpi')")
+        assert "runs on: Left out of a plugin" in mudserv("restart", "--home", home).stderr
+        furnished(home, hello=HELLO, _words="WORDS = 'The second.'")
         server.mudserv("restart")
         ann.command("hello", "The second.")
         assert server.stop() == 0

@@ -21,7 +21,9 @@ class Faults:
 
     def __call__(self, fault: Exception) -> None:
         self.count += 1
-        self._log.failure("A turn failed", Failure(fault))
+        # One that was never raised is a report, such as that of a plugin's mistake.
+        words = "A turn failed" if fault.__traceback__ else "{fault}"
+        self._log.failure(words, Failure(fault), fault=fault)
 
 
 class Alerts:

@@ -38,6 +38,7 @@ _GRACE_SECONDS: Final = 0.1
 """For those just accepted to send their PROXY header or ask for their WebSocket."""
 _POLL_SECONDS: Final = 0.002
 _SOURCE_LINE: Final = re.compile(r'File "(.+)", line (\d+)')
+_OWN_PLACE: Final = re.compile(r", line \d|\.toml:\d")
 
 
 class Restarter(Restarts):
@@ -184,7 +185,7 @@ def _not_reading(readers: list[object]) -> Iterator[None]:
 
 
 def _gist(output: str) -> str:
-    """Its last line, and the last place in the code that it names."""
+    """Its last line, with the last place in the code unless that line names its own."""
     last = output.strip().rpartition("\n")[2].removeprefix("mudserv: ")
     places = _SOURCE_LINE.findall(output)
-    return f"{last} ({':'.join(places[-1])})" if places else last
+    return f"{last} ({':'.join(places[-1])})" if places and not _OWN_PLACE.search(last) else last

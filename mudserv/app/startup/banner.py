@@ -8,6 +8,7 @@ from pathlib import Path
 from mudserv.app.operations.requests import ServerReport
 from mudserv.app.startup.home_checks import CheckedHome
 from mudserv.app.startup.worlds import check_command, dialect_of
+from mudserv.importers.counts import in_words
 
 
 def banner(opening: CheckedHome, status: ServerReport) -> str:
@@ -15,8 +16,7 @@ def banner(opening: CheckedHome, status: ServerReport) -> str:
     reading, home = opening.reading, shlex.quote(str(opening.home))
     lines = [f"{opening.name} is ready{' for a benchmark' if opening.benchmark else ''}."]
     if reading is not None:
-        counts = ", ".join(f"{count} {kind}" for kind, count in status.world.items())
-        places = [*places, ("world", f"{reading.root} ({counts})")]
+        places = [*places, ("world", f"{reading.root} ({in_words(status.world)})")]
         rule_set = opening.rules.rule_set
         places.append(("rules", rule_set.name + (rule_set.summary and f" ({rule_set.summary})")))
     lines += [f"  {kind:<11} {where}" for kind, where in places]

@@ -7,7 +7,6 @@ from typing import Any, get_type_hints
 import msgspec
 from twisted.python import usage
 
-from mudserv.app.home import default_home
 from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings
 from mudserv.app.startup.protocols import own_protocols
@@ -78,7 +77,7 @@ class Options(_ProtocolOptions):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self.update(home=default_home(), metrics=[], tables={})
+        self.update(home="", metrics=[], tables={})
 
     def opt_metrics(self, endpoint: str) -> None:
         """A private Twisted endpoint for /health and /metrics. May be repeated."""
