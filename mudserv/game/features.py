@@ -52,8 +52,8 @@ def has(world: World, feature: str) -> bool:
 @from_tables
 def remove_their_commands(tables: Tables) -> list[RemovedVerb]:
     verbs = [verb for each in missing_features(tables) for verb in each.commands]
-    named = map(RemovedVerb, tables[feature_table].without_commands)
-    return [*named, *[RemovedVerb(verb, optional=True) for verb in verbs]]
+    verbs += tables[feature_table].without_commands  # A table check has found any misspelling.
+    return [RemovedVerb(verb, optional=True) for verb in verbs]
 
 
 @table_check

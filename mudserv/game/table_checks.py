@@ -21,21 +21,20 @@ from mudserv.game.characters.figures import sheet_style
 from mudserv.game.characters.origins import Origin, creation_table, races
 from mudserv.game.characters.questions import CreationQuestion
 from mudserv.game.communication.channels import Channel, channel_table
+from mudserv.game.communication.socials import social_table
+from mudserv.game.features import feature_table
 from mudserv.game.items.kits import kit_table
 from mudserv.game.magic.book import Aim, ExtraSpell, abilities_in, skills, spells
 from mudserv.game.magic.effect import Effect, effect_step
 from mudserv.game.sky.weather import Weather, outlooks
 from mudserv.game.spawning import Sketch
+from mudserv.game.training.commands import SKILL_ALIASES
 from mudserv.game.tuning import classes
 
 _ROLES: Final = ("actor", "target")
 
 
-@table_check
-def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
-    removed = {each.verb for each in rulebook.all(RemovedVerb)}
-    commands = without((each for each in rulebook.all(Command) if not each.minor), removed)
-    taken = {name for each in commands for name in (each.verb, *each.aliases)}
+def _verbs_in(tables: Tables) -> list[tuple[Table[Any], FieldPath, str]]:
     wanted: list[tuple[Table[Any], FieldPath, str]] = [
         (channel_table, ("channels", name), verb)
         for name, channel in tables[channel_table].channels.items()
@@ -52,12 +51,33 @@ def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
         for name, each in tables[table].items()
         if each.verb and each.aim != Aim.PASSIVE
     ]
-    for table, path, verb in wanted:
+    return wanted
+
+
+@table_check
+def check_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    removed = {each.verb for each in rulebook.all(RemovedVerb)}
+    commands = without((each for each in rulebook.all(Command) if not each.minor), removed)
+    taken = {name for each in commands for name in (each.verb, *each.aliases)}
+    for table, path, verb in _verbs_in(tables):
         if verb in taken:
             yield Mistake(table, path, f"the verb {verb!r} is taken")
         elif verb.split() != [verb.lower()]:
             yield Mistake(table, path, f"the verb {verb!r} must be one word, in lower case")
         taken.add(verb)
+
+
+@table_check
+def check_removed_verbs(tables: Tables, rulebook: Rulebook) -> Iterator[Mistake]:
+    known = [name for each in rulebook.all(Command) for name in (each.verb, *each.aliases)]
+    known += [verb for _, _, verb in _verbs_in(tables)]
+    known += [alias for aliases in SKILL_ALIASES.values() for alias in aliases]
+    unwanted = tables[feature_table].without_commands
+    known += [each.name.lower() for each in tables[social_table].socials] if unwanted else []
+    for index, verb in enumerate(unwanted):
+        if verb not in known:
+            message = f"there is no verb {verb!r}: {hint(verb, sorted(known))}"
+            yield Mistake(feature_table, ("without_commands", index), message)
 
 
 def channel_mistakes(name: str, channel: Channel) -> Iterator[Mistake]:

@@ -116,6 +116,11 @@ def test_terms_can_come_and_go_at_no_cost_to_a_character():
         ("terms", "[directions]\nlook = { opposite = 'look', bearing = 'up' }", "verb 'look' is"),
         ("terms", "[stats]\nair.kind = 'gauge'", "expected one of attribute, pool, figure"),
         ("terms", "[stats]\nhealth.default = 0", "2: default: "),
+        (
+            "features",
+            "\nwithout_commands = ['bs', 'smile', 'n', 'wimpi']",
+            "no verb 'wimpi'",
+        ),
         ("sheet", "[short]\nhelth = 'h'", "2: there is no pool 'helth': did you mean 'health'"),
         ("terms", "[terrains]\ncity.color = 'gren'", "2: color: did you mean 'green'"),
     ],

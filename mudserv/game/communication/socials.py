@@ -18,11 +18,11 @@ class _Rules(Record, frozen=True, kw_only=True):
     socials: tuple[Social, ...]
 
 
-_socials: Final = Table("socials", _Rules, listed="socials")
+social_table: Final = Table("socials", _Rules, listed="socials")
 
 
 def socials_of(world: World) -> dict[str, Social]:
-    socials = (*_socials(world).socials, *world.catalog.manifest.socials)
+    socials = (*social_table(world).socials, *world.catalog.manifest.socials)
     return {each.name.lower(): each for each in socials}
 
 

@@ -25,7 +25,7 @@ from mudserv.game.training import trainers
 
 command = commands_under("skills")
 
-_ALIASES: Final = {"backstab": ("bs",)}
+SKILL_ALIASES: Final = {"backstab": ("bs",)}
 _PATTERNS: Final = {
     Aim.FOE: "[<target:nearby>]",
     Aim.FRIEND: "[<target:nearby>]",
@@ -49,7 +49,7 @@ def skill_commands(world: World) -> Iterator[Command]:
                 handler=partial(_use, skill=skill),
                 help=describe(world, skill),
                 topic="skills",
-                aliases=_ALIASES.get(skill.verb, ()),
+                aliases=SKILL_ALIASES.get(skill.verb, ()),
                 position=Position.STANDING,
                 minor=skill.name in added,
                 from_plugin=skill.name in added,
