@@ -95,3 +95,5 @@ class Studio(Tab):
         assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
         edges = "all => Math.max(...all.map(each => each.getBoundingClientRect().right))"
         assert self.root.locator("button").evaluate_all(edges) <= self.width
+        tops = self.root.locator("nav button").evaluate_all("all => all.map(b => b.offsetTop)")
+        assert len(set(map(tops.count, tops))) == 1, "the rows of tabs are uneven"

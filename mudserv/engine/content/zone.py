@@ -81,27 +81,41 @@ class Quest(Record, frozen=True, kw_only=True):
     draft: bool = False
     """No player can get the quest while this is set."""
     summary: str = ""
+    """What to do, in one line for the journal."""
     briefing: Prose = ""
+    """Shown when the quest begins."""
     on_finish: Prose = ""
+    """Shown when it is finished."""
     on_abandon: Prose = ""
+    """Shown when it is given up."""
     giver: MobId | None = None
+    """Who offers it. With none, it starts by itself for players in its zone."""
     goal: Goal
     target: Annotated[Id, Refers(kind_from="target_kind")]
     """The item, room or mob that the goal speaks of."""
     quantity: Count = 1
+    """How many to get, deliver or kill."""
     recipient: MobId | None = None
+    """Whom to return to, or deliver to."""
     after: QuestId | None = None
+    """A quest that must be finished first."""
     next: QuestId | None = None
+    """A quest that starts when this one is finished."""
     needs_item: ItemId | None = None
+    """What a player must have to begin."""
     min_level: Count = 0
     max_level: Count | None = None
     hours: Count | None = None
+    """A time limit, in the game's hours."""
     repeatable: bool = False
     points: Count = 0
+    """Quest points for finishing."""
     penalty: Count = 0
+    """Quest points lost by giving up."""
     gold: Count = 0
     experience: Count = 0
     reward: ItemId | None = None
+    """An item for finishing."""
 
     @property
     def target_kind(self) -> str:
