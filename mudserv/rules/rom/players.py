@@ -79,8 +79,7 @@ def ask_weapon(world: World, answers: Answers) -> Options:
 @reaction(Entered)
 def take_up_the_rules(world: World, entered: Entered) -> None:
     player = entered.actor
-    own = player.facet(Career)
-    if not (own.groups or own.chosen):  # Showing their sheet has given even a stranger the facet.
+    if player.facet(Career) == Career():  # Showing their sheet gives even a stranger a blank one.
         _convert(world, player)
     if entered.new:
         _equip(world, player)
