@@ -10,7 +10,7 @@ from mudserv.engine.text import markup, sentence
 from mudserv.engine.world import Refused, Rights
 from mudserv.game.clients.listing import Cell, table, tap
 
-command = commands_under("editing")
+command = commands_under("editors")
 
 _EDITORS: Final = {
     "mob": "medit",
@@ -35,7 +35,7 @@ COPIES: Final = tuple(
         pattern="<source:number> <target:number>",
         handler=partial(_copy, editor),
         help=f"Copy one {kind} to a free number, as <command>{editor} ID copy</> does.",
-        topic="editing",
+        topic="editors",
         users=Rights.BUILDER,
     )
     for kind, editor in _EDITORS.items()

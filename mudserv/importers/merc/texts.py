@@ -17,6 +17,8 @@ from mudserv.importers.socials import make_social
 _HELP = re.compile(r"\s*+([+-]?[0-9]{1,9})(?![0-9])\s*+([^~]{0,1000}+)~\s*+([^~]*+)~")
 _GREETING = re.compile(r"[0-9]\s+greeting\s*~\s*+([^~]*+)~", re.IGNORECASE)
 _NEXT_HELP = re.compile(r"\n-?[0-9]{1,9}[ \t][^~\n]*+~|\Z")
+_PAUSE = re.compile(r"\[hit return to continue\]", re.IGNORECASE)
+"""It ends ROM's messages of the day, at which the login here does not stop."""
 _SOCIAL_LINES: Final = 8
 _SOCIAL_KEYS: Final = (
     *("charnoarg", "othersnoarg", "charfound", "othersfound", "victfound", "notfound"),
@@ -44,7 +46,8 @@ def helps_in(body: Passage, words: Vocabulary, assembly: Assembly) -> Iterator[H
             continue
         # Below 0, a level only asks that the keywords not be shown.
         staff_only = max(level, -1 - level) > words.dialect.hero_level
-        prose = reflow(words.colors.markup(found[3].removeprefix(".")), lists=True)
+        written = _PAUSE.sub("", found[3].removeprefix("."))
+        prose = reflow(words.colors.markup(written), lists=True)
         yield Help(keywords=keywords, text=prose, staff_only=staff_only)
 
 

@@ -19,7 +19,7 @@ from mudserv.game.staff.grants import unassign_everyone
         ("audit 0", "Give a number from 1 to"),
         ("role zed builder", "There is no player called 'zed'."),
         ("role pat king", "The roles are"),
-        ("notice gossip", "Try: notice greeting|motd|news|policy|wizlist|info [reset]"),
+        ("notice gossip", "Try: notice greeting|motd|news|policy|wizlist|info|imotd"),
         ("history 1", "is not a kind of entry"),
     ],
 )

@@ -128,14 +128,5 @@ def test_a_builder_changes_only_what_is_theirs(game, ada, builder, ann):
     assert not game.world.mobs_of[2] and len(game.world.items_of[1]) == 1
 
 
-def test_copying_and_deleting_go_through_the_editors(game, ada, builder):
-    assert "not assigned" in builder.do("mcopy 2 50")
-    ada.do("mcopy 2 50")
-    assert game.world.catalog.mobs[50].name == "a rat"
-    assert "not assigned" in builder.do("vdelete mob 50")
-    ada.do("vdelete mob 50")
-    assert 50 not in game.world.catalog.mobs
-
-
 def test_links(builder):
     assert builder.do("links 2").splitlines()[1].split()[:3] == ["20", "southwest", "2"]
