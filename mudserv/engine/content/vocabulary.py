@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
+from itertools import chain
+from operator import attrgetter
 from typing import Annotated, Any, Final, Literal, get_type_hints
 
 from msgspec import Meta, Struct
@@ -175,8 +177,9 @@ class Terms(Record, frozen=True, kw_only=True, dict=True):
                 yield from self.undeclared(member, (*path, index) if type(value) is tuple else path)
 
     def problems(self, value: Any) -> Iterator[tuple[FieldPath, str]]:
-        for path, term in self.undeclared(value):
-            yield path, self.complaint(path, term)
+        if any(term not in self.declared(type(term)) for term in _distinct_terms([value])):
+            for path, term in self.undeclared(value):
+                yield path, self.complaint(path, term)
 
     def complaint(self, path: FieldPath, term: Term) -> str:
         field = ".".join(step for step in path if isinstance(step, str) and step != term)
@@ -196,6 +199,21 @@ SECTIONS: Final[dict[type[Term], str]] = {
     ItemFlag: "item_flags",
     Direction: "directions",
 }
+
+
+def _distinct_terms(values: list[Any]) -> Iterator[Term]:
+    """Takes a field of all records at once, which is several times quicker but loses the paths."""
+    for kind in set(map(type, values)):
+        alike = [value for value in values if type(value) is kind]
+        if issubclass(kind, Term):
+            yield from set(alike)
+        elif issubclass(kind, Struct):
+            for name in _fields_with_terms(kind):
+                yield from _distinct_terms(list(map(attrgetter(name), alike)))
+        elif issubclass(kind, dict):
+            yield from _distinct_terms([*chain(*alike), *chain(*map(dict.values, alike))])
+        elif issubclass(kind, tuple | frozenset):
+            yield from _distinct_terms(list(chain(*alike)))
 
 
 @cache

@@ -41,7 +41,7 @@ def decoded(
     """An original that is set aside goes to `records`, or else stays among `facets`."""
     found = facets.get(key)
     if type(found) is not msgspec.Raw:
-        return cast("F | None", found)
+        return found  # type: ignore[return-value]  # A cast would be a call, at every reading.
     try:
         facets[key] = facet = msgspec.json.decode(found, type=kind)
         return facet

@@ -61,7 +61,9 @@ class TelnetProfile:
         form = self.format
         if form.screen_reader and line.layout == Layout.ART:
             return b""
-        spans = self._showable(clickable(line.spans, self.verbs) if form.links else line.spans)
+        spans = clickable(line.spans, self.verbs) if form.links else line.spans
+        if form.charset != _UTF8:
+            spans = self._showable(spans)
         if line.layout == _PROSE and form.width:
             spans = wrapped(spans, form.width, _indent(line))
         if form.links:

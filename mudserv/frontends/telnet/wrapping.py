@@ -6,12 +6,14 @@ from functools import lru_cache
 
 from wcwidth import iter_graphemes, wcswidth
 
-from mudserv.engine.text import Spans, plain_text
+from mudserv.engine.text import Spans
 
 
 def wrapped(spans: Spans, width: int, indent: int = 0) -> Spans:
     """The same text with CR LF and the indent in place of the spaces, if any, at each break."""
-    whole = plain_text(spans)
+    whole = ""
+    for text, _ in spans:  # Most lines are a few short spans, which this joins soonest.
+        whole += text
     if len(whole) <= width and whole.isascii():
         return spans
     gaps = breaks(whole, width, indent)

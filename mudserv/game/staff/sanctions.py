@@ -93,8 +93,8 @@ def set_muted(world: World, player: Player, muted: bool, *, whole_account: bool 
 def is_muted(world: World, character: Character) -> bool:
     if sanctions_on(character).muted:
         return True
-    mortal = isinstance(character, Player) and not character.rights & STAFF
-    return mortal and account_of(world, character.id).muted
+    muted = isinstance(character, Player) and account_of(world, character.id).muted
+    return muted and not character.rights & STAFF
 
 
 def _tell_of_mute(world: World, player: Player, muted: bool) -> None:

@@ -57,7 +57,10 @@ def written(forms: Iterable[Form]) -> str:
 
 def form_for(forms: Forms, count: int) -> Form:
     """The longest that has no more than `count` words, or else the shortest."""
-    return next((form for form in reversed(forms) if len(form) <= count), forms[0])
+    for form in reversed(forms):
+        if len(form) <= count:
+            return form
+    return forms[0]
 
 
 def padded(form: Form, count: int) -> Form:

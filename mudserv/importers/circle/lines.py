@@ -5,6 +5,7 @@ No text runs on into a line that starts a whole record, so damage stays inside i
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Final, NoReturn, get_args
 
 from mudserv.engine.content.problems import Place, Unreadable
@@ -52,14 +53,16 @@ class Context:
         """The zones that no spell leads into or out of."""
         self.item_chances: dict[int, float] = {}
         """In the few forks that give the chance of loading to the item and not to the reset."""
+        # Most names and keywords, such as those of doors, come many times.
+        self.name, self.keywords = cache(self._name), cache(self._keywords)
 
     def unlisted(self, presence: str) -> bool:
         return self.dialect.dot_hides and presence.startswith(".")
 
-    def name(self, text: str) -> str:
+    def _name(self, text: str) -> str:
         return one_line(self.colors.markup(text)) if text else ""
 
-    def keywords(self, text: str) -> str:
+    def _keywords(self, text: str) -> str:
         return diku.keywords(markup.strip(self.colors.markup(text))) if text else ""
 
     def prose(self, text: str) -> str:
