@@ -275,3 +275,9 @@ def meaning(table: str, name: str) -> Any:
 def meanings(table: str, names: Table) -> dict[int, Any]:
     """The mapping that `SourceRecord.pick` and `SourceRecord.flags` take."""
     return {number: meaning(table, name) for number, name in names.items()}
+
+
+def names_in(table: str) -> list[str]:
+    """Those that have a meaning. Our own terms keep their spelling, and others lose their `_`."""
+    names = _BY_NAME.get(table, {}).items()
+    return [str(term) if _key(str(term)) == key else key for key, term in names]

@@ -3,7 +3,7 @@ import pytest
 from mudserv.app.cli import main
 from mudserv.importers import DIALECTS, read_world
 from mudserv.importers.dialect import built_in
-from tests.importers.samples import CIRCLE, ROM, TBAMUD, complaints, edited, write_circle
+from tests.importers.samples import CIRCLE, MERC, ROM, TBAMUD, complaints, edited, write_circle
 
 
 def read(tmp_path, dialect, files=CIRCLE, spell=str.encode):
@@ -67,6 +67,9 @@ def test_another_code_page_is_suspected_until_it_is_named(tmp_path):
         ("tables = 3", "tables: expected a table"),
         ('colors."&" = "plaid"', "colors.&: expected a mark, and one of"),
         ("layouts.mob = []", "layouts.mob: expected the names of the texts"),
+        ('layouts.room = ["name~ description~", "zone"]', "layouts.room: in Circle's family"),
+        ('keyed = ["rooms"]', "keyed"),
+        ('chance_in = "mogep"', "chance_in"),
         ("base = ", "not valid TOML"),
     ],
 )
@@ -74,6 +77,44 @@ def test_a_mistake_is_named_with_its_line(tmp_path, text, complaint):
     (error,) = complaints(read(tmp_path, f"# Ours.\n{text}\n"))
 
     assert error.startswith(f"ours.toml:2: {complaint}")
+
+
+def read_merc(tmp_path, dialect):
+    (tmp_path / "ours.toml").write_text(dialect)
+    (tmp_path / "yard.are").write_text(MERC)
+    return read_world(tmp_path / "yard.are", str(tmp_path / "ours.toml"))
+
+
+@pytest.mark.parametrize(
+    ("reader", "text", "slip"),
+    [
+        (read, 'tables.sectors.1 = "undrwater"', "underwater"),
+        (read, 'tables.sectors.1 = "SECT_FOREST"', "forest"),
+        (read, 'tables.sectors.1 = "lava"', None),
+        (read, 'layouts.room = ["name description", "zone flags sectr"]', "sector"),
+        (read, 'layouts.room = ["name description", "warmth flags sector"]', None),
+        (read_merc, 'tables.sectors.1 = "undrwater"', "underwater"),
+        (read_merc, 'layouts.room = ["name~", "description~", "_", "flags", "sectr"]', "sector"),
+    ],
+)
+def test_a_name_that_looks_misspelt_is_on_the_first_screen(tmp_path, reader, text, slip):
+    told = [each for each in reader(tmp_path, f"# Ours.\n{text}\n").assumptions if "slip" in each]
+
+    assert len(told) == (slip is not None)
+    assert all(f"ours.toml:2 is not a slip for {slip!r}" in each for each in told)
+
+
+def test_a_merc_layout_may_be_written_in_lines(tmp_path):
+    reading = read_merc(tmp_path, 'layouts.room = ["description~ name~", "_ flags sector"]')
+
+    assert reading.runnable().zones[0].rooms[0].description == "Net Loft"
+    assert not any("fits no" in each for each in reading.assumptions)
+
+
+def test_a_merc_layout_that_fits_nothing_is_not_passed_over_in_silence(tmp_path):
+    reading = read_merc(tmp_path, 'layouts.room = ["name~", "description~", "flags", "sector"]')
+
+    assert "the dialect file's room layout is not used: it fits no room" in reading.assumptions
 
 
 @pytest.mark.parametrize("files", [CIRCLE, TBAMUD, None])

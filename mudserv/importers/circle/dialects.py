@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, Final, Literal
+from typing import Annotated, Any, Final, Literal
+
+from msgspec import Meta
 
 from mudserv.engine.content.fields import Count, Id
 from mudserv.importers.chances import CHANCE_RULES, infer_chance
@@ -40,9 +42,9 @@ class CircleDialect(Dialect, frozen=True, kw_only=True):
     """A mob or item whose line in the room begins with a dot is not listed there."""
     timers_only_trigger: bool = False
     """An item outlasts its timer."""
-    keyed: tuple[str, ...] = ()
+    keyed: tuple[Literal["room", "mob", "item"], ...] = ()
     """The kinds of record that are written as `Key: value` lines, and have no layout."""
-    chance_in: str = "MOGEP"
+    chance_in: Annotated[str, Meta(pattern="^[MOGEP]*$")] = "MOGEP"
     """The resets that `chance` holds for."""
     staff_level: Count = 31
     start_room: Id = 3001

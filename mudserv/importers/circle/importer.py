@@ -41,6 +41,7 @@ from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
 from mudserv.importers.records import MAX_NUMBER, SourceRecord
+from mudserv.importers.slips import tell_slips
 from mudserv.importers.source_tables import source_near
 
 _START_ROOM: Final = 3001
@@ -79,6 +80,7 @@ class CircleImporter:
             )
             log.rewind(checkpoint)
             imported = _World(folder, dialect, log).read()
+        tell_slips(choice, dialect, log, *layers)
         tell_assumptions(dialect, choice.layer, log)
         stated = choice.layer.get("tables", {})
         if borrowed := [name for name in _OFTEN_CHANGED if name not in (*named, *stated)]:
@@ -97,6 +99,8 @@ def _check_layouts(dialect: CircleDialect, choice: DialectChoice) -> None:
         if len(lines) < 2 or not all(form.strip() for line in lines for form in line.split("|")):
             message = "expected the names of the texts, and then those in each line of figures"
             raise choice.mistake(("layouts", kind), message)
+        if "~" in "".join(lines):
+            raise choice.mistake(("layouts", kind), "in Circle's family a text's name has no ~")
 
 
 def _changed_tables(dialect: CircleDialect, choice: DialectChoice, log: ImportLog) -> list[str]:

@@ -28,6 +28,7 @@ from mudserv.importers.merc.parsing import KINDS, AreaFile, Origin, RecordParser
 from mudserv.importers.merc.resets import chance_rule
 from mudserv.importers.merc.sections import Passage, Section, sections_in
 from mudserv.importers.merc.source_layouts import source_layouts
+from mudserv.importers.slips import tell_slips
 from mudserv.importers.source_tables import source_near
 
 _SCHOOL, _TEMPLE = 3700, 3001
@@ -111,7 +112,12 @@ class _World:
         layouts = self._layouts(stated, (smaug,) if smaug else ("rom", "merc", "envy", "rom23"))
         parser = RecordParser(layouts, stated.keys, bool(smaug), self._log)
         areas = [parser.parse(sections) for sections in self._log.progress(files, "files")]
-        settle_columns(record for area in areas for record in area.all_records())
+        records = [record for area in areas for record in area.all_records()]
+        settle_columns(records)
+        fitted = {record.kind for record in records if record.origin == "stated"}
+        for kind in self._choice.layer.get("layouts", ()):
+            if kind in {record.kind for record in records if record.layout} - fitted:
+                self._log.assume(f"the dialect file's {kind} layout is not used: it fits no {kind}")
         return areas
 
     def _layouts(
@@ -121,7 +127,7 @@ class _World:
         loaders = source_layouts(self._source) if self._source else {}
         layouts: dict[str, list[tuple[Origin, Layout]]] = {}
         for kind in KINDS:
-            if len(own := stated.layouts[kind]) > MAX_FIELDS:
+            if len(own := tuple(" ".join(stated.layouts[kind]).split())) > MAX_FIELDS:
                 raise self._choice.mistake(("layouts", kind), f"has over {MAX_FIELDS} fields")
             stock = dict.fromkeys(tuple(built_in(base)["layouts"][kind]) for base in bases)
             is_stated = own and kind in self._choice.layer.get("layouts", ())
@@ -135,14 +141,14 @@ class _World:
         sections = (each for area in areas for each in area.sections if each.kind == "resets")
         lines = [line.text for section in sections for line in listed_lines(section)]
         chance = chance_rule(lines, rom=rules == "rom")
-        dialect = self._choice.settle(
-            MercDialect,
-            base,
+        inferred = (
             dialects.inferred_layer(base, areas, self._source, self._log),
             {"chance": chance} if chance != "none" else {},
             game_files.spells_layer(base, self._source, self._system_file("skills.dat", rules)),
             game_files.start_rooms_layer(base, self._source),
         )
+        dialect = self._choice.settle(MercDialect, base, *inferred)
+        tell_slips(self._choice, dialect, self._log, *inferred)
         if chance != "none" and "chance" not in self._choice.layer:
             self._log.assume(CHANCE_RULES[chance])
         return Vocabulary(dialect)
