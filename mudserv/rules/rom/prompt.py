@@ -2,13 +2,18 @@
 
 from typing import Final
 
+from mudserv.engine.content.terms import Currency
 from mudserv.engine.world import Player, World
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.display.prompt import Code, PromptCode, open_exits
 
-_SILVER_IN_GOLD: Final = 100
 _KNOWS_ALIGNMENT: Final = 10
 """The level from which alignment is a number."""
+
+
+def _gold_worth(world: World) -> int:
+    """A game that came from Merc or SMAUG has no silver."""
+    return world.terms.currencies[Currency.GOLD].coins.get("gold", 1)
 
 
 def _exits(world: World, player: Player) -> str:
@@ -21,8 +26,8 @@ def _alignment(world: World, player: Player) -> object:
 
 
 CODES: Final = (
-    PromptCode("g", Code("gold", lambda world, player: player.gold // _SILVER_IN_GOLD)),
-    PromptCode("s", Code("silver", lambda world, player: player.gold % _SILVER_IN_GOLD)),
+    PromptCode("g", Code("gold", lambda world, player: player.gold // _gold_worth(world))),
+    PromptCode("s", Code("silver", lambda world, player: player.gold % _gold_worth(world))),
     PromptCode("e", Code("the open exits", _exits)),
     PromptCode("a", Code("alignment", _alignment)),
 )
