@@ -335,3 +335,12 @@ def test_the_source_says_from_which_level_a_help_is_for_staff(tmp_path, level, s
     reading, _ = with_source(tmp_path, MERC.replace("0 'NET", f"{level} 'NET"), HEADER + levels)
 
     assert [each.staff_only for each in reading.source.zones[0].helps] == [staff_only]
+
+
+def test_staffs_helps_stay_theirs_in_a_fork_that_has_added_levels(tmp_path):
+    helps = "-1 IMOTD~\nHush.\n~\n20 RAIDS~\nGo.\n~\n37 GOTO~\nGo.\n~\n38 SLAY~\nKill.\n~\n"
+    text = MERC.replace("#HELPS\n", f"#HELPS\n{helps}")
+    reading, _ = with_source(tmp_path, text, f"{HEADER}#define LEVEL_IMMORTAL 910\n")
+    hidden = [each.keywords[0] for each in reading.source.zones[0].helps if each.staff_only]
+
+    assert hidden == ["imotd", "goto", "slay"]

@@ -23,6 +23,8 @@ class MercDialect(Dialect, frozen=True, kw_only=True):
     rules: Literal["merc", "envy", "rom", "smaug"]
     """Whose way it has with resets, and with the figures of mobs and items."""
     hero_level: Count
+    staff_level: Count | None = None
+    """The level from which a help is for staff, where that is not above `hero_level`."""
     start_rooms: Annotated[tuple[Id, ...], Meta(min_length=1)]
     """Players start in the first that exists."""
     reset_minutes: Count
@@ -73,6 +75,10 @@ _COLORS: Final[dict[str, str | tuple[str, ...]]] = {
     "@@": "ack",
     "|": "godwars",
 }
+_STAFF_TOPIC = re.compile(
+    r"(?im)^([0-9]{1,9}) [^~\n]{0,200}\b(?:wizhelp|imotd|holylight|goto|snoop)\b[^~\n]{0,200}~"
+)
+_NEWCOMERS_LEVEL: Final = 2
 _TEXTS: Final = ("name", "short", "long", "description")
 
 
@@ -135,13 +141,21 @@ def inferred_layer(
         title = {"rom": "ROM 2.4 with OLC", "merc": "Merc with OLC", "envy": "Envy with OLC"}.get(
             base, title
         )
-    layer = merged(own, tables, _exits(records, stock), {"title": title})
+    layer = merged(own, tables, _exits(records, stock), _staff_level(areas), {"title": title})
     if source and 1 < (first_staff_level := source.constant("LEVEL_IMMORTAL") or 0) <= MAX_NUMBER:
         layer["hero_level"] = first_staff_level - 1
     if "races" in stock and named.keys() & {"affects", "offences", "resistances"}:
         blank = {race: dict.fromkeys(sets, "0") for race, sets in stock["races"].items()}
         layer["races"] = merged(blank, dict(game_files.races_in(source)) if source else {})
     return layer
+
+
+def _staff_level(areas: Sequence[AreaFile]) -> Layer:
+    """Forks add levels and leave the old ones in their helps, so staff's own topics tell best."""
+    texts = (each.body.text for area in areas for each in area.sections if each.kind == "helps")
+    levels = (int(level) for text in texts for level in _STAFF_TOPIC.findall(text))
+    lowest = min((level for level in levels if level > _NEWCOMERS_LEVEL), default=None)
+    return {"staff_level": lowest} if lowest else {}
 
 
 def _named_by(source: GameSource) -> dict[str, Mapping[int, str]]:
