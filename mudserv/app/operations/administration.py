@@ -14,7 +14,7 @@ from mudserv.app.operations.requests import Reply, Request, ServerReport
 from mudserv.app.startup.game import Game
 from mudserv.engine.text import printable
 from mudserv.engine.world import Player, Refused, Role
-from mudserv.game.accounts.records import Password, account_of, set_password
+from mudserv.game.accounts.records import Password, set_password
 from mudserv.game.characters.roles import appoint
 from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.bans import BANNED, Ban, Bans
@@ -107,10 +107,8 @@ class Administration:
 
     def _set_password(self, player: Player, password_hash: str) -> str:
         set_password(self._world, player.id, Password(password_hash))
-        # Whoever is logged in may be the reason for the change.
-        fellows = map(self._world.player, account_of(self._world, player.id).characters)
-        for each in list(filter(None, fellows)):
-            self._dismiss(each, "Your password has been changed. Log in again.")
+        if self._lobby is not None:
+            self._lobby.dismiss_account(player)
         return f"{player.name} has a new password."
 
     def _remove(self, player: Player) -> str:

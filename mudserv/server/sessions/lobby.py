@@ -76,6 +76,13 @@ class Lobby:
             player.session.dismiss(reason)
         leave_game(self.scheduler.world, player)
 
+    def dismiss_account(self, player: Player, *, but: Player | None = None) -> None:
+        """Its password has changed, perhaps because of someone who is playing on the old one."""
+        world = self.scheduler.world
+        for each in map(world.player, account_of(world, player.id).characters):
+            if each is not None and each is not but:
+                self.dismiss(each, "Your password has been changed. Log in again.")
+
     # Connections
 
     def connect(self, client: IClient) -> Session:

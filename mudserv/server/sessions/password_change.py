@@ -47,6 +47,7 @@ class Replacement(NewPassword):
         if world.tracker.failure is not None:
             raise Refused("The game cannot save just now, so your password is unchanged.")
         set_password(world, session.player.id, Password(self.hashed))
+        lobby_of(session).dismiss_account(session.player, but=session.player)
         session.player.tell("Your password has been changed.")
 
     def abandoned(self) -> Dialogue | None:

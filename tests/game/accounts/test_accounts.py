@@ -219,6 +219,15 @@ def test_an_alias_that_was_forced_on_a_player_does_not_reach_their_owner(game, a
     assert (ann.player.name, boss.player.role) == ("Ada", "admin")
 
 
+def test_a_new_password_puts_out_whoever_plays_another_character(game, ann):
+    operate(game, Appoint("Ada", "owner"))
+    ada, _ = connect(game, "Ada")
+
+    ada.do("password", "Ann-sesame", "open-barley", "open-barley")
+    assert "password has been changed" in ann.read()
+    assert (ann.closed, ada.closed) == (True, False)
+
+
 def test_a_mute_follows_the_account_through_adding_and_joining(game, ann, bob, boss):
     assert boss.do("alts ada") == "Ann, playing\nAda"
     boss.do("mute account:ada")
