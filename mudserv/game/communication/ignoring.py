@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import ClassVar, Final
 
 from mudserv.engine.world import Character, Facet, Player, Refused, World, reaction, topics
-from mudserv.game.accounts.records import WHOLE_ACCOUNT, AccountGrew, account_of
+from mudserv.game.accounts.records import WHOLE_ACCOUNT, AccountGrew, LeftAccount, account_of
 from mudserv.game.characters.presence import Entered, Gone
 
 MAX_IGNORED: Final = 100
@@ -92,7 +92,8 @@ class Ignorers:
 
     def add(self, player: Player) -> None:
         courtesy = player.facet(Courtesy)
-        accounts = [account_of(self._world, each) for each in courtesy.whole_accounts]
+        listed = filter(self._world.roster.name_of, courtesy.whole_accounts)
+        accounts = [account_of(self._world, each) for each in listed]
         alts = {each for account in accounts for each in account.characters}
         courtesy.alts = sorted(alts.difference(courtesy.ignored, [player.id]))
         for entry in (*courtesy.ignored, *courtesy.alts):
@@ -106,8 +107,8 @@ class Ignorers:
                 if not players:
                     del self._by_entry[entry]
 
-    def follow_growth(self, characters: list[int]) -> None:
-        """These characters now share an account."""
+    def follow_change(self, characters: list[int]) -> None:
+        """The account of these characters has grown or shrunk."""
         for player in {one for each in characters for one in self._by_entry.get(each, ())}:
             self.discard(player)
             self.add(player)
@@ -145,7 +146,13 @@ def come_back(world: World, entered: Entered) -> None:
 
 @reaction(AccountGrew)
 def ignore_new_alts(world: World, grew: AccountGrew) -> None:
-    world.part(Ignorers).follow_growth(grew.account.characters)
+    world.part(Ignorers).follow_change(grew.account.characters)
+
+
+@reaction(LeftAccount)
+def release_alts(world: World, left: LeftAccount) -> None:
+    """The name has left every list, so nobody could take it off one."""
+    world.part(Ignorers).follow_change([left.id])
 
 
 @reaction(Gone)

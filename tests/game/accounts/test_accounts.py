@@ -228,6 +228,14 @@ def test_a_new_password_puts_out_whoever_plays_another_character(game, ann):
     assert (ann.closed, ada.closed) == (True, False)
 
 
+def test_nobody_is_ignored_through_a_name_that_has_left_the_list(game, ann, bob):
+    bob.do("ignore account:ann")
+    operate(game, Remove("Ann"))
+
+    assert bob.do("ignore") == "You are ignoring nobody."
+    assert connect(game, "Ada")[0].do("tell bob hello") == 'You tell Bob, "hello"'
+
+
 def test_a_mute_follows_the_account_through_adding_and_joining(game, ann, bob, boss):
     assert boss.do("alts ada") == "Ann, playing\nAda"
     boss.do("mute account:ada")
