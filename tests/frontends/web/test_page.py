@@ -114,8 +114,8 @@ def test_a_suggestion_runs_even_without_color_but_an_example_in_help_does_not(se
     tab.send("quests")
     tab.expect("Your journal")
     tab.send("help give")
-    tab.story.get_by_role("button", name="give 10 coins ann").click()
-    expect(tab.input).to_have_value("give 10 coins ann ")
+    tab.story.get_by_role("button", name="give 10 money ann").click()
+    expect(tab.input).to_have_value("give 10 money ann ")
     expect(tab.story.locator(".echo").last).to_have_text("help give")
 
 
