@@ -29,11 +29,11 @@ _UNWALKABLE = {Terrain.DEEP_WATER, Terrain.UNDERWATER, Terrain.AIR}
 
 
 @contextmanager
-def preparing(home: Path, world: Path) -> Iterator[TestGame]:
+def preparing(home: Path, world: Path, rules: str = "standard") -> Iterator[TestGame]:
     """A game in this process. Whoever is in it at the end is saved in `home`."""
     Home(home).create()
     with closing(open_database(Home(home))) as database:
-        game = TestGame(load_world(world), database=database)
+        game = TestGame(load_world(world), database=database, rule_set=rules)
         yield game
         for player in list(game.world.players.values()):
             game.scheduler.run(extract, game.world, player)
@@ -57,12 +57,13 @@ def habitable(room: Room) -> bool:
 
 
 def log_in(crowd: Crowd, arrivals: list[tuple[TelnetBot, str]]) -> None:
-    """A few at a time, and each as far as the game's prompt."""
+    """A few at a time, and each until they can play. Each rule set has its own prompt."""
     for first in range(0, len(arrivals), _AT_ONCE):
         waiting = dict(arrivals[first : first + _AT_ONCE])
         for bot, name in waiting.items():
             bot.type(f"connect {name} {PASSWORD}")
+            bot.type("inventory")
         while waiting:
             for bot in crowd.readable():
-                if bot.count("mv> ".encode(bot.encoding)):
+                if bot.count("You are carrying".encode(bot.encoding)):
                     waiting.pop(bot, None)

@@ -85,8 +85,8 @@ def chart(world: World) -> dict[Room, Place]:
     return {room: place for room, place in places.items() if place.ways}
 
 
-def populate(home: Path, world: Path, size: int, rng: Random) -> list[Walker]:
-    with preparing(home, world) as game:
+def populate(home: Path, world: Path, rules: str, size: int, rng: Random) -> list[Walker]:
+    with preparing(home, world, rules) as game:
         rooms = rng.choices(list(chart(game.world)), k=size)
         players = [settle(game, bot_name(number), room) for number, room in enumerate(rooms)]
         places = chart(game.world)  # Again, since a zone is stocked when it is first entered.
@@ -217,11 +217,12 @@ class Run:
         yield "longest pass of the reactor, meanwhile", f"{self.server.gauge.take():.1f} ms"
 
 
-def measure(world: Path, players: int, seconds: float) -> Rows:
+def measure(world: Path, rules: str, players: int, seconds: float) -> Rows:
     rng = Random(1)
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
-        walkers = populate(home, world, players, rng)
+        walkers = populate(home, world, rules, players, rng)
+        (home / "mudserv.toml").write_text(f'rules = "{rules}"\n')
         gc.collect()
         gc.disable()  # A pause of ours would count against the server.
         with (
@@ -241,12 +242,14 @@ def main() -> None:
     parser.add_argument("world", nargs="?", type=Path, default=TBAMUD)
     parser.add_argument("--players", type=int, default=10_000)
     parser.add_argument("--seconds", type=float, default=60, help="of play")
+    parser.add_argument("--rules", default="standard", help="the name of a rule set")
     options = parser.parse_args()
     if room_for_connections() < options.players:
         parser.error("the limit on open files is too low for so many players")
     os.sched_setaffinity(0, {LOAD_CORE})
     print(f"| {options.players:,} players | |\n|---|---|")
-    for title, figure in measure(options.world.resolve(), options.players, options.seconds):
+    world = options.world.resolve()
+    for title, figure in measure(world, options.rules, options.players, options.seconds):
         print(f"| {title} | {figure} |", flush=True)
 
 

@@ -35,6 +35,9 @@ CROWD = 100
 TIMED_ELSEWHERE = {"copyover"}
 """It stops the game on purpose. `benchmarks.restart` says for how long."""
 
+UNSTAGED = {"interfinger", "interlocate", "outfit", "pardon"}
+"""They need what the stage lacks: an Intermud-3 router, a newcomer or an outlaw."""
+
 _ANSWER, _AND, _UNTIL, _BY_HAND = ">", "&", "~", "!"
 _LAST, _BY_THE_OWNER = "quit", "shutdown 600 & shutdown cancel"
 _BETWEEN = "(between commands)"
@@ -71,7 +74,7 @@ def repertoire(production: Production, actor: str) -> list[str]:
 
 def socials(production: Production) -> list[str]:
     """They have one handler, and a world may have hundreds, so the actors share them out."""
-    return [f"{each.verb} nurse" for each in production.verbs.commands if each.minor]
+    return [f"{each.verb} nurse" for each in production.verbs.commands if each.topic == "socials"]
 
 
 def untried(production: Production) -> set[str]:
@@ -79,7 +82,7 @@ def untried(production: Production) -> set[str]:
     lines = (*repertoire(production, ""), *socials(production), _LAST, _BY_THE_OWNER)
     words = [part.split()[0] for line in lines for part in line.split(_AND)]
     tried = {verbs.by_word[word].verb for word in words if word in verbs.by_word}
-    return {command.verb for command in verbs.commands} - tried - TIMED_ELSEWHERE
+    return {command.verb for command in verbs.commands} - tried - TIMED_ELSEWHERE - UNSTAGED
 
 
 @contextmanager
