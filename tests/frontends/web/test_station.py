@@ -4,7 +4,9 @@ from harness.browser import Tab
 from harness.server import Server
 from tests.support.station import fantasy_in, station_at
 
-ALL_WORDS = """() => [document.body.textContent,
+ALL_WORDS = """() => [
+  ...[...document.body.children].filter((part) => part.tagName !== "NOSCRIPT").map(
+    (part) => part.textContent),
   ...[...document.querySelectorAll("[aria-label], [title], [placeholder]")].flatMap(
     (each) => [each.ariaLabel, each.title, each.placeholder])].join("\\n")"""
 
