@@ -112,3 +112,11 @@ def test_removing_a_class_and_a_spell_costs_a_character_nothing():
     ann.do("quit")
     game = Yard(database=game.database)
     assert api.proficiency(game.world, game.come_back().player, "armor") == 88
+
+
+def test_a_class_that_is_only_named_has_pools_to_play_with():
+    game = Yard(rules={"classes": "[engineer]\nsummary = 'Mends.'\nfigures.mana = [5, 0, 0]"})
+    ann = game.join("Ann", "engineer")
+    assert "Health 32 of 32, Mana 5 of 5, Moves 104 of 104" in ann.do("score")
+    assert ann.do("skills") == "Your class learns no skills."
+    assert ann.do("help engineer").endswith("Mends.")

@@ -60,7 +60,8 @@ def ability_help(world: World) -> list[Help]:
             f"{skill} ({level})" for skill, level in each.learns.items() if skill in book
         )
         prime = f" Its prime attribute is {each.prime}." if each.prime else ""
-        topics.append(Help(keywords=(name,), text=f"{each.summary}{prime}\n\nBy level: {learned}."))
+        by_level = f"\n\nBy level: {learned}." if learned else ""
+        topics.append(Help(keywords=(name,), text=f"{each.summary}{prime}{by_level}"))
     overview = "<br>".join(
         f"<command>{name}</>: {each.summary}" for name, each in classes(world).items()
     )

@@ -108,8 +108,8 @@ def repertoire_of(world: World, player: Player) -> list[Ability]:
 def _list(turn: Turn, wanted: list[Ability], kind: str) -> None:
     player = turn.player
     if not wanted:
-        words = "A {who} learns no {kind}." if player.class_name else "You have no {kind}."
-        raise Refused(words, who=player.class_name, kind=kind)
+        words = "Your class learns no {kind}." if player.class_name else "You have no {kind}."
+        raise Refused(words, kind=kind)
     learns = formulas(turn.world).learns(player)
     rows: list[tuple[Cell, ...]] = []
     later = []

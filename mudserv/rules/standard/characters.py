@@ -10,8 +10,10 @@ from mudserv.engine.world import Character, Player, Room
 from mudserv.game.characters.attributes import AVERAGE, attribute, bonus
 from mudserv.game.characters.classes import class_named
 from mudserv.game.characters.skills import Training
+from mudserv.game.tuning import Curve
 from mudserv.rules.standard.base import Formulas
 
+_BASIC_POOLS: Final = (Stat.HEALTH, Stat.MANA, Stat.MOVES)
 # The attribute that adds to each figure: 3% for every point above average.
 _BACKED_BY: Final = {Stat.HEALTH: Stat.CONSTITUTION, Stat.MANA: Stat.INTELLIGENCE}
 # The attribute whose bonus adds to each rating, and how many times over.
@@ -34,10 +36,17 @@ class Characters(Formulas):
 
     def natural_stats(self, player: Player) -> Mapping[Stat, int]:
         found = {}
-        for stat, curve in class_named(self.world, player.class_name).figures.items():
+        for stat, curve in self._curves(player.class_name).items():
             backing = player.base.get(_BACKED_BY[stat], AVERAGE) if stat in _BACKED_BY else AVERAGE
             found[stat] = round(curve.at(player.level) * (1 + 0.03 * (backing - AVERAGE)))
         return found
+
+    def _curves(self, class_name: str) -> dict[Stat, Curve]:
+        """A pool that neither the class nor the terms give a size grows as a warrior's."""
+        usual, terms = class_named(self.world, "warrior").figures, self.terms
+        unsized = [pool for pool in terms.pools if pool not in terms.default_stats]
+        borrowed = {pool: usual[pool] for pool in unsized if pool in _BASIC_POOLS and pool in usual}
+        return borrowed | class_named(self.world, class_name).figures
 
     def mob_stats(self, proto: MobProto) -> dict[Stat, int]:
         usual, level = self.tuning.mobs, proto.level
