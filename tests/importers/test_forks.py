@@ -32,6 +32,7 @@ def read(tmp_path, *edits, files=CIRCLE):
         ("#1\nThe Tannery~\nAnon~\n199 10 1\n0 0 0\n", "Anon", 0, 1),
         ("#1\nThe Tannery~\nAnon~\nOPEN~\n100 1\n199 10 1\n", "Anon", 0, 2),
         ("#1\nThe Tannery~\n199 10 1 1 -1\n", "", 0, 1),
+        ("#1\nNone.~\nThe Tannery~\n100 199 10 1\n", "", 100, 0),
         ("#1\n~\nThe Tannery~\n100 199 10 1\n", "", 100, 0),
         ("@Version: 2\n#1\nAnon~\nThe Tannery~\n100 199 10 1 0 0 0 0 0 0\n", "Anon", 100, 0),
     ],

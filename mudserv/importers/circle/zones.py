@@ -26,6 +26,7 @@ _NUMBERS_AFTER: Final = {"M": 4, "O": 4, "G": 3, "E": 4, "P": 4, "D": 4, "R": 3,
 _RESET_MODES: Final = dict(enumerate(ResetMode))
 _FURTHER_LINES: Final = "zones have further lines in their headers"
 _RESET_OR_END = re.compile(r"S\b.*|[A-Za-z]\s+-?[0-9]+\s+-?[0-9].*")
+_NOBODY = re.compile(r"(?i)^none\.?$")
 _END = re.compile(r"S(\s+[^-0-9\s].*)?")
 
 
@@ -74,7 +75,7 @@ def _header(lines: Lines, number: int, record: SourceRecord) -> Zone:
     return Zone(
         id=number,
         name=head.name("name"),
-        builders=head.name("builders"),
+        builders=_NOBODY.sub("", head.name("builders")),
         numbers=(bottom, top) if 0 <= bottom <= top else None,
         levels=(max(lowest, 0), highest) if highest > 0 else None,
         closed="closed" in flags,
