@@ -145,6 +145,10 @@ def test_every_field_is_explained(site, ann, kind):
             assert f"{path}: {shape}." in ann.do(f"{editor} {path}")
 
 
+def test_a_writer_learns_what_a_quest_without_a_giver_does(ann):
+    assert "starts by itself" in ann.do("qedit new Q", "qedit giver")
+
+
 def test_copies_in_play_follow_their_prototypes(site, bob):
     pat = site.game.join("Pat", room=201)
     sack = site.game.item(201, pat.player)
