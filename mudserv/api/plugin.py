@@ -1,7 +1,9 @@
 """What a plugin is."""
 
 import importlib
+import inspect
 from collections.abc import Iterable
+from types import ModuleType
 from typing import Any
 
 import msgspec
@@ -35,7 +37,20 @@ class Plugin:
         self._module = module
 
     def declarations(self) -> Iterable[Declaration]:
-        return declared_in(importlib.import_module(self._module))
+        module = importlib.import_module(self._module)
+        _check_decorators(module)
+        return declared_in(module)
+
+
+def _check_decorators(module: ModuleType) -> None:
+    """A bare `@api.reaction` takes the function for its argument, and would declare nothing."""
+    for name, value in vars(module).items():
+        if inspect.isfunction(value) and value.__module__.startswith("mudserv."):
+            for held in inspect.getclosurevars(value).nonlocals.values():
+                theirs = inspect.isfunction(held) and held.__module__ == module.__name__
+                if theirs and held.__name__ == name:
+                    line = held.__code__.co_firstlineno
+                    raise TypeError(f"the decorator of {name}, line {line}, lacks its arguments")
 
 
 class Facet(world.Facet):

@@ -61,6 +61,13 @@ def test_a_mistake_names_its_file_and_line(tmp_path):
         game_in(furnished(tmp_path, bad="\noops"))
 
 
+@pytest.mark.parametrize("decorator", ["reaction", "timer", "look"])
+def test_a_decorator_without_its_arguments_is_a_mistake(tmp_path, decorator):
+    source = f"from mudserv import api\n@api.{decorator}\ndef greet(world, event): pass"
+    with pytest.raises(PluginProblem, match="greet, line 2, lacks its arguments"):
+        game_in(furnished(tmp_path, bare=source))
+
+
 def test_code_that_lies_in_or_around_a_world_is_never_run(tmp_path, capsys):
     marking = f"open({str(tmp_path / 'ran')!r}, 'w').close()"
     download = furnished(tmp_path / "download", mark=marking)

@@ -46,7 +46,13 @@ def pet(turn, whom):
     """Takes one argument, which has no default."""
 
 
+async def linger(turn):
+    """Would never run."""
+
+
 UNFIT = {
+    "cannot be async": api.command("linger")(linger),
+    "['wimpy'] and its aliases must be": api.remove_verbs(["wimpy"])[0],
     "accept (turn, beast) (test_isolation.py, line": api.command("pet <beast:nearby>")(pet),
     "'pet' must accept (turn) ": api.command("pet [<whom:nearby>]")(pet),
     "'score' must accept (turn, original)": api.command("score", replaces=True)(lambda turn: 0),
@@ -74,6 +80,11 @@ def test_what_is_unfit_is_left_out_and_the_rest_works(reason):
     ada = game.join("Ada", role="admin")
     assert ada.do("hello") == "The plugin answers."
     assert "Yard" in ada.do("look") and reason in ada.do("plugins")
+
+
+def test_one_alias_needs_no_tuple():
+    game, _ = tolerant(Listed(verb("knock", aliases="kn")))
+    assert game.join("Ada").do("kn") == "The plugin answers."
 
 
 def test_its_authors_tests_fail_for_it():

@@ -31,6 +31,7 @@ from mudserv.app.startup.protocols import own_protocols, protocols_with
 from mudserv.app.startup.rules import RuleChoice, Rules, table_files
 from mudserv.engine.dispatch import Command, grammar
 from mudserv.engine.dispatch.grammar import Grammar, Resolver
+from mudserv.engine.dispatch.overrides import RemovedVerb
 from mudserv.engine.world.events import Event, Hook, Started
 from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
 from mudserv.engine.world.tables import Table, TableFile, Tables, term_table
@@ -239,6 +240,8 @@ def _try_out(declared: Declaration, rulebook: Rulebook, tables: Tables) -> None:
             _check_verb(verb, aliases)
             resolvers = {each.name: each for each in rulebook.all(Resolver)}
             _check_handler(declared, Grammar(declared.pattern, resolvers))
+        case RemovedVerb(verb=verb):
+            _check_verb(verb, ())
         case ExtraChannel(name, channel):
             _check_verb(name, channel.aliases)
             for mistake in channel_mistakes(name, channel):
@@ -262,6 +265,8 @@ def _try_out(declared: Declaration, rulebook: Rulebook, tables: Tables) -> None:
 
 def _check_handler(command: Command, pattern: Grammar) -> None:
     """Otherwise a player would be the first to find that it cannot be called."""
+    if inspect.iscoroutinefunction(command.handler):
+        raise TypeError(f"the function for {command.verb!r} cannot be async: a turn never waits")
     first = ("turn", "original") if command.replaces else ("turn",)
     for names in (pattern.names(optional=False), pattern.names(optional=True)):
         try:
@@ -275,7 +280,7 @@ def _check_handler(command: Command, pattern: Grammar) -> None:
 
 
 def _check_verb(verb: str, aliases: Iterable[str]) -> None:
-    if any(name.split() != [name.lower()] for name in (verb, *aliases)):
+    if any(str(name).split() != [name] or name != name.lower() for name in (verb, *aliases)):
         raise ValueError(f"the verb {verb!r} and its aliases must be lower-case words")
 
 

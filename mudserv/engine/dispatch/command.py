@@ -65,6 +65,9 @@ def command(
     other's pattern, help and options it does not give.
     """
     verb, _, pattern = syntax.partition(" ")
+    aliases: object = options.get("aliases")
+    if isinstance(aliases, str):  # `("kn")` lacks its comma, and does not mean `k` and `n`.
+        options["aliases"] = (aliases,)
 
     def declare(handler: Callable[..., None]) -> Command:
         help = inspect.cleandoc(handler.__doc__ or "")
