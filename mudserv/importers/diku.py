@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Final
 
 from mudserv.engine.content.prototypes import Container, Detail, Door, Drink, Food, Magic
@@ -83,6 +84,12 @@ def help_keywords(line: str, quotes: str) -> tuple[str, ...]:
     quoted = "|".join(f"{quote}([^{quote}]*){quote}?" for quote in quotes)
     words = (keywords("".join(groups)) for groups in re.findall(rf"{quoted}|(\S+)", line))
     return tuple(dict.fromkeys(filter(None, words)))
+
+
+def holds_staff_help(file: str) -> bool:
+    """The entries of these files have no level, or level 0, so only the file's name tells."""
+    name = Path(file).name.lower()
+    return re.fullmatch(r"(wizhelp|olc|(old)?oasis|trig|triggers-\w+)\.hlp", name) is not None
 
 
 def with_small_article(name: str) -> str:

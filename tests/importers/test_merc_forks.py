@@ -344,3 +344,19 @@ def test_staffs_helps_stay_theirs_in_a_fork_that_has_added_levels(tmp_path):
     hidden = [each.keywords[0] for each in reading.source.zones[0].helps if each.staff_only]
 
     assert hidden == ["imotd", "goto", "slay"]
+
+
+def test_the_editors_help_is_for_staff_though_its_level_is_0(tmp_path):
+    olc = "#HELPS\n0 REDIT~\nEdit a room.\n~\n0 $~\n#$\n"
+    for name, text in {
+        "area.lst": "olc.hlp\nyard.are\n$\n",
+        "olc.hlp": olc,
+        "yard.are": MERC,
+    }.items():
+        (tmp_path / name).write_text(text)
+    source = read_world(tmp_path).runnable()
+
+    assert [each.staff_only for each in (*source.manifest.helps, *source.zones[0].helps)] == [
+        True,
+        False,
+    ]

@@ -1,7 +1,6 @@
 """What lies beside a world: help files, socials and the operator's own texts."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Final
 
 from mudserv.engine.content.problems import Place, Unreadable
@@ -24,8 +23,6 @@ _NOTICES: Final = {
 """The file of each."""
 _FURTHER_TEXTS: Final = {"background": False, "immlist": False, "handbook": True, "imotd": True}
 """These become help entries. The value tells whether one is only for staff."""
-_STAFF_HELPS: Final = ("wizhelp", "olc", "oasis", "oldoasis", "trig", "triggers")
-"""Before 3.5 an entry has no level, so only the first word of its file's name tells."""
 
 
 def screen(folder: WorldFolder, context: Context, name: str) -> str:
@@ -44,7 +41,7 @@ def read_helps_and_socials(folder: WorldFolder, context: Context) -> None:
     index = folder.beside("text/help/index")
     listed = folder.read_all(assembly.files.listed_in(index, "warning")) if index else []
     for text in listed or folder.text_beside("help_table", "text/help_table", "text/help/help.hlp"):
-        for_staff = Path(text.file).stem.lower().partition("-")[0] in _STAFF_HELPS
+        for_staff = diku.holds_staff_help(text.file)
         assembly.helps.extend(_helps(Lines(text, context), for_staff=for_staff))
     for name, staff_only in _FURTHER_TEXTS.items():
         if words := screen(folder, context, name):

@@ -29,6 +29,7 @@ _SOCIAL_KEYS: Final = (
 def helps_in(body: Passage, words: Vocabulary, assembly: Assembly) -> Iterator[Help]:
     text, position, end = body.text, 0, len(body.text.rstrip())
     place, counted = body.place, 0
+    for_staff = diku.holds_staff_help(place.file)
     above_heroes = words.dialect.hero_level + 1
     staff_level = min(words.dialect.staff_level or above_heroes, above_heroes)
     while position < end:
@@ -47,7 +48,7 @@ def helps_in(body: Passage, words: Vocabulary, assembly: Assembly) -> Iterator[H
             assembly.files.report(place, "a help entry with no keywords is left out")
             continue
         # Below 0, a level only asks that the keywords not be shown.
-        staff_only = max(level, -1 - level) >= staff_level or "imotd" in keywords
+        staff_only = for_staff or max(level, -1 - level) >= staff_level or "imotd" in keywords
         written = _PAUSE.sub("", found[3].removeprefix("."))
         prose = reflow(words.colors.markup(written), lists=True)
         yield Help(keywords=keywords, text=prose, staff_only=staff_only)
