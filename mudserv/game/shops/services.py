@@ -80,7 +80,8 @@ def deposit(world: World, player: Player, amount: int, currency: Currency = Curr
 
 
 def withdraw(world: World, player: Player, amount: int, currency: Currency = Currency.GOLD) -> None:
-    if not 0 < amount <= (held := savings(player, currency)):
+    held = savings(player, currency)
+    if not 0 < amount <= held:
         raise Refused("Your account holds {coins}.", coins=coins(world, held, currency))
     world.pay(amount, payer=None, payee=player, currency=currency)
     _book(world, player, -amount, currency)

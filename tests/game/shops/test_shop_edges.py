@@ -23,6 +23,7 @@ def shopper(game, make):
     [
         ("list rubies", "There is nothing like that for sale."),
         ("buy all.loaf", "Say how many, as in buy 5*bread."),
+        ("withdraw all", "Your account holds"),
         ("rent", "There is no inn here."),
     ],
 )
