@@ -96,9 +96,10 @@ def test_a_character_has_a_page_while_away_until_they_turn_it_off(site):
     ann.do("quit")
     bob.do("toggle webpage")
     assert site.facts("/characters/ann")["playing"] is False
+    assert site.facts("/characters/zed")["playing"] is False
     assert "characters/Bob" not in site.ask("/who").text
     bob.do("quit")
-    answers = [site.ask(f"/characters/{name}") for name in ("Bob", "Zed", "Nobody")]
+    answers = [site.ask(f"/characters/{name}") for name in ("Bob", "Nobody")]
     assert {(each.status, each.text) for each in answers} == {(404, answers[0].text)}
 
 

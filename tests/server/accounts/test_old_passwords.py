@@ -104,6 +104,7 @@ def test_two_first_logins_at_once_both_get_in():
 @pytest.mark.parametrize(
     "stored",
     ["", "*", "An", DES[:9], MD5[:14], "$2b$12$" + "a" * 53, "$6$rounds=999999999$a$" + "a" * 86],
+    ids=["blank", "star", "salt", "cut DES", "cut MD5", "bcrypt", "endless rounds"],
 )
 def test_a_blank_short_or_unknown_hash_locks(stored):
     assert wrap(stored) is None

@@ -61,9 +61,9 @@ def who(world: World, visit: Visit) -> Facts | None:
 
 @web_page("characters", BUNDLED / "character.html")
 async def character(world: World, visit: Visit) -> Facts | None:
-    """Hidden staff, a page that is turned off and an unknown name all get the same answer."""
+    """A page that is turned off answers as an unknown name does. Hidden staff seem to be away."""
     player = await visit.load_player(visit.path)
-    if player is None or player.staff_invisible or not player.facet(Preferences).web_page:
+    if player is None or not player.facet(Preferences).web_page:
         return None
     clan = world.part(Clans).of(player.id)
     return {
@@ -71,7 +71,7 @@ async def character(world: World, visit: Visit) -> Facts | None:
         "heading": player.name,
         "clan_name": clan and clan.name,
         "rank": clan and clan.title(clan.members[player.id]),
-        "playing": player.present,
+        "playing": player.present and not player.staff_invisible,
     }
 
 
