@@ -204,7 +204,7 @@ SECTIONS: Final[dict[type[Term], str]] = {
 def _distinct_terms(values: list[Any]) -> Iterator[Term]:
     """Takes a field of all records at once, which is several times quicker but loses the paths."""
     for kind in set(map(type, values)):
-        alike = [value for value in values if type(value) is kind]
+        alike: list[Any] = [value for value in values if type(value) is kind]
         if issubclass(kind, Term):
             yield from set(alike)
         elif issubclass(kind, Struct):
