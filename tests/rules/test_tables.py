@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.server import mudserv
 from mudserv import api
 from mudserv.app.problem import OperatorError
 from mudserv.game.tuning import classes
@@ -120,3 +121,9 @@ def test_a_class_that_is_only_named_has_pools_to_play_with():
     assert "Health 32 of 32, Mana 5 of 5, Moves 104 of 104" in ann.do("score")
     assert ann.do("skills") == "Your class learns no skills."
     assert ann.do("help engineer").endswith("Mends.")
+
+
+def test_a_table_saved_as_text_is_not_passed_over(home):
+    (home / "rules").mkdir(parents=True)
+    (home / "rules" / "races.toml.txt").write_text('remove = ["*"]')
+    assert "races.toml.txt: it is not read" in mudserv("rules", "show", "--home", home).stderr

@@ -40,6 +40,9 @@ class TableFile(NamedTuple):
 def files_in(folder: Path) -> list[TableFile]:
     """Returns one layer, which is empty if there is no such folder. Raises `Unreadable`."""
     paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    for path in paths:
+        if path.name.lower().endswith(".toml.txt"):  # Some editors add it, and hide it.
+            raise Unreadable(Place(str(path)), "it is not read until `.txt` is taken off its name")
     return [
         TableFile(path.stem.lower(), str(path), WorldFiles().read(path))
         for path in paths
