@@ -51,6 +51,8 @@ _PRONOUNS: Final = {
 _SOMEONE: Final = (("someone", PLAIN),)
 _SOMETHING: Final = (("something", PLAIN),)
 _NO_TERRAIN: Final = TerrainEntry(indoors=True)
+_LIT, _DARK = RoomFlag.LIT, RoomFlag.DARK
+"""Looking up a member of an enum costs as much as a call."""
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
@@ -131,14 +133,14 @@ class Room(Entity):
 
     @property
     def dark(self) -> bool:
-        flags = self.proto.flags
         if self.lights:
             return False
         if self.shrouded:
             return True
-        if RoomFlag.LIT in flags:
+        flags = self.proto.flags
+        if _LIT in flags:
             return False
-        if RoomFlag.DARK in flags:
+        if _DARK in flags:
             return True
         return self.zone.sky.night and self.outdoors and not self.terrain.lit
 

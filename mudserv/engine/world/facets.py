@@ -73,7 +73,8 @@ class Records:
         self.tables: dict[str, Facets] = {}
 
     def get(self, kind: type[F], key: str) -> F | None:
-        return decoded(self.tables.get(kind.key, {}), key, kind, key, self)
+        table = self.tables.get(kind.key)
+        return decoded(table, key, kind, key, self) if table and key in table else None
 
     def all(self, kind: type[F]) -> dict[str, F]:
         found = {key: self.get(kind, key) for key in list(self.tables.get(kind.key, ()))}

@@ -85,7 +85,8 @@ class TelnetProfile:
         pieces = []
         current = ""
         for text, style in spans:
-            escape = "" if style is PLAIN or not depth else escape_for(*style[:3], depth)
+            plain = style is PLAIN or not depth
+            escape = "" if plain else escape_for(style[0], style[1], style[2], depth)
             if escape != current:
                 pieces.append(RESET + escape if current else escape)
                 current = escape
