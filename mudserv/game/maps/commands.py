@@ -63,5 +63,7 @@ def draw_after_a_step(world: World, arrived: Arrived) -> None:
     player = arrived.actor
     if type(player) is not Player or not player.facet(Preferences).automap:
         return
+    if player.session is not None and player.session.screen_reader:
+        return  # The drawing would be hidden, and its legend read out after every step.
     if player.present and (found := survey(world, player)).rooms:
         _draw(world, player, found)

@@ -54,6 +54,11 @@ def test_automap_draws_the_new_room_too(ann):
     assert step.startswith(plain) and step.endswith(ann.do("map").partition("\n")[2])
 
 
+def test_automap_spares_a_screen_reader_its_legend(ann):
+    ann.do("automap", "toggle screenreader on")
+    assert "unexplored" not in ann.do("north")
+
+
 def test_autosplit(game, ann, bob, make):
     bob.do("follow ann")
     ann.do("group bob")
