@@ -14,7 +14,7 @@ from tests.support import web_wire, wire
 MISTAKES = ("lokk", "qui", "s2x", "!", "@", "'", "ü", "<red>", "{actor}", "x" * 300, "3n2q", "0")
 ARGUMENTS = ("", " nonsense", " me", " all", " 2.notice 7")
 # These end the game for the player, or tell of the connection itself.
-LEFT_OUT = {"quit", "shutdown", "restart", "users"}
+LEFT_OUT = {"quit", "shutdown", "restart", "users", "last"}
 ESCAPES = ("", "/a")
 """One of these leaves any question that a verb has asked."""
 
