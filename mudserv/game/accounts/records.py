@@ -85,8 +85,20 @@ def split_target(typed: str) -> tuple[str, bool]:
     return typed[len(WHOLE_ACCOUNT) :].strip() if whole else typed, whole
 
 
+class AccountMutes(dict[int, bool]):
+    """Whether each character's account is muted. It is remembered, since all speech asks."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    def __missing__(self, character_id: int) -> bool:
+        muted = self[character_id] = account_of(self._world, character_id).muted
+        return muted
+
+
 def save_account(world: World, account: Account, *, durable: bool = True) -> None:
     world.records.put(str(account.id), account, durable=durable)
+    world.part(AccountMutes).update(dict.fromkeys(account.characters, account.muted))
 
 
 def set_password(world: World, character_id: int, password: Password | None) -> None:

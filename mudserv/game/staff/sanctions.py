@@ -20,7 +20,7 @@ from mudserv.engine.world import (
     reaction,
     veto,
 )
-from mudserv.game.accounts.records import account_of, save_account
+from mudserv.game.accounts.records import AccountMutes, account_of, save_account
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.pvp import answerable
 from mudserv.game.characters.roles import Appointed
@@ -93,7 +93,7 @@ def set_muted(world: World, player: Player, muted: bool, *, whole_account: bool 
 def is_muted(world: World, character: Character) -> bool:
     if sanctions_on(character).muted:
         return True
-    muted = isinstance(character, Player) and account_of(world, character.id).muted
+    muted = isinstance(character, Player) and world.part(AccountMutes)[character.id]
     return muted and not character.rights & STAFF
 
 
