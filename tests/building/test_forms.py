@@ -11,6 +11,8 @@ from mudserv.importers import read_world
 from tests.support.site import write_world
 from tests.support.studio import Studio
 
+pytestmark = pytest.mark.soak
+
 on_both = pytest.mark.parametrize("tab", ["desktop", "phone"], indirect=True)
 
 

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +11,8 @@ from mudserv.importers import read_world
 from mudserv.importers.colors import Colors
 from mudserv.importers.prose import reflow
 from tests.importers.samples import CIRCLE, ENVY, MERC, ROM_OLC, TBAMUD, read_area, write_circle
+
+pytestmark = pytest.mark.soak
 
 WORDS = st.sampled_from(["", "-1", "0", "-7", "99", "65535", "9" * 12, "zZ", *"~#$SE\né²|"])
 DAMAGE = st.lists(st.tuples(st.integers(0, 10**4), WORDS), min_size=1, max_size=2)

@@ -13,6 +13,8 @@ import pytest
 from harness.server import TIMEOUT, Server
 from tests.process.test_starting import ON_FREE_PORTS
 
+pytestmark = pytest.mark.soak
+
 PROJECT = Path(__file__).parents[2]
 SHIPPED = ("mudserv", "twisted", "data", "mudserv.tac", "pyproject.toml", "README.md", ".gitignore")
 

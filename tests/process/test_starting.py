@@ -16,6 +16,8 @@ from harness.server import BIN, TIMEOUT, Server, Telnet, mudserv, wait_until
 from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.server.listeners import default_endpoint
 
+pytestmark = pytest.mark.soak
+
 TAC = Path(__file__).parents[2] / "mudserv.tac"
 ON_FREE_PORTS = """
 [telnet]

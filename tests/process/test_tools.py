@@ -21,6 +21,8 @@ from mudserv.app.operations.backups import back_up_on_schedule
 from mudserv.engine.content.bundled import STARTER_WORLD
 from mudserv.server.net.unix import socket_address
 
+pytestmark = pytest.mark.soak
+
 METRICS = ("--metrics", "tcp:0:interface=127.0.0.1")
 
 

@@ -20,6 +20,8 @@ from harness.server import PASSWORD, TIMEOUT, Telnet, wait_until
 from tests.networks.intermud.test_processes import Driver, udp_socket
 from tests.support.isle import Isle, edit
 
+pytestmark = pytest.mark.soak
+
 COMPRESSION_STARTS = b"\xff\xfa\x56\xff\xf0"
 LOOPBACK = "tcp:0:interface=127.0.0.1"
 WITH_TLS = f"""

@@ -2,9 +2,13 @@
 
 import re
 
+import pytest
+
 from harness.server import wait_until
 from tests.support import isle as world
 from tests.support.isle import edit, write
+
+pytestmark = pytest.mark.soak
 
 
 def view(client):

@@ -14,6 +14,8 @@ from harness.server import BIN, PASSWORD, TIMEOUT, Telnet, mudserv, wait_until
 from tests.process.test_starting import ON_FREE_PORTS, TAC
 from tests.support.isle import Isle, edit, write
 
+pytestmark = pytest.mark.soak
+
 # Runs in the new process, ahead of all else.
 MEDDLER = """
 import json, os, pathlib

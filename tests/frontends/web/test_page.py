@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from harness.browser import DESKTOP, PHONE, ROOT, needed
 
+pytestmark = pytest.mark.soak
+
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
 

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from harness.browser import DESKTOP, PHONE
 from mudserv.frontends.web.pages import STATIC
 
+pytestmark = pytest.mark.soak
+
 both = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 PAUSE = 350
 """Milliseconds after which a second click in one place is not a double click."""

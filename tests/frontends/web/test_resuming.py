@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from harness.browser import PHONE
 from tests.support.flaky_proxy import FlakyProxy
 
+pytestmark = pytest.mark.soak
+
 
 def wire_form(text):
     return text.encode("utf-16-le")
@@ -176,7 +178,7 @@ def test_the_next_character_in_a_tab_finds_nothing_of_the_last(server, visit):
 
 @pytest.mark.parametrize(
     ("seed", "count"),
-    [(0, 40), *[pytest.param(seed, 300, marks=pytest.mark.soak) for seed in (1, 2)]],
+    [(0, 40), (1, 300), (2, 300)],
 )
 def test_over_a_bad_network_each_line_arrives_once_or_its_loss_is_named(server, visit, seed, count):
     with FlakyProxy(server.ports["web"], seed) as proxy:

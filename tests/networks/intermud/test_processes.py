@@ -15,6 +15,8 @@ from harness.server import TIMEOUT, Server, wait_until
 from mudserv.server.net.unix import socket_address
 from tests.support.intermud_network import framed
 
+pytestmark = pytest.mark.soak
+
 
 class Driver:
     def __init__(self, server):
