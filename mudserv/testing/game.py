@@ -1,6 +1,7 @@
 """A whole game with no sockets, in which time passes only when told to."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
@@ -10,7 +11,7 @@ from twisted.internet.task import Clock
 from mudserv.api import IMudPlugin
 from mudserv.app.startup.game import assemble
 from mudserv.app.startup.plugins import admit
-from mudserv.app.startup.rules import RuleChoice
+from mudserv.app.startup.rules import RuleChoice, Rules
 from mudserv.engine.content.terms import Slot
 from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
@@ -39,6 +40,12 @@ def _table_files(rules: Path | Mapping[str, str] | None) -> tuple[TableFile, ...
     if isinstance(rules, Path):
         return tuple(files_in(rules))
     return tuple(TableFile(name, f"{name}.toml", text) for name, text in (rules or {}).items())
+
+
+@lru_cache(maxsize=16)
+def _without_plugins(choice: RuleChoice) -> Rules:
+    """Rules never change, so games share them. Checking them takes longer than most tests do."""
+    return choice.load()
 
 
 def _source(world: WorldSource | Path | str, terms: Terms) -> WorldSource:
@@ -82,7 +89,8 @@ class TestGame:
         self.database = database
         self.clock = Clock()
         self.faults: list[Exception] = []
-        loaded = choice.load([*extra, *admit(plugins, self.faults.append, choice.files)])
+        added = [*extra, *admit(plugins, self.faults.append, choice.files)]
+        loaded = choice.load(added) if added else _without_plugins(choice)
         game = assemble(
             _source(world, loaded.tables[term_table]),
             database,

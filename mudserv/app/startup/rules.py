@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import Final
 
@@ -49,8 +50,7 @@ class RuleChoice:
             choices = hint(self.name, [each.name for each in rule_sets(extra)])
             raise OperatorError(f"there is no rule set {self.name!r}: {choices}")
         declarations = [
-            *declared_in(mudserv.game, mudserv.scripting, mudserv.building.commands),
-            *declared_in(mudserv.networks),
+            *_declared_by_features(),
             *rule_set.declarations,
             *extra,
             *declared_in(names, orphaned_items),
@@ -62,6 +62,12 @@ class RuleChoice:
             return Rules(rule_set, completed(declarations, tables), tables, self.files)
         except Unreadable as mistake:
             raise OperatorError(mistake) from None
+
+
+@cache
+def _declared_by_features() -> tuple[Declaration, ...]:
+    packages = (mudserv.game, mudserv.scripting, mudserv.building.commands, mudserv.networks)
+    return tuple(declared_in(*packages))
 
 
 def rule_sets(plugins: Iterable[Declaration], likely: str = "") -> Iterator[RuleSet]:

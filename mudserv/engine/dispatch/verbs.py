@@ -21,8 +21,7 @@ class Verbs:
 
         claims: dict[str, dict[int, list[Command]]] = {}
         for command in self.commands:
-            for prefix in _prefixes(command.verb):
-                rank = _rank(command, prefix, habits)
+            for prefix, rank in _ranks(command, habits).items():
                 claims.setdefault(prefix, {}).setdefault(rank, []).append(command)
         self._claimants = {prefix: ranks[min(ranks)] for prefix, ranks in claims.items()}
         for name in reversed(habits.order):
@@ -58,14 +57,10 @@ def _prefixes(name: str) -> list[str]:
     return [name[:length] for length in range(1, len(name))]
 
 
-def _rank(command: Command, prefix: str, habits: Habits) -> int:
+def _ranks(command: Command, habits: Habits) -> dict[str, int]:
     """Lower wins a shared prefix: custom first, then players' verbs, staff's, and minor ones."""
-    if not command.from_plugin and (
-        command.verb in habits.yielding or command.verb in habits.aliases
-    ):
-        return 4
-    if any(prefix.startswith(alias) for alias in command.aliases):
-        return 0
-    if command.minor:
-        return 3
-    return 1 if command.users & EMBODIED else 2
+    verb = command.verb
+    if not command.from_plugin and (verb in habits.yielding or verb in habits.aliases):
+        return dict.fromkeys(_prefixes(verb), 4)
+    usual = 3 if command.minor else 1 if command.users & EMBODIED else 2
+    return {each: 0 if each.startswith(command.aliases) else usual for each in _prefixes(verb)}
