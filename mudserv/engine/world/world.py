@@ -13,7 +13,15 @@ from msgspec.structs import replace
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.prototypes import Exit, ItemProto, RoomProto
-from mudserv.engine.content.terms import Condition, Currency, Direction, ItemKind, Position, Slot
+from mudserv.engine.content.terms import (
+    Condition,
+    Currency,
+    Direction,
+    ItemKind,
+    Position,
+    Slot,
+    Stat,
+)
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.world import senses, topics
 from mudserv.engine.world.changes import ChangeTracker
@@ -278,6 +286,10 @@ class World:
                 stats = dict(stats)
             for stat, change in source.modifiers.items():
                 stats[stat] = stats.get(stat, 0) + change
+        if stats is not character.base or isinstance(character, Player):
+            for pool in self.terms.pools:  # No penalty empties one, nor takes the last health.
+                if stats.get(pool, 1) < (least := int(pool is Stat.HEALTH)):
+                    stats = stats | {pool: least}
         character.stats = stats
         character.conditions = conditions
 

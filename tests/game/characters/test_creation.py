@@ -98,3 +98,15 @@ def test_a_character_changes_pronouns_for_good():
     assert ann.do("pronouns she/her") == "The game calls you 'she'."
     again = TestGame(YARD, database=game.database).connect()
     assert again.do("connect Ann open-sesame", "pronouns").endswith("'she'.")
+
+
+def test_no_penalty_takes_a_pool_below_nothing():
+    game = TestGame(YARD, rules={"races": "wisp.stats = { health = -500, mana = -500 }"})
+    ann = game.join("Ann", "mage", race="wisp")
+
+    assert (ann.player.health, ann.player.stat(Stat.HEALTH), ann.player.stat(Stat.MANA)) == (
+        1,
+        1,
+        0,
+    )
+    assert "-4" not in ann.do("score")
