@@ -4,6 +4,7 @@ from mudserv.game.rooms.resets import reset_zone
 from mudserv.importers import load_world
 from mudserv.testing import TestGame
 from tests.importers.samples import CIRCLE, write_circle
+from tests.support.store_world import log_in
 
 
 def test_the_operators_texts_are_shown(tmp_path):
@@ -22,6 +23,19 @@ def test_the_operators_texts_are_shown(tmp_path):
     assert "Be kind." in ann.do("policy")
     owner.do("notice policy reset")
     assert "Our own policies." in ann.do("policy")
+
+
+def test_staff_are_greeted_by_their_message_and_not_by_the_help_about_it(tmp_path):
+    texts = write_circle(tmp_path, CIRCLE) / "lib" / "text"
+    texts.mkdir()
+    (texts / "imotd").write_text("Mind the gap.\n")
+    (texts / "help_table").write_text("IMOTD\nUsage: imotd\n#31\n$\n")
+    game = TestGame(load_world(tmp_path))
+    game.join("Olga", role="owner").do("quit")
+
+    seen = log_in(game, "Olga").read()
+    assert "Mind the gap." in seen and "Usage" not in seen
+    assert "Mind the gap." not in game.join("Ann").do("imotd", "help imotd")
 
 
 def test_a_reset_loads_as_often_as_its_chance(tmp_path):

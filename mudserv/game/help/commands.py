@@ -120,7 +120,7 @@ _FOR_STAFF: Final = {
 
 
 def _for_staff(world: World, name: str) -> tuple[Line, ...]:
-    """An imported world has these texts as help."""
+    """Merc and its descendants keep these texts as help."""
     texts = (each.text for each in world.catalog.manifest.helps if name in each.keywords)
     return notices.notice(world, name) or document(next(texts, ""))
 

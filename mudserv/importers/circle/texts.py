@@ -19,6 +19,8 @@ _NOTICES: Final = {
     "policy": "policies",
     "wizlist": "wizlist",
     "info": "info",
+    "imotd": "imotd",
+    "handbook": "handbook",
 }
 """The file of each."""
 _FURTHER_TEXTS: Final = {"background": False, "immlist": False, "handbook": True, "imotd": True}
