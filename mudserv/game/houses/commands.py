@@ -55,8 +55,8 @@ def _toggle_guest(turn: Turn, owned: dict[int, House], name: str) -> None:
 def house_(turn: Turn, name: str = "") -> None:
     """See your house. With a name, make that player a guest, or stop their being one.
 
-    Only you and your guests can enter it, and what is left there never rots. A guest can take
-    anything. Staff give out houses.
+    Only you, your guests and the admins can enter it, and what is left there never rots. A guest
+    can take anything. Staff give out houses.
     """
     houses = all_houses(turn.world).items()
     owned = {room_id: house for room_id, house in houses if house.owner_id == turn.actor.id}

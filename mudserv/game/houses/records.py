@@ -9,13 +9,13 @@ from typing import ClassVar, Final
 from msgspec.structs import replace
 
 from mudserv.engine.world import (
-    STAFF,
     Character,
     CharacterRemoved,
     Facet,
     Item,
     Player,
     Refused,
+    Rights,
     Room,
     Started,
     World,
@@ -36,7 +36,7 @@ _PRIVATE: Final = "That is private property."
 
 
 class House(Facet):
-    """By its room's id. With neither an owner nor a clan, it is shut to all but staff."""
+    """By its room's id. With neither an owner nor a clan, it is shut to all but admins."""
 
     key: ClassVar[str] = "houses"
 
@@ -83,7 +83,7 @@ def furnish(world: World, item: Item) -> None:
 def is_welcome(world: World, character: Character, room: Room) -> bool:
     """A pet is welcome where its master is."""
     house, visitor = house_in(world, room), answerable(character)
-    if house is None or visitor.rights & STAFF:
+    if house is None or visitor.rights & Rights.ADMIN:
         return True
     clan = world.part(Clans).of(visitor.id)
     in_own_hall = clan is not None and clan.id == house.clan_id

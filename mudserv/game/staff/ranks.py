@@ -10,6 +10,7 @@ from mudserv.engine.content.searching import Fit, named
 from mudserv.engine.dispatch import Turn, resolver
 from mudserv.engine.world import Character, Mob, Player, Refused, Role, Room, World
 from mudserv.engine.world.world import NO_ID
+from mudserv.game.movement.moving import check_may_enter
 from mudserv.game.staff.ports import StaffService
 from mudserv.game.targets import PHRASE, find, find_nearby, online, parse_selector
 
@@ -167,7 +168,13 @@ def grantable(turn: Turn, typed: str) -> Role:
 
 @resolver(max_words=PHRASE)
 def place(turn: Turn, typed: str) -> Room:
-    """A room by its number, or by someone who is in it."""
+    """A room by its number, or by someone who is in it. A house may not have them."""
+    room = _room_meant(turn, typed)
+    check_may_enter(turn.world, turn.actor, room)
+    return room
+
+
+def _room_meant(turn: Turn, typed: str) -> Room:
     if not (typed.isascii() and typed.isdecimal()):
         found: Character = anyone.resolve(turn, typed)
         return found.room

@@ -33,7 +33,7 @@ def pass_time(game, seconds):
         game.wait(1)
 
 
-def test_only_the_owner_guests_and_staff_get_in(game, ann, bob, olga, house):
+def test_only_the_owner_guests_and_admins_get_in(game, ann, bob, olga, house):
     assert bob.do("west") == PRIVATE
     assert "Store" in ann.do("west") and "Store" in olga.do("west")
     assert ann.do("house bob") == "Bob is now your guest."
@@ -41,6 +41,15 @@ def test_only_the_owner_guests_and_staff_get_in(game, ann, bob, olga, house):
     assert "no house" in bob.do("house cy")
     assert ann.do("house") == "Store (5) belongs to Ann. Guests: Bob."
     assert log_in(after_crash(game, VILLAGE), "Cy").do("west") == PRIVATE
+
+
+def test_a_builder_gets_in_only_as_a_guest(game, ann, house):
+    bea = game.join("Bea", role="builder")
+    ann.do("west")
+    for line in ("west", f"goto {STORE}", "goto ann", f"at {STORE} look", "at ann get all"):
+        assert bea.do(line) == PRIVATE
+    ann.do("house bea")
+    assert "Store" in bea.do("goto ann")
 
 
 def test_a_former_guest_is_shown_out_now_or_on_their_return(game, ann, bob, cy, house):
