@@ -47,12 +47,12 @@ def enter_game(world: World, player: Player, *, new: bool) -> None:
     world.emit(Entered(player, new))
 
 
-def leave_game(world: World, player: Player) -> None:
+def leave_game(world: World, player: Player, *, switching: bool = False) -> None:
     world.tracker.commit_to()
     world.save(player, durable=world.tracker.working)
     if not world.tracker.working:
         player.tell(_UNSAVED)
-    world.emit(Quit(player))
+    world.emit(Quit(player, switching))
     extract(world, player)
     if player.session is not None:
         player.session.hang_up()

@@ -1,11 +1,24 @@
 """The events of coming into the game and leaving it."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Final
 
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.world import Character, Event, Player, World
-from mudserv.game.clients.links import ComingOrGoing
+from mudserv.engine.world import (
+    Character,
+    Entity,
+    Event,
+    Player,
+    World,
+    echo,
+    narrate,
+    reaction,
+    timer,
+)
+from mudserv.engine.world.senses import ORDINARY
+from mudserv.game.clients.links import THRONG, ComingOrGoing
+
+_TOLD_AFTER_SECONDS: Final = (20, 120)
 
 
 @dataclass(slots=True)
@@ -23,6 +36,30 @@ class Quit(ComingOrGoing):
     wording: ClassVar[Wording] = Wording(actor="Farewell.", others="{actor} has left the game.")
 
     actor: Player
+    switching: bool = False
+    """Onlookers are told later, or they would know whose player is the next to enter."""
+
+    def narrate(self) -> None:
+        if self.switching:
+            narrate(Wording(actor=self.wording.actor), self, self.actor)
+        else:
+            ComingOrGoing.narrate(self)
+
+
+@reaction(Quit)
+def put_off_telling(world: World, quitting: Quit) -> None:
+    player, room = quitting.actor, quitting.actor.room
+    if quitting.switching and room.characters and player.visible_to(ORDINARY):
+        delay = world.rng.uniform(*_TOLD_AFTER_SECONDS)
+        world.timers.start(tell_of_leaving, world.sky, delay, f"{room.id} {player.name}")
+
+
+@timer("leaving")
+def tell_of_leaving(world: World, sky: Entity, tag: str) -> None:
+    room_id, _, name = tag.partition(" ")
+    room = world.room(int(room_id))
+    if room and len(room.characters) <= THRONG and name.lower() not in world.players:
+        echo(room, Quit.wording.others, actor=name)
 
 
 @dataclass(slots=True)

@@ -69,12 +69,12 @@ class Lobby:
         if reason:
             self.scheduler.flush_soon()
 
-    def dismiss(self, player: Player, reason: str) -> None:
+    def dismiss(self, player: Player, reason: str, *, switching: bool = False) -> None:
         """Put a player out of the game, saying why. Runs inside a turn."""
         if isinstance(player.session, Session):
             self._lapse_tokens(player.session, reason)
             player.session.dismiss(reason)
-        leave_game(self.scheduler.world, player)
+        leave_game(self.scheduler.world, player, switching=switching)
 
     def dismiss_account(self, player: Player, *, but: Player | None = None) -> None:
         """Its password has changed, perhaps because of someone who is playing on the old one."""
@@ -214,7 +214,7 @@ class Lobby:
         newcomer.preferences.screen_reader = session.preferences.screen_reader
         newcomer.watch(session.watching)
         session.detach()
-        leave_game(self.scheduler.world, leaving)
+        leave_game(self.scheduler.world, leaving, switching=True)
         # Staff of a lower rank could have forced an alias on the character who leaves.
         typed_ahead = session.waiting_lines(from_aliases=not player.rights & STAFF)
         self._forget(session)
@@ -240,7 +240,7 @@ class Lobby:
         for each in idle[:excess]:
             if isinstance(each.session, Session):
                 keep_unread(self.scheduler.world, each, each.session.kept_backlog().tells())
-            self.dismiss(each, "Another of your characters has entered the game.")
+            self.dismiss(each, "Another of your characters has entered the game.", switching=True)
 
     def _take_over(
         self, newcomer: Session, session: Session, player: Player, *, resuming: bool

@@ -4,6 +4,7 @@ from twisted.internet.defer import Deferred
 
 from mudserv.app.operations.administration import Administration
 from mudserv.app.operations.requests import Appoint, Remove, SetPassword
+from mudserv.engine.world.senses import SEE_INVISIBLE
 from mudserv.game.accounts.deletion import GRACE_DAYS
 from mudserv.testing import TestGame
 from mudserv.testing.game import NO_LIMITS
@@ -80,6 +81,26 @@ def test_switching_keeps_each_ones_belongings_and_what_was_typed_ahead(game, ann
     bob.do("gossip once")
     assert ann.read().count("once") == 1
     assert "sword" in ann.do("account switch ann", "inventory")
+
+
+def test_onlookers_are_not_told_of_one_leaving_as_the_other_enters(game, ann, bob):
+    game.wait(121)
+    bob.read()
+    ann.do("account switch ada")
+    game.wait(19)
+    assert bob.read() == "Ada has entered the game."
+    game.wait(102)
+    assert bob.read() == "Ann has left the game."
+
+
+def test_nor_later_of_one_who_is_back_or_was_unseen(game, ann, bob):
+    game.wait(121)
+    bob.read()
+    ann.do("account switch ada")
+    ann.player.concealment |= SEE_INVISIBLE
+    ann.do("account switch ann")
+    game.wait(121)
+    assert "has left" not in bob.read()
 
 
 def test_mistakes_are_explained_and_nothing_is_learned_of_others(game, ann, bob):
