@@ -72,6 +72,7 @@ class RecoveryTuning(Record, frozen=True):
     percent: float
     positions: dict[Position, float]
     ailment_seconds: Seconds
+    ailments_kill: bool
     ailments: dict[Condition, float]
 
 

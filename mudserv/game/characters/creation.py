@@ -6,6 +6,7 @@ from mudserv.engine.world.entities import Inborn
 from mudserv.game.characters.origins import Answered, origins_of
 from mudserv.game.characters.questions import PRONOUNS, Answers, interview, questions
 from mudserv.game.characters.skills import Training
+from mudserv.game.characters.titles import level_title
 from mudserv.game.ruleset import formulas
 
 
@@ -26,6 +27,7 @@ def new_player(
     )
     if others:
         player.facet(Answered).answers = others
+    player.title = level_title(world, player)
     formulas(world).begin(player)
     natural = formulas(world).natural_stats(player)
     player.base |= natural

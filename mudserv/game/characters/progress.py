@@ -10,6 +10,7 @@ from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Event, Player, World, act, topics
 from mudserv.game.characters import vitals
 from mudserv.game.characters.skills import Training, proficiency, tell_of_learning
+from mudserv.game.characters.titles import confer_title
 from mudserv.game.features import has
 from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import tuning
@@ -62,6 +63,7 @@ def set_level(world: World, player: Player, level: int) -> None:
     rules.change_level(player, level)
     with growing(world, player):
         player.level = level
+    confer_title(world, player)
     least = rules.experience_for(player, level)
     if not least <= player.experience < rules.experience_for(player, level + 1):
         player.experience = least

@@ -4,12 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
+from mudserv.engine.content.terms import Sex
 from mudserv.engine.text import Spans, literal, printable
-from mudserv.engine.world import Facet, Player, Refused, World
+from mudserv.engine.world import Facet, Player, Refused, World, topics
 from mudserv.engine.world.rulebook import Declaration
+from mudserv.engine.world.tables import Table
 from mudserv.game.clients.color_codes import in_color, words_and_colors
 
 MAX_TITLE: Final = 50
+
+level_titles: Final = Table("titles", dict[str, dict[int, str | tuple[str, str]]])
+"""By class, and by the level that brings each. Of a pair, the second is a woman's."""
 
 
 class TypedTitle(Facet):
@@ -26,9 +31,27 @@ def checked_title(text: str) -> str:
     return printable(text).strip()
 
 
+def level_title(world: World, player: Player) -> str:
+    """Returns "" if their class has none so early."""
+    titles = level_titles(world).get(player.class_name, {})
+    reached = [level for level in titles if level <= player.level]
+    title = titles[max(reached)] if reached else ""
+    return title if isinstance(title, str) else title[player.sex == Sex.FEMALE]
+
+
+def confer_title(world: World, player: Player) -> None:
+    """After a change of level. A title of their own choosing stays."""
+    titles = level_titles(world).get(player.class_name, {}).values()
+    forms = {form for each in titles for form in ((each,) if isinstance(each, str) else each)}
+    if forms and (not player.title or player.title in forms):
+        player.title = level_title(world, player)
+        world.changed(player, topics.STATUS)
+
+
 def set_title(world: World, player: Player, typed: str) -> None:
+    """With no words, it is their level's."""
     words, colored = words_and_colors(world, player, typed)
-    player.title = checked_title(words)
+    player.title = checked_title(words) or level_title(world, player)
     if colored or player.has(TypedTitle):
         player.facet(TypedTitle).text = typed
 

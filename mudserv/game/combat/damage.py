@@ -6,8 +6,7 @@ from mudserv.engine.content.terms import DamageType, Stat
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Character, Refused, World, act
 from mudserv.game.characters import vitals
-from mudserv.game.combat.death import kill
-from mudserv.game.combat.wounds import fatal_health, lay_low
+from mudserv.game.combat.wounds import fatal_health, wound
 from mudserv.game.fights.engagement import start_fight, wake_to_fight
 from mudserv.game.fights.events import Damaged
 from mudserv.game.fights.messages import tell_in_worlds_words
@@ -67,10 +66,8 @@ def damage(
     if harm.amount <= 0:
         return 0
     world.emit(harm)
-    if fatal:
-        kill(world, victim, attacker)
-    elif left <= 0:
-        lay_low(world, victim, left)
+    if left <= 0:
+        wound(world, victim, harm.amount, attacker)
     else:
         _hurt(world, victim, harm.amount)
     return harm.amount

@@ -14,7 +14,7 @@ from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.tuning import tuning
 
 MORTAL: Final = -6
-_INCAPACITATED: Final = -3
+INCAPACITATED: Final = -3
 
 _STUNNED: Final = Wording(
     actor="<harm>You fall senseless, but you may yet come round.</>",
@@ -36,13 +36,24 @@ def fatal_health(world: World, victim: Character) -> int:
     return vitals.DEAD if kind in tuning(world).death.lingering else 0
 
 
+def wound(world: World, victim: Character, amount: int, attacker: Character | None = None) -> None:
+    """Take away health, which may lay them low or kill them."""
+    left = victim.health - amount
+    if left <= fatal_health(world, victim):
+        kill(world, victim, attacker)
+    elif left <= 0:
+        lay_low(world, victim, left)
+    else:
+        vitals.adjust(world, victim, health=-amount)
+
+
 def lay_low(world: World, victim: Character, health: int) -> None:
     """Leave them helpless, at a `health` below 1 that is not yet fatal."""
     face(world, victim, None)
     set_position(world, victim, Position.STUNNED)
     victim.health = health
     vitals.adjust(world, victim)
-    plight = _DYING if health <= MORTAL else _HELPLESS if health <= _INCAPACITATED else _STUNNED
+    plight = _DYING if health <= MORTAL else _HELPLESS if health <= INCAPACITATED else _STUNNED
     act(plight, victim)
     if world.timers.remaining(bleed, victim) is None:
         world.timers.start(bleed, victim, hour_seconds(world))
@@ -53,15 +64,12 @@ def bleed(world: World, victim: Character, tag: str) -> None:
     if victim.health > 0:
         return
     world.timers.start(bleed, victim, hour_seconds(world))
-    if lost := (victim.health <= _INCAPACITATED) + (victim.health <= MORTAL):
+    if lost := (victim.health <= INCAPACITATED) + (victim.health <= MORTAL):
         fatal = victim.health - lost <= fatal_health(world, victim)
         tell_in_worlds_words(world, victim, victim, "suffering", lost, fatal=fatal)
-        if fatal:
-            kill(world, victim)
-        else:
-            lay_low(world, victim, victim.health - lost)
+        wound(world, victim, lost)
 
 
 @vitals.recovery_factor
 def too_far_gone(world: World, character: Character) -> float:
-    return character.health > _INCAPACITATED
+    return character.health > INCAPACITATED

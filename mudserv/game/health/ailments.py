@@ -1,4 +1,4 @@
-"""Poison, disease, curses and drink, which wear a character down but never finish them."""
+"""Poison, disease, curses and drink."""
 
 from typing import Final
 
@@ -6,6 +6,7 @@ from mudserv.engine.content.terms import Condition, ItemFlag, Stat
 from mudserv.engine.world import Affect, Character, Item, World, reaction, timer
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import Affected, WoreOff, apply_affect
+from mudserv.game.combat.wounds import wound
 from mudserv.game.ruleset import formulas
 from mudserv.game.scales import reading
 from mudserv.game.sky.calendar import hour_seconds
@@ -60,13 +61,16 @@ def fall_ill(world: World, affected: Affected) -> None:
 def suffer(world: World, sufferer: Character, tag: str) -> None:
     for condition, words in _AILMENTS.items():
         levels = [each.level for each in sufferer.affects.values() if condition in each.conditions]
-        if not levels:
+        if not (levels and sufferer.present):
             continue
-        world.timers.start(suffer, sufferer, tuning(world).recovery.ailment_seconds)
+        rules = tuning(world).recovery
+        world.timers.start(suffer, sufferer, rules.ailment_seconds)
         amount = formulas(world).ailment_harm(sufferer, condition, max(levels))
-        if (amount := min(amount, sufferer.health - 1)) > 0:
-            vitals.adjust(world, sufferer, health=-amount)
+        if not rules.ailments_kill:
+            amount = min(amount, sufferer.health - 1)
+        if amount > 0:
             sufferer.tell("<harm>{words}</> <dim>({amount})</>", words=words, amount=amount)
+            wound(world, sufferer, amount)
 
 
 @vitals.recovery_factor

@@ -166,7 +166,7 @@ def _duration(seconds: float | None) -> str:
 
 @command("title [<text:text>]", users=Rights.PLAYER)
 def title(turn: Turn, text: str = "") -> None:
-    """Set the words that follow your name. With none, clear them."""
+    """Set the words that follow your name. With none, give up your own."""
     player = turn.player
     set_title(turn.world, player, text)
     turn.world.changed(player, topics.STATUS)

@@ -8,7 +8,7 @@ from mudserv.engine.world import Character, Mob, Player
 from mudserv.game.characters.skills import Training
 from mudserv.game.combat.fleeing import open_ways
 from mudserv.game.combat.melee import weapon_of
-from mudserv.game.combat.wounds import MORTAL
+from mudserv.game.combat.wounds import INCAPACITATED, MORTAL
 from mudserv.game.odds import chance
 from mudserv.game.shopkeepers import keeps_shop
 from mudserv.game.sky.calendar import hour_seconds
@@ -86,6 +86,8 @@ class Fights(Characters):
         return max(0, min(self.figures.most_harm, harm))
 
     def ailment_harm(self, sufferer: Character, condition: Condition, level: int) -> int:
+        if sufferer.health <= INCAPACITATED:  # From there on they only bleed.
+            return 0
         return self.damage_taken(sufferer, _POISON_HARM, DamageType.POISON, None)
 
     def saves(self, victim: Character, name: str, level: int, from_item: bool) -> bool:
