@@ -1,16 +1,14 @@
 """The GMCP messages that a client sends."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import msgspec
 
 from mudserv.frontends.telnet import gmcp, gmcp_answers, packages
+from mudserv.frontends.telnet.link import Link
 from mudserv.game.display import views
 from mudserv.server.sessions.lobby import lobby_of
-
-if TYPE_CHECKING:
-    from mudserv.frontends.telnet.protocol import TelnetProtocol
 
 _MAX_MODULES: Final = 200
 _OFFER_LOGIN: Final = gmcp.message("Char.Login.Default", {"type": ["password-credentials"]})
@@ -23,7 +21,7 @@ class _Credentials(msgspec.Struct):
     password: str = ""
 
 
-def on_message(link: "TelnetProtocol", payload: bytes) -> None:
+def on_message(link: Link, payload: bytes) -> None:
     """One that is unknown, or has the wrong shape, is ignored."""
     name, *rest = payload.split(None, 1) or [b""]
     try:
@@ -32,7 +30,7 @@ def on_message(link: "TelnetProtocol", payload: bytes) -> None:
         return
 
 
-def _handle(link: "TelnetProtocol", name: str, json: bytes) -> None:
+def _handle(link: Link, name: str, json: bytes) -> None:
     session = link.session
     if name == "core.ping":
         link.write(gmcp.message("Core.Ping"))
@@ -47,7 +45,7 @@ def _handle(link: "TelnetProtocol", name: str, json: bytes) -> None:
     elif name == "char.items.inv":
         if session.ready(session.scheduler.world.clock()):
             link.watch_state(afresh=[views.belongings])
-    elif (declared := link.factory.incoming.get(name)) and session.player and session.playing:
+    elif (declared := link.shared.incoming.get(name)) and session.player and session.playing:
         body = msgspec.json.decode(json, type=declared.shape)
         scheduler, player = session.scheduler, session.player
         if session.ready(scheduler.world.clock()) and player.rights:  # A frozen player has none.
@@ -58,11 +56,11 @@ def _handle(link: "TelnetProtocol", name: str, json: bytes) -> None:
             link.write(answer(world, session.player, json))
 
 
-def _change_support(link: "TelnetProtocol", change: str, modules: list[str]) -> None:
+def _change_support(link: Link, change: str, modules: list[str]) -> None:
     """Until a client says what it supports, it is sent everything."""
-    if change == "add" and link.gmcp_names == link.factory.every_gmcp_name:
+    if change == "add" and link.gmcp_names == link.shared.every_gmcp_name:
         change = "set"  # It has said nothing yet: any list that it gives ends in `Core.Goodbye`.
-    outgoing = link.factory.outgoing
+    outgoing = link.shared.outgoing
     named = {each.name for each in gmcp.covered(outgoing, modules)}
     before = {each.name for each in link.profile.format.packages}
     wanted = {"set": named, "add": before | named, "remove": before - named}[change]

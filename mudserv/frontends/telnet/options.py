@@ -1,14 +1,12 @@
 """What the server offers and asks for, and what it does when an option is turned on or off."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mudserv.frontends.telnet import codes, gmcp_requests, links, msdp
+from mudserv.frontends.telnet.link import Link
 from mudserv.frontends.telnet.negotiation import OURS, THEIRS, Negotiation, side_of
 from mudserv.frontends.telnet.terminal import ASK_TYPE, Terminal
 from mudserv.server.sessions.lobby import lobby_of
-
-if TYPE_CHECKING:
-    from mudserv.frontends.telnet.protocol import TelnetProtocol
 
 # SGA is granted but not offered: it would cost terminal clients their line editing.
 _OFFERED: Final = (
@@ -38,19 +36,7 @@ def opening(negotiation: Negotiation) -> bytes:
     return b"".join(requests + [negotiation.ask(OURS, option) for option in _OFFERED])
 
 
-def prompt_mark(negotiation: Negotiation) -> bytes:
-    if negotiation.is_on(OURS, codes.EOR):
-        return bytes([codes.IAC, codes.END_OF_RECORD])
-    return b"" if negotiation.is_on(OURS, codes.SGA) else bytes([codes.IAC, codes.GO_AHEAD])
-
-
-def link_style(negotiation: Negotiation, terminal: Terminal) -> links.LinkStyle | None:
-    if negotiation.is_on(OURS, codes.MXP):
-        return links.mxp
-    return links.osc8 if terminal.sends_links else None
-
-
-def on_request(link: "TelnetProtocol", verb: int, option: int) -> None:
+def on_request(link: Link, verb: int, option: int) -> None:
     negotiation, side = link.negotiation, side_of(verb)
     link.terminal.speaks_telnet = True
     was_on = negotiation.is_on(side, option)
@@ -63,7 +49,7 @@ def on_request(link: "TelnetProtocol", verb: int, option: int) -> None:
     link.write(_ask_variables(link))
 
 
-def on_subnegotiation(link: "TelnetProtocol", option: int, payload: bytes) -> None:
+def on_subnegotiation(link: Link, option: int, payload: bytes) -> None:
     if option in _ABOUT_THE_TERMINAL:
         link.write(_ABOUT_THE_TERMINAL[option](link.terminal, payload) + _ask_variables(link))
     elif option == codes.GMCP and link.negotiation.is_on(OURS, option):
@@ -76,25 +62,25 @@ def on_subnegotiation(link: "TelnetProtocol", option: int, payload: bytes) -> No
         link.write(link.reporter.on_request(payload, offered))
 
 
-def _start(link: "TelnetProtocol", side: int, option: int) -> None:
+def _start(link: Link, side: int, option: int) -> None:
     if side == THEIRS:
         link.write(ASK_TYPE if option == codes.TTYPE else b"")
     elif option == codes.CHARSET:
         link.write(link.terminal.ask_charset())
     elif option == codes.MSSP:
-        link.write(link.factory.status.report())
+        link.write(link.shared.status.report())
     elif option == codes.MCCP2:
         link.start_compressing()
     elif option == codes.MXP:
         link.write(links.START_MXP)
         link.refit()
     elif option == codes.GMCP:
-        link.gmcp_names = link.factory.every_gmcp_name
+        link.gmcp_names = link.shared.every_gmcp_name
         link.refit()
         link.watch_state()
 
 
-def _stop(link: "TelnetProtocol", side: int, option: int) -> None:
+def _stop(link: Link, side: int, option: int) -> None:
     if side == THEIRS:
         return
     if option == codes.MCCP2:
@@ -107,7 +93,7 @@ def _stop(link: "TelnetProtocol", side: int, option: int) -> None:
     link.watch_state()
 
 
-def _ask_variables(link: "TelnetProtocol") -> bytes:
+def _ask_variables(link: Link) -> bytes:
     """Waits for the terminal's type, if that is coming: Windows telnet must not be asked."""
     negotiation, terminal = link.negotiation, link.terminal
     type_is_coming = negotiation.is_on(THEIRS, codes.TTYPE) and not terminal.types

@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Final
 
 from mudserv.engine.world.rulebook import Declaration, Rulebook
-from mudserv.frontends.telnet.factory import TelnetFactory, TelnetSettings
 from mudserv.frontends.telnet.gmcp import GmcpIn, GmcpOut
-from mudserv.frontends.telnet.protocol import TelnetProtocol
+from mudserv.frontends.telnet.protocol import TelnetFactory, TelnetProtocol
+from mudserv.frontends.telnet.shared import TelnetSettings
 from mudserv.server.listeners import StreamFrontEnd
 from mudserv.server.net.tunnel import Tunnel
 from mudserv.server.protocols import FrontEnd, Option, ServiceContext

@@ -4,8 +4,6 @@ from functools import lru_cache
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
-from twisted.internet.interfaces import IAddress
-from twisted.internet.protocol import ServerFactory
 
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.text.charsets import Charset
@@ -14,8 +12,6 @@ from mudserv.engine.world.rulebook import Rulebook, declared_in
 from mudserv.frontends.telnet import gmcp, packages
 from mudserv.frontends.telnet.mssp import ServerStatus
 from mudserv.frontends.telnet.profile import Format, TelnetProfile
-from mudserv.frontends.telnet.protocol import TelnetProtocol
-from mudserv.server.net.handover import ConnectionState, adopt
 from mudserv.server.net.limiter import ConnectionLimiter
 
 
@@ -26,9 +22,7 @@ class TelnetSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     """More for MUD listings to show, such as { GENRE = "Fantasy", LANGUAGE = "English" }."""
 
 
-class TelnetFactory(ServerFactory[TelnetProtocol]):
-    noisy = False
-
+class Shared:
     def __init__(self, limiter: ConnectionLimiter, settings: TelnetSettings) -> None:
         world = limiter.lobby.scheduler.world
         self.limiter = limiter
@@ -51,13 +45,6 @@ class TelnetFactory(ServerFactory[TelnetProtocol]):
         """Tell MSSP where the game is listening."""
         facts = {"PORT": port, "SSL": tls_port, "TLS": tls_port, "HOSTNAME": hostname}
         self.status.facts |= {name: value for name, value in facts.items() if value}
-
-    def buildProtocol(self, addr: IAddress | None) -> TelnetProtocol:
-        return TelnetProtocol(self)
-
-    def adopt(self, carried: ConnectionState) -> None:
-        protocol = TelnetProtocol(self)
-        protocol.restore_state(adopt(self.limiter.reactor, carried, protocol), carried)
 
     def profile_for(self, wanted: Format) -> TelnetProfile:
         profile = self._profiles.get(wanted)
