@@ -11,6 +11,7 @@ from mudserv.frontends.telnet import TelnetFactory, TelnetSettings
 from mudserv.frontends.telnet.codes import GMCP, subnegotiation
 from mudserv.server.net.limiter import ConnectionLimiter
 
+DO_GMCP = b"\xff\xfd\xc9"
 YARD = """
 id = 1
 name = "Farm"

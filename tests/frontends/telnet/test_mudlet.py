@@ -13,9 +13,9 @@ from mudserv.frontends.telnet.codes import NEW_ENVIRON, subnegotiation
 from mudserv.frontends.telnet.profile import Format, TelnetProfile
 from mudserv.game.ruleset import formulas
 from mudserv.testing import TestGame
-from tests.support.wire import gmcp, gmcp_of, text_of
+from tests.support.wire import DO_GMCP, gmcp, gmcp_of, text_of
 
-DO_GMCP, DO_MXP = b"\xff\xfd\xc9", b"\xff\xfd\x5b"
+DO_MXP = b"\xff\xfd\x5b"
 UNLOCKED = re.compile(rb"\x1b\[1z(.*?)\x1b\[7z", re.S)
 BARN = """
 id = 7
@@ -37,14 +37,6 @@ rooms = [
 @pytest.fixture
 def game():
     return TestGame(BARN)
-
-
-@pytest.fixture
-def ann(dial):
-    wire = dial()
-    wire.send(DO_GMCP)
-    wire.first = gmcp_of(wire.enter("Ann"))
-    return wire
 
 
 def test_the_prompt_is_in_angle_brackets(ann):

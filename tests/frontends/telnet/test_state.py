@@ -1,6 +1,5 @@
 """GMCP and MSDP."""
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import Struct
@@ -11,18 +10,10 @@ from mudserv.engine.world import Group, Refused, topics
 from mudserv.frontends.telnet import gmcp_in, gmcp_out
 from mudserv.frontends.telnet.codes import GMCP, MSDP, subnegotiation
 from mudserv.testing import TestGame
-from tests.support.wire import YARD, Wire, factory_for, gmcp, gmcp_of, payloads, text_of
+from tests.support.wire import DO_GMCP, YARD, Wire, factory_for, gmcp, gmcp_of, payloads, text_of
 
-DO_GMCP, DO_MSDP = b"\xff\xfd\xc9", b"\xff\xfd\x45"
+DO_MSDP = b"\xff\xfd\x45"
 MUDLET = ["Char 1", "Char.Skills 1", "Char.Items 1", "Room 1", "Char.Login 1"]
-
-
-@pytest.fixture
-def ann(dial):
-    wire = dial()
-    wire.send(DO_GMCP)
-    wire.first = gmcp_of(wire.enter("Ann"))
-    return wire
 
 
 def hurt(game, name):

@@ -1,26 +1,10 @@
 """What a player is shown on coming back."""
 
-import pytest
-
 from mudserv.server.limits import Limits
 from mudserv.server.sessions.results import LoginResult, ResumeToken
 from mudserv.server.sessions.session import Tap
-from mudserv.testing import TestGame
-from tests.support.wire import YARD
 
 LIMITS = Limits()
-
-
-@pytest.fixture
-def game():
-    return TestGame(YARD, limits=LIMITS)
-
-
-@pytest.fixture
-def ann(game):
-    seat = game.connect()
-    seat.do("create Ann open-sesame")
-    return seat
 
 
 def resume(game, token, **options):

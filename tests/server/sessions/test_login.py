@@ -21,18 +21,6 @@ from tests.support.wire import YARD
 LIMITS = Limits()
 
 
-@pytest.fixture
-def game():
-    return TestGame(YARD, limits=LIMITS)
-
-
-@pytest.fixture
-def ann(game):
-    seat = game.connect()
-    seat.do("create Ann open-sesame")
-    return seat
-
-
 class SlowHasher(Hasher):
     """Finishes only when told to."""
 
