@@ -5,10 +5,12 @@ A prototype lists its behaviors as `name` or `name:argument:argument`.
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import lru_cache, partial
 from typing import TypeVar
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from mudserv.engine.content.prototypes import Prototype
 from mudserv.engine.content.terms import Owner
@@ -25,8 +27,7 @@ class Moment(Enum):
     """In each round of a fight, after its blows."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Behavior(Declaration):
+class Behavior(Declaration, Struct, frozen=True, eq=False):
     """One without a handler only marks its owner, for a command or a hook to find."""
 
     name: str

@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import IntFlag
 from typing import Final, NamedTuple
 
+from msgspec import Struct
+
 from mudserv.engine.dispatch import Turn, resolver
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Data, Message
 from mudserv.engine.world import Character, Refused, Rights, World
 from mudserv.engine.world.rulebook import Declaration
@@ -186,8 +188,7 @@ class Intermud(MudNetwork):
 Handler = Callable[[World, str, Sequence[str]], None]
 
 
-@dataclass(frozen=True, slots=True)
-class IntermudCommand(Declaration):
+class IntermudCommand(Declaration, Struct, frozen=True):
     code: int
     handler: Handler
     keyed_only: bool

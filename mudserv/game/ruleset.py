@@ -5,11 +5,11 @@ for every figure: `formulas(world).attacks(attacker)`. The rule sets are in `mud
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from zope.interface import Interface
 from zope.interface.verify import verifyObject
 
@@ -183,8 +183,7 @@ class IRuleSet(Interface):
         """The coins that sacrificing it brings."""
 
 
-@dataclass(frozen=True, slots=True)
-class RuleSet(Declaration):
+class RuleSet(Declaration, Struct, frozen=True):
     """Declares a rule set, which the setting `rules` chooses by its name."""
 
     name: str
@@ -199,8 +198,7 @@ class RuleSet(Declaration):
     """A new home takes this rule set if its world is in one of these."""
 
 
-@dataclass(frozen=True, slots=True)
-class Formula(Declaration):
+class Formula(Declaration, Struct, frozen=True):
     name: str
     replacement: Callable[..., Any]
 

@@ -1,10 +1,10 @@
 """The port through which editors and staff commands reach the script interpreter."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from mudserv.engine.content.zone import Trigger
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Line
 from mudserv.engine.world import Character, Event, Item, Mob, Room
 

@@ -1,6 +1,5 @@
 """Makes mobs and items from their prototypes."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -8,6 +7,7 @@ import msgspec
 from mudserv.engine.content import dice
 from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import Sex, Slot, Stat
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import markup
 from mudserv.engine.world import Event, Holder, Item, Mob, Room, World
 from mudserv.engine.world.world import MADE_IN_PLAY

@@ -6,10 +6,12 @@ by its id, as in `sword#812`.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Final, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mudserv.engine.content.terms import COMPASS, Direction
 from mudserv.engine.dispatch import Turn, resolver
@@ -31,8 +33,7 @@ _RESERVED: Final = frozenset(
 """Typed alone, these may not be taken for a keyword."""
 
 
-@dataclass(frozen=True, slots=True)
-class Selector:
+class Selector(Struct, frozen=True):
     words: tuple[str, ...]
     skip: int = 0
     count: int | None = 1

@@ -1,9 +1,9 @@
 """Wakes a zone a part at a time, so that even a huge one never holds up the game."""
 
-from dataclasses import dataclass
 from itertools import islice
 from typing import Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Event, Mob, World, ZoneState, ZoneWoke, reaction, timer
 
 MAX_AT_ONCE: Final = 500

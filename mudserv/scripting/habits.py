@@ -1,9 +1,9 @@
 """What a script can leave a mob doing: remembering someone, hunting them, or counting down."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.terms import Position
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Event, Facet, Mob, World, timer
 from mudserv.game.fights.engagement import start_fight
 from mudserv.game.movement.moving import walk

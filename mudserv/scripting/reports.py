@@ -1,11 +1,11 @@
 """Tells builders of scripts that go wrong, without flooding them."""
 
-from dataclasses import dataclass
 from typing import Final
 
 from twisted.logger import Logger
 
 from mudserv.engine.content.zone import Trigger
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import markup, printable
 from mudserv.engine.world import Event, World, reaction
 from mudserv.game.communication.channels import announce

@@ -1,10 +1,11 @@
 """One run of a trigger, as its commands and fields see it, and the meter that all runs share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Final
 
 from mudserv.engine.content.zone import Trigger
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Item, Mob, Room, World
 from mudserv.game.scripts import Scripted
 from mudserv.game.staff.grants import Leash

@@ -1,11 +1,11 @@
 """What scripts keep on characters, items and rooms. All of it is plain data."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from msgspec import Struct
 
 from mudserv.engine.content.terms import Owner
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     Character,
     Entity,

@@ -2,9 +2,9 @@
 
 import socket
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, Final
 
+from msgspec import Struct
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, DeferredList, maybeDeferred
 from twisted.internet.endpoints import AdoptedStreamServerEndpoint, serverFromString
@@ -28,8 +28,7 @@ def default_endpoint(port: int, *, public: bool) -> str:
     return rf"tcp6:{port}:interface=\:\:" if socket.has_dualstack_ipv6() else f"tcp:{port}"
 
 
-@dataclass(frozen=True, slots=True)
-class Listener:
+class Listener(Struct, frozen=True):
     secure: bool
     port: Any
     bound: Any

@@ -6,7 +6,7 @@ with one line. It sends nothing until `startService`, which the rehearsal of a r
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from msgspec import Struct
 from twisted.application.service import IService
 from zope.interface import Attribute
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import World
 from mudserv.engine.world.rulebook import Declaration, Rulebook
 from mudserv.game.communication.channels import channels_of
@@ -88,28 +89,26 @@ class Option(NamedTuple):
     is_path: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class ProtocolDeclaration(Declaration):
+class ProtocolDeclaration(Declaration, Struct, frozen=True):
     name: str
     settings: type[Struct]
     """If a field has no default, the service is made only once the operator writes its table."""
     make: Callable[[ServiceContext, Any], Any]
-    _: KW_ONLY
     options: tuple[Option, ...] = ()
     """A plugin's are ignored, since plugins load after the command line is read."""
     check: Callable[[Declaration, Rulebook], object] | None = None
     """Raises if a plugin's declaration, which is in the rulebook, would break this protocol."""
 
 
-class FrontEnd(ProtocolDeclaration):
+class FrontEnd(ProtocolDeclaration, frozen=True):
     """`make` returns an `IFrontEnd`. A server with no game makes none."""
 
 
-class Network(ProtocolDeclaration):
+class Network(ProtocolDeclaration, frozen=True):
     """`make` returns an `INetwork`."""
 
 
-class PluginService(ProtocolDeclaration):
+class PluginService(ProtocolDeclaration, frozen=True):
     """`make` returns any Twisted service, which starts after the game and stops before it."""
 
 

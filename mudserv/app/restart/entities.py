@@ -4,7 +4,7 @@ A new field, facet or kind of entity needs nothing here, unless it is derived fr
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from operator import attrgetter
 from typing import Any, Final
@@ -15,6 +15,7 @@ from msgspec import Raw
 from mudserv.app.restart.packing import TypeCodec, required_fields, unusual_fields
 from mudserv.engine.content.prototypes import Exit, ItemProto, MobProto, RoomProto
 from mudserv.engine.content.terms import Direction
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Entity, Item, Mob, Player, Room, Sky, World, ZoneState
 from mudserv.engine.world.world import belongs_to_players, everything_in
 from mudserv.game.characters.presence import extract

@@ -12,7 +12,7 @@ import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import MISSING, dataclass
+from dataclasses import MISSING
 from enum import Enum, Flag
 from functools import cache
 from types import BuiltinFunctionType, FunctionType, MethodType
@@ -32,8 +32,7 @@ _REVIVE: Final = operator.call
 _log = Logger()
 
 
-@dataclass(frozen=True, slots=True)
-class TypeCodec:
+class TypeCodec(Struct, frozen=True):
     """How the objects of one class travel. Both processes make the same list of these."""
 
     kind: type

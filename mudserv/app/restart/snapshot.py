@@ -1,13 +1,13 @@
 """All that a server has in memory, written for the next process and read back by it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any
 
 from mudserv.app.restart.entities import EntityRestorer, EntitySnapshot, snapshot_entities
 from mudserv.app.restart.environment import cannot_carry
 from mudserv.app.restart.packing import Packer, Unpacker
 from mudserv.app.restart.sessions import resume_sessions, session_codecs
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.server.net.handover import Handover
 from mudserv.server.sessions.session import Session
 

@@ -1,10 +1,10 @@
 """A whole game, short of its sockets. The server, the operator's commands and tests share this."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
 from typing import Any, Final
 
+from msgspec import Struct
 from twisted.internet.defer import Deferred, execute
 from twisted.internet.interfaces import IReactorTime
 
@@ -26,8 +26,7 @@ from mudserv.server.store.logs import StoredLogs
 NO_WORLD: Final = WorldSource(manifest=Manifest(), zones=())
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
+class Game(Struct, frozen=True):
     world: World
     store: Store
     scheduler: Scheduler

@@ -1,7 +1,8 @@
 """Checks a home against what is asked of it, before anything in it is changed."""
 
-from dataclasses import dataclass
 from typing import Final
+
+from msgspec import Struct
 
 from mudserv.app.home import Home
 from mudserv.app.operations.opening import open_database
@@ -33,8 +34,7 @@ _LOCK_PATIENCE: Final = 1.5
 """Seconds. A monitor's `mudserv status` holds a stopped home for a moment."""
 
 
-@dataclass(frozen=True, slots=True)
-class CheckedHome:
+class CheckedHome(Struct, frozen=True):
     """A locked home, and all that is to be served from it."""
 
     home: Home

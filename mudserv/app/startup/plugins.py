@@ -4,7 +4,6 @@ What would stop the server from starting is found here, and left out.
 Once admitted, a declaration is isolated as the game's own are: by its turn.
 """
 
-import dataclasses
 import importlib
 import inspect
 import traceback
@@ -47,7 +46,7 @@ from mudserv.game.table_checks import channel_mistakes
 from mudserv.game.tuning import classes
 from mudserv.server.protocols import ProtocolDeclaration
 
-_NAMED: Final = {
+_NAMED: Final[dict[type, str]] = {
     Resolver: "resolver",
     TimerKind: "timer",
     Effect: "effect",
@@ -147,13 +146,13 @@ def _set_apart(
 
     def renamed(each: Declaration) -> Declaration:
         if isinstance(each, Effect) and each.name in names:
-            return dataclasses.replace(each, name=names[each.name])
+            return structs.replace(each, name=names[each.name])
         if isinstance(each, ExtraSpell) and names:
             steps = tuple(
                 step | {"effect": names.get(step.get("effect", ""), step.get("effect"))}
                 for step in each.ability.effects
             )
-            return dataclasses.replace(each, ability=structs.replace(each.ability, effects=steps))
+            return structs.replace(each, ability=structs.replace(each.ability, effects=steps))
         return each
 
     return list(map(renamed, declared))
@@ -221,9 +220,9 @@ class _Inspector:
             raise ValueError("the {} {!r} is taken".format(*name))
         if isinstance(declared, Command):
             # Players' habits come first: `ca` is still `cast` beside a plugin's `cairn`.
-            declared = dataclasses.replace(declared, minor=True, from_plugin=True, topic=plugin)
+            declared = structs.replace(declared, minor=True, from_plugin=True, topic=plugin)
         if isinstance(declared, Behavior):
-            declared = dataclasses.replace(declared, from_plugin=True)
+            declared = structs.replace(declared, from_plugin=True)
         if isinstance(declared, ExtraSpell):
             known = {*self._tables[classes], *self._tables.removed(classes)}
             if strange := declared.ability.learned_by.keys() - known:

@@ -2,10 +2,11 @@
 
 import pkgutil
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import Final
+
+from msgspec import Struct
 
 import mudserv.building.commands
 import mudserv.game
@@ -25,8 +26,7 @@ from mudserv.server.store import orphaned_items
 STANDARD: Final = "standard"
 
 
-@dataclass(frozen=True, slots=True)
-class Rules:
+class Rules(Struct, frozen=True):
     rule_set: RuleSet
     rulebook: Rulebook
     tables: Tables
@@ -34,8 +34,7 @@ class Rules:
     """The home's layer of the tables."""
 
 
-@dataclass(frozen=True, slots=True)
-class RuleChoice:
+class RuleChoice(Struct, frozen=True):
     """A rule set by its name, and the files to lay over its tables."""
 
     name: str = STANDARD

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Final
 
@@ -33,6 +32,7 @@ from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.dispatch import REST, Command, Dispatcher, Turn
 from mudserv.engine.dispatch.grammar import Resolver
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import printable, sentence
 from mudserv.engine.world import Refused, Rights
 from mudserv.game.clients.listing import tap
@@ -85,7 +85,7 @@ For example:
 </pre>"""
 
 
-@dataclass
+@dataclass()
 class FieldEditor(TextEditor):
     max_characters: ClassVar[int] = MAX_CHARACTERS
     max_lines: ClassVar[int] = 1000

@@ -1,8 +1,9 @@
 """Keeping the game and its files in step."""
 
-from dataclasses import dataclass
 from itertools import islice
 from typing import Final
+
+from msgspec import Struct
 
 from mudserv.building.edits import history
 from mudserv.building.edits.deleting import delete_entry
@@ -61,8 +62,7 @@ def _described(turn: Turn, clash: Clash) -> list[Line]:
     ]
 
 
-@dataclass(frozen=True)
-class _Choice:
+class _Choice(Struct, frozen=True):
     clash: Clash
     plan: Plan
 

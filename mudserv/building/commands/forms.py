@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Final
@@ -85,8 +84,7 @@ class Outdated(Struct, tag="outdated"):
     revision: int
 
 
-@dataclass(frozen=True)
-class FormNews:
+class FormNews(Struct, frozen=True):
     body: Answer | Found | Checked | Outdated
 
 

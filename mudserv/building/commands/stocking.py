@@ -1,7 +1,8 @@
 """Putting mobs and items into play, and taking them out, to try what has been built."""
 
-from dataclasses import dataclass
 from typing import Final
+
+from msgspec import Struct
 
 from mudserv.building.edits import live
 from mudserv.building.model.entry_lookup import is_number, kind_named, numbered, zone_named
@@ -23,8 +24,7 @@ MAX_LOADED: Final = 100
 _MAX_HERE: Final = 1000
 
 
-@dataclass(frozen=True)
-class _Load:
+class _Load(Struct, frozen=True):
     proto: MobProto | ItemProto
     count: int
 

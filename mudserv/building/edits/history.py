@@ -1,12 +1,12 @@
 """Who changed what, kept so that it can be shown and taken back."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Final
 
 import msgspec
 
 from mudserv.building.model.entries import Address, Change
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Event, Facet, World
 
 MAX_EDITS: Final = 20_000

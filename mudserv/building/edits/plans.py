@@ -1,6 +1,6 @@
 """An edit that has been worked out and not yet made, and the making of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Final
 
 from mudserv.building.edits import history, live
@@ -26,6 +26,7 @@ from mudserv.engine.content.toml_reading import convert
 from mudserv.engine.content.toml_writing import plain
 from mudserv.engine.content.zone import Help, Zone
 from mudserv.engine.dispatch import Turn
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Refused, Rights, World
 from mudserv.game.scripts import Scripts
 from mudserv.game.staff.grants import Leash, unassign_everyone, zones_of
@@ -34,7 +35,7 @@ _MAX_NOTED: Final = 20
 """The flaws of a larger edit, such as a zone's copy, are left to `zcheck`."""
 
 
-@dataclass
+@dataclass()
 class Plan:
     """The entries that one edit changes. Filling a plan in changes nothing in the world."""
 

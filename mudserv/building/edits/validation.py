@@ -5,10 +5,10 @@ The builders' resolvers end in `validated`, so no handler sees a plan that its a
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from typing import Final
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mudserv.building.edits.plans import Plan
@@ -232,8 +232,7 @@ def name_problem(world: World, kind: str, name: str, owner: str) -> str | None:
     return None if world.part(Book).named(name) else f"no spell or skill is called {name!r}"
 
 
-@dataclass(frozen=True)
-class _Survivors:
+class _Survivors(Struct, frozen=True):
     kind: str
     planned: _Planned
 

@@ -9,7 +9,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any
@@ -19,6 +19,7 @@ from tomlkit.items import Array, Item
 
 from mudserv.engine.content.references import FieldPath
 from mudserv.engine.content.toml_writing import inline, key_for, pair_lines, table_lines
+from mudserv.engine.lazy_dataclasses import dataclass
 
 _NAME = r"""[\w-]+|"(?:\\.|[^"\\])*"|'[^']*'"""
 _START = re.compile(rf"([ \t]*)(\[*)[ \t]*((?:{_NAME})(?:[ \t]*\.[ \t]*(?:{_NAME}))*)[ \t]*=?")
@@ -26,7 +27,7 @@ _COMMENTED = re.compile(r".*?},(?=\s*#)")
 _MAY_END = re.compile(r"""[]}]|\"\"\"|'''""")
 
 
-@dataclass
+@dataclass()
 class _Statement:
     """A header, or a key with its value."""
 

@@ -1,7 +1,7 @@
 """Keeps the running world and its files in step, one file job at a time."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from pathlib import Path
 from time import time
@@ -19,6 +19,7 @@ from mudserv.building.model.entries import WORLD, Address, header_of
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.folder import MANIFEST, unused, zone_file
 from mudserv.engine.dispatch import Turn
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Refused
 from mudserv.game.staff.grants import may_build
 from mudserv.game.staff.on_duty import staff_present
@@ -32,7 +33,7 @@ _RETRY_SECONDS: Final = 30
 _MAX_START_SECONDS: Final = 30
 
 
-@dataclass
+@dataclass()
 class Folder:
     """A world in our own format."""
 

@@ -1,7 +1,8 @@
 """Reaches any value in an entry by a path such as `exits.north.door.key` or `details.2.text`."""
 
-from dataclasses import dataclass
 from typing import Any, Final
+
+from msgspec import Struct
 
 from mudserv.building.model.entries import Data
 from mudserv.building.model.schema import TAG, Shape
@@ -28,8 +29,7 @@ _ALIASES: Final = {
 """What other servers call our fields."""
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     """A place in an entry, which need not hold anything yet."""
 
     path: FieldPath

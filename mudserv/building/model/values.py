@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, Final
+
+from msgspec import Struct
 
 from mudserv.building.model.schema import TAG, Shape
 from mudserv.engine.text import printable
@@ -56,8 +57,7 @@ def one_of(typed: str, choices: Collection[str], what: str) -> str:
     )
 
 
-@dataclass(frozen=True)
-class ValueReader:
+class ValueReader(Struct, frozen=True):
     here: int
     """The room that `here` stands for."""
 

@@ -1,6 +1,5 @@
 """The types that fields are declared with. Loading, checking and the editors all read them."""
 
-from dataclasses import dataclass
 from typing import Annotated, Final
 
 from msgspec import Meta, Struct
@@ -10,8 +9,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
     """Something that a builder writes. Never changed in place."""
 
 
-@dataclass(frozen=True)
-class Refers:
+class Refers(Struct, frozen=True):
     """Marks a field as naming something else: a room, a spell, a behaviour."""
 
     kind: str = ""
@@ -22,8 +20,7 @@ class Refers:
         return self.kind or str(getattr(record, self.kind_from))
 
 
-@dataclass(frozen=True)
-class Multiline:
+class Multiline(Struct, frozen=True):
     """Marks a text as long enough for the text editor."""
 
 

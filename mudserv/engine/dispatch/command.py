@@ -3,17 +3,17 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import TypedDict, Unpack
+
+from msgspec import Struct
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.world import EMBODIED, Rights, World
 from mudserv.engine.world.rulebook import Declaration
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Command(Declaration):
+class Command(Declaration, Struct, frozen=True, kw_only=True, eq=False):
     verb: str
     pattern: str = ""
     handler: Callable[..., None]
@@ -92,8 +92,7 @@ def commands_under(topic: str) -> "partial[Callable[[Callable[..., None]], Comma
     return partial(command, topic=topic)
 
 
-@dataclass(frozen=True, slots=True)
-class CommandSource(Declaration):
+class CommandSource(Declaration, Struct, frozen=True):
     commands: Callable[[World], Iterable[Command]]
 
 

@@ -1,6 +1,6 @@
 """The one path from a request to a rule, whoever asks and however they are connected."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Final
 
 from mudserv.engine.content.terms import Position
@@ -11,6 +11,7 @@ from mudserv.engine.dispatch.habits import habits, with_aliases
 from mudserv.engine.dispatch.overrides import OWN, RemovedVerb, overridden
 from mudserv.engine.dispatch.turn import Turn
 from mudserv.engine.dispatch.verbs import Verbs
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import ROLES, Line, literal, sentence, with_actions
 from mudserv.engine.text.message import PrivateLine
 from mudserv.engine.world import EMBODIED, STAFF, Character, Event, Refused, Rights, World

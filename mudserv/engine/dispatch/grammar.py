@@ -8,8 +8,9 @@ words is tried, shortest first, until every argument resolves.
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, Final
+
+from msgspec import Struct
 
 from mudserv.engine.dispatch.turn import Turn
 from mudserv.engine.world import Refused
@@ -22,8 +23,7 @@ _ELEMENT = re.compile(r"(\[)?(?:<(\w+):(\w+)>|([\w|]+))\]?")
 _WORD = re.compile(r"""'([^']+)'(?!\S)|"([^"]+)"(?!\S)|(\S+)""")
 
 
-@dataclass(frozen=True, slots=True)
-class Resolver(Declaration):
+class Resolver(Declaration, Struct, frozen=True):
     name: str
     resolve: Callable[[Turn, str], Any]
     max_words: int
@@ -51,8 +51,7 @@ def number(turn: Turn, typed: str) -> int:
     return int(typed)
 
 
-@dataclass(frozen=True, slots=True)
-class _Element:
+class _Element(Struct, frozen=True):
     optional: bool
     name: str
     resolver: Resolver | None

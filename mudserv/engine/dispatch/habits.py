@@ -1,11 +1,11 @@
 """What a game's players are used to typing: `typing.toml`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Annotated, Final
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from mudserv.engine.content.fields import Record
 from mudserv.engine.dispatch.command import Command

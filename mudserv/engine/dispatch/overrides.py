@@ -5,9 +5,11 @@ command then goes by `game.` and that name. A clash of aliases costs only the al
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Final, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mudserv.engine.dispatch.command import Command
 from mudserv.engine.dispatch.turn import Turn
@@ -18,8 +20,7 @@ OWN: Final = "game."
 Runner = Callable[[Command, Turn, str], None]
 
 
-@dataclass(frozen=True, slots=True)
-class RemovedVerb(Declaration):
+class RemovedVerb(Declaration, Struct, frozen=True):
     verb: str
     optional: bool = False
     """Whether it is no mistake if the game has no such verb."""

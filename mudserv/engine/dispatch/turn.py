@@ -1,8 +1,8 @@
 """What a command's handler is given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Line, Value
 from mudserv.engine.world import BaseSession, Character, Player, Refused, Rights, World
 

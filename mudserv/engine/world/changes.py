@@ -10,9 +10,10 @@ has changed anything it runs to its end, so a refusal never leaves half of a tra
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world.refusal import Refused
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ is changed only by `World`.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
 from msgspec import Struct
@@ -27,6 +27,7 @@ from mudserv.engine.content.terms import (
 )
 from mudserv.engine.content.vocabulary import TerrainEntry
 from mudserv.engine.content.zone import Zone
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import PLAIN, Message, Spans, Value, markup
 from mudserv.engine.text.template import template
 from mudserv.engine.world import senses as sense

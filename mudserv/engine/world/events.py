@@ -5,10 +5,12 @@ It is told at once, and reactions run when the rule has finished.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from msgspec import Struct
+
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world.entities import Character, ZoneState
 from mudserv.engine.world.narration import narrate
 from mudserv.engine.world.rulebook import Declaration
@@ -75,18 +77,17 @@ class CharacterRenamed(Event):
 V = TypeVar("V", bound=Event)
 
 
-@dataclass(frozen=True, slots=True)
-class Hook(Declaration):
+class Hook(Declaration, Struct, frozen=True):
     event: type[Event]
     handler: Callable[["World", Any], None]
 
 
-class Veto(Hook):
-    __slots__ = ()
+class Veto(Hook, frozen=True):
+    pass
 
 
-class Reaction(Hook):
-    __slots__ = ()
+class Reaction(Hook, frozen=True):
+    pass
 
 
 def veto(event: type[V]) -> Callable[[Callable[["World", V], None]], Veto]:

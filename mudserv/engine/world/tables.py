@@ -7,11 +7,12 @@ first.
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Final, Generic, NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct
 
 from mudserv.engine.content import toml_reading
 from mudserv.engine.content.bundled import BUNDLED_RULES
@@ -54,8 +55,7 @@ class HasTables(Protocol):
     tables: "Tables"
 
 
-@dataclass(frozen=True, eq=False)
-class Table(Declaration, Generic[T]):
+class Table(Declaration, Struct, Generic[T], frozen=True, eq=False):
     """Declares the file `name.toml`. Call it with a world for what is in force there."""
 
     name: str
@@ -126,8 +126,7 @@ class Tables:
         return _merge(table, self._files(table))
 
 
-@dataclass(frozen=True, slots=True)
-class FromTables(Declaration):
+class FromTables(Declaration, Struct, frozen=True):
     make: Callable[[Tables], Iterable[Declaration]]
 
 
@@ -136,8 +135,7 @@ def from_tables(make: Callable[[Tables], Iterable[Declaration]]) -> FromTables:
     return FromTables(make)
 
 
-@dataclass(frozen=True, slots=True)
-class TableCheck(Declaration):
+class TableCheck(Declaration, Struct, frozen=True):
     mistakes: Callable[[Tables, Rulebook], Iterable[Mistake]]
 
 

@@ -7,10 +7,12 @@ buckets of one beat, so an idle world costs nothing.
 import heapq
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
+from msgspec import Struct
+
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world.entities import Entity, Mob
 from mudserv.engine.world.rulebook import Declaration
 
@@ -47,8 +49,7 @@ def _names(kind: str, tag: str) -> tuple[str, str, str]:
     return kind, tag, f"{kind}:{tag}" if tag else kind
 
 
-@dataclass(frozen=True, slots=True)
-class TimerKind(Declaration, Generic[E_contra]):
+class TimerKind(Declaration, Struct, Generic[E_contra], frozen=True):
     name: str
     handler: Callable[["World", E_contra, str], None]
     stored: bool

@@ -6,8 +6,9 @@ can add blocks there, and needs only the checksum so far in order to end it prop
 """
 
 import zlib
-from dataclasses import dataclass
 from typing import Final, TypeAlias
+
+from mudserv.engine.lazy_dataclasses import dataclass
 
 _LEVEL: Final = 6
 _WINDOW_BITS: Final = 11

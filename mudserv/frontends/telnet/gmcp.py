@@ -8,11 +8,11 @@ def abandon(world: World, player: Player, quest_id: int) -> None: ...
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import starmap
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import Struct
 from twisted.logger import Logger
 
 from mudserv.engine.world import Player, World
@@ -27,8 +27,7 @@ Changes = Callable[[Any, Any], Sequence[tuple[str, object]]]
 _log = Logger()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class GmcpOut(Declaration):
+class GmcpOut(Declaration, Struct, frozen=True, eq=False):
     name: str
     kind: type
     body: Callable[[Any], object]
@@ -36,8 +35,7 @@ class GmcpOut(Declaration):
     changes: Changes | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class GmcpIn(Declaration):
+class GmcpIn(Declaration, Struct, frozen=True, eq=False):
     name: str
     shape: Any
     handler: Callable[[World, Player, Any], None]

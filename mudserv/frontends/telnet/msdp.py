@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Data, Message, printable
 from mudserv.engine.world import World
 from mudserv.frontends.telnet import codes

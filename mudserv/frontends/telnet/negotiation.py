@@ -5,10 +5,11 @@ answered, this sends it at once and skips the overtaken answer. A client that ne
 otherwise be left without its echo after a password.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import IntEnum
 from typing import Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.frontends.telnet.codes import DO, DONT, IAC, WILL, WONT
 
 MAX_ANSWERS: Final = 300

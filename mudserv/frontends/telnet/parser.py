@@ -5,9 +5,10 @@ it is given up, and whatever is typed after it still arrives.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Final, NamedTuple
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.frontends.telnet import codes
 from mudserv.frontends.telnet.codes import IAC, SB, SE
 

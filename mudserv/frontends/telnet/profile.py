@@ -1,11 +1,11 @@
 """One way of turning messages into a telnet client's bytes."""
 
 from collections.abc import Container
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final, NamedTuple
 
 from anyascii import anyascii
+from msgspec import Struct
 
 from mudserv.engine.text import PLAIN, Bell, Data, Layout, Line, Message, Prompt, Spans, plain_text
 from mudserv.frontends.telnet import gmcp
@@ -29,8 +29,7 @@ class Format(NamedTuple):
     links: LinkStyle | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class TelnetProfile:
+class TelnetProfile(Struct, frozen=True, eq=False, weakref=True):
     """The factory keeps one for each format in use."""
 
     format: Format

@@ -2,9 +2,9 @@
 
 import re
 import struct
-from dataclasses import dataclass
 from typing import Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text.charsets import charset_named
 from mudserv.frontends.telnet import codes
 from mudserv.frontends.telnet.codes import subnegotiation

@@ -2,9 +2,10 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, Final
+
+from msgspec import Struct
 
 from mudserv.comm import In
 from mudserv.engine.dispatch import Turn
@@ -26,8 +27,7 @@ _MAX_THING: Final = 200
 _MAX_ANSWERS: Final = 4000
 
 
-@dataclass(frozen=True, slots=True)
-class Handler(Declaration):
+class Handler(Declaration, Struct, frozen=True):
     name: str
     about: str
     handle: Callable[["Browser", In], None]

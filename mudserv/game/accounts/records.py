@@ -4,12 +4,12 @@ An account has the id of its first character, and keeps it after that character 
 later characters need a `Membership`, so finding an account takes no index.
 """
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import CharacterRemoved, Event, Facet, World, reaction
 
 WHOLE_ACCOUNT: Final = "account:"

@@ -1,8 +1,9 @@
 """Those who keep order, and those who break it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Final
+
+from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Direction, RoomFlag
 from mudserv.engine.content.zone import Wording

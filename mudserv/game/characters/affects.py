@@ -1,9 +1,8 @@
 """Spells and skills that last."""
 
-from dataclasses import dataclass
-
 from mudserv.engine.content.prototypes import ItemProto
 from mudserv.engine.content.terms import Condition
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Affect, Character, Event, World, timer
 from mudserv.game.characters import vitals
 

@@ -1,10 +1,11 @@
 """What a character's sheet holds. `score`, `who`, the prompt and every client draw from here."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter, itemgetter
 from typing import Any, Final, NamedTuple
+
+from msgspec import Struct
 
 from mudserv.engine.content.fields import Record
 from mudserv.engine.content.terms import Currency, Stat
@@ -28,8 +29,7 @@ class SheetStyle(Record, frozen=True, kw_only=True):
 sheet_style: Final = Table("sheet", SheetStyle)
 
 
-@dataclass(frozen=True, slots=True)
-class SheetEntry(Declaration):
+class SheetEntry(Declaration, Struct, frozen=True):
     key: str
     label: str
     """With none, it is only for clients' scripts and for prompts."""

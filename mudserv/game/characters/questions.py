@@ -1,9 +1,10 @@
 """What a new player is asked. Every front end asks the same list."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import Final
+
+from msgspec import Struct
 
 from mudserv.engine.content.terms import Sex
 from mudserv.engine.world import Player, Refused, World
@@ -21,8 +22,7 @@ PRONOUNS: Final = {"they": Sex.NEUTRAL, "she": Sex.FEMALE, "he": Sex.MALE}
 _PRONOUN_FORMS: Final = {"they": "them, their", "she": "her", "he": "him, his"}
 
 
-@dataclass(frozen=True, slots=True)
-class CreationQuestion(Declaration):
+class CreationQuestion(Declaration, Struct, frozen=True):
     key: str
     label: str
     options: Callable[[World, Answers], Options]
@@ -54,8 +54,7 @@ class WrongAnswer(Refused):
         self.key = key
 
 
-@dataclass(frozen=True, slots=True)
-class Asked:
+class Asked(Struct, frozen=True):
     """A question as it stands after the earlier answers."""
 
     key: str

@@ -1,7 +1,6 @@
 """Making a player one of the staff, or a player again."""
 
-from dataclasses import dataclass
-
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Event, Player, Role, World
 
 

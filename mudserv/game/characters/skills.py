@@ -1,8 +1,8 @@
 """How well a character knows a skill or spell, and getting better at it."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Event, Facet, Player, Refused, World
 from mudserv.game.odds import chance
 from mudserv.game.ruleset import formulas

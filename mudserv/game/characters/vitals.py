@@ -5,9 +5,10 @@ sleeps, and the time is made up when the zone wakes.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import ceil
 from typing import ClassVar, Final
+
+from msgspec import Struct
 
 from mudserv.engine.content.prototypes import Furniture, RoomProto
 from mudserv.engine.content.terms import Position, Stat
@@ -39,8 +40,7 @@ _CONDITIONS: Final = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class RecoveryFactor(Declaration):
+class RecoveryFactor(Declaration, Struct, frozen=True):
     factor: Callable[[World, Character], float]
 
 

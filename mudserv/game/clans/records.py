@@ -1,9 +1,9 @@
 """Clans as they are stored. A character is in one clan at most."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import ClassVar
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import CharacterRemoved, Event, Facet, World, reaction
 
 

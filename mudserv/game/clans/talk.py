@@ -1,8 +1,7 @@
 """A clan's own channel."""
 
-from dataclasses import dataclass
-
 from mudserv.engine.dispatch import Turn, command
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Line, sentence
 from mudserv.engine.text.message import OwnLine
 from mudserv.engine.world import Event, Player, Rights

@@ -6,10 +6,11 @@ only if the character may use its verb, in the position that they are in.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
 from typing import Any, Final, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from mudserv.engine.dispatch import Command, Dispatcher, Turn, command
 from mudserv.engine.text import Line, literal, plain_text, sentence
@@ -40,15 +41,13 @@ class Action(NamedTuple):
     rank: Rank = Rank.USUAL
 
 
-@dataclass(frozen=True, slots=True)
-class ThingActions(Declaration):
+class ThingActions(Declaration, Struct, frozen=True):
     kind: type
     verbs: tuple[str, ...]
     offer: Callable[[Turn, Any], Iterable[Action]]
 
 
-@dataclass(frozen=True, slots=True)
-class MomentActions(Declaration):
+class MomentActions(Declaration, Struct, frozen=True):
     offer: Callable[[Turn], Iterable[Action]]
 
 

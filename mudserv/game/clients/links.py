@@ -1,10 +1,10 @@
 """What the game knows of a player's connection."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Act, Facet, Player, narrate
 
 COLOR_DEPTHS: Final = {"none": 0, "16": 4, "256": 8, "full": 24}

@@ -1,11 +1,13 @@
 """Talk that reaches the whole game. A channel is one feed, so a line is worded only once."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Final, NamedTuple
+
+from msgspec import Struct
 
 from mudserv.engine.content.fields import Positive, Record
 from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.content.zone import Zone
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Line, Spans, Value, capitalized, plain_text, printable, sentence
 from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.template import template
@@ -54,8 +56,7 @@ class _Rules(Record, frozen=True, kw_only=True):
 channel_table: Final = Table("channels", _Rules)
 
 
-@dataclass(frozen=True, slots=True)
-class ExtraChannel(Declaration):
+class ExtraChannel(Declaration, Struct, frozen=True):
     """Declares a channel from a plugin. One of that name in the table takes its place."""
 
     name: str

@@ -2,9 +2,10 @@
 
 import textwrap
 from abc import abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Line, Prompt, document, literal, markup, row, sentence
 from mudserv.engine.world import Dialogue, Player, Refused, World
 from mudserv.game.targets import row_index
@@ -28,7 +29,7 @@ def as_lines(text: str) -> list[Line]:
     return [Line(literal(each)) for each in text.split("\n")] if text else []
 
 
-@dataclass
+@dataclass()
 class TextEditor(Dialogue):
     """Subclass it as a dataclass, define `save`, and call `open`."""
 

@@ -1,11 +1,11 @@
 """Gestures, such as `smile` and `bow`. A world's own add to ours, and replace them by name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Final
 
 from mudserv.engine.content.fields import Record
 from mudserv.engine.content.zone import Social, Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Event, Item, Refused, World, narrate
 from mudserv.engine.world.tables import Table
 from mudserv.game.characters.pvp import answerable

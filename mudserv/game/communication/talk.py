@@ -1,11 +1,12 @@
 """Speech, face to face and at a distance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, ClassVar, Final
 
 from mudserv.engine.content.terms import Condition, RoomFlag
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Line, Spans
 from mudserv.engine.text.message import OwnLine
 from mudserv.engine.text.template import template

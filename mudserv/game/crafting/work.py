@@ -6,11 +6,11 @@ so neither an interruption nor a crash can cost or copy anything.
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.terms import ItemFlag
 from mudserv.engine.content.zone import Recipe, Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Spans, document, literal, markup
 from mudserv.engine.world import Act, Event, Facet, Item, Player, Refused, World, act, timer
 from mudserv.game.characters import skills

@@ -6,9 +6,10 @@ and then its fields.
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from mudserv.comm import In, Out
 from mudserv.engine.world.rulebook import Declaration
@@ -17,8 +18,7 @@ from mudserv.game.display.views import View
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class ServerOpcode(Declaration):
+class ServerOpcode(Declaration, Struct, frozen=True):
     name: str
     about: str
     kind: type
@@ -38,16 +38,14 @@ def server_opcode(
     return lambda write: ServerOpcode(name, inspect.getdoc(write) or "", kind, write, view, size)
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(Struct, frozen=True):
     """A verb with its arguments already apart, for what does not fit on a typed line."""
 
     verb: str
     arguments: Mapping[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class ClientOpcode(Declaration):
+class ClientOpcode(Declaration, Struct, frozen=True):
     name: str
     about: str
     read: Callable[[In], str | Request]
@@ -62,8 +60,7 @@ def client_opcode(name: str) -> Callable[[Callable[[In], str | Request]], Client
     return lambda read: ClientOpcode(name, inspect.getdoc(read) or "", read)
 
 
-@dataclass(frozen=True, slots=True)
-class BrowserModule(Declaration):
+class BrowserModule(Declaration, Struct, frozen=True):
     """An ES module that every page loads. Its default export is called with the client's API.
 
     The files beside `script` that end in `.js`, `.css` or `.svg` are served too, to anyone,

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
 from typing import Final, NamedTuple
+
+from msgspec import Struct
 
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.text import Prompt, markup
@@ -60,8 +61,7 @@ class Code(NamedTuple):
     feature: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class PromptCode(Declaration):
+class PromptCode(Declaration, Struct, frozen=True):
     """Declares a code of a rule set's own, or gives a usual one another meaning."""
 
     letter: str

@@ -5,7 +5,6 @@ are sent one when it has changed. Names are plain text.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Final
 
 from msgspec import Struct
@@ -32,8 +31,7 @@ _HEALTH: Final = Stat.HEALTH
 """Every blow reads it, and a global is found faster than an enum's member."""
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     topics: int
     """It can change only when one of these does."""
     look: Callable[[World, Player], object]

@@ -1,8 +1,7 @@
 """What happens in a fight, for rules and scripts to hook. Each is proposed, emitted or both."""
 
-from dataclasses import dataclass
-
 from mudserv.engine.content.terms import DamageType
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Event, Item, Room
 
 

@@ -1,9 +1,9 @@
 """Following someone, and the groups that followers form."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     Character,
     Group,

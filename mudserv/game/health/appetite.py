@@ -3,7 +3,6 @@
 How full someone is, is the time left on a stored timer, so it stands still while they are away.
 """
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from mudserv.engine.content.fields import Record
 from mudserv.engine.content.prototypes import Drink
 from mudserv.engine.content.terms import Condition, ItemKind
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     Act,
     Affect,

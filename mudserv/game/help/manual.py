@@ -2,9 +2,10 @@
 
 import difflib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
+
+from msgspec import Struct
 
 from mudserv.engine.content.fields import Record
 from mudserv.engine.content.zone import Help
@@ -17,8 +18,7 @@ from mudserv.game.derived import derived
 from mudserv.game.features import missing_features
 
 
-@dataclass(frozen=True, slots=True)
-class HelpSource(Declaration):
+class HelpSource(Declaration, Struct, frozen=True):
     helps: Callable[[World], Iterable[Help]]
 
 

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Final
 
+from msgspec import Struct
+
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import PLAIN, Spans, markup
 from mudserv.engine.world import Act, Character, Item, Refused, World, narrate
 from mudserv.game.clients.listing import listed
@@ -23,8 +25,7 @@ class ItemAct(Act):
         """`for_each` tells of it, together with the others of its batch."""
 
 
-@dataclass(frozen=True, slots=True)
-class Several:
+class Several(Struct, frozen=True):
     """Items in a sentence: "a loaf (3), a rake and 12 other things"."""
 
     items: Sequence[Item]
@@ -41,8 +42,7 @@ class Several:
         return listed(phrases)
 
 
-@dataclass(frozen=True, slots=True)
-class _Together:
+class _Together(Struct, frozen=True):
     """The first act's values, with every act's item."""
 
     first: ItemAct

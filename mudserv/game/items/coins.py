@@ -1,11 +1,11 @@
 """Coins: a number in a purse, or a pile anywhere else."""
 
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from mudserv.engine.content.terms import Currency, ItemKind
 from mudserv.engine.content.vocabulary import CurrencyEntry
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Act, Character, Holder, Item, Refused, Room, World
 from mudserv.engine.world.world import MADE_IN_PLAY, MAX_GOLD, player_behind
 from mudserv.game.communication.talk import check_heeded

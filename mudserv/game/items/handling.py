@@ -1,12 +1,12 @@
 """Picking things up, putting them down and passing them on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 from mudserv.engine.content.prototypes import Container
 from mudserv.engine.content.terms import DoorState, ItemFlag, ItemKind
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Event, Item, Refused, World
 from mudserv.game.characters.positions import users_of
 from mudserv.game.communication.talk import check_heeded

@@ -1,9 +1,9 @@
 """What time does to items: some things perish, and litter rots."""
 
-from dataclasses import dataclass
 from typing import Final
 
 from mudserv.engine.content.terms import ItemFlag, ItemKind
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     Character,
     Event,

@@ -1,11 +1,11 @@
 """Getting rid of things: sacrifice, donation and the dump."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.terms import ItemFlag, ItemKind, Owner
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     Character,
     Item,

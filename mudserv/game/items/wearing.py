@@ -1,13 +1,13 @@
 """Putting equipment on and taking it off."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar
 
 from mudserv.engine.content.terms import ItemFlag, ItemKind, Slot
 from mudserv.engine.content.vocabulary import SlotEntry
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text.template import escape
 from mudserv.engine.world import STAFF, Character, Item, Player, Refused, World
 from mudserv.game.characters.attributes import leaning

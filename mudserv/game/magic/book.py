@@ -1,11 +1,11 @@
 """Spells and skills as `spells.toml` and `skills.toml` describe them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import chain
 from typing import Any, Final
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mudserv.engine.content.fields import Count, Record
@@ -123,8 +123,7 @@ def _free_of(pools: set[str], ability: Ability) -> Ability:
     return replace(ability, costs=costs, **dict.fromkeys(pools & {"mana", "moves"}, 0))
 
 
-@dataclass(frozen=True, slots=True)
-class ExtraSpell(Declaration):
+class ExtraSpell(Declaration, Struct, frozen=True):
     """Declares a spell or skill from a plugin."""
 
     ability: Ability

@@ -1,13 +1,15 @@
 """How an effect is declared, and what it is given."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
+
+from msgspec import Struct, field
 
 from mudserv.engine.content import dice
 from mudserv.engine.content.fields import Dice, Record
 from mudserv.engine.content.toml_reading import convert
 from mudserv.engine.content.vocabulary import Terms
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Item, Refused, World
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.game.magic import expressions
@@ -28,8 +30,7 @@ class Outcome:
     """The latest amount of harm or healing."""
 
 
-@dataclass(frozen=True, slots=True)
-class Casting:
+class Casting(Struct, frozen=True):
     """One use of a spell or skill on one target."""
 
     world: World
@@ -110,8 +111,7 @@ class Amount(EffectSettings, frozen=True, kw_only=True):
 S = TypeVar("S", bound=EffectSettings)
 
 
-@dataclass(frozen=True, slots=True)
-class Effect(Declaration):
+class Effect(Declaration, Struct, frozen=True):
     name: str
     settings: type[EffectSettings]
     apply: Callable[[Casting, Any], bool]

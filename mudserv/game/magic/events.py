@@ -1,7 +1,6 @@
 """The use of magic, for rules and scripts to hook. Each is proposed, then emitted."""
 
-from dataclasses import dataclass
-
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Event, Item
 
 

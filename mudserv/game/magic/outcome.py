@@ -1,8 +1,10 @@
 """What a spell or skill does once it has succeeded: each of its effects, on each target."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from typing import Any, Final
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mudserv.engine.content.references import FieldPath
 from mudserv.engine.content.toml_reading import hint
@@ -178,8 +180,7 @@ def work(casting: Casting, name: str) -> bool:
         return False
 
 
-@dataclass(frozen=True, slots=True)
-class _AsTheyWere:
+class _AsTheyWere(Struct, frozen=True):
     """Those who watch someone turn invisible know who it was."""
 
     character: Character

@@ -1,10 +1,10 @@
 """Messages pinned up for whoever passes. Every copy of a board shows the same ones."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.terms import Owner
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     STAFF,
     Character,
@@ -55,7 +55,7 @@ def check_space_on(world: World, board_id: int, author: Player) -> None:
         raise Refused("You have {most} messages here. Remove one first.", most=MAX_FROM_ONE)
 
 
-@dataclass
+@dataclass()
 class MessageEditor(TextEditor):
     board_id: int
     subject: str

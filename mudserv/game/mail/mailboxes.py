@@ -3,12 +3,12 @@
 Each letter is a personal record of its recipient, so an absent player's mail takes no memory.
 """
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from msgspec.structs import replace
 
 from mudserv.engine.content.zone import Zone
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     STAFF,
     CharacterRemoved,
@@ -110,7 +110,7 @@ def deliver(world: World, recipient_id: int, letter: Letter) -> None:
     world.records.put(str(recipient_id), Mailbox(senders, box.collected))
 
 
-@dataclass
+@dataclass()
 class LetterEditor(TextEditor):
     recipient_id: int
     subject: str

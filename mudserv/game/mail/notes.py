@@ -1,10 +1,10 @@
 """What a player writes on a sheet of paper, which goes wherever the paper goes."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import BLANK, Line, sentence
 from mudserv.engine.world import Facet, Item, Player, Refused, World, act, everything_in
 from mudserv.game.communication.editor import TextEditor, as_lines
@@ -39,7 +39,7 @@ def check_writable(writer: Player, paper: Item) -> None:
         raise Refused("You have nothing to write with.")
 
 
-@dataclass
+@dataclass()
 class NoteEditor(TextEditor):
     max_characters: ClassVar[int] = 1500
     max_lines: ClassVar[int] = 40

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final
 
@@ -16,6 +15,7 @@ from mudserv.engine.content.terms import (
     Position,
     RoomFlag,
 )
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import PLAIN, Line, Spans, capitalized
 from mudserv.engine.world import (
     STAFF,

@@ -1,8 +1,8 @@
 """A note that is being written: in the editor, or a command at a time as in Merc and ROM."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import STAFF, Facet, Player, Refused, World
 from mudserv.game.clans.records import Clans
 from mudserv.game.communication.editor import TextEditor
@@ -103,7 +103,7 @@ def discard_draft(world: World, author: Player) -> None:
     world.save(author)
 
 
-@dataclass
+@dataclass()
 class DraftEditor(TextEditor):
     def save(self, text: str) -> None:
         post(self.world, self.player, text)

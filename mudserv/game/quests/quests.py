@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.terms import Currency, Goal
 from mudserv.engine.content.zone import Quest
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import BLANK, ROLES, document, literal, markup, sentence
 from mudserv.engine.world import (
     Event,

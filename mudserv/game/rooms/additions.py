@@ -1,8 +1,9 @@
 """What plugins add to the sight of a room, a character or an item."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from mudserv.engine.text import Line
 from mudserv.engine.world import Character, Item, Room, World
@@ -11,8 +12,7 @@ from mudserv.engine.world.rulebook import Declaration
 T = TypeVar("T", bound=Room | Character | Item)
 
 
-@dataclass(frozen=True, slots=True)
-class LookLines(Declaration):
+class LookLines(Declaration, Struct, frozen=True):
     kind: type
     lines: Callable[[World, Character, Any], Iterable[Line] | None]
 

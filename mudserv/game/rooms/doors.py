@@ -1,6 +1,5 @@
 """Whatever opens, shuts and locks: the door of an exit, a container's lid, a portal's gate."""
 
-from dataclasses import dataclass
 from typing import Final, Literal
 
 from msgspec.structs import replace
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 from mudserv.engine.content.prototypes import Door, Exit
 from mudserv.engine.content.terms import Direction, DoorState
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Value
 from mudserv.engine.world import (
     STAFF,

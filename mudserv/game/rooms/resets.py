@@ -9,7 +9,6 @@ A long list of steps is taken a part at a time, so that no zone holds up the gam
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from msgspec.structs import replace
@@ -28,6 +27,7 @@ from mudserv.engine.content.resets import (
     ShuffleExits,
 )
 from mudserv.engine.content.terms import Owner, ResetMode, Slot
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     Event,
     Facet,

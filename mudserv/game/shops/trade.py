@@ -6,12 +6,12 @@ Its till is the rest of the world, so there is nothing in it to rob.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.prototypes import ItemProto
 from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.content.zone import Shop, Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Spans
 from mudserv.engine.text.template import template
 from mudserv.engine.world import Character, Item, Mob, Refused, World

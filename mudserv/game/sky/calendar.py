@@ -1,11 +1,11 @@
 """The game's hours and days. The date follows from the clock, so it runs on through a restart."""
 
-from dataclasses import dataclass
 from typing import Annotated, ClassVar, Final, NamedTuple
 
 from msgspec import Meta
 
 from mudserv.engine.content.fields import Positive, Record
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import markup
 from mudserv.engine.world import (
     Event,

@@ -1,9 +1,10 @@
 """What `set` can change about a character."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Final
+
+from msgspec import Struct
 
 from mudserv.engine.content.terms import Currency, Sex, Stat
 from mudserv.engine.world import Character, Player, Refused, World
@@ -20,8 +21,7 @@ from mudserv.game.tuning import classes, tuning
 MAX_FIGURE: Final = 1_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class SettableField:
+class SettableField(Struct, frozen=True):
     read: Callable[[World, str], Any]
     """Turns what was typed into a value, or refuses it."""
     write: Callable[[World, Any, Any], object]

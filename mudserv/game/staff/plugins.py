@@ -1,6 +1,6 @@
 """What staff are told of plugins."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.world import Rights, Started, World, reaction
@@ -14,8 +14,7 @@ class PluginProblem(Exception):
     """Part or all of a plugin is left out. Any cause is chained to it."""
 
 
-@dataclass(frozen=True, slots=True)
-class PluginReport(Declaration):
+class PluginReport(Declaration, Struct, frozen=True):
     name: str
     admitted: int
     problems: tuple[str, ...]

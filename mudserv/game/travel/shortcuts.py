@@ -1,7 +1,6 @@
 """Ways of getting about other than a step at a time: running, portals and recall."""
 
 import re
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from msgspec.structs import replace
@@ -10,6 +9,7 @@ from mudserv.engine.content.terms import Condition, Direction, DoorState, RoomFl
 from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Dispatcher, Turn, Typed
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Act, Character, Item, Refused, Room, World, echo, timer, veto
 from mudserv.engine.world.timers import PULSE
 from mudserv.game.characters.vitals import spend

@@ -3,7 +3,6 @@
 import random
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Final
 
@@ -14,6 +13,8 @@ from websockets.client import ClientProtocol
 from websockets.frames import DATA_OPCODES, Frame
 from websockets.protocol import State
 from websockets.uri import WebSocketURI
+
+from mudserv.engine.lazy_dataclasses import dataclass
 
 MAX_EVENT: Final = 4 * 1024 * 1024
 HELLO_SECONDS: Final = 30

@@ -3,9 +3,9 @@
 import secrets
 import string
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world.facets import Records
 from mudserv.networks.intermud import grammar, signing
 from mudserv.networks.intermud.event_log import EventLog, label

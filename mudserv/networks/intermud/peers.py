@@ -1,9 +1,9 @@
 """The peer table, in which a name belongs to one address for as long as it answers there."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Facet
 from mudserv.engine.world.facets import Records
 from mudserv.networks.intermud.messages import UNKNOWN, Mud

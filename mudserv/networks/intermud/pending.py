@@ -5,10 +5,11 @@ in its text, and then by age. A keyed peer repeats the question's reference.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import islice
 from typing import Final, Generic, TypeVar
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.networks.intermud.messages import Page, Tell, TellReply, Who
 
 MAX_WAITING: Final = 10_000

@@ -1,8 +1,9 @@
 """What a daemon takes across a hot restart. Its table and mutes are in the database."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.networks.intermud.daemon import Daemon
 from mudserv.networks.intermud.delivery import KeyedLink
 from mudserv.networks.intermud.drivers import Driver

@@ -7,9 +7,10 @@ unacknowledged goes on with its old stream, so that they too arrive once.
 """
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Facet
 from mudserv.networks.intermud.signing import PART_BYTES, Part, Receipt
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import STAFF, Character, Event, Player, Refused, Room
 from mudserv.game.characters import vitals
 from mudserv.game.combat.damage import damage

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Final
 
 from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Layout, Line, Value, capitalized
 from mudserv.engine.text.template import ALL_SENSES, Template
 from mudserv.engine.world import Character, Event, Room, World

@@ -7,12 +7,13 @@ other, and real scripts interleave them. So there are two stacks here, and not o
 import re
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from typing import Final
 
 from mudserv.engine.content.terms import Language
 from mudserv.engine.content.zone import Trigger
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.language.expressions import Expression, TooDeep, parse_expression
 from mudserv.scripting.language.mobprog import translate

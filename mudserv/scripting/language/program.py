@@ -1,8 +1,11 @@
 """The instructions that every script language compiles to."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Final
 
+from msgspec import Struct
+
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.language.expressions import Expression
 from mudserv.scripting.language.substitution import Text
@@ -55,8 +58,7 @@ class Repeat:
 Instruction = Do | Jump | Unless | Switch | Repeat
 
 
-@dataclass(frozen=True, slots=True)
-class Program:
+class Program(Struct, frozen=True):
     instructions: tuple[Instruction, ...]
     problems: tuple[ScriptProblem, ...]
     fingerprint: int

@@ -1,7 +1,7 @@
 """Logging in through `twisted.cred`: a checker proves a name, and a realm finds who has it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Final
 
 from twisted.cred.checkers import ICredentialsChecker
@@ -10,6 +10,7 @@ from twisted.cred.portal import IRealm
 from twisted.internet.defer import Deferred
 from zope.interface import Interface, implementer
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Player, World
 from mudserv.game.accounts.records import Password, account_of
 from mudserv.server.accounts.refusal import LoginRefused
@@ -40,7 +41,7 @@ class Login:
 
 
 @implementer(ICredentialsChecker)
-@dataclass
+@dataclass()
 class PasswordChecker:
     credentialInterfaces = (IPasswordLogin,)
 
@@ -59,7 +60,7 @@ class PasswordChecker:
 
 
 @implementer(IRealm)
-@dataclass
+@dataclass()
 class PlayerRealm:
     world: World
     store: Storage

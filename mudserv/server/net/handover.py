@@ -6,7 +6,7 @@ Carrying one changes nothing about it, so a restart can be called off up to the 
 import os
 import socket
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from twisted.internet.interfaces import ITransport
@@ -14,6 +14,7 @@ from twisted.internet.protocol import Factory, Protocol
 from twisted.protocols.policies import ProtocolWrapper
 from twisted.protocols.tls import BufferingTLSTransport
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.server.net.internals import flush_tls, is_aborting, unencrypted, unsent
 from mudserv.server.net.tls_relay import Relay
 from mudserv.server.net.tunnel import Tunnel, TunnelState

@@ -1,6 +1,6 @@
 """Carries any stream protocol, such as telnet, in a WebSocket's binary messages."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Final
 
 from twisted.internet.address import IPv4Address, IPv6Address
@@ -10,6 +10,7 @@ from twisted.protocols.policies import ProtocolWrapper
 from twisted.python.failure import Failure
 from websockets.frames import CloseCode, Frame, Opcode
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.server.net.frames import PING, Closing, FrameReader, binary, close_frame
 from mudserv.server.net.sender import CLOSING_SECONDS
 from mudserv.server.rates import LeakyBucket

@@ -1,11 +1,11 @@
 """The dialogues behind the `account` command."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 
 from twisted.internet.defer import Deferred
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Prompt
 from mudserv.engine.world import Dialogue, Player, Refused, World
 from mudserv.game.accounts.deletion import GRACE_DAYS, begin_deletion, days_left

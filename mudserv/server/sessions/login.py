@@ -1,8 +1,9 @@
 """The way in for someone at a keyboard."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Final
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import BLANK, Layout, Line, Prompt, document, sentence
 from mudserv.engine.text.charsets import CHARSETS, charset_named
 from mudserv.engine.world import Dialogue, Refused

@@ -1,8 +1,8 @@
 """Long output, a windowful at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Line, Prompt, sentence
 from mudserv.engine.world import BaseSession, Dialogue
 

@@ -1,8 +1,8 @@
 """The dialogue behind the `password` command."""
 
-from dataclasses import dataclass
 from functools import partial
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Prompt
 from mudserv.engine.world import Dialogue, Player, Refused
 from mudserv.game.accounts.records import Password, set_password

@@ -5,9 +5,10 @@ against the hash.
 """
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Prompt, Value, sentence
 from mudserv.engine.world import Dialogue, Refused
 from mudserv.server.sessions.lobby import lobby_of

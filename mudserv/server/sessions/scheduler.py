@@ -6,7 +6,6 @@ what they changed to the store, and flushes each outbox once.
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
 from typing import Final, Protocol, cast
@@ -16,6 +15,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import LoopingCall
 
 from mudserv.engine.dispatch import Dispatcher
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Refused, Started, World
 from mudserv.engine.world.output import Outbox
 from mudserv.engine.world.timers import PULSE

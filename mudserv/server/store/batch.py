@@ -1,6 +1,8 @@
 """Changes on their way to the disk, as bytes that no later turn can touch."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from mudserv.engine.lazy_dataclasses import dataclass
 
 
 @dataclass(slots=True)

@@ -5,13 +5,14 @@ of changes shares one wait for the disk.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Final
 
 from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.python.failure import Failure
 
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.server.store.batch import Batch
 
 LINGER: Final = 1.0

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
+
+from msgspec import Struct
 
 from mudserv.engine.world import Player, World
 from mudserv.engine.world.rulebook import Declaration
@@ -15,8 +16,7 @@ _RESERVED: Final = ("api", "plugins", "site", "ws")
 Facts = Mapping[str, object]
 
 
-@dataclass(frozen=True, slots=True)
-class Visit:
+class Visit(Struct, frozen=True):
     """All that a page is told of a request, so that one answer serves everyone who asks."""
 
     path: str
@@ -32,8 +32,7 @@ class Visit:
 Gather = Callable[[World, Visit], Facts | Awaitable[Facts | None] | None]
 
 
-@dataclass(frozen=True, slots=True)
-class WebPage(Declaration):
+class WebPage(Declaration, Struct, frozen=True):
     name: str
     gather: Gather
     template: Path | None

@@ -1,6 +1,6 @@
 """Effects on foes, and on everyone in a room."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from mudserv.engine.content.terms import (
     Condition,
