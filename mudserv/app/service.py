@@ -1,19 +1,22 @@
 """The one way in, for the twistd plugin and for `mudserv.tac`."""
 
-from twisted.application.service import IService
-from twisted.internet import reactor
+from mudserv.app.startup.process import loading
 
-from mudserv.app.home import home_named
-from mudserv.app.problem import OperatorError
-from mudserv.app.restart.environment import RestartEnvironment
-from mudserv.app.restart.takeover import noting_faults, or_afresh, rehearse, take_over
-from mudserv.app.startup.clock import use_steady_clock
-from mudserv.app.startup.home_checks import open_home
-from mudserv.app.startup.options import Options
-from mudserv.app.startup.process import loading, stop_on_signals
-from mudserv.app.startup.server import Server
-from mudserv.server.net.polling import patch_epoll_reactor
-from mudserv.server.protocols import CannotServe
+with loading():
+    from twisted.application.service import IService
+    from twisted.internet import reactor
+
+    from mudserv.app.home import home_named
+    from mudserv.app.problem import OperatorError
+    from mudserv.app.restart.environment import RestartEnvironment
+    from mudserv.app.restart.takeover import noting_faults, or_afresh, rehearse, take_over
+    from mudserv.app.startup.clock import use_steady_clock
+    from mudserv.app.startup.home_checks import open_home
+    from mudserv.app.startup.options import Options
+    from mudserv.app.startup.process import stop_on_signals
+    from mudserv.app.startup.server import Server
+    from mudserv.server.net.polling import patch_epoll_reactor
+    from mudserv.server.protocols import CannotServe
 
 __all__ = ["Options", "makeService", "make_service"]
 

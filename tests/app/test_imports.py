@@ -9,6 +9,8 @@ PROFILE = {"PYTHONPROFILEIMPORTTIME": "1"}
 UNUSED_AT_A_WARM_START = {
     "mudserv.importers.circle.importer",
     "mudserv.importers.merc.importer",
+    "mudserv.networks.discord.bridge",
+    "mudserv.networks.i3.router",
     "mudserv.rules.circle.fights",
     "mudserv.rules.rom.fights",
     "passlib",
@@ -17,6 +19,8 @@ UNUSED_AT_A_WARM_START = {
     "tqdm",
     "tree_sitter",
     "treq",
+    "twisted.application.internet",
+    "wcwidth",
 }
 UNUSED_BY_A_REQUEST = {"mudserv.engine.world", "mudserv.game", "sqlite3", "twisted"}
 

@@ -11,7 +11,7 @@ from zope.interface.verify import verifyObject
 import mudserv.frontends
 import mudserv.networks
 from mudserv.app.settings import Settings
-from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in, service_modules
 from mudserv.game.networks import Networks
 from mudserv.server.net.handover import Handover
 from mudserv.server.protocols import (
@@ -48,7 +48,8 @@ class _Plain(MultiService):
 
 @cache
 def own_protocols() -> list[ProtocolDeclaration]:
-    return Rulebook(declared_in(mudserv.frontends, mudserv.networks)).all(ProtocolDeclaration)
+    modules = (*service_modules(mudserv.frontends), *service_modules(mudserv.networks))
+    return Rulebook(declared_in(*modules)).all(ProtocolDeclaration)
 
 
 def protocols_with(plugins: Iterable[Declaration] = ()) -> list[ProtocolDeclaration]:

@@ -17,7 +17,7 @@ from mudserv.app.home import Home
 from mudserv.app.problem import OperatorError
 from mudserv.engine.content.problems import Unreadable
 from mudserv.engine.content.toml_reading import hint
-from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in
+from mudserv.engine.world.rulebook import Declaration, Rulebook, declared_in, service_modules
 from mudserv.engine.world.tables import TableFile, Tables, completed, files_in, term_table
 from mudserv.game.ruleset import RuleSet
 from mudserv.server.accounts import names
@@ -65,7 +65,12 @@ class RuleChoice(Struct, frozen=True):
 
 @cache
 def _declared_by_features() -> tuple[Declaration, ...]:
-    packages = (mudserv.game, mudserv.scripting, mudserv.building.commands, mudserv.networks)
+    packages = (
+        mudserv.game,
+        mudserv.scripting,
+        mudserv.building.commands,
+        *service_modules(mudserv.networks),
+    )
     return tuple(declared_in(*packages))
 
 

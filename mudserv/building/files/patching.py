@@ -6,7 +6,6 @@ put it below the comment that introduces the next table.
 
 import json
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import field
@@ -14,6 +13,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any
 
+import tomli
 import tomlkit
 from tomlkit.items import Array, Item
 
@@ -73,7 +73,7 @@ class _Document:
         for name in re.findall(_NAME, start[3]):
             if path in self._lengths:
                 path = (*path, self._lengths[path] - 1)
-            path = (*path, next(iter(tomllib.loads(f"{name}=0"))))
+            path = (*path, next(iter(tomli.loads(f"{name}=0"))))
         if start[2] == "[[":
             self._lengths[path] = self._lengths.get(path, 0) + 1
             path = (*path, self._lengths[path] - 1)
@@ -139,8 +139,8 @@ def _completed(text: str, lines: Iterator[str]) -> str:
     """A statement runs on until it parses."""
     while True:
         try:
-            tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
+            tomli.loads(text)
+        except tomli.TOMLDecodeError:
             text += (line := next(lines))
             while not _MAY_END.search(line.replace("},", "")):
                 text += (line := next(lines))

@@ -1,8 +1,9 @@
-"""The line on which each value of a TOML document stands, which `tomllib` does not tell."""
+"""The line on which each value of a TOML document stands, which `tomli` does not tell."""
 
 import re
-import tomllib
 from collections.abc import Iterator
+
+import tomli
 
 from mudserv.engine.content.references import FieldPath
 
@@ -49,7 +50,7 @@ class TomlLines:
                 if path in self._lengths:
                     path = (*path, self._lengths[path] - 1)
                 quoted = self._token[0] in "\"'"
-                name = tomllib.loads(f"k={self._token}")["k"] if quoted else self._token
+                name = tomli.loads(f"k={self._token}")["k"] if quoted else self._token
                 path = self._note((*path, name))
             self._advance()
         return path

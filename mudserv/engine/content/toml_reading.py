@@ -2,13 +2,13 @@
 
 import difflib
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import Any, Final, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
+import tomli
 from msgspec import Struct
 
 from mudserv.engine.content.problems import Place, Unreadable
@@ -88,8 +88,9 @@ def hint(word: str, choices: Sequence[str]) -> str:
 
 
 def parse(text: str, file: str) -> dict[str, Any]:
+    """`tomli` is the standard library's parser, compiled, and three times as fast."""
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except RecursionError:
         raise Unreadable(Place(file), "not valid TOML: brackets nest too deeply") from None
     except ValueError as error:

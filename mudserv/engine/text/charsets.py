@@ -15,11 +15,11 @@ def _squeezed(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
+_BY_CODEC: Final = {charset.replace("-", "_"): charset for charset in CHARSETS}
 _BY_NAME: Final = {
     _squeezed(name): charset
-    for charset in CHARSETS
     for alias, codec in aliases.items()
-    if _squeezed(codec) == _squeezed(charset)
+    if (charset := _BY_CODEC.get(codec))
     for name in (alias, codec)
 }
 

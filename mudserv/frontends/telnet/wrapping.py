@@ -4,8 +4,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 
-from wcwidth import iter_graphemes, wcswidth
-
 from mudserv.engine.text import Spans
 
 
@@ -58,6 +56,8 @@ def breaks(text: str, width: int, indent: int = 0) -> list[tuple[int, int]]:
 @lru_cache(maxsize=64)
 def _columns(text: str) -> Sequence[int]:
     """The width of each prefix. A cluster's is all in its first character, so none is split."""
+    from wcwidth import iter_graphemes  # noqa: PLC0415 (Its tables are large.)
+
     columns = [0]
     for cluster in iter_graphemes(text):
         columns += [columns[-1] + _cluster_width(cluster)] * len(cluster)
@@ -66,4 +66,6 @@ def _columns(text: str) -> Sequence[int]:
 
 @lru_cache(maxsize=8192)
 def _cluster_width(cluster: str) -> int:
+    from wcwidth import wcswidth  # noqa: PLC0415
+
     return min(2, max(0, wcswidth(cluster)))
