@@ -23,6 +23,8 @@ class Belongings:
     bonuses: Counter[Stat] = field(default_factory=Counter)
     """Of what is worn."""
     slots: list[Slot] = field(default_factory=list)
+    outermost: dict[int, Slot | None] = field(default_factory=dict)
+    """By id: where each item that is in no other was worn."""
 
 
 def count_items(items: list[OldItem]) -> int:
@@ -30,7 +32,13 @@ def count_items(items: list[OldItem]) -> int:
 
 
 def write_items(
-    to: Destination, items: list[OldItem], held_by: HeldBy, holder: int, whose: str
+    to: Destination,
+    items: list[OldItem],
+    held_by: HeldBy,
+    holder: int,
+    whose: str,
+    *,
+    of_pet: bool = False,
 ) -> Belongings:
     """What is in no container here, or too deep in them, is put beside the item that held it."""
     written, hour = Belongings(), hour_seconds(to.world)
@@ -38,13 +46,15 @@ def write_items(
     while waiting:
         old, held_by, holder, depth = waiting.pop()
         new = to.translator.item(old.changes)
-        slot = new.slot if held_by is HeldBy.PLAYER and not depth else None
+        slot = new.slot if held_by is HeldBy.PLAYER and not (depth or of_pet) else None
         row = ItemRow(to.world.new_id(), held_by, holder, new.proto.id, new.proto.name, slot)
         row.overrides = new.overrides or None
         if new.hours or new.spells:
             _start_timers(row, new, hour, to.age if held_by is HeldBy.ROOM else 0)
         to.items.items[row.id] = encoded(row, whose)
         written.ids.append(row.id)
+        if held_by is not HeldBy.ITEM:
+            written.outermost[row.id] = None if depth else new.slot
         if slot:
             written.bonuses.update(new.proto.modifiers)
             written.slots.append(slot)

@@ -3,13 +3,14 @@
 import dataclasses
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Final
 
 from mudserv.app.migration.additions import Additions
 from mudserv.app.migration.belongings import write_items
 from mudserv.app.migration.destination import Destination
 from mudserv.app.migration.report import CHANGED, EVERYONE
-from mudserv.engine.content.terms import Sex, Stat
+from mudserv.engine.content.terms import Condition, Sex, Stat
 from mudserv.engine.dispatch.habits import habits
 from mudserv.engine.text import markup, printable
 from mudserv.engine.world import Affect, Player
@@ -18,6 +19,7 @@ from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters.affects import wear_off
 from mudserv.game.characters.attributes import MAX_ALIGNMENT
 from mudserv.game.characters.creation import new_player
+from mudserv.game.characters.kennel import Kennel, KeptPet
 from mudserv.game.characters.migrated import HeadStart, Leftovers, Unplayed
 from mudserv.game.characters.origins import Answered
 from mudserv.game.characters.skills import Training
@@ -25,7 +27,6 @@ from mudserv.game.characters.titles import TypedTitle
 from mudserv.game.clients.color_codes import words_and_colors
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.display.prompt import Prompts
-from mudserv.game.followers.pets import Kennel
 from mudserv.game.magic.book import Book
 from mudserv.game.notes.records import NotesRead
 from mudserv.game.quests.quests import POINTS, Journal, needed
@@ -34,7 +35,7 @@ from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.staff.sanctions import Sanctions
 from mudserv.game.tuning import classes, tuning
 from mudserv.importers import diku
-from mudserv.importers.players.records import OldCharacter
+from mudserv.importers.players.records import OldAffect, OldCharacter, OldPet
 from mudserv.importers.players.translation import by_spell
 from mudserv.rules.circle import Circle
 from mudserv.rules.rom import Rom
@@ -83,7 +84,8 @@ class CharacterWriter:
             self._experience(player, old)
         self._additions.note_terms(old.stats, belongings.slots)
         self._coins(player, old)
-        self._pets(player, old)
+        for pet in old.pets:
+            self._pet(player, pet)
         self._preferences(player, old)
         self._memories(player, old)
         summary = f"level {player.level} {player.class_name}, {len(belongings.ids):,} items"
@@ -124,14 +126,19 @@ class CharacterWriter:
         return printable(name)
 
     def _affects(self, player: Player, old: OldCharacter) -> None:
+        for affect, seconds in self._lasting(old.affects, player.level):
+            player.affects[affect.name] = affect
+            if seconds is not None:
+                self._world.timers.start(wear_off, player, seconds, affect.name)
+
+    def _lasting(self, old: list[OldAffect], level: int) -> Iterator[tuple[Affect, float | None]]:
         """One that the rules lack still changes what it changed, until it ends."""
         book = self._world.part(Book)
-        for old_name, parts in by_spell(old.affects).items():
+        for old_name, parts in by_spell(old).items():
             name = ability.name if (ability := book.named(old_name)) else printable(old_name)
-            player.affects[name] = self._words.affect(name, parts, player.level)
-            if hours := [part.hours for part in parts if part.hours is not None]:
-                seconds = max(_LAST_MOMENTS, *hours) * hour_seconds(self._world)
-                self._world.timers.start(wear_off, player, seconds, name)
+            hours = [part.hours for part in parts if part.hours is not None]
+            seconds = max(_LAST_MOMENTS, *hours) * hour_seconds(self._world) if hours else None
+            yield self._words.affect(name, parts, level), seconds
 
     def _stats(self, player: Player, old: OldCharacter, gear: Counter[Stat]) -> None:
         """The game adds gear and spells, so what the old one had already added is taken off."""
@@ -190,16 +197,22 @@ class CharacterWriter:
             had = f"had {old.gold:,} coins and {old.bank:,} in the bank"
             self._to.report.add(CHANGED, f"{player.name} {had}, and has {kept:,} in all")
 
-    def _pets(self, player: Player, old: OldCharacter) -> None:
-        for pet in old.pets:
-            if (proto := self._to.catalog.mobs.get(pet.vnum)) is None:
-                self._to.report.left("pets", "the world has no such mob")
-                continue
-            words = diku.keywords(self._words.line(pet.keywords)).split()
-            nickname = " ".join(each for each in words if each not in proto.keywords.split())
-            kennel = player.facet(Kennel)
-            kennel.keep([*kennel.entries(), (proto.id, nickname)])
-            self._to.report.brought("pets")
+    def _pet(self, owner: Player, pet: OldPet) -> None:
+        """What it held is its owner's, even if it cannot come."""
+        held = write_items(self._to, pet.items, HeldBy.PLAYER, owner.id, owner.name, of_pet=True)
+        if (proto := self._to.catalog.mobs.get(pet.vnum)) is None:
+            self._to.report.left("pets", "the world has no such mob")
+            return
+        words = diku.keywords(self._words.line(pet.keywords)).split()
+        nickname = " ".join(each for each in words if each not in proto.keywords.split())
+        affects = tuple(
+            (affect, seconds)
+            for affect, seconds in self._lasting(pet.affects, proto.level)
+            if Condition.CHARMED not in affect.conditions
+        )
+        kept = KeptPet(proto.id, nickname, max(0, pet.wounds), affects, held.outermost)
+        owner.facet(Kennel).pets.append(kept)
+        self._to.report.brought("pets")
 
     def _preferences(self, player: Player, old: OldCharacter) -> None:
         preferences = player.facet(Preferences)

@@ -108,7 +108,8 @@ class People:
         return "" if self._to.stored(player_id)[0].has(Unplayed) else _PLAYED
 
     def _leave(self, name: str, old: OldCharacter, why: str) -> None:
-        items, coins = count_items(old.items), max(0, old.gold) + max(0, old.bank)
+        items = sum(count_items(holder.items) for holder in (old, *old.pets))
+        coins = max(0, old.gold) + max(0, old.bank)
         for what, count in (("characters", 1), ("items", items), ("coins", coins)):
             self._report.left(what, why if what == "characters" else f"owner: {why}", count)
         self._report.add(sections.NOT_BROUGHT, f"{name}: {why} ({items:,} items, {coins:,} coins)")

@@ -16,6 +16,7 @@ from mudserv.engine.world import (
     timer,
 )
 from mudserv.engine.world.senses import ORDINARY
+from mudserv.game.characters.kennel import note_pets
 from mudserv.game.clients.links import THRONG, ComingOrGoing
 
 _TOLD_AFTER_SECONDS: Final = (20, 120)
@@ -72,5 +73,7 @@ class Gone(Event):
 def extract(world: World, character: Character) -> None:
     """The one way out of the game, for a player who quits or a mob that dies or is purged."""
     if character.present:
+        if isinstance(character, Player):
+            note_pets(world, character)  # While they still hold what they were given.
         world.remove_character(character)
         world.emit(Gone(character))

@@ -3,14 +3,14 @@
 What a player's pet is given stays that player's: see `World.set_owner`.
 """
 
-from itertools import chain, repeat
-from typing import ClassVar, Final
+from typing import Final
 
-from mudserv.engine.content.terms import Condition, RoomFlag
+from msgspec.structs import replace
+
+from mudserv.engine.content.terms import Condition, RoomFlag, Stat
 from mudserv.engine.world import (
     Affect,
     Character,
-    Facet,
     Mob,
     Player,
     Refused,
@@ -21,7 +21,9 @@ from mudserv.engine.world import (
     veto,
 )
 from mudserv.engine.world.world import belongs_to_players
-from mudserv.game.characters.affects import WoreOff, apply_affect, remove_condition
+from mudserv.game.characters import vitals
+from mudserv.game.characters.affects import Affected, WoreOff, apply_affect, remove_condition
+from mudserv.game.characters.kennel import Bond, Kennel, KeptPet, is_bought, note_pets
 from mudserv.game.characters.presence import Entered, Gone, extract
 from mudserv.game.characters.pvp import PREDATORY, master_of
 from mudserv.game.fights.engagement import withdraw
@@ -32,30 +34,6 @@ from mudserv.game.ruleset import formulas
 from mudserv.game.spawning import spawn_mob
 
 _TAME: Final = Affect(name="tame", conditions=frozenset({Condition.CHARMED}))
-
-
-class Kennel(Facet):
-    """The prototypes of a player's bought pets, which come and go with them."""
-
-    key: ClassVar[str] = "pets"
-
-    pets: list[int] = []
-    names: list[str] = []
-    """What each was named, in the same order. A list that is too short has no more names."""
-
-    def entries(self) -> list[tuple[int, str]]:
-        return list(zip(self.pets, chain(self.names, repeat("")), strict=False))
-
-    def keep(self, entries: list[tuple[int, str]]) -> None:
-        self.pets, self.names = [each[0] for each in entries], [each[1] for each in entries]
-
-
-class Bond(Facet):
-    """On a mob that exists only to serve, and goes when its service ends."""
-
-    key: ClassVar[str] = "bond"
-
-    bought: bool = False
 
 
 def bonded(mob: Character) -> bool:
@@ -94,10 +72,7 @@ def bind(world: World, master: Character, mob: Mob, charm: Affect, seconds: floa
 
 def adopt_pet(world: World, owner: Character, pet: Mob) -> None:
     """Make a newly spawned mob theirs for good."""
-    if isinstance(owner, Player):
-        world.save(owner, durable=True)
-        kennel = owner.facet(Kennel)
-        kennel.keep([*kennel.entries(), (pet.proto.id, pet.nickname)])
+    world.save(owner, durable=True)
     _tame(world, owner, pet)
 
 
@@ -110,14 +85,10 @@ def _tame(world: World, owner: Character, pet: Mob) -> None:
 def strike_off(world: World, pet: Character) -> None:
     """A bought pet that has died or been dismissed does not come back at the next login."""
     owner = pet.leader
-    if not (isinstance(owner, Player) and owner.present and isinstance(pet, Mob) and bonded(pet)):
-        return
-    bond, kept = pet.facet(Bond), owner.facet(Kennel).entries()
-    if bond.bought and (pet.proto.id, pet.nickname) in kept:
-        kept.remove((pet.proto.id, pet.nickname))
-        owner.facet(Kennel).keep(kept)
+    if isinstance(owner, Player) and owner.present and is_bought(pet):
+        pet.facet(Bond).bought = False
+        note_pets(world, owner)
         world.save(owner)
-    bond.bought = False
 
 
 def _hand_back(world: World, pet: Character) -> None:
@@ -164,20 +135,45 @@ def charm_ends(world: World, wore_off: WoreOff) -> None:
         release(world, pet)
 
 
+def _save_with_owner(world: World, event: Affected | WoreOff) -> None:
+    if isinstance(event.actor, Mob) and event.actor.owner is not None:
+        world.save(event.actor.owner)
+
+
+SAVING: Final = (reaction(Affected)(_save_with_owner), reaction(WoreOff)(_save_with_owner))
+
+
 @reaction(Gone)
 def masterless(world: World, gone: Gone) -> None:
     for pet in pets_of(gone.actor):
-        release(world, pet)
+        if isinstance(pet, Mob) and isinstance(gone.actor, Player) and is_bought(pet):
+            purge(world, pet)  # It leaves with its owner, so nothing more need be told.
+        else:
+            release(world, pet)
 
 
 @reaction(Entered)
 def pets_return(world: World, entered: Entered) -> None:
-    owner = entered.actor
-    for proto_id, name in owner.facet(Kennel).entries() if owner.has(Kennel) else ():
-        if proto := world.catalog.mobs.get(proto_id):
-            pet = spawn_mob(world, proto, owner.room)
-            pet.nickname = name
-            _tame(world, owner, pet)
+    owner, protos = entered.actor, world.catalog.mobs
+    if not owner.has(Kennel):
+        return
+    kennel = owner.facet(Kennel)
+    entries = kennel.entries()
+    kennel.pets = [replace(each, dormant=each.proto not in protos) for each in entries]
+    for kept in entries:
+        if kept.proto in protos:
+            _revive(world, owner, kept)
+
+
+def _revive(world: World, owner: Player, kept: KeptPet) -> None:
+    pet = spawn_mob(world, world.catalog.mobs[kept.proto], owner.room)
+    pet.nickname = kept.name
+    _tame(world, owner, pet)
+    for item in [each for each in owner.items if each.id in kept.gear]:
+        world.move(item, pet, kept.gear[item.id])
+    for affect, seconds in kept.affects:
+        apply_affect(world, pet, affect, seconds)
+    vitals.adjust(world, pet, health=pet.stat(Stat.HEALTH) - kept.wounds - pet.health)
 
 
 @veto(Departed)

@@ -33,7 +33,9 @@ _SKILL_TABLE: Final = diku.numbered(
 def read_merc(folder: OldFolder, top: Path) -> OldGame:
     source = source_near(Path(folder.reading.root), folder.files)
     own = dict(enumerate(first_strings(source.parsed, "skill_table"))) if source else {}
-    read = partial(_character, partial(_affects, own or _SKILL_TABLE))
+    affects = partial(_affects, own or _SKILL_TABLE)
+    items = partial(common.items_in, read_affects=affects)
+    read = common.Readers(partial(_character, affects), affects, items)
     game = common.game_in(folder, top, "Merc", _STAFF_LEVELS, read)
     game.knows_only_usable = True
     with folder.one_file():

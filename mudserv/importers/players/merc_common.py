@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -33,6 +33,16 @@ MAX_ITEMS: Final = 100_000
 
 AffectReader = Callable[[Block], list[OldAffect]]
 
+
+class Readers(NamedTuple):
+    """What each game does in its own way."""
+
+    character: Callable[[Block, list[Block]], OldCharacter]
+    """It is given a file's #PLAYER, and the blocks after it that are no pet's."""
+    affects: AffectReader
+    items: Callable[[list[Block]], list[OldItem]]
+
+
 _ATTRIBUTES: Final = (
     Stat.STRENGTH,
     Stat.INTELLIGENCE,
@@ -54,14 +64,7 @@ _FILE_NAME = re.compile(r"([^\s.~#]+)(?:\.gz)?")
 _DENIED, _FROZEN = 1 << 20, 1 << 21
 
 
-def game_in(
-    folder: OldFolder,
-    top: Path,
-    title: str,
-    staff_levels: int,
-    read: Callable[[Block, list[Block]], OldCharacter],
-) -> OldGame:
-    """`read` is given a file's #PLAYER, and the blocks after it."""
+def game_in(folder: OldFolder, top: Path, title: str, staff_levels: int, read: Readers) -> OldGame:
     entries = []
     for path in folder.files_under(folder.find(top, "player")):
         if (name := _FILE_NAME.fullmatch(path.name)) and name[1] not in ("romtmp", "README"):
@@ -86,9 +89,7 @@ def whole_file(folder: OldFolder, path: Path) -> list[Block]:
     return blocks
 
 
-def _read(
-    folder: OldFolder, path: Path, read: Callable[[Block, list[Block]], OldCharacter]
-) -> OldCharacter:
+def _read(folder: OldFolder, path: Path, read: Readers) -> OldCharacter:
     player, *others = whole_file(folder, path)
     needed = ({"Name"}, {"Levl", "Level"}, {"HMV", "HpManaMove"})
     if player.kind != "PLAYER" or any(each.isdisjoint(player.left) for each in needed):
@@ -96,17 +97,36 @@ def _read(
     for block in (player, *others):
         if block.kind in ("", "PLAYER", *ITEM_BLOCKS) and not (block.closed and block.kind):
             raise Unreadable(block.place, "expected a block from a #KIND to an End")
-    character = read(player, others)
+    own, pets = _pets_apart(others)
+    character = read.character(player, own)
     character.unused |= player.unused(_BOOKKEEPING)
-    for block in others:
-        if block.kind in ("PET", "MOBILE"):
-            character.pets.append(OldPet(block.number("Vnum"), block.text("Name")))
-            character.gold += _coins(block, 100 if block.kind == "PET" else 1)
-        elif block.kind not in (*ITEM_BLOCKS, "END") and block.left:
+    for block, held in pets.items():
+        health, most, *_ = block.numbers(2, "HMV", "HpManaMove") or (0, 0)
+        vnum, name = block.number("Vnum"), block.text("Name")
+        character.pets.append(
+            OldPet(vnum, name, most - health, read.affects(block), read.items(held))
+        )
+        character.gold += _coins(block, 100 if block.kind == "PET" else 1)
+    for block in own:
+        if block.kind not in (*ITEM_BLOCKS, "END") and block.left:
             lines = [f"{key} {text}" for key, text in block.unused(frozenset()).items()]
             earlier = character.unused.get(f"#{block.kind}", "")
             character.unused[f"#{block.kind}"] = "\n".join([earlier, *lines]).lstrip()
     return character
+
+
+def _pets_apart(blocks: list[Block]) -> tuple[list[Block], dict[Block, list[Block]]]:
+    """The items that follow a #MOBILE are its own. ROM saves none for a #PET."""
+    own: list[Block] = []
+    pets: dict[Block, list[Block]] = {}
+    holder = own
+    for block in blocks:
+        if block.kind in ("PET", "MOBILE"):
+            pets[block] = []
+            holder = pets[block] if block.kind == "MOBILE" else own
+        else:
+            (holder if block.kind in ITEM_BLOCKS else own).append(block)
+    return own, pets
 
 
 def _coins(block: Block, gold_worth: int) -> int:
@@ -179,9 +199,8 @@ def affect_lines(block: Block, key: str, count: int) -> Iterator[tuple[str, Sequ
 def items_in(blocks: Iterable[Block], read_affects: AffectReader) -> list[OldItem]:
     """`Nest` is the depth, and contents come after their container."""
     top: list[OldItem] = []
-    holders, total, pets = [top], 0, False
+    holders, total = [top], 0
     for block in blocks:
-        pets = pets or block.kind == "MOBILE"
         if block.kind not in ITEM_BLOCKS:
             continue
         depth = max(0, min(block.number("Nest"), len(holders) - 1))
@@ -189,8 +208,8 @@ def items_in(blocks: Iterable[Block], read_affects: AffectReader) -> list[OldIte
         if (total := total + count) > MAX_ITEMS:
             raise Unreadable(block.place, f"the file has more than {MAX_ITEMS:,} items")
         changes = _changes(block, read_affects)
-        loose = replace(changes, slot=None) if pets or depth or count > 1 else changes
-        first = OldItem(loose if pets or depth else changes)
+        loose = replace(changes, slot=None) if depth or count > 1 else changes
+        first = OldItem(loose if depth else changes)
         holders[depth] += [first, *[OldItem(loose) for _ in range(count - 1)]]
         holders[depth + 1 :] = [first.contents]
     return top

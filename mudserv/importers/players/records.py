@@ -65,7 +65,10 @@ class OldItem(Struct, gc=False):
 
 class OldPet(NamedTuple):
     vnum: int
-    keywords: str = ""
+    keywords: str
+    wounds: int
+    affects: list[OldAffect]
+    items: list[OldItem]
 
 
 @dataclass(slots=True, kw_only=True)

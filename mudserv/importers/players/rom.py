@@ -1,6 +1,7 @@
 """ROM 2.4, which works out a character's figures anew from their gear and spells."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -38,7 +39,8 @@ _OPEN_END, _OPEN_START, _BANS_ALL = 1, 2, 8
 
 
 def read_rom(folder: OldFolder, top: Path) -> OldGame:
-    game = common.game_in(folder, top, "ROM", _STAFF_LEVELS, _character)
+    read = common.Readers(_character, _affects, partial(common.items_in, read_affects=_affects))
+    game = common.game_in(folder, top, "ROM", _STAFF_LEVELS, read)
     game.has_silver = True
     for name, board in _BOARDS.items():
         with folder.one_file():

@@ -69,7 +69,8 @@ class _Reader:
         self._classes: dict[int, str] = {}
         self._races: dict[int, str] = {}
         self._corpses = {p.name.lower(): p for p in folder.files_under(folder.find(top, "corpses"))}
-        self.game = common.game_in(folder, top, "SMAUG", _STAFF_LEVELS, self._character)
+        readers = common.Readers(self._character, _affects, _items)
+        self.game = common.game_in(folder, top, "SMAUG", _STAFF_LEVELS, readers)
         self.game.knows_only_usable = True
         self._storerooms: dict[int, str] = {}
         for index, read in (

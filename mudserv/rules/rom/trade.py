@@ -4,8 +4,8 @@ from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.content.zone import Shop
 from mudserv.engine.world import Character, Refused
+from mudserv.game.characters.kennel import is_bought
 from mudserv.game.characters.skills import exercise
-from mudserv.game.followers.pets import Kennel
 from mudserv.rules.rom.progress import Progress
 from mudserv.rules.rom.rolls import percent
 
@@ -50,7 +50,7 @@ class Trade(Progress):
             raise Refused("That is not sold to anyone below level {level}.", level=ware.level)
         if isinstance(ware, ItemProto):
             return max(1, asked - self._haggled(customer, ware, ware.cost))
-        if customer.has(Kennel) and customer.facet(Kennel).pets:
+        if any(map(is_bought, customer.followers)):
             raise Refused("You have a pet already.")
         return asked - self._haggled(customer, ware, asked)
 

@@ -7,6 +7,7 @@ from mudserv.engine.text import printable
 from mudserv.engine.world import Entity, Item, Mob, Player, World, everything_in
 from mudserv.engine.world.changes import Changes
 from mudserv.engine.world.world import player_behind
+from mudserv.game.characters.kennel import note_pets
 from mudserv.server.store.batch import Batch
 from mudserv.server.store.lenient_rows import encoded
 from mudserv.server.store.rows import (
@@ -28,6 +29,9 @@ def snapshot(world: World, changes: Changes, born_at: float) -> Batch:
         facts={"last_id": world.last_id, "age": now - born_at}, absentees=changes.absentees
     )
     items = list(changes.items)
+    for item in items:
+        if (owner := player_behind(item.root)) and owner.pets:
+            changes.players[owner] = None  # Their kennel says which items the pets hold.
     for player in changes.players:
         batch.players[player.id] = _player_row(world, player, now)
         if not player.present:
@@ -44,6 +48,8 @@ def snapshot(world: World, changes: Changes, born_at: float) -> Batch:
 
 
 def _player_row(world: World, player: Player, now: float) -> bytes:
+    if player.pets:
+        note_pets(world, player)
     facets: Any = player.facets
     timers = _timers(world, player, now)
     row = PlayerRow(player.id, player.name, player.room.id, timers, facets, *_plain_fields(player))

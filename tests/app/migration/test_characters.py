@@ -6,10 +6,16 @@ from passlib.hash import md5_crypt
 from harness.old_games import BAG, BUN, MAIL, PASSWORD, SWORD, WAND, crypted, write
 from mudserv.engine.content.terms import DamageType, ItemFlag, Slot, Stat
 from mudserv.engine.world import Role
+from mudserv.game.characters.affects import seconds_left
 from mudserv.game.characters.migrated import Leftovers
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.titles import TypedTitle
 from mudserv.game.ruleset import formulas
+
+GULL = (
+    "#3001\ngull~\na gull~\nA gull waits.\n~\n~\nhuman~\nAB 0 0 0\n"
+    "1 0 1d1+19 1d1+9 1d2+0 peck\n9 9 9 9\n0 0 0 0\nstand stand none 0\n0 0 small 0\n"
+)
 
 
 def held(holder):
@@ -155,3 +161,22 @@ def test_a_damaged_file_costs_only_its_character_until_it_is_mended(move, damage
     move.run()
     move.play()
     assert move.login("Brann").player.gold == 70
+
+
+def test_a_pet_keeps_its_wounds_its_spells_and_its_gear(move):
+    old = move.rom()
+    area = old.top / "area" / "quay.are"
+    area.write_text(area.read_text().replace("#ROOMS", f"#MOBILES\n{GULL}#0\n\n#ROOMS"))
+    path = old.add("Brann")
+    pet = "#MOBILE\nVnum 3001\nHMV 15 20 0 0 0 0\nAffc 'armor' 0 9 24 -20 17 0\n"
+    pet += f"#O\nVnum {MAIL}\nWear 5\nEnd\nEndMobile\n"
+    path.write_text(path.read_text().replace("#END", f"{pet}#END"))
+    move.run()
+    game = move.play()
+
+    brann = move.login("Brann").player
+    [gull] = brann.pets
+    assert (gull.health, [each.name for each in gull.worn]) == (15, ["a hauberk"])
+    assert gull.affects["armor"].modifiers == {"armor": 20}
+    assert seconds_left(game.world, gull, "armor") == pytest.approx(24 * 60, abs=5)
+    assert [each.name for each in brann.items] == ["a satchel", "a wand"]

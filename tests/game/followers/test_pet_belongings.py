@@ -1,10 +1,12 @@
 """What a player gives to a pet is never lost, however the two are parted."""
 
 import pytest
+from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Condition
 from mudserv.engine.world import Affect, everything_in
 from mudserv.engine.world.world import MAX_GOLD
+from mudserv.game.characters.affects import apply_affect, seconds_left
 from mudserv.game.characters.presence import extract
 from mudserv.game.combat.death import kill
 from mudserv.game.followers import pets
@@ -33,14 +35,40 @@ def wealth(player):
     return names(player.items), names(player.worn), player.gold
 
 
-def after_crash(game):
-    return Yard(database=game.database)
+def after_crash(game, *mobs):
+    """Its world has the prototypes of only these mobs."""
+    later = Yard(database=game.database)
+    zone = next(iter(game.world.catalog.zones.values()))
+    if mobs:
+        later.world.catalog.put(replace(zone, mobs=tuple(each.proto for each in mobs)))
+    return later
 
 
-def test_after_quitting_it_is_all_with_the_owner(game, ann, dog):
-    now(ann, "quit")
-    assert not dog.room.items
-    assert wealth(game.come_back().player) == (["a cap"], [], 100)
+@pytest.mark.parametrize("parting", ["quit", "crash"])
+def test_a_pet_returns_as_it_was_and_its_coins_are_with_its_owner(game, ann, dog, parting):
+    game.hurt(dog, dog.health - 3)
+    game.turn(apply_affect, game.world, dog, Affect(name="armor", modifiers={"armor": 20}), 500)
+    game.thing("bone", ann.player)
+    now(ann, "give bone dog")
+    if parting == "quit":
+        now(ann, "quit")
+        assert not dog.room.items
+    else:
+        game = after_crash(game, dog)
+
+    owner = game.come_back().player
+    [pet] = owner.pets
+    assert (wealth(owner), wealth(pet)) == (([], [], 100), (["a bone"], ["a cap"], 0))
+    assert (pet.health, pet.stats) == (dog.health, dog.stats)
+    assert 490 < seconds_left(game.world, pet, "armor") <= 500
+
+
+def test_a_pet_that_the_world_lacks_waits_until_it_is_back(game, ann, dog):
+    without = after_crash(game)
+    seat = without.come_back()
+    assert not seat.player.pets
+    seat.do("quit")
+    assert names(after_crash(without, dog).come_back().player.pets[0].worn) == ["a cap"]
 
 
 def test_after_a_crash_it_is_all_with_the_owner(game, ann, dog):
