@@ -1,22 +1,17 @@
-"""A bot of each class plays ROM's own world from creation to level 10.
+"""A bot of each class plays ROM's own world from creation to level 10."""
 
-It knows the map and where each mob is, as a regular would. All that it does, it types.
-"""
-
-from collections import deque
 from functools import partial
 
 import pytest
 
 from mudserv.engine.content.dice import average
-from mudserv.engine.content.terms import DoorState, MobFlag, Slot, Stat
+from mudserv.engine.content.terms import MobFlag, Slot, Stat
 from mudserv.game.characters.skills import Training, proficiency
-from mudserv.game.combat.corpses import owner_of
-from mudserv.game.movement.moving import may_enter
 from mudserv.game.shopkeepers import keeps_shop
 from mudserv.game.targets import pinned
 from mudserv.importers import load_world
 from mudserv.testing import TestGame
+from tests.support.bot import DROWSY, Bot
 from tests.support.shared import WORLDS, needs_worlds
 
 pytestmark = [pytest.mark.soak, pytest.mark.timeout(900), needs_worlds]
@@ -29,74 +24,28 @@ PLANS = {
     "thief": (("dagger", "dodge", "backstab"), "backstab", ()),
     "mage": (("dagger", *BOLTS), "kill", BOLTS),
 }
-DROWSY = {"combat": "[mobs]\nidle_seconds = 200\nwander_percent = 20"}
-"""Mobs idle and wander less, since hours of game time pass."""
 HARMLESS = {"janitor", "corpse_eater", "scavenger", "thief"}
 HELPERS = {MobFlag.HELPER, MobFlag.HELPS_RACE, MobFlag.HELPS_KIND, MobFlag.HELPS_ALIGNMENT}
 
 
-class Regular:
+class Regular(Bot):
     def __init__(self, game, class_name):
-        self.game, self.world, self.seat = game, game.world, game.connect()
+        race = "elf" if class_name == "mage" else "dwarf"
+        super().__init__(game, class_name, race, "she", "neutral", "")
         self.studies, self.opening, self.spells = PLANS[class_name]
-        password = "a long password"
-        self.seat.do("Wren", "yes", password, password)
-        for answer in (
-            class_name,
-            "elf" if class_name == "mage" else "dwarf",
-            "she",
-            "neutral",
-            "",
-        ):
-            if self.seat.session.player is None:
-                self.type(answer)
-        self.player, self.shunned, self.kills = self.seat.player, set(), 0
+        self.needs_mana, self.shunned, self.kills = bool(self.spells), set(), 0
         self.stoop, self.daring = 1, 8
 
-    def type(self, line):
-        self.seat.session.receive(line)
-        while self.seat.session.queue:
-            self.game.wait(1)
-        return self.seat.read()
-
-    def _passable(self, way):
-        room = self.world.room(way.to)
-        if room is None or room.terrain.needs or (way.door and way.door.state == DoorState.LOCKED):
-            return None
-        level = self.player.level
-        dangerous = any(
-            MobFlag.AGGRESSIVE in mob.proto.flags and mob.level > level for mob in room.mobs
-        )
-        cornered = "no_recall" in room.proto.flags
-        return (
-            None if dangerous or cornered or not may_enter(self.world, self.player, room) else room
+    def avoids(self, room):
+        return "no_recall" in room.proto.flags or any(
+            MobFlag.AGGRESSIVE in mob.proto.flags and mob.level > self.player.level
+            for mob in room.mobs
         )
 
-    def go_to(self, wanted):
-        """Walks to the nearest mob that is wanted, and returns it if it is still there."""
-        queue, seen = deque([(self.player.room, ())]), {self.player.room}
-        while queue:
-            room, route = queue.popleft()
-            if mob := next(filter(wanted, room.mobs), None):
-                return mob if all(map(self._step, route)) and mob.room is room else None
-            for direction, way in room.exits.items():
-                if (beyond := self._passable(way)) and beyond not in seen:
-                    seen.add(beyond)
-                    queue.append((beyond, (*route, direction)))
-        self.type("recall")
-        self.game.wait(30)
+    def start_over(self):
+        super().start_over()
         self.stoop, self.daring = self.stoop + 1, self.daring * 1.03
         self.shunned.clear()
-        return None
-
-    def _step(self, direction):
-        if self.player.moves < 12:
-            self.recover()
-        here = self.player.room
-        if direction in here.exits and here.exits[direction].door:
-            self.type(f"open {direction}")
-        self.type(direction)
-        return self.player.room is not here and self.player.opponent is None
 
     def _is_prey(self, mob):
         proto, level = mob.proto, self.player.level
@@ -152,20 +101,6 @@ class Regular:
             ):
                 self.type(f"cast {spells[-1]}")
             self.game.wait(3)
-
-    def recover(self):
-        player = self.player
-        self.type("sleep")
-        corpses = [each for each in self.world.items_of[-1] if owner_of(each) == player.id]
-        while not player.awake and (
-            player.health < player.stat(Stat.HEALTH)
-            or player.moves < 60
-            or (self.spells and player.mana < player.stat(Stat.MANA))
-            or any(each.present for each in corpses)
-        ):
-            self.game.wait(60)
-        self.type("stand")
-        self.type("wear all")
 
     def study(self):
         training = self.player.facet(Training)
