@@ -2,7 +2,7 @@
 
 from codecs import utf_16_le_decode
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from twisted.internet.interfaces import IDelayedCall
 from websockets.frames import CloseCode, Frame, Opcode
@@ -12,6 +12,7 @@ from mudserv.comm import In
 from mudserv.engine.text import Data, Line, Message, Prompt, encode_all
 from mudserv.engine.world import Player, Refused
 from mudserv.frontends.web.settings import WebSettings
+from mudserv.frontends.web.shared import Shared
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.maps import mapping
 from mudserv.server.net.frames import PING, Closing, FrameReader, binary, close_frame
@@ -20,9 +21,6 @@ from mudserv.server.net.sender import Sender
 from mudserv.server.sessions.client import IClient
 from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.session import Session
-
-if TYPE_CHECKING:
-    from mudserv.frontends.web.server import WebFactory
 
 MAX_COMMANDS: Final = 2000
 """In one message."""
@@ -39,12 +37,12 @@ _CARRIED: Final = ("address", "session", "_sent", "_watching")
 class Browser:
     __slots__ = (
         "_admitted",
-        "_factory",
         "_frames",
         "_meter",
         "_open",
         "_sender",
         "_sent",
+        "_shared",
         "_silences",
         "_surveyed_at",
         "_timer",
@@ -58,13 +56,13 @@ class Browser:
 
     session: Session
 
-    def __init__(self, factory: "WebFactory", sender: Sender, address: str) -> None:
-        self._factory = factory
+    def __init__(self, shared: Shared, sender: Sender, address: str) -> None:
+        self._shared = shared
         self._sender = sender
-        self._frames = FrameReader(factory.settings.message_size)
-        self._meter = factory.limiter.input_meter()
+        self._frames = FrameReader(shared.settings.message_size)
+        self._meter = shared.limiter.input_meter()
         self.address = address
-        self.profile = factory.vocabulary.colored
+        self.profile = shared.vocabulary.colored
         self.screen_reader = False
         self.answers: list[Message] = []
         """To the message being read. They are sent together, ahead of any queue."""
@@ -78,47 +76,47 @@ class Browser:
 
     @property
     def settings(self) -> WebSettings:
-        return self._factory.settings
+        return self._shared.settings
 
     def start(self) -> None:
-        limiter = self._factory.limiter
+        limiter = self._shared.limiter
         try:
             limiter.enter(self.address)
         except Refused as refusal:
             self._close(Closing(CloseCode.TRY_AGAIN_LATER, str(refusal)))
             return
         self._admitted = True
-        self.deliver([self._factory.table], None)
+        self.deliver([self._shared.table], None)
         limiter.lobby.connect(self)
 
     def lost(self) -> None:
         self._leave()
         if self._admitted:
-            self._factory.limiter.leave(self.address)
+            self._shared.limiter.leave(self.address)
 
     # Hot restart
 
     def save_state(self, handover: Handover) -> ConnectionState:
         carried = handover.save_state(self._sender.transport, self, _CARRIED)
         carried.state["unread"] = self._frames.unread()
-        carried.state["opcodes"] = list(self._factory.vocabulary.opcodes)
+        carried.state["opcodes"] = list(self._shared.vocabulary.opcodes)
         return carried
 
     def restore_state(self, carried: ConnectionState) -> None:
-        factory = self._factory
+        shared = self._shared
         carried.restore(self, _CARRIED)
-        factory.limiter.count(self.address)
+        shared.limiter.count(self.address)
         self._admitted = True
         self.session.client = self
         self._sender.write(carried.unsent)
         self.adopt(self.session.preferences)
-        if carried.state["opcodes"] != list(factory.vocabulary.opcodes):
+        if carried.state["opcodes"] != list(shared.vocabulary.opcodes):
             # Its commands could be misread. The page comes back by itself, with its token.
             self._sender.write(close_frame(CloseCode.SERVICE_RESTART, "The game has restarted."))
             self._sender.close()
         if self._watching:
-            self.deliver([Data(factory.hello())], None)  # A page that has changed loads anew.
-            self.session.watch(factory.vocabulary.views)
+            self.deliver([Data(shared.hello())], None)  # A page that has changed loads anew.
+            self.session.watch(shared.vocabulary.views)
         self.receive(carried.state["unread"])
 
     # Input
@@ -130,7 +128,7 @@ class Browser:
         message = self._frames.lone_message(data)
         if (
             message
-            and message[0] == self._factory.vocabulary.command
+            and message[0] == self._shared.vocabulary.command
             and len(message) > 2
             and len(message) == 3 + 2 * message[1]
             and not message[2]
@@ -154,7 +152,7 @@ class Browser:
             self._sender.write(Frame(Opcode.PONG, frame.data).serialize(mask=False))
 
     def _drain(self, fields: In) -> None:
-        handlers = self._factory.vocabulary.received
+        handlers = self._shared.vocabulary.received
         count = 0
         while self._open and fields.is_more_data_available():
             code = fields.unpack_int8u()
@@ -180,13 +178,13 @@ class Browser:
             self.deliver(answers, None)
 
     def _charge(self, cost: int) -> None:
-        if not self._meter.take(self._factory.limiter.reactor.seconds(), cost):
+        if not self._meter.take(self._shared.limiter.reactor.seconds(), cost):
             raise Closing(CloseCode.POLICY_VIOLATION, "Your client is sending too much, too fast.")
 
     def watch(self) -> None:
         self._watching = True
-        self.answers.append(Data(self._factory.hello()))
-        self.session.watch(self._factory.vocabulary.views)
+        self.answers.append(Data(self._shared.hello()))
+        self.session.watch(self._shared.vocabulary.views)
 
     def resume(self, token: str, received: int) -> None:
         lobby_of(self.session).resume(self.session, token, received, confirms=self._watching)
@@ -221,7 +219,7 @@ class Browser:
             self.session.kept_backlog().add(self._sent, text)
 
     def adopt(self, preferences: Preferences) -> None:
-        vocabulary = self._factory.vocabulary
+        vocabulary = self._shared.vocabulary
         self.profile = vocabulary.colored if preferences.color else vocabulary.colorless
         self.screen_reader = bool(preferences.screen_reader)
 
@@ -240,18 +238,18 @@ class Browser:
         self._sender.write(close_frame(closing.code, closing.reason))
         self._leave()
         wait = _DRAINING_SECONDS if closing.reason else 0
-        self._timer = self._factory.limiter.reactor.callLater(wait, self._sender.close)
+        self._timer = self._shared.limiter.reactor.callLater(wait, self._sender.close)
 
     def _leave(self) -> None:
         self._open = False
         if self._timer.active():
             self._timer.cancel()
         if self._admitted:
-            self._factory.limiter.lobby.disconnect(self)
+            self._shared.limiter.lobby.disconnect(self)
 
     def _schedule_ping(self) -> IDelayedCall:
-        factory = self._factory
-        return factory.limiter.reactor.callLater(factory.settings.ping_seconds, self._check_silence)
+        shared = self._shared
+        return shared.limiter.reactor.callLater(shared.settings.ping_seconds, self._check_silence)
 
     def _check_silence(self) -> None:
         self._silences += 1

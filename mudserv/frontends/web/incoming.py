@@ -3,23 +3,21 @@
 import inspect
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final, Protocol
 
 from msgspec import Struct
 
 from mudserv.comm import In
 from mudserv.engine.dispatch import Turn
-from mudserv.engine.text import Data
+from mudserv.engine.text import Data, Message
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.frontends.web.outgoing import Interview, Offers, Pong, Taken
+from mudserv.frontends.web.settings import WebSettings
 from mudserv.game.characters.questions import answers_in, interview
 from mudserv.game.clients.actions import for_a_thing, for_the_moment
 from mudserv.game.display.browser import ClientOpcode, Request
 from mudserv.server.sessions.lobby import lobby_of
 from mudserv.server.sessions.session import ASKED_A_QUESTION, Session, Tap
-
-if TYPE_CHECKING:
-    from mudserv.frontends.web.browser import Browser
 
 DEAR: Final = 16 * 1024
 """The cost of a request whose answer is long."""
@@ -27,22 +25,35 @@ _MAX_THING: Final = 200
 _MAX_ANSWERS: Final = 4000
 
 
+class Asker(Protocol):
+    """The browser that has sent a command."""
+
+    session: Session
+    answers: list[Message]
+
+    @property
+    def settings(self) -> WebSettings: ...
+    def watch(self) -> None: ...
+    def resume(self, token: str, received: int) -> None: ...
+    def survey(self) -> None: ...
+
+
 class Handler(Declaration, Struct, frozen=True):
     name: str
     about: str
-    handle: Callable[["Browser", In], None]
+    handle: Callable[[Asker, In], None]
     is_input: bool = False
     """Whether `taken` counts it. `static/protocol.js` lists those that it does not count."""
     cost: int = 64
     """Counted against the input rate, in bytes."""
 
 
-def handler(**traits: Any) -> Callable[[Callable[["Browser", In], None]], Handler]:
+def handler(**traits: Any) -> Callable[[Callable[[Asker, In], None]], Handler]:
     return lambda handle: Handler(handle.__name__, inspect.getdoc(handle) or "", handle, **traits)
 
 
 @handler(is_input=True)
-def command(browser: "Browser", fields: In) -> None:
+def command(browser: Asker, fields: In) -> None:
     """A typed line: a command, or the answer to a prompt.
 
     LongString line
@@ -51,7 +62,7 @@ def command(browser: "Browser", fields: In) -> None:
 
 
 @handler()
-def ping(browser: "Browser", fields: In) -> None:
+def ping(browser: Asker, fields: In) -> None:
     """Asks for a `pong`, which does not wait for queued commands.
 
     Int32U value
@@ -60,13 +71,13 @@ def ping(browser: "Browser", fields: In) -> None:
 
 
 @handler(cost=DEAR)
-def watch(browser: "Browser", fields: In) -> None:
+def watch(browser: Asker, fields: In) -> None:
     """Asks for `hello`, and for state from `vitals` to `here`, now and whenever it changes."""
     browser.watch()
 
 
 @handler()
-def login(browser: "Browser", fields: In) -> None:
+def login(browser: Asker, fields: In) -> None:
     """Logs in from a form.
 
     String name, LongString password
@@ -76,7 +87,7 @@ def login(browser: "Browser", fields: In) -> None:
 
 
 @handler()
-def create(browser: "Browser", fields: In) -> None:
+def create(browser: Asker, fields: In) -> None:
     """Makes a character from a form. A question with no answer takes its default.
 
     String name, LongString password, LongString answers, as in `class=mage race=elf`
@@ -87,7 +98,7 @@ def create(browser: "Browser", fields: In) -> None:
 
 
 @handler()
-def resume(browser: "Browser", fields: In) -> None:
+def resume(browser: Asker, fields: In) -> None:
     """Carries on after a lost socket. Lines that it never received are sent again.
 
     String token, Int32U count of messages received on that socket
@@ -96,7 +107,7 @@ def resume(browser: "Browser", fields: In) -> None:
 
 
 @handler()
-def seen(browser: "Browser", fields: In) -> None:
+def seen(browser: Asker, fields: In) -> None:
     """Lets the server forget what it kept for a `resume`, and the token before the latest.
 
     Int32U count of messages received on this socket
@@ -105,13 +116,13 @@ def seen(browser: "Browser", fields: In) -> None:
 
 
 @handler()
-def survey(browser: "Browser", fields: In) -> None:
+def survey(browser: Asker, fields: In) -> None:
     """Asks for a `map`. Beyond four a second it is ignored."""
     browser.survey()
 
 
 @handler(is_input=True)
-def tap(browser: "Browser", fields: In) -> None:
+def tap(browser: Asker, fields: In) -> None:
     """A command that is never taken as an answer. With a room, it runs only if they are there.
 
     LongString line, Int32 room or -1
@@ -121,13 +132,13 @@ def tap(browser: "Browser", fields: In) -> None:
 
 
 @handler()
-def tally(browser: "Browser", fields: In) -> None:
+def tally(browser: Asker, fields: In) -> None:
     """Asks for `taken`."""
     browser.answers.append(Data(Taken(browser.session.inputs)))
 
 
 @handler(cost=2048)
-def inquire(browser: "Browser", fields: In) -> None:
+def inquire(browser: Asker, fields: In) -> None:
     """Asks for the `actions` that fit a thing or, with none, the moment.
 
     LongString word that names the thing in a command
@@ -146,7 +157,7 @@ def inquire(browser: "Browser", fields: In) -> None:
 
 
 @handler(cost=1024)
-def choose(browser: "Browser", fields: In) -> None:
+def choose(browser: Asker, fields: In) -> None:
     """Asks for the `questions` of creation, as they stand after these answers.
 
     LongString answers, as for `create`
@@ -164,7 +175,7 @@ def choose(browser: "Browser", fields: In) -> None:
 
 
 def plugin_handler(declared: ClientOpcode) -> Handler:
-    def handle(browser: "Browser", fields: In) -> None:
+    def handle(browser: Asker, fields: In) -> None:
         session, wish = browser.session, declared.read(fields)
         if session.dialogue is not None:  # It would be taken for a name, or for text being edited.
             session.warn(ASKED_A_QUESTION)

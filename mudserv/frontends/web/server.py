@@ -22,16 +22,13 @@ from websockets.datastructures import Headers
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from mudserv.engine.text import Data, Layout
 from mudserv.engine.world import Refused
 from mudserv.frontends.web.browser import Browser
 from mudserv.frontends.web.callers import Callers, headers_of
-from mudserv.frontends.web.outgoing import Hello
 from mudserv.frontends.web.pages import SAFEGUARDS, Pages, refusal
 from mudserv.frontends.web.settings import WebSettings
+from mudserv.frontends.web.shared import Shared
 from mudserv.frontends.web.site.website import Website
-from mudserv.frontends.web.vocabulary import Vocabulary
-from mudserv.game.communication.notices import notice
 from mudserv.game.display.browser import BrowserModule
 from mudserv.game.staff.bans import source_of
 from mudserv.server.net.handover import ConnectionState, adopt
@@ -51,7 +48,7 @@ _CONNECTIONS_PER_PAGE: Final = 6
 _TOO_LONG: Final = b"HTTP/1.1 431 Request Header Fields Too Large\r\nConnection: close\r\n\r\n"
 
 
-class WebFactory(ServerFactory["WebProtocol"]):
+class WebFactory(Shared, ServerFactory["WebProtocol"]):
     noisy = False
 
     def __init__(
@@ -65,8 +62,6 @@ class WebFactory(ServerFactory["WebProtocol"]):
         lobby = limiter.lobby
         self.streams = {} if streams is None else streams
         rulebook, terms = lobby.scheduler.world.rulebook, lobby.scheduler.world.terms
-        self.limiter = limiter
-        self.settings = settings
         self.callers = Callers(settings)
         self.website = Website(lobby, self.callers, templates) if settings.website else None
         menu = self.website.menu if self.website else {}
@@ -75,8 +70,7 @@ class WebFactory(ServerFactory["WebProtocol"]):
             self.website.hang_on(self.pages)
         self.pages.putChild(b"ws", _Handshake(self))
         self.site = Site(self.pages, parsePOSTFormSubmission=False)
-        self.vocabulary = Vocabulary(rulebook)
-        self.table = Data(self.vocabulary.opcodes)
+        super().__init__(limiter, settings, self.pages.version)
         self.fetching = Occupancy()
         """Connections that are not WebSockets, by their source."""
 
@@ -90,16 +84,6 @@ class WebFactory(ServerFactory["WebProtocol"]):
     def adopt(self, carried: ConnectionState) -> None:
         protocol = WebProtocol(self)
         protocol.restore_state(adopt(self.limiter.reactor, carried, protocol), carried)
-
-    def hello(self) -> Hello:
-        world = self.limiter.lobby.scheduler.world
-        title = self.limiter.lobby.name.casefold()  # The page has that in large letters already.
-        greeting = [
-            line
-            for line in notice(world, "greeting")
-            if line.layout != Layout.ART and str(line).casefold() != title
-        ]
-        return Hello(self.pages.version, self.limiter.limits.line_length, greeting)
 
 
 class _Request(Request):

@@ -1,18 +1,15 @@
 """A player's triggers, buttons and keys. The server keeps them, and the page puts them to work."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import ClassVar, Final
 
 from msgspec import Struct
 
 from mudserv.comm import In, Out
 from mudserv.engine.text import Data, printable
 from mudserv.engine.world import Facet, Refused
-from mudserv.frontends.web.incoming import DEAR, handler
+from mudserv.frontends.web.incoming import DEAR, Asker, handler
 from mudserv.game.display.browser import server_opcode
-
-if TYPE_CHECKING:
-    from mudserv.frontends.web.browser import Browser
 
 MAX_TOOLS: Final = 300
 MAX_CUE: Final = 200
@@ -53,13 +50,13 @@ def tools(out: Out, listed: ToolList) -> None:
 
 
 @handler(cost=DEAR)
-def list_tools(browser: "Browser", fields: In) -> None:
+def list_tools(browser: Asker, fields: In) -> None:
     """Asks for `tools`: the character's triggers, buttons and keys."""
     _answer(browser, lambda old: old)
 
 
 @handler(is_input=True, cost=DEAR)
-def keep_tool(browser: "Browser", fields: In) -> None:
+def keep_tool(browser: Asker, fields: In) -> None:
     """Adds a tool, or replaces the one of that kind and cue.
 
     *tool*
@@ -77,7 +74,7 @@ def keep_tool(browser: "Browser", fields: In) -> None:
 
 
 @handler(is_input=True, cost=DEAR)
-def drop_tool(browser: "Browser", fields: In) -> None:
+def drop_tool(browser: Asker, fields: In) -> None:
     """Removes a tool.
 
     String kind, LongString cue
@@ -105,7 +102,7 @@ def _check(tool: Tool, *, may_send: bool) -> None:
         raise Refused("Begin each command with a verb, or anyone who speaks could command you.")
 
 
-def _answer(browser: "Browser", change: Callable[[list[Tool]], list[Tool]]) -> None:
+def _answer(browser: Asker, change: Callable[[list[Tool]], list[Tool]]) -> None:
     """Through the outbox, so that a change is shown only once it is on disk."""
     session = browser.session
     player, world = session.player, session.scheduler.world
