@@ -53,7 +53,7 @@ class Swings:
 
 
 @dataclass(slots=True)
-class Outcome:
+class FightResult:
     won: bool
     rounds: float
     health_lost: float
@@ -217,7 +217,7 @@ class Arena:
             volley(world, player, mob)
             volley(world, mob, player)
 
-    def fight(self, proto: MobProto, typing: Callable[[], str]) -> Outcome:
+    def fight(self, proto: MobProto, typing: Callable[[], str]) -> FightResult:
         """One fight to the end. The character types what `typing` gives, whenever they can."""
         world, player, mob = self.world, self.player, self.bring_on(proto)
         threat, began = formulas(world).threat(mob, player.level), world.clock()
@@ -229,7 +229,7 @@ class Arena:
             self._wait(length / _STEPS_A_ROUND)
         won = not (mob.present or self.tally.beaten)
         lost = 1 - vitals.percent_health(player) / 100 if won else 1
-        return Outcome(won, (world.clock() - began) / length, lost, threat)
+        return FightResult(won, (world.clock() - began) / length, lost, threat)
 
     def _act(self, mob: Mob, typing: Callable[[], str]) -> None:
         world, player = self.world, self.player

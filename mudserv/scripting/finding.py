@@ -9,7 +9,7 @@ from mudserv.game.magic.book import Ability, Book, abbreviates
 from mudserv.game.targets import parse_selector
 from mudserv.scripting.language.values import INERT, REFERENCE, folded, is_number, number
 from mudserv.scripting.reach import check_reach, within_reach
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import room_of
 
@@ -154,7 +154,7 @@ def need_room(run: Run, value: str) -> Room:
     found = _seek(run, value)
     if found is None:
         name = folded(value)
-        raise Mistake(f"there is no room {name}") if is_number(name) else Refused
+        raise ScriptError(f"there is no room {name}") if is_number(name) else Refused
     room = room_of(found)
     check_reach(run, "room", room.id)
     return room

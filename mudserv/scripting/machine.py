@@ -18,7 +18,7 @@ from mudserv.scripting.language.expressions import equal
 from mudserv.scripting.language.program import Do, Instruction, Jump, Program, Switch, Unless
 from mudserv.scripting.language.values import truth
 from mudserv.scripting.reach import check_at_home
-from mudserv.scripting.reports import Mistake, Runaway, report
+from mudserv.scripting.reports import Runaway, ScriptError, report
 from mudserv.scripting.run import (
     LOOPS_PER_PAUSE,
     MAX_DEPTH,
@@ -161,7 +161,7 @@ def _attempt(run: Run, instruction: Instruction) -> None:
         _execute(run, instruction)
     except Refused:
         pass  # The rules would not have it, which is no fault of the script's.
-    except Mistake as mistake:
+    except ScriptError as mistake:
         report(run.world, run.trigger, run.owner, instruction.line, str(mistake))
 
 

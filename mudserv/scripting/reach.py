@@ -4,7 +4,7 @@ from typing import Final
 
 from mudserv.engine.content.references import TABLES
 from mudserv.engine.world import Character, Item, Player, Room, ZoneState, everything_in
-from mudserv.scripting.reports import Mistake, Runaway
+from mudserv.scripting.reports import Runaway, ScriptError
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import room_of
 
@@ -27,7 +27,7 @@ def check_reach(run: Run, kind: str, number: int) -> None:
     entries = [entry.id for zone in zones for entry in getattr(zone, TABLES[kind])]
     run.charge_listing(len(entries))
     if number not in entries:
-        raise Mistake(f"{kind} {number} is outside its builder's zones; {_REMEDY}")
+        raise ScriptError(f"{kind} {number} is outside its builder's zones; {_REMEDY}")
 
 
 def check_at_home(run: Run) -> None:
@@ -38,7 +38,7 @@ def check_at_home(run: Run) -> None:
 
 def check_harmless(run: Run, who: Character, deed: str) -> None:
     if run.leash is not None and isinstance(who, Player):
-        raise Mistake(f"a builder's trigger cannot {deed}; {_REMEDY}")
+        raise ScriptError(f"a builder's trigger cannot {deed}; {_REMEDY}")
 
 
 def check_not_players(run: Run, item: Item) -> None:

@@ -20,7 +20,7 @@ _MAX_LENGTH: Final = 200
 _log = Logger()
 
 
-class Mistake(Exception):
+class ScriptError(Exception):
     """A line that cannot be carried out. It is reported, and the script goes on."""
 
 

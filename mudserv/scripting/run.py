@@ -10,7 +10,7 @@ from mudserv.engine.world import Item, Mob, Room, World
 from mudserv.game.scripts import Scripted
 from mudserv.game.staff.grants import Leash
 from mudserv.scripting.language.values import MAX_TEXT
-from mudserv.scripting.reports import Mistake, Runaway
+from mudserv.scripting.reports import Runaway, ScriptError
 from mudserv.scripting.state import MAX_VARIABLES, Progress, get_variable, room_of
 
 STEPS_PER_TURN: Final = 2000
@@ -97,13 +97,13 @@ class Run:
     @property
     def mob(self) -> Mob:
         if not isinstance(self.owner, Mob):
-            raise Mistake("only a mob can do that")
+            raise ScriptError("only a mob can do that")
         return self.owner
 
     @property
     def item(self) -> Item:
         if not isinstance(self.owner, Item):
-            raise Mistake("only an item can do that")
+            raise ScriptError("only an item can do that")
         return self.owner
 
     def charge(self, steps: int) -> None:

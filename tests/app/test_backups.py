@@ -17,7 +17,7 @@ from mudserv.app.problem import OperatorError
 from mudserv.app.startup.identity import WORLD_FACT, Identity
 from mudserv.importers import read_world
 from mudserv.server.store.batch import Batch
-from mudserv.server.store.database import Damaged, StoreError
+from mudserv.server.store.database import DatabaseDamaged, StoreError
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_a_damaged_database_replaces_no_good_backup(used):
     good = back_up_on_schedule(used, keep=1)
     zero_an_index(used.database)
 
-    with pytest.raises(Damaged):
+    with pytest.raises(DatabaseDamaged):
         back_up_on_schedule(used, keep=1)
     assert f"mudserv restore {good.path}" in mudserv("backup", "--home", used).stderr
     assert list(used.backups.iterdir()) == [good.path]

@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 
 from mudserv.app.home import add_home_option
-from mudserv.app.migration.moving import REPORT, Request, migrate
+from mudserv.app.migration.moving import REPORT, MigrationRequest, migrate
 from mudserv.app.migration.people import StaffLevels
 
 
@@ -38,7 +38,7 @@ def _staff_levels(text: str) -> StaffLevels:
 def run(arguments: argparse.Namespace) -> None:
     home, dry_run = arguments.home, arguments.dry_run
     report = migrate(
-        Request(arguments.old, home, arguments.dialect, arguments.staff_levels, dry_run)
+        MigrationRequest(arguments.old, home, arguments.dialect, arguments.staff_levels, dry_run)
     )
     print(*report.lines(in_full=arguments.all), "", sep="\n")
     if dry_run:

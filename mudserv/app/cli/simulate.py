@@ -16,7 +16,7 @@ from typing import Any, Final
 
 from twisted.python.failure import Failure
 
-from mudserv.app.arena import Arena, Outcome, Swings
+from mudserv.app.arena import Arena, FightResult, Swings
 from mudserv.app.home import Home, add_home_option
 from mudserv.app.problem import OperatorError
 from mudserv.app.startup.identity import WORLD_FACT, Identity
@@ -101,7 +101,7 @@ def _player(arena: Arena, name: str) -> Player:
 def _report(arena: Arena, proto: MobProto, arguments: argparse.Namespace) -> dict[str, Any]:
     rounds: float = arguments.rounds or (_PLAIN_ROUNDS if arguments.plain else _ROUNDS)
     experience = arena.experience_for(proto)
-    fights: list[Outcome] = []
+    fights: list[FightResult] = []
     if arguments.plain:
         arena.trade_blows(proto, int(rounds))
     else:

@@ -18,7 +18,7 @@ from mudserv.server.store.rows import HeldBy, ItemRow, StoredTimer
 
 
 @dataclass(slots=True)
-class Belongings:
+class WrittenItems:
     ids: list[int] = field(default_factory=list)
     bonuses: Counter[Stat] = field(default_factory=Counter)
     """Of what is worn."""
@@ -39,9 +39,9 @@ def write_items(
     whose: str,
     *,
     of_pet: bool = False,
-) -> Belongings:
+) -> WrittenItems:
     """What is in no container here, or too deep in them, is put beside the item that held it."""
-    written, hour = Belongings(), hour_seconds(to.world)
+    written, hour = WrittenItems(), hour_seconds(to.world)
     waiting = [(item, held_by, holder, 0) for item in reversed(items)]
     while waiting:
         old, held_by, holder, depth = waiting.pop()

@@ -7,7 +7,7 @@ from typing import NoReturn
 from twisted.internet.task import Clock
 
 from mudserv.app.migration.ledger import LEDGER_FACT, Ledger
-from mudserv.app.migration.report import Report
+from mudserv.app.migration.report import MigrationReport
 from mudserv.app.startup.game import without_world
 from mudserv.app.startup.rules import Rules
 from mudserv.engine.content.catalog import Catalog
@@ -34,7 +34,7 @@ class Destination:
         self.world = without_world(database, Clock(), _fail, rules).world
         self.world.date = time.time
         self.ledger = database.fact(LEDGER_FACT, Ledger) or Ledger()
-        self.report = Report()
+        self.report = MigrationReport()
         self.items = Batch()
         """Rows that have yet to be saved. An item is never alive here."""
         self.age = database.fact("age", float) or 0.0

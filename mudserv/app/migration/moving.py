@@ -18,7 +18,7 @@ from mudserv.app.migration.community import Community
 from mudserv.app.migration.destination import Destination
 from mudserv.app.migration.ledger import LEDGER_FACT, Ledger
 from mudserv.app.migration.people import People, StaffLevels
-from mudserv.app.migration.report import Report
+from mudserv.app.migration.report import MigrationReport
 from mudserv.app.operations.backups import back_up, new_backup_path
 from mudserv.app.operations.opening import open_database
 from mudserv.app.problem import OperatorError
@@ -47,7 +47,7 @@ _DRAFT: Final = ".migrating"
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class MigrationRequest:
     old: Path
     home: Home
     dialect: str | None = None
@@ -55,7 +55,7 @@ class Request:
     dry_run: bool = False
 
 
-def migrate(request: Request) -> Report:
+def migrate(request: MigrationRequest) -> MigrationReport:
     """Raises `OperatorError`, and has then changed nothing."""
     home = request.home
     if home.path.resolve().is_relative_to(request.old.resolve()):
@@ -74,7 +74,7 @@ def _progress(steps: Sequence[T], job: str) -> Iterable[T]:
 
 
 class _Move:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: MigrationRequest) -> None:
         self._request = request
         self._home = request.home
         self._reading = reading = read_runnable(request.old, request.dialect)
@@ -89,7 +89,7 @@ class _Move:
         if self._home.path.resolve().is_relative_to(self._game.folder):
             raise OperatorError(f"{self._home} is inside the old game, which is never written to")
 
-    def first(self) -> Report:
+    def first(self) -> MigrationReport:
         reading = self._reading
         name = next((r.name for r in rule_sets(()) if reading.dialect in r.dialects), STANDARD)
         if self._request.dry_run:
@@ -104,7 +104,9 @@ class _Move:
             _file(report, draft)
         return report
 
-    def _begin(self, database: Database, rules: str, home: Home) -> tuple[Report, list[TableFile]]:
+    def _begin(
+        self, database: Database, rules: str, home: Home
+    ) -> tuple[MigrationReport, list[TableFile]]:
         reading = self._reading
         path = str(self._home.world.resolve())
         converted = Identity(path, NativeImporter.family, self._identity.marks)
@@ -118,7 +120,7 @@ class _Move:
         report.heading.insert(1, world)
         return report, tables
 
-    def again(self) -> Report:
+    def again(self) -> MigrationReport:
         home = self._home
         ledger = fact_in(home.database, LEDGER_FACT, Ledger) or Ledger()
         known = ledger.world or fact_in(home.database, WORLD_FACT, Identity)
@@ -148,7 +150,7 @@ class _Move:
         plugins: list[Declaration],
         home: Home,
         facts: dict[str, object],
-    ) -> tuple[Report, list[TableFile]]:
+    ) -> tuple[MigrationReport, list[TableFile]]:
         game, catalog = self._game, Catalog(self._reading.source)
         to = Destination(database, choice.load(plugins), catalog, Translator(self._folder, game))
         additions = Additions(to, game)
@@ -165,7 +167,7 @@ class _Move:
         return to.report, tables
 
 
-def _file(report: Report, home: Home) -> None:
+def _file(report: MigrationReport, home: Home) -> None:
     save_text("\n".join(report.lines(in_full=True)) + "\n", home.path / REPORT)
 
 

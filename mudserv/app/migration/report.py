@@ -21,7 +21,7 @@ _SHOWN: Final = 15
 _BROUGHT: Final = ""
 
 
-class Report:
+class MigrationReport:
     def __init__(self) -> None:
         self.heading: list[str] = []
         self.totals: dict[str, Counter[str]] = {

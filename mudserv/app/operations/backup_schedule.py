@@ -18,7 +18,7 @@ from mudserv.app.home import Home
 from mudserv.app.operations.alerts import Alerts
 from mudserv.app.operations.backups import Backup, back_up_on_schedule, scheduled_backups
 from mudserv.app.settings import BackupSettings
-from mudserv.server.store.database import Damaged, check_integrity
+from mudserv.server.store.database import DatabaseDamaged, check_integrity
 
 _HOUR: Final = 3600
 _SETTLING: Final = 300
@@ -77,7 +77,7 @@ class BackupSchedule(Service):
 
     def _report(self, failure: Failure) -> None:
         why = failure.getErrorMessage()
-        if isinstance(failure.value, Damaged):
+        if isinstance(failure.value, DatabaseDamaged):
             why += f". Stop the server and {self._home.restore_advice}"
         self._sound(why)
 

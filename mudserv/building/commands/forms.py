@@ -37,7 +37,7 @@ _MAX_SUGGESTIONS: Final = 30
 _MAX_WORDS: Final = 8
 
 
-class Edit(Struct, tag="edit"):
+class EditRequest(Struct, tag="edit"):
     """Runs `line`, if there is one, and asks for a form."""
 
     id: str
@@ -62,7 +62,7 @@ class Check(Struct, tag="check"):
     zone: int
 
 
-class Answer(Struct, tag="answer"):
+class EditAnswer(Struct, tag="answer"):
     id: str
     accepted: bool
     changed_by: str
@@ -85,7 +85,7 @@ class Outdated(Struct, tag="outdated"):
 
 
 class FormNews(Struct, frozen=True):
-    body: Answer | Found | Checked | Outdated
+    body: EditAnswer | Found | Checked | Outdated
 
 
 class OpenForm(Facet):
@@ -114,19 +114,23 @@ def read_edit(fields: In) -> Request:
     """
     text = fields.unpack_very_long_string().encode(errors="replace")
     try:
-        return Request("form", {"request": msgspec.json.decode(text, type=Edit | Search | Check)})
+        return Request(
+            "form", {"request": msgspec.json.decode(text, type=EditRequest | Search | Check)}
+        )
     except msgspec.DecodeError as error:
         raise ValueError(str(error)) from None
 
 
 @command("form [<entry:text>]", users=Rights.BUILDER)
-def form(turn: Turn, entry: str = "room", request: Edit | Search | Check | None = None) -> None:
+def form(
+    turn: Turn, entry: str = "room", request: EditRequest | Search | Check | None = None
+) -> None:
     """In a browser, edit this room in a form; or <command>form mob 301</>, and so on."""
     scheduler = turn.world.port(ZoneFileSync).scheduler
     match request:
         case None:
             _answer(turn, "", _address(turn, entry))
-        case Edit():
+        case EditRequest():
             _edit(turn, request)
         case Search(kind, words) if kind in TABLES:
             scheduler.run_in_slices(_search(turn, kind, words.lower().split()[:_MAX_WORDS]))
@@ -134,7 +138,7 @@ def form(turn: Turn, entry: str = "room", request: Edit | Search | Check | None 
             scheduler.run_in_slices(_check(turn, zone))
 
 
-def _edit(turn: Turn, edit: Edit) -> None:
+def _edit(turn: Turn, edit: EditRequest) -> None:
     state = turn.actor.facet(OpenForm)
     accepted, changed_by = True, ""
     if edit.line and edit.id != state.last_edit:
@@ -161,7 +165,7 @@ def _answer(
     turn: Turn, id: str, address: Address, *, accepted: bool = True, changed_by: str = ""
 ) -> None:
     turn.actor.facet(OpenForm).part = address.part
-    turn.actor.send(Sent(FormNews(Answer(id, accepted, changed_by, form_of(turn, address)))))
+    turn.actor.send(Sent(FormNews(EditAnswer(id, accepted, changed_by, form_of(turn, address)))))
 
 
 def _address(turn: Turn, entry: Address | str) -> Address:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from mudserv.building.files.pending_edits import Clash, PendingEdit, merge_with_file
 from mudserv.building.files.restoring import (
-    Deletion,
+    DeletedText,
     deletion_between,
     is_undone,
     only_in,
@@ -36,14 +36,14 @@ class FileEdits(Struct):
     part: int
     file: str
     edits: list[PendingEdit]
-    deletions: list[Deletion]
+    deletions: list[DeletedText]
 
 
 class WriteResult(Struct):
     clashes: list[Clash] = []
     error: str = ""
     """Why nothing was written."""
-    deletions: list[Deletion] | None = None
+    deletions: list[DeletedText] | None = None
     """What to remember in place of the batch's."""
 
 
@@ -134,7 +134,7 @@ def _write(batch: FileEdits, others: dict[Path, Zone], terms: Terms) -> WriteRes
 
 def _undelete(
     batch: FileEdits, text: str, old: Part | None, new: Part | None
-) -> tuple[str, Part | None, list[Deletion]]:
+) -> tuple[str, Part | None, list[DeletedText]]:
     """The text with the lines that `new` brings back, what it holds, and the other deletions."""
     gained = only_in(new, old) if batch.deletions else Counter()
     others = list(batch.deletions)

@@ -23,7 +23,7 @@ class Hunk(Struct, array_like=True):
     below: list[str]
 
 
-class Deletion(Struct):
+class DeletedText(Struct):
     lost: list[str]
     """The data that went, as `only_in` gives it. An undo is known by bringing this back."""
     hunks: list[Hunk]
@@ -34,7 +34,7 @@ class Deletions(Facet):
 
     key = "deleted_lines"
 
-    latest: list[Deletion] = []
+    latest: list[DeletedText] = []
 
 
 def only_in(part: Part | None, other: Part | None) -> Counter[str]:
@@ -43,7 +43,7 @@ def only_in(part: Part | None, other: Part | None) -> Counter[str]:
     return ours - theirs
 
 
-def deletion_between(before: str, after: str, lost: Counter[str]) -> Deletion:
+def deletion_between(before: str, after: str, lost: Counter[str]) -> DeletedText:
     old, new = before.split("\n"), after.split("\n")
     reach = _CONTEXTS[0][0]
     hunks = [
@@ -51,15 +51,15 @@ def deletion_between(before: str, after: str, lost: Counter[str]) -> Deletion:
         for tag, start, end, low, high in SequenceMatcher(None, old, new).get_opcodes()
         if tag != "equal"
     ]
-    return Deletion(list(lost.elements()), hunks)
+    return DeletedText(list(lost.elements()), hunks)
 
 
-def is_undone(deletion: Deletion, gained: Counter[str]) -> bool:
+def is_undone(deletion: DeletedText, gained: Counter[str]) -> bool:
     """Most of it will do, since one write may have carried other edits too."""
     return 2 * (Counter(deletion.lost) & gained).total() > len(deletion.lost)
 
 
-def restored(text: str, deletion: Deletion) -> str:
+def restored(text: str, deletion: DeletedText) -> str:
     """A hunk whose place cannot be told is left out, so the result must be checked."""
     lines = text.split("\n")
     places = [(at, hunk) for hunk in deletion.hunks for at in _place(lines, hunk)]

@@ -14,7 +14,7 @@ from twisted.logger import Logger
 
 from mudserv.building.files.jobs import FileEdits, WriteResult, write_files
 from mudserv.building.files.pending_edits import Clash, PendingEdit, by_part, conflicting_zones
-from mudserv.building.files.restoring import MAX_DELETIONS, Deletion, Deletions
+from mudserv.building.files.restoring import MAX_DELETIONS, DeletedText, Deletions
 from mudserv.building.model.entries import WORLD, Address, header_of
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.folder import MANIFEST, unused, zone_file
@@ -140,7 +140,7 @@ class ZoneFileSync:
             folder.zone_files[part] = str(unused(zone_file(folder.root, zone)))
         return folder.zone_files.get(part) or str(folder.root / f"zones/{part}.toml")
 
-    def _deletions(self, part: int) -> list[Deletion]:
+    def _deletions(self, part: int) -> list[DeletedText]:
         return (self.world.records.get(Deletions, str(part)) or Deletions()).latest
 
     def _begin(self, edits: list[PendingEdit]) -> None:

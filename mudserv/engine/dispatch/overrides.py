@@ -31,7 +31,7 @@ def remove_verbs(*verbs: str) -> tuple[RemovedVerb, ...]:
     return tuple(map(RemovedVerb, verbs))
 
 
-class Outcome(NamedTuple):
+class Overridden(NamedTuple):
     commands: list[Command]
     notes: list[str]
     """Who has each contested name."""
@@ -44,7 +44,7 @@ def without(commands: Iterable[Command], names: set[str]) -> list[Command]:
 
 def overridden(
     declared: list[Command], made: list[Command], removals: list[RemovedVerb], run: Runner
-) -> Outcome:
+) -> Overridden:
     """`made` come from data. `run` parses words by a command's pattern, and calls its handler."""
     own = [each for each in declared if not (each.from_plugin or each.replaces)]
     added = [each for each in (*declared, *made) if each.from_plugin and not each.replaces]
@@ -53,7 +53,7 @@ def overridden(
     unknown = sorted({each.verb for each in removals if not each.optional} - _names(own + made))
     # A table may use a name that a removal has freed.
     kept = without(own, removed) + without(made, removed - _names(own))
-    outcome = Outcome(kept, [], [f"there is no verb {verb!r} to remove" for verb in unknown])
+    outcome = Overridden(kept, [], [f"there is no verb {verb!r} to remove" for verb in unknown])
     for command in added:
         _take_name(command, outcome)
     taken = _names(each for each in outcome.commands if not each.minor)
@@ -74,7 +74,7 @@ def _without_aliases(command: Command, names: set[str]) -> Command:
     return command if kept == command.aliases else replace(command, aliases=kept)
 
 
-def _take_name(command: Command, outcome: Outcome) -> None:
+def _take_name(command: Command, outcome: Overridden) -> None:
     name = command.verb
     for index, other in enumerate(outcome.commands):
         if other.minor:
@@ -87,14 +87,14 @@ def _take_name(command: Command, outcome: Outcome) -> None:
             outcome.notes.append(f"{name} is a plugin's verb, and so no alias of {other.verb}")
 
 
-def _with_free_aliases(command: Command, taken: set[str], outcome: Outcome) -> Command:
+def _with_free_aliases(command: Command, taken: set[str], outcome: Overridden) -> Command:
     lost = taken.intersection(command.aliases)
     outcome.notes.extend(f"{command.verb} lacks its alias {name}, which is taken" for name in lost)
     taken.update(command.aliases)
     return _without_aliases(command, lost)
 
 
-def _replace(new: Command, run: Runner, outcome: Outcome) -> None:
+def _replace(new: Command, run: Runner, outcome: Overridden) -> None:
     commands = outcome.commands
     named = [each for each in commands if each.verb == new.verb]
     if not named:

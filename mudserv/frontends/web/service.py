@@ -7,7 +7,7 @@ from mudserv.frontends.web.pages import Pages
 from mudserv.frontends.web.server import WebFactory
 from mudserv.frontends.web.settings import WebSettings
 from mudserv.frontends.web.site.declaration import WebPage
-from mudserv.frontends.web.site.rendering import Template, TemplateError
+from mudserv.frontends.web.site.rendering import PageTemplate, TemplateError
 from mudserv.frontends.web.vocabulary import Vocabulary
 from mudserv.game.display.browser import BrowserModule, ClientOpcode, ServerOpcode
 from mudserv.server.listeners import StreamFrontEnd
@@ -56,7 +56,7 @@ def _check(declared: Declaration, rulebook: Rulebook) -> None:
             if [each.name for each in rulebook.all(WebPage)].count(name) > 1:
                 raise ValueError(f"the page {name!r} is taken")
             if template:
-                Template(template)
+                PageTemplate(template)
 
 
 _HELP = "A Twisted endpoint for browsers. May be repeated. [default: port 4080]"

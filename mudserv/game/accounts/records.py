@@ -1,7 +1,7 @@
 """Which characters belong together, and the password that they share.
 
 An account has the id of its first character, and keeps it after that character has gone. Only
-later characters need a `Membership`, so finding an account takes no index.
+later characters need a `AccountMember`, so finding an account takes no index.
 """
 
 from typing import ClassVar, Final
@@ -44,7 +44,7 @@ class Account(Facet):
     muted: bool = False
 
 
-class Membership(Facet):
+class AccountMember(Facet):
     """By a character's id."""
 
     key: ClassVar[str] = "account members"
@@ -68,7 +68,7 @@ class LeftAccount(Event):
 
 
 def account_of(world: World, character_id: int) -> Account:
-    membership = world.records.get(Membership, str(character_id))
+    membership = world.records.get(AccountMember, str(character_id))
     account_id = membership.account if membership else character_id
     return world.records.get(Account, str(account_id)) or Account(account_id, [character_id])
 
@@ -110,7 +110,7 @@ def add_characters(world: World, account: Account, characters: list[int]) -> Non
     grown = replace(account, characters=[*account.characters, *characters])
     save_account(world, grown)
     for each in characters:
-        world.records.put(str(each), Membership(account.id))
+        world.records.put(str(each), AccountMember(account.id))
     world.emit(AccountGrew(grown))
 
 
@@ -123,7 +123,7 @@ def join_accounts(world: World, kept: Account, absorbed: Account) -> None:
 @reaction(CharacterRemoved)
 def leave_account(world: World, removed: CharacterRemoved) -> None:
     account = account_of(world, removed.id)
-    world.records.delete(Membership, str(removed.id))
+    world.records.delete(AccountMember, str(removed.id))
     if others := [each for each in account.characters if each != removed.id]:
         save_account(world, replace(account, characters=others))
     else:

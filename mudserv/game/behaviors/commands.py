@@ -9,7 +9,7 @@ from mudserv.engine.text import sentence
 from mudserv.engine.world import Character, Mob, Player
 from mudserv.game.behavior import uses
 from mudserv.game.behaviors.healer import cures, free_healer, healer, sell_cure, tend
-from mudserv.game.clients.actions import Action, Rank, action_on, thing_actions
+from mudserv.game.clients.actions import Action, Priority, action_on, thing_actions
 from mudserv.game.clients.listing import run_on, table, tap
 from mudserv.game.communication.talk import Said, utter, whisper
 from mudserv.game.items.coins import coins
@@ -43,7 +43,7 @@ def _dealings(turn: Turn, mob: Mob) -> list[str]:
 def approaching(turn: Turn, one: Character) -> Iterator[Action]:
     if isinstance(one, Mob):
         for line in _dealings(turn, one):
-            yield Action(line.capitalize(), "", line, Rank.FIRST)
+            yield Action(line.capitalize(), "", line, Priority.FIRST)
         yield action_on(turn, "talk to", one)
     elif one is not turn.actor:
         yield Action("Tell", f"{one.name}…", f"tell {one.name} ")

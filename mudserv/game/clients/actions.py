@@ -26,7 +26,7 @@ Thing = Character | Item
 T = TypeVar("T", bound=Thing)
 
 
-class Rank(IntEnum):
+class Priority(IntEnum):
     FIRST = 0
     LIKELY = 1
     USUAL = 2
@@ -38,7 +38,7 @@ class Action(NamedTuple):
     detail: str
     line: str
     """One that ends in a space is left for the player to finish."""
-    rank: Rank = Rank.USUAL
+    rank: Priority = Priority.USUAL
 
 
 class ThingActions(Declaration, Struct, frozen=True):
@@ -80,7 +80,7 @@ def name_of(turn: Turn, thing: Thing) -> str:
     return plain_text(thing.described("", turn.actor.senses))
 
 
-def action_on(turn: Turn, verb: str, thing: Thing, rank: Rank = Rank.USUAL) -> Action:
+def action_on(turn: Turn, verb: str, thing: Thing, rank: Priority = Priority.USUAL) -> Action:
     return Action(verb.capitalize(), name_of(turn, thing), f"{verb} {pinned(thing)}", rank)
 
 

@@ -14,7 +14,7 @@ MAX_CHARACTERS: Final = 8000
 """In all of them, since they are written with every save of the player."""
 
 
-class Tell(NamedTuple):
+class PastTell(NamedTuple):
     at: float
     words: str
     """As the player was told them, so that a hidden caller stays hidden."""
@@ -23,7 +23,7 @@ class Tell(NamedTuple):
 class TellHistory(Facet):
     key: ClassVar[str] = "tell history"
 
-    tells: list[Tell] = []
+    tells: list[PastTell] = []
     unread: list[str] = []
     """Those that had not reached the player when their character left the game."""
 
@@ -31,7 +31,7 @@ class TellHistory(Facet):
 def note_tell(world: World, character: Character, words: str) -> None:
     if isinstance(character, Player):
         tells = character.facet(TellHistory).tells
-        tells.append(Tell(world.clock(), words))
+        tells.append(PastTell(world.clock(), words))
         del tells[:-MAX_TELLS]
         excess = sum(len(tell.words) for tell in tells) - MAX_CHARACTERS
         while excess > 0 and len(tells) > 1:

@@ -8,7 +8,7 @@ from mudserv.engine.dispatch import Turn
 from mudserv.engine.world import Item
 from mudserv.game.clients.actions import (
     Action,
-    Rank,
+    Priority,
     action_on,
     actions_with,
     moment_actions,
@@ -29,25 +29,25 @@ def _is_open(item: Item) -> bool:
 def handling(turn: Turn, item: Item) -> Iterator[Action]:
     actor, corpse = turn.actor, item.proto.kind == ItemKind.CORPSE
     if item.holder is not actor and not corpse and ItemFlag.FIXED not in item.proto.flags:
-        yield action_on(turn, "get", item, Rank.FIRST)
+        yield action_on(turn, "get", item, Priority.FIRST)
     if _is_open(item) and item.items:
-        yield action_on(turn, "get all from", item, Rank.FIRST if corpse else Rank.USUAL)
+        yield action_on(turn, "get all from", item, Priority.FIRST if corpse else Priority.USUAL)
     if corpse and item.holder is not actor:
-        yield action_on(turn, "sacrifice", item, Rank.UNLIKELY)
+        yield action_on(turn, "sacrifice", item, Priority.UNLIKELY)
     if item in actor.items:
         bags = (each for each in reachable(actor) if each.proto.container and _is_open(each))
         yield from actions_with(turn, "put", item, "in", (bag for bag in bags if bag is not item))
         others = (one for one in actor.room.characters if one is not actor)
         yield from actions_with(turn, "give", item, "to", others)
-        yield action_on(turn, "drop", item, Rank.UNLIKELY)
+        yield action_on(turn, "drop", item, Priority.UNLIKELY)
 
 
 @thing_actions(Item, "wield", "hold", "compare")
 def equipping(turn: Turn, item: Item) -> Iterator[Action]:
     if item in turn.actor.worn:
-        yield action_on(turn, "remove", item, Rank.FIRST)
+        yield action_on(turn, "remove", item, Priority.FIRST)
     elif item in turn.actor.items and (slots := slots_for(item)):
-        yield action_on(turn, _PUTTING_ON.get(slots[0], "wear"), item, Rank.FIRST)
+        yield action_on(turn, _PUTTING_ON.get(slots[0], "wear"), item, Priority.FIRST)
         rivals = (worn for worn in turn.actor.worn if worn.slot == slots[0])
         yield from actions_with(turn, "compare", item, "with", rivals)
 
@@ -57,5 +57,5 @@ def looting(turn: Turn) -> Iterator[Action]:
     actor = turn.actor
     for item in lying(actor.room) if actor.opponent is None else ():
         if item.proto.kind == ItemKind.CORPSE and item.items and actor.can_see(item):
-            yield action_on(turn, "loot", item, Rank.FIRST)
+            yield action_on(turn, "loot", item, Priority.FIRST)
             return

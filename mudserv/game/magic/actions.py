@@ -10,7 +10,7 @@ from mudserv.game.characters.pvp import answerable
 from mudserv.game.characters.skills import proficiency
 from mudserv.game.clients.actions import (
     Action,
-    Rank,
+    Priority,
     Thing,
     action_on,
     moment_actions,
@@ -41,7 +41,9 @@ def _known(turn: Turn, *aims: Aim) -> Iterator[Ability]:
             yield each
 
 
-def _using(turn: Turn, ability: Ability, target: Thing | None, rank: Rank = Rank.USUAL) -> Action:
+def _using(
+    turn: Turn, ability: Ability, target: Thing | None, rank: Priority = Priority.USUAL
+) -> Action:
     cost = cost_of(ability, formulas(turn.world).mana_cost(turn.actor, ability.name))
     line = ability.verb if ability.is_skill else f"cast '{ability.name}'"
     detail = ", ".join(filter(None, (name_of(turn, target) if target else "", cost)))
@@ -55,12 +57,14 @@ def casting(turn: Turn) -> Iterator[Action]:
     if foe is not None:
         seen = foe if actor.can_see(foe) else None
         for each in _known(turn, *_AT_A_FOE, Aim.FOES):
-            yield _using(turn, each, seen if each.aim.at_one_foe else None, Rank.FIRST)
+            yield _using(turn, each, seen if each.aim.at_one_foe else None, Priority.FIRST)
         potions = {item.name: item for item in actor.items if item.proto.kind == ItemKind.POTION}
         yield from (action_on(turn, "quaff", one) for one in potions.values() if actor.can_see(one))
     for each in _known(turn, *_UNAIMED):
         if not each.does("rescue"):
-            yield _using(turn, each, None, Rank.USUAL if each.does("heal") else Rank.UNLIKELY)
+            yield _using(
+                turn, each, None, Priority.USUAL if each.does("heal") else Priority.UNLIKELY
+            )
 
 
 @thing_actions(Character)
@@ -69,13 +73,13 @@ def casting_on(turn: Turn, one: Character) -> Iterator[Action]:
         for each in _known(turn, Aim.FRIEND, Aim.FRIEND_OR_ITEM):
             yield _using(turn, each, one)
     if is_fair_game(turn, one):
-        yield from (_using(turn, each, one, Rank.LIKELY) for each in _known(turn, *_AT_A_FOE))
+        yield from (_using(turn, each, one, Priority.LIKELY) for each in _known(turn, *_AT_A_FOE))
 
 
 @thing_actions(Item)
 def using(turn: Turn, item: Item) -> Iterator[Action]:
     if item.holder is turn.actor:
         if verb := _DEVICES.get(item.proto.kind):
-            yield action_on(turn, verb, item, Rank.FIRST)
+            yield action_on(turn, verb, item, Priority.FIRST)
         for each in _known(turn, Aim.ITEM, Aim.FRIEND_OR_ITEM):
-            yield _using(turn, each, item, Rank.UNLIKELY)
+            yield _using(turn, each, item, Priority.UNLIKELY)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mudserv.engine.dispatch import Turn
 from mudserv.engine.world import Player
-from mudserv.game.clients.actions import Action, Rank, moment_actions
+from mudserv.game.clients.actions import Action, Priority, moment_actions
 from mudserv.game.quests.quests import active_quests, offers_of
 
 
@@ -13,6 +13,6 @@ def questing(turn: Turn) -> Iterator[Action]:
     player = turn.actor
     if isinstance(player, Player) and player.opponent is None:
         if offers := offers_of(turn.world, player, player.room.mobs):
-            yield Action("Quests", f"{len(offers)} on offer", "quests", Rank.LIKELY)
+            yield Action("Quests", f"{len(offers)} on offer", "quests", Priority.LIKELY)
         elif active := active_quests(turn.world, player):
-            yield Action("Quests", f"{len(active)} under way", "quests", Rank.LIKELY)
+            yield Action("Quests", f"{len(active)} under way", "quests", Priority.LIKELY)

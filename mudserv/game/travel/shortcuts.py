@@ -84,7 +84,7 @@ def take_route_for_run(world: World, typed: Typed) -> None:
 
 
 @dataclass(slots=True)
-class Crossed(Act):
+class EnteredPortal(Act):
     wording: ClassVar[Wording] = Wording(
         actor="You step into {item}.", others="{actor} steps into {item} and is gone."
     )
@@ -116,7 +116,7 @@ def enter_portal(world: World, traveler: Character, item: Item) -> None:
 
     def cross(one: Character) -> None:
         check_may_enter(world, one, destination)
-        crossing = Crossed(one, item, destination)
+        crossing = EnteredPortal(one, item, destination)
         world.propose(crossing)
         world.emit(crossing)
         transport(world, one, destination)

@@ -16,7 +16,7 @@ _TOO_MANY: Final = 429
 _EVERY_PATH: Final = ""
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     status: int
     body: dict[str, Any]
 
@@ -34,7 +34,7 @@ class Rest:
         self._headers = Headers({"Authorization": [f"Bot {token}"], "User-Agent": [_AGENT]})
         self._not_before: dict[str, float] = defaultdict(float)
 
-    async def request(self, method: str, path: str, **body: object) -> Answer:
+    async def request(self, method: str, path: str, **body: object) -> Response:
         """Waits out any rate limit. Raises if Discord cannot be reached."""
         payload: dict[str, Any] = {"json": body} if body else {}
         while True:
@@ -50,14 +50,14 @@ class Rest:
                 **payload,
             )
             content = await response.content().addTimeout(TIMEOUT, self._reactor)
-            answer = Answer(response.code, {})
+            answer = Response(response.code, {})
             with suppress(msgspec.DecodeError):  # A proxy's error page is not JSON.
                 answer.body.update(msgspec.json.decode(content, type=dict[str, Any]))
             self._note_limits(path, answer, response.headers)
             if answer.status != _TOO_MANY:
                 return answer
 
-    def _note_limits(self, path: str, answer: Answer, headers: Any) -> None:
+    def _note_limits(self, path: str, answer: Response, headers: Any) -> None:
         def header(name: str) -> str | None:
             return str(found[0]) if (found := headers.getRawHeaders(name)) else None
 

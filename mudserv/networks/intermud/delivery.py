@@ -14,7 +14,12 @@ from mudserv.networks.intermud.messages import TellReply, Who
 from mudserv.networks.intermud.peers import Peer, PeerTable
 from mudserv.networks.intermud.settings import Address, IntermudSettings
 from mudserv.networks.intermud.signing import Part, Receipt
-from mudserv.networks.intermud.streams import Backlog, ReceiveWindow, SendWindow, StreamPosition
+from mudserv.networks.intermud.streams import (
+    ReceiveWindow,
+    SendWindow,
+    StreamPosition,
+    Unacknowledged,
+)
 from mudserv.server.rates import Throttle
 
 _NEARLY_SPENT: Final = 75
@@ -62,11 +67,11 @@ class Delivery:
 
     def _open_link(self, peer: Peer) -> KeyedLink:
         name = peer.name.lower()
-        if (backlog := self._records.get(Backlog, name)) is None:
+        if (backlog := self._records.get(Unacknowledged, name)) is None:
             outgoing = SendWindow(stream=int(self._clock() * 1e6) + 1)
         else:
             outgoing = backlog.resume()
-            self._records.delete(Backlog, name)
+            self._records.delete(Unacknowledged, name)
         return KeyedLink(
             peer,
             outgoing,
@@ -78,7 +83,7 @@ class Delivery:
         self._stopped = True
         for name, link in self.links.items():
             if (out := link.outgoing).waiting:
-                self._records.put(name, Backlog(out.stream, out.oldest, list(out.waiting)))
+                self._records.put(name, Unacknowledged(out.stream, out.oldest, list(out.waiting)))
 
     def link(self, peer: Peer) -> KeyedLink | None:
         return self.links[peer.name.lower()] if peer.keyed else None

@@ -25,7 +25,7 @@ _PROMPT_RETRIES: Final = 10
 _SLOWEST_RETRY_SECONDS: Final = 30
 
 
-class Backlog(Facet):
+class Unacknowledged(Facet):
     """What a peer had yet to acknowledge when this server was stopped."""
 
     key: ClassVar[str] = "intermud backlog"

@@ -16,7 +16,7 @@ from mudserv.scripting.language.values import (
     is_number,
     number,
 )
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Run
 from mudserv.scripting.vocabulary import direction_named
 
@@ -31,7 +31,7 @@ def change_door(run: Run, rest: str) -> None:
     field, value = first_word(rest)
     room, direction = need_room(run, place), direction_named(run.world, toward)
     if direction is None:
-        raise Mistake(f"{folded(toward)!r} is not a direction")
+        raise ScriptError(f"{folded(toward)!r} is not a direction")
     way = room.exits.get(direction, Exit())
     run.world.set_exit(room, direction, _changed(run, way, completed(field, _FIELDS), value))
 
@@ -51,7 +51,7 @@ def _changed(run: Run, way: Exit, field: str, value: str) -> Exit | None:
             return replace(way, door=replace(way.door or Door(), key=key))
         case "flags":
             return replace(way, door=_flagged(way.door or Door(), folded(value)))
-    raise Mistake(f"a door's fields are {', '.join(_FIELDS)}")
+    raise ScriptError(f"a door's fields are {', '.join(_FIELDS)}")
 
 
 def _flagged(door: Door, flags: str) -> Door | None:

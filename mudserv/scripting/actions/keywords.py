@@ -14,7 +14,7 @@ from mudserv.scripting.finding import ROOM_IDS, commons, find, find_by_id, refer
 from mudserv.scripting.language.expressions import TooDeep, parse_expression
 from mudserv.scripting.language.values import first_word, folded, number
 from mudserv.scripting.reach import check_not_players, check_reach
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Action, Run
 
 MAX_WAIT_SECONDS: Final = 24 * 3600
@@ -29,7 +29,7 @@ _parsed: Final = lru_cache(maxsize=256)(parse_expression)
 def _named(rest: str) -> tuple[str, str]:
     name, rest = first_word(rest)
     if not folded(name):
-        raise Mistake("a variable's name is missing")
+        raise ScriptError("a variable's name is missing")
     return folded(name), rest
 
 
@@ -39,7 +39,7 @@ def _evaluated(run: Run, source: str) -> str:
     try:
         return value_of(run, _parsed(source))
     except TooDeep as error:
-        raise Mistake(str(error)) from None
+        raise ScriptError(str(error)) from None
 
 
 def _set(run: Run, rest: str) -> None:
@@ -67,17 +67,17 @@ def _letter(run: Run, rest: str) -> None:
     name, rest = _named(rest)
     index, text = first_word(rest)
     if not (letter := character_at(run, text, index)):
-        raise Mistake(f"the text has no letter {number(index)}")
+        raise ScriptError(f"the text has no letter {number(index)}")
     run.set(name, letter)
 
 
 def _store(run: Run, holder: Entity, name: str, value: str | None) -> None:
     if value is None:
-        raise Mistake(f"there is no variable {name!r}")
+        raise ScriptError(f"there is no variable {name!r}")
     try:
         state.set_variable(run.world, holder, name, value, run.progress.context)
     except Refused as refusal:
-        raise Mistake(str(refusal)) from None
+        raise ScriptError(str(refusal)) from None
 
 
 def _global(run: Run, rest: str) -> None:
@@ -134,14 +134,14 @@ def _wait(run: Run, rest: str) -> None:
         unit = {"": PULSE, "s": 1, "t": hour_seconds(run.world)}[duration[1]]
         run.pause = max(PULSE, min(MAX_WAIT_SECONDS, number(words) * unit))
     else:
-        raise Mistake("wait takes tenths of a second, `5 s`, `2 t` or `until 14:30`")
+        raise ScriptError("wait takes tenths of a second, `5 s`, `2 t` or `until 14:30`")
 
 
 def _owner_and_trigger(run: Run, rest: str) -> tuple[Mob | Item | Room, str]:
     which, identity = first_word(rest)
     owner = find_by_id(run, _evaluated(run, identity))
     if not isinstance(owner, Mob | Item | Room):
-        raise Mistake("that is not the id of a mob, an item or a room")
+        raise ScriptError("that is not the id of a mob, an item or a room")
     if isinstance(owner, Item):
         check_not_players(run, owner)
     return owner, which
@@ -153,7 +153,7 @@ def _attach(run: Run, rest: str) -> None:
     try:
         state.attach(run.world, owner, number(which))
     except Refused as refusal:
-        raise Mistake(str(refusal)) from None
+        raise ScriptError(str(refusal)) from None
 
 
 def _detach(run: Run, rest: str) -> None:

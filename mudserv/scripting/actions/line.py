@@ -14,13 +14,13 @@ from mudserv.scripting.actions.people import PEOPLE
 from mudserv.scripting.actions.telling import TELLING
 from mudserv.scripting.finding import need_room
 from mudserv.scripting.language.values import first_word, folded
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
 
 
 def _at(run: Run, rest: str) -> None:
     if run.elsewhere:
-        raise Mistake("one line can be at only one place")
+        raise ScriptError("one line can be at only one place")
     place, line = first_word(rest)
     run.elsewhere = need_room(run, place)
     try:
@@ -52,4 +52,4 @@ def perform(run: Run, line: str) -> None:
         elif isinstance(run.owner, Mob):
             obey(run, line)
         else:
-            raise Mistake(f"there is no script command {folded(word)!r}")
+            raise ScriptError(f"there is no script command {folded(word)!r}")

@@ -13,7 +13,7 @@ from mudserv.game.sky.calendar import hour_seconds
 from mudserv.scripting import vocabulary
 from mudserv.scripting.finding import need, need_character, need_characters, spell_named
 from mudserv.scripting.language.values import first_words, folded, number, plain, within
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
 
 _SPELL_LEVEL: Final = 25
@@ -29,17 +29,17 @@ def _cast(run: Run, rest: str) -> None:
     name, named = [part.strip() for part in found.groups() if part is not None]
     spell = spell_named(run, name)
     if spell is None or spell.is_skill:
-        raise Mistake(f"there is no spell called {name!r}")
+        raise ScriptError(f"there is no spell called {name!r}")
     target = need(run, named) if named else None
     if isinstance(target, Room):
-        raise Mistake("a spell cannot be cast on a room")
+        raise ScriptError("a spell cannot be cast on a room")
     if isinstance(run.owner, Mob) and (spell.aim != Aim.SELF or target is None):
         cast_freely(run.world, run.owner, spell.name, target)
         return
     # An item or a room has no hands, so whoever it reaches casts the spell on themselves.
     reached = [target] if isinstance(target, Character) else need_characters(run, "all")
     if target is None and spell.aim != Aim.FOES:
-        raise Mistake(f"{spell.name} needs a target")
+        raise ScriptError(f"{spell.name} needs a target")
     for each in reached[:1] if isinstance(target, Item) else reached:
         run.charge(ACTION_STEPS)
         with suppress(Refused):
@@ -64,7 +64,7 @@ def _affect(run: Run, rest: str) -> None:
     elif what in vocabulary.COSMETIC_APPLIES:
         affect = Affect(name=name)
     else:
-        raise Mistake(f"there is no property called {what!r}")
+        raise ScriptError(f"there is no property called {what!r}")
     apply_affect(
         run.world, subject, affect, within(1, number(hours), _MAX) * hour_seconds(run.world)
     )

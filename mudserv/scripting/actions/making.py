@@ -34,7 +34,7 @@ from mudserv.scripting.language.values import (
     within,
 )
 from mudserv.scripting.reach import check_not_players, check_reach
-from mudserv.scripting.reports import Mistake, Runaway
+from mudserv.scripting.reports import Runaway, ScriptError
 from mudserv.scripting.run import ACTION_STEPS, MAX_SPAWNS, Action, Run
 
 MAX_MOBS_IN_A_ROOM: Final = 100
@@ -47,14 +47,14 @@ def _mob_proto(run: Run, which: str) -> MobProto:
     if is_number(folded(which)) and (proto := run.world.catalog.mobs.get(abs(number(which)))):
         check_reach(run, "mob", proto.id)
         return proto
-    raise Mistake(f"there is no mob {folded(which)!r}")
+    raise ScriptError(f"there is no mob {folded(which)!r}")
 
 
 def _item_proto(run: Run, which: str) -> ItemProto:
     if is_number(folded(which)) and (proto := run.world.catalog.items.get(number(which))):
         check_reach(run, "item", proto.id)
         return proto
-    raise Mistake(f"there is no item {folded(which)!r}")
+    raise ScriptError(f"there is no item {folded(which)!r}")
 
 
 def _count_spawn(run: Run, copies: int, *, crowded: bool) -> None:
@@ -80,7 +80,7 @@ def _load(run: Run, rest: str) -> None:
         slot = vocabulary.place_named(run.world, place)[0]
         _load_item(run, _item_proto(run, which), find(run, target), slot)
     else:
-        raise Mistake("load takes mob or obj, and a number")
+        raise ScriptError("load takes mob or obj, and a number")
 
 
 def _load_for_mobprog(run: Run, rest: str) -> None:
@@ -147,7 +147,7 @@ def _purge(run: Run, target: str) -> None:
     elif isinstance(doomed, Mob):
         pets.purge(run.world, doomed)
     else:
-        raise Mistake("only a mob or an item can be purged")
+        raise ScriptError("only a mob or an item can be purged")
 
 
 def _clear_room(run: Run) -> None:
@@ -183,7 +183,7 @@ def _move(run: Run, rest: str) -> None:
     elif isinstance(item := need(run, name) if name else run.item, Item):
         items = [item]
     else:
-        raise Mistake("only an item can be moved")
+        raise ScriptError("only an item can be moved")
     run.charge_listing(len(items))
     for each in items[: max(0, MAX_IN_ONE_PLACE - len(room.items))]:
         run.charge(ACTION_STEPS)
@@ -200,7 +200,7 @@ def _transform(run: Run, which: str) -> None:
         return
     item, proto = run.item, _item_proto(run, which)
     if item.items and proto.container is None:
-        raise Mistake("what holds things can only become a container")
+        raise ScriptError("what holds things can only become a container")
     with _changing(run, item):
         run.world.save(item, durable=True)
         item.overrides = {"triggers": item.proto.triggers}
@@ -219,7 +219,7 @@ def _transform_mob(world: World, mob: Mob, proto: MobProto) -> None:
 def _set_value(run: Run, rest: str) -> None:
     index, value = first_word(rest)
     if not (is_number(folded(index)) and 0 <= number(index) < VALUES and value):
-        raise Mistake(f"it takes which value, from 0 to {VALUES - 1}, and a number")
+        raise ScriptError(f"it takes which value, from 0 to {VALUES - 1}, and a number")
     set_value(run, run.item, number(index), number(value))
 
 

@@ -13,7 +13,7 @@ from mudserv.scripting.finding import command_called, find, need_character, need
 from mudserv.scripting.language.mobprog import TARGET
 from mudserv.scripting.language.values import first_word, number, within
 from mudserv.scripting.reach import check_reach
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Action, Run
 from mudserv.scripting.state import set_variable
 
@@ -30,7 +30,7 @@ def obey(run: Run, line: str) -> None:
     known = not word[:1].isalpha() or command_called(world, word) is not None
     # A word of the builder's own is no mistake if some command trigger answered to it.
     if not (carried_out or known or run.meter.started != started):
-        raise Mistake(f"there is no command {word!r}")
+        raise ScriptError(f"there is no command {word!r}")
 
 
 def _force_elsewhere(run: Run, line: str) -> bool:
@@ -81,7 +81,7 @@ def _call(run: Run, rest: str) -> None:
     which, *named = rest.split() or [""]
     trigger = run.world.catalog.triggers.get(number(which))
     if trigger is None:
-        raise Mistake(f"there is no program {number(which)}")
+        raise ScriptError(f"there is no program {number(which)}")
     check_reach(run, "trigger", trigger.id)
     names = zip(("actor", "object", "target"), named, strict=False)
     run.callee = (trigger, {name: reference(find(run, value)) for name, value in names})

@@ -15,7 +15,7 @@ from mudserv.scripting.fields.mudprog import MUDPROG_FIELDS
 from mudserv.scripting.finding import find, matching
 from mudserv.scripting.language.values import completed, first_word, first_words, plain
 from mudserv.scripting.reach import check_not_players
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Action, Run
 
 _SIGNS: Final = {"'": "say", ",": "emote", ":": "emote"}
@@ -27,7 +27,7 @@ def act_as_owner(run: Run, line: str) -> None:
         return
     word, rest = (_SIGNS[line[0]], line[1:].lstrip()) if line[:1] in _SIGNS else first_word(line)
     if not (name := completed(word, _WITHOUT_A_BODY)):
-        raise Mistake(f"only a mob can give the command {plain(word)!r}")
+        raise ScriptError(f"only a mob can give the command {plain(word)!r}")
     _WITHOUT_A_BODY[name](run, rest)
 
 

@@ -14,7 +14,7 @@ from mudserv.scripting.finding import Thing, by_id, need_character, need_room
 from mudserv.scripting.language.values import INERT, REFERENCE, as_markup, first_word, plain
 from mudserv.scripting.nearby import at_hand
 from mudserv.scripting.reach import reaches
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Action, Run
 
 # tbaMUD's signs for a possessive or a pronoun, where one stands before a reference.
@@ -113,7 +113,7 @@ def _echo_everywhere(run: Run, text: str) -> None:
 
 
 def _log(run: Run, text: str) -> None:
-    raise Mistake(plain(text))
+    raise ScriptError(plain(text))
 
 
 TELLING: Final[dict[str, Action]] = {

@@ -20,7 +20,7 @@ from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.finding import spell_named
 from mudserv.scripting.language.values import folded, number, within
 from mudserv.scripting.reach import check_harmless
-from mudserv.scripting.reports import Mistake
+from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Run
 from mudserv.scripting.state import get_variable, set_variable
 
@@ -81,7 +81,7 @@ def _declared(section: str, figure: Callable[[str], Figure]) -> Figure:
         name, _, change = folded(argument).partition(" ")
         declared = getattr(run.world.terms, section)
         if name not in declared:
-            raise Mistake(
+            raise ScriptError(
                 f"{name!r} is not among the {section}: {hint(name, [*map(str, declared)])}"
             )
         return figure(name)(run, who, change)

@@ -22,7 +22,7 @@ from mudserv.game.magic.events import Cast
 from mudserv.game.movement.moving import Arrived, Departed
 from mudserv.game.rooms.doors import Operated
 from mudserv.game.rooms.exits import door_name
-from mudserv.game.travel.shortcuts import Crossed, Recalled
+from mudserv.game.travel.shortcuts import EnteredPortal, Recalled
 from mudserv.scripting.actions.telling import Echoed
 from mudserv.scripting.fields.answer import Answer
 from mudserv.scripting.finding import unnoticed
@@ -103,7 +103,7 @@ def _tellings(event: Any, *, to_target: bool) -> list[str]:
 ACTS: Final = tuple(
     reaction(kind)(_see_an_act)
     for kind in (
-        *(Entered, Quit, LinkLost, Reconnected, Departed, Arrived, Crossed, Recalled, Fled),
+        *(Entered, Quit, LinkLost, Reconnected, Departed, Arrived, EnteredPortal, Recalled, Fled),
         *(Emoted, Gestured, Operated, Ate, Drank, Attacked, Cast),
         *(Took, Dropped, Stowed, Gave, GaveCoins, DroppedCoins, Wore, TookOff),
     )

@@ -102,14 +102,14 @@ class StoreError(Exception):
     """The database cannot be used, for a reason that the operator can act on."""
 
 
-class Damaged(StoreError):
+class DatabaseDamaged(StoreError):
     def __init__(self, detail: object) -> None:
         super().__init__(f"the database is damaged ({' '.join(str(detail).split())})")
 
 
 def is_damage(error: Exception) -> bool:
     # SQLite's other errors, such as a lock or a full disk, come as subclasses.
-    return isinstance(error, Damaged) or type(error) is sqlite3.DatabaseError
+    return isinstance(error, DatabaseDamaged) or type(error) is sqlite3.DatabaseError
 
 
 class StoredItem(msgspec.Struct, array_like=True, gc=False):
@@ -219,7 +219,7 @@ class Database:
         try:
             return None if data is None else msgspec.json.decode(data, type=kind)
         except msgspec.DecodeError as error:
-            raise Damaged(f"the fact {key}: {error}") from None
+            raise DatabaseDamaged(f"the fact {key}: {error}") from None
 
     def roster(self) -> list[tuple[int, str]]:
         return self._sql.execute("SELECT id, name FROM players").fetchall()
@@ -319,7 +319,7 @@ def _format_in(sql: sqlite3.Connection, newest: int) -> int:
 
 
 def check_integrity(path: Path) -> None:
-    """Reads every page and index, beside any writer. Raises `Damaged`, or another `StoreError`."""
+    """Reads every page and index, beside any writer. Raises `StoreError`, as for damage."""
     try:
         if format_of(path) == 0:
             raise StoreError("the database is empty")
@@ -330,4 +330,4 @@ def check_integrity(path: Path) -> None:
             raise
         verdict = error
     if verdict != "ok":
-        raise Damaged(str(verdict).rpartition("\n")[2])
+        raise DatabaseDamaged(str(verdict).rpartition("\n")[2])

@@ -28,7 +28,7 @@ class TemplateError(ValueError):
     """Its text names the file."""
 
 
-class Template:
+class PageTemplate:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:

@@ -22,7 +22,7 @@ from mudserv.frontends.web.callers import Callers, headers_of
 from mudserv.frontends.web.pages import POLICY, File, ReadOnly, files_in
 from mudserv.frontends.web.site import facts as own_pages
 from mudserv.frontends.web.site.declaration import Facts, Visit, WebPage
-from mudserv.frontends.web.site.rendering import BUNDLED, Template
+from mudserv.frontends.web.site.rendering import BUNDLED, PageTemplate
 from mudserv.game.features import has
 from mudserv.game.staff.bans import source_of
 from mudserv.server.net.limiter import address_of
@@ -76,7 +76,9 @@ class Website:
         paths = {name: BUNDLED / f"{name}.html" for name in ("layout", "error")}
         paths |= {f"/{name}": each.template for name, each in self.pages.items() if each.template}
         own = {path.name: path for path in folder.glob("*.html")} if folder else {}
-        self._templates = {key: Template(own.get(path.name, path)) for key, path in paths.items()}
+        self._templates = {
+            key: PageTemplate(own.get(path.name, path)) for key, path in paths.items()
+        }
         self.unused = sorted(own.keys() - {path.name for path in paths.values()})
         """Templates in the folder that no page has."""
         self._files = files_in(BUNDLED, "")

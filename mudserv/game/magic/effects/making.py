@@ -26,7 +26,7 @@ _LEVELS_PER_PLUS: Final = 12
 _PREJUDICES: Final = frozenset({ItemFlag.ANTI_GOOD, ItemFlag.ANTI_NEUTRAL, ItemFlag.ANTI_EVIL})
 
 
-class Creating(EffectSettings, frozen=True, kw_only=True):
+class ItemMaking(EffectSettings, frozen=True, kw_only=True):
     item: Sketch
     figures: dict[str, Expression] = {}
     """Whole numbers of the item's that vary, by their paths, such as `food.hours`."""
@@ -46,8 +46,8 @@ class Creating(EffectSettings, frozen=True, kw_only=True):
         return sketch
 
 
-@effect("create", Creating)
-def create(casting: Casting, settings: Creating) -> bool:
+@effect("create", ItemMaking)
+def create(casting: Casting, settings: ItemMaking) -> bool:
     world, caster, sketch = casting.world, casting.caster, settings.sketch(casting.value)
     proto = sketched(sketch)
     loose = settings.place != "floor" and ItemFlag.FIXED not in proto.flags
