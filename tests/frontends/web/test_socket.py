@@ -2,6 +2,7 @@
 
 import gzip
 import socket
+from contextlib import ExitStack
 from http.client import HTTPConnection
 
 import pytest
@@ -62,24 +63,26 @@ def test_a_lone_surrogate_is_made_harmless(port):
         dee.expect("abc")
 
 
-@pytest.mark.parametrize(
-    ("message", "code", "reason"),
-    [
-        (lambda client: "look", 1003, "binary"),
-        (lambda client: b"\xfe", 1008, "opcode 254"),
-        (lambda client: bytes(client.out("pong").pack_int32u(1)), 1008, "opcode 1"),
-        (lambda client: bytes(client.out("command").pack_long_string("look"))[:-1], 1007, "cut"),
-        (lambda client: bytes(client.out("ping")), 1007, "'ping' is cut off"),
-        (lambda client: bytes(200_000), 1009, "65536 bytes"),
-        (lambda client: bytes(client.out("survey")) * 2001, 1009, "2000 commands"),
-    ],
-)
-def test_a_bad_message_closes_that_socket_alone(port, message, code, reason):
-    with Socket(port) as bystander, Socket(port) as client:
-        client.raw.send(message(client))
-        closed = client.closing()
-        assert closed[0] == code
-        assert reason in closed[1]
+BAD_MESSAGES = [
+    (lambda client: "look", 1003, "binary"),
+    (lambda client: b"\xfe", 1008, "opcode 254"),
+    (lambda client: bytes(client.out("pong").pack_int32u(1)), 1008, "opcode 1"),
+    (lambda client: bytes(client.out("command").pack_long_string("look"))[:-1], 1007, "cut"),
+    (lambda client: bytes(client.out("ping")), 1007, "'ping' is cut off"),
+    (lambda client: bytes(200_000), 1009, "65536 bytes"),
+    (lambda client: bytes(client.out("survey")) * 2001, 1009, "2000 commands"),
+]
+
+
+def test_a_bad_message_closes_that_socket_alone(port):
+    """All are sent first, since the server waits a second before it drops each."""
+    with Socket(port) as bystander, ExitStack() as stack:
+        clients = [stack.enter_context(Socket(port)) for _ in BAD_MESSAGES]
+        for client, (message, _, _) in zip(clients, BAD_MESSAGES, strict=True):
+            client.raw.send(message(client))
+        for client, (_, code, reason) in zip(clients, BAD_MESSAGES, strict=True):
+            closed = client.closing()
+            assert closed[0] == code and reason in closed[1]
         bystander.type("Zed")
         bystander.expect("Zed")
 

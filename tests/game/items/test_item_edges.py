@@ -96,7 +96,7 @@ def test_a_pile_looks_its_size_and_is_litter(amount, seen):
     ann.player.gold = amount
     ann.do(f"drop {amount} coins")
     assert seen in ann.do("look")
-    game.wait(7 * 24 * 3600)
+    game.wait(25 * 3600)
     assert "crumbles away" in ann.read()
     assert seen not in ann.do("look")
 
