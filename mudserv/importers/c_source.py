@@ -5,15 +5,18 @@ parse. Both sides of an `#if` are therefore read, and of a name's definitions th
 a number counts.
 """
 
+from __future__ import annotations
+
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Final, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Final, NamedTuple
 
-import tree_sitter_cpp
-from tree_sitter import Language, Node, Parser
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
 
 MAX_BITS: Final = 256
 """No flag or table entry is larger than this many bits."""
@@ -21,7 +24,6 @@ MAX_DEPTH: Final = 40
 MAX_STEPS: Final = 500
 """The most work for one constant. Macros that use each other can double it at each level."""
 
-_CPP: Final = Language(tree_sitter_cpp.language())
 _NUMBER = re.compile(r"(-?)(0[xX][0-9a-fA-F]{1,64}|[0-9]{1,64})[uUlL]*")
 _COMMENT = re.compile(r"//.*|/\*.*", re.DOTALL)
 _ONE_LINE_FUNCTION = re.compile(r"(\w+)\([\w ]* (\w+)\)\s*\{\s*return ([^;]+);\s*\}")
@@ -58,8 +60,17 @@ class _NotConstant(Exception):
     pass
 
 
+@cache
+def _parser() -> Parser:
+    """A world without source does not pay for loading it."""
+    import tree_sitter  # noqa: PLC0415
+    import tree_sitter_cpp  # noqa: PLC0415
+
+    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language()))
+
+
 def parse(text: str) -> Node:
-    return Parser(_CPP).parse(text.encode()).root_node
+    return _parser().parse(text.encode()).root_node
 
 
 def text_of(node: Node | None) -> str:

@@ -81,7 +81,7 @@ def _read(
         importer, root = _importer_for(path, dialect if native else choice.family, files)
         imported = importer.read(root, choice, log)
         parts: list[Zone | Manifest] = [imported.source.manifest, *imported.source.zones]
-        for part in parts:
+        for part in parts if any(terms.problems(imported.source)) else ():
             for field, message in terms.problems(part):
                 files.report(imported.locate(part, field), message, "error")
         # After an error, most references that dangle do so only because of it.

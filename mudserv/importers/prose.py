@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
+from operator import attrgetter, itemgetter
 from string import punctuation
 from typing import Final
 
@@ -16,14 +17,15 @@ _FULL_LINE: Final = 55
 """A line this long was broken only because the screen ended."""
 _CENTERED: Final = 9
 
-_MAYBE_DRAWN = re.compile(r"[|_=*#\\+~^<\t]")
+_SIGNS_OF_SHAPE: Final = (*"|_=*#\\+~^<\t", "--", "\n ", "   ")
 _DRAWN = re.compile(
     r"[-_=*#+|/\\~^<>]{3}|^[|\\/#] |\|$|\|.*\|"  # rules, borders and slopes
     r"|[^\s.!?'\")] {3,}\S|\S {5,}\S"  # columns, but not the gap after a sentence
 )
-_DRAWING_MARK = re.compile(r"[_=*#+|/\\~^<>]|---")
+_DRAWING_MARK = re.compile(r"[_=*#+|/\\~^<>]")
 _RULE = re.compile(r"[-_=*#~+]{3,}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_ASCII_WORD = re.compile(r"[A-Za-z][A-Za-z]+")  # It finds the same, three times as fast.
 _REAL_WORD = re.compile(r"\b(?=\w*[aeiouyAEIOUY])(?=(\w)\1*(?!\1)\w)[^\W\d_]{2,}\b")
 _BULLET = re.compile(r"[-*+] |\d+[.)] ")
 _GUTTER = re.compile(r"(?:[^\s.!?)\"] {2,}|: +| - +)(?=\S)")
@@ -42,32 +44,28 @@ def capitalized(text: str) -> str:
 @lru_cache(maxsize=64)  # The rooms of a forest or a maze, which follow each other, share a text.
 def reflow(text: str, *, lists: bool = False) -> str:
     """With `lists`, as help has them, rows in columns and short lines keep their breaks."""
-    lines = [line.rstrip() for line in text.rstrip().split("\n")]
-    body = "\n".join(lines).lstrip()
-    plain = (
-        "   " not in body
-        and "\n " not in body
-        and "--" not in body
-        and not _MAYBE_DRAWN.search(body)
-    )
-    if plain and not lists and min(map(len, lines[:-1]), default=_FULL_LINE) >= _FULL_LINE:
-        return body
-    rows = [_Row(line.expandtabs()) for line in lines]
+    lines = list(map(str.rstrip, text.rstrip().split("\n")))
+    is_wrapped = len(lines) == 1 or min(map(len, lines[:-1])) >= _FULL_LINE
+    if is_wrapped and not lists:
+        body = "\n".join(lines).lstrip()
+        if not any(map(body.__contains__, _SIGNS_OF_SHAPE)):
+            return body
+    rows = list(map(_Row, map(str.expandtabs, lines)))
     if lists:
         _mark_columns(rows)
     parts: list[str] = []
-    for shaped, run in groupby(_runs(rows), key=lambda part: part[0]):
+    for shaped, run in groupby(_runs(rows), key=itemgetter(0)):
         blocks = [block for _, block in run]
         parts += [_fixed(blocks)] if shaped else [_flowing(each, lists) for each in blocks]
     return "\n\n".join(parts)
 
 
 class _Row:
-    __slots__ = ("in_columns", "indent", "markup", "words")
+    __slots__ = ("filled", "in_columns", "indent", "markup", "words")
 
     def __init__(self, line: str) -> None:
         shown = markup.strip(line) if "<" in line else line
-        self.markup = line
+        self.markup, self.filled = line, line != ""
         self.words = shown.strip()
         self.indent = len(shown) - len(shown.lstrip())
         self.in_columns = False
@@ -75,43 +73,41 @@ class _Row:
     @property
     def drawn(self) -> bool:
         words = self.words
-        may_be_drawn = "   " in words or _DRAWING_MARK.search(words)
+        may_be_drawn = "   " in words or "---" in words or _DRAWING_MARK.search(words)
         return self.mostly_symbols or bool(may_be_drawn and _DRAWN.search(words))
 
     @property
     def mostly_symbols(self) -> bool:
         words = self.words
-        if len(words) > 20 and words[:20].replace(" ", "").isalpha():
+        if not words or (len(words) > 20 and words[:20].replace(" ", "").isalpha()):
             return False
         ink = len(words) - words.count(" ") - words.count(".")
-        return sum(map(len, _WORD.findall(words))) * 3 < ink
+        found = (_ASCII_WORD if words.isascii() else _WORD).findall(words)
+        return len("".join(found)) * 3 < ink
 
 
 def _mark_columns(rows: list[_Row]) -> None:
     """Marks each run of rows whose second columns line up, as a list of options has them."""
-    for above, below in pairwise(rows):
-        starts = [
-            {row.indent + gap.end() for gap in _GUTTER.finditer(row.words)}
-            for row in (above, below)
-        ]
-        if starts[0] & starts[1] or (above.in_columns and below.indent in starts[0]):
+    for (above, upper), (below, lower) in pairwise(zip(rows, map(_gutters, rows), strict=True)):
+        if upper and (upper & lower or (above.in_columns and below.indent in upper)):
             above.in_columns = below.in_columns = True
+
+
+def _gutters(row: _Row) -> set[int]:
+    words = row.words
+    if not ("  " in words or ": " in words or " - " in words):
+        return set()
+    return {row.indent + gap.end() for gap in _GUTTER.finditer(words)}
 
 
 def _runs(rows: list[_Row]) -> Iterator[tuple[bool, list[_Row]]]:
     """Blocks of lines, and whether each has a shape."""
-    for filled, run in groupby(rows, key=lambda row: bool(row.markup)):
-        if not filled:
-            continue
-        block = list(run)
-        start, end = _shaped_stretch(block)
-        for shaped, part in (
-            (False, block[:start]),
-            (True, block[start:end]),
-            (False, block[end:]),
-        ):
-            if part:
-                yield shaped, part
+    for filled, run in groupby(rows, key=attrgetter("filled")):
+        if filled:
+            block = list(run)
+            start, end = _shaped_stretch(block)
+            parts = (False, block[:start]), (True, block[start:end]), (False, block[end:])
+            yield from filter(itemgetter(1), parts)
 
 
 def _shaped_stretch(block: list[_Row]) -> tuple[int, int]:
@@ -160,7 +156,9 @@ def _fixed(blocks: list[list[_Row]]) -> str:
 
 
 def _flowing(block: list[_Row], lists: bool) -> str:
-    width = max(65, *(len(row.words) for row in block))
+    if len(block) == 1:
+        return block[0].markup.strip()
+    width = max(65, *[len(row.words) for row in block])
     pieces = [block[0].markup.strip()]
     for last, row in pairwise(block):
         ended = last.words.endswith(_SENTENCE_ENDS)

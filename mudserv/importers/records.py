@@ -1,9 +1,10 @@
 """One record of a foreign file, while its values are turned into ours."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Final, TypeVar
+
+from msgspec import Struct
 
 from mudserv.engine.content.problems import Place
 from mudserv.importers.log import ImportLog
@@ -17,15 +18,13 @@ _MAX_IN_DICE: Final = 999_999_999
 _MAX_DICE: Final = 9_999
 
 
-@dataclass(frozen=True, slots=True)
-class Inert:
+class Inert(Struct, frozen=True):
     """A value that the other game knows, and that has no effect in this one."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Behaves:
+class Behaves(Struct, frozen=True):
     """A flag that is a behaviour here."""
 
     name: str
@@ -121,9 +120,10 @@ class SourceRecord:
         return held
 
     def dice(self, count: int, sides: int, bonus: int, what: str) -> str:
-        count = self.within(count, f"{what} dice", most=_MAX_DICE)
-        sides = self.within(sides, f"{what} sides", most=_MAX_IN_DICE)
-        bonus = self.within(bonus, f"{what} bonus", -_MAX_IN_DICE, _MAX_IN_DICE)
+        if not 0 <= min(count, sides) <= max(count, sides, abs(bonus)) <= _MAX_DICE:
+            count = self.within(count, f"{what} dice", most=_MAX_DICE)
+            sides = self.within(sides, f"{what} sides", most=_MAX_IN_DICE)
+            bonus = self.within(bonus, f"{what} bonus", -_MAX_IN_DICE, _MAX_IN_DICE)
         if not count or not sides:
             return str(max(bonus, 0))
         return f"{count}d{sides}{bonus:+}" if bonus else f"{count}d{sides}"
@@ -133,7 +133,7 @@ _NOTHING: Final[frozenset[Any]] = frozenset()
 
 
 def only(kind: type[E], meanings: Iterable[object]) -> frozenset[E]:
-    return frozenset([each for each in meanings if isinstance(each, kind)]) or _NOTHING
+    return frozenset([each for each in meanings if type(each) is kind]) or _NOTHING
 
 
 def behaviors_in(meanings: Iterable[object]) -> tuple[str, ...]:

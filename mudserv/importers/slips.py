@@ -22,6 +22,8 @@ _Slip = tuple[tuple[str, ...], str, str]
 
 def tell_slips(choice: DialectChoice, dialect: Dialect, log: ImportLog, *inferred: Layer) -> None:
     """A name that is in an `inferred` table too is the fork's own spelling."""
+    if not choice.file:
+        return
     known = merged(built_in(dialect.base), *inferred)
     slips = (*_in_tables(choice.layer, known), *_in_layouts(choice.layer, dialect.family))
     for path, name, like in slips:

@@ -1,7 +1,8 @@
 """Finds, checks and rewrites what records say of each other, by their `Refers` annotations."""
 
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any, Final, NamedTuple, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import replace
@@ -52,12 +53,44 @@ def _collect(record: Record, path: FieldPath, known: Known, found: list[Referenc
         if not value and value != 0:  # There may be a room 0.
             continue
         if refers is None:
+            if type(value) is tuple and len(value) > 1 and _all_exist(value, known):
+                continue
             for step, member in _members(value):
                 _collect(member, (*path, name, *step), known, found)
         elif (kind := refers.kind_in(record)) in known:
             for step, member in _members(value):
                 if member not in known[kind]:
                     found.append(Reference((*path, name, *step), kind, member))
+
+
+def _all_exist(records: Sequence[Any], known: Known) -> bool:
+    """Takes a field of all records at once, which is several times quicker but loses the paths."""
+    for shape in set(map(type, records)):
+        alike = [record for record in records if type(record) is shape]
+        for name, refers in _fields_with_references(shape):
+            values = _flattened(map(attrgetter(name), alike))
+            if refers is None:
+                exist = _all_exist(values, known)
+            else:
+                table = known.get(refers.kind)
+                exist = bool(refers.kind) and (
+                    table is None or all(v in table for v in set(values))
+                )
+            if values and not exist:
+                return False
+    return True
+
+
+def _flattened(values: Iterable[Any]) -> list[Any]:
+    members: list[Any] = []
+    for value in values:
+        if type(value) is tuple:
+            members += value
+        elif type(value) is dict:
+            members += value.values()
+        elif value is not None:
+            members.append(value)
+    return members
 
 
 def _members(value: Any) -> list[tuple[FieldPath, Any]]:

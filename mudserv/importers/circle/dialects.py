@@ -28,7 +28,7 @@ _COLOR_MARKS: Final[dict[str, str | tuple[str, ...]]] = {
     "{": "rom",
     "$c": "silly",
 }
-_LOADING_LINE = re.compile(r"\n([MOGEP])((?:[ \t]+-?[0-9]+){3,})")
+_LOADING_LINE = re.compile(r"\n([MOGEP])((?:[ \t]+-?[0-9]{1,30}){3,})")
 _KEYED_RECORD = re.compile(r"(?m)^#[0-9]+\s*\n[A-Z]\w*:[\t $][^~\n]*\n")
 
 
@@ -94,20 +94,19 @@ class Survey:
         return layer | {"colors": infer_colors(texts, _COLOR_MARKS)}
 
     def _chance(self) -> Layer:
-        lines = [
-            (letter, leading_numbers(numbers))
-            for _, text in self._folder.texts["zone"]
-            for letter, numbers in _LOADING_LINE.findall(text)
-        ]
+        zones = "".join(text for _, text in self._folder.texts["zone"])
+        lines = [(letter, numbers.split()) for letter, numbers in _LOADING_LINE.findall(zones)]
 
         def rule(letters: str) -> str:
             steps = [numbers for letter, numbers in lines if letter in letters]
-            return infer_chance([n[2] for n in steps], [n[4] for n in steps if len(n) > 4])
+            return infer_chance([int(n[2]) for n in steps], [int(n[4]) for n in steps if n[4:]])
 
         # On a mob's line, some forks use the last number for a limit in the room.
         for_items, for_mobs = rule("OGEP"), rule("M")
         if for_items == "none":
-            return {"chance": for_mobs if rule("MOGEP") != "none" else "none"}
+            return {
+                "chance": for_mobs if for_mobs != "none" and rule("MOGEP") != "none" else "none"
+            }
         return {"chance": for_items, "chance_in": "MOGEP" if for_mobs == for_items else "OGEP"}
 
 

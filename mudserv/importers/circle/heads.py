@@ -1,7 +1,9 @@
 """The named fields at the head of a record."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, Final, NamedTuple, TypeVar
 
 from mudserv.engine.content.problems import Place, Unreadable
@@ -54,21 +56,21 @@ class Head:
         self.figures: dict[str, tuple[tuple[str, ...], Place]] = {}
 
     def add_texts(self, kind: str, form: Form, texts: list[str]) -> None:
-        self.texts = dict(zip(form, texts, strict=True))
+        self.texts = dict(zip(form, texts))  # noqa: B905
         if self.texts.pop(UNKNOWN, None) is not None:
             further = [text.strip() for at, text in enumerate(texts) if form[at] == UNKNOWN]
             if any(further):
                 self._record.pass_over("texts", "~".join(further), f"{kind}s have further texts")
 
     def add_line(self, kind: str, index: int, forms: Forms, line: str) -> None:
-        record, parsed = self._record, _parse(forms, line)
-        place = record.place
-        for field, words in parsed.fields:
+        record, place = self._record, self._record.place
+        fields, missing, has_unknown = _parse(forms, line)
+        for field, words in fields:
             self.figures[field] = words, place
-        if parsed.missing:
+        if missing:
             record.keep(f"line {index}", line)
-            record.doubt(f"has no {', '.join(parsed.missing)}")
-        if parsed.has_unknown:
+            record.doubt(f"has no {', '.join(missing)}")
+        if has_unknown:
             message = f"{kind}s have unknown fields in line {index} of their figures"
             record.pass_over(f"line {index}", line, message)
 
@@ -79,23 +81,27 @@ class Head:
         return self._context.name(self.texts.pop(field, ""))
 
     def prose(self, field: str) -> str:
-        return self._context.prose(self.texts.pop(field, ""))
+        text = self.texts.pop(field, "")
+        return text and self._context.prose(text)
 
     def words(self, field: str) -> tuple[str, ...]:
         """Each field can be taken once. Problems are then reported on its line."""
-        words, self._record.place = self.figures.pop(field, ((), self._record.place))
+        if field not in self.figures:
+            return ()
+        words, self._record.place = self.figures.pop(field)
         return words
 
     def decimal(self, field: str, default: T) -> float | T:
-        words = self.words(field)
-        if found := words and _FIGURE.match(words[0]):
-            return float(found[1])
-        if words:
+        if field not in self.figures:
+            return default
+        words, self._record.place = self.figures.pop(field)
+        if (figure := _figure(words[0])) is None:
             self._record.unknown(field, words[0])
-        return default
+            return default
+        return figure
 
     def number(self, field: str, default: T) -> int | T:
-        figure = self.decimal(field, None)
+        figure = self.decimal(field, None) if field in self.figures else None
         return default if figure is None else int(figure)
 
     def dice(self, field: str) -> str | None:
@@ -108,9 +114,9 @@ class Head:
         return None if number is None else self._record.dice(0, 0, number, field)
 
     def flags(self, field: str, table: str) -> list[Any]:
-        return self._record.flags(
-            bits(*self.words(field)), self._context.tables[table], value_name(table)
-        )
+        if not (set_bits := bits(*self.words(field))):
+            return []
+        return self._record.flags(set_bits, self._context.tables[table], value_name(table))
 
     def term(self, field: str, table: str, default: Any) -> Any:
         """The meaning of a number in `table`, or of a name."""
@@ -124,14 +130,28 @@ class Head:
 
     def finish(self) -> None:
         """Keep the fields that a dialect names and that have no use here."""
-        unused = {field: " ".join(words) for field, (words, _) in self.figures.items()}
-        for field, value in (unused | self.texts).items():
-            if field not in _UNUSED and _SAYS_SOMETHING.search(value):
-                self._record.keep(field, value)
-                self._record.note(f"the field {field!r} has no effect here")
+        for field, (words, _) in self.figures.items():
+            if field not in _UNUSED:
+                self._keep(field, " ".join(words))
+        for field, text in self.texts.items():
+            self._keep(field, text)
+
+    def _keep(self, field: str, value: str) -> None:
+        if _SAYS_SOMETHING.search(value):
+            self._record.keep(field, value)
+            self._record.note(f"the field {field!r} has no effect here")
+
+
+@lru_cache(maxsize=4096)
+def _figure(word: str) -> float | None:
+    found = _FIGURE.match(word)
+    return float(found[1]) if found else None
 
 
 def pick(context: Context, record: SourceRecord, table: str, number: int, default: Any) -> Any:
+    found = context.tables[table].get(number)
+    if isinstance(found, str):  # A term, as nearly all are.
+        return found
     return record.pick(context.tables[table], number, value_name(table), default)
 
 
@@ -140,31 +160,30 @@ def read_head(lines: Lines, kind: str, record: SourceRecord) -> Head:
     text_forms, *figure_lines = lines.context.layouts[kind]
     _read_texts(lines, kind, record, text_forms, head)
     for index, forms in enumerate(figure_lines, 1):
-        line = lines.within()
-        if not is_figures(line):
+        if not (line := lines.figures()):
             expected = f"a line of {' '.join(dict.fromkeys(forms[0]))}"
             if index == 1:
                 lines.data(expected)
                 lines.fail(expected)
             record.doubt(f"lacks {expected}")
             break
-        lines.skip()
         record.place = lines.place
         head.add_line(kind, index, forms, line)
     return head
 
 
 def _read_texts(lines: Lines, kind: str, record: SourceRecord, forms: Forms, head: Head) -> None:
-    start = lines.place
     if lines.mending:
         head.add_texts(kind, forms[0], _mended_texts(lines, record, len(forms[0])))
         return
-    texts = list(map(lines.text, forms[0]))
+    texts = lines.texts(forms[0])
+    form = forms[0]
     while len(texts) < len(forms[-1]) and not is_figures(lines.within()):
         texts.append(lines.text("a further text"))
-    form = form_for(forms, len(texts))
+        form = form_for(forms, len(texts))
     if len(form) != len(texts):
-        raise Unreadable(start, f"expected {len(form)} texts ending in ~, found {len(texts)}")
+        message = f"expected {len(form)} texts ending in ~, found {len(texts)}"
+        raise Unreadable(record.place, message)
     head.add_texts(kind, form, texts)
 
 
@@ -184,25 +203,37 @@ def _mended_texts(lines: Lines, record: SourceRecord, count: int) -> list[str]:
     return [*texts[: count - 1], "\n".join(texts[count - 1 :])]
 
 
-class _Parsed(NamedTuple):
-    fields: tuple[tuple[str, tuple[str, ...]], ...]
-    missing: tuple[str, ...]
-    has_unknown: bool
-
-
 @lru_cache(maxsize=8192)
-def _parse(forms: Forms, line: str) -> _Parsed:
-    words = words_of(line)
-    form = form_for(forms, len(words))
-    fields: dict[str, tuple[str, ...]] = {}
-    for field, word in zip(form, words, strict=False):
-        fields[field] = (*fields.get(field, ()), word)
-    surplus = words[len(form) :]
-    unknown = [
-        *fields.pop(UNKNOWN, ()),
-        *([] if surplus and _COMMENT.match(surplus[0]) else surplus),
+def _parse(forms: Forms, line: str) -> tuple[list[tuple[str, tuple[str, ...]]], list[str], bool]:
+    """The words of each field, the fields that have none, and whether other words say anything."""
+    words = tuple(words_of(line))
+    spans, missing, unknown, surplus = _columns(forms, len(words))
+    further = [words[column] for column in unknown]
+    if surplus < len(words) and not _COMMENT.match(words[surplus]):
+        further += words[surplus:]
+    fields = [(field, take(words)) for field, take in spans]
+    return fields, missing, bool(further and _SAYS_SOMETHING.search("".join(further)))
+
+
+class _Columns(NamedTuple):
+    """Where the fields are in any line that has a certain number of words."""
+
+    spans: list[tuple[str, Callable[[tuple[str, ...]], tuple[str, ...]]]]
+    missing: list[str]
+    unknown: list[int]
+    surplus: int
+
+
+@lru_cache(maxsize=256)
+def _columns(forms: Forms, count: int) -> _Columns:
+    form = form_for(forms, count)
+    columns: dict[str, list[int]] = {}
+    for column, field in enumerate(form[:count]):
+        columns.setdefault(field, []).append(column)
+    unknown = columns.pop(UNKNOWN, [])
+    missing = [field for field in dict.fromkeys(form) if field not in (*columns, *_UNUSED, "rent")]
+    spans: list[tuple[str, Any]] = [
+        (field, itemgetter(*at) if at[1:] else itemgetter(slice(at[0], at[0] + 1)))
+        for field, at in columns.items()
     ]
-    missing = tuple(
-        field for field in dict.fromkeys(form) if field not in (*fields, *_UNUSED, "rent")
-    )
-    return _Parsed(tuple(fields.items()), missing, any(map(_SAYS_SOMETHING.search, unknown)))
+    return _Columns(spans, missing, unknown, len(form))

@@ -1,8 +1,9 @@
 """A record of a `.obj` file."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from mudserv.engine.content.problems import Unreadable
 from mudserv.engine.content.prototypes import Detail, ItemProto, Weapon
@@ -18,11 +19,10 @@ from mudserv.importers.records import SourceRecord
 _ENTRY = re.compile(r"E|A|A\s+(-?[0-9]{1,9})\s+([+-]?[0-9]{1,9})|T\s*[0-9]+")
 
 
-@dataclass(slots=True)
-class ItemParts:
-    details: list[Detail] = field(default_factory=list)
-    stats: dict[Stat, int] = field(default_factory=dict)
-    triggers: list[int] = field(default_factory=list)
+class ItemParts(Struct):
+    details: list[Detail] = []
+    stats: dict[Stat, int] = {}
+    triggers: list[int] = []
 
 
 def read_item(lines: Lines, record: SourceRecord) -> tuple[Head, ItemParts]:

@@ -28,12 +28,13 @@ INTEGER: Final = re.compile(r"[+-]?[0-9]{1,30}")
 DICE: Final = re.compile(r"([+-]?[0-9]{1,30})[dD]([+-]?[0-9]{1,30})(?:\+?([+-]?[0-9]{1,30}))?")
 
 _NUMBER = re.compile(r"\s*([+-]?[0-9]{1,30})")
-_SMALL_NUMBERS = re.compile(r"(?: *-?[0-9]{1,9}(?: |$))+")
+_SMALL_NUMBERS = re.compile(r"(?:[ \t]*-?[0-9]{1,9}(?!\S))*+(?!\s*[-+0-9])")
 _FIELD = re.compile(r"(\S+?)(?:\*([0-9]{1,2}))?(?!\S)")
 _GAP_IN_DICE = re.compile(r"([0-9][dD])\s*([0-9]+)\s*(\+)\s*")
 _JOINED_FORM = re.compile(r"(\s-?[0-9]+)([SE])$")
-_FIGURES = re.compile(r"\s*(?:[A-Za-z0-9|+-]+\s+){0,9}?[+-]?[0-9][^~]*(?<![a-z][.!?])")
-_ENTRY = re.compile(r"\s*(?:T\s*[0-9]+\s*$|[#$*>])")
+_FIGURES = re.compile(
+    r"\s*+(?!T\s*[0-9]+\s*$)(?:[A-Za-z0-9|+-]+\s+){0,9}?[+-]?[0-9][^~]*(?<![a-z][.!?])"
+)
 _PLANE_FLAG = re.compile(r"([A-Za-z])([0-9])")
 _RANGE = re.compile(r"\s*[0-9]+\s+-?[0-9]+\s+-?[0-9][^~]*")
 _MAX_ZONE_HEADER_LINES: Final = 12
@@ -70,7 +71,7 @@ def padded(form: Form, count: int) -> Form:
 @lru_cache(maxsize=8192)
 def is_figures(line: str) -> bool:
     """Whether a line may be one of a head's lines of figures, and not a text or an entry."""
-    return bool(_FIGURES.fullmatch(line)) and not _ENTRY.match(line)
+    return bool(_FIGURES.fullmatch(line))
 
 
 def words_of(line: str) -> list[str]:
@@ -100,11 +101,11 @@ def outline(lines: Sequence[str], start: int, min_texts: int) -> Outline:
             rows.append(words_of(line))
         elif between and line.strip()[:1] in "*":
             continue
-        elif rows or BARE_HEADER.fullmatch(line):
+        elif rows or ("#" in line and BARE_HEADER.fullmatch(line)):
             break
         else:
             text.append(line)
-            if line.rstrip().endswith("~"):
+            if "~" in line and line.rstrip().endswith("~"):
                 texts.append("\n".join(text).rstrip("~ \t"))
                 text = []
     return Outline(texts, rows)
@@ -127,8 +128,8 @@ def zone_texts(header: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def leading_numbers(line: str) -> tuple[int, ...]:
-    if _SMALL_NUMBERS.fullmatch(line):
-        return tuple(map(int, line.split()))
+    if found := _SMALL_NUMBERS.match(line):
+        return tuple(map(int, found[0].split()))
     numbers, position = [], 0
     while found := _NUMBER.match(line, position):
         numbers.append(max(-MAX_NUMBER, min(int(found[1]), MAX_NUMBER)))
@@ -138,7 +139,7 @@ def leading_numbers(line: str) -> tuple[int, ...]:
 
 def leading_number(line: str) -> int:
     """Returns 0 if the line starts with no number."""
-    return next(iter(leading_numbers(line)), 0)
+    return (leading_numbers(line) or (0,))[0]
 
 
 @lru_cache(maxsize=4096)

@@ -47,11 +47,9 @@ _RECORD_START = re.compile(r"#(?<![^\n]#)[0-9]+(?: [0-9]+)? *\n")
 
 def sample(kind: str, files: Iterable[WorldText]) -> list[Outline]:
     """Records from all over the world."""
-    starts = [(text, at.end()) for _, text in files for at in _RECORD_START.finditer(text)]
-    heads = (
-        _RECORD_START.split(text[start : start + _MAX_HEAD_CHARACTERS], 1)[0].split("\n")
-        for text, start in starts[:: len(starts) // _MAX_SAMPLE + 1]
-    )
+    records = [record for _, text in files for record in _RECORD_START.split(text)[1:]]
+    chosen = records[:: len(records) // _MAX_SAMPLE + 1]
+    heads = (record[:_MAX_HEAD_CHARACTERS].split("\n") for record in chosen)
     if kind == "zone":
         headers = filter(None, (zone_header(filter(str.strip, head)) for head in heads))
         return [Outline(zone_texts(header), [header[-1].split()]) for header in headers]
@@ -95,7 +93,8 @@ def _line(records: Sequence[Outline], index: int) -> Rows:
 
 
 def _share(rows: Rows, column: int, fits: Callable[[str], object]) -> float:
-    return sum(bool(fits(row[column])) for row in rows if column < len(row)) / max(len(rows), 1)
+    words = Counter([row[column] for row in rows if column < len(row)])
+    return sum([count for word, count in words.items() if fits(word)]) / max(len(rows), 1)
 
 
 def _between(least: int, most: int) -> Callable[[str], bool]:

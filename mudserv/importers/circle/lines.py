@@ -4,12 +4,13 @@ No text runs on into a line that starts a whole record, so damage stays inside i
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any, Final, NoReturn, get_args
 
 from mudserv.engine.content.problems import Place, Unreadable
-from mudserv.engine.text import markup
+from mudserv.engine.text import markup, printable
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.circle.applies import apply_named
@@ -18,6 +19,7 @@ from mudserv.importers.circle.folder import WorldText
 from mudserv.importers.circle.layouts import (
     BARE_HEADER,
     HEADER,
+    is_figures,
     leading_numbers,
     outline,
     parse_layout,
@@ -27,11 +29,16 @@ from mudserv.importers.meanings import meanings
 from mudserv.importers.prose import one_line, reflow
 from mudserv.importers.records import SourceRecord
 
+TIDY_TEXT: Final = r"([^~]{0,9000}+)~\n"
+"""For `Lines.take`. Every rule for tildes ends such a text in the same place."""
+
 _END: Final = "the end of the file"
 _END_MARK = re.compile(r"\$(?:[~\s]|\$*$)|END$|%~?$")
 _TRIGGER = re.compile(r"T\s*([0-9]{1,9})\b[^~]*")
 _ENTRY_NAME = re.compile(r"[A-Za-z]\w{0,20}|>")
 _MAX_OUTLINE_LINES: Final = 500
+_new_tuple: Final = tuple.__new__
+"""A world has a place for nearly every line, and this makes one in half the time."""
 
 
 class Context:
@@ -60,10 +67,11 @@ class Context:
         return self.dialect.dot_hides and presence.startswith(".")
 
     def _name(self, text: str) -> str:
-        return one_line(self.colors.markup(text)) if text else ""
+        return one_line(self.colors.markup(text))
 
     def _keywords(self, text: str) -> str:
-        return diku.keywords(markup.strip(self.colors.markup(text))) if text else ""
+        words = self.colors.markup(text)
+        return diku.keywords(markup.strip(words) if "<" in words else printable(words))
 
     def prose(self, text: str) -> str:
         return reflow(self.colors.markup(text)) if text else ""
@@ -77,16 +85,25 @@ class Lines:
         self.mending = False
         """True in the last attempt at a record, which makes do with misplaced tildes."""
         self._file = source.file
+        self._text = source.text
         self._lines = source.text.removesuffix("\n").split("\n")
+        self._count = len(self._lines)
+        self._lengths = [0, *accumulate(map(len, self._lines))]
+        """Of all the lines before each one, less their ends."""
         self._tilde = context.dialect.tilde
         self._ahead = 0
         """The index of the line that `peek` last found."""
+        self._header = -1
+        """The index of the line that was last found to start a record."""
         self._min_texts = 0
 
     @property
     def place(self) -> Place:
         """Of the line last read."""
-        return Place(self._file, self.taken)
+        return _new_tuple(Place, (self._file, self.taken))
+
+    def place_of(self, index: int) -> Place:
+        return _new_tuple(Place, (self._file, index + 1))
 
     def since(self, start: int) -> str:
         return "\n".join(self._lines[start : self.taken]).strip("\n")
@@ -122,11 +139,18 @@ class Lines:
 
     def within(self) -> str:
         """As `peek`, but nothing at the end of the record too."""
+        index = self.taken
+        if index == self._header or index == self._count:
+            return ""
+        line = self._lines[index].strip()
+        if line == "E" or line[:1] not in "#$E%*":
+            self._ahead = index
+            return line
+        if BARE_HEADER.fullmatch(line):
+            self._header = index
+            return ""
         line = self.peek()
-        ended = line[:1] in "#$E%" and (
-            not line or _END_MARK.match(line) or self._is_header(self._ahead)
-        )
-        return "" if ended else line
+        return "" if not line or self._is_header(self._ahead) or _END_MARK.match(line) else line
 
     def data(self, expected: str) -> str:
         if line := self.within():
@@ -138,6 +162,14 @@ class Lines:
             place, f"expected {expected}, found {repr(following[:60]) if following else _END}"
         )
 
+    def figures(self) -> str:
+        """Take the next data line if it is one of figures. Otherwise returns nothing."""
+        line = self.within()
+        if not is_figures(line):
+            return ""
+        self.taken = self._ahead + 1
+        return line
+
     def numbers(self, count: int, expected: str) -> tuple[int, ...]:
         """Those at the start of the next data line: at least `count`."""
         numbers = leading_numbers(self.data(expected))
@@ -148,30 +180,43 @@ class Lines:
     def number(self, word: str, expected: str) -> int:
         return (leading_numbers(word) or self.fail(expected))[0]
 
-    def take_match(self, pattern: re.Pattern[str], count: int) -> re.Match[str] | None:
-        """Take the next `count` lines at once, if together they fit `pattern`."""
-        found = pattern.fullmatch("\n".join(self._lines[self.taken : self.taken + count]))
-        if found:
-            self.taken += count
+    def take(self, tidy: re.Pattern[str]) -> re.Match[str] | None:
+        """Take the next lines at once, if they fit and none of them could start a record.
+
+        This is only a quick way to read what has the usual form, as nearly everything has.
+        """
+        found = tidy.match(self._text, self._lengths[self.taken] + self.taken)
+        if found is None or ("#" in (whole := found[0]) and "\n#" in f"\n{whole}"):
+            return None
+        self.taken += whole.count("\n")
         return found
 
     # Texts
 
+    def texts(self, names: Sequence[str]) -> list[str]:
+        tidy = self.take(_tidy_texts(len(names)))
+        return list(tidy.groups() if tidy else map(self.text, names))
+
     def text(self, expected: str) -> str:
         lines, start, found = self._lines, self.taken, _END
-        if start < len(lines) and lines[start] == "~":  # Most are empty.
-            self.taken += 1
-            return ""
         for index in range(start, len(lines)):
             line = lines[index]
-            if line[:1] == "#" and self._is_header(index) and self._starts_record(index + 1):
+            if "#" in line and self._interrupts(index):
                 found = f"the next record, at line {index + 1}"
                 break
-            if "~" in line and (last := self._up_to_tilde(line)) is not None:
+            if "~" in line:
+                last: str | None
+                last, _, rest = line.partition("~")
+                if rest and (last := self._up_to_tilde(line)) is None:
+                    continue
                 self.taken = index + 1
                 return "\n".join([*lines[start:index], last]) if index > start else last
         place = Place(self._file, min(start + 1, len(lines)))
         raise Unreadable(place, f"expected a ~ to end {expected}, found {found}")
+
+    def _interrupts(self, index: int) -> bool:
+        is_header = self._lines[index][0] == "#" and self._is_header(index)
+        return is_header and self._starts_record(index + 1)
 
     def _up_to_tilde(self, line: str) -> str | None:
         if self._tilde == "first":
@@ -189,8 +234,8 @@ class Lines:
         log, end_mark = self.context.assembly.log, None
         while line := self.peek():
             start = self._ahead
-            self.skip()
-            if _END_MARK.match(line):
+            self.taken = start + 1
+            if start != self._header and _END_MARK.match(line):
                 end_mark = self.place
             elif not (self._is_header(start) and (header := HEADER.match(line))):
                 failure = Unreadable(self.place, f"expected #number, found {line[:60]!r}")
@@ -221,7 +266,7 @@ class Lines:
         for self._tilde, self.mending in _ATTEMPTS[usual]:
             self.taken = start + 1
             try:
-                read(self, number, assembly.record(self.place, f"{kind} {number}"))
+                read(self, number, SourceRecord(assembly.log, self.place, f"{kind} {number}"))
             except Unreadable as failure:
                 del problems[known:]
                 failures.append(failure)
@@ -232,6 +277,8 @@ class Lines:
         assembly.log.leave_out(kind, number, failures[0], self.since(start))
 
     def _is_header(self, index: int) -> bool:
+        if index == self._header:
+            return True
         line = self._lines[index].strip()
         if not HEADER.match(line):
             return False
@@ -256,7 +303,9 @@ class Lines:
     def triggers(self) -> list[int]:
         """The `T` lines that follow."""
         attached = []
-        while self.context.has_triggers and (found := _TRIGGER.fullmatch(self.peek())):
+        while self.context.has_triggers and (line := self.within())[:1] == "T":
+            if not (found := _TRIGGER.fullmatch(line)):
+                break
             self.skip()
             attached.append(int(found[1]))
         return attached
@@ -292,9 +341,12 @@ class Lines:
 
     def tail(self, record: SourceRecord) -> list[int]:
         """The triggers after a record's last mark. Whatever else is there is kept as text."""
-        attached = self.triggers()
-        while self.within() and self.pass_over(record, _TRIGGER):
-            attached += self.triggers()
+        attached = []
+        while self.within():
+            if triggers := self.triggers():
+                attached += triggers
+            elif not self.pass_over(record, _TRIGGER):
+                break
         return attached
 
 
@@ -305,6 +357,11 @@ _ATTEMPTS: Final = {
     ]
     for usual in get_args(Tilde)
 }
+
+
+@cache
+def _tidy_texts(count: int) -> re.Pattern[str]:
+    return re.compile(TIDY_TEXT * count)
 
 
 def _is_preamble(text: str, start: int) -> bool:

@@ -1,8 +1,9 @@
 """A record of a `.mob` file."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Any, Final
+
+from msgspec import Struct
 
 from mudserv.engine.content.prototypes import MobProto
 from mudserv.engine.content.terms import Condition, MobFlag, Position, Sex, Stat
@@ -18,7 +19,7 @@ SPECIAL: Final = "special procedure"
 """The key of `foreign` that marks a mob which the game's own code animates."""
 UNNAMED: Final = "unknown"
 
-_KEY = re.compile(r"([A-Za-z][\w -]{0,39}?)\s*:\s*([^~]*)")
+_KEY = re.compile(r"([A-Za-z][\w -]{0,39}+)\s*:\s*([^~]*)")
 _KEY_OR_END = re.compile(rf"E|{_KEY.pattern}")
 _ATTRIBUTES: Final = ("str", "int", "wis", "dex", "con", "cha")
 _SAVING_THROWS: Final = ("savingpara", "savingrod", "savingpetri", "savingbreath", "savingspell")
@@ -26,11 +27,10 @@ _BY_LEVEL: Final = "ANBL"
 """SillyMUD's forms of mob, whose hit points are one die for each level and a bonus."""
 
 
-@dataclass(slots=True)
-class MobParts:
+class MobParts(Struct):
     attack: str = "hit"
-    stats: dict[Stat, int] = field(default_factory=dict)
-    triggers: list[int] = field(default_factory=list)
+    stats: dict[Stat, int] = {}
+    triggers: list[int] = []
 
     def add_key(self, context: Context, record: SourceRecord, name: str, value: str) -> None:
         key, numbers = name.lower(), leading_numbers(value)
@@ -56,7 +56,7 @@ def read_mob(lines: Lines, record: SourceRecord) -> tuple[Head, MobParts]:
         if found := _KEY.fullmatch(line):
             lines.skip()
             record.place = lines.place
-            parts.add_key(lines.context, record, found[1], found[2])
+            parts.add_key(lines.context, record, found[1].rstrip(), found[2])
         elif triggers := lines.triggers():
             parts.triggers += triggers
         elif not ends_in_e or not lines.pass_over(record, _KEY_OR_END):
@@ -94,7 +94,8 @@ def make_mob(
 
 
 def read_affects(context: Context, record: SourceRecord, head: Head) -> frozenset[Condition]:
-    words = head.words("affects")
+    if not (words := head.words("affects")) or not bits(*words):
+        return only(Condition, ())
     shift = context.dialect.shifts_narrow_affects and len(words) == 1 and not words[0].isdigit()
     return only(Condition, record.flags(bits(*words) << shift, context.tables["affects"], "affect"))
 

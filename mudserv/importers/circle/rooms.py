@@ -1,31 +1,30 @@
 """A record of a `.wld` file."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Final
+
+from msgspec import Struct
 
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.prototypes import Detail, Door, Exit, RoomProto
 from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
 from mudserv.importers.circle.heads import Head, pick, read_head
-from mudserv.importers.circle.lines import Context, Lines
+from mudserv.importers.circle.lines import TIDY_TEXT, Context, Lines
 from mudserv.importers.meanings import PET_SHOP
-from mudserv.importers.records import SourceRecord, only, vnum
+from mudserv.importers.records import SourceRecord, only
 
 NOTHING: Final = 65535
 """tbaMUD's spelling of -1."""
 
 _ENTRY = re.compile(r"D\s*([0-9]{1,3})\b[^~]*|E|S|T\s*[0-9]+")
-_PLAIN_EXIT = re.compile(r"~\n~\n0 -?[0-9]+ (-?[0-9]{1,9})")
-"""With no text and no door, as most are."""
+_TIDY_EXIT = re.compile(rf"D([0-5])\n{TIDY_TEXT * 2}([0-9]) (-?[0-9]{{1,9}}) (-?[0-9]{{1,9}})\n")
 
 
-@dataclass(slots=True)
-class RoomParts:
-    exits: dict[Direction, Exit] = field(default_factory=dict)
-    places: dict[Direction, Place] = field(default_factory=dict)
-    details: list[Detail] = field(default_factory=list)
-    triggers: list[int] = field(default_factory=list)
+class RoomParts(Struct):
+    exits: dict[Direction, Exit] = {}
+    places: dict[Direction, Place] = {}
+    details: list[Detail] = []
+    triggers: list[int] = []
 
     def add_exit(self, record: SourceRecord, direction: Direction | None, way: Exit) -> None:
         if direction in self.exits:
@@ -36,6 +35,7 @@ class RoomParts:
 
 def read_room(lines: Lines, record: SourceRecord) -> tuple[Head, RoomParts]:
     head, parts = read_head(lines, "room", record), RoomParts()
+    _read_tidy_exits(lines, record, parts)
     while (line := lines.within()) and line != "S":
         if triggers := line[0] == "T" and lines.triggers():
             parts.triggers += triggers
@@ -47,6 +47,16 @@ def read_room(lines: Lines, record: SourceRecord) -> tuple[Head, RoomParts]:
     else:
         record.warn("has no S at its end")
     return head, parts
+
+
+def _read_tidy_exits(lines: Lines, record: SourceRecord, parts: RoomParts) -> None:
+    """Exits are a third of all that a world holds."""
+    context, start = lines.context, lines.taken
+    while found := lines.take(_TIDY_EXIT):
+        record.place, start = lines.place_of(start), lines.taken
+        number, description, keywords, kind, key, target = found.groups()
+        way = make_exit(context, record, description, keywords, (int(kind), int(key), int(target)))
+        parts.add_exit(record, pick(context, record, "directions", int(number), None), way)
 
 
 def _read_entry(lines: Lines, record: SourceRecord, line: str, parts: RoomParts) -> bool:
@@ -72,13 +82,11 @@ def _read_entry(lines: Lines, record: SourceRecord, line: str, parts: RoomParts)
 
 
 def read_detail(lines: Lines) -> Detail:
-    keywords, text = lines.text("keywords"), lines.text("an extra description")
+    keywords, text = lines.texts(("keywords", "an extra description"))
     return Detail(keywords=lines.context.keywords(keywords), text=lines.context.prose(text))
 
 
 def _exit(lines: Lines, record: SourceRecord) -> Exit:
-    if plain := lines.take_match(_PLAIN_EXIT, 3):
-        return Exit(to=reference(int(plain[1]), lines.context.dialect.room_0_is_nowhere))
     description, keywords = lines.text("an exit's description"), lines.text("keywords")
     kind, key, target, *further = lines.numbers(3, "an exit's door, key and target room")
     if further and any(0 < number < NOTHING for number in further):
@@ -94,7 +102,9 @@ def make_exit(
     numbers: tuple[int, int, int],
 ) -> Exit:
     kind, key, target = numbers
-    to = reference(target, first=context.dialect.room_0_is_nowhere)
+    to = reference(target, context.dialect.room_0_is_nowhere)
+    if not (kind or description or keywords):
+        return Exit(to=to)
     door = None
     # A door of an unknown kind is still a door, which a reset may close.
     if kind > 0 and (name := pick(context, record, "doors", kind, "door")) != "none":
@@ -102,7 +112,7 @@ def make_exit(
         door = Door(key=reference(key, first=1), pickproof=pickproof, hidden=hidden)
     return Exit(
         to=to,
-        description=context.prose(description),
+        description=description and context.prose(description),
         keywords=context.keywords(keywords),
         door=door,
     )
@@ -128,4 +138,4 @@ def make_room(number: int, record: SourceRecord, head: Head, parts: RoomParts) -
 
 
 def reference(number: int, first: int = 0) -> int | None:
-    return None if number == NOTHING else vnum(number, first)
+    return number if first <= number != NOTHING else None

@@ -113,16 +113,16 @@ def _reset(lines: Lines, record: SourceRecord, line: str) -> resets.Reset | None
         lines.fail(f"{_NUMBERS_AFTER[letter]} numbers after {letter}")
     if letter in "TV":
         return _script_step(lines, record, line, numbers)
+    if letter not in "RD":
+        return _loading_step(lines, record, letter, numbers)
     chained, number = bool(numbers[0]), diku.required_vnum(numbers[1])
     if letter == "R":
         return resets.RemoveItem(chained=chained, room=number, item=diku.required_vnum(numbers[2]))
-    if letter == "D":
-        direction = pick(lines.context, record, "directions", numbers[2], None)
-        state = record.pick(diku.DOOR_STATES, numbers[3], "door state", DoorState.CLOSED)
-        if direction is None:
-            return None
-        return resets.SetDoor(chained=chained, room=number, direction=direction, state=state)
-    return _loading_step(lines, record, letter, numbers)
+    direction = pick(lines.context, record, "directions", numbers[2], None)
+    state = record.pick(diku.DOOR_STATES, numbers[3], "door state", DoorState.CLOSED)
+    if direction is None:
+        return None
+    return resets.SetDoor(chained=chained, room=number, direction=direction, state=state)
 
 
 def _loading_step(
@@ -132,7 +132,7 @@ def _loading_step(
     chained, first, limit, target, extra = (*numbers, 0, 0)[:5]
     # No builder writes a negative limit to mean that nothing loads.
     common: dict[str, Any] = {"chained": bool(chained), "limit": limit if limit >= 0 else None}
-    if letter in dialect.chance_in:
+    if dialect.chance != "none" and letter in dialect.chance_in:
         common |= loading_odds(
             dialect.chance, limit, target if letter == "G" and len(numbers) == 4 else extra
         )
