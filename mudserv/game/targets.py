@@ -5,15 +5,15 @@ by its id, as in `sword#812`.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Final, TypeVar
+from typing import Final, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mudserv.engine.content.terms import COMPASS, Direction
+from mudserv.engine.content.terms import COMPASS, Currency, Direction
 from mudserv.engine.dispatch import Turn, resolver
 from mudserv.engine.world import Character, Item, Player, Refused, Room, World
 
@@ -21,6 +21,7 @@ PHRASE: Final = 4
 """The most words that name one thing."""
 
 T = TypeVar("T", bound=Character | Item)
+R = TypeVar("R")
 
 _SELECTOR = re.compile(r"(?:([0-9]{1,6})(\.|\s*\*\s*|\s+)|(all)(?:[. ]|$))?(.*)")
 _PINNED = re.compile(r"(\S+)#([0-9]{1,18})")
@@ -170,6 +171,18 @@ def row_index(typed: str, rows: int) -> int | None:
     return int(typed) - 1 if fits else None
 
 
+def row_meant(typed: str, rows: Sequence[R], mark_of: Callable[[R], object]) -> R:
+    """By its number, or by `#MARK`. A link gives that, since rows move up when one is removed."""
+    if typed.startswith("#"):
+        if (found := next((row for row in rows if f"#{mark_of(row)}" == typed), None)) is None:
+            raise Refused("That one is no longer there.")
+        return found
+    if (index := row_index(typed, len(rows))) is None:
+        words = "Give a number from 1 to {last}." if rows else "There is nothing there yet."
+        raise Refused(words, last=len(rows))
+    return rows[index]
+
+
 def choose(typed: str, labels: Sequence[str]) -> int | None:
     """Which row of a numbered list is meant, by its number or by words in it."""
     if (number := typed.removeprefix("#")).isdecimal():
@@ -178,7 +191,20 @@ def choose(typed: str, labels: Sequence[str]) -> int | None:
 
 
 def means_money(world: World, word: str) -> bool:
-    return world.terms.money.worth(word) > 0
+    """The main currency, which is all that mobs have."""
+    named = world.terms.money_named(word)
+    return named is not None and named[0] is Currency.GOLD
+
+
+class Sum(NamedTuple):
+    amount: int
+    currency: Currency = Currency.GOLD
+
+
+def sum_of(world: World, count: int, unit: str) -> Sum | None:
+    """Returns None unless `unit` is a word for money."""
+    named = world.terms.money_named(unit)
+    return named and Sum(count * named[1], named[0])
 
 
 def handle(keywords: str) -> str:
@@ -246,10 +272,11 @@ def carried_items(turn: Turn, typed: str) -> list[Item]:
 
 
 @resolver(max_words=PHRASE)
-def goods(turn: Turn, typed: str) -> list[Item] | int:
-    """Carried items, or a number of coins."""
-    if (amount := _AMOUNT.fullmatch(typed)) and means_money(turn.world, amount[2]):
-        return int(amount[1]) * turn.world.terms.money.worth(amount[2])
+def goods(turn: Turn, typed: str) -> list[Item] | Sum:
+    """Carried items, or money."""
+    found = _AMOUNT.fullmatch(typed)
+    if found and (money := sum_of(turn.world, int(found[1]), found[2])):
+        return money
     return select_carried(turn.actor, parse_selector(typed))
 
 

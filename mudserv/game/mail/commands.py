@@ -1,6 +1,9 @@
 """Letters, boards and notes."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
+
+from msgspec.json import encode
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import Turn, commands_under
@@ -13,9 +16,16 @@ from mudserv.game.items.handling import Examined
 from mudserv.game.mail import boards, mailboxes, notes
 from mudserv.game.mail.boards import BOARD
 from mudserv.game.mail.mailboxes import Letter, author_of
-from mudserv.game.targets import character_id_of, find, row_index
+from mudserv.game.targets import character_id_of, find, row_meant
 
 command = commands_under("writing")
+
+
+def _mark(letter: Letter) -> str:
+    """A letter has no id, and so a link names it by what it is."""
+    return blake2b(
+        encode((letter.author, letter.at, letter.subject, letter.text)), digest_size=4
+    ).hexdigest()
 
 
 def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
@@ -23,7 +33,7 @@ def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
     rows = [
         (
             number,
-            tap(each.subject, f"{reading} {number}"),
+            tap(each.subject, f"{reading} #{_mark(each)}"),
             author_of(world, each),
             ago(now - each.at),
         )
@@ -33,10 +43,7 @@ def _index(turn: Turn, letters: Sequence[Letter], reading: str) -> list[Line]:
 
 
 def _numbered(letters: Sequence[Letter], number: str) -> Letter:
-    if (index := row_index(number, len(letters))) is None:
-        words = "Give a number from 1 to {last}." if letters else "There is nothing there yet."
-        raise Refused(words, last=len(letters))
-    return letters[index]
+    return row_meant(number, letters, _mark)
 
 
 def _show(turn: Turn, letter: Letter) -> None:
@@ -114,7 +121,7 @@ def mail_(turn: Turn, what: str = "", more: str = "") -> None:
 
 
 def _list_board(turn: Turn, board_id: int) -> None:
-    lines = _index(turn, boards.messages_on(turn.world, board_id), "read")
+    lines = _index(turn, boards.messages_on(turn.world, board_id), "board read")
     hint = "Type <command>read</> and a number, or" if lines else "Nothing is posted. Type"
     turn.page([*lines, sentence(f"<dim>{hint} <command>write</> and a subject.</>")])
 

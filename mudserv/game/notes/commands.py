@@ -14,7 +14,7 @@ from mudserv.game.mail.mailboxes import MAX_SUBJECT
 from mudserv.game.notes import drafts, records
 from mudserv.game.notes.drafts import Draft, DraftEditor, readers_worded
 from mudserv.game.notes.records import BOARDS, CLAN, NOTES, Note, Notes, boards_of
-from mudserv.game.targets import row_index
+from mudserv.game.targets import row_index, row_meant
 
 command = commands_under("writing")
 
@@ -58,10 +58,7 @@ def _show_next(turn: Turn, word: str) -> None:
 
 def _numbered(turn: Turn, word: str, number: str) -> Note:
     notes = records.readable(turn.world, turn.player, _board(turn, word))
-    if (index := row_index(number, len(notes))) is None:
-        words = "Give a number from 1 to {last}." if notes else "There is nothing there yet."
-        raise Refused(words, last=len(notes))
-    return notes[index]
+    return row_meant(number, notes, lambda note: note.id)
 
 
 def _list(turn: Turn, word: str, last: str) -> None:
@@ -73,7 +70,7 @@ def _list(turn: Turn, word: str, last: str) -> None:
     rows = [
         (
             number,
-            tap(each.subject, f"{verb} read {number}"),
+            tap(each.subject, f"{verb} read #{each.id}"),
             _author(world, each),
             ago(world.date() - each.at),
             "new" if each.id in new else "",

@@ -1,5 +1,8 @@
 """The less travelled branches of letters, boards and notes."""
 
+import pytest
+
+from mudserv.engine.text import Line
 from mudserv.game.mail import boards
 from tests.support.scenes import scene
 
@@ -33,3 +36,25 @@ def test_only_paper_that_is_still_held_takes_a_note():
     paper = next(item for item in ann.player.items if item.keywords == "paper")
     game.turn(game.world.move, paper, ann.player.room)
     assert "You no longer have a paper." in ann.do("Hello.", "/s")
+
+
+@pytest.mark.parametrize(
+    ("writing", "listing", "removing"),
+    [
+        ("mail ann", "mail", "mail delete 1"),
+        ("write", "board", "remove 1"),
+        ("note write", "note list", "note remove 1"),
+    ],
+)
+def test_a_link_opens_its_own_message_after_an_earlier_one_has_gone(writing, listing, removing):
+    game, ann = scene(lying={"board": {"behaviors": ["board"]}})
+    for subject in ("Hay", "Oats", "Rye"):
+        ann.do(f"{writing} {subject}", "For sale.", "/s")
+    ann.session.receive(listing)
+    game.settle()
+    spans = [span for line in ann.messages if isinstance(line, Line) for span in line.spans]
+    links = {text: style.actions[0] for text, style in spans if style.actions}
+
+    ann.do(removing)
+    assert ann.do(links["Oats"]).startswith("Oats")
+    assert ann.do(links["Hay"]) == "That one is no longer there."
