@@ -20,7 +20,7 @@ from mudserv.game.networks import Networks
 from mudserv.networks.backoff import Backoff
 from mudserv.networks.discord.gateway import GatewayProtocol, GatewaySession
 from mudserv.networks.discord.inbound import Inbound
-from mudserv.networks.discord.posting import Poster, escaped
+from mudserv.networks.discord.posting import Poster, PosterState, escaped
 from mudserv.networks.discord.rest import Rest
 from mudserv.networks.discord.settings import DiscordSettings, is_safe
 from mudserv.server.net.handover import Handover
@@ -43,7 +43,7 @@ _REFUSALS: Final = {
 _UNAUTHORIZED: Final = 401
 _DAY: Final = 24 * 3600
 
-SavedState = tuple[tuple[Any, ...], dict[str, list[str]]]
+SavedState = tuple[tuple[Any, ...], dict[str, PosterState]]
 
 
 @implementer(INetwork, IStreamClientEndpoint)
@@ -85,13 +85,13 @@ class DiscordService(ClientService):
         return [("discord", "; ".join(notes))]
 
     def save_state(self, handover: Handover) -> SavedState:
-        waiting = {channel: list(poster.waiting) for channel, poster in self._posters.items()}
-        return astuple(self._session), waiting
+        posts = {channel: poster.save_state() for channel, poster in self._posters.items()}
+        return astuple(self._session), posts
 
     def restore_state(self, state: SavedState) -> None:
         self._session = GatewaySession(*state[0])
-        for channel, poster in self._posters.items():
-            poster.waiting += state[1].get(channel, ())
+        for channel in self._posters.keys() & state[1].keys():
+            self._posters[channel].restore_state(state[1][channel])
 
     def startService(self) -> None:
         super().startService()

@@ -27,6 +27,11 @@ def escaped(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", short if short == text else f"{short}…")
 
 
+_Message = tuple[str, str]
+"""Its content and its nonce, by which Discord drops a second copy if only its answer was lost."""
+PosterState = tuple[_Message | None, int, list[str]]
+
+
 class Poster:
     """Posts in order, one message at a time. Lines that have had to wait share a message."""
 
@@ -35,6 +40,7 @@ class Poster:
     ) -> None:
         self.waiting: deque[str] = deque(maxlen=MAX_WAITING)
         self._lost = 0
+        self._under_way: _Message | None = None
         self._reactor = reactor
         self._rest = rest
         self._channel = channel
@@ -47,6 +53,13 @@ class Poster:
         self.waiting.append(line)
         self._resume()
 
+    def save_state(self) -> PosterState:
+        return self._under_way, self._lost, list(self.waiting)
+
+    def restore_state(self, state: PosterState) -> None:
+        self._under_way, self._lost, waiting = state
+        self.waiting += waiting
+
     def start(self) -> None:
         self._open = True
         self._resume()
@@ -57,13 +70,14 @@ class Poster:
             self._posting.cancel()
 
     def _resume(self) -> None:
-        if self._open and self.waiting and self._posting is None:
+        if self._open and (self._under_way or self.waiting) and self._posting is None:
             self._posting = Deferred.fromCoroutine(self._post_all())
 
     async def _post_all(self) -> None:
         try:
-            while self._open and self.waiting:
-                await self._post(self._take_message())
+            while self._open and (self._under_way or self.waiting):
+                self._under_way = self._under_way or (self._take_message(), secrets.token_hex(10))
+                await self._post(*self._under_way)
         except CancelledError:
             pass
         finally:
@@ -80,9 +94,9 @@ class Poster:
             lines.append(self.waiting.popleft())
         return "\n".join(lines)
 
-    async def _post(self, content: str) -> None:
-        """The nonce lets Discord drop a second copy, if only its answer to the first was lost."""
-        backoff, nonce = Backoff(), secrets.token_hex(10)
+    async def _post(self, content: str, nonce: str) -> None:
+        """It stays under way until Discord has taken it or refused it."""
+        backoff = Backoff()
         while self._open:
             try:
                 answer = await self._rest.request(
@@ -98,11 +112,11 @@ class Poster:
                 if not self._open:
                     return
             else:
-                if answer.status < 400:
-                    return
                 if answer.status < 500:
-                    self._refused(self._channel, answer.status)
-                    # Discord bans an address that keeps making requests which it refuses.
-                    await deferLater(self._reactor, 10)
+                    self._under_way = None
+                    if answer.status >= 400:
+                        self._refused(self._channel, answer.status)
+                        # Discord bans an address that keeps making requests which it refuses.
+                        await deferLater(self._reactor, 10)
                     return
             await deferLater(self._reactor, backoff())

@@ -132,6 +132,21 @@ async def test_an_outage_repeats_no_message_and_loses_only_the_oldest(discord, m
         assert len({body["nonce"] for _, body in discord.posts[:3]}) == 1
 
 
+@ensureDeferred
+async def test_a_message_that_is_under_way_outlasts_a_restart_with_its_nonce(discord):
+    async with connected(discord) as (_, service, ann):
+        ann.do("gossip one", "gossip two")
+        saved = service.save_state(None)
+        await posted(discord, "two")
+    [first, _], discord.posts = discord.posts, []
+
+    successor = bridge(discord)
+    successor.restore_state(saved)
+    async with started(successor):
+        assert await posted(discord, "two") == ["**Ann**: one", "**Ann**: two"]
+    assert discord.posts[0] == first
+
+
 @pytest.mark.parametrize(
     ("upset", "resumes"),
     [
