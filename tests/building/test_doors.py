@@ -66,3 +66,13 @@ def test_check_finds_a_key_that_fits_only_one_side(bob):
     assert "does not fit" not in bob.do("zcheck")
     bob.do("redit 201 remove exits.south.door.key")
     assert "Room 200: the key of the door north does not fit its other side" in bob.do("zcheck")
+
+
+def test_check_finds_a_key_that_is_placed_nowhere(bob):
+    key = 290
+    bob.do(f"oedit new {key} a brass key")
+    bob.do(f"rdoor north locked key={key}")
+    lost = f"Room 200: the key of the door north, item {key}, is placed nowhere"
+    assert lost in bob.do("zcheck")
+    bob.do(f"zedit add resets item {key} 201")
+    assert "placed nowhere" not in bob.do("zcheck")

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from mudserv.building.edits.validation import name_problem
+from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.checking import flaws_in
 from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.engine.content.references import TABLES, references_in
+from mudserv.engine.content.resets import Give, LoadItem, Put
+from mudserv.engine.content.searching import borrowers
 from mudserv.engine.content.terms import ItemKind, Slot
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.text import markup
@@ -34,6 +37,7 @@ def lint_zone(world: World, zone: Zone) -> Iterator[list[str]]:
     yield [flaw.message for flaw in flaws_in(zone, world.catalog, {})]
     yield list(_unused(zone))
     yield list(_cut_off(zone))
+    yield from _lost_keys(world.catalog, zone)
     for kind in ("room", "mob", "item", "shop", "quest", "recipe"):
         for entry in getattr(zone, TABLES[kind]):
             yield [f"{kind} {entry.id}: {gap}" for gap in lint_entry(world, kind, entry)]
@@ -101,14 +105,62 @@ def _cut_off(zone: Zone) -> Iterator[str]:
             yield f"room {room.id} is not linked to any other"
 
 
+def _lost_keys(catalog: Catalog, zone: Zone) -> Iterator[list[str]]:
+    """Locks whose key nothing brings into the game."""
+    locks = [
+        (f"room {room.id}: the key of the door {direction}", way.door.key)
+        for room in zone.rooms
+        for direction, way in room.exits.items()
+        if way.door
+    ]
+    locks += [
+        (f"item {item.id}: its key", item.container.lid.key)
+        for item in zone.items
+        if item.container and item.container.lid
+    ]
+    supplied: dict[int, set[int | None]] = {}
+    for lock, key in locks:
+        if key is None or key not in catalog.items or key in catalog.manifest.starting_items:
+            continue
+        zones = [zone, *catalog.index(_item_ids).zones_with([key])]
+        zones += borrowers(catalog, [("item", key)])
+        supplied |= {each.id: _supplied_by(each) for each in zones if each.id not in supplied}
+        found = any(key in supplied[each.id] for each in zones)
+        yield [] if found else [f"{lock}, item {key}, is placed nowhere"]
+
+
+def _item_ids(zone: Zone) -> list[int]:
+    return [item.id for item in zone.items]
+
+
+def _numbers_in_scripts(zone: Zone) -> set[int]:
+    return {int(word) for each in zone.triggers for word in re.findall(r"\d{1,10}", each.script)}
+
+
+def _supplied_by(zone: Zone) -> set[int | None]:
+    """The items that players can come by there. Any number in a script may be one."""
+    return {
+        *[step.item for step in zone.resets if isinstance(step, Give | Put)],
+        *[
+            step.item
+            for step in zone.resets
+            if isinstance(step, LoadItem) and step.room is not None
+        ],
+        *[product for shop in zone.shops for product in shop.products],
+        *[quest.reward for quest in zone.quests],
+        *[recipe.makes for recipe in zone.recipes],
+        *_numbers_in_scripts(zone),
+    }
+
+
 def _unused(zone: Zone) -> Iterator[str]:
     named = {(kind, value) for _, kind, value in references_in(zone, "item", "trigger")}
-    scripted = {word for each in zone.triggers for word in re.findall(r"\d+", each.script)}
+    scripted = _numbers_in_scripts(zone)
     loaded = {getattr(step, "mob", None) for step in zone.resets}
     for mob in zone.mobs:
-        if mob.id not in loaded and str(mob.id) not in scripted:
+        if mob.id not in loaded and mob.id not in scripted:
             yield f"mob {mob.id} is not loaded by any reset here"
     for kind in ("item", "trigger"):
         for each in getattr(zone, TABLES[kind]):
-            if (kind, each.id) not in named and str(each.id) not in scripted:
+            if (kind, each.id) not in named and each.id not in scripted:
                 yield f"{kind} {each.id} is not used in this zone"
