@@ -108,7 +108,7 @@ class People:
         return "" if self._to.stored(player_id)[0].has(Unplayed) else _PLAYED
 
     def _leave(self, name: str, old: OldCharacter, why: str) -> None:
-        items = sum(count_items(holder.items) for holder in (old, *old.pets))
+        items = count_items(old.items) + sum(count_items(pet.items) for pet in old.pets)
         coins = max(0, old.gold) + max(0, old.bank)
         for what, count in (("characters", 1), ("items", items), ("coins", coins)):
             self._report.left(what, why if what == "characters" else f"owner: {why}", count)

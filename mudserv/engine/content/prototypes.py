@@ -22,6 +22,7 @@ from mudserv.engine.content.fields import (
 )
 from mudserv.engine.content.terms import (
     Condition,
+    Currency,
     DamageType,
     Direction,
     DoorState,
@@ -222,6 +223,8 @@ class ItemProto(Prototype, frozen=True, kw_only=True):
     conditions: frozenset[Condition] = frozenset()
     resistances: dict[DamageType, int] = {}
     coins: Count = 0
+    currency: Currency = Currency.GOLD
+    """Of its `coins`."""
     light_hours: Count | None = None
     """How long a light still burns. Without it, for ever."""
     lifetime_hours: Count | None = None

@@ -49,11 +49,13 @@ class CurrencyEntry(Entry, frozen=True, kw_only=True):
     """What each kind of coin is worth, where there are several. A purse makes its own change."""
     banked: bool = True
     """Whether banks take it."""
+    portable: bool = True
+    """Whether it can be dropped, given and split."""
 
     def worth(self, word: str) -> int:
-        """What one of what a player has named is worth. Returns 0 if that is not money."""
+        """What one of what a player has named is worth. Returns 0 if that is not this money."""
         word = word.lower()
-        return self.coins.get(word) or int(word in (self.one, self.many, "gold", "money"))
+        return self.coins.get(word) or int(word in (self.one.lower(), self.many.lower()))
 
     def counted(self, amount: int) -> str:
         parts, left = [], max(0, amount)
@@ -128,8 +130,15 @@ class Terms(Record, frozen=True, kw_only=True, dict=True):
 
     @property
     def money(self) -> CurrencyEntry:
-        """The currency of piles, inns and pets, and of any shop that names no other."""
+        """The currency of mobs, inns and pets, and of any shop that names no other."""
         return self.currencies[Currency.GOLD]
+
+    def money_named(self, word: str) -> tuple[Currency, int] | None:
+        """The currency that a player means, and what one of what they have named is worth."""
+        for currency, entry in self.currencies.items():
+            if worth := entry.worth(word):
+                return currency, worth
+        return (Currency.GOLD, 1) if word.lower() in ("gold", "money") else None
 
     def slot(self, slot: Slot) -> SlotEntry:
         """An item may still be worn in a slot that the rules have dropped."""

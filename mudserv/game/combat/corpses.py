@@ -31,7 +31,7 @@ from mudserv.engine.world.world import MADE_IN_PLAY, NO_ID, belongs_to_players
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.pvp import answerable, theft_allowed
 from mudserv.game.clients.preferences import Preferences
-from mudserv.game.items.coins import pile_coins
+from mudserv.game.items.coins import pile_coins, pocket
 from mudserv.game.items.handling import Conveyed, Took
 from mudserv.game.items.litter import leave_lying, perish, spill_and_destroy
 from mudserv.game.sky.calendar import hour_seconds
@@ -153,8 +153,7 @@ def give_back(world: World, corpse: Item, tag: str) -> None:
 def _return_to(world: World, owner: Player, item: Item) -> None:
     if item.proto.kind == ItemKind.MONEY:
         with suppress(Refused):  # A pile that the purse cannot hold comes back as it is.
-            world.pay(item.proto.coins, payer=None, payee=owner)
-            world.destroy(item)
+            pocket(world, owner, item)
             return
     world.move(item, owner)
     world.emit(Conveyed(item))

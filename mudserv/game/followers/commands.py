@@ -17,7 +17,7 @@ from mudserv.game.clients.preferences import Preferences
 from mudserv.game.communication.talk import Said, check_heeded, check_voice, utter
 from mudserv.game.features import has
 from mudserv.game.followers import groups, pets
-from mudserv.game.targets import find, find_nearby
+from mudserv.game.targets import find, find_nearby, sum_of
 
 command = commands_under("groups")
 
@@ -135,13 +135,12 @@ def report(turn: Turn) -> None:
     utter(turn.world, Said, actor, words)
 
 
-@command("split <amount:number> [<unit:word>]", position=Position.RESTING)
+@command("split <amount:number> [<unit:text>]", position=Position.RESTING)
 def split(turn: Turn, amount: int, unit: str = "") -> None:
     """Share money evenly with those of your group who are here."""
-    worth = turn.world.terms.money.worth(unit) if unit else 1
-    if not worth:
+    if (money := sum_of(turn.world, amount, unit or turn.world.terms.money.one)) is None:
         raise Refused("Only money can be split.")
-    groups.split(turn.world, turn.actor, amount * worth)
+    groups.split(turn.world, turn.actor, *money)
 
 
 @command("order <name:word> <command:text>", position=Position.RESTING)

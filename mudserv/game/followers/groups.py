@@ -2,6 +2,7 @@
 
 from typing import ClassVar, Final
 
+from mudserv.engine.content.terms import Currency
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
@@ -20,7 +21,7 @@ from mudserv.game.characters.pvp import answerable
 from mudserv.game.characters.vitals import show_to_group
 from mudserv.game.communication.ignoring import ignores_id
 from mudserv.game.communication.talk import Speech
-from mudserv.game.items.coins import check_purse, coins
+from mudserv.game.items.coins import check_can_part_with, coins
 from mudserv.game.movement.moving import Arrived
 
 MAX_FOLLOWERS: Final = 30
@@ -156,24 +157,18 @@ def part_company(world: World, gone: Gone) -> None:
             stop_following(world, follower)
 
 
-def split(world: World, giver: Character, amount: int) -> None:
+def split(world: World, giver: Character, amount: int, currency: Currency = Currency.GOLD) -> None:
     """Share coins evenly with the players of one's group who are here."""
     others = [each for each in companions(giver) if isinstance(each, Player) and each is not giver]
     if not others:
         raise Refused("Nobody from your group is here.")
-    check_purse(world, giver, amount)
+    check_can_part_with(world, giver, amount, currency)
     share = amount // (len(others) + 1)
     if not share:
         raise Refused("That is too little to share.")
+    sums = {"amount": coins(world, amount, currency), "share": coins(world, share, currency)}
     for other in others:
-        if other.gold + share <= MAX_GOLD:
-            world.pay(share, payer=giver, payee=other)
-            other.tell(
-                "{giver} splits {amount}. You get {share}.",
-                giver=giver,
-                amount=coins(world, amount),
-                share=coins(world, share),
-            )
-    giver.tell(
-        "You split {amount}: {share} each.", amount=coins(world, amount), share=coins(world, share)
-    )
+        if other.balance(currency) + share <= MAX_GOLD:
+            world.pay(share, payer=giver, payee=other, currency=currency)
+            other.tell("{giver} splits {amount}. You get {share}.", giver=giver, **sums)
+    giver.tell("You split {amount}: {share} each.", **sums)

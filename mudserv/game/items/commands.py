@@ -11,7 +11,7 @@ from mudserv.game.items import coins, handling, offerings
 from mudserv.game.items.carrying import MAX_IN_ONE_PLACE
 from mudserv.game.items.equipment_commands import remove
 from mudserv.game.items.item_lines import item_list
-from mudserv.game.targets import Selector, find, lying, not_here, parse_selector, reachable
+from mudserv.game.targets import Selector, Sum, find, lying, not_here, parse_selector, reachable
 
 command = commands_under("items")
 
@@ -115,32 +115,32 @@ def loot(turn: Turn, corpse: str = "corpse") -> None:
 
 
 @command("drop <what:goods>", position=_RESTING)
-def drop(turn: Turn, what: list[Item] | int) -> None:
+def drop(turn: Turn, what: list[Item] | Sum) -> None:
     """Put something down: <command>drop rope</>, <command>drop 10 money</>.
 
     What is left lying rots in time.
     """
-    if isinstance(what, int):
-        coins.drop_coins(turn.world, turn.actor, what)
+    if isinstance(what, Sum):
+        coins.drop_coins(turn.world, turn.actor, *what)
     else:
         handling.drop_all(turn.world, turn.actor, what)
 
 
 @command("put <what:goods> [in|into|on] <container:container>", aliases=("p",), position=_RESTING)
-def put(turn: Turn, what: list[Item] | int, container: Item) -> None:
+def put(turn: Turn, what: list[Item] | Sum, container: Item) -> None:
     """Put something in a container: <command>put all.gem in bag</>."""
-    if isinstance(what, int):
-        handling.put_coins(turn.world, turn.actor, what, container)
+    if isinstance(what, Sum):
+        handling.put_coins(turn.world, turn.actor, what.amount, container, what.currency)
     else:
         others = [item for item in what if item is not container]
         handling.put_all(turn.world, turn.actor, others or what, container)
 
 
 @command("give <what:goods> [to] <target:nearby>", position=_RESTING)
-def give(turn: Turn, what: list[Item] | int, target: Character) -> None:
+def give(turn: Turn, what: list[Item] | Sum, target: Character) -> None:
     """Hand something to someone here: <command>give rope ann</>, <command>give 10 money ann</>."""
-    if isinstance(what, int):
-        coins.give_coins(turn.world, turn.actor, what, target)
+    if isinstance(what, Sum):
+        coins.give_coins(turn.world, turn.actor, what.amount, target, what.currency)
     else:
         handling.give_all(turn.world, turn.actor, what, target)
 

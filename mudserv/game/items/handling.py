@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from mudserv.engine.content.prototypes import Container
-from mudserv.engine.content.terms import DoorState, ItemFlag, ItemKind
+from mudserv.engine.content.terms import Currency, DoorState, ItemFlag, ItemKind
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Event, Item, Refused, World
@@ -12,7 +12,7 @@ from mudserv.game.characters.positions import users_of
 from mudserv.game.communication.talk import check_heeded
 from mudserv.game.items.bulk import ItemAct, for_each
 from mudserv.game.items.carrying import can_carry, check_can_carry, check_space
-from mudserv.game.items.coins import check_purse, coins, merge_piles, pile_coins
+from mudserv.game.items.coins import check_can_part_with, coins, merge_piles, pile_coins, pocket
 
 _TOOK = Wording(actor="You get {item}.", others="{actor} gets {item}.")
 _TOOK_OUT = Wording(
@@ -102,16 +102,17 @@ def take_all(world: World, taker: Character, items: Sequence[Item]) -> None:
         taking = Took(taker, item, item.holder if isinstance(item.holder, Item) else None)
         world.propose(taking)
         if money:
-            world.pay(item.proto.coins, payer=None, payee=taker)
-            world.destroy(item)
+            pocket(world, taker, item)
         else:
             world.move(item, to=taker)
         return taking
 
     for taking in for_each(world, taker, items, take_one):
         proto = taking.item.proto
-        if proto.kind == ItemKind.MONEY and proto.name != coins(world, proto.coins):
-            taker.tell("It comes to {coins}.", coins=coins(world, proto.coins))
+        if proto.kind == ItemKind.MONEY:
+            worth = coins(world, proto.coins, proto.currency)
+            if proto.name != worth:
+                taker.tell("It comes to {coins}.", coins=worth)
 
 
 def drop_all(world: World, owner: Character, items: Sequence[Item]) -> None:
@@ -154,11 +155,13 @@ def put_all(world: World, owner: Character, items: Sequence[Item], container: It
     for_each(world, owner, items, put_one)
 
 
-def put_coins(world: World, owner: Character, amount: int, container: Item) -> None:
+def put_coins(
+    world: World, owner: Character, amount: int, container: Item, currency: Currency
+) -> None:
     _limits(container)
-    check_purse(world, owner, amount)
+    check_can_part_with(world, owner, amount, currency)
     check_space(container)
-    pile = pile_coins(world, owner, amount, container)
+    pile = pile_coins(world, owner, amount, container, currency)
     for_each(world, owner, [pile], lambda item: Stowed(owner, item, container))
     merge_piles(world, pile)
 

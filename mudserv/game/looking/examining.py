@@ -119,8 +119,8 @@ def contents(world: World, viewer: Character, item: Item) -> list[Line]:
 def _facts(world: World, item: Item) -> Iterable[str]:
     proto = item.proto
     yield f"{item.weight:g} lb"
-    if proto.kind == ItemKind.MONEY:
-        yield coins(world, proto.coins)
+    if proto.kind == ItemKind.MONEY and proto.currency in world.terms.currencies:
+        yield coins(world, proto.coins, proto.currency)
     if proto.level > 1:
         yield f"level {proto.level}"
     if slots := slots_for(item):

@@ -187,16 +187,12 @@ def value(turn: Turn, what: Selector) -> None:
 def _amount(
     world: World, typed: str, everything: Callable[[Currency], int]
 ) -> tuple[int, Currency]:
-    if found := _AMOUNT.fullmatch(typed.lower().replace(",", "")):
-        word = found[2] or world.terms.money.one
-        for currency, money in world.terms.currencies.items():
-            # "Gold" and "money" mean only the main one.
-            named = currency is Currency.GOLD or word in (money.one, money.many, *money.coins)
-            if named and (worth := money.worth(word)):
-                if not money.banked:
-                    raise Refused("The bank does not deal in {units}.", units=money.many)
-                amount = everything(currency) if found[1] == "all" else int(found[1]) * worth
-                return amount, currency
+    found = _AMOUNT.fullmatch(typed.lower().replace(",", ""))
+    if found and (named := world.terms.money_named(found[2] or world.terms.money.one)):
+        currency, worth = named
+        if not (money := world.terms.currencies[currency]).banked:
+            raise Refused("The bank does not deal in {units}.", units=money.many)
+        return everything(currency) if found[1] == "all" else int(found[1]) * worth, currency
     raise Refused("Give a number of {units}, or <command>all</>.", units=world.terms.money.many)
 
 

@@ -32,13 +32,13 @@ def drop_coins(world: World, dropping: DroppedCoins) -> None:
     actor = dropping.actor
     if not triggers_of(world, actor.room, TriggerType.DROP):
         return
-    likeness = new_pile(world, dropping.amount, world.void)
+    likeness = new_pile(world, dropping.amount, world.void, dropping.currency)
     result = fire(world, actor.room, TriggerType.DROP, actor=actor, object=likeness)
     if not likeness.present:
         raise Refused
     world.destroy(likeness)
     heed(result)
-    check_purse(world, actor, dropping.amount)
+    check_purse(world, actor, dropping.amount, dropping.currency)
 
 
 @veto(Stowed)

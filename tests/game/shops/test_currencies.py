@@ -62,7 +62,7 @@ def test_a_bank_keeps_each_currency_apart_and_through_a_crash(game, ann):
 def test_split_and_help_do_not_say_coins(game, ann):
     game.join("Bob").do("follow ann")
     assert "5 credits each" in ann.do("group bob", "split 10 credits")
-    assert ann.do("split 10 scrip") == "Only money can be split."
+    assert ann.do("split 10 buns") == "Only money can be split."
     assert "coin" not in ann.do("help give", "help drop", "help split", "help bank").lower()
 
 
