@@ -315,6 +315,7 @@ def test_a_recipe_is_made_of_items_chosen_by_name(tab, mill, bob):
     tab.change("makes", "bun")
     expect(tab.field("makes")).to_have_value(f"a bun ({mill})")
     tab.change("seconds", "9")
+    tab.settle()
     bob.command(f"recedit {mill}", re.compile(r"seconds +9"))
 
 
