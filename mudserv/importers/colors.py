@@ -46,8 +46,7 @@ class Colors:
         if "\x1b" in text:  # Some builders typed a terminal's own codes.
             text = _ESCAPE.sub("", text)
         pattern = self._pattern if "\tn" in text else self._without_tabs
-        is_marked = pattern and any(map(text.__contains__, self._schemes))
-        pieces = pattern.split(text) if pattern and is_marked else ()
+        pieces = pattern.split(text) if pattern else ()
         if len(pieces) < 2:
             return markup.escape(text) if "<" in text else text
         # Text is escaped a whole run at a time, or a code that prints nothing could hide a tag.

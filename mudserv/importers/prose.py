@@ -17,7 +17,7 @@ _FULL_LINE: Final = 55
 """A line this long was broken only because the screen ended."""
 _CENTERED: Final = 9
 
-_SIGNS_OF_SHAPE: Final = (*"|_=*#\\+~^<\t", "--", "\n ", "   ")
+_MAYBE_DRAWN = re.compile(r"[|_=*#\\+~^<\t]")
 _DRAWN = re.compile(
     r"[-_=*#+|/\\~^<>]{3}|^[|\\/#] |\|$|\|.*\|"  # rules, borders and slopes
     r"|[^\s.!?'\")] {3,}\S|\S {5,}\S"  # columns, but not the gap after a sentence
@@ -48,7 +48,7 @@ def reflow(text: str, *, lists: bool = False) -> str:
     is_wrapped = len(lines) == 1 or min(map(len, lines[:-1])) >= _FULL_LINE
     if is_wrapped and not lists:
         body = "\n".join(lines).lstrip()
-        if not any(map(body.__contains__, _SIGNS_OF_SHAPE)):
+        if not ("   " in body or "\n " in body or "--" in body or _MAYBE_DRAWN.search(body)):
             return body
     rows = list(map(_Row, map(str.expandtabs, lines)))
     if lists:
@@ -67,7 +67,7 @@ class _Row:
         shown = markup.strip(line) if "<" in line else line
         self.markup, self.filled = line, line != ""
         self.words = shown.strip()
-        self.indent = len(shown) - len(shown.lstrip())
+        self.indent = shown.find(self.words) if self.words else len(shown)
         self.in_columns = False
 
     @property
@@ -114,7 +114,7 @@ def _shaped_stretch(block: list[_Row]) -> tuple[int, int]:
     marks = [
         index
         for index, row in enumerate(block)
-        if row.drawn or row.in_columns or row.indent >= _CENTERED
+        if row.in_columns or row.indent >= _CENTERED or row.drawn
     ]
     if not marks:
         return 0, 0

@@ -132,8 +132,9 @@ class SourceRecord:
 _NOTHING: Final[frozenset[Any]] = frozenset()
 
 
-def only(kind: type[E], meanings: Iterable[object]) -> frozenset[E]:
-    return frozenset([each for each in meanings if type(each) is kind]) or _NOTHING
+def only(kind: type[E], meanings: Iterable[Any]) -> frozenset[E]:
+    terms = meanings and [each for each in meanings if type(each) is kind]
+    return frozenset(terms) if terms else _NOTHING
 
 
 def behaviors_in(meanings: Iterable[object]) -> tuple[str, ...]:

@@ -101,15 +101,19 @@ class Head:
         return figure
 
     def number(self, field: str, default: T) -> int | T:
-        figure = self.decimal(field, None) if field in self.figures else None
-        return default if figure is None else int(figure)
+        if field not in self.figures:
+            return default
+        if (figure := _figure(self.figures[field][0][0])) is None:
+            self.decimal(field, None)
+            return default
+        _, self._record.place = self.figures.pop(field)
+        return int(figure)
 
     def dice(self, field: str) -> str | None:
         """A plain number is taken too."""
-        words, _ = self.figures.get(field, (("",), None))
-        if found := DICE.match(words[0]):
+        if field in self.figures and (dice := _dice(self.figures[field][0][0])):
             self.words(field)
-            return self._record.dice(int(found[1]), int(found[2]), int(found[3] or 0), field)
+            return self._record.dice(*dice, field)
         number = self.number(field, None)
         return None if number is None else self._record.dice(0, 0, number, field)
 
@@ -120,9 +124,9 @@ class Head:
 
     def term(self, field: str, table: str, default: Any) -> Any:
         """The meaning of a number in `table`, or of a name."""
-        words = self.words(field)
-        if not words:
+        if field not in self.figures:
             return default
+        words, self._record.place = self.figures.pop(field)
         if numbers := leading_numbers(words[0]):
             return pick(self._context, self._record, table, numbers[0], default)
         name = " ".join(words).lower()
@@ -140,6 +144,12 @@ class Head:
         if _SAYS_SOMETHING.search(value):
             self._record.keep(field, value)
             self._record.note(f"the field {field!r} has no effect here")
+
+
+@lru_cache(maxsize=4096)
+def _dice(word: str) -> tuple[int, int, int] | None:
+    found = DICE.match(word)
+    return (int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
 
 
 @lru_cache(maxsize=4096)
@@ -208,11 +218,13 @@ def _parse(forms: Forms, line: str) -> tuple[list[tuple[str, tuple[str, ...]]], 
     """The words of each field, the fields that have none, and whether other words say anything."""
     words = tuple(words_of(line))
     spans, missing, unknown, surplus = _columns(forms, len(words))
+    fields = [(field, take(words)) for field, take in spans]
+    if not unknown and surplus >= len(words):
+        return fields, missing, False
     further = [words[column] for column in unknown]
     if surplus < len(words) and not _COMMENT.match(words[surplus]):
         further += words[surplus:]
-    fields = [(field, take(words)) for field, take in spans]
-    return fields, missing, bool(further and _SAYS_SOMETHING.search("".join(further)))
+    return fields, missing, bool(_SAYS_SOMETHING.search("".join(further)))
 
 
 class _Columns(NamedTuple):

@@ -13,7 +13,7 @@ from mudserv.importers.circle.heads import Head, pick, read_head
 from mudserv.importers.circle.layouts import bits, leading_number
 from mudserv.importers.circle.lines import Context, Lines
 from mudserv.importers.circle.mobs import read_affects
-from mudserv.importers.circle.rooms import NOTHING, read_detail
+from mudserv.importers.circle.rooms import NOTHING, read_detail, tidy_details
 from mudserv.importers.records import SourceRecord
 
 _ENTRY = re.compile(r"E|A|A\s+(-?[0-9]{1,9})\s+([+-]?[0-9]{1,9})|T\s*[0-9]+")
@@ -26,7 +26,7 @@ class ItemParts(Struct):
 
 
 def read_item(lines: Lines, record: SourceRecord) -> tuple[Head, ItemParts]:
-    head, parts = read_head(lines, "item", record), ItemParts()
+    head, parts = read_head(lines, "item", record), ItemParts(tidy_details(lines))
     while line := lines.within():
         if triggers := line[0] == "T" and lines.triggers():
             parts.triggers += triggers

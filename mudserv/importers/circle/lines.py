@@ -116,7 +116,7 @@ class Lines:
 
     def raw(self) -> str | None:
         """The next line, whatever it holds."""
-        if self.taken == len(self._lines):
+        if self.taken == self._count:
             return None
         self.taken += 1
         return self._lines[self.taken - 1]
@@ -164,8 +164,7 @@ class Lines:
 
     def figures(self) -> str:
         """Take the next data line if it is one of figures. Otherwise returns nothing."""
-        line = self.within()
-        if not is_figures(line):
+        if not is_figures(line := self.within()):
             return ""
         self.taken = self._ahead + 1
         return line

@@ -18,6 +18,7 @@ NOTHING: Final = 65535
 
 _ENTRY = re.compile(r"D\s*([0-9]{1,3})\b[^~]*|E|S|T\s*[0-9]+")
 _TIDY_EXIT = re.compile(rf"D([0-5])\n{TIDY_TEXT * 2}([0-9]) (-?[0-9]{{1,9}}) (-?[0-9]{{1,9}})\n")
+_TIDY_DETAIL = re.compile(rf"E\n{TIDY_TEXT * 2}")
 
 
 class RoomParts(Struct):
@@ -36,6 +37,7 @@ class RoomParts(Struct):
 def read_room(lines: Lines, record: SourceRecord) -> tuple[Head, RoomParts]:
     head, parts = read_head(lines, "room", record), RoomParts()
     _read_tidy_exits(lines, record, parts)
+    parts.details += tidy_details(lines)
     while (line := lines.within()) and line != "S":
         if triggers := line[0] == "T" and lines.triggers():
             parts.triggers += triggers
@@ -79,6 +81,13 @@ def _read_entry(lines: Lines, record: SourceRecord, line: str, parts: RoomParts)
         lines.taken = start
         return False
     return True
+
+
+def tidy_details(lines: Lines) -> list[Detail]:
+    context, details = lines.context, []
+    while found := lines.take(_TIDY_DETAIL):
+        details.append(Detail(keywords=context.keywords(found[1]), text=context.prose(found[2])))
+    return details
 
 
 def read_detail(lines: Lines) -> Detail:
