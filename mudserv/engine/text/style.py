@@ -1,5 +1,6 @@
 """How a run of text looks, whatever client shows it."""
 
+from operator import itemgetter
 from typing import Final, NamedTuple
 
 # A colour is DEFAULT, a palette index from 0 to 15 in ANSI order, or TRUE_COLOR | 0xRRGGBB.
@@ -39,6 +40,9 @@ PLAIN: Final = Style()
 Span = tuple[str, Style]
 Spans = tuple[Span, ...]
 
+TEXT: Final = itemgetter(0)
+"""Of a span."""
+
 # Rules name what a text is, so that the game's look is decided here alone.
 ROLES: Final = {
     "title": Style(PALETTE["bright-cyan"], emphasis=BOLD),
@@ -60,8 +64,8 @@ ROLES: Final = {
 
 def with_actions(spans: Spans, *actions: str) -> Spans:
     """The same text, offering `actions` when tapped."""
-    return tuple((text, style._replace(actions=actions)) for text, style in spans)
+    return tuple([(text, Style(*style[:3], actions)) for text, style in spans])
 
 
 def plain_text(spans: Spans) -> str:
-    return "".join([text for text, _ in spans])
+    return "".join(map(TEXT, spans))

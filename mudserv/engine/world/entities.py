@@ -5,7 +5,7 @@ carry them. A dict whose values are None is an ordered set. Where things are, an
 is changed only by `World`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import field
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
@@ -49,6 +49,7 @@ _PRONOUNS: Final = {
         ("they", "them", "their", "themselves"),
     )
 }
+_SUBJECTS: Final = {Sex.MALE: "he", Sex.FEMALE: "she"}
 _SOMEONE: Final = (("someone", PLAIN),)
 _SOMETHING: Final = (("something", PLAIN),)
 _NO_TERRAIN: Final = TerrainEntry(indoors=True)
@@ -147,6 +148,14 @@ class Room(Entity):
 
     def visible_to(self, senses: int) -> bool:
         return not (sense.ORDINARY | (sense.NIGHT_SIGHT if self.dark else 0)) & ~senses
+
+    def characters_seen(self, senses: int) -> "Iterator[Character]":
+        """Those who are `visible_to` these senses, with one look at the light for all of them."""
+        if self.visible_to(senses):
+            lacking = ~senses
+            for one in self.characters:
+                if not one.concealment & lacking:
+                    yield one
 
     def described(self, form: str, senses: int) -> Spans:
         return markup.spans(self.proto.name)
@@ -329,8 +338,7 @@ class Character(Entity):
         if not (self.known_to(senses) if form == "voice" else self.visible_to(senses)):
             return _PRONOUNS["they"].get(form, _SOMEONE)
         if form in _PRONOUN_FORMS:
-            subject = {Sex.MALE: "he", Sex.FEMALE: "she"}.get(self.sex, self.neutral_pronoun)
-            return _PRONOUNS[subject][form]
+            return _PRONOUNS[_SUBJECTS.get(self.sex, self.neutral_pronoun)][form]
         return self.styled_name()
 
     def styled_name(self) -> Spans:

@@ -80,19 +80,23 @@ class TelnetProfile(Struct, frozen=True, eq=False, weakref=True):
         )
 
     def _styled(self, spans: Spans) -> bytes:
-        depth = self.format.color_depth
-        pieces = []
-        current = ""
-        for text, style in spans:
-            plain = style is PLAIN or not depth
-            escape = "" if plain else escape_for(style[0], style[1], style[2], depth)
-            if escape != current:
-                pieces.append(RESET + escape if current else escape)
-                current = escape
-            pieces.append(text)
-        if current:
-            pieces.append(RESET)
-        return "".join(pieces).encode(self.format.charset, "replace")
+        form = self.format
+        text = _colored(spans, form.color_depth) if form.color_depth else plain_text(spans)
+        return text.encode(form.charset, "replace")
+
+
+def _colored(spans: Spans, depth: int) -> str:
+    pieces = []
+    current = ""
+    for text, style in spans:
+        escape = "" if style is PLAIN else escape_for(style[0], style[1], style[2], depth)
+        if escape != current:
+            pieces.append(RESET + escape if current else escape)
+            current = escape
+        pieces.append(text)
+    if current:
+        pieces.append(RESET)
+    return "".join(pieces)
 
 
 def _indent(line: Line) -> int:

@@ -3,31 +3,29 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
-from mudserv.engine.text import Spans
+from mudserv.engine.text import Spans, plain_text
+from mudserv.engine.text.style import TEXT
 
 
 def wrapped(spans: Spans, width: int, indent: int = 0) -> Spans:
     """The same text with CR LF and the indent in place of the spaces, if any, at each break."""
-    whole = ""
-    for text, _ in spans:  # Most lines are a few short spans, which this joins soonest.
-        whole += text
+    whole = plain_text(spans)
     if len(whole) <= width and whole.isascii():
         return spans
-    gaps = breaks(whole, width, indent)
-    gaps.reverse()
+    starts = [0, *accumulate(map(len, map(TEXT, spans)))]
+    result = list(spans)
     new_row = "\r\n" + " " * indent
-    result = []
-    offset = resume = 0
-    for text, style in spans:
-        pieces = []
-        while gaps and gaps[-1][0] < offset + len(text):
-            end, following = gaps.pop()
-            pieces.append(text[max(0, resume - offset) : end - offset])
-            resume = following
-        pieces.append(text[max(0, resume - offset) :])
-        result.append((new_row.join(pieces), style))
-        offset += len(text)
+    # From the last break back, so that the offsets before each stay true.
+    for end, following in reversed(breaks(whole, width, indent)):
+        index = bisect_right(starts, end) - 1
+        text, style = result[index]
+        start = starts[index]
+        result[index] = text[: end - start] + new_row + text[following - start :], style
+        while starts[index := index + 1] < following:  # The spaces run on into this span.
+            text, style = result[index]
+            result[index] = text[following - starts[index] :], style
     return tuple(result)
 
 

@@ -15,10 +15,13 @@ from mudserv.engine.text import (
     plain_text,
     with_actions,
 )
+from mudserv.engine.text.style import TEXT
 
 Cell = str | int | Spans
 
 _GUTTER: Final = 2
+_COMMA: Final = (", ", PLAIN)
+_AND: Final = (" and ", PLAIN)
 _UNITS: Final = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
@@ -46,32 +49,33 @@ def _spans(cell: Cell) -> Spans:
 
 def table(turn: Turn, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[Line]:
     """Numbers align right. A column without a heading is read out with no label."""
-    if turn.screen_reader:
+    return laid_out(headings, rows, spoken=turn.screen_reader)
+
+
+def laid_out(
+    headings: Sequence[str], rows: Sequence[Sequence[Cell]], *, spoken: bool
+) -> list[Line]:
+    if spoken:
         return [_spoken(headings, row) for row in rows]
     if not rows:
         return []
     right = [isinstance(cell, int) for cell in rows[0]]
-    cells = [[_spans(cell) for cell in row] for row in rows]
     if any(headings):
-        cells.insert(0, [literal(heading, ROLES["dim"]) for heading in headings])
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    return [_aligned(row, widths, right) for row in cells]
-
-
-def _width(cell: Spans) -> int:
-    return len(plain_text(cell))
-
-
-def _aligned(row: list[Spans], widths: list[int], right: list[bool]) -> Line:
-    spans: list[Span] = []
-    column = written = 0
-    for cell, width, flush_right in zip(row, widths, right, strict=True):
-        if size := _width(cell):
-            start = column + width - size if flush_right else column
-            spans += [(" " * (start - written), PLAIN), *cell]
-            written = start + size
-        column += width + _GUTTER
-    return Line(tuple(span for span in spans if span[0]), Layout.FIXED)
+        rows = [[literal(heading, ROLES["dim"]) for heading in headings], *rows]
+    lines: list[list[Span]] = [[] for _ in rows]
+    written = [0] * len(rows)
+    left = 0
+    for column, flush_right in zip(zip(*rows, strict=True), right, strict=True):
+        cells = list(map(_spans, column))
+        sizes = list(map(len, map(plain_text, cells)))
+        width = max(sizes)
+        for index, size in enumerate(sizes):
+            if size:
+                start = left + width - size if flush_right else left
+                lines[index] += (" " * (start - written[index]), PLAIN), *cells[index]
+                written[index] = start + size
+        left += width + _GUTTER
+    return [Line(tuple(filter(TEXT, spans)), Layout.FIXED) for spans in lines]
 
 
 def _spoken(headings: Sequence[str], row: Sequence[Cell]) -> Line:
@@ -85,17 +89,19 @@ def _spoken(headings: Sequence[str], row: Sequence[Cell]) -> Line:
 
 def run_on(words: Iterable[Spans], label: Spans = ()) -> Line:
     """A list as one paragraph, which fits a window of any width."""
-    spans = list(label)
-    for index, each in enumerate(words):
-        spans += [(", ", PLAIN), *each] if index else each
-    return Line(tuple(spans))
+    return Line((*label, *_with_commas(words)))
 
 
 def listed(phrases: Sequence[Spans]) -> Spans:
     """With commas between them, and "and" before the last."""
+    if len(phrases) < 2:
+        return tuple(_with_commas(phrases))
+    return (*_with_commas(phrases[:-1]), _AND, *phrases[-1])
+
+
+def _with_commas(phrases: Iterable[Spans]) -> list[Span]:
     spans: list[Span] = []
-    for index, phrase in enumerate(phrases):
-        if index:
-            spans.append((" and " if index == len(phrases) - 1 else ", ", PLAIN))
+    for phrase in phrases:
         spans += phrase
-    return tuple(spans)
+        spans.append(_COMMA)
+    return spans[:-1]

@@ -21,6 +21,7 @@ _ITEM_MARKS: Final = (
 )
 
 
+@lru_cache(maxsize=1024)
 def _item_marks(flags: frozenset[ItemFlag], noticing: frozenset[Condition]) -> Spans:
     return markup.spans(
         "".join(
@@ -51,7 +52,7 @@ def floor_lines(viewer: Character, room: Room) -> list[Line]:
         )
         for item in in_plain_view(viewer, items)
     }
-    return stacked(lines, (*room.mobs, *viewer.items, *items), MAX_LINES) if lines else []
+    return stacked(lines, (*room.mobs, *viewer.items, *items), MAX_LINES)
 
 
 @lru_cache(maxsize=8192)

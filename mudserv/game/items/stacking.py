@@ -32,6 +32,8 @@ def stacked(
     lines: Mapping[T, Line], rivals: Iterable[Character | Item], most: int | None = None
 ) -> list[Line]:
     """Like things share a line. `rivals` are all that a tap could find, in the order searched."""
+    if not lines:
+        return []
     alike: dict[Line, list[T]] = {}
     for thing, line in lines.items():
         alike.setdefault(line, []).append(thing)

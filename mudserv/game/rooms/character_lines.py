@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import islice
+from operator import attrgetter
 from typing import Final
 
 from mudserv.engine.content.terms import Condition, MobFlag, Position
@@ -18,6 +19,7 @@ MAX_DESCRIBED: Final = 12
 """Players who get a line each. A larger crowd is a list of names."""
 MAX_NAMED: Final = 40
 
+_NAME: Final = attrgetter("name")
 _CHARACTER_MARKS: Final = {
     Condition.INVISIBLE: "<dim> (invisible)</>",
     Condition.HIDDEN: "<dim> (hiding)</>",
@@ -59,18 +61,18 @@ def mob_lines(world: World, viewer: Character, room: Room) -> list[Line]:
 
 
 def player_lines(viewer: Character, room: Room) -> list[Line]:
-    senses = viewer.senses
-    others = (one for one in room.characters if isinstance(one, Player) and one is not viewer)
-    seen = list(islice((one for one in others if one.visible_to(senses)), MAX_NAMED + 1))
+    # Enough to make up the number, even if the viewer and every mob come first.
+    first = islice(room.characters_seen(viewer.senses), MAX_NAMED + 2 + len(room.mobs))
+    seen = [one for one in first if type(one) is Player and one is not viewer]
     if len(seen) <= MAX_DESCRIBED:
         return stacked({one: _presence(viewer, one) for one in seen}, (*room.mobs, *seen))
-    return [_crowd(tuple([one.name for one in seen]))]
+    return [_crowd(tuple(map(_NAME, seen[:MAX_NAMED])), len(seen) > MAX_NAMED)]
 
 
 @lru_cache(maxsize=256)
-def _crowd(names: tuple[str, ...]) -> Line:
-    phrases = [_player_name(name) for name in names[:MAX_NAMED]]
-    if len(names) > MAX_NAMED:
+def _crowd(names: tuple[str, ...], more: bool) -> Line:
+    phrases = list(map(_player_name, names))
+    if more:
         phrases.append(literal("many others"))
     return sentence("A crowd is here: {names}.", names=listed(phrases))
 

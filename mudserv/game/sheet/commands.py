@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, ClassVar
 
 from mudserv.engine.content.terms import Currency, Stat
 from mudserv.engine.dispatch import Turn, commands_under
-from mudserv.engine.text import sentence
+from mudserv.engine.text import Spans, sentence
 from mudserv.engine.world import Player, Refused, Rights, topics
 from mudserv.engine.world.entities import Inborn
 from mudserv.game.arrival import leave_game
@@ -72,18 +72,13 @@ def score(turn: Turn) -> None:
 
 
 def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
-    if not figures:
-        return
-    turn.actor.send(
-        run_on(
-            sentence(
-                "<dim>{label}</> {value}",
-                label=label_of(label),
-                value=str(value),
-            ).spans
-            for label, value in figures.items()
-        )
-    )
+    if figures:
+        turn.actor.send(run_on(map(_figure, figures, map(str, figures.values()))))
+
+
+@lru_cache(maxsize=1024)
+def _figure(label: str, value: str) -> Spans:
+    return sentence("<dim>{label}</> {value}", label=label_of(label), value=value).spans
 
 
 @command("worth", aliases=("gold", "tnl"), users=Rights.PLAYER)

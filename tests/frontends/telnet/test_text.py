@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 from wcwidth import wcswidth
 
 from mudserv.engine.text import Bell, Layout, Line, markup
-from mudserv.engine.text.style import PLAIN, ROLES
+from mudserv.engine.text.style import PLAIN, ROLES, Style, plain_text
 from mudserv.frontends.telnet.profile import Format, TelnetProfile
+from mudserv.frontends.telnet.wrapping import wrapped
 
 FAMILY = "👨\u200d👩\u200d👧"
 
@@ -59,17 +60,27 @@ def test_prose_wraps_by_display_width(text, expected):
 @given(st.lists(st.text(st.sampled_from("ab  é日😀"), max_size=15), max_size=6), st.integers(2, 25))
 def test_wrapping_loses_only_spaces_and_overfills_no_row(texts, width):
     line = Line(tuple((text, ROLES["item"] if n % 2 else PLAIN) for n, text in enumerate(texts)))
-    wrapped = rows(line, width)
-    assert "".join(wrapped).replace(" ", "") == str(line).replace(" ", "")
-    assert all(wcswidth(row.rstrip()) <= width for row in wrapped)
+    shown_rows = rows(line, width)
+    assert "".join(shown_rows).replace(" ", "") == str(line).replace(" ", "")
+    assert all(wcswidth(row.rstrip()) <= width for row in shown_rows)
+
+
+@given(st.lists(st.text(st.sampled_from("ab   日"), max_size=6), max_size=12), st.integers(2, 12))
+def test_rows_break_alike_however_the_text_is_styled_and_each_letter_keeps_its_style(texts, width):
+    spans = tuple((text, Style(color=n)) for n, text in enumerate(texts))
+    broken = wrapped(spans, width)
+    assert plain_text(broken) == plain_text(wrapped((("".join(texts), PLAIN),), width))
+    assert [("".join(text.split()), style) for text, style in broken] == [
+        (text.replace(" ", ""), style) for text, style in spans
+    ]
 
 
 @given(st.text(st.sampled_from("ab  é日😀"), max_size=90), st.integers(4, 25))
 def test_later_rows_of_speech_are_indented_within_the_width(text, width):
-    wrapped = rows(Line(((text, PLAIN),), speaker="Ann"), width)
-    assert "".join(wrapped).replace(" ", "") == text.replace(" ", "")
-    assert all(row.startswith("  ") for row in wrapped[1:])
-    assert all(wcswidth(row.rstrip()) <= width for row in wrapped)
+    shown_rows = rows(Line(((text, PLAIN),), speaker="Ann"), width)
+    assert "".join(shown_rows).replace(" ", "") == text.replace(" ", "")
+    assert all(row.startswith("  ") for row in shown_rows[1:])
+    assert all(wcswidth(row.rstrip()) <= width for row in shown_rows)
 
 
 def test_signs_and_art_keep_their_shape_and_art_is_not_read_aloud():

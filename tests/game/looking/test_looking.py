@@ -42,7 +42,22 @@ def test_a_crowd_is_one_line(game):
     seats = [game.join(f"Guest{chr(97 + n // 26)}{chr(97 + n % 26)}") for n in range(60)]
     last = seats[0].do("look").splitlines()[3:]
     assert len(last) == 1 and last[0].startswith("A crowd is here: Guestab, ")
-    assert last[0].endswith("and many others.")
+    assert last[0].endswith("Guestbo and many others.")
+    for seat in seats[1:20]:
+        seat.do("n")
+    assert seats[0].do("look").endswith("Guestcg and Guestch.")
+
+
+@pytest.mark.parametrize("shrouded", [False, True])
+@pytest.mark.parametrize("condition", [Condition.INVISIBLE, Condition.HIDDEN, Condition.OUTLINED])
+def test_a_room_lists_exactly_those_who_can_be_seen(game, ann, bob, condition, shrouded):
+    affect = Affect(name="odd", conditions=frozenset({condition}))
+    game.turn(apply_affect, game.world, bob.player, affect, None)
+    room = ann.player.room
+    room.lights, room.shrouded = 0, shrouded
+    for senses in range(64):
+        visible = [one for one in room.characters if one.visible_to(senses)]
+        assert list(room.characters_seen(senses)) == visible
 
 
 @pytest.mark.parametrize(
