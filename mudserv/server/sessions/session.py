@@ -177,6 +177,9 @@ class Session(BaseSession):
 
     @property
     def screen_reader(self) -> bool:
+        # The client learns of a choice only at the next flush, which may come after a command.
+        if (chosen := self.preferences.screen_reader) is not None:
+            return chosen
         return self.client is not None and bool(self.client.screen_reader)
 
     def begin(self, dialogue: Dialogue) -> None:

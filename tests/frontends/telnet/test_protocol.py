@@ -254,6 +254,12 @@ def test_a_screen_reader_gets_no_art_and_no_repeated_prompt(game, dial, choice):
     assert reader.send("say ow").endswith(b"> " + GA)
 
 
+def test_a_screen_reader_is_heeded_by_a_command_in_the_same_packet(dial):
+    wire = dial()
+    wire.enter("Ann")
+    assert b"You are at" in wire.send(b"exits\r\ntoggle screenreader\r\nmap\r\n")
+
+
 def test_the_choice_of_a_screen_reader_is_remembered(game, dial):
     wire = dial()
     wire.send("reader"), wire.enter("Ann"), wire.send("quit")
