@@ -144,6 +144,18 @@ def test_a_stale_or_doubled_click_removes_no_other_reset(tab, bob, mill):
     expect(rows.last).to_contain_text("a bun · Mill Floor")
 
 
+def test_a_typed_form_is_not_undone_by_a_refresh_that_was_on_its_way(tab, bob, mill):
+    tab.link("slow")
+    tab.send(f"form zone {mill // 100}")
+    bob.command(f"redit {mill} name Theirs", "changed name")
+    tab.page.wait_for_function("() => delayed.some((data) => /e.d.i.t/.test(data.text))")
+    tab.link("up")
+    tab.expect_room("Theirs")
+    tab.send("say done")
+    tab.expect('You say, "done"')
+    tab.expect_form("Mill")
+
+
 def test_an_edit_outlasts_a_dropped_link_and_is_made_once(tab):
     tab.link("down")
     tab.change("name", "Offline")
@@ -203,6 +215,7 @@ def test_undo_and_redo_keep_to_the_entry_on_show(tab, mill):
 @on_both
 def test_a_new_zone_is_picked_built_in_and_entered(tab, mill):
     tab.press("Zone")
+    tab.expect_form("Mill")
     tab.press("New…")
     tab.answer("Make", name="Eel Marsh")
     tab.expect_form("Eel Marsh")

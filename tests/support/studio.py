@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from harness.browser import ROOT, Tab, needed
 
 _CUTTABLE = """
+window.delayed = [];
 window.WebSocket = class extends WebSocket {
   constructor(...given) {
     super(...given);
@@ -15,13 +16,21 @@ window.WebSocket = class extends WebSocket {
     if (window.link === "down") this.close();
   }
   send(data) {
+    const text = new TextDecoder().decode(data);
+    const copy = data.slice();
+    if (window.link === "slow") return delayed.push({ text, send: () => super.send(copy) });
     super.send(data);
-    if (window.link !== "failing" || !/l.i.n.e/.test(new TextDecoder().decode(data))) return;
+    if (window.link !== "failing" || !/l.i.n.e/.test(text)) return;
     window.link = "up";
     this.close();
   }
 };
 """
+_SET_LINK = """(state) => {
+  window.link = state;
+  if (state === "down") socket.close();
+  for (const { send } of delayed.splice(0)) send();
+}"""
 
 
 class Studio(Tab):
@@ -33,8 +42,12 @@ class Studio(Tab):
         self.width = device["viewport"]["width"]
 
     def link(self, state):
-        """`down`, `up`, or `failing`, which delivers the next edit and loses its answer."""
-        self.page.evaluate("s => { window.link = s; if (s === 'down') socket.close(); }", state)
+        """`down`, `up`, `slow` or `failing`.
+
+        A slow link holds all that the page sends. A failing one delivers the next edit, and loses
+        its answer.
+        """
+        self.page.evaluate(_SET_LINK, state)
 
     def field(self, path):
         return self.root.locator(f'[name="{path}"]')

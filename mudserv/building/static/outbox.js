@@ -42,6 +42,8 @@ export class Outbox {
   /** The game's latest line, which after a refusal is its reason. */
   #said = "";
   #timer = 0;
+  /** What was on show when the first edit was sent. @type {Work["showing"]} */
+  #shown = null;
   /** @type {Map<string, (outcome: Outcome) => void>} */
   #waiting = new Map();
 
@@ -93,14 +95,17 @@ export class Outbox {
     this.#waiting.delete(id);
     waiter?.(outcome);
     queueMicrotask(() => this.#sendFirst());
-    return { edit, outcome };
+    // A typed `form` can change what is on show while an edit that names the old form is on its way.
+    const overtaken = !edit.show && !edit.next && this.#shown !== this.work.showing;
+    return { edit, outcome, overtaken };
   }
 
   #sendFirst() {
     clearTimeout(this.#timer);
     const [edit] = this.work.queue;
     if (!edit || !this.online) return;
-    this.send({ type: "edit", show: this.work.showing ?? "room", ...edit, draft: undefined });
+    this.#shown = this.work.showing;
+    this.send({ type: "edit", show: this.#shown ?? "room", ...edit, draft: undefined });
     this.#timer = setTimeout(() => this.#sendFirst(), RESEND_AFTER);
   }
 }

@@ -116,6 +116,12 @@ export class Studio {
       const advice = outcome.conflict ? " Look again, and then try again." : "";
       if (!outcome.accepted && !elsewhere) this.#parts.notice.textContent = outcome.reason + advice;
     }
+    if (settled?.overtaken) {
+      work.save();
+      this.outbox.refresh();
+      this.repaint();
+      return;
+    }
     if (work.showing || !settled || settled.edit.show) work.showing = answer.form.address;
     work.save();
     this.#released.then(() => (work.showing ? this.#show(answer.form) : undefined));

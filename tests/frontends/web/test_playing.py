@@ -157,6 +157,7 @@ def test_talk_survives_a_reload_and_only_that_of_others_is_unread(server, visit,
     page = tab.page
     page.locator("#channels button", has_text="say").dispatch_event("click")
     tab.send("newbie mine", "shout mine too")
+    tab.expect("You shout")
     server.create("Bob").send("tell Ann psst", "gossip news")
     tab.expect("news")
     expect(page.locator("#unread")).to_have_text("2")
