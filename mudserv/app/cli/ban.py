@@ -1,6 +1,7 @@
-"""Ban a name, an address or a network, or list the bans.
+"""Ban a name, an address, a network or a host, or list the bans.
 
 Whoever it covers is put out of the game. An IPv6 address stands for its whole /64.
+A ban on a host's name, such as 'host:*.example', holds from each player's next login.
 """
 
 import argparse

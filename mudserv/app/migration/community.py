@@ -15,7 +15,7 @@ from mudserv.game.houses.records import House, set_house
 from mudserv.game.mail.boards import Board, messages_on
 from mudserv.game.mail.mailboxes import MAX_SUBJECT, Letter, deliver
 from mudserv.game.notes.records import Note, Readers
-from mudserv.game.staff.bans import Ban, Bans
+from mudserv.game.staff.bans import Ban, Bans, host_target
 from mudserv.importers.players.records import OldBan, OldClan, OldGame, OldHouse, OldMessage, Who
 from mudserv.server.store.rows import HeldBy
 
@@ -182,8 +182,8 @@ class Community:
     # Bans
 
     def _ban(self, old: OldBan) -> None:
-        if (network := network_of(old.site)) is None:
-            why = "a host's name, where we ban addresses"
+        if (target := network_of(old.site) or host_target(old.site)) is None:
+            why = "neither a host's name nor the start of an address"
             self._report.left("bans", why)
             self._report.add(NOT_BROUGHT, f"the ban on {old.site}: {why}")
         elif self._to.ledger.enter(old):
@@ -191,8 +191,8 @@ class Community:
             until = old.until if old.until and old.until < _LAST_DATE else None
             ban = Ban(reason, by, until, only_new=old.only_new)
             bans = self._world.part(Bans)
-            if not (old.only_new and self._world.records.get(Ban, network)):
-                bans.add(network, ban)
+            if not (old.only_new and self._world.records.get(Ban, target)):
+                bans.add(target, ban)
             self._report.brought("bans")
         else:
             self._report.left("bans", _EARLIER)

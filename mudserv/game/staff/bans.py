@@ -1,7 +1,9 @@
-"""Who may not play: names, networks, and under a wizlock everyone but staff."""
+"""Who may not play: names, networks, hosts, and under a wizlock everyone but staff."""
 
+import re
 from collections import Counter
 from datetime import UTC, datetime
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from itertools import takewhile
@@ -36,13 +38,17 @@ Network = IPv4Network | IPv6Network
 
 BANNED: Final = "You have been banned from this game."
 
+HOST: Final = "host:"
+"""Begins a target that is a host's name, with `*` where that is open-ended."""
+
+_HOST_PATTERN = re.compile(r"(?=.*[a-z])\*?[a-z0-9._-]{1,253}\*?")
 _SUBSCRIBER_PREFIX: Final = 64
 """One IPv6 subscriber holds at least this much, and can use any address in it."""
 _WHOLE_GAME: Final = "game"
 
 
 class Ban(Facet):
-    """Its record's key is a character's id (`#7`), an unused name in lower case, or a network."""
+    """Its record's key is a character's id (`#7`), or else its target in lower case."""
 
     key: ClassVar[str] = "bans"
 
@@ -55,7 +61,7 @@ class Ban(Facet):
     inherited: bool = False
     """It named a fellow who has been removed, so it spares this character too if they are staff."""
     only_new: bool = False
-    """On a network, from another game: it stops only the making of new characters."""
+    """On a network or a host: it stops only the making of new characters."""
 
     @property
     def term(self) -> str:
@@ -95,7 +101,7 @@ def source_of(text: str) -> str:
 
 
 class Bans:
-    """Get it with `world.part(Bans)`. A target is a name, `account:NAME` or a network.
+    """Get it with `world.part(Bans)`. A target is a name, `account:NAME`, a network or a host.
 
     Changes take effect even while saving fails, and are saved once it works again.
     """
@@ -105,6 +111,7 @@ class Bans:
         self._records, self._tracker = world.records, world.tracker
         # A look-up tries each prefix length in use, so it does not grow with the list.
         self._prefixes = Counter(_prefix(key) for key in self._records.all(Ban))
+        self._hosts = {key for key in self._records.all(Ban) if key.startswith(HOST)}
 
     def all(self) -> dict[str, Ban]:
         return {key: ban for key, ban in self._records.all(Ban).items() if self._in_force(key)}
@@ -146,6 +153,8 @@ class Bans:
         is_new = self._records.get(Ban, key) is None
         self._records.put(key, ban, durable=self._tracker.working)
         self._prefixes[_prefix(key)] += is_new
+        if key.startswith(HOST):
+            self._hosts.add(key)
         return self._listed(key)
 
     def remove(self, target: str) -> str:
@@ -155,6 +164,7 @@ class Bans:
         listed = self._listed(key)
         self._records.delete(Ban, key, durable=self._tracker.working)
         self._prefixes -= Counter([_prefix(key)])
+        self._hosts.discard(key)
         return listed
 
     def on_name(self, name: str) -> Ban | None:
@@ -182,6 +192,16 @@ class Bans:
                 if (ban := self._in_force(str(network))) and (new or not ban.only_new):
                     return ban
         return None
+
+    @property
+    def need_hosts(self) -> bool:
+        """Whether any ban is on a host's name. Without one, no name is looked up."""
+        return any(map(self._in_force, self._hosts))
+
+    def on_host(self, name: str, *, new: bool = False) -> Ban | None:
+        keys = sorted(key for key in self._hosts if fnmatchcase(HOST + name, key))
+        bans = filter(None, map(self._in_force, keys))
+        return next((ban for ban in bans if new or not ban.only_new), None)
 
     @property
     def wizlocked(self) -> bool:
@@ -233,13 +253,21 @@ def _end(ban: Ban | None) -> float:
     return inf if ban.until is None else ban.until
 
 
+def host_target(pattern: str) -> str | None:
+    """Returns None unless it is the name of a host, or the start, end or middle of one."""
+    return HOST + pattern.lower() if _HOST_PATTERN.fullmatch(pattern.lower()) else None
+
+
 def _key(target: str) -> str:
+    if target.lower().startswith(HOST) and (host := host_target(target[len(HOST) :])):
+        return host
     if target.isalnum() and target[0].isalpha():
         return target.lower()
     try:
         return str(ip_network(source_of(target), strict=False))
     except ValueError:
-        raise Refused("'{target}' is not a name, an address or a network.", target=target) from None
+        words = "'{target}' is not a name, an address or a network. A host is as in host:*.example."
+        raise Refused(words, target=target) from None
 
 
 def _is_in(session: BaseSession | None, network: Network) -> bool:

@@ -190,4 +190,5 @@ def _bans(text: str) -> Iterator[OldBan]:
     """A site matches wherever it stands in a host's name."""
     for words in map(str.split, text.split("\n")):
         if len(words) >= 2 and words[0] != "no":
-            yield OldBan(site=words[1], only_new=words[0] != "all", by=" ".join(words[3:]))
+            site = f"*{words[1]}*" if any(map(str.isalpha, words[1])) else words[1]
+            yield OldBan(site=site, only_new=words[0] != "all", by=" ".join(words[3:]))

@@ -14,6 +14,7 @@ from mudserv.game.characters.creation import new_player
 from mudserv.game.characters.questions import Answers, WrongAnswer, answers_in, settled
 from mudserv.game.staff.bans import Bans, source_of
 from mudserv.game.staff.commands.newlock import newlocked
+from mudserv.server.accounts.host_names import HostNames
 from mudserv.server.accounts.names import Names
 from mudserv.server.accounts.passwords import Hasher, check_password
 from mudserv.server.accounts.portal import (
@@ -44,9 +45,11 @@ class Accounts:
         store: Storage,
         limits: Limits,
         hasher: Hasher,
+        hosts: HostNames,
         reserved_names: Iterable[str] = (),
     ) -> None:
         self.names = Names(world, reserved_names)
+        self.hosts = hosts
         self._world = world
         self._limits = limits
         self._hasher = hasher
@@ -65,6 +68,7 @@ class Accounts:
 
     async def authenticate(self, address: str, name: str, password: str) -> Player:
         """The character, who may be in the game already. If not, admit them at once."""
+        await self._learn_host(address)
         login = Login(address, name, password)
         _, player, _ = await self._portal.login(login, login, IPlayer)
         return cast("Player", player)
@@ -105,8 +109,16 @@ class Accounts:
 
     def _check_address(self, address: str, *, new: bool = False) -> None:
         """The limiter has let it in, but the ban may be newer than the connection."""
-        if ban := self._world.part(Bans).on_address(address, new=new):
+        bans = self._world.part(Bans)
+        ban = bans.on_address(address, new=new)
+        if ban is None and bans.need_hosts:
+            ban = bans.on_host(self.hosts.name_of(address), new=new)
+        if ban is not None:
             raise ban.refusal("Your address")
+
+    async def _learn_host(self, address: str) -> None:
+        if self._world.part(Bans).need_hosts:
+            await self.hosts.learn(address)
 
     def _check_failures(self, source: str, name: str) -> None:
         # An attack on a name slows only addresses that have failed, so its owner can still get in.
@@ -144,6 +156,7 @@ class Accounts:
 
     async def hash(self, address: str, name: str, password: str) -> str:
         check_password(password, name)
+        await self._learn_host(address)
         with self._place_in_line(address):
             return await self._hasher.hash(password)
 

@@ -6,6 +6,7 @@ from mudserv.game.accounts.ports import AccountService
 from mudserv.game.clients.links import PasswordService
 from mudserv.game.staff.ports import StaffService
 from mudserv.server.accounts.accounts import Accounts
+from mudserv.server.accounts.host_names import HostNames, Resolver, no_resolver
 from mudserv.server.accounts.passwords import Hasher
 from mudserv.server.sessions.account_service import SessionAccountService
 from mudserv.server.sessions.lobby import Lobby
@@ -16,10 +17,14 @@ from mudserv.server.sessions.staff_service import SessionStaffService
 
 
 def open_lobby(
-    scheduler: Scheduler, hasher: Hasher, name: str = "mudserv", reserved_names: Iterable[str] = ()
+    scheduler: Scheduler,
+    hasher: Hasher,
+    name: str = "mudserv",
+    reserved_names: Iterable[str] = (),
+    resolver: Resolver = no_resolver,
 ) -> Lobby:
-    world = scheduler.world
-    accounts = Accounts(world, scheduler.store, scheduler.limits, hasher, reserved_names)
+    world, hosts = scheduler.world, HostNames(scheduler.reactor, resolver)
+    accounts = Accounts(world, scheduler.store, scheduler.limits, hasher, hosts, reserved_names)
     lobby = Lobby(scheduler, accounts, name, begin_login)
     world.provide(Lobby, lobby)
     world.provide(AccountService, SessionAccountService(lobby))

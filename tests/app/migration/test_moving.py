@@ -3,6 +3,7 @@ import sys
 from ctypes import sizeof
 
 import pytest
+from twisted.internet.defer import succeed
 
 from harness.old_games import BUN, PASSWORD, crypted, write
 from mudserv.app.migration.community import network_of
@@ -83,11 +84,12 @@ def test_a_house_that_has_been_used_here_is_not_filled_again(move):
 def test_bans_keep_their_reach(move):
     old = move.tbamud()
     old.add("Brann")
-    write(
-        old.lib / "etc" / "badsites", "all 10.1. 0 Cora\nnew 10.2.3 0 Cora\nall x.invalid 0 Cora\n"
-    )
-    assert "the ban on x.invalid" in move.run()
-    game = move.play()
+    sites = ("all 10.1.", "new 10.2.3", "all X.invalid", "all .7")
+    write(old.lib / "etc" / "badsites", "".join(f"{site} 0 Cora\n" for site in sites))
+    assert "the ban on .7" in move.run()
+    game, names = move.play(), {"192.0.2.1": "box.invalid.example"}
+    game.lobby.accounts.hosts.resolve = lambda address: succeed(names.get(address, ""))
+    assert "banned" in move.login("Brann", address="192.0.2.1").greeting
     assert "banned" in move.login("Brann", address="10.1.9.9").greeting
     assert move.login("Brann", address="10.2.3.4").player.name == "Brann"
     assert "banned" in game.connect("10.2.3.4").do(f"create Esk {PASSWORD}")

@@ -130,3 +130,20 @@ def test_a_builder_changes_only_what_is_theirs(game, ada, builder, ann):
 
 def test_links(builder):
     assert builder.do("links 2").splitlines()[1].split()[:3] == ["20", "southwest", "2"]
+
+
+@pytest.mark.parametrize(
+    ("words", "listed"),
+    [
+        ("all 192.0.2.0/24", "192.0.2.0/24, by Ada: no reason given"),
+        ("new 192.0.2.0/24 spam", "192.0.2.0/24 for new characters, by Ada: spam"),
+        ("host:*.example newbies", "host:*.example for new characters, by Ada: no reason given"),
+        ("zed new to spamming", "zed, by Ada: new to spamming"),
+    ],
+)
+def test_a_ban_takes_its_reach_before_the_site_or_after_it(game, ada, words, listed):
+    far = game.connect("192.0.2.1")
+    far.do("create Far open-sesame")
+    ada.do(f"ban {words}")
+    assert ada.do("ban") == listed
+    assert far.closed == words.startswith("all")

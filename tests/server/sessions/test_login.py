@@ -28,7 +28,12 @@ class SlowHasher(Hasher):
         super().__init__(self._later, cheap=True)
         self.jobs = []
         game.lobby.accounts = Accounts(
-            game.world, game.store, game.scheduler.limits, self, ["Gandalf"]
+            game.world,
+            game.store,
+            game.scheduler.limits,
+            self,
+            game.lobby.accounts.hosts,
+            ["Gandalf"],
         )
 
     def _later(self, work, *arguments):

@@ -17,6 +17,8 @@ from mudserv.game.staff.sanctions import set_frozen, set_muted
 command = commands_under("moderation")
 
 _TERM = re.compile(r"([1-9][0-9]{0,3})([mhdw])")
+_REACHES: Final = frozenset({"all", "new", "newbies", "select", "permit"})
+"""Any but the first bans a site for new characters only."""
 _SECONDS: Final = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
@@ -104,16 +106,28 @@ def _bannable(turn: Turn, typed: str) -> PlayerByName | str:
     return typed
 
 
+def _with_reach(typed: str) -> tuple[str, bool, str]:
+    """Returns the target, whether it is only for new characters, and the words that are left.
+
+    CircleMUD puts the reach before a site, and ROM after it.
+    """
+    first, second, rest = (*typed.split(maxsplit=2), "", "")[:3]
+    for site, reach in ((first, second), (second, first)):
+        if reach.lower() in _REACHES and site and not split_target(site)[0].isalnum():
+            return site, reach.lower() != "all", rest
+    return first, False, f"{second} {rest}"
+
+
 @resolver(max_words=REST)
 def banishment(turn: Turn, typed: str) -> Banishment:
-    target, _, reason = typed.partition(" ")
+    target, only_new, reason = _with_reach(typed)
     first, _, rest = reason.strip().partition(" ")
     until = None
     if term := _TERM.fullmatch(first.lower()):
         until, reason = turn.world.date() + int(term[1]) * _SECONDS[term[2]], rest
     name, whole = split_target(target)
     found = account.resolve(turn, name) if whole else _bannable(turn, name)
-    return Banishment(found, Ban(reason.strip(), turn.actor.name, until), whole)
+    return Banishment(found, Ban(reason.strip(), turn.actor.name, until, only_new=only_new), whole)
 
 
 def _ban(turn: Turn, target: str, ban: Ban) -> None:
@@ -121,7 +135,9 @@ def _ban(turn: Turn, target: str, ban: Ban) -> None:
     listed = world.part(Bans).add(target, ban)
     turn.reply("{target} is banned{term}.", target=listed, term=ban.term)
     _warn_if_unsaved(turn)
-    world.port(StaffService).run_in_slices(_put_out(turn, world.part(Bans).players_under(listed)))
+    if not ban.only_new:
+        covered = world.part(Bans).players_under(listed)
+        world.port(StaffService).run_in_slices(_put_out(turn, covered))
 
 
 def _put_out(turn: Turn, players: list[Player]) -> Iterator[None]:
@@ -139,6 +155,8 @@ def ban(turn: Turn, whom: Banishment | None = None) -> None:
     <command>ban bob 7d spam</> lasts a week; a time may also be in m, h or w. Without one, as in
     <command>ban 192.0.2.0/24</>, it lasts until you <command>unban</>. They are told the reason.
     <command>ban account:bob</> also shuts out the other characters of his account.
+    <command>ban host:*.example</> goes by the names of hosts, from each one's next login.
+    <command>ban 192.0.2.0/24 new</> stops only the making of characters there.
     """
     if whom is None:
         turn.page([sentence("{ban}", ban=each) for each in turn.world.part(Bans).described()])
