@@ -3,9 +3,11 @@
 A pass is one turn of its loop: the calls that are due, and then the sockets that are ready.
 It is timed by the CPU clock of the reactor's thread, which other programs do not disturb.
 Refusals to players are counted too, since a command that is refused is timed too kindly.
+The signal `COLLECT` begins a full garbage collection, for which a run is too short.
 """
 
 import mmap
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -14,9 +16,11 @@ from typing import Any
 
 from twisted.scripts import twistd
 
+from mudserv.app.operations.collector import Collector
 from mudserv.engine.world import Player, Refused
 
 FILE = "gauge"
+COLLECT = signal.SIGUSR2
 BYSTANDERS = "Bot"
 """How their names begin. A world's scripts order them about, so their refusals are not counted."""
 
@@ -61,9 +65,21 @@ class Gauge:
         Refused.tell = count_and_tell  # type: ignore[assignment, method-assign]
 
 
+def collect_on_signal(reactor: Any) -> None:
+    start = Collector.startService
+
+    def listen_and_start(collector: Collector) -> None:
+        signal.signal(COLLECT, lambda *_: reactor.callFromThread(collector.collect))
+        start(collector)
+
+    Collector.startService = listen_and_start  # type: ignore[assignment, method-assign]
+
+
 if __name__ == "__main__":
     del sys.path[0]
     gauge = Gauge(Path.cwd())
-    gauge.watch(import_module("twisted.internet.reactor"))
+    reactor = import_module("twisted.internet.reactor")
+    gauge.watch(reactor)
+    collect_on_signal(reactor)
     gauge.count_refusals()
     twistd.run()  # type: ignore[no-untyped-call]

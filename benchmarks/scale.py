@@ -16,10 +16,12 @@ from random import Random
 
 from benchmarks import servers
 from benchmarks.bots import Crowd, PageBot, TelnetBot, bot_name
+from benchmarks.gauge import COLLECT
 from benchmarks.population import habitable, log_in, preparing, settle
 from benchmarks.servers import Server
 from benchmarks.worlds import TBAMUD, greeted
 from harness.processes import LOAD_CORE
+from mudserv.app.operations.logs import FILE_NAME
 from mudserv.app.startup.process import room_for_connections
 from mudserv.engine.text import markup
 from mudserv.engine.world import Room, World
@@ -32,6 +34,7 @@ ON_THE_WEB = 5
 """One in so many."""
 MEMORY_SAMPLES = 5
 ANNOUNCEMENTS = 5
+COLLECTION_SECONDS = 300
 SURVEYS = 0.1
 """The share of a browser's steps that leave its map in need of another."""
 _NAP = 0.0002
@@ -197,6 +200,24 @@ class Run:
         yield "longest pass of the reactor, in play", f"{hold:.1f} ms"
         yield "memory for each player, after each fifth of play", ", ".join(memory)
 
+    def measure_collection(self) -> Rows:
+        """Play goes on through a full garbage collection."""
+        server, schedule = self.server, self.schedule()
+        assert server.home is not None
+        log = server.home / "logs" / FILE_NAME
+        logged, began = log.stat().st_size, time.monotonic()
+        self.waits.clear()
+        server.gauge.take()
+        server.process.send_signal(COLLECT)
+        while b"A full collection freed" not in log.read_bytes()[logged:]:
+            if time.monotonic() > began + COLLECTION_SECONDS:
+                raise RuntimeError("the collection did not end")
+            self.play(schedule, 1)
+        yield "a full garbage collection, in play", f"{time.monotonic() - began:.0f} s"
+        yield "longest pass of the reactor, meanwhile", f"{server.gauge.take():.1f} ms"
+        slow = statistics.quantiles(self.waits, n=100)[98]
+        yield "reply, meanwhile: 99th percentile", f"{slow * 1e3:.1f} ms"
+
     def measure_channel(self) -> Rows:
         """Those in soundproof rooms hear nothing, so it waits until no more hear."""
         times, reach = [], []
@@ -233,6 +254,7 @@ def measure(world: Path, rules: str, players: int, seconds: float) -> Rows:
             run = Run(server, crowd, rng)
             yield from run.admit(walkers)
             yield from run.measure_play(seconds)
+            yield from run.measure_collection()
             yield from run.measure_channel()
             server.check_log()
 

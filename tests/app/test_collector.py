@@ -4,7 +4,7 @@ import weakref
 import pytest
 from twisted.internet.task import Clock
 
-from mudserv.app.operations.collector import REVIEW_SECONDS, YOUNG_SECONDS, Collector
+from mudserv.app.operations.collector import REVIEW_SECONDS, STEP_SECONDS, YOUNG_SECONDS, Collector
 
 
 class Knot:
@@ -14,11 +14,20 @@ class Knot:
 
 @pytest.fixture
 def collected():
+    gc.freeze()  # As a start does. The test run's own objects would only slow these tests.
     clock, living = Clock(), [None] * 1000
     collector = Collector(clock, living)
     collector.startService()
     yield clock, living
     collector.stopService()
+    gc.unfreeze()
+
+
+def review(clock):
+    idle = len(clock.getDelayedCalls())
+    clock.advance(REVIEW_SECONDS)
+    while len(clock.getDelayedCalls()) > idle:
+        clock.advance(STEP_SECONDS)
 
 
 def test_young_garbage_goes_at_once(collected):
@@ -35,8 +44,8 @@ def test_old_garbage_waits_until_memory_is_out_of_proportion(collected):
     knot = weakref.ref(held)
     clock.advance(YOUNG_SECONDS)
     del held
-    clock.advance(REVIEW_SECONDS)
+    review(clock)
     assert knot() is not None
     del living[100:]
-    clock.advance(REVIEW_SECONDS)
+    review(clock)
     assert knot() is None

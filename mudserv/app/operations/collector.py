@@ -2,13 +2,13 @@
 
 Left alone, Python looks over every object whenever enough have come and gone, which with 10,000
 players takes half a second. It also lets the young generations grow without bound while as many
-objects die as are made. Here the young are collected little and often, and the old only once
-there is a sign that half of memory is garbage.
+objects die as are made. Here the young are collected little and often. The old are collected
+in short steps, and only once there is a sign that half of memory is garbage.
 """
 
 import gc
 import sys
-from collections.abc import Sized
+from collections.abc import Generator, Sized
 from math import inf
 from typing import Final
 
@@ -17,8 +17,11 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
+from mudserv.app.operations.full_collection import full_collection
+
 YOUNG_SECONDS: Final = 0.1
 REVIEW_SECONDS: Final = 60.0
+STEP_SECONDS: Final = 0.005
 
 _THRESHOLDS: Final = (100_000, 1, 2**31 - 1)
 """Python's own collections are a backstop: none in the middle of a broadcast, and no full one."""
@@ -35,7 +38,9 @@ class Collector(Service):
         self._usual_thresholds = gc.get_threshold()
         self._young = LoopingCall(gc.collect, 1)
         self._review = LoopingCall(self._collect_if_bloated)
-        self._young.clock = self._review.clock = reactor
+        self._steps = LoopingCall(self._step)
+        self._young.clock = self._review.clock = self._steps.clock = reactor
+        self._collection: Generator[None, None, int] | None = None
 
     def startService(self) -> None:
         gc.set_threshold(*_THRESHOLDS)
@@ -44,15 +49,30 @@ class Collector(Service):
 
     def stopService(self) -> None:
         gc.set_threshold(*self._usual_thresholds)
-        for call in (self._young, self._review):
+        for call in (self._young, self._review, self._steps):
             if call.running:
                 call.stop()
 
+    def collect(self) -> None:
+        """Begin a full collection, unless one is under way."""
+        if not self._steps.running:
+            self._collection = full_collection(self._living)
+            self._steps.start(STEP_SECONDS, now=False)
+
+    def _step(self) -> None:
+        assert self._collection is not None
+        try:
+            next(self._collection)
+        except StopIteration as end:
+            self._steps.stop()
+            self._leanest = self._blocks_each()
+            self._log.info("A full collection freed {count} objects", count=end.value)
+
     def _collect_if_bloated(self) -> None:
-        if self._blocks_each() > 2 * self._leanest:
-            self._log.info("A full collection freed {count} objects", count=gc.collect())
-            self._leanest = inf
-        self._leanest = min(self._leanest, self._blocks_each())
+        blocks = self._blocks_each()
+        self._leanest = min(self._leanest, blocks)
+        if blocks > 2 * self._leanest:
+            self.collect()
 
     def _blocks_each(self) -> float:
         return sys.getallocatedblocks() / (len(self._living) + 1)
