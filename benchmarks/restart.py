@@ -1,8 +1,7 @@
-"""How long a hot restart keeps a crowd waiting, beside the time that an empty start takes."""
+"""How long a hot restart keeps a crowd waiting, beside the start of a bare Twisted server."""
 
 import argparse
 import os
-import socket
 import statistics
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.bots import Crowd, TelnetBot, bot_name
-from harness.processes import LOAD_CORE, LOOPBACK
+from harness.processes import LOAD_CORE
 from mudserv.app.startup.process import room_for_connections
 
 RUNS = 3
@@ -52,13 +51,9 @@ def roll_call(crowd: Crowd) -> None:
     crowd.hear(CARRYING, len(crowd.bots))
 
 
-def empty_start(options: list[str]) -> float:
+def bare_start() -> float:
     began = time.perf_counter()
-    with (
-        servers.mudserv(*options) as server,
-        socket.create_connection((LOOPBACK, server.telnet_port)) as caller,
-    ):
-        caller.recv(1)
+    with servers.bare_twisted():
         return time.perf_counter() - began
 
 
@@ -79,9 +74,9 @@ def main() -> None:
         for _ in range(RUNS):
             pauses.append(longest_silence(server, crowd.bots[0]))
             roll_call(crowd)
-            starts.append(empty_start(options))
+            starts.append(bare_start())
     pause, start = statistics.median(pauses), statistics.median(starts)
-    print("| players | pause, s | worst, s | first start of an empty home, s | pause / start |")
+    print("| players | pause, s | worst, s | bare Twisted's start, s | pause / start |")
     print("|---" * 5 + "|")
     figures = (pause, max(pauses), start, pause / start)
     print(f"| {arguments.players:,} |", " | ".join(f"{each:.2f}" for each in figures), "|")

@@ -9,6 +9,7 @@ with loading():
     from mudserv.app.home import home_named
     from mudserv.app.problem import OperatorError
     from mudserv.app.restart.environment import RestartEnvironment
+    from mudserv.app.restart.stand_in import relieve_stand_in
     from mudserv.app.restart.takeover import noting_faults, or_afresh, rehearse, take_over
     from mudserv.app.startup.clock import use_steady_clock
     from mudserv.app.startup.home_checks import open_home
@@ -28,11 +29,14 @@ def make_service(options: Options) -> IService:
         environment = RestartEnvironment.received()
         use_steady_clock(reactor, environment.clock_offset)
         with or_afresh(environment), loading(), home.database_problems(), noting_faults() as faults:
-            opening = open_home(home, options, environment)
+            try:
+                opening = open_home(home, options, environment)
+            finally:
+                moved = relieve_stand_in(environment)
             server = Server(reactor, opening, environment)
             if environment.rehearsal:
                 rehearse(server, environment, faults)
-            take_over(server, environment)
+            take_over(server, environment, moved)
             opening.commit()
             opening.database.close()
         server.faults_at_start = frozenset(faults)

@@ -19,7 +19,8 @@ class Workers:
         self, reactor: Any, count: int, name: str, prepare: Callable[[], object] | None = None
     ) -> None:
         self._reactor = reactor
-        self._pool = ThreadPoolExecutor(count, name, prepare)
+        self._new_pool = partial(ThreadPoolExecutor, count, name, prepare)
+        self._pool = self._new_pool()
 
     def run(self, work: Callable[..., T], *arguments: object) -> Deferred[T]:
         outcome: Deferred[T] = Deferred()
@@ -30,6 +31,11 @@ class Workers:
     def stop(self) -> None:
         """Once the work in hand is done."""
         self._pool.shutdown()
+
+    def end_threads(self) -> None:
+        """As `stop`, but further work starts new ones."""
+        self.stop()
+        self._pool = self._new_pool()
 
     def _submit(self, work: Callable[[], T], outcome: Deferred[T]) -> None:
         report = partial(self._reactor.callFromThread, _settle, outcome)

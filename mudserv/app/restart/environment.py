@@ -36,6 +36,10 @@ class RestartEnvironment(Struct, frozen=True, kw_only=True):
     ports: tuple[tuple[str, int], ...] = ()
     snapshot: int | None = None
     """A file that holds the game and its connections."""
+    stand_in: int | None = None
+    """The id of the child that plays on meanwhile, and has yet to write the snapshot."""
+    channel: int | None = None
+    """A socket to that child."""
     failure: str = ""
     """Why the snapshot was given up."""
 
@@ -48,7 +52,7 @@ class RestartEnvironment(Struct, frozen=True, kw_only=True):
 
     @property
     def descriptors(self) -> list[int]:
-        held = (self.lock, self.snapshot, *(descriptor for _, descriptor in self.ports))
+        held = (self.lock, self.snapshot, self.channel, *(each for _, each in self.ports))
         return [descriptor for descriptor in held if descriptor is not None]
 
     def environment(self) -> dict[str, str]:

@@ -1,12 +1,17 @@
-"""The old process's part: rehearse, come to rest, write the snapshot, and exec."""
+"""The old process's part: rehearse, leave a stand-in, and exec.
 
+Where there can be no stand-in, the snapshot is written first, and the pause takes in the loading.
+"""
+
+import os
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Final
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from typing import IO, TYPE_CHECKING, Final, NoReturn
 
 from msgspec.structs import replace
 from twisted.internet.abstract import FileDescriptor
@@ -19,6 +24,7 @@ from mudserv.app.problem import OperatorError
 from mudserv.app.restart.environment import RestartEnvironment
 from mudserv.app.restart.launch import Launch
 from mudserv.app.restart.snapshot import write_snapshot
+from mudserv.app.restart.stand_in import StandIn, can_fork
 from mudserv.app.startup.clock import clock_offset
 from mudserv.building.files.sync import ZoneFileSync
 from mudserv.engine.text import printable
@@ -37,6 +43,7 @@ RESTING_SECONDS: Final = 10
 _GRACE_SECONDS: Final = 0.1
 """For those just accepted to send their PROXY header or ask for their WebSocket."""
 _POLL_SECONDS: Final = 0.002
+_RETRY_SECONDS: Final = 5
 _SOURCE_LINE: Final = re.compile(r'File "(.+)", line (\d+)')
 _OWN_PLACE: Final = re.compile(r", line \d|\.toml:\d")
 
@@ -86,17 +93,21 @@ class Restarter(Restarts):
             ports=tuple(server.ports.descriptors()),
         )
         self._check_health()
-        with self._snapshot(Handover(rehearsal=True)) as snapshot:
-            trial = replace(
-                environment, rehearsal=True, snapshot=snapshot, known_faults=server.faults_at_start
-            )
+        with self._snapshot_file() as file, Handover(rehearsal=True) as handover:
+            self._write(file, handover)
+            known = server.faults_at_start
+            trial = replace(environment, rehearsal=True, snapshot=file.fileno(), known_faults=known)
             await deferToThreadPool(reactor, reactor.getThreadPool(), self._rehearse, trial)
+        await self._let_threads_finish()
         self._check_health()
-        with _not_reading([port for _, port in server.ports.open]):
-            await deferLater(reactor, _GRACE_SECONDS)
-            with _not_reading(reactor.getReaders()), self._no_turns():
-                await self._come_to_rest()
-                self._exec(environment)
+        with self._snapshot_file() as file:
+            environment = replace(environment, snapshot=file.fileno())
+            async with self._at_rest():
+                stand_in = self._fork(environment)
+            if stand_in is None:
+                async with self._at_rest_with_no_callers():
+                    self._leave(file, partial(self._exec, environment))
+            await self._stand_in(stand_in, file)
 
     def _check_health(self) -> None:
         if not self._server.running:
@@ -125,13 +136,59 @@ class Restarter(Restarts):
                 _gist(ended.stdout) or f"the new code ended with {ended.returncode}"
             )
 
-    @contextmanager
-    def _no_turns(self) -> Iterator[None]:
-        self._scheduler.paused = True
-        try:
-            yield
-        finally:
-            self._scheduler.paused = False
+    async def _let_threads_finish(self) -> None:
+        """Play goes on. Work that takes longer, as a large backup may, is cut off."""
+        deadline = self._reactor.seconds() + RESTING_SECONDS
+        while self._reactor.getThreadPool().working and self._reactor.seconds() < deadline:
+            await deferLater(self._reactor, _POLL_SECONDS)
+
+    def _fork(self, environment: RestartEnvironment) -> StandIn | None:
+        """Returns in the stand-in, or else in a server that has to do without one."""
+        if not can_fork(self._reactor, self._server.workers):
+            self._log.info("No stand-in can be forked, so players wait while the new code loads")
+            return None
+
+        def become_new_code(child: int, channel: int) -> NoReturn:
+            self._exec(replace(environment, stand_in=child, channel=channel), [])
+
+        self._server.opening.database.close()  # SQLite's locks do not pass to a child.
+        sys.stdout.flush()
+        stand_in = StandIn(self._reactor, become_new_code)
+        # While it is closed, the new code would read the file as one that cannot change.
+        self._server.opening.database.open()
+        return stand_in
+
+    async def _stand_in(self, stand_in: StandIn, file: IO[bytes]) -> NoReturn:
+        """It is too late to call off: after a fault here, the new code starts from the database."""
+        with self._log.failuresHandled("The game could not be handed over"):
+            await stand_in.until_wanted()
+            while True:
+                try:
+                    async with self._at_rest_with_no_callers():
+                        self._leave(file, stand_in.hand_over)
+                except OperatorError as problem:
+                    if stand_in.abandoned:
+                        raise
+                    self._log.warn("The restart has to wait: {why}", why=str(problem))
+                    await deferLater(self._reactor, _RETRY_SECONDS)
+        os._exit(1)
+
+    @asynccontextmanager
+    async def _at_rest_with_no_callers(self) -> AsyncIterator[None]:
+        with _not_reading([port for _, port in self._server.ports.open]):
+            await deferLater(self._reactor, _GRACE_SECONDS)
+            async with self._at_rest():
+                yield
+
+    @asynccontextmanager
+    async def _at_rest(self) -> AsyncIterator[None]:
+        with _not_reading(self._reactor.getReaders()):
+            self._scheduler.paused = True
+            try:
+                await self._come_to_rest()
+                yield
+            finally:
+                self._scheduler.paused = False
 
     async def _come_to_rest(self) -> None:
         """Until the database equals the game, and all output is with its transport."""
@@ -150,24 +207,27 @@ class Restarter(Restarts):
             elif scheduler.idle and not any(each.working for each in self._server.lobby.sessions):
                 return
 
-    @contextmanager
-    def _snapshot(self, handover: Handover) -> Iterator[int]:
-        """The descriptor of a file with no name, which nobody else can open or leave behind."""
-        with handover, tempfile.TemporaryFile(dir=self._server.opening.home.path) as file:
-            write_snapshot(file, self._server, handover)
-            file.seek(0)
-            yield file.fileno()
+    def _snapshot_file(self) -> IO[bytes]:
+        """It has no name, so nobody else can open it and it cannot be left behind."""
+        return tempfile.TemporaryFile(dir=self._server.opening.home.path)
 
-    def _exec(self, environment: RestartEnvironment) -> None:
-        handover = Handover()
-        with self._snapshot(handover) as snapshot:
+    def _write(self, file: IO[bytes], handover: Handover) -> None:
+        write_snapshot(file, self._server, handover)
+        file.seek(0)
+
+    def _leave(self, file: IO[bytes], pass_on: Callable[[list[int]], NoReturn]) -> NoReturn:
+        """Write the snapshot that counts, and end by passing its descriptors on."""
+        with Handover() as handover:
+            self._write(file, handover)
             self._log.info("Restarting, with {count} connections", count=len(handover.descriptors))
             sys.stdout.flush()
             # Room for the server's whole backlog, on top of what was unsent.
-            max_waiting = 2 * self._scheduler.limits.output_backlog
-            with relaying(handover.relays, max_waiting), self._launch.as_at_first():
-                environment = replace(environment, snapshot=snapshot)
-                environment.exec(self._launch.command, handover.descriptors)
+            with relaying(handover.relays, 2 * self._scheduler.limits.output_backlog):
+                pass_on(handover.descriptors)
+
+    def _exec(self, environment: RestartEnvironment, connections: list[int]) -> NoReturn:
+        with self._launch.as_at_first():
+            environment.exec(self._launch.command, connections)
 
 
 @contextmanager

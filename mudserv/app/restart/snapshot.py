@@ -1,14 +1,15 @@
 """All that a server has in memory, written for the next process and read back by it."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
 from mudserv.app.restart.entities import EntityRestorer, EntitySnapshot, snapshot_entities
 from mudserv.app.restart.environment import cannot_carry
-from mudserv.app.restart.packing import Packer, Unpacker
+from mudserv.app.restart.packing import Packer, TypeCodec, Unpacker, fields_of
 from mudserv.app.restart.sessions import resume_sessions, session_codecs
 from mudserv.engine.lazy_dataclasses import dataclass
-from mudserv.server.net.handover import Handover
+from mudserv.server.net.handover import ConnectionState, Handover
 from mudserv.server.sessions.session import Session
 
 if TYPE_CHECKING:
@@ -38,17 +39,21 @@ def write_snapshot(file: IO[bytes], server: "Server", handover: Handover) -> Non
         restarts=server.restarts + 1,
         started_at=server.started_at,
     )
-    Packer(file, [*EntityRestorer(world).codecs(), *session_codecs(lobby)]).pack(snapshot)
+    Packer(file, [*EntityRestorer(world).codecs(), *session_codecs(lobby), _connections({})]).pack(
+        snapshot
+    )
 
 
-def read_snapshot(file: IO[bytes], server: "Server", *, strict: bool) -> None:
+def read_snapshot(
+    file: IO[bytes], server: "Server", moved: dict[int, int], *, strict: bool
+) -> None:
     """Into a server that has yet to take its first turn.
 
     If `strict`, it refuses to lose a player, or anything else that is not a plugin's own.
     """
     world, lobby = server.game.world, server.lobby
     entities = EntityRestorer(world)
-    unpacker = Unpacker(file, [*entities.codecs(), *session_codecs(lobby)])
+    unpacker = Unpacker(file, [*entities.codecs(), *session_codecs(lobby), _connections(moved)])
     snapshot: ServerSnapshot = unpacker.unpack()
     for tag, module in unpacker.missing.items():
         if strict and module.startswith("mudserv."):
@@ -65,6 +70,15 @@ def read_snapshot(file: IO[bytes], server: "Server", *, strict: bool) -> None:
     for session in snapshot.sessions:
         if session.actor is not None and session.connected:
             session.actor.tell("<dim>The game has restarted.</>")
+
+
+def _connections(moved: dict[int, int]) -> TypeCodec:
+    return TypeCodec(
+        ConnectionState,
+        lambda carried: (carried.descriptor,),
+        lambda descriptor: ConnectionState(moved.get(descriptor, descriptor)),
+        partial(fields_of, but=frozenset({"descriptor"})),
+    )
 
 
 def _playing(sessions: Iterable[Session]) -> int:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NoReturn
 
 from msgspec.structs import replace
@@ -41,7 +41,7 @@ def rehearse(server: "Server", environment: RestartEnvironment, faults: list[str
     """
     server.ports.release_bound()
     try:
-        take_over(server, environment)
+        take_over(server, environment, {})
     except OperatorError:
         raise
     except Exception as error:
@@ -53,16 +53,24 @@ def rehearse(server: "Server", environment: RestartEnvironment, faults: list[str
     os._exit(0)
 
 
-def take_over(server: "Server", environment: RestartEnvironment) -> None:
+def take_over(server: "Server", environment: RestartEnvironment, moved: dict[int, int]) -> None:
+    """`moved` has the descriptors that came from a stand-in, by the numbers that they had there."""
     if environment.snapshot is not None:
         with open(environment.snapshot, "rb", closefd=False) as file:
-            read_snapshot(file, server, strict=environment.rehearsal)
+            read_snapshot(file, server, moved, strict=environment.rehearsal)
+    if environment.stand_in is not None:
+        server.reactor.callWhenRunning(server.reactor.callInThread, _reap, environment.stand_in)
     if environment.failure:
         server.alerts.sound(
             "restart",
             f"The last restart could not carry the game over ({environment.failure}), "
             "and started from the database.",
         )
+
+
+def _reap(child: int) -> None:
+    with suppress(ChildProcessError):
+        os.waitpid(child, 0)
 
 
 @contextmanager
@@ -73,5 +81,5 @@ def or_afresh(environment: RestartEnvironment) -> Iterator[None]:
     except Exception as error:
         if environment.snapshot is None or environment.rehearsal:
             raise
-        afresh = replace(environment, snapshot=None, failure=repr(error)[:500])
+        afresh = replace(environment, snapshot=None, channel=None, failure=repr(error)[:500])
         afresh.exec(Launch().command, [])

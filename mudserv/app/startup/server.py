@@ -85,11 +85,14 @@ class Server(MultiService):
         scheduler.world.part(Conduct).settings = settings.play
         scheduler.world.port(ZoneFileSync).folder = _editable_folder(opening)
         hasher = Hasher.threaded(reactor, cheap=opening.benchmark)
+        self.workers = [each for each in (self._database_thread, hasher.workers) if each]
         self.lobby = open_lobby(scheduler, hasher, opening.name, settings.reserved_names)
         self.alerts = Alerts(self.lobby)
         self.game.store.on_trouble = self.alerts.review_saving
         self._backups = BackupSchedule(reactor, self.alerts, opening.home, settings.backups)
         self.started_at = reactor.seconds()
+        self.pid = os.getpid()
+        """Of the process that the operator knows, even in a restart's stand-in."""
         self.restarts = 0
         self.faults_at_start: frozenset[str] = frozenset()
         self._lag = LagMeter(reactor)
@@ -165,7 +168,7 @@ class Server(MultiService):
         return ServerReport(
             running=True,
             name=self.opening.name,
-            pid=os.getpid(),
+            pid=self.pid,
             uptime_seconds=self.reactor.seconds() - self.started_at,
             restarts=self.restarts,
             characters=len(world.roster),
@@ -187,6 +190,7 @@ class Server(MultiService):
     def startService(self) -> None:
         """A service that fails to start, as a plugin's may, costs only itself."""
         Service.startService(self)
+        self.pid = os.getpid()  # twistd may have forked.
         globalLogPublisher.addObserver(self._json_log)
         with loading(), noting_faults() as faults:
             for service in self:

@@ -71,13 +71,16 @@ class Hasher:
         cost = _MIN_COST if cheap else _OWASP_COST
         self._argon2 = PasswordHasher(cost["time_cost"], cost["memory_cost"], parallelism=1)
         self._run = run
+        self.workers: Workers | None = None
 
     @classmethod
     def threaded(cls, reactor: Any, *, cheap: bool = False) -> "Hasher":
         """Works off the reactor, a few at a time, in threads that give way to it."""
         workers = Workers(reactor, _THREADS, "passwords", _give_way)
         # The line waits here and not in the pool, which would finish all of it before stopping.
-        return cls(partial(DeferredSemaphore(_THREADS).run, workers.run), cheap=cheap)
+        hasher = cls(partial(DeferredSemaphore(_THREADS).run, workers.run), cheap=cheap)
+        hasher.workers = workers
+        return hasher
 
     def hash(self, password: str) -> Deferred[str]:
         return self._run(self.hash_now, password)

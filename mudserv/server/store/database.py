@@ -158,6 +158,10 @@ class Database:
             self._connection, self._inode = connection, _inode_of(self.path)
         return self._connection
 
+    def open(self) -> None:
+        """Any use opens it too."""
+        self._value("PRAGMA user_version")
+
     def close(self) -> None:
         if self._tally is not None:
             self._tally.close()
