@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mudserv.app.home import add_home_option
 from mudserv.app.migration.moving import REPORT, MigrationRequest, migrate
-from mudserv.app.migration.people import StaffLevels
+from mudserv.importers.players.records import StaffLevels
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

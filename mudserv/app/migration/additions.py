@@ -42,7 +42,7 @@ class Additions:
     def note_class(self, player: Player, skills: Iterable[str]) -> None:
         if player.class_name not in classes(self._world) or self._game.knows_only_usable:
             learns = self._learns[player.class_name]
-            for name in skills if player.level < self._game.first_staff_level else ():
+            for name in skills if player.level < self._game.staff.first else ():
                 learns[name] = min(player.level, learns.get(name, player.level))
 
     def race(self, name: str) -> Origin:
@@ -110,7 +110,7 @@ class Additions:
         learns = {
             ability.name: max(1, level)
             for skill, level in (old.learns if old else self._learns[name]).items()
-            if (ability := book.named(skill)) and level < self._game.first_staff_level
+            if (ability := book.named(skill)) and level < self._game.staff.first
             if known is None or level < known.learns.get(ability.name, level + 1)
         }
         casts = old.caster if old else any(not book.all[each].is_skill for each in learns)

@@ -174,8 +174,8 @@ class CharacterWriter:
         if isinstance(formulas(self._world), Rom):
             career, points = player.facet(Career), old.creation_points
             career.points = USUAL_POINTS if points is None else min(points, _MAX_POINTS)
-            # A career that is all defaults would have their skills replaced at their first login.
-            career.groups, career.played = old.groups, max(1, old.seconds_played)
+            career.groups, career.played = old.groups, max(0, old.seconds_played)
+            career.settled = True
 
     def _experience(self, player: Player, old: OldCharacter) -> None:
         """On another scale, one kill could take them to the top, or no number of them further."""

@@ -6,6 +6,7 @@ from typing import Final
 import msgspec
 
 from mudserv.app.startup.identity import Identity
+from mudserv.importers.players.records import StaffLevels
 
 LEDGER_FACT: Final = "migration"
 
@@ -13,6 +14,8 @@ LEDGER_FACT: Final = "migration"
 class Ledger(msgspec.Struct):
     world: Identity | None = None
     """The old one, which builders here may since have left far behind."""
+    staff: StaffLevels | None = None
+    """As the operator last stated them, so that a later run does not take every role away."""
     characters: dict[str, int] = {}
     """Their ids here, by their old names in lower case. One who is deleted here stays listed."""
     houses: dict[int, list[int]] = {}

@@ -17,7 +17,7 @@ from mudserv.app.migration.additions import Additions, write_tables
 from mudserv.app.migration.community import Community
 from mudserv.app.migration.destination import Destination
 from mudserv.app.migration.ledger import LEDGER_FACT, Ledger
-from mudserv.app.migration.people import People, StaffLevels
+from mudserv.app.migration.people import People
 from mudserv.app.migration.report import MigrationReport
 from mudserv.app.operations.backups import back_up, new_backup_path
 from mudserv.app.operations.opening import open_database
@@ -36,6 +36,7 @@ from mudserv.engine.world.tables import TableFile
 from mudserv.importers.native import NativeImporter
 from mudserv.importers.players import read_people
 from mudserv.importers.players.folder import OldFolder, cause_of
+from mudserv.importers.players.records import StaffLevels
 from mudserv.importers.players.translation import Translator
 from mudserv.importers.report import unread_text
 from mudserv.server.store.database import Database, fact_in, read_only
@@ -76,12 +77,15 @@ def _progress(steps: Sequence[T], job: str) -> Iterable[T]:
 class _Move:
     def __init__(self, request: MigrationRequest) -> None:
         self._request = request
-        self._home = request.home
+        self._home = home = request.home
         self._reading = reading = read_runnable(request.old, request.dialect)
         if reading.editable:
             raise OperatorError(f"{request.old} is a mudserv world, and not another game")
         self._identity = Identity.of(reading)
-        self._folder = OldFolder(reading)
+        earlier = fact_in(home.database, LEDGER_FACT, Ledger) if home.has_database else None
+        self._earlier = earlier or Ledger()
+        self._staff = request.staff or self._earlier.staff
+        self._folder = OldFolder(reading, self._staff)
         try:
             self._game = read_people(self._folder)
         except Unreadable as failure:
@@ -122,8 +126,7 @@ class _Move:
 
     def again(self) -> MigrationReport:
         home = self._home
-        ledger = fact_in(home.database, LEDGER_FACT, Ledger) or Ledger()
-        known = ledger.world or fact_in(home.database, WORLD_FACT, Identity)
+        known = self._earlier.world or fact_in(home.database, WORLD_FACT, Identity)
         if known is not None and not self._identity.continues(known):
             raise OperatorError(
                 f"{self._request.old} has a different world from the home {home}, so its items "
@@ -154,10 +157,10 @@ class _Move:
         game, catalog = self._game, Catalog(self._reading.source)
         to = Destination(database, choice.load(plugins), catalog, Translator(self._folder, game))
         additions = Additions(to, game)
-        people = People(to, game, additions, self._request.staff)
+        to.ledger.world, to.ledger.staff = self._identity, self._staff
+        people = People(to, game, additions)
         people.bring(_progress)
         Community(to, game, people).bring()
-        to.ledger.world = self._identity
         to.finish(facts)
         tables = additions.files(home.rules, choice.files)
         # Rules that cannot be loaded would keep the game from starting.

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any, Final
 
 from mudserv.app.migration import report as sections
@@ -19,8 +18,9 @@ from mudserv.game.accounts.records import Password, account_of, set_password
 from mudserv.game.characters.migrated import Unplayed
 from mudserv.game.staff.bans import Ban, Bans
 from mudserv.game.staff.grants import set_zones
+from mudserv.game.tuning import tuning
 from mudserv.importers.players.folder import cause_of
-from mudserv.importers.players.records import Entry, OldCharacter, OldGame
+from mudserv.importers.players.records import Entry, OldCharacter, OldGame, StaffLevels
 from mudserv.server.accounts.old_passwords import stores_plain_text, wrap
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -34,30 +34,20 @@ _SURELY_HASHED = re.compile(r"\$\w+\$\S{8}|[\w+/=.]{32}|[*!]+$")
 _PLAYED: Final = "has played here since"
 
 
-@dataclass(frozen=True, slots=True)
-class StaffLevels:
-    first: int
-    top: int
-
-    def role_at(self, level: int) -> Role:
-        """The lower half build, the upper half are admins, and the top level owns the game."""
-        if level >= self.top:
-            return Role.OWNER
-        if level >= max(self.first + 1, (self.first + self.top) // 2):
-            return Role.ADMIN
-        return Role.BUILDER if level >= self.first else Role.PLAYER
+def _role_at(level: int, staff: StaffLevels) -> Role:
+    """The lower half build, the upper half are admins, and the top level owns the game."""
+    if level >= staff.top:
+        return Role.OWNER
+    return Role.ADMIN if level >= max(staff.first + 1, sum(staff) // 2) else Role.BUILDER
 
 
 class People:
-    def __init__(
-        self, to: Destination, game: OldGame, additions: Additions, staff: StaffLevels | None
-    ) -> None:
+    def __init__(self, to: Destination, game: OldGame, additions: Additions) -> None:
         self._to = to
         self._game = game
         self._report = to.report
         self._writer = CharacterWriter(to, additions)
-        self._staff = staff or StaffLevels(game.first_staff_level, game.top_level)
-        self._levels_are_stated = staff is not None
+        self._staff = game.staff
         self._seen: set[str] = set()
         self._passwords: dict[str, str] = {}
         self._immortals: dict[int, tuple[int, int | None]] = {}
@@ -168,15 +158,20 @@ class People:
 
     def _appoint(self) -> None:
         """In a fork with more levels, the stock ones of staff are mere players'."""
-        if self._highest > self._staff.top and not self._levels_are_stated:
+        if self._highest > self._staff.top and self._to.ledger.staff is None:
             doubt = f"there is a level {self._highest}, where {self._staff.top} is usually the top"
             advice = "so nobody has a role: run this again with --staff-levels FIRST-TOP"
             self._report.add(sections.STAFF, f"{doubt}, {advice}")
             return
         world, zones = self._to.world, self._to.catalog.zones
+        if (hero := self._staff.first - 1) > (top := tuning(world).progress.top_level):
+            advice = "set progress.top_level in rules/combat.toml"
+            self._report.add(
+                sections.CHANGED, f"levels ran to {hero}, and end at {top} here: {advice}"
+            )
         for player_id, (level, zone) in sorted(self._immortals.items(), key=lambda p: -p[1][0]):
             player, _ = self._to.stored(player_id)
-            player.role = self._staff.role_at(level)
+            player.role = _role_at(level, self._staff)
             world.save(player)
             self._report.add(sections.STAFF, f"{player.name}: level {level}, now {player.role}")
             if player.role is Role.BUILDER and zone is not None and zone in zones:

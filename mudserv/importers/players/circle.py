@@ -159,7 +159,7 @@ class _Reader:
 
     def _skills(self, percents: list[int], level: int) -> dict[str, int]:
         """Staff are given every number, whether or not it is a skill."""
-        staff = level >= self._folder.dialect["staff_level"]
+        staff = level >= common.staff_levels(self._folder).first
         return {
             self._abilities.get(number, f"skill {number}"): percent
             for number, percent in enumerate(percents)

@@ -22,6 +22,7 @@ from mudserv.importers.players.records import (
     OldHouse,
     OldItem,
     OldMessage,
+    StaffLevels,
 )
 from mudserv.importers.players.structs import BUILDS, Structs, whole_records
 
@@ -61,6 +62,10 @@ def ability_names(folder: OldFolder) -> dict[int, str]:
     return _SKILLS | folder.table("skills") | folder.table("spells")
 
 
+def staff_levels(folder: OldFolder) -> StaffLevels:
+    return folder.staff_levels(folder.dialect["staff_level"], _STAFF_LEVELS)
+
+
 def saving_throws(saves: Sequence[int]) -> dict[Stat, int]:
     return {stat: -value for stat, value in zip(SAVING_THROWS, saves, strict=True)}
 
@@ -94,13 +99,11 @@ def game_in(
     entries: list[Entry],
     read_house: Callable[[Path], list[OldItem]],
 ) -> OldGame:
-    first: int = folder.dialect["staff_level"]
     game = OldGame(
         format=title,
         folder=lib,
         entries=entries,
-        first_staff_level=first,
-        top_level=first + _STAFF_LEVELS - 1,
+        staff=staff_levels(folder),
         doubles_dollars=True,
         passed_over=folder.passed_over,
     )

@@ -14,22 +14,29 @@ from mudserv.engine.content.files import MAX_FILE_BYTES, WorldFiles
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.dialect import UNKNOWN
 from mudserv.importers.log import ImportLog
+from mudserv.importers.players.records import StaffLevels
 from mudserv.importers.reading import Reading
 
 CLASSES: Final = ("mage", "cleric", "thief", "warrior")
 """In the order that all of DikuMUD's descendants share."""
 
+_INITIALS = re.compile(r"\w(?:-\w)?|ZZZ", re.IGNORECASE)
 _NUMBERS = re.compile(r"(?:[+-]?[0-9]{1,18}+(?:[\s/]++|$))++")
 
 
 class OldFolder:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, staff: StaffLevels | None = None) -> None:
         self.reading = reading
+        self._staff = staff
         self.dialect = reading.dialect_document
         self.files = WorldFiles()
         self.files.encoding = self.dialect.get("encoding") or None
         self.log = ImportLog(self.files)
         self.passed_over: list[str] = []
+
+    def staff_levels(self, first: int, count: int) -> StaffLevels:
+        """As the operator has stated them, or else these stock ones."""
+        return self._staff or StaffLevels(first, first + count - 1)
 
     def table(self, name: str) -> dict[int, str]:
         words = self.dialect["tables"].get(name, {})
@@ -40,10 +47,15 @@ class OldFolder:
         return next(filter(None, (self.files.find(folder, name) for name in names)), None)
 
     def files_under(self, folder: Path | None) -> list[Path]:
-        """Those in it and one folder down, since most games file players by their initial."""
-        entries = list(self.files.listing(folder).values()) if folder else []
-        inner = [path for each in entries for path in self.files.listing(each).values()]
-        return [path for path in (*entries, *inner) if path.name[0] != "." and not path.is_dir()]
+        """Those in it, and in its folders for initials. Another, such as `backup`, is not read."""
+        paths = list(self.files.listing(folder).values()) if folder else []
+        for each in [path for path in paths if path.name[0] != "."]:
+            inner = self.files.listing(each).values()
+            if _INITIALS.fullmatch(each.name):
+                paths += inner
+            elif inner:
+                self.passed_over.append(f"{each}: is no folder of an initial")
+        return [path for path in paths if path.name[0] != "." and not path.is_dir()]
 
     def by_name(self, folder: Path | None, suffix: str) -> dict[str, Path]:
         paths = self.files_under(folder)

@@ -76,8 +76,7 @@ def game_in(folder: OldFolder, top: Path, title: str, staff_levels: int, read: R
         format=title,
         folder=top,
         entries=entries,
-        first_staff_level=hero + 1,
-        top_level=hero + staff_levels,
+        staff=folder.staff_levels(hero + 1, staff_levels),
         passed_over=folder.passed_over,
     )
 

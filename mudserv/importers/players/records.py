@@ -186,6 +186,11 @@ class OldBan(Struct, frozen=True, kw_only=True):
     until: float | None = None
 
 
+class StaffLevels(NamedTuple):
+    first: int
+    top: int
+
+
 class OldClass(NamedTuple):
     caster: bool
     learns: dict[str, int]
@@ -201,8 +206,7 @@ class OldGame:
     format: str
     folder: Path
     entries: list[Entry]
-    first_staff_level: int
-    top_level: int
+    staff: StaffLevels
     doubles_dollars: bool = False
     """See `old_passwords.wrap`."""
     has_silver: bool = False

@@ -194,7 +194,7 @@ class _Reader:
             index = folder.find(self._top, "boards/boards.txt")
             for block in self._blocks(index) if index else ():
                 level, group = block.number("Min_read_level"), block.text("Read_group")
-                readers = group or ("all" if level < self.game.first_staff_level - 1 else "imm")
+                readers = group or ("all" if level < self.game.staff.first - 1 else "imm")
                 listed[block.text("Filename").lower()] = readers, block.number("Type")
         for path in folder.files_under(folder.find(self._top, "boards")):
             if path.suffix == ".brd" or path.name.lower() in listed:
@@ -218,7 +218,7 @@ class _Reader:
             if level > 0 or not warns:
                 ban = OldBan(
                     site="*" * bool(open_start) + site + "*" * bool(open_end),
-                    only_new=level < self.game.first_staff_level - 1,
+                    only_new=level < self.game.staff.first - 1,
                     by=by.strip(),
                     reason=reason.strip(),
                     until=until if until > 0 else None,

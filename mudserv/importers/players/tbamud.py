@@ -215,7 +215,8 @@ class _Reader:
             names.get(number, f"skill {number}"): percent
             for number, percent, *_ in lists.get("Skil", ())
         }
-        if character.level >= self._folder.dialect["staff_level"]:
+        # Staff know everything, so theirs are not saved. A fork's mortal of that level has a list.
+        if "Skil" not in lists and character.level >= common.staff_levels(self._folder).first:
             character.skills |= {names[n]: 100 for n in names if n <= _LAST_LEARNABLE}
         for number, hours, modifier, location, *words in lists.get("Affs", ()):
             # Before there were four words, the fifth number was that of one bit.

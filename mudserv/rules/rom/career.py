@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar, Final
 
-from mudserv.engine.world import Facet, Player, World, reaction
+from mudserv.engine.world import Facet, Player, Started, World, reaction
 from mudserv.game.characters.classes import class_named
 from mudserv.game.characters.presence import Entered, Quit
 from mudserv.game.characters.skills import Training
@@ -25,6 +25,8 @@ class Career(Facet):
     """Every group that they know, with those inside others."""
     chosen: list[str] = []
     """The groups and skills that they paid creation points for."""
+    settled: bool = False
+    """They chose in another game, which did not save what they paid for."""
     played: float = 0
     """Seconds in the game. Kills are worth less to one who has levelled quickly."""
 
@@ -89,6 +91,12 @@ def seconds_played(world: World, player: Player) -> float:
 @reaction(Entered)
 def start_counting(world: World, entered: Entered) -> None:
     world.part(_last_counted)[entered.actor.id] = world.clock()
+
+
+@reaction(Started)
+def count_on_after_a_restart(world: World, started: Started) -> None:
+    for player in world.players.values():
+        seconds_played(world, player)
 
 
 @reaction(Quit)

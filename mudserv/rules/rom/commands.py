@@ -11,6 +11,7 @@ from mudserv.game.characters.origins import origins_of
 from mudserv.game.characters.skills import Training
 from mudserv.game.clients.listing import counted, run_on, tap
 from mudserv.game.magic.book import Book
+from mudserv.game.ruleset import formulas
 from mudserv.game.training.trainers import trainer_for
 from mudserv.rules.rom import career
 from mudserv.rules.rom.career import USUAL_POINTS, Career
@@ -46,7 +47,7 @@ def _priced(label: str, verb: str, costs: dict[str, int]) -> Line:
 def _set_points(world: World, player: Player, points: int) -> None:
     """They begin their level afresh."""
     player.facet(Career).points = points
-    player.experience = career.experience_per_level(world, player) * player.level
+    player.experience = formulas(world).experience_for(player, player.level)
     world.changed(player, topics.STATUS)
 
 
@@ -124,9 +125,10 @@ def customize(turn: Turn, change: str = "") -> None:
     experience. What you have practiced in a skill is lost with it.
     """
     world, player = turn.world, turn.player
-    if player.level > 1:
+    if player.level > 1 or player.facet(Career).settled:
         raise Refused(
-            "That is settled after level 1. A trainer can help you <command>gain</> more."
+            "That is settled after level 1, or by a move from another game. "
+            "A trainer can help you <command>gain</> more."
         )
     chosen = player.facet(Career).chosen
     verb, _, typed = change.lower().partition(" ")

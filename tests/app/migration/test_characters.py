@@ -4,13 +4,16 @@ import pytest
 from passlib.hash import md5_crypt
 
 from harness.old_games import BAG, BUN, MAIL, PASSWORD, SWORD, WAND, crypted, write
+from mudserv.engine.content.prototypes import MobProto
 from mudserv.engine.content.terms import DamageType, ItemFlag, Slot, Stat
 from mudserv.engine.world import Role
 from mudserv.game.characters.affects import seconds_left
 from mudserv.game.characters.migrated import Leftovers
 from mudserv.game.characters.progress import gain_experience
+from mudserv.game.characters.skills import Training
 from mudserv.game.characters.titles import TypedTitle
 from mudserv.game.ruleset import formulas
+from mudserv.game.spawning import spawn_mob
 
 GULL = (
     "#3001\ngull~\na gull~\nA gull waits.\n~\n~\nhuman~\nAB 0 0 0\n"
@@ -180,3 +183,39 @@ def test_a_pet_keeps_its_wounds_its_spells_and_its_gear(move):
     assert gull.affects["armor"].modifiers == {"armor": 20}
     assert seconds_left(game.world, gull, "armor") == pytest.approx(24 * 60, abs=5)
     assert [each.name for each in brann.items] == ["a satchel", "a wand"]
+
+
+def test_a_forks_high_mortal_gets_no_skills_of_staff_and_its_levels_are_remembered(move):
+    old = move.tbamud()
+    old.add("Brann", "Skil:\n134 40\n0 0\n", Levl=50)
+    old.add("Cora", Levl=110)
+    assert "levels ran to 100, and end at 30 here" in move.run("--staff-levels", "101-110")
+    assert "Cora: level 110, now owner" in move.run()
+    move.play()
+    assert move.login("Brann").player.facet(Training).learned == {"kick": 40}
+
+
+def test_copies_in_other_folders_neither_win_nor_come_back(move):
+    old = move.rom()
+    for name, folder, level in (("Cora", "backup", 2), ("Cora", "c", 10), ("Esk", "deleted", 60)):
+        path = old.add(name, Levl=level)
+        write(path.parent / folder / name, path.read_text())
+        path.unlink()
+    assert "deleted: is no folder of an initial" in move.run()
+    assert "esk" not in move.play().world.roster
+    assert move.login("Cora").player.level == 10
+
+
+def test_a_point_that_is_bought_off_keeps_a_level_that_was_counted_otherwise(move):
+    old = move.rom()
+    old.add("Brann", Exp=900, Pnts=45, Trai=2)
+    old.add("Cora", Levl=1, Exp=1000)
+    move.run()
+    game, brann = move.play(), move.login("Brann")
+    trainer = MobProto(id=9, name="a sage", keywords="sage", behaviors=("trainer",))
+    game.turn(spawn_mob, game.world, trainer, brann.player.room)
+
+    assert "44 creation points" in brann.do("gain points")
+    game.turn(gain_experience, game.world, brann.player, 1)
+    assert brann.player.level == 10
+    assert "settled" in move.login("Cora").do("customize add dodge")
