@@ -35,7 +35,7 @@ def inspected(turn: Turn, typed: str) -> Character | Item | Room | Address:
     if word in ("room", "zone") or is_number(rest):
         address: Address = entry.resolve(turn, typed)
         return world.rooms[int(address.id)] if address.kind == "room" else address
-    name = rest if rest and word in ("mob", "obj", "item", "player") else typed
+    name = rest if rest and word in ("mob", "obj", "item", "player", "char") else typed
     found: Character | Item | None = None
     if word not in ("obj", "item"):
         player = world.players.get(name.lower())

@@ -75,6 +75,8 @@ def _ask(turn: Turn, mud: str) -> None:
 def _matching(turn: Turn, filters: list[str]) -> Matches:
     if len(filters) > MAX_FILTERS:
         raise Refused("Narrow the list by at most {most} words.", most=MAX_FILTERS)
+    if len(numbers := [word for word in filters if word.isdecimal()]) == 2:  # ROM's range.
+        filters = ["-".join(numbers), *[word for word in filters if word not in numbers]]
     found = turn.world.players
     for word in filters:
         found = _narrow(turn, found, word)
@@ -86,7 +88,7 @@ def _narrow(turn: Turn, found: Matches, word: str) -> Matches:
     if (levels := _LEVELS.fullmatch(word)) and has(turn.world, "levels"):
         low, high = sorted((int(levels[1]), int(levels[2] or levels[1])))
         return {name: player for name, player in found.items() if low <= player.level <= high}
-    if word == "staff":
+    if word in ("staff", "immortals"):
         return {name: player for name, player in found.items() if player.role != Role.PLAYER}
     if word in classes(turn.world):
         return {name: player for name, player in found.items() if player.class_name == word}

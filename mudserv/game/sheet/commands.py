@@ -197,14 +197,23 @@ class DescriptionEditor(TextEditor):
 
 @command("description [<text:text>]", users=Rights.PLAYER, in_fight=False)
 def description(turn: Turn, text: str = "") -> None:
-    """Set what others see when they look at you. With no text, it opens the editor."""
-    editor = DescriptionEditor(turn.world, turn.player)
-    if len(text) > editor.max_characters:
-        raise Refused("That would pass {most:,} characters.", most=editor.max_characters)
-    if text:
-        editor.save(text)
-    else:
+    """Set what others see when they look at you. With no text, it opens the editor.
+
+    <command>description + TEXT</> adds a line, and <command>description -</> takes off the last.
+    """
+    editor, lines = DescriptionEditor(turn.world, turn.player), turn.player.description.splitlines()
+    if not text:
         editor.open(turn.player.description)
+        return
+    if text.startswith("+"):
+        lines.append(text[1:].strip())
+    else:
+        lines = lines[:-1] if text == "-" else [text]
+    if text != "-" and len(lines) > editor.max_lines:
+        raise Refused("That would pass {most} lines.", most=editor.max_lines)
+    if text != "-" and len("\n".join(lines)) > editor.max_characters:
+        raise Refused("That would pass {most:,} characters.", most=editor.max_characters)
+    editor.save("\n".join(lines))
 
 
 @command("save", users=Rights.PLAYER)

@@ -7,7 +7,7 @@ from zope.interface import implementer
 from mudserv.engine.content.bundled import BUNDLED_RULES
 from mudserv.engine.world.rulebook import declared_in
 from mudserv.game.ruleset import IRuleSet, RuleSet
-from mudserv.rules.rom import career, commands, effects, figures, mobs, players, prompt
+from mudserv.rules.rom import career, commands, effects, figures, mobs, notes, players, prompt
 from mudserv.rules.rom.trade import Trade
 
 
@@ -22,5 +22,7 @@ ROM: Final = RuleSet(
     summary="as ROM 2.4b6 plays",
     dialects=("rom", "rom23", "merc", "envy", "smaug", "afkmud"),
     tables=(BUNDLED_RULES / "rom",),
-    declarations=tuple(declared_in(figures, career, players, mobs, commands, effects, prompt)),
+    declarations=tuple(
+        declared_in(figures, career, players, mobs, commands, notes, effects, prompt)
+    ),
 )

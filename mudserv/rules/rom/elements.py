@@ -6,11 +6,11 @@ from typing import Final
 from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Condition, DamageType, ItemFlag, ItemKind, Stat
-from mudserv.engine.world import Affect, Character, Item, Mob, Player, Room, World, echo
+from mudserv.engine.world import Affect, Character, Item, Room, World, echo
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import apply_affect, seconds_left
 from mudserv.game.characters.attributes import MAX_ALIGNMENT
-from mudserv.game.characters.pvp import may_harm
+from mudserv.game.characters.pvp import between_players, may_harm
 from mudserv.game.combat.corpses import owner_of
 from mudserv.game.combat.damage import damage
 from mudserv.game.items.litter import leave_lying
@@ -188,9 +188,10 @@ def run_fever(world: World, sufferer: Character, level: int) -> int:
     plague = Affect(name="plague", level=level - 1, modifiers=weak, conditions=sick)
     for other in list(sufferer.room.characters):
         exposed = between(world, 0, 15) == 0 and Condition.DISEASED not in other.conditions
-        # It must not be a way for players to harm each other where they may not.
-        allowed = isinstance(sufferer, Mob) or not isinstance(other, Player)
-        exposed = exposed and (allowed or may_harm(world, sufferer, other))
+        # It must not be a way for players or their pets to harm each other where they may not.
+        exposed = exposed and (
+            not between_players(sufferer, other) or may_harm(world, sufferer, other)
+        )
         if exposed and not _saves(world, other, "plague", level - 3):
             hours = between(world, 1, 2 * plague.level)
             _add(world, other, plague, hours, "You have caught the plague.")

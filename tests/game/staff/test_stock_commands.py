@@ -147,3 +147,12 @@ def test_a_ban_takes_its_reach_before_the_site_or_after_it(game, ada, words, lis
     ada.do(f"ban {words}")
     assert ada.do("ban") == listed
     assert far.closed == words.startswith("all")
+
+
+def test_the_old_games_words_for_whom_and_how_hidden(game, ada, ann):
+    assert ada.do("set char ann gold 5") == "Set gold of Ann to 5."
+    ann.do("quit")
+    assert ada.do("set file ann gold 6") == "Set gold of Ann to 6."
+    assert ada.do("stat char ada").startswith("Ada")
+    assert ada.do("wizinvis 55") == "Only staff can see you."
+    assert ada.do("invis 0") == "Everyone can see you."

@@ -1,13 +1,17 @@
 """The spells that do more than harm, heal or lie on one target. Those are in `test_measured`."""
 
+from random import Random
+
 import pytest
 
 from mudserv.engine.content.terms import Condition, ItemFlag, Position, Slot, Stat
 from mudserv.game.characters.affects import remove_affect, seconds_left
 from mudserv.game.characters.skills import Training
 from mudserv.game.fights.engagement import join_battle, withdraw
+from mudserv.game.followers.pets import adopt_pet
 from mudserv.game.magic.book import Aim, Book
 from mudserv.game.tuning import classes
+from mudserv.rules.rom.elements import run_fever
 from tests.support.yard import CHAPEL, HOME, LANE, YARD, ZONE, now
 
 
@@ -430,3 +434,12 @@ def test_gas_breath_poisons(game, ann):
     rat = game.beast(level=0, stats={"saves": -20})
     game.cast(ann, "gas breath")
     assert Condition.POISONED in rat.conditions
+
+
+def test_a_pet_carries_no_plague_to_a_stranger(game):
+    ann, bob, dog, rat = game.hero(), game.hero("Bob"), game.beast("dog"), game.beast()
+    game.turn(adopt_pet, game.world, ann.player, dog)
+    game.world.rng = Random(1)
+    for _ in range(200):
+        game.turn(run_fever, game.world, dog, 50)
+    assert "plague" in rat.affects and "plague" not in bob.player.affects

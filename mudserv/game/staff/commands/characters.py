@@ -52,7 +52,10 @@ def _change(
         change(who)
 
 
-@command("set <who:subject> <field:settable> <value:text>", users=Rights.ADMIN)
+@command(
+    "set [char|character|file|player|mob|mobile] <who:subject> <field:settable> <value:text>",
+    users=Rights.ADMIN,
+)
 def set_(turn: Turn, who: Character | PlayerByName, field: str, value: str) -> None:
     """Change a player, even an absent one, or one mob: <command>set bob gold 500</>.
 

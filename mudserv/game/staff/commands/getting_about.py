@@ -111,7 +111,14 @@ def transfer(turn: Turn, who: list[Character], place: Room | None = None) -> Non
     )
 
 
-@command("invis [<on:on_or_off>]", aliases=("wizinvis",), users=Rights.BUILDER)
+@resolver()
+def on_off_or_level(turn: Turn, typed: str) -> bool:
+    """The old games hide staff from those below a level, and 0 hides them from nobody."""
+    on: bool = bool(typed.strip("0")) if typed.isdecimal() else on_or_off.resolve(turn, typed)
+    return on
+
+
+@command("invis [<on:on_off_or_level>]", aliases=("wizinvis",), users=Rights.BUILDER)
 def invis(turn: Turn, on: bool | None = None) -> None:
     """Hide from all but staff, in the room and in every list, or show yourself again."""
     player, was = turn.player, turn.player.staff_invisible
