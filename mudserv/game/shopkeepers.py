@@ -42,29 +42,26 @@ def wants(shop: Shop, proto: ItemProto) -> bool:
     return any(each.kind == proto.kind and satisfies(each.condition, words) for each in shop.buys)
 
 
-def _lowest_prices(world: World) -> dict[tuple[int, Currency], int]:
-    lowest: dict[tuple[int, Currency], int] = {}
-    for shop in world.catalog.shops.values():
-        for proto in filter(None, map(world.catalog.items.get, shop.products)):
-            price, key = formulas(world).asking_price(shop, proto, None), (proto.id, shop.currency)
-            lowest[key] = min(price, lowest.get(key, price))
-    return lowest
-
-
 def without_profit(
     world: World, proto: ItemProto, amount: int, currency: Currency = Currency.GOLD
 ) -> int:
     """No more than the least that any shop asks in that currency, as a product never runs out."""
-    return min(amount, derived(world, _lowest_prices).get((proto.id, currency), amount))
+    shops = derived(world, ShopIndex).selling.get((proto.id, currency))
+    if shops and (product := world.catalog.items.get(proto.id)):
+        return min(amount, *[formulas(world).asking_price(shop, product, None) for shop in shops])
+    return amount
 
 
 class ShopIndex:
-    """Shops by their keepers, and those that have none by their rooms."""
+    """Shops by their keepers and their products, and those that have none by their rooms."""
 
     def __init__(self, world: World) -> None:
         self.kept_by: dict[int, list[Shop]] = {}
         self.unattended: dict[int, Shop] = {}
-        for shop in world.catalog.shops.values():
+        self.selling: dict[tuple[int, Currency], list[Shop]] = {}
+        for shop in world.catalog.shops.loaded.values():
+            for product in shop.products:
+                self.selling.setdefault((product, shop.currency), []).append(shop)
             if shop.keeper is None:
                 self.unattended |= dict.fromkeys(shop.rooms, shop)
             else:

@@ -54,7 +54,8 @@ def read_world(
 
     `dialect` is the name of a built-in one, or the path of a dialect file.
     `terms` are the words that it may use, if not the bundled ones.
-    `cache` is a file to keep the result in. `validate` finds further flaws in each zone.
+    `cache` is a file to keep the result in, and to read its zones from as they are needed.
+    `validate` finds further flaws in each zone.
     """
     path = Path(path).resolve()
     terms = terms or Tables()[term_table]
@@ -67,7 +68,7 @@ def read_world(
         files = WorldFiles()
         reading = _read(path, dialect, terms, ImportLog(files, progress), validate)
         if cache and not reading.errors:
-            caching.save(cache, request, reading, files.stamps)
+            return caching.save(cache, request, reading, files.stamps)
         return reading
 
 

@@ -47,7 +47,7 @@ def hunt(world: World, hunter: Mob, tag: str) -> None:
     if not isinstance(quarry, Character) or hunter.opponent is not None:
         return
     if quarry.room is not hunter.room and hunter.position == Position.STANDING:
-        found = trail(world, hunter, quarry.keywords)
+        found = next(filter(None, trail(world, hunter, quarry.keywords)), None)
         if found is None:
             return
         walk(world, hunter, found[1])

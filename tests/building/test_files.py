@@ -235,7 +235,8 @@ def test_a_starter_room_comes_back_in_its_place_and_with_its_mobs(tmp_path, room
     text = file.read_text("utf-8")
 
     def mobs():
-        return sorted((m.proto.id, m.home.id) for ms in site.world.mobs_of.values() for m in ms)
+        rooms = site.world.rooms.values()
+        return sorted((mob.proto.id, mob.home.id) for room in rooms for mob in room.mobs)
 
     before = mobs()
     ann = site.game.join("Ann", role="admin")

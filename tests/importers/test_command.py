@@ -3,6 +3,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from msgspec.structs import replace
 
 from mudserv.app.cli import main
 from mudserv.engine.content.catalog import Catalog
@@ -127,13 +128,20 @@ def test_map_draws_every_room(tmp_path, world):
 def test_the_cache_serves_until_a_file_changes(tmp_path, monkeypatch):
     old, cache = write_circle(tmp_path / "old", CIRCLE), tmp_path / "cache"
     cache.touch()
-    first = read_world(old, cache=cache)
+
+    def cached():
+        reading = read_world(old, cache=cache)
+        return replace(reading, source=replace(reading.source, zones=tuple(reading.source.zones)))
+
+    first, in_use = read_world(old), read_world(old, cache=cache)
     with monkeypatch.context() as patch:
         patch.setattr(loading, "importers", tuple)
-        assert read_world(old, cache=cache) == first
+        assert cached() == first
 
     cache.write_bytes(cache.read_bytes().replace(b"Lime", b"Time"))
-    assert read_world(old, cache=cache) == first
+    with pytest.raises(OSError, match="overwritten while in use"):
+        in_use.source.zones[0]
+    assert cached() == first
 
     write_circle(old, edited(CIRCLE, "wld/1.wld", "Lime Pits", "Salt Store"))
     assert read_world(old, cache=cache).source.zones[0].rooms[1].name == "Salt Store"

@@ -9,6 +9,7 @@ from mudserv.building.files.sync import Folder, ZoneFileSync
 from mudserv.building.model.entries import records_in
 from mudserv.importers import read_world
 from mudserv.testing import TestGame
+from tests.support.packed import packed
 
 MANIFEST = 'format = 1\nname = "Test"\nstart_room = 100\n'
 GREEN = """\
@@ -114,7 +115,7 @@ class Site:
 
     def start(self, database=None, **folder):
         reading = read_world(self.root)
-        self.game = TestGame(reading.runnable(), database=database)
+        self.game = TestGame(packed(reading.runnable()), database=database)
         self.world = self.game.world
         self.file_sync = self.world.port(ZoneFileSync)
         files = dict(reading.zone_files)

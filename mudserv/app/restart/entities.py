@@ -3,7 +3,7 @@
 A new field, facet or kind of entity needs nothing here, unless it is derived from others.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import field, replace
 from functools import partial
 from operator import attrgetter
@@ -50,12 +50,12 @@ class EntitySnapshot:
 
 
 def snapshot_entities(world: World) -> EntitySnapshot:
-    rooms = [*world.rooms.values(), world.void]
+    rooms = [*world.rooms.loaded.values(), world.void]
     characters = [character for room in rooms for character in room.characters]
     holders: list[Room | Character] = [*rooms, *characters]
     return EntitySnapshot(
         last_id=world.last_id,
-        places=[world.sky, *world.zones.values(), *rooms],
+        places=[world.sky, *world.zones.loaded.values(), *rooms],
         characters=characters,
         items=[item for holder in holders for item in everything_in(holder)],
         exits=[(it, it.proto.exits, it.exits) for it in rooms if it.exits != it.proto.exits],
@@ -150,7 +150,7 @@ class EntityRestorer:
 
     def _without_lost_houses(self, items: list[Item]) -> list[Item]:
         """What lay in a house whose room has gone stays in the database, as at any other start."""
-        lost = all_houses(self._world).keys() - self._world.rooms.keys()
+        lost = {each for each in all_houses(self._world) if each not in self._world.rooms}
         waiting = {each for each in items if isinstance(each.root, Room) and each.root.id in lost}
         for item in waiting:
             item.present = False
@@ -208,7 +208,7 @@ def _item_outline(item: Item) -> tuple[Any, ...]:
     return type(item), item.proto.id, item.proto.name, item.overrides or {}, bool(item.items)
 
 
-def _listed(table: dict[int, Any], proto: Any) -> tuple[int, str] | None:
+def _listed(table: Mapping[int, Any], proto: Any) -> tuple[int, str] | None:
     """A prototype from the files is read from them anew. One that play has made travels whole."""
     listed = table.get(proto.id)
     return (proto.id, proto.name) if listed is proto or listed == proto else None

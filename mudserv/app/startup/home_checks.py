@@ -60,9 +60,11 @@ class CheckedHome(Struct, frozen=True):
         """Bind the home to its world and purpose, once the start can no longer fail."""
         facts: dict[str, object] = {_BENCHMARK_FACT: self.benchmark}
         if self.identity is not None:
-            if self.database.fact(WORLD_FACT, Identity) is None:
+            known = self.database.fact(WORLD_FACT, Identity)
+            if known is None:
                 facts[RULES_FACT] = self.rules.rule_set.name
-            facts[WORLD_FACT] = self.identity
+            if known != self.identity:
+                facts[WORLD_FACT] = self.identity
         self.database.commit(Batch(facts=facts))
 
 

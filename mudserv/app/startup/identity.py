@@ -5,13 +5,12 @@ is known by its contents: a hash of the id and name of each room, mob and item, 
 id and description. The home takes them anew at each start, and so follows any amount of editing.
 """
 
-import sys
 from array import array
 from typing import Final
-from zlib import crc32
 
 from msgspec import Struct
 
+from mudserv.engine.content.marks import marks_of
 from mudserv.importers import Reading
 
 WORLD_FACT: Final = "world"
@@ -35,18 +34,13 @@ class Identity(Struct, frozen=True):
 
     @classmethod
     def of(cls, reading: Reading) -> "Identity":
-        marks = array("I")
-        for zone in reading.source.zones:
-            for kind, protos in enumerate((zone.rooms, zone.mobs, zone.items)):
-                for proto in protos:
-                    seed = proto.id * 3 + kind & 0xFFFFFFFF
-                    texts = (proto.name, proto.description)
-                    marks.extend([crc32(text.strip().encode(), seed) for text in texts if text])
-        return cls(reading.root, reading.dialect, _little_endian(marks).tobytes())
+        return cls(reading.root, reading.dialect, marks_of(reading.source.zones))
 
     def continues(self, earlier: "Identity") -> bool:
         """Whether this is `earlier`, perhaps moved, edited, grown or cut down."""
-        old, new = (set(_little_endian(array("I", each.marks))) for each in (earlier, self))
+        if self.marks == earlier.marks:
+            return True
+        old, new = (set(array("I", each.marks)) for each in (earlier, self))
         shared, smaller, larger = len(old & new), *sorted((len(old), len(new)))
         if self.dialect != earlier.dialect and _OURS not in (self.dialect, earlier.dialect):
             return shared >= _NEARLY_ALL * larger  # Envy has all of Merc in it.
@@ -57,9 +51,3 @@ class Identity(Struct, frozen=True):
         if self.path != earlier.path:
             return shared >= _MOSTLY * larger
         return larger <= _SKETCH or shared >= max(_IN_PLACE * larger, _MOSTLY * smaller)
-
-
-def _little_endian(numbers: "array[int]") -> "array[int]":
-    if sys.byteorder == "big":
-        numbers.byteswap()
-    return numbers

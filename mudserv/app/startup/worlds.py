@@ -13,6 +13,7 @@ from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings
 from mudserv.app.startup.identity import Identity
 from mudserv.engine.content.bundled import STARTER_WORLD
+from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.vocabulary import Terms
 from mudserv.importers import DIALECTS, Reading, WorldError, read_world
 
@@ -48,6 +49,7 @@ def show_progress(steps: Sequence[T], job: str) -> Iterable[T]:
     """On a terminal, once the job has taken a noticeable time."""
     from tqdm import tqdm  # noqa: PLC0415
 
+    tqdm.monitor_interval = 0  # Its thread would last for ever, and keep a restart from forking.
     return tqdm(steps, desc=job, leave=False, delay=0.3, disable=None)
 
 
@@ -85,7 +87,7 @@ def _with_start_room(reading: Reading, room_id: int | None) -> Reading:
     source = reading.source
     if room_id is None:
         return reading
-    if not any(room.id == room_id for zone in source.zones for room in zone.rooms):
+    if room_id not in Catalog(source).rooms:
         raise OperatorError(f"start_room is {room_id}, but {reading.root} has no such room")
     manifest = replace(source.manifest, start_room=room_id)
     return replace(reading, source=replace(source, manifest=manifest))

@@ -105,7 +105,7 @@ LISTERS: Final = tuple(_lister(kind, verb) for kind, verb in _LISTERS.items())
 def zlist(turn: Turn, first: int = 0) -> None:
     """List the zones, with their numbers and builders; or those from a number on."""
     world = turn.world
-    zones = [world.catalog.zones[each] for each in sorted(world.catalog.zones) if each >= first]
+    zones = [zone for number, zone in sorted(world.catalog.outlines.items()) if number >= first]
     assigned: dict[int, list[str]] = {}
     for name, numbers in all_grants(world).items():
         for number in numbers:

@@ -62,6 +62,8 @@ def install(world: World, parts: Parts, changed: Iterable[Address]) -> None:
 
 def _put_in_catalog(world: World, parts: Parts) -> None:
     catalog = world.catalog
+    for part_id in parts:  # Each is stocked as it was, so that what follows finds it in play.
+        world.zones.get(part_id)
     for part_id in parts:  # All first, since an entry may have moved from one to another.
         catalog.remove(part_id)
     for part in parts.values():

@@ -122,13 +122,14 @@ def with_pending_edits(
     source: WorldSource, records: Iterable[tuple[str, str, bytes]]
 ) -> WorldSource:
     """The world as it was last played. `records` are the database's: table, key and data."""
-    if not source.zones:  # A stopped game is amended without its world.
+    stored = [data for table, _, data in records if table == PendingEdit.key]
+    if not (stored and source.zones):  # A stopped game is amended without its world.
         return source
-    stored = (data for table, _, data in records if table == PendingEdit.key)
-    parts: Parts = {zone.id: zone for zone in source.zones}
+    on_disk = tuple(source.zones)
+    parts: Parts = {zone.id: zone for zone in on_disk}
     parts[WORLD] = source.manifest
     for part_id, edits in by_part(_readable(stored)).items():
-        parts[part_id] = overlaid(parts.get(part_id), edits, source.zones)
+        parts[part_id] = overlaid(parts.get(part_id), edits, on_disk)
     manifest = parts[WORLD]
     assert isinstance(manifest, Manifest)
     zones = tuple(part for part in parts.values() if isinstance(part, Zone))

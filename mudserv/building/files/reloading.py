@@ -80,8 +80,8 @@ class Reload:
         """Their contents would be turned out into a public room."""
         parts = {number: part for batch in batches for number, part in batch.items()}
         kept = {room.id for part in parts.values() if isinstance(part, Zone) for room in part.rooms}
-        rooms = filter(None, map(self._world.room, all_houses(self._world)))
-        return {room.id for room in rooms if room.zone.id in parts} - kept
+        rooms = (room for each in parts for room in self._world.catalog.entries(each, "rooms"))
+        return {room.id for room in rooms} & all_houses(self._world).keys() - kept
 
     def _note_files(self, found: dict[int, str]) -> None:
         """A file that is missing may come back, unless it has become another zone's."""
@@ -97,7 +97,7 @@ class Reload:
         trading: set[int] = set()
         for part_id in dict.fromkeys([*reading.parts, *catalog.zones]):
             part = self._unpacked(part_id, reading.parts.get(part_id))
-            if part != part_of(catalog, part_id):
+            if part != (catalog.manifest if part_id == WORLD else catalog.peek(part_id)):
                 on_disk[part_id] = part
                 for former in self._taken_by(part):
                     trading |= {part_id, former.part}

@@ -123,7 +123,7 @@ def _entries(world: World, zone_id: int) -> Names:
         for kind, table in TABLES.items()
     }
     names["help"] = {id_of(each): str(id_of(each)) for each in zone.helps}
-    names["zone"] = {each.id: markup.strip(each.name) for each in catalog.zones.values()}
+    names["zone"] = {each.id: markup.strip(each.name) for each in catalog.outlines.values()}
     return names
 
 

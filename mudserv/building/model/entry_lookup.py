@@ -1,6 +1,5 @@
 """Finds the entry that a builder means."""
 
-from collections.abc import Iterator
 from typing import Final
 
 from mudserv.building.model.entries import (
@@ -11,7 +10,6 @@ from mudserv.building.model.entries import (
     header_of,
     id_of,
     locate,
-    part_of,
 )
 from mudserv.building.model.values import one_of, split_word, unquoted
 from mudserv.engine.content.zone import Help, Zone
@@ -73,11 +71,13 @@ def latest(turn: Turn, kind: str) -> Address:
 def _help_entry(turn: Turn, keyword: str) -> Address:
     """The one with just these keywords, or else the first that has it; this zone's first."""
     catalog = turn.world.catalog
-    zones = catalog.index(_help_keywords).zones_with([keyword])
+    zones = sorted(zone.id for zone in catalog.outlines.values() if zone.helps)
     found = [
         Address(part_id, "help", id_of(entry))
-        for part_id in (turn.actor.room.zone.id, *(zone.id for zone in zones), WORLD)
-        for entry in getattr(part_of(catalog, part_id), "helps", ())
+        for part_id in (turn.actor.room.zone.id, *zones, WORLD)
+        for entry in (
+            catalog.manifest.helps if part_id == WORLD else catalog.entries(part_id, "helps")
+        )
         if keyword in _answers_to(entry)
     ]
     if not found:
@@ -87,10 +87,6 @@ def _help_entry(turn: Turn, keyword: str) -> Address:
 
 def _answers_to(entry: Help) -> list[int | str]:
     return [id_of(entry), *map(str.lower, entry.keywords)]
-
-
-def _help_keywords(zone: Zone) -> Iterator[int | str]:
-    return (keyword for entry in zone.helps for keyword in _answers_to(entry))
 
 
 def room_named(turn: Turn, typed: str) -> tuple[Room, str]:

@@ -1,6 +1,6 @@
 """Tells which zones to look in, so that a search need not sweep the world."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from mudserv.engine.content.zone import Zone
@@ -14,12 +14,19 @@ class ZoneIndex(Generic[K]):
     It may also name a zone for a key that the zone has lost, so look before you rely on it.
     """
 
-    def __init__(self, zones: Mapping[int, Zone], keys_of: Callable[[Zone], Iterable[K]]) -> None:
-        self._zones = zones
+    def __init__(
+        self,
+        read: Callable[[int], Zone | None],
+        keys_of: Callable[[Zone], Iterable[K]],
+        unread: Iterable[int],
+        holders: dict[K, list[int]],
+    ) -> None:
+        """`holders` is what is known of all the zones but the `unread`."""
+        self._read = read
         self._keys_of = keys_of
-        self._holders: dict[K, list[int]] = {}
-        self._unread = set(zones)
-        self._read: set[int] = set()
+        self._holders = holders
+        self._unread = set(unread)
+        self._never_read = set() if holders else set(unread)
 
     def invalidate(self, zone_id: int) -> None:
         self._unread.add(zone_id)
@@ -27,29 +34,24 @@ class ZoneIndex(Generic[K]):
     def catch_up(self) -> Iterator[None]:
         """A step for each zone to be read. Any question takes those that are left."""
         while self._unread:
-            if zone := self._zones.get(self._unread.pop()):
+            if zone := self._read(self._unread.pop()):
                 self._add(zone)
             yield
 
-    def keys(self) -> KeysView[K]:
-        return self._current().keys()
-
-    def ids_with(self, keys: Iterable[K]) -> set[int]:
-        holders = self._current()
-        return set().union(*(holders.get(key, ()) for key in keys))
-
-    def zones_with(self, keys: Iterable[K]) -> list[Zone]:
-        """Those that have any of them, in order of number."""
-        return [self._zones[each] for each in sorted(self.ids_with(keys)) if each in self._zones]
-
-    def _current(self) -> dict[K, list[int]]:
+    def holders(self) -> dict[K, list[int]]:
+        """The ids of the zones that have each key."""
         for _ in self.catch_up():
             pass
         return self._holders
 
+    def ids_with(self, keys: Iterable[K]) -> list[int]:
+        """Of the zones that have any of them, in order of number."""
+        holders = self.holders()
+        return sorted(set().union(*(holders.get(key, ()) for key in keys)))
+
     def _add(self, zone: Zone) -> None:
-        again = zone.id in self._read
-        self._read.add(zone.id)
+        again = zone.id not in self._never_read
+        self._never_read.discard(zone.id)
         for key in set(self._keys_of(zone)):
             holders = self._holders.setdefault(key, [])
             if not (again and zone.id in holders):

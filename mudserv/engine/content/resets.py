@@ -101,3 +101,11 @@ class SetVariable(Step, frozen=True, kw_only=True, tag="variable"):
 
 
 Reset = LoadMob | LoadItem | Give | Put | SetDoor | RemoveItem | ShuffleExits | Attach | SetVariable
+
+
+def loaded_by(step: Loading) -> tuple[str, int]:
+    """The kind and the id of its prototype."""
+    if isinstance(step, LoadMob):
+        return "mob", step.mob
+    assert isinstance(step, LoadItem | Give | Put)
+    return "item", step.item

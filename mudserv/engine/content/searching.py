@@ -7,6 +7,7 @@ from typing import Any, Final
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.index import ZoneIndex
 from mudserv.engine.content.references import TABLES, dangling
+from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.content.zone import Zone
 
 _WIDE: Final = 100
@@ -14,6 +15,10 @@ _WIDE: Final = 100
 
 Fit = Callable[[str, str], bool]
 """Whether a word of an entry's answers to one that was typed, such as `str.startswith`."""
+
+
+def _packed_index(catalog: Catalog, name: str) -> ZoneIndex[Any]:
+    return catalog.index(PACKED_INDEXES[name], name)
 
 
 # By number
@@ -32,28 +37,29 @@ def _hundreds_of(zone: Zone) -> Iterator[int | None]:
 
 
 def number_index(catalog: Catalog) -> ZoneIndex[int | None]:
-    return catalog.index(_hundreds_of)
+    return _packed_index(catalog, "hundreds")
 
 
 def _hundreds_in_use(catalog: Catalog, first: int, last: int) -> Sequence[int]:
     wanted = _hundreds(first, last)
     if len(wanted) < _WIDE:
         return wanted
-    in_use = number_index(catalog).keys()
+    in_use = number_index(catalog).holders()
     return sorted(each for each in in_use if each is not None and each in wanted)
 
 
 def zone_holding(catalog: Catalog, kind: str, number: int) -> Zone | None:
-    if (wanted := getattr(catalog, TABLES[kind]).get(number)) is not None:
-        for zone in number_index(catalog).zones_with([number // 100]):
-            if id(wanted) in map(id, getattr(zone, TABLES[kind])):
-                return zone
+    if (wanted := catalog.table(kind).get(number)) is not None:
+        for zone_id in number_index(catalog).ids_with([number // 100]):
+            if id(wanted) in map(id, catalog.entries(zone_id, TABLES[kind])):
+                return catalog.zones[zone_id]
     return None
 
 
 def zones_given(catalog: Catalog, first: int, last: int) -> list[Zone]:
-    """Those whose `numbers` include any from `first` to `last`."""
-    near = number_index(catalog).zones_with([None, *_hundreds_in_use(catalog, first, last)])
+    """The outlines of those whose `numbers` include any from `first` to `last`."""
+    ids = number_index(catalog).ids_with([None, *_hundreds_in_use(catalog, first, last)])
+    near = filter(None, map(catalog.outlines.get, ids))
     return [z for z in near if z.numbers and z.numbers[0] <= last and first <= z.numbers[1]]
 
 
@@ -61,8 +67,9 @@ def numbered_between(catalog: Catalog, kind: str, first: int, last: int) -> Iter
     """In order of number."""
     for hundred in _hundreds_in_use(catalog, first, last):
         low, high = max(first, hundred * 100), min(last, hundred * 100 + 99)
-        zones = number_index(catalog).zones_with([hundred])
-        found = [e for zone in zones for e in getattr(zone, TABLES[kind]) if low <= e.id <= high]
+        ids = number_index(catalog).ids_with([hundred])
+        near = [entry for each in ids for entry in catalog.entries(each, TABLES[kind])]
+        found = [entry for entry in near if low <= entry.id <= high]
         yield from sorted(found, key=lambda entry: entry.id)
 
 
@@ -81,7 +88,7 @@ _WORDS_OF: Final = {kind: partial(_words_of, table) for kind, table in TABLES.it
 
 
 def word_index(catalog: Catalog, kind: str) -> ZoneIndex[str]:
-    return catalog.index(_WORDS_OF[kind])
+    return catalog.index(_WORDS_OF[kind], kind if kind in PACKED_INDEXES else "")
 
 
 def named(catalog: Catalog, kind: str, typed: Sequence[str], fits: Fit) -> Iterator[Any]:
@@ -89,10 +96,10 @@ def named(catalog: Catalog, kind: str, typed: Sequence[str], fits: Fit) -> Itera
     if not typed:
         return
     index = word_index(catalog, kind)
-    vocabulary = index.keys()
+    vocabulary = index.holders()
     meant = [{word for word in vocabulary if each in word and fits(word, each)} for each in typed]
-    for zone_id in sorted(set.intersection(*map(index.ids_with, meant))):
-        for entry in getattr(catalog.zones.get(zone_id), TABLES[kind], ()):
+    for zone_id in sorted(set.intersection(*[set(index.ids_with(each)) for each in meant])):
+        for entry in catalog.entries(zone_id, TABLES[kind]):
             text = _text_of(entry)
             if typed[0] in text and not any(each.isdisjoint(text.split()) for each in meant):
                 yield entry
@@ -112,4 +119,35 @@ def borrowing_index(catalog: Catalog) -> ZoneIndex[tuple[str, int | str]]:
 
 def borrowers(catalog: Catalog, entries: Iterable[tuple[str, int | str]]) -> list[Zone]:
     """The zones that may name any of these, each a kind and a number, without holding it."""
-    return borrowing_index(catalog).zones_with(entries)
+    return list(filter(None, map(catalog.zones.get, borrowing_index(catalog).ids_with(entries))))
+
+
+# By what they are like
+
+
+def _flags_of(zone: Zone) -> set[RoomFlag]:
+    return {flag for room in zone.rooms for flag in room.flags}
+
+
+def zones_flagged(catalog: Catalog, flag: RoomFlag) -> list[int]:
+    """The ids of those that may have a room with this flag."""
+    return _packed_index(catalog, "room flags").ids_with([flag])
+
+
+def _behaviors_of(zone: Zone) -> set[str]:
+    return {mention.partition(":")[0] for mob in zone.mobs for mention in mob.behaviors}
+
+
+def zones_behaving(catalog: Catalog, name: str) -> list[int]:
+    """The ids of those that may have a mob with this behavior."""
+    return _packed_index(catalog, "behaviors").ids_with([name])
+
+
+PACKED_INDEXES: Final[dict[str, Callable[[Zone], Iterable[Any]]]] = {
+    "hundreds": _hundreds_of,
+    "mob": _WORDS_OF["mob"],
+    "item": _WORDS_OF["item"],
+    "room flags": _flags_of,
+    "behaviors": _behaviors_of,
+}
+"""Those that a command cannot wait for. They are made when a world is packed."""

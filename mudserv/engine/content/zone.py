@@ -1,5 +1,6 @@
 """A zone, the shops, quests, recipes and scripts in it, and the world that zones add up to."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -244,4 +245,4 @@ class WorldSource(Record, frozen=True, kw_only=True):
     """A whole world, read from our zone files or from another game's."""
 
     manifest: Manifest
-    zones: tuple[Zone, ...]
+    zones: Sequence[Zone]

@@ -53,6 +53,13 @@ class Started(Event):
 
 
 @dataclass(slots=True)
+class ZonesLoaded(Event):
+    """Zones have been needed for the first time in this run. Their rooms are still empty."""
+
+    zones: list[ZoneState]
+
+
+@dataclass(slots=True)
 class ZoneWoke(Event):
     """A player has come into a zone that had none."""
 

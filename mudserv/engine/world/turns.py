@@ -1,8 +1,8 @@
 """Runs the game one turn at a time, and keeps a fault in one turn from reaching the next."""
 
 from collections import deque
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Final, Protocol
 
 from mudserv.engine.world.entities import Entity
 from mudserv.engine.world.events import Event, Hook, Reaction, Veto
@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 
 MAX_GENERATIONS: Final = 50
 """How far reactions may go on causing reactions in one turn."""
+
+
+class LongJobs(Protocol):
+    """A port: the scheduler, for work that is too much for one turn."""
+
+    def run_in_slices(self, steps: Iterator[object], *, at_once: bool = True) -> None: ...
 
 
 class Turns:
@@ -33,6 +39,16 @@ class Turns:
         self._attempt(action, arguments)
         if self._queue:
             self._react()
+
+    def run_aside(self, action: Callable[..., object], *arguments: object) -> None:
+        """Run a whole turn in the middle of another, as though it had been run long before."""
+        tracker = self._world.tracker
+        interrupted = self._queue, self.generation, tracker.may_refuse
+        self._queue, tracker.may_refuse = deque(), False
+        try:
+            self.run(action, *arguments)
+        finally:
+            self._queue, self.generation, tracker.may_refuse = interrupted
 
     def run_due_timer(self) -> bool:
         """Returns False if none was due."""

@@ -12,6 +12,7 @@ from typing import Any, Final, TypeVar
 from msgspec.structs import replace
 
 from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.lazy_table import LazyTable
 from mudserv.engine.content.prototypes import Exit, ItemProto, RoomProto
 from mudserv.engine.content.terms import (
     Condition,
@@ -37,7 +38,7 @@ from mudserv.engine.world.entities import (
     Sky,
     ZoneState,
 )
-from mudserv.engine.world.events import CharacterRemoved, CharacterRenamed, ZoneWoke
+from mudserv.engine.world.events import CharacterRemoved, CharacterRenamed, ZonesLoaded, ZoneWoke
 from mudserv.engine.world.facets import Records
 from mudserv.engine.world.output import Feed, Outbox, PendingOutput
 from mudserv.engine.world.refusal import Refused
@@ -96,24 +97,24 @@ class World:
         self.last_id = 0
         self.moves = 0
         self.sky = Sky(id=NO_ID, terrains=self.terms.terrains)
-        self.zones: dict[int, ZoneState] = {}
-        self.rooms: dict[int, Room] = {}
+        self.zones: LazyTable[ZoneState] = LazyTable(catalog.directory("zones"), self._load)
+        self.rooms: LazyTable[Room] = LazyTable(catalog.directory("rooms"), self._load)
+        """Asking for a zone or a room loads and stocks it, if that has not been done yet."""
         self.players: dict[str, Player] = {}
         """Those in the game, by lower-case name."""
         self.roster = Roster()
         self.entities: dict[int, Character | Item] = {}
         self.mobs_of: dict[int, dict[Mob, None]] = defaultdict(dict)
         self.items_of: dict[int, dict[Item, None]] = defaultdict(dict)
-        """The copies of each prototype, oldest first."""
+        """The copies of each prototype, oldest first, but none in a zone that is not loaded."""
 
         nowhere = ZoneState(id=NO_ID, proto=Zone(id=NO_ID, name="Nowhere"), sky=self.sky)
         self.void = Room(
             id=NO_ID, proto=RoomProto(id=NO_ID, name="Nowhere"), zone=nowhere, exits={}
         )
         """The room of whoever has no body here."""
-        for zone in map(self.add_zone, catalog.zones.values()):
-            for proto in zone.proto.rooms:
-                self.add_room(proto, zone)
+        for zone_id in [*catalog.zones.loaded, *catalog.plan.at_start]:
+            self._build(zone_id)
 
     # What other layers and features keep with the world
 
@@ -136,22 +137,37 @@ class World:
 
     # Rooms
 
+    def _load(self, zone_id: int) -> None:
+        group = self.catalog.plan.groups.get(zone_id, [zone_id])
+        zones = [self._build(each) for each in group if each in self.zones.absent]
+        self.turns.run_aside(self.emit, ZonesLoaded(zones))
+
+    def _build(self, zone_id: int) -> ZoneState:
+        zone = self.add_zone(self.catalog.zones[zone_id])
+        for proto in zone.proto.rooms:
+            self.add_room(proto, zone)
+        return zone
+
     def add_zone(self, proto: Zone) -> ZoneState:
-        zone = self.zones[proto.id] = ZoneState(id=proto.id, proto=proto, sky=self.sky)
+        zone = ZoneState(id=proto.id, proto=proto, sky=self.sky)
+        self.zones.fill(zone.id, [(zone.id, zone)])
         return zone
 
     def add_room(self, proto: RoomProto, zone: ZoneState) -> Room:
-        room = self.rooms[proto.id] = Room(id=proto.id, proto=proto, zone=zone, exits=proto.exits)
+        room = Room(id=proto.id, proto=proto, zone=zone, exits=proto.exits)
+        self.rooms.fill(zone.id, [(room.id, room)])
         zone.rooms[room] = None
         return room
 
     @property
     def start_room(self) -> Room:
         wanted = self.room(self.catalog.manifest.start_room)
-        return wanted or next(iter(self.rooms.values()), self.void)
+        return wanted or next(iter(self.rooms.loaded.values()), self.void)
 
     def room(self, room_id: int | None) -> Room | None:
-        return None if room_id is None else self.rooms.get(room_id)
+        if room_id is None:
+            return None
+        return self.rooms.loaded.get(room_id) or self.rooms.get(room_id)
 
     def set_exit(self, room: Room, direction: Direction, way: Exit | None) -> None:
         self.tracker.commit_to()

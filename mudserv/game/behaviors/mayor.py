@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import ClassVar, Final
 
-from mudserv.engine.content.prototypes import Exit
+from mudserv.engine.content.prototypes import Exit, RoomProto
 from mudserv.engine.content.terms import Direction, Position, Terrain
 from mudserv.engine.world import Facet, Mob, Refused, Room, World, reaction, timer
 from mudserv.game.behavior import Behavior, uses
@@ -48,9 +48,9 @@ def _gates(room: Room) -> list[Direction]:
 def _streets(world: World, mob: Mob, most: int) -> Iterator[tuple[Room, Direction]]:
     """The other rooms within the gates, each with the first step toward it."""
 
-    def passable(way: Exit, beyond: Room) -> bool:
-        in_town = beyond.proto.terrain in _IN_TOWN and not _is_gate(way)
-        return in_town and not is_closed(way) and may_enter(world, mob, beyond)
+    def passable(way: Exit, beyond: RoomProto) -> bool:
+        in_town = beyond.terrain in _IN_TOWN and not _is_gate(way)
+        return in_town and not is_closed(way) and may_enter(world, mob, world.rooms[beyond.id])
 
     return islice(nearest_first(world, mob.room, passable), most)
 

@@ -1,12 +1,13 @@
 """Talk that reaches the whole game. A channel is one feed, so a line is worded only once."""
 
+from itertools import islice
 from typing import ClassVar, Final, NamedTuple
 
 from msgspec import Struct
 
 from mudserv.engine.content.fields import Positive, Record
+from mudserv.engine.content.searching import zones_flagged
 from mudserv.engine.content.terms import RoomFlag
-from mudserv.engine.content.zone import Zone
 from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import Line, Spans, Value, capitalized, plain_text, printable, sentence
 from mudserv.engine.text.message import OwnLine
@@ -122,24 +123,32 @@ class ChannelListeners:
                     self.feeds[name].add(player.outbox)
 
 
-def _room_flags(zone: Zone) -> set[RoomFlag]:
-    return {flag for room in zone.rooms for flag in room.flags}
+class _Soundproof:
+    """The soundproof rooms among those that are loaded. Nobody can be in any other."""
 
+    def __init__(self, world: World) -> None:
+        self._rooms: list[Room] = []
+        self._zones = world.zones.loaded
+        self._likely = set(zones_flagged(world.catalog, RoomFlag.SOUNDPROOF))
+        self._zones_seen = 0
 
-def _soundproof_rooms(world: World) -> list[Room]:
-    zones = world.catalog.index(_room_flags).zones_with([RoomFlag.SOUNDPROOF])
-    protos = [room for zone in zones for room in zone.rooms if RoomFlag.SOUNDPROOF in room.flags]
-    return [room for proto in protos if (room := world.room(proto.id))]
+    def rooms(self) -> list[Room]:
+        if self._zones_seen < len(self._zones):
+            new = islice(self._zones.values(), self._zones_seen, None)
+            rooms = [room for zone in new if zone.id in self._likely for room in zone.rooms]
+            self._rooms += [room for room in rooms if RoomFlag.SOUNDPROOF in room.proto.flags]
+            self._zones_seen = len(self._zones)
+        return self._rooms
 
 
 @reaction(Started)
 def find_soundproof_rooms(world: World, started: Started) -> None:
     """Now, so that the first line on a channel does not pay for it."""
-    derived(world, _soundproof_rooms)
+    derived(world, _Soundproof).rooms()
 
 
 def _walled_off(world: World) -> list[Character]:
-    rooms = derived(world, _soundproof_rooms)
+    rooms = derived(world, _Soundproof).rooms()
     return [one for room in rooms if room.feeds for one in room.characters]
 
 

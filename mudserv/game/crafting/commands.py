@@ -24,7 +24,7 @@ class _Index:
         self.usable: list[tuple[Recipe, bool]] = []
         """Each with whether its zone is closed."""
         self.using: dict[int, list[tuple[Recipe, bool]]] = {}
-        for zone in world.catalog.zones.values():
+        for zone in world.catalog.outlines.values():
             for recipe in zone.recipes:
                 if work.is_usable(world, recipe):
                     self.usable.append((recipe, zone.closed))

@@ -54,7 +54,7 @@ class Manual:
         self._verbs = world.part(Dispatcher).verbs(rights)
         catalog = world.catalog
         made = [each for source in world.rulebook.all(HelpSource) for each in source.helps(world)]
-        zones = [zone for zone in catalog.zones.values() if rights & STAFF or not zone.closed]
+        zones = [zone for zone in catalog.outlines.values() if rights & STAFF or not zone.closed]
         own = [*catalog.manifest.helps, *[entry for zone in zones for entry in zone.helps]]
         self._entries: dict[str, list[Help]] = {}
         self._add([*general_topics(world), *made], rights)

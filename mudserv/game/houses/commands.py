@@ -82,7 +82,7 @@ def _suitable(world: World, room_id: int) -> Room:
     if (room := world.room(room_id)) is None:
         raise Refused("There is no room {number}.", number=str(room_id))
     manifest = world.catalog.manifest
-    recalls = {zone.proto.recall_room for zone in world.zones.values()}
+    recalls = {zone.recall_room for zone in world.catalog.outlines.values()}
     if room_id in {world.start_room.id, manifest.recall_room, manifest.donation_room, *recalls}:
         raise Refused("Everyone must be able to enter {room}.", room=room)
     if RoomFlag.DEATH_TRAP in room.proto.flags or is_dump(room):

@@ -212,7 +212,7 @@ def where(turn: Turn, name: str = "") -> None:
 @command("areas [<which:text>]", aliases=("zones",))
 def areas(turn: Turn, which: str = "") -> None:
     """List the zones, easiest first. Give a number, or part of a name, to see fewer."""
-    zones = [zone.proto for zone in turn.world.zones.values() if zone.rooms]
+    zones = turn.world.catalog.with_rooms()
     zones = [zone for zone in zones if not zone.closed or turn.rights & STAFF]
     if which.isdecimal() and len(which) < 5:
         level = int(which)

@@ -14,6 +14,7 @@ from mudserv.game.fights.engagement import check_attack
 from mudserv.game.followers.groups import companions
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
+from mudserv.game.rooms.finding import Search, items_numbered, mobs_numbered
 from mudserv.game.targets import (
     find,
     find_nearby,
@@ -80,8 +81,8 @@ def _ids_called(world: World, kind: str, typed: str) -> Iterator[int]:
     wanted, catalog = parse_selector(typed), world.catalog
     index = word_index(catalog, kind)
     zone_ids = min((index.ids_with([word]) for word in wanted.words), key=len, default=())
-    for zone_id in sorted(zone_ids):
-        for proto in getattr(catalog.zones.get(zone_id), TABLES[kind], ()):
+    for zone_id in zone_ids:
+        for proto in catalog.entries(zone_id, TABLES[kind]):
             if wanted.spells_out(proto.keywords):
                 yield proto.id
 
@@ -90,15 +91,18 @@ def _distant(world: World, seeker: Character, typed: str) -> Character | None:
     player = world.players.get(typed.lower())
     if player is not None and player.known_to(seeker.senses):
         return player
-    ids = _ids_called(world, "mob", typed)
-    mobs = (mob for each in ids for mob in world.mobs_of.get(each, ()))
+    mobs = filter(None, mobs_numbered(world, _ids_called(world, "mob", typed)))
     return find(seeker, typed, islice(mobs, MAX_SOUGHT))
 
 
-def items_called(world: World, typed: str) -> Iterator[Item]:
+def items_called(world: World, typed: str) -> Search[Item]:
     """Anywhere in the world, by whole keywords."""
-    ids = _ids_called(world, "item", typed)
-    return islice((item for each in ids for item in world.items_of.get(each, ())), MAX_SOUGHT)
+    sought = 0
+    for item in items_numbered(world, _ids_called(world, "item", typed)):
+        yield item
+        sought += item is not None
+        if sought == MAX_SOUGHT:
+            return
 
 
 def aimed_at(world: World, user: Character, ability: Ability, target: Target) -> list[Target]:

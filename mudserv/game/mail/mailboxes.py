@@ -7,7 +7,7 @@ from typing import ClassVar, Final
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.zone import Zone
+from mudserv.engine.content.searching import zones_behaving
 from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     STAFF,
@@ -25,6 +25,7 @@ from mudserv.game.characters.presence import Entered
 from mudserv.game.clients.listing import counted
 from mudserv.game.communication.editor import TextEditor
 from mudserv.game.communication.ignoring import ignores_by_name, ignores_id
+from mudserv.game.derived import derived
 from mudserv.game.shops.services import POSTMASTER
 
 MAX_LETTERS: Final = 100
@@ -76,18 +77,15 @@ def _mailbox(world: World, owner_id: int) -> Mailbox:
     return world.records.get(Mailbox, str(owner_id)) or Mailbox()
 
 
-def _postmasters(zone: Zone) -> list[int]:
-    return [mob.id for mob in zone.mobs if uses(mob, POSTMASTER)]
-
-
 def _has_post_office(world: World) -> bool:
-    index = world.catalog.index(_postmasters)
-    return any(map(_postmasters, index.zones_with(index.keys())))
+    likely = zones_behaving(world.catalog, POSTMASTER.name)
+    mobs = (mob for zone_id in likely for mob in world.catalog.entries(zone_id, "mobs"))
+    return any(uses(mob, POSTMASTER) for mob in mobs)
 
 
 def at_post_office(world: World, player: Player) -> bool:
     """In a world that has none, and for staff, anywhere will do."""
-    anywhere = bool(player.rights & STAFF) or not _has_post_office(world)
+    anywhere = bool(player.rights & STAFF) or not derived(world, _has_post_office)
     return anywhere or first_with(POSTMASTER, player.room.mobs) is not None
 
 

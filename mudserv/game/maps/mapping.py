@@ -10,6 +10,7 @@ from typing import Final
 
 from msgspec import Struct
 
+from mudserv.engine.content.prototypes import RoomProto
 from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
 from mudserv.engine.text import markup
 from mudserv.engine.world import Character, Player, Rights, Room, World, reaction, topics
@@ -90,7 +91,7 @@ def whereabouts(world: World, player: Player) -> Whereabouts:
         return Whereabouts(None)
     room = body.room
     zone = markup.strip(room.zone.proto.name)
-    known = _recall(world, player, room, here=True)
+    known = _recall(world, player, room.proto, room)
     return Whereabouts(known, zone, explored.came_from if body is player else None, explored.facing)
 
 
@@ -99,18 +100,18 @@ def nearest_rooms(world: World, player: Player, most: int) -> dict[int, KnownRoo
     explored, body = player.facet(Explored), body_of(player)
     if not _look_around(body, explored):
         return {}
-    here = body.room
-    found = {here.id: here}
+    here, protos = body.room, world.catalog.rooms
+    found = {here.id: here.proto}
     # No exit leads back up a chute, but the rooms above it still belong on the map.
-    if last := world.room(explored.came_from):
+    if explored.came_from is not None and (last := protos.get(explored.came_from)):
         found[last.id] = last
     waiting = list(found.values())
     rooms: dict[int, KnownRoom] = {}
     for room in waiting:
-        known = rooms[room.id] = _recall(world, player, room, here=room is here)
+        known = rooms[room.id] = _recall(world, player, room, here if room.id == here.id else None)
         for way in known.ways:
             if way.to is not None and way.to not in found and len(found) < most:
-                found[way.to] = world.rooms[way.to]
+                found[way.to] = protos[way.to]
                 waiting.append(found[way.to])
     return rooms
 
@@ -134,13 +135,13 @@ def _look_around(body: Character, explored: Explored) -> bool:
     return visible
 
 
-def _recall(world: World, player: Player, room: Room, *, here: bool) -> KnownRoom:
-    """A room as it is, for one who stands in it, and otherwise as it was built."""
-    explored, proto = player.facet(Explored), room.proto
-    deadly = RoomFlag.DEATH_TRAP in proto.flags
+def _recall(world: World, player: Player, room: RoomProto, here: Room | None) -> KnownRoom:
+    """A room as it is, for one who stands `here` in it, and otherwise as it was built."""
+    explored, protos = player.facet(Explored), world.catalog.rooms
+    deadly = RoomFlag.DEATH_TRAP in room.flags
     terms, ways = world.terms, []
-    for direction, way in (room.exits if here else proto.exits).items():
-        beyond = world.room(way.to)
+    for direction, way in (here or room).exits.items():
+        beyond = None if way.to is None else protos.get(way.to)
         if (
             beyond is None
             or direction not in terms.directions
@@ -151,14 +152,14 @@ def _recall(world: World, player: Player, room: Room, *, here: bool) -> KnownRoo
         if way.door is not None:
             barrier = Barrier.CLOSED_DOOR if here and is_closed(way) else Barrier.DOOR
         seen = explored.has(beyond.id)
-        returns = seen and explored.leads_back(room, terms.opposite(direction), beyond)
+        returns = seen and explored.leads_back(room.id, terms.opposite(direction), beyond)
         known = returns or (seen and _has_traced(player, room, direction, beyond))
         to = beyond.id if known else None
         ways.append(Way(direction, to, barrier, returns, terms.bearing(direction)))
-    return KnownRoom(room.id, markup.strip(proto.name), proto.terrain, deadly, tuple(ways))
+    return KnownRoom(room.id, markup.strip(room.name), room.terrain, deadly, tuple(ways))
 
 
-def _has_traced(player: Player, room: Room, direction: Direction, beyond: Room) -> bool:
+def _has_traced(player: Player, room: RoomProto, direction: Direction, beyond: RoomProto) -> bool:
     """Builders can look an exit up, and must see one that they have just made."""
     walked_to = player.facet(Explored).one_way.get(room.id, {}).get(direction)
     return walked_to == beyond.id or bool(player.rights & Rights.BUILDER)

@@ -29,9 +29,9 @@ def _name(quest: Quest, *verbs: str) -> Spans:
 def _step(turn: Turn, quest: Quest) -> Spans:
     """What to do next."""
     done, needed = quests.progress_of(turn.player, quest), quests.needed(quest)
-    mobs = turn.world.catalog.mobs
-    if done >= needed and quest.goal != Goal.DELIVER_ITEM and quest.recipient in mobs:
-        return markup.spans(f"Done. Go to {mobs[quest.recipient].name}.")
+    recipient = None if quest.recipient is None else turn.world.catalog.mobs.get(quest.recipient)
+    if done >= needed and quest.goal != Goal.DELIVER_ITEM and recipient:
+        return markup.spans(f"Done. Go to {recipient.name}.")
     notes = [f"{done} of {needed}"] if needed > 1 else []
     if left := quests.time_left(turn.world, turn.player, quest):
         notes.append(f"{left} left")

@@ -89,7 +89,7 @@ class QuestIndex:
         """Those without a giver, by zone."""
         self.deliveries: dict[int, list[Quest]] = {}
         """By the item."""
-        for zone in world.catalog.zones.values():
+        for zone in world.catalog.outlines.values():
             for quest in zone.quests:
                 if quest.goal == Goal.DELIVER_ITEM:
                     self.deliveries.setdefault(quest.target, []).append(quest)

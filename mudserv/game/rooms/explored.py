@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Final
 
-from mudserv.engine.content.prototypes import Exit
+from mudserv.engine.content.prototypes import Exit, RoomProto
 from mudserv.engine.content.terms import Direction, DoorState
 from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.world import Facet, Room
@@ -37,17 +37,17 @@ class Explored(Facet):
         self.facing = terms.bearing(direction)
         if (way := origin.exits.get(direction)) is not None and way.door is not None:
             self._find(origin.id, direction, way)
-        if not self.leads_back(origin, terms.opposite(direction), target):
+        if not self.leads_back(origin.id, terms.opposite(direction), target.proto):
             self.one_way.setdefault(origin.id, {})[direction] = target.id
 
     def knows(self, room_id: int, direction: Direction, way: Exit) -> bool:
         hidden = way.door is not None and way.door.hidden
         return not hidden or direction in self.secret_doors.get(room_id, ())
 
-    def leads_back(self, origin: Room, opposite: Direction, target: Room) -> bool:
+    def leads_back(self, origin: int, opposite: Direction, target: RoomProto) -> bool:
         """Whether the `opposite` exit of `target` goes to `origin`, and is no secret from them."""
-        back = target.proto.exits.get(opposite)
-        return back is not None and back.to == origin.id and self.knows(target.id, opposite, back)
+        back = target.exits.get(opposite)
+        return back is not None and back.to == origin and self.knows(target.id, opposite, back)
 
     def _find(self, room_id: int, direction: Direction, way: Exit) -> None:
         if not self.knows(room_id, direction, way):

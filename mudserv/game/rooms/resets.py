@@ -1,4 +1,4 @@
-"""Stocks zones: all of them at start-up, and then each as it ages.
+"""Stocks zones: each when it is first needed, and then as it ages.
 
 A zone ages a minute at a time while it has players, and after they leave until its next reset.
 Then it sleeps, fully stocked and costing nothing, until someone comes back.
@@ -25,6 +25,7 @@ from mudserv.engine.content.resets import (
     SetDoor,
     SetVariable,
     ShuffleExits,
+    loaded_by,
 )
 from mudserv.engine.content.terms import Owner, ResetMode, Slot
 from mudserv.engine.lazy_dataclasses import dataclass
@@ -37,6 +38,7 @@ from mudserv.engine.world import (
     Room,
     Started,
     World,
+    ZonesLoaded,
     ZoneState,
     ZoneWoke,
     reaction,
@@ -45,6 +47,7 @@ from mudserv.engine.world import (
 from mudserv.engine.world.world import NO_ID, belongs_to_players
 from mudserv.game.items.carrying import check_space
 from mudserv.game.odds import chance
+from mudserv.game.rooms.census import Census, FirstCensus, FirstStocking
 from mudserv.game.spawning import spawn_item, spawn_mob
 
 MAX_AT_ONCE: Final = 300
@@ -92,17 +95,19 @@ class LastReset(Facet):
     """The ids of those that it loaded last."""
 
 
-def reset_zone(
-    world: World, zone: ZoneState, *, waking: bool = False, at_once: int = MAX_AT_ONCE
-) -> None:
-    zone.facet(LastReset).at = world.clock()
+def reset_zone(world: World, zone: ZoneState, *, waking: bool = False, first: bool = False) -> None:
+    """The `first` is taken whole, and counts as having been run at the game's start."""
+    zone.facet(LastReset).at = world.sky.facet(FirstStocking).at if first else world.clock()
     with suppress(Refused):
         world.propose(ZoneReset(zone))
         world.timers.cancel(go_on, zone)
         progress = zone.facet(LastReset)
         progress.waking, progress.next_step, progress.succeeded = waking, 0, False
         progress.mob = progress.item = NO_ID
-        _Pass(world, zone).run(at_once)
+        if first:
+            _Pass(world, zone, census=FirstCensus(world, zone.id)).run(len(zone.proto.resets))
+        else:
+            _Pass(world, zone).run(MAX_AT_ONCE)
 
 
 def run_steps(world: World, zone: ZoneState, steps: Sequence[Reset]) -> None:
@@ -115,12 +120,31 @@ def go_on(world: World, zone: ZoneState, tag: str) -> None:
     _Pass(world, zone).run(MAX_AT_ONCE)
 
 
+class _Stocking:
+    def __init__(self, world: World) -> None:
+        self.begun = False
+        """Until the start, what was saved is still being put back, and resets must wait for it."""
+
+
 @reaction(Started)
-def stock_every_zone(world: World, event: Started) -> None:
-    """After a hot restart, only those that have been added."""
-    for zone in world.zones.values():
-        if not (event.restarted and zone.facet(LastReset).at):
-            reset_zone(world, zone, at_once=len(zone.proto.resets))
+def stock_at_the_start(world: World, event: Started) -> None:
+    """After a hot restart, only the zones that have been added."""
+    if not event.restarted:
+        first = world.sky.facet(FirstStocking)
+        first.at = world.clock()
+        first.lying = {number: len(copies) for number, copies in world.items_of.items()}
+    world.part(_Stocking).begun = True
+    loaded = world.zones.loaded
+    for zone in [loaded[each] for each in world.catalog.outlines if each in loaded]:
+        if not zone.has(LastReset):
+            reset_zone(world, zone, first=True)
+
+
+@reaction(ZonesLoaded)
+def stock_when_needed(world: World, event: ZonesLoaded) -> None:
+    if world.part(_Stocking).begun:
+        for zone in event.zones:
+            reset_zone(world, zone, first=True)
 
 
 @reaction(ZoneWoke)
@@ -155,8 +179,15 @@ def _is_due(world: World, zone: ZoneState, *, empty: bool) -> bool:
 class _Pass:
     """One turn's share of a reset. Each step tells whether it succeeded."""
 
-    def __init__(self, world: World, zone: ZoneState, progress: LastReset | None = None) -> None:
+    def __init__(
+        self,
+        world: World,
+        zone: ZoneState,
+        progress: LastReset | None = None,
+        census: Census | None = None,
+    ) -> None:
         self._world = world
+        self._census = census or Census(world)
         self._zone = zone
         self._progress = progress or zone.facet(LastReset)
         self._homes: dict[int, Counter[Room]] = {}
@@ -202,25 +233,27 @@ class _Pass:
             case Attach() | SetVariable():
                 return self._tell_scripts(step)
 
-    def _allows(self, step: Loading, copies: int) -> bool:
-        if step.chance < 100 and not chance(self._world, step.chance):
-            return False
-        under_limit = step.limit is None or copies < step.limit
+    def _allows(self, step: Loading) -> bool:
+        if step.chance < 100:
+            if not chance(self._world, step.chance):
+                return False
+            self._census.lucky = True
+        under_limit = step.limit is None or self._census.copies(*loaded_by(step)) < step.limit
         return under_limit or chance(self._world, step.over_limit_chance)
 
     def _load_mob(self, step: LoadMob) -> bool:
         world = self._world
         proto, room = world.catalog.mobs.get(step.mob), world.room(step.room)
-        copies = world.mobs_of[step.mob]
-        if proto is None or room is None or not self._allows(step, len(copies)):
+        if proto is None or room is None or not self._allows(step):
             return False
         if step.room_limit and step.mob not in self._homes:
-            self._homes[step.mob] = Counter(mob.home for mob in copies)
+            self._homes[step.mob] = Counter(mob.home for mob in world.mobs_of[step.mob])
         if (homes := self._homes.get(step.mob)) is not None:
             if 0 < step.room_limit <= homes[room]:
                 return False
             homes[room] += 1
         self._progress.mob = spawn_mob(world, proto, room).id
+        self._census.note("mob", step.mob, 1)
         return True
 
     def _spawn(
@@ -228,13 +261,14 @@ class _Pass:
     ) -> bool:
         world = self._world
         proto = world.catalog.items.get(step.item)
-        if proto is None or not self._allows(step, len(world.items_of[step.item])):
+        if proto is None or not self._allows(step):
             return False
         if not isinstance(to, Mob):
             check_space(to)
         worthless = isinstance(step, LoadItem) and step.worthless and proto.cost
         item = spawn_item(world, proto, to, slot, **({"cost": 0} if worthless else {}))
         self._progress.item = item.id
+        self._census.note("item", step.item, 1)
         return True
 
     def _load_item(self, step: LoadItem) -> bool:
@@ -275,6 +309,7 @@ class _Pass:
         for item in room.items if room else ():
             if item.proto.id == step.item and not belongs_to_players(item):
                 self._world.destroy(item)
+                self._census.note("item", step.item, -1)
                 break
         return room is not None
 

@@ -122,7 +122,7 @@ def change_the_light(world: World, zone: ZoneState, tag: str) -> None:
 
 def _in_each_zone(world: World, kind: TimerKind[ZoneState], tag: str = "") -> None:
     """A turn for each, since thousands may be out of doors."""
-    for zone in world.zones.values():
+    for zone in world.zones.loaded.values():
         if zone.players:
             world.timers.start(kind, zone, 0, tag)
 

@@ -11,6 +11,7 @@ from mudserv.engine.dispatch import Turn, resolver
 from mudserv.engine.world import Character, Mob, Player, Refused, Role, Room, World
 from mudserv.engine.world.world import NO_ID
 from mudserv.game.movement.moving import check_may_enter
+from mudserv.game.rooms.finding import mobs_numbered
 from mudserv.game.staff.ports import StaffService
 from mudserv.game.targets import PHRASE, find, find_nearby, online, parse_selector
 
@@ -67,7 +68,7 @@ def _mobs_called(world: World, typed: str) -> Iterator[Mob]:
         for proto in named(world.catalog, "mob", wanted.words, fits):
             if proto.id not in seen:
                 seen.add(proto.id)
-                yield from world.mobs_of.get(proto.id, ())
+                yield from filter(None, mobs_numbered(world, [proto.id]))
 
     yield from copies(operator.eq)
     yield from world.mobs_of.get(NO_ID, ())  # Made by spells.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Final
 
-from mudserv.engine.content.terms import Condition, Position
+from mudserv.engine.content.terms import Condition, Direction, Position
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.dispatch import Command, Turn, command_source, commands_under
 from mudserv.engine.text import literal, sentence
@@ -19,6 +19,7 @@ from mudserv.game.magic.casting import use_skill
 from mudserv.game.magic.effect import Target
 from mudserv.game.magic.help import cost_of, describe
 from mudserv.game.movement.tracking import trail
+from mudserv.game.rooms.finding import gather
 from mudserv.game.ruleset import formulas
 from mudserv.game.targets import find, find_nearby, means_money
 from mudserv.game.training import trainers
@@ -81,9 +82,14 @@ def track(turn: Turn, name: str) -> None:
     vitals.lag(world, tracker, 0.5)
     if not skills.check(world, tracker, "track", 15):
         turn.reply("The tracks are muddled. Try again.")
-    elif found := trail(world, tracker, name):
-        turn.reply("The trail of {quarry} leads {way}.", quarry=found[0], way=tap(found[1]))
     else:
+        gather(world, trail(world, tracker, name), 1, partial(_tell_trail, turn, name))
+
+
+def _tell_trail(turn: Turn, name: str, found: list[tuple[Character, Direction]]) -> None:
+    for quarry, way in found:
+        turn.reply("The trail of {quarry} leads {way}.", quarry=quarry, way=tap(way))
+    if not found:
         turn.reply("You find no trail of '{name}'.", name=name)
 
 

@@ -93,15 +93,15 @@ class EnteredPortal(Act):
     destination: Room
 
 
-def _all_rooms(world: World) -> list[Room]:
-    return list(world.rooms.values())
+def _all_rooms(world: World) -> list[int]:
+    return list(world.rooms)
 
 
 def somewhere(world: World, traveler: Character) -> Room | None:
     rooms = derived(world, _all_rooms)
-    picks = world.rng.sample(rooms, min(len(rooms), 50))
-    fit = (room for room in picks if room.exits and room.proto.flags.isdisjoint(_NOT_AT_RANDOM))
-    return next((room for room in fit if may_enter(world, traveler, room)), None)
+    picks = map(world.catalog.rooms.__getitem__, world.rng.sample(rooms, min(len(rooms), 50)))
+    fit = (world.rooms[each.id] for each in picks if each.flags.isdisjoint(_NOT_AT_RANDOM))
+    return next((room for room in fit if room.exits and may_enter(world, traveler, room)), None)
 
 
 def enter_portal(world: World, traveler: Character, item: Item) -> None:

@@ -7,6 +7,7 @@ from typing import Final
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.world import Character, Item, Mob, Player, World
 from mudserv.game.followers.groups import companions
+from mudserv.game.rooms.finding import mobs_numbered
 from mudserv.game.targets import handle, pinned
 from mudserv.scripting.finding import by_id, command_called, need_character, need_characters
 from mudserv.scripting.language.values import REFERENCE, first_word, number, plain
@@ -65,7 +66,7 @@ def _force_group(run: Run, rest: str) -> None:
 
 def _force_copies(run: Run, rest: str) -> None:
     which, line = first_word(rest)
-    copies = run.world.mobs_of.get(number(which), ())
+    copies = filter(None, mobs_numbered(run.world, [number(which)]))
     idle = [mob for mob in copies if mob is not run.owner and not mob.opponent]
     _force_each(run, [mob for mob in idle if within_reach(run, mob)], line)
 

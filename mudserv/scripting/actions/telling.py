@@ -108,7 +108,9 @@ def _echo_in_zone(run: Run, rest: str) -> None:
 
 
 def _echo_everywhere(run: Run, text: str) -> None:
-    zones = [zone for zone in run.world.zones.values() if zone.players and reaches(run, zone)]
+    zones = [
+        zone for zone in run.world.zones.loaded.values() if zone.players and reaches(run, zone)
+    ]
     _tell_each(run, [player for zone in zones for player in zone.players], text)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from mudserv.engine.world import Character, Item, Mob, Player, everything_in
+from mudserv.game.rooms.finding import items_numbered, mobs_numbered
 from mudserv.game.sky.calendar import calendar, date_of
 from mudserv.scripting.fields.answer import Answer
 from mudserv.scripting.finding import commons, find, matching, people_in, unnoticed
@@ -62,8 +63,10 @@ def _count_items(run: Run, field: str, argument: str) -> int:
 def _exists(run: Run, field: str, argument: str) -> bool:
     if not is_number(folded(argument)):
         return isinstance(find(run, argument), Character if field == "mob" else Item)
-    copies = run.world.mobs_of if field == "mob" else run.world.items_of
-    return bool(copies.get(number(argument)))
+    world, wanted = run.world, number(argument)
+    if field == "mob":
+        return bool(world.mobs_of.get(wanted)) or any(mobs_numbered(world, [wanted]))
+    return bool(world.items_of.get(wanted)) or any(items_numbered(world, [wanted]))
 
 
 BUILT_IN: Final[dict[str, Callable[[Run, str, str], Answer]]] = {

@@ -142,7 +142,7 @@ def wind_after_an_edit(world: World, revised: Revised) -> None:
     elif revised.kind == "room" and (room := world.room(revised.id)):
         owners = (room,)
     elif revised.kind == "trigger" and _is_clocked(world.catalog.triggers.get(revised.id)):
-        for zone in world.zones.values():
+        for zone in world.zones.loaded.values():
             if zone.players:
                 _wind_area_soon(world, zone)
     for owner in owners:

@@ -18,8 +18,8 @@ _LONG: Final = 10_000
 
 @reaction(Started)
 def compile_the_longest(world: World, started: Started) -> None:
-    """The rest are compiled when first needed, in too little time to notice."""
-    for trigger in world.catalog.triggers.values():
+    """A zone with a script that takes a noticeable time to compile is loaded from the start."""
+    for trigger in world.catalog.triggers.loaded.values():
         if len(trigger.script) > _LONG:
             program_of(trigger)
 

@@ -19,6 +19,7 @@ from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Refused, Started, World
 from mudserv.engine.world.output import Outbox
 from mudserv.engine.world.timers import PULSE
+from mudserv.engine.world.turns import LongJobs
 from mudserv.server.limits import Limits
 from mudserv.server.sessions.flush_queue import FlushQueue
 from mudserv.server.storage import Storage
@@ -84,6 +85,7 @@ class Scheduler:
         self._alarm: IDelayedCall | None = None
         self._pulse = LoopingCall(self.pulse)
         self._pulse.clock = reactor
+        world.provide(LongJobs, self)
 
     def start(self, *, restarted: bool = False) -> None:
         self.run(self.world.emit, Started(restarted))
@@ -142,18 +144,18 @@ class Scheduler:
         """Run a request that is not a typed line. It may be refused as a command may."""
         self.attempt(self.world.tracker.refusable()(action), lambda refusal: refusal.tell(asker))
 
-    def run_in_slices(self, steps: Iterator[object]) -> None:
+    def run_in_slices(self, steps: Iterator[object], *, at_once: bool = True) -> None:
         """From inside a turn: take these steps, in as many turns as they need.
 
         One job follows another, so that all hear of a shutdown before they hear it called off.
         """
         self._gradual.append(steps)
-        if len(self._gradual) == 1:
+        self.flush_soon()
+        if at_once and len(self._gradual) == 1:
             self._take_steps()
 
     def _take_steps(self) -> None:
         jobs, deadline = self._gradual, perf_counter() + SLICE
-        self.flush_soon()
         # Out of line while it runs, so that one which raises is dropped.
         steps = jobs.popleft()
         for _ in steps:

@@ -56,7 +56,8 @@ def revive_player(
 
 def revive_floors(world: World, lying: Iterable[StoredItem], born_at: float) -> None:
     """What is in a house whose room has gone stays in the database until the room is back."""
-    rows, lost = _Rows(world, lying), all_houses(world).keys() - world.rooms.keys()
+    rows = _Rows(world, lying)
+    lost = {each for each in all_houses(world) if each not in world.rooms}
     for row in rows.all:
         if row.held_by is HeldBy.ROOM and row.holder not in lost:
             item = rows.revive(row, _room(world, row.holder), born_at)

@@ -60,6 +60,6 @@ def test_only_a_changed_zone_is_read_again():
     catalog, read = Catalog(world), []
     index = catalog.index(lambda zone: read.append(zone.id) or [zone.name])
     assert not read
-    index.keys()
+    index.holders()
     catalog.put(Zone(id=2, name="c"))
-    assert index.ids_with(["c"]) == {2} and read == [1, 2, 2]
+    assert index.ids_with(["c"]) == [2] and read == [1, 2, 2]

@@ -128,7 +128,7 @@ def news(world: World, visit: Visit) -> Facts | None:
 def zones(world: World, visit: Visit) -> Facts | None:
     if visit.path:
         return None
-    known = [each.proto for each in world.zones.values() if each.rooms and not each.proto.closed]
+    known = [zone for zone in world.catalog.with_rooms() if not zone.closed]
     known.sort(key=lambda zone: (not zone.levels, zone.levels or (), zone.name))
     shown, paging = _paged(known, visit)
     rows = [

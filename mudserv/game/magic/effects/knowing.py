@@ -1,7 +1,6 @@
 """Effects that tell the caster something, or mislead someone else."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Final
 
 from msgspec.structs import asdict
@@ -16,6 +15,8 @@ from mudserv.game.characters.attributes import leaning
 from mudserv.game.magic.aiming import items_called
 from mudserv.game.magic.devices import CHARGED
 from mudserv.game.magic.effect import Casting, EffectSettings, effect
+from mudserv.game.magic.outcome import NO_EFFECT
+from mudserv.game.rooms.finding import gather
 from mudserv.game.targets import find
 
 _MAX_FOUND: Final = 20
@@ -84,19 +85,23 @@ def sense_poison(casting: Casting, settings: EffectSettings) -> bool:
 
 @effect("locate", EffectSettings)
 def locate(casting: Casting, settings: EffectSettings) -> bool:
-    caster = casting.caster
-    findable = (
-        item
-        for item in items_called(casting.world, casting.words)
-        if ItemFlag.NO_LOCATE not in item.proto.flags
-        and not (isinstance(item.root, Character) and not item.root.known_to(caster.senses))
-    )
-    found = list(islice(findable, min(_MAX_FOUND, 2 + casting.level // 2)))
-    for item in found:
-        root = item.root
-        where = "lies at {place}" if isinstance(root, Room) else "is with {place:voice}"
-        caster.tell("{item} " + where + ".", item=markup.spans(item.proto.name), place=root)
-    return bool(found)
+    world, caster = casting.world, casting.caster
+
+    def findable(item: Item) -> bool:
+        hidden = isinstance(item.root, Character) and not item.root.known_to(caster.senses)
+        return not hidden and ItemFlag.NO_LOCATE not in item.proto.flags
+
+    def tell(found: list[Item]) -> None:
+        for item in found:
+            root = item.root
+            where = "lies at {place}" if isinstance(root, Room) else "is with {place:voice}"
+            caster.tell("{item} " + where + ".", item=markup.spans(item.proto.name), place=root)
+        if not found:
+            caster.tell(NO_EFFECT)
+
+    items = (each for each in items_called(world, casting.words) if each is None or findable(each))
+    gather(world, items, min(_MAX_FOUND, 2 + casting.level // 2), tell)
+    return True
 
 
 @effect("scry", EffectSettings)

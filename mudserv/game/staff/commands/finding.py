@@ -1,13 +1,13 @@
 """Finding things and players, and the figures of the game as a whole."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from heapq import nlargest
-from itertools import islice
 from typing import Final, TypeVar
 
-from mudserv.engine.content.searching import named
+from mudserv.engine.content.prototypes import RoomProto
+from mudserv.engine.content.searching import named, zones_flagged
 from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
 from mudserv.engine.text import markup, sentence
@@ -17,7 +17,6 @@ from mudserv.engine.world import (
     Mob,
     Refused,
     Rights,
-    Room,
     Started,
     World,
     reaction,
@@ -25,11 +24,13 @@ from mudserv.engine.world import (
 from mudserv.engine.world.world import NO_ID
 from mudserv.game.clients.listing import Cell, ago, table, tap
 from mudserv.game.communication.whois import LastVisit
+from mudserv.game.rooms.finding import Search, gather, items_numbered, mobs_numbered
 from mudserv.game.targets import character_id_of, names
 
 command = commands_under("watching")
 
 T = TypeVar("T", Mob, Item)
+F = TypeVar("F")
 
 MAX_FOUND: Final = 200
 
@@ -38,40 +39,57 @@ _FLAGGED: Final = {"death": RoomFlag.DEATH_TRAP, "godrooms": RoomFlag.STAFF_ONLY
 _SHOWN_BY: Final = {"zones": "zlist", "shops": "slist", "houses": "houses", "player": "stat"}
 
 
-def _copies(world: World, kind: str, index: Mapping[int, Iterable[T]], typed: str) -> Iterator[T]:
+def _copies(
+    world: World, kind: str, numbered: Callable[[World, Iterable[int]], Search[T]], typed: str
+) -> Search[T]:
     if typed.isdecimal() and len(typed) <= 10:
-        yield from index.get(int(typed), ())
+        yield from numbered(world, [int(typed)])
         return
-    for proto in named(world.catalog, kind, typed.lower().split(), operator.eq):
-        yield from index.get(proto.id, ())
-    yield from (each for each in index.get(NO_ID, ()) if names(each.keywords, typed))
+    protos = named(world.catalog, kind, typed.lower().split(), operator.eq)
+    yield from numbered(world, (proto.id for proto in protos))
+    yield from (each for each in numbered(world, [NO_ID]) if each and names(each.keywords, typed))
 
 
-def _place(room: Room) -> tuple[Cell, Cell]:
-    return tap(str(room.id), f"goto {room.id}"), markup.strip(room.proto.name)
+def _flagged(world: World, flag: RoomFlag) -> Search[RoomProto]:
+    for zone_id in zones_flagged(world.catalog, flag):
+        yield from (room for room in world.catalog.entries(zone_id, "rooms") if flag in room.flags)
+        yield None
 
 
-def _page(turn: Turn, headings: tuple[str, ...], found: Iterable[tuple[Cell, ...]]) -> None:
-    if not (rows := list(islice(found, MAX_FOUND + 1))):
-        raise Refused("None is in the game now.")
-    lines = table(turn, headings, rows[:MAX_FOUND])
-    if len(rows) > MAX_FOUND:
-        lines.append(sentence("Only the first {most} are shown.", most=MAX_FOUND))
-    turn.page(lines)
+def _place(room: RoomProto) -> tuple[Cell, Cell]:
+    return tap(str(room.id), f"goto {room.id}"), markup.strip(room.name)
+
+
+def _page(
+    turn: Turn, headings: tuple[str, ...], search: Search[F], row: Callable[[F], tuple[Cell, ...]]
+) -> None:
+    def show_them(found: list[F]) -> None:
+        if not found:
+            Refused("None is in the game now.").tell(turn.actor)
+            return
+        lines = table(turn, headings, list(map(row, found[:MAX_FOUND])))
+        if len(found) > MAX_FOUND:
+            lines.append(sentence("Only the first {most} are shown.", most=MAX_FOUND))
+        turn.page(lines)
+
+    gather(turn.world, search, MAX_FOUND + 1, show_them)
+
+
+def _mob_row(mob: Mob) -> tuple[Cell, ...]:
+    return str(mob.proto.id), mob.name, *_place(mob.room.proto)
 
 
 @command("mwhere <which:text>", users=Rights.BUILDER)
 def mwhere(turn: Turn, which: str) -> None:
     """List where each copy of a mob is, by its keywords or its number."""
-    mobs = _copies(turn.world, "mob", turn.world.mobs_of, which)
-    rows = ((str(mob.proto.id), mob.name, *_place(mob.room)) for mob in mobs)
-    _page(turn, ("Mob", "", "Room", ""), rows)
+    _page(turn, ("Mob", "", "Room", ""), _copies(turn.world, "mob", mobs_numbered, which), _mob_row)
 
 
-def _holder(item: Item) -> str:
+def _item_row(item: Item) -> tuple[Cell, ...]:
     holder, root = item.holder, item.root
     inside = [f"in {holder.name}"] if isinstance(holder, Item) else []
-    return ", ".join([*inside, f"with {root.name}"] if isinstance(root, Character) else inside)
+    held = ", ".join([*inside, f"with {root.name}"] if isinstance(root, Character) else inside)
+    return str(item.proto.id), item.name, *_place(item.room.proto), held
 
 
 @command("owhere <which:text>", users=Rights.BUILDER)
@@ -80,9 +98,8 @@ def owhere(turn: Turn, which: str) -> None:
 
     What absent players have is not in the game, and so is not listed.
     """
-    items = _copies(turn.world, "item", turn.world.items_of, which)
-    rows = ((str(item.proto.id), item.name, *_place(item.room), _holder(item)) for item in items)
-    _page(turn, ("Item", "", "Room", "", ""), rows)
+    items = _copies(turn.world, "item", items_numbered, which)
+    _page(turn, ("Item", "", "Room", "", ""), items, _item_row)
 
 
 @command("last [<name:word>]", users=Rights.ADMIN)
@@ -125,8 +142,9 @@ def _show_figures(turn: Turn) -> None:
         "Characters": len(world.roster),
         "Zones": len(world.zones),
         "Rooms": len(world.rooms),
-        "Mobs": sum(map(len, world.mobs_of.values())),
-        "Items": sum(map(len, world.items_of.values())),
+        "Zones in memory": len(world.zones.loaded),
+        "Mobs in them": sum(map(len, world.mobs_of.values())),
+        "Items in them": sum(map(len, world.items_of.values())),
     }
     turn.reply("Started or restarted {when}.", when=ago(world.clock() - world.part(_started_at)))
     turn.page(table(turn, ("", ""), list(figures.items())))
@@ -146,9 +164,6 @@ def show(turn: Turn, what: str = "stats", which: str = "") -> None:
     if meant in _SHOWN_BY:
         turn.world.part(Dispatcher).perform(turn.actor, f"{_SHOWN_BY[meant]} {which}", turn.rights)
     elif meant in _FLAGGED:
-        rooms = turn.world.rooms.values()
-        _page(
-            turn, ("Room", ""), (_place(one) for one in rooms if _FLAGGED[meant] in one.proto.flags)
-        )
+        _page(turn, ("Room", ""), _flagged(turn.world, _FLAGGED[meant]), _place)
     else:
         _show_figures(turn)

@@ -1,0 +1,94 @@
+"""A world's zones in a file, from which any one table of any one zone can be read alone."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, BinaryIO, Final
+from weakref import finalize
+from zlib import crc32
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mudserv.engine.content.lazy_table import Directory
+from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
+from mudserv.engine.content.resets import Reset
+from mudserv.engine.content.zone import Trigger, Zone
+
+BULKY: Final[dict[str, Any]] = {
+    "rooms": tuple[RoomProto, ...],
+    "mobs": tuple[MobProto, ...],
+    "items": tuple[ItemProto, ...],
+    "triggers": tuple[Trigger, ...],
+    "resets": tuple[Reset, ...],
+}
+"""The tables that a zone's *outline* is without. The rest are small, and always in memory."""
+
+LENGTH_BYTES: Final = 4
+
+Span = tuple[int, int, int]
+"""An offset, a length and a checksum."""
+
+
+class StockPlan(Struct, frozen=True):
+    """What it takes to stock any zone by itself, as though all had been stocked in order."""
+
+    suppliers: dict[str, Directory] = {}
+    """For mobs and for items: the zones that may load each, and how many they are sure to."""
+    groups: dict[int, list[int]] = {}
+    """For a zone that cannot be stocked alone, all that must be stocked together, in order."""
+    at_start: list[int] = []
+    """The zones that cannot wait until they are needed."""
+
+
+class Contents(Struct, frozen=True):
+    outlines: list[Zone] = []
+    directories: dict[str, Directory] = {}
+    """Which zone has each entry, by table. `zones` is among them."""
+    tables: dict[str, dict[int, Span]] = {}
+    """Where each zone's share of each bulky table is."""
+    digests: dict[str, Span] = {}
+    """Where each thing is that took the whole world to work out, such as an index."""
+    plan: StockPlan = StockPlan()
+
+
+class PackedZones(Sequence[Zone]):
+    """Reads what `packing.pack` made, from where `file` stands. It owns the file.
+
+    It keeps no zone that it has read: a `Catalog` does.
+    """
+
+    def __init__(self, file: BinaryIO) -> None:
+        finalize(self, file.close)
+        length = int.from_bytes(file.read(LENGTH_BYTES))
+        self.contents = msgspec.msgpack.decode(file.read(length), type=Contents)
+        self._file = file
+        self._origin = file.tell()
+        self._decoders = {table: msgspec.msgpack.Decoder(kind) for table, kind in BULKY.items()}
+
+    def table(self, table: str, zone_id: int) -> tuple[Any, ...]:
+        span = self.contents.tables[table].get(zone_id)
+        return self._decoders[table].decode(self._read(span)) if span else ()
+
+    def digest(self, name: str) -> Any:
+        return msgspec.msgpack.decode(self._read(self.contents.digests[name]))
+
+    def __len__(self) -> int:
+        return len(self.contents.outlines)
+
+    def __iter__(self) -> Iterator[Zone]:
+        return map(self._whole, self.contents.outlines)
+
+    def __getitem__(self, at: Any) -> Any:
+        found = self.contents.outlines[at]
+        return self._whole(found) if isinstance(found, Zone) else tuple(map(self._whole, found))
+
+    def _whole(self, outline: Zone) -> Zone:
+        return replace(outline, **{table: self.table(table, outline.id) for table in BULKY})
+
+    def _read(self, span: Span) -> bytes:
+        offset, length, checksum = span
+        self._file.seek(self._origin + offset)
+        data = self._file.read(length)
+        if crc32(data) != checksum:
+            raise OSError("the world's cache has been overwritten while in use: restart")
+        return data

@@ -1,0 +1,199 @@
+"""Works out how the zones' first resets bear on each other, so that each can be run alone.
+
+Zones share limits: a sword with a limit of one goes to the first zone that asks for it. So the
+resets are rehearsed here on numbers alone, and each zone's share is noted. What depends on a roll
+of the dice is left out, and takes its chance when the zone is stocked.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Final
+
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.lazy_table import Directory
+from mudserv.engine.content.packed import StockPlan
+from mudserv.engine.content.resets import (
+    Attach,
+    Give,
+    Loading,
+    LoadItem,
+    LoadMob,
+    Put,
+    RemoveItem,
+    Reset,
+    loaded_by,
+)
+from mudserv.engine.content.terms import TriggerType
+from mudserv.engine.content.zone import Trigger, Zone
+
+MAX_WORK: Final = 1200
+"""Reset steps, or their equal, that may wait until they are needed. More would be felt in play."""
+
+_ROOMS_TO_A_STEP: Final = 4
+_SCRIPT_TO_A_STEP: Final = 32
+"""Characters compiled."""
+
+_CLOCKED: Final = frozenset({TriggerType.RANDOM, TriggerType.TIME})
+_STOCKING: Final = frozenset({TriggerType.LOAD, TriggerType.RESET})
+_NUMBER: Final = re.compile(r"\b\d{1,9}\b")
+_LEAST_ROOM: Final = 101
+"""A smaller number in a script is taken for a percentage or a wait, and not for a room."""
+_SETS_AFAR: Final = re.compile(r"^\s*remote\s+\S+\s+\d", re.IGNORECASE | re.MULTILINE)
+
+Thing = tuple[str, int]
+"""The kind and the id of a prototype."""
+
+
+def plan_stocking(catalog: Catalog) -> StockPlan:
+    rehearsal, zones = _Rehearsal(catalog), list(catalog.zones.values())
+    shares = {zone.id: rehearsal.stock(zone) for zone in zones}
+    places = {zone.id: place for place, zone in enumerate(zones)}
+    work = {zone.id: _work_of(zone) for zone in zones}
+    at_start, groups = set[int](), {}
+    start = catalog.manifest.start_room
+    first = rehearsal.zone_of.get(-1 if start is None else start)
+    if first is None:  # Then play starts in the first room that is built.
+        first = next((zone.id for zone in zones if zone.rooms), None)
+    for zone in zones:
+        if zone.id in at_start:
+            continue
+        group = _reached(zone.id, rehearsal.needs)
+        heavy = sum(map(work.__getitem__, group)) > MAX_WORK
+        if heavy or zone.id == first or _never_sleeps(catalog, zone):
+            at_start |= group
+        elif len(group) > 1:
+            groups[zone.id] = sorted(group, key=places.__getitem__)
+    suppliers = {
+        wanted: Directory.of(
+            (number, zone_id, count)
+            for zone_id, share in shares.items()
+            for (kind, number), count in share.items()
+            if kind == wanted
+        )
+        for wanted in ("mob", "item")
+    }
+    return StockPlan(suppliers, groups, sorted(at_start, key=places.__getitem__))
+
+
+def _work_of(zone: Zone) -> int:
+    longest = max((len(trigger.script) for trigger in zone.triggers), default=0)
+    return max(len(zone.resets) + len(zone.rooms) // _ROOMS_TO_A_STEP, longest // _SCRIPT_TO_A_STEP)
+
+
+def _reached(zone_id: int, needs: dict[int, set[int]]) -> set[int]:
+    found, new = set[int](), {zone_id}
+    while new:
+        found |= new
+        new = set().union(*[needs[each] for each in new]) - found
+    return found
+
+
+def _triggers_in(catalog: Catalog, zone: Zone) -> Iterator[Trigger]:
+    """Those of its rooms, and of whatever it is stocked with."""
+    ids = {each for room in zone.rooms for each in room.triggers}
+    for step in zone.resets:
+        if isinstance(step, Attach):
+            ids.add(step.trigger)
+        elif isinstance(step, Loading):
+            kind, number = loaded_by(step)
+            ids.update(getattr(catalog.table(kind).get(number), "triggers", ()))
+    return filter(None, map(catalog.triggers.get, ids))
+
+
+def _never_sleeps(catalog: Catalog, zone: Zone) -> bool:
+    """Whether a script in it runs with nobody there, or sets a variable for other zones."""
+    return any(
+        (TriggerType.GLOBAL in trigger.types and trigger.types & _CLOCKED)
+        or (trigger.types & _STOCKING and _SETS_AFAR.search(trigger.script))
+        for trigger in _triggers_in(catalog, zone)
+    )
+
+
+class _Rehearsal:
+    """Follows `game/rooms/resets.py`, but only in what decides how many copies there are."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.needs: dict[int, set[int]] = defaultdict(set)
+        """For each zone, the others that must be stocked whenever it is."""
+        self._catalog = catalog
+        self.zone_of = {room.id: zone.id for zone in catalog.zones.values() for room in zone.rooms}
+        self._copies = Counter[Thing]()
+        self._in_place = Counter[tuple[Thing, object]]()
+        """By the room, or by the container and which copy of it."""
+        self._newest_in: dict[Thing, int] = {}
+        """The zone that has the newest copy."""
+
+    def stock(self, zone: Zone) -> Counter[Thing]:
+        """Returns all that the zone may load, each with the number that it is sure to."""
+        self._zone, self._share, self._has_mob = zone.id, Counter[Thing](), False
+        succeeded = False
+        for step in zone.resets:
+            self._tie(self.zone_of.get(getattr(step, "room", -1)))
+            if isinstance(step, Loading):
+                self._share[loaded_by(step)] += 0
+            if succeeded or not step.chained:
+                outcome = self._take(step)
+                succeeded = succeeded if step.optional else outcome
+        for trigger in _triggers_in(self._catalog, zone):
+            if trigger.types & _STOCKING:
+                self._note_script(trigger.script)
+        return self._share
+
+    def _tie(self, other: int | None) -> None:
+        if other is not None and other != self._zone:
+            self.needs[other].add(self._zone)
+            self.needs[self._zone].add(other)
+
+    def _note_script(self, script: str) -> None:
+        """Any number in it may be something that it loads, or a room that it changes."""
+        for line in script.lower().splitlines():
+            for number in map(int, _NUMBER.findall(line)):
+                if "load" in line:
+                    self._share.update({("mob", number): 0, ("item", number): 0})
+                elif number >= _LEAST_ROOM and number in self.zone_of:
+                    self.needs[self.zone_of[number]].add(self._zone)
+
+    def _take(self, step: Reset) -> bool:
+        room = getattr(step, "room", None)
+        if room is not None and room not in self.zone_of:
+            return False
+        match step:
+            case LoadMob() | LoadItem():
+                here = self._in_place[loaded_by(step), room]
+                loaded = not 0 < step.room_limit <= here and self._load(step, room)
+                self._has_mob |= loaded and isinstance(step, LoadMob)
+                return loaded
+            case Give():
+                return self._has_mob and self._load(step, None)
+            case Put():
+                return self._put(step)
+            case RemoveItem() if self._in_place[("item", step.item), room]:
+                self._count(("item", step.item), room, -1)
+        return True
+
+    def _put(self, step: Put) -> bool:
+        container = "item", step.container
+        if not self._copies[container]:
+            return False
+        self._tie(self._newest_in[container])
+        box = container, self._copies[container]
+        wanted = step.fill_to - self._in_place[loaded_by(step), box] if step.fill_to else 1
+        added = 0
+        while added < min(wanted, MAX_WORK) and self._load(step, box):
+            added += 1
+        return added > 0
+
+    def _load(self, step: Loading, place: object) -> bool:
+        thing = kind, number = loaded_by(step)
+        at_limit = step.limit is not None and self._copies[thing] >= step.limit
+        if at_limit or step.chance < 100 or number not in self._catalog.table(kind):
+            return False
+        self._count(thing, place, 1)
+        self._newest_in[thing] = self._zone
+        return True
+
+    def _count(self, thing: Thing, place: object, change: int) -> None:
+        self._copies[thing] += change
+        self._share[thing] += change
+        self._in_place[thing, place] += change
