@@ -1,26 +1,42 @@
-import gc
-import weakref
+"""A full collection goes through the whole process, so each test has a small one to itself."""
 
-import pytest
+import gc
+import subprocess
+import sys
+import weakref
+from random import Random
+
 from twisted.internet.task import Clock
 
 from mudserv.app.operations.collector import REVIEW_SECONDS, STEP_SECONDS, YOUNG_SECONDS, Collector
+from mudserv.app.operations.full_collection import STEP, full_collection
+
+IN_USE = []
 
 
-class Knot:
-    def __init__(self):
-        self.itself = self
+def in_its_own_process(check):
+    def test():
+        subprocess.run([sys.executable, "-P", __file__, check.__name__], check=True)
+
+    test.check = check
+    return test
 
 
-@pytest.fixture
-def collected():
-    gc.freeze()  # As a start does. The test run's own objects would only slow these tests.
-    clock, living = Clock(), [None] * 1000
-    collector = Collector(clock, living)
-    collector.startService()
-    yield clock, living
-    collector.stopService()
-    gc.unfreeze()
+class Node:
+    __slots__ = ("__weakref__", "next", "other")
+
+
+def ring(size):
+    nodes = [Node() for _ in range(size)]
+    for node, following in zip(nodes, nodes[1:] + nodes[:1], strict=True):
+        node.next = following
+    return nodes[0]
+
+
+def collected(living):
+    clock = Clock()
+    Collector(clock, living).startService()
+    return clock
 
 
 def review(clock):
@@ -30,22 +46,66 @@ def review(clock):
         clock.advance(STEP_SECONDS)
 
 
-def test_young_garbage_goes_at_once(collected):
-    clock, _ = collected
-    gc.collect(1)
-    knot = weakref.ref(Knot())
-    clock.advance(YOUNG_SECONDS)
-    assert knot() is None
+def note_sizes():
+    """For each of Python's own collections from now on, how many objects it has to look at."""
+
+    def note(phase, details):
+        if phase == "start":
+            generations = range(details["generation"] + 1)
+            sizes.append(sum(len(gc.get_objects(each)) for each in generations))
+
+    sizes = []
+    gc.callbacks.append(note)
+    return sizes
 
 
-def test_old_garbage_waits_until_memory_is_out_of_proportion(collected):
-    clock, living = collected
-    held = Knot()
-    knot = weakref.ref(held)
+@in_its_own_process
+def test_young_garbage_goes_at_once_and_old_when_memory_is_out_of_proportion():
+    living, held = [None] * 1000, ring(1)
+    clock = collected(living)
+    young, old = weakref.ref(ring(1)), weakref.ref(held)
     clock.advance(YOUNG_SECONDS)
+    assert young() is None
     del held
     review(clock)
-    assert knot() is not None
-    del living[100:]
+    assert old() is not None
+
+    del living[500:]
+    sizes = note_sizes()
     review(clock)
-    assert knot() is None
+    assert old() is None
+    assert max(sizes) < 2 * STEP
+    young = weakref.ref(ring(1))
+    clock.advance(YOUNG_SECONDS)
+    assert young() is None
+
+
+@in_its_own_process
+def test_cycles_that_hold_each_other_go_in_one_collection_and_a_few_at_a_step():
+    IN_USE.append(ring(5 * STEP))
+    rings = [ring(10) for _ in range(STEP)]
+    Random(1).shuffle(rings)
+    for index, each in enumerate(rings):
+        each.other = rings[index - 1] if index % 20 else IN_USE[0]
+    watched = list(map(weakref.ref, rings))
+    gc.collect()
+    gc.freeze()
+    del rings, each
+    sizes = note_sizes()
+    list(full_collection())
+    assert not any(each() for each in watched)
+    assert max(sizes) < 3 * STEP
+
+
+@in_its_own_process
+def test_what_is_in_use_is_kept_wherever_it_is_moved_meanwhile():
+    IN_USE.extend(ring(3) for _ in range(STEP))
+    elsewhere = [ring(3) for _ in range(STEP)]
+    for _ in full_collection():
+        IN_USE[0].other, elsewhere[0].other = ring(2), ring(2)
+        IN_USE[:], elsewhere[:] = IN_USE[100:] + elsewhere[:100], elsewhere[100:] + IN_USE[:100]
+    assert all(each.next.next.next is each for each in IN_USE + elsewhere)
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]].check()

@@ -2,8 +2,8 @@
 
 Left alone, Python looks over every object whenever enough have come and gone, which with 10,000
 players takes half a second. It also lets the young generations grow without bound while as many
-objects die as are made. Here the young are collected little and often. The old are collected
-in short steps, and only once there is a sign that half of memory is garbage.
+objects die as are made. Here the young are collected little and often. The old are collected in
+short steps, and only once memory has grown faster than the game.
 """
 
 import gc
@@ -21,8 +21,10 @@ from mudserv.app.operations.full_collection import full_collection
 
 YOUNG_SECONDS: Final = 0.1
 REVIEW_SECONDS: Final = 60.0
-STEP_SECONDS: Final = 0.005
+STEP_SECONDS: Final = 0.01
 
+_GROWTH: Final = 1.25
+"""Listing the garbage is the one step that cannot be divided, so little may gather."""
 _THRESHOLDS: Final = (100_000, 1, 2**31 - 1)
 """Python's own collections are a backstop: none in the middle of a broadcast, and no full one."""
 
@@ -36,7 +38,7 @@ class Collector(Service):
         self._living = living
         self._leanest = inf
         self._usual_thresholds = gc.get_threshold()
-        self._young = LoopingCall(gc.collect, 1)
+        self._young = LoopingCall(self._collect_young)
         self._review = LoopingCall(self._collect_if_bloated)
         self._steps = LoopingCall(self._step)
         self._young.clock = self._review.clock = self._steps.clock = reactor
@@ -48,6 +50,8 @@ class Collector(Service):
         self._review.start(REVIEW_SECONDS)
 
     def stopService(self) -> None:
+        if self._collection is not None:
+            self._collection.close()
         gc.set_threshold(*self._usual_thresholds)
         for call in (self._young, self._review, self._steps):
             if call.running:
@@ -56,8 +60,12 @@ class Collector(Service):
     def collect(self) -> None:
         """Begin a full collection, unless one is under way."""
         if not self._steps.running:
-            self._collection = full_collection(self._living)
+            self._collection = full_collection()
             self._steps.start(STEP_SECONDS, now=False)
+
+    def _collect_young(self) -> None:
+        if not self._steps.running:
+            gc.collect(1)
 
     def _step(self) -> None:
         assert self._collection is not None
@@ -71,7 +79,7 @@ class Collector(Service):
     def _collect_if_bloated(self) -> None:
         blocks = self._blocks_each()
         self._leanest = min(self._leanest, blocks)
-        if blocks > 2 * self._leanest:
+        if blocks > _GROWTH * self._leanest:
             self.collect()
 
     def _blocks_each(self) -> float:

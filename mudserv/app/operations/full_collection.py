@@ -1,12 +1,13 @@
 """A full garbage collection in short steps, between which the game goes on.
 
-Python collects its old objects all at once or not at all. But an object that is untracked and
-tracked again is young, and a young collection costs only as much as there are young objects. So:
+Python collects its old objects all at once or not at all, and even listing a million of them is a
+pause. But an object that is untracked and tracked again is young, and freezing takes no time. So:
 
-1. Whatever the roots lead to is in use, and is set aside.
-2. The rest is split into groups: an object, and all that it leads to that is in no group yet.
+1. Every object is unfrozen, and whatever the modules lead to is made young.
+2. What is still old is listed as suspect, and then everything is frozen.
+3. The suspects are split into groups: one, and all that it leads to that has not been seen yet.
    A cycle therefore lies within one group.
-3. The groups are made young and collected, a few at a time. The last goes first, since a group
+4. The groups are made young and collected, a few at a time. The last goes first, since a group
    can hold on to earlier ones only.
 
 Python's own collector decides what is garbage. So the game may change anything meanwhile, and the
@@ -15,87 +16,87 @@ worst result is that some garbage waits for the next time.
 
 import ctypes
 import gc
-from collections import deque
-from collections.abc import Generator, Iterator, MutableSequence
+import sys
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from typing import Final
 
 STEP: Final = 2_000
-"""Objects or references looked at in one step."""
-LARGEST_GROUP: Final = 20_000
-"""A larger one would take too long to collect, and is probably in use."""
+"""References followed, or objects collected, in one step."""
 
-_EFFORT_OF_A_BATCH: Final = 5
-_SHARDS: Final = 61
-"""One table of a million objects would stop the game each time that it grew."""
+_EFFORT_OF_A_BATCH: Final = 10
 
 _TAKES_AN_OBJECT: Final = ctypes.PYFUNCTYPE(None, ctypes.py_object)
 _untrack: Final = _TAKES_AN_OBJECT(("PyObject_GC_UnTrack", ctypes.pythonapi))
 _track: Final = _TAKES_AN_OBJECT(("PyObject_GC_Track", ctypes.pythonapi))
 
 
-def full_collection(roots: object) -> Generator[None, None, int]:
-    """Yields after each step, and returns how many objects it freed."""
-    old = _OldObjects()
-    total = yield from old.find()
-    yield from old.take_from(gc.get_referents(roots), into=deque(maxlen=0))
-    groups, passed_over = yield from old.take_groups()
+def full_collection() -> Generator[None, None, int]:
+    """Yields after each step, and returns how many objects it freed.
+
+    Run no other collection meanwhile: it would be a long one.
+    """
+    walk = _Walk()
+    groups = yield from _grouped((yield from _suspects(walk)), walk)
     freed = 0
     while groups:
         _make_young(groups.pop())
         freed += gc.collect(1)
         yield
-    if passed_over > total / 2:  # A pause is the lesser evil, if so much may be garbage.
-        freed += gc.collect()
     return freed
 
 
-class _OldObjects:
-    """Those that have not been taken yet, by their ids."""
+class _Walk:
+    """Follows references, and meets each object once."""
 
     def __init__(self) -> None:
-        self._shards: list[dict[int, object]] = [{} for _ in range(_SHARDS)]
+        # A byte for each address that an object can have, by the megabyte. A set of a million ids
+        # would take four times the room, and stop the game each time that it grew.
+        self._seen: dict[int, bytearray] = defaultdict(partial(bytearray, 2**16))
         self._effort = 0
 
-    def find(self) -> Generator[None, None, int]:
-        found = gc.get_objects(generation=2)
-        _untrack(found)  # Or the next young collection would go through the whole list.
-        total = len(found)
-        while found:
-            yield
-            for each in found[-STEP:]:
-                self._shards[id(each) % _SHARDS][id(each)] = each
-            del found[-STEP:]
-        return total
-
-    def take_from(self, references: list[object], into: MutableSequence[object]) -> Iterator[None]:
-        """Takes all that the references lead to."""
-        shards = self._shards
+    def follow(self, start: object, meet: Callable[[list[object]], None]) -> Iterator[None]:
+        references = [start]
         while references:
             batch = references[-STEP:]
             del references[-STEP:]
-            taken = [it for it in batch if shards[id(it) % _SHARDS].pop(id(it), None) is not None]
-            references += gc.get_referents(*taken)
-            into += taken
+            meet(new := list(filter(self._is_new, filter(gc.is_tracked, batch))))
+            references += gc.get_referents(*new)
             self._effort += len(batch) + _EFFORT_OF_A_BATCH
             if self._effort > STEP:
                 self._effort = 0
                 yield
 
-    def take_groups(self) -> Generator[None, None, tuple[list[list[object]], int]]:
-        """Returns the groups, with small ones joined, and the count of objects in none."""
-        groups: list[list[object]] = [[]]
-        passed_over = 0
-        for shard in self._shards:
-            for seed in list(shard.values()):
-                group: list[object] = []
-                yield from self.take_from([seed], into=group)
-                if len(group) > LARGEST_GROUP:
-                    passed_over += len(group)
-                elif len(groups[-1]) < STEP:
-                    groups[-1] += group
-                else:
-                    groups.append(group)
-        return groups, passed_over
+    def _is_new(self, thing: object) -> bool:
+        megabyte, place = divmod(id(thing) // 16, 2**16)
+        seen = self._seen[megabyte]
+        was_seen, seen[place] = seen[place], True
+        return not was_seen
+
+
+def _suspects(walk: _Walk) -> Generator[None, None, list[object]]:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
+    gc.freeze()  # With the next line, this makes the young old too.
+    gc.unfreeze()
+    try:
+        yield from walk.follow(sys.modules, _make_young)
+        return gc.get_objects(generation=2)
+    finally:
+        gc.freeze()
+        gc.set_threshold(*thresholds)
+
+
+def _grouped(suspects: list[object], walk: _Walk) -> Generator[None, None, list[list[object]]]:
+    """Small groups are joined."""
+    groups: list[list[object]] = [[]]
+    while suspects:
+        if len(groups[-1]) >= STEP:
+            groups.append([])
+        yield from walk.follow(suspects.pop(), groups[-1].extend)
+    gc.freeze()  # Or the first collection would go through all of these lists.
+    return groups
 
 
 def _make_young(objects: list[object]) -> None:
