@@ -8,6 +8,7 @@ and keeps anyone who has played there. All of it happens, or none.
 import argparse
 import re
 from pathlib import Path
+from shlex import quote
 
 from mudserv.app.home import add_home_option
 from mudserv.app.migration.moving import REPORT, MigrationRequest, migrate
@@ -45,4 +46,4 @@ def run(arguments: argparse.Namespace) -> None:
         print("This was a dry run, and nothing has changed. Add --all to list everything.")
     else:
         print(f"The whole report is in {home.path / REPORT}.")
-        print(f"To start the game: twistd -n --pidfile= mudserv --home {home}")
+        print(f"To start the game: twistd -n --pidfile= mudserv --home {quote(str(home))}")

@@ -33,6 +33,7 @@ from mudserv.engine.content.folder import save_text, save_world
 from mudserv.engine.content.problems import Unreadable
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.engine.world.tables import TableFile
+from mudserv.game.clients.listing import counted
 from mudserv.importers.native import NativeImporter
 from mudserv.importers.players import read_people
 from mudserv.importers.players.folder import OldFolder, cause_of
@@ -118,7 +119,9 @@ class _Move:
         with closing(database):
             database.upgrade()
             report, tables = self._bring(database, RuleChoice(rules), [], home, facts)
-        world = f"The world: {len(reading.source.zones):,} zones, under the rule set {rules}."
+        world = (
+            f"The world: {counted(len(reading.source.zones), 'zone')}, under the rule set {rules}."
+        )
         if reading.problems:
             world += f" For its problems: {check_command(self._request.old, self._request.dialect)}"
         report.heading.insert(1, world)
@@ -131,6 +134,11 @@ class _Move:
             raise OperatorError(
                 f"{self._request.old} has a different world from the home {home}, so its items "
                 "would turn into others: name a new --home"
+            )
+        if self._earlier.characters and not self._game.entries:
+            raise OperatorError(
+                f"{self._game.folder} has no characters, so this would remove those who came "
+                "from it: is it only part of the game?"
             )
         choice, plugins, _ = choice_of(home)
         if self._request.dry_run:
@@ -166,7 +174,7 @@ class _Move:
         # Rules that cannot be loaded would keep the game from starting.
         files = {file.table: file for file in (*choice.files, *tables)}
         RuleChoice(choice.name, tuple(files.values())).load(plugins)
-        to.report.heading += [f"From {self._request.old} ({game.format}) to {self._home}.", ""]
+        to.report.heading += [f"From {game.folder} ({game.format}) to {self._home}.", ""]
         return to.report, tables
 
 

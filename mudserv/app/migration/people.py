@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from mudserv.app.migration import report as sections
 from mudserv.app.migration.additions import Additions
@@ -16,6 +16,7 @@ from mudserv.engine.text import printable
 from mudserv.engine.world import Player, Role
 from mudserv.game.accounts.records import Password, account_of, set_password
 from mudserv.game.characters.migrated import Unplayed
+from mudserv.game.communication.whois import record_visit
 from mudserv.game.staff.bans import Ban, Bans
 from mudserv.game.staff.grants import set_zones
 from mudserv.game.tuning import tuning
@@ -34,6 +35,14 @@ _SURELY_HASHED = re.compile(r"\$\w+\$\S{8}|[\w+/=.]{32}|[*!]+$")
 _PLAYED: Final = "has played here since"
 
 
+class _Immortal(NamedTuple):
+    level: int
+    """The one that they act with."""
+    id: int
+    zone: int | None
+    last_seen: float | None
+
+
 def _role_at(level: int, staff: StaffLevels) -> Role:
     """The lower half build, the upper half are admins, and the top level owns the game."""
     if level >= staff.top:
@@ -50,8 +59,7 @@ class People:
         self._staff = game.staff
         self._seen: set[str] = set()
         self._passwords: dict[str, str] = {}
-        self._immortals: dict[int, tuple[int, int | None]] = {}
-        """By id: the level that they act with, and the zone that they may edit."""
+        self._immortals: list[_Immortal] = []
         self._highest = 0
         self.old_names = {each.id: each.name for each in game.entries if each.id is not None}
         self.clans: dict[int, str] = {}
@@ -130,8 +138,10 @@ class People:
         self._passwords[name] = old.password
         self.clans[player_id] = old.clan
         self._highest = max(self._highest, old.level)
+        last_seen = max(0, min(old.last_seen, to.world.date())) if old.last_seen else None
+        record_visit(to.world, player, last_seen)
         if (level := old.trust or old.level) >= self._staff.first:
-            self._immortals[player_id] = level, old.zone
+            self._immortals.append(_Immortal(level, player_id, old.zone, last_seen))
         self._shut_out(player, old)
 
     def _shut_out(self, player: Player, old: OldCharacter) -> None:
@@ -169,10 +179,13 @@ class People:
             self._report.add(
                 sections.CHANGED, f"levels ran to {hero}, and end at {top} here: {advice}"
             )
-        for player_id, (level, zone) in sorted(self._immortals.items(), key=lambda p: -p[1][0]):
+        for level, player_id, zone, last_seen in sorted(
+            self._immortals, key=lambda one: -one.level
+        ):
             player, _ = self._to.stored(player_id)
             player.role = _role_at(level, self._staff)
             world.save(player)
+            record_visit(world, player, last_seen)
             self._report.add(sections.STAFF, f"{player.name}: level {level}, now {player.role}")
             if player.role is Role.BUILDER and zone is not None and zone in zones:
                 set_zones(world, player.name, {zone})

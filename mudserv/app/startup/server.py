@@ -40,6 +40,7 @@ from mudserv.game.staff.audit import OPERATOR, record
 from mudserv.game.staff.ports import Power
 from mudserv.game.staff.restarting import Restarts
 from mudserv.game.staff.world_report import LeftOut
+from mudserv.server.accounts.host_names import system_resolver
 from mudserv.server.accounts.passwords import Hasher
 from mudserv.server.limits import Limits
 from mudserv.server.listeners import Listeners
@@ -86,7 +87,9 @@ class Server(MultiService):
         scheduler.world.port(ZoneFileSync).folder = _editable_folder(opening)
         hasher = Hasher.threaded(reactor, cheap=opening.benchmark)
         self.workers = [each for each in (self._database_thread, hasher.workers) if each]
-        self.lobby = open_lobby(scheduler, hasher, opening.name, settings.reserved_names)
+        self.lobby = open_lobby(
+            scheduler, hasher, opening.name, settings.reserved_names, system_resolver(reactor)
+        )
         self.alerts = Alerts(self.lobby)
         self.game.store.on_trouble = self.alerts.review_saving
         self._backups = BackupSchedule(reactor, self.alerts, opening.home, settings.backups)

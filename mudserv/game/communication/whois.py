@@ -31,16 +31,20 @@ def _calling(world: World, player: Player) -> str:
     return calling_in(sheet.facts(sheet.read(world, player)))
 
 
+def record_visit(world: World, player: Player, at: float | None, address: str = "") -> None:
+    visit = LastVisit(
+        at=at,
+        address=address,
+        title=after_name(player),
+        calling=_calling(world, player),
+        staff=player.role != Role.PLAYER,
+    )
+    world.records.put(str(player.id), visit, durable=False)
+
+
 def _note_visit(world: World, event: Entered | Gone) -> None:
     if isinstance(player := event.actor, Player) and player.session is not None:
-        visit = LastVisit(
-            at=world.date(),
-            address=player.session.address,
-            title=after_name(player),
-            calling=_calling(world, player),
-            staff=player.role != Role.PLAYER,
-        )
-        world.records.put(str(player.id), visit, durable=False)
+        record_visit(world, player, world.date(), player.session.address)
 
 
 NOTING: Final = (reaction(Entered)(_note_visit), reaction(Gone)(_note_visit))

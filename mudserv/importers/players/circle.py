@@ -139,6 +139,7 @@ class _Reader:
             title=title,
             description=description,
             created_at=record.birth,
+            last_seen=record.last_login,
             room=own.room,
             alignment=record.common.alignment,
             experience=points.experience,

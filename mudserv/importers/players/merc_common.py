@@ -53,7 +53,7 @@ _ATTRIBUTES: Final = (
     Stat("luck"),
 )
 _BOOKKEEPING: Final = keys(
-    """Vers Version LogO Scro Pagelen Pagerlen AfBy AffectedBy Pos Position AMod AttrMod Cnd
+    """Vers Version Scro Pagelen Pagerlen AfBy AffectedBy Pos Position AMod AttrMod Cnd
     Condition Site Colors MaxColors Timezone Killed Wizbit Invi Inco WizInvis Age"""
 )
 _ITEM_BOOKKEEPING: Final = frozenset({"Version", "Oldstyle", "Cond", "Room", "Rvnum"})
@@ -146,6 +146,7 @@ def character_in(block: Block, gold_worth: int = 1) -> OldCharacter:
         sex=block.number("Sex"),
         title=block.text("Titl", "Title"),
         description=block.text("Desc", "Description"),
+        last_seen=block.optional("LogO"),
         room=block.optional("Room"),
         alignment=block.number("Alig", "Alignment"),
         experience=block.number("Exp"),

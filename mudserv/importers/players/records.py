@@ -85,6 +85,7 @@ class OldCharacter:
     title: str = ""
     description: str = ""
     created_at: float | None = None
+    last_seen: float | None = None
     room: int | None = None
     alignment: int = 0
     experience: int = 0

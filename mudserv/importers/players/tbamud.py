@@ -29,10 +29,10 @@ from mudserv.importers.players.records import (
 )
 
 _TAGGED = re.compile(r"(\w[\w ]{1,11}?) *: ?(.*)")
-_LETTER = re.compile(r"^### (-?\d{1,18}) (-?\d{1,18}) (-?\d{1,18})\n(.*?)~$", re.M | re.S)
+_LETTER = re.compile(r"^### (-?\d{1,18}) (-?\d{1,18}) (-?\d{1,18}) *\n(.*?)~ *$", re.M | re.S)
 _INDEX_LINE = re.compile(r"^(\d{1,18}) (\S+) -?\d+ (\w{1,64})", re.M)
 
-_BOOKKEEPING: Final = keys("Last Host Badp Frez Hung Thir Drnk Aff Page ScrW Lmot Lnew Invs")
+_BOOKKEEPING: Final = keys("Host Badp Frez Hung Thir Drnk Aff Page ScrW Lmot Lnew Invs")
 _AUTOMATIC: Final = {
     "autoloot": 26,
     "autogold": 27,
@@ -90,7 +90,7 @@ class _Lines:
     def __iter__(self) -> Iterator[str]:
         while self._taken < len(self._lines):
             self._taken += 1
-            if line := self._lines[self._taken - 1]:
+            if line := self._lines[self._taken - 1].rstrip():
                 yield line
 
     def next(self) -> str:
@@ -195,8 +195,10 @@ class _Reader:
         tags = _Tags(_Lines(text, path))
         # The file has no mark at its end, but everyone who has played has these.
         needed = ("Name", "Last", *(("Hit", "Str", "Cha") if "Levl" in tags.left else ()))
-        if not (text.endswith("\n") and all(tag in tags.left for tag in needed)):
+        if not all(tag in tags.left for tag in needed):
             raise Unreadable(Place(str(path)), "the file is cut short, or is no player's")
+        if not text.endswith("\n"):
+            raise Unreadable(Place(str(path)), "its last line has no end, as if it were cut short")
         character = _figures(tags)
         self._take_lists(character, tags.lists)
         preferences = _flags(tags.text("Pref"))
@@ -257,6 +259,7 @@ def _figures(tags: _Tags) -> OldCharacter:
         title=tags.text("Titl"),
         description=tags.text("Desc"),
         created_at=tags.optional("Brth"),
+        last_seen=tags.optional("Last"),
         room=tags.optional("Room"),
         alignment=tags.number("Alin"),
         experience=tags.number("Exp"),

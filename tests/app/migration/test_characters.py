@@ -219,3 +219,34 @@ def test_a_point_that_is_bought_off_keeps_a_level_that_was_counted_otherwise(mov
     game.turn(gain_experience, game.world, brann.player, 1)
     assert brann.player.level == 10
     assert "settled" in move.login("Cora").do("customize add dodge")
+
+
+def test_whois_knows_those_who_have_yet_to_come_back(move):
+    old = move.tbamud()
+    old.add("Brann", Titl="the Bold", Last=1000)
+    old.add("Cora", Levl=34)
+    move.run()
+    game = move.play()
+    game.world.date = lambda: 1000 + 3 * 86400
+    esk = game.join("Esk")
+    assert esk.do("whois brann") == "Brann the Bold, level 10 warrior. Last here 3 days ago."
+    assert esk.do("whois cora") == "Cora, owner. Not playing."
+
+
+def test_spaces_that_an_editor_has_left_change_nothing(move):
+    old = move.tbamud()
+    mail = write(old.lib / "etc" / "plrmail", "### 1 1 5\nHello.\n~\n")
+    for path in (old.add("Brann"), old.rent("Brann"), mail):
+        path.write_text(path.read_text().replace("\n", " \n") + "  \n")
+    move.run()
+    move.play()
+    brann = move.login("Brann")
+    assert "1 letter" in brann.greeting and len(brann.player.worn) == 2
+
+
+def test_a_copy_of_the_game_without_its_players_removes_nobody(move):
+    path = move.rom().add("Brann")
+    move.run()
+    path.unlink()
+    assert "has no characters" in move.run(status=1)
+    assert "brann" in move.play().world.roster

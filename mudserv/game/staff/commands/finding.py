@@ -116,7 +116,9 @@ def last(turn: Turn, name: str = "") -> None:
             world.roster.name_of(int(key)) or "",
             visit.calling,
             visit.address,
-            f"{datetime.fromtimestamp(visit.at or 0, UTC):%Y-%m-%d %H:%M}",
+            f"{datetime.fromtimestamp(visit.at, UTC):%Y-%m-%d %H:%M}"
+            if visit.at is not None
+            else "",
             "playing" if world.player(int(key)) else "",
         )
         for key, visit in nlargest(_LATEST, visits.items(), key=lambda pair: pair[1].at or 0)
