@@ -24,7 +24,7 @@ _HEADERS: Final = (".h", ".hh", ".hpp")
 _CODE: Final = (".c", ".cc", ".cpp")
 _SOURCE_FOLDER = re.compile(r"(?i).*(src|source|include|code).*")
 _WORLD_FOLDER = re.compile(r"(?i)(lib|area|world|data|zone|db|run|dist|game).*")
-_HOLDS_TABLES = re.compile(r"(?i)const|table|config|assign|^fight|^db|load|^area")
+_HOLDS_TABLES = re.compile(r"(?i)const|table|config|assign|^fight|^db|load|^area|^interp$|^cmd")
 _MAX_GAP_LINES: Final = 60
 _MAX_SLOTS: Final = 100
 
