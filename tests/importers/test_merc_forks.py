@@ -67,12 +67,16 @@ def read(tmp_path, text, *edits, dialect=None):
     return reading, Catalog(reading.runnable())
 
 
-def with_source(tmp_path, text, header=HEADER):
-    for name, content in {"src/merc.h": header, "src/db2.c": LOADER, "area/yard.are": text}.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+def read_files(tmp_path, files):
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
         (tmp_path / name).write_text(content)
     reading = read_world(tmp_path)
     return reading, Catalog(reading.runnable())
+
+
+def with_source(tmp_path, text, header=HEADER):
+    return read_files(tmp_path, {"src/merc.h": header, "src/db2.c": LOADER, "area/yard.are": text})
 
 
 def test_an_unknown_entry_is_kept_and_costs_only_itself(tmp_path):
@@ -255,11 +259,37 @@ def test_the_operators_texts_come_from_the_helps(tmp_path):
 
 def test_a_list_may_have_comments_and_lie_apart_from_its_areas(tmp_path):
     files = {"txt/area.lst": "* the yard\nyard.are\n$", "area/yard.are": MERC, "area/old.are": "x"}
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
 
-    assert complaints(read_world(tmp_path)) == []
+    assert complaints(read_files(tmp_path, files)[0]) == []
+
+
+def test_each_section_may_have_a_file_and_resets_may_lack_their_first_number(tmp_path):
+    files = {
+        "area/area.lst": "yard\n$",
+        "area/yard.header": "Name The Yard~\nEnd\n",
+        "area/mobiles/yard.mobiles": MERC[MERC.index("#200\nwright") : MERC.index("#OBJECTS")],
+        "area/rooms/yard.rooms": "#200\nA Quay~\nWet.~\n0 0 1\nS\n#0\n",
+        "area/resets/yard.resets": "M 200 2 200\nS\n",
+    }
+    reading, world = read_files(tmp_path, files)
+
+    assert (complaints(reading), world.zones[2].name) == ([], "The Yard")
+    assert [(step.mob, step.limit, step.room) for step in world.zones[2].resets] == [(200, 2, 200)]
+
+
+@pytest.mark.parametrize("values", ["'snare'", "0 0\nIt snaps at $N's foot, hard.~"])
+def test_an_item_of_a_forks_own_type_may_have_fewer_values(tmp_path, values):
+    edit = "weapon 0 AN\naxe 2 5 chop AF\n", f"trap Yb 0 AN\n{values}\n"
+    text = ROM_OLC.replace(*edit).replace("hard.~\n10 45", "hard.~\n0 0 0 0 0\n10 45")
+    adze = read(tmp_path, text)[1].items[200]
+
+    assert (adze.level, adze.cost, adze.slots) == (10, 300, ("wield",))
+
+
+def test_a_negative_number_is_a_set_of_flags_with_its_highest_bit(tmp_path):
+    loft = read(tmp_path, MERC, ("0 8|4 1\n", f"0 {8 - 2**29} 1\n"))[1].rooms[200]
+
+    assert (loft.flags, loft.foreign["room flag bit"]) == ({"indoors"}, "29, 30, 31")
 
 
 def test_a_text_in_two_languages_is_read_in_english(tmp_path):
@@ -360,3 +390,37 @@ def test_the_editors_help_is_for_staff_though_its_level_is_0(tmp_path):
         True,
         False,
     ]
+
+
+def test_a_help_about_a_staff_command_is_for_staff_though_its_level_is_0(tmp_path):
+    commands = """const struct cmd_type cmd_table[] = {
+        {"stats", do_stats, POS_DEAD, 0}, {"remort", do_remort, POS_DEAD, 40},
+        {"goto", do_goto, POS_DEAD, TOP - 8}, {"redit", do_redit, POS_DEAD, TOP},
+        {"stat", do_stat, POS_DEAD, TOP}, {"summon", do_summon, POS_DEAD, TOP} };"""
+    helps = {
+        "REDIT": "Edit.",
+        "STAT INSPECTION": "Syntax: stat <name>",
+        "STAT STATS": "Syntax: stats",
+        "REMORT": "Start again.",
+        "SUMMON": "A spell.",
+    }
+    written = "".join(f"0 {keywords}~\n{text}\n~\n" for keywords, text in helps.items())
+    files = {
+        "src/merc.h": f"{HEADER}#define TOP 60\n",
+        "src/interp.c": commands,
+        "area/yard.are": MERC.replace("#HELPS\n", f"#HELPS\n{written}"),
+    }
+    entries = read_files(tmp_path, files)[1].zones[2].helps
+
+    assert [each.keywords for each in entries if each.staff_only] == [
+        ("redit",),
+        ("stat", "inspection"),
+    ]
+
+
+@pytest.mark.parametrize("form", ["Tar.\n~\nAnon~\n1 May~", "#General~\n#END~\nTar.\n~"])
+def test_a_helps_text_is_found_among_texts_that_a_fork_has_added(tmp_path, form):
+    reading, world = read(tmp_path, MERC, ("#HELPS\n", f"#HELPS\n0 TAR~\n{form}\n"))
+
+    assert (complaints(reading), world.zones[2].helps[0].text) == ([], "Tar.")
+    assert len(world.zones[2].helps) == 2

@@ -246,3 +246,43 @@ def test_afkmud_orders_its_figures_and_resets_in_its_own_way(tmp_path):
 
     assert (zone.mobs[0].level, zone.items[0].level) == (9, 0)
     assert [(step.mob, step.room, step.chance) for step in zone.resets] == [(300, 300, 40)]
+
+
+SCANNING_LOADER = """\
+#define SECT_INSIDE 0
+#define SECT_CITY 1
+#define SECT_FIELD 2
+void load_rooms(FILE *fp)
+{
+    for (;;) {
+        room->name = fread_string(fp);
+        room->night_text = fread_string(fp);
+        room->description = fread_string(fp);
+        if (version < 2) fread_number(fp);
+        ln = fread_line(fp);
+        x1 = x2 = x3 = x4 = 0;
+        sscanf(ln, "%d %d %d %d", &x1, &x2, &x3, &x4);
+        room->sector_type = x1;
+        room->room_flags = x3;
+        room->tunnel = x4;
+    }
+}
+"""
+
+
+@pytest.mark.parametrize("figures", ["1 0 8", "1 0 8 2 0 0", "7\n1 0 8 2"])
+def test_the_source_names_the_fields_of_a_line_that_it_scans(tmp_path, figures):
+    area = f"#AREA Quay~\n#AUTHOR Anon~\n#ROOMS\n#1\nA Quay~\nDark.~\nWet.~\n{figures}\nS\n#0\n#$"
+    for name, text in {"src/db.c": SCANNING_LOADER, "area/quay.are": area}.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    quay = Catalog(read_world(tmp_path).runnable()).rooms[1]
+
+    assert (quay.description, quay.terrain) == ("Wet.", "city")
+    assert "indoors" in quay.flags
+
+
+def test_flags_of_three_words_are_not_taken_for_dice(tmp_path):
+    reading = read_area(tmp_path, CLASSIC.replace("3 128&1 0 C", "0\n3 128&1&0 0 C"))
+
+    assert reading.runnable().zones[0].mobs[0].conditions == {"sanctuary"}

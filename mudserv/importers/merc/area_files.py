@@ -7,11 +7,20 @@ from typing import Final
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place
 from mudserv.importers.log import ImportLog
+from mudserv.importers.merc.sections import Passage, Section, sections_in
 
 _LIST: Final = "area.lst"
 _AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area")
 _LIST_FOLDERS: Final = ("../txt", "../data", "../system")
 """Where some forks keep the list, apart from the areas that it names."""
+_PARTS: Final = {
+    "header": "area",
+    "rooms": "room",
+    "objects": "item",
+    "mobiles": "mob",
+    **{name: name for name in ("resets", "shops", "specials", "programs")},
+}
+"""Some forks give each section a file, such as `rooms/limbo.rooms`. These are their kinds."""
 _TRANSLATION = re.compile(r"@rus (?:[^~@]|~~|@(?!eng ))*+")
 
 
@@ -46,6 +55,8 @@ def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
                 return list(paths)
             if path := files.find(folder, name):
                 paths[path] = None
+            elif parts := _parts_of(name, folder, files):
+                paths |= dict.fromkeys(parts)
             else:
                 files.report(
                     Place(str(index), number), f"{name} is listed, but there is no such file"
@@ -53,7 +64,21 @@ def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
     return list(paths)
 
 
-def in_english(text: str, log: ImportLog) -> str:
+def _parts_of(name: str, folder: Path, files: WorldFiles) -> list[Path]:
+    names = (f"{inner}/{name}.{part}" for part in _PARTS for inner in (".", part))
+    return [path for each in names if (path := files.find(folder, each))]
+
+
+def sections_of(path: Path, log: ImportLog) -> list[Section]:
+    text, part = _in_english(log.read(path), log), path.suffix.lower().removeprefix(".")
+    if part not in _PARTS or re.match(r"\s*#[A-Z]", text):
+        return list(sections_in(text, str(path)))
+    body = Passage(text, Place(str(path), 1))
+    name = "AREADATA" if part == "header" else part.upper()
+    return [Section(name, _PARTS[part], body), Section("$", "mark", body._replace(text=""))]
+
+
+def _in_english(text: str, log: ImportLog) -> str:
     """The heirs of Anatolia write a string as `@eng text@rus text`, and a tilde in it as `~~`."""
     if "@rus " not in text:
         return text

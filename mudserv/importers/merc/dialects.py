@@ -25,6 +25,8 @@ class MercDialect(Dialect, frozen=True, kw_only=True):
     hero_level: Count
     staff_level: Count | None = None
     """The level from which a help is for staff, where that is not above `hero_level`."""
+    staff_commands: tuple[str, ...] = ()
+    """A help that is about these is for staff, whatever its level."""
     start_rooms: Annotated[tuple[Id, ...], Meta(min_length=1)]
     """Players start in the first that exists."""
     reset_minutes: Count
@@ -78,7 +80,6 @@ _COLORS: Final[dict[str, str | tuple[str, ...]]] = {
 _STAFF_TOPIC = re.compile(
     r"(?im)^([0-9]{1,9}) [^~\n]{0,200}\b(?:wizhelp|imotd|holylight|goto|snoop)\b[^~\n]{0,200}~"
 )
-_NEWCOMERS_LEVEL: Final = 2
 _TEXTS: Final = ("name", "short", "long", "description")
 
 
@@ -154,7 +155,7 @@ def _staff_level(areas: Sequence[AreaFile]) -> Layer:
     """Forks add levels and leave the old ones in their helps, so staff's own topics tell best."""
     texts = (each.body.text for area in areas for each in area.sections if each.kind == "helps")
     levels = (int(level) for text in texts for level in _STAFF_TOPIC.findall(text))
-    lowest = min((level for level in levels if level > _NEWCOMERS_LEVEL), default=None)
+    lowest = min((level for level in levels if level > game_files.NEWCOMERS_LEVEL), default=None)
     return {"staff_level": lowest} if lowest else {}
 
 

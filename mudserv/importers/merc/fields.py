@@ -53,6 +53,8 @@ class Vocabulary:
         self.take_bit = max(next(taking, 0), 0)
         spells = [*sorted(self.words["spells"]), *dialect.unnumbered_spells]
         self.words["spells"] = {name: meaning("spells", name) for name in spells}
+        # Staff's `freeze` or `summon` may also be a spell, whose help players need.
+        self.staff_commands = frozenset(dialect.staff_commands).difference(spells)
 
     def line(self, text: str) -> str:
         return one_line(self.colors.markup(text))

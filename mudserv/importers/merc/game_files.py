@@ -1,5 +1,6 @@
-"""What a game keeps outside its areas: its spells, its races and where its players start."""
+"""What a game keeps outside its areas: its spells, races, commands and start rooms."""
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
@@ -12,6 +13,9 @@ from mudserv.importers.source_tables import GameSource, first_strings
 
 _MAX_ID: Final = 10**9 - 1
 _START_CONSTANTS: Final = ("ROOM_VNUM_SCHOOL", "ROOM_VNUM_TEMPLE")
+_STAFF_LANDMARKS: Final = ("wizhelp", "holylight", "goto", "snoop", "purge")
+NEWCOMERS_LEVEL: Final = 2
+_COMMAND_ROW = re.compile(r'\{\s*"([^"]+)"\s*,[^{}]*?\bPOS_\w+\s*,\s*([^,}]+)')
 _RACE_SETS: Final = {
     "AFF": "affects",
     "SHD": "shields",
@@ -42,6 +46,25 @@ def start_rooms_layer(base: str, source: GameSource | None) -> Layer:
     named = map(source.constant, _START_CONSTANTS) if source else ()
     rooms = [number for number in named if number and 0 < number <= _MAX_ID]
     return {"start_rooms": list(dict.fromkeys([*rooms, *built_in(base)["start_rooms"]]))}
+
+
+def commands_layer(source: GameSource | None, file: Passage | None) -> Layer:
+    """From `cmd_table` in the source, or from `file`, which is SMAUG's `commands.dat`.
+
+    Staff's are those of at least the level of the lowest that only staff ever have.
+    """
+    levels: dict[str, int] = {}
+    rows = text_of(source.parsed.arrays.get("cmd_table")) if source else ""
+    for name, level in reversed(_COMMAND_ROW.findall(rows)):
+        levels[name.lower()] = (source.constant(level) if source else 0) or 0
+    for block in file.text.split("#COMMAND") if file else ():
+        row = {key: value for key, value, _ in pairs_in(block)}
+        name = row.get("name", "").removesuffix("~").lower()
+        levels[name] = values.number(row.get("level", "")) or 0
+    marks = (levels.get(name, 0) for name in _STAFF_LANDMARKS)
+    lowest = min((level for level in marks if level > NEWCOMERS_LEVEL), default=None)
+    staffs = sorted(name for name, level in levels.items() if lowest and level >= lowest)
+    return {"staff_commands": staffs} if staffs else {}
 
 
 def races_in(source: GameSource) -> Iterator[tuple[str, dict[str, str]]]:

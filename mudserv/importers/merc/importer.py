@@ -19,14 +19,14 @@ from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
 from mudserv.importers.merc import dialects, game_files, texts
-from mudserv.importers.merc.area_files import area_paths, find_world, in_english
-from mudserv.importers.merc.areas import AreaReader, listed_lines
+from mudserv.importers.merc.area_files import area_paths, find_world, sections_of
+from mudserv.importers.merc.areas import AreaReader
 from mudserv.importers.merc.dialects import MercDialect
 from mudserv.importers.merc.fields import Vocabulary
 from mudserv.importers.merc.layouts import MAX_FIELDS, Layout
 from mudserv.importers.merc.parsing import KINDS, AreaFile, Origin, RecordParser, settle_columns
-from mudserv.importers.merc.resets import chance_rule
-from mudserv.importers.merc.sections import Passage, Section, sections_in
+from mudserv.importers.merc.resets import resets_layer
+from mudserv.importers.merc.sections import Passage, Section
 from mudserv.importers.merc.source_layouts import source_layouts
 from mudserv.importers.slips import tell_slips
 from mudserv.importers.source_tables import source_near
@@ -91,7 +91,7 @@ class _World:
     def _sections(self) -> Iterator[list[Section]]:
         for path in area_paths(self._root, self._files):
             with self._log.one_file():
-                sections = list(sections_in(in_english(self._log.read(path), self._log), str(path)))
+                sections = sections_of(path, self._log)
                 if sections and not any(section.kind for section in sections):
                     raise sections[0].body.failure("a section, such as #AREA")
                 yield sections
@@ -139,18 +139,18 @@ class _World:
     def _vocabulary(self, base: str, areas: list[AreaFile]) -> Vocabulary:
         rules = built_in(base)["rules"]
         sections = (each for area in areas for each in area.sections if each.kind == "resets")
-        lines = [line.text for section in sections for line in listed_lines(section)]
-        chance = chance_rule(lines, rom=rules == "rom")
+        resets = resets_layer("\n".join(each.body.text for each in sections), rom=rules == "rom")
         inferred = (
             dialects.inferred_layer(base, areas, self._source, self._log),
-            {"chance": chance} if chance != "none" else {},
+            resets,
             game_files.spells_layer(base, self._source, self._system_file("skills.dat", rules)),
             game_files.start_rooms_layer(base, self._source),
+            game_files.commands_layer(self._source, self._system_file("commands.dat", rules)),
         )
         dialect = self._choice.settle(MercDialect, base, *inferred)
         tell_slips(self._choice, dialect, self._log, *inferred)
-        if chance != "none" and "chance" not in self._choice.layer:
-            self._log.assume(CHANCE_RULES[chance])
+        if resets.get("chance") in CHANCE_RULES and "chance" not in self._choice.layer:
+            self._log.assume(CHANCE_RULES[resets["chance"]])
         return Vocabulary(dialect)
 
     def _vocabularies_of_strays(

@@ -7,6 +7,7 @@ from typing import Final
 from mudserv.importers.merc import values
 from mudserv.importers.merc.entries import DETAIL, EXIT, UNREAD, Entry
 from mudserv.importers.merc.field_names import fields_called
+from mudserv.importers.merc.layouts import SETS
 from mudserv.importers.merc.sections import Passage
 
 _KEY = re.compile(r"\s*+(#?[A-Za-z][\w-]*+):?+[ \t]*+|\s*+(\S)", re.ASCII)
@@ -32,8 +33,6 @@ _LINES_THAT_START_WITH: Final = {
     "armor": "armor1 armor2 armor3 armor4",
     "position": "position _",
 }
-_SETS: Final = {"act", "affects", "shields", "offences", "defences", "extra", "wear", "flags"}
-_SETS_AND_RESISTANCES: Final = _SETS | {"immune", "resist", "vulnerable"}
 
 Keys = Mapping[str, Mapping[str, str]]
 """For each kind of record, the fields of those keys that a dialect names."""
@@ -147,4 +146,4 @@ class KeyedRecord:
         else:
             name = names[0] if names else key
             # The tilde tells a list of names from ROM's letters.
-            self.fields[name] = value if name in _SETS_AND_RESISTANCES else value.removesuffix("~")
+            self.fields[name] = value if name in SETS else value.removesuffix("~")

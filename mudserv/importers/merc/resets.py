@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple
 
@@ -12,7 +11,7 @@ from mudserv.engine.content.terms import Condition, DoorState, ItemKind, MobFlag
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly, ZoneDraft
 from mudserv.importers.chances import infer_chance, loading_odds
-from mudserv.importers.dialect import Chance
+from mudserv.importers.dialect import Layer
 from mudserv.importers.merc import values
 from mudserv.importers.merc.dialects import MercDialect
 from mudserv.importers.merc.fields import Vocabulary
@@ -21,6 +20,7 @@ from mudserv.importers.merc.sections import Passage
 from mudserv.importers.records import SourceRecord
 
 _RESET = re.compile(rf"([A-Za-z])((?:\s*+{values.NUMBER}(?![\w']))++)")
+_LOADING = re.compile(r"^[ \t]*+([MOPGE])((?:[ \t]++-?[0-9]{1,9}+\b)++)", re.M)
 _NUMBERS: Final = {"M": 4, "O": 4, "P": 4, "E": 4, "D": 4, "G": 3, "R": 3}
 """How many each letter has in Merc, with the first, which is never used."""
 _SMAUG_ONLY: Final = {"T": "trap", "H": "hide", "B": "set flags"}
@@ -30,6 +30,7 @@ _SHOP_LEVELS: Final = {
     ItemKind.STAFF: 15,
 }
 _ENVYS_ONE_ROVING_SENTINEL: Final = 3143
+_MAX_DEPTH: Final = 5
 _MAX_IN_CONTAINER: Final = 1000
 
 
@@ -46,7 +47,9 @@ def parse_reset(text: str, *, rom: bool, flag: bool = True) -> Line | None:
     found = _RESET.match(text)
     letter = found[1].upper() if found else ""
     written = [values.number(token) or 0 for token in found[2].split()] if found else []
-    written = written if flag or letter == "P" else [0, *written]
+    # Where the first number is gone, P may still have it, to say how deep the item lies.
+    if not flag and not (letter == "P" and written[0] < _MAX_DEPTH):
+        written.insert(0, 0)
     count = _NUMBERS.get(letter)
     if count is None or len(written) < count:
         return None
@@ -55,19 +58,24 @@ def parse_reset(text: str, *, rom: bool, flag: bool = True) -> Line | None:
     return Line(letter, written[0], [*written[1:count], 1, 1][:4], extra)
 
 
-def chance_rule(lines: Sequence[str], *, rom: bool) -> Chance:
-    """How these resets seem to give a chance. A negative limit is no limit in this family."""
-    parsed = (parse_reset(line, rom=rom) for line in lines)
-    loading = [line for line in parsed if line and line.letter in "MOPGE"]
-    if sum(line.first == 100 for line in loading) * 2 > len(loading):
-        return "first_number"
+def resets_layer(text: str, *, rom: bool) -> Layer:
+    """What all of a world's resets show of their form. Empty where that is the stock one."""
+    numbers: dict[str, list[list[str]]] = {letter: [] for letter in "GEOMP"}
+    for letter, written in _LOADING.findall(text):
+        numbers[letter].append(written.split())
+    firsts = Counter(line[0] for lines in numbers.values() for line in lines)
+    if 2 * firsts["100"] > firsts.total():
+        return {"chance": "first_number"}
+    if 2 * sum(count for first, count in firsts.items() if int(first) > 100) > firsts.total():
+        return {"reset_flag": False}
     # Games differ in which letters have a chance, so each is judged by itself.
     for letter in "GEOM":
-        alike = [line.extra for line in loading if line.letter == letter]
-        extras = [extra for extra in alike if extra is not None]
-        if extras.count(100) * 3 > len(alike):
-            return infer_chance([0] * len(alike), extras)
-    return "none"
+        count = _NUMBERS[letter] + (rom and letter == "M")
+        extras = [int(line[count]) for line in numbers[letter] if len(line) > count]
+        if extras.count(100) * 3 > len(numbers[letter]):
+            # A negative limit is no limit in this family.
+            return {"chance": infer_chance([0] * len(numbers[letter]), extras)}
+    return {}
 
 
 class _Placed(NamedTuple):

@@ -25,7 +25,7 @@ _LINE = re.compile(r"(\S[^\n]*+)")
 _TOKEN = re.compile(rf"{values.QUOTED}|[A-Za-z][A-Za-z -]{{0,40}}~|[^\s~]*~|\S+")
 _FLAG_WORD: Final = r"(?:[-+0-9A-Z][\w|&.-]*+|[a-z]{1,6}+)"
 _FIRST_LINE = re.compile(rf"\s*+[\w|&'+-]++(?:[ \t]++{_FLAG_WORD})*+[ \t]*+(?:\n|\Z)", re.ASCII)
-_PROSE = re.compile(r"[a-z]{2} +[A-Za-z][a-z]|[A-Z][a-z]{2,} +[a-z]{2}")
+_PROSE = re.compile(r"(?:[a-z]{2} +[A-Za-z][a-z]|[A-Z][a-z]{2,} +[a-z]{2})(?![\w|]* +[0-9]+ )")
 _POSITIONS: Final = ("stand", "sit", "rest", "sleep", "fight", "dead", "stun", "incap", "mort")
 _STRINGS: Final = {
     "mob": ("keywords", "short", "long", "description"),
@@ -152,7 +152,8 @@ def _item(lines: Lines, smaug: bool) -> list[str]:
         return []
     # The values are the next line that is long enough, and a fork may put its own before it.
     later = range(len(named), min(len(lines) - 1, len(named) + _MAX_ADDED_LINES))
-    at = next((index for index in later if len(lines[index]) >= 4), len(named))
+    fitting = (i for i in later if _may_be_values(lines[i]) and _is_numbers(lines[i + 1]))
+    at = next(fitting, len(named))
     if at + 1 >= len(lines) or not _is_numbers(last := lines[at + 1]):
         return []
     is_rom = not smaug and len(last) > 3 and (last[3].isalpha() or not _is_numbers(lines[0]))
@@ -162,6 +163,10 @@ def _item(lines: Lines, smaug: bool) -> list[str]:
         " ".join(f"value{index}" for index in range(len(lines[at]))),
         "level weight cost condition" if is_rom else "weight cost _",
     ]
+
+
+def _may_be_values(line: Sequence[str]) -> bool:
+    return len(line) >= 4 and any(_is_numbers([token]) for token in line)
 
 
 def _room(lines: Lines, smaug: bool) -> list[str]:

@@ -13,10 +13,10 @@ from tree_sitter import Node
 
 from mudserv.importers.c_source import MAX_DEPTH, descendants, parse, text_of
 from mudserv.importers.merc.field_names import fields_called
-from mudserv.importers.merc.layouts import MAX_FIELDS, Layout, name_of
+from mudserv.importers.merc.layouts import MAX_FIELDS, Layout, names_in
 from mudserv.importers.source_tables import GameSource
 
-MAX_LAYOUTS: Final = 32
+MAX_LAYOUTS: Final = 64
 """Of one kind of record."""
 
 _LOADER = re.compile(
@@ -29,9 +29,15 @@ _NEEDED: Final = {
     "item": {"keywords", "short", "type", "wear", "value0"},
     "room": {"name", "description", "flags", "sector"},
 }
+_AS_A_NUMBER: Final = {"condition": "quality", "race": "race_number"}
+"""Fields that are words in the stock games, and mean something else as numbers."""
 _READ = re.compile(r"\bfread_(\w+)")
 _MEMBER = re.compile(r"\w\s*(?:->|\.)\s*(\w+(?:\s*\[\s*\w+\s*\])*)")
 _ASSIGNED = re.compile(r"\s*(?:[\w*]+\s+)*?\*?(\w+)\s*(\[\s*\w+\s*\])?\s*=[^=]")
+_SCAN = re.compile(r'sscanf\s*\(\s*\w+\s*,\s*"[^"]*"\s*,([^;]*?)\)\s*[;=!<>)]')
+_LOOK_AHEAD: Final = 2000
+"""In bytes: how far after a call the member that takes its result is looked for."""
+_MAX_IN_UNUSED_LINE: Final = 12
 _COUNTED = re.compile(r"for\s*\((?:\s*int)?\s*(\w+)\s*=([^;]+);\s*\1\s*<(=?)([^;]+);")
 _LOOPS: Final = ("for_statement", "while_statement", "do_statement")
 _BRANCHES: Final = ("if_statement", "preproc_if", "preproc_ifdef", "preproc_elif")
@@ -40,6 +46,7 @@ _BLOCKS: Final = ("compound_statement", "else_clause", "preproc_else", "case_sta
 
 class _Read(NamedTuple):
     member: str
+    """For a whole line, the members that `sscanf` fills, with commas between them."""
     what: str
     """What follows `fread_`."""
 
@@ -55,7 +62,7 @@ def source_layouts(source: GameSource) -> dict[str, list[Layout]]:
             kind = _KINDS[loader[1].lower()]
             for reads in _Loader(source, loader[0]).ways():
                 layout = _layout(kind, reads)
-                if _NEEDED[kind] <= set(map(name_of, layout)):
+                if _NEEDED[kind] <= set(names_in(layout)):
                     found[kind][layout] = None
     return {kind: sorted(found[kind], key=len, reverse=True)[:MAX_LAYOUTS] for kind in found}
 
@@ -119,42 +126,66 @@ class _Loader:
     def _reads(self, statement: Node) -> Iterator[_Read]:
         text = text_of(statement)
         for call in _READ.finditer(text):
-            if call[1] != "to_eol":
-                yield _Read(self._member(text[: call.start()], statement.end_byte), call[1])
+            after = self._bytes[statement.end_byte : statement.end_byte + _LOOK_AHEAD]
+            following = after.decode(errors="ignore").partition("fread_")[0]
+            if call[1] == "line":
+                yield _Read(_scanned(following), "line")
+            elif call[1] != "to_eol":
+                yield _Read(_member(text[: call.start()], following), call[1])
 
-    def _member(self, before_call: str, end: int) -> str:
-        """The member that the statement stores into, or that its variable is next stored into."""
-        if member := _MEMBER.search(before_call):
-            return member[1]
-        if not (variable := _ASSIGNED.match(before_call + " ")):
-            return ""
-        if variable[2]:
-            return variable[1] + variable[2]
-        following = self._bytes[end : end + 400].decode(errors="ignore").partition("fread_")[0]
-        stored = re.search(rf"{_MEMBER.pattern}\s*=[^=;][^;]*?\b{variable[1]}\b", following)
-        return stored[1] if stored else variable[1]
+
+def _member(before_call: str, following: str) -> str:
+    """The member that the statement stores into, or that its variable is next stored into."""
+    if member := _MEMBER.search(before_call):
+        return member[1]
+    if not (variable := _ASSIGNED.match(before_call + " ")):
+        macro = re.match(r"\s*(\w+)\s*\(.*\)\s*=[^=]", before_call + " ")
+        return macro[1] if macro else ""
+    if variable[2]:
+        return variable[1] + variable[2]
+    return _stored_in(variable[1], following) or variable[1]
+
+
+def _stored_in(variable: str, code: str) -> str:
+    stored = re.search(rf"{_MEMBER.pattern}\s*=(?!=)[^;]*?\b{re.escape(variable)}\b", code)
+    return stored[1] if stored else ""
+
+
+def _scanned(following: str) -> str:
+    """SMAUG reads a line, scans it into `x1`, `x2` and so on, and then stores those."""
+    if (scan := _SCAN.search(following)) is None:
+        return "," * (_MAX_IN_UNUSED_LINE - 1)
+    targets = [target.strip().lstrip("&( ") for target in scan[1].split(",")]
+    code = following[scan.end() :]
+    members = ((_MEMBER.search(target), target) for target in targets)
+    return ",".join(found[1] if found else _stored_in(name, code) for found, name in members)
+
+
+def _field_name(kind: str, read: _Read) -> str:
+    known = fields_called(kind, read.member)
+    name = known[0] if known else re.sub(r"\W+", "_", read.member).strip("_").lower() or "_"
+    return _AS_A_NUMBER.get(name, name) if read.what == "number" else name
 
 
 def _layout(kind: str, reads: Reads) -> Layout:
-    """Empty for a loader that reads whole lines, since its calls do not show the fields."""
-    if any(read.what == "line" for read in reads):
-        return ()
     fields: list[str] = []
-    reads = tuple(dropwhile(lambda read: not read.what.startswith("string"), reads))
+    reads = tuple(dropwhile(lambda read: "string" not in read.what, reads))
     while reads:
         first = reads[0]
-        known = fields_called(kind, first.member)
-        name = known[0] if known else re.sub(r"\W+", "_", first.member).strip("_").lower() or "_"
+        members = first.member.split(",")
+        what = "number" if first.what == "line" else first.what
+        name = ",".join(_field_name(kind, _Read(member, what)) for member in members)
         if first.what == "letter" and kind == "item" and "weight" in fields:
             name = "_" if "condition" in fields else "condition"
         elif name == "letter" and ("level" in fields or kind == "room"):
             break  # It only looks whether an entry follows.
-        elif name == "condition" and first.what == "number":
-            name = "quality"
+        elif name.startswith("value") and name in names_in(tuple(fields)):
+            break  # SMAUG's spells, which only some items have, are read as an entry.
         is_dice = [read.what == "letter" for read in reads[:5]] == [False, True, False, True, False]
         is_dice = is_dice and not reads[1].member
         if name in ("health", "mana", "damage") and not (is_dice or first.what == "dice"):
             name += "_number"
-        fields.append(name + "~" if first.what.startswith("string") else name)
+        name = "dice" if is_dice and name == "_" else name
+        fields.append(name + "~" if "string" in first.what else name)
         reads = reads[5 if is_dice else 1 :]
     return tuple(fields)

@@ -6,6 +6,7 @@ from typing import Final
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.content.zone import Help
+from mudserv.engine.text import markup
 from mudserv.importers import diku
 from mudserv.importers.assembly import Assembly
 from mudserv.importers.merc.fields import Vocabulary
@@ -15,6 +16,9 @@ from mudserv.importers.prose import reflow
 from mudserv.importers.socials import make_social
 
 _HELP = re.compile(r"\s*+([+-]?[0-9]{1,9})(?![0-9])\s*+([^~]{0,1000}+)~\s*+([^~]*+)~")
+_FURTHER = re.compile(r"\s*+(?![+-]?[0-9]++\s[^~\n]*+~)([^~]*+)~")
+_MAX_TEXTS: Final = 8
+_SYNTAX = re.compile(r"(?i)\b(?:syntax|usage) ?: *(\w+)")
 _GREETING = re.compile(r"[0-9]\s+greeting\s*~\s*+([^~]*+)~", re.IGNORECASE)
 _NEXT_HELP = re.compile(r"\n-?[0-9]{1,9}[ \t][^~\n]*+~|\Z")
 _PAUSE = re.compile(r"\[hit return to continue\]", re.IGNORECASE)
@@ -43,15 +47,37 @@ def helps_in(body: Passage, words: Vocabulary, assembly: Assembly) -> Iterator[H
             failure = unread.failure("a level, keywords~ and a text~")
             assembly.log.leave_out("help", None, failure, unread.text)
             continue
-        position, level = found.end(), int(found[1])
+        level, (written, position) = int(found[1]), _text_of(found)
+        if position > found.end():
+            assembly.log.note(place, "a help's further texts, such as its author, are passed over")
         if not (keywords := diku.help_keywords(found[2], quotes="'\"")):
             assembly.files.report(place, "a help entry with no keywords is left out")
             continue
         # Below 0, a level only asks that the keywords not be shown.
-        staff_only = for_staff or max(level, -1 - level) >= staff_level or "imotd" in keywords
-        written = _PAUSE.sub("", found[3].removeprefix("."))
-        prose = reflow(words.colors.markup(written), lists=True)
+        staff_only = for_staff or max(level, -1 - level) >= staff_level
+        prose = reflow(words.colors.markup(_PAUSE.sub("", written.removeprefix("."))), lists=True)
+        staff_only = staff_only or _is_about_staffs_work(keywords, prose, words)
         yield Help(keywords=keywords, text=prose, staff_only=staff_only)
+
+
+def _text_of(entry: re.Match[str]) -> tuple[str, int]:
+    """A help's text, and where the help ends. Forks add texts of one line before it or after."""
+    texts, end = [entry[3]], entry.end()
+    while len(texts) < _MAX_TEXTS and (further := _FURTHER.match(entry.string, end)):
+        if "\n" in further[1] and any("\n" in text for text in texts):
+            break
+        texts, end = [*texts, further[1]], further.end()
+    return next((text for text in texts if "\n" in text), texts[0]), end
+
+
+def _is_about_staffs_work(keywords: tuple[str, ...], text: str, words: Vocabulary) -> bool:
+    if "imotd" in keywords:
+        return True
+    staffs = words.staff_commands.intersection(keywords)
+    if len(staffs) * 2 > len(keywords):
+        return True
+    shown = {word.lower() for word in _SYNTAX.findall(markup.strip(text))} if staffs else set()
+    return bool(shown) and shown <= words.staff_commands
 
 
 def greeting_in(body: Passage, words: Vocabulary) -> str:

@@ -8,7 +8,7 @@ from mudserv.importers.records import MAX_NUMBER
 
 NUMBER: Final = r"[+-]?[0-9]{1,30}+(?:\.[0-9]{1,30}+)?+(?:\|[+-]?[0-9]{1,30}+)*+"
 FLAGS: Final = r"[+-]?[A-Za-z0-9]{1,64}+(?:[|&]-?[A-Za-z0-9]{1,64}+){0,64}+"
-DICE: Final = r"[ \t]*+[^\s0-9~][ \t]*+".join([r"[+-]?[0-9]{1,30}+"] * 3)
+DICE: Final = r"[ \t]*+[^\s0-9~&|][ \t]*+".join([r"[+-]?[0-9]{1,30}+"] * 3)
 QUOTED: Final = r"'[^'\n]*+'|\"[^\"\n]*+\""
 MAX_STRING: Final = 65_000
 """In characters. A search for a tilde that is missing stops there."""
@@ -16,7 +16,7 @@ STRING: Final = rf"\s*+([^~]{{0,{MAX_STRING}}}+)~"
 
 _NUMBER = re.compile(NUMBER)
 _FLAGS = re.compile(FLAGS)
-_DICE = re.compile(r"\s*[^\s0-9]\s*".join([r"([+-]?[0-9]{1,30})"] * 3))
+_DICE = re.compile(r"\s*[^\s0-9&|]\s*".join([r"([+-]?[0-9]{1,30})"] * 3))
 _FLAG_PART = re.compile(r"[A-Za-z]|-?[0-9]+")
 _WORD_BITS: Final = 32
 
@@ -47,10 +47,10 @@ def _value_of(part: str) -> int:
 
 def _unsigned(word: int) -> int:
     """A game that saves its highest flag writes a negative number, of 16, 32 or 64 bits."""
-    for width in (16, _WORD_BITS, 64):
-        if -(2 ** (width - 1)) <= word < -(2 ** (width - 2)):
-            return int(word + 2**width)
-    return word
+    if word >= -(2**14):  # More likely -1 for none, or an alignment in the wrong place.
+        return word
+    width = next((each for each in (16, _WORD_BITS) if word >= -(2 ** (each - 1))), 64)
+    return int(word % 2**width)
 
 
 def value(token: str) -> int | None:
