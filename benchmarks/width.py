@@ -81,7 +81,7 @@ def untried(production: Production) -> set[str]:
     verbs = production.verbs
     lines = (*repertoire(production, ""), *socials(production), _LAST, _BY_THE_OWNER)
     words = [part.split()[0] for line in lines for part in line.split(_AND)]
-    tried = {verbs.by_word[word].verb for word in words if word in verbs.by_word}
+    tried = {command.verb for word in words if (command := verbs.find(word))}
     return {command.verb for command in verbs.commands} - tried - TIMED_ELSEWHERE - UNSTAGED
 
 

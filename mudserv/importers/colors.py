@@ -6,10 +6,11 @@ or plain text. Its key `other` covers every character that has no entry of its o
 
 import re
 import sys
-import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Final
+
+import tomli
 
 from mudserv.engine.content.bundled import DATA
 from mudserv.engine.text import markup
@@ -17,7 +18,7 @@ from mudserv.engine.text import markup
 Scheme = Mapping[str, str]
 
 SCHEMES: Final[dict[str, Scheme]] = {
-    path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
+    path.stem: tomli.loads(path.read_text(encoding="utf-8"))
     for path in sorted((DATA / "dialects" / "colors").glob("*.toml"))
 }
 

@@ -87,7 +87,7 @@ def spell_named(run: Run, value: str) -> Ability | None:
 
 def command_called(world: World, word: str) -> Command | None:
     """Of those that need no staff rights."""
-    return world.part(Dispatcher).verbs(EMBODIED).by_word.get(folded(word))
+    return world.part(Dispatcher).verbs(EMBODIED).find(folded(word))
 
 
 def vnum(thing: Thing) -> int:

@@ -24,7 +24,7 @@ class ScriptService(Scripts):
 
     def check(self, trigger: Trigger) -> list[ScriptProblem]:
         world = self._world
-        verbs = world.part(Dispatcher).verbs(EMBODIED).by_word
+        verbs = world.part(Dispatcher).verbs(EMBODIED)
         return check_script(trigger, verbs, world.terms, world.part(Book).all.values())
 
     def attach(self, owner: Scripted, trigger_id: int) -> None:

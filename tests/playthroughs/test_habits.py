@@ -44,7 +44,7 @@ def test_customary_words_mean_what_they_always_have(tarry, role):
     verbs = tarry.scheduler.dispatcher.verbs(tarry.join("Ann", role=role).player.rights)
     wanted = dict(pair.rsplit(":", 1) for pair in SHORT.split())
     wanted |= {verb: verb for verb in CUSTOMARY.split()}
-    found = {word: getattr(verbs.by_word.get(word), "verb", None) for word in wanted}
+    found = {word: getattr(verbs.find(word), "verb", None) for word in wanted}
     assert {word: verb for word, verb in found.items() if verb != wanted[word]} == {}
 
 

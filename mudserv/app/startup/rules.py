@@ -58,7 +58,9 @@ class RuleChoice(Struct, frozen=True):
         try:
             own = [file for folder in rule_set.tables for file in files_in(folder)]
             tables = Tables([*own, *self.files])
-            return Rules(rule_set, completed(declarations, tables), tables, self.files)
+            # What ships is checked by a test, and not at every start.
+            rulebook = completed(declarations, tables, check=bool(extra or self.files))
+            return Rules(rule_set, rulebook, tables, self.files)
         except Unreadable as mistake:
             raise OperatorError(mistake) from None
 

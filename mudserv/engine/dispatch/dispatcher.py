@@ -144,7 +144,7 @@ class Dispatcher:
         if self._depth > MAX_NESTING:
             raise Refused("Commands may run commands only {most} deep.", most=MAX_NESTING)
         actor = turn.actor
-        command = verbs.by_word.get(word)
+        command = verbs.known.get(word) or verbs.find(word)
         staff_only = command in self._staff_only
         if not staff_only:  # No script may keep staff from their tools.
             self._world.propose(Typed(actor, word, rest, command))

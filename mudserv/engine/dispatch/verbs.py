@@ -18,32 +18,48 @@ class Verbs:
                 if self.by_name.setdefault(name, command) is not command and not command.minor:
                     raise ValueError(f"two commands are named {name!r}")
         self.commands = list(dict.fromkeys(self.by_name.values()))
-
-        claims: dict[str, dict[int, list[Command]]] = {}
+        self.known: dict[str, Command] = {}
+        """What `find` has found. Most abbreviations are never typed, so none is listed ahead."""
+        self._habits = habits
+        self._by_letter: dict[str, list[Command]] = {}
         for command in self.commands:
-            for prefix, rank in _ranks(command, habits).items():
-                claims.setdefault(prefix, {}).setdefault(rank, []).append(command)
-        self._claimants = {prefix: ranks[min(ranks)] for prefix, ranks in claims.items()}
-        for name in reversed(habits.order):
-            if name in self.by_name:
-                self._claimants |= {prefix: [self.by_name[name]] for prefix in _prefixes(name)}
+            self._by_letter.setdefault(command.verb[0], []).append(command)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.find(word) is not None
+
+    def find(self, word: str) -> Command | None:
+        """The command that a name or an abbreviation means."""
+        if command := self.known.get(word) or self._meaning(word):
+            self.known[word] = command
+        return command
+
+    def _meaning(self, word: str) -> Command | None:
+        named = self.by_name.get(word)
         # An alias that only abbreviates its verb gives way to the order. Any other name stands.
-        ordered = {one for name in habits.order if name in self.by_name for one in _prefixes(name)}
-        names = {
-            name: command
-            for name, command in self.by_name.items()
-            if name not in ordered or name == command.verb or not command.verb.startswith(name)
-        }
-        self.by_word = {
-            prefix: best[0]
-            for prefix, best in self._claimants.items()
-            if len(best) == 1 and not best[0].whole
-        } | names
+        if named and not (_abbreviates(word, named.verb) and self._first_in_order(word)):
+            return named
+        claimants = self._claimants(word)
+        return claimants[0] if len(claimants) == 1 and not claimants[0].whole else None
+
+    def _first_in_order(self, word: str) -> Command | None:
+        for name in self._habits.order:
+            if _abbreviates(word, name) and name in self.by_name:
+                return self.by_name[name]
+        return None
+
+    def _claimants(self, word: str) -> list[Command]:
+        """Those with the best claim to an abbreviation."""
+        if first := self._first_in_order(word):
+            return [first]
+        alike = [it for it in self._by_letter.get(word[:1], ()) if _abbreviates(word, it.verb)]
+        ranks = [_rank(command, word, self._habits) for command in alike]
+        return [command for command, rank in zip(alike, ranks, strict=True) if rank == min(ranks)]
 
     def suggest(self, word: str) -> list[str]:
         """What someone who typed `word`, which names no verb, may have meant."""
-        if word in self._claimants:
-            return sorted(command.verb for command in self._claimants[word])
+        if claimants := self._claimants(word):
+            return sorted(command.verb for command in claimants)
         letters = sorted(word)
         swapped = [
             name for name in self.by_name if len(name) == len(word) and sorted(name) == letters
@@ -53,14 +69,15 @@ class Verbs:
         return swapped[:1] or difflib.get_close_matches(word[:20], alike, n=1, cutoff=0.7)
 
 
-def _prefixes(name: str) -> list[str]:
-    return [name[:length] for length in range(1, len(name))]
+def _abbreviates(word: str, name: str) -> bool:
+    return name.startswith(word) and "" != word != name
 
 
-def _ranks(command: Command, habits: Habits) -> dict[str, int]:
+def _rank(command: Command, word: str, habits: Habits) -> int:
     """Lower wins a shared prefix: custom first, then players' verbs, staff's, and minor ones."""
     verb = command.verb
     if not command.from_plugin and (verb in habits.yielding or verb in habits.aliases):
-        return dict.fromkeys(_prefixes(verb), 4)
-    usual = 3 if command.minor else 1 if command.users & EMBODIED else 2
-    return {each: 0 if each.startswith(command.aliases) else usual for each in _prefixes(verb)}
+        return 4
+    if word.startswith(command.aliases):
+        return 0
+    return 3 if command.minor else 1 if command.users & EMBODIED else 2

@@ -144,7 +144,9 @@ def table_check(mistakes: Callable[[Tables, Rulebook], Iterable[Mistake]]) -> Ta
     return TableCheck(mistakes)
 
 
-def completed(declarations: Iterable[Declaration], tables: Tables) -> Rulebook:
+def completed(
+    declarations: Iterable[Declaration], tables: Tables, *, check: bool = True
+) -> Rulebook:
     """Returns the declarations and those made from the tables. Raises `Unreadable`."""
     rulebook = Rulebook(declarations)
     declared = {table.name: table for table in rulebook.all(Table)}
@@ -155,8 +157,8 @@ def completed(declarations: Iterable[Declaration], tables: Tables) -> Rulebook:
         tables[declared[file.table]]
     made = [each for source in rulebook.all(FromTables) for each in source.make(tables)]
     rulebook = Rulebook([*rulebook.all(Declaration), *made])
-    for check in rulebook.all(TableCheck):
-        for mistake in check.mistakes(tables, rulebook):
+    for each in rulebook.all(TableCheck) if check else ():
+        for mistake in each.mistakes(tables, rulebook):
             raise tables.error(mistake)
     return rulebook
 

@@ -78,7 +78,7 @@ class Manual:
     def find(self, typed: str) -> list[Help]:
         """By keyword, by any word that runs a command, or by a beginning that only one has."""
         typed = _normal(typed)
-        command = self._verbs.by_word.get(typed)
+        command = self._verbs.find(typed)
         verb = command.verb if command and not command.minor else ""
         for keyword in (typed, verb, self._completed(typed), typed.removesuffix("s")):
             if keyword in self._entries:

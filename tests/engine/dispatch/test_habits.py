@@ -16,7 +16,8 @@ RELEASED = tomllib.loads(Path(__file__).with_name("released_words.toml").read_te
 
 def meanings(game, role="player"):
     verbs = game.world.part(Dispatcher).verbs(Role(role).rights)
-    return {word: command.verb for word, command in verbs.by_word.items()}
+    words = {name[:end] for name in verbs.by_name for end in range(1, len(name) + 1)}
+    return {word: verbs.find(word).verb for word in words if word in verbs}
 
 
 @pytest.mark.parametrize("role", RELEASED)

@@ -22,8 +22,8 @@ al:alias pro:prompt que:quests ent:enter reca:recall sca:scan fil:fill pou:pour 
 def test_customary_prefixes(game):
     wanted = dict(pair.split(":") for pair in CUSTOMARY.split())
     for rights in (Rights.PLAYER, Rights.PLAYER | Rights.BUILDER | Rights.ADMIN | Rights.OWNER):
-        verbs = game.scheduler.dispatcher.verbs(rights).by_word
-        assert {word: verbs[word].verb for word in wanted if word in verbs} == wanted
+        verbs = game.scheduler.dispatcher.verbs(rights)
+        assert {word: verbs.find(word).verb for word in wanted if word in verbs} == wanted
 
 
 @given(st.text("all.*0123 é²sword", min_size=1))

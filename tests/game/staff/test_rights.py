@@ -20,7 +20,7 @@ def test_to_a_player_no_staff_verb_exists(game, owner, pat):
     staff = [each for each in verbs if not each.users & EMBODIED]
     assert len(staff) > 30
     for command in staff:
-        assert dispatcher.verbs(pat.player.rights).by_word.get(command.verb) is not command
+        assert dispatcher.verbs(pat.player.rights).find(command.verb) is not command
     with pytest.raises(Refused):
         dispatcher.request(pat.player, "goto", place=game.world.rooms[2])
 
