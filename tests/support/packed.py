@@ -1,7 +1,7 @@
 """Worlds as a server has them: packed, so that each zone is loaded only when it is needed."""
 
 from collections import Counter
-from io import BytesIO
+from tempfile import TemporaryFile
 
 from msgspec.structs import replace
 
@@ -11,7 +11,10 @@ from mudserv.engine.world import everything_in
 
 
 def packed(source):
-    return replace(source, zones=PackedZones(BytesIO(pack(source))))
+    file = TemporaryFile()  # noqa: SIM115
+    file.write(pack(source))
+    file.seek(0)
+    return replace(source, zones=PackedZones(file))
 
 
 def stock_of(world):

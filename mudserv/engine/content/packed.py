@@ -1,5 +1,6 @@
 """A world's zones in a file, from which any one table of any one zone can be read alone."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO, Final
 from weakref import finalize
@@ -87,8 +88,7 @@ class PackedZones(Sequence[Zone]):
 
     def _read(self, span: Span) -> bytes:
         offset, length, checksum = span
-        self._file.seek(self._origin + offset)
-        data = self._file.read(length)
+        data = os.pread(self._file.fileno(), length, self._origin + offset)  # A fork may read too.
         if crc32(data) != checksum:
             raise OSError("the world's cache has been overwritten while in use: restart")
         return data
