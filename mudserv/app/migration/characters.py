@@ -210,7 +210,10 @@ class CharacterWriter:
             for affect, seconds in self._lasting(pet.affects, proto.level)
             if Condition.CHARMED not in affect.conditions
         )
-        kept = KeptPet(proto.id, nickname, max(0, pet.wounds), affects, held.outermost)
+        sex = None if pet.sex is None else _SEXES.get(pet.sex, Sex.NEUTRAL)
+        own = pet.most_health - sum(affect.modifiers.get(Stat.HEALTH, 0) for affect, _ in affects)
+        health, wounds = own if own > 0 else None, max(0, pet.most_health - pet.health)
+        kept = KeptPet(proto.id, nickname, sex, health, wounds, affects, held.outermost)
         owner.facet(Kennel).pets.append(kept)
         self._to.report.brought("pets")
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from mudserv.engine.content.terms import Condition, Slot, Stat
+from mudserv.engine.content.terms import Condition, Sex, Slot, Stat
 from mudserv.engine.world import Affect, Character, Facet, Mob, Player, World
 from mudserv.game.characters.affects import seconds_left
 
@@ -15,6 +15,9 @@ from mudserv.game.characters.affects import seconds_left
 class KeptPet(Struct, frozen=True, omit_defaults=True):
     proto: int
     name: str = ""
+    sex: Sex | None = None
+    health: int | None = None
+    """Its most, before gear and spells. As with its sex, the prototype may leave that to chance."""
     wounds: int = 0
     affects: tuple[tuple[Affect, float | None], ...] = ()
     """Each with the seconds that it has left."""
@@ -59,6 +62,8 @@ def _kept(world: World, pet: Mob) -> KeptPet:
     return KeptPet(
         pet.proto.id,
         pet.nickname,
+        pet.sex,
+        pet.base[Stat.HEALTH],
         wounds=pet.stat(Stat.HEALTH) - pet.health,
         affects=tuple([(each, seconds_left(world, pet, each.name)) for each in affects]),
         gear={item.id: item.slot for item in (*pet.worn, *pet.items) if item.durable},

@@ -167,7 +167,8 @@ def pets_return(world: World, entered: Entered) -> None:
 
 def _revive(world: World, owner: Player, kept: KeptPet) -> None:
     pet = spawn_mob(world, world.catalog.mobs[kept.proto], owner.room)
-    pet.nickname = kept.name
+    pet.nickname, pet.sex = kept.name, kept.sex or pet.sex
+    pet.base = pet.base | {Stat.HEALTH: kept.health or pet.base[Stat.HEALTH]}
     _tame(world, owner, pet)
     for item in [each for each in owner.items if each.id in kept.gear]:
         world.move(item, pet, kept.gear[item.id])

@@ -101,9 +101,9 @@ def _read(folder: OldFolder, path: Path, read: Readers) -> OldCharacter:
     character.unused |= player.unused(_BOOKKEEPING)
     for block, held in pets.items():
         health, most, *_ = block.numbers(2, "HMV", "HpManaMove") or (0, 0)
-        vnum, name = block.number("Vnum"), block.text("Name")
+        vnum, name, sex = block.number("Vnum"), block.text("Name"), block.optional("Sex")
         character.pets.append(
-            OldPet(vnum, name, most - health, read.affects(block), read.items(held))
+            OldPet(vnum, name, sex, health, most, read.affects(block), read.items(held))
         )
         character.gold += _coins(block, 100 if block.kind == "PET" else 1)
     for block in own:

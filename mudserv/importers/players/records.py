@@ -66,7 +66,10 @@ class OldItem(Struct, gc=False):
 class OldPet(NamedTuple):
     vnum: int
     keywords: str
-    wounds: int
+    sex: int | None
+    health: int
+    most_health: int
+    """0 if it was not saved."""
     affects: list[OldAffect]
     items: list[OldItem]
 

@@ -171,7 +171,7 @@ def test_a_pet_keeps_its_wounds_its_spells_and_its_gear(move):
     area = old.top / "area" / "quay.are"
     area.write_text(area.read_text().replace("#ROOMS", f"#MOBILES\n{GULL}#0\n\n#ROOMS"))
     path = old.add("Brann")
-    pet = "#MOBILE\nVnum 3001\nHMV 15 20 0 0 0 0\nAffc 'armor' 0 9 24 -20 17 0\n"
+    pet = "#MOBILE\nVnum 3001\nSex 2\nHMV 15 33 0 0 0 0\nAffc 'armor' 0 9 24 -20 17 0\n"
     pet += f"#O\nVnum {MAIL}\nWear 5\nEnd\nEndMobile\n"
     path.write_text(path.read_text().replace("#END", f"{pet}#END"))
     move.run()
@@ -180,6 +180,7 @@ def test_a_pet_keeps_its_wounds_its_spells_and_its_gear(move):
     brann = move.login("Brann").player
     [gull] = brann.pets
     assert (gull.health, [each.name for each in gull.worn]) == (15, ["a hauberk"])
+    assert (gull.sex, gull.stat(Stat.HEALTH)) == ("female", 33)
     assert gull.affects["armor"].modifiers == {"armor": 20}
     assert seconds_left(game.world, gull, "armor") == pytest.approx(24 * 60, abs=5)
     assert [each.name for each in brann.items] == ["a satchel", "a wand"]

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from mudserv.engine.content.terms import Condition
+from mudserv.engine.content.terms import Condition, Sex
 from mudserv.engine.world import Affect, everything_in
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.characters.affects import apply_affect, seconds_left
@@ -46,6 +46,7 @@ def after_crash(game, *mobs):
 
 @pytest.mark.parametrize("parting", ["quit", "crash"])
 def test_a_pet_returns_as_it_was_and_its_coins_are_with_its_owner(game, ann, dog, parting):
+    dog.sex, dog.base = Sex.FEMALE, dog.base | {"health": 77}
     game.hurt(dog, dog.health - 3)
     game.turn(apply_affect, game.world, dog, Affect(name="armor", modifiers={"armor": 20}), 500)
     game.thing("bone", ann.player)
@@ -59,7 +60,7 @@ def test_a_pet_returns_as_it_was_and_its_coins_are_with_its_owner(game, ann, dog
     owner = game.come_back().player
     [pet] = owner.pets
     assert (wealth(owner), wealth(pet)) == (([], [], 100), (["a bone"], ["a cap"], 0))
-    assert (pet.health, pet.stats) == (dog.health, dog.stats)
+    assert (pet.sex, pet.health, pet.stats) == (dog.sex, dog.health, dog.stats)
     assert 490 < seconds_left(game.world, pet, "armor") <= 500
 
 
