@@ -1,5 +1,8 @@
 """An imported world as its players and staff meet it."""
 
+import pytest
+
+from harness.old_games import RomGame
 from mudserv.game.rooms.resets import reset_zone
 from mudserv.importers import load_world
 from mudserv.testing import TestGame
@@ -25,17 +28,24 @@ def test_the_operators_texts_are_shown(tmp_path):
     assert "Our own policies." in ann.do("policy")
 
 
-def test_staff_are_greeted_by_their_message_and_not_by_the_help_about_it(tmp_path):
+@pytest.mark.parametrize("message", ["Mind the gap.", ""])
+def test_staff_are_greeted_by_their_message_and_not_by_the_help_about_it(tmp_path, message):
     texts = write_circle(tmp_path, CIRCLE) / "lib" / "text"
     texts.mkdir()
-    (texts / "imotd").write_text("Mind the gap.\n")
+    (texts / "imotd").write_text(message)
     (texts / "help_table").write_text("IMOTD\nUsage: imotd\n#31\n$\n")
     game = TestGame(load_world(tmp_path))
     game.join("Olga", role="owner").do("quit")
 
     seen = log_in(game, "Olga").read()
-    assert "Mind the gap." in seen and "Usage" not in seen
+    assert message in seen and "Usage" not in seen
     assert "Mind the gap." not in game.join("Ann").do("imotd", "help imotd")
+
+
+def test_in_mercs_family_that_help_is_the_message(tmp_path):
+    area = RomGame(tmp_path).top / "area" / "quay.are"
+    area.write_text(area.read_text().replace("#$", "#HELPS\n-1 IMOTD~\nMind the gap.\n~\n0 $~\n#$"))
+    assert TestGame(load_world(tmp_path)).join("Olga", role="owner").do("imotd") == "Mind the gap."
 
 
 def test_a_reset_loads_as_often_as_its_chance(tmp_path):

@@ -119,20 +119,10 @@ _FOR_STAFF: Final = {
 }
 
 
-def _for_staff(world: World, name: str) -> tuple[Line, ...]:
-    """Merc and its descendants keep these texts as help."""
-    texts = (each.text for each in world.catalog.manifest.helps if name in each.keywords)
-    return notices.notice(world, name) or document(next(texts, ""))
-
-
-def _show_to_staff(turn: Turn, *, name: str) -> None:
-    turn.page(_for_staff(turn.world, name) or [sentence("There is nothing to tell.")])
-
-
 STAFF_NOTICES = tuple(
     Command(
         verb=name,
-        handler=partial(_show_to_staff, name=name),
+        handler=partial(_show_notice, name=name),
         help=about,
         topic="information",
         users=Rights.BUILDER,
@@ -143,7 +133,7 @@ STAFF_NOTICES = tuple(
 
 @reaction(Entered)
 def brief_the_staff(world: World, entered: Entered) -> None:
-    if entered.actor.rights & Rights.BUILDER and (lines := _for_staff(world, "imotd")):
+    if entered.actor.rights & Rights.BUILDER and (lines := notices.notice(world, "imotd")):
         entered.actor.send(BLANK, *lines)
 
 

@@ -42,6 +42,7 @@ _NOTICES: Final = {
     "info": ("info",),
 }
 """The helps that this family uses as the operator's own texts."""
+_STAFF_NOTICES: Final = ("imotd", "handbook")
 
 
 @implementer(IWorldImporter)
@@ -203,6 +204,12 @@ class _World:
             name: text
             for name, words in _NOTICES.items()
             if (text := next(filter(None, map(by_word.get, words)), None))
+        }
+        notices |= {
+            name: each.text
+            for each in reversed(helps)
+            for name in _STAFF_NOTICES
+            if name in each.keywords
         }
         temple = self._source.constant("ROOM_VNUM_TEMPLE") if self._source else None
         return Manifest(
