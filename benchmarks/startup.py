@@ -28,7 +28,11 @@ _MEASURES = ("warm start, s", "its CPU, s", "memory at start, MB")
 
 
 def _measured(server: servers.Server, began: float) -> tuple[float, float, float]:
-    return time.monotonic() - began, server.cpu_seconds(), server.memory() / 1e6
+    """Memory is taken once it has stopped growing, since some zones are loaded after the start."""
+    seconds, cpu, memory = time.monotonic() - began, server.cpu_seconds(), 0
+    while memory < (memory := server.memory()):
+        time.sleep(1)
+    return seconds, cpu, memory / 1e6
 
 
 @contextmanager

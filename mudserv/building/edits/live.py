@@ -50,14 +50,14 @@ def install(world: World, parts: Parts, changed: Iterable[Address]) -> None:
             _follow_item(world, number)
         elif address.kind == "room":
             if (proto := world.catalog.rooms.get(number)) is None:
-                doomed.append(world.rooms.pop(number))
+                doomed.append(world.rooms.loaded.pop(number))
             elif _holds(parts[address.part], proto):  # Or it has moved to another zone.
                 _follow_room(world, proto, world.zones[address.part])
     for room in doomed:  # Only now, so that nobody takes refuge in another of them.
         _remove_room(world, room)
     for part_id, part in parts.items():
         if part is None and part_id in world.zones:
-            world.zones.pop(part_id).present = False
+            world.zones.loaded.pop(part_id).present = False
 
 
 def _put_in_catalog(world: World, parts: Parts) -> None:

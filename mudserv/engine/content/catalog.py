@@ -1,7 +1,7 @@
 """A world's prototypes, by id.
 
-Given packed zones, it reads each table of each zone when an entry is first asked for, and keeps it
-from then on. A search goes through `entries` or `peek`, which keep nothing.
+Given packed zones, it reads each entry or zone when that is first asked for, and keeps it from then
+on. A search goes through `entries` or `peek`, which keep nothing.
 """
 
 from collections.abc import Callable, Iterable
@@ -41,8 +41,6 @@ class Catalog:
         self._indexes: dict[object, ZoneIndex[Any]] = {}
         self._changed: set[int] = set()
         """The zones that are no longer as they were packed."""
-        self._kept: dict[tuple[str, int], tuple[Any, ...]] = {}
-        """Tables that have been loaded ahead of the rest of their zone."""
         for outline in self._contents.outlines:
             self._enter(outline, [table for table in TABLES.values() if table not in BULKY])
         for zone in source.zones if self._packed is None else ():
@@ -59,8 +57,8 @@ class Catalog:
         self._changed.add(zone_id)
         for index in self._indexes.values():
             index.invalidate(zone_id)
-        if zone := self.zones.pop(zone_id, None):
-            del self.outlines[zone_id]
+        if zone := self.zones.get(zone_id):
+            del self.outlines[zone_id], self.zones.loaded[zone_id]
             for table in TABLES.values():
                 for entry in getattr(zone, table):
                     getattr(self, table).loaded.pop(entry.id, None)
@@ -82,10 +80,12 @@ class Catalog:
         """One table of a zone, which is not kept in memory unless it already was."""
         if self._packed is None or zone_id not in self.zones.absent or table not in BULKY:
             return getattr(self.outlines.get(zone_id), table, ())
-        if kept := self._kept.get((table, zone_id)):
-            return kept
         self.reads += 1
-        return self._packed.table(table, zone_id)
+        read = self._packed.table(table, zone_id)
+        if table not in TABLES.values():
+            return read
+        loaded = getattr(self, table).loaded  # No entry is in memory twice.
+        return tuple([loaded.get(entry.id, entry) for entry in read])
 
     def peek(self, zone_id: int) -> Zone | None:
         """A whole zone, which is not kept in memory unless it already was."""
@@ -110,22 +110,21 @@ class Catalog:
         return self._indexes[keys_of]
 
     def _new_table(self, table: str) -> LazyTable[Any]:
-        return LazyTable(self.directory(table), partial(self._load_table, table))
+        return LazyTable(self.directory(table), partial(self._load_entry, table))
 
-    def _load_table(self, table: str, zone_id: int) -> None:
-        entries = self._kept[table, zone_id] = self.entries(zone_id, table)
-        getattr(self, table).fill(zone_id, [(entry.id, entry) for entry in entries])
+    def _load_entry(self, table: str, zone_id: int, place: int) -> None:
+        assert self._packed is not None
+        entry = self._packed.entry(table, zone_id, place)
+        getattr(self, table).fill(zone_id, {entry.id: entry})
 
-    def _load_zone(self, zone_id: int) -> None:
+    def _load_zone(self, zone_id: int, place: int) -> None:
         zone = self.peek(zone_id)
         assert zone is not None
-        self.zones.fill(zone_id, [(zone_id, zone)])
+        self.zones.fill(zone_id, {zone_id: zone})
         self._enter(zone, TABLES.values())
-        for table in BULKY:
-            self._kept.pop((table, zone_id), None)
 
     def _enter(self, zone: Zone, tables: Iterable[str]) -> None:
         self.outlines[zone.id] = zone
         for table in tables:
             if entries := getattr(zone, table):
-                getattr(self, table).fill(zone.id, [(entry.id, entry) for entry in entries])
+                getattr(self, table).fill(zone.id, {entry.id: entry for entry in entries})

@@ -1,4 +1,4 @@
-"""A world's zones in a file, from which any one table of any one zone can be read alone."""
+"""A world's zones in a file, from which any one zone, table or entry can be read alone."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from weakref import finalize
 from zlib import crc32
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from mudserv.engine.content.lazy_table import Directory
@@ -16,15 +16,17 @@ from mudserv.engine.content.resets import Reset
 from mudserv.engine.content.zone import Trigger, Zone
 
 BULKY: Final[dict[str, Any]] = {
-    "rooms": tuple[RoomProto, ...],
-    "mobs": tuple[MobProto, ...],
-    "items": tuple[ItemProto, ...],
-    "triggers": tuple[Trigger, ...],
-    "resets": tuple[Reset, ...],
+    "rooms": RoomProto,
+    "mobs": MobProto,
+    "items": ItemProto,
+    "triggers": Trigger,
+    "resets": Reset,
 }
 """The tables that a zone's *outline* is without. The rest are small, and always in memory."""
 
 LENGTH_BYTES: Final = 4
+
+_SPLITTER: Final = msgspec.msgpack.Decoder(list[Raw])
 
 Span = tuple[int, int, int]
 """An offset, a length and a checksum."""
@@ -38,13 +40,15 @@ class StockPlan(Struct, frozen=True):
     groups: dict[int, list[int]] = {}
     """For a zone that cannot be stocked alone, all that must be stocked together, in order."""
     at_start: list[int] = []
-    """The zones that cannot wait until they are needed."""
+    """The zone that play starts in, and those that would hold play up if they were loaded in it."""
+    restless: list[int] = []
+    """The zones whose scripts must run although nothing has needed them."""
 
 
 class Contents(Struct, frozen=True):
     outlines: list[Zone] = []
     directories: dict[str, Directory] = {}
-    """Which zone has each entry, by table. `zones` is among them."""
+    """By table, the zone that has each entry and its place there. `zones` is among them."""
     tables: dict[str, dict[int, Span]] = {}
     """Where each zone's share of each bulky table is."""
     digests: dict[str, Span] = {}
@@ -67,8 +71,10 @@ class PackedZones(Sequence[Zone]):
         self._decoders = {table: msgspec.msgpack.Decoder(kind) for table, kind in BULKY.items()}
 
     def table(self, table: str, zone_id: int) -> tuple[Any, ...]:
-        span = self.contents.tables[table].get(zone_id)
-        return self._decoders[table].decode(self._read(span)) if span else ()
+        return tuple(map(self._decoders[table].decode, self._undecoded(table, zone_id)))
+
+    def entry(self, table: str, zone_id: int, place: int) -> Any:
+        return self._decoders[table].decode(self._undecoded(table, zone_id)[place])
 
     def digest(self, name: str) -> Any:
         return msgspec.msgpack.decode(self._read(self.contents.digests[name]))
@@ -85,6 +91,10 @@ class PackedZones(Sequence[Zone]):
 
     def _whole(self, outline: Zone) -> Zone:
         return replace(outline, **{table: self.table(table, outline.id) for table in BULKY})
+
+    def _undecoded(self, table: str, zone_id: int) -> list[Raw]:
+        span = self.contents.tables[table].get(zone_id)
+        return _SPLITTER.decode(self._read(span)) if span else []
 
     def _read(self, span: Span) -> bytes:
         offset, length, checksum = span

@@ -25,7 +25,9 @@ def pack(source: WorldSource) -> bytes:
 
     directories = {
         table: Directory.of(
-            (each.id, zone.id, 1) for zone in zones for each in getattr(zone, table)
+            (each.id, zone.id, place)
+            for zone in zones
+            for place, each in enumerate(getattr(zone, table))
         )
         for table in TABLES.values()
         if table in BULKY
@@ -33,7 +35,7 @@ def pack(source: WorldSource) -> bytes:
     indexes = {name: catalog.index(each).holders() for name, each in PACKED_INDEXES.items()}
     contents = Contents(
         outlines=[replace(zone, **dict.fromkeys(BULKY, ())) for zone in zones],
-        directories=directories | {"zones": Directory.of((zone.id, zone.id, 1) for zone in zones)},
+        directories=directories | {"zones": Directory.of((zone.id, zone.id, 0) for zone in zones)},
         tables={
             table: {zone.id: add(entries) for zone in zones if (entries := getattr(zone, table))}
             for table in BULKY

@@ -60,7 +60,7 @@ def plan_stocking(catalog: Catalog) -> StockPlan:
             continue
         group = _reached(zone.id, rehearsal.needs)
         heavy = sum(map(work.__getitem__, group)) > MAX_WORK
-        if heavy or zone.id == first or _never_sleeps(catalog, zone):
+        if heavy or zone.id == first:
             at_start |= group
         elif len(group) > 1:
             groups[zone.id] = sorted(group, key=places.__getitem__)
@@ -73,7 +73,8 @@ def plan_stocking(catalog: Catalog) -> StockPlan:
         )
         for wanted in ("mob", "item")
     }
-    return StockPlan(suppliers, groups, sorted(at_start, key=places.__getitem__))
+    restless = [zone.id for zone in zones if _never_sleeps(catalog, zone)]
+    return StockPlan(suppliers, groups, sorted(at_start, key=places.__getitem__), restless)
 
 
 def _work_of(zone: Zone) -> int:

@@ -137,7 +137,7 @@ class World:
 
     # Rooms
 
-    def _load(self, zone_id: int) -> None:
+    def _load(self, zone_id: int, place: int) -> None:
         group = self.catalog.plan.groups.get(zone_id, [zone_id])
         zones = [self._build(each) for each in group if each in self.zones.absent]
         self.turns.run_aside(self.emit, ZonesLoaded(zones))
@@ -150,12 +150,12 @@ class World:
 
     def add_zone(self, proto: Zone) -> ZoneState:
         zone = ZoneState(id=proto.id, proto=proto, sky=self.sky)
-        self.zones.fill(zone.id, [(zone.id, zone)])
+        self.zones.fill(zone.id, {zone.id: zone})
         return zone
 
     def add_room(self, proto: RoomProto, zone: ZoneState) -> Room:
         room = Room(id=proto.id, proto=proto, zone=zone, exits=proto.exits)
-        self.rooms.fill(zone.id, [(room.id, room)])
+        self.rooms.fill(zone.id, {room.id: room})
         zone.rooms[room] = None
         return room
 

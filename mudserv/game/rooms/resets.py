@@ -36,6 +36,7 @@ from mudserv.engine.world import (
     Mob,
     Refused,
     Room,
+    Sky,
     Started,
     World,
     ZonesLoaded,
@@ -138,6 +139,17 @@ def stock_at_the_start(world: World, event: Started) -> None:
     for zone in [loaded[each] for each in world.catalog.outlines if each in loaded]:
         if not zone.has(LastReset):
             reset_zone(world, zone, first=True)
+    if world.zones.absent:
+        world.timers.start(load_restless, world.sky, 0)
+
+
+@timer("restless_zones")
+def load_restless(world: World, sky: Sky, tag: str) -> None:
+    """One at each pulse, so that players need not wait for them."""
+    waiting = (each for each in world.catalog.plan.restless if each in world.zones.absent)
+    if (zone_id := next(waiting, None)) is not None:
+        world.zones.get(zone_id)
+        world.timers.start(load_restless, sky, 0)
 
 
 @reaction(ZonesLoaded)

@@ -2,13 +2,17 @@ import pytest
 
 from mudserv.engine.content.lazy_table import Directory, LazyTable
 
-ZONES = {1: {10: "ten", 30: "thirty"}, 2: {20: "twenty"}}
+ZONES = {1: [10, 30], 2: [20]}
 
 
 @pytest.fixture
 def table():
-    directory = Directory.of((key, zone, 1) for zone, entries in ZONES.items() for key in entries)
-    table = LazyTable(directory, lambda zone: table.fill(zone, ZONES[zone].items()))
+    def load(zone, place):
+        key = ZONES[zone][place]
+        table.fill(zone, {key: str(key)})
+
+    rows = ((key, zone, place) for zone, keys in ZONES.items() for place, key in enumerate(keys))
+    table = LazyTable(Directory.of(rows), load)
     return table
 
 
@@ -19,15 +23,16 @@ def test_its_ids_are_known_with_nothing_loaded(table):
     assert not table.loaded
 
 
-def test_an_entry_brings_its_own_zone_and_no_other(table):
-    assert table[30] == "thirty"
-    assert table.loaded == ZONES[1]
+def test_only_the_entry_that_is_asked_for_is_loaded(table):
+    assert table[30] == "30"
+    assert table.loaded == {30: "30"}
     assert (len(table), sorted(table)) == (3, [10, 20, 30])
 
 
-def test_what_is_changed_is_not_loaded_again(table):
-    del table[10]
-    table[20] = "a score"
-    assert dict(table) == {20: "a score", 30: "thirty"}
+def test_what_is_taken_from_a_loaded_zone_is_not_loaded_again(table):
+    table.get(30)
+    table.fill(1, {10: "10", 30: "30"})
+    del table.loaded[10]
+    assert dict(table) == {20: "20", 30: "30"}
     with pytest.raises(KeyError):
         table[10]

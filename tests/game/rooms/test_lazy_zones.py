@@ -190,8 +190,10 @@ def test_what_a_zone_does_to_another_as_it_is_stocked_is_done_before_anyone_look
     ],
     ids=["a global script", "a global variable", "a long script", "many resets"],
 )
-def test_a_zone_that_cannot_wait_is_loaded_at_the_start(more):
-    assert loaded(TestGame(packed(farms(zone(5, **more))))) == [1, 5]
+def test_a_zone_that_cannot_wait_is_loaded_unasked(more):
+    game = TestGame(packed(farms(zone(5, **more))))
+    game.wait(1)
+    assert loaded(game) == [1, 5]
 
 
 def test_scripts_see_into_zones_that_were_not_loaded():
