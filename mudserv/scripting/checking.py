@@ -23,8 +23,8 @@ TYPES: Final = {
     for owner, names in {
         Owner.MOB: "speech act death greet greet_all entry receive fight hit_percent bribe load "
         "memory door damage attacked delay leave_all",
-        Owner.ITEM: "timer get drop give wear remove load consume examine speech act",
-        Owner.ROOM: "speech act reset enter drop door login death",
+        Owner.ITEM: "timer get drop give wear remove load consume examine speech act greet delay",
+        Owner.ROOM: "speech act reset enter drop door login death delay",
     }.items()
 }
 _WITH_ARGUMENT: Final = frozenset({TriggerType.COMMAND, TriggerType.SPEECH, TriggerType.ACT})
@@ -48,11 +48,8 @@ def _header(trigger: Trigger) -> Iterator[ScriptProblem]:
     if not trigger.argument.strip():
         for kind in trigger.types & _WITH_ARGUMENT:
             yield ScriptProblem(0, f"the {kind} trigger has no argument, so nothing sets it off")
-    if (
-        trigger.language in (Language.MERC_MOBPROG, Language.ROM_MOBPROG)
-        and trigger.owner != Owner.MOB
-    ):
-        yield ScriptProblem(0, "only a mob can run a MOBprogram")
+    if trigger.language == Language.MERC_MOBPROG and trigger.owner != Owner.MOB:
+        yield ScriptProblem(0, "only a mob can run one of Merc's MOBprograms")
 
 
 def _commands(

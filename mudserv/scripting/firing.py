@@ -7,7 +7,7 @@ from typing import Any
 
 from mudserv.engine.content.terms import Condition, Language, TriggerType
 from mudserv.engine.content.zone import Trigger
-from mudserv.engine.world import Mob, Refused, World
+from mudserv.engine.world import Item, Mob, Refused, World
 from mudserv.game.odds import chance
 from mudserv.game.scripts import Scripted
 from mudserv.scripting.fields.answer import Answer, as_value
@@ -49,7 +49,7 @@ def fire_first(
 
 
 def _runs_afterward(trigger: Trigger) -> bool:
-    return trigger.language == Language.SMAUG_MUDPROG and not _DEEDS.isdisjoint(trigger.types)
+    return trigger.language != Language.DG and not _DEEDS.isdisjoint(trigger.types)
 
 
 def always(trigger: Trigger) -> bool:
@@ -74,6 +74,11 @@ def heed(result: int | None) -> None:
 def at_ease(mob: Mob) -> bool:
     """Most of ROM's programs run only while their mob is in the position that it was built in."""
     return mob.opponent is None and mob.position == mob.proto.position
+
+
+def names_item(argument: str, item: Item) -> bool:
+    names = {"all", str(item.proto.id), *item.keywords.lower().split()}
+    return not names.isdisjoint(argument.lower().split())
 
 
 def mentions(trigger: Trigger, text: str) -> bool:

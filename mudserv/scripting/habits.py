@@ -8,6 +8,7 @@ from mudserv.engine.world import Character, Event, Facet, Mob, World, timer
 from mudserv.game.fights.engagement import start_fight
 from mudserv.game.movement.moving import walk
 from mudserv.game.movement.tracking import trail
+from mudserv.game.scripts import Scripted
 
 MAX_REMEMBERED: Final = 100
 BEAT_SECONDS: Final = 4
@@ -24,7 +25,7 @@ class Memory(Facet):
 
 @dataclass(slots=True)
 class DelayEnded(Event):
-    owner: Character
+    owner: Scripted
 
 
 def remember(mob: Mob, someone: Character, command: str) -> None:
@@ -58,5 +59,5 @@ def hunt(world: World, hunter: Mob, tag: str) -> None:
 
 
 @timer("script_delay")
-def delay(world: World, owner: Character, tag: str) -> None:
+def delay(world: World, owner: Scripted, tag: str) -> None:
     world.emit(DelayEnded(owner))

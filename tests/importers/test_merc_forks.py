@@ -424,3 +424,29 @@ def test_a_helps_text_is_found_among_texts_that_a_fork_has_added(tmp_path, form)
 
     assert (complaints(reading), world.zones[2].helps[0].text) == ([], "Tar.")
     assert len(world.zones[2].helps) == 2
+
+
+def test_the_source_names_the_kinds_of_door_and_of_attack(tmp_path):
+    code = """void load_rooms(FILE *fp) { switch (locks) {
+        /* case 2: exit->flags = EX_ISDOOR | EX_PICKPROOF; break; */
+        case 2: exit->flags = EX_ISDOOR | EX_CLOSED | EX_LOCKED; break; } }
+    const struct attack_type attack_table[] = {
+        {"none", "hit", -1}, {"psi", "psionic blow", DAM_MENTAL} };"""
+    text = ROM_OLC.replace("4 -1 201", "2 -1 201").replace("flbite", "psi")
+    files = {"src/merc.h": HEADER, "src/db.c": code, "area/yard.are": text}
+    world = read_files(tmp_path, files)[1]
+    door, wright = world.rooms[200].exits["east"].door, world.mobs[200]
+
+    assert (door.state, door.pickproof) == ("locked", False)
+    assert (wright.attack, wright.damage_type) == ("psionic blow", "mental")
+
+
+def test_a_forks_own_reader_of_strings_is_known_by_its_tilde(tmp_path):
+    reader = "char *fread_buf(FILE *fp)\n{\n    while (getc(fp) != '~');\n}\n"
+    files = {
+        "src/merc.h": HEADER,
+        "src/db2.c": reader + LOADER.replace("word = fread_string", "word = fread_buf"),
+        "area/yard.are": ROM_OLC.replace(ROM_HEAD, "ABG H 0 -100\n12 3d6+9 1 2 3 7\n"),
+    }
+
+    assert "sanctuary" in read_files(tmp_path, files)[1].mobs[200].conditions

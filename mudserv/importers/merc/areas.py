@@ -67,7 +67,7 @@ class AreaReader:
         elif section.kind == "setting" or (section.name and _ONE_VALUE.fullmatch(body.text)):
             self._setting(section, words)
         elif section.kind == "programs":
-            self._programs.read_section(body, self._zone(body.place, words), words)
+            self._programs.read_section(section, self._zone(body.place, words), words)
         elif section.kind in ("resets", "shops", "specials"):
             for line in listed_lines(section):
                 self._line(section.kind, line, words)

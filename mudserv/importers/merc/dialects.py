@@ -46,6 +46,8 @@ class MercDialect(Dialect, frozen=True, kw_only=True):
     """Spells that items may name by their first letters, besides those in the table."""
     guilds: dict[str, tuple[Id, ...]] = {}
     """The rooms that only each class may enter."""
+    attacks: dict[str, tuple[str, str]] = {}
+    """For an attack's name, the word in its messages and its kind of harm."""
     races: dict[str, dict[str, str]] = {}
 
 
@@ -142,9 +144,12 @@ def inferred_layer(
         title = {"rom": "ROM 2.4 with OLC", "merc": "Merc with OLC", "envy": "Envy with OLC"}.get(
             base, title
         )
-    layer = merged(own, tables, _exits(records, stock), _staff_level(areas), {"title": title})
+    doors = set(map(str, named.get("doors") or stock["tables"]["doors"]))
+    layer = merged(own, tables, _exits(records, doors), _staff_level(areas), {"title": title})
     if source and 1 < (first_staff_level := source.constant("LEVEL_IMMORTAL") or 0) <= MAX_NUMBER:
         layer["hero_level"] = first_staff_level - 1
+    if source and (attacks := game_files.attacks_in(source)):
+        layer["attacks"] = attacks
     if "races" in stock and named.keys() & {"affects", "offences", "resistances"}:
         blank = {race: dict.fromkeys(sets, "0") for race, sets in stock["races"].items()}
         layer["races"] = merged(blank, dict(game_files.races_in(source)) if source else {})
@@ -164,6 +169,8 @@ def _named_by(source: GameSource) -> dict[str, Mapping[int, str]]:
     tables = {name: table for name, table in source.tables.items() if name != "zone_flags"}
     for name in tables.keys() & FLAG_TABLES.keys():
         tables[name] = dict.fromkeys(range(32), "unnamed") | dict(tables[name])
+    if len(doors := game_files.doors_in(source)) > 1:
+        tables["doors"] = doors
     return tables
 
 
@@ -230,7 +237,7 @@ def _commonest_layouts(records: Iterable[RawRecord]) -> dict[str, Layout]:
     return dict(pair for pair, _ in reversed(counts.most_common()))
 
 
-def _exits(records: Sequence[RawRecord], stock: Layer) -> Layer:
+def _exits(records: Sequence[RawRecord], kinds_of_door: set[str]) -> Layer:
     """The number that most often is a room is where an exit leads."""
     rooms = {str(record.number) for record in records if record.kind == "room"}
     lines = [e.values[3].split() for record in records for e in record.entries if e.kind == "exit"]
@@ -238,7 +245,7 @@ def _exits(records: Sequence[RawRecord], stock: Layer) -> Layer:
     column = max(hits, key=hits.__getitem__, default=2)
     column = column if hits[column] > 2 * hits[2] else 2
     doors = [line[0] for line in lines if line[0] not in ("0", "-1")]
-    unlisted = sum(door not in stock["tables"]["doors"] for door in doors)
+    unlisted = sum(door not in kinds_of_door for door in doors)
     layer: dict[str, Any] = {"layouts": {"exit": ("door", *["?"] * (column - 2), "key", "to")}}
     return layer | (
         {"door_bits": True} if unlisted > max(_MAX_STRAYS, _MAX_UNKNOWN_SHARE * len(doors)) else {}

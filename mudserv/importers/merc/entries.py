@@ -31,6 +31,7 @@ _PROGRAMS: Final = {
     "program": rf">\s*+(\w++){STRING}{STRING}",
     "": rf"\|{_END}",
 }
+_USE: Final = rf"\s++'?([A-Za-z]\w++)'?{_NUMBER}[ \t]*+([^~\n]*+)\n?~"
 _ENTRIES: Final = {
     "room": {
         "exit": f"D{EXIT}",
@@ -41,17 +42,19 @@ _ENTRIES: Final = {
         "map": r"M((?:[ \t]++[0-9]++){3}[^\n]*+)",
         "clan": r"C[ \t]++([^~\n]*+)~",
         "owner": r"O[ \t]++([^~\n]*+)~",
+        "program use": f"R{_USE}",
         "reset": r"R[ \t]++([A-Z](?:[ \t]++-?[0-9]++){2,}+[^\n]*+)",
     },
     "item": {
         "apply": rf"A{_NUMBER}{_NUMBER}",
         "detail": f"E{DETAIL}",
         "grant": rf"F\s++([AIRVS]){_NUMBER}{_NUMBER}{_FLAGS}",
+        "program use": f"O{_USE}",
         "spells": rf"((?:[ \t]*+(?:{QUOTED}))++)",
     },
     "mob": {
         "removal": rf"F\s++([A-Za-z]\w++){_FLAGS}",
-        "program use": rf"M\s++'?([A-Za-z]\w++)'?{_NUMBER}[ \t]*+([^~\n]*+)\n?~",
+        "program use": f"M{_USE}",
     },
 }
 _PATTERNS: Final = {

@@ -18,16 +18,6 @@ from mudserv.importers.merc.parsing import RawRecord
 from mudserv.importers.prose import one_line, reflow
 from mudserv.importers.records import Inert, SourceRecord
 
-_ATTACKS: Final = {
-    "none": "hit",
-    "divine": "divine power",
-    "peckb": "peck",
-    "shbite": "shocking bite",
-    "flbite": "flaming bite",
-    "frbite": "freezing bite",
-    "acbite": "acidic bite",
-    "drain": "life drain",
-}
 _NO_SPELL: Final = ("", "reserved", "none", "(null)")
 _SAYS_NOTHING = re.compile(r"[A-Za-z]*+(?:\s*+(?:0|-1|(?:\(null\)|reserved)?~)(?!\S))++")
 _EMPTY: Final = ("", "0", "-1", "0d0+0", "(null)")
@@ -92,8 +82,12 @@ class Vocabulary:
 
     def attack(self, record: SourceRecord, token: str) -> dict[str, Any]:
         word = self.pick(record, token, "attacks", "attack", "hit")
-        blunt = {"damage_type": DamageType.BASH} if word == "peckb" else {}
-        return diku.attack_fields(_ATTACKS.get(word, word)) | blunt
+        word = "hit" if word == "none" else word
+        noun, harm = self.dialect.attacks.get(word, (word, ""))
+        kind = meaning("resistances", harm)
+        kind = kind[-1] if type(kind) is tuple else kind  # Charm is also a flag.
+        stated = {"damage_type": kind} if isinstance(kind, DamageType) else {}
+        return diku.attack_fields(self.keywords(noun)) | stated
 
     def spell(self, record: SourceRecord, token: str) -> str:
         """Returns an empty name for no spell."""

@@ -1,4 +1,4 @@
-"""What a game keeps outside its areas: its spells, races, commands and start rooms."""
+"""What a game keeps outside its areas: its spells, races, doors, commands and so on."""
 
 import re
 from collections.abc import Iterator
@@ -16,6 +16,10 @@ _START_CONSTANTS: Final = ("ROOM_VNUM_SCHOOL", "ROOM_VNUM_TEMPLE")
 _STAFF_LANDMARKS: Final = ("wizhelp", "holylight", "goto", "snoop", "purge")
 NEWCOMERS_LEVEL: Final = 2
 _COMMAND_ROW = re.compile(r'\{\s*"([^"]+)"\s*,[^{}]*?\bPOS_\w+\s*,\s*([^,}]+)')
+_DOOR_SWITCH = re.compile(r"switch\s*\(\s*locks\s*\)\s*\{([^{}]*)\}")
+_DOOR_CASE = re.compile(r"case\s+([0-9]{1,4})\s*:([^:]*?)break")
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
+_ATTACK_ROW = re.compile(r'\{\s*"([^"]+)"\s*,\s*"([^"]+)"\s*,\s*DAM_(\w+)')
 _RACE_SETS: Final = {
     "AFF": "affects",
     "SHD": "shields",
@@ -65,6 +69,22 @@ def commands_layer(source: GameSource | None, file: Passage | None) -> Layer:
     lowest = min((level for level in marks if level > NEWCOMERS_LEVEL), default=None)
     staffs = sorted(name for name, level in levels.items() if lowest and level >= lowest)
     return {"staff_commands": staffs} if staffs else {}
+
+
+def doors_in(source: GameSource) -> dict[int, str]:
+    """The exit flags that the loader's `switch (locks)` gives to each kind of door."""
+    switches = (_DOOR_SWITCH.search(text) for text in source.code)
+    cases = _COMMENT.sub("", next((found[1] for found in switches if found), ""))
+    return {0: ""} | {
+        int(number): " ".join(dict.fromkeys(names)).lower()
+        for number, body in _DOOR_CASE.findall(cases)
+        if (names := re.findall(r"\bEX(?:IT)?_(\w+)", body))
+    }
+
+
+def attacks_in(source: GameSource) -> dict[str, tuple[str, str]]:
+    rows = _ATTACK_ROW.findall(text_of(source.parsed.arrays.get("attack_table")))
+    return {name.lower(): (noun.lower(), harm.lower()) for name, noun, harm in rows}
 
 
 def races_in(source: GameSource) -> Iterator[tuple[str, dict[str, str]]]:

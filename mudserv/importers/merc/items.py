@@ -253,7 +253,7 @@ def _effects(record: Fields, keywords: str) -> dict[str, Any]:
             details.append(words.detail(entry))
         elif entry.kind in ("apply", "grant"):
             _apply(record, entry, stats, granted)
-        elif entry.kind not in ("spells", "program", "program file"):
+        elif entry.kind not in ("spells", "program", "program file", "program use"):
             record.keep_entry(entry)
     sets = {name: str(bits) for name, bits in granted.items()}
     affects = words.flags(record, sets.get("affects", "0"), "affects", "affect")

@@ -15,7 +15,7 @@ from mudserv.importers.assembly import FIRST_GENERATED_ID, Assembly, ZoneDraft
 from mudserv.importers.merc import values
 from mudserv.importers.merc.entries import UNREAD, Entry, entries_in
 from mudserv.importers.merc.fields import Vocabulary
-from mudserv.importers.merc.sections import Passage, records_in
+from mudserv.importers.merc.sections import Passage, Section, records_in
 from mudserv.importers.records import Inert, SourceRecord
 
 _T = TriggerType
@@ -39,21 +39,29 @@ _TYPES: Final[dict[str, dict[str, TriggerType | Inert]]] = {
     },
     "item": {
         **_FOR_ALL,
-        **{name: _T(name) for name in ("wear", "remove", "get", "drop", "load")},
+        **{name: _T(name) for name in ("wear", "remove", "get", "drop", "give", "load", "delay")},
+        **dict.fromkeys(("greet", "grall"), _T.GREET),
+        "exall": _T.LEAVE,
         **dict.fromkeys(("pull", "push"), _T.COMMAND),
         **dict.fromkeys(("exa", "look"), _T.EXAMINE),
-        "use": _T.CONSUME,
-        **{name: Inert(name) for name in ("damage", "repair", "sac", "zap")},
+        **dict.fromkeys(("use", "eat"), _T.CONSUME),
+        **{name: Inert(name) for name in ("damage", "repair", "sac", "zap", "sit", "fight")},
     },
     "room": {
         **_FOR_ALL,
-        **dict.fromkeys(("entry", "enter", "greet", "rgreet"), _T.ENTER),
-        **{name: _T(name) for name in ("leave", "login", "death")},
+        **dict.fromkeys(("entry", "enter", "greet", "rgreet", "grall"), _T.ENTER),
+        **{name: _T(name) for name in ("leave", "login", "death", "drop", "delay")},
+        "exall": _T.LEAVE,
         "rdeath": _T.DEATH,
         **{name: Inert(name) for name in ("fight", "rfight", "rest", "sleep")},
     },
 }
 _FOLDERS: Final = ("MOBProgs", "mob_progs", "mudprogs", "../mudprogs", ".")
+_OWNERS: Final = {"OBJPROGS": "item", "ROOMPROGS": "room"}
+_FIRST_ID_APART: Final = 2 * FIRST_GENERATED_ID
+_CALL = re.compile(r"(?im)^([ \t]*(?:obj|room) +call +)([0-9]{1,9})\b")
+_ALWAYS: Final = frozenset({TriggerType.GET, TriggerType.DROP, TriggerType.GIVE})
+"""ROM rolls no dice for these."""
 _FILE_LINE = re.compile(r"[Mm]\s*([0-9]{1,9})\s+(\S+)")
 _ANYWHERE: Final = 7
 """An item's command trigger answers whether the item is worn, carried or lying."""
@@ -83,6 +91,13 @@ class Programs:
     assembly: Assembly
     folder: Path
     _uses: list[_Use] = field(default_factory=list)
+    _ids: dict[tuple[str, int], int] = field(default_factory=dict)
+    """ROM numbers the programs of items and of rooms apart from those of mobs. These are ours."""
+
+    def _id_of(self, kind: str, number: int) -> int:
+        if kind == "mob":
+            return number
+        return self._ids.setdefault((kind, number), _FIRST_ID_APART + len(self._ids))
 
     def read_entries(self, holder: Holder, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -96,6 +111,8 @@ class Programs:
         if entry.kind == "program use":
             word, number, argument = entry.values
             when = _when(record, holder, word, argument, phrase=True)
+            if when["types"] & _ALWAYS:
+                when |= {"number": 100, "argument": argument if holder.kind == "room" else ""}
             self._uses.append(_Use(holder, record, when, values.number(number) or 0))
             return
         word, argument, script = entry.values
@@ -103,16 +120,20 @@ class Programs:
         when = _when(record, holder, word, argument.removeprefix("p "), phrase=phrase)
         self._uses.append(_Use(holder, record, when, holder.words.colors.markup(script)))
 
-    def read_section(self, body: Passage, zone: ZoneDraft, words: Vocabulary) -> None:
-        for number, heading, passage in records_in(body):
+    def read_section(self, section: Section, zone: ZoneDraft, words: Vocabulary) -> None:
+        kind = _OWNERS.get(section.name, "mob")
+        for number, heading, passage in records_in(section.body):
             script, tilde, _ = passage.text.lstrip().partition("~")
             if number is None:
                 self._read_file_names(passage, zone, words)
             elif tilde:
+                script = _CALL.sub(
+                    lambda call: f"{call[1]}{self._id_of(kind, int(call[2]))}", script
+                )
                 trigger = Trigger(
-                    id=number,
+                    id=self._id_of(kind, number),
                     name=f"program {number}",
-                    owner=Owner.MOB,
+                    owner=Owner(kind),
                     types=frozenset(),
                     language=Language.ROM_MOBPROG,
                     script=words.colors.markup(script),
@@ -159,8 +180,8 @@ class Programs:
                 else:
                     while spare in triggers:
                         spare += 1
-                    trigger = replace(trigger, id=spare)
-                    place = self.assembly.places.get(("trigger", use.program), use.record.place)
+                    original, trigger = trigger.id, replace(trigger, id=spare)
+                    place = self.assembly.places.get(("trigger", original), use.record.place)
                     self.assembly.add("trigger", trigger, zone, place)
                 self.assembly.amend(kind, number, triggers=(*owner.triggers, trigger.id))
 
@@ -176,7 +197,9 @@ class Programs:
                 script=use.program,
                 **use.when,
             )
-        program: Trigger | None = self.assembly.tables["trigger"].get(use.program)
+        program: Trigger | None = self.assembly.tables["trigger"].get(
+            self._id_of(kind, use.program)
+        )
         if program is None:
             use.record.warn(f"names program {use.program}, which does not exist")
             return None

@@ -13,7 +13,7 @@ from mudserv.importers.records import only, vnum
 
 _ROM_PET_ROOMS: Final = {9621: 9706}
 """ROM's own code makes one exception to the rule that pets wait in the next room."""
-_READ_ELSEWHERE: Final = ("reset", "program", "program file")
+_READ_ELSEWHERE: Final = ("reset", "program", "program file", "program use")
 
 
 def read_room(record: Fields) -> tuple[RoomProto, dict[Direction, Place]]:

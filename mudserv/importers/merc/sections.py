@@ -49,7 +49,7 @@ _KINDS: Final = {
         "resets": r"(NEW_?)?RESETS(_?NEW)?",
         "shops": r"SHOPS",
         "specials": r"SPECIALS",
-        "programs": r"M(OB|UD)PROGS",
+        "programs": r"(MOB|MUD|OBJ|ROOM)PROGS",
         "helps": r"HELPS",
         "socials": r"SOCIALS",
         "setting": r"RECALL|AUTHOR|RANGES|RESETMSG|FLAGS|ECONOMY|CLIMATE|VERSION|CREDITS|NEIGHBOR"

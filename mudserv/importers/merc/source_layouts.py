@@ -23,6 +23,7 @@ _LOADER = re.compile(
     r"^(?:\w[\w :*]{0,60}?)??(?:load|read)_\w{0,8}?(mob|obj|room)\w*\s*\([^;{}]{0,200}\{.*?^\}",
     re.M | re.S | re.I,
 )
+_READER = re.compile(r"^(?:const +)?char\s*\*\s*fread_(\w+)\s*\([^;{}]{0,200}\{.*?^\}", re.M | re.S)
 _KINDS: Final = {"mob": "mob", "obj": "item", "room": "room"}
 _NEEDED: Final = {
     "mob": {"keywords", "short", "act", "level"},
@@ -57,10 +58,12 @@ Reads = tuple[_Read, ...]
 def source_layouts(source: GameSource) -> dict[str, list[Layout]]:
     """For each kind of record, with the longest first."""
     found: dict[str, dict[Layout, None]] = {kind: {} for kind in _NEEDED}
+    readers = (reader for text in source.code for reader in _READER.finditer(text))
+    string_readers = {reader[1] for reader in readers if "'~'" in reader[0]} - {"word"}
     for text in source.code:
         for loader in _LOADER.finditer(text) if "fread_" in text else ():
             kind = _KINDS[loader[1].lower()]
-            for reads in _Loader(source, loader[0]).ways():
+            for reads in _Loader(source, loader[0], string_readers).ways():
                 layout = _layout(kind, reads)
                 if _NEEDED[kind] <= set(names_in(layout)):
                     found[kind][layout] = None
@@ -68,7 +71,8 @@ def source_layouts(source: GameSource) -> dict[str, list[Layout]]:
 
 
 class _Loader:
-    def __init__(self, source: GameSource, text: str) -> None:
+    def __init__(self, source: GameSource, text: str, string_readers: set[str]) -> None:
+        self._string_readers = string_readers
         self._source = source
         self._text = text
         self._bytes = text.encode()
@@ -131,7 +135,8 @@ class _Loader:
             if call[1] == "line":
                 yield _Read(_scanned(following), "line")
             elif call[1] != "to_eol":
-                yield _Read(_member(text[: call.start()], following), call[1])
+                what = "string" if call[1] in self._string_readers else call[1]
+                yield _Read(_member(text[: call.start()], following), what)
 
 
 def _member(before_call: str, following: str) -> str:

@@ -1,4 +1,4 @@
-"""What only a mob's script can do."""
+"""What only a mob's script can do, and what ROM lets its other programs share."""
 
 from typing import Final
 
@@ -72,9 +72,9 @@ def _forget(run: Run, target: str) -> None:
 
 def _delay(run: Run, beats: str) -> None:
     if count := within(0, number(beats), _MAX_BEATS):
-        run.world.timers.start(habits.delay, run.mob, count * habits.BEAT_SECONDS)
+        run.world.timers.start(habits.delay, run.owner, count * habits.BEAT_SECONDS)
     else:
-        run.world.timers.cancel(habits.delay, run.mob)
+        run.world.timers.cancel(habits.delay, run.owner)
 
 
 def _call(run: Run, rest: str) -> None:
@@ -98,5 +98,7 @@ MOBS: Final[dict[str, Action]] = {
     "hunt": lambda run, target: habits.begin_hunt(run.world, run.mob, need_character(run, target)),
     "kill": lambda run, target: attack(run.world, run.mob, need_character(run, target)),
     "remember": _remember,
-    "target": lambda run, who: set_variable(run.world, run.mob, TARGET, reference(find(run, who))),
+    "target": lambda run, who: set_variable(
+        run.world, run.owner, TARGET, reference(find(run, who))
+    ),
 }

@@ -1,4 +1,4 @@
-"""The fields that only SMAUG's programs need, whose owner may be an item or a room."""
+"""The fields that SMAUG's programs need, and those of ROM's whose owner is an item or a room."""
 
 from collections.abc import Sequence
 from typing import Any, Final
@@ -36,11 +36,18 @@ def _items_in(run: Run, owner: Character | Item | Room, place: str) -> Sequence[
     return places[place] if place in places else [*places["carry"], *places["room"]]
 
 
+def _present(run: Run, owner: Item | Room, kind: str) -> int:
+    people, mobs = len(run.room.characters), len(run.room.mobs)
+    return {"people": people, "players": people - mobs, "mobs": mobs}.get(folded(kind), 0)
+
+
 _OWN: Final[dict[type, Fields[Any]]] = {
+    Item: {"others": _present},
     Room: {
+        "others": _present,
         "called": lambda run, room, _: inert(markup.strip(room.proto.name)),
         "room": lambda run, room, _: room,
-    }
+    },
 }
 MUDPROG_FIELDS: Final[dict[type, Fields[Any]]] = {
     kind: {**MOBPROG_FIELDS[kind], **_OWN.get(kind, {}), "count_near": _count}

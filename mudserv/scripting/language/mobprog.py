@@ -14,7 +14,7 @@ from mudserv.scripting.language import mudprog
 from mudserv.scripting.language.values import completed, first_word, inert, plain
 
 TARGET: Final = "mprog_target"
-"""The variable on a mob that holds ROM's `$q`."""
+"""The variable on a program's owner that holds ROM's `$q`."""
 
 _SUBJECTS: Final = {
     "i": "self",
@@ -161,7 +161,7 @@ def translate(
     if any("%bystander" in line for _, line in done):
         done.insert(0, (done[0][0], "set bystander %random.pc%"))
     if done and language == Language.ROM_MOBPROG:
-        # ROM's mobs remember the first actor that they meet, unless told otherwise.
+        # ROM's programs remember the first actor that they meet, unless told otherwise.
         adopt = (f"if !%{TARGET}.id% && %actor%", "mtarget %actor%", "end")
         done[:0] = [(done[0][0], line) for line in adopt]
     return done
@@ -209,7 +209,7 @@ def _command(line: str, smaug: bool) -> str:
     places = ""
     while True:
         word, rest = first_word(line)
-        if word.lower() == "mob":
+        if word.lower() in ("mob", "obj", "room"):
             word, rest = first_word(rest)
         elif not word.lower().startswith("mp"):
             return f"{places}{'mact' if smaug else 'mdo'} {_substituted(line)}"

@@ -155,5 +155,4 @@ def _is_clocked(trigger: Trigger | None) -> bool:
 
 @reaction(DelayEnded)
 def delay_ended(world: World, ended: DelayEnded) -> None:
-    if isinstance(ended.owner, Mob):
-        fire(world, ended.owner, TriggerType.DELAY)
+    fire(world, ended.owner, TriggerType.DELAY)

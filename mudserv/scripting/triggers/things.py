@@ -2,14 +2,14 @@
 
 from mudserv.engine.content.terms import ItemFlag, ItemKind, Language, TriggerType
 from mudserv.engine.content.zone import Trigger
-from mudserv.engine.world import Item, Mob, Refused, World, reaction, veto
+from mudserv.engine.world import Mob, Refused, World, reaction, veto
 from mudserv.game.health.appetite import Ate, Drank
 from mudserv.game.items.coins import DroppedCoins, GaveCoins, check_purse, new_pile
 from mudserv.game.items.handling import Dropped, Gave, Stowed, Took
 from mudserv.game.items.litter import Perished
 from mudserv.game.items.wearing import TookOff, Wore
 from mudserv.game.magic.events import Invoked
-from mudserv.scripting.firing import always, fire, fire_first, heed
+from mudserv.scripting.firing import always, fire, fire_first, heed, names_item
 from mudserv.scripting.nearby import triggers_of
 
 
@@ -64,13 +64,8 @@ def receive(world: World, gift: Gave) -> None:
     """A MOBprogram runs once the mob has the item."""
     if isinstance(mob := gift.target, Mob):
         triggers = _receive_triggers(world, mob, dg=False)
-        wanted = [each for each in triggers if _names(each.argument, gift.item)]
+        wanted = [each for each in triggers if names_item(each.argument, gift.item)]
         fire_first(world, mob, wanted, always, actor=gift.actor, object=gift.item)
-
-
-def _names(argument: str, item: Item) -> bool:
-    names = {"all", str(item.proto.id), *item.keywords.lower().split()}
-    return not names.isdisjoint(argument.lower().split())
 
 
 @reaction(GaveCoins)
