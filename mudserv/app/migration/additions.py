@@ -15,6 +15,7 @@ from mudserv.engine.content.terms import Currency, Slot, Stat
 from mudserv.engine.world import Player
 from mudserv.engine.world.tables import TableFile, term_table
 from mudserv.game.characters.origins import Origin, races
+from mudserv.game.characters.titles import level_titles
 from mudserv.game.magic.book import Book
 from mudserv.game.ruleset import formulas
 from mudserv.game.tuning import classes
@@ -80,6 +81,8 @@ class Additions:
         has_coins = self._world.terms.currencies[Currency.GOLD].coins
         if has_coins and not (self._game.has_silver or term_table.name in written):
             self._entries[term_table.name][()] = {"remove": ["currencies.gold.coins"]}
+        if level_titles.name not in written:
+            self._add_titles()
         return [
             self._with(written.get(name) or TableFile(name, str(folder / f"{name}.toml"), ""), new)
             for name, new in self._entries.items()
@@ -95,10 +98,22 @@ class Additions:
                     table[step] = {}
                 table = table[step]
             table.update(entry)
-            self._to.report.add(
-                ADDED, f"rules/{Path(file.path).name}: {'.'.join(path) or 'no silver'}"
-            )
+            what = ".".join(path) or f"without {', '.join(entry['remove'])}"
+            self._to.report.add(ADDED, f"rules/{Path(file.path).name}: {what}")
         return file._replace(text=tomlkit.dumps(document))
+
+    def _add_titles(self) -> None:
+        """The old game's own take the place of the rule set's."""
+        line, entries = self._to.translator.line, self._entries[level_titles.name]
+        own = {name: titles for name, titles in self._game.titles.items() if titles}
+        if replaced := [name for name in own if name in level_titles(self._world)]:
+            entries[()] = {"remove": replaced}
+        for name, titles in own.items():
+            entries[name,] = {
+                str(level): line(his) if his == hers else [line(his), line(hers)]
+                for level, (his, hers) in sorted(titles.items())
+                if 0 < level < self._game.staff.first
+            }
 
     def _add_class(self, name: str) -> None:
         """A new one grows as a cleric if it casts spells, and otherwise as a warrior.

@@ -25,6 +25,7 @@ from mudserv.importers.players.records import (
     StaffLevels,
 )
 from mudserv.importers.players.structs import BUILDS, Structs, whole_records
+from mudserv.importers.players.titles import titles_of_circle
 
 NOTHING: Final = (-1, 65535)
 ATTRIBUTES: Final = (
@@ -104,6 +105,7 @@ def game_in(
         folder=lib,
         entries=entries,
         staff=staff_levels(folder),
+        titles=titles_of_circle(folder, lib.parent, range(1, staff_levels(folder).first)),
         doubles_dollars=True,
         passed_over=folder.passed_over,
     )

@@ -24,6 +24,7 @@ from mudserv.importers.players.records import (
     OldMessage,
     OldPet,
 )
+from mudserv.importers.players.titles import titles_of_merc
 
 POOLS: Final = (Stat.HEALTH, Stat.MANA, Stat.MOVES)
 FIGURES: Final = frozenset({*POOLS, Stat.ARMOR, Stat.HITROLL, Stat.DAMROLL, Stat.SAVES})
@@ -77,6 +78,7 @@ def game_in(folder: OldFolder, top: Path, title: str, staff_levels: int, read: R
         folder=top,
         entries=entries,
         staff=folder.staff_levels(hero + 1, staff_levels),
+        titles=titles_of_merc(folder, top),
         passed_over=folder.passed_over,
     )
 

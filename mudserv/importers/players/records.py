@@ -190,6 +190,10 @@ class OldBan(Struct, frozen=True, kw_only=True):
     until: float | None = None
 
 
+OldTitles = dict[int, tuple[str, str]]
+"""By level: a man's and a woman's."""
+
+
 class StaffLevels(NamedTuple):
     first: int
     top: int
@@ -220,6 +224,7 @@ class OldGame:
     """The marks in what players wrote, where they are not the world's."""
     classes: dict[str, OldClass] = field(default_factory=dict)
     races: dict[str, OldRace] = field(default_factory=dict)
+    titles: dict[str, OldTitles] = field(default_factory=dict)
     houses: list[OldHouse] = field(default_factory=list)
     clans: list[OldClan] = field(default_factory=list)
     messages: list[OldMessage] = field(default_factory=list)

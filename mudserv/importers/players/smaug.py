@@ -39,6 +39,7 @@ _RACE_STATS: Final = {
 }
 _RACE_TRAITS: Final = {"Affected": "affects", "Resist": "resist", "Suscept": "vulnerable"}
 _LEARNS = re.compile(r"'(.*)' +([0-9]{1,9})")
+_TITLES = re.compile(r"^Title\s+([^~\n]*)~\s*([^~\n]*)~", re.M)
 _BAN = re.compile(r"^(SITE|RACE|CLASS) *\n([^~]*)~\s*([-0-9 ]+)\n([^~]*)~[^~]*~([^~]*)~", re.M)
 
 
@@ -131,6 +132,8 @@ class _Reader:
             lines = filter(None, map(_LEARNS.match, block.all("Skill")))
             learns = {found[1].lower(): int(found[2]) for found in lines}
             self.game.classes[name] = OldClass(bool(block.number("Mana")), learns)
+            pairs = enumerate(_TITLES.findall(self._folder.text(path)))
+            self.game.titles[name] = {n: (f"the {his}", f"the {hers}") for n, (his, hers) in pairs}
 
     def _race(self, path: Path) -> None:
         for block in self._blocks(path)[:1]:

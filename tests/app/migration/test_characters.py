@@ -9,7 +9,7 @@ from mudserv.engine.content.terms import DamageType, ItemFlag, Slot, Stat
 from mudserv.engine.world import Role
 from mudserv.game.characters.affects import seconds_left
 from mudserv.game.characters.migrated import Leftovers
-from mudserv.game.characters.progress import gain_experience
+from mudserv.game.characters.progress import gain_experience, set_level
 from mudserv.game.characters.skills import Training
 from mudserv.game.characters.titles import TypedTitle
 from mudserv.game.ruleset import formulas
@@ -251,3 +251,32 @@ def test_a_copy_of_the_game_without_its_players_removes_nobody(move):
     path.unlink()
     assert "has no characters" in move.run(status=1)
     assert "brann" in move.play().world.roster
+
+
+TITLES = {
+    "rom": (
+        "const.c",
+        'char *const title_table[4][MAX + 1][2] = { {{"A", "A"}}, {}, /* {} */ {},\n{'
+        + '{"Oar", "Oar"}, ' * 11
+        + '{"Bosun", "Mate"}}};\nconst x[] = {{"B", "B"}};',
+    ),
+    "tbamud": (
+        "class.c",
+        "".join(
+            f"char *title_{sex}(int c, int l)\n{{\n case CLASS_WARRIOR: switch (l) {{\n"
+            f'  case 11: return "the {title}";\n  default: return "the Oar";\n }}\n}}\n'
+            for sex, title in (("male", "Bosun"), ("female", "Mate"))
+        ),
+    ),
+}
+
+
+@pytest.mark.parametrize("family", TITLES)
+def test_the_next_level_brings_the_old_games_own_title(move, family):
+    old = getattr(move, family)()
+    old.add("Cora", Sex=2, Titl="the Oar" + "~" * (family == "rom"))
+    write(old.top / "src" / TITLES[family][0], TITLES[family][1])
+    move.run(), move.run()
+    game, cora = move.play(), move.login("Cora").player
+    game.turn(set_level, game.world, cora, 11)
+    assert cora.title == "the Mate"
