@@ -95,11 +95,11 @@ def parse_selector(typed: str) -> Selector:
     words = tuple(rest.split())
     if everything:
         return Selector(words, count=None)
-    if not words:
+    if not words or (number and mark != "." and not int(number)):
         return Selector((typed.lower(),))
     if mark == ".":
         return Selector(words, skip=max(int(number) - 1, 0))
-    return Selector(words, count=max(int(number or 1), 1))
+    return Selector(words, count=int(number or 1))
 
 
 def find(seeker: Character, typed: str, candidates: Iterable[T]) -> T | None:

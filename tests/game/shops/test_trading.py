@@ -50,6 +50,7 @@ def test_a_refusal_changes_nothing(ann, make, grocer, typed, words):
 
 def test_what_cannot_be_carried_is_not_charged_for(ann, grocer):
     ann.player.gold = 9000
+    assert "You buy" not in ann.do("buy 0*bread")
     assert ann.do("buy 500*bread") == "You cannot carry that many things."
     assert ann.player.gold == 9000
 
