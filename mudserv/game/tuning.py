@@ -82,6 +82,7 @@ class DeathTuning(Record, frozen=True):
     position: Position
     keeps_coins: bool
     lingering: frozenset[Literal["player", "mob"]]
+    bleeding: tuple[float, float]
     mob_corpse_seconds: Seconds
     player_corpse_seconds: Seconds
 

@@ -10,6 +10,7 @@ from mudserv.game.characters.positions import set_position
 from mudserv.game.combat.death import kill
 from mudserv.game.fights.engagement import face
 from mudserv.game.fights.messages import tell_in_worlds_words
+from mudserv.game.odds import chance
 from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.tuning import tuning
 
@@ -64,7 +65,10 @@ def bleed(world: World, victim: Character, tag: str) -> None:
     if victim.health > 0:
         return
     world.timers.start(bleed, victim, hour_seconds(world))
-    if lost := (victim.health <= INCAPACITATED) + (victim.health <= MORTAL):
+    if victim.health > INCAPACITATED:
+        return
+    whole, part = divmod(tuning(world).death.bleeding[victim.health <= MORTAL], 1)
+    if lost := int(whole) + (part > 0 and chance(world, 100 * part)):
         fatal = victim.health - lost <= fatal_health(world, victim)
         tell_in_worlds_words(world, victim, victim, "suffering", lost, fatal=fatal)
         wound(world, victim, lost)

@@ -37,14 +37,17 @@ _STAYS: Final = Wording(
 _BUYS: Final = Wording(actor="You buy {pet} for {coins}.", others="{actor} buys {pet}.")
 
 
+def serves_the_town(world: World, mob: Mob) -> bool:
+    serves = any(uses(mob.proto, each) for each in (BANKER, INNKEEPER, POSTMASTER))
+    shops = derived(world, ShopIndex).kept_by.get(mob.proto.id, ())
+    return serves or not all(shop.keeper_fights for shop in shops)
+
+
 @veto(Attacked)
 def protect_those_who_serve(world: World, attack: Attacked) -> None:
     mob = attack.target
-    if isinstance(mob, Mob) and mob.opponent is None:
-        serves = any(uses(mob.proto, each) for each in (BANKER, INNKEEPER, POSTMASTER))
-        shops = derived(world, ShopIndex).kept_by.get(mob.proto.id, ())
-        if serves or not all(shop.keeper_fights for shop in shops):
-            raise Refused("The town could not do without {target}.", target=mob)
+    if isinstance(mob, Mob) and mob.opponent is None and serves_the_town(world, mob):
+        raise Refused("The town could not do without {target}.", target=mob)
 
 
 def check_at_bank(customer: Character) -> None:

@@ -5,8 +5,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from mudserv.engine.content.terms import Condition, DamageType, ItemFlag, ItemKind, Stat
-from mudserv.engine.world import Affect, Character, Item, Room, World, echo
+from mudserv.engine.content.terms import Condition, DamageType, ItemFlag, ItemKind, MobFlag, Stat
+from mudserv.engine.world import Affect, Character, Item, Mob, Room, World, echo
 from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import apply_affect, seconds_left
 from mudserv.game.characters.attributes import MAX_ALIGNMENT
@@ -17,6 +17,7 @@ from mudserv.game.items.litter import leave_lying
 from mudserv.game.magic.effects.body import add_affect, set_poisoned
 from mudserv.game.magic.effects.marking import Marks, mark_on, unmark
 from mudserv.game.ruleset import formulas
+from mudserv.game.shops.services import serves_the_town
 from mudserv.rules.rom.rolls import between, percent, within
 from mudserv.rules.rom.skills import DAZED
 
@@ -180,6 +181,15 @@ def _envenom(world: World, victim: Character, item: Item) -> None:
         _tell(item, "has lost its venom")
 
 
+def _may_catch(world: World, other: Character, sufferer: Character) -> bool:
+    """The plague must not be a way for a player, or a pet, to kill whom they may not attack."""
+    if isinstance(other, Mob) and (
+        MobFlag.NO_KILL in other.proto.flags or serves_the_town(world, other)
+    ):
+        return False
+    return not between_players(sufferer, other) or may_harm(world, sufferer, other)
+
+
 def run_fever(world: World, sufferer: Character, level: int) -> int:
     """One bout of the plague, which may pass to others. Returns the harm that it does."""
     if level <= 1:
@@ -188,10 +198,7 @@ def run_fever(world: World, sufferer: Character, level: int) -> int:
     plague = Affect(name="plague", level=level - 1, modifiers=weak, conditions=sick)
     for other in list(sufferer.room.characters):
         exposed = between(world, 0, 15) == 0 and Condition.DISEASED not in other.conditions
-        # It must not be a way for players or their pets to harm each other where they may not.
-        exposed = exposed and (
-            not between_players(sufferer, other) or may_harm(world, sufferer, other)
-        )
+        exposed = exposed and _may_catch(world, other, sufferer)
         if exposed and not _saves(world, other, "plague", level - 3):
             hours = between(world, 1, 2 * plague.level)
             _add(world, other, plague, hours, "You have caught the plague.")

@@ -4,6 +4,8 @@ from mudserv.engine.content.terms import Condition
 from mudserv.engine.world import Affect
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.vitals import recovery_factor
+from mudserv.game.combat.wounds import lay_low
+from mudserv.game.sky.calendar import hour_seconds
 from mudserv.game.tuning import tuning
 from tests.support.yard import Yard
 
@@ -46,3 +48,21 @@ def test_under_circles_rules_the_helpless_only_bleed():
     assert ann.player.health <= -3 and "Poison" in ann.read()
     bouts(game, 1)
     assert "Poison" not in ann.read()
+
+
+@pytest.mark.parametrize(
+    ("rule_set", "luck", "health", "later"),
+    [
+        ("circle", 0.9, -3, -4),
+        ("circle", 0.9, -6, -8),
+        ("rom", 0.9, -3, -3),
+        ("rom", 0.1, -3, -4),
+        ("rom", 0.9, -6, -7),
+    ],
+)
+def test_each_game_bleeds_at_its_own_pace(rule_set, luck, health, later):
+    game = Yard(rule_set=rule_set)
+    player, game.dice.luck = game.hero().player, luck
+    game.turn(lay_low, game.world, player, health)
+    game.wait(hour_seconds(game.world) + 1)
+    assert player.health == later

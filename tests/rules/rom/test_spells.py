@@ -436,10 +436,11 @@ def test_gas_breath_poisons(game, ann):
     assert Condition.POISONED in rat.conditions
 
 
-def test_a_pet_carries_no_plague_to_a_stranger(game):
+def test_a_pet_carries_no_plague_to_whom_its_master_may_not_attack(game):
     ann, bob, dog, rat = game.hero(), game.hero("Bob"), game.beast("dog"), game.beast()
     game.turn(adopt_pet, game.world, ann.player, dog)
+    spared = game.beast("monk", flags=["no_kill"]), game.beast("clerk", behaviors=["banker"])
     game.world.rng = Random(1)
     for _ in range(200):
         game.turn(run_fever, game.world, dog, 50)
-    assert "plague" in rat.affects and "plague" not in bob.player.affects
+    assert "plague" in rat.affects and not any(each.affects for each in (bob.player, *spared))
