@@ -11,6 +11,7 @@ CHANCE_RULES: Final = {
     "last_number": "a reset's last number is the percent chance that it loads",
     "last_number_fails": "a reset's last number is the percent chance that it does not load",
     "negative_limit": "a reset's negative limit is the percent chance that it loads",
+    "limit": "a reset's limit is the percent chance that it loads",
 }
 
 
@@ -18,6 +19,8 @@ def loading_odds(rule: Chance, limit: int, extra: int | None) -> dict[str, Any]:
     """The fields that `rule` sets in a loading step. `extra` is the number that it names."""
     if rule == "negative_limit" and limit < 0:
         return {"limit": None, "chance": float(min(-limit, 100))}
+    if rule == "limit":
+        return {"limit": None, "chance": float(max(0, min(limit, 100)))}
     if extra is None or not 0 < extra <= 100:
         return {}
     if rule in ("first_number", "last_number"):

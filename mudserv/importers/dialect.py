@@ -29,7 +29,9 @@ UNKNOWN: Final = "?"
 """Takes away what a lower layer gave to a number in a table, or to a colour mark."""
 
 Layer = Mapping[str, Any]
-Chance = Literal["none", "first_number", "last_number", "last_number_fails", "negative_limit"]
+Chance = Literal[
+    "none", "first_number", "last_number", "last_number_fails", "negative_limit", "limit"
+]
 _UNWRITTEN: Final = ("family", "title", "credit")
 
 

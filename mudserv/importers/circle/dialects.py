@@ -50,6 +50,13 @@ class CircleDialect(Dialect, frozen=True, kw_only=True):
     """The kinds of record that are written as `Key: value` lines, and have no layout."""
     chance_in: Annotated[str, Meta(pattern="^[MOGEP]*$")] = "MOGEP"
     """The resets that `chance` holds for."""
+    limit_in: Annotated[str, Meta(pattern="^[MOGEP]*$")] = "MOGEP"
+    """The resets whose limit counts."""
+    zero_is_no_limit: bool = False
+    one_item_to_a_room: bool = False
+    """No item is loaded into a room where a copy lies."""
+    door_bits: bool = False
+    """An exit's first number is a set of `exit_flags`, and not one of the `doors`."""
     staff_level: Count = 31
     start_room: Id = 3001
     doubtful_from: dict[str, int] = {}

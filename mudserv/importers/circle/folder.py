@@ -19,6 +19,9 @@ SUFFIXES: Final = {
     "shop": "shp",
 }
 _DIKU_NAME: Final = "tinyworld"
+_LIB = re.compile("(?i)lib|data$|areas?$|zones?$")
+_MAX_DEPTH: Final = 2
+_MAX_FOLDERS: Final = 200
 
 
 class WorldText(NamedTuple):
@@ -27,30 +30,45 @@ class WorldText(NamedTuple):
 
 
 def find_world(path: Path, files: WorldFiles) -> Path | None:
-    """A repository may keep the game one folder down. A folder of several games is no world."""
-    if found := _world_in(path, files):
+    """A repository may keep the game further down. A folder of several games is no world."""
+    has_areas = files.find(path, "area.lst") or files.find(path, "area/area.lst")
+    places = _places(path, files)
+    loose = (each for each in places if _loose(files.find(each, "wld") or each, "wld", files))
+    if found := _surely_in(places, files) or (None if has_areas else next(loose, None)):
         return found
-    children = (child for child in files.listing(path).values() if os.access(child, os.R_OK))
-    games = [found for child in children if (found := files.find(child, "lib/world/wld"))]
-    return games[0].parent if len(games) == 1 else None
+    folders = [] if has_areas else [path]
+    for _ in range(_MAX_DEPTH):
+        folders = [child for folder in folders for child in _folders_in(folder, files)]
+        folders = folders[:_MAX_FOLDERS]
+        if games := {_surely_in(_places(folder, files), files) for folder in folders} - {None}:
+            return games.pop() if len(games) == 1 else None
+    return None
 
 
-def _world_in(path: Path, files: WorldFiles) -> Path | None:
-    libs = [entry for name, entry in files.listing(path).items() if name.lower().startswith("lib")]
-    places = [
+def _folders_in(folder: Path, files: WorldFiles) -> list[Path]:
+    entries = (path for name, path in files.listing(folder).items() if name[0] != ".")
+    return [path for path in entries if os.access(path, os.R_OK | os.X_OK) and path.is_dir()]
+
+
+def _places(game: Path, files: WorldFiles) -> list[Path]:
+    """Where a game may keep its world."""
+    libs = [path for path in _folders_in(game, files) if _LIB.match(path.name)]
+    return [
         folder
-        for parent in (path, *libs)
+        for parent in (game, *libs)
         for folder in (files.find(parent, "world"), parent)
         if folder and folder.is_dir()
     ]
-    indexed = (folder for folder in places if files.find(folder, "wld/index"))
-    loose = (each for each in places if _loose(files.find(each, "wld") or each, "wld", files))
-    has_areas = files.find(path, "area.lst") or files.find(path, "area/area.lst")
-    return next(indexed, None) or (None if has_areas else next(loose, None))
+
+
+def _surely_in(places: list[Path], files: WorldFiles) -> Path | None:
+    """Other files of rooms, beside an index or DikuMUD's one file, are mere drafts."""
+    marks = ("wld/index", f"{_DIKU_NAME}.wld")
+    return next((each for mark in marks for each in places if files.find(each, mark)), None)
 
 
 def _loose(folder: Path, suffix: str, files: WorldFiles) -> list[Path]:
-    """In the order of their numbers. Beside DikuMUD's one file, the others are mere drafts."""
+    """In the order of their numbers."""
     if main := files.find(folder, f"{_DIKU_NAME}.{suffix}"):
         return [main]
     paths = files.listing(folder).values()
@@ -65,11 +83,13 @@ class WorldFolder:
         self._files = log.files
         self.side_by_side = not self._files.find(root, "wld")
         """As DikuMUD has them, with no folder for each kind."""
+        is_lib = root.name.lower() != "world" and self.side_by_side
+        self._lib = root if is_lib else root.parent
         self.texts = {kind: self.read_all(self._paths(name)) for kind, name in SUFFIXES.items()}
 
     def _paths(self, suffix: str) -> list[Path]:
         if self.side_by_side:
-            return _loose(self.root, suffix, self._files)
+            return _loose(self.root, suffix, self._files) or self._elsewhere(suffix)
         if index := self._files.find(self.root, f"{suffix}/index"):
             return self._files.listed_in(index, "warning")
         folder = self._files.find(self.root, suffix)
@@ -77,6 +97,16 @@ class WorldFolder:
         if paths:
             self._files.report(Place(str(folder)), f"has no index, so every .{suffix} file is read")
         return paths
+
+    def _elsewhere(self, suffix: str) -> list[Path]:
+        """Forks of DikuMUD split some of its files, and put the parts in a folder of their own."""
+        if self.root.name.lower() != "world" and not _LIB.match(self.root.name):
+            return []
+        for folder in (self._lib, *_folders_in(self._lib, self._files)):
+            if paths := _loose(folder, suffix, self._files):
+                self._log.assume(f"the .{suffix} files are those in {folder}")
+                return paths
+        return []
 
     def read_all(self, paths: list[Path]) -> list[WorldText]:
         texts = []
@@ -87,8 +117,7 @@ class WorldFolder:
 
     def beside(self, *names: str) -> Path | None:
         """The first of these that is in the `lib` folder."""
-        lib = self.root if self.root.name.lower() != "world" and self.side_by_side else None
-        found = (self._files.find(lib or self.root.parent, name) for name in names)
+        found = (self._files.find(self._lib, name) for name in names)
         return next((path for path in found if path and path.is_file()), None)
 
     def text_beside(self, *names: str) -> list[WorldText]:

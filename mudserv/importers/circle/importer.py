@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import Final
 
@@ -15,7 +16,7 @@ from mudserv.engine.content.resets import Give, LoadItem, Put
 from mudserv.engine.content.terms import RoomFlag
 from mudserv.engine.content.zone import Manifest, Zone
 from mudserv.importers import diku
-from mudserv.importers.assembly import Assembly, ZoneDraft
+from mudserv.importers.assembly import FIRST_GENERATED_ID, Assembly, ZoneDraft
 from mudserv.importers.circle import keyed, texts
 from mudserv.importers.circle.dialects import (
     CircleDialect,
@@ -30,10 +31,10 @@ from mudserv.importers.circle.items import make_item, read_item
 from mudserv.importers.circle.lines import Context, Lines
 from mudserv.importers.circle.messages import read_fight_messages
 from mudserv.importers.circle.mobs import make_mob, read_mob
+from mudserv.importers.circle.programs import as_triggers
 from mudserv.importers.circle.rooms import make_room, read_room
 from mudserv.importers.circle.scripts import read_quest, read_trigger
 from mudserv.importers.circle.shops import read_shop
-from mudserv.importers.circle.source import source_layer, source_tables
 from mudserv.importers.circle.specials import assign_specials
 from mudserv.importers.circle.zones import read_zone
 from mudserv.importers.dialect import DialectChoice
@@ -50,7 +51,7 @@ _MIN_STRANGE_RECORDS: Final = 5
 """With a value that a table lacks, to show that the table is not the stock one."""
 _OFTEN_CHANGED: Final = (
     *("sectors", "room_flags", "mob_flags", "affects", "positions"),
-    *("item_types", "item_flags", "wear_flags", "spells"),
+    *("item_types", "item_flags", "wear_flags", "applies", "slots", "spells"),
 )
 
 
@@ -65,10 +66,13 @@ class CircleImporter:
         folder = WorldFolder(root, log)
         survey = Survey(folder)
         base = choice.base or survey.base()
-        layers, named = [survey.layer(base)], {}
+        layers, named, remarks = [survey.layer(base)], {}, []
         if source := source_near(root, log.files):
-            named = source_tables(source, base)
-            layers.append(source_layer(source, base, named))
+            # Only a world that has source pays for loading what reads it.
+            from mudserv.importers.circle.source import SourceDialect  # noqa: PLC0415
+
+            found = SourceDialect(source, base, layers[0], log.files)
+            layers, named, remarks = [*layers, found.layer], found.tables, found.remarks
         dialect = choice.settle(CircleDialect, base, *layers)
         _check_layouts(dialect, choice)
         checkpoint = log.checkpoint()
@@ -82,6 +86,8 @@ class CircleImporter:
             imported = _World(folder, dialect, log).read()
         tell_slips(choice, dialect, log, *layers)
         tell_assumptions(dialect, choice.layer, log)
+        if remarks:
+            log.assume(f"the stock game's rules apply, although the source {'; '.join(remarks)}")
         stated = choice.layer.get("tables", {})
         if borrowed := [name for name in _OFTEN_CHANGED if name not in (*named, *stated)]:
             cause = f"no source names the {_listed(borrowed)}" if source else "no source was found"
@@ -96,6 +102,8 @@ def _listed(tables: list[str]) -> str:
 
 def _check_layouts(dialect: CircleDialect, choice: DialectChoice) -> None:
     for kind, lines in dialect.layouts.items():
+        if kind == "shop":
+            continue
         if len(lines) < 2 or not all(form.strip() for line in lines for form in line.split("|")):
             message = "expected the names of the texts, and then those in each line of figures"
             raise choice.mistake(("layouts", kind), message)
@@ -127,6 +135,8 @@ class _World:
         self._keyed = dialect.keyed
         self._ranged: list[ZoneDraft] = []
         self._bottoms: list[int] = []
+        triggers = self._assembly.tables["trigger"]
+        self._spare_ids = (each for each in count(FIRST_GENERATED_ID) if each not in triggers)
 
     def read(self) -> Imported:
         assembly, dialect = self._assembly, self._context.dialect
@@ -196,6 +206,9 @@ class _World:
     def _mob(self, lines: Lines, number: int, record: SourceRecord) -> None:
         place = record.place
         head, parts = (keyed.read_keyed_mob if "mob" in self._keyed else read_mob)(lines, record)
+        for trigger, at in as_triggers(parts.programs, lines, self._folder, record):
+            parts.triggers.append(spare := next(self._spare_ids))
+            self._assembly.add("trigger", replace(trigger, id=spare), self._zone_of(number), at)
         mob = make_mob(self._context, number, record, head, parts)
         self._assembly.add("mob", mob, self._zone_of(number), place)
 

@@ -47,9 +47,9 @@ class _Section(NamedTuple):
 
 
 def read_keyed_room(lines: Lines, record: SourceRecord) -> tuple[Head, RoomParts]:
-    head, sections = _read(lines, record)
-    parts = RoomParts(details=_details(lines.context, sections))
-    for _, name, record.place, values in (each for each in sections if each.name == "exit"):
+    head, found = _read(lines, record)
+    parts = RoomParts(details=_details(lines.context, found))
+    for _, name, record.place, values in (each for each in found if each.name == "exit"):
         kind, key, target = (
             leading_number(values.get(k, "-1")) for k in ("flags", "keyvnum", "tovnum")
         )
@@ -67,29 +67,29 @@ def read_keyed_mob(lines: Lines, record: SourceRecord) -> tuple[Head, MobParts]:
 
 
 def read_keyed_item(lines: Lines, record: SourceRecord) -> tuple[Head, ItemParts]:
-    head, sections = _read(lines, record)
+    head, found = _read(lines, record)
     stats: dict[Stat, int] = {}
-    for _, _, record.place, values in (each for each in sections if each.name == "affect"):
+    for _, _, record.place, values in (each for each in found if each.name == "affect"):
         stat = apply_named(values.get("location", "none").lower())
         diku.apply(record, {0: stat}, 0, leading_number(values.get("modifier", "")), stats)
-    return head, ItemParts(_details(lines.context, sections), stats)
+    return head, ItemParts(_details(lines.context, found), stats)
 
 
-def _details(context: Context, sections: list[_Section]) -> list[Detail]:
+def _details(context: Context, found: list[_Section]) -> list[Detail]:
     return [
         Detail(
             keywords=context.keywords(each.values.get("keywords", "").rstrip("~")),
             text=context.prose(each.values.get("desc", "")),
         )
-        for each in sections
+        for each in found
         if each.name == "extradesc"
     ]
 
 
 def _read(lines: Lines, record: SourceRecord) -> tuple[Head, list[_Section]]:
-    head, sections = Head(lines.context, record), list(_sections(lines, record))
+    head, found = Head(lines.context, record), list(sections(lines, record))
     values = ["0"] * 4
-    for section in (each for each in sections if each.name not in _REPEATED):
+    for section in (each for each in found if each.name not in _REPEATED):
         for key, value in section.values.items():
             if key in _TEXTS and not section.name:
                 head.texts[_TEXTS[key]] = value
@@ -102,7 +102,7 @@ def _read(lines: Lines, record: SourceRecord) -> tuple[Head, list[_Section]]:
                 head.figures["values"] = tuple(values), section.place
             elif value.strip("0 "):
                 record.pass_over(key, value, f"the key {key!r} is not understood")
-    return head, sections
+    return head, found
 
 
 def _in_words(flags: int) -> tuple[str, ...]:
@@ -120,7 +120,7 @@ def _text(lines: Lines, record: SourceRecord) -> str:
         return lines.since(start)
 
 
-def _sections(lines: Lines, record: SourceRecord) -> Iterator[_Section]:
+def sections(lines: Lines, record: SourceRecord) -> Iterator[_Section]:
     section = _Section("", "", lines.place, {})
     while line := lines.within():
         lines.skip()

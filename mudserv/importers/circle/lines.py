@@ -34,6 +34,7 @@ TIDY_TEXT: Final = r"([^~]{0,9000}+)~\n"
 
 _END: Final = "the end of the file"
 _END_MARK = re.compile(r"\$(?:[~\s]|\$*$)|END$|%~?$")
+_NAMED_HEADER = re.compile(r"#[0-9]{1,9} +(\S[^~]*~)\s*$")
 _TRIGGER = re.compile(r"T\s*([0-9]{1,9})\b[^~]*")
 _ENTRY_NAME = re.compile(r"[A-Za-z]\w{0,20}|>")
 _MAX_OUTLINE_LINES: Final = 500
@@ -215,7 +216,13 @@ class Lines:
 
     def _interrupts(self, index: int) -> bool:
         is_header = self._lines[index][0] == "#" and self._is_header(index)
-        return is_header and self._starts_record(index + 1)
+        if is_header and self._starts_record(index + 1):
+            return True
+        pair = self._lines[index : index + 2]
+        if is_header and "~" not in pair[0] and pair[-1].rstrip()[1:].endswith("~"):
+            message = f"{self._lines[index].strip()} is read as part of a text: a ~ may be missing"
+            self.context.assembly.files.report(self.place_of(index), message)
+        return False
 
     def _up_to_tilde(self, line: str) -> str | None:
         if self._tilde == "first":
@@ -261,11 +268,17 @@ class Lines:
         """Files that were copied from another game may end their texts by its rule."""
         assembly, usual = self.context.assembly, self.context.dialect.tilde
         problems, failures = assembly.files.problems, []
-        known = len(problems)
+        known, first = len(problems), start + 1
+        if self._min_texts and (named := _NAMED_HEADER.match(self._lines[start])):
+            self._lines[start], self._header, first = named[1], -1, start
         for self._tilde, self.mending in _ATTEMPTS[usual]:
-            self.taken = start + 1
+            self.taken = first
             try:
-                read(self, number, SourceRecord(assembly.log, self.place, f"{kind} {number}"))
+                read(
+                    self,
+                    number,
+                    SourceRecord(assembly.log, self.place_of(start), f"{kind} {number}"),
+                )
             except Unreadable as failure:
                 del problems[known:]
                 failures.append(failure)
@@ -282,8 +295,16 @@ class Lines:
         if not HEADER.match(line):
             return False
         if "~" in line:  # Only a shop's number has one. Elsewhere it is a name such as #1 Main St.
-            return not self._min_texts
+            return not self._min_texts or self._has_name_beside(index)
         return bool(BARE_HEADER.fullmatch(line)) or self._starts_record(index + 1)
+
+    def _has_name_beside(self, index: int) -> bool:
+        """A loader that scans the number as a word takes a room's name from the same line."""
+        follows_a_room = index == 0 or self._lines[index - 1].strip() == "S"
+        is_named = (
+            follows_a_room and self._min_texts == 2 and _NAMED_HEADER.match(self._lines[index])
+        )
+        return bool(is_named) and self._starts_record(index)
 
     def _starts_record(self, index: int) -> bool:
         """Whether what follows has the texts and figures of a record, or a key or a product."""

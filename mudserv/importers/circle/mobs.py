@@ -12,6 +12,7 @@ from mudserv.importers.circle.applies import apply_named
 from mudserv.importers.circle.heads import Head, pick, read_head
 from mudserv.importers.circle.layouts import bits, leading_numbers
 from mudserv.importers.circle.lines import Context, Lines
+from mudserv.importers.circle.programs import Program, read_programs
 from mudserv.importers.meanings import meaning
 from mudserv.importers.records import MAX_NUMBER, SourceRecord, behaviors_in, only
 
@@ -20,7 +21,8 @@ SPECIAL: Final = "special procedure"
 UNNAMED: Final = "unknown"
 
 _KEY = re.compile(r"([A-Za-z][\w -]{0,39}+)\s*:\s*([^~]*)")
-_KEY_OR_END = re.compile(rf"E|{_KEY.pattern}")
+_KEY_OR_END = re.compile(rf"E|>.*|{_KEY.pattern}")
+_SCRIPT = re.compile(r">.*|T\s*[0-9][^~]*")
 _ATTRIBUTES: Final = ("str", "int", "wis", "dex", "con", "cha")
 _SAVING_THROWS: Final = ("savingpara", "savingrod", "savingpetri", "savingbreath", "savingspell")
 _BY_LEVEL: Final = "ANBL"
@@ -31,6 +33,14 @@ class MobParts(Struct):
     attack: str = "hit"
     stats: dict[Stat, int] = {}
     triggers: list[int] = []
+    programs: list[Program] = []
+
+    def add_scripts(self, lines: Lines, line: str) -> bool:
+        """Returns whether any start at `line`, which is the next."""
+        triggers, programs = lines.triggers(), read_programs(lines) if line[0] == ">" else []
+        self.triggers += triggers
+        self.programs += programs
+        return bool(triggers or programs)
 
     def add_key(self, context: Context, record: SourceRecord, name: str, value: str) -> None:
         key, numbers = name.lower(), leading_numbers(value)
@@ -57,13 +67,15 @@ def read_mob(lines: Lines, record: SourceRecord) -> tuple[Head, MobParts]:
             lines.skip()
             record.place = lines.place
             parts.add_key(lines.context, record, found[1].rstrip(), found[2])
-        elif triggers := lines.triggers():
-            parts.triggers += triggers
-        elif not ends_in_e or not lines.pass_over(record, _KEY_OR_END):
+        elif not (
+            parts.add_scripts(lines, line) or (ends_in_e and lines.pass_over(record, _KEY_OR_END))
+        ):
             break
     if line == "E":
         lines.skip()
-    parts.triggers += lines.tail(record)
+    while line := lines.within():
+        if not (parts.add_scripts(lines, line) or lines.pass_over(record, _SCRIPT)):
+            break
     return head, parts
 
 

@@ -8,9 +8,19 @@ from msgspec import Struct
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.prototypes import Detail, Door, Exit, RoomProto
 from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
+from mudserv.importers import diku
 from mudserv.importers.circle.heads import Head, pick, read_head
 from mudserv.importers.circle.lines import TIDY_TEXT, Context, Lines
-from mudserv.importers.meanings import PET_SHOP
+from mudserv.importers.meanings import (
+    CLOSED,
+    DOOR,
+    HIDDEN,
+    LOCKED,
+    PASSPROOF,
+    PET_SHOP,
+    PICKPROOF,
+    meanings,
+)
 from mudserv.importers.records import SourceRecord, only
 
 NOTHING: Final = 65535
@@ -114,11 +124,7 @@ def make_exit(
     to = reference(target, context.dialect.room_0_is_nowhere)
     if not (kind or description or keywords):
         return Exit(to=to)
-    door = None
-    # A door of an unknown kind is still a door, which a reset may close.
-    if kind > 0 and (name := pick(context, record, "doors", kind, "door")) != "none":
-        pickproof, hidden = "pickproof" in name, "hidden" in name
-        door = Door(key=reference(key, first=1), pickproof=pickproof, hidden=hidden)
+    door = _door(context, record, kind, key) if kind not in (0, -1) else None
     return Exit(
         to=to,
         description=description and context.prose(description),
@@ -127,20 +133,40 @@ def make_exit(
     )
 
 
+def _door(context: Context, record: SourceRecord, kind: int, key: int) -> Door | None:
+    if context.dialect.door_bits:
+        parts = record.flags(kind, context.tables["exit_flags"], "exit flag")
+    else:  # A door of an unknown kind is still a door, which a reset may close.
+        words = pick(context, record, "doors", kind, "door").removeprefix("none").split()
+        table = meanings("exit_flags", dict(enumerate(words)))
+        parts = record.flags((1 << len(words)) - 1, table, "exit flag")
+    if DOOR not in parts:
+        if HIDDEN in parts:
+            record.inert("exit flag", "hidden, without a door")
+        return None
+    return Door(
+        state=diku.door_state(CLOSED in parts, LOCKED in parts),
+        key=reference(key, first=1),
+        pickproof=PICKPROOF in parts,
+        passproof=PASSPROOF in parts,
+        hidden=HIDDEN in parts,
+    )
+
+
 def make_room(number: int, record: SourceRecord, head: Head, parts: RoomParts) -> RoomProto:
     name, description = head.name("name"), head.prose("description")
-    meanings = head.flags("flags", "room_flags")
+    flags = head.flags("flags", "room_flags")
     terrain = head.term("sector", "sectors", Terrain.INSIDE)
     head.finish()
     return RoomProto(
         id=number,
         name=name,
         description=description,
-        flags=only(RoomFlag, meanings),
+        flags=only(RoomFlag, flags),
         terrain=terrain,
         exits=parts.exits,
         details=tuple(parts.details),
-        pet_room=number + 1 if PET_SHOP in meanings else None,
+        pet_room=number + 1 if PET_SHOP in flags else None,
         triggers=tuple(parts.triggers),
         foreign=record.foreign,
     )

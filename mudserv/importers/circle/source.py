@@ -1,13 +1,19 @@
-"""What a fork's source says of its dialect: its tables, its special procedures and its levels."""
+"""What a fork's source says of its dialect: its tables, layouts, rules and special procedures."""
 
 import re
 from collections.abc import Iterator
-from typing import Any, Final
+from itertools import islice
+from typing import Final
 
-from mudserv.importers.c_source import descendants, parse, text_of
+from mudserv.engine.content.files import WorldFiles
+from mudserv.engine.content.problems import Unreadable
+from mudserv.importers.c_source import Source, descendants, parse, text_of
+from mudserv.importers.circle.source_columns import SourceColumns
+from mudserv.importers.circle.source_rules import ExitRules, ResetRules, rolls_usual_damage
 from mudserv.importers.dialect import Layer, built_in, replacing
-from mudserv.importers.records import MAX_NUMBER
-from mudserv.importers.source_tables import GameSource
+from mudserv.importers.meanings import meaning
+from mudserv.importers.records import MAX_NUMBER, Inert
+from mudserv.importers.source_tables import GameSource, first_strings
 
 _RENAMED: Final = {
     "room_flags": {"tunnel": "private", "private": "no_teleport"},
@@ -32,6 +38,20 @@ _SETTINGS: Final = {
     "start_room": ("mortal_start_room",),
     "staff_level": ("LVL_IMMORT", "LOW_IMMORTAL"),
 }
+_PRINTED: Final = {
+    "room_flags": "room_bits",
+    "sectors": "sector_types",
+    "mob_flags": "action_bits",
+    "affects": "affected_bits",
+    "positions": "position_types",
+    "item_types": "item_types",
+    "item_flags": "extra_bits",
+    "wear_flags": "wear_bits",
+    "applies": "apply_types",
+    "spells": "spells",
+}
+_ADDED_COMMAND = re.compile(r'(?i)add_?command\s*\(\s*"(\w+)"\s*,\s*do_action\s*,\s*([0-9]{1,9})')
+_COMMAND_NAMES = re.compile(r"\*\s*command\s*\[")
 _ASSIGNERS: Final = {
     "assign_mobiles": "mob_specials",
     "assign_objects": "item_specials",
@@ -41,8 +61,37 @@ _ASSIGNMENT = re.compile(r"[^0-9]*?\b([0-9]{1,9})\b[^,=]*[,=]\s*([A-Za-z_]\w*)\s
 """Fits `ASSIGNMOB(1, puff)`, `mob_index[real_mobile(1)].func = puff` and `{ 1, puff }`."""
 
 
-def source_tables(source: GameSource, base: str) -> dict[str, dict[int, str]]:
-    found = {**source.tables, "refusals": _refusals(source), **_specials(source)}
+class SourceDialect:
+    def __init__(self, source: GameSource, base: str, learned: Layer, files: WorldFiles) -> None:
+        """`learned` is what the world's own files show."""
+        columns, exits, resets = SourceColumns(source), ExitRules(source), ResetRules(source)
+        self.tables = _tables(
+            source,
+            base,
+            doors=exits.doors,
+            socials=_socials(source, files),
+        )
+        layouts = {
+            kind: columns.corrected(kind, lines) for kind, lines in learned["layouts"].items()
+        }
+        self.layer: Layer = {
+            **replacing(base, self.tables),
+            **_settings(source),
+            **exits.layer,
+            **resets.layer,
+            "layouts": layouts,
+        }
+        self.remarks = [*exits.remarks, *resets.remarks]
+        """What the source does that is not followed here."""
+        if columns.reckoned:
+            self.remarks.append(f"has sums of its own for {', '.join(columns.reckoned)}")
+        if not rolls_usual_damage(source):
+            self.remarks.append("takes a weapon's dice from other values")
+
+
+def _tables(source: GameSource, base: str, **further: dict[int, str]) -> dict[str, dict[int, str]]:
+    found = {**dict(_printed(source)), **source.tables, **_specials(source)}
+    found |= {"refusals": _refusals(source), **further}
     if base == "diku":  # Its weapons' attacks are numbered in code, and not as its table has them.
         found.pop("attacks", None)
     if "item_types" in found:  # Few games name it, and most have items of it.
@@ -58,13 +107,44 @@ def source_tables(source: GameSource, base: str) -> dict[str, dict[int, str]]:
     }
 
 
-def source_layer(source: GameSource, base: str, tables: dict[str, dict[int, str]]) -> Layer:
-    layer: dict[str, Any] = dict(replacing(base, tables))
+def _printed(source: GameSource) -> Iterator[tuple[str, dict[int, str]]]:
+    """The names that the game shows to builders, for a table that its headers do not have."""
+    for table, array in _PRINTED.items():
+        names = list(first_strings(source.parsed, array))
+        if table == "item_flags":
+            names = [
+                re.sub("^!(?=good|evil|neutral|mage|cleric|thief|warrior)", "anti_", n)
+                for n in names
+            ]
+        names = [
+            re.sub(r"\W+", "_", re.sub("^det-", "detect_", n.replace("!", "no_"))) for n in names
+        ]
+        if sum(not isinstance(meaning(table, name), Inert) for name in names) * 3 > len(names):
+            first = int(table == "spells" and names[0] == "armor")
+            yield table, dict(enumerate(names, first))
+
+
+def _settings(source: GameSource) -> Layer:
+    settings = {}
     for setting, names in _SETTINGS.items():
         values = (source.constant(name) for name in names)
         if value := next((each for each in values if each and 0 < each <= MAX_NUMBER), None):
-            layer[setting] = value
-    return layer
+            settings[setting] = value
+    return settings
+
+
+def _socials(source: GameSource, files: WorldFiles) -> dict[int, str]:
+    """DikuMUD knows a social by the number of its command."""
+    paths = (files.find(source.folder, f"{folder}/interpreter.c") for folder in ("src", "."))
+    try:
+        text = "".join(map(files.read, islice(filter(None, paths), 1)))
+    except Unreadable:
+        return {}
+    if added := _ADDED_COMMAND.findall(text):
+        return {int(number): name for name, number in added}
+    interpreter = Source()
+    interpreter.add(text if _COMMAND_NAMES.search(text) else "")
+    return dict(enumerate(first_strings(interpreter, "command"), 1))
 
 
 def _refusals(source: GameSource) -> dict[int, str]:

@@ -48,11 +48,13 @@ def read_helps_and_socials(folder: WorldFolder, context: Context) -> None:
     for name, staff_only in _FURTHER_TEXTS.items():
         if words := screen(folder, context, name):
             assembly.helps.append(Help(keywords=(name,), text=words, staff_only=staff_only))
-    for text in folder.text_beside("misc/socials.new", "misc/socials"):
-        _socials(Lines(text, context))
-    if path := folder.beside("actions"):
-        message = "these socials are not read, since only the game's source has their names"
-        assembly.files.report(Place(str(path)), message, "note")
+    for text in folder.text_beside("misc/socials.new", "misc/socials", "actions"):
+        lines = Lines(text, context)
+        if leading_numbers(lines.peek()) and not context.tables["socials"]:
+            message = "these socials are not read, since only the game's source has their names"
+            assembly.files.report(Place(text.file), message, "note")
+        else:
+            _socials(lines)
 
 
 def _helps(lines: Lines, *, for_staff: bool) -> Iterator[Help]:
@@ -61,6 +63,8 @@ def _helps(lines: Lines, *, for_staff: bool) -> Iterator[Help]:
         place, body = lines.place, []
         while (line := lines.raw()) is not None and not line.startswith("#"):
             body.append(line)
+        if not title.strip() and body and body[0].isupper():  # A blank line before the keywords.
+            title = body.pop(0)
         keywords = diku.help_keywords(title, quotes='"')
         if not keywords and any(body):
             failure = Unreadable(place, "it has no keywords")
@@ -76,7 +80,7 @@ def _helps(lines: Lines, *, for_staff: bool) -> Iterator[Help]:
 
 def _socials(lines: Lines) -> None:
     """After one that cannot be read, the next starts after a blank line."""
-    while (header := lines.peek()) and not header.startswith("$"):
+    while (header := lines.peek()) and not header.startswith(("$", "-1")):
         lines.skip()
         start = lines.taken - 1
         try:
@@ -105,10 +109,14 @@ def _social(lines: Lines, header: str) -> None:
         least = position if stays else Position.RESTING
         social = make_social(record, name[1:], least, said[:8] + said[11:])
     else:
-        if len(leading_numbers(" ".join(words))) < 2:
+        if len(leading_numbers(header if name.isdecimal() else " ".join(words))) < 2:
             lines.fail("a social's name and two numbers")
         said = _messages(lines, 3)
         said += _messages(lines, 5) if said[2] else []
+        if name.isdecimal():  # DikuMUD gives the number of its command.
+            name = record.pick(lines.context.tables["socials"], leading_number(name), "command", "")
+        if not name:
+            return
         social = make_social(record, name, Position.RESTING, said)
     assembly.add_social(social, place)
 

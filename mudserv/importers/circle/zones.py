@@ -130,19 +130,23 @@ def _loading_step(
 ) -> resets.Reset:
     dialect = lines.context.dialect
     chained, first, limit, target, extra = (*numbers, 0, 0)[:5]
+    is_waived = letter not in dialect.limit_in or (limit == 0 and dialect.zero_is_no_limit)
     # No builder writes a negative limit to mean that nothing loads.
-    common: dict[str, Any] = {"chained": bool(chained), "limit": limit if limit >= 0 else None}
+    common: dict[str, Any] = {"limit": None if is_waived or limit < 0 else limit}
     if dialect.chance != "none" and letter in dialect.chance_in:
-        common |= loading_odds(
-            dialect.chance, limit, target if letter == "G" and len(numbers) == 4 else extra
-        )
+        last = target if letter == "G" and len(numbers) == 4 else extra
+        common |= loading_odds(dialect.chance, limit, last)
+    common["chained"] = bool(chained)
+    # With no limit in the game, copies must not pile up in their place.
+    in_place = int(is_waived or (dialect.chance == "limit" and letter in dialect.chance_in))
     number, holder = diku.required_vnum(first), diku.required_vnum(target)
     if letter == "M":
-        return resets.LoadMob(mob=number, room=holder, room_limit=0, **common)
+        return resets.LoadMob(mob=number, room=holder, room_limit=in_place, **common)
     if letter == "O":
-        return resets.LoadItem(item=number, room=reference(target), room_limit=0, **common)
+        in_room = in_place or int(dialect.one_item_to_a_room)
+        return resets.LoadItem(item=number, room=reference(target), room_limit=in_room, **common)
     if letter == "P":
-        return resets.Put(item=number, container=holder, fill_to=0, **common)
+        return resets.Put(item=number, container=holder, fill_to=in_place, **common)
     slot = pick(lines.context, record, "slots", target, None) if letter == "E" else None
     return resets.Give(item=number, slot=slot, **common)
 

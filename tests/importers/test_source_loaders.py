@@ -1,0 +1,147 @@
+"""What only a fork's loaders can tell: its columns, doors, chances and limits."""
+
+import pytest
+
+from tests.importers.samples import CIRCLE, TBAMUD, complaints, edited
+from tests.importers.test_layouts import defines, read
+
+HEADER = defines("SECT_", "INSIDE CITY FIELD FOREST HILLS A B C D E")
+ZONE = "#1\nZ~\n100 199 10 1\n{}\nS\n$\n"
+
+
+def with_source(tmp_path, files, code, header=""):
+    return read(tmp_path, files, {"structs.h": f"{HEADER}\n\n\n{header}", "db.c": code})
+
+
+def loader(name, body):
+    return f"void {name}(FILE *fl);\n\nvoid {name}(FILE *fl)\n{{\n  {body}\n}}\n"
+
+
+def weights(fourth):
+    return loader(
+        "parse_object",
+        'get_line(fl, line); sscanf(line, "%d %d %d %d", t, t + 1, t + 2, &t[3]);'
+        f"obj->weight = t[0]; GET_OBJ_COST(obj) = t[1]; obj->set_rent(t[2]); {fourth}"
+        'get_line(fl, line); sscanf(line, "%d %d", t, t + 3); obj->affected[0].location = t[3];',
+    )
+
+
+def remarks(reading):
+    return "".join(each for each in reading.assumptions if "although the source" in each)
+
+
+@pytest.mark.parametrize(
+    ("fourth", "level", "hours", "kept"),
+    [
+        ("GET_OBJ_LEVEL(obj) = t[3];", 4, None, {}),
+        ("obj->obj_flags.timer = MAX(0, t[3]);", 0, 4, {}),
+        ("obj->rust = t[3];", 0, None, {"rust": "4"}),
+        ("/* obj->level = t[3]; */", 0, None, {"line 3": "1 5 0 4"}),
+    ],
+)
+def test_a_column_means_what_the_loader_does_with_it(tmp_path, fourth, level, hours, kept):
+    files = edited(TBAMUD, "obj/1.obj", "1 5 0 4 12", "1 5 0 4")
+    reading, world = with_source(tmp_path, files, weights(fourth))
+    cup = world.items[100]
+
+    assert (cup.cost, cup.level, cup.lifetime_hours) == (5, level, hours)
+    assert {key: value for key, value in cup.foreign.items() if key in ("rust", "line 3")} == kept
+    assert not remarks(reading)
+
+
+@pytest.mark.parametrize(("hitroll", "told"), [("20 - t[1]", False), ("25 - t[1]", True)])
+def test_a_sum_of_the_forks_own_is_reported(tmp_path, hitroll, told):
+    code = loader(
+        "parse_simple_mob",
+        'sscanf(line, " %d %d %d %dd%d+%d %dd%d+%d ", t, t+1, t+2, t+3, t+4, t+5, t+6, t+7, t+8);'
+        f"GET_LEVEL(m) = t[0]; m->hitroll = {hitroll}; m->armor = 10 * t[2];",
+    )
+    reading, world = with_source(tmp_path, CIRCLE, code)
+
+    assert (world.mobs[100].health, world.mobs[100].damage) == ("2d6+60", "1d4+1")
+    assert remarks(reading).endswith("has sums of its own for mob thac0") == told
+
+
+@pytest.mark.parametrize(
+    ("body", "door"),
+    [
+        ("if (t[0] == 1) x = EX_ISDOOR; else if (t[0] == 3) x = EX_ISDOOR | EX_WARM;", "open"),
+        ("switch (t[0]) { case 3: x = EX_ISDOOR | EX_SECRET; break; }", "open hidden"),
+        ("if (t[0] == 3) x = EX_CLIMB;", None),
+        ("way->exit_info = t[0];", "closed"),
+    ],
+)
+def test_kinds_of_door(tmp_path, body, door):
+    flags = defines("EX_", "ISDOOR CLOSED LOCKED PICKPROOF", lambda bit: f"(1 << {bit})")
+    files = edited(TBAMUD, "wld/1.wld", "4 65535 101", "3 65535 101")
+    _, world = with_source(tmp_path, files, loader("setup_dir", body), flags)
+    found = next(way.door for way in world.rooms[100].exits.values() if way.to == 101)
+
+    assert (found and f"{found.state}{' hidden' * found.hidden}") == door
+
+
+@pytest.mark.parametrize(("target", "to"), [("t[2]", 0), ("t[2] == 0 ? NOWHERE : t[2]", None)])
+def test_whether_an_exit_can_lead_to_room_0(tmp_path, target, to):
+    files = TBAMUD | {"wld/1.wld": "#100\nR~\n~\n1 0 0\nD0\n~\n~\n0 -1 0\nS\n$\n"}
+    _, world = with_source(tmp_path, files, loader("setup_dir", f"way->to_room = {target};"))
+
+    assert world.rooms[100].exits["north"].to == to
+
+
+def resets(condition, before=""):
+    return loader(
+        "reset_zone",
+        f"switch (ZCMD.command) {{ case 'M': {before} if ({condition}) read_mobile(1); break;"
+        "case 'O': if (obj_index[ZCMD.arg1].number < ZCMD.arg2) read_object(1); break; }",
+    )
+
+
+BELOW = "mob_index[ZCMD.arg1].number < ZCMD.arg2"
+
+
+@pytest.mark.parametrize(
+    ("code", "chance", "limit", "remark"),
+    [
+        (resets(f"{BELOW} && number(1, 100) >= ZCMD.arg4"), 70, 20, ""),
+        (resets(f"{BELOW} && ZCMD.arg4 >= roll", "roll = rand_number(1, 100);"), 30, 20, ""),
+        (resets("number(0, 99) < ZCMD.arg2"), 20, None, ""),
+        (resets(BELOW), 100, 20, ""),
+        (resets(f"{BELOW} && !number(0, moon)"), 30, 20, "draws lots"),
+        (resets("in_zone(ZCMD.arg1) < ZCMD.arg2"), 100, 20, "limits the copies"),
+    ],
+)
+def test_chances_and_limits(tmp_path, code, chance, limit, remark):
+    files = CIRCLE | {"zon/1.zon": ZONE.format("M 0 100 20 100 30")}
+    reading, world = with_source(tmp_path, files, code)
+    (step,) = world.zones[1].resets
+
+    assert (step.chance, step.limit) == (chance, limit)
+    assert remark in remarks(reading)
+    assert bool(remarks(reading)) == bool(remark)
+
+
+@pytest.mark.parametrize(("waiver", "limits"), [("", (0, 0)), (" || ZCMD.arg2 == 0", (None, 1))])
+def test_a_limit_of_0_may_be_none(tmp_path, waiver, limits):
+    files = CIRCLE | {"zon/1.zon": ZONE.format("M 0 100 0 100")}
+    (step,) = with_source(tmp_path, files, resets(BELOW + waiver))[1].zones[1].resets
+
+    assert (step.limit, step.room_limit) == limits
+
+
+@pytest.mark.parametrize(("first", "told"), [("1", False), ("0", True)])
+def test_other_values_for_a_weapons_dice_are_reported(tmp_path, first, told):
+    code = loader("hit", f"dam += dice(GET_OBJ_VAL(held, {first}), GET_OBJ_VAL(held, SIDES));")
+    reading, _ = with_source(tmp_path, CIRCLE, code, "#define SIDES 2\n")
+
+    assert ("weapon's dice" in remarks(reading)) == told
+
+
+def test_a_table_that_no_header_has_comes_from_the_names_that_the_game_prints(tmp_path):
+    code = 'const char *room_bits[] = { "!MOB", "DARK", "WET", "PEACEFUL", "\\n" };\n'
+    reading, world = with_source(tmp_path, edited(CIRCLE, "wld/1.wld", "dj", "ac"), code)
+
+    assert (world.rooms[100].flags, world.rooms[101].flags) == (
+        {"no_mobs"},
+        {"no_mobs", "peaceful"},
+    )
+    assert complaints(reading) == []
