@@ -2,18 +2,15 @@
 
 import pytest
 
-from mudserv.engine.dispatch import Dispatcher, Turn, command
+from mudserv.engine.dispatch import Dispatcher, command
 from mudserv.engine.world import EMBODIED
-from mudserv.game.clients.actions import ThingActions, for_a_thing, for_the_moment
+from mudserv.game.clients.actions import ThingActions
+from mudserv.game.combat.death import kill
+from mudserv.game.targets import pinned
 from mudserv.testing import TestGame
+from tests.support.scenes import offered, scene
 
 SHOP, LAIR = 209, 105
-
-
-def offered(game, seat, thing=""):
-    turn = Turn(game.world, seat.player, seat.player.rights)
-    found = for_a_thing(turn, thing) if thing else for_the_moment(turn)
-    return {f"{each.label} {each.detail}".strip(): each.line for each in found}
 
 
 @command("ring <item:carried>")
@@ -99,3 +96,68 @@ def test_every_action_on_every_kind_of_thing_finds_its_object(tarry, class_name)
         try_each(lambda proto=proto: tarry.item(proto, ann.player))
         try_each(lambda proto=proto: tarry.item(proto, SHOP))
     try_each(lambda: world.players["bob"])
+
+
+def verbs(game, seat, thing=""):
+    return [label.split()[0] for label in offered(game, seat, thing)]
+
+
+def test_the_hurt_are_offered_rest_and_then_sleep():
+    game, ann = scene()
+    game.hurt(ann.player, 2)
+    assert "Rest" in verbs(game, ann) and "Sleep" not in verbs(game, ann)
+    ann.do("rest")
+    assert "Sleep" in verbs(game, ann)
+
+
+def test_another_player_can_be_told_and_followed_and_a_sleeper_woken():
+    game, ann = scene()
+    bob = game.hero("Bob")
+    assert {"Tell", "Follow", "Group"} <= set(verbs(game, ann, "bob"))
+    assert "Wake" not in verbs(game, ann, "bob")
+    bob.do("sleep")
+    assert "Wake" in verbs(game, ann, "bob")
+
+
+def test_one_who_fights_a_mob_can_be_diagnosed_and_assisted():
+    game, ann = scene(mobs={"rat": {"health": "900"}})
+    bob = game.hero("Bob")
+    assert not {"Diagnose", "Assist"} & set(verbs(game, ann, "bob"))
+    bob.do("kill rat")
+    assert {"Diagnose", "Assist"} <= set(verbs(game, ann, "bob"))
+    assert "Assist" not in verbs(game, ann, "rat")
+
+
+def test_food_is_for_eating_and_a_flask_for_drinking_filling_and_pouring():
+    flask = {"kind": "drink_container", "drink": {"capacity": 9, "amount": 5}}
+    game, ann = scene(
+        carried={"bun": {"kind": "food", "food": {"hours": 1}}, "flask": flask},
+        lying={"well": {"kind": "fountain", "drink": {"endless": True}}},
+    )
+    assert verbs(game, ann, "bun")[0] == "Eat" and verbs(game, ann, "flask")[0] == "Drink"
+    assert {"Fill a flask from a well", "Pour out a flask"} <= offered(game, ann, "flask").keys()
+
+
+def test_gear_is_offered_to_put_on_compare_or_take_off():
+    head = {"slots": ["head"]}
+    game, ann = scene(carried={"cap": head}, worn={"hat": head})
+    assert verbs(game, ann, "hat")[0] == "Remove" and verbs(game, ann, "cap")[0] == "Wear"
+    assert "Compare a cap with a hat" in offered(game, ann, "cap")
+
+
+def test_a_corpse_is_first_for_emptying_and_last_for_sacrifice():
+    game, ann = scene()
+    rat = game.beast()
+    game.thing("pea", rat)
+    game.turn(kill, game.world, rat)
+    menu = offered(game, ann, "corpse")
+    assert menu.get("Get all from the corpse of a rat") in list(menu.values())[:2]
+    assert verbs(game, ann, "corpse")[-1] == "Sacrifice"
+
+
+def test_a_keeper_and_a_quest_giver_say_what_they_can_do(tarry):
+    ann = tarry.join("Ann", room=SHOP)
+    keeper = next(iter(ann.player.room.mobs)).keywords.split()[0]
+    assert "can help you with: list" in ann.do(f"talk {keeper}")
+    giver = tarry.mob(tarry.world.catalog.quests[min(tarry.world.catalog.quests)].giver, SHOP)
+    assert "quest list" in offered(tarry, ann, pinned(giver)).values()

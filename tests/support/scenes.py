@@ -1,5 +1,13 @@
 """Sets a scene in one call, for tables of what is typed and what is told."""
 
+import msgspec
+
+from mudserv.engine.content.terms import Condition
+from mudserv.engine.content.zone import Manifest, WorldSource, Zone
+from mudserv.engine.dispatch import Turn
+from mudserv.engine.world import Affect
+from mudserv.game.characters.affects import apply_affect
+from mudserv.game.clients.actions import for_a_thing, for_the_moment
 from tests.support.yard import YARD, ZONE, Yard
 
 
@@ -26,3 +34,21 @@ def actions(seat, line):
     seat._settle()
     spans = [span for message in seat.messages for span in getattr(message, "spans", ())]
     return {text.strip().lower(): style.actions for text, style in spans if style.actions}
+
+
+def offered(game, seat, thing=""):
+    """The menu of a thing or else of the moment: each line by its label and detail."""
+    turn = Turn(game.world, seat.player, seat.player.rights)
+    found = for_a_thing(turn, thing) if thing else for_the_moment(turn)
+    return {f"{each.label} {each.detail}".strip(): each.line for each in found}
+
+
+def afflict(game, character, *conditions, name="spell"):
+    affect = Affect(name=name, conditions=frozenset(map(Condition, conditions)))
+    game.turn(apply_affect, game.world, character, affect, None)
+
+
+def with_manifest(zone=ZONE, **fields):
+    """A world of that one zone. `fields` are those of its manifest."""
+    zones = (msgspec.toml.decode(zone, type=Zone),)
+    return WorldSource(manifest=msgspec.convert(fields, Manifest), zones=zones)

@@ -5,9 +5,10 @@ from twisted.internet.defer import Deferred
 from mudserv.app.operations.administration import Administration
 from mudserv.app.operations.requests import Appoint, Remove, SetPassword
 from mudserv.engine.world.senses import SEE_INVISIBLE
-from mudserv.game.accounts.deletion import GRACE_DAYS
+from mudserv.game.accounts.deletion import GRACE_DAYS, begin_deletion
 from mudserv.testing import TestGame
 from mudserv.testing.game import NO_LIMITS
+from tests.support.scenes import actions
 from tests.support.store_world import after_crash, result_of
 from tests.support.village import VILLAGE
 
@@ -314,3 +315,23 @@ def test_accounts_clans_houses_and_notes_are_in_every_rule_set(rule_set):
     assert "Iron" in ann.do("who")
     ann.do("account switch ann")
     assert ann.do("west") == "That is private property."
+
+
+def test_only_a_deleted_character_is_offered_to_be_kept(ann):
+    assert ann.do("account keep ada") == "Ada has not been deleted."
+    offers = actions(ann, "account")
+    assert offers["ann"] == ("account delete Ann",)
+    assert offers["ada"] == ("account switch Ada", "account delete Ada")
+
+
+def test_a_deleted_character_goes_when_the_grace_is_over(game, ann):
+    game.turn(begin_deletion, game.world, game.world.roster.id_of("Ada"))
+    assert actions(ann, "account")["ada"][-1] == "account keep Ada"
+    skip_days(game, GRACE_DAYS)
+    assert game.world.roster.id_of("Ada") is None
+
+
+def test_alts_tells_of_an_account_that_is_muted_or_has_no_password(ann, boss):
+    assert "The account" not in boss.do("alts ann")
+    assert boss.do("mute account:ann", "alts ann").endswith("The account is muted.")
+    assert "The account is locked" in boss.do("alts olga")

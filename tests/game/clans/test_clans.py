@@ -1,7 +1,7 @@
 import pytest
 
 from mudserv.engine.world.world import MAX_GOLD
-from mudserv.game.clans.records import Clans
+from mudserv.game.clans.records import Clans, Rank
 from mudserv.testing import TestGame
 from tests.support.audit import Audit
 from tests.support.clans import found_iron
@@ -151,3 +151,42 @@ def test_a_script_reads_the_tag():
     assert ann.do("frob") == "()"
     found_iron(ann)
     assert ann.do("frob") == "(Iron)"
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        (["clan invite cy", "clan"], "Invited: Cy"),
+        (["clan invite cy", "clan invite cy"], "have been invited, already."),
+        (["clan invite bob"], "They are a member"),
+        (["clan invite cy", "clan expel cy"], "Cy is no longer invited."),
+        (["clan expel cy"], "Cy is not in your clan."),
+        (["clan motto Hold fast"], "The motto is set."),
+        (["clan motto " + "x" * 300], "characters at most."),
+        (["clan dance"], "Try clan with one of: list, info,"),
+        (["clan invite"], "Try: clan invite NAME"),
+    ],
+)
+def test_what_a_leader_is_told(ann, iron, typed, told):
+    assert told in ann.do(*typed)
+
+
+def test_an_outsider_can_read_about_a_clan_but_not_decline_what_was_not_offered(cy, iron):
+    assert cy.do("clan info iron").startswith("The Iron Hand [Iron]")
+    assert cy.do("clan decline iron") == "There is no such invitation."
+    cy.player.level = 10
+    assert cy.do("clan found Oak The <red> Oak").startswith("A clan's name has")
+
+
+def test_an_invitation_is_told_at_once_unless_the_officer_is_ignored(ann, cy, iron):
+    cy.do("ignore ann")
+    assert ann.do("clan invite cy") == "Cy is ignoring you."
+    cy.do("ignore ann")
+    ann.do("clan invite cy")
+    assert "The Iron Hand invites you" in cy.read()
+
+
+def test_nobody_is_enrolled_in_two_clans(game, bob, iron):
+    clans = game.world.part(Clans)
+    game.turn(lambda: clans.enroll(clans.create("The Oak", "Oak"), bob.player.id, Rank.LEADER))
+    assert bob.player.id not in iron.members

@@ -109,3 +109,10 @@ def test_an_aggressor_is_an_outlaw_to_the_guards(game):
     game.wait(10)
     assert guard.opponent is ann.player
     assert "outlaw" not in bob.player.affects
+
+
+def test_where_players_may_kill_they_may_also_take_a_mobs_side(game):
+    game.allow(player_killing=True)
+    ann, bob, _ = game.hero("Ann", "cleric", 20), game.hero("Bob"), game.beast(health="500")
+    bob.do("kill rat")
+    assert "You cast cure light on a rat" in ann.do("cast cure light rat")

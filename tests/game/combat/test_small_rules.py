@@ -1,14 +1,20 @@
 """Rules of a fight that the longer stories pass by."""
 
+import re
+
 import pytest
 
 from mudserv.engine.content.terms import Condition, Position
-from mudserv.engine.world import Affect, veto
+from mudserv.engine.world import Affect, Refused, veto
 from mudserv.game.characters.affects import apply_affect
+from mudserv.game.characters.presence import extract
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.death import kill
 from mudserv.game.combat.fleeing import open_ways
-from mudserv.game.fights.events import Dying
+from mudserv.game.combat.wounds import bleed
+from mudserv.game.fights.engagement import check_attack
+from mudserv.game.fights.events import Damaged, Dying
+from mudserv.game.followers.pets import adopt_pet
 from tests.support.yard import HOME, YARD, ZONE, Yard, now
 
 
@@ -82,3 +88,76 @@ def test_only_mobs_shun_a_room_that_is_not_for_them():
     game = Yard(ZONE.replace('name = "Lane",', 'name = "Lane", flags = ["no_mobs"],'))
     ann, rat = fighting(game)
     assert [list(open_ways(game.world, each)) for each in (ann.player, rat)] == [["north"], []]
+
+
+def test_nobody_attacks_themselves_or_their_own_pet(game):
+    ann = game.hero()
+    game.turn(adopt_pet, game.world, ann.player, game.beast("dog"))
+    assert ann.do("kill ann") == "You think better of it."
+    assert ann.do("kill dog") == "A dog is on your side."
+
+
+def test_turning_on_another_foe_brings_no_free_blow(game):
+    ann, _ = fighting(game)
+    wolf = game.beast("wolf", health="500")
+    assert now(ann, "kill rat") == "You are already fighting a rat."
+    assert now(ann, "kill wolf") == "You turn on a wolf."
+    assert (ann.player.opponent, wolf.health) == (wolf, 500)
+
+
+def test_a_foes_condition_is_told_when_it_changes(game):
+    ann, _ = game.hero(), game.beast(health="12", damage="1")
+    ann.do("kill rat")
+    game.wait(4)
+    assert re.search(r"^A rat (has|is|looks) ", ann.read(), re.M)
+
+
+def test_nobody_dies_twice_nor_is_attacked_from_afar(game):
+    ann, rat, far = game.hero(), game.beast(), game.beast("wolf", room=HOME)
+    game.turn(lambda: [kill(game.world, rat) for _ in range(2)])
+    assert len(ann.player.room.items) == 1
+    with pytest.raises(Refused):
+        check_attack(game.world, ann.player, far)
+
+
+@pytest.mark.parametrize("event", [Damaged, Dying])
+def test_a_victim_whom_a_plugin_takes_away_leaves_no_corpse(event):
+    game = Yard(extra=[veto(event)(lambda world, _: extract(world, rat))])
+    ann, rat = game.hero(), game.beast(health="5")
+    game.turn(damage, game.world, rat, 50, "fire", None, "spark")
+    assert not rat.present and not ann.player.room.items
+    assert ("spark" in ann.read()) == (event is Dying)
+
+
+def test_harm_that_a_plugin_turns_below_nothing_does_not_heal():
+    game = Yard(extra=[veto(Damaged)(lambda world, harm: setattr(harm, "amount", -5))])
+    rat = game.beast(health="50")
+    game.hurt(rat, 20)
+    game.turn(damage, game.world, rat, 1)
+    assert rat.health == 20
+
+
+def test_an_emptied_corpse_goes_without_a_word(game):
+    ann = game.hero()
+    game.thing("pea", ann.player)
+    game.turn(kill, game.world, ann.player)
+    ann.do("get all corpse")
+    game.wait(901)
+    assert "find their way back" not in ann.read() and not ann.player.room.items
+
+
+def test_a_players_corpse_cannot_be_carried_off(game):
+    ann = game.hero()
+    game.turn(kill, game.world, ann.player)
+    (corpse,) = ann.player.room.items
+    assert "fixed" in corpse.proto.flags
+
+
+def test_one_who_is_healed_stops_bleeding():
+    game = Yard(rule_set="circle")
+    rat = game.beast(health="50")
+    game.turn(damage, game.world, rat, 54)
+    assert game.world.timers.remaining(bleed, rat) is not None
+    game.hurt(rat, 20)
+    game.wait(200)
+    assert game.world.timers.remaining(bleed, rat) is None

@@ -2,9 +2,16 @@
 
 import pytest
 
+from mudserv.engine.text import Line
+from mudserv.engine.world import Refused
+from mudserv.engine.world.output import unbundled
 from mudserv.game.communication import ignoring, reports
+from mudserv.game.communication.channels import broadcast, relay
 from mudserv.game.communication.who_commands import MAX_FILTERS
-from tests.support.scenes import scene
+from mudserv.game.followers.pets import adopt_pet
+from mudserv.game.networks import Networks
+from tests.support.scenes import scene, with_manifest
+from tests.support.yard import Yard
 
 
 @pytest.mark.parametrize(
@@ -80,3 +87,54 @@ def test_reports_are_limited_waited_on_and_closed(game, ann):
     assert root.do("reports close 999") == "No open report has that number."
     assert root.do("reports close 1") == "Report 1 is closed."
     assert "yet to catch up" not in ann.do("bug the geese")
+
+
+def test_a_pet_has_no_voice_on_a_channel():
+    game, ann = scene()
+    dog = game.beast("dog")
+    game.turn(adopt_pet, game.world, ann.player, dog)
+    with pytest.raises(Refused, match="does not carry"):
+        broadcast(game.world, dog, "gossip", "woof")
+
+
+def test_a_channel_that_the_game_lacks_carries_nothing():
+    game = Yard(rules={"channels": 'remove = ["channels.gossip"]'})
+    ann = game.hero()
+    assert ann.do("gemote waves") == "This game has no gossip channel."
+    game.turn(relay, game.world, "gossip", "Bob@Far", "hello")
+    assert ann.read() == ""
+
+
+def test_a_bridge_is_given_an_emote_between_stars(game, ann):
+    carried = []
+    game.world.part(Networks).bridges.append(lambda *said: carried.append(said[-1]))
+    ann.do("gemote waves", "gossip hello")
+    assert carried == ["*waves*", "hello"]
+
+
+def test_ignoring_a_player_can_be_widened_to_their_account(ann):
+    ann.do("ignore bob")
+    assert ann.do("ignore account:bob") == "You now ignore Bob, and any other characters of theirs."
+
+
+def test_a_shout_and_a_page_name_their_speaker_to_the_client(game, ann, bob):
+    bob.read()
+    ann.do("shout hey", "page bob")
+    speakers = [each.speaker for each in unbundled(bob.messages) if isinstance(each, Line)]
+    assert speakers == ["Ann", "Ann"]
+
+
+def test_who_gives_staff_their_role_in_place_of_a_class(game, ann):
+    game.join("Root", role="admin")
+    assert "admin" in ann.do("who root") and "warrior" not in ann.do("who root")
+
+
+def test_a_social_that_tells_only_others_is_confirmed_and_may_have_words_for_nobody():
+    social = {"name": "loom", "alone": {"others": "{actor} looms."}, "not_found": "Over whom?"}
+    ann = Yard(with_manifest(socials=[social | {"at_other": {"actor": "You loom."}}])).hero()
+    assert (ann.do("loom"), ann.do("loom zed")) == ("You loom.", "Over whom?")
+
+
+def test_a_player_who_has_left_is_still_known_to_whois(ann, bob):
+    bob.do("title the Brave", "quit")
+    assert "Bob the Brave" in ann.do("whois bob")

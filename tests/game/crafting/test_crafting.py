@@ -128,3 +128,37 @@ def test_a_builder_makes_a_recipe_which_is_a_draft_at_first(tmp_path):
     ann.do("undo")
     site.game.wait(5)
     assert "interrupted" in ann.read()
+
+
+def forge(*recipes, zone=FORGE):
+    zone = zone.replace("recipes = [\n", "recipes = [\n" + "".join(f"{{{e}}},\n" for e in recipes))
+    game = TestGame(zone)
+    return game, game.join("Ann", "mage")
+
+
+def test_a_recipe_may_ask_for_a_proficiency_in_a_skill_by_any_start_of_its_name():
+    game, ann = forge('id = 9, name = "Peg", skill = "BASH", proficiency = 60, makes = 3')
+    assert "by bash at 60%" in ann.do("recipes peg")
+    game.turn(api.set_proficiency, game.world, ann.player, "bash", 50)
+    assert ann.do("craft peg") == "For that you need bash at 60%."
+
+
+def test_a_word_that_fits_different_products_brings_a_question_and_a_long_list_is_cut():
+    _, ann = forge(*[f'id = {n}, name = "Peg {n}", makes = {3 + n % 2}' for n in range(9, 200)])
+    assert ann.do("craft peg").startswith("Which?")
+    assert ann.do("recipes").endswith("There are more. Give a word of the name.")
+
+
+def test_no_work_is_begun_in_the_dark_nor_stopped_before_it_is_begun():
+    _, ann = forge('id = 9, name = "Peg", makes = 3', zone=FORGE.replace('"lit"', '"dark"'))
+    ann.do("remove all", "drop all", "north")
+    assert "dark" in ann.do("craft peg")
+    assert ann.do("craft stop") == "You are not making anything."
+
+
+def test_a_botch_names_what_it_spoils(game, ann):
+    game.turn(api.set_proficiency, game.world, ann.player, "bash", 1)
+    game.world.rng.random = lambda: 0.9
+    ann.do("north", "craft hook")
+    game.wait(4)
+    assert "You botch it, and spoil an iron bar." in ann.read()

@@ -4,6 +4,10 @@ import pytest
 
 from mudserv.game.clients import aliases
 from mudserv.game.display import prompt
+from mudserv.game.display.views import RoomView
+from mudserv.game.help.commands import MAX_SUGGESTED
+from tests.support.scenes import actions, with_manifest
+from tests.support.yard import Yard
 
 
 @pytest.mark.parametrize(
@@ -44,3 +48,27 @@ def test_a_prompt_shows_the_foe_only_in_a_fight(game, ann, make):
     make("rat", 1)
     ann.do("kill rat")
     assert "%]" in str(ann.prompt)
+
+
+def test_prompt_alone_lists_the_codes(ann):
+    assert "%h" in ann.do("prompt").partition("\n")[2]
+    assert "\n" not in ann.do("prompt %h")
+
+
+def test_a_code_with_nothing_to_show_is_blank(ann):
+    ann.do("prompt [%o]")
+    assert str(ann.prompt) == "[] "
+
+
+def test_a_closed_door_hides_where_it_leads_from_the_client(ann):
+    exits = {each.direction: each for each in ann.state(RoomView).exits}
+    assert (exits["east"].to, exits["east"].door, exits["north"].to) == (None, "closed", 2)
+
+
+def test_a_long_list_of_subjects_is_cut():
+    helps = [{"keywords": [f"lore{n}"], "text": "Old."} for n in range(MAX_SUGGESTED + 2)]
+    assert Yard(with_manifest(helps=helps)).hero().do("help").endswith("and 2 more")
+
+
+def test_an_example_in_help_is_offered_to_finish_and_a_link_is_followed(ann):
+    assert actions(ann, "help kill")["consider"] == ("consider ",)

@@ -2,7 +2,9 @@
 
 import pytest
 
+from mudserv.engine.world import Refused
 from mudserv.game.followers import groups, pets
+from mudserv.game.ruleset import formulas
 from tests.support.scenes import scene
 from tests.support.yard import LANE, now
 
@@ -60,3 +62,32 @@ def test_an_order_goes_to_the_pet_that_is_named():
     game.wait(2)
     now(ann, "order dog follow me")
     assert dog.leader is ann.player
+
+
+def test_one_in_no_group_is_told_how_to_make_one(band):
+    assert band["cyd"].do("group").startswith("You are in no group.")
+
+
+def test_nobody_goes_on_following_one_who_has_left(band):
+    band["cyd"].do("follow ann")
+    band["ann"].do("quit")
+    assert band["cyd"].player.leader is None
+
+
+def test_a_pet_keeps_no_pets_and_a_player_only_so_many():
+    game, ann = scene()
+    dogs = [game.beast("dog") for _ in range(formulas(game.world).max_pets(ann.player))]
+    for dog in dogs:
+        game.turn(pets.adopt_pet, game.world, ann.player, dog)
+    for master, refusal in ((dogs[0], "keeps no servants"), (ann.player, "any more followers")):
+        with pytest.raises(Refused, match=refusal):
+            pets.check_room_for_pet(game.world, master)
+
+
+def test_a_purged_mob_leaves_behind_what_a_player_has_owned():
+    game, ann = scene(carried={"pea": {}}, mobs={"rat": {}})
+    (rat,) = ann.player.room.mobs
+    game.thing("bone", rat)
+    ann.do("give pea rat")
+    game.turn(pets.purge, game.world, rat)
+    assert [item.name for item in ann.player.room.items] == ["a pea"]

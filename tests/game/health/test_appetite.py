@@ -1,7 +1,8 @@
 import pytest
 
-from mudserv.engine.content.terms import Condition
+from mudserv.engine.content.terms import Condition, Stat
 from tests.support.scenes import scene
+from tests.support.tables import HOUR
 from tests.support.yard import now
 
 
@@ -45,3 +46,14 @@ def test_a_fight_leaves_time_for_a_pill_but_not_for_a_meal():
     now(ann, "kill rat")
     assert now(ann, "eat bun") == "Not in the middle of a fight!"
     assert now(ann, "eat pill").startswith("You ")
+
+
+def test_ale_spoils_the_aim_more_with_each_drink_and_wears_off():
+    game, ann = scene(carried={"jug": flask(900, liquid="ale")})
+    aim = [ann.player.stat(Stat.HITROLL)]
+    for _ in range(2):
+        ann.do("drink jug")
+        aim.append(ann.player.stat(Stat.HITROLL))
+    assert aim[0] > aim[1] > aim[2]
+    game.wait(3 * HOUR)
+    assert "Your head clears." in ann.read()

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from mudserv.game.houses.records import furnish
+from mudserv.game.houses.records import furnish, house_in
 from mudserv.game.items.handling import take_all
 from tests.support.audit import Audit
 from tests.support.clans import found_iron
@@ -149,3 +149,29 @@ def test_a_hall_is_for_the_members_of_the_day(game, ann, bob, cy, olga):
     ann.do("clan expel bob")
     assert "shown out" in bob.read()
     assert "shown out" in ann.do("clan disband iron")
+
+
+def test_one_with_two_houses_invites_to_the_one_that_they_are_in(game, ann, olga, house, put_in):
+    olga.do("houses give 8 ann")
+    assert ann.do("house bob").startswith("You have several houses.")
+    put_in(8, ann)
+    assert ann.do("house ann") == "It is your own house."
+    ann.do("house bob")
+    assert "Booth (8) belongs to Ann. Guests: Bob." in olga.do("houses")
+
+
+def test_a_dump_or_a_death_trap_is_no_house(olga):
+    assert olga.do("houses give 10 ann") == "Nothing would be safe in Pit."
+    assert olga.do("houses give 11 ann") == "Nothing would be safe in Midden."
+
+
+def test_a_hall_is_listed_under_its_clans_name(ann, olga):
+    found_iron(ann)
+    assert olga.do(f"houses hall {STORE} iron") == "Store (5) belongs to The Iron Hand."
+
+
+def test_a_deleted_guest_frees_their_place(game, ann, bob, house):
+    ann.do("house bob")
+    bob.do("quit")
+    game.turn(game.world.delete_player, load(game, "Bob"))
+    assert house_in(game.world, house).guests == []

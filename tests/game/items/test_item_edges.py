@@ -4,9 +4,9 @@ import pytest
 
 from mudserv.game.items.bulk import MAX_NAMED
 from mudserv.game.items.carrying import max_weight
-from tests.support.scenes import actions, scene
+from tests.support.scenes import actions, scene, with_manifest
 from tests.support.tables import HOUR
-from tests.support.yard import YARD
+from tests.support.yard import YARD, ZONE, Yard
 
 
 def blade(damage, **more):
@@ -145,3 +145,48 @@ def test_a_dump_warns_once_and_swallows_nothing_that_was_taken_back(game, make):
 def test_a_crowded_floor_is_counted_and_not_listed():
     _, ann = scene(lying={f"gem{n}": {} for n in range(120)})
     assert "more besides" in ann.do("look")
+
+
+def test_take_off_removes_and_what_is_worn_is_not_put_on_again():
+    _, ann = scene(worn={"hat": HAT})
+    assert ann.do("wear hat") == "You are already using a hat."
+    ann.do("take off hat")
+    assert not ann.player.worn
+
+
+def test_all_can_be_taken_from_every_bag_at_once():
+    game, ann = scene()
+    for name in ("pea", "bean"):
+        game.thing(name, game.thing("bag", ann.player.room, **BAG))
+    ann.do("get all from all.bag")
+    assert sorted(item.name for item in ann.player.items) == ["a bean", "a pea"]
+
+
+def test_bags_that_hold_too_much_between_them_are_not_all_gone_through(monkeypatch):
+    monkeypatch.setattr("mudserv.game.items.commands.MAX_IN_ONE_PLACE", 1)
+    game, ann = scene()
+    for name in ("pea", "bean"):
+        game.thing(name, game.thing("bag", ann.player.room, **BAG))
+    assert ann.do("get all from all.bag").endswith("Try one at a time.")
+    assert len(ann.player.items) == 1
+
+
+def test_what_may_not_be_donated_is_kept():
+    game = Yard(with_manifest(donation_room=1))
+    ann = game.hero()
+    game.thing("relic", ann.player, flags=["no_donate"])
+    assert ann.do("donate relic") == "A relic cannot be donated."
+
+
+def test_staff_may_wear_what_is_above_their_level(game, make):
+    root = game.join("Root", role="admin")
+    crown = make("crown", root)
+    root.do("wear crown")
+    assert crown.slot == "head"
+
+
+def test_a_rooms_detail_describes_a_bare_item_that_lies_there():
+    detail = 'name = "Yard", details = [{ keywords = "pump", text = "It drips." }],'
+    _, ann = scene(ZONE.replace('name = "Yard",', detail), lying={"pump": {}})
+    assert ann.do("look pump") == "It drips."
+    assert ann.do("search") == "You find nothing hidden."
