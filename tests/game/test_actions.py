@@ -161,3 +161,29 @@ def test_a_keeper_and_a_quest_giver_say_what_they_can_do(tarry):
     assert "can help you with: list" in ann.do(f"talk {keeper}")
     giver = tarry.mob(tarry.world.catalog.quests[min(tarry.world.catalog.quests)].giver, SHOP)
     assert "quest list" in offered(tarry, ann, pinned(giver)).values()
+
+
+def test_spells_are_offered_on_what_they_fit():
+    game, ann = scene(class_name="mage", level=30, mobs={"rat": {}}, carried={"pin": {}})
+    game.hero("Bob")
+    rat, bob, pin = (list(offered(game, ann, each).values()) for each in ("rat", "bob", "pin"))
+
+    def aims(spell, lines):
+        return [line.split()[-1].partition("#")[0] for line in lines if f"'{spell}'" in line]
+
+    assert aims("magic missile", rat + bob + pin) == ["rat"]
+    assert aims("armor", rat + bob + pin) == ["bob"]
+    assert aims("enchant weapon", rat + bob + pin) == ["pin"]
+
+
+def test_the_moment_offers_healing_before_other_spells_and_a_skill_by_its_verb():
+    game, ann = scene(class_name="cleric", level=30)
+    lines = list(offered(game, ann).values())
+    assert lines.index("cast 'cure critical'") < lines.index("cast 'armor'")
+    game, ann = scene(class_name="thief", level=30)
+    assert "sneak" in offered(game, ann).values()
+
+
+def test_a_potion_is_first_for_quaffing():
+    game, ann = scene(carried={"vial": {"kind": "potion", "magic": {"spells": ["armor"]}}})
+    assert verbs(game, ann, "vial")[0] == "Quaff"

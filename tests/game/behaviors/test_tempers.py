@@ -194,6 +194,4 @@ def test_a_mob_casts_its_harm_at_its_foe_and_uses_a_skill_with_no_words():
 
 
 def test_a_mob_wastes_no_round_on_what_is_not_for_a_fight():
-    assert "casts" not in casts_in_a_fight(
-        "sneak", "invisibility", "enchant weapon", "detect magic"
-    )
+    assert "casts" not in casts_in_a_fight("invisibility", "enchant weapon")

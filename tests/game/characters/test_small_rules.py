@@ -1,5 +1,6 @@
 """Rules of a character's own figures and positions that the longer stories pass by."""
 
+from mudserv.engine.content.terms import Condition
 from mudserv.game.characters.body import age_of
 from mudserv.game.characters.figures import Sheet
 from mudserv.game.characters.progress import experience_to_go, gain_experience
@@ -17,7 +18,7 @@ def test_a_player_grows_older_with_the_date():
 def test_one_who_is_spellbound_cannot_wake():
     game, ann = scene()
     ann.do("sleep")
-    afflict(game, ann.player, "sleep", name="sleep")
+    afflict(game, ann.player, Condition.ASLEEP)
     assert ann.do("stand") == "You cannot wake. The sleep is not your own."
 
 

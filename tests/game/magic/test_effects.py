@@ -9,8 +9,11 @@ from mudserv.game.characters.skills import Training
 from mudserv.game.combat.death import kill
 from mudserv.game.fights.engagement import join_battle
 from mudserv.game.fights.events import Attacked
+from mudserv.game.magic.aiming import foes_of
 from mudserv.game.magic.casting import cast_freely
+from mudserv.game.magic.devices import invoke
 from mudserv.game.sky.weather import Weather, shift_weather, weather_of
+from tests.support.tables import HOUR
 from tests.support.yard import CHAPEL, HOME, LANE, ZONE, Yard, now
 
 FIELD, CELL = 5, 6
@@ -267,3 +270,70 @@ def test_a_spell_goes_no_further_once_its_foe_has_fallen(game, ann):
     bob, imp = game.hero("Bob").player, game.beast("imp", level=60)
     game.cast(imp, "chill touch", bob, level=200)
     assert (bob.room.id, bob.affects) == (HOME, {})
+
+
+def test_a_target_that_is_not_found_is_missed_where_it_was_sought(game, ann):
+    assert ann.do("cast gate zed") == "You cannot sense 'zed'."
+    assert "carrying" in ann.do("cast 'enchant weapon' zed")
+
+
+def test_a_mobs_area_spell_reaches_its_opponent_who_fights_another(game, ann):
+    rat, wolf = game.beast(health="900"), game.beast("wolf", health="900")
+    game.turn(join_battle, game.world, ann.player, rat)
+    game.turn(join_battle, game.world, wolf, ann.player)
+    assert foes_of(game.world, wolf) == [ann.player]
+
+
+def test_use_does_what_suits_the_thing(game, ann):
+    torch, rock = game.thing("torch", ann.player, kind="light"), game.thing("rock", ann.player)
+    ann.do("use torch")
+    assert torch.slot == Slot.LIGHT
+    with pytest.raises(Refused, match="no way to use"):
+        invoke(game.world, ann.player, rock)
+
+
+def test_a_wand_keeps_its_charge_when_it_has_no_target(game, ann):
+    wand = game.thing("wand", ann.player, kind="wand", magic={"spells": ["fireball"]})
+    assert (ann.do("use wand"), wand.proto.magic.charges) == ("On whom?", 1)
+
+
+def test_identify_tells_of_armor_against_each_kind_of_blow(game, ann):
+    mail = game.thing("mail", ann.player, protection={"pierce": 3, "bash": 4, "slash": 5})
+    assert "3 pierce, 4 bash, 5 slash" in game.cast(ann, "identify", mail)
+
+
+def test_nothing_is_conjured_onto_a_full_floor(game, ann, monkeypatch):
+    monkeypatch.setattr("mudserv.game.items.carrying.MAX_IN_ONE_PLACE", 0)
+    game.cast(ann, "create spring")
+    assert not ann.player.room.items
+
+
+def with_spell(effect, aim):
+    spell = f'[trick]\nhelp = "A trick."\naim = "{aim}"\neffects = [{{ {effect} }}]'
+    game = Study(FARM, rules={"spells": spell})
+    return game, game.hero("Ann", "mage", 30)
+
+
+def test_an_item_is_not_marked_with_what_it_has_already():
+    game, ann = with_spell('effect = "mark", flags = ["glowing"], hours = 1', "item")
+    lamp = game.thing("lamp", ann.player, flags=["glowing"])
+    assert game.cast(ann, "trick", lamp) == "Nothing seems to come of it."
+    game.wait(2 * HOUR)
+    assert ItemFlag.GLOWING in lamp.proto.flags
+
+
+def test_an_effect_for_the_living_refuses_an_item():
+    game, ann = with_spell('effect = "heal", dice = "5"', "item")
+    assert (
+        game.cast(ann, "trick", game.thing("pin", ann.player)) == "That works only on the living."
+    )
+
+
+def test_one_who_turns_invisible_is_named_as_they_fade(game, ann):
+    bob = game.hero("Bob")
+    game.cast(ann, "invisibility", ann.player)
+    assert "Ann" in bob.read().splitlines()[-1] and not bob.player.can_see(ann.player)
+
+
+def test_help_on_a_class_lists_what_it_learns(ann):
+    assert "By level: " in ann.do("help mage")

@@ -58,3 +58,18 @@ def test_a_link_opens_its_own_message_after_an_earlier_one_has_gone(writing, lis
     ann.do(removing)
     assert ann.do(links["Oats"]).startswith("Oats")
     assert ann.do(links["Hay"]) == "That one is no longer there."
+
+
+def test_a_note_takes_a_pen_and_blank_paper():
+    game, ann = scene(carried={"paper": {"kind": "note"}})
+    assert ann.do("write on paper") == "You have nothing to write with."
+    game.thing("pen", ann.player, kind="pen")
+    ann.do("write on paper", "Hello.", "/s")
+    assert ann.do("write on paper") == "A paper has been written on already."
+
+
+def test_a_letter_from_one_who_has_since_been_ignored_is_never_collected():
+    game, ann = scene()
+    bob = game.hero("Bob")
+    ann.do("mail bob Hay", "Cheap.", "/s")
+    assert bob.do("ignore ann", "mail").endswith("You have no mail.")

@@ -1,3 +1,6 @@
+from math import dist
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -70,3 +73,46 @@ def test_any_maze_gives_each_room_a_cell_of_its_own(passages):
     assert places.keys() == exits.keys()
     assert len(set(places.values())) == len(places)
     assert places[next(iter(exits))] == GridPlace(0, 0, 0)
+
+
+def in_the_way(exits, places):
+    """The rooms that lie on a passage between two others."""
+    return [
+        third
+        for room, ways in exits.items()
+        for direction, to in ways.items()
+        for third, place in places.items()
+        if heads(places[room], place, direction) and heads(place, places[to], direction)
+    ]
+
+
+TOWNS = {
+    "a spiral that would end on its start": "1 north 2, 2 west 3, 3 south 4, 4 east 5",
+    "two lanes that would cross": "1 north 2, 1 east 3, 3 north 4, 2 east 5, 4 west 6",
+    "a loop that closes past a corner": (
+        "1 west 2, 1 north 3, 3 west 4, 4 north 5, 5 east 6, 2 west 7, 6 south 2"
+    ),
+    "a loop that is already wide enough": (
+        "1 east 2, 1 south 3, 2 north 4, 1 west 5, 4 west 6, 5 north 6, 3 south 7, 2 south 8, "
+        "4 north 9, 3 west 10, 9 north 11"
+    ),
+}
+
+
+@pytest.mark.parametrize("town", TOWNS)
+def test_passages_stretch_until_all_are_straight_and_clear(town):
+    exits = dig(*TOWNS[town].split(", "))
+    places = lay_out(exits)
+    assert not bent(exits, places) and not in_the_way(exits, places)
+
+
+def test_a_dead_end_is_brought_along_when_its_neighbor_is_pushed():
+    exits = dig("1 east 2", "2 south 3", "1 south 4", "4 east 5", "4 south 6", "5 north 7")
+    places = lay_out(exits)
+    lengths = [dist(places[room], places[to]) for room in exits for to in exits[room].values()]
+    assert sum(lengths) == 2 * 8
+
+
+def test_rooms_that_no_stretching_can_part_take_the_nearest_free_cell():
+    places = lay_out(dig("1 up 2", "2 east 3", "3 down 4", "1 east 5", "4 north 6", "5 north 6"))
+    assert len(set(places.values())) == 6

@@ -100,3 +100,31 @@ def test_one_author_cannot_flood_a_board_and_the_oldest_makes_way(ann, bob, monk
     assert "2 notes a day" in ann.do("note write Three")
     post(bob, "Four")
     assert bob.do("note read 1").startswith("Two")
+
+
+def test_one_board_is_read_and_caught_up_with_apart_from_the_others(ann, bob):
+    post(ann, "Hay"), post(ann, "Owls", board="ideas"), post(ann, "Bats", board="ideas")
+    assert bob.do("note ideas").startswith("Owls")
+    assert [row.endswith("new") for row in bob.do("note ideas list").splitlines()[1:]] == [
+        False,
+        True,
+    ]
+    bob.do("note ideas catchup")
+    assert bob.do("note ideas") == f"{NONE} note ideas list shows the others."
+    assert bob.do("note").startswith("Hay")
+
+
+def test_a_long_list_of_notes_comes_in_parts(ann, monkeypatch):
+    monkeypatch.setattr("mudserv.game.notes.commands.MAX_LISTED", 2)
+    for subject in ("One", "Two", "Three"):
+        post(ann, subject)
+    assert ann.do("note list").endswith("Earlier ones: note list 1")
+    assert "One" in ann.do("note list 1") and "Two" not in ann.do("note list 1")
+
+
+def test_a_draft_has_its_limits_and_names_its_readers(ann, monkeypatch):
+    monkeypatch.setattr(drafts.TextEditor, "max_lines", 1)
+    assert ann.do("note to").startswith("Give all, staff, or up to")
+    assert "for staff" in ann.do("note to staff")
+    assert ann.do("note + One.") == "Line 1 added."
+    assert ann.do("note + Two.") == "The note cannot be any longer."

@@ -6,6 +6,7 @@ from mudserv.engine.content.zone import Quest
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.combat.death import kill
 from mudserv.game.quests.quests import POINTS, Journal, add_points
+from tests.support.scenes import offered
 from tests.support.tables import HOUR
 
 REEVE, RAT, LAMB, LOAF, KEY = 3, 2, 6, 5, 3
@@ -168,3 +169,10 @@ def test_a_journal_has_a_limit(ann, offer, monkeypatch):
     offer(Goal.REACH_ROOM, 2)
     offer(Goal.REACH_ROOM, 5, id=2, name="Voyage")
     assert "Your journal is full." in ann.do("quest accept errand", "quest accept voyage")
+
+
+def test_the_action_bar_counts_quests_on_offer_or_else_those_under_way(game, ann, offer):
+    offer(Goal.REACH_ROOM, 2)
+    assert "Quests 1 on offer" in offered(game, ann)
+    ann.do("quest accept")
+    assert "Quests 1 under way" in offered(game, ann)
