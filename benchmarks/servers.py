@@ -85,9 +85,9 @@ def mudserv(*options: str, home: Path | None = None, gauged: bool = False) -> It
 
 
 @contextmanager
-def bare_twisted() -> Iterator[Server]:
+def bare_twisted(script: str = "bare_twisted.py", *arguments: str) -> Iterator[Server]:
     port = free_port()
-    command = [sys.executable, Path(__file__).with_name("bare_twisted.py"), str(port)]
+    command = [sys.executable, Path(__file__).with_name(script), str(port), *arguments]
     with tempfile.TemporaryDirectory() as folder, running(command, port, Path(folder)) as process:
         yield Server(process, port)
 
