@@ -1,7 +1,8 @@
 """Whoever gives a command: a player, a mob, a player on another MUD, or an intermud driver."""
 
 from enum import IntFlag, StrEnum, auto
-from typing import Final
+from functools import lru_cache
+from typing import TYPE_CHECKING, Final
 
 
 class Rights(IntFlag):
@@ -16,6 +17,10 @@ class Rights(IntFlag):
     DRIVER = auto()
     POSSESSED = auto()
     """A mob that staff have switched into. It adds only `return`."""
+
+    if not TYPE_CHECKING:
+        # The enum's own takes three Python calls, and rules ask at every step and blow.
+        __and__ = lru_cache(maxsize=1024)(IntFlag.__and__)
 
 
 EMBODIED: Final = Rights.MOB | Rights.PLAYER

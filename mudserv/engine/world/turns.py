@@ -36,7 +36,10 @@ class Turns:
         """Run `action` and then every reaction to it. Never call this from inside a turn."""
         self.number += 1
         self.generation = 0
-        self._attempt(action, arguments)
+        try:
+            action(*arguments)
+        except Exception as fault:
+            self._note(fault)
         if self._queue:
             self._react()
 
@@ -83,24 +86,23 @@ class Turns:
             self._queue.append(event)
 
     def _react(self) -> None:
-        queue = self._queue
-        for _ in range(MAX_GENERATIONS):
+        world, queue = self._world, self._queue
+        while queue and self.generation < MAX_GENERATIONS:
             self.generation += 1
             for _ in range(len(queue)):
                 event = queue.popleft()
                 for handler in self._reactions[type(event)]:
-                    self._attempt(handler, (self._world, event))
-            if not queue:
-                return
-        self.on_fault(RecursionError(f"reactions to {type(queue[0]).__name__} never end"))
-        queue.clear()
+                    try:
+                        handler(world, event)
+                    except Exception as fault:
+                        self._note(fault)
+        if queue:
+            self.on_fault(RecursionError(f"reactions to {type(queue[0]).__name__} never end"))
+            queue.clear()
 
-    def _attempt(self, action: Callable[..., object], arguments: tuple[object, ...]) -> None:
-        try:
-            action(*arguments)
-        except Refused:
-            pass  # A mob or a timer tried something, and there is nobody to tell.
-        except Exception as fault:
+    def _note(self, fault: Exception) -> None:
+        """A refusal is no fault: a mob or a timer tried something, and there is nobody to tell."""
+        if not isinstance(fault, Refused):
             self.on_fault(fault)
 
 

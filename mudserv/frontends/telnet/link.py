@@ -17,7 +17,6 @@ from mudserv.frontends.telnet.terminal import Terminal
 from mudserv.game.clients.links import TerminalChoices
 from mudserv.game.clients.preferences import Preferences
 from mudserv.game.display.views import View
-from mudserv.server.net.sender import Sender
 from mudserv.server.sessions.session import Session
 
 _USUAL_COLUMNS: Final = 80
@@ -49,7 +48,7 @@ class Link(Protocol):
 
     def _attach(self, transport: ITransport) -> None:
         self.transport = transport
-        self.sender = Sender(transport, self.shared.limiter.reactor, self.shared.limiter.limits)
+        self.sender = self.shared.limiter.sender_for(transport)
         self.write = self.sender.write
 
     def start_compressing(self) -> None:

@@ -33,7 +33,6 @@ from mudserv.game.display.browser import BrowserModule
 from mudserv.game.staff.bans import source_of
 from mudserv.server.net.handover import ConnectionState, adopt
 from mudserv.server.net.limiter import ConnectionLimiter, address_of
-from mudserv.server.net.sender import Sender
 from mudserv.server.net.tunnel import Tunnel, TunnelState
 from mudserv.server.rates import Occupancy
 
@@ -155,7 +154,7 @@ class WebProtocol(Protocol):
         factory, limiter = self.factory, self.factory.limiter
         self.transport = transport
         self._peer = address_of(transport)
-        self._sender = Sender(transport, limiter.reactor, limiter.limits)
+        self._sender = limiter.sender_for(transport)
         self._source = "" if factory.callers.is_proxy(self._peer) else source_of(self._peer)
         most = limiter.limits.connections_per_address * _CONNECTIONS_PER_PAGE
         try:
@@ -174,7 +173,7 @@ class WebProtocol(Protocol):
 
     def restore_state(self, transport: ITransport, carried: ConnectionState) -> None:
         """With a WebSocket that was open before a hot restart."""
-        self._sender = Sender(transport, self.factory.limiter.reactor, self.factory.limiter.limits)
+        self._sender = self.factory.limiter.sender_for(transport)
         self.browser = Browser(self.factory, self._sender, "")
         self.browser.restore_state(carried)
 

@@ -34,9 +34,8 @@ class Driver(Protocol):
 
     def connectionMade(self) -> None:
         self._drivers.attached[self.number] = self
-        self.sender = Sender(
-            self.transport, self._drivers.scheduler.reactor, self._drivers.scheduler.limits
-        )
+        scheduler = self._drivers.scheduler
+        self.sender = Sender(self.transport, scheduler.reactor, scheduler.limits, scheduler.writes)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.sender.lost()

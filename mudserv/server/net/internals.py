@@ -32,3 +32,8 @@ def listen_on(port: Any, inherited: socket.socket) -> None:
 def epoll_parts(reactor: Any) -> tuple[Callable[..., Any], dict[int, Any], Callable[..., None]]:
     """An epoll reactor's `poll`, its transports by descriptor, and its handler of one event."""
     return reactor._poller.poll, reactor._selectables, reactor._doReadOrWrite
+
+
+def end_after_read(reactor: Any, transport: Any, why: BaseException) -> None:
+    """What the reactor does with a transport whose `doRead` has returned or raised `why`."""
+    reactor._disconnectSelectable(transport, why, True)

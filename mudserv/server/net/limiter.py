@@ -4,6 +4,7 @@ from twisted.internet.interfaces import ITransport
 
 from mudserv.engine.world import Refused
 from mudserv.game.staff.bans import Bans, parse_address, source_of
+from mudserv.server.net.sender import Sender
 from mudserv.server.rates import LeakyBucket, Occupancy
 from mudserv.server.sessions.lobby import Lobby
 
@@ -24,6 +25,9 @@ class ConnectionLimiter:
     @property
     def connections(self) -> int:
         return self._by_source.total
+
+    def sender_for(self, transport: ITransport) -> Sender:
+        return Sender(transport, self.reactor, self.limits, self.lobby.scheduler.writes)
 
     def input_meter(self) -> LeakyBucket:
         """Counts one client's bytes, so that it cannot spend the server's time on parsing."""

@@ -1,20 +1,26 @@
 """A leaner pass for the epoll reactor.
 
 Twisted builds a logging context around every ready socket, for the old `twisted.python.log`
-prefixes. That costs as much as a simple command, and nothing here reads it.
+prefixes. That costs as much as a simple command, and nothing here reads it. Its handler of
+one event also asks much that has only one answer when a socket is merely readable.
 """
 
+import select
 import sys
 from time import perf_counter
 from typing import Any, Final
 
-from mudserv.server.net.internals import epoll_parts
+from twisted.logger import Logger
+
+from mudserv.server.net.internals import end_after_read, epoll_parts
 from mudserv.server.sessions.scheduler import Scheduler
 
 MAX_EVENTS: Final = 128
 """In one pass, so that timers and flushes get their turn in a stampede. The rest come next."""
 _CROWD: Final = 16
 _GATHERING_SECONDS: Final = 0.003
+
+_log = Logger()
 
 
 def patch_epoll_reactor(reactor: Any, scheduler: Scheduler) -> None:
@@ -23,6 +29,7 @@ def patch_epoll_reactor(reactor: Any, scheduler: Scheduler) -> None:
     if epoll is None or type(reactor) is not epoll.EPollReactor:
         return
     poll, selectables, read_or_write = epoll_parts(reactor)
+    readable = select.EPOLLIN
     open_feeds = scheduler.world.pending_output.open_feeds
 
     def one_pass(timeout: float | None) -> None:
@@ -36,8 +43,17 @@ def patch_epoll_reactor(reactor: Any, scheduler: Scheduler) -> None:
     def serve(events: list[tuple[int, int]]) -> None:
         scheduler.crowded = len(events) >= _CROWD
         for descriptor, event in events:
-            # An earlier event in this pass may have closed it.
-            if descriptor in selectables:
-                read_or_write(selectables[descriptor], descriptor, event)
+            if (transport := selectables.get(descriptor)) is None:
+                continue  # An earlier event in this pass has closed it.
+            if event != readable:
+                read_or_write(transport, descriptor, event)
+                continue
+            try:
+                why = transport.doRead()
+            except Exception as fault:
+                _log.failure("A connection failed on its input")
+                why = fault
+            if why:
+                end_after_read(reactor, transport, why)
 
     reactor.doIteration = one_pass

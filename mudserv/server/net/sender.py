@@ -15,6 +15,7 @@ from zope.interface import implementer
 
 from mudserv.server.limits import Limits
 from mudserv.server.net.layers import ProxiedProtocol
+from mudserv.server.sessions.write_queue import WriteQueue
 
 CLOSING_SECONDS: Final = 10.0
 """How long a closing connection may take to read what is left."""
@@ -32,23 +33,26 @@ class Sender:
         "_deadline",
         "_most",
         "_reactor",
-        "_send",
+        "_writes",
         "backlog",
         "open",
         "plain",
+        "send",
         "transport",
     )
 
-    def __init__(self, transport: ITransport, reactor: IReactorTime, limits: Limits) -> None:
+    def __init__(
+        self, transport: ITransport, reactor: IReactorTime, limits: Limits, writes: WriteQueue
+    ) -> None:
         self.transport = transport
         self._reactor = reactor
+        self._writes = writes
         self._most = limits.output_backlog
         self._deadline: IDelayedCall | None = None
         self.open = True
         self.backlog = 0
         """Bytes queued since the transport's buffer was last empty."""
-        self._send: Callable[[bytes], int] | None = None
-        """The socket's own `send`, while that buffer is known to be empty."""
+        self.send: Callable[[bytes], int] | None = None
 
         base: Any = transport
         wrappers = set()
@@ -64,16 +68,10 @@ class Sender:
             base.setTcpKeepAlive(True)
 
     def write(self, data: bytes) -> None:
-        send = self._send
-        if send is not None:
-            try:
-                sent = send(data)
-            except OSError:  # Full, or broken, which the transport will find out for itself.
-                sent = 0
-            if sent == len(data):
-                return
-            data = data[sent:]
-        self._queue(data)
+        writes = self._writes
+        writes.waiting.append((self, data))
+        if not writes.held:
+            writes.release()
 
     def take_back(self) -> None:
         """From a protocol that has written to the transport itself, as its producer."""
@@ -81,6 +79,7 @@ class Sender:
 
     def close(self) -> None:
         """After what has been written, or at a deadline if that is never read."""
+        self._writes.release()
         if self.open:
             self.stopProducing()
             self._deadline = self._reactor.callLater(CLOSING_SECONDS, self.abort)
@@ -96,7 +95,7 @@ class Sender:
         if self._deadline is not None and self._deadline.active():
             self._deadline.cancel()
 
-    def _queue(self, data: bytes) -> None:
+    def buffer(self, data: bytes) -> None:
         if not self.open or not data:
             return
         if self.backlog > self._most:
@@ -104,7 +103,7 @@ class Sender:
             self.abort()
             return
         if not self.backlog:
-            self._send = None
+            self.send = None
             self._base.registerProducer(self, False)
         self.backlog += len(data)
         self.transport.write(data)
@@ -115,8 +114,8 @@ class Sender:
             self.backlog = 0
             self._base.unregisterProducer()
             if self.plain and self.open:
-                self._send = self._base.socket.send
+                self.send = self._base.socket.send
 
     def stopProducing(self) -> None:
         self.open = False
-        self._send = None
+        self.send = None

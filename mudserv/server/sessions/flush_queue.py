@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Final
 
 from mudserv.engine.world.output import Outbox
+from mudserv.server.sessions.write_queue import WriteQueue
 
 _STEP: Final = 32
 """Outboxes, between looks at the clock."""
@@ -14,7 +15,8 @@ _MAX_OVERTAKERS: Final = 256
 
 
 class FlushQueue:
-    def __init__(self, on_fault: Callable[[Exception], None]) -> None:
+    def __init__(self, writes: WriteQueue, on_fault: Callable[[Exception], None]) -> None:
+        self._writes = writes
         self._on_fault = on_fault
         self.waiting: deque[Outbox] = deque()
         self._overtakers = 0
@@ -42,7 +44,15 @@ class FlushQueue:
         while waiting and (owed > 0 or perf_counter() < deadline):
             owed -= _STEP
             try:
-                for _ in range(min(len(waiting), _STEP)):
-                    waiting.popleft().reader.flush()
+                self._flush_some()
             except Exception as fault:
                 self._on_fault(fault)
+
+    def _flush_some(self) -> None:
+        waiting = self.waiting
+        self._writes.held = True
+        try:
+            for _ in range(min(len(waiting), _STEP)):
+                waiting.popleft().reader.flush()
+        finally:
+            self._writes.release()

@@ -22,6 +22,7 @@ from mudserv.engine.world.timers import PULSE
 from mudserv.engine.world.turns import LongJobs
 from mudserv.server.limits import Limits
 from mudserv.server.sessions.flush_queue import FlushQueue
+from mudserv.server.sessions.write_queue import WriteQueue
 from mudserv.server.storage import Storage
 
 SLICE: Final = 0.001
@@ -69,12 +70,13 @@ class Scheduler:
         """While set, no timer or queued command runs. Saving and flushing go on."""
         self.crowded = False
         """Set while much input waits. It is cheaper to take all the turns, and then all flushes."""
+        self.writes = WriteQueue()
         self._submitted = 0
         self._saved_at = 0.0
         self._queued: deque[Scheduled] = deque()
         self._blocked: list[Scheduled] = []
         """Queued, but lagged, paused or over their rate: tried again at the next pulse."""
-        self._unflushed = FlushQueue(world.turns.on_fault)
+        self._unflushed = FlushQueue(self.writes, world.turns.on_fault)
         self._holding: dict[int, list[Outbox]] = {}
         self._unstuck = False
         """Whether those held have been flushed since saving failed."""
@@ -173,6 +175,7 @@ class Scheduler:
         self.flush_soon()
 
     def _run_sequel(self, action: Callable[..., object], *arguments: object) -> None:
+        self.writes.release()
         world = self.world
         world.turns.run(action, *arguments)
         # A flush is under way, and may yet come to those whom this turn has told.

@@ -73,3 +73,10 @@ def test_epoll_parts_deliver_a_read(reactor, connection):
     [(descriptor, event)] = poll(0)
     handle(selectables[descriptor], descriptor, event)
     assert transport.protocol.data == b"hello"
+
+
+def test_a_transport_is_ended_after_a_read(reactor, connection):
+    transport, peer = connection
+    peer.shutdown(socket.SHUT_WR)
+    internals.end_after_read(reactor, transport, transport.doRead())
+    assert transport.disconnected and transport not in reactor.getReaders()

@@ -2,6 +2,7 @@ import socket
 from types import SimpleNamespace
 
 import pytest
+from twisted.internet.error import ConnectionDone
 from twisted.internet.protocol import Factory, Protocol
 
 from mudserv.engine.text import Bell
@@ -19,9 +20,9 @@ def loop():
     scheduler = SimpleNamespace(world=SimpleNamespace(pending_output=PendingOutput()))
     patch_epoll_reactor(reactor, scheduler)
 
-    def connect(on_data):
+    def connect(on_data, on_loss=lambda reason: None):
         listener = Protocol()
-        listener.dataReceived = on_data
+        listener.dataReceived, listener.connectionLost = on_data, on_loss
         ours, theirs = socket.socketpair()
         with ours:
             factory = Factory.forProtocol(lambda: listener)
@@ -45,6 +46,25 @@ def test_a_pass_serves_a_bounded_number_of_sockets_and_the_next_serves_the_rest(
     assert len(heard) == MAX_EVENTS and loop.scheduler.crowded
     loop.reactor.iterate()
     assert len(heard) == len(callers) and not loop.scheduler.crowded
+
+
+def test_a_fault_in_reading_is_logged_and_costs_only_its_own_connection(loop, monkeypatch):
+    logged, heard, lost = [], [], []
+    monkeypatch.setattr(polling, "_log", SimpleNamespace(failure=logged.append))
+    faulty = loop.connect(lambda data: 1 / 0, lambda reason: lost.append(reason.type))
+    faulty.send(b"x")
+    loop.connect(heard.append).send(b"y")
+
+    loop.reactor.iterate()
+    assert (len(logged), lost, heard) == (1, [ZeroDivisionError], [b"y"])
+    assert faulty.recv(1) == b""
+
+
+def test_a_caller_who_stops_sending_is_disconnected(loop):
+    lost = []
+    loop.connect(print, lambda reason: lost.append(reason.type)).shutdown(socket.SHUT_WR)
+    loop.reactor.iterate()
+    assert lost == [ConnectionDone]
 
 
 @pytest.mark.parametrize(("listeners", "lines_in_a_pass"), [(2, 1), (100, 4)])

@@ -17,6 +17,7 @@ from mudserv.server.limits import Limits
 from mudserv.server.net.layers import layered
 from mudserv.server.net.sender import CLOSING_SECONDS, Sender
 from mudserv.server.net.tls import Certificate, TlsSettings
+from mudserv.server.sessions.write_queue import WriteQueue
 
 CHUNK = 50_000
 
@@ -25,11 +26,11 @@ class Line(Protocol):
     """Both ends of one connection."""
 
     def __init__(self, limits):
-        self.limits, self.clock = limits, Clock()
+        self.limits, self.clock, self.writes = limits, Clock(), WriteQueue()
         self.made, self.ended = Deferred(), Deferred()
 
     def connectionMade(self):
-        self.sender = Sender(self.transport, self.clock, self.limits)
+        self.sender = Sender(self.transport, self.clock, self.limits, self.writes)
         self.made.callback(None)
 
     def connectionLost(self, reason):
@@ -94,6 +95,18 @@ async def test_only_a_plain_socket_is_written_to_at_once(connected):
         line.sender.write(b"second")
         assert (line.sender.backlog == 0) == line.sender.plain
         assert await deferToThread(line.client.recv, 99) == b"second"
+
+
+async def test_held_writes_wait_and_go_ahead_of_a_close(connected):
+    async with connected() as line:
+        line.sender.write(b"first ")
+        assert await deferToThread(line.client.recv, 99) == b"first "
+        line.writes.held = True
+        line.sender.write(b"last ")
+        line.sender.write(b"words")
+        assert len(line.writes.waiting) == 2
+        line.sender.close()
+        assert await line.read_all() == b"last words"
 
 
 async def test_a_reader_that_stalls_is_cut_off_at_the_cap(connected):

@@ -9,7 +9,7 @@ from mudserv.engine.world.output import Feed, Outbox, unbundled
 from mudserv.engine.world.timers import BEAT, PULSE, timer
 from mudserv.server.sessions.scheduler import SLICE
 from mudserv.testing import TestGame
-from tests.support.wire import YARD
+from tests.support.wire import YARD, Wire, factory_for
 
 rung = []
 
@@ -191,3 +191,28 @@ def test_a_bystander_sees_no_durable_change_before_it_is_on_disk(game, monkeypat
     committed.callback(None)
     game.clock.advance(0)
     assert "Ann drops" in delivered(bob)
+
+
+def test_what_follows_the_telling_runs_once_the_bytes_have_gone(game):
+    wire, sent = Wire(game, factory_for(game)), []
+    wire.enter("Ann")
+
+    def vouch():
+        game.world.players["ann"].tell("A letter has come.")
+        game.scheduler.run_afterward(lambda: sent.append(wire.transport.value()))
+
+    game.turn(vouch)
+    assert b"A letter has come." in sent[0]
+
+
+def test_a_fault_in_one_flush_leaves_nobody_elses_bytes_held(game):
+    wire = Wire(game, factory_for(game))
+    wire.enter("Ann")
+
+    def tell_both():
+        game.world.players["ann"].tell("A bell rings.")
+        Outbox(game.world.pending_output, SimpleNamespace(flush=lambda: 1 / 0)).send(Bell())
+
+    with pytest.raises(ZeroDivisionError):
+        game.turn(tell_both)
+    assert b"A bell rings." in wire.transport.value() and not game.scheduler.writes.held
