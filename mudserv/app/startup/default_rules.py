@@ -24,9 +24,10 @@ def rule_set_name(
     if settings.rules:
         return settings.rules
     with home.database_problems():
-        played = fact_in(home.database, WORLD_FACT, Identity) if home.has_database else None
-        if played is not None:
-            return fact_in(home.database, RULES_FACT, str) or STANDARD
+        if home.has_database and (kept := fact_in(home.database, RULES_FACT, str)):
+            return kept
+        if home.has_database and fact_in(home.database, WORLD_FACT, Identity):
+            return STANDARD
     if not (settings.world and settings.game):
         return STANDARD
     path, dialect = home.path / settings.world, dialect_of(home, settings)

@@ -45,7 +45,8 @@ class CheckedHome(Struct, frozen=True):
     database: Database
     reading: Reading | None
     """None when there is no game."""
-    identity: Identity | None
+    new_facts: dict[str, object]
+    """What `commit` is to tell the database."""
 
     @property
     def source(self) -> WorldSource:
@@ -58,14 +59,7 @@ class CheckedHome(Struct, frozen=True):
 
     def commit(self) -> None:
         """Bind the home to its world and purpose, once the start can no longer fail."""
-        facts: dict[str, object] = {_BENCHMARK_FACT: self.benchmark}
-        if self.identity is not None:
-            known = self.database.fact(WORLD_FACT, Identity)
-            if known is None:
-                facts[RULES_FACT] = self.rules.rule_set.name
-            if known != self.identity:
-                facts[WORLD_FACT] = self.identity
-        self.database.commit(Batch(facts=facts))
+        self.database.commit(Batch(facts=self.new_facts))
 
 
 def open_home(home: Home, options: Options, environment: RestartEnvironment) -> CheckedHome:
@@ -89,9 +83,13 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
         raise OperatorError(f"the home {home} is a benchmark's, with weak passwords: use another")
     if benchmark and was_benchmark is False:
         raise OperatorError(f"the home {home} holds a real game: give --benchmark a new one")
-    reading = identity = None
+    facts: dict[str, object] = {_BENCHMARK_FACT: benchmark}
+    reading = None
     if settings.game:
-        reading, identity = open_world(
-            home, settings, rules.tables[term_table], database.fact(WORLD_FACT, Identity)
-        )
-    return CheckedHome(home, plugins, settings, rules, benchmark, database, reading, identity)
+        known = database.fact(WORLD_FACT, Identity)
+        reading, identity = open_world(home, settings, rules.tables[term_table], known)
+        if known is None:
+            facts[RULES_FACT] = rules.rule_set.name
+        if identity != known:
+            facts[WORLD_FACT] = identity
+    return CheckedHome(home, plugins, settings, rules, benchmark, database, reading, facts)

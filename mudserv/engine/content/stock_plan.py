@@ -36,6 +36,10 @@ _SCRIPT_TO_A_STEP: Final = 32
 
 _CLOCKED: Final = frozenset({TriggerType.RANDOM, TriggerType.TIME})
 _STOCKING: Final = frozenset({TriggerType.LOAD, TriggerType.RESET})
+_IDLE_WORDS: Final = frozenset(
+    {"say", "emote", "%echo%", "set", "eval", "wait"}
+    | {"if", "elseif", "else", "end", "switch", "case", "default", "break", "done"}
+)
 _NUMBER: Final = re.compile(r"\b\d{1,9}\b")
 _LEAST_ROOM: Final = 101
 """A smaller number in a script is taken for a percentage or a wait, and not for a room."""
@@ -102,10 +106,16 @@ def _triggers_in(catalog: Catalog, zone: Zone) -> Iterator[Trigger]:
     return filter(None, map(catalog.triggers.get, ids))
 
 
+def _does_more(trigger: Trigger) -> bool:
+    """Than talk to its room, which comes to nothing while nobody is there."""
+    lines = (line.split() for line in trigger.script.lower().splitlines())
+    return any(words[0] not in _IDLE_WORDS for words in lines if words and words[0][0] != "*")
+
+
 def _never_sleeps(catalog: Catalog, zone: Zone) -> bool:
     """Whether a script in it runs with nobody there, or sets a variable for other zones."""
     return any(
-        (TriggerType.GLOBAL in trigger.types and trigger.types & _CLOCKED)
+        (TriggerType.GLOBAL in trigger.types and trigger.types & _CLOCKED and _does_more(trigger))
         or (trigger.types & _STOCKING and _SETS_AFAR.search(trigger.script))
         for trigger in _triggers_in(catalog, zone)
     )

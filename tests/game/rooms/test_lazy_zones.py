@@ -183,7 +183,10 @@ def test_what_a_zone_does_to_another_as_it_is_stocked_is_done_before_anyone_look
 @pytest.mark.parametrize(
     "more",
     [
-        {"room": {"triggers": [500]}, "triggers": script(500, "room", ["global", "time"], "")},
+        {
+            "room": {"triggers": [500]},
+            "triggers": script(500, "room", ["global", "time"], "%purge%"),
+        },
         {"room": {"triggers": [500]}, "triggers": script(500, "room", ["reset"], "remote a 50000")},
         {"triggers": script(500, "room", [], "nop\n" * 12_000)},
         {"resets": [mob(HEN, 500)] * (MAX_WORK + 1)},
@@ -194,6 +197,13 @@ def test_a_zone_that_cannot_wait_is_loaded_unasked(more):
     game = TestGame(packed(farms(zone(5, **more))))
     game.wait(1)
     assert loaded(game) == [1, 5]
+
+
+def test_a_global_script_that_only_talks_can_wait():
+    chatter = script(500, "room", ["global", "random"], "* Birds.\nif 1\n %echo% Tweet.\nend")
+    game = TestGame(packed(farms(zone(5, room={"triggers": [500]}, triggers=chatter))))
+    game.wait(1)
+    assert loaded(game) == [1]
 
 
 def test_scripts_see_into_zones_that_were_not_loaded():
