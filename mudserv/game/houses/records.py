@@ -73,13 +73,6 @@ def free_house(world: World, room_id: int) -> None:
                 leave_lying(world, item)
 
 
-def furnish(world: World, item: Item) -> None:
-    """Have an item that was made in a house saved, as if a player had dropped it there."""
-    for each in (item, *everything_in(item)):
-        each.durable = True
-        world.save(each, durable=True)
-
-
 def is_welcome(world: World, character: Character, room: Room) -> bool:
     """A pet is welcome where its master is."""
     house, visitor = house_in(world, room), answerable(character)

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from mudserv.game.houses.records import furnish, house_in
+from mudserv.game.houses.records import house_in
 from mudserv.game.items.handling import take_all
 from tests.support.audit import Audit
 from tests.support.clans import found_iron
@@ -24,6 +24,12 @@ def olga(game, trio):
 def house(game, olga):
     assert olga.do(f"houses give {STORE} ann") == "Store (5) belongs to Ann."
     return game.world.rooms[STORE]
+
+
+def furnish(world, item):
+    """Saves it, as if a player had dropped it there."""
+    item.durable = True
+    world.save(item, durable=True)
 
 
 def pass_time(game, seconds):
