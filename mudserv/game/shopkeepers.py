@@ -4,9 +4,10 @@ import re
 from typing import Final
 
 from mudserv.engine.content.prototypes import ItemProto
+from mudserv.engine.content.searching import shops_naming
 from mudserv.engine.content.terms import Currency, ItemFlag
 from mudserv.engine.content.zone import Shop
-from mudserv.engine.world import Mob, World
+from mudserv.engine.world import Mob, Room, World
 from mudserv.game.derived import derived
 from mudserv.game.ruleset import formulas
 
@@ -46,27 +47,35 @@ def without_profit(
     world: World, proto: ItemProto, amount: int, currency: Currency = Currency.GOLD
 ) -> int:
     """No more than the least that any shop asks in that currency, as a product never runs out."""
-    shops = derived(world, ShopIndex).selling.get((proto.id, currency))
+    shops = [
+        shop
+        for shop in _shops_naming(world, proto.id)
+        if proto.id in shop.products and shop.currency == currency
+    ]
     if shops and (product := world.catalog.items.get(proto.id)):
         return min(amount, *[formulas(world).asking_price(shop, product, None) for shop in shops])
     return amount
 
 
-class ShopIndex:
-    """Shops by their keepers and their products, and those that have none by their rooms."""
+def _looked_up(world: World) -> dict[int, list[Shop]]:
+    return {}
 
-    def __init__(self, world: World) -> None:
-        self.kept_by: dict[int, list[Shop]] = {}
-        self.unattended: dict[int, Shop] = {}
-        self.selling: dict[tuple[int, Currency], list[Shop]] = {}
-        for shop in world.catalog.shops.loaded.values():
-            for product in shop.products:
-                self.selling.setdefault((product, shop.currency), []).append(shop)
-            if shop.keeper is None:
-                self.unattended |= dict.fromkeys(shop.rooms, shop)
-            else:
-                self.kept_by.setdefault(shop.keeper, []).append(shop)
+
+def _shops_naming(world: World, number: int) -> list[Shop]:
+    known = derived(world, _looked_up)
+    if number not in known:
+        known[number] = shops_naming(world.catalog, number)
+    return known[number]
+
+
+def shops_kept_by(world: World, mob: Mob) -> list[Shop]:
+    return [shop for shop in _shops_naming(world, mob.proto.id) if shop.keeper == mob.proto.id]
 
 
 def keeps_shop(world: World, mob: Mob) -> bool:
-    return mob.proto.id in derived(world, ShopIndex).kept_by
+    return bool(shops_kept_by(world, mob))
+
+
+def unattended_shop(world: World, room: Room) -> Shop | None:
+    shops = reversed(_shops_naming(world, room.id))
+    return next((shop for shop in shops if shop.keeper is None and room.id in shop.rooms), None)

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Direction, RoomFlag
-from mudserv.engine.content.zone import Shop, Trade
+from mudserv.engine.content.zone import Shop, Trade, Zone
 from mudserv.game.display.views import RoomView
 from mudserv.game.followers import pets
 from mudserv.game.items.carrying import MAX_IN_ONE_PLACE
@@ -112,9 +112,9 @@ def test_anothers_light_changes_what_a_client_shows(yard):
 def test_what_one_shop_sells_cheaply_no_other_buys_dearly(yard):
     ann = yard.hero()
     pie = yard.thing("pie", ann.player.room, kind="food", cost=1000).proto
-    yard.world.catalog.shops[1] = Shop(id=1, rooms=(YARD,), products=(pie.id,), markup=0.01)
-    yard.world.catalog.shops[2] = Shop(id=2, rooms=(LANE,), buys=(Trade(kind="food"),))
-    yard.world.catalog.revision += 1
+    cheap = Shop(id=1, rooms=(YARD,), products=(pie.id,), markup=0.01)
+    dear = Shop(id=2, rooms=(LANE,), buys=(Trade(kind="food"),))
+    yard.world.catalog.put(Zone(id=99, name="Market", shops=(cheap, dear)))
     ann.player.gold = 10
     assert "You sell a pie" in ann.do("buy pie", "north", "sell pie")
     assert ann.player.gold == 10

@@ -26,7 +26,7 @@ def rule_set_name(
     with home.database_problems():
         if home.has_database and (kept := fact_in(home.database, RULES_FACT, str)):
             return kept
-        if home.has_database and fact_in(home.database, WORLD_FACT, Identity):
+        if home.has_database and fact_in(home.database, WORLD_FACT, Identity) is not None:
             return STANDARD
     if not (settings.world and settings.game):
         return STANDARD

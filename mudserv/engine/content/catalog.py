@@ -25,7 +25,7 @@ class Catalog:
         self.manifest = source.manifest
         self.plan = self._contents.plan
         self.outlines: dict[int, Zone] = {}
-        """Every zone, but perhaps without its rooms, mobs, items, triggers and resets."""
+        """Every zone, but perhaps without its rooms, mobs, items, shops, triggers and resets."""
         self.zones: LazyTable[Zone] = LazyTable(self.directory("zones"), self._load_zone)
         self.rooms: LazyTable[RoomProto] = self._new_table("rooms")
         self.mobs: LazyTable[MobProto] = self._new_table("mobs")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from mmap import ACCESS_READ, mmap
 from typing import Any, BinaryIO, Final
 from weakref import finalize
 from zlib import crc32
@@ -13,12 +14,13 @@ from msgspec.structs import replace
 from mudserv.engine.content.lazy_table import Directory
 from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.engine.content.resets import Reset
-from mudserv.engine.content.zone import Trigger, Zone
+from mudserv.engine.content.zone import Shop, Trigger, Zone
 
 BULKY: Final[dict[str, Any]] = {
     "rooms": RoomProto,
     "mobs": MobProto,
     "items": ItemProto,
+    "shops": Shop,
     "triggers": Trigger,
     "resets": Reset,
 }
@@ -65,9 +67,11 @@ class PackedZones(Sequence[Zone]):
     def __init__(self, file: BinaryIO) -> None:
         finalize(self, file.close)
         length = int.from_bytes(file.read(LENGTH_BYTES))
-        self.contents = msgspec.msgpack.decode(file.read(length), type=Contents)
         self._file = file
-        self._origin = file.tell()
+        self._origin = file.tell() + length
+        # A copy of several megabytes would leave a hole of that size in the heap.
+        with mmap(file.fileno(), self._origin, access=ACCESS_READ) as head:
+            self.contents = msgspec.msgpack.decode(memoryview(head)[-length:], type=Contents)
         self._decoders = {table: msgspec.msgpack.Decoder(kind) for table, kind in BULKY.items()}
 
     def table(self, table: str, zone_id: int) -> tuple[Any, ...]:

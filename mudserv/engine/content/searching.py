@@ -8,7 +8,7 @@ from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.index import ZoneIndex
 from mudserv.engine.content.references import TABLES, dangling
 from mudserv.engine.content.terms import RoomFlag
-from mudserv.engine.content.zone import Zone
+from mudserv.engine.content.zone import Shop, Zone
 
 _WIDE: Final = 100
 """So many hundreds are too many to list."""
@@ -122,6 +122,21 @@ def borrowers(catalog: Catalog, entries: Iterable[tuple[str, int | str]]) -> lis
     return list(filter(None, map(catalog.zones.get, borrowing_index(catalog).ids_with(entries))))
 
 
+def _named_by(shop: Shop) -> tuple[int, ...]:
+    return *shop.products, *(shop.rooms if shop.keeper is None else [shop.keeper])
+
+
+def _named_by_shops(zone: Zone) -> list[int]:
+    return [number for shop in zone.shops for number in _named_by(shop)]
+
+
+def shops_naming(catalog: Catalog, number: int) -> list[Shop]:
+    """As a product, as their keeper or, if they have none, as a room."""
+    zone_ids = _packed_index(catalog, "shops").ids_with([number])
+    near = [shop for zone_id in zone_ids for shop in catalog.entries(zone_id, "shops")]
+    return [catalog.shops[shop.id] for shop in near if number in _named_by(shop)]
+
+
 # By what they are like
 
 
@@ -147,6 +162,7 @@ PACKED_INDEXES: Final[dict[str, Callable[[Zone], Iterable[Any]]]] = {
     "hundreds": _hundreds_of,
     "mob": _WORDS_OF["mob"],
     "item": _WORDS_OF["item"],
+    "shops": _named_by_shops,
     "room flags": _flags_of,
     "behaviors": _behaviors_of,
 }

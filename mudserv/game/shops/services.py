@@ -9,14 +9,13 @@ from mudserv.engine.world import Character, Facet, Mob, Player, Refused, Room, W
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.behavior import Behavior, first_with, uses
 from mudserv.game.characters.vitals import restore
-from mudserv.game.derived import derived
 from mudserv.game.everyday import everyday
 from mudserv.game.fights.events import Attacked
 from mudserv.game.followers.pets import adopt_pet, check_room_for_pet
 from mudserv.game.health.appetite import feast
 from mudserv.game.items.coins import check_purse, coins
 from mudserv.game.ruleset import formulas
-from mudserv.game.shopkeepers import ShopIndex
+from mudserv.game.shopkeepers import shops_kept_by
 from mudserv.game.spawning import spawn_mob
 from mudserv.game.targets import reachable
 
@@ -39,8 +38,7 @@ _BUYS: Final = Wording(actor="You buy {pet} for {coins}.", others="{actor} buys 
 
 def serves_the_town(world: World, mob: Mob) -> bool:
     serves = any(uses(mob.proto, each) for each in (BANKER, INNKEEPER, POSTMASTER))
-    shops = derived(world, ShopIndex).kept_by.get(mob.proto.id, ())
-    return serves or not all(shop.keeper_fights for shop in shops)
+    return serves or not all(shop.keeper_fights for shop in shops_kept_by(world, mob))
 
 
 @veto(Attacked)

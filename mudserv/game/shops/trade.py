@@ -16,7 +16,6 @@ from mudserv.engine.text import Spans
 from mudserv.engine.text.template import template
 from mudserv.engine.world import Character, Item, Mob, Refused, World
 from mudserv.game import shopkeepers
-from mudserv.game.derived import derived
 from mudserv.game.everyday import everyday
 from mudserv.game.items.bulk import ItemAct, Several, for_each
 from mudserv.game.items.carrying import burden
@@ -25,7 +24,7 @@ from mudserv.game.items.handling import check_parts_with
 from mudserv.game.items.wearing import kinds_of
 from mudserv.game.rooms.sight import darkness
 from mudserv.game.ruleset import formulas
-from mudserv.game.shopkeepers import ShopIndex
+from mudserv.game.shopkeepers import shops_kept_by, unattended_shop
 from mudserv.game.sky.calendar import clock_time, hour_of
 from mudserv.game.spawning import spawn_item
 
@@ -208,14 +207,14 @@ def _within(hour: int, first: int, last: int) -> bool:
 
 def counters(world: World, customer: Character) -> list[Counter]:
     """The shops here that will serve them. Refuses if none will."""
-    directory, room = derived(world, ShopIndex), customer.room
+    room = customer.room
     here = [
         Counter(world, customer, shop, mob)
         for mob in room.mobs
-        for shop in directory.kept_by.get(mob.proto.id, ())
+        for shop in shops_kept_by(world, mob)
         if mob is not customer and (not shop.rooms or room.id in shop.rooms)
     ]
-    if shop := directory.unattended.get(room.id):
+    if shop := unattended_shop(world, room):
         here.append(Counter(world, customer, shop, None))
     if not here:
         raise Refused("There is no shop here.")

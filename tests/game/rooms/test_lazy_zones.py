@@ -269,6 +269,18 @@ def test_a_search_loads_one_zone_in_a_turn(line, monkeypatch):
     assert all(later - earlier > 1 for earlier, later in pairwise(turns))
 
 
+def test_a_shop_in_a_zone_that_is_not_loaded_holds_down_what_others_pay():
+    dear = {"id": 100, "rooms": [100], "buys": [{"kind": "food"}], "offer": 1}
+    cheap = {"id": 700, "rooms": [700], "products": [700], "markup": 0.1}
+    pie = {"id": 700, "name": "a pie", "keywords": "pie", "kind": "food", "cost": 1000}
+    game = TestGame(packed(farms(zone(1, shops=[dear]), zone(7, shops=[cheap], items=[pie]))))
+    ann = game.join("Ann")
+    game.item(700, ann.player)
+    before = ann.player.gold
+    ann.do("sell pie")
+    assert (ann.player.gold - before, loaded(game)) == (100, [1])
+
+
 def test_channels_do_not_reach_a_soundproof_room_that_was_loaded_late():
     game = TestGame(packed(farms(zone(5, room={"flags": ["soundproof"]}))))
     ann, bob = game.join("Ann"), game.join("Bob")
