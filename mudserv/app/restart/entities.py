@@ -34,6 +34,8 @@ _DERIVED_FOR_ROOM: Final = _DERIVED | {"zone", "exits", "characters", "mobs", "l
 _DERIVED_FOR_SKY: Final = _DERIVED | {"terrains"}
 _DERIVED_FOR_ZONE: Final = _DERIVED | {"proto", "sky", "rooms", "players", "mobs"}
 
+_FACETS: Final = msgspec.json.Decoder(dict[str, Raw])
+
 Exits = dict[Direction, Exit]
 
 
@@ -62,6 +64,10 @@ def snapshot_entities(world: World) -> EntitySnapshot:
     )
 
 
+class _Facets(bytes):
+    """All of an entity's, as one JSON object."""
+
+
 class EntityRestorer:
     """The old process uses only its `codecs`. The new one then calls `settle`."""
 
@@ -84,6 +90,7 @@ class EntityRestorer:
             TypeCodec(Item, _item_outline, self._item, partial(_fields, _DERIVED_FOR_ITEM)),
             TypeCodec(Character, _by_class, self._blank, partial(_fields, _DERIVED_FOR_CHARACTER)),
             TypeCodec(Entity, _by_class, self._blank, partial(_fields, frozenset({"moved_at"}))),
+            TypeCodec(_Facets, lambda facets: (bytes(facets),), _FACETS.decode),
             TypeCodec(RoomProto, partial(_listed, catalog.rooms), self._room_proto),
             TypeCodec(MobProto, partial(_listed, catalog.mobs), self._mob_proto),
             TypeCodec(ItemProto, partial(_listed, catalog.items), partial(revived_proto, world)),
@@ -215,9 +222,10 @@ def _listed(table: Mapping[int, Any], proto: Any) -> tuple[int, str] | None:
 
 
 def _fields(derived: frozenset[str], entity: Entity) -> dict[str, Any]:
-    fields = unusual_fields(entity, but=derived)
+    fields = unusual_fields(derived, entity)
     if entity.facets:  # As the database has them, so they need no code until they are asked for.
-        fields["facets"] = {key: Raw(encoded(each, entity)) for key, each in entity.facets.items()}
+        facets = {key: Raw(encoded(each, entity)) for key, each in entity.facets.items()}
+        fields["facets"] = _Facets(msgspec.json.encode(facets))
     return fields
 
 

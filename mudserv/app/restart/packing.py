@@ -6,7 +6,6 @@ exists is *lost*: it leaves any collection that held it, and a field that held i
 """
 
 import dataclasses
-import gc
 import operator
 import pickle
 import sys
@@ -15,6 +14,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import MISSING
 from enum import Enum, Flag
 from functools import cache
+from itertools import compress
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import IO, Any, Final
 
@@ -25,6 +25,8 @@ from mudserv.app.restart.tags import find_tagged, tag_of
 from mudserv.engine.content.terms import Term
 
 LOST: Final = object()
+
+Names = tuple[str, ...]
 
 _REVIVE: Final = operator.call
 """Stands in the file for `Unpacker._revive`, since pickle writes a function's module and name."""
@@ -51,24 +53,33 @@ def field_names(kind: Any) -> tuple[str, ...]:
     return next((tuple(getattr(kind, name)) for name in listings if hasattr(kind, name)), ())
 
 
-def fields_of(thing: object, *, but: frozenset[str] = frozenset()) -> dict[str, Any]:
+@cache
+def _reader(kind: Any, but: frozenset[str]) -> tuple[Names, Callable[[Any], tuple[Any, ...]]]:
+    """The names of the fields, and what reads them all at once."""
+    names = tuple(name for name in field_names(kind) if name not in but)
+    if len(names) > 1:
+        return names, operator.attrgetter(*names)
+    return names, lambda thing: tuple(getattr(thing, name) for name in names)
+
+
+def fields_of(but: frozenset[str], thing: object) -> dict[str, Any]:
     kind: Any = type(thing)
-    return {name: getattr(thing, name) for name in field_names(kind) if name not in but}
+    names, read = _reader(kind, but)
+    return dict(zip(names, read(thing), strict=False))
 
 
-def unusual_fields(thing: object, *, but: frozenset[str]) -> dict[str, Any]:
+def unusual_fields(but: frozenset[str], thing: object) -> dict[str, Any]:
     """Those of a dataclass that are not at their defaults. Most are, and packing them is dear."""
     kind: Any = type(thing)
-    return {
-        name: value
-        for name, default in _defaults(kind, but)
-        if (value := getattr(thing, name)) is not default
-    }
+    names, read = _reader(kind, but)
+    values = read(thing)
+    unusual = map(operator.is_not, values, _defaults(kind, but))
+    return dict(compress(zip(names, values, strict=False), unusual))
 
 
 @cache
-def _defaults(kind: Any, but: frozenset[str]) -> list[tuple[str, object]]:
-    return [(each.name, each.default) for each in dataclasses.fields(kind) if each.name not in but]
+def _defaults(kind: Any, but: frozenset[str]) -> list[object]:
+    return [each.default for each in dataclasses.fields(kind) if each.name not in but]
 
 
 @cache
@@ -81,51 +92,72 @@ def required_fields(kind: Any) -> dict[str, None]:
     }
 
 
+class _Recipe(tuple[Any, ...]):
+    """Stands in the file for what makes the objects of one class, and is written only once."""
+
+    def __call__(self) -> None:
+        """Pickle insists on something that can be called."""
+
+
 class Packer(pickle.Pickler):
+    """It keeps all that it has written, so turn the garbage collector off for a large snapshot."""
+
     def __init__(self, file: IO[bytes], codecs: Iterable[TypeCodec]) -> None:
         super().__init__(file, protocol=5)
         self._codecs = {codec.kind: codec for codec in codecs}
-        self._later: list[tuple[object, dict[str, Any]]] = []
-        self._codec_for = cache(self._find_codec)
+        self._later: list[object] = []
+        """Objects, each followed by its fields."""
+        self._reducer_for = cache(self._find_reducer)
 
     def pack(self, root: object) -> None:
-        gc.disable()  # All that is made here is kept to the end, so a collection finds nothing.
-        try:
-            self.dump(root)
-            while self._later:
-                batch, self._later = self._later, []
-                self.dump(batch)
-            self.dump(None)
-        finally:
-            gc.enable()
-
-    def _find_codec(self, kind: type) -> TypeCodec | None:
-        return next((self._codecs[base] for base in kind.__mro__ if base in self._codecs), None)
+        self.dump(root)
+        while self._later:
+            batch, self._later = self._later, []
+            self.dump(batch)
+        self.dump(None)
 
     def reducer_override(self, thing: Any) -> Any:
         kind: Any = type(thing)
-        if (codec := self._codec_for(kind)) and (arguments := codec.pack(thing)) is not None:
+        return self._reducer_for(kind)(thing)
+
+    def _find_reducer(self, kind: type) -> Callable[[Any], Any]:
+        plain = _record_reducer(kind) if _is_record(kind) else _reduce_other
+        codec = next((self._codecs[base] for base in kind.__mro__ if base in self._codecs), None)
+        if codec is None:
+            return plain
+        recipe = _Recipe(("codec", tag_of(codec.kind)))
+
+        def reduce(thing: object) -> Any:
+            if (arguments := codec.pack(thing)) is None:
+                return plain(thing)
             if codec.fields is not None:
-                self._later.append((thing, codec.fields(thing)))
-            return _REVIVE, (tag_of(codec.kind), *arguments)
-        if _is_record(kind):
-            return _REVIVE, ("record", kind, fields_of(thing))
-        if isinstance(thing, type | FunctionType):
-            return NotImplemented if _is_standard(thing) else _by_tag(thing)
-        if isinstance(thing, Enum):
-            return _REVIVE, (
-                "member",
-                kind,
-                thing.value if isinstance(thing, Flag) else thing.name,
-            )
-        if isinstance(thing, Raw):
-            return _REVIVE, ("raw", bytes(thing))
-        if _is_standard(kind) or isinstance(thing, str | MethodType | BuiltinFunctionType):
-            return NotImplemented
-        return _lose(thing)
+                self._later += (thing, codec.fields(thing))
+            return recipe, arguments
+
+        return reduce
 
 
-@cache
+def _record_reducer(kind: type) -> Callable[[Any], Any]:
+    names, read = _reader(kind, frozenset())
+    recipe = _Recipe(("record", kind, names))
+    return lambda thing: (recipe, read(thing))
+
+
+def _reduce_other(thing: Any) -> Any:
+    kind: Any = type(thing)
+    if kind is _Recipe:
+        return _REVIVE, tuple(thing)
+    if isinstance(thing, type | FunctionType):
+        return NotImplemented if _is_standard(thing) else _by_tag(thing)
+    if isinstance(thing, Enum):
+        return _REVIVE, ("member", kind, thing.value if isinstance(thing, Flag) else thing.name)
+    if isinstance(thing, Raw):
+        return _REVIVE, ("raw", bytes(thing))
+    if _is_standard(kind) or isinstance(thing, str | MethodType | BuiltinFunctionType):
+        return NotImplemented
+    return _lose(thing)
+
+
 def _is_record(kind: Any) -> bool:
     return dataclasses.is_dataclass(kind) or issubclass(kind, Struct) or hasattr(kind, "_fields")
 
@@ -147,9 +179,9 @@ def _lose(thing: object) -> Any:
 class Unpacker(pickle.Unpickler):
     def __init__(self, file: IO[bytes], codecs: Iterable[TypeCodec]) -> None:
         super().__init__(file)
+        self._codecs = {tag_of(codec.kind): codec for codec in codecs}
         self._makers: dict[str, Callable[..., Any]] = {"member": self._member, "raw": Raw}
-        self._makers |= {"record": self._record, "tagged": self._tagged}
-        self._makers |= {tag_of(codec.kind): codec.unpack for codec in codecs}
+        self._makers |= {"codec": self._by_codec, "record": self._by_fields, "tagged": self._tagged}
         self._lossy = False
         self.missing: dict[str, str] = {}
         """Each tag that this code cannot make, and the module that it came from."""
@@ -157,7 +189,7 @@ class Unpacker(pickle.Unpickler):
     def unpack(self) -> Any:
         root = self.load()
         for batch in iter(self.load, None):
-            for thing, fields in batch:
+            for thing, fields in zip(batch[::2], batch[1::2], strict=True):
                 if thing is not LOST:
                     for name, value in _known(type(thing), self._without_lost(fields)).items():
                         setattr(thing, name, value)
@@ -180,6 +212,34 @@ class Unpacker(pickle.Unpickler):
         except (KeyError, ValueError):
             return self._miss(f"{tag_of(kind)}.{key}", kind.__module__, "there is no such member")
 
+    def _by_codec(self, tag: str) -> Callable[..., Any]:
+        unpack = self._codecs[tag].unpack
+
+        def make(*arguments: Any) -> Any:
+            if not self._lossy:
+                return unpack(*arguments)
+            return LOST if (whole := self._without_lost(arguments)) is LOST else unpack(*whole)
+
+        return make
+
+    def _by_fields(self, kind: Any, names: Names) -> Callable[..., Any]:
+        def adapted(*values: Any) -> Any:
+            fields = self._without_lost(dict(zip(names, values, strict=True)))
+            self._lossy |= (thing := self._record(kind, fields)) is LOST
+            return thing
+
+        def unchanged(*values: Any) -> Any:
+            if self._lossy:
+                return adapted(*values)
+            thing = object.__new__(kind)
+            for name, value in zip(names, values, strict=False):
+                fill(thing, name, value)
+            return thing
+
+        fill = setattr if kind.__setattr__ is object.__setattr__ else object.__setattr__
+        same = dataclasses.is_dataclass(kind) and names == field_names(kind)
+        return unchanged if same else adapted
+
     def _record(self, kind: Any, fields: dict[str, Any]) -> Any:
         known = _known(kind, fields)
         try:
@@ -196,6 +256,8 @@ class Unpacker(pickle.Unpickler):
     def _revive(self, how: str, *arguments: Any) -> Any:
         whole = self._without_lost(arguments)
         thing = LOST if whole is LOST or how == "lost" else self._makers[how](*whole)
+        if thing is LOST and how == "record":
+            return lambda *_: LOST
         self._lossy |= thing is LOST
         return thing
 

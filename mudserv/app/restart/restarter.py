@@ -3,6 +3,7 @@
 Where there can be no stand-in, the snapshot is written first, and the pause takes in the loading.
 """
 
+import gc
 import os
 import re
 import subprocess
@@ -94,7 +95,8 @@ class Restarter(Restarts):
         )
         self._check_health()
         with self._snapshot_file() as file, Handover(rehearsal=True) as handover:
-            self._write(file, handover)
+            with _no_collections():
+                self._write(file, handover)
             known = server.faults_at_start
             trial = replace(environment, rehearsal=True, snapshot=file.fileno(), known_faults=known)
             await deferToThreadPool(reactor, reactor.getThreadPool(), self._rehearse, trial)
@@ -217,7 +219,7 @@ class Restarter(Restarts):
 
     def _leave(self, file: IO[bytes], pass_on: Callable[[list[int]], NoReturn]) -> NoReturn:
         """Write the snapshot that counts, and end by passing its descriptors on."""
-        with Handover() as handover:
+        with _no_collections(), Handover() as handover:
             self._write(file, handover)
             self._log.info("Restarting, with {count} connections", count=len(handover.descriptors))
             sys.stdout.flush()
@@ -228,6 +230,15 @@ class Restarter(Restarts):
     def _exec(self, environment: RestartEnvironment, connections: list[int]) -> NoReturn:
         with self._launch.as_at_first():
             environment.exec(self._launch.command, connections)
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @contextmanager

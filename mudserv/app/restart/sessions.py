@@ -1,7 +1,6 @@
 """Carries sessions by their fields, with their dialogues, queued input and missed text."""
 
 from collections.abc import Iterable
-from functools import partial
 from types import SimpleNamespace
 from typing import Any, Final
 
@@ -17,6 +16,7 @@ from mudserv.server.sessions.session import Session
 _DERIVED: Final = frozenset(
     {"client", "held", "scheduler", "_on_goodbye", "outbox", "watching", "_prompt", "_rate"}
 )
+_DERIVED_IN_PLAY: Final = _DERIVED | {"preferences"}
 
 
 def session_codecs(lobby: Lobby) -> list[TypeCodec]:
@@ -27,11 +27,15 @@ def session_codecs(lobby: Lobby) -> list[TypeCodec]:
         return session
 
     return [
-        TypeCodec(Session, lambda _: (), unconnected, partial(fields_of, but=_DERIVED)),
+        TypeCodec(Session, lambda _: (), unconnected, _fields),
         TypeCodec(Outbox, lambda outbox: (outbox.reader,), lambda session: session.outbox),
         TypeCodec(Backlog, Backlog.save_state, Backlog),
         TypeCodec(Line, lambda line: (line.spans, line.layout, line.channel, line.speaker), Line),
     ]
+
+
+def _fields(session: Session) -> dict[str, Any]:
+    return fields_of(_DERIVED if session.player is None else _DERIVED_IN_PLAY, session)
 
 
 def resume_sessions(lobby: Lobby, sessions: Iterable[Session]) -> None:

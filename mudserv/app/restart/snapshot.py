@@ -77,7 +77,7 @@ def _connections(moved: dict[int, int]) -> TypeCodec:
         ConnectionState,
         lambda carried: (carried.descriptor,),
         lambda descriptor: ConnectionState(moved.get(descriptor, descriptor)),
-        partial(fields_of, but=frozenset({"descriptor"})),
+        partial(fields_of, frozenset({"descriptor"})),
     )
 
 
