@@ -1,6 +1,7 @@
 """What forks of Merc, Envy and ROM write, each in a sample of our own."""
 
 import re
+import shutil
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -450,3 +451,53 @@ def test_a_forks_own_reader_of_strings_is_known_by_its_tilde(tmp_path):
     }
 
     assert "sanctuary" in read_files(tmp_path, files)[1].mobs[200].conditions
+
+
+def test_a_text_may_start_with_a_colour_that_looks_like_a_records_number(tmp_path):
+    edits = ("the wright~", "#6 the wright~"), ("#200\nwright", "#200\n#0 wright")
+    reading, world = read(tmp_path, MERC, *edits)
+
+    assert (reading.omissions, list(world.mobs)) == ((), [200])
+
+
+@pytest.mark.parametrize(("flags", "found"), [("[]", set()), ("[dark safe]", {"dark", "peaceful"})])
+def test_flags_may_be_named_in_brackets(tmp_path, flags, found):
+    assert read(tmp_path, MERC, ("0 8|4 1\n", f"0 {flags} 1\n"))[1].rooms[200].flags == found
+
+
+@pytest.mark.parametrize(
+    ("second", "name", "presence"), [("a cat~", "a cat", ""), ("It naps.\n~", "cat", "It naps.")]
+)
+def test_a_mob_may_lack_one_of_its_texts(tmp_path, second, name, presence):
+    mob = f"#1\ncat~\n{second}\nGrey.\n~\n1 0 0 S\n3 0 0 1d1+1 1d1+1\n0 0\n8 8 1\n"
+    cat = read(tmp_path, MERC, ("#MOBILES\n", f"#MOBILES\n{mob}"))[1].mobs[1]
+
+    assert (cat.name, cat.presence, cat.description, cat.level) == (name, presence, "Grey.", 3)
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        "#DOOR\nDesc Steps.~\nDir 1\nFlags isdoor EOL\nKey -1\nVnum 1\nEnd",
+        "Door east~ isdoor~ 0 1\nSteps.\n~\n~",
+    ],
+)
+def test_the_exits_of_keyed_rooms(tmp_path, way):
+    area = f"#ROOM\nVnum 1\nDesc Wet.~\nFlags dark EOL\nName A Quay~\n{way}\nEnd\n#$\n"
+    reading, world = read(tmp_path, area)
+    east = world.rooms[1].exits["east"]
+
+    assert (complaints(reading), world.rooms[1].flags) == ([], {"dark"})
+    assert (east.to, east.description, east.door is not None) == (1, "Steps.", True)
+
+
+def test_the_game_and_its_listed_areas_may_lie_one_folder_down(tmp_path):
+    files = {
+        "live/area/area.lst": "yard.are\n$",
+        "live/area/backup/yard.are": "x",
+        "live/area/current/yard.are": MERC,
+    }
+    assert complaints(read_files(tmp_path, files)[0]) == []
+
+    shutil.copytree(tmp_path / "live", tmp_path / "test")
+    assert read_world(tmp_path).errors[0].message.endswith("name one of them: live, test")

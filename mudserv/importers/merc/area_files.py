@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Final
 
 from mudserv.engine.content.files import WorldFiles
-from mudserv.engine.content.problems import Place
+from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.log import ImportLog
 from mudserv.importers.merc.sections import Passage, Section, sections_in
 
@@ -21,6 +21,7 @@ _PARTS: Final = {
     **{name: name for name in ("resets", "shops", "specials", "programs")},
 }
 """Some forks give each section a file, such as `rooms/limbo.rooms`. These are their kinds."""
+_SET_ASIDE = re.compile(r"(?i)^\.|te?mp|ba(k|ckup)|old|removed|unused|lost\+found")
 _TRANSLATION = re.compile(r"@rus (?:[^~@]|~~|@(?!eng ))*+")
 
 
@@ -31,7 +32,21 @@ def find_world(path: Path, files: WorldFiles) -> Path | None:
     folders = [found for name in _AREA_FOLDERS if (found := files.find(path, name))]
     lists = (files.find(folder, _LIST) for folder in folders)
     unlisted = (folder for folder in folders if _unlisted(folder, files))
-    return next(filter(None, lists), None) or next(unlisted, None)
+    return next(filter(None, lists), None) or next(unlisted, None) or _one_below(path, files)
+
+
+def _one_below(folder: Path, files: WorldFiles) -> Path | None:
+    """An archive often has the game in a folder of its own, or a live copy beside a builders'."""
+    games = [game for game in _subfolders(folder, files) if files.find(game, f"area/{_LIST}")]
+    if len(games) > 1:
+        names = ", ".join(game.name for game in games)
+        raise Unreadable(Place(str(folder)), f"holds several worlds, so name one of them: {names}")
+    return files.find(games[0], f"area/{_LIST}") if games else None
+
+
+def _subfolders(folder: Path, files: WorldFiles) -> list[Path]:
+    paths = sorted(files.listing(folder).values())
+    return [path for path in paths if not _SET_ASIDE.search(path.name) and path.is_dir()]
 
 
 def area_paths(root: Path, files: WorldFiles) -> list[Path]:
@@ -57,11 +72,18 @@ def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
                 paths[path] = None
             elif parts := _parts_of(name, folder, files):
                 paths |= dict.fromkeys(parts)
+            elif below := _in_a_subfolder(name, folder, files):
+                files.report(Place(str(index), number), f"{name} is read from {below}", "note")
+                paths[below] = None
             else:
                 files.report(
                     Place(str(index), number), f"{name} is listed, but there is no such file"
                 )
     return list(paths)
+
+
+def _in_a_subfolder(name: str, folder: Path, files: WorldFiles) -> Path | None:
+    return next(filter(None, (files.find(each, name) for each in _subfolders(folder, files))), None)
 
 
 def _parts_of(name: str, folder: Path, files: WorldFiles) -> list[Path]:

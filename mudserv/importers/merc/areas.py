@@ -121,7 +121,7 @@ class AreaReader:
         for entry in raw.entries:
             if entry.kind == "reset":
                 self._resets.read(Passage(entry.values[0], entry.place), zone, words, in_room=True)
-        if raw.kind == "mob" and (special := raw.fields.get("special")):
+        if raw.kind == "mob" and (special := raw.fields.get("special", "")) not in ("", "(null)"):
             self._specials.add(raw.number, special, raw.place)
         if raw.kind == "mob" and (shop := raw.fields.get("shop")):
             read_shop(Passage(f"{raw.number} {shop}", raw.place), zone, words, self._assembly)

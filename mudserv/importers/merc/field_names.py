@@ -11,13 +11,13 @@ _RESISTANCES: Final = {
 }
 _SYNONYMS: Final = {
     "mob": {
-        "keywords": "player_name name keywords",
+        "keywords": "player_name plr_name name keywords",
         "short": "short_descr short short_desc sdesc",
         "long": "long_descr long long_desc ldesc",
         "description": "description desc descr chardesc",
         "race": "race",
         "act": "act act_flags act_bits flags",
-        "affects": "affected_by affected aff aff_flags affect_flags aff_by",
+        "affects": "affected_by affected aff aff_flags affect_by affect_flags aff_by",
         "shields": "shielded_by shield shd",
         "alignment": "alignment align",
         "group": "group",
@@ -42,7 +42,7 @@ _SYNONYMS: Final = {
         "gold": "wealth gold",
         "size": "size",
         "material": "material",
-        "special": "specfun spec_fun special",
+        "special": "specfun spec_fun special spec",
         "thac0": "mobthac0",
         "experience": "exp",
         "attacks": "numattacks",

@@ -74,7 +74,7 @@ class Vocabulary:
         if token == "0":
             return []
         if values.is_names(token):
-            named = meanings(table, dict(enumerate(token.removesuffix("~").split())))
+            named = meanings(table, dict(enumerate(token.strip("[]~").split())))
             return record.flags(2 ** len(named) - 1, named, what)
         if (bits := values.bits(token.removesuffix("~"))) is None:
             record.unknown(what, token)

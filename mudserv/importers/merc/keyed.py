@@ -18,15 +18,27 @@ _WORD = re.compile(rf"{values.QUOTED}|\S+")
 _FIRST_KEY = re.compile(r"\s*+(?i:vnum|name|keywords)(?::|[ \t]++\S)")
 _SECOND_KEY = re.compile(r"^[ \t]*+(?i:short|desc|sect|level|long)\w{0,8}+[: \t]", re.M)
 _EXIT, _DETAIL = re.compile(EXIT), re.compile(DETAIL)
+_END_OF_LIST = re.compile(r"(?:^| )EOL$")
+_EXIT_ON_A_LINE = re.compile(
+    rf"\s++([a-z]++)~([^~\n]*+)~\s*+({values.NUMBER})\s++({values.NUMBER}){values.STRING * 2}"
+)
 _DIRECTION_ALONE = re.compile(r"[ \t]++[a-z]++[ \t]*+\n")
 _APPLY = re.compile(rf"\s++({values.NUMBER})[ \t]++({values.NUMBER})[ \t]*+\n")
 _TEXT_KEY = re.compile(r"(?i)(.*desc(r|ription)?|long|short|comlist|arglist|action|.*msg)")
 _BLOCKS: Final = {
-    "#exit": ("exit", ("direction", "desc", "keywords", "flags", "key", "toroom")),
-    "#exdesc": ("detail", ("exdesckey", "exdesc")),
+    **dict.fromkeys(
+        ("#exit", "#door"), ("exit", ("direction", "desc", "keywords", "flags", "key", "toroom"))
+    ),
+    **dict.fromkeys(("#exdesc", "#rextra", "#oextra"), ("detail", ("keywords", "desc"))),
+    "#oaffect": ("apply", ("location", "modifier")),
     "#mudprog": ("program", ("progtype", "arglist", "comlist")),
 }
-_IN_BLOCKS: Final = {"to": "toroom", "description": "desc", "keyword": "keywords"}
+_IN_BLOCKS: Final = {
+    "dir": "direction",
+    **dict.fromkeys(("to", "vnum"), "toroom"),
+    **dict.fromkeys(("description", "exdesc"), "desc"),
+    **dict.fromkeys(("keyword", "exdesckey"), "keywords"),
+}
 _DETAIL_KEYS: Final = ("e", "extradesc", "extradescr", "exdesc", "extra_desc", "edesc")
 _LINES_THAT_START_WITH: Final = {
     "type": "type value0 value1 value2 value3 value4",
@@ -62,7 +74,7 @@ def pairs_in(text: str, special: Callable[[str, int], int | None] | None = None)
         if is_text and key[:1] != "#" and begin < has_tildes and not value[0].endswith("~"):
             value = _STRING.match(text, begin) or value
         position = value.end()
-        yield key, value[0].strip(" \t"), start
+        yield key, _END_OF_LIST.sub("~", value[0].strip(" \t")), start
 
 
 class KeyedRecord:
@@ -112,6 +124,10 @@ class KeyedRecord:
         if key == "exit" and _DIRECTION_ALONE.match(text, end):
             return None
         if self._kind == "room" and re.fullmatch("exit|door|d[0-9]{0,2}", key):
+            if named := _EXIT_ON_A_LINE.match(text, end):
+                self._move_to(end)
+                self._add("keyed exit", *named.group(1, 5, 6, 2, 3, 4))
+                return named.end()
             found = _EXIT.match(text, end - len(key.lstrip("exitdor")))
         elif key in _DETAIL_KEYS:
             found, kind = _DETAIL.match(text, end), "detail"

@@ -24,7 +24,7 @@ _PATTERNS: Final = {
     for pattern, names in {
         values.NUMBER: "alignment group level hitroll damroll gold experience weight cost armor "
         "armor1 armor2 armor3 armor4 attacks",
-        values.FLAGS: f"{_SETS} form parts",
+        rf"{values.FLAGS}|\[[\w ]*+\]": f"{_SETS} form parts",
         values.DICE: "health mana damage dice",
         rf"{values.NUMBER}|[a-z_]{{3,}}": "sector",
         "[A-Za-z]": "letter condition",

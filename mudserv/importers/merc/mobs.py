@@ -40,9 +40,10 @@ _MAX_ATTACKS: Final = 10
 
 def read_mob(record: Fields) -> MobProto:
     words, number = record.vocabulary, record.raw.number
+    keywords = record.take("keywords")
     fields: dict[str, Any] = {
-        "keywords": words.keywords(record.take("keywords")),
-        "name": diku.with_small_article(words.line(record.take("short"))),
+        "keywords": words.keywords(keywords),
+        "name": diku.with_small_article(words.line(record.take("short", keywords))),
         "presence": capitalized(words.line(record.take("long"))),
         "description": capitalized(words.prose(record.take("description"))),
         "race": completed(words.keywords(record.take("race")), words.dialect.races),

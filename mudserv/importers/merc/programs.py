@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -16,46 +17,9 @@ from mudserv.importers.merc import values
 from mudserv.importers.merc.entries import UNREAD, Entry, entries_in
 from mudserv.importers.merc.fields import Vocabulary
 from mudserv.importers.merc.sections import Passage, Section, records_in
-from mudserv.importers.records import Inert, SourceRecord
+from mudserv.importers.mobprogs import trigger_fields
+from mudserv.importers.records import SourceRecord
 
-_T = TriggerType
-_FOR_ALL: Final = {
-    **{name: _T(name) for name in ("act", "speech", "random", "time")},
-    "rand": _T.RANDOM,
-    "hour": _T.TIME,
-}
-_TYPES: Final[dict[str, dict[str, TriggerType | Inert]]] = {
-    "mob": {
-        **_FOR_ALL,
-        **{name: _T(name) for name in ("greet", "entry", "fight", "death", "bribe", "delay")},
-        **dict.fromkeys(("all_greet", "grall"), _T.GREET_ALL),
-        **dict.fromkeys(("hitprcnt", "hpcnt"), _T.HIT_PERCENT),
-        **dict.fromkeys(("exit", "leave"), _T.LEAVE),
-        "give": _T.RECEIVE,
-        "kill": _T.ATTACKED,
-        "exall": _T.LEAVE_ALL,
-        "load": _T.LOAD,
-        **dict.fromkeys(("surr", "surrender"), Inert("surrender")),
-    },
-    "item": {
-        **_FOR_ALL,
-        **{name: _T(name) for name in ("wear", "remove", "get", "drop", "give", "load", "delay")},
-        **dict.fromkeys(("greet", "grall"), _T.GREET),
-        "exall": _T.LEAVE,
-        **dict.fromkeys(("pull", "push"), _T.COMMAND),
-        **dict.fromkeys(("exa", "look"), _T.EXAMINE),
-        **dict.fromkeys(("use", "eat"), _T.CONSUME),
-        **{name: Inert(name) for name in ("damage", "repair", "sac", "zap", "sit", "fight")},
-    },
-    "room": {
-        **_FOR_ALL,
-        **dict.fromkeys(("entry", "enter", "greet", "rgreet", "grall"), _T.ENTER),
-        **{name: _T(name) for name in ("leave", "login", "death", "drop", "delay")},
-        "exall": _T.LEAVE,
-        "rdeath": _T.DEATH,
-        **{name: Inert(name) for name in ("fight", "rfight", "rest", "sleep")},
-    },
-}
 _FOLDERS: Final = ("MOBProgs", "mob_progs", "mudprogs", "../mudprogs", ".")
 _OWNERS: Final = {"OBJPROGS": "item", "ROOMPROGS": "room"}
 _FIRST_ID_APART: Final = 2 * FIRST_GENERATED_ID
@@ -63,8 +27,6 @@ _CALL = re.compile(r"(?im)^([ \t]*(?:obj|room) +call +)([0-9]{1,9})\b")
 _ALWAYS: Final = frozenset({TriggerType.GET, TriggerType.DROP, TriggerType.GIVE})
 """ROM rolls no dice for these."""
 _FILE_LINE = re.compile(r"[Mm]\s*([0-9]{1,9})\s+(\S+)")
-_ANYWHERE: Final = 7
-"""An item's command trigger answers whether the item is worn, carried or lying."""
 
 
 class Holder(NamedTuple):
@@ -108,16 +70,19 @@ class Programs:
 
     def _add(self, holder: Holder, entry: Entry) -> None:
         record = self.assembly.record(entry.place, f"{holder.kind} {holder.number}")
+        fields = partial(
+            trigger_fields, record, holder.kind, directions=holder.words.names["directions"]
+        )
         if entry.kind == "program use":
             word, number, argument = entry.values
-            when = _when(record, holder, word, argument, phrase=True)
+            when = fields(word, argument, phrase=True)
             if when["types"] & _ALWAYS:
                 when |= {"number": 100, "argument": argument if holder.kind == "room" else ""}
             self._uses.append(_Use(holder, record, when, values.number(number) or 0))
             return
         word, argument, script = entry.values
         phrase = argument.startswith("p ")
-        when = _when(record, holder, word, argument.removeprefix("p "), phrase=phrase)
+        when = fields(word, argument.removeprefix("p "), phrase=phrase)
         self._uses.append(_Use(holder, record, when, holder.words.colors.markup(script)))
 
     def read_section(self, section: Section, zone: ZoneDraft, words: Vocabulary) -> None:
@@ -208,25 +173,3 @@ class Programs:
 
 def _bare(trigger: Trigger) -> Trigger:
     return replace(trigger, types=frozenset(), number=100, argument="")
-
-
-def _when(
-    record: SourceRecord, holder: Holder, word: str, argument: str, *, phrase: bool
-) -> dict[str, Any]:
-    """A trigger's type, number and argument."""
-    word, argument = word.lower().removesuffix("_prog"), argument.strip()
-    kind = record.pick(_TYPES[holder.kind], word, "trigger", None)
-    digits = re.match(r"[0-9]{1,9}", argument)
-    number = int(digits[0]) if digits else 0
-    if kind in (_T.ACT, _T.SPEECH):
-        number = 0 if phrase else 1
-    elif word in ("exit", "exall"):
-        way = holder.words.names["directions"].get(number, argument)
-        number, argument = 100, way if digits else argument
-    elif kind == _T.RECEIVE:
-        number = 100
-    elif kind == _T.COMMAND:
-        number, argument = _ANYWHERE, word
-    else:
-        argument = ""
-    return {"types": frozenset([kind] if kind else []), "number": number, "argument": argument}

@@ -80,12 +80,14 @@ _ENDS: Final = {
 }
 _RECORD = re.compile(
     r"#(?:(?<![^\n]#)|(?<=\n[ \t]#)|(?<=[0-9][ \t]#)(?=[0-9]+[ \t]*$))"
-    r"(?:Vnum[ \t]+|[ \t]+(?=[0-9]+[ \t]*$))?([0-9]{1,9})(?!\S)",
+    r"(?![0-9][ \t]++\S)(?:Vnum[ \t]+|[ \t]+(?=[0-9]+[ \t]*$))?([0-9]{1,9})(?!\S)",
     re.M,
 )
-"""It starts a line, or ends a line of numbers."""
+"""It starts a line, or ends a line of numbers. One digit before a text is a GodWars colour."""
 _KEYED_RECORD = re.compile(r"^(?=Vnum:?[ \t]+([0-9]{1,9})[ \t]*$)", re.M)
 """Starts a record in a section that has no `#` lines."""
+_NOT_KEYED_ONLY = re.compile(rf"{_RECORD.pattern}|^#DOOR", re.M)
+"""A door may have a `Vnum` line too."""
 _STARTS_WITH_RECORD = re.compile(r"\s*#[1-9]")
 
 
@@ -126,7 +128,7 @@ def _end_of(kind: str, text: str, start: int) -> tuple[int, int]:
 
 def records_in(body: Passage) -> Iterator[tuple[int | None, str, Passage]]:
     """Each record's number, its `#` line, and what follows. Text before the first has no number."""
-    keyed_only = _KEYED_RECORD.match(body.text.lstrip()) and not _RECORD.search(body.text)
+    keyed_only = _KEYED_RECORD.match(body.text.lstrip()) and not _NOT_KEYED_ONLY.search(body.text)
     pieces = (_KEYED_RECORD if keyed_only else _RECORD).finditer(body.text)
     number, heading, start, line = None, "", 0, body.place.line
     for found in (*pieces, None):

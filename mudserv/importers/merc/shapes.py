@@ -49,7 +49,8 @@ def learn_head(kind: str, text: str, *, smaug: bool) -> Head | None:
             return None  # The head has gone by, and an exit's numbers must not be taken for it.
         strings.append(found[1])
         end = found.end()
-        if len(strings) >= len(_STRINGS[kind]) and _FIRST_LINE.match(text, end):
+        lacking = len(_STRINGS[kind]) - len(strings)
+        if lacking <= (kind == "mob") and _FIRST_LINE.match(text, end):
             rows = list(islice(_LINE.finditer(text, end), _MAX_LINES))
             lines = [_TOKEN.findall(row[1])[:MAX_FIELDS] for row in rows]
             if not _PROSE.search(rows[0][1]) and (named := _NAMERS[kind](lines, smaug)):
@@ -61,7 +62,7 @@ def learn_head(kind: str, text: str, *, smaug: bool) -> Head | None:
 
 
 def _head(kind: str, strings: list[str], named: list[str], lines: Lines, end: int) -> Head:
-    layout, texts = _string_names(kind, len(strings), " ".join(named).split()), list(strings)
+    layout, texts = _string_names(kind, strings, " ".join(named).split()), list(strings)
     for names, tokens in zip(named, lines, strict=False):
         padded = [*names.split(), *["?"] * len(tokens)]
         layout += [name + "~" * t.endswith("~") for name, t in zip(padded, tokens, strict=False)]
@@ -76,8 +77,10 @@ def _is_numbers(line: Sequence[str]) -> bool:
     return bool(line) and values.number(line[0].removesuffix("~")) is not None
 
 
-def _string_names(kind: str, count: int, others: list[str]) -> list[str]:
-    names = list(_STRINGS[kind])
+def _string_names(kind: str, strings: list[str], others: list[str]) -> list[str]:
+    names, count = list(_STRINGS[kind]), len(strings)
+    if count < len(names):  # Only the line that a room shows has a line end before its tilde.
+        names.remove("short" if strings[1].endswith("\n") else "long")
     if kind == "item":
         names.append("material" if "condition" in others else "_")
     elif kind == "mob" and "mana" in others:

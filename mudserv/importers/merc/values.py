@@ -72,8 +72,8 @@ def unquoted(token: str) -> str:
 
 @lru_cache(maxsize=4096)
 def is_names(token: str) -> bool:
-    """Whether a set of flags is written as names, such as `dark indoors~`, and not as letters."""
-    if token.endswith("~"):
-        return token != token.upper() or token == "~"
+    """Whether a set of flags is written as names, such as `dark indoors~` or `[dark]`."""
+    if token.endswith(("~", "]")):
+        return token != token.upper() or token in ("~", "[]")
     # ROM's small letters are written in order.
     return token.islower() and token[0].isalpha() and list(token) != sorted(token)
