@@ -187,3 +187,15 @@ def test_the_moment_offers_healing_before_other_spells_and_a_skill_by_its_verb()
 def test_a_potion_is_first_for_quaffing():
     game, ann = scene(carried={"vial": {"kind": "potion", "magic": {"spells": ["armor"]}}})
     assert verbs(game, ann, "vial")[0] == "Quaff"
+
+
+def test_a_portal_is_for_entering_and_an_open_chest_for_closing():
+    chest = {"kind": "container", "container": {"capacity": 9, "lid": {"state": "open"}}}
+    game, ann = scene(lying={"gap": {"kind": "portal", "portal": {"to": 1}}, "chest": chest})
+    assert "Enter" in verbs(game, ann, "gap")
+    assert "Close" in verbs(game, ann, "chest") and "Open" not in verbs(game, ann, "chest")
+
+
+def test_a_tap_names_a_thing_by_its_noun():
+    game, ann = scene(carried={"long sword": {}})
+    assert offered(game, ann, "long")["Drop a long sword"].startswith("drop sword#")

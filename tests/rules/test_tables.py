@@ -127,3 +127,19 @@ def test_a_table_saved_as_text_is_not_passed_over(home):
     (home / "rules").mkdir(parents=True)
     (home / "rules" / "races.toml.txt").write_text('remove = ["*"]')
     assert "races.toml.txt: it is not read" in mudserv("rules", "show", "--home", home).stderr
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "told"),
+    [
+        ("skills", '[kick]\nverb = "Kick out"', "must be one word, in lower case"),
+        ("kits", 'everyone = [{ name = "a hat", keywords = "hat", slots = ["horn"] }]', "horn"),
+        ("terms", '[directions.in]\nopposite = "in"\nbearing = "in"', "bearing: "),
+        ("creation", '[questions.class]\noptions.a = { summary = "A." }', "a key of its own"),
+        ("creation", '[questions.past]\noptions."a,b" = { summary = "A." }', "hold a comma"),
+        ("features", 'without = ["moves"]', 'write `remove = ["stats.moves"]`'),
+    ],
+)
+def test_a_table_that_cannot_work_is_refused_with_the_cause(table, text, told):
+    with pytest.raises(OperatorError, match=re.escape(told)):
+        Yard(rules={table: text})

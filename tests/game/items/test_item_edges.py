@@ -190,3 +190,9 @@ def test_a_rooms_detail_describes_a_bare_item_that_lies_there():
     _, ann = scene(ZONE.replace('name = "Yard",', detail), lying={"pump": {}})
     assert ann.do("look pump") == "It drips."
     assert ann.do("search") == "You find nothing hidden."
+
+
+def test_a_whole_word_is_meant_before_one_that_only_begins_so():
+    _, ann = scene(carried={"pint": {}, "pin": {}})
+    assert ann.do("drop pin") == "You drop a pin."
+    assert ann.do("drop all", "drop all").endswith("You are not carrying anything.")

@@ -176,3 +176,39 @@ def test_the_action_bar_counts_quests_on_offer_or_else_those_under_way(game, ann
     assert "Quests 1 on offer" in offered(game, ann)
     ann.do("quest accept")
     assert "Quests 1 under way" in offered(game, ann)
+
+
+def test_a_deed_that_is_done_waits_to_be_told_to_its_recipient(ann, offer):
+    offer(Goal.KILL_MOB, RAT, recipient=REEVE)
+    offer(Goal.REACH_ROOM, 2, id=2, name="Walk", recipient=REEVE)
+    ann.do("quest accept walk")
+    assert "Walk: now go to the reeve." in ann.do("n")
+
+
+def test_a_parcel_is_delivered_although_the_recipient_has_then_gone(game, ann, make, offer):
+    offer(Goal.DELIVER_ITEM, LOAF, recipient=LAMB)
+    make("loaf", ann), make("lamb", 1)
+    assert DONE in ann.do("quest accept", "give loaf lamb")
+
+
+def test_the_end_of_a_quest_begins_its_sequel_and_mentions_other_work(game, ann, make, offer):
+    offer(Goal.GET_ITEM, LOAF, next=2)
+    offer(Goal.REACH_ROOM, 3, id=2, name="Sequel", after=1)
+    offer(Goal.REACH_ROOM, 4, id=3, name="Other")
+    make("loaf", 1)
+    ann.do("quest accept errand")
+    told = ann.do("get loaf")
+    assert DONE in told and "New quest: Sequel" in told and "has work for you" in told
+
+
+def test_a_quest_with_no_giver_begins_on_walking_into_its_zone(game, put_in, offer):
+    root = game.join("Root", role="admin", room=20)
+    offer(Goal.REACH_ROOM, 3, giver=None)
+    assert "New quest: Errand" in root.do("southwest")
+
+
+def test_a_fallen_player_counts_for_no_hunt(game, ann, bob, offer):
+    offer(Goal.KILL_MOB, RAT)
+    ann.do("quest accept")
+    game.turn(kill, game.world, bob.player, ann.player)
+    assert ann.player.facet(Journal).active == {1: 0}

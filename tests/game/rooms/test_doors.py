@@ -1,7 +1,8 @@
 import pytest
 
+from mudserv.game.rooms.explored import Explored
 from tests.support.scenes import scene
-from tests.support.yard import YARD, now
+from tests.support.yard import HOME, YARD, now
 
 
 def chest(**lid):
@@ -46,3 +47,18 @@ def test_a_pick_can_fail_and_some_locks_are_beyond_it():
     assert now(ann, "pick safe") == "This lock is beyond any pick."
     game.dice.luck = 0.999
     assert "The lock does not yield this time." in now(ann, "pick box")
+
+
+def test_a_room_with_no_way_out_says_so():
+    _, ann = scene(room=HOME)
+    assert ann.do("look").endswith("Exits: none")
+
+
+def test_a_secret_door_is_known_once_it_is_seen_open_or_passed_through(game, ann, bob):
+    def knows(seat):
+        return "down" in seat.player.facet(Explored).secret_doors.get(1, ())
+
+    assert not knows(ann)
+    bob.do("open hatch")
+    ann.do("map")
+    assert knows(ann)

@@ -201,3 +201,45 @@ def test_steps_with_no_limit_do_not_heap_up_things_for_ever():
         reset(game)
 
     assert len(eggs(game)) == MAX_IN_ONE_PLACE
+
+
+def test_a_step_is_taken_only_by_its_chance():
+    game = farm(
+        *['{ do = "item", item = 1, room = 2, chance = 50, room_limit = 0, chained = false }'] * 40
+    )
+    assert 5 < len(eggs(game)) < 35
+
+
+def test_a_room_holds_only_so_many_of_an_item():
+    game = farm('{ do = "item", item = 1, room = 2, room_limit = 2 }')
+    for _ in range(3):
+        reset(game)
+    assert len(eggs(game)) == 2
+
+
+def test_what_a_mob_has_no_slot_left_for_is_carried():
+    game = farm(HEN, *['{ do = "give", item = 1, slot = "hold" }'] * 2)
+    assert [egg.slot for egg in eggs(game)] == ["hold", None]
+
+
+def test_a_step_that_lacks_its_mob_or_its_door_does_nothing():
+    game = farm(
+        '{ do = "give", item = 1 }',
+        '{ do = "door", room = 1, direction = "east", state = "closed" }',
+    )
+    assert not eggs(game) and game.world.rooms[1].exits["east"].door is None
+
+
+def test_a_refilled_chest_is_shut_again():
+    lidded = ZONE.replace(
+        "container.capacity = 9", 'container = {capacity = 9, lid.state = "closed"}'
+    )
+    steps = (
+        '{ do = "item", item = 2, room = 1, limit = 1 }, '
+        '{ do = "put", item = 1, container = 2, relock = true, chained = false }'
+    )
+    game = TestGame(lidded % ("", steps))
+    ann = game.join("Ann", room=1)
+    assert ann.do("open crate", "get egg crate").endswith("You get an egg from a crate.")
+    reset(game)
+    assert "closed" in ann.do("get egg crate")

@@ -5,6 +5,7 @@ import pytest
 from mudserv.engine.content.terms import ItemFlag
 from mudserv.engine.world.world import MAX_GOLD
 from mudserv.game.sky.calendar import hour_of
+from tests.support.scenes import afflict, offered
 from tests.support.tables import HOUR
 
 
@@ -60,3 +61,24 @@ def test_a_pet_must_be_in_stock_and_paid_for(game, make):
     dee = game.join("Dee", room=12)
     assert dee.do("buy wolf") == "There is no such pet here. Try list."
     assert dee.do("buy lamb").endswith("which is more than you have.")
+
+
+def test_the_action_bar_offers_wares_only_in_a_shop(game, shopper):
+    assert "Wares" in offered(game, shopper)
+    shopper.do("east")
+    assert "Wares" not in offered(game, shopper)
+
+
+def test_only_what_is_in_stock_is_identified(shopper):
+    assert "Never heard of it." in shopper.do("identify ruby")
+
+
+def test_a_customer_who_cannot_see_cannot_shop(game, shopper):
+    afflict(game, shopper.player, "blind")
+    assert "loaf" not in shopper.do("list")
+
+
+def test_nothing_is_sold_with_things_inside_it(game, shopper, make):
+    sword = make("sword", shopper)
+    make("ring", sword)
+    assert shopper.do("sell sword") == "Empty a long sword first."

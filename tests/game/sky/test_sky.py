@@ -1,8 +1,10 @@
 import pytest
 
-from mudserv.game.sky.calendar import clock_time
+from mudserv.game.display.views import RoomView
+from mudserv.game.sky.calendar import clock_time, seconds_until
 from mudserv.game.sky.weather import shift_weather, weather_of
 from tests.support.tables import HOUR
+from tests.support.yard import Yard
 
 
 @pytest.mark.parametrize(
@@ -40,3 +42,23 @@ def test_the_weather_drifts_by_itself(game):
         game.wait(HOUR)
         seen.add(weather_of(game.world))
     assert len(seen) > 2
+
+
+def test_a_game_without_weather_stays_clear():
+    def seen(**rules):
+        game, kinds = Yard(rules=rules), set()
+        game.hero()
+        for _ in range(40):
+            game.wait(HOUR)
+            kinds.add(weather_of(game.world))
+        return len(kinds)
+
+    assert seen() > seen(features='without = ["weather"]') == 1
+
+
+def test_a_client_out_of_doors_is_told_when_night_hides_the_room(game):
+    ann = game.join("Ann", room=2)
+    game.wait(seconds_until(game.world, 12))
+    assert ann.state(RoomView).id == 2
+    game.wait(seconds_until(game.world, 23))
+    assert ann.state(RoomView).id is None

@@ -1,8 +1,11 @@
 """The less travelled branches of the commands of staff."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from mudserv.game.staff.grants import unassign_everyone
+from mudserv.game.staff.ports import Power
 
 
 @pytest.mark.parametrize(
@@ -57,3 +60,55 @@ def test_a_zone_that_is_taken_from_everyone_can_no_longer_be_built_in(game, owne
     assert "not assigned" not in builder.do("zreset")
     game.turn(unassign_everyone, game.world, 1)
     assert "Zone 1 is not assigned to you." in builder.do("zreset")
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("unaffect pat", "No spell is working on Pat."),
+        ("pardon pat", "Pat is no outlaw."),
+        ("poofin " + "x" * 300, "That can be at most"),
+        ("mute account:pat", "muted, with their whole account"),
+        ("last pat", "playing"),
+        ("ban 192.0.2.7 new", "for new characters"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_what_an_admin_is_told_of_a_player(admin, pat, typed, told):
+    assert told in admin.do(typed)
+
+
+def test_a_shutdown_with_no_notice_is_for_now(game, owner, pat):
+    stopped = []
+    game.world.provide(Power, SimpleNamespace(shut_down=lambda: stopped.append(True)))
+    owner.do("shutdown")
+    assert pat.read() == "The game shuts down now." and stopped
+
+
+def test_staff_who_are_in_a_mob_hear_what_is_told_to_all(game, owner, admin):
+    game.mob(1, 1)
+    admin.do("switch rat")
+    owner.do("shutdown 60")
+    assert "shuts down in 60 seconds" in admin.read()
+
+
+def test_a_long_list_of_finds_is_cut(game, builder, monkeypatch):
+    monkeypatch.setattr("mudserv.game.staff.commands.finding.MAX_FOUND", 1)
+    game.mob(1, 1), game.mob(1, 1)
+    assert builder.do("mwhere rat").endswith("Only the first 1 are shown.")
+
+
+def test_a_search_of_the_audit_log_looks_past_the_latest_entries(admin, pat):
+    admin.do("mute pat", "goto 2", "goto 1")
+    assert "mute pat" in admin.do("audit 1 mute")
+
+
+def test_muting_ends_a_text_that_is_being_written(admin, pat):
+    pat.do("mail ada")
+    admin.do("mute pat")
+    assert pat.session.dialogue is None
+
+
+def test_time_spent_idle_is_in_hours_once_it_is_long(game, admin, pat):
+    game.wait(61 * 60)
+    assert "1h01m" in admin.do("users")

@@ -2,7 +2,7 @@ import pytest
 
 from mudserv.engine.content.terms import Stat
 from mudserv.game.characters.skills import Training
-from tests.support.scenes import scene
+from tests.support.scenes import actions, scene
 from tests.support.yard import now
 
 TRAINER = {"coach": {"behaviors": ["trainer"]}}
@@ -36,3 +36,8 @@ def test_practice_and_training_have_their_ends():
     assert now(ann, "practice hide").startswith("You have no practice sessions left.")
     ann.player.base[Stat.STRENGTH] = 25
     assert now(ann, "train strength") == "Your strength is as high as training can make it."
+
+
+def test_a_listed_skill_can_be_tapped_to_practice_it():
+    _, ann = scene(class_name="thief", level=12)
+    assert actions(ann, "skills")["sneak"] == ("help sneak", "practice sneak")
