@@ -68,4 +68,7 @@ def with_actions(spans: Spans, *actions: str) -> Spans:
 
 
 def plain_text(spans: Spans) -> str:
-    return "".join(map(TEXT, spans))
+    whole = ""
+    for text, _ in spans:  # Most lines are a few short spans, which this joins soonest.
+        whole += text
+    return whole

@@ -40,7 +40,8 @@ class TelnetProfile(Struct, frozen=True, eq=False, weakref=True):
         if isinstance(message, Line):
             return self._line(message)
         if isinstance(message, Prompt):
-            return self._styled(self._showable(message.spans))
+            spans = self._showable(message.spans)
+            return _styled(spans, self.format.color_depth).encode(self.format.charset, "replace")
         if isinstance(message, Data):
             before = message.before if isinstance(message, SessionUpdate) else None
             return gmcp.encode(message.value, self.format.packages, before)
@@ -49,7 +50,7 @@ class TelnetProfile(Struct, frozen=True, eq=False, weakref=True):
     def rows(self, line: Line) -> int:
         """How many it takes on the screen."""
         width = self.format.width
-        if line.layout != Layout.PROSE or not width:
+        if line.layout != _PROSE or not width:
             return 1
         text = plain_text(line.spans)
         if len(text) <= width and text.isascii():
@@ -57,18 +58,20 @@ class TelnetProfile(Struct, frozen=True, eq=False, weakref=True):
         return 1 + len(breaks(plain_text(self._showable(line.spans)), width, _indent(line)))
 
     def _line(self, line: Line) -> bytes:
-        form = self.format
-        if form.screen_reader and line.layout == Layout.ART:
+        depth, width, charset, screen_reader, packages, links = self.format
+        if screen_reader and line.layout == Layout.ART:
             return b""
-        spans = clickable(line.spans, self.verbs) if form.links else line.spans
-        if form.charset != _UTF8:
+        spans = clickable(line.spans, self.verbs) if links else line.spans
+        if charset != _UTF8:
             spans = self._showable(spans)
-        if line.layout == _PROSE and form.width:
-            spans = wrapped(spans, form.width, _indent(line))
-        if form.links:
-            spans = linked(spans, form.links)
-        data = self._styled(spans) + b"\r\n"
-        return data + gmcp.encode(line, form.packages) if line.channel and form.packages else data
+        text = plain_text(spans)
+        if width and line.layout == _PROSE and (len(text) > width or not text.isascii()):
+            spans = wrapped(spans, width, _indent(line))
+            text = plain_text(spans)
+        if depth or links:
+            text = _styled(linked(spans, links) if links else spans, depth)
+        data = f"{text}\r\n".encode(charset, "replace")
+        return data + gmcp.encode(line, packages) if line.channel and packages else data
 
     def _showable(self, spans: Spans) -> Spans:
         charset = self.format.charset
@@ -79,13 +82,8 @@ class TelnetProfile(Struct, frozen=True, eq=False, weakref=True):
             for text, style in spans
         )
 
-    def _styled(self, spans: Spans) -> bytes:
-        form = self.format
-        text = _colored(spans, form.color_depth) if form.color_depth else plain_text(spans)
-        return text.encode(form.charset, "replace")
 
-
-def _colored(spans: Spans, depth: int) -> str:
+def _styled(spans: Spans, depth: int) -> str:
     pieces = []
     current = ""
     for text, style in spans:

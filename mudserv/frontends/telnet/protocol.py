@@ -159,23 +159,25 @@ class TelnetProtocol(Link):
 
     def deliver(self, messages: list[Message], prompt: Prompt | None) -> None:
         chunks = encode_all(messages, self.profile)
-        data = b"".join(chunks)
         gap = b""
-        if data and (data[0] != IAC or any(chunk and chunk[0] != IAC for chunk in chunks)):
-            gap = self._gap
-            if self._after_prompt:
-                self._after_prompt = False
-                data = CRLF + data
+        for chunk in chunks:
+            if chunk and chunk[0] != IAC:  # It is text, and not only state.
+                gap = self._gap
+                if self._after_prompt:
+                    self._after_prompt = False
+                    chunks.insert(0, CRLF)
+                break
         if self.reporter is not None:
-            data += self.reporter.on_output(messages)
+            chunks.append(self.reporter.on_output(messages))
         if prompt is None:
             pass
         elif prompt is not self._prompt:
-            data += self._change_prompt(prompt, gap)
+            chunks.append(self._change_prompt(prompt, gap))
         elif not self._after_prompt and self._prompt_bytes:
-            data += gap + self._prompt_bytes
+            chunks.append(gap)
+            chunks.append(self._prompt_bytes)
             self._after_prompt = True
-        if data:
+        if data := b"".join(chunks):
             self.write(data)
 
     def _change_prompt(self, prompt: Prompt, gap: bytes) -> bytes:

@@ -11,14 +11,11 @@ from mudserv.engine.text.style import TEXT
 
 def wrapped(spans: Spans, width: int, indent: int = 0) -> Spans:
     """The same text with CR LF and the indent in place of the spaces, if any, at each break."""
-    whole = plain_text(spans)
-    if len(whole) <= width and whole.isascii():
-        return spans
     starts = [0, *accumulate(map(len, map(TEXT, spans)))]
     result = list(spans)
     new_row = "\r\n" + " " * indent
     # From the last break back, so that the offsets before each stay true.
-    for end, following in reversed(breaks(whole, width, indent)):
+    for end, following in reversed(breaks(plain_text(spans), width, indent)):
         index = bisect_right(starts, end) - 1
         text, style = result[index]
         start = starts[index]

@@ -29,15 +29,15 @@ class ColorCodes:
         self._meanings = {code: _meaning(each) for code, each in habits(world).colors.items()}
         codes = "|".join(map(re.escape, sorted(self._meanings, key=len, reverse=True)))
         # A prompt's own `%{name}` holds no code.
-        self._code = re.compile(f"(?<!%(?=\\{{\\w+\\}}))({codes})") if codes else None
+        self.pattern = re.compile(f"(?<!%(?=\\{{\\w+\\}}))({codes})") if codes else None
 
     def applied(self, spans: Spans) -> Spans:
-        if self._code is None:
+        if self.pattern is None:
             return spans
         done: list[Span] = []
         color = PLAIN
         for text, style in spans:
-            for index, piece in enumerate(self._code.split(text)):
+            for index, piece in enumerate(self.pattern.split(text)):
                 meaning = self._meanings[piece] if index % 2 else piece
                 if isinstance(meaning, Style):
                     color = meaning
@@ -45,17 +45,15 @@ class ColorCodes:
                     done.append((meaning, style if color == PLAIN else color.over(style)))
         return tuple(done)
 
-    def parted(self, typed: str) -> tuple[str, Spans]:
-        if self._code is None or not self._code.search(typed):
-            return typed, ()
-        spans = self.applied(((printable(typed), PLAIN),))
-        words = plain_text(spans)
-        return (words, spans) if words.strip() else (typed, ())
-
 
 def words_and_colors(world: World, speaker: Character, typed: str) -> tuple[str, Spans]:
     """Returns the words without their codes, and the same in color if there were any."""
-    return world.part(ColorCodes).parted(typed) if isinstance(speaker, Player) else (typed, ())
+    codes = world.part(ColorCodes)
+    if codes.pattern is None or not (isinstance(speaker, Player) and codes.pattern.search(typed)):
+        return typed, ()
+    spans = codes.applied(((printable(typed), PLAIN),))
+    words = plain_text(spans)
+    return (words, spans) if words.strip() else (typed, ())
 
 
 def in_color(words: str, colored: Spans) -> str | Spans:

@@ -157,7 +157,8 @@ def utter(world: World, kind: type[Utterance], speaker: Character, text: str) ->
         check_voice(speaker, carrying=kind is Shouted)
     text, colored = words_and_colors(world, speaker, text)
     unheard_by = world.part(Ignorers).of(answerable(speaker).name)
-    utterance = kind(speaker, text, unheard_by, colored=colored)
+    utterance = kind(speaker, text, unheard_by)
+    utterance.colored = colored
     world.propose(utterance)
     world.emit(utterance)
 

@@ -1,6 +1,7 @@
 """Looking at the world."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Final
 
@@ -21,7 +22,7 @@ from mudserv.engine.text import (
 from mudserv.engine.world import STAFF, Character, Item, Refused, Room, act
 from mudserv.game.characters import skills
 from mudserv.game.characters.vitals import lag
-from mudserv.game.clients.listing import Cell, run_on, table, tap
+from mudserv.game.clients.listing import laid_out, run_on, table, tap
 from mudserv.game.items.bulk import Several
 from mudserv.game.items.equipment_lines import worn_rows
 from mudserv.game.items.handling import Examined, holds_things
@@ -134,16 +135,28 @@ def exits(turn: Turn) -> None:
     """List the ways out, and where they lead."""
     world, viewer = turn.world, turn.actor
     _check_light(viewer)
-    rows: list[tuple[Cell, Cell]] = []
+    ways = []
     for direction, way in obvious_exits(world, viewer.room):
-        beyond = world.room(way.to)
-        where: Cell = "too dark to tell"
-        if is_closed(way):
-            where = with_actions(literal(f"a closed {door_name(way)}"), f"open {direction}")
-        elif beyond and viewer.can_see(beyond):
-            where = markup.spans(beyond.proto.name)
-        rows.append((with_actions(literal(direction, ROLES["exit"]), direction.value), where))
-    turn.page(table(turn, ("", ""), rows) or [markup.line("You see no way out.")])
+        door = door_name(way) if is_closed(way) else ""
+        beyond = None if door else world.room(way.to)
+        seen = beyond.proto.name if beyond and viewer.can_see(beyond) else "too dark to tell"
+        ways.append((direction, door, seen))
+    turn.page(_exit_rows(tuple(ways), turn.screen_reader))
+
+
+@lru_cache(maxsize=1024)
+def _exit_rows(ways: tuple[tuple[Direction, str, str], ...], spoken: bool) -> tuple[Line, ...]:
+    """Each way has its direction, the name of any closed door, and what is seen beyond."""
+    rows = [
+        (
+            with_actions(literal(direction, ROLES["exit"]), direction.value),
+            with_actions(literal(f"a closed {door}"), f"open {direction}")
+            if door
+            else markup.spans(seen),
+        )
+        for direction, door, seen in ways
+    ]
+    return tuple(laid_out(("", ""), rows, spoken=spoken)) or (markup.line("You see no way out."),)
 
 
 def _seen_in(viewer: Character, room: Room) -> list[Spans]:

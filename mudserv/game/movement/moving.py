@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from typing import Final
 
 from mudserv.engine.content.prototypes import Door, Exit
@@ -16,7 +15,7 @@ from mudserv.engine.content.terms import (
     RoomFlag,
 )
 from mudserv.engine.lazy_dataclasses import dataclass
-from mudserv.engine.text import PLAIN, Line, Spans, capitalized
+from mudserv.engine.text import PLAIN, Line, capitalized
 from mudserv.engine.world import (
     STAFF,
     Act,
@@ -84,16 +83,12 @@ class Arrived(Act):
 
 def _tell_of_passing(actor: Character, words: str) -> None:
     """To those who can see them go."""
-    if len(actor.room.characters) > 1:
-        sneaking = Condition.SNEAKING in actor.conditions
+    if actor.room.feeds and len(actor.room.characters) > 1:
+        sneaking = actor.conditions and Condition.SNEAKING in actor.conditions
+        line = Line((*capitalized(actor.styled_name()), (words, PLAIN)))
         for senses, feed in actor.room.feeds.items():
             if actor.visible_to(senses) and (senses & SEE_HIDDEN or not sneaking):
-                feed.send(_passing(words, actor.styled_name()), (actor.outbox,), can_wait=True)
-
-
-@lru_cache(maxsize=512)
-def _passing(words: str, name: Spans) -> Line:
-    return Line((*capitalized(name), (words, PLAIN)))
+                feed.send(line, (actor.outbox,), can_wait=True)
 
 
 class GuardedRooms:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from mudserv.engine.content.terms import Currency, Stat
 from mudserv.engine.dispatch import Turn, commands_under
-from mudserv.engine.text import Spans, sentence
+from mudserv.engine.text import ROLES, Line, literal
 from mudserv.engine.world import Player, Refused, Rights, topics
 from mudserv.engine.world.entities import Inborn
 from mudserv.game.arrival import leave_game
@@ -73,12 +73,15 @@ def score(turn: Turn) -> None:
 
 def _figures(turn: Turn, figures: Mapping[Any, object]) -> None:
     if figures:
-        turn.actor.send(run_on(map(_figure, figures, map(str, figures.values()))))
+        turn.actor.send(_line_of(tuple(figures), tuple(map(str, figures.values()))))
 
 
 @lru_cache(maxsize=1024)
-def _figure(label: str, value: str) -> Spans:
-    return sentence("<dim>{label}</> {value}", label=label_of(label), value=value).spans
+def _line_of(labels: tuple[str, ...], values: tuple[str, ...]) -> Line:
+    return run_on(
+        literal(label_of(label), ROLES["dim"]) + literal(f" {value}")
+        for label, value in zip(labels, values, strict=True)
+    )
 
 
 @command("worth", aliases=("gold", "tnl"), users=Rights.PLAYER)

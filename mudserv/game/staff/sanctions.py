@@ -3,7 +3,7 @@
 A frozen player holds no rights, so the dispatcher has no verb for them on any route.
 """
 
-from typing import ClassVar, Final
+from typing import Any, ClassVar, Final
 
 from msgspec.structs import replace
 
@@ -91,7 +91,7 @@ def set_muted(world: World, player: Player, muted: bool, *, whole_account: bool 
 
 
 def is_muted(world: World, character: Character) -> bool:
-    if sanctions_on(character).muted:
+    if character.has(Sanctions) and character.facet(Sanctions).muted:
         return True
     muted = isinstance(character, Player) and world.part(AccountMutes)[character.id]
     return muted and not character.rights & STAFF
@@ -144,8 +144,12 @@ def screen_command(world: World, typed: Typed) -> None:
         check_not_muted(world, actor)
 
 
+def _silence_the_muted(world: World, speech: Any) -> None:
+    check_not_muted(world, speech.actor)
+
+
 HOOKS: Final = (
     reaction(Entered)(_stay_frozen),
     reaction(Appointed)(_stay_frozen),
-    *[veto(kind)(lambda world, event: check_not_muted(world, event["actor"])) for kind in _SPEECH],
+    *[veto(kind)(_silence_the_muted) for kind in _SPEECH],
 )

@@ -398,7 +398,7 @@ class Session(BaseSession):
             return
         if self.watchers:
             self._show_watchers(messages)
-        wants_prompt = self._answered or bool(messages)
+        wants_prompt = self._answered or len(messages) > 0
         self._answered = False
         # One who has left has been released, and would seem to own nothing.
         if outbox.stale and self.player is not None and self.player.present and not self.held:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from mudserv.engine.text import ROLES, Line, plain_text
 from mudserv.engine.text.style import PALETTE
-from mudserv.game.clients.color_codes import ColorCodes
+from mudserv.game.clients.color_codes import words_and_colors
 from mudserv.game.networks import Networks
 from mudserv.testing import TestGame
 from tests.support.village import VILLAGE
@@ -59,12 +59,13 @@ def test_a_title_is_colored_in_who_and_plain_elsewhere(game, ann, bob):
 
 
 def test_no_code_makes_a_link():
-    codes = TestGame(VILLAGE, rule_set="tbamud").world.part(ColorCodes)
+    game = TestGame(VILLAGE, rule_set="tbamud")
+    ann = game.join("Ann").player
 
     @settings(derandomize=True, max_examples=100, deadline=None)
     @given(st.lists(st.sampled_from(["@", "@C", "@r", "@n", "quit", "<command>", "@<", " "])))
     def check(pieces):
-        words, spans = codes.parted("".join(pieces))
+        words, spans = words_and_colors(game.world, ann, "".join(pieces))
         assert not spans or plain_text(spans) == words
         assert not any(style.actions or style == ROLES["command"] for _, style in spans)
 

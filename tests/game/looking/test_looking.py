@@ -1,6 +1,7 @@
 import pytest
 
-from mudserv.engine.content.terms import Condition
+from mudserv.engine.content.prototypes import Exit
+from mudserv.engine.content.terms import Condition, Direction
 from mudserv.engine.text import Line
 from mudserv.engine.world import Affect
 from mudserv.game.characters.affects import apply_affect
@@ -36,6 +37,15 @@ def test_the_invisible_are_left_out(game, ann, bob):
     unseen = Affect(name="unseen", conditions=frozenset({Condition.INVISIBLE}))
     game.turn(apply_affect, game.world, bob.player, unseen, None)
     assert "Bob" not in ann.do("look", "where", "n", "scan")
+
+
+def test_exits_follow_the_doors_and_the_light(game, ann):
+    assert "north  Lane\neast   a closed gate" in ann.do("exits")
+    game.turn(game.world.set_exit, ann.player.room, Direction.EAST, Exit(to=2))
+    lane = game.world.room(ann.player.room.exits["north"].to)
+    game.turn(game.world.set_shrouded, lane, True)
+    shown = ann.do("exits")
+    assert "north  too dark to tell" in shown and "closed" not in shown
 
 
 def test_a_crowd_is_one_line(game):

@@ -10,6 +10,13 @@ def test_score_tells_of_a_fight_and_of_affects():
     assert "and fighting." in score and "You are affected by: armor." in score
 
 
+def test_the_score_follows_each_change():
+    _, ann = scene()
+    assert f"Health {ann.player.health} of " in ann.do("score")
+    ann.player.health = 3
+    assert "Health 3 of " in ann.do("score")
+
+
 def test_the_next_level_is_named_until_there_is_none():
     game, ann = scene()
     assert "more to level." in ann.do("worth")
