@@ -237,7 +237,7 @@ class Unpacker(pickle.Unpickler):
             return thing
 
         fill = setattr if kind.__setattr__ is object.__setattr__ else object.__setattr__
-        same = dataclasses.is_dataclass(kind) and names == field_names(kind)
+        same = names == field_names(kind) and dataclasses.is_dataclass(kind)
         return unchanged if same else adapted
 
     def _record(self, kind: Any, fields: dict[str, Any]) -> Any:

@@ -25,6 +25,7 @@ _AT_ONCE: Final = 250
 """Linux passes at most 253 descriptors in one message."""
 _READY: Final = b"?"
 _DONE: Final = b"."
+_LAST_IN_LINE: Final = 10
 
 
 def can_fork(reactor: Any, workers: Iterable[Workers]) -> bool:
@@ -85,6 +86,7 @@ class StandIn:
                 some = descriptors[first : first + _AT_ONCE]
                 socket.send_fds(self._channel, [array("i", some)], some)
             self._channel.send(_DONE)
+        os.nice(_LAST_IN_LINE)  # Freeing a large game takes a while, and players are waiting.
         os._exit(0)
 
     def _pass_stop_on(self) -> None:

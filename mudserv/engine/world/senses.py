@@ -35,6 +35,6 @@ def senses_from(conditions: Set[Condition], *, awake: bool) -> int:
 
 
 def concealment_from(conditions: Set[Condition]) -> int:
-    if Condition.OUTLINED in conditions:
+    if not conditions or Condition.OUTLINED in conditions:
         return ORDINARY
     return ORDINARY | sum(_NEEDS.get(condition, 0) for condition in conditions)

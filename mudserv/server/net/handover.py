@@ -9,8 +9,9 @@ from contextlib import ExitStack, suppress
 from dataclasses import field
 from typing import Any
 
+from twisted.internet import tcp, unix
 from twisted.internet.interfaces import ITransport
-from twisted.internet.protocol import Factory, Protocol
+from twisted.internet.protocol import Protocol
 from twisted.protocols.policies import ProtocolWrapper
 from twisted.protocols.tls import BufferingTLSTransport
 
@@ -100,6 +101,13 @@ def adopt(reactor: Any, carried: ConnectionState, protocol: Protocol) -> ITransp
 
 
 def _transport_for(reactor: Any, connection: socket.socket) -> Any:
-    with connection:  # The reactor takes a copy.
-        factory = Factory.forProtocol(Protocol)
-        return reactor.adoptStreamConnection(connection.fileno(), connection.family, factory)
+    """The reactor's own adoption copies the socket, and costs twice as much."""
+    try:
+        peer = connection.getpeername()
+    except OSError:
+        connection.close()
+        raise
+    kind: Any = tcp.Server if isinstance(peer, tuple) else unix.Server
+    transport = kind(connection, Protocol(), peer, None, 0, reactor)
+    transport.repstr = "<a connection from before a restart>"
+    return transport
