@@ -1,7 +1,8 @@
 """The one path from a request to a rule, whoever asks and however they are connected."""
 
-from dataclasses import replace
 from typing import Any, Final
+
+from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import grammar

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from mudserv.engine.lazy_dataclasses import dataclass
+from msgspec import Struct
+
 from mudserv.engine.text import Line, Value
 from mudserv.engine.world import BaseSession, Character, Player, Refused, Rights, World
 
 
-@dataclass(slots=True)
-class Turn:
+class Turn(Struct):
     world: World
     actor: Character
     rights: Rights

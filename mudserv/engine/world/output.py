@@ -97,6 +97,10 @@ class Outbox:
         self.messages += messages
         self._touched[self] = None
 
+    def touch(self) -> None:
+        """Have it flushed, even if it stays empty."""
+        self._touched[self] = None
+
     def mark_stale(self, topics: int) -> None:
         self.stale |= topics
         self._touched[self] = None

@@ -185,7 +185,7 @@ class Session(BaseSession):
     def begin(self, dialogue: Dialogue) -> None:
         self.dialogue = dialogue
         self._answered = True
-        self.outbox.send()
+        self.outbox.touch()
 
     def end_dialogue(self) -> None:
         self.dialogue = None
@@ -200,7 +200,7 @@ class Session(BaseSession):
     def hang_up(self) -> None:
         self._farewell = self._farewell or "Goodbye."
         self.pause()
-        self.outbox.send()
+        self.outbox.touch()
 
     # For the lobby and its dialogues
 
@@ -300,7 +300,7 @@ class Session(BaseSession):
             if lines:
                 self.put_back(*lines)
             self._answered = True
-            self.outbox.send()
+            self.outbox.touch()
 
     # Input
 
@@ -338,7 +338,7 @@ class Session(BaseSession):
         scheduler = self.scheduler
         tracker = scheduler.world.tracker
         self._answered = True
-        self.outbox.send()
+        self.outbox.touch()
         tracker.may_refuse = True
         try:
             if type(line) is Tap and not self._may_run(line):
