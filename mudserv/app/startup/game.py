@@ -14,7 +14,7 @@ from mudserv.building.files.sync import ZoneFileSync
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.zone import Manifest, WorldSource
 from mudserv.engine.world import World
-from mudserv.engine.world.facets import Logs
+from mudserv.engine.world.records import Logs
 from mudserv.game.ruleset import install
 from mudserv.game.scripts import Scripts
 from mudserv.scripting import ScriptService

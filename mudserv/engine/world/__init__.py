@@ -1,8 +1,10 @@
 """The running game's entities, and the turns, events, perception and timers that move them."""
 
 from mudserv.engine.world import topics
+from mudserv.engine.world.dialogue import Dialogue
 from mudserv.engine.world.entities import (
     Affect,
+    BaseSession,
     Character,
     Entity,
     Group,
@@ -22,15 +24,12 @@ from mudserv.engine.world.events import (
     Started,
     ZonesLoaded,
     ZoneWoke,
-    reaction,
-    veto,
 )
 from mudserv.engine.world.facets import Facet
+from mudserv.engine.world.hooks import reaction, timer, veto
 from mudserv.engine.world.narration import act, echo, narrate
 from mudserv.engine.world.refusal import Refused
 from mudserv.engine.world.rights import EMBODIED, STAFF, Rights, Role
-from mudserv.engine.world.session import BaseSession, Dialogue
-from mudserv.engine.world.timers import timer
 from mudserv.engine.world.world import World, everything_in
 
 __all__ = [

@@ -11,29 +11,26 @@ has changed anything it runs to its end, so a refusal never leaves half of a tra
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import field
-from typing import TYPE_CHECKING
 
 from mudserv.engine.lazy_dataclasses import dataclass
+from mudserv.engine.world.entities import Item, Player
+from mudserv.engine.world.facets import Facet
 from mudserv.engine.world.refusal import Refused
-
-if TYPE_CHECKING:
-    from mudserv.engine.world.entities import Item, Player
-    from mudserv.engine.world.facets import Facet
 
 
 @dataclass(slots=True)
 class Changes:
     """Live objects: the store must copy what it needs before the next turn."""
 
-    players: "dict[Player, None]" = field(default_factory=dict)
-    items: "dict[Item, None]" = field(default_factory=dict)
+    players: dict[Player, None] = field(default_factory=dict)
+    items: dict[Item, None] = field(default_factory=dict)
     destroyed_items: list[int] = field(default_factory=list)
     destroyed_players: list[int] = field(default_factory=list)
-    entries: "list[tuple[str, Facet]]" = field(default_factory=list)
+    entries: list[tuple[str, Facet]] = field(default_factory=list)
     """Additions to logs, each with its log's name."""
-    records: "dict[tuple[str, str], Facet | None]" = field(default_factory=dict)
+    records: dict[tuple[str, str], Facet | None] = field(default_factory=dict)
     """By table and key. None deletes."""
-    forwarded: "dict[Item, int]" = field(default_factory=dict)
+    forwarded: dict[Item, int] = field(default_factory=dict)
     """Items that have left the game to join an absent player's belongings, with that id."""
     absentees: set[int] = field(default_factory=set)
     """The absent players who have gained an item or a record."""
@@ -84,13 +81,13 @@ class ChangeTracker:
             self.check_working()
         self.durable = True
 
-    def note_record(self, table: str, key: str, record: "Facet | None", *, durable: bool) -> None:
+    def note_record(self, table: str, key: str, record: Facet | None, *, durable: bool) -> None:
         if durable:
             self.begin_durable()
         self.commit_to()
         self.changes.records[table, key] = record
 
-    def append(self, log: str, entry: "Facet", *, durable: bool = False) -> None:
+    def append(self, log: str, entry: Facet, *, durable: bool = False) -> None:
         """Add to a log, which is never loaded whole. `Logs` reads it back."""
         if durable:
             self.begin_durable()

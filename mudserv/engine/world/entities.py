@@ -5,9 +5,10 @@ carry them. A dict whose values are None is an ordered set. Where things are, an
 is changed only by `World`.
 """
 
-from collections.abc import Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field
-from typing import TYPE_CHECKING, Any, ClassVar, Final
+from typing import Any, ClassVar, Final
 
 from msgspec import Struct
 
@@ -28,16 +29,13 @@ from mudserv.engine.content.terms import (
 from mudserv.engine.content.vocabulary import TerrainEntry
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.lazy_dataclasses import dataclass
-from mudserv.engine.text import PLAIN, Message, Spans, Value, markup
+from mudserv.engine.text import PLAIN, Line, Message, Spans, Value, markup
 from mudserv.engine.text.template import template
 from mudserv.engine.world import senses as sense
+from mudserv.engine.world.dialogue import Dialogue
 from mudserv.engine.world.facets import F, Facet, Facets, decoded
 from mudserv.engine.world.output import Feed, Outbox
 from mudserv.engine.world.rights import Rights, Role
-from mudserv.engine.world.session import BaseSession
-
-if TYPE_CHECKING:
-    from mudserv.engine.world.timers import Timer
 
 _PRONOUN_FORMS: Final = ("he", "him", "his", "himself")
 _PRONOUNS: Final = {
@@ -85,6 +83,19 @@ class Entity:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
+
+
+@dataclass(slots=True, eq=False)
+class Timer:
+    kind: str
+    entity: Entity
+    due: float
+    tag: str
+    """Tells apart timers of one kind on one entity."""
+    beat: int = 0
+    """The bucket that it waits in."""
+    key: str = ""
+    """Its place among its entity's timers."""
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
@@ -375,6 +386,43 @@ class Mob(Character):
 
     def styled_name(self) -> Spans:
         return markup.spans(self.proto.name)
+
+
+class BaseSession(ABC):
+    """The part of the server's `Session` that the layers below it can see."""
+
+    __slots__ = ()
+
+    actor: Character | None
+    address: str
+    connected_at: float
+    last_input_at: float
+    outbox: Outbox
+
+    @property
+    @abstractmethod
+    def connected(self) -> bool:
+        """False while the link is dead and the character waits to be resumed."""
+
+    @property
+    @abstractmethod
+    def screen_reader(self) -> bool:
+        """Whether to give prose in place of maps, bars and tables."""
+
+    @abstractmethod
+    def begin(self, dialogue: Dialogue) -> None: ...
+
+    @abstractmethod
+    def page(self, lines: Sequence[Line]) -> None:
+        """Send text that may be longer than the window."""
+
+    @abstractmethod
+    def put_back(self, *lines: str) -> None:
+        """Run these lines next."""
+
+    @abstractmethod
+    def hang_up(self) -> None:
+        """Close the connection once all its output has gone."""
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)

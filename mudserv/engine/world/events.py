@@ -5,7 +5,7 @@ It is told at once, and reactions run when the rule has finished.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -14,9 +14,6 @@ from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world.entities import Character, ZoneState
 from mudserv.engine.world.narration import narrate
 from mudserv.engine.world.rulebook import Declaration
-
-if TYPE_CHECKING:
-    from mudserv.engine.world.world import World
 
 
 @dataclass(slots=True)
@@ -81,12 +78,10 @@ class CharacterRenamed(Event):
     id: int
 
 
-V = TypeVar("V", bound=Event)
-
-
 class Hook(Declaration, Struct, frozen=True):
     event: type[Event]
-    handler: Callable[["World", Any], None]
+    handler: Callable[[Any, Any], None]
+    """Given the world and the event."""
 
 
 class Veto(Hook, frozen=True):
@@ -95,13 +90,3 @@ class Veto(Hook, frozen=True):
 
 class Reaction(Hook, frozen=True):
     pass
-
-
-def veto(event: type[V]) -> Callable[[Callable[["World", V], None]], Veto]:
-    """Runs before each event of exactly this type, and may raise `Refused`."""
-    return lambda handler: Veto(event, handler)
-
-
-def reaction(event: type[V]) -> Callable[[Callable[["World", V], None]], Reaction]:
-    """Runs after each event of exactly this type. Those in it may have moved or gone since."""
-    return lambda handler: Reaction(event, handler)

@@ -1,12 +1,15 @@
 """How a rule says no."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from mudserv.engine.text import Value
+from mudserv.engine.text import Message, Value
 from mudserv.engine.text.template import template
 
-if TYPE_CHECKING:
-    from mudserv.engine.world.entities import Character
+
+class _Asker(Protocol):
+    senses: int
+
+    def send(self, *messages: Message) -> None: ...
 
 
 class Refused(Exception):
@@ -16,7 +19,7 @@ class Refused(Exception):
         self.reason = reason
         self.values = values
 
-    def tell(self, asker: "Character") -> None:
+    def tell(self, asker: _Asker) -> None:
         if self.reason:
             asker.send(template(self.reason).line(self.values, asker.senses))
 

@@ -8,16 +8,12 @@ import heapq
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
 from msgspec import Struct
 
-from mudserv.engine.lazy_dataclasses import dataclass
-from mudserv.engine.world.entities import Entity, Mob
+from mudserv.engine.world.entities import Entity, Mob, Timer
 from mudserv.engine.world.rulebook import Declaration
-
-if TYPE_CHECKING:
-    from mudserv.engine.world.world import World
 
 PULSE: Final = 0.1
 """Seconds: the shortest wait, without which a timer that restarts itself could run for ever."""
@@ -30,19 +26,6 @@ E_contra = TypeVar("E_contra", bound=Entity, contravariant=True)
 E = TypeVar("E", bound=Entity)
 
 
-@dataclass(slots=True, eq=False)
-class Timer:
-    kind: str
-    entity: Entity
-    due: float
-    tag: str
-    """Tells apart timers of one kind on one entity."""
-    beat: int = 0
-    """The bucket that it waits in."""
-    key: str = ""
-    """Its place among its entity's timers."""
-
-
 @lru_cache(maxsize=1024)
 def _names(kind: str, tag: str) -> tuple[str, str, str]:
     """The kind, the tag and the key, as strings that thousands of timers can share."""
@@ -51,19 +34,9 @@ def _names(kind: str, tag: str) -> tuple[str, str, str]:
 
 class TimerKind(Declaration, Struct, Generic[E_contra], frozen=True):
     name: str
-    handler: Callable[["World", E_contra, str], None]
+    handler: Callable[[Any, E_contra, str], None]
+    """Given the world, the entity and the tag."""
     stored: bool
-
-
-def timer(
-    name: str, *, stored: bool = False
-) -> Callable[[Callable[["World", E, str], None]], TimerKind[E]]:
-    """Declare a kind of timer. Its handler gets the world, the entity and the tag.
-
-    A `stored` timer is saved with its player or durable item, and stands still while they are
-    out of the game.
-    """
-    return lambda handler: TimerKind(name, handler, stored)
 
 
 class Timers:

@@ -2,14 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Final, Protocol
+from typing import Any, Final, Protocol
 
+from mudserv.engine.world.changes import ChangeTracker
 from mudserv.engine.world.entities import Entity
 from mudserv.engine.world.events import Event, Hook, Reaction, Veto
 from mudserv.engine.world.refusal import Refused
-
-if TYPE_CHECKING:
-    from mudserv.engine.world.world import World
+from mudserv.engine.world.rulebook import Rulebook
+from mudserv.engine.world.timers import Timers
 
 MAX_GENERATIONS: Final = 50
 """How far reactions may go on causing reactions in one turn."""
@@ -21,8 +21,17 @@ class LongJobs(Protocol):
     def run_in_slices(self, steps: Iterator[object], *, at_once: bool = True) -> None: ...
 
 
+class _World(Protocol):
+    """What a turn needs of the world, besides handing it to each hook."""
+
+    rulebook: Rulebook
+    timers: Timers
+    tracker: ChangeTracker
+    moves: int
+
+
 class Turns:
-    def __init__(self, world: "World", on_fault: Callable[[Exception], None]) -> None:
+    def __init__(self, world: _World, on_fault: Callable[[Exception], None]) -> None:
         self._world = world
         self.on_fault = on_fault
         self._vetoes = _by_event(world.rulebook.all(Veto))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Final
 
 from mudserv.engine.lazy_dataclasses import dataclass
-from mudserv.engine.world.facets import Records
+from mudserv.engine.world.records import Records
 from mudserv.networks.intermud import grammar, signing
 from mudserv.networks.intermud.event_log import EventLog, label
 from mudserv.networks.intermud.grammar import Packet

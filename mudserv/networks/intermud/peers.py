@@ -5,7 +5,7 @@ from typing import ClassVar, Final
 
 from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Facet
-from mudserv.engine.world.facets import Records
+from mudserv.engine.world.records import Records
 from mudserv.networks.intermud.messages import UNKNOWN, Mud
 from mudserv.networks.intermud.settings import Address, IntermudSettings, ip_address, parse_address
 from mudserv.server.rates import Occupancy

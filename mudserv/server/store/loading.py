@@ -14,8 +14,8 @@ from mudserv.engine.content.prototypes import Container, ItemProto
 from mudserv.engine.content.terms import ItemFlag, ItemKind
 from mudserv.engine.text import markup
 from mudserv.engine.world import Entity, Holder, Item, Player, Room, World
+from mudserv.engine.world.entities import Timer
 from mudserv.engine.world.facets import SET_ASIDE, Facets
-from mudserv.engine.world.timers import Timer
 from mudserv.engine.world.world import MADE_IN_PLAY
 from mudserv.game.houses.records import all_houses
 from mudserv.server.store import lenient_rows

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
-from mudserv.engine.world.facets import F, Logs
+from mudserv.engine.world.facets import F
+from mudserv.engine.world.records import Logs
 from mudserv.server.sessions.scheduler import Scheduler
 from mudserv.server.store.store import Store
 

@@ -1,6 +1,7 @@
 import pytest
 
-from mudserv.engine.world.timers import Timers, timer
+from mudserv.engine.world import timer
+from mudserv.engine.world.timers import Timers
 
 
 def test_one_kind_of_timer_cannot_replace_another():

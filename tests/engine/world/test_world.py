@@ -6,7 +6,7 @@ import pytest
 from mudserv.engine.content.terms import Condition
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.world import Affect, Event, Item, Refused, act, reaction, timer, veto
-from mudserv.engine.world.timers import Timer
+from mudserv.engine.world.entities import Timer
 from mudserv.game.characters.affects import apply_affect
 from mudserv.testing import TestGame
 

@@ -5,8 +5,9 @@ import pytest
 from twisted.internet.defer import Deferred
 
 from mudserv.engine.text import Bell, Line
+from mudserv.engine.world import timer
 from mudserv.engine.world.output import Feed, Outbox, unbundled
-from mudserv.engine.world.timers import BEAT, PULSE, timer
+from mudserv.engine.world.timers import BEAT, PULSE
 from mudserv.server.sessions.scheduler import SLICE
 from mudserv.testing import TestGame
 from tests.support.wire import YARD, Wire, factory_for

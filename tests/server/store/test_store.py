@@ -9,7 +9,7 @@ from mudserv.app.operations.requests import Remove, Rename
 from mudserv.engine.content.prototypes import Container
 from mudserv.engine.content.terms import Condition, ItemFlag, Slot, Stat
 from mudserv.engine.world import Affect, Facet, Item, Player, Rights, timer
-from mudserv.engine.world.facets import Logs
+from mudserv.engine.world.records import Logs
 from mudserv.game.accounts.records import Password, account_named, account_of, set_password
 from mudserv.game.characters.affects import apply_affect, seconds_left
 from mudserv.server.store.rows import PLAIN_PLAYER_FIELDS, ItemRow, PlayerRow

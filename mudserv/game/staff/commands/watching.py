@@ -7,7 +7,7 @@ from typing import Final
 from mudserv.engine.dispatch import Turn, commands_under
 from mudserv.engine.text import sentence
 from mudserv.engine.world import BaseSession, Character, Mob, Player, Refused, Rights, Role, World
-from mudserv.engine.world.facets import Logs
+from mudserv.engine.world.records import Logs
 from mudserv.game.clients.listing import Cell, counted, table
 from mudserv.game.staff import surveillance
 from mudserv.game.staff.audit import AUDIT, AuditEntry
