@@ -71,6 +71,8 @@ class Rig:
         player = new_player(self.game.world, name)
         player.room = room
         self.game.turn(lambda: self.game.lobby.admit(session, player, new=True))
+        # The test clock sorts all its calls whenever it gets another, so it cannot keep thousands.
+        self.game.lobby.sessions[session].cancel()
         return player, typist
 
     def fetch(self, path: str) -> None:

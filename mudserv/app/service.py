@@ -3,6 +3,11 @@
 from mudserv.app.startup.process import loading
 
 with loading():
+    # First, and not at the end of a long chain of imports, where Python would map and unmap a
+    # block of its stack for every other call.
+    import mudserv.engine.world  # noqa: F401
+
+    # isort: split
     from twisted.application.service import IService
     from twisted.internet import reactor
 

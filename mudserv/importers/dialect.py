@@ -5,7 +5,6 @@ that its `base` leads to, what its own files and source show, and the operator's
 """
 
 import codecs
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any, Final, Literal, TypeVar
 
 import msgspec
+import tomli
 from msgspec import Meta
 
 from mudserv.engine.content import toml_reading
@@ -130,7 +130,7 @@ def choose_dialect(asked: str | None, files: WorldFiles) -> DialectChoice:
 
 @cache
 def built_in(name: str) -> Layer:
-    own = _numbered(tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8")))
+    own = _numbered(tomli.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8")))
     return merged(built_in(own["base"]) if "base" in own else {}, own, {"base": name})
 
 

@@ -16,6 +16,7 @@ UNUSED_AT_A_WARM_START = {
     "passlib",
     "prometheus_client",
     "tomlkit",
+    "tomllib",
     "tqdm",
     "tree_sitter",
     "treq",
