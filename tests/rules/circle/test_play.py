@@ -2,6 +2,7 @@
 
 import pytest
 
+from mudserv.app.problem import OperatorError
 from mudserv.engine.content.terms import Condition, Position, Slot, Stat
 from mudserv.engine.content.zone import Shop
 from mudserv.game.characters import vitals
@@ -14,6 +15,7 @@ from mudserv.game.followers.pets import purge
 from mudserv.game.magic.book import Book
 from mudserv.game.magic.casting import cast_freely
 from mudserv.game.ruleset import formulas
+from mudserv.rules.circle.specials import caster
 from tests.support.tables import HOUR
 from tests.support.yard import HOME, LANE, ZONE, Yard, now
 
@@ -393,3 +395,52 @@ def test_an_evil_caster_drains_energy(game):
     game.dice.luck = 0.05
     game.wait(3)
     assert "energy drain" in ann.read()
+
+
+def test_a_skilled_whirlwind_goes_on_for_more_turns(game):
+    ann, _ = adept(game), dummy(game, health="9000")
+    ann.do("whirlwind")
+    game.wait(8)
+    assert "You come to a halt." not in ann.read()
+
+
+def test_a_curse_keeps_a_weapons_bonus(game):
+    ann = adept(game, "mage", 19)
+    pike = game.thing("pike", ann.player, **PIKE | {"weapon": {"damage": "2d6+3"}})
+    now(ann, "cast curse pike")
+    assert pike.proto.weapon.damage == "2d5+3"
+
+
+def test_no_food_is_made_for_one_who_could_not_carry_it():
+    spells = '"create food".effects = [{ effect = "provide", item = 1 }]'
+    game = Yard(rule_set="tbamud", rules={"spells": spells})
+    game.thing("bun", game.world.rooms[HOME], kind="food", weight=9000)
+    assert "You could not carry it." in adept(game, "cleric", 30).do("cast 'create food'")
+
+
+def test_a_caster_may_throw_its_spell_at_any_attacker(game):
+    ann, bob = adept(game), adept(game, name="Bob")
+    witch = dummy(game, level=5, health="9000", behaviors=["caster"])
+    ann.do("kill rat"), bob.do("kill rat")
+    rolls = iter([0.9, 0.1])
+    game.dice.random = lambda: next(rolls, 0.1)
+    game.turn(caster.handler, game.world, witch)
+    assert witch.opponent is ann.player and "on you" in bob.read()
+
+
+def test_a_charming_keeper_asks_more(game):
+    ann, keeper = adept(game), dummy(game, stats={"charisma": 20})
+    ware = game.thing("pike", ann.player, cost=1000).proto
+    shops = Shop(id=1, keeper=keeper.proto.id), Shop(id=2)
+    dear, usual = (formulas(game.world).asking_price(each, ware, ann.player) for each in shops)
+    assert dear > usual
+
+
+def test_a_mob_is_as_skilled_as_its_prototype_says(game):
+    rat = dummy(game, skills=["kick"])
+    assert proficiency(game.world, rat, "kick") > proficiency(game.world, rat, "bash") == 0
+
+
+def test_the_ordinary_class_must_be_one_of_the_classes():
+    with pytest.raises(OperatorError, match=r"there is no \[classes.bard\]"):
+        Yard(rule_set="circle", rules={"circle": 'ordinary_class = "bard"'})

@@ -9,6 +9,7 @@ from mudserv.game.characters.skills import Training, exercise
 from mudserv.game.combat.death import kill
 from mudserv.game.fights.engagement import join_battle
 from mudserv.rules.rom.career import Career, seconds_played
+from tests.support.scenes import actions
 from tests.support.yard import HOME, YARD, ZONE, Yard, now
 
 
@@ -424,3 +425,25 @@ def test_casters_regain_more_mana_and_fighters_less_health(game):
 def test_what_a_mob_leaves_out_follows_from_its_level(game):
     mob = game.beast(level=16, health=None, armor=None, conditions=["haste"])
     assert (mob.health, mob.stat(Stat.ARMOR), mob.stat(Stat.DEXTERITY)) == (242, 100, 16)
+
+
+def test_the_prompt_gives_alignment_as_a_number_from_level_ten(game):
+    for name, level, shown in (("Ann", 9, "neutral "), ("Bob", 10, "0 ")):
+        seat = game.hero(name, level=level, alignment="neutral")
+        seat.do("prompt %a")
+        assert str(seat.prompt) == shown
+
+
+def test_a_wand_fetches_its_share_of_charges(shop):
+    ann = shop.hero()
+    shop.thing("rod", ann.player, kind="wand", cost=1000, magic={"charges": 3, "max_charges": 4})
+    assert "3 gold." in ann.do("value rod")
+
+
+def test_a_tap_opens_a_group_and_explains_a_skill(game):
+    taps = actions(game.hero(), "groups warrior default")
+    assert (taps["weaponsmaster"], taps["bash"]) == (("groups weaponsmaster",), ("help bash",))
+
+
+def test_nobody_knows_what_the_tables_lack(game):
+    assert game.rules.proficiency(game.hero().player, "knitting") == 0

@@ -10,6 +10,7 @@ from mudserv.game.combat.melee import land_blow, manner_of
 from mudserv.game.fights.engagement import join_battle
 from mudserv.game.fights.events import FightRound
 from mudserv.rules.rom import elements
+from mudserv.rules.rom.elements import unleash_brands
 from tests.support.yard import LANE, YARD, now
 
 
@@ -477,3 +478,15 @@ def test_what_else_moves_the_chance_of_a_skill(game):
     arm(game, ann, skill="exotic")
     assert game.rules.weapon_skill(ann, "exotic") == 60
     assert odds(ogre, "disarm", ann) == 16
+
+
+def test_a_second_stab_and_a_second_brand_spare_the_dead(game):
+    ann, _ = game.hero("Ann", "thief", 24, knows=["backstab", "dagger"]), game.beast(health="5")
+    arm(game, ann.player, skill="dagger")
+    game.cast(ann, "haste")
+    assert now(ann, "backstab rat").count("Your backstab") == 1
+    bob, rat = game.hero("Bob"), game.beast(health="1")
+    blade = arm(game, bob.player, level=20, brands=["fire", "negative"])
+    game.turn(join_battle, game.world, bob.player, rat)
+    game.turn(unleash_brands, game.world, bob.player, rat, blade)
+    assert not rat.present and bob.player.alignment == 0

@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 
-from mudserv.engine.content.terms import Condition, ItemFlag, Position, Slot, Stat
+from mudserv.engine.content.terms import Condition, DamageType, ItemFlag, Position, Slot, Stat
 from mudserv.game.characters.affects import remove_affect, seconds_left
 from mudserv.game.characters.skills import Training
 from mudserv.game.fights.engagement import join_battle, withdraw
 from mudserv.game.followers.pets import adopt_pet
 from mudserv.game.magic.book import Aim, Book
 from mudserv.game.tuning import classes
-from mudserv.rules.rom.elements import run_fever
+from mudserv.rules.rom.elements import ravage, run_fever
 from tests.support.yard import CHAPEL, HOME, LANE, YARD, ZONE, now
 
 
@@ -444,3 +444,43 @@ def test_a_pet_carries_no_plague_to_whom_its_master_may_not_attack(game):
     for _ in range(200):
         game.turn(run_fever, game.world, dog, 50)
     assert "plague" in rat.affects and not any(each.affects for each in (bob.player, *spared))
+
+
+@pytest.mark.parametrize(
+    ("bonus", "luck", "told"),
+    [(4, 0.5, "glimmers"), (4, 0.87, "glimmers"), (4, 0.97, "blazes"), (9, 0.9, "Nothing")],
+)
+def test_a_weapon_has_odds_of_its_own_in_being_enchanted(game, ann, bonus, luck, told):
+    stats = {"hitroll": bonus, "damroll": bonus}
+    blade = game.thing("blade", ann.player, kind="weapon", modifiers=stats)
+    game.dice.luck = luck
+    game.cast(ann, "enchant weapon", blade, level=30)
+    assert told in ann.read()
+
+
+def test_a_mobs_fury_counts_in_full_against_calm(game):
+    ann, rat = game.hero(), game.beast(level=20)
+    game.turn(join_battle, game.world, ann.player, rat)
+    game.cast(ann, "calm", level=14)
+    assert rat.opponent is ann.player
+    game.cast(ann, "calm", level=20)
+    assert rat.opponent is None
+
+
+def test_the_weakest_plague_neither_harms_nor_spreads(game, ann):
+    assert run_fever(game.world, ann.player, 1) == 0
+
+
+def test_only_so_much_of_a_great_breath_counts_against_belongings(game, ann):
+    cloak = game.thing("cloak", ann.player, kind="worn")
+    game.dice.luck = 0.6
+    game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 800)
+    assert cloak.present
+    game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 1500)
+    assert not cloak.present
+
+
+def test_what_cannot_be_purged_is_not_eaten_away(game, ann):
+    cloak = game.thing("cloak", ann.player, kind="worn", flags=["no_purge"])
+    game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 5000)
+    assert cloak.present
