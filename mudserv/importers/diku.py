@@ -54,6 +54,10 @@ SPELL_VALUES: Final = {
 """Which of an item's values name spells."""
 DRINKS: Final = (ItemKind.DRINK_CONTAINER, ItemKind.FOUNTAIN)
 
+_STAFF_HELP_FILE = re.compile(
+    r"(wizhelp|(old)?oasis|trig|triggers-\w+|(\w+-)?imm(ortal|ref)?)\.hlp"
+    r"|(olc|\wedit(hlp)?|immhelp)\.(hlp|are)"
+)
 _LESS_IS_BETTER: Final = (Stat.ARMOR, *SAVING_THROWS)
 _HARM_OF: Final = {
     attack: harm
@@ -89,7 +93,7 @@ def help_keywords(line: str, quotes: str) -> tuple[str, ...]:
 def holds_staff_help(file: str) -> bool:
     """The entries of these files have no level, or level 0, so only the file's name tells."""
     name = Path(file).name.lower()
-    return re.fullmatch(r"(wizhelp|olc|(old)?oasis|trig|triggers-\w+)\.hlp", name) is not None
+    return _STAFF_HELP_FILE.fullmatch(name) is not None
 
 
 def with_small_article(name: str) -> str:

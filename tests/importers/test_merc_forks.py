@@ -238,7 +238,9 @@ def test_load_chances(tmp_path, resets):
 
 def test_keyed_records(tmp_path):
     mobs = ROM_OLC[ROM_OLC.index("#200\nwright") : ROM_OLC.index("#0")]
-    keyed = "#1\nName: cat~\nShort: a cat~\nLong: A cat\nnaps.~\nAct: AB\nLevel: 3\nLives: 9\nEnd\n"
+    keyed = (
+        "#1\nName: cat~\nShort: a cat~\nLong: A cat\nnaps.~\nAct: AB 0\nLevel: 3\nLives: 9\nEnd\n"
+    )
     cat = read(tmp_path, ROM_OLC, (mobs, keyed))[1].mobs[1]
 
     assert (cat.name, cat.presence, cat.level) == ("a cat", "A cat naps.", 3)
@@ -294,9 +296,10 @@ def test_a_negative_number_is_a_set_of_flags_with_its_highest_bit(tmp_path):
 
 
 def test_a_text_in_two_languages_is_read_in_english(tmp_path):
-    world = read(tmp_path, MERC, ("the wright~", "@eng the wright@rus ~~плотник~~~"))[1]
+    edits = ("the wright~", "@eng the wright@rus ~~плотник~~~"), ("an adze~", "an ~~adze~")
+    world = read(tmp_path, MERC, *edits)[1]
 
-    assert world.mobs[200].name == "the wright"
+    assert (world.mobs[200].name, world.items[200].name) == ("the wright", "an -adze")
 
 
 def test_a_dialect_file_names_what_could_only_be_guessed(tmp_path):
@@ -377,11 +380,12 @@ def test_staffs_helps_stay_theirs_in_a_fork_that_has_added_levels(tmp_path):
     assert hidden == ["imotd", "goto", "slay"]
 
 
-def test_the_editors_help_is_for_staff_though_its_level_is_0(tmp_path):
+@pytest.mark.parametrize("file", ["olc.hlp", "sedit.hlp", "immhelp.are"])
+def test_the_editors_help_is_for_staff_though_its_level_is_0(tmp_path, file):
     olc = "#HELPS\n0 REDIT~\nEdit a room.\n~\n0 $~\n#$\n"
     for name, text in {
-        "area.lst": "olc.hlp\nyard.are\n$\n",
-        "olc.hlp": olc,
+        "area.lst": f"{file}\nyard.are\n$\n",
+        file: olc,
         "yard.are": MERC,
     }.items():
         (tmp_path / name).write_text(text)
@@ -404,6 +408,7 @@ def test_a_help_about_a_staff_command_is_for_staff_though_its_level_is_0(tmp_pat
         "STAT STATS": "Syntax: stats",
         "REMORT": "Start again.",
         "SUMMON": "A spell.",
+        "1154073547 MOBPROGS": "Script.",
     }
     written = "".join(f"0 {keywords}~\n{text}\n~\n" for keywords, text in helps.items())
     files = {
@@ -416,6 +421,7 @@ def test_a_help_about_a_staff_command_is_for_staff_though_its_level_is_0(tmp_pat
     assert [each.keywords for each in entries if each.staff_only] == [
         ("redit",),
         ("stat", "inspection"),
+        ("mobprogs",),
     ]
 
 
@@ -442,11 +448,12 @@ def test_the_source_names_the_kinds_of_door_and_of_attack(tmp_path):
     assert (wright.attack, wright.damage_type) == ("psionic blow", "mental")
 
 
-def test_a_forks_own_reader_of_strings_is_known_by_its_tilde(tmp_path):
+@pytest.mark.parametrize("edit", [("word = fread_string", "word = fread_buf"), ("fread_", "read_")])
+def test_a_fork_may_have_its_own_functions_to_read_with(tmp_path, edit):
     reader = "char *fread_buf(FILE *fp)\n{\n    while (getc(fp) != '~');\n}\n"
     files = {
         "src/merc.h": HEADER,
-        "src/db2.c": reader + LOADER.replace("word = fread_string", "word = fread_buf"),
+        "src/db2.c": reader + LOADER.replace(*edit),
         "area/yard.are": ROM_OLC.replace(ROM_HEAD, "ABG H 0 -100\n12 3d6+9 1 2 3 7\n"),
     }
 
@@ -460,8 +467,11 @@ def test_a_text_may_start_with_a_colour_that_looks_like_a_records_number(tmp_pat
     assert (reading.omissions, list(world.mobs)) == ((), [200])
 
 
-@pytest.mark.parametrize(("flags", "found"), [("[]", set()), ("[dark safe]", {"dark", "peaceful"})])
-def test_flags_may_be_named_in_brackets(tmp_path, flags, found):
+@pytest.mark.parametrize(
+    ("flags", "found"),
+    [("[]", set()), ("[dark safe]", {"dark", "peaceful"}), ("+YnnY", {"dark", "indoors"})],
+)
+def test_other_ways_to_write_flags(tmp_path, flags, found):
     assert read(tmp_path, MERC, ("0 8|4 1\n", f"0 {flags} 1\n"))[1].rooms[200].flags == found
 
 
@@ -501,3 +511,18 @@ def test_the_game_and_its_listed_areas_may_lie_one_folder_down(tmp_path):
 
     shutil.copytree(tmp_path / "live", tmp_path / "test")
     assert read_world(tmp_path).errors[0].message.endswith("name one of them: live, test")
+
+
+@pytest.mark.parametrize("flags", ["ABTef Hu -15 0", "AB H\n-2 2\n100"])
+def test_a_mobs_flags_are_known_by_the_dice_that_follow(tmp_path, flags):
+    edits = ("ABG 0 0 0", flags), ("medium 0", "medium flesh 7")
+    wright = read(tmp_path, ROM_OLC, *edits)[1].mobs[200]
+
+    assert (wright.level, "sanctuary" in wright.conditions) == (12, True)
+
+
+def test_a_mobs_level_may_have_a_line_of_its_own(tmp_path):
+    edit = "ABG 0 0 0\n12 2 ", "+YY +n 0 0\n12 0 0 2\n"
+    wright = read(tmp_path, ROM_OLC, edit)[1].mobs[200]
+
+    assert (wright.level, wright.health, "sentinel" in wright.flags) == (12, "3d6+140", True)

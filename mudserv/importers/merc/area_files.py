@@ -107,4 +107,4 @@ def _in_english(text: str, log: ImportLog) -> str:
     log.assume("of texts in two languages, only the English is read")
     # The line ends stay, so that problems are reported on the right lines.
     english = _TRANSLATION.sub(lambda found: "\n" * found[0].count("\n"), text)
-    return english.replace("@eng ", "")
+    return english.replace("@eng ", "").replace("~~", "-")

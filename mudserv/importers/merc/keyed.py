@@ -18,6 +18,8 @@ _WORD = re.compile(rf"{values.QUOTED}|\S+")
 _FIRST_KEY = re.compile(r"\s*+(?i:vnum|name|keywords)(?::|[ \t]++\S)")
 _SECOND_KEY = re.compile(r"^[ \t]*+(?i:short|desc|sect|level|long)\w{0,8}+[: \t]", re.M)
 _EXIT, _DETAIL = re.compile(EXIT), re.compile(DETAIL)
+_SET_IN_WORDS = re.compile(r"[A-Z0-9]++[a-f]*+(?: ++[A-Z0-9]++[a-f]*+)++")
+"""Each holds 32 bits."""
 _END_OF_LIST = re.compile(r"(?:^| )EOL$")
 _EXIT_ON_A_LINE = re.compile(
     rf"\s++([a-z]++)~([^~\n]*+)~\s*+({values.NUMBER})\s++({values.NUMBER}){values.STRING * 2}"
@@ -157,6 +159,8 @@ class KeyedRecord:
             self._add("apply", words[1], words[2])
         elif not key or (names[0] if names else key) in self.fields.keys() - {"_"}:
             self._add(UNREAD, f"{key} {value}".strip())
+        elif len(names) == 1 and names[0] in SETS and _SET_IN_WORDS.fullmatch(value):
+            self.fields[names[0]] = "&".join(words)
         elif len(names) > 1:
             self.fields |= zip(names, _WORD.findall(value.removesuffix("~")), strict=False)
         else:

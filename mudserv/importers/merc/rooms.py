@@ -72,7 +72,7 @@ def _add_exit(
         named = dict(zip(words.dialect.layouts["exit"], rest[0].split(), strict=False))
         rest = [named.get(name, "0") for name in ("door", "key", "to")]
     else:
-        rest[0] += "~"
+        rest[0] = f"{rest[0].strip()}~"
     key, target = (vnum(values.number(token) or 0, first=1) for token in rest[1:])
     direction = words.pick(record, way.partition(" ")[0], "directions", "direction", None)
     if direction is None:

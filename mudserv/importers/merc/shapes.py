@@ -25,7 +25,10 @@ _LINE = re.compile(r"(\S[^\n]*+)")
 _TOKEN = re.compile(rf"{values.QUOTED}|[A-Za-z][A-Za-z -]{{0,40}}~|[^\s~]*~|\S+")
 _FLAG_WORD: Final = r"(?:[-+0-9A-Z][\w|&.-]*+|[a-z]{1,6}+)"
 _FIRST_LINE = re.compile(rf"\s*+[\w|&'+-]++(?:[ \t]++{_FLAG_WORD})*+[ \t]*+(?:\n|\Z)", re.ASCII)
-_PROSE = re.compile(r"(?:[a-z]{2} +[A-Za-z][a-z]|[A-Z][a-z]{2,} +[a-z]{2})(?![\w|]* +[0-9]+ )")
+_PROSE = re.compile(
+    r"(?:[a-z]{2} +[A-Za-z][a-z]|[A-Z][a-z]{2,} +[a-z]{2})(?![\w|]* +(?:-?[0-9]|[A-Z]+[a-f]*\s*$))"
+)
+"""Small letters are flags too, but numbers or more flags follow those."""
 _POSITIONS: Final = ("stand", "sit", "rest", "sleep", "fight", "dead", "stun", "incap", "mort")
 _STRINGS: Final = {
     "mob": ("keywords", "short", "long", "description"),
@@ -92,22 +95,28 @@ def _mob(lines: Lines, smaug: bool) -> list[str]:
     """The flags stand before the line with the dice, though a fork may put short lines nearby."""
     diced = next((i for i in range(1, len(lines[:6])) if any(map(values.dice, lines[i]))), 1)
     long_enough = [index for index in range(diced) if len(lines[index]) >= 3]
-    flags = max(long_enough, key=lambda index: (lines[index][-1].isalpha(), index), default=0)
+    flags = max(long_enough, key=lambda index: (_has_letters(lines[index]), index), default=0)
     others = [*lines[:flags], *lines[flags + 1 : diced]]
     own = _mob_from_flags([lines[flags], *lines[diced:]], smaug)
     if not own or not all(map(_is_numbers, others)):
         return []
-    return [*[""] * flags, own[0], *[""] * (diced - flags - 1), *own[1:]]
+    between = [""] * (diced - flags - 1)
+    if between and "level" not in own[1]:
+        between[-1] = "level"
+    return [*[""] * flags, own[0], *between, *own[1:]]
+
+
+def _has_letters(line: Sequence[str]) -> tuple[bool, bool]:
+    """At its end, as Merc's `S`, and anywhere."""
+    return line[-1].isalpha(), any(values.number(token) is None for token in line)
 
 
 def _mob_from_flags(lines: Lines, smaug: bool) -> list[str]:
-    if (
-        len(lines) < 2
-        or len(lines[0]) < 3
-        or not (_is_numbers(lines[1]) or values.dice(lines[1][0]))
-    ):
+    if len(lines) < 2 or not (_is_numbers(lines[1]) or values.dice(lines[1][0])):
         return []
     dice = [index for index, token in enumerate(lines[1]) if values.dice(token)]
+    if len(lines[0]) < (2 if len(dice) == 3 else 3):
+        return []
     figures = ["level", *["?"] * len(lines[1])]
     names = ("health", "mana", "damage") if len(dice) == 3 else ("health", "damage")
     for index, name in zip(dice, names, strict=False):
@@ -131,6 +140,8 @@ def _mob_from_flags(lines: Lines, smaug: bool) -> list[str]:
 
 def _flag_line(tokens: Sequence[str], last: str) -> str:
     """With more sets of flags than two, forks disagree on which of them holds the affects."""
+    if len(tokens) == 2:
+        return "act affects"
     last = "letter" if tokens[-1].isalpha() else last if len(tokens) > 3 else ""
     between = len(tokens) - 2 - bool(last)
     return f"act {'affects' if between == 1 else '? ' * between} alignment {last}"

@@ -32,7 +32,7 @@ _NEEDED: Final = {
 }
 _AS_A_NUMBER: Final = {"condition": "quality", "race": "race_number"}
 """Fields that are words in the stock games, and mean something else as numbers."""
-_READ = re.compile(r"\bfread_(\w+)")
+_READ = re.compile(r"\b(?:fread_|read_(?=string|number|flag|word|letter|long))(\w+)")
 _MEMBER = re.compile(r"\w\s*(?:->|\.)\s*(\w+(?:\s*\[\s*\w+\s*\])*)")
 _ASSIGNED = re.compile(r"\s*(?:[\w*]+\s+)*?\*?(\w+)\s*(\[\s*\w+\s*\])?\s*=[^=]")
 _SCAN = re.compile(r'sscanf\s*\(\s*\w+\s*,\s*"[^"]*"\s*,([^;]*?)\)\s*[;=!<>)]')
@@ -61,7 +61,7 @@ def source_layouts(source: GameSource) -> dict[str, list[Layout]]:
     readers = (reader for text in source.code for reader in _READER.finditer(text))
     string_readers = {reader[1] for reader in readers if "'~'" in reader[0]} - {"word"}
     for text in source.code:
-        for loader in _LOADER.finditer(text) if "fread_" in text else ():
+        for loader in _LOADER.finditer(text) if "read_string" in text else ():
             kind = _KINDS[loader[1].lower()]
             for reads in _Loader(source, loader[0], string_readers).ways():
                 layout = _layout(kind, reads)
@@ -83,7 +83,7 @@ class _Loader:
             node
             for node in descendants(parse(self._text))
             if node.type == "compound_statement"
-            and sum("fread_string" in text_of(each) for each in node.named_children) >= 2
+            and sum("read_string" in text_of(each) for each in node.named_children) >= 2
         ]
         return self._sequence(blocks[0].named_children, 0) if blocks else []
 
@@ -131,7 +131,7 @@ class _Loader:
         text = text_of(statement)
         for call in _READ.finditer(text):
             after = self._bytes[statement.end_byte : statement.end_byte + _LOOK_AHEAD]
-            following = after.decode(errors="ignore").partition("fread_")[0]
+            following = _READ.split(after.decode(errors="ignore"), maxsplit=1)[0]
             if call[1] == "line":
                 yield _Read(_scanned(following), "line")
             elif call[1] != "to_eol":

@@ -15,9 +15,13 @@ from mudserv.importers.merc.sections import Passage
 from mudserv.importers.prose import reflow
 from mudserv.importers.socials import make_social
 
-_HELP = re.compile(r"\s*+([+-]?[0-9]{1,9})(?![0-9])\s*+([^~]{0,1000}+)~\s*+([^~]*+)~")
+_HELP = re.compile(
+    r"\s*+([+-]?[0-9]{1,9})(?![0-9])(?: [0-9]{10}\b)?\s*+([^~]{0,1000}+)~\s*+([^~]*+)~"
+)
+"""A level, perhaps the time of the last edit, keywords and a text."""
 _FURTHER = re.compile(r"\s*+(?![+-]?[0-9]++\s[^~\n]*+~)([^~]*+)~")
 _MAX_TEXTS: Final = 8
+_STAFFS_TOPIC = re.compile(r"imotd|olc|m(ob|ud)prog(ram)?s?|ifchecks")
 _SYNTAX = re.compile(r"(?i)\b(?:syntax|usage) ?: *(\w+)")
 _GREETING = re.compile(r"[0-9]\s+greeting\s*~\s*+([^~]*+)~", re.IGNORECASE)
 _NEXT_HELP = re.compile(r"\n-?[0-9]{1,9}[ \t][^~\n]*+~|\Z")
@@ -71,7 +75,7 @@ def _text_of(entry: re.Match[str]) -> tuple[str, int]:
 
 
 def _is_about_staffs_work(keywords: tuple[str, ...], text: str, words: Vocabulary) -> bool:
-    if "imotd" in keywords:
+    if any(map(_STAFFS_TOPIC.fullmatch, keywords)):
         return True
     staffs = words.staff_commands.intersection(keywords)
     if len(staffs) * 2 > len(keywords):

@@ -18,6 +18,8 @@ _NUMBER = re.compile(NUMBER)
 _FLAGS = re.compile(FLAGS)
 _DICE = re.compile(r"\s*[^\s0-9&|]\s*".join([r"([+-]?[0-9]{1,30})"] * 3))
 _FLAG_PART = re.compile(r"[A-Za-z]|-?[0-9]+")
+_YES_OR_NO = re.compile(r"\+[Yn]+")
+"""1stMud writes a letter for each bit, from the lowest."""
 _WORD_BITS: Final = 32
 
 
@@ -33,6 +35,8 @@ def number(token: str) -> int | None:
 @lru_cache(maxsize=4096)
 def bits(token: str) -> int | None:
     """ROM adds letters up, so one that is repeated carries. SMAUG joins 32-bit words with `&`."""
+    if _YES_OR_NO.fullmatch(token):
+        return sum(1 << bit for bit, letter in enumerate(token[1:]) if letter == "Y")
     if not _FLAGS.fullmatch(token):
         return None
     words = (sum(map(_value_of, _FLAG_PART.findall(word))) for word in token.split("&"))
