@@ -59,7 +59,10 @@ class CheckedHome(Struct, frozen=True):
 
     def commit(self) -> None:
         """Bind the home to its world and purpose, once the start can no longer fail."""
-        self.database.commit(Batch(facts=self.new_facts))
+        if self.new_facts:
+            self.database.commit(Batch(facts=self.new_facts))
+        else:  # A commit would wait for the disk five times.
+            self.database.check_writable()
 
 
 def open_home(home: Home, options: Options, environment: RestartEnvironment) -> CheckedHome:
@@ -83,7 +86,7 @@ def open_home(home: Home, options: Options, environment: RestartEnvironment) -> 
         raise OperatorError(f"the home {home} is a benchmark's, with weak passwords: use another")
     if benchmark and was_benchmark is False:
         raise OperatorError(f"the home {home} holds a real game: give --benchmark a new one")
-    facts: dict[str, object] = {_BENCHMARK_FACT: benchmark}
+    facts: dict[str, object] = {_BENCHMARK_FACT: benchmark} if was_benchmark is None else {}
     reading = None
     if settings.game:
         known = database.fact(WORLD_FACT, Identity)

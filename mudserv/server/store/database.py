@@ -175,6 +175,10 @@ class Database:
             sql.execute("BEGIN IMMEDIATE")
             yield sql
 
+    def check_writable(self) -> None:
+        with self._transaction():
+            pass
+
     def upgrade(
         self,
         back_up: Callable[[], object] = lambda: None,
