@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from mudserv.building.commands.editors import show
-from mudserv.building.files.sync import ZoneFileSync
 from mudserv.building.model.describing import MAX_ROWS, root_of, sheet
 from mudserv.building.model.entries import Address, locate
 from mudserv.building.model.entry_lookup import entry, is_number, zone_named
@@ -15,6 +14,7 @@ from mudserv.engine.content.zone import Zone
 from mudserv.engine.dispatch import REST, Turn, commands_under, resolver
 from mudserv.engine.text import Line, markup, sentence
 from mudserv.engine.world import Character, Item, Mob, Player, Refused, Rights, Room
+from mudserv.engine.world.turns import LongJobs
 from mudserv.game.clients.listing import counted
 from mudserv.game.scripts import Scripts
 from mudserv.game.targets import find, find_nearby, reachable
@@ -123,4 +123,4 @@ def zcheck(turn: Turn, zone: Zone | None = None) -> None:
         summary = sentence("Zone {zone}: {found}.", zone=checked.id, found=found)
         turn.page([summary, *lines[:MAX_ROWS]])
 
-    turn.world.port(ZoneFileSync).scheduler.run_in_slices(steps())
+    turn.world.port(LongJobs).run_in_slices(steps())

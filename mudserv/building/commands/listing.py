@@ -22,6 +22,7 @@ from mudserv.engine.content.searching import (
 from mudserv.engine.dispatch import Command, Turn, commands_under
 from mudserv.engine.text import markup, sentence
 from mudserv.engine.world import STAFF, Event, Refused, Rights, Started, World, reaction
+from mudserv.engine.world.turns import LongJobs
 from mudserv.game.characters.presence import Entered
 from mudserv.game.characters.roles import Appointed
 from mudserv.game.clients.listing import Cell, counted, table, tap
@@ -142,7 +143,7 @@ def vnum(turn: Turn, kind: str, name: str) -> None:
             yield
         _listing(turn, kind, found)
 
-    turn.world.port(ZoneFileSync).scheduler.run_in_slices(steps())
+    turn.world.port(LongJobs).run_in_slices(steps())
 
 
 def _warm_up(world: World, event: Event) -> None:
@@ -157,7 +158,7 @@ def _warm_up(world: World, event: Event) -> None:
     ]
     if world.port(ZoneFileSync).folder is not None:
         steps += [map(shape_of, RECORDS), borrowing_index(catalog).catch_up()]
-    world.port(ZoneFileSync).scheduler.run_in_slices(chain(*steps))
+    world.port(LongJobs).run_in_slices(chain(*steps))
 
 
 WARM_UPS: Final = tuple(reaction(kind)(_warm_up) for kind in (Started, Entered, Appointed))

@@ -7,8 +7,8 @@ from mudserv.engine.dispatch import Turn
 from mudserv.engine.text import Value
 from mudserv.engine.world import Character
 from mudserv.engine.world.timers import TimerKind
+from mudserv.engine.world.turns import LongJobs
 from mudserv.game.clients.listing import counted
-from mudserv.game.staff.ports import StaffService
 
 
 def do_to_each(
@@ -22,4 +22,4 @@ def do_to_each(
         deed.handler(world, targets[0], tag)
     else:
         start = partial(world.timers.start, deed, seconds=0, tag=tag)
-        world.port(StaffService).run_in_slices(map(start, targets))
+        world.port(LongJobs).run_in_slices(map(start, targets))

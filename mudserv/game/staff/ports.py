@@ -1,7 +1,7 @@
 """What staff need from above: connections, absent characters and the process."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 
 from mudserv.engine.world import BaseSession, Character, Mob, Player
 
@@ -23,10 +23,6 @@ class StaffService(ABC):
     @abstractmethod
     def player_on(self, session: BaseSession) -> Player | None:
         """None until it has logged in."""
-
-    @abstractmethod
-    def run_in_slices(self, steps: Iterator[object]) -> None:
-        """Take these steps, in as many turns as they need."""
 
     @abstractmethod
     def dismiss(self, player: Player, reason: str) -> None: ...

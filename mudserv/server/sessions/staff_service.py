@@ -1,6 +1,6 @@
 """Lets the commands of staff reach sessions."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 
 from mudserv.engine.world import BaseSession, Character, Mob, Player, Refused, Rights
 from mudserv.game.staff.ports import StaffService
@@ -30,9 +30,6 @@ class SessionStaffService(StaffService):
 
     def player_on(self, session: BaseSession) -> Player | None:
         return session.player if isinstance(session, Session) else None
-
-    def run_in_slices(self, steps: Iterator[object]) -> None:
-        self._lobby.scheduler.run_in_slices(steps)
 
     def dismiss(self, player: Player, reason: str) -> None:
         self._lobby.dismiss(player, reason)

@@ -7,6 +7,7 @@ from mudserv.engine.dispatch import Dispatcher, Turn, commands_under
 from mudserv.engine.text import Line, sentence
 from mudserv.engine.world import EMBODIED, Player, Refused, Rights, Role, World, echo, timer
 from mudserv.engine.world.entities import Sky
+from mudserv.engine.world.turns import LongJobs
 from mudserv.game.characters.roles import appoint
 from mudserv.game.clients.listing import counted
 from mudserv.game.help.commands import by_topic
@@ -63,7 +64,7 @@ def zecho(turn: Turn, text: str) -> None:
     check_may_build(turn, zone.id)
     check_not_muted(turn.world, turn.actor)
     line = sentence("{text}", text=text)
-    turn.world.port(StaffService).run_in_slices(_tellings(turn.world, line, zone.players))
+    turn.world.port(LongJobs).run_in_slices(_tellings(turn.world, line, zone.players))
 
 
 @command("send <player:online> <text:text>", aliases=("pecho",), users=Rights.ADMIN)
@@ -83,7 +84,7 @@ def _tellings(world: World, line: Line, players: Iterable[Player]) -> Iterator[N
 
 
 def _tell_everyone(world: World, line: Line) -> None:
-    world.port(StaffService).run_in_slices(_tellings(world, line, world.players.values()))
+    world.port(LongJobs).run_in_slices(_tellings(world, line, world.players.values()))
 
 
 @command("announce <text:text>", aliases=("gecho",), users=Rights.ADMIN)
@@ -119,7 +120,7 @@ def shutdown(turn: Turn, when: str = "now", reason: str = "") -> None:
     words = "<warning>The game shuts down {notice}{why}</>"
     line = sentence(words, notice=notice, why=f": {reason}" if reason else ".")
     if when == "now":
-        world.port(StaffService).run_in_slices(_last_words(world, line))
+        world.port(LongJobs).run_in_slices(_last_words(world, line))
     else:
         _tell_everyone(world, line)
         world.timers.start(shut_down, world.sky, int(when))

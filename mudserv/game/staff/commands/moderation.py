@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from mudserv.engine.dispatch import REST, Command, Turn, commands_under, resolver
 from mudserv.engine.text import sentence
 from mudserv.engine.world import Player, Refused, Rights, World
+from mudserv.engine.world.turns import LongJobs
 from mudserv.game.accounts.records import WHOLE_ACCOUNT, split_target
 from mudserv.game.staff.bans import BANNED, Ban, Bans
 from mudserv.game.staff.ports import StaffService
@@ -137,7 +138,7 @@ def _ban(turn: Turn, target: str, ban: Ban) -> None:
     _warn_if_unsaved(turn)
     if not ban.only_new:
         covered = world.part(Bans).players_under(listed)
-        world.port(StaffService).run_in_slices(_put_out(turn, covered))
+        world.port(LongJobs).run_in_slices(_put_out(turn, covered))
 
 
 def _put_out(turn: Turn, players: list[Player]) -> Iterator[None]:
