@@ -5,7 +5,7 @@ from functools import partial
 from typing import Final
 
 from mudserv.engine.content.zone import Wording
-from mudserv.engine.world import Mob, World, act, reaction
+from mudserv.engine.world import Character, Mob, World, act, reaction
 from mudserv.engine.world.tables import Tables, from_tables
 from mudserv.game.behavior import Behavior, Moment, behavior
 from mudserv.game.characters import vitals
@@ -107,5 +107,9 @@ BREATHERS: Final = (
 def poisoner(world: World, mob: Mob) -> None:
     """Has a poisonous bite."""
     if mob.opponent and "poison" not in mob.opponent.affects and _inclined(world):
-        act(_BITES, mob, mob.opponent)
-        cast_freely(world, mob, "poison", mob.opponent)
+        bite(world, mob, mob.opponent)
+
+
+def bite(world: World, mob: Mob, victim: Character) -> None:
+    act(_BITES, mob, victim)
+    cast_freely(world, mob, "poison", victim)

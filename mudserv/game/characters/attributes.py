@@ -2,7 +2,7 @@
 
 from typing import Final, Literal
 
-from mudserv.engine.content.terms import Stat
+from mudserv.engine.content.terms import Condition, Stat
 from mudserv.engine.world import Character
 
 AVERAGE: Final = 12
@@ -13,6 +13,7 @@ Leaning = Literal["good", "neutral", "evil"]
 _MIN, _MAX = 3, 25
 BEST_BONUS: Final = (_MAX - AVERAGE) // 2
 _NEUTRAL_WITHIN: Final = 350
+_WARDS: Final = {"evil": Condition.PROTECT_EVIL, "good": Condition.PROTECT_GOOD}
 
 
 def attribute(character: Character, which: Stat) -> int:
@@ -29,3 +30,8 @@ def leaning(character: Character) -> Leaning:
     if abs(character.alignment) < _NEUTRAL_WITHIN:
         return "neutral"
     return "good" if character.alignment > 0 else "evil"
+
+
+def warded(victim: Character, attacker: Character) -> bool:
+    """Whether the victim has protection from the attacker's alignment."""
+    return _WARDS.get(leaning(attacker)) in victim.conditions

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from mudserv.engine.content.zone import Wording
-from mudserv.engine.world import Character, Mob, World, act
+from mudserv.engine.world import Character, Mob, World
 from mudserv.game.behavior import Moment, behavior
+from mudserv.game.behaviors.tactics import bite
 from mudserv.game.characters.attackers import Attackers
 from mudserv.game.characters.attributes import leaning
 from mudserv.game.magic.book import Book
@@ -12,9 +12,6 @@ from mudserv.game.magic.casting import announce, cast_freely, check_magic
 from mudserv.game.odds import chance
 from mudserv.rules.circle.tables import figures, reached
 
-_BITES: Final = Wording(
-    target="{actor} sinks venomous fangs into you.", others="{actor} bites {target}."
-)
 _SMITING_LEVEL: Final = 13
 _SMITES_WITH: Final = {"evil": "energy drain", "good": "dispel evil"}
 
@@ -44,5 +41,4 @@ def _throw(world: World, mob: Mob, name: str, victim: Character) -> None:
 def poisoner(world: World, mob: Mob) -> None:
     """Has a poisonous bite, which it uses the less often the higher its level."""
     if mob.opponent is not None and chance(world, 100 / (mob.level + 1)):
-        act(_BITES, mob, mob.opponent)
-        cast_freely(world, mob, "poison", mob.opponent)
+        bite(world, mob, mob.opponent)

@@ -7,7 +7,7 @@ from mudserv.engine.content.terms import Condition, DamageType, MobFlag, Positio
 from mudserv.engine.world import Character, Mob, Player
 from mudserv.engine.world.senses import AWAKE, SEE_HIDDEN, SEE_INVISIBLE
 from mudserv.game.characters.affects import remove_affect, seconds_left
-from mudserv.game.characters.attributes import leaning
+from mudserv.game.characters.attributes import warded
 from mudserv.game.characters.progress import gain_experience
 from mudserv.game.characters.skills import exercise
 from mudserv.game.combat.fleeing import open_ways
@@ -20,7 +20,6 @@ from mudserv.rules.rom.skills import DAZED, Skills, weapon_skill_name
 
 _MOB_THAC0: Final = {MobFlag.WARRIOR: -10, MobFlag.THIEF: -4, MobFlag.CLERIC: 2, MobFlag.MAGE: 6}
 """At level 32, by the first of these flags that it has."""
-_WARDS: Final = {"evil": Condition.PROTECT_EVIL, "good": Condition.PROTECT_GOOD}
 _SPRAWLED: Final = "bash"
 """The affect on one whose own bash has missed, until the next swing at them."""
 _A_THIRD: Final = 33
@@ -154,7 +153,7 @@ class Fights(Skills):
                 harm = knee + (harm - knee) // 2
         if harm > 1 and Condition.SANCTUARY in victim.conditions:
             harm //= 2
-        if attacker is not None and _WARDS.get(leaning(attacker)) in victim.conditions:
+        if attacker is not None and warded(victim, attacker):
             harm -= harm // 4
         resisted = self.resistance(victim, damage_type)
         return harm - (harm // 3 if resisted == _A_THIRD else over(harm * resisted, 100))

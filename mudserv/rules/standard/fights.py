@@ -13,7 +13,7 @@ from mudserv.engine.content.terms import (
     Stat,
 )
 from mudserv.engine.world import Character, Mob
-from mudserv.game.characters.attributes import bonus, leaning
+from mudserv.game.characters.attributes import bonus, warded
 from mudserv.game.characters.skills import check, exercise
 from mudserv.game.combat.melee import weapon_of
 from mudserv.game.odds import chance
@@ -28,7 +28,6 @@ _EXTRA_ATTACKS: Final = {"second attack": 0.7, "third attack": 0.5}
 _BIG_EDGE: Final = 15
 """The percent to hit that is gained on a foe who is down, and lost on one who cannot be seen."""
 _COINS_PER_LEVEL: Final = 50
-_WARDS: Final = {"evil": Condition.PROTECT_EVIL, "good": Condition.PROTECT_GOOD}
 _IMMUNE_BY_FLAG: Final = {
     Condition.BLIND: MobFlag.NO_BLIND,
     Condition.ASLEEP: MobFlag.NO_SLEEP,
@@ -113,7 +112,7 @@ class Fights(Characters, Skills):
         if conditions := victim.conditions:
             if Condition.SANCTUARY in conditions:
                 amount /= 2
-            if attacker is not None and _WARDS.get(leaning(attacker)) in conditions:
+            if attacker is not None and warded(victim, attacker):
                 amount *= 0.75
         return max(1, round(amount)) if amount > 0 else 0
 
