@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any, Final
 
 MAX_DEPTH: Final = 12
@@ -32,7 +33,7 @@ def encode(value: object) -> str:
 
 
 def decode(text: str) -> Any:
-    tokens = (found[0] for found in _TOKEN.finditer(text))
+    tokens = map(itemgetter(0), _TOKEN.finditer(text))
     value = _value(next(tokens, ""), tokens, MAX_DEPTH)
     if next(tokens, None) is not None:
         raise Malformed("there is more after the value")
@@ -46,7 +47,7 @@ def _value(token: str, tokens: Iterator[str], depth: int) -> Any:
         elements = list(_elements(token, tokens, depth - 1))
         return elements if token == "({" else dict(elements)
     if len(token) > 1 and token[0] == '"':
-        return _ESCAPE.sub(r"\1", token[1:-1])
+        return _ESCAPE.sub(r"\1", token[1:-1]) if "\\" in token else token[1:-1]
     if token.isascii() and token[-1:].isdigit():
         return float(token) if "." in token else int(token)
     raise Malformed(f"{token!r} is not a value" if token else "it ends too soon")

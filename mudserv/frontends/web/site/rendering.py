@@ -4,7 +4,6 @@ Templates hold no code, so that an operator can replace one. `<t:slot name="x"/>
 `t:render` takes `each:x`, `if:x` or `unless:x`. Twisted escapes whatever goes into the page.
 """
 
-from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -58,7 +57,10 @@ class PageTemplate:
 
     def _fill(self, node: Any, facts: Mapping[str, Any], root: str, *, in_url: bool = False) -> Any:
         if isinstance(node, list):
-            return [self._fill(each, facts, root, in_url=in_url) for each in node]
+            return [
+                each if isinstance(each, str) else self._fill(each, facts, root, in_url=in_url)
+                for each in node
+            ]
         if isinstance(node, slot):
             if node.name not in facts:
                 raise TemplateError(
@@ -80,7 +82,21 @@ class PageTemplate:
             if name in _LINKS and value.startswith("/") and not value.startswith("//"):
                 value = root + value[1:]
             attributes[name] = value
-        return Tag(tag.tagName, attributes, self._fill(tag.children, facts, root))
+        return Tag(tag.tagName, attributes, _joined(self._fill(tag.children, facts, root), []))
+
+
+def _joined(nodes: list[Any], flat: list[Any]) -> list[Any]:
+    """The same content in the fewest nodes, since Twisted writes each by a coroutine of its own."""
+    for node in nodes:
+        if isinstance(node, list):
+            _joined(node, flat)
+        elif isinstance(node, Tag) and not node.tagName:
+            _joined(node.children, flat)
+        elif isinstance(node, str) and flat and isinstance(flat[-1], str):
+            flat[-1] += node
+        else:
+            flat.append(node)
+    return flat
 
 
 def _scopes(render: str | None, facts: Any) -> list[Mapping[str, Any]]:
@@ -92,7 +108,7 @@ def _scopes(render: str | None, facts: Any) -> list[Mapping[str, Any]]:
     if directive == "unless":
         return [] if value else [facts]
     values = (value if directive == "each" else [value]) if value else ()
-    return [ChainMap(each, facts) if isinstance(each, dict) else facts for each in values]
+    return [{**facts, **each} if isinstance(each, dict) else facts for each in values]
 
 
 def _shown(value: object, root: str) -> Any:
