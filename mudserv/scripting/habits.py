@@ -4,11 +4,10 @@ from typing import ClassVar, Final
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.lazy_dataclasses import dataclass
-from mudserv.engine.world import Character, Event, Facet, Mob, World, timer
+from mudserv.engine.world import Character, Event, Facet, Item, Mob, Room, World, timer
 from mudserv.game.fights.engagement import start_fight
 from mudserv.game.movement.moving import walk
 from mudserv.game.movement.tracking import trail
-from mudserv.game.scripts import Scripted
 
 MAX_REMEMBERED: Final = 100
 BEAT_SECONDS: Final = 4
@@ -25,7 +24,7 @@ class Memory(Facet):
 
 @dataclass(slots=True)
 class DelayEnded(Event):
-    owner: Scripted
+    owner: Character | Item | Room
 
 
 def remember(mob: Mob, someone: Character, command: str) -> None:
@@ -59,5 +58,5 @@ def hunt(world: World, hunter: Mob, tag: str) -> None:
 
 
 @timer("script_delay")
-def delay(world: World, owner: Scripted, tag: str) -> None:
+def delay(world: World, owner: Character | Item | Room, tag: str) -> None:
     world.emit(DelayEnded(owner))

@@ -155,4 +155,5 @@ def _is_clocked(trigger: Trigger | None) -> bool:
 
 @reaction(DelayEnded)
 def delay_ended(world: World, ended: DelayEnded) -> None:
-    fire(world, ended.owner, TriggerType.DELAY)
+    if isinstance(ended.owner, Scripted):
+        fire(world, ended.owner, TriggerType.DELAY)
