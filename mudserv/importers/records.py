@@ -121,8 +121,10 @@ class SourceRecord:
 
     def dice(self, count: int, sides: int, bonus: int, what: str) -> str:
         if not 0 <= min(count, sides) <= max(count, sides, abs(bonus)) <= _MAX_DICE:
-            count = self.within(count, f"{what} dice", most=_MAX_DICE)
+            written, count = count, self.within(count, f"{what} dice", most=_MAX_DICE)
             sides = self.within(sides, f"{what} sides", most=_MAX_IN_DICE)
+            if written > count and sides:  # The dice that are not rolled add their mean.
+                bonus += (written - count) * (sides + 1) // 2
             bonus = self.within(bonus, f"{what} bonus", -_MAX_IN_DICE, _MAX_IN_DICE)
         if not count or not sides:
             return str(max(bonus, 0))

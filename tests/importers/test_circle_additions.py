@@ -135,3 +135,59 @@ def test_a_text_that_runs_on_over_a_number_is_pointed_out(tmp_path):
     reading, _ = read(tmp_path, edited(CIRCLE, "obj/1.obj", "blunt.\n~", "blunt.\n#104\nrag~"))
 
     assert complaints(reading) == ["1.obj:12: #104 is read as part of a text: a ~ may be missing"]
+
+
+@pytest.mark.parametrize("folder", ["lib/areas", "lib/world/small"])
+def test_files_in_a_folder_that_the_stock_games_lack(tmp_path, folder):
+    files = {f"{folder}/{name.replace('tinyworld', 'marsh')}": text for name, text in DIKU.items()}
+    files[f"{folder}/marsh.mob"] = DIKU["tinyworld.mob"].replace("$~", "%%~")
+    reading = read_world(write(tmp_path, files | {"lib/motd": "Wet.", f"{folder}/index.mob": "1"}))
+
+    assert (len(Catalog(reading.runnable()).mobs), reading.left_out) == (2, "")
+    assert reading.source.manifest.notices == {"motd": "Wet."}
+    assert "no index lists them" in reading.assumptions[0]
+
+
+@pytest.mark.parametrize("file", ["wld_en/1.wld", "wld/Tannery"])
+def test_rooms_under_other_names(tmp_path, file):
+    files = {f"lib/world/{name}".replace("wld/1.wld", file): text for name, text in CIRCLE.items()}
+
+    assert list(Catalog(read_world(write(tmp_path, files)).runnable()).rooms) == [100, 101]
+
+
+def test_an_exit_with_further_texts(tmp_path):
+    _, world = read(tmp_path, edited(CIRCLE, "wld/1.wld", "hatch~\n2", "hatch~\nducks~\n~\n2"))
+    yard = world.rooms[100]
+
+    assert (yard.exits["north"].to, yard.foreign["exit texts"]) == (101, "ducks~")
+
+
+def test_a_whole_number_as_the_first_price_factor(tmp_path):
+    rows = f"#100~ 101 103 -1 -1 102 2 0.1 5 0 0 0 0 {'a~ ' * 7}0 0 100 0 100 0 28 0 0 $~"
+    shop = read(tmp_path, CIRCLE | {"shp/1.shp": rows.replace(" ", "\n")})[1].shops[100]
+
+    assert (shop.products, shop.markup, shop.offer) == ((101, 103, 102), 2, 0.1)
+
+
+def test_a_folder_of_a_kind_that_is_not_read_is_named(tmp_path):
+    reading = read_world(write(write_circle(tmp_path, CIRCLE), {"lib/world/boats/index": "$"}))
+
+    assert reading.assumptions[0].endswith("not read: boats")
+
+
+def test_more_dice_than_are_rolled_keep_their_mean(tmp_path):
+    _, world = read(tmp_path, edited(CIRCLE, "mob/1.mob", "2d6+60", "10099d3+60"))
+
+    assert world.mobs[100].health == "9999d3+260"
+
+
+def test_a_dialect_file_says_where_the_records_are(tmp_path):
+    files = {f"lib/{name}": text for name, text in DIKU.items() if ".wld" not in name}
+    files["parts/marsh.txt"] = DIKU["tinyworld.wld"]
+    files["ours.toml"] = 'files.room = ["../parts/*.txt", "lost.wld"]'
+    assert "has no rooms" in read_world(write(tmp_path, files)).errors[0].message
+
+    reading = read_world(tmp_path, str(tmp_path / "ours.toml"))
+
+    assert list(Catalog(reading.runnable()).rooms) == [100, 200]
+    assert "lost.wld is named, but there is no such file" in complaints(reading)[0]

@@ -145,3 +145,24 @@ def test_a_table_that_no_header_has_comes_from_the_names_that_the_game_prints(tm
         {"no_mobs", "peaceful"},
     )
     assert complaints(reading) == []
+
+
+@pytest.mark.parametrize(("base", "told"), [(20, False), (30, True)])
+def test_a_sum_in_a_loader_of_dikus_kind(tmp_path, base, told):
+    body = f'fscanf(fl, "%d", &tmp); mob->hitroll = {base} - tmp; mob->armor = 10 * tmp;'
+    reading, _ = with_source(tmp_path, CIRCLE, loader("boot_mobs", f"{body} reset_zone(1);"))
+
+    assert remarks(reading).endswith("has sums of its own for mob thac0") == told
+
+
+def test_a_loader_is_read_to_its_end_whatever_its_indents(tmp_path):
+    files = edited(TBAMUD, "obj/1.obj", "1 5 0 4 12", "1 5 0 4")
+    code = weights("if (odd) { log(\"}\", '}');\n}\nobj->timer = t[3];")
+
+    assert with_source(tmp_path, files, code)[1].items[100].lifetime_hours == 4
+
+
+def test_a_figure_that_the_loader_works_out_is_reported(tmp_path):
+    code = loader("parse_mobile", "GET_GOLD(mob) = 9 * GET_LEVEL(mob); GET_EXP(mob) = 0;")
+
+    assert remarks(with_source(tmp_path, CIRCLE, code)[0]).endswith("own for mob gold")

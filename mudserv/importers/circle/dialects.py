@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from mudserv.engine.content.fields import Count, Id
 from mudserv.importers.chances import CHANCE_RULES, infer_chance
-from mudserv.importers.circle.folder import WorldFolder
+from mudserv.importers.circle.folder import Kind, WorldFolder
 from mudserv.importers.circle.layouts import Outline, leading_numbers, parse_layout, written
 from mudserv.importers.circle.learning import MIN_TEXTS, learn, sample
 from mudserv.importers.colors import infer_colors
@@ -50,6 +50,8 @@ class CircleDialect(Dialect, frozen=True, kw_only=True):
     """The kinds of record that are written as `Key: value` lines, and have no layout."""
     chance_in: Annotated[str, Meta(pattern="^[MOGEP]*$")] = "MOGEP"
     """The resets that `chance` holds for."""
+    files: dict[Kind, tuple[str, ...]] = {}
+    """Where the records of a kind are, from the `lib` folder. A file's name may have a `*`."""
     limit_in: Annotated[str, Meta(pattern="^[MOGEP]*$")] = "MOGEP"
     """The resets whose limit counts."""
     zero_is_no_limit: bool = False
@@ -80,7 +82,7 @@ class Survey:
     def base(self) -> str:
         """The built-in dialect that is most like the world."""
         texts, samples = self._folder.texts, self._samples
-        if self._folder.side_by_side:
+        if self._folder.side_by_side and self._top_only:
             return "diku"
         wide = _most(samples["mob"] or samples["room"], lambda each: len(each.rows[0]) >= 6)
         long_zones = any(len(each.rows[0]) == 10 for each in samples["zone"])

@@ -2,14 +2,19 @@
 
 import os
 import re
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place
 from mudserv.importers.log import ImportLog
 
-SUFFIXES: Final = {
+Kind = Literal["zone", "room", "trigger", "mob", "item", "quest", "shop"]
+Patterns = Mapping[Kind, Sequence[str]]
+
+SUFFIXES: Final[dict[Kind, str]] = {
     "zone": "zon",
     "room": "wld",
     "trigger": "trg",
@@ -33,8 +38,7 @@ def find_world(path: Path, files: WorldFiles) -> Path | None:
     """A repository may keep the game further down. A folder of several games is no world."""
     has_areas = files.find(path, "area.lst") or files.find(path, "area/area.lst")
     places = _places(path, files)
-    loose = (each for each in places if _loose(files.find(each, "wld") or each, "wld", files))
-    if found := _surely_in(places, files) or (None if has_areas else next(loose, None)):
+    if found := _surely_in(places, files) or (None if has_areas else _likely_in(places, files)):
         return found
     folders = [] if has_areas else [path]
     for _ in range(_MAX_DEPTH):
@@ -67,42 +71,109 @@ def _surely_in(places: list[Path], files: WorldFiles) -> Path | None:
     return next((each for mark in marks for each in places if files.find(each, mark)), None)
 
 
+def _likely_in(places: list[Path], files: WorldFiles) -> Path | None:
+    for place in places:
+        folder = _folder_of(place, "wld", files)
+        if _in_folder(folder, "wld", files) if folder else _loose(place, "wld", files):
+            return place
+    inner = (folder for place in places[1:] or places for folder in _folders_in(place, files))
+    parts = {
+        folder
+        for folder in inner
+        if folder.parent.name.lower() == "world" or _LIB.match(folder.name)
+    }
+    with_rooms = [folder for folder in parts if _loose(folder, "wld", files)]
+    if len(with_rooms) == 1:
+        return with_rooms[0]
+    # Its rooms may be where only a dialect file can tell.
+    return next((place for place in places if files.find(place, f"{_DIKU_NAME}.zon")), None)
+
+
+def _folder_of(root: Path, suffix: str, files: WorldFiles) -> Path | None:
+    """Of folders such as `wld_en` and `wld_ko`, the fullest. The plain name comes before all."""
+    if (plain := files.find(root, suffix)) and plain.is_dir():
+        return plain
+    alike = [
+        each for each in _folders_in(root, files) if each.name.lower().startswith(f"{suffix}_")
+    ]
+    return max(alike, key=lambda folder: len(files.listing(folder)), default=None)
+
+
+def _in_folder(folder: Path, suffix: str, files: WorldFiles) -> list[Path]:
+    """In a folder for one kind, the files may have no suffix."""
+    bare = (path for name, path in files.listing(folder).items() if "." not in name)
+    return _loose(folder, suffix, files) or [path for path in bare if path.is_file()]
+
+
 def _loose(folder: Path, suffix: str, files: WorldFiles) -> list[Path]:
     """In the order of their numbers."""
     if main := files.find(folder, f"{_DIKU_NAME}.{suffix}"):
         return [main]
     paths = files.listing(folder).values()
-    found = [path for path in paths if path.suffix.lower() == f".{suffix}" and path.name[0] != "."]
+    found = [path for path in paths if re.fullmatch(rf"(?i)(?!\.|index\.).*\.{suffix}", path.name)]
     return sorted(found, key=lambda path: re.sub("[0-9]+", lambda n: n[0].zfill(12), path.name))
 
 
 class WorldFolder:
-    def __init__(self, root: Path, log: ImportLog) -> None:
+    def __init__(self, root: Path, log: ImportLog, named: Patterns) -> None:
         self.root = root
         self._log = log
         self._files = log.files
-        self.side_by_side = not self._files.find(root, "wld")
+        self.side_by_side = not _folder_of(root, "wld", self._files)
         """As DikuMUD has them, with no folder for each kind."""
         is_lib = root.name.lower() != "world" and self.side_by_side
-        self._lib = root if is_lib else root.parent
-        self.texts = {kind: self.read_all(self._paths(name)) for kind, name in SUFFIXES.items()}
+        libs = (folder for folder in (root, *root.parents[:2]) if folder.name.lower() == "lib")
+        self.lib = next(libs, root if is_lib else root.parent)
+        self.texts: dict[str, list[WorldText]] = {
+            kind: self.read_all(
+                self._matching(named[kind]) if kind in named else self._paths(suffix)
+            )
+            for kind, suffix in SUFFIXES.items()
+        }
+
+    def unread_folders(self) -> list[str]:
+        """Those with an index, of kinds that only this fork has."""
+        others = [] if self.side_by_side else _folders_in(self.root, self._files)
+        names = [each.name for each in others if self._files.find(each, "index")]
+        return [name for name in names if name[:3].lower() not in SUFFIXES.values()]
+
+    def _matching(self, patterns: Sequence[str]) -> list[Path]:
+        paths: list[Path] = []
+        for pattern in patterns:
+            folder, _, name = pattern.rpartition("/")
+            entries = self._files.listing(self._files.find(self.lib, folder) or self.lib / folder)
+            found = [
+                path for each, path in entries.items() if fnmatch(each, name) and path.is_file()
+            ]
+            if not found:
+                self._files.report(
+                    Place(str(self.lib)), f"{pattern} is named, but there is no such file"
+                )
+            paths += found
+        return list(dict.fromkeys(paths))
 
     def _paths(self, suffix: str) -> list[Path]:
-        if self.side_by_side:
-            return _loose(self.root, suffix, self._files) or self._elsewhere(suffix)
-        if index := self._files.find(self.root, f"{suffix}/index"):
+        folder = None if self.side_by_side else _folder_of(self.root, suffix, self._files)
+        if folder is None:
+            paths = _loose(self.root, suffix, self._files) or self._elsewhere(suffix)
+            if len(paths) > 1:
+                self._log.assume(
+                    "the game loads all the files that are there, since no index lists them"
+                )
+            return paths
+        if folder.name.lower() != suffix:
+            self._log.assume(f"the .{suffix} files are those in {folder}")
+        if index := self._files.find(folder, "index"):
             return self._files.listed_in(index, "warning")
-        folder = self._files.find(self.root, suffix)
-        paths = _loose(folder, suffix, self._files) if folder else []
-        if paths:
+        if paths := _in_folder(folder, suffix, self._files):
             self._files.report(Place(str(folder)), f"has no index, so every .{suffix} file is read")
         return paths
 
     def _elsewhere(self, suffix: str) -> list[Path]:
         """Forks of DikuMUD split some of its files, and put the parts in a folder of their own."""
-        if self.root.name.lower() != "world" and not _LIB.match(self.root.name):
+        if not self.side_by_side or self.lib.name.lower() != "lib":
             return []
-        for folder in (self._lib, *_folders_in(self._lib, self._files)):
+        for folder in (self.lib, *_folders_in(self.lib, self._files)):
             if paths := _loose(folder, suffix, self._files):
                 self._log.assume(f"the .{suffix} files are those in {folder}")
                 return paths
@@ -117,7 +188,7 @@ class WorldFolder:
 
     def beside(self, *names: str) -> Path | None:
         """The first of these that is in the `lib` folder."""
-        found = (self._files.find(self._lib, name) for name in names)
+        found = (self._files.find(self.lib, name) for name in names)
         return next((path for path in found if path and path.is_file()), None)
 
     def text_beside(self, *names: str) -> list[WorldText]:

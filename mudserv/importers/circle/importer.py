@@ -63,11 +63,13 @@ class CircleImporter:
         return find_world(path, files)
 
     def read(self, root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
-        folder = WorldFolder(root, log)
+        folder = WorldFolder(
+            root, log, choice.settle(CircleDialect, "circle").files if choice.file else {}
+        )
         survey = Survey(folder)
         base = choice.base or survey.base()
         layers, named, remarks = [survey.layer(base)], {}, []
-        if source := source_near(root, log.files):
+        if source := source_near(root if root.name.lower() == "world" else folder.lib, log.files):
             # Only a world that has source pays for loading what reads it.
             from mudserv.importers.circle.source import SourceDialect  # noqa: PLC0415
 
@@ -86,6 +88,10 @@ class CircleImporter:
             imported = _World(folder, dialect, log).read()
         tell_slips(choice, dialect, log, *layers)
         tell_assumptions(dialect, choice.layer, log)
+        if unread := folder.unread_folders():
+            log.assume(
+                f"the world is whole without these folders, which are not read: {', '.join(unread)}"
+            )
         if remarks:
             log.assume(f"the stock game's rules apply, although the source {'; '.join(remarks)}")
         stated = choice.layer.get("tables", {})

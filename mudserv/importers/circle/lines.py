@@ -33,7 +33,7 @@ TIDY_TEXT: Final = r"([^~]{0,9000}+)~\n"
 """For `Lines.take`. Every rule for tildes ends such a text in the same place."""
 
 _END: Final = "the end of the file"
-_END_MARK = re.compile(r"\$(?:[~\s]|\$*$)|END$|%~?$")
+_END_MARK = re.compile(r"\$(?:[~\s]|\$*$)|END$|%%?~?$")
 _NAMED_HEADER = re.compile(r"#[0-9]{1,9} +(\S[^~]*~)\s*$")
 _TRIGGER = re.compile(r"T\s*([0-9]{1,9})\b[^~]*")
 _ENTRY_NAME = re.compile(r"[A-Za-z]\w{0,20}|>")

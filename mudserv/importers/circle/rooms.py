@@ -10,6 +10,7 @@ from mudserv.engine.content.prototypes import Detail, Door, Exit, RoomProto
 from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
 from mudserv.importers import diku
 from mudserv.importers.circle.heads import Head, pick, read_head
+from mudserv.importers.circle.layouts import is_figures
 from mudserv.importers.circle.lines import TIDY_TEXT, Context, Lines
 from mudserv.importers.meanings import (
     CLOSED,
@@ -26,6 +27,7 @@ from mudserv.importers.records import SourceRecord, only
 NOTHING: Final = 65535
 """tbaMUD's spelling of -1."""
 
+_MAX_FURTHER_TEXTS: Final = 2
 _ENTRY = re.compile(r"D\s*([0-9]{1,3})\b[^~]*|E|S|T\s*[0-9]+")
 _TIDY_EXIT = re.compile(rf"D([0-5])\n{TIDY_TEXT * 2}([0-9]) (-?[0-9]{{1,9}}) (-?[0-9]{{1,9}})\n")
 _TIDY_DETAIL = re.compile(rf"E\n{TIDY_TEXT * 2}")
@@ -107,7 +109,14 @@ def read_detail(lines: Lines) -> Detail:
 
 def _exit(lines: Lines, record: SourceRecord) -> Exit:
     description, keywords = lines.text("an exit's description"), lines.text("keywords")
+    texts: list[str] = []
+    while (
+        len(texts) < _MAX_FURTHER_TEXTS and not is_figures(line := lines.within()) and line != "S"
+    ):
+        texts.append(lines.text("a further text").strip())
     kind, key, target, *further = lines.numbers(3, "an exit's door, key and target room")
+    if any(texts):
+        record.pass_over("exit texts", "~".join(texts), "exits have further texts")
     if further and any(0 < number < NOTHING for number in further):
         record.pass_over("exit fields", " ".join(map(str, further)), "exits have unknown fields")
     return make_exit(lines.context, record, description, keywords, (kind, key, target))

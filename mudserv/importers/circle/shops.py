@@ -167,9 +167,11 @@ def _lists(lines: Lines, rows: list[str]) -> _Fields:
     decimals = (index for index, row in enumerate(rows) if "." in row.split()[0])
     first = next(decimals, None)
     first = next(ends, len(rows) - _FIXED_TYPES - 2) if first is None else first
+    follows_the_end = rows[first - 2 : first - 1] == ["-1"] != rows[first - 1 : first]
+    leaves_the_types = len(rows) - first - 1 == _FIXED_TYPES and rows[-1][0] != "-"
     if (
         first > 1
-        and rows[first - 2] == "-1" != rows[first - 1]
+        and (follows_the_end or leaves_the_types)
         and "." not in "".join(rows[first + 1 :])
     ):
         first -= 1  # The first factor is a whole number.

@@ -9,7 +9,12 @@ from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Unreadable
 from mudserv.importers.c_source import Source, descendants, parse, text_of
 from mudserv.importers.circle.source_columns import SourceColumns
-from mudserv.importers.circle.source_rules import ExitRules, ResetRules, rolls_usual_damage
+from mudserv.importers.circle.source_rules import (
+    ExitRules,
+    ResetRules,
+    reckons_in_diku,
+    rolls_usual_damage,
+)
 from mudserv.importers.dialect import Layer, built_in, replacing
 from mudserv.importers.meanings import meaning
 from mudserv.importers.records import MAX_NUMBER, Inert
@@ -83,8 +88,8 @@ class SourceDialect:
         }
         self.remarks = [*exits.remarks, *resets.remarks]
         """What the source does that is not followed here."""
-        if columns.reckoned:
-            self.remarks.append(f"has sums of its own for {', '.join(columns.reckoned)}")
+        if reckoned := columns.reckoned or list(reckons_in_diku(source)):
+            self.remarks.append(f"has sums of its own for {', '.join(reckoned)}")
         if not rolls_usual_damage(source):
             self.remarks.append("takes a weapon's dice from other values")
 

@@ -79,7 +79,7 @@ _USUAL_SUMS: Final = {"thac0": ("20-#",), "armor": ("10*#", "#*10", "10*(10-#)")
 _WORD = re.compile(r"%\*?[0-9]*[hlL]*[a-z](?:[d+]%[0-9]*[hl]*d)*")
 _CONVERSION = re.compile(r"%(?!\*)")
 _NAME = re.compile(r"(?:^|\.|->)(\w+)(?:\[\w*\])?$|^(?:.*(?:\.|->))?(\w+)\(")
-_PREFIX = re.compile("^(?:[gs]et_)?(?:obj_|mob_)?")
+_PREFIX = re.compile("^(?:[gs]et_)?(?:obj_|mob_|real_)?")
 _MAX_WORDS: Final = 40
 
 
@@ -103,6 +103,8 @@ class SourceColumns:
             ]
             for kind, names in _LOADERS.items()
         }
+        for name in _LOADERS["mob"]:
+            self.reckoned |= dict.fromkeys(_worked_out(function(source, name)))
 
     def corrected(self, kind: str, learned: Sequence[str]) -> list[str]:
         """The files show which line is which, and the source what each line holds."""
@@ -157,6 +159,15 @@ def _field(kind: str, target: str) -> str:
             return field
     is_taken = name in _MEMBERS[kind] or name in ("health", "damage", "form", "zone")
     return name if len(name) > 2 and not is_taken else UNKNOWN
+
+
+def _worked_out(loader: "Node | None") -> Iterator[str]:
+    """The figures that a mob's loader takes from its level or from a table, and not from a line."""
+    for node in nodes(loader, "assignment_expression"):
+        field = _field("mob", part(node, "left"))
+        is_figure = field in ("gold", "experience", "thac0", "armor", "damroll", "max_hit")
+        if is_figure and re.search("(?i)lev", part(node, "right")):
+            yield f"mob {field}"
 
 
 def _scans(loader: "Node | None") -> Iterator[_Scan]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final
 
-from mudserv.importers.circle.loaders import code, function, nodes, part
+from mudserv.importers.circle.loaders import bare, code, function, nodes, part
 from mudserv.importers.source_tables import GameSource
 
 if TYPE_CHECKING:
@@ -17,6 +17,10 @@ _ARGUMENT = r"[\w.>\[\]-]*?arg([2-4])"
 _COMPARISON = re.compile(rf"@([<>])=?{_ARGUMENT}\b|(?<![\w.]){_ARGUMENT}([<>])=?@")
 _USUAL_LIMIT = re.compile(r"_index\[[\w.]*arg1\]\.number\)?<\(?[\w.]*arg2\)?(?:\)|&&|\|\|)")
 _ZERO_LIMIT = re.compile(r"arg2(?:==0|<=0|>0\?|<1\b)|![\w.]*arg2")
+_OTHER_SUMS: Final = {
+    "mob thac0": r"hitroll=(?!20-)(?:[0-9]+-)?(?:tmp|fread)",
+    "mob armor": r"armor=(?!10\*|tmp\*10;)[-0-9*(]*(?:tmp|fread)",
+}
 _WEAPON_DICE = re.compile(r"\bdice\(([^;]{1,200})")
 _VALUE = re.compile(r"VAL\([^(),]*(?:\([^()]*\))?,(\w+)\)|\bvalue\[(\w+)\]|get_val\((\w+)\)")
 
@@ -26,13 +30,17 @@ class ExitRules:
 
     def __init__(self, source: GameSource) -> None:
         loader = function(source, "setup_dir")
-        text, doors = code(loader), dict(_doors(loader))
+        text, doors = code(loader) or _world_loaders(source), dict(_doors(loader))
         self.layer: dict[str, bool] = {}
         self.doors = doors and {0: "none", **doors}
         self.remarks: list[str] = []
         if target := re.search(r"to_room=([^;]*)", text):
             self.layer["room_0_is_nowhere"] = bool(re.search(r"[<=]=0\b", target[1]))
-        if not doors and re.search(rf"exit_info={_KIND};", text) and "exit_flags" in source.tables:
+        if (
+            not doors
+            and re.search(rf"exit_info=(?:{_KIND}|fread_\w+\(\w+\));", text)
+            and "exit_flags" in source.tables
+        ):
             self.layer["door_bits"] = True
         elif not doors and "exit_info" in text:
             self.remarks.append("numbers its doors in its own way")
@@ -63,7 +71,7 @@ class ResetRules:
         if "read_mobile" in self._code.get("M", "") and "arg2" in self._code["M"]:
             self._read_chances()
             self._read_limits()
-        elif "M" in self._code:
+        elif any("read_mobile" in text and "reset_zone" in text for text in source.code):
             self.remarks.append("resets its zones in its own way")
 
     def _read_chances(self) -> None:
@@ -110,6 +118,19 @@ class ResetRules:
         )
         if not is_usual or "if_flag" in "".join(cases.values()):
             self.remarks.append("limits the copies that resets load in its own way")
+
+
+def _world_loaders(source: GameSource) -> str:
+    """The code of the file that has them, for a fork that has renamed or merged its functions."""
+    return "".join(bare(text) for text in source.code if "reset_zone" in text and "fscanf" in text)
+
+
+def reckons_in_diku(source: GameSource) -> Iterator[str]:
+    """The figures that a loader of DikuMUD's kind, which scans one at a time, changes."""
+    text = _world_loaders(source)
+    for field, other_sum in _OTHER_SUMS.items():
+        if re.search(other_sum, text):
+            yield field
 
 
 def rolls_usual_damage(source: GameSource) -> bool:
