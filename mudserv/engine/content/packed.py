@@ -42,9 +42,9 @@ class StockPlan(Struct, frozen=True):
     groups: dict[int, list[int]] = {}
     """For a zone that cannot be stocked alone, all that must be stocked together, in order."""
     at_start: list[int] = []
-    """The zone that play starts in, and those that would hold play up if they were loaded in it."""
+    """The zones that would hold play up, and the first if the world names no start room."""
     restless: list[int] = []
-    """The zones whose scripts must run although nothing has needed them."""
+    """Those to load soon after: the start room's, and any whose scripts run with nobody there."""
 
 
 class Contents(Struct, frozen=True):

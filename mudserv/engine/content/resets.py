@@ -107,5 +107,5 @@ def loaded_by(step: Loading) -> tuple[str, int]:
     """The kind and the id of its prototype."""
     if isinstance(step, LoadMob):
         return "mob", step.mob
-    assert isinstance(step, LoadItem | Give | Put)
+    assert isinstance(step, (LoadItem, Give, Put))  # A tuple, since a union takes time to make.
     return "item", step.item

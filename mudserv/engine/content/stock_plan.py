@@ -7,7 +7,6 @@ of the dice is left out, and takes its chance when the zone is stocked.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from typing import Final
 
 from mudserv.engine.content.catalog import Catalog
@@ -51,34 +50,41 @@ Thing = tuple[str, int]
 
 def plan_stocking(catalog: Catalog) -> StockPlan:
     rehearsal, zones = _Rehearsal(catalog), list(catalog.zones.values())
-    shares = {zone.id: rehearsal.stock(zone) for zone in zones}
-    places = {zone.id: place for place, zone in enumerate(zones)}
+    triggers = {zone.id: _triggers_in(catalog, zone) for zone in zones}
+    shares = {zone.id: rehearsal.stock(zone, triggers[zone.id]) for zone in zones}
+    restless = [zone.id for zone in zones if any(map(_never_sleeps, triggers[zone.id]))]
+    start, first = catalog.manifest.start_room, None
+    if start is not None and start in rehearsal.zone_of:
+        restless.insert(0, rehearsal.zone_of[start])
+    else:  # Play starts in the first room that is built.
+        first = next((zone.id for zone in zones if zone.rooms), None)
+    suppliers = {kind: _suppliers(kind, shares) for kind in ("mob", "item")}
+    return StockPlan(suppliers, *_grouped(zones, rehearsal.needs, first), restless)
+
+
+def _suppliers(wanted: str, shares: dict[int, Counter[Thing]]) -> Directory:
+    return Directory.of(
+        (number, zone_id, count)
+        for zone_id, share in shares.items()
+        for (kind, number), count in share.items()
+        if kind == wanted
+    )
+
+
+def _grouped(
+    zones: list[Zone], needs: dict[int, set[int]], first: int | None
+) -> tuple[dict[int, list[int]], list[int]]:
+    """The plan's `groups` and `at_start`."""
+    place = {zone.id: number for number, zone in enumerate(zones)}.__getitem__
     work = {zone.id: _work_of(zone) for zone in zones}
     at_start, groups = set[int](), {}
-    start = catalog.manifest.start_room
-    first = rehearsal.zone_of.get(-1 if start is None else start)
-    if first is None:  # Then play starts in the first room that is built.
-        first = next((zone.id for zone in zones if zone.rooms), None)
-    for zone in zones:
-        if zone.id in at_start:
-            continue
-        group = _reached(zone.id, rehearsal.needs)
-        heavy = sum(map(work.__getitem__, group)) > MAX_WORK
-        if heavy or zone.id == first:
+    for zone_id in (zone.id for zone in zones if zone.id not in at_start):
+        group = _reached(zone_id, needs)
+        if zone_id == first or sum(work[each] for each in group) > MAX_WORK:
             at_start |= group
         elif len(group) > 1:
-            groups[zone.id] = sorted(group, key=places.__getitem__)
-    suppliers = {
-        wanted: Directory.of(
-            (number, zone_id, count)
-            for zone_id, share in shares.items()
-            for (kind, number), count in share.items()
-            if kind == wanted
-        )
-        for wanted in ("mob", "item")
-    }
-    restless = [zone.id for zone in zones if _never_sleeps(catalog, zone)]
-    return StockPlan(suppliers, groups, sorted(at_start, key=places.__getitem__), restless)
+            groups[zone_id] = sorted(group, key=place)
+    return groups, sorted(at_start, key=place)
 
 
 def _work_of(zone: Zone) -> int:
@@ -94,31 +100,27 @@ def _reached(zone_id: int, needs: dict[int, set[int]]) -> set[int]:
     return found
 
 
-def _triggers_in(catalog: Catalog, zone: Zone) -> Iterator[Trigger]:
+def _triggers_in(catalog: Catalog, zone: Zone) -> list[Trigger]:
     """Those of its rooms, and of whatever it is stocked with."""
-    ids = {each for room in zone.rooms for each in room.triggers}
-    for step in zone.resets:
-        if isinstance(step, Attach):
-            ids.add(step.trigger)
-        elif isinstance(step, Loading):
-            kind, number = loaded_by(step)
-            ids.update(getattr(catalog.table(kind).get(number), "triggers", ()))
-    return filter(None, map(catalog.triggers.get, ids))
+    things = {loaded_by(step) for step in zone.resets if isinstance(step, Loading)}
+    protos = filter(None, [catalog.table(kind).get(number) for kind, number in things])
+    ids = {each for proto in (*zone.rooms, *protos) for each in proto.triggers}
+    ids.update(step.trigger for step in zone.resets if isinstance(step, Attach))
+    return list(filter(None, map(catalog.triggers.get, ids)))
 
 
-def _does_more(trigger: Trigger) -> bool:
-    """Than talk to its room, which comes to nothing while nobody is there."""
+def _does_more_than_talk(trigger: Trigger) -> bool:
+    """Talk to its own room comes to nothing while nobody is there."""
     lines = (line.split() for line in trigger.script.lower().splitlines())
     return any(words[0] not in _IDLE_WORDS for words in lines if words and words[0][0] != "*")
 
 
-def _never_sleeps(catalog: Catalog, zone: Zone) -> bool:
-    """Whether a script in it runs with nobody there, or sets a variable for other zones."""
-    return any(
-        (TriggerType.GLOBAL in trigger.types and trigger.types & _CLOCKED and _does_more(trigger))
-        or (trigger.types & _STOCKING and _SETS_AFAR.search(trigger.script))
-        for trigger in _triggers_in(catalog, zone)
-    )
+def _never_sleeps(trigger: Trigger) -> bool:
+    """Whether it acts with nobody there, or sets a variable that other zones may read."""
+    ticks = TriggerType.GLOBAL in trigger.types and trigger.types & _CLOCKED
+    if ticks and _does_more_than_talk(trigger):
+        return True
+    return bool(trigger.types & _STOCKING and _SETS_AFAR.search(trigger.script))
 
 
 class _Rehearsal:
@@ -135,7 +137,7 @@ class _Rehearsal:
         self._newest_in: dict[Thing, int] = {}
         """The zone that has the newest copy."""
 
-    def stock(self, zone: Zone) -> Counter[Thing]:
+    def stock(self, zone: Zone, triggers: list[Trigger]) -> Counter[Thing]:
         """Returns all that the zone may load, each with the number that it is sure to."""
         self._zone, self._share, self._has_mob = zone.id, Counter[Thing](), False
         succeeded = False
@@ -146,7 +148,7 @@ class _Rehearsal:
             if succeeded or not step.chained:
                 outcome = self._take(step)
                 succeeded = succeeded if step.optional else outcome
-        for trigger in _triggers_in(self._catalog, zone):
+        for trigger in triggers:
             if trigger.types & _STOCKING:
                 self._note_script(trigger.script)
         return self._share

@@ -149,7 +149,7 @@ def test_what_was_left_lying_is_back_and_counts_against_a_limit():
     go(game, ann, 400)
     ann.do("drop egg")
     later = TestGame(source, database=game.database)
-    assert loaded(later) == [1, 4]
+    assert loaded(later) == [4]
     assert not later.world.rooms[700].items
     assert [each.room.id for each in later.world.items_of[EGG]] == [400]
 
@@ -174,7 +174,7 @@ def test_what_a_zone_does_to_another_as_it_is_stocked_is_done_before_anyone_look
     digging = script(500, "room", ["reset"], "%door% 800 north room 100")
     source = farms(zone(3, mob(HEN, 800)), zone(5, room={"triggers": [500]}, triggers=digging))
     game = TestGame(packed(source))
-    assert loaded(game) == [1]
+    assert loaded(game) == []
     room = game.world.rooms[800]
     assert room.mobs and room.exits["north"].to == 100
     assert loaded(game) == [1, 3, 5, 8]
@@ -197,6 +197,12 @@ def test_a_zone_that_cannot_wait_is_loaded_unasked(more):
     game = TestGame(packed(farms(zone(5, **more))))
     game.wait(1)
     assert loaded(game) == [1, 5]
+
+
+def test_a_world_that_names_no_start_room_starts_in_its_first():
+    game = TestGame(packed(WorldSource(manifest=Manifest(), zones=(zone(7), zone(2)))))
+    game.world.room(200)
+    assert game.join("Ann").player.room.id == 700
 
 
 def test_a_global_script_that_only_talks_can_wait():
@@ -264,7 +270,7 @@ def test_a_search_loads_one_zone_in_a_turn(line, monkeypatch):
     ann = _expert(game)
     ann.do("skillset ann 'track' 100")
     ann.do(line)
-    assert len(turns) == LAST - 1
+    assert len(turns) == LAST
     # Loading is a turn itself, and so is each slice.
     assert all(later - earlier > 1 for earlier, later in pairwise(turns))
 
