@@ -23,8 +23,8 @@ class KeptPet(Struct, frozen=True, omit_defaults=True):
     """Each with the seconds that it has left."""
     gear: dict[int, Slot | None] = {}
     """Where it wears each item, by the item's id."""
-    dormant: bool = False
-    """The world lacked its prototype when its owner entered, so no mob stands for it."""
+    out: bool = False
+    """It was noted from a mob. Any other waits, as when the world lacks its prototype."""
 
 
 class Kennel(Facet):
@@ -54,7 +54,7 @@ def note_pets(world: World, owner: Player) -> None:
     living = [_kept(world, pet) for pet in owner.pets if is_bought(pet)]
     if living or owner.has(Kennel):
         kennel = owner.facet(Kennel)
-        kennel.pets = [*living, *[each for each in kennel.entries() if each.dormant]]
+        kennel.pets = [*living, *[each for each in kennel.entries() if not each.out]]
 
 
 def _kept(world: World, pet: Mob) -> KeptPet:
@@ -67,4 +67,5 @@ def _kept(world: World, pet: Mob) -> KeptPet:
         wounds=pet.stat(Stat.HEALTH) - pet.health,
         affects=tuple([(each, seconds_left(world, pet, each.name)) for each in affects]),
         gear={item.id: item.slot for item in (*pet.worn, *pet.items) if item.durable},
+        out=True,
     )

@@ -158,10 +158,10 @@ def pets_return(world: World, entered: Entered) -> None:
     if not owner.has(Kennel):
         return
     kennel = owner.facet(Kennel)
-    entries = kennel.entries()
-    kennel.pets = [replace(each, dormant=each.proto not in protos) for each in entries]
-    for kept in entries:
+    kennel.pets = [replace(each, out=False) for each in kennel.entries()]
+    for kept in kennel.entries():
         if kept.proto in protos:
+            kennel.pets.remove(kept)
             _revive(world, owner, kept)
 
 

@@ -1,6 +1,7 @@
 """What a player gives to a pet is never lost, however the two are parted."""
 
 import pytest
+from msgspec import Raw
 from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Condition, Sex
@@ -62,6 +63,13 @@ def test_a_pet_returns_as_it_was_and_its_coins_are_with_its_owner(game, ann, dog
     assert (wealth(owner), wealth(pet)) == (([], [], 100), (["a bone"], ["a cap"], 0))
     assert (pet.sex, pet.health, pet.stats) == (dog.sex, dog.health, dog.stats)
     assert 490 < seconds_left(game.world, pet, "armor") <= 500
+
+
+def test_a_pet_that_was_stored_as_only_its_prototype_returns(game, ann):
+    dog = game.beast("dog")
+    ann.player.facets["pets"] = Raw(b'{"pets": [%d]}' % dog.proto.id)
+    now(ann, "quit")
+    assert [pet.proto for pet in game.come_back().player.pets] == [dog.proto]
 
 
 def test_a_pet_that_the_world_lacks_waits_until_it_is_back(game, ann, dog):
