@@ -141,7 +141,7 @@ class Theater:
         reply, deadline = actor.read(), time.monotonic() + TIMEOUT
         while awaited.strip().encode(actor.encoding) not in reply:
             if time.monotonic() > deadline:
-                raise TimeoutError(f"`{line}` ended with {reply[-300:]!r}")
+                raise TimeoutError(f"`{line}` was answered with {reply[:1500]!r}")
             time.sleep(0.05)
             actor.type("clashes")
             reply += actor.read()
