@@ -275,6 +275,28 @@ def test_a_search_loads_one_zone_in_a_turn(line, monkeypatch):
     assert all(later - earlier > 1 for earlier, later in pairwise(turns))
 
 
+@pytest.mark.parametrize("line", ["owhere egg", "cast 'locate object' egg", "track rooster"])
+def test_a_search_may_outlast_the_one_who_began_it(line):
+    game = TestGame(packed(farms(*stocked())))
+    ann = _expert(game)
+    ann.do("skillset ann 'track' 100")
+    player = ann.player
+    ann.session.receive(line)
+    assert len(loaded(game)) < LAST
+    game.turn(game.lobby.dismiss, player, "Goodbye.")
+    assert not player.present and len(loaded(game)) == LAST
+
+
+def test_loading_a_zone_does_not_let_a_command_through_while_saving_fails():
+    manifest = Manifest(start_room=100, donation_room=700)
+    game = TestGame(packed(WorldSource(manifest=manifest, zones=tuple(stocked()))))
+    ann = game.join("Ann")
+    ann.do("get egg")
+    game.world.tracker.failure = "the disk is full"
+    assert "cannot save" in ann.do("donate egg")
+    assert loaded(game) == [1, 7] and ann.player.items
+
+
 def test_a_shop_in_a_zone_that_is_not_loaded_holds_down_what_others_pay():
     dear = {"id": 100, "rooms": [100], "buys": [{"kind": "food"}], "offer": 1}
     cheap = {"id": 700, "rooms": [700], "products": [700], "markup": 0.1}
