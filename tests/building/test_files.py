@@ -268,6 +268,13 @@ def test_but_never_at_the_cost_of_a_comment_written_since(site, ann):
     assert "# The old mill." in site.mill.read_text("utf-8")
 
 
+def test_a_copy_that_resembles_a_deleted_entry_does_not_bring_its_number_back_twice(site, ann):
+    for line in ("mcopy 200 240", "undo", "mcopy 100 240", "mcopy 200 241"):
+        ann.do(line)
+        site.assert_written()
+    assert {240, 241} <= site.world.catalog.mobs.keys()
+
+
 def test_a_full_disk_leaves_the_file_whole_and_the_edit_waiting(site, bob, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -17,7 +17,7 @@ from mudserv.building.files.restoring import (
     restored,
 )
 from mudserv.building.files.saving import saved_like
-from mudserv.building.model.entries import WORLD, Part, amended, differences
+from mudserv.building.model.entries import LISTS, WORLD, Part, amended, differences, id_of
 from mudserv.engine.content import toml_reading
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.checking import flaws_in
@@ -141,10 +141,18 @@ def _undelete(
     for deletion in reversed(batch.deletions):
         if is_undone(deletion, gained):
             with suppress(Unreadable):
-                old = _decode(candidate := restored(text, deletion), batch)
-                text, gained = candidate, only_in(new, old)
-                others.remove(deletion)
+                held = _decode(candidate := restored(text, deletion), batch)
+                # What is new may only resemble what went, whose number is then another's.
+                if _repeats(held) <= _repeats(old):
+                    text, old, gained = candidate, held, only_in(new, held)
+                    others.remove(deletion)
     return text, old, others
+
+
+def _repeats(part: Part | None) -> int:
+    """How many entries have the number or name of an earlier one."""
+    lists = [getattr(part, name, ()) for name in LISTS.values()]
+    return sum(len(entries) - len(set(map(id_of, entries))) for entries in lists)
 
 
 def _check_no_other_file(zone_id: int, others: dict[Path, Zone]) -> None:
