@@ -106,11 +106,24 @@ def compare(checkout: Path, seconds: float = SECONDS) -> None:
     with tbamud(checkout) as server:
         theirs = _costs(server, TbaBot, seconds)
     _print_row("tbaMUD", theirs, theirs)
+    ours = {}
     for title, kind in (("telnet", TelnetBot), ("GMCP", GmcpBot), ("the page's state", PageBot)):
         with servers.mudserv("--world", str(checkout.resolve() / "lib")) as server:
             greeted(server)
-            _print_row(f"mudserv, {title}", _costs(server, kind, seconds), theirs)
+            ours[kind] = _costs(server, kind, seconds)
+            _print_row(f"mudserv, {title}", ours[kind], theirs)
             server.check_log()
+    peace, war = (_bare_cost(cost.reads, seconds / 2) for cost in ours[TelnetBot])
+    _print_row("bare Twisted, as many writes", (peace, war), theirs)
+
+
+def _bare_cost(writes: float, seconds: float) -> Cost:
+    """Of the reads and writes alone, with so many writes for each command."""
+    with (
+        servers.bare_twisted("bare_evening.py", str(writes)) as server,
+        gathered(server, TelnetBot) as evening,
+    ):
+        return evening.play(seconds)
 
 
 def _print_row(title: str, costs: tuple[Cost, Cost], theirs: tuple[Cost, Cost]) -> None:

@@ -61,7 +61,9 @@ class Template:
             if style is PLAIN:
                 filled += inner
             else:
-                filled += [(text, own.over(style)) for text, own in inner]
+                filled += [
+                    (text, style if own is PLAIN else own.over(style)) for text, own in inner
+                ]
         return tuple(filled)
 
     def line(self, values: Values, senses: int = ALL_SENSES) -> Line:

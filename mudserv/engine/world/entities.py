@@ -330,7 +330,10 @@ class Character(Entity):
         return [*[item.proto for item in self.worn], *self.affects.values()]
 
     def wearing(self, slot: Slot) -> Item | None:
-        return next((item for item in self.worn if item.slot == slot), None)
+        for item in self.worn:
+            if item.slot == slot:
+                return item
+        return None
 
     def can_see(self, other: "Character | Item | Room") -> bool:
         return other is self or other.visible_to(self.senses)

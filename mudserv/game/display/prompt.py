@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 
 from mudserv.engine.content.terms import Stat
-from mudserv.engine.text import Prompt, markup
+from mudserv.engine.text import Prompt, Spans, markup
 from mudserv.engine.world import Player, World, topics
 from mudserv.engine.world.rulebook import Declaration
 from mudserv.game.characters.figures import Gauges, Sheet, sheet_style
@@ -68,7 +68,13 @@ class PromptCode(Declaration, Struct, frozen=True):
     code: Code
 
 
-_CODE = re.compile(r"%(\{\w+\}|.)")
+class _Pattern(NamedTuple):
+    forms: Spans
+    """For `str.format`, with a numbered field for each of the readings."""
+    readings: tuple[_Reading, ...]
+
+
+_CODE_OR_BRACE = re.compile(r"%(\{\w+\}|.)|[{}]")
 _LETTERS: Final = {Stat.HEALTH: "h", Stat.MANA: "m", Stat.MOVES: "v"}
 _CODES: Final = {
     "x": Code("experience", _field("experience"), "levels"),
@@ -113,7 +119,7 @@ class Prompts:
         ]
         # Mudlet's mapper knows a prompt by its angle brackets, with no space before them.
         self.usual = style.prompt or f"<{' '.join(pools)}> "
-        self.readings = lru_cache(maxsize=1024)(self._readings)
+        self.parsed = lru_cache(maxsize=1024)(self._parsed)
         self.filled = lru_cache(maxsize=4096)(self._filled)
         self.of_pools = None if style.prompt else lru_cache(maxsize=4096)(self._of_pools)
 
@@ -122,20 +128,25 @@ class Prompts:
         pairs = self.gauges.by_pool(amounts)
         return self._filled(self.usual, *[amount for _, *pair in pairs for amount in pair])
 
-    def _readings(self, pattern: str) -> tuple[_Reading, ...]:
+    def _parsed(self, pattern: str) -> _Pattern:
+        """A pattern may hold colors, as only its author sees it."""
+        readings: list[_Reading] = []
+
+        def field(found: re.Match[str]) -> str:
+            if (code := self.codes.get(found[1])) is None:
+                return found[0].replace("{", "{{").replace("}", "}}")
+            readings.append(code.read)
+            return f"{{{len(readings) - 1}}}"
+
         spans = self._colors.applied(markup.spans(pattern))
-        codes = [code for text, _ in spans for code in _CODE.findall(text)]
-        return tuple(self.codes[code].read for code in codes if code in self.codes)
+        forms = tuple([(_CODE_OR_BRACE.sub(field, text), style) for text, style in spans])
+        return _Pattern(forms, tuple(readings))
 
     def _filled(self, pattern: str, *values: object) -> Prompt:
-        """A pattern may hold colors, as only its author sees it. Its values are never markup."""
-        rest = iter(["" if value is None else str(value) for value in values])
-
-        def fill(code: re.Match[str]) -> str:
-            return next(rest) if code[1] in self.codes else code[0]
-
-        spans = self._colors.applied(markup.spans(pattern))
-        return Prompt(tuple([(_CODE.sub(fill, text), style) for text, style in spans]))
+        """The values are never markup."""
+        texts = ["" if value is None else str(value) for value in values]
+        forms = self.parsed(pattern).forms
+        return Prompt(tuple([(form.format(*texts), style) for form, style in forms]))
 
 
 def prompt_for(world: World, player: Player) -> Prompt:
@@ -146,4 +157,5 @@ def prompt_for(world: World, player: Player) -> Prompt:
     pattern = "" if own == NONE else own or prompts.usual
     if away:
         pattern = f"<dim>[afk]</>{'' if markup.strip(pattern).startswith('<') else ' '}{pattern}"
-    return prompts.filled(pattern, *[read(world, player) for read in prompts.readings(pattern)])
+    readings = prompts.parsed(pattern).readings
+    return prompts.filled(pattern, *[read(world, player) for read in readings])

@@ -55,6 +55,11 @@ def test_prompt_alone_lists_the_codes(ann):
     assert "\n" not in ann.do("prompt %h")
 
 
+def test_braces_in_a_prompt_are_only_text(ann):
+    ann.do("prompt {0} {%h} {0.__class__} %{nothing} }%{")
+    assert str(ann.prompt) == f"{{0}} {{{ann.player.health}}} {{0.__class__}} %{{nothing}} }}%{{ "
+
+
 def test_a_code_with_nothing_to_show_is_blank(ann):
     ann.do("prompt [%o]")
     assert str(ann.prompt) == "[] "
