@@ -510,7 +510,7 @@ def test_the_game_and_its_listed_areas_may_lie_one_folder_down(tmp_path):
     assert complaints(read_files(tmp_path, files)[0]) == []
 
     shutil.copytree(tmp_path / "live", tmp_path / "test")
-    assert read_world(tmp_path).errors[0].message.endswith("name one of them: live, test")
+    assert read_world(tmp_path).errors[0].message.endswith("name one of them: live/area, test/area")
 
 
 @pytest.mark.parametrize("flags", ["ABTef Hu -15 0", "AB H\n-2 2\n100"])
@@ -526,3 +526,36 @@ def test_a_mobs_level_may_have_a_line_of_its_own(tmp_path):
     wright = read(tmp_path, ROM_OLC, edit)[1].mobs[200]
 
     assert (wright.level, wright.health, "sentinel" in wright.flags) == (12, "3d6+140", True)
+
+
+def test_the_list_may_lie_below_the_folder_of_areas(tmp_path):
+    files = {"area/main/area.lst": "yard.are\n$", "area/main/yard.are": MERC}
+
+    assert list(read_files(tmp_path, files)[1].mobs) == [200]
+
+
+def test_an_items_condition_may_be_a_digit_where_the_source_takes_any_character(tmp_path):
+    numbers = "item_type extra_flags wear_flags value[0] value[1] value[2] value[3] value[4]"
+    reads = [
+        *(
+            f"o->{name} = fread_string(fp);"
+            for name in ("name", "short_descr", "description", "mat")
+        ),
+        *(f"o->{name} = fread_flag(fp);" for name in f"{numbers} level weight cost".split()),
+        "letter = fread_letter(fp);",
+    ]
+    edit = "weapon 0 AN\naxe 2 5 chop AF\n10 45 300 G", "5 0 AN\n0 2 5 3 0\n10 45 300 0"
+    files = {
+        "src/merc.h": HEADER,
+        "src/db2.c": "\n".join(["void load_objects(FILE *fp) {", *reads, "}"]),
+        "area/yard.are": ROM_OLC.replace(*edit),
+    }
+    adze = read_files(tmp_path, files)[1].items[200]
+
+    assert (adze.level, adze.cost, adze.weapon.damage) == (10, 300, "2d5")
+
+
+def test_the_wear_flags_are_found_though_nothing_is_worn(tmp_path):
+    world = read(tmp_path, ENVY, ("5 0 1|8192", "5 0 0 1"), ("3 0 1\n", "3 0 0 1\n"))[1]
+
+    assert world.items[200].flags == set()

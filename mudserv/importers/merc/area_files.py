@@ -37,11 +37,15 @@ def find_world(path: Path, files: WorldFiles) -> Path | None:
 
 def _one_below(folder: Path, files: WorldFiles) -> Path | None:
     """An archive often has the game in a folder of its own, or a live copy beside a builders'."""
-    games = [game for game in _subfolders(folder, files) if files.find(game, f"area/{_LIST}")]
-    if len(games) > 1:
-        names = ", ".join(game.name for game in games)
+    areas = files.find(folder, "area")
+    places = [files.find(game, f"area/{_LIST}") for game in _subfolders(folder, files)]
+    if areas and areas.is_dir():
+        places += [files.find(each, _LIST) for each in _subfolders(areas, files)]
+    lists = list(filter(None, places))
+    if len(lists) > 1:
+        names = ", ".join(str(each.parent.relative_to(folder)) for each in lists)
         raise Unreadable(Place(str(folder)), f"holds several worlds, so name one of them: {names}")
-    return files.find(games[0], f"area/{_LIST}") if games else None
+    return next(iter(lists), None)
 
 
 def _subfolders(folder: Path, files: WorldFiles) -> list[Path]:

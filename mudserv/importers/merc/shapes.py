@@ -220,7 +220,7 @@ def settle_column(layout: Layout, rows: Sequence[dict[str, str]]) -> Layout:
     def score(index: int) -> int:
         column = [values.bits(row[keys[index]]) or 0 for row in rows]
         if name == "wear":  # Most items can be taken, and worn somewhere.
-            return sum(each & 1 and each > 1 for each in column)
+            return sum(1 + 3 * (each > 1) for each in column if each & 1)
         return len({each for each in column if each < 11}) * (max(column) < 100)
 
     best = max((first, *unknown), key=score)

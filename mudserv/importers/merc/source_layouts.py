@@ -67,6 +67,8 @@ def source_layouts(source: GameSource) -> dict[str, list[Layout]]:
                 layout = _layout(kind, reads)
                 if _NEEDED[kind] <= set(names_in(layout)):
                     found[kind][layout] = None
+                    # Any character will do for a condition, but elsewhere only a letter tells.
+                    found[kind][tuple("_" if f == "condition" else f for f in layout)] = None
     return {kind: sorted(found[kind], key=len, reverse=True)[:MAX_LAYOUTS] for kind in found}
 
 
