@@ -28,7 +28,7 @@ def test_the_first_zone_is_built_as_written(tmp_path):
             else:
                 ann.expect(line)
         assert ann.text.count("That will not do") == 1
-        ann.command("at 201 transfer bob", "Bob")
+        ann.command("at 201 transfer bob", "You transfer")
         visitor.command("down", "A Plank Causeway")
         visitor.command("north", "Mind the eels, Bob.")
         visitor.command("list", "a smoked eel")

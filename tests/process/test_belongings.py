@@ -7,7 +7,7 @@ def test_the_journal_coins_settings_and_letters_survive_a_crash(tmp_path):
     with Server(tmp_path / "home") as server:
         ann, bob = server.create("Ann"), server.create("Bob")
         server.mudserv("staff", "Ann", "admin")
-        ann.command("set bob gold 1", "Bob")
+        ann.command("set bob gold 1", "Set gold")
         bob.send("alias hi say hello", "ignore @cedar", "toggle gossip")
         bob.send("n", "n", "e", "open door", "e", "quest accept 1")
         bob.expect("New quest: Any Other Business")

@@ -6,7 +6,7 @@ from tests.support.isle import CAVE, WAY_DOWN, Isle, edit
 def test_they_outlast_a_restart_and_a_kill(tmp_path):
     with Isle(tmp_path) as isle:
         ann, bob = isle.owner("Ann"), isle.create("Bob")
-        ann.command("set bob gold 50", "Bob")
+        ann.command("set bob gold 50", "Set gold")
         ann.command("clan found Iron", "You found")
         ann.command("clan invite bob", "You invite")
         ann.command("houses give 2 bob", "belongs to Bob")

@@ -21,7 +21,7 @@ def test_the_world_is_as_it_was_and_nothing_is_doubled(isle):
     ann.command("slay crab", "crab")
     ann.command("open north", "You open")
     ann.command("drop spoon", "You drop")
-    bob.command("get shell", "shell")
+    bob.command("get shell", "You get")
     bob.command("give spoon dummy", "You give")
     stored = [("a pink shell", "player"), *[("a tin spoon", "room 1")] * 2]
 
@@ -47,11 +47,11 @@ def test_the_world_is_as_it_was_and_nothing_is_doubled(isle):
 
 def test_fights_groups_affects_and_scripts_go_on(isle):
     ann, bob = isle.owner("Ann"), isle.create("Bob", "cleric")
-    ann.command("advance bob 30", "30")
-    bob.command("follow ann", "follow")
-    ann.command("group bob", "Bob")
+    ann.command("advance bob 30", "now level 30")
+    bob.command("follow ann", "You now follow")
+    ann.command("group bob", "joins your group")
     while "hardens" not in bob.text:
-        ann.command("restore bob", "Bob")
+        ann.command("restore bob", "You restore")
         bob.send("cast armor")
         bob.command("inventory", "You are carrying")
     ann.command("say waves", "Wave 1 breaks")
@@ -76,9 +76,9 @@ def test_snooping_switching_and_freezing_go_on(isle):
         isle.create("Bob"),
         isle.create("Cal"),
     )
-    ann.command("snoop bob", "Bob")
-    ann.command("freeze cal", "Cal")
-    eve.command("switch dummy", "dummy")
+    ann.command("snoop bob", "You are snooping")
+    ann.command("freeze cal", "Cal is frozen")
+    eve.command("switch dummy", "be yourself")
     isle.restart(ann, eve, bob, times=2)
 
     bob.send("inventory")
@@ -93,7 +93,7 @@ def test_snooping_switching_and_freezing_go_on(isle):
 def test_an_edited_world_loses_nothing_of_a_players(isle):
     ann, bob = isle.create("Ann"), isle.create("Bob")
     ann.command("open north", "You open")
-    ann.command("get shell", "shell")
+    ann.command("get shell", "You get")
     ann.command("give spoon crab", "You give")
     bob.command("down", "The Cave")
     bob.command("drop spoon", "You drop")
