@@ -46,10 +46,10 @@ class Colors:
     def markup(self, text: str) -> str:
         if "\x1b" in text:  # Some builders typed a terminal's own codes.
             text = _ESCAPE.sub("", text)
-        pattern = self._pattern if "\tn" in text else self._without_tabs
-        pieces = pattern.split(text) if pattern else ()
-        if len(pieces) < 2:
+        pattern = self._pattern and (self._pattern if "\tn" in text else self._without_tabs)
+        if not (pattern and pattern.search(text)):
             return markup.escape(text) if "<" in text else text
+        pieces = pattern.split(text)
         # Text is escaped a whole run at a time, or a code that prints nothing could hide a tag.
         done, run = [], [pieces[0]]
         for code, following in zip(pieces[1::2], pieces[2::2], strict=True):

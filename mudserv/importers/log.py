@@ -70,7 +70,7 @@ class ImportLog:
 
     def keep(self, place: Place, subject: str, text: str) -> None:
         """For what is not understood in a record that has no `foreign` field, such as a shop."""
-        self.unread.append(UnreadText(subject, *place, text))
+        self.unread.append(UnreadText(subject, place.file, place.line, text))
 
     def leave_out(self, kind: str, number: int | None, failure: Unreadable, text: str) -> None:
         """A record, reset, section or file cannot be read. Its `text` is kept."""

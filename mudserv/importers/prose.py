@@ -45,8 +45,7 @@ def capitalized(text: str) -> str:
 def reflow(text: str, *, lists: bool = False) -> str:
     """With `lists`, as help has them, rows in columns and short lines keep their breaks."""
     lines = list(map(str.rstrip, text.rstrip().split("\n")))
-    is_wrapped = len(lines) == 1 or min(map(len, lines[:-1])) >= _FULL_LINE
-    if is_wrapped and not lists:
+    if not lists and (len(lines) == 1 or min(map(len, lines[:-1])) >= _FULL_LINE):
         body = "\n".join(lines).lstrip()
         if not ("   " in body or "\n " in body or "--" in body or _MAYBE_DRAWN.search(body)):
             return body
@@ -148,11 +147,19 @@ def _fixed(blocks: list[list[_Row]]) -> str:
     rows = [row for block in blocks for row in block]
     margin = min(len(row.markup) - len(row.markup.lstrip()) for row in rows)
     text = "\n\n".join("\n".join(row.markup[margin:] for row in block) for block in blocks)
-    # Screen readers skip art, so whatever has words to read inside its frame is not art.
-    inside = " ".join(_RULE.sub("", row.words.strip(f"{punctuation} ")) for row in rows)
-    readable = sum(len(word[0]) for word in _REAL_WORD.finditer(inside))
-    tag = "pre" if readable * 4 > len(inside.replace(" ", "")) or len(rows) < 3 else "art"
+    tag = "pre" if len(rows) < 3 or _has_words(rows) else "art"
     return f"<{tag}>\n{text}\n</{tag}>"
+
+
+def _has_words(rows: list[_Row]) -> bool:
+    """Screen readers skip art, so whatever has words to read inside its frame is not art."""
+    inside = " ".join([_RULE.sub("", row.words.strip(f"{punctuation} ")) for row in rows])
+    wanting = len(inside) - inside.count(" ")
+    for word in _REAL_WORD.finditer(inside):
+        wanting -= 4 * len(word[0])
+        if wanting < 0:
+            return True
+    return False
 
 
 def _flowing(block: list[_Row], lists: bool) -> str:

@@ -103,7 +103,7 @@ class SourceRecord:
             bits &= bits - 1
             if bit not in table:
                 self.unknown(f"{what} bit", bit)
-            elif isinstance(meaning := table[bit], Inert):
+            elif type(meaning := table[bit]) is Inert:
                 self.inert(what, meaning.name)
             elif meaning is not None:
                 meanings += meaning if type(meaning) is tuple else (meaning,)
@@ -120,7 +120,7 @@ class SourceRecord:
         return held
 
     def dice(self, count: int, sides: int, bonus: int, what: str) -> str:
-        if not 0 <= min(count, sides) <= max(count, sides, abs(bonus)) <= _MAX_DICE:
+        if not (0 <= count <= _MAX_DICE and 0 <= sides <= _MAX_IN_DICE >= abs(bonus)):
             written, count = count, self.within(count, f"{what} dice", most=_MAX_DICE)
             sides = self.within(sides, f"{what} sides", most=_MAX_IN_DICE)
             if written > count and sides:  # The dice that are not rolled add their mean.

@@ -65,7 +65,7 @@ class WorldFiles:
         self._listings: dict[Path, dict[str, Path]] = {}
 
     def report(self, place: Place, message: str, severity: Severity = "warning") -> None:
-        self.problems.append(Problem(*place, severity, message))
+        self.problems.append(Problem(place.file, place.line, severity, message))
 
     @contextmanager
     def one_file(self) -> Iterator[None]:

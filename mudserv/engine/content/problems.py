@@ -1,14 +1,14 @@
 """What is wrong with a world, and where."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
 from mudserv.engine.text import printable
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, order=True, gc=False):
     file: str
     line: int = 0
     """From 1, or 0 for the file as a whole."""
@@ -37,7 +37,7 @@ class Unreadable(Exception):
 
     def __init__(self, place: Place, message: str) -> None:
         super().__init__(f"{place}: {message}")
-        self.problem = Problem(*place, "error", message)
+        self.problem = Problem(place.file, place.line, "error", message)
 
 
 class WorldError(Exception):

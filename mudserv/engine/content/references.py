@@ -1,7 +1,8 @@
 """Finds, checks and rewrites what records say of each other, by their `Refers` annotations."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache, partial
+from itertools import chain
 from operator import attrgetter
 from typing import Any, Final, NamedTuple, TypeVar, get_args, get_type_hints
 
@@ -65,31 +66,36 @@ def _collect(record: Record, path: FieldPath, known: Known, found: list[Referenc
 
 def _all_exist(records: Sequence[Any], known: Known) -> bool:
     """Takes a field of all records at once, which is several times quicker but loses the paths."""
-    for shape in set(map(type, records)):
-        alike = [record for record in records if type(record) is shape]
+    for shape, alike in by_type(records):
         for name, refers in _fields_with_references(shape):
-            values = _flattened(map(attrgetter(name), alike))
+            values = _flattened(list(map(attrgetter(name), alike)))
             if refers is None:
                 exist = _all_exist(values, known)
             else:
                 table = known.get(refers.kind)
                 exist = bool(refers.kind) and (
-                    table is None or all(v in table for v in set(values))
+                    table is None or all(map(table.__contains__, set(values)))
                 )
             if values and not exist:
                 return False
     return True
 
 
-def _flattened(values: Iterable[Any]) -> list[Any]:
+def by_type(values: Sequence[Any]) -> list[tuple[Any, Sequence[Any]]]:
+    """Each type among the values, with those that have it."""
+    kinds = set(map(type, values))
+    if len(kinds) == 1:
+        return [(kinds.pop(), values)]
+    return [(kind, [value for value in values if type(value) is kind]) for kind in kinds]
+
+
+def _flattened(values: list[Any]) -> list[Any]:
     members: list[Any] = []
-    for value in values:
-        if type(value) is tuple:
-            members += value
-        elif type(value) is dict:
-            members += value.values()
-        elif value is not None:
-            members.append(value)
+    for kind, alike in by_type(values):
+        if kind is tuple or kind is dict:
+            members += chain(*(alike if kind is tuple else map(dict.values, alike)))
+        elif kind is not type(None):
+            members += alike
     return members
 
 
@@ -124,13 +130,18 @@ def rewritten(record: R, change: Callable[[str, Any], Any]) -> R:
 def _fields_with_references(shape: type[Record]) -> list[tuple[str, Refers | None]]:
     """Each field that refers to something, or (with None) that holds records which do."""
     fields: list[tuple[str, Refers | None]] = []
-    for name, hint in get_type_hints(shape, include_extras=True).items():
+    for name, hint in field_types(shape).items():
         parts = list(type_parts(hint))
         if refers := next((part for part in parts if isinstance(part, Refers)), None):
             fields.append((name, refers))
         elif any(_is_record(part) and _fields_with_references(part) for part in parts):
             fields.append((name, None))
     return fields
+
+
+@cache
+def field_types(shape: type) -> dict[str, Any]:
+    return get_type_hints(shape, include_extras=True)
 
 
 def type_parts(hint: Any) -> Iterator[Any]:

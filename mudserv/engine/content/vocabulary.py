@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from itertools import chain
 from operator import attrgetter
-from typing import Annotated, Any, Final, Literal, get_type_hints
+from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta, Struct
 
 from mudserv.engine.content.fields import Positive, Record
-from mudserv.engine.content.references import FieldPath, type_parts
+from mudserv.engine.content.references import FieldPath, by_type, field_types, type_parts
 from mudserv.engine.content.terms import (
     COMPASS,
     Condition,
@@ -212,22 +212,22 @@ SECTIONS: Final[dict[type[Term], str]] = {
 
 def _distinct_terms(values: list[Any]) -> Iterator[Term]:
     """Takes a field of all records at once, which is several times quicker but loses the paths."""
-    for kind in set(map(type, values)):
-        alike: list[Any] = [value for value in values if type(value) is kind]
+    for kind, alike in by_type(values):
         if issubclass(kind, Term):
             yield from set(alike)
         elif issubclass(kind, Struct):
             for name in _fields_with_terms(kind):
                 yield from _distinct_terms(list(map(attrgetter(name), alike)))
-        elif issubclass(kind, dict):
-            yield from _distinct_terms([*chain(*alike), *chain(*map(dict.values, alike))])
-        elif issubclass(kind, tuple | frozenset):
+        elif issubclass(kind, dict | tuple | frozenset):
+            # A dict's keys and values go apart, since a list of one type needs no sorting.
             yield from _distinct_terms(list(chain(*alike)))
+            if issubclass(kind, dict):
+                yield from _distinct_terms(list(chain(*map(dict.values, alike))))
 
 
 @cache
 def _fields_with_terms(shape: type[Struct]) -> list[str]:
-    hints = get_type_hints(shape)
+    hints = field_types(shape)
     return [
         name for name in shape.__struct_fields__ if any(map(_has_terms, type_parts(hints[name])))
     ]

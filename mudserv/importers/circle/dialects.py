@@ -29,10 +29,8 @@ _COLOR_MARKS: Final[dict[str, str | tuple[str, ...]]] = {
     "$c": "silly",
 }
 _LOADING_LINE = re.compile(r"\n([MOGEP])((?:[ \t]+-?[0-9]{1,30}){3,})")
-_MORE_THAN_STOCK = re.compile(
-    r"\n[MOGEP](?:[ \t]++-?[0-9]++){2}(?:[ \t]++-[0-9]|(?:[ \t]++-?[0-9]++){3})"
-)
-"""A negative limit, or a fifth number."""
+_FIFTH_NUMBER = re.compile(r"\n[MOGEP](?:[ \t]++-?[0-9]++){5}")
+_NEGATIVE_LIMIT = re.compile(r"\n[MOGEP][ \t]++-?[0-9]++[ \t]++-?[0-9]++[ \t]++-")
 _KEYED_RECORD = re.compile(r"(?m)^#[0-9]+\s*\n[A-Z]\w*:[\t $][^~\n]*\n")
 
 
@@ -108,7 +106,8 @@ class Survey:
 
     def _chance(self) -> Layer:
         zones = "".join(text for _, text in self._folder.texts["zone"])
-        if not _MORE_THAN_STOCK.search(zones):
+        further = _FIFTH_NUMBER.findall(zones)
+        if len(further) * 10 < zones.count("\nO ") and not _NEGATIVE_LIMIT.search(zones):
             return {"chance": "none"}
         lines = [(letter, numbers.split()) for letter, numbers in _LOADING_LINE.findall(zones)]
 

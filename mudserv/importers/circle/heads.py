@@ -188,10 +188,10 @@ def _read_texts(lines: Lines, kind: str, record: SourceRecord, forms: Forms, hea
         return
     texts = lines.texts(forms[0])
     form = forms[0]
-    while len(texts) < len(forms[-1]) and not is_figures(lines.within()):
+    while form is not forms[-1] and not is_figures(lines.within()):
         texts.append(lines.text("a further text"))
         form = form_for(forms, len(texts))
-    if len(form) != len(texts):
+    if form is not forms[-1] and len(form) != len(texts):
         message = f"expected {len(form)} texts ending in ~, found {len(texts)}"
         raise Unreadable(record.place, message)
     head.add_texts(kind, form, texts)

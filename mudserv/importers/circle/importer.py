@@ -194,7 +194,7 @@ class _World:
 
     def _zone_of(self, number: int) -> ZoneDraft:
         """The zone whose range holds the number, or else the nearest below it."""
-        return self._ranged[max(bisect_right(self._bottoms, number) - 1, 0)]
+        return self._ranged[bisect_right(self._bottoms, number, lo=1) - 1]
 
     # Records
 

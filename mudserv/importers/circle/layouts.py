@@ -137,6 +137,7 @@ def leading_numbers(line: str) -> tuple[int, ...]:
     return tuple(numbers)
 
 
+@lru_cache(maxsize=1024)
 def leading_number(line: str) -> int:
     """Returns 0 if the line starts with no number."""
     return (leading_numbers(line) or (0,))[0]

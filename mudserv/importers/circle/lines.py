@@ -38,8 +38,6 @@ _NAMED_HEADER = re.compile(r"#[0-9]{1,9} +(\S[^~]*~)\s*$")
 _TRIGGER = re.compile(r"T\s*([0-9]{1,9})\b[^~]*")
 _ENTRY_NAME = re.compile(r"[A-Za-z]\w{0,20}|>")
 _MAX_OUTLINE_LINES: Final = 500
-_new_tuple: Final = tuple.__new__
-"""A world has a place for nearly every line, and this makes one in half the time."""
 
 
 class Context:
@@ -101,10 +99,10 @@ class Lines:
     @property
     def place(self) -> Place:
         """Of the line last read."""
-        return _new_tuple(Place, (self._file, self.taken))
+        return Place(self._file, self.taken)
 
     def place_of(self, index: int) -> Place:
-        return _new_tuple(Place, (self._file, index + 1))
+        return Place(self._file, index + 1)
 
     def since(self, start: int) -> str:
         return "\n".join(self._lines[start : self.taken]).strip("\n")
@@ -114,6 +112,13 @@ class Lines:
         raise Unreadable(self.place, f"expected {expected}, found {found!r}")
 
     # Lines
+
+    def before(self, mark: str) -> list[str]:
+        """Take all the lines up to the next that starts with `mark`."""
+        start, lines = self.taken, self._lines
+        ends = (index for index in range(start, self._count) if lines[index][:1] == mark)
+        self.taken = next(ends, self._count)
+        return lines[start : self.taken]
 
     def raw(self) -> str | None:
         """The next line, whatever it holds."""

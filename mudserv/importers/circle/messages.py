@@ -42,7 +42,7 @@ def _read_entry(lines: Lines, found: dict[str, list[FightMessage]]) -> None:
         if (line := lines.raw()) is None:
             lines.fail(f"{_LINES} messages")
         words = "" if line.startswith("#") else context.colors.markup(line.strip())
-        said.append(act_template(record, words, "target", item="item"))
+        said.append(words and act_template(record, words, "target", item="item"))
     attack = tables["attacks"].get(number - _FIRST_ATTACK)
     name = attack or tables["spells"].get(number) or tables["skills"].get(number)
     if not name:

@@ -1,6 +1,7 @@
 """A record of a `.wld` file."""
 
 import re
+from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
@@ -22,7 +23,7 @@ from mudserv.importers.meanings import (
     PICKPROOF,
     meanings,
 )
-from mudserv.importers.records import SourceRecord, only
+from mudserv.importers.records import FlagTable, SourceRecord, only
 
 NOTHING: Final = 65535
 """tbaMUD's spelling of -1."""
@@ -146,9 +147,7 @@ def _door(context: Context, record: SourceRecord, kind: int, key: int) -> Door |
     if context.dialect.door_bits:
         parts = record.flags(kind, context.tables["exit_flags"], "exit flag")
     else:  # A door of an unknown kind is still a door, which a reset may close.
-        words = pick(context, record, "doors", kind, "door").removeprefix("none").split()
-        table = meanings("exit_flags", dict(enumerate(words)))
-        parts = record.flags((1 << len(words)) - 1, table, "exit flag")
+        parts = record.flags(*_as_flags(pick(context, record, "doors", kind, "door")), "exit flag")
     if DOOR not in parts:
         if HIDDEN in parts:
             record.inert("exit flag", "hidden, without a door")
@@ -160,6 +159,13 @@ def _door(context: Context, record: SourceRecord, kind: int, key: int) -> Door |
         passproof=PASSPROOF in parts,
         hidden=HIDDEN in parts,
     )
+
+
+@lru_cache
+def _as_flags(kind: str) -> tuple[int, FlagTable]:
+    """The name of a kind of door lists its flags."""
+    words = kind.removeprefix("none").split()
+    return (1 << len(words)) - 1, meanings("exit_flags", dict(enumerate(words)))
 
 
 def make_room(number: int, record: SourceRecord, head: Head, parts: RoomParts) -> RoomProto:

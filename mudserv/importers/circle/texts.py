@@ -60,9 +60,7 @@ def read_helps_and_socials(folder: WorldFolder, context: Context) -> None:
 def _helps(lines: Lines, *, for_staff: bool) -> Iterator[Help]:
     context = lines.context
     while (title := lines.raw()) is not None and not title.startswith("$"):
-        place, body = lines.place, []
-        while (line := lines.raw()) is not None and not line.startswith("#"):
-            body.append(line)
+        place, body, line = lines.place, lines.before("#"), lines.raw()
         if not title.strip() and body and body[0].isupper():  # A blank line before the keywords.
             title = body.pop(0)
         keywords = diku.help_keywords(title, quotes='"')

@@ -70,7 +70,7 @@ _SPACE = re.compile(r"\s*+", re.ASCII)
 
 def entries_in(kind: str, record: Passage, position: int) -> Iterator[Entry]:
     """Text that is no known entry is given as `UNREAD`, up to the next entry."""
-    text, (file, line), counted = record.text, record.place, 0
+    text, file, line, counted = record.text, record.place.file, record.place.line, 0
     while (position := _skip_space(text, position)) < len(text):
         line, counted = line + text.count("\n", counted, position), position
         for name, pattern in _PATTERNS[kind]:

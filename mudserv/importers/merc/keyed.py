@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Final
 
+from mudserv.engine.content.problems import Place
 from mudserv.importers.merc import values
 from mudserv.importers.merc.entries import DETAIL, EXIT, UNREAD, Entry
 from mudserv.importers.merc.field_names import fields_called
@@ -108,10 +109,10 @@ class KeyedRecord:
                 self._take(key, value)
 
     def _move_to(self, position: int) -> None:
-        text, (_, line) = self._record
+        text, line = self._record.text, self._record.place.line
         line += text.count("\n", self._counted, position)
         self._record, self._counted = (
-            Passage(text, self._record.place._replace(line=line)),
+            Passage(text, Place(self._record.place.file, line)),
             position,
         )
 

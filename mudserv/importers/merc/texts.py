@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from mudserv.engine.content.problems import Place
 from mudserv.engine.content.terms import Position
 from mudserv.engine.content.zone import Help
 from mudserv.engine.text import markup
@@ -43,7 +44,7 @@ def helps_in(body: Passage, words: Vocabulary, assembly: Assembly) -> Iterator[H
     while position < end:
         found = _HELP.match(text, position)
         start = found.start(1) if found else position
-        place, counted = place._replace(line=place.line + text.count("\n", counted, start)), start
+        place, counted = Place(place.file, place.line + text.count("\n", counted, start)), start
         if found is None:
             following = _NEXT_HELP.search(text, position + 1)
             position = following.start() if following else end
@@ -100,7 +101,7 @@ def read_socials(body: Passage, words: Vocabulary, assembly: Assembly) -> None:
         said: list[str] = []
         while len(said) < _SOCIAL_LINES and (line := next(lines, (0, "#"))[1]) != "#":
             said.append("" if line == "$" else line)
-        name = Passage(heading.split()[0], body.place._replace(line=number))
+        name = Passage(heading.split()[0], Place(body.place.file, number))
         _add_social(name, said, words, assembly)
 
 
@@ -110,7 +111,7 @@ def read_keyed_socials(file: Passage, words: Vocabulary, assembly: Assembly) -> 
     for block in file.text.split("#SOCIAL"):
         said = {key: value.removesuffix("~") for key, value, _ in pairs_in(block)}
         if said.get("name"):
-            name = Passage(said["name"], file.place._replace(line=line))
+            name = Passage(said["name"], Place(file.place.file, line))
             _add_social(name, [said.get(key, "") for key in _SOCIAL_KEYS], words, assembly)
         line += block.count("\n")
 
