@@ -199,3 +199,14 @@ def test_a_portal_is_for_entering_and_an_open_chest_for_closing():
 def test_a_tap_names_a_thing_by_its_noun():
     game, ann = scene(carried={"long sword": {}})
     assert offered(game, ann, "long")["Drop a long sword"].startswith("drop sword#")
+
+
+def test_a_lid_with_a_keyhole_can_be_unlocked_and_by_a_thief_picked():
+    chest = {
+        "kind": "container",
+        "container": {"capacity": 9, "lid": {"state": "closed", "key": 1}},
+    }
+    for class_name, picks in (("warrior", False), ("thief", True)):
+        game, ann = scene(lying={"chest": chest}, class_name=class_name, level=30)
+        menu = verbs(game, ann, "chest")
+        assert "Unlock" in menu and ("Pick" in menu) == picks

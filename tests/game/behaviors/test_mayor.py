@@ -26,6 +26,8 @@ def test_the_gate_is_locked_for_the_night_and_the_mayor_goes_back_to_bed():
     (reeve,) = game.world.mobs_of[1]
 
     for hour, state in ((CALENDAR.dusk, "locked"), (CALENDAR.dawn, "open")):
-        game.wait(seconds_until(game.world, hour) + 30)
+        game.wait(seconds_until(game.world, hour) + 3)
+        assert (reeve.room.id, reeve.position) == (1, "standing")
+        game.wait(27)
         assert road.exits["west"].door.state == state
         assert (reeve.room.id, reeve.position) == (1, "sleeping")

@@ -8,6 +8,7 @@ from mudserv.engine.content.terms import Condition, Position
 from mudserv.engine.world import Affect, Refused, veto
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.presence import extract
+from mudserv.game.combat.corpses import give_back
 from mudserv.game.combat.damage import damage
 from mudserv.game.combat.death import kill
 from mudserv.game.combat.fleeing import open_ways
@@ -15,6 +16,7 @@ from mudserv.game.combat.wounds import bleed
 from mudserv.game.fights.engagement import check_attack
 from mudserv.game.fights.events import Damaged, Dying
 from mudserv.game.followers.pets import adopt_pet
+from tests.support.scenes import afflict
 from tests.support.yard import HOME, YARD, ZONE, Yard, now
 
 
@@ -106,16 +108,16 @@ def test_turning_on_another_foe_brings_no_free_blow(game):
 
 
 def test_a_foes_condition_is_told_when_it_changes(game):
-    ann, _ = game.hero(), game.beast(health="12", damage="1")
+    ann, _ = game.hero(), game.beast(health="40", damage="1")
     ann.do("kill rat")
-    game.wait(4)
+    game.wait(12)
     assert re.search(r"^A rat (has|is|looks) ", ann.read(), re.M)
 
 
 def test_nobody_dies_twice_nor_is_attacked_from_afar(game):
     ann, rat, far = game.hero(), game.beast(), game.beast("wolf", room=HOME)
     game.turn(lambda: [kill(game.world, rat) for _ in range(2)])
-    assert len(ann.player.room.items) == 1
+    assert ann.read() == "A rat is dead!"
     with pytest.raises(Refused):
         check_attack(game.world, ann.player, far)
 
@@ -141,16 +143,17 @@ def test_an_emptied_corpse_goes_without_a_word(game):
     ann = game.hero()
     game.thing("pea", ann.player)
     game.turn(kill, game.world, ann.player)
-    ann.do("get all corpse")
+    (corpse,) = ann.player.room.items
+    game.turn(game.world.destroy, *corpse.items)
     game.wait(901)
     assert "find their way back" not in ann.read() and not ann.player.room.items
 
 
-def test_a_players_corpse_cannot_be_carried_off(game):
+def test_a_players_corpse_glows_and_is_safe_from_purges_and_sacrifice(game):
     ann = game.hero()
     game.turn(kill, game.world, ann.player)
     (corpse,) = ann.player.room.items
-    assert "fixed" in corpse.proto.flags
+    assert {"glowing", "no_purge", "no_sacrifice"} <= corpse.proto.flags
 
 
 def test_one_who_is_healed_stops_bleeding():
@@ -161,3 +164,19 @@ def test_one_who_is_healed_stops_bleeding():
     game.hurt(rat, 20)
     game.wait(200)
     assert game.world.timers.remaining(bleed, rat) is None
+
+
+def test_the_blows_of_a_round_end_with_the_foe(game):
+    ann, _ = game.hero(), game.beast(health="1")
+    afflict(game, ann.player, "haste")
+    game.dice.luck = 0.1
+    assert ann.do("kill rat").count("Your punch") == 1
+
+
+def test_a_corpse_is_not_given_back_while_nothing_can_be_saved(game):
+    ann = game.hero()
+    pea = game.thing("pea", ann.player)
+    game.turn(kill, game.world, ann.player)
+    game.world.tracker.failure = "the disk is full"
+    game.turn(give_back.handler, game.world, pea.holder, "")
+    assert pea.holder is not ann.player

@@ -5,7 +5,7 @@ import pytest
 from mudserv.engine.text import Line
 from mudserv.engine.world import Refused
 from mudserv.engine.world.output import unbundled
-from mudserv.game.communication import ignoring, reports
+from mudserv.game.communication import channels, ignoring, reports
 from mudserv.game.communication.channels import broadcast, relay
 from mudserv.game.communication.who_commands import MAX_FILTERS
 from mudserv.game.followers.pets import adopt_pet
@@ -138,3 +138,17 @@ def test_a_social_that_tells_only_others_is_confirmed_and_may_have_words_for_nob
 def test_a_player_who_has_left_is_still_known_to_whois(ann, bob):
     bob.do("title the Brave", "quit")
     assert "Bob the Brave" in ann.do("whois bob")
+
+
+def test_only_what_is_announced_to_staff_reaches_the_networks_alarms(game):
+    alarms = []
+    game.world.part(Networks).alarms.append(alarms.append)
+    game.turn(channels.announce, game.world, "wiznet", "Fire!")
+    game.turn(channels.announce, game.world, "gossip", "Rain.")
+    assert alarms == ["Fire!"]
+
+
+def test_a_channel_alone_shows_less_of_its_past_than_history_does(ann, monkeypatch):
+    monkeypatch.setattr("mudserv.game.communication.talk_commands._RECENT", 1)
+    ann.do("gossip one", "gossip two")
+    assert "one" not in ann.do("gossip") and "one" in ann.do("history gossip")

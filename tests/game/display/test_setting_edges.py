@@ -75,5 +75,13 @@ def test_a_long_list_of_subjects_is_cut():
     assert Yard(with_manifest(helps=helps)).hero().do("help").endswith("and 2 more")
 
 
-def test_an_example_in_help_is_offered_to_finish_and_a_link_is_followed(ann):
+def test_an_example_in_help_is_offered_to_finish_but_a_link_is_not(ann):
     assert actions(ann, "help kill")["consider"] == ("consider ",)
+    assert "help movement" in ann.do("help south") and "help movement" not in actions(
+        ann, "help south"
+    )
+
+
+def test_the_screen_reader_setting_shows_what_the_client_has_said(ann):
+    ann.screen_reader = True
+    assert ann.do("toggle screenreader") == "Screenreader is now off."

@@ -196,3 +196,8 @@ def test_a_whole_word_is_meant_before_one_that_only_begins_so():
     _, ann = scene(carried={"pint": {}, "pin": {}})
     assert ann.do("drop pin") == "You drop a pin."
     assert ann.do("drop all", "drop all").endswith("You are not carrying anything.")
+
+
+def test_pick_up_gets():
+    _, ann = scene(lying={"pin": {}})
+    assert ann.do("pick up pin") == "You get a pin."

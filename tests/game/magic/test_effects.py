@@ -1,8 +1,10 @@
 """The limits of each effect, and of using a spell, a skill or a device, under the bundled rules."""
 
+import msgspec
 import pytest
 
 from mudserv.engine.content.terms import Condition, ItemFlag, Sex, Slot, Stat
+from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.engine.world import Affect, Refused, veto
 from mudserv.game.characters.affects import apply_affect, remove_affect
 from mudserv.game.characters.skills import Training
@@ -337,3 +339,17 @@ def test_one_who_turns_invisible_is_named_as_they_fade(game, ann):
 
 def test_help_on_a_class_lists_what_it_learns(ann):
     assert "By level: " in ann.do("help mage")
+
+
+def test_a_teleport_leaves_the_zone_only_if_it_may_go_anywhere():
+    far = 'id = 2\nname = "Far"\nrooms = [{ id = 9, name = "Isle", exits.up.to = 9 }]'
+    near = 'id = 1\nname = "Near"\nrooms = [{ id = 2, name = "Yard" }]'
+    zones = tuple(msgspec.toml.decode(each, type=Zone) for each in (near, far))
+    for anywhere, ends in (("false", {2}), ("true", {2, 9})):
+        spell = f'teleport.effects = [{{ effect = "teleport", anywhere = {anywhere} }}]'
+        game = Study(WorldSource(manifest=Manifest(), zones=zones), rules={"spells": spell})
+        ann, rooms = game.hero(), {2}
+        for _ in range(10):
+            game.cast(ann, "teleport", ann.player)
+            rooms.add(ann.player.room.id)
+        assert rooms == ends

@@ -4,6 +4,7 @@ import pytest
 
 from mudserv.engine.text import Line
 from mudserv.game.mail import boards
+from mudserv.game.mail.mailboxes import Letter, deliver
 from tests.support.scenes import scene
 
 
@@ -73,3 +74,9 @@ def test_a_letter_from_one_who_has_since_been_ignored_is_never_collected():
     bob = game.hero("Bob")
     ann.do("mail bob Hay", "Cheap.", "/s")
     assert bob.do("ignore ann", "mail").endswith("You have no mail.")
+
+
+def test_nobody_can_reply_to_a_letter_from_no_character():
+    game, ann = scene()
+    game.turn(deliver, game.world, ann.player.id, Letter("Ghost", "Boo", "Boo.", 0, None))
+    assert ann.do("mail", "mail reply 1").endswith("That character no longer exists.")

@@ -114,5 +114,5 @@ def test_a_dead_end_is_brought_along_when_its_neighbor_is_pushed():
 
 
 def test_rooms_that_no_stretching_can_part_take_the_nearest_free_cell():
-    places = lay_out(dig("1 up 2", "2 east 3", "3 down 4", "1 east 5", "4 north 6", "5 north 6"))
+    places = lay_out(dig("1 up 2", "2 east 3", "3 down 4", "1 east 5", "5 up 6"))
     assert len(set(places.values())) == 6

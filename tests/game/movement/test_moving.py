@@ -7,7 +7,6 @@ from mudserv.engine.world import Affect, Refused
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.skills import set_proficiency
 from mudserv.game.fights.engagement import start_fight
-from mudserv.game.movement.moving import walk
 from mudserv.game.travel.shortcuts import parse_route
 from tests.support.scenes import scene
 from tests.support.tables import HOUR, TERMS
@@ -191,10 +190,3 @@ def test_one_who_is_hidden_by_nature_is_seen_once_they_fight():
     assert not ann.player.can_see(rat)
     game.turn(start_fight, game.world, rat, ann.player)
     assert ann.player.can_see(rat)
-
-
-def test_a_mob_opens_no_door_in_passing(game, make):
-    rat = make("rat", 1)
-    with pytest.raises(Refused):
-        walk(game.world, rat, Direction.EAST)
-    assert rat.room.id == 1

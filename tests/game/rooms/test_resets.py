@@ -243,3 +243,8 @@ def test_a_refilled_chest_is_shut_again():
     assert ann.do("open crate", "get egg crate").endswith("You get an egg from a crate.")
     reset(game)
     assert "closed" in ann.do("get egg crate")
+
+
+def test_an_item_with_no_room_is_loaded_out_of_reach():
+    game = farm('{ do = "item", item = 1 }')
+    assert [egg.holder for egg in eggs(game)] == [game.world.void]

@@ -4,8 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from mudserv.engine.content.terms import Stat
 from mudserv.game.staff.grants import unassign_everyone
 from mudserv.game.staff.ports import Power
+from mudserv.game.staff.world_report import LeftOut
+from tests.support.scenes import scene
+from tests.support.store_world import log_in
 
 
 @pytest.mark.parametrize(
@@ -112,3 +116,25 @@ def test_muting_ends_a_text_that_is_being_written(admin, pat):
 def test_time_spent_idle_is_in_hours_once_it_is_long(game, admin, pat):
     game.wait(61 * 60)
     assert "1h01m" in admin.do("users")
+
+
+def test_restore_feeds_a_player():
+    game, ann = scene(carried={"bun": {"kind": "food", "food": {"hours": 1}}})
+    game.join("Ada", role="admin").do("restore ann")
+    game.wait(1)
+    ann.do("eat bun")
+    assert len(ann.player.items) == 1
+
+
+def test_a_higher_constitution_that_is_set_brings_its_health(game, admin, pat):
+    admin.do("advance pat 20", "set pat constitution 10")
+    before = pat.player.stat(Stat.HEALTH)
+    admin.do("set pat constitution 20")
+    assert pat.player.stat(Stat.HEALTH) > before
+
+
+def test_admins_alone_are_warned_of_what_the_world_lacks(game, admin, builder):
+    admin.do("quit"), builder.do("quit")
+    game.world.part(LeftOut).summary = "2 mobs"
+    assert "as unreadable: 2 mobs." in log_in(game, "Ada").read()
+    assert "unreadable" not in log_in(game, "Bea").read()

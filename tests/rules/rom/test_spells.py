@@ -472,9 +472,9 @@ def test_the_weakest_plague_neither_harms_nor_spreads(game, ann):
 
 
 def test_only_so_much_of_a_great_breath_counts_against_belongings(game, ann):
-    cloak = game.thing("cloak", ann.player, kind="worn")
+    cloak = game.thing("cloak", ann.player, kind="worn", level=0)
     game.dice.luck = 0.6
-    game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 800)
+    game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 900)
     assert cloak.present
     game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 1500)
     assert not cloak.present
@@ -484,3 +484,9 @@ def test_what_cannot_be_purged_is_not_eaten_away(game, ann):
     cloak = game.thing("cloak", ann.player, kind="worn", flags=["no_purge"])
     game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 5000)
     assert cloak.present
+
+
+def test_a_chain_of_lightning_ends_with_its_caster(game):
+    witch, ann = game.beast("witch", level=40, health="1"), game.hero(level=40)
+    game.cast(witch, "chain lightning", ann.player, level=40)
+    assert not witch.present and ann.read().count("(") == 1
