@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from mudserv.engine.text import Spans, plain_text
+from mudserv.engine.text import Spans
 from mudserv.engine.text.style import TEXT
 
 
 def wrapped(spans: Spans, width: int, indent: int = 0) -> Spans:
     """The same text with CR LF and the indent in place of the spaces, if any, at each break."""
-    starts = [0, *accumulate(map(len, map(TEXT, spans)))]
+    texts = list(map(TEXT, spans))
+    starts = [0, *accumulate(map(len, texts))]
     result = list(spans)
     new_row = "\r\n" + " " * indent
     # From the last break back, so that the offsets before each stay true.
-    for end, following in reversed(breaks(plain_text(spans), width, indent)):
+    for end, following in reversed(breaks("".join(texts), width, indent)):
         index = bisect_right(starts, end) - 1
         text, style = result[index]
         start = starts[index]
