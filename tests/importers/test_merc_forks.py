@@ -559,3 +559,13 @@ def test_the_wear_flags_are_found_though_nothing_is_worn(tmp_path):
     world = read(tmp_path, ENVY, ("5 0 1|8192", "5 0 0 1"), ("3 0 1\n", "3 0 0 1\n"))[1]
 
     assert world.items[200].flags == set()
+
+
+def test_a_resets_number_that_seems_to_be_no_chance_is_reported(tmp_path):
+    plain = read(tmp_path, ROM_OLC)[0]
+    reading, world = read(tmp_path, ROM_OLC, ("G 0 201 100", "G 0 201 100 35"))
+
+    assert world.zones[2].resets[1].chance == 100
+    assert [each.message for each in reading.problems if each not in plain.problems] == [
+        "a reset's further number, perhaps its chance, is passed over"
+    ]

@@ -1,6 +1,8 @@
 """Finds the area files of a world."""
 
+import os
 import re
+from functools import cache, partial
 from pathlib import Path
 from typing import Final
 
@@ -21,7 +23,7 @@ _PARTS: Final = {
     **{name: name for name in ("resets", "shops", "specials", "programs")},
 }
 """Some forks give each section a file, such as `rooms/limbo.rooms`. These are their kinds."""
-_SET_ASIDE = re.compile(r"(?i)^\.|te?mp|ba(k|ckup)|old|removed|unused|lost\+found")
+_SET_ASIDE = re.compile(r"(?i)^\.|^old|old$|^te?mp$|bak$|backup|removed|unused")
 _TRANSLATION = re.compile(r"@rus (?:[^~@]|~~|@(?!eng ))*+")
 
 
@@ -50,7 +52,8 @@ def _one_below(folder: Path, files: WorldFiles) -> Path | None:
 
 def _subfolders(folder: Path, files: WorldFiles) -> list[Path]:
     paths = sorted(files.listing(folder).values())
-    return [path for path in paths if not _SET_ASIDE.search(path.name) and path.is_dir()]
+    kept = (path for path in paths if not _SET_ASIDE.search(path.name))
+    return [path for path in kept if path.is_dir() and os.access(path, os.R_OK | os.X_OK)]
 
 
 def area_paths(root: Path, files: WorldFiles) -> list[Path]:
@@ -68,6 +71,7 @@ def _unlisted(folder: Path, files: WorldFiles) -> list[Path]:
 
 def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
     paths: dict[Path, None] = {}
+    subfolders = cache(partial(_subfolders, folder, files))
     for number, line in enumerate(files.read(index).split("\n"), 1):
         for name in () if line.lstrip().startswith(("*", "#", ";")) else line.split():
             if name.startswith("$"):
@@ -76,7 +80,7 @@ def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
                 paths[path] = None
             elif parts := _parts_of(name, folder, files):
                 paths |= dict.fromkeys(parts)
-            elif below := _in_a_subfolder(name, folder, files):
+            elif below := next(filter(None, (files.find(f, name) for f in subfolders())), None):
                 files.report(Place(str(index), number), f"{name} is read from {below}", "note")
                 paths[below] = None
             else:
@@ -84,10 +88,6 @@ def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
                     Place(str(index), number), f"{name} is listed, but there is no such file"
                 )
     return list(paths)
-
-
-def _in_a_subfolder(name: str, folder: Path, files: WorldFiles) -> Path | None:
-    return next(filter(None, (files.find(each, name) for each in _subfolders(folder, files))), None)
 
 
 def _parts_of(name: str, folder: Path, files: WorldFiles) -> list[Path]:

@@ -150,6 +150,8 @@ class Resets:
         if letter in "RD":
             return _exit_step(line, words, record)
         rule = words.dialect.chance
+        if (line.extra or 0) > 1 and not rule.startswith("last_number"):
+            record.note("a reset's further number, perhaps its chance, is passed over")
         odds = loading_odds(rule, second, line.first if rule == "first_number" else line.extra)
         if letter == "M":
             return resets.LoadMob(mob=number, room=where, **self._mob_limits(placed) | odds)
