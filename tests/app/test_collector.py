@@ -1,10 +1,13 @@
 """A full collection goes through the whole process, so each test has a small one to itself."""
 
+import ctypes
 import gc
 import subprocess
 import sys
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from threading import Event
 
 from twisted.internet.task import Clock
 
@@ -87,6 +90,7 @@ def test_cycles_that_hold_each_other_go_in_one_collection_and_a_few_at_a_step():
     Random(1).shuffle(rings)
     for index, each in enumerate(rings):
         each.other = rings[index - 1] if index % 20 else IN_USE[0]
+        each.next = (each.next,)
     watched = list(map(weakref.ref, rings))
     gc.collect()
     gc.freeze()
@@ -105,6 +109,37 @@ def test_what_is_in_use_is_kept_wherever_it_is_moved_meanwhile():
         IN_USE[0].other, elsewhere[0].other = ring(2), ring(2)
         IN_USE[:], elsewhere[:] = IN_USE[100:] + elsewhere[:100], elsewhere[100:] + IN_USE[:100]
     assert all(each.next.next.next is each for each in IN_USE + elsewhere)
+
+
+@in_its_own_process
+def test_no_object_is_asked_anything_or_taken_for_another():
+    class Proxy:
+        def __getattribute__(self, name):
+            asked.append(name)
+
+    asked = []
+    IN_USE.extend([weakref.proxy(Node()), Proxy(), ctypes.py_object("not a container")])
+    list(full_collection())
+    assert not asked
+
+
+@in_its_own_process
+def test_a_tuple_that_a_thread_is_building_is_left_alone():
+    def slowly():
+        begun.set()
+        listed.wait()
+        yield from range(100)
+
+    begun, listed = Event(), Event()
+    with ThreadPoolExecutor() as pool:
+        building = pool.submit(tuple, slowly())
+        begun.wait()
+        steps = full_collection()
+        next(steps)
+        while not gc.get_freeze_count():  # Until the suspects have been listed.
+            next(steps)
+        listed.set()
+        assert building.result() == tuple(range(100))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
+from itertools import chain, compress, repeat
+from operator import is_not
 from typing import Final
 
 STEP: Final = 2_000
@@ -27,9 +29,10 @@ STEP: Final = 2_000
 
 _EFFORT_OF_A_BATCH: Final = 10
 
-_TAKES_AN_OBJECT: Final = ctypes.PYFUNCTYPE(None, ctypes.py_object)
-_untrack: Final = _TAKES_AN_OBJECT(("PyObject_GC_UnTrack", ctypes.pythonapi))
-_track: Final = _TAKES_AN_OBJECT(("PyObject_GC_Track", ctypes.pythonapi))
+# Given an object itself, ctypes would ask for its class, which fails or runs code in a proxy.
+_TAKES_AN_ADDRESS: Final = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)
+_untrack: Final = _TAKES_AN_ADDRESS(("PyObject_GC_UnTrack", ctypes.pythonapi))
+_track: Final = _TAKES_AN_ADDRESS(("PyObject_GC_Track", ctypes.pythonapi))
 
 
 def full_collection() -> Generator[None, None, int]:
@@ -37,13 +40,21 @@ def full_collection() -> Generator[None, None, int]:
 
     Run no other collection meanwhile: it would be a long one.
     """
-    walk = _Walk()
-    groups = yield from _grouped((yield from _suspects(walk)), walk)
-    freed = 0
-    while groups:
-        _make_young(groups.pop())
-        freed += gc.collect(1)
-        yield
+    if "t" in sys.abiflags:  # A free-threaded Python has no generations, and no GIL to guard us.
+        gc.unfreeze()
+        freed = gc.collect()
+        gc.freeze()
+        return freed
+    walk, freed, thresholds = _Walk(), 0, gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        groups = yield from _grouped((yield from _suspects(walk)), walk)
+        while groups:
+            _make_young(groups.pop())
+            freed += gc.collect(1)
+            yield
+    finally:
+        gc.set_threshold(*thresholds)
     return freed
 
 
@@ -61,14 +72,15 @@ class _Walk:
         while references:
             batch = references[-STEP:]
             del references[-STEP:]
-            meet(new := list(filter(self._is_new, filter(gc.is_tracked, batch))))
+            meet(new := list(filter(self.is_new, filter(gc.is_tracked, batch))))
             references += gc.get_referents(*new)
             self._effort += len(batch) + _EFFORT_OF_A_BATCH
             if self._effort > STEP:
                 self._effort = 0
                 yield
 
-    def _is_new(self, thing: object) -> bool:
+    def is_new(self, thing: object) -> bool:
+        """From now on it is not."""
         megabyte, place = divmod(id(thing) // 16, 2**16)
         seen = self._seen[megabyte]
         was_seen, seen[place] = seen[place], True
@@ -76,21 +88,31 @@ class _Walk:
 
 
 def _suspects(walk: _Walk) -> Generator[None, None, list[object]]:
-    thresholds = gc.get_threshold()
-    gc.set_threshold(0)
     gc.freeze()  # With the next line, this makes the young old too.
     gc.unfreeze()
     try:
         yield from walk.follow(sys.modules, _make_young)
-        return gc.get_objects(generation=2)
+        return _old_but_for_tuples()
     finally:
         gc.freeze()
-        gc.set_threshold(*thresholds)
+
+
+def _old_but_for_tuples() -> list[object]:
+    """A thread that is building a tuple fails if anything else holds it, even for one bytecode.
+
+    So the listing and the sifting are one call. A cycle's tuples are reached from its other parts.
+    """
+
+    def old() -> Iterator[object]:
+        return chain.from_iterable(map(gc.get_objects, [2]))
+
+    return list(compress(old(), map(is_not, map(type, old()), repeat(tuple))))
 
 
 def _grouped(suspects: list[object], walk: _Walk) -> Generator[None, None, list[list[object]]]:
     """Small groups are joined."""
     groups: list[list[object]] = [[]]
+    walk.is_new(suspects)  # A suspect may lead to this frame, and so to all the others.
     while suspects:
         if len(groups[-1]) >= STEP:
             groups.append([])
@@ -100,5 +122,9 @@ def _grouped(suspects: list[object], walk: _Walk) -> Generator[None, None, list[
 
 
 def _make_young(objects: list[object]) -> None:
-    # No bytecode runs between the two calls, so no other thread can track the object first.
-    deque(zip(map(_untrack, objects), map(_track, objects), strict=True), maxlen=0)
+    """Tracking an object twice is fatal, and a thread that adds to an untracked dict tracks it.
+
+    No thread can come between the two calls, since neither bytecode nor a collection runs there.
+    """
+    addresses = list(map(id, objects))
+    deque(zip(map(_untrack, addresses), map(_track, addresses), strict=True), maxlen=0)
