@@ -480,6 +480,13 @@ def test_only_so_much_of_a_great_breath_counts_against_belongings(game, ann):
     assert not cloak.present
 
 
+def test_a_faint_breath_seldom_harms_belongings(game, ann):
+    cloak = game.thing("cloak", ann.player, kind="worn")
+    game.dice.luck = 0.25
+    game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 10)
+    assert cloak.present
+
+
 def test_what_cannot_be_purged_is_not_eaten_away(game, ann):
     cloak = game.thing("cloak", ann.player, kind="worn", flags=["no_purge"])
     game.turn(ravage, game.world, [cloak], DamageType.ACID, 0, 5000)
