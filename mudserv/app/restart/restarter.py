@@ -57,7 +57,6 @@ class Restarter(Restarts):
         self._reactor = server.reactor
         self._scheduler = server.game.scheduler
         self._launch = Launch()
-        self._under_way = False
 
     def request(self, asker: Player) -> None:
         def failed(why: str) -> None:
@@ -68,7 +67,8 @@ class Restarter(Restarts):
 
     async def run(self) -> str:
         """Returns only if this server goes on as it was, with the reason."""
-        if self._under_way:
+        file_sync = self._scheduler.world.port(ZoneFileSync)
+        if file_sync.restarting:
             return "one is under way already"
         why = "the game could not be packed: see the log"
 
@@ -79,10 +79,10 @@ class Restarter(Restarts):
             except (OperatorError, OSError) as problem:
                 why = printable(str(problem))
 
-        self._under_way = True
-        # So that no builder's edit changes the files between the rehearsal and the exec.
-        await self._scheduler.world.port(ZoneFileSync).run_exclusively(attempt)
-        self._under_way = False
+        file_sync.restarting = True
+        # So that no builder's edit changes the files once the new code may have read them.
+        await file_sync.run_exclusively(attempt)
+        file_sync.restarting = False
         self._log.error("No restart: {why}", why=why)
         return why
 

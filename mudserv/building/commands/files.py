@@ -33,6 +33,8 @@ def reload(turn: Turn) -> None:
     If any file is broken, its line is reported and nothing changes.
     """
     file_sync = turn.world.port(ZoneFileSync)
+    if file_sync.restarting:
+        raise Refused("A restart is under way. Try again when it is over.")
     file_sync.run_exclusively(Reload(file_sync, turn.actor).run)
     turn.reply("Reading the world's files.")
 

@@ -58,6 +58,8 @@ class ZoneFileSync:
         self.clashes: dict[Address, Clash] = {}
         self.errors: dict[int, str] = {}
         """Why a part's file could not be written."""
+        self.restarting = False
+        """While set, a job that waits for the files may end with the process, and never run."""
         self._lock = DeferredLock()
         self._due: IDelayedCall | None = None
         self._write_queued = False

@@ -9,18 +9,24 @@ import psutil
 import pytest
 
 from harness.server import TIMEOUT, wait_until
-from tests.support.isle import write
+from tests.support.isle import edit, write
 
 pytestmark = pytest.mark.soak
 
-# Runs in the new process, ahead of all else, and holds it there while the gate exists.
+# Holds the new process while the gate exists, once it has read the home and the world.
 SLOW_LOADER = """
 import json, os, pathlib, time
 handed, gate = json.loads(os.environ.get("MUDSERV_RESTART", "{}")), pathlib.Path(%r)
 if handed.get("snapshot") and not handed["rehearsal"]:
-    gate.write_text(f"{handed['stand_in']}.")
-    while gate.exists():
-        time.sleep(0.01)
+    from mudserv.app.restart import stand_in
+
+    def slowly(environment, relieve=stand_in.relieve_stand_in):
+        gate.write_text(f"{handed['stand_in']}.")
+        while gate.exists():
+            time.sleep(0.01)
+        return relieve(environment)
+
+    stand_in.relieve_stand_in = slowly
 """
 THREADED = """
 import threading
@@ -66,6 +72,34 @@ def test_players_play_and_log_in_meanwhile(isle):
     ann.expect("Bob gives you")
     assert isle.stored_items() == [("a tin spoon", "player")] * 2
     wait_until(lambda: not psutil.pid_exists(int(stand_in)), "the stand-in to be reaped")
+
+
+def test_what_builders_do_meanwhile_is_kept_and_reaches_the_files(isle):
+    ann = isle.owner("Ann")
+    with loading(isle, "Connections kept: 1."):
+        ann.command("redit name The Shingle", "Edit 1:")
+        ann.command("zedit new 9 The Marsh", "Edit 2:")
+        ann.command("goto 900", "Exits")
+        ann.command("drop spoon", "You drop")
+        edit(isle.zone, {"The Hut": "The Hovel"})
+        ann.command("reload", "A restart is under way")
+    ann.expect("The game has restarted.")
+    ann.command("get spoon", "You get")
+    ann.command("goto 1", "The Shingle")
+    wait_until(lambda: "The Shingle" in isle.zone.read_text(), "the edit to be written")
+    ann.command("reload", "Reloaded: 1 change.")
+    ann.command("goto 2", "The Hovel")
+    assert any("The Marsh" in file.read_text() for file in isle.zone.parent.glob("*.toml"))
+
+
+def test_what_the_operator_does_meanwhile_is_kept(isle):
+    ann = isle.create("Ann")
+    with loading(isle, "Connections kept: 1."):
+        isle.mudserv("staff", "Ann", "admin")
+        isle.mudserv("ban", "192.0.2.7")
+        isle.mudserv("backup")
+    ann.expect("The game has restarted.")
+    ann.command("ban", "192.0.2.7")
 
 
 def test_a_kill_of_the_server_ends_the_stand_in_and_loses_nothing(isle):
