@@ -45,6 +45,7 @@ class Vocabulary:
         self.words["spells"] = {name: meaning("spells", name) for name in spells}
         # Staff's `freeze` or `summon` may also be a spell, whose help players need.
         self.staff_commands = frozenset(dialect.staff_commands).difference(spells)
+        self._attacks = {name: self._attack_fields(*row) for name, row in dialect.attacks.items()}
 
     def line(self, text: str) -> str:
         return one_line(self.colors.markup(text))
@@ -82,8 +83,9 @@ class Vocabulary:
 
     def attack(self, record: SourceRecord, token: str) -> dict[str, Any]:
         word = self.pick(record, token, "attacks", "attack", "hit")
-        word = "hit" if word == "none" else word
-        noun, harm = self.dialect.attacks.get(word, (word, ""))
+        return self._attacks.get(word) or diku.attack_fields("hit" if word == "none" else word)
+
+    def _attack_fields(self, noun: str, harm: str) -> dict[str, Any]:
         kind = meaning("resistances", harm)
         kind = kind[-1] if type(kind) is tuple else kind  # Charm is also a flag.
         stated = {"damage_type": kind} if isinstance(kind, DamageType) else {}
