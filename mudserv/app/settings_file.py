@@ -1,11 +1,8 @@
 """Reads `mudserv.toml`, and writes the first one from the settings' own declarations."""
 
-import ast
-import inspect
 import json
 import textwrap
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, Final, get_args, get_origin
 
@@ -16,6 +13,7 @@ from mudserv.app.home import PRIVATE_FILE
 from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings
 from mudserv.engine.content import toml_reading
+from mudserv.engine.content.docstrings import field_docstrings
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Unreadable
 
@@ -43,7 +41,7 @@ def template(shape: type[Settings]) -> str:
 
 
 def _table(shape: type[Struct], prefix: str) -> Iterator[str]:
-    notes = _docstrings(shape)
+    notes = field_docstrings(shape)
     tables = []
     for field in msgspec.structs.fields(shape):
         comment = textwrap.wrap(notes.get(field.name, ""), 96)
@@ -72,16 +70,3 @@ def _struct_in(annotation: Any) -> type[Struct] | None:
         return None
     options = (annotation, *get_args(annotation))
     return next((one for one in options if isinstance(one, type) and issubclass(one, Struct)), None)
-
-
-def _docstrings(shape: type[Struct]) -> dict[str, str]:
-    """The string that follows each field, which Python itself throws away."""
-    notes = {}
-    for base in reversed(shape.__mro__[: shape.__mro__.index(Struct)]):
-        [definition] = ast.parse(textwrap.dedent(inspect.getsource(base))).body
-        assert isinstance(definition, ast.ClassDef)
-        for pair in pairwise(definition.body):
-            match pair:
-                case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(note))):
-                    notes[name] = " ".join(note.split())
-    return notes

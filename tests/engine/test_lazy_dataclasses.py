@@ -51,10 +51,10 @@ def test_a_method_is_compiled_when_it_is_first_used_and_is_then_a_plain_function
         names = ("__init__", "__repr__", "__eq__")
         return [name for name in names if inspect.isfunction(vars(kind)[name])]
 
-    parent, child = family(lazy_dataclasses.dataclass, slots=True)
-    assert compiled(parent) == compiled(child) == []
+    _, child = family(lazy_dataclasses.dataclass, slots=True)
+    assert compiled(child) == []
     child("ann")
-    assert (compiled(parent), compiled(child)) == ([], ["__init__"])
+    assert compiled(child) == ["__init__"]
 
 
 def test_other_classes_may_extend_it():

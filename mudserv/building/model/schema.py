@@ -1,12 +1,7 @@
 """The content schema as the editors see it: one tree of shapes, for commands, help and forms."""
 
-import ast
-import inspect
-import sys
-from collections.abc import Iterator
 from enum import Enum
 from functools import cache
-from itertools import pairwise
 from types import NoneType, UnionType
 from typing import Annotated, Any, Final, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -15,6 +10,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from mudserv.building.model.entries import LISTS, RECORDS
+from mudserv.engine.content.docstrings import field_docstrings
 from mudserv.engine.content.fields import Multiline, Record, Refers
 from mudserv.engine.content.resets import Loading, Step
 from mudserv.engine.content.terms import Direction
@@ -143,10 +139,7 @@ def _annotated(shape: Shape, marks: tuple[Any, ...]) -> Shape:
 @cache
 def _record(record: type[Record]) -> Shape:
     hints = get_type_hints(record, include_extras=True)
-    about: dict[str, str] = {}
-    for base in reversed(record.__mro__):
-        if issubclass(base, Record):
-            about |= _docstrings(base.__module__).get(base.__name__, {})
+    about = field_docstrings(record)
     last = Loading.__struct_fields__ if issubclass(record, Step) else _SELDOM_SET
     fields = {}
     for field in sorted(
@@ -160,18 +153,3 @@ def _record(record: type[Record]) -> Shape:
             default=default,
         )
     return Shape("record", fields=fields, about=" ".join((record.__doc__ or "").split()))
-
-
-@cache
-def _docstrings(module: str) -> dict[str, dict[str, str]]:
-    """By class and field. Python keeps a field's docstring nowhere but in the source."""
-    tree = ast.parse(inspect.getsource(sys.modules[module]))
-    classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
-    return {node.name: dict(_field_docstrings(node)) for node in classes}
-
-
-def _field_docstrings(node: ast.ClassDef) -> Iterator[tuple[str, str]]:
-    for pair in pairwise(node.body):
-        match pair:
-            case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(text))):
-                yield name, " ".join(text.split())
