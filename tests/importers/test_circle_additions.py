@@ -191,3 +191,9 @@ def test_a_dialect_file_says_where_the_records_are(tmp_path):
 
     assert list(Catalog(reading.runnable()).rooms) == [100, 200]
     assert "lost.wld is named, but there is no such file" in complaints(reading)[0]
+
+
+def test_a_mob_with_no_form_and_an_e_between_its_keys(tmp_path):
+    files = edited(edited(CIRCLE, "mob/1.mob", "350 E", "350"), "mob/1.mob", "Str:", "E\nStr:")
+
+    assert read(tmp_path, files)[1].mobs[100].stats == {"strength": 16}

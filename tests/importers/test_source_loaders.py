@@ -1,6 +1,8 @@
 """What only a fork's loaders can tell: its columns, doors, chances and limits."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.importers.samples import CIRCLE, TBAMUD, complaints, edited
 from tests.importers.test_layouts import defines, read
@@ -166,3 +168,19 @@ def test_a_figure_that_the_loader_works_out_is_reported(tmp_path):
     code = loader("parse_mobile", "GET_GOLD(mob) = 9 * GET_LEVEL(mob); GET_EXP(mob) = 0;")
 
     assert remarks(with_source(tmp_path, CIRCLE, code)[0]).endswith("own for mob gold")
+
+
+WHOLE = (
+    weights("obj->timer = t[3];")
+    + resets(f"{BELOW} && number(1, 100) >= ZCMD.arg4")
+    + loader("setup_dir", "if (t[0] == 3) x = EX_ISDOOR; way->to_room = t[2];")
+)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.integers(0, len(WHOLE)), st.integers(0, 30), st.text("{}()\"';%d*/,t[]0\n", max_size=5))
+def test_damaged_source_costs_no_record(tmp_path_factory, start, length, inserted):
+    code = WHOLE[:start] + inserted + WHOLE[start + length :]
+    _, world = with_source(tmp_path_factory.mktemp("fork"), CIRCLE, code)
+
+    assert (len(world.rooms), len(world.mobs), len(world.items)) == (2, 1, 3)

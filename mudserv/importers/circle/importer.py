@@ -63,9 +63,8 @@ class CircleImporter:
         return find_world(path, files)
 
     def read(self, root: Path, choice: DialectChoice, log: ImportLog) -> Imported:
-        folder = WorldFolder(
-            root, log, choice.settle(CircleDialect, "circle").files if choice.file else {}
-        )
+        files = choice.settle(CircleDialect, "circle").files if choice.file else {}
+        folder = WorldFolder(root, log, files)
         survey = Survey(folder)
         base = choice.base or survey.base()
         layers, named, remarks = [survey.layer(base)], {}, []
@@ -88,18 +87,20 @@ class CircleImporter:
             imported = _World(folder, dialect, log).read()
         tell_slips(choice, dialect, log, *layers)
         tell_assumptions(dialect, choice.layer, log)
-        if unread := folder.unread_folders():
-            log.assume(
-                f"the world is whole without these folders, which are not read: {', '.join(unread)}"
-            )
-        if remarks:
-            log.assume(f"the stock game's rules apply, although the source {'; '.join(remarks)}")
+        _tell_what_is_not_followed(folder, remarks, log)
         stated = choice.layer.get("tables", {})
         if borrowed := [name for name in _OFTEN_CHANGED if name not in (*named, *stated)]:
             cause = f"no source names the {_listed(borrowed)}" if source else "no source was found"
             doubt = f", except the doubtful {_listed(changed)}" if changed else ""
             log.assume(f"{cause}, so numbers mean what they do in stock {dialect.title}{doubt}")
         return imported
+
+
+def _tell_what_is_not_followed(folder: WorldFolder, remarks: list[str], log: ImportLog) -> None:
+    if unread := ", ".join(folder.unread_folders()):
+        log.assume(f"the world is whole without these folders, which are not read: {unread}")
+    if remarks:
+        log.assume(f"the stock game's rules apply, although the source {'; '.join(remarks)}")
 
 
 def _listed(tables: list[str]) -> str:

@@ -62,8 +62,10 @@ def read_mob(lines: Lines, record: SourceRecord) -> tuple[Head, MobParts]:
     head, parts = read_head(lines, "mob", record), MobParts()
     form, _ = head.figures.get("form", ((), None))
     ends_in_e = form in (("E",), ("e",))
-    while (line := lines.within()) and line != "E":
-        if found := _KEY.fullmatch(line):
+    while (line := lines.within()) and not (line == "E" and form):
+        if line == "E":  # A fork that gives its mobs no form may end each key with one.
+            lines.skip()
+        elif found := _KEY.fullmatch(line):
             lines.skip()
             record.place = lines.place
             parts.add_key(lines.context, record, found[1].rstrip(), found[2])

@@ -90,7 +90,7 @@ def _make_shop(lines: Lines, number: int, record: SourceRecord, fields: _Fields)
     markup, offer = (_FACTOR.match(take(name, "1")) for name in ("markup", "offer"))
     if not markup or not offer:
         lines.fail("two price factors, such as 1.15")
-    types = [row for row in fields.pop("buys", ()) if row[0] != "-" and row != "0"]
+    types = [row for row in fields.pop("buys", ()) if row[:1] not in "-" and row != "0"]
     hours = [*map(leading_number, fields.pop("hours", ("0", "24"))), 0, 0, 0]
     spans = [(hours[0], hours[1]), *([(hours[2], hours[3])] if hours[3] > hours[1] else [])]
     refusals = bits(*take("refusals").split()[:1])
