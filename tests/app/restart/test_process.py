@@ -24,7 +24,7 @@ snapshot = handed.get("snapshot")
 if snapshot is not None and not handed["rehearsal"]:
     found = os.fstat(snapshot)
     pathlib.Path(__file__).with_name("seen").write_text(f"{found.st_mode:o} {found.st_nlink}")
-    os.ftruncate(snapshot, found.st_size // 2)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), snapshot)
 """
 MIGRATOR = """
 import os, sys
