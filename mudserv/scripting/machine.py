@@ -123,7 +123,7 @@ def _advance(run: Run, program: Program) -> None:
         while progress.position < len(instructions) and run.owner.present:
             if run.pause is not None:
                 break
-            if run.meter.steps >= budget:
+            if run.meter.steps >= budget and run.meter.has_spent(budget):
                 _check_can_carry_on(run, f"the turn's {budget:,} steps were spent")
                 break
             instruction = instructions[progress.position]

@@ -52,6 +52,11 @@ class Meter:
             self.steps = self.inherited_depth = 0
             self._ran_in.clear()
 
+    def has_spent(self, budget: int) -> bool:
+        """In this turn. A run's last line may have loaded a zone, which is a turn of its own."""
+        self.renew()
+        return self.steps >= budget
+
     def enter(self, key: tuple[Scripted, int]) -> None:
         self.running.add(key)
         self._ran_in[key] = self._turns.generation

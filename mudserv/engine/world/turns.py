@@ -61,6 +61,7 @@ class Turns:
             self.run(action, *arguments)
         finally:
             self._queue, self.generation, tracker.may_refuse = interrupted
+            self.number += 1  # What it has spent of a turn's budgets is not the other's loss.
 
     def run_due_timer(self) -> bool:
         """Returns False if none was due."""

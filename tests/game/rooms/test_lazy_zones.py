@@ -13,6 +13,7 @@ from mudserv.game.characters.presence import extract
 from mudserv.game.movement.moving import transport
 from mudserv.game.rooms.explored import Explored
 from mudserv.game.rooms.resets import reset_zone
+from mudserv.scripting.run import STEPS_PER_TURN
 from mudserv.server.sessions import scheduler
 from mudserv.testing import TestGame
 from tests.support.packed import packed, stock_of
@@ -168,6 +169,19 @@ def test_nobody_sees_a_zone_being_stocked():
     lazy, eager = (game.join("Ann").do("east") for game in games)
     assert lazy == eager and "Here I am" not in lazy
     assert games[0].world.items_of[200]
+
+
+@pytest.mark.parametrize(("busy", "opening"), [(2, "nop"), (5, "nop %people.500%")])
+def test_a_guard_bars_the_way_however_much_the_scripts_of_a_new_zone_had_to_do(busy, opening):
+    toil = script(busy * 100, "room", ["reset"], "set a 1\n" * STEPS_PER_TURN)
+    bar = script(201, "mob", ["greet"], f"{opening}\nreturn 0")
+    given = {2: {"mob": {"triggers": [201]}, "triggers": bar, "resets": [mob(200, 200)]}, 5: {}}
+    given[busy] |= {"room": {"triggers": [busy * 100]}}
+    given[busy]["triggers"] = given[busy].get("triggers", []) + toil
+    for game in both(farms(*[zone(number, **more) for number, more in given.items()])):
+        ann = game.join("Ann")
+        ann.do("east")
+        assert ann.player.room.id == 100
 
 
 def test_what_a_zone_does_to_another_as_it_is_stocked_is_done_before_anyone_looks():
