@@ -125,6 +125,18 @@ def test_map_draws_every_room(tmp_path, world):
     assert world("map", tmp_path, "9")[2] == "mudserv: no zone is called '9': 1 The Tannery\n"
 
 
+@pytest.mark.parametrize("folder", [".", "missing"])
+def test_a_reading_moves_off_its_cache_where_it_can_write_a_copy(tmp_path, folder):
+    old, cache = write_circle(tmp_path / "old", CIRCLE), tmp_path / "cache"
+    zones = read_world(old, cache=cache).source.zones
+    list(zones.move_to_copy(tmp_path / folder))
+    if folder == ".":
+        cache.write_bytes(b"")
+
+    assert tuple(zones) == tuple(read_world(old).source.zones)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cache", "old"]
+
+
 def test_the_cache_serves_until_a_file_changes(tmp_path, monkeypatch):
     old, cache = write_circle(tmp_path / "old", CIRCLE), tmp_path / "cache"
     cache.touch()

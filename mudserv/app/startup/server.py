@@ -34,6 +34,7 @@ from mudserv.app.startup.protocols import make_services, protocols_with
 from mudserv.building.files.sync import Folder, ZoneFileSync
 from mudserv.building.files.worker import FileWorker
 from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.packed import PackedZones
 from mudserv.game.characters.pvp import Conduct
 from mudserv.game.networks import Networks
 from mudserv.game.staff.audit import OPERATOR, record
@@ -200,6 +201,9 @@ class Server(MultiService):
                 with self._log.failuresHandled("A service could not start"):
                     service.startService()
         self.faults_at_start |= frozenset(faults)
+        if isinstance(zones := self.opening.source.zones, PackedZones):
+            copying = zones.move_to_copy(self.opening.home.path)
+            self.game.scheduler.run_in_slices(copying, at_once=False)
         self._log.info(
             "Serving {name} to at most {connections} connections",
             name=self.opening.name,

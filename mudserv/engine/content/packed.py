@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from mmap import ACCESS_READ, mmap
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, BinaryIO, Final
 from weakref import finalize
 from zlib import crc32
@@ -28,6 +31,7 @@ BULKY: Final[dict[str, Any]] = {
 
 LENGTH_BYTES: Final = 4
 
+_COPIED_AT_ONCE: Final = 2**18
 _SPLITTER: Final = msgspec.msgpack.Decoder(list[Raw])
 
 Span = tuple[int, int, int]
@@ -82,6 +86,19 @@ class PackedZones(Sequence[Zone]):
 
     def digest(self, name: str) -> Any:
         return msgspec.msgpack.decode(self._read(self.contents.digests[name]))
+
+    def move_to_copy(self, folder: Path) -> Iterator[None]:
+        """Steps after which it reads a copy that has no name, and that nobody can overwrite.
+
+        Where none can be written, it goes on with the original.
+        """
+        own = self._file.fileno()
+        with suppress(OSError), TemporaryFile(dir=folder) as copy:
+            while chunk := os.pread(own, _COPIED_AT_ONCE, copy.tell()):
+                copy.write(chunk)
+                yield
+            copy.flush()
+            os.dup2(copy.fileno(), own, inheritable=False)
 
     def __len__(self) -> int:
         return len(self.contents.outlines)

@@ -28,11 +28,25 @@ def figures(client):
     return [int(count) for count in re.findall(r" in (?:memory|them) +(\d+)", shown)]
 
 
-def test_limits_and_stock_are_the_same_on_both_sides_of_a_restart(tmp_path):
+def with_reefs(folder):
     for number in (2, 3, 4):
         reef = REEF.format(n=number) + PEARL * (number == 2)
-        write(tmp_path / f"isle/zones/reef{number}.toml", reef)
-    with Isle(tmp_path) as isle:
+        write(folder / f"isle/zones/reef{number}.toml", reef)
+    return Isle(folder)
+
+
+def test_zones_are_loaded_and_carried_over_whatever_becomes_of_the_cache(tmp_path):
+    with with_reefs(tmp_path) as isle:
+        ann = isle.owner("Ann")
+        for number in (3, 4):
+            ann.command("vnum mob dummy", "straw dummy")  # A long job waits for those before it.
+            (isle.home / "world.cache").write_bytes(b"")
+            ann.command(f"goto {number}0", f"Reef {number}")
+            isle.restart(ann)
+
+
+def test_limits_and_stock_are_the_same_on_both_sides_of_a_restart(tmp_path):
+    with with_reefs(tmp_path) as isle:
         ann = isle.owner("Ann")
         ann.command("goto 30", "Reef 3")
         isle.restart(ann)
