@@ -94,9 +94,8 @@ def outline(lines: Sequence[str], start: int, min_texts: int) -> Outline:
     texts: list[str] = []
     rows: list[list[str]] = []
     text: list[str] = []
-    for index in range(start, len(lines)):
-        line = lines[index]
-        between = len(texts) >= min_texts and not text
+    between = not min_texts
+    for line in islice(lines, start, None):
         if between and is_figures(line):
             rows.append(words_of(line))
         elif between and line.strip()[:1] in "*":
@@ -105,9 +104,10 @@ def outline(lines: Sequence[str], start: int, min_texts: int) -> Outline:
             break
         else:
             text.append(line)
+            between = False
             if "~" in line and line.rstrip().endswith("~"):
                 texts.append("\n".join(text).rstrip("~ \t"))
-                text = []
+                text, between = [], len(texts) >= min_texts
     return Outline(texts, rows)
 
 

@@ -89,7 +89,7 @@ def _forms(rows: Rows, stock: Forms, guess: Guess) -> Forms:
 
 
 def _line(records: Sequence[Outline], index: int) -> Rows:
-    return [each.rows[index] for each in records if index < len(each.rows)]
+    return [rows[index] for _, rows in records if rows[index:]]
 
 
 def _share(rows: Rows, column: int, fits: Callable[[str], object]) -> float:

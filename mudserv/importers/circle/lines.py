@@ -129,9 +129,8 @@ class Lines:
 
     def peek(self) -> str:
         """The next data line, or nothing at the end of the file."""
-        lines = self._lines
-        index = self.taken
-        while index < len(lines):
+        lines, index = self._lines, self.taken
+        while index < self._count:
             line = lines[index].strip()
             if line and line[0] != "*":
                 self._ahead = index
@@ -354,7 +353,7 @@ class Lines:
 
     def _is_headless(self, index: int) -> bool:
         if (
-            index >= len(self._lines)
+            index >= self._count
             or not self._lines[index].rstrip("~ ")
             or "~" not in self._lines[index]
         ):

@@ -31,6 +31,7 @@ NOTHING: Final = 65535
 _MAX_FURTHER_TEXTS: Final = 2
 _ENTRY = re.compile(r"D\s*([0-9]{1,3})\b[^~]*|E|S|T\s*[0-9]+")
 _TIDY_EXIT = re.compile(rf"D([0-5])\n{TIDY_TEXT * 2}([0-9]) (-?[0-9]{{1,9}}) (-?[0-9]{{1,9}})\n")
+_TIDY_END = re.compile(r"S\n(?=#[0-9]{1,9}\n)")
 _TIDY_DETAIL = re.compile(rf"E\n{TIDY_TEXT * 2}")
 
 
@@ -50,6 +51,8 @@ class RoomParts(Struct):
 def read_room(lines: Lines, record: SourceRecord) -> tuple[Head, RoomParts]:
     head, parts = read_head(lines, "room", record), RoomParts()
     _read_tidy_exits(lines, record, parts)
+    if lines.take(_TIDY_END):
+        return head, parts
     parts.details += tidy_details(lines)
     while (line := lines.within()) and line != "S":
         if triggers := line[0] == "T" and lines.triggers():
