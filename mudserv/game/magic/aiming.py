@@ -1,12 +1,13 @@
 """Works out the spell and the target that a player means, and whom it will reach."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Final
 
 from mudserv.engine.content.references import TABLES
 from mudserv.engine.content.searching import word_index
 from mudserv.engine.world import Character, Item, Player, Refused, World
+from mudserv.engine.world.rooms import NO_ID
 from mudserv.game.characters.attackers import Attackers
 from mudserv.game.characters.pvp import NOT_ONESELF, answerable, check_aid, may_harm
 from mudserv.game.characters.skills import within_reach
@@ -95,10 +96,17 @@ def _distant(world: World, seeker: Character, typed: str) -> Character | None:
     return find(seeker, typed, islice(mobs, MAX_SOUGHT))
 
 
+def _made_in_play(world: World, typed: str) -> Iterator[Item]:
+    """Corpses and the like, which no zone describes."""
+    wanted = parse_selector(typed)
+    yield from [item for item in world.items_of[NO_ID] if wanted.spells_out(item.keywords)]
+
+
 def items_called(world: World, typed: str) -> Search[Item]:
     """Anywhere in the world, by whole keywords."""
     sought = 0
-    for item in items_numbered(world, _ids_called(world, "item", typed)):
+    numbered = items_numbered(world, _ids_called(world, "item", typed))
+    for item in chain(numbered, _made_in_play(world, typed)):
         yield item
         sought += item is not None
         if sought == MAX_SOUGHT:

@@ -7,6 +7,7 @@ from mudserv.game.characters import vitals
 from mudserv.game.characters.affects import remove_affect
 from mudserv.game.characters.positions import set_position
 from mudserv.game.characters.skills import set_proficiency
+from mudserv.game.combat.corpses import make_corpse
 from mudserv.game.display.views import Affects
 from mudserv.game.followers.pets import purge
 from mudserv.game.magic.book import Ability, Aim, Book, ExtraSpell
@@ -270,6 +271,16 @@ def test_teleport_lands_elsewhere_in_the_zone(game):
     ann = game.hero(class_name="mage", level=12)
     assert "The world folds around you." in ann.do("cast teleport")
     assert ann.player.room.id in (LANE, CHAPEL)
+
+
+def test_locate_finds_a_corpse_by_its_owners_name(game):
+    ann = game.hero(class_name="mage", level=24)
+    for name, room in (("Bob", LANE), ("Cat", CHAPEL)):
+        make_corpse(game.world, game.hero(name).player, game.world.rooms[room])
+    ann.read()
+
+    found = ann.do("cast locate object corpse bob").splitlines()[1:]
+    assert found == ["The corpse of Bob lies at Lane."]
 
 
 def test_locate_finds_only_what_answers_to_every_word(game):
