@@ -114,6 +114,7 @@ def choose_dialect(asked: str | None, files: WorldFiles) -> DialectChoice:
     if not Path(asked).is_file():
         raise Unreadable(Place(asked), f"is neither a dialect file nor one of {names}")
     text = files.read(Path(asked))
+    files.encodings.clear()  # Only those of the world's own files are reported.
     choice = DialectChoice(_numbered(toml_reading.parse(text, asked)), asked, text)
     if choice.base not in (None, *BUILT_IN):
         raise choice.mistake(("base",), f"expected one of {names}")

@@ -142,9 +142,13 @@ def _importer_for(path: Path, family: str | None, files: WorldFiles) -> tuple[IW
     for importer in importers():
         if family in (None, importer.family) and (root := importer.find(path, files)):
             return importer, root
+    for importer in importers() if family else ():
+        if importer.find(path, files):
+            held = f"holds a world of the {importer.family} family"
+            raise Unreadable(place, f"{held}, but the dialect is of the {family} family")
     raise Unreadable(
         place,
-        f"holds no {f'{family} ' if family else ''}world: expected world.toml (mudserv), "
+        "holds no world: expected world.toml (mudserv), "
         "world/wld/index (CircleMUD, tbaMUD), tinyworld.wld (DikuMUD), "
         "or area.lst or a .are file (Merc, ROM, SMAUG)",
     )

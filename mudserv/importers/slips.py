@@ -28,7 +28,7 @@ def tell_slips(choice: DialectChoice, dialect: Dialect, log: ImportLog, *inferre
     slips = (*_in_tables(choice.layer, known), *_in_layouts(choice.layer, dialect.family))
     for path, name, like in slips:
         place = Place(choice.file, TomlLines(choice.text).line_of(path))
-        log.assume(f"{name!r} at {place} is not a slip for {like!r}, and so has no effect")
+        log.assume(f"{name!r} at {place} has no effect: it may be a slip for {like!r}")
 
 
 def _like(name: str, names: Collection[str]) -> list[str]:

@@ -101,7 +101,7 @@ def test_a_name_that_looks_misspelt_is_on_the_first_screen(tmp_path, reader, tex
     told = [each for each in reader(tmp_path, f"# Ours.\n{text}\n").assumptions if "slip" in each]
 
     assert len(told) == (slip is not None)
-    assert all(f"ours.toml:2 is not a slip for {slip!r}" in each for each in told)
+    assert all(f"ours.toml:2 has no effect: it may be a slip for {slip!r}" in each for each in told)
 
 
 def test_a_merc_layout_may_be_written_in_lines(tmp_path):
@@ -115,6 +115,29 @@ def test_a_merc_layout_that_fits_nothing_is_not_passed_over_in_silence(tmp_path)
     reading = read_merc(tmp_path, 'layouts.room = ["name~", "description~", "flags", "sector"]')
 
     assert "the dialect file's room layout is not used: it fits no room" in reading.assumptions
+
+
+def test_nor_is_one_that_fits_a_few_records(tmp_path):
+    (tmp_path / "ours.toml").write_text(
+        'layouts.room = ["name~ description~ owner~ _ flags sector"]'
+    )
+    rooms = "".join(f"#{n}\nLoft~\nNets.\n~\n{'Ann~' * (n == 1)}\n0 0 0\nS\n" for n in (1, 2, 3))
+    (tmp_path / "yard.are").write_text(f"#AREA Yard~\n#ROOMS\n{rooms}#0\n#$\n")
+    reading = read_world(tmp_path / "yard.are", str(tmp_path / "ours.toml"))
+
+    assert "the dialect file's room layout fits only 1 of 3 rooms" in reading.assumptions
+
+
+def test_a_base_of_the_other_family_is_named_as_the_cause(tmp_path):
+    (error,) = read(tmp_path, 'base = "rom"').errors
+
+    assert (
+        error.message == "holds a world of the circle family, but the dialect is of the merc family"
+    )
+
+
+def test_the_dialect_files_own_encoding_is_not_the_worlds(tmp_path):
+    assert read(tmp_path, "# Zoë's.").encodings == ()
 
 
 @pytest.mark.parametrize("files", [CIRCLE, TBAMUD, None])

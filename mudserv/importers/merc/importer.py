@@ -115,10 +115,14 @@ class _World:
         areas = [parser.parse(sections) for sections in self._log.progress(files, "files")]
         records = [record for area in areas for record in area.all_records()]
         settle_columns(records)
-        fitted = {record.kind for record in records if record.origin == "stated"}
         for kind in self._choice.layer.get("layouts", ()):
-            if kind in {record.kind for record in records if record.layout} - fitted:
-                self._log.assume(f"the dialect file's {kind} layout is not used: it fits no {kind}")
+            origins = [record.origin for record in records if record.kind == kind and record.layout]
+            fitted = origins.count("stated")
+            # A wrong layout fits a few records by chance, and misreads them.
+            if fitted * 2 < len(origins):
+                few = f"fits only {fitted:,} of {len(origins):,} {kind}s"
+                verdict = few if fitted else f"is not used: it fits no {kind}"
+                self._log.assume(f"the dialect file's {kind} layout {verdict}")
         return areas
 
     def _layouts(
