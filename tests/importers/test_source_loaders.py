@@ -184,3 +184,19 @@ def test_damaged_source_costs_no_record(tmp_path_factory, start, length, inserte
     _, world = with_source(tmp_path_factory.mktemp("fork"), CIRCLE, code)
 
     assert (len(world.rooms), len(world.mobs), len(world.items)) == (2, 1, 3)
+
+
+@pytest.mark.parametrize(("call", "kept"), [("", True), ("parse_at(text);", False)])
+def test_an_at_sign_is_a_code_only_in_a_game_that_has_those(tmp_path, call, kept):
+    files = {name: text.replace("@", "") for name, text in TBAMUD.items()}
+    files = edited(files, "wld/1.wld", "Mind the", "Ask kiln@home of the")
+    _, world = with_source(tmp_path, files, loader("fread_string", call))
+
+    assert ("kiln@home" in world.rooms[100].description) == kept
+
+
+def test_a_spell_whose_macro_is_cut_short(tmp_path):
+    spells = defines("SPELL_", "NONE FIREBALL SANCTUARY CURE_LIGHT CHARM")
+    _, world = with_source(tmp_path, edited(CIRCLE, "obj/1.obj", "16 201", "4 -1"), "", spells)
+
+    assert world.items[103].magic.spells == ("charm person",)

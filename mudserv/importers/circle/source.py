@@ -15,7 +15,7 @@ from mudserv.importers.circle.source_rules import (
     reckons_in_diku,
     rolls_usual_damage,
 )
-from mudserv.importers.dialect import Layer, built_in, replacing
+from mudserv.importers.dialect import UNKNOWN, Layer, built_in, replacing
 from mudserv.importers.meanings import meaning
 from mudserv.importers.records import MAX_NUMBER, Inert
 from mudserv.importers.source_tables import GameSource, first_strings
@@ -23,6 +23,7 @@ from mudserv.importers.source_tables import GameSource, first_strings
 _RENAMED: Final = {
     "room_flags": {"tunnel": "private", "private": "no_teleport"},
     "spells": {
+        "charm": "charm_person",
         "cure_blind": "cure_blindness",
         "cure_critic": "cure_critical",
         "detect_align": "detect_evil",
@@ -85,6 +86,7 @@ class SourceDialect:
             **exits.layer,
             **resets.layer,
             "layouts": layouts,
+            "colors": _unused_colors(source, base, learned),
         }
         self.remarks = [*exits.remarks, *resets.remarks]
         """What the source does that is not followed here."""
@@ -127,6 +129,16 @@ def _printed(source: GameSource) -> Iterator[tuple[str, dict[int, str]]]:
         if sum(not isinstance(meaning(table, name), Inert) for name in names) * 3 > len(names):
             first = int(table == "spells" and names[0] == "armor")
             yield table, dict(enumerate(names, first))
+
+
+def _unused_colors(source: GameSource, base: str, learned: Layer) -> dict[str, str]:
+    """A game may have tbaMUD's layouts and not its colours, and then an `@` is only an `@`."""
+    readers = [text for text in source.code if "fread_string" in text]
+    if not readers or any("parse_at" in text for text in readers):
+        return {}
+    return {
+        mark: UNKNOWN for mark in built_in(base).get("colors", ()) if mark not in learned["colors"]
+    }
 
 
 def _settings(source: GameSource) -> Layer:
