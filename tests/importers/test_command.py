@@ -68,6 +68,15 @@ def test_import_writes_the_same_world(tmp_path, world):
     assert load_world(tmp_path / "new") == load_world(old)
 
 
+def test_an_import_that_is_run_twice_does_not_double_the_world(tmp_path, world):
+    old, new = write_circle(tmp_path / "old", TBAMUD), tmp_path / "new"
+    world("import", old, new)
+    status, _, complaint = world("import", old, new)
+
+    assert status == 1 and "already has these zones" in complaint
+    assert load_world(new) == load_world(old)
+
+
 def test_import_never_writes_into_another_games_folder(tmp_path, world):
     old = write_circle(tmp_path, TBAMUD)
     before = sorted(old.rglob("*"))
@@ -82,7 +91,7 @@ def test_an_area_whose_numbers_are_taken_is_renumbered(tmp_path, world):
     area.write_text(ROM.replace("say Mind the tar.", script).replace("0 0 200\n", "0 0 100\n"))
     world("import", write_circle(tmp_path / "old", CIRCLE), home)
     world("import", area, home)
-    status, out, _ = world("import", area, home)
+    status, out, _ = world("import", area, home, "--again")
     catalog = Catalog(load_world(home))
 
     assert status == 0 and "raised by 100" in out and "say 200 nails." in out
@@ -111,7 +120,7 @@ def test_a_script_keeps_naming_the_worlds_own_mob(tmp_path, world):
     script = "mob mload 201\nmob goto {0}\n%door% {0} up room {0}\n%door% {0} up key {0}"
     area.write_text(ROM.replace("say Mind the tar.", script.format(201)))
     for _ in range(2):
-        world("import", area, home)
+        world("import", area, home, "--again")
 
     assert Catalog(load_world(home)).triggers[300].script == script.format(301) + "\n"
 

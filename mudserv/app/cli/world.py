@@ -69,6 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     dialect = action("dialect", "write the dialect that was inferred, for you to correct", _dialect)
     convert = action("import", "write it as our zone files, or add it to the world in DIR", _import)
     convert.add_argument("folder", type=Path, metavar="DIR")
+    convert.add_argument("--again", action="store_true", help="add it although DIR already has it")
     draw = action("map", "draw a zone as SVG", _map)
     draw.add_argument("zone", metavar="ZONE", help="its number, or part of its name")
     for each in (dialect, draw):
@@ -207,7 +208,7 @@ def _import(arguments: argparse.Namespace) -> None:
         written = f"{len(source.zones):,} zone{'s' * (len(source.zones) > 1)}"
         print(f"Wrote {written} from {reading.format} to {target}.")
     else:
-        _add(reading, target, progress)
+        _add(reading, target, progress, again=arguments.again)
     if reading.left_out:
         print(f"Left out, as unreadable: {reading.left_out}.")
     if unread := unread_text(reading):
@@ -219,13 +220,18 @@ def _import(arguments: argparse.Namespace) -> None:
         print(f"To list what was noticed on the way: {check}")
 
 
-def _add(reading: Reading, target: Path, progress: Progress) -> None:
+def _add(reading: Reading, target: Path, progress: Progress, *, again: bool) -> None:
     world = read_world(target, terms=rules_of(_home_around(target)).tables[term_table])
     if not world.editable or not Path(world.root).is_dir():
         raise OperatorError(f"{target} is neither empty nor a world of mudserv zone files")
     if world.root == reading.root:
         raise OperatorError(f"{target} cannot be added to itself")
-    zones, moved = add_to_world(reading.source, world.runnable(), Path(world.root), progress)
+    held = {(zone.id, zone.name) for zone in world.runnable().zones}
+    if not again and all((zone.id, zone.name) in held for zone in reading.source.zones):
+        raise OperatorError(
+            f"{target} already has these zones: name a new folder, or add copies with --again"
+        )
+    zones, moved = add_to_world(reading.source, world.source, Path(world.root), progress)
     for zone in zones:
         print(printable(f"Added zone {zone.id}, {markup.strip(zone.name)}."))
     if moved.offset:
