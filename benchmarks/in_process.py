@@ -44,6 +44,7 @@ class _Drain(StringTransport):
 class Rig:
     def __init__(self, game: TestGame) -> None:
         self.game = game
+        game.scheduler.stopwatch = thread_time
         limiter = ConnectionLimiter(game.lobby)
         self._telnet = TelnetFactory(limiter, TelnetSettings())
         self._web = WebFactory(limiter, WebSettings())

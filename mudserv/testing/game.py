@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -29,10 +30,12 @@ from mudserv.importers import load_world
 from mudserv.server.accounts.passwords import Hasher
 from mudserv.server.limits import Limits
 from mudserv.server.sessions.assembly import open_lobby
+from mudserv.server.sessions.scheduler import SLICE
 from mudserv.server.store import Database
 from mudserv.testing.seat import Seat
 
 NO_LIMITS = msgspec.structs.replace(Limits().lifted(), idle_seconds=10**9)
+_READINGS_IN_A_SLICE = 20
 _VIEWS = [found for found in vars(views).values() if isinstance(found, views.View)]
 
 
@@ -101,6 +104,9 @@ class TestGame:
             rules=loaded,
         )
         self.world, self.store, self.scheduler = game.world, game.store, game.scheduler
+        # Slices end at the same places on any machine, so a seed always gives the same game.
+        readings = count()
+        self.scheduler.stopwatch = lambda: next(readings) * SLICE / _READINGS_IN_A_SLICE
         self.lobby = open_lobby(self.scheduler, Hasher(cheap=True))
         rulebook = self.world.rulebook
         senders: list[ServerOpcode | GmcpOut] = [

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable
 from itertools import filterfalse
-from time import perf_counter
 from typing import Final
 
 from mudserv.engine.world.output import Outbox
@@ -37,11 +36,11 @@ class FlushQueue:
     def add_last(self, outboxes: list[Outbox]) -> None:
         self.waiting += outboxes
 
-    def flush(self, seconds: float) -> None:
-        waiting, deadline = self.waiting, perf_counter() + seconds
+    def flush(self, seconds: float, stopwatch: Callable[[], float]) -> None:
+        waiting, deadline = self.waiting, stopwatch() + seconds
         # However late it is, so that a stream of overtakers cannot starve the rest.
         owed, self._overtakers = self._overtakers + _STEP, 0
-        while waiting and (owed > 0 or perf_counter() < deadline):
+        while waiting and (owed > 0 or stopwatch() < deadline):
             owed -= _STEP
             try:
                 self._flush_some()

@@ -71,6 +71,8 @@ class Scheduler:
         self.crowded = False
         """Set while much input waits. It is cheaper to take all the turns, and then all flushes."""
         self.writes = WriteQueue()
+        self.stopwatch: Callable[[], float] = perf_counter
+        """Measures the slices."""
         self._submitted = 0
         self._saved_at = 0.0
         self._queued: deque[Scheduled] = deque()
@@ -157,11 +159,11 @@ class Scheduler:
             self._take_steps()
 
     def _take_steps(self) -> None:
-        jobs, deadline = self._gradual, perf_counter() + SLICE
+        jobs, deadline = self._gradual, self.stopwatch() + SLICE
         # Out of line while it runs, so that one which raises is dropped.
         steps = jobs.popleft()
         for _ in steps:
-            if perf_counter() > deadline:
+            if self.stopwatch() > deadline:
                 jobs.appendleft(steps)
                 return
 
@@ -212,11 +214,11 @@ class Scheduler:
     def _slice(self) -> None:
         # `_next_slice` stays set meanwhile, so that nothing in here schedules another.
         try:
-            unfinished = not self.paused and self._take_turns(perf_counter() + SLICE)
+            unfinished = not self.paused and self._take_turns(self.stopwatch() + SLICE)
             if self._gradual:  # Even while paused, so that a restart leaves nothing half done.
                 self.world.turns.run(self._take_steps)
             self._end_slice()
-            self._unflushed.flush(SLICE)
+            self._unflushed.flush(SLICE, self.stopwatch)
         finally:
             self._next_slice = None
         unfinished = unfinished or (bool(self._queued) and not self.paused)
@@ -245,7 +247,7 @@ class Scheduler:
                 self._run_queued(self._queued.popleft())
             elif not ran_timer:
                 return False
-            if perf_counter() > deadline:
+            if self.stopwatch() > deadline:
                 return True
 
     def _run_queued(self, session: Scheduled) -> None:

@@ -87,13 +87,10 @@ def test_a_request_that_cannot_be_saved_is_refused(game):
 class Crowds:
     """Listeners of whom a slice has time to write to fifty."""
 
-    def __init__(self, game, monkeypatch):
+    def __init__(self, game):
         self._game = game
         self.written = []
-        monkeypatch.setattr(
-            "mudserv.server.sessions.flush_queue.perf_counter",
-            lambda: len(self.written) * SLICE / 50,
-        )
+        game.scheduler.stopwatch = lambda: len(self.written) * SLICE / 50
 
     def gather(self, size):
         feed = Feed(self._game.world.pending_output)
@@ -127,8 +124,8 @@ class Crowds:
 
 
 @pytest.mark.parametrize("talkers", [100, 300, None])
-def test_talk_that_outruns_flushing_leaves_nobody_waiting_for_ever(game, monkeypatch, talkers):
-    crowds = Crowds(game, monkeypatch)
+def test_talk_that_outruns_flushing_leaves_nobody_waiting_for_ever(game, talkers):
+    crowds = Crowds(game)
     everyone = crowds.gather(2000)
     busy = crowds.gather(talkers) if talkers else everyone
 
@@ -137,8 +134,8 @@ def test_talk_that_outruns_flushing_leaves_nobody_waiting_for_ever(game, monkeyp
     assert len(everyone.following.keys() & heard) == everyone.size
 
 
-def test_a_reply_does_not_wait_behind_a_line_to_a_crowd(game, monkeypatch):
-    crowds = Crowds(game, monkeypatch)
+def test_a_reply_does_not_wait_behind_a_line_to_a_crowd(game):
+    crowds = Crowds(game)
     everyone, one = crowds.gather(1000), crowds.gather(1)
 
     heard = crowds.talk([everyone, one])
