@@ -68,7 +68,8 @@ def read_world(
         files = WorldFiles()
         reading = _read(path, dialect, terms, ImportLog(files, progress), validate)
         if cache and not reading.errors:
-            return caching.save(cache, request, reading, files.stamps)
+            reading = caching.save(cache, request, reading, files.stamps)
+            gc.collect()  # The readers leave huge cycles, and freeing one in play would be a pause.
         return reading
 
 
