@@ -202,7 +202,4 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
-            if not gc.get_freeze_count():
-                gc.freeze()  # With the next line, this makes it all old without a search.
-                gc.unfreeze()
             gc.enable()
