@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 
 from harness.server import BIN, Server
 
@@ -41,3 +42,10 @@ def test_a_warm_start_and_requests_to_it_load_only_what_they_use(tmp_path):
             command = [BIN / "mudserv", request, "--home", server.home]
             ended = subprocess.run(command, env=PROFILE, capture_output=True, text=True, check=True)
             assert imported(ended.stderr) & {"msgspec", *UNUSED_BY_A_REQUEST} == {"msgspec"}
+
+
+def test_showing_progress_needs_no_lock_between_processes():
+    code = "from mudserv.app.startup.worlds import show_progress; list(show_progress([1], 'job'))"
+    command = [sys.executable, "-c", code]
+    ended = subprocess.run(command, env=PROFILE, capture_output=True, text=True, check=True)
+    assert imported(ended.stderr) & {"tqdm", "multiprocessing.synchronize"} == {"tqdm"}

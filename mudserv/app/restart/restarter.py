@@ -155,14 +155,13 @@ class Restarter(Restarts):
 
         self._server.opening.database.close()  # SQLite's locks do not pass to a child.
         sys.stdout.flush()
-        stand_in = StandIn(self._reactor, become_new_code)
-        # While it is closed, the new code would read the file as one that cannot change.
-        self._server.opening.database.open()
-        return stand_in
+        return StandIn(self._reactor, become_new_code)
 
     async def _stand_in(self, stand_in: StandIn, file: IO[bytes]) -> NoReturn:
         """It is too late to call off: after a fault here, the new code starts from the database."""
         with self._log.failuresHandled("The game could not be handed over"):
+            # While it is closed, the new code would read the file as one that cannot change.
+            self._server.opening.database.open()
             await stand_in.until_wanted()
             while True:
                 try:

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -50,6 +51,7 @@ def show_progress(steps: Sequence[T], job: str) -> Iterable[T]:
     from tqdm import tqdm  # noqa: PLC0415
 
     tqdm.monitor_interval = 0  # Its thread would last for ever, and keep a restart from forking.
+    tqdm.set_lock(threading.RLock())  # From Python 3.14, its own lock starts a lasting process.
     return tqdm(steps, desc=job, leave=False, delay=0.3, disable=None)
 
 

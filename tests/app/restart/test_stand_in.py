@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from harness.server import TIMEOUT, wait_until
-from tests.support.isle import edit, write
+from tests.support.isle import Isle, edit, write
 
 pytestmark = pytest.mark.soak
 
@@ -27,6 +27,10 @@ if handed.get("snapshot") and not handed["rehearsal"]:
         return relieve(environment)
 
     stand_in.relieve_stand_in = slowly
+"""
+CANNOT_REOPEN = """
+from mudserv.server.store import Database
+Database.open = lambda _: 1 / 0
 """
 THREADED = """
 import threading
@@ -119,6 +123,16 @@ def test_a_kill_of_the_stand_in_gives_a_start_from_the_database(isle):
         ann.command("drop spoon", "You drop")
         psutil.Process(int(stand_in)).kill()
     assert isle.connect("Ann").text.count("spoon lies here") == 1
+
+
+def test_a_stand_in_that_fails_at_once_does_not_go_on_as_the_server(tmp_path):
+    isle = Isle(tmp_path)
+    isle.plugin.write_text(isle.plugin.read_text() + CANNOT_REOPEN)
+    isle.start()
+    try:
+        assert "started afresh" in isle.failed_restart()
+    finally:
+        assert isle.stop() == 0
 
 
 def test_a_stop_that_reaches_the_stand_in_is_made_by_the_new_server(isle):
