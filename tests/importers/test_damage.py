@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.importers import read_world
+from mudserv.importers.circle.lines import MAX_UNSOUND
 from tests.importers.samples import CIRCLE, TBAMUD, complaints, edited, write_circle
 
 TABLES = {"wld/1.wld": "rooms", "mob/1.mob": "mobs", "obj/1.obj": "items"}
@@ -77,6 +78,17 @@ def test_an_unknown_entry_is_kept_and_the_next_is_read(tmp_path, entry):
     assert (scraper.description, scraper.modifiers["armor"]) == ("It is blunt.", 3)
     assert entry in scraper.foreign.values()
     assert complaints(reading)[0].startswith("1.obj:9: item 101: ")
+
+
+def test_a_record_with_no_end_of_broken_entries_is_not_searched_again_for_each(tmp_path):
+    records = five_like_the_first(CIRCLE["obj/1.obj"])
+    records[1] += "E\n" * 3 * MAX_UNSOUND
+    records[2] += "E\nA\n1 5\n"
+    reading, world = read(tmp_path, CIRCLE | {"obj/1.obj": "".join(records) + "$\n"})
+
+    assert sum("item 101: " in each for each in complaints(reading)) == MAX_UNSOUND
+    assert world.items[101].foreign["entry E"].count("E") == 3 * MAX_UNSOUND
+    assert world.items[102].modifiers["strength"] == 5
 
 
 def test_an_unknown_entry_in_a_room_is_not_its_end(tmp_path):

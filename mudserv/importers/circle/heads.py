@@ -35,7 +35,9 @@ VALUE_NAMES: Final = {
 _UNUSED: Final = ("zone", "default_position", UNKNOWN)
 _FIGURE = re.compile(r"[A-Za-z]?([+-]?[0-9]{1,30}(?:\.[0-9]{1,9})?)")
 _SAYS_SOMETHING = re.compile(r"[^0.+-]")
-_PLAIN_FIGURES = re.compile(r"[-+0-9 ]*[0-9] +[-+\w|]+ +[-+\w| ]+|\w+ \w+ [-+]?[0-9]+ [SE]")
+_PLAIN_FIGURES = re.compile(
+    r"(?=[-+\w| ]*+$)[-+0-9 ]*[0-9] ++[-+\w|]++ +[-+\w| ]+|\w+ \w+ [-+]?[0-9]+ [SE]"
+)
 _COMMENT = re.compile(r"[*;(/]|[A-Za-z]{2}")
 
 

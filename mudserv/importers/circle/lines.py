@@ -38,6 +38,8 @@ _NAMED_HEADER = re.compile(r"#[0-9]{1,9} +(\S[^~]*~)\s*$")
 _TRIGGER = re.compile(r"T\s*([0-9]{1,9})\b[^~]*")
 _ENTRY_NAME = re.compile(r"[A-Za-z]\w{0,20}|>")
 _MAX_OUTLINE_LINES: Final = 500
+MAX_UNSOUND: Final = 100
+"""Entries of one record that look known and cannot be read. Each try may search to its end."""
 
 
 class Context:
@@ -95,6 +97,7 @@ class Lines:
         self._header = -1
         """The index of the line that was last found to start a record."""
         self._min_texts = 0
+        self._unsound = 0
 
     @property
     def place(self) -> Place:
@@ -276,7 +279,7 @@ class Lines:
         if self._min_texts and (named := _NAMED_HEADER.match(self._lines[start])):
             self._lines[start], self._header, first = named[1], -1, start
         for self._tilde, self.mending in _ATTEMPTS[usual]:
-            self.taken = first
+            self.taken, self._unsound = first, 0
             try:
                 read(
                     self,
@@ -345,7 +348,9 @@ class Lines:
             return False
         self.skip()
         record.place = self.place
-        while (following := self.within()) and not known.fullmatch(following):
+        self._unsound += bool(known.fullmatch(line))
+        hopeless = self._unsound >= MAX_UNSOUND
+        while (following := self.within()) and (hopeless or not known.fullmatch(following)):
             self.skip()
         name = _ENTRY_NAME.match(line)
         record.unread(f"entry {name[0]}" if name else "a further line", self.since(start))

@@ -12,7 +12,7 @@ from mudserv.importers.circle.lines import Lines
 from mudserv.importers.mobprogs import trigger_fields
 from mudserv.importers.records import SourceRecord
 
-_HEADING = re.compile(r">\s*(\w+)\s*([^~]*)~\s*")
+_HEADING = re.compile(r">\s*(\w++)\s*+([^~]*)~\s*")
 _IN_FILE: Final = "in_file_prog"
 _FOLDERS: Final = ("world/prg", "world/prog", "prog", "progs", "mobprog", "mobprogs", "MOBProgs")
 

@@ -18,7 +18,7 @@ NEWCOMERS_LEVEL: Final = 2
 _COMMAND_ROW = re.compile(r'\{\s*"([^"]+)"\s*,[^{}]*?\bPOS_\w+\s*,\s*([^,}]+)')
 _DOOR_SWITCH = re.compile(r"switch\s*\(\s*locks\s*\)\s*\{([^{}]*)\}")
 _DOOR_CASE = re.compile(r"case\s+([0-9]{1,4})\s*:([^:]*?)break")
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
 _ATTACK_ROW = re.compile(r'\{\s*"([^"]+)"\s*,\s*"([^"]+)"\s*,\s*DAM_(\w+)')
 _RACE_SETS: Final = {
     "AFF": "affects",

@@ -39,7 +39,7 @@ _RACE_STATS: Final = {
 }
 _RACE_TRAITS: Final = {"Affected": "affects", "Resist": "resist", "Suscept": "vulnerable"}
 _LEARNS = re.compile(r"'(.*)' +([0-9]{1,9})")
-_TITLES = re.compile(r"^Title\s+([^~\n]*)~\s*([^~\n]*)~", re.M)
+_TITLES = re.compile(r"^Title\s++([^~\n]*)~\s*+([^~\n]*)~", re.M)
 _BAN = re.compile(r"^(SITE|RACE|CLASS) *\n([^~]*)~\s*([-0-9 ]+)\n([^~]*)~[^~]*~([^~]*)~", re.M)
 
 

@@ -8,7 +8,7 @@ from typing import Final
 from mudserv.importers.players.folder import CLASSES, OldFolder, class_numbered
 from mudserv.importers.players.records import OldTitles
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|^\s*//[^\n]*", re.S | re.M)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|^[ \t]*//[^\n]*", re.S | re.M)
 _TABLE = re.compile(r"\btitle_table\s*(?:\[[^\]]{0,40}\]\s*){3}=\s*\{")
 _ROW = re.compile(r'\{\s*"([^"\n]*)"\s*,\s*"([^"\n]*)"\s*,?\s*\}|(\{)|(\}\s*;)')
 _CASE = re.compile(
