@@ -138,6 +138,7 @@ def test_links(builder):
         ("all 192.0.2.0/24", "192.0.2.0/24, by Ada: no reason given"),
         ("new 192.0.2.0/24 spam", "192.0.2.0/24 for new characters, by Ada: spam"),
         ("host:*.example newbies", "host:*.example for new characters, by Ada: no reason given"),
+        ("192.0.2.0/24 new spam daily", "192.0.2.0/24, by Ada: new spam daily"),
         ("zed new to spamming", "zed, by Ada: new to spamming"),
     ],
 )
@@ -146,7 +147,7 @@ def test_a_ban_takes_its_reach_before_the_site_or_after_it(game, ada, words, lis
     far.do("create Far open-sesame")
     ada.do(f"ban {words}")
     assert ada.do("ban") == listed
-    assert far.closed == words.startswith("all")
+    assert far.closed == words.startswith(("all", "192"))
 
 
 def test_the_old_games_words_for_whom_and_how_hidden(game, ada, ann):

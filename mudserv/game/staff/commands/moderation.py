@@ -110,12 +110,12 @@ def _bannable(turn: Turn, typed: str) -> PlayerByName | str:
 def _with_reach(typed: str) -> tuple[str, bool, str]:
     """Returns the target, whether it is only for new characters, and the words that are left.
 
-    CircleMUD puts the reach before a site, and ROM after it.
+    CircleMUD puts the reach before a site, and ROM last. A reason may begin with the same word.
     """
     first, second, rest = (*typed.split(maxsplit=2), "", "")[:3]
-    for site, reach in ((first, second), (second, first)):
-        if reach.lower() in _REACHES and site and not split_target(site)[0].isalnum():
-            return site, reach.lower() != "all", rest
+    site, reach = (second, first) if rest or first.lower() in _REACHES else (first, second)
+    if reach.lower() in _REACHES and site and not split_target(site)[0].isalnum():
+        return site, reach.lower() != "all", rest
     return first, False, f"{second} {rest}"
 
 
