@@ -289,6 +289,11 @@ def test_looking_things_up(site, bob):
     assert "Bob" in bob.do("zlist").split("\n")[2]
 
 
+def test_zcheck_says_that_a_room_is_above(site, bob):
+    bob.do("link up 202 oneway")
+    assert "nothing leads back from room 202, above" in bob.do("zcheck")
+
+
 def test_zcheck_finds_what_is_unfinished(site, bob):
     bob.do("unlink north oneway", "medit new a cat", "oedit 200 kind food", "trigedit new T")
     bob.do("trigedit script frobnicate", "trigedit owner room", "redit new Attic")

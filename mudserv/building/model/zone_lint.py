@@ -89,7 +89,7 @@ def _exits(world: World, room: RoomProto) -> Iterator[str]:
         ]
         back = next((each for each in ways_back if each and each.to == room.id), None)
         if back is None:
-            yield f"nothing leads back from room {beyond.id}, to the {direction}"
+            yield f"nothing leads back from room {beyond.id}, {world.terms.toward(direction)}"
         elif way.door and back.door is None:
             yield f"the door {direction} has no other side"
         elif way.door and back.door and way.door.key not in (None, back.door.key):
