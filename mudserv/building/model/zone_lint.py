@@ -10,7 +10,7 @@ from mudserv.engine.content.checking import flaws_in
 from mudserv.engine.content.prototypes import ItemProto, MobProto, RoomProto
 from mudserv.engine.content.references import TABLES, references_in
 from mudserv.engine.content.resets import Give, LoadItem, Put
-from mudserv.engine.content.searching import borrowers, zone_holding
+from mudserv.engine.content.searching import borrowers, borrowing_index, zone_holding
 from mudserv.engine.content.terms import ItemKind, Slot
 from mudserv.engine.content.zone import Zone
 from mudserv.engine.text import markup
@@ -122,6 +122,7 @@ def _lost_keys(catalog: Catalog, zone: Zone) -> Iterator[list[str]]:
     for lock, key in locks:
         if key is None or key not in catalog.items or key in catalog.manifest.starting_items:
             continue
+        yield from ([] for _ in borrowing_index(catalog).catch_up())
         zones = [zone, zone_holding(catalog, "item", key) or zone]
         zones += borrowers(catalog, [("item", key)])
         supplied |= {each.id: _supplied_by(each) for each in zones if each.id not in supplied}

@@ -6,6 +6,8 @@ from random import Random
 import msgspec
 import pytest
 
+from mudserv.building.model.zone_lint import lint_zone
+from mudserv.engine.content.packed import BULKY
 from mudserv.engine.content.stock_plan import MAX_WORK
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.engine.world import ZonesLoaded, reaction
@@ -299,6 +301,13 @@ def test_a_search_may_outlast_the_one_who_began_it(line):
     assert len(loaded(game)) < LAST
     game.turn(game.lobby.dismiss, player, "Goodbye.")
     assert not player.present and len(loaded(game)) == LAST
+
+
+def test_checking_a_locked_door_reads_the_other_zones_a_step_at_a_time():
+    locked = zone(1, room={"exits": {"east": {"to": 200, "door": {"key": EGG}}}})
+    world = TestGame(packed(farms(locked))).world
+    reads = [world.catalog.reads for _ in lint_zone(world, world.catalog.zones[1])]
+    assert max(later - earlier for earlier, later in pairwise(reads)) == len(BULKY)
 
 
 def test_loading_a_zone_does_not_let_a_command_through_while_saving_fails():
