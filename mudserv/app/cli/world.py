@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, Final
 
 import msgspec
-from tqdm import tqdm
 
 from mudserv.app.home import Home, default_home
 from mudserv.app.problem import OperatorError
@@ -202,7 +201,7 @@ def _facts(entry: Any, catalog: Catalog) -> dict[str, Any]:
 def _import(arguments: argparse.Namespace) -> None:
     reading, target = _read(arguments), arguments.folder
     source = reading.runnable()
-    progress = partial(tqdm, desc="Writing", unit=" zones", file=sys.stderr)
+    progress = partial(show_progress, job="Writing")
     if _is_vacant(target):
         save_world(source, target, progress)
         written = f"{len(source.zones):,} zone{'s' * (len(source.zones) > 1)}"
