@@ -42,7 +42,8 @@ def note_tell(world: World, character: Character, words: str) -> None:
 @reaction(Told)
 def note_both_sides(world: World, told: Told) -> None:
     for one, source in ((told.actor, Told.wording.actor), (told.target, Told.wording.target)):
-        note_tell(world, one, plain_text(template(source).fill(told, one.senses)))
+        if isinstance(one, Player):  # The words would be made in vain for a remote speaker.
+            note_tell(world, one, plain_text(template(source).fill(told, one.senses)))
 
 
 def keep_unread(world: World, player: Player, tells: Iterable[Line]) -> None:
