@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import servers
-from benchmarks.worlds import TBAMUD, greeted, multiplied
+from benchmarks.worlds import TBAMUD, greeted, multiplied, settled_megabytes
 from harness.processes import LOAD_CORE
 from mudserv.engine.content.folder import save_world
 from mudserv.importers import load_world
@@ -28,11 +28,7 @@ _MEASURES = ("warm start, s", "its CPU, s", "memory at start, MB")
 
 
 def _measured(server: servers.Server, began: float) -> tuple[float, float, float]:
-    """Memory is taken once it has stopped growing, since some zones are loaded after the start."""
-    seconds, cpu, memory = time.monotonic() - began, server.cpu_seconds(), 0
-    while memory < (memory := server.memory()):
-        time.sleep(1)
-    return seconds, cpu, memory / 1e6
+    return time.monotonic() - began, server.cpu_seconds(), settled_megabytes(server)
 
 
 @contextmanager

@@ -34,6 +34,14 @@ def greeted(server: servers.Server) -> None:
         player.recv(1)
 
 
+def settled_megabytes(server: servers.Server) -> float:
+    """Once memory has stopped growing, since some zones are loaded after the start."""
+    memory = 0
+    while memory < (memory := server.memory()):
+        time.sleep(1)
+    return memory / 1e6
+
+
 def measure(world: Path, idle_seconds: float) -> dict[str, float]:
     """A cold start has a new home, and so no cache. A warm one follows it in the same home."""
     figures = {}
@@ -44,8 +52,7 @@ def measure(world: Path, idle_seconds: float) -> dict[str, float]:
                 greeted(server)
                 figures[f"{start} s"] = time.monotonic() - began
                 figures[f"{start} CPU s"] = server.cpu_seconds()
-                time.sleep(1)
-                figures[f"{start} MB"] = server.memory() / 1e6
+                figures[f"{start} MB"] = settled_megabytes(server)
                 if start == "warm":
                     before = server.cpu_seconds()
                     time.sleep(idle_seconds)
