@@ -1,5 +1,6 @@
 """What all the primitives share: the services, the ids and the noting of changes."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -15,7 +16,7 @@ from mudserv.engine.world.timers import TimerKind, Timers
 from mudserv.engine.world.turns import Turns
 
 
-class WorldCore:
+class WorldCore(ABC):
     def __init__(
         self,
         catalog: Catalog,
@@ -48,6 +49,11 @@ class WorldCore:
         self.last_id = 0
         self.moves = 0
         self.entities: dict[int, Character | Item] = {}
+        self._set_up()
+
+    @abstractmethod
+    def _set_up(self) -> None:
+        """Make what the primitives keep, once the services are there."""
 
     def new_id(self) -> int:
         self.last_id += 1

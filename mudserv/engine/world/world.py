@@ -10,10 +10,8 @@ builds on the one before. They are base classes, so that using one costs no extr
 
 from collections import defaultdict
 from collections.abc import Callable
-from random import Random
 from typing import Any, TypeVar
 
-from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.world.characters import MAX_GOLD, CharacterPrimitives
 from mudserv.engine.world.items import (
     MADE_IN_PLAY,
@@ -25,8 +23,6 @@ from mudserv.engine.world.items import (
 from mudserv.engine.world.refusal import Refused
 from mudserv.engine.world.rooms import NO_ID
 from mudserv.engine.world.roster import Roster
-from mudserv.engine.world.rulebook import Rulebook
-from mudserv.engine.world.tables import Tables
 
 __all__ = [
     "MADE_IN_PLAY",
@@ -45,17 +41,7 @@ T = TypeVar("T")
 class World(CharacterPrimitives):
     """One game: all that is in play, and the only way to change where it is and what it holds."""
 
-    def __init__(
-        self,
-        catalog: Catalog,
-        rulebook: Rulebook,
-        tables: Tables,
-        *,
-        clock: Callable[[], float],
-        rng: Random,
-        on_fault: Callable[[Exception], None],
-    ) -> None:
-        super().__init__(catalog, rulebook, tables, clock=clock, rng=rng, on_fault=on_fault)
+    def _set_up(self) -> None:
         self._parts: dict[object, Any] = {}
         self.players = {}
         self.roster = Roster()
