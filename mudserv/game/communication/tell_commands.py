@@ -4,8 +4,8 @@ from typing import ClassVar, Final
 
 from mudserv.engine.content.terms import Position
 from mudserv.engine.dispatch import Turn, commands_under
-from mudserv.engine.text import Bell, Line, plain_text
-from mudserv.engine.text.template import template
+from mudserv.engine.text import Bell, Line
+from mudserv.engine.text.template import Values, template
 from mudserv.engine.world import EMBODIED, Character, Facet, Player, Refused, Rights
 from mudserv.game.clients.color_codes import words_and_colors
 from mudserv.game.communication.ignoring import ignores
@@ -79,10 +79,11 @@ def page(turn: Turn, whom: Addressee, text: str = "") -> None:
         network, _ = turn.world.part(Networks).find(whom.mud)
         network.page(actor, whom, text)
     else:
-        spans = template(_PAGED).fill({"actor": actor, "rest": rest}, listener.senses)
+        values: Values = {"actor": actor, "rest": rest}
+        spans = template(_PAGED).fill(values, listener.senses)
         speaker = actor.name if actor.known_to(listener.senses) else "someone"
         listener.send(Bell(), Line(spans, channel="tell", speaker=speaker))
-        note_tell(turn.world, listener, plain_text(spans))
+        note_tell(turn.world, listener, _PAGED, values)
         _remember(actor, listener)
     turn.reply("You page {listener:voice}{rest}", listener=listener, rest=rest)
 

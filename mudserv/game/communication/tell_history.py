@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar, Final, NamedTuple
 
 from mudserv.engine.text import ROLES, Line, literal, markup, plain_text
-from mudserv.engine.text.template import template
+from mudserv.engine.text.template import Values, template
 from mudserv.engine.world import Character, Facet, Player, World, reaction
 from mudserv.game.characters.presence import Entered
 from mudserv.game.communication.talk import Told
@@ -28,8 +28,10 @@ class TellHistory(Facet):
     """Those that had not reached the player when their character left the game."""
 
 
-def note_tell(world: World, character: Character, words: str) -> None:
+def note_tell(world: World, character: Character, source: str, values: Values) -> None:
+    """`source` is the template of what they were told."""
     if isinstance(character, Player):
+        words = plain_text(template(source).fill(values, character.senses))
         tells = character.facet(TellHistory).tells
         tells.append(PastTell(world.clock(), words))
         del tells[:-MAX_TELLS]
@@ -41,9 +43,8 @@ def note_tell(world: World, character: Character, words: str) -> None:
 
 @reaction(Told)
 def note_both_sides(world: World, told: Told) -> None:
-    for one, source in ((told.actor, Told.wording.actor), (told.target, Told.wording.target)):
-        if isinstance(one, Player):  # The words would be made in vain for a remote speaker.
-            note_tell(world, one, plain_text(template(source).fill(told, one.senses)))
+    note_tell(world, told.actor, Told.wording.actor, told)
+    note_tell(world, told.target, Told.wording.target, told)
 
 
 def keep_unread(world: World, player: Player, tells: Iterable[Line]) -> None:
