@@ -7,7 +7,10 @@ of the dice is left out, and takes its chance when the zone is stocked.
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import Final
+
+from msgspec.structs import replace
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.lazy_table import Directory
@@ -23,6 +26,7 @@ from mudserv.engine.content.resets import (
     Reset,
     loaded_by,
 )
+from mudserv.engine.content.stocker import Stocker
 from mudserv.engine.content.terms import TriggerType
 from mudserv.engine.content.zone import Trigger, Zone
 
@@ -59,6 +63,10 @@ def plan_stocking(catalog: Catalog) -> StockPlan:
     else:  # Play starts in the first room that is built.
         first = next((zone.id for zone in zones if zone.rooms), None)
     suppliers = {kind: _suppliers(kind, shares) for kind in ("mob", "item")}
+    for zone in zones:
+        for container in set(_containers_sought(zone)):
+            for other, _ in suppliers["item"].rows(container):
+                rehearsal.tie(zone.id, other)
     return StockPlan(suppliers, *_grouped(zones, rehearsal.needs, first), restless)
 
 
@@ -123,40 +131,47 @@ def _never_sleeps(trigger: Trigger) -> bool:
     return bool(trigger.types & _STOCKING and _SETS_AFAR.search(trigger.script))
 
 
-class _Rehearsal:
-    """Follows `game/rooms/resets.py`, but only in what decides how many copies there are."""
+def _containers_sought(zone: Zone) -> Iterator[int]:
+    """Those that it may fill without having just loaded them, when the newest may be anywhere."""
+    just_loaded = set[int]()
+    for step in zone.resets:
+        if not step.chained:
+            just_loaded.clear()
+        if isinstance(step, Put) and step.container not in just_loaded:
+            yield step.container
+        if isinstance(step, LoadItem | Give | Put) and not step.optional:
+            just_loaded.add(step.item)
+
+
+class _Rehearsal(Stocker[object]):
+    """Takes the steps on numbers alone, and loses every roll of the dice that can be lost."""
 
     def __init__(self, catalog: Catalog) -> None:
         self.needs: dict[int, set[int]] = defaultdict(set)
         """For each zone, the others that must be stocked whenever it is."""
         self._catalog = catalog
         self.zone_of = {room.id: zone.id for zone in catalog.zones.values() for room in zone.rooms}
-        self._copies = Counter[Thing]()
+        self._in_game = Counter[Thing]()
         self._in_place = Counter[tuple[Thing, object]]()
         """By the room, or by the container and which copy of it."""
-        self._newest_in: dict[Thing, int] = {}
-        """The zone that has the newest copy."""
 
     def stock(self, zone: Zone, triggers: list[Trigger]) -> Counter[Thing]:
         """Returns all that the zone may load, each with the number that it is sure to."""
         self._zone, self._share, self._has_mob = zone.id, Counter[Thing](), False
-        succeeded = False
         for step in zone.resets:
-            self._tie(self.zone_of.get(getattr(step, "room", -1)))
+            self.tie(zone.id, self.zone_of.get(getattr(step, "room", -1), zone.id))
             if isinstance(step, Loading):
                 self._share[loaded_by(step)] += 0
-            if succeeded or not step.chained:
-                outcome = self._take(step)
-                succeeded = succeeded if step.optional else outcome
+        self._follow(zone.resets)
         for trigger in triggers:
             if trigger.types & _STOCKING:
                 self._note_script(trigger.script)
         return self._share
 
-    def _tie(self, other: int | None) -> None:
-        if other is not None and other != self._zone:
-            self.needs[other].add(self._zone)
-            self.needs[self._zone].add(other)
+    def tie(self, one: int, other: int) -> None:
+        """Have these two zones stocked together."""
+        self.needs[one].add(other)
+        self.needs[other].add(one)
 
     def _note_script(self, script: str) -> None:
         """Any number in it may be something that it loads, or a room that it changes."""
@@ -173,40 +188,35 @@ class _Rehearsal:
             return False
         match step:
             case LoadMob() | LoadItem():
-                here = self._in_place[loaded_by(step), room]
-                loaded = not 0 < step.room_limit <= here and self._load(step, room)
+                loaded = self._place(step, room)
                 self._has_mob |= loaded and isinstance(step, LoadMob)
                 return loaded
             case Give():
                 return self._has_mob and self._load(step, None)
             case Put():
-                return self._put(step)
+                newest = self._in_game["item", step.container]
+                step = replace(step, fill_to=min(step.fill_to, MAX_WORK))
+                return newest > 0 and self._fill(step, (step.container, newest))
             case RemoveItem() if self._in_place[("item", step.item), room]:
                 self._count(("item", step.item), room, -1)
         return True
 
-    def _put(self, step: Put) -> bool:
-        container = "item", step.container
-        if not self._copies[container]:
-            return False
-        self._tie(self._newest_in[container])
-        box = container, self._copies[container]
-        wanted = step.fill_to - self._in_place[loaded_by(step), box] if step.fill_to else 1
-        added = 0
-        while added < min(wanted, MAX_WORK) and self._load(step, box):
-            added += 1
-        return added > 0
+    def _wins(self, percent: float) -> bool:
+        return percent >= 100
+
+    def _copies(self, step: Loading) -> int:
+        return self._in_game[loaded_by(step)]
+
+    def _copies_in(self, step: Loading, place: object) -> int:
+        return self._in_place[loaded_by(step), place]
 
     def _load(self, step: Loading, place: object) -> bool:
         thing = kind, number = loaded_by(step)
-        at_limit = step.limit is not None and self._copies[thing] >= step.limit
-        if at_limit or step.chance < 100 or number not in self._catalog.table(kind):
-            return False
-        self._count(thing, place, 1)
-        self._newest_in[thing] = self._zone
-        return True
+        if allowed := number in self._catalog.table(kind) and self._is_allowed(step):
+            self._count(thing, place, 1)
+        return allowed
 
     def _count(self, thing: Thing, place: object, change: int) -> None:
-        self._copies[thing] += change
+        self._in_game[thing] += change
         self._share[thing] += change
         self._in_place[thing, place] += change

@@ -13,6 +13,7 @@ from typing import ClassVar, Final
 
 from msgspec.structs import replace
 
+from mudserv.engine.content.prototypes import ItemProto, MobProto
 from mudserv.engine.content.resets import (
     Attach,
     Give,
@@ -27,7 +28,8 @@ from mudserv.engine.content.resets import (
     ShuffleExits,
     loaded_by,
 )
-from mudserv.engine.content.terms import Owner, ResetMode, Slot
+from mudserv.engine.content.stocker import Stocker
+from mudserv.engine.content.terms import Owner, ResetMode
 from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     Event,
@@ -188,7 +190,7 @@ def _is_due(world: World, zone: ZoneState, *, empty: bool) -> bool:
     return world.clock() - zone.facet(LastReset).at + 1 >= max(minutes, 1) * _MINUTE
 
 
-class _Pass:
+class _Pass(Stocker[Room | Mob | Item]):
     """One turn's share of a reset. Each step tells whether it succeeded."""
 
     def __init__(
@@ -202,7 +204,7 @@ class _Pass:
         self._census = census or Census(world)
         self._zone = zone
         self._progress = progress or zone.facet(LastReset)
-        self._homes: dict[int, Counter[Room]] = {}
+        self._homes: dict[int, Counter[object]] = {}
 
     def run(self, count: int) -> None:
         world, zone, progress = self._world, self._zone, self._progress
@@ -214,28 +216,26 @@ class _Pass:
             world.emit(ZoneReset(zone))
 
     def take(self, steps: Sequence[Reset]) -> None:
-        progress = self._progress
-        occupied = bool(self._zone.players) and not progress.waking
-        for step in steps:
-            if step.chained and not progress.succeeded:
-                continue
-            try:
-                outcome = not (step.only_when_empty and occupied) and self._take(step)
-            except Refused:
-                outcome = False
-            if not step.optional:
-                progress.succeeded = outcome
+        self._progress.succeeded = self._follow(steps, succeeded=self._progress.succeeded)
 
     def _take(self, step: Reset) -> bool:
+        if step.only_when_empty and self._zone.players and not self._progress.waking:
+            return False
+        try:
+            return self._carry_out(step)
+        except Refused:
+            return False
+
+    def _carry_out(self, step: Reset) -> bool:
         match step:
-            case LoadMob():
-                return self._load_mob(step)
+            case LoadMob() | LoadItem():
+                room = self._world.void if step.room is None else self._world.room(step.room)
+                return room is not None and self._place(step, room)
             case Give():
-                return self._give(step)
+                mob = self._world.entities.get(self._progress.mob)
+                return isinstance(mob, Mob) and self._load(step, mob)
             case SetDoor():
                 return self._set_door(step)
-            case LoadItem():
-                return self._load_item(step)
             case Put():
                 return self._put(step)
             case RemoveItem():
@@ -245,76 +245,57 @@ class _Pass:
             case Attach() | SetVariable():
                 return self._tell_scripts(step)
 
-    def _allows(self, step: Loading) -> bool:
-        if step.chance < 100:
-            if not chance(self._world, step.chance):
-                return False
-            self._census.lucky = True
-        under_limit = step.limit is None or self._census.copies(*loaded_by(step)) < step.limit
-        return under_limit or chance(self._world, step.over_limit_chance)
+    def _wins(self, percent: float) -> bool:
+        won = chance(self._world, percent)
+        self._census.lucky |= won
+        return won
 
-    def _load_mob(self, step: LoadMob) -> bool:
-        world = self._world
-        proto, room = world.catalog.mobs.get(step.mob), world.room(step.room)
-        if proto is None or room is None or not self._allows(step):
+    def _copies(self, step: Loading) -> int:
+        return self._census.copies(*loaded_by(step))
+
+    def _copies_in(self, step: Loading, place: Room | Mob | Item) -> int:
+        """A mob counts in the room where it was loaded, wherever it is now."""
+        kind, number = loaded_by(step)
+        if kind == "item":
+            return sum([item.proto.id == number for item in place.items])
+        if number not in self._homes:
+            self._homes[number] = Counter(mob.home for mob in self._world.mobs_of[number])
+        return self._homes[number][place]
+
+    def _load(self, step: Loading, place: Room | Mob | Item) -> bool:
+        kind, number = loaded_by(step)
+        proto = self._world.catalog.table(kind).get(number)
+        if proto is None or not self._is_allowed(step):
             return False
-        if step.room_limit and step.mob not in self._homes:
-            self._homes[step.mob] = Counter(mob.home for mob in world.mobs_of[step.mob])
-        if (homes := self._homes.get(step.mob)) is not None:
-            if 0 < step.room_limit <= homes[room]:
-                return False
-            homes[room] += 1
-        self._progress.mob = spawn_mob(world, proto, room).id
-        self._census.note("mob", step.mob, 1)
+        if isinstance(proto, MobProto):
+            assert isinstance(place, Room)
+            self._progress.mob = spawn_mob(self._world, proto, place).id
+            if number in self._homes:
+                self._homes[number][place] += 1
+        else:
+            self._progress.item = self._spawn_item(step, proto, place).id
+        self._census.note(kind, number, 1)
         return True
 
-    def _spawn(
-        self, step: LoadItem | Give | Put, to: Room | Mob | Item, slot: Slot | None = None
-    ) -> bool:
-        world = self._world
-        proto = world.catalog.items.get(step.item)
-        if proto is None or not self._allows(step):
-            return False
+    def _spawn_item(self, step: Loading, proto: ItemProto, to: Room | Mob | Item) -> Item:
+        world, slot = self._world, step.slot if isinstance(step, Give) else None
         if not isinstance(to, Mob):
             check_space(to)
-        worthless = isinstance(step, LoadItem) and step.worthless and proto.cost
-        item = spawn_item(world, proto, to, slot, **({"cost": 0} if worthless else {}))
-        self._progress.item = item.id
-        self._census.note("item", step.item, 1)
-        return True
-
-    def _load_item(self, step: LoadItem) -> bool:
-        room = self._world.void if step.room is None else self._world.room(step.room)
-        if room is None or 0 < step.room_limit <= _copies_in(room, step.item):
-            return False
-        return self._spawn(step, room)
-
-    def _give(self, step: Give) -> bool:
-        mob = self._world.entities.get(self._progress.mob)
-        if not isinstance(mob, Mob):
-            return False
-        slot = step.slot
-        if (
-            slot
-            and sum([item.slot == slot for item in mob.worn]) >= self._world.terms.slot(slot).count
-        ):
+        elif slot and sum([item.slot == slot for item in to.worn]) >= world.terms.slot(slot).count:
             slot = None
-        return self._spawn(step, mob, slot)
+        worthless = isinstance(step, LoadItem) and step.worthless and proto.cost
+        return spawn_item(world, proto, to, slot, **({"cost": 0} if worthless else {}))
 
     def _put(self, step: Put) -> bool:
         # Never a player's own, which would be a source of free goods.
         boxes = reversed(self._world.items_of[step.container])
         box = next((box for box in boxes if not box.durable), None)
-        if box is None:
+        if box is None or not self._fill(step, box):
             return False
-        wanted = step.fill_to - _copies_in(box, step.item) if step.fill_to else 1
-        added = 0
-        while added < wanted and self._spawn(step, box):
-            added += 1
         original = self._world.catalog.items.get(step.container)
-        if added and step.relock and original and original.container != box.proto.container:
+        if step.relock and original and original.container != box.proto.container:
             self._world.alter(box, container=original.container)
-        return added > 0
+        return True
 
     def _remove(self, step: RemoveItem) -> bool:
         room = self._world.room(step.room)
@@ -359,7 +340,3 @@ class _Pass:
         else:
             return False
         return True
-
-
-def _copies_in(holder: Room | Item, proto_id: int) -> int:
-    return sum([item.proto.id == proto_id for item in holder.items])

@@ -137,6 +137,24 @@ def test_what_players_did_since_the_start_does_not_bear_on_a_first_stocking():
     assert lazy.world.rooms[300].items and not lazy.world.rooms[700].mobs
 
 
+@pytest.mark.parametrize("order", [(3, 5, 7), (7, 5, 3), (5, 3, 7)])
+def test_the_container_that_is_filled_does_not_depend_on_which_zone_came_first(order):
+    put = {"do": "put", "item": EGG, "container": CRATE}
+    games = both(farms(zone(3, item(CRATE, 300)), zone(5, put), zone(7, item(CRATE, 700))))
+    for game in games:
+        for number in order:
+            game.turn(reset_zone, game.world, game.world.zones[number])
+    lazy, eager = games
+    assert stock_of(lazy.world) == stock_of(eager.world)
+
+
+def test_zones_that_fill_only_the_containers_that_they_have_just_loaded_are_loaded_apart():
+    put = {"do": "put", "item": EGG, "container": CRATE, "chained": True}
+    game = TestGame(packed(farms(*[zone(n, item(CRATE, n * 100), put) for n in (3, 7)])))
+    [crate] = game.world.rooms[700].items
+    assert crate.items and loaded(game) == [7]
+
+
 def test_a_limit_holds_where_zones_load_by_chance():
     zones = [zone(n, item(EGG, n * 100, limit=2, chance=99.9)) for n in range(2, LAST + 1)]
     game = TestGame(packed(farms(*zones)))
