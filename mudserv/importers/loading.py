@@ -2,9 +2,12 @@
 
 import codecs
 import gc
+import os
 import re
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Final
 from zlib import crc32
@@ -62,15 +65,42 @@ def read_world(
     request = (
         f"{dialect} {path} {crc32(repr([*map(list, map(terms.declared, SECTIONS))]).encode())}"
     )
-    with _collector_paused():
-        if cache and (reading := caching.load(cache, request)):
-            return reading
+
+    def parse() -> Reading:
         files = WorldFiles()
         reading = _read(path, dialect, terms, ImportLog(files, progress), validate)
         if cache and not reading.errors:
-            reading = caching.save(cache, request, reading, files.stamps)
-            gc.collect()  # The readers leave huge cycles, and freeing one in play would be a pause.
+            return caching.save(cache, request, reading, files.stamps)
         return reading
+
+    with _collector_paused():
+        if cache is None:
+            return parse()
+        if reading := caching.load(cache, request):
+            return reading
+        _run_in_child(parse)
+        if reading := caching.load(cache, request):
+            return reading
+        reading = parse()  # The world has errors, the cache cannot be written, or nothing forked.
+        gc.collect()  # The readers leave huge cycles, and freeing one in play would be a pause.
+        return reading
+
+
+def _run_in_child(action: Callable[[], object]) -> None:
+    """Parsing leaves the heap in shreds, which only the end of a process gives back.
+
+    Does nothing where a fork is unsafe or fails.
+    """
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return
+    with suppress(OSError):
+        if child := os.fork():
+            os.waitpid(child, 0)
+            return
+        try:
+            action()
+        finally:
+            os._exit(0)
 
 
 def _read(

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -144,6 +146,21 @@ def test_a_reading_moves_off_its_cache_where_it_can_write_a_copy(tmp_path, folde
 
     assert tuple(zones) == tuple(read_world(old).source.zones)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cache", "old"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_world_is_parsed_for_its_cache_in_another_process(tmp_path):
+    old = write_circle(tmp_path / "old", CIRCLE)
+    program = (
+        "import pathlib, sys; from mudserv.importers import read_world\n"
+        "reading = read_world(sys.argv[1], cache=pathlib.Path(sys.argv[2]))\n"
+        "print(len(reading.source.zones), 'mudserv.importers.circle' in sys.modules)"
+    )
+    outputs = [
+        subprocess.check_output([sys.executable, "-c", program, old, tmp_path / cache], text=True)
+        for cache in ("cache", "cache/not a folder")
+    ]
+    assert outputs == ["1 False\n", "1 True\n"]
 
 
 def test_the_cache_serves_until_a_file_changes(tmp_path, monkeypatch):
