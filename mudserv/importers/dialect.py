@@ -85,10 +85,11 @@ class DialectChoice:
         self._check_names(merged(built_in(base), *inferred))
         return toml_reading.convert_parsed(_without_unknown(document), self.text, shape, self.file)
 
+    def place_of(self, path: tuple[str, ...]) -> Place:
+        return Place(self.file, TomlLines(self.text).line_of(path))
+
     def mistake(self, path: tuple[str, ...], message: str) -> Unreadable:
-        return Unreadable(
-            Place(self.file, TomlLines(self.text).line_of(path)), f"{'.'.join(path)}: {message}"
-        )
+        return Unreadable(self.place_of(path), f"{'.'.join(path)}: {message}")
 
     def _check_names(self, known: Layer) -> None:
         schemes = self.layer.get("colors")

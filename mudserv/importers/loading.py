@@ -21,7 +21,7 @@ from mudserv.engine.content.vocabulary import SECTIONS, Terms
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
 from mudserv.engine.world.tables import Tables, term_table
 from mudserv.importers import cache as caching
-from mudserv.importers.dialect import BUILT_IN, as_document, choose_dialect
+from mudserv.importers.dialect import BUILT_IN, DialectChoice, as_document, choose_dialect
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog, Progress, no_progress
 from mudserv.importers.native import NativeImporter
@@ -118,7 +118,7 @@ def _read(
                 files.report(imported.locate(part, field), message, "error")
         # After an error, most references that dangle do so only because of it.
         if not any(problem.severity == "error" for problem in files.problems):
-            _check(imported, root, log, validate)
+            _check(imported, root, choice, log, validate)
         return _reading(imported, root, log)
     nothing = WorldSource(manifest=Manifest(), zones=())
     return Reading(source=nothing, root=str(path), problems=tuple(files.problems), understood=0)
@@ -185,12 +185,15 @@ def _importer_for(path: Path, family: str | None, files: WorldFiles) -> tuple[IW
     )
 
 
-def _check(imported: Imported, root: Path, log: ImportLog, validate: Validate | None) -> None:
+def _check(
+    imported: Imported, root: Path, choice: DialectChoice, log: ImportLog, validate: Validate | None
+) -> None:
     source, files = imported.source, log.files
     catalog = Catalog(source)
     if not catalog.rooms:
         files.report(Place(str(root)), "the world has no rooms", "error")
         return
+    _check_start_room(choice, catalog, files)
     if _seems_in_another_script(catalog, files):
         log.assume(
             "the text is in a Western code page, but it does not look so: "
@@ -213,6 +216,16 @@ def _check(imported: Imported, root: Path, log: ImportLog, validate: Validate | 
         if count:
             cause = f"no file of {TABLES[kind]} was found or could be read"
             files.report(Place(str(root)), f"{cause}, so {count:,} references lead nowhere")
+
+
+def _check_start_room(choice: DialectChoice, catalog: Catalog, files: WorldFiles) -> None:
+    """Circle's family names one room, and Merc's a list of which the first that exists is taken."""
+    for key in choice.layer.keys() & {"start_room", "start_rooms"}:
+        stated = choice.layer[key] if key == "start_rooms" else [choice.layer[key]]
+        if not any(number in catalog.rooms for number in stated):
+            missing, start = " or ".join(map(str, stated)), catalog.manifest.start_room
+            message = f"{key}: there is no room {missing}, so players start in room {start}"
+            files.report(choice.place_of((key,)), message)
 
 
 def _seems_in_another_script(catalog: Catalog, files: WorldFiles) -> bool:

@@ -7,8 +7,6 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Final
 
-from mudserv.engine.content.problems import Place
-from mudserv.engine.content.toml_lines import TomlLines
 from mudserv.importers.dialect import BUILT_IN, Dialect, DialectChoice, Layer, built_in, merged
 from mudserv.importers.log import ImportLog
 from mudserv.importers.meanings import meaning, names_in
@@ -27,7 +25,7 @@ def tell_slips(choice: DialectChoice, dialect: Dialect, log: ImportLog, *inferre
     known = merged(built_in(dialect.base), *inferred)
     slips = (*_in_tables(choice.layer, known), *_in_layouts(choice.layer, dialect.family))
     for path, name, like in slips:
-        place = Place(choice.file, TomlLines(choice.text).line_of(path))
+        place = choice.place_of(path)
         log.assume(f"{name!r} at {place} has no effect: it may be a slip for {like!r}")
 
 

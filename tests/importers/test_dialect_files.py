@@ -24,6 +24,22 @@ def test_a_table_is_corrected_entry_by_entry(tmp_path):
     assert complaints(reading) == ["1.wld:6: room 100: unknown room flag bit 9"]
 
 
+def test_a_start_room_that_does_not_exist_draws_a_warning(tmp_path):
+    assert not [each for each in complaints(read(tmp_path, "start_room = 101")) if "start" in each]
+    told = "ours.toml:2: start_room: there is no room 110, so players start in room 100"
+    assert told in complaints(read(tmp_path, "\nstart_room = 110"))
+
+
+@pytest.mark.parametrize(("rooms", "warnings"), [("7, 8", 1), ("7, {real}", 0)])
+def test_one_of_the_start_rooms_must_exist(tmp_path, rooms, warnings):
+    area, dialect = tmp_path / "one.are", tmp_path / "ours.toml"
+    area.write_text(ROM)
+    real = read_world(area).source.manifest.start_room
+    dialect.write_text(f"start_rooms = [{rooms.format(real=real)}]")
+    told = complaints(read_world(area, str(dialect)))
+    assert sum("start_rooms: there is no room 7" in each for each in told) == warnings
+
+
 def test_a_layout_may_reorder_fields_and_name_new_ones(tmp_path):
     files = edited(edited(CIRCLE, "wld/1.wld", "1 dj 1", "3 dj 40"), "wld/1.wld", "1 9 9", "0 0 0")
     reading = read(tmp_path, 'layouts.room = ["name description", "sector flags warmth"]', files)
