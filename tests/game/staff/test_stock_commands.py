@@ -6,6 +6,7 @@ from mudserv.engine.world import Affect
 from mudserv.game.behaviors.law import OUTLAW
 from mudserv.game.characters.affects import apply_affect
 from mudserv.game.characters.skills import proficiency
+from mudserv.game.spawning import spawn_sketch
 from mudserv.testing import TestGame
 from tests.support.village import VILLAGE
 
@@ -27,6 +28,11 @@ def test_mwhere_and_owhere(game, builder, ann):
     assert builder.do("mwhere 2") == builder.do("mwhere rat")
     assert "in a leather bag, with Ann" in builder.do("owhere key")
     assert builder.do("owhere unicorn") == "None is in the game now."
+
+
+def test_owhere_gives_no_number_for_what_no_zone_describes(game, builder, ann):
+    game.turn(spawn_sketch, game.world, {"name": "a quill", "keywords": "quill"}, ann.player)
+    assert builder.do("owhere quill").splitlines()[1].split()[:3] == ["none", "a", "quill"]
 
 
 def test_last_shows_addresses_to_admins_only(ada, builder, ann):
@@ -148,6 +154,18 @@ def test_a_ban_takes_its_reach_before_the_site_or_after_it(game, ada, words, lis
     ada.do(f"ban {words}")
     assert ada.do("ban") == listed
     assert far.closed == words.startswith(("all", "192"))
+
+
+@pytest.mark.parametrize("words", ["all aol", "NEW aol", "all"])
+def test_a_reach_is_not_taken_for_a_name_to_ban(ada, words):
+    assert "goes before an address or a host" in ada.do(f"ban {words}")
+    assert ada.do("ban") == "Nobody is banned."
+
+
+def test_a_player_whose_name_is_a_reach_can_be_banned(game, ada):
+    game.join("Permit")
+    ada.do("ban permit spam")
+    assert ada.do("ban") == "permit, by Ada: spam"
 
 
 def test_the_old_games_words_for_whom_and_how_hidden(game, ada, ann):

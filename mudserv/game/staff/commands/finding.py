@@ -75,8 +75,13 @@ def _page(
     gather(turn.world, search, MAX_FOUND + 1, show_them)
 
 
+def _number(thing: Mob | Item) -> str:
+    """No zone describes a corpse, a newcomer's kit or what a spell has made."""
+    return "none" if thing.proto.id == NO_ID else str(thing.proto.id)
+
+
 def _mob_row(mob: Mob) -> tuple[Cell, ...]:
-    return str(mob.proto.id), mob.name, *_place(mob.room.proto)
+    return _number(mob), mob.name, *_place(mob.room.proto)
 
 
 @command("mwhere <which:text>", users=Rights.BUILDER)
@@ -89,7 +94,7 @@ def _item_row(item: Item) -> tuple[Cell, ...]:
     holder, root = item.holder, item.root
     inside = [f"in {holder.name}"] if isinstance(holder, Item) else []
     held = ", ".join([*inside, f"with {root.name}"] if isinstance(root, Character) else inside)
-    return str(item.proto.id), item.name, *_place(item.room.proto), held
+    return _number(item), item.name, *_place(item.room.proto), held
 
 
 @command("owhere <which:text>", users=Rights.BUILDER)

@@ -20,6 +20,10 @@ command = commands_under("moderation")
 _TERM = re.compile(r"([1-9][0-9]{0,3})([mhdw])")
 _REACHES: Final = frozenset({"all", "new", "newbies", "select", "permit"})
 """Any but the first bans a site for new characters only."""
+_NO_SITE: Final = (
+    "'{reach}' goes before an address or a host, as in <command>ban {reach} host:*{word}*</>. "
+    "A name goes alone, as in <command>ban {word}</>."
+)
 _SECONDS: Final = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
@@ -122,6 +126,8 @@ def _with_reach(typed: str) -> tuple[str, bool, str]:
 @resolver(max_words=REST)
 def banishment(turn: Turn, typed: str) -> Banishment:
     target, only_new, reason = _with_reach(typed)
+    if target.lower() in _REACHES and target.lower() not in turn.world.roster:
+        raise Refused(_NO_SITE, reach=target.lower(), word=(*reason.split(), "example")[0])
     first, _, rest = reason.strip().partition(" ")
     until = None
     if term := _TERM.fullmatch(first.lower()):
