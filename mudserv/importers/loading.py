@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Final
 from zlib import crc32
@@ -112,16 +113,31 @@ def _read(
         choice = choose_dialect(None if native else dialect, files)
         importer, root = _importer_for(path, dialect if native else choice.family, files)
         imported = importer.read(root, choice, log)
-        parts: list[Zone | Manifest] = [imported.source.manifest, *imported.source.zones]
-        for part in parts if any(terms.problems(imported.source)) else ():
-            for field, message in terms.problems(part):
-                files.report(imported.locate(part, field), message, "error")
+        if any(terms.problems(imported.source)):
+            imported = _held_to(terms, imported, log)
         # After an error, most references that dangle do so only because of it.
         if not any(problem.severity == "error" for problem in files.problems):
             _check(imported, root, choice, log, validate)
         return _reading(imported, root, log)
     nothing = WorldSource(manifest=Manifest(), zones=())
     return Reading(source=nothing, root=str(path), problems=tuple(files.problems), understood=0)
+
+
+def _held_to(terms: Terms, imported: Imported, log: ImportLog) -> Imported:
+    """A word that the rules lack is a slip in our own files. Another game's world does without."""
+    source = imported.source
+    kept: WorldSource = terms.pruned(source) if imported.dialect else source
+    parts: list[Zone | Manifest] = [source.manifest, *source.zones]
+    for part, left in zip(parts, (kept.manifest, *kept.zones), strict=True):
+        needed = set(terms.undeclared(left))
+        for field, term in terms.undeclared(part):
+            place = imported.locate(part, field)
+            if (field, term) in needed:
+                log.files.report(place, terms.complaint(field, term), "error")
+            else:
+                log.note(place, f"{str(term)!r} has no effect under these rules")
+    log.publish_notes()
+    return replace(imported, source=kept)
 
 
 def _reading(imported: Imported, root: Path, log: ImportLog) -> Reading:

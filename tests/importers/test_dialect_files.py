@@ -1,6 +1,8 @@
 import pytest
+from msgspec.structs import replace
 
 from mudserv.app.cli import main
+from mudserv.engine.world.tables import Tables, term_table
 from mudserv.importers import DIALECTS, read_world
 from mudserv.importers.dialect import built_in
 from tests.importers.samples import CIRCLE, MERC, ROM, TBAMUD, complaints, edited, write_circle
@@ -38,6 +40,28 @@ def test_one_of_the_start_rooms_must_exist(tmp_path, rooms, warnings):
     dialect.write_text(f"start_rooms = [{rooms.format(real=real)}]")
     told = complaints(read_world(area, str(dialect)))
     assert sum("start_rooms: there is no room 7" in each for each in told) == warnings
+
+
+def test_a_foreign_world_does_without_the_flags_and_figures_that_the_rules_lack(tmp_path):
+    old, terms = write_circle(tmp_path / "old", CIRCLE), Tables()[term_table]
+    whole = read_world(old).runnable().zones[0]
+    item = next(each for each in whole.items if each.modifiers)
+    stat = next(iter(item.modifiers))
+
+    def read_without(**sections):
+        fewer = {
+            name: {key: each for key, each in getattr(terms, name).items() if key != lacking}
+            for name, lacking in sections.items()
+        }
+        return read_world(old, terms=replace(terms, **fewer))
+
+    reading = read_without(stats=stat, room_flags="indoors")
+    zone = reading.runnable().zones[0]
+    assert stat not in zone.items[whole.items.index(item)].modifiers
+    assert whole.rooms[0].flags - zone.rooms[0].flags == {"indoors"} and zone.mobs == whole.mobs
+    assert f"'{stat}' has no effect under these rules" in [p.message for p in reading.problems]
+    assert "unknown value 'city'" in read_without(terrains="city").errors[0].message
+    assert read_without(directions=next(iter(whole.rooms[0].exits))).errors
 
 
 def test_a_layout_may_reorder_fields_and_name_new_ones(tmp_path):

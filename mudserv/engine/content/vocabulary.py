@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from mudserv.engine.content.fields import Positive, Record
 from mudserv.engine.content.references import FieldPath, by_type, field_types, type_parts
@@ -184,6 +185,25 @@ class Terms(Record, frozen=True, kw_only=True, dict=True):
         elif isinstance(value, tuple | frozenset):
             for index, member in enumerate(value):
                 yield from self.undeclared(member, (*path, index) if type(value) is tuple else path)
+
+    def pruned(self, value: Any) -> Any:
+        """Without its undeclared flags and figures. A terrain or an exit cannot be left out."""
+
+        def stays(member: Any) -> bool:
+            return not isinstance(member, Term) or member in self.declared(type(member))
+
+        if isinstance(value, Struct):
+            names = _fields_with_terms(type(value))
+            return replace(value, **{name: self.pruned(getattr(value, name)) for name in names})
+        if isinstance(value, dict):
+            return {
+                key: self.pruned(member)
+                for key, member in value.items()
+                if stays(key) or isinstance(member, Struct)
+            }
+        if isinstance(value, tuple | frozenset):
+            return type(value)(map(self.pruned, filter(stays, value)))
+        return value
 
     def problems(self, value: Any) -> Iterator[tuple[FieldPath, str]]:
         if any(term not in self.declared(type(term)) for term in _distinct_terms([value])):
