@@ -1,5 +1,6 @@
 """A zone's resets as a builder sees them: each step together with those that depend on it."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mudserv.engine.content.resets import Attach, Give, LoadItem, LoadMob, Put, Reset, SetVariable
@@ -21,7 +22,7 @@ def groups_in(steps: Sequence[Reset]) -> list[Group]:
         if isinstance(step, LoadMob):
             starts.append(mob_at := index)
         elif _acts_on(step) == Owner.MOB and mob_at is not None:
-            starts = [start for start in starts if start <= mob_at]
+            del starts[bisect_right(starts, mob_at) :]
         elif not step.chained and _acts_on(step) != Owner.ITEM:
             starts.append(index)
     ends = [*starts[1:], len(steps)]
