@@ -2,6 +2,7 @@
 
 A command's cost is the longest pass of the reactor between its arrival and its last output.
 The run fails if a verb goes untried, or if any line is refused.
+It plays the whole repertoire 42 times, or twice with `--quick`.
 """
 
 import argparse
@@ -11,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import product
 from pathlib import Path
@@ -30,6 +31,7 @@ from mudserv.app.startup.process import room_for_connections
 from mudserv.app.startup.worlds import STARTER_WORLD
 
 CLIENTS = {"telnet": TelnetBot, "MCCP": MccpBot, "GMCP": GmcpBot, "TLS": TlsBot, "page": PageBot}
+GAMES = ("starter", "large", "throng")
 THINGS = (5, 500)
 CROWD = 100
 TIMED_ELSEWHERE = {"copyover"}
@@ -171,8 +173,8 @@ def gather(server: Server, count: int) -> Crowd:
 
 
 class Survey:
-    def __init__(self, clients: list[str], folder: Path) -> None:
-        self._clients, self._folder = clients, folder
+    def __init__(self, clients: list[str], things: Sequence[int], folder: Path) -> None:
+        self._clients, self._things, self._folder = clients, things, folder
         self.timings: list[Timing] = []
         self.transcript: list[tuple[str, str]] = []
         self.faults: set[str] = set()
@@ -184,7 +186,7 @@ class Survey:
         clients = self._clients[:1] if elsewhere else self._clients
         cast = [
             Part(bot_name(number).replace(BYSTANDERS, "Actor"), *part)
-            for number, part in enumerate(product(crowds, THINGS, clients))
+            for number, part in enumerate(product(crowds, self._things, clients))
         ]
         things = {part.name: part.things for part in cast}
         production = produce(home, things, max(crowds.values()), elsewhere)
@@ -197,6 +199,7 @@ class Survey:
                         gestures = socials(production)[number :: len(cast)]
                         lines = repertoire(production, part.name) + gestures
                         setting = f"{title}, {company}, {part.things} items"
+                        print(f"{setting}, {part.client}", file=sys.stderr)
                         self.timings += theater.perform(part.name, part.client, setting, lines)
             self.transcript += theater.transcript
             self.faults |= {f"`{line}` was refused" for line in theater.refused}
@@ -248,8 +251,10 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.width", description=__doc__)
     parser.add_argument("world", nargs="?", type=Path, default=TBAMUD, help="the large one")
     parser.add_argument("--players", type=int, default=10_000, help="on-line, in the throng")
-    parser.add_argument("--only", action="append", choices=("starter", "large", "throng"))
+    parser.add_argument("--only", action="append", choices=GAMES)
     parser.add_argument("--client", action="append", choices=list(CLIENTS))
+    quick = f"only among {CROWD}, with {THINGS[-1]} items, through telnet, and with no throng"
+    parser.add_argument("--quick", action="store_true", help=quick)
     parser.add_argument("--rows", type=int, default=15, help="of the worst commands")
     parser.add_argument("--transcript", type=Path, help="a file for every line and its reply")
     return parser.parse_args()
@@ -257,14 +262,18 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
-    wanted, backup = options.only or ("starter", "large", "throng"), None
+    wanted, clients, things = [*GAMES], [*CLIENTS], [*THINGS]
+    crowds, backup = {"alone": 0, f"among {CROWD}": CROWD}, None
+    if options.quick:
+        del wanted[-1], clients[1:], things[:-1], crowds["alone"]
+    wanted, clients = options.only or wanted, options.client or clients
     room_for_connections()
     os.sched_setaffinity(0, {LOAD_CORE})
     with tempfile.TemporaryDirectory() as folder:
-        survey = Survey(options.client or list(CLIENTS), Path(folder))
+        survey = Survey(clients, things, Path(folder))
         for name, world in {"starter": STARTER_WORLD, "large": options.world}.items():
             if name in wanted:
-                survey.run(f"{name} world", world, {"alone": 0, f"among {CROWD}": CROWD})
+                survey.run(f"{name} world", world, crowds)
         if "throng" in wanted:
             title, packed = f"large world, {options.players:,} on-line", options.players // 20
             crowds = {f"among {packed}": packed}
