@@ -89,6 +89,8 @@ class Run:
     """Set by `mcall`: what to run, and with which variables, before the next line."""
     elsewhere: Room | None = None
     """Set during `%at%`."""
+    delegated: bool = False
+    """Set during `mas`, while another mob is the owner."""
     leash: Leash | None = field(init=False)
     """The zones of the builder who wrote the trigger, unless it is trusted."""
 

@@ -1,6 +1,7 @@
 """SMAUG's programs, on mobs, items and rooms."""
 
 import pytest
+from msgspec.structs import replace
 
 from mudserv.engine.content.terms import Language
 from mudserv.scripting.language.compiler import compile_script
@@ -24,6 +25,10 @@ def on_hello(script, on=BUTLER):
     [
         ("mobinroom(10) == 1", True),
         ("mobinroom(11) > 0", False),
+        ("mobinarea(10) == 1\nand mobinworld(10) == 1", True),
+        ("mobinworld(11)", False),
+        ("iscarrying($i) == 21\nand cansee($n)", True),
+        ("iswearing($i) == 21", False),
         ("ovnuminv(21)", True),
         ("ovnumroom(21) >= 1", False),
         ("otypecarry(food) ==1", True),
@@ -94,7 +99,55 @@ def test_a_rooms_programs_see_comings_goings_and_deaths():
     assert "A bell tolls." in fight + ann.read()
 
 
-def test_a_command_that_has_no_counterpart_is_named():
-    problems = compile_script("mpmset $n thirst 100", Language.SMAUG_MUDPROG).problems
+def test_a_newcomer_is_advanced_once_by_a_mob_elsewhere():
+    script = (
+        "if level($r) == 1\nmpechoat 0.$r Well done.\n"
+        "mpat 'old butler' mpforce 'old butler' mpat 0.$r mpadvance 0.$r 2\nendif"
+    )
+    game, ann = stage(program(HALL, "random", script, number=100))
+    game.butler.proto = replace(game.butler.proto, keywords="butler old")
+    game.turn(game.world.place, game.butler, game.world.room(YARD))
+    game.wait(60)
 
-    assert [each.message for each in problems] == ["there is no mob command called 'mpmset'"]
+    assert (ann.read().count("Well done."), ann.player.level, game.problems) == (1, 2, [])
+
+
+def test_a_mob_advances_nobody_above_itself():
+    game, ann, _ = on_hello("mpadvance $n\n" * 5)
+
+    assert ann.player.level == game.butler.level + 1 < 6
+
+
+def test_a_forced_mob_carries_out_the_script_command_itself():
+    game, ann = stage(program(BUTLER, "speech", "mpforce mouse mpgoto 2", argument="go", number=0))
+    mouse = game.mob(MOUSE, HALL)
+    ann.do("say go")
+
+    assert (mouse.room.id, game.butler.room.id, game.problems) == (YARD, HALL, [])
+
+
+def test_a_line_is_handed_to_only_one_other_mob():
+    script = "mpforce mouse mpforce butler mpecho Boo."
+    game, ann = stage(program(BUTLER, "speech", script, argument="go", number=0))
+    game.mob(MOUSE, HALL)
+
+    assert "Boo." not in ann.do("say go")
+    assert game.problems == ["one line can be handed to only one other mob"]
+
+
+def test_mpmset_sets_a_figure_and_does_not_add_to_it():
+    script = "mpmset $n gold 70\nmpmset $n gold 70\nmpmset $n align -300\nmpmset self str 9"
+    game, ann, _ = on_hello(script)
+
+    assert (ann.player.gold, ann.player.alignment, game.butler.stat("strength")) == (70, -300, 9)
+
+
+def test_what_has_no_counterpart_is_named():
+    problems = compile_script(
+        "mposet hat wear 1\nmpmset $n race 3", Language.SMAUG_MUDPROG
+    ).problems
+
+    assert [each.message for each in problems] == [
+        "there is no mob command called 'mposet'",
+        "mpmset cannot set 'race'",
+    ]

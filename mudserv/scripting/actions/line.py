@@ -12,7 +12,7 @@ from mudserv.scripting.actions.mobs import MOBS, obey
 from mudserv.scripting.actions.mudprog import MUDPROG
 from mudserv.scripting.actions.people import PEOPLE
 from mudserv.scripting.actions.telling import TELLING
-from mudserv.scripting.finding import need_room
+from mudserv.scripting.finding import need_characters, need_room
 from mudserv.scripting.language.values import first_word, folded
 from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import ACTION_STEPS, Action, Run
@@ -29,11 +29,27 @@ def _at(run: Run, rest: str) -> None:
         run.elsewhere = None
 
 
+def _as(run: Run, rest: str) -> None:
+    """Another mob carries out a script command, as MOBprograms have it do with `mpforce`."""
+    if run.delegated:
+        raise ScriptError("one line can be handed to only one other mob")
+    target, line = first_word(rest)
+    owner, elsewhere = run.owner, run.elsewhere
+    for mob in need_characters(run, target):
+        if isinstance(mob, Mob) and mob.present:
+            run.owner, run.elsewhere, run.delegated = mob, None, True
+            try:
+                perform(run, line)
+            finally:
+                run.owner, run.elsewhere, run.delegated = owner, elsewhere, False
+
+
 _FOR_ANY: Final = TELLING | MAKING | PEOPLE | COMMANDING | {"at": _at, "door": change_door}
 ACTIONS: Final[dict[str, Action]] = (
     # tbaMUD spells each for mobs, for objects and for the world. Here any owner may use any.
     {prefix + name: action for name, action in _FOR_ANY.items() for prefix in "mow"}
     | {f"m{name}": action for name, action in MOBS.items()}
+    | {"mas": _as}
     | MAGIC
     | MUDPROG
 )

@@ -1,19 +1,28 @@
-"""Ordinary commands in the program of an item or a room.
+"""SMAUG's commands that change a character, and ordinary commands from an item or a room.
 
-SMAUG has an unseen mob give them in the owner's name. Here the ones that mean something without
+SMAUG has an unseen mob give those in the owner's name. Here the ones that mean something without
 a body are turned into script commands.
 """
 
 from typing import Final
 
-from mudserv.engine.world import Character, Item, Mob, Room
+from mudserv.engine.world import Character, Item, Mob, Player, Room
+from mudserv.game.characters.progress import set_level
 from mudserv.scripting.actions.magic import MAGIC
 from mudserv.scripting.actions.making import MAKING
 from mudserv.scripting.actions.mobs import obey
 from mudserv.scripting.actions.telling import TELLING
+from mudserv.scripting.fields.figures import FIGURES
 from mudserv.scripting.fields.mudprog import MUDPROG_FIELDS
-from mudserv.scripting.finding import find, matching
-from mudserv.scripting.language.values import completed, first_word, first_words, plain
+from mudserv.scripting.finding import find, matching, need_character, reference
+from mudserv.scripting.language.values import (
+    completed,
+    first_word,
+    first_words,
+    folded,
+    number,
+    plain,
+)
 from mudserv.scripting.reach import check_not_players
 from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Action, Run
@@ -67,6 +76,28 @@ def junk(run: Run, name: str) -> None:
         MAKING["purge"](run, run.get("lastloaded") or "")
 
 
+def _advance(run: Run, who: str) -> None:
+    """By one level. A mob cannot raise someone who is above it."""
+    pupil, owner = need_character(run, who), run.owner
+    if isinstance(pupil, Player) and not (isinstance(owner, Mob) and pupil.level > owner.level):
+        before = pupil.level
+        set_level(run.world, pupil, before + 1)
+        if pupil.level > before:
+            TELLING["send"](run, f"{reference(pupil)} You rise to level {pupil.level}.")
+
+
+def _set_figure(run: Run, rest: str) -> None:
+    who, name, value = first_words(rest, 3)
+    if (name := folded(name)) not in FIGURES:
+        raise ScriptError(f"a character has no figure called {name!r}")
+    target, figure, wanted = need_character(run, who), FIGURES[name], number(value)
+    if name in ("hunger", "thirst"):  # SMAUG counts them up to 48, and DG to 24.
+        wanted //= 2
+    elif name not in ("align", "drunk"):
+        wanted -= number(str(figure(run, target, "")))
+    figure(run, target, str(wanted))
+
+
 _WITHOUT_A_BODY: Final[dict[str, Action]] = {
     "cast": MAGIC["dg_cast"],
     "say": lambda run, text: _speak(run, f"says, '{text}'"),
@@ -74,4 +105,9 @@ _WITHOUT_A_BODY: Final[dict[str, Action]] = {
     "give": _give,
     "drop": _drop,
 }
-MUDPROG: Final[dict[str, Action]] = {"mact": act_as_owner, "mdiscard": junk}
+MUDPROG: Final[dict[str, Action]] = {
+    "mact": act_as_owner,
+    "madvance": _advance,
+    "mdiscard": junk,
+    "mfigure": _set_figure,
+}

@@ -5,6 +5,7 @@ from typing import Any, Final
 
 from mudserv.engine.text import markup
 from mudserv.engine.world import Character, Item, Mob, Player, Room
+from mudserv.game.rooms.finding import mobs_numbered
 from mudserv.scripting.fields.answer import Fields
 from mudserv.scripting.fields.mobprog import MOBPROG_FIELDS, kind_named
 from mudserv.scripting.finding import vnum
@@ -13,16 +14,25 @@ from mudserv.scripting.run import Run
 
 
 def _count(run: Run, owner: Character | Item | Room, argument: str) -> int:
-    """Takes `mobs VNUM`, `vnum PLACE VNUM` or `type PLACE TYPE`."""
+    """Takes `mobs PLACE VNUM`, `vnum PLACE VNUM` or `type PLACE TYPE`."""
     by, place, wanted = first_words(folded(argument), 3)
     if by == "mobs":
-        run.charge_search(len(run.room.mobs))
-        return sum(vnum(mob) == number(place) for mob in run.room.mobs)
+        return _count_mobs(run, place, number(wanted))
     items = _items_in(run, owner, place)
     run.charge_search(len(items))
     if by == "type":
         return sum(item.proto.kind == kind_named(wanted) for item in items)
     return sum(vnum(item) == number(wanted) for item in items)
+
+
+def _count_mobs(run: Run, place: str, wanted: int) -> int:
+    if place == "world":
+        copies = list(filter(None, mobs_numbered(run.world, [wanted])))
+        run.charge_listing(len(copies))
+        return len(copies)
+    mobs = run.room.zone.mobs if place == "zone" else run.room.mobs
+    run.charge_search(len(mobs))
+    return sum(vnum(mob) == wanted for mob in mobs)
 
 
 def _items_in(run: Run, owner: Character | Item | Room, place: str) -> Sequence[Item]:

@@ -11,7 +11,7 @@ from typing import Final
 from mudserv.engine.content.terms import Language
 from mudserv.game.scripts import ScriptProblem
 from mudserv.scripting.language import mudprog
-from mudserv.scripting.language.values import completed, first_word, inert, plain
+from mudserv.scripting.language.values import MAX_TEXT, completed, first_word, inert, plain
 
 TARGET: Final = "mprog_target"
 """The variable on a program's owner that holds ROM's `$q`."""
@@ -103,7 +103,7 @@ _CHECKS: Final = {
     **{f"objval{index}": f"%{{who}}.val{index}% {{test}}" for index in range(5)},
 }
 _CHECK = re.compile(
-    r"(\w+) *\(? *(?:\$(\w))? *\)? *(==|!=|<=|>=|!/|[<>/&|=])? *(.*?)[ )]*", re.ASCII
+    r"(\w++) *+\(? *+(?:\$(\w))? *+\)? *+(==|!=|<=|>=|!/|[<>/&|=])? *+(.*+)", re.ASCII
 )
 
 _SMAUG_CHECKS: Final = _CHECKS | mudprog.CHECKS
@@ -139,6 +139,11 @@ _COMMANDS: Final = {
     "cancel": "mdelay",
     "call": "mcall",
 }
+_OWNERS: Final = ("mob", "obj", "room")
+"""ROM puts one before each script command."""
+_SCRIPT_COMMAND = re.compile(r"(?i)mp|mob ")
+_TAKING_TEXT: Final = ("asound", "gecho", "zecho", "echo", "cast")
+_QUOTED = re.compile(r"""(['"])([^'"]++)\1""")
 
 
 def translate(
@@ -171,7 +176,7 @@ def _statement(word: str, rest: str, line: str, smaug: bool) -> str:
     if word == "if":
         return f"if {_condition(rest, smaug)}"
     control = {"else": "else", "endif": "end", "break": "halt", "end": "halt"}
-    return control.get(word) or _command(mudprog.respelled(line) if smaug else line, smaug)
+    return control.get(word) or _command(line, smaug)
 
 
 def _extend_condition(done: list[tuple[int, str]], word: str, condition: str) -> None:
@@ -179,6 +184,8 @@ def _extend_condition(done: list[tuple[int, str]], word: str, condition: str) ->
     if not done or not done[-1][1].startswith("if "):
         raise ValueError(f"{word} has no if")
     at, earlier = done[-1]
+    if len(earlier) > MAX_TEXT:
+        raise ValueError(f"a condition may have {MAX_TEXT:,} characters")
     done[-1] = (at, f"if ({earlier[3:]}) {'||' if word == 'or' else '&&'} ({condition})")
 
 
@@ -196,7 +203,7 @@ def _condition(source: str, smaug: bool) -> str:
         raise ValueError(f"{name} needs a subject, such as $n")
     if "{test}" in form and sign in ("", "&", "|", "/", "!/"):
         raise ValueError(f"{name} needs a comparison, such as > 5")
-    what = inert(value.strip("'\""))
+    what = inert(value.rstrip(" )").strip("'\""))
     test = f"{'==' if sign == '=' else sign} {what}"
     condition = form.format(who=_SUBJECTS.get(code.lower()), what=what, test=test)
     if "{test}" not in form:
@@ -206,23 +213,32 @@ def _condition(source: str, smaug: bool) -> str:
 
 def _command(line: str, smaug: bool) -> str:
     """An ordinary command goes through `mdo`, since it may be spelled like a word of DG's."""
-    places = ""
+    before = ""
     while True:
+        line = mudprog.respelled(line) if smaug else line
         word, rest = first_word(line)
-        if word.lower() in ("mob", "obj", "room"):
+        if word.lower() in _OWNERS:
             word, rest = first_word(rest)
         elif not word.lower().startswith("mp"):
-            return f"{places}{'mact' if smaug else 'mdo'} {_substituted(line)}"
+            return f"{before}{'mact' if smaug else 'mdo'} {_substituted(line)}"
         start = word.lower().removeprefix("mp")
-        if start != "at":
+        name = "at" if start == "at" else completed(start, _COMMANDS)
+        rest = rest if name in _TAKING_TEXT else _with_names_joined(rest)
+        target, line = first_word(rest)
+        if name != "at" and not (name == "force" and _SCRIPT_COMMAND.match(line)):
             break
-        place, line = first_word(rest)
-        places += f"mat {_substituted(place)} "
+        before += f"{'mat' if name == 'at' else 'mas'} {_substituted(target)} "
     if smaug and (own := mudprog.command(word.lower(), _substituted(rest))):
-        return places + own
-    if not (name := completed(start, _COMMANDS)):
+        return before + own
+    if not name:
         raise ValueError(f"there is no mob command called {plain(word)!r}")
-    return f"{places}{_COMMANDS[name]} {_substituted(rest)}"
+    return f"{before}{_COMMANDS[name]} {_substituted(rest)}"
+
+
+def _with_names_joined(text: str) -> str:
+    """A first argument in quotes becomes one word, with spaces at which no line is split."""
+    found = _QUOTED.match(text)
+    return "\N{NO-BREAK SPACE}".join(found[2].split()) + text[found.end() :] if found else text
 
 
 def _substituted(text: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Final
 
 from mudserv.engine.content.terms import Direction
-from mudserv.scripting.language.values import first_words, number, source_line
+from mudserv.scripting.language.values import first_words, folded, number, source_line
 
 _PLACES: Final = ("here", "room", "carry", "wear", "inv")
 # As in `mobprog`: {who} is the subject, {what} the word after it, and {test} a comparison.
@@ -17,14 +17,20 @@ CHECKS: Final = {
     "time": "%time.hour% {test}",
     "hps": "%{who}.hitp% {test}",
     "mana": "%{who}.mana% {test}",
+    "cansee": "%{who}.canbeseen%",
+    "iscarrying": "%{who}.has_item({what})%",
+    "iswearing": "%{who}.wears({what})%",
     **{name: f"%{{who}}.{name}% {{test}}" for name in ("str", "int", "wis", "dex", "con", "cha")},
     # Nobody here is any of these, or belongs to any.
     **dict.fromkeys(("ispkill", "canpkill", "isdevoted", "ishelled", "ismobinvis"), "0"),
     **dict.fromkeys(("ismounted", "ismorphed", "isnuisance", "guild", "council", "deity"), "0"),
+    "ismulti": "0",
     **dict.fromkeys(("favor", "doingquest"), "0 {test}"),
 }
 COUNTS: Final = {
-    "mobinroom": "mobs",
+    "mobinroom": "mobs room",
+    "mobinarea": "mobs zone",
+    "mobinworld": "mobs world",
     **{f"ovnum{place}": f"vnum {place}" for place in _PLACES},
     **{f"otype{place}": f"type {place}" for place in _PLACES},
 }
@@ -43,6 +49,7 @@ _NO_EFFECT: Final = frozenset(
         "mpdonothing",
         "mpinvis",
         "mplog",
+        "mppkset",
         "mpapply",
         "mpapplyb",
         "mpdeposit",
@@ -74,9 +81,16 @@ _COLORS: Final = {
     "lbl": "bright-cyan",
     "whi": "bright-white",
 }
-_COLOR = re.compile(
-    rf"(?i)((?:mpat \S+ )?mp(?:e|asound|zecho)\w* (?:\S+ )??)[_*]({'|'.join(_COLORS)}) "
-)
+_COLOR = re.compile(rf"(?i)(mp(?:e|asound|zecho)\w*+ (?:\S++ )??)[_*]({'|'.join(_COLORS)}) ")
+_SETTABLE: Final = {
+    **{name: name for name in ("str", "int", "wis", "dex", "con", "cha", "hitroll", "damroll")},
+    **{name: name for name in ("gold", "align", "thirst", "drunk")},
+    "full": "hunger",
+    "hp": "maxhitp",
+    "mana": "maxmana",
+    "move": "maxmove",
+}
+"""What `mpmset` may set, each with its field in DG."""
 _DIRECTIONS: Final = tuple(Direction)
 _LETHAL: Final = 1_000_000
 
@@ -84,8 +98,7 @@ _LETHAL: Final = 1_000_000
 def respelled(line: str) -> str:
     """The line with Merc's names for its commands, and markup for an echo's colour."""
     words = line.replace("0.$", "$").split(" ")  # `0.name` only says that a player is meant.
-    for index in (0, 2) if words[0].lower() in ("mpat", "at") and len(words) > 2 else (0,):
-        words[index] = _SHORT_FORMS.get(words[index].lower(), words[index])
+    words[0] = _SHORT_FORMS.get(words[0].lower(), words[0])
     line = " ".join(words).replace("mpechozone", "mpzecho")
     if found := _COLOR.match(line):
         return found[1] + source_line(f"<{_COLORS[found[2].lower()]}>") + line[found.end() :]
@@ -106,7 +119,15 @@ def _direction(code: str) -> str:
     )
 
 
+def _setting(who: str, field: str, value: str) -> str:
+    if (figure := _SETTABLE.get(folded(field))) is None:
+        raise ValueError(f"mpmset cannot set {folded(field)!r}")
+    return f"mfigure {who} {figure} {value}"
+
+
 _COMMANDS: Final[dict[str, Callable[[str, str, str], str]]] = {
+    "mpadvance": lambda who, *_: f"madvance {who}",
+    "mpmset": _setting,
     "mpdamage": lambda who, amount, _: f"mharm {who} {amount} {amount} kill",
     "mprestore": lambda who, amount, _: f"mdamage {who} -{amount}",
     "mpslay": lambda who, *_: f"mharm {who} {_LETHAL} {_LETHAL} kill",

@@ -99,7 +99,7 @@ def first_word(value: str) -> tuple[str, str]:
 
 def first_words(value: str, count: int) -> list[str]:
     """Those that are missing are empty."""
-    return [*value.split(), *[""] * count][:count]
+    return [*filter(None, value.split(" ")), *[""] * count][:count]
 
 
 def completed(value: str, names: Iterable[str]) -> str:
