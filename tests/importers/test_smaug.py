@@ -286,3 +286,12 @@ def test_flags_of_three_words_are_not_taken_for_dice(tmp_path):
     reading = read_area(tmp_path, CLASSIC.replace("3 128&1 0 C", "0\n3 128&1&0 0 C"))
 
     assert reading.runnable().zones[0].mobs[0].conditions == {"sanctuary"}
+
+
+def test_a_flag_that_is_only_like_one_of_ours_is_reported(tmp_path):
+    reading = read_area(tmp_path, KEYED.replace("npc sentinel~", "npc nowander~"))
+
+    assert Catalog(reading.runnable()).mobs[300].flags >= {"sentinel"}
+    assert "mob flag 'nowander' is taken as the nearest here, 'sentinel'" in [
+        each.message for each in reading.problems
+    ]

@@ -2,7 +2,10 @@
 
 import os
 import re
+from collections import Counter
+from collections.abc import Iterator
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Final
 
@@ -11,10 +14,20 @@ from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.log import ImportLog
 from mudserv.importers.merc.sections import Passage, Section, sections_in
 
-_LIST: Final = "area.lst"
+_LIST = re.compile(r"(?i)areas?[._]?li?st(?:\.txt)?")
 _AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area")
-_LIST_FOLDERS: Final = ("../txt", "../data", "../system")
+_LIST_FOLDERS: Final = ("data", "../txt", "../data", "../etc", "../system")
 """Where some forks keep the list, apart from the areas that it names."""
+_MAX_DEPTH: Final = 3
+_MAX_FOLDERS: Final = 1000
+"""At each depth of a search for the areas."""
+_MIN_UNLISTED: Final = 3
+"""Fewer area files, in an odd place and with no list, are samples."""
+_FOREIGN: Final = {
+    **{f".{name.lower()}": name for name in ("JSON", "Lua", "XML", "YAML", "TOML", "SQL")},
+    ".yml": "YAML",
+    **dict.fromkeys((".db", ".sqlite"), "SQLite"),
+}
 _PARTS: Final = {
     "header": "area",
     "rooms": "room",
@@ -30,24 +43,56 @@ _TRANSLATION = re.compile(r"@rus (?:[^~@]|~~|@(?!eng ))*+")
 def find_world(path: Path, files: WorldFiles) -> Path | None:
     """One area file, a list of them, or a folder of them."""
     if path.is_file():
-        return path if path.suffix.lower() == ".are" or path.name.lower() == _LIST else None
+        return path if path.suffix.lower() == ".are" or _LIST.fullmatch(path.name) else None
     folders = [found for name in _AREA_FOLDERS if (found := files.find(path, name))]
-    lists = (files.find(folder, _LIST) for folder in folders)
+    lists = (_list_in(folder, files) for folder in folders)
     unlisted = (folder for folder in folders if _unlisted(folder, files))
     return next(filter(None, lists), None) or next(unlisted, None) or _one_below(path, files)
 
 
-def _one_below(folder: Path, files: WorldFiles) -> Path | None:
-    """An archive often has the game in a folder of its own, or a live copy beside a builders'."""
-    areas = files.find(folder, "area")
-    places = [files.find(game, f"area/{_LIST}") for game in _subfolders(folder, files)]
-    if areas and areas.is_dir():
-        places += [files.find(each, _LIST) for each in _subfolders(areas, files)]
-    lists = list(filter(None, places))
-    if len(lists) > 1:
-        names = ", ".join(str(each.parent.relative_to(folder)) for each in lists)
-        raise Unreadable(Place(str(folder)), f"holds several worlds, so name one of them: {names}")
-    return next(iter(lists), None)
+def _list_in(folder: Path, files: WorldFiles) -> Path | None:
+    """Of `area.lst` and `arealist.txt`, the shorter name is the one in use."""
+    names = filter(_LIST.fullmatch, files.listing(folder))
+    return next((folder / name for name in sorted(names, key=len)), None)
+
+
+def _one_below(top: Path, files: WorldFiles) -> Path | None:
+    """A game may keep its areas anywhere, and an archive may keep the game in a folder."""
+    seen: list[Path] = []
+    for level in _levels_below(top, files):
+        seen += level
+        if lists := [found for folder in level if (found := _list_in(folder, files))]:
+            return _only(lists, top)
+    for folder in seen:
+        if folder.name.lower() in _AREA_FOLDERS:
+            refuse_foreign(folder, files)
+    stores = [folder for folder in seen if len(_unlisted(folder, files)) >= _MIN_UNLISTED]
+    return _only(stores, top) if stores else None
+
+
+def _levels_below(top: Path, files: WorldFiles) -> Iterator[list[Path]]:
+    level = [top]
+    for _ in range(_MAX_DEPTH):
+        inner = (each for folder in level for each in _subfolders(folder, files))
+        yield (level := list(islice(inner, _MAX_FOLDERS)))
+
+
+def _only(worlds: list[Path], top: Path) -> Path:
+    """A live copy may lie beside a builders'."""
+    if len(worlds) > 1:
+        folders = (each if each.is_dir() else each.parent for each in worlds)
+        names = ", ".join(str(folder.relative_to(top)) for folder in folders)
+        raise Unreadable(Place(str(top)), f"holds several worlds, so name one of them: {names}")
+    return worlds[0]
+
+
+def refuse_foreign(folder: Path, files: WorldFiles) -> None:
+    """Raises `Unreadable` if most of the folder's files are in a format that is a game's own."""
+    paths = [path for path in files.listing(folder).values() if path.is_file()]
+    for name, count in Counter(_FOREIGN.get(path.suffix.lower()) for path in paths).items():
+        if name and 2 * count > len(paths):
+            cause = f"its areas are {name}, and mudserv reads only the text of .are files"
+            raise Unreadable(Place(str(folder)), cause)
 
 
 def _subfolders(folder: Path, files: WorldFiles) -> list[Path]:
@@ -59,9 +104,10 @@ def _subfolders(folder: Path, files: WorldFiles) -> list[Path]:
 def area_paths(root: Path, files: WorldFiles) -> list[Path]:
     if root.is_dir():
         apart = _LIST_FOLDERS if root.name.lower() in _AREA_FOLDERS else ()
-        index = next(filter(None, (files.find(root, f"{each}/{_LIST}") for each in apart)), None)
+        folders = filter(None, (files.find(root, each) for each in apart))
+        index = next(filter(None, (_list_in(folder, files) for folder in folders)), None)
         return _listed(index, root, files) if index else _unlisted(root, files)
-    return _listed(root, root.parent, files) if root.name.lower() == _LIST else [root]
+    return _listed(root, root.parent, files) if _LIST.fullmatch(root.name) else [root]
 
 
 def _unlisted(folder: Path, files: WorldFiles) -> list[Path]:
@@ -70,8 +116,9 @@ def _unlisted(folder: Path, files: WorldFiles) -> list[Path]:
 
 
 def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
+    """A name that is not in the folder is sought in those below it, above it and beside it."""
     paths: dict[Path, None] = {}
-    subfolders = cache(partial(_subfolders, folder, files))
+    nearby = cache(partial(_nearby, folder, files))
     for number, line in enumerate(files.read(index).split("\n"), 1):
         for name in () if line.lstrip().startswith(("*", "#", ";")) else line.split():
             if name.startswith("$"):
@@ -80,14 +127,20 @@ def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
                 paths[path] = None
             elif parts := _parts_of(name, folder, files):
                 paths |= dict.fromkeys(parts)
-            elif below := next(filter(None, (files.find(f, name) for f in subfolders())), None):
-                files.report(Place(str(index), number), f"{name} is read from {below}", "note")
-                paths[below] = None
+            elif near := next(filter(None, (files.find(each, name) for each in nearby())), None):
+                files.report(Place(str(index), number), f"{name} is read from {near}", "note")
+                paths[near] = None
             else:
                 files.report(
                     Place(str(index), number), f"{name} is listed, but there is no such file"
                 )
     return list(paths)
+
+
+def _nearby(folder: Path, files: WorldFiles) -> list[Path]:
+    beside = [folder.parent / name for name in _AREA_FOLDERS]
+    readable = (each for each in beside if os.access(each, os.R_OK | os.X_OK))
+    return [*_subfolders(folder, files), *readable]
 
 
 def _parts_of(name: str, folder: Path, files: WorldFiles) -> list[Path]:
@@ -96,6 +149,8 @@ def _parts_of(name: str, folder: Path, files: WorldFiles) -> list[Path]:
 
 
 def sections_of(path: Path, log: ImportLog) -> list[Section]:
+    if foreign := _FOREIGN.get(path.suffix.lower()):
+        raise Unreadable(Place(str(path)), f"it is {foreign}, which mudserv does not read")
     text, part = _in_english(log.read(path), log), path.suffix.lower().removeprefix(".")
     if part not in _PARTS or re.match(r"\s*#[A-Z]", text):
         return list(sections_in(text, str(path)))

@@ -12,8 +12,8 @@ _RESISTANCES: Final = {
 _SYNONYMS: Final = {
     "mob": {
         "keywords": "player_name plr_name name keywords",
-        "short": "short_descr short short_desc sdesc",
-        "long": "long_descr long long_desc ldesc",
+        "short": "short_descr short short_desc sdesc shortd",
+        "long": "long_descr long longd long_desc ldesc",
         "description": "description desc descr chardesc",
         "race": "race",
         "act": "act act_flags act_bits flags",
@@ -37,7 +37,7 @@ _SYNONYMS: Final = {
         "offences": "off_flags off attacks",
         "defences": "defenses",
         **_RESISTANCES,
-        "position": "start_pos pos position pos_start",
+        "position": "start_pos startp pos position pos_start",
         "sex": "sex gender",
         "gold": "wealth gold",
         "size": "size",
@@ -46,7 +46,7 @@ _SYNONYMS: Final = {
         "thac0": "mobthac0",
         "experience": "exp",
         "attacks": "numattacks",
-        "_": "default_pos def_pos defposition form parts bodyparts xflags speaks speaking",
+        "_": "default_pos def_pos defposition form part parts bodyparts xflags speaks speaking",
         # SmaugFUSS's lines.
         "alignment level thac0 armor gold experience": "stats1",
         "health_count health_sides health_bonus": "stats2",

@@ -20,6 +20,7 @@ from mudserv.importers.records import Inert, SourceRecord
 
 _NO_SPELL: Final = ("", "reserved", "none", "(null)")
 _SAYS_NOTHING = re.compile(r"[A-Za-z]*+(?:\s*+(?:0|-1|(?:\(null\)|reserved)?~)(?!\S))++")
+_DIGIT_AFTER_LETTER = re.compile("[A-Za-z][0-9]")
 _EMPTY: Final = ("", "0", "-1", "0d0+0", "(null)")
 
 
@@ -75,11 +76,21 @@ class Vocabulary:
         if token == "0":
             return []
         if values.is_names(token):
-            named = meanings(table, dict(enumerate(token.strip("[]~").split())))
+            named = meanings(table, dict(enumerate(self.names_of(token, table))))
             return record.flags(2 ** len(named) - 1, named, what)
         if (bits := values.bits(token.removesuffix("~"))) is None:
             record.unknown(what, token)
+        elif _DIGIT_AFTER_LETTER.search(token):
+            record.keep(f"{what}s", token)
+            record.doubt(f"{what}s {token!r} mix letters and digits, so they may be misread")
         return record.flags(bits or 0, self.tables.get(table, {}), what)
+
+    def names_of(self, token: str, table: str) -> list[str]:
+        """The game's own names for a set of flags."""
+        if values.is_names(token):
+            return token.strip("[]~").split()
+        bits = max(values.bits(token.removesuffix("~")) or 0, 0)
+        return [name for bit, name in self.names[table].items() if bit >= 0 and bits >> bit & 1]
 
     def attack(self, record: SourceRecord, token: str) -> dict[str, Any]:
         word = self.pick(record, token, "attacks", "attack", "hit")

@@ -19,15 +19,24 @@ from mudserv.importers.geography import settle_diagonals, start_room
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
 from mudserv.importers.merc import dialects, game_files, texts
-from mudserv.importers.merc.area_files import area_paths, find_world, sections_of
+from mudserv.importers.merc.area_files import area_paths, find_world, refuse_foreign, sections_of
 from mudserv.importers.merc.areas import AreaReader
+from mudserv.importers.merc.constants import constants_of, with_numbers
 from mudserv.importers.merc.dialects import MercDialect
 from mudserv.importers.merc.fields import Vocabulary
 from mudserv.importers.merc.layouts import MAX_FIELDS, Layout
-from mudserv.importers.merc.parsing import KINDS, AreaFile, Origin, RecordParser, settle_columns
+from mudserv.importers.merc.parsing import (
+    KINDS,
+    AreaFile,
+    Origin,
+    RecordParser,
+    settle_armor,
+    settle_columns,
+)
 from mudserv.importers.merc.resets import resets_layer
 from mudserv.importers.merc.sections import Passage, Section
 from mudserv.importers.merc.source_layouts import source_layouts
+from mudserv.importers.merc.source_rules import tell_unfollowed_rules
 from mudserv.importers.slips import tell_slips
 from mudserv.importers.source_tables import source_near
 
@@ -68,6 +77,8 @@ class _World:
 
     def read(self) -> Imported:
         files = list(self._sections())
+        if not any(section.kind == "room" for sections in files for section in sections):
+            refuse_foreign(self._folder, self._files)
         smaug = self._smaug_base(files)
         areas = self._parsed(files, smaug)
         bases = [smaug or dialects.base_of(area) for area in areas]
@@ -81,6 +92,8 @@ class _World:
         for area, base in self._log.progress(list(zip(areas, bases, strict=True)), "areas"):
             reader.read(area, strays.get(base, words))
         reader.finish()
+        if self._source:
+            tell_unfollowed_rules(self._source, self._log)
         if socials := self._system_file("socials.dat", words.rules):
             texts.read_keyed_socials(socials, words, self._assembly)
         if len(self._source.tables.get("directions", ()) if self._source else ()) < 10:
@@ -90,12 +103,13 @@ class _World:
         return Imported(source, words.dialect, self._assembly.locate)
 
     def _sections(self) -> Iterator[list[Section]]:
+        constant = constants_of(self._source) if self._source else None
         for path in area_paths(self._root, self._files):
             with self._log.one_file():
                 sections = sections_of(path, self._log)
                 if sections and not any(section.kind for section in sections):
                     raise sections[0].body.failure("a section, such as #AREA")
-                yield sections
+                yield [with_numbers(each, constant) for each in sections] if constant else sections
 
     def _smaug_base(self, files: list[list[Section]]) -> str | None:
         """SMAUG's records are read in their own way, so its dialects are told apart first."""
@@ -115,6 +129,7 @@ class _World:
         areas = [parser.parse(sections) for sections in self._log.progress(files, "files")]
         records = [record for area in areas for record in area.all_records()]
         settle_columns(records)
+        settle_armor(records, self._log)
         for kind in self._choice.layer.get("layouts", ()):
             origins = [record.origin for record in records if record.kind == kind and record.layout]
             fitted = origins.count("stated")

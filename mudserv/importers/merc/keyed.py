@@ -25,9 +25,11 @@ _END_OF_LIST = re.compile(r"(?:^| )EOL$")
 _EXIT_ON_A_LINE = re.compile(
     rf"\s++([a-z]++)~([^~\n]*+)~\s*+({values.NUMBER})\s++({values.NUMBER}){values.STRING * 2}"
 )
-_DIRECTION_ALONE = re.compile(r"[ \t]++[a-z]++[ \t]*+\n")
+_DIRECTION_ALONE = re.compile(r"[ \t]++[a-z]++(?:[ \t]++-?[0-9]++)?+[ \t]*+\n")
+_WAY_AND_ROOM = re.compile(rf"([a-z]++)[ \t]++({values.NUMBER})")
+_PROGRAM_USE = re.compile(r"([A-Za-z]\w++)[ \t]++([0-9]{1,9})[ \t]++([^~]*+)~")
 _APPLY = re.compile(rf"\s++({values.NUMBER})[ \t]++({values.NUMBER})[ \t]*+\n")
-_TEXT_KEY = re.compile(r"(?i)(.*desc(r|ription)?|long|short|comlist|arglist|action|.*msg)")
+_TEXT_KEY = re.compile(r"(?i)(.*desc(r|ription)?|longd?|shortd?|comlist|arglist|action|.*msg)")
 _BLOCKS: Final = {
     **dict.fromkeys(
         ("#exit", "#door"), ("exit", ("direction", "desc", "keywords", "flags", "key", "toroom"))
@@ -36,7 +38,11 @@ _BLOCKS: Final = {
     "#oaffect": ("apply", ("location", "modifier")),
     "#mudprog": ("program", ("progtype", "arglist", "comlist")),
 }
+_OPEN_EXIT: Final = "exit"
+"""An exit that has no end mark, and so ends at the first key that is not among `_EXIT_KEYS`."""
+_EXIT_KEYS: Final = {"eflags": "flags", "ekeyvnum": "key", "ekeywords": "keywords", "edesc": "desc"}
 _IN_BLOCKS: Final = {
+    **_EXIT_KEYS,
     "dir": "direction",
     **dict.fromkeys(("to", "vnum"), "toroom"),
     **dict.fromkeys(("description", "exdesc"), "desc"),
@@ -93,7 +99,13 @@ class KeyedRecord:
         self._block: dict[str, str] | None = None
         opened = ""
         for key, value, start in pairs_in(record.text, self._positional_entry):
-            if key in _BLOCKS:
+            if opened == _OPEN_EXIT and self._block is not None and key not in _EXIT_KEYS:
+                self._close("#exit", self._block)
+                opened, self._block = "", None
+            if key == "exit" and self._block is None and (way := _WAY_AND_ROOM.fullmatch(value)):
+                opened, self._block = _OPEN_EXIT, {"direction": way[1], "toroom": way[2]}
+                self._move_to(start)
+            elif key in _BLOCKS:
                 opened, self._block = key, {}
                 self._move_to(start)
             elif key == "exit" and value.isalpha() and self._block is None:
@@ -154,6 +166,8 @@ class KeyedRecord:
             names = _LINES_THAT_START_WITH.get(names[0], names[0]).split()
         if key in ("reset", "nr"):
             self._add("reset", value)
+        elif key in ("mprog", "oprog", "rprog") and (use := _PROGRAM_USE.fullmatch(value)):
+            self._add("program use", *use.groups())
         elif key in ("affect", "affectdata") and self._kind == "item" and len(words) == 5:
             self._add("apply", words[3], words[2])
         elif key == "affect" and len(words) == 4 and words[0] == "O":

@@ -1,6 +1,6 @@
 """A mob, from its fields and entries."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any, Final, get_args
 
 from mudserv.engine.content.prototypes import MobProto, Protection, Size
@@ -15,6 +15,10 @@ RESISTANCES: Final = {"vulnerable": -50, "resist": 33, "immune": 100}
 """In percent, and in rising order of precedence."""
 
 _SETS: Final = ("act", "affects", "shields", "offences", *RESISTANCES)
+_OLD_MOBS_RACIAL: Final = ("offences", *RESISTANCES)
+"""The only sets to which ROM adds the flags of the race that it guesses for one of Merc's mobs."""
+_ONLY_LIKE: Final = ("nowander", "immortal", "mobinvis", "meta_aggr")
+"""SMAUG's flags that are given the nearest of ours."""
 _PHYSICAL: Final = (DamageType.BASH, DamageType.PIERCE, DamageType.SLASH)
 _FAMILIES: Final = {
     meanings.ALL_WEAPONS: _PHYSICAL,
@@ -51,13 +55,15 @@ def read_mob(record: Fields) -> MobProto:
         "alignment": record.within(record.number("alignment"), "alignment", -1000, 1000),
         "sex": record.chosen("sex", "sexes", "sex", Sex.NEUTRAL),
     }
+    racial = _SETS
     if words.rules == "smaug":
         fields |= _smaug_figures(record)
     elif "mana" in record.left or "armor1" in record.left:
         fields |= _rom_figures(record, fields["level"])
     else:
         fields |= _merc_figures(record, fields["level"], fields["keywords"])
-    fields = _nature(record, fields["race"]) | fields
+        racial = _OLD_MOBS_RACIAL if words.rules == "rom" else racial
+    fields = _nature(record, _flag_sets(record, fields["race"], racial)) | fields
     if group := record.number("group"):
         fields["faction"] = f"group {group}"
     for entry in record.raw.entries:
@@ -152,10 +158,11 @@ def _about(record: Fields, coins: int) -> str:
     return record.dice(1, max(coins, 0), max(coins, 0) // 2, "gold")
 
 
-def _flag_sets(record: Fields, race: str) -> dict[str, str]:
+def _flag_sets(record: Fields, race: str, racial: Container[str]) -> dict[str, str]:
     """ROM adds a race's flags to each set, and then takes away those of the `F` lines."""
     sets = {name: record.take(name, "0") for name in _SETS}
-    changes = [(*pair, True) for pair in record.vocabulary.dialect.races.get(race, {}).items()]
+    inborn = record.vocabulary.dialect.races.get(race, {})
+    changes = [(name, token, True) for name, token in inborn.items() if name in racial]
     changes += [
         (e.values[0], e.values[1], False) for e in record.raw.entries if e.kind == "removal"
     ]
@@ -189,8 +196,18 @@ def percents_against(found: Mapping[str, list[Any]]) -> dict[DamageType, int]:
     return percents
 
 
-def _nature(record: Fields, race: str) -> dict[str, Any]:
-    words, sets = record.vocabulary, _flag_sets(record, race)
+def _tell_likenesses(record: Fields, token: str) -> None:
+    for name in record.vocabulary.names_of(token, "mob_flags"):
+        if name in _ONLY_LIKE:
+            record.keep("approximate flag", name)
+            nearest = meanings.meaning("mob_flags", name)
+            record.note(f"mob flag {name!r} is taken as the nearest here, {str(nearest)!r}")
+
+
+def _nature(record: Fields, sets: Mapping[str, str]) -> dict[str, Any]:
+    words = record.vocabulary
+    if words.rules == "smaug":
+        _tell_likenesses(record, sets["act"])
     offence = words.flags(record, sets["offences"], "offences", "offence flag")
     offence += record.flagged("defences", "defences", "defence flag")
     percents, immunities = resistances(record, sets)

@@ -21,6 +21,8 @@ Origin = Literal["stated", "source", "stock", "learnt", "keyed"]
 """Where a record's layout came from."""
 
 _MAX_JOINED: Final = 30
+_WORST_ARMOR: Final = 20
+_MIN_WHOLE_SHARE: Final = 0.05
 _HINTS: Final = {"MOB": "mob", "OBJ": "item", "ROOM": "room"}
 _NOT_RECORDS = re.compile("PROG|TRIG|SCRIPT")
 _EXPECTED: Final = {
@@ -129,7 +131,11 @@ class RecordParser:
             return None
         origin, layout, fields, end = head
         entries = list(entries_in(kind, passage, end))
-        return RawRecord(kind, number, passage.place, origin, layout, fields, entries)
+        record = RawRecord(kind, number, passage.place, origin, layout, fields, entries)
+        # A layout may fit the first lines of a keyed record by chance.
+        if not record.is_whole and is_keyed(passage.text):
+            return _keyed_record(kind, number, passage, self.keys)
+        return record
 
     def _known_head(
         self, kind: str, text: str
@@ -166,3 +172,14 @@ def settle_columns(records: Iterable[RawRecord]) -> None:
         for record in group if better != layout else ():
             record.layout = better
             record.fields = {renamed[name]: text for name, text in record.fields.items()}
+
+
+def settle_armor(records: Iterable[RawRecord], log: ImportLog) -> None:
+    """ROM writes a tenth of a mob's armour class, but a keyed record may have the whole of it."""
+    mobs = [each.fields for each in records if each.origin == "keyed" and "armor1" in each.fields]
+    whole = sum((values.number(mob["armor1"]) or 0) > _WORST_ARMOR for mob in mobs)
+    if whole > _MIN_WHOLE_SHARE * len(mobs):
+        log.assume("the mobs' armour classes are written whole, and not as tenths")
+        for mob in mobs:
+            for name in mob.keys() & {"armor1", "armor2", "armor3", "armor4"}:
+                mob[name] = str(round((values.number(mob[name]) or 0) / 10))

@@ -26,6 +26,7 @@ _FIRST_ID_APART: Final = 2 * FIRST_GENERATED_ID
 _CALL = re.compile(r"(?im)^([ \t]*(?:obj|room) +call +)([0-9]{1,9})\b")
 _ALWAYS: Final = frozenset({TriggerType.GET, TriggerType.DROP, TriggerType.GIVE})
 """ROM rolls no dice for these."""
+_KEYED_CODE = re.compile(r"(?i)\A\s*+(?:title [^~\n]*+~\s*+)?code[ \t]")
 _FILE_LINE = re.compile(r"[Mm]\s*([0-9]{1,9})\s+(\S+)")
 
 
@@ -88,7 +89,7 @@ class Programs:
     def read_section(self, section: Section, zone: ZoneDraft, words: Vocabulary) -> None:
         kind = _OWNERS.get(section.name, "mob")
         for number, heading, passage in records_in(section.body):
-            script, tilde, _ = passage.text.lstrip().partition("~")
+            script, tilde, _ = _KEYED_CODE.sub("", passage.text).lstrip().partition("~")
             if number is None:
                 self._read_file_names(passage, zone, words)
             elif tilde:

@@ -20,6 +20,7 @@ from mudserv.importers.merc.sections import Passage
 from mudserv.importers.records import SourceRecord
 
 _RESET = re.compile(rf"([A-Za-z])((?:\s*+{values.NUMBER}(?![\w']))++)")
+_SLOT = re.compile(r"[ \t]++([a-z]\w*+)~")
 _LOADING = re.compile(r"^[ \t]*+([MOPGE])((?:[ \t]++-?[0-9]{1,9}+\b)++)", re.M)
 _NUMBERS: Final = {"M": 4, "O": 4, "P": 4, "E": 4, "D": 4, "G": 3, "R": 3}
 """How many each letter has in Merc, with the first, which is never used."""
@@ -41,6 +42,8 @@ class Line(NamedTuple):
     """Four of them, as in ROM."""
     extra: int | None
     """A number after those that the stock game has."""
+    slot: str = ""
+    """Where an `E` line has a name in place of its last number."""
 
 
 def parse_reset(text: str, *, rom: bool, flag: bool = True) -> Line | None:
@@ -51,6 +54,8 @@ def parse_reset(text: str, *, rom: bool, flag: bool = True) -> Line | None:
     if not flag and not (letter == "P" and written[0] < _MAX_DEPTH):
         written.insert(0, 0)
     count = _NUMBERS.get(letter)
+    if found and letter == "E" and len(written) == 3 and (slot := _SLOT.match(text, found.end())):
+        return Line(letter, written[0], [*written[1:], 1, 1], None, slot[1])
     if count is None or len(written) < count:
         return None
     count += rom and letter in "MP"
@@ -131,7 +136,7 @@ class Resets:
         lowest: dict[int, int] = {}
         latest: dict[int, int] = {}
         level, in_shop = 0, False
-        for (letter, _, (number, _, container, _), _), _, words, _, _ in self._lines:
+        for (letter, _, (number, _, container, _), *_), _, words, _, _ in self._lines:
             if letter == "M" and number in mobs:
                 level = max(0, min(mobs[number].level - 2, words.dialect.hero_level))
                 in_shop = number in self.assembly.tables["shop"]
@@ -166,7 +171,8 @@ class Resets:
             fill_to = record.within(max(fourth, 1), "count", most=_MAX_IN_CONTAINER)
             limits |= {"fill_to": fill_to, "relock": rom, "only_when_empty": not placed.in_room}
             return resets.Put(item=number, container=where, **limits)
-        slot = record.pick(words.tables["slots"], third, "slot", None) if letter == "E" else None
+        token = line.slot or str(third)
+        slot = words.pick(record, token, "slots", "slot", None) if letter == "E" else None
         return resets.Give(item=number, slot=slot, optional=True, **limits)
 
     def _mob_limits(self, placed: _Placed) -> dict[str, Any]:

@@ -42,11 +42,11 @@ class Section(NamedTuple):
 _KINDS: Final = {
     kind: re.compile(names)
     for kind, names in {
-        "area": r"AREA(DATA)?",
+        "area": r"AREA|(?!END)[A-Z]*AREADATA",
         "mob": r"(NEW_?)?MOB(ILES?|S|OLD|(ILE)?DATA)?(_?NEW|_?V?[0-9])?",
         "item": r"(NEW_?)?OBJ(ECTS?|S|OLD|(ECT)?DATA)?(_?NEW|_?V?[0-9])?",
         "room": r"(NEW_?)?ROOM(S|DATA)?(_?NEW|_?V?[0-9])?",
-        "resets": r"(NEW_?)?RESETS(_?NEW)?",
+        "resets": r"(NEW_?)?RESETS(_?NEW|_?V?[0-9])?",
         "shops": r"SHOPS",
         "specials": r"SPECIALS",
         "programs": r"(MOB|MUD|OBJ|ROOM)PROGS",
@@ -69,7 +69,7 @@ _AFTER_RECORDS = re.compile(
     r"|(?:RESETS|SHOPS|SPECIALS|HELPS)[ \t]*\n(?=\s*(?:[A-Z*]\s|-?[0-9])))",
     re.M,
 )
-_AFTER_LINES = re.compile(rf"{_START}(?:[A-Z_]{{3,}}\b|{_LAST}|(0)[ \t]*$)", re.M)
+_AFTER_LINES = re.compile(rf"{_START}(?:[A-Z_]{{3,}}+[0-9]?\b|{_LAST}|(0)[ \t]*$)", re.M)
 _ENDS: Final = {
     **dict.fromkeys(("mob", "item", "room"), _AFTER_RECORDS),
     "helps": re.compile(

@@ -20,6 +20,8 @@ _MAX_STRINGS: Final = 12
 _MAX_LINES: Final = 20
 _MAX_ADDED_LINES: Final = 5
 _EXIT = re.compile(r"\nD ?[0-9]*[ \t]*\n")
+_ENTRY = re.compile(r"\s*+(?:D ?[0-9]|E|S)[ \t]*+\n")
+"""Straight after a room's description, it shows that the line of figures is missing."""
 _STRING = re.compile(values.STRING)
 _LINE = re.compile(r"(\S[^\n]*+)")
 _TOKEN = re.compile(rf"{values.QUOTED}|[A-Za-z][A-Za-z -]{{0,40}}~|[^\s~]*~|\S+")
@@ -52,6 +54,8 @@ def learn_head(kind: str, text: str, *, smaug: bool) -> Head | None:
             return None  # The head has gone by, and an exit's numbers must not be taken for it.
         strings.append(found[1])
         end = found.end()
+        if kind == "room" and len(strings) == len(_STRINGS[kind]) and _ENTRY.match(text, end):
+            return _head(kind, strings, [], [], end)
         lacking = len(_STRINGS[kind]) - len(strings)
         if lacking <= (kind == "mob") and _FIRST_LINE.match(text, end):
             rows = list(islice(_LINE.finditer(text, end), _MAX_LINES))

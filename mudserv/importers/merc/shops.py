@@ -1,6 +1,7 @@
 """A line of `#SHOPS`."""
 
 import re
+from collections.abc import Iterable
 from typing import Final
 
 from msgspec.structs import replace
@@ -18,10 +19,33 @@ _MIN_SELLING_PERCENT: Final = 100
 _MAX_PERCENT: Final = 10**6
 
 
-def read_shop(line: Passage, zone: ZoneDraft, words: Vocabulary, assembly: Assembly) -> None:
+def joined(lines: Iterable[Passage]) -> list[Passage]:
+    """A line of a few numbers and nothing else goes on in the next, if that has too few too."""
+    shops: list[Passage] = []
+    for line in lines:
+        if shops and _is_unfinished(shops[-1]) and _is_short(line):
+            shops[-1] = shops[-1]._replace(text=f"{shops[-1].text} {line.text}")
+        else:
+            shops.append(line)
+    return shops
+
+
+def _is_unfinished(line: Passage) -> bool:
+    return line.text != "0" and _is_short(line) and bool(_NUMBERS.fullmatch(line.text))
+
+
+def _numbers_in(line: Passage) -> list[int]:
     found = _NUMBERS.match(line.text)
-    keeper, *numbers = [values.number(token) or 0 for token in found[0].split()] if found else [0]
-    if len(numbers) < _STOCK_TYPES + 4:
+    return [values.number(token) or 0 for token in found[0].split()] if found else []
+
+
+def _is_short(line: Passage) -> bool:
+    return len(_numbers_in(line)) < 1 + _STOCK_TYPES + 4
+
+
+def read_shop(line: Passage, zone: ZoneDraft, words: Vocabulary, assembly: Assembly) -> None:
+    keeper, *numbers = _numbers_in(line) or [0]
+    if _is_short(line):
         failure = line.failure("a keeper, five item types, two percentages and two hours")
         assembly.log.leave_out("shop", keeper or None, failure, line.text)
         return

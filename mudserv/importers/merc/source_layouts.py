@@ -14,16 +14,14 @@ from tree_sitter import Node
 from mudserv.importers.c_source import MAX_DEPTH, descendants, parse, text_of
 from mudserv.importers.merc.field_names import fields_called
 from mudserv.importers.merc.layouts import MAX_FIELDS, Layout, names_in
+from mudserv.importers.merc.source_rules import functions_in
 from mudserv.importers.source_tables import GameSource
 
 MAX_LAYOUTS: Final = 64
 """Of one kind of record."""
 
-_LOADER = re.compile(
-    r"^(?:\w[\w :*]{0,60}?)??(?:load|read)_\w{0,8}?(mob|obj|room)\w*\s*\([^;{}]{0,200}\{.*?^\}",
-    re.M | re.S | re.I,
-)
-_READER = re.compile(r"^(?:const +)?char\s*\*\s*fread_(\w+)\s*\([^;{}]{0,200}\{.*?^\}", re.M | re.S)
+_LOADER = re.compile(r"(?i)(?:load|read)_\w{0,8}?(mob|obj|room)")
+_READER = re.compile(r"(?:const +)?char\s*+\*\s*+fread_(\w+)")
 _KINDS: Final = {"mob": "mob", "obj": "item", "room": "room"}
 _NEEDED: Final = {
     "mob": {"keywords", "short", "act", "level"},
@@ -58,12 +56,13 @@ Reads = tuple[_Read, ...]
 def source_layouts(source: GameSource) -> dict[str, list[Layout]]:
     """For each kind of record, with the longest first."""
     found: dict[str, dict[Layout, None]] = {kind: {} for kind in _NEEDED}
-    readers = (reader for text in source.code for reader in _READER.finditer(text))
-    string_readers = {reader[1] for reader in readers if "'~'" in reader[0]} - {"word"}
-    for text in source.code:
-        for loader in _LOADER.finditer(text) if "read_string" in text else ():
+    functions = list(functions_in(source))
+    readers = (_READER.match(text) for _, text in functions if "'~'" in text)
+    string_readers = {reader[1] for reader in readers if reader} - {"word"}
+    for name, text in functions:
+        if "read_string" in text and (loader := _LOADER.search(name)):
             kind = _KINDS[loader[1].lower()]
-            for reads in _Loader(source, loader[0], string_readers).ways():
+            for reads in _Loader(source, text, string_readers).ways():
                 layout = _layout(kind, reads)
                 if _NEEDED[kind] <= set(names_in(layout)):
                     found[kind][layout] = None

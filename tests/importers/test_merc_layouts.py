@@ -1,7 +1,6 @@
-"""What forks of Merc, Envy and ROM write, each in a sample of our own."""
+"""How forks of Merc, Envy and ROM lay out their records, each in a sample of our own."""
 
 import re
-import shutil
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -9,75 +8,19 @@ from hypothesis import strategies as st
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.resets import Give, LoadMob
-from mudserv.importers import read_world
 from mudserv.importers.report import dialect_text
-from tests.importers import samples
+from tests.importers.merc_forks import (
+    ENVY,
+    HEADER,
+    LOADER,
+    MERC,
+    ROM_HEAD,
+    ROM_OLC,
+    read,
+    read_files,
+    with_source,
+)
 from tests.importers.samples import complaints, read_area
-
-# Without the door that Merc does not know, and the brace whose meaning depends on other records.
-MERC = samples.MERC.replace("4 -1 201", "2 -1 201")
-ENVY, ROM_OLC = samples.ENVY, samples.ROM_OLC.replace("Nets {x", "Nets").replace("{{$s", "$s")
-
-HEADER = """\
-#define A 1
-#define B 2
-#define ACT_IS_NPC (A)
-#define ACT_SENTINEL (B)
-#define ACT_SCAVENGER 4
-#define ACT_AGGRESSIVE 32
-#define ACT_MOUNT 64
-#define SHD_ICE 1
-#define SHD_FIRE 2
-#define SHD_SANCTUARY 128
-enum { SECT_INSIDE, SECT_CITY, SECT_FIELD, SECT_UNDERWATER = 9 };
-#define ROOM_VNUM_SCHOOL 201
-"""
-LOADER = """\
-void load_mobiles(FILE *fp)
-{
-    for (;;) {
-        vnum = fread_number(fp);
-        mob->player_name = fread_string(fp);
-        mob->short_descr = fread_string(fp);
-        mob->long_descr = fread_string(fp);
-        mob->description = fread_string(fp);
-        word = fread_string(fp);
-        mob->race = race_lookup(word);
-        mob->act = fread_flag(fp) | ACT_IS_NPC;
-        if (version > 1) mob->kingdom = fread_number(fp);
-        mob->shielded_by = fread_flag(fp);
-        mob->affected_by = fread_flag(fp);
-        mob->alignment = fread_number(fp);
-        mob->level = fread_number(fp);
-        mob->hit[DICE_NUMBER] = fread_number(fp); fread_letter(fp);
-        mob->hit[DICE_TYPE] = fread_number(fp); fread_letter(fp);
-        mob->hit[DICE_BONUS] = fread_number(fp);
-        for (i = 0; i < 4; i++) mob->ac[i] = fread_number(fp);
-        for (;;) { letter = fread_letter(fp); }
-    }
-}
-"""
-ROM_HEAD = ROM_OLC[ROM_OLC.index("ABG 0 0 0") : ROM_OLC.index("F res B")]
-
-
-def read(tmp_path, text, *edits, dialect=None):
-    for old, new in edits:
-        assert old in text
-        text = text.replace(old, new, 1)
-    reading = read_area(tmp_path, text, dialect)
-    return reading, Catalog(reading.runnable())
-
-
-def read_files(tmp_path, files):
-    for name, content in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
-        (tmp_path / name).write_text(content)
-    reading = read_world(tmp_path)
-    return reading, Catalog(reading.runnable())
-
-
-def with_source(tmp_path, text, header=HEADER):
-    return read_files(tmp_path, {"src/merc.h": header, "src/db2.c": LOADER, "area/yard.are": text})
 
 
 def test_an_unknown_entry_is_kept_and_costs_only_itself(tmp_path):
@@ -254,32 +197,6 @@ def test_keyed_records_with_no_heading_of_their_own(tmp_path):
     assert {number: room.exits["north"].to for number, room in rooms.items()} == {1: 2, 2: 1}
 
 
-def test_the_operators_texts_come_from_the_helps(tmp_path):
-    reading, _ = read(tmp_path, MERC, ("0 $~", "-1 MOTD~\nTar is wet.\n~\n0 $~"))
-
-    assert reading.source.manifest.notices == {"motd": "Tar is wet."}
-
-
-def test_a_list_may_have_comments_and_lie_apart_from_its_areas(tmp_path):
-    files = {"txt/area.lst": "* the yard\nyard.are\n$", "area/yard.are": MERC, "area/old.are": "x"}
-
-    assert complaints(read_files(tmp_path, files)[0]) == []
-
-
-def test_each_section_may_have_a_file_and_resets_may_lack_their_first_number(tmp_path):
-    files = {
-        "area/area.lst": "yard\n$",
-        "area/yard.header": "Name The Yard~\nEnd\n",
-        "area/mobiles/yard.mobiles": MERC[MERC.index("#200\nwright") : MERC.index("#OBJECTS")],
-        "area/rooms/yard.rooms": "#200\nA Quay~\nWet.~\n0 0 1\nS\n#0\n",
-        "area/resets/yard.resets": "M 200 2 200\nS\n",
-    }
-    reading, world = read_files(tmp_path, files)
-
-    assert (complaints(reading), world.zones[2].name) == ([], "The Yard")
-    assert [(step.mob, step.limit, step.room) for step in world.zones[2].resets] == [(200, 2, 200)]
-
-
 @pytest.mark.parametrize("values", ["'snare'", "0 0\nIt snaps at $N's foot, hard.~"])
 def test_an_item_of_a_forks_own_type_may_have_fewer_values(tmp_path, values):
     edit = "weapon 0 AN\naxe 2 5 chop AF\n", f"trap Yb 0 AN\n{values}\n"
@@ -357,82 +274,6 @@ def test_damage_inside_one_record_leaves_the_others_as_they_were(tmp_path_factor
             assert (now.name, now.kind) == (was.name, was.kind) if follows else now == was
 
 
-@pytest.mark.parametrize(("level", "staff_only"), [(6, False), (7, True)])
-def test_the_source_says_from_which_level_a_help_is_for_staff(tmp_path, level, staff_only):
-    levels = """\
-#ifdef ANOTHER_GAME
-#define LEVEL_IMMORTAL LVL_IMMORT
-#endif
-#define MAX_LEVEL 12
-#define LEVEL_IMMORTAL (MAX_LEVEL - 5)
-"""
-    reading, _ = with_source(tmp_path, MERC.replace("0 'NET", f"{level} 'NET"), HEADER + levels)
-
-    assert [each.staff_only for each in reading.source.zones[0].helps] == [staff_only]
-
-
-def test_staffs_helps_stay_theirs_in_a_fork_that_has_added_levels(tmp_path):
-    helps = "-1 IMOTD~\nHush.\n~\n20 RAIDS~\nGo.\n~\n37 GOTO~\nGo.\n~\n38 SLAY~\nKill.\n~\n"
-    text = MERC.replace("#HELPS\n", f"#HELPS\n{helps}")
-    reading, _ = with_source(tmp_path, text, f"{HEADER}#define LEVEL_IMMORTAL 910\n")
-    hidden = [each.keywords[0] for each in reading.source.zones[0].helps if each.staff_only]
-
-    assert hidden == ["imotd", "goto", "slay"]
-
-
-@pytest.mark.parametrize("file", ["olc.hlp", "sedit.hlp", "immhelp.are"])
-def test_the_editors_help_is_for_staff_though_its_level_is_0(tmp_path, file):
-    olc = "#HELPS\n0 REDIT~\nEdit a room.\n~\n0 $~\n#$\n"
-    for name, text in {
-        "area.lst": f"{file}\nyard.are\n$\n",
-        file: olc,
-        "yard.are": MERC,
-    }.items():
-        (tmp_path / name).write_text(text)
-    source = read_world(tmp_path).runnable()
-
-    assert [each.staff_only for each in (*source.manifest.helps, *source.zones[0].helps)] == [
-        True,
-        False,
-    ]
-
-
-def test_a_help_about_a_staff_command_is_for_staff_though_its_level_is_0(tmp_path):
-    commands = """const struct cmd_type cmd_table[] = {
-        {"stats", do_stats, POS_DEAD, 0}, {"remort", do_remort, POS_DEAD, 40},
-        {"goto", do_goto, POS_DEAD, TOP - 8}, {"redit", do_redit, POS_DEAD, TOP},
-        {"stat", do_stat, POS_DEAD, TOP}, {"summon", do_summon, POS_DEAD, TOP} };"""
-    helps = {
-        "REDIT": "Edit.",
-        "STAT INSPECTION": "Syntax: stat <name>",
-        "STAT STATS": "Syntax: stats",
-        "REMORT": "Start again.",
-        "SUMMON": "A spell.",
-        "1154073547 MOBPROGS": "Script.",
-    }
-    written = "".join(f"0 {keywords}~\n{text}\n~\n" for keywords, text in helps.items())
-    files = {
-        "src/merc.h": f"{HEADER}#define TOP 60\n",
-        "src/interp.c": commands,
-        "area/yard.are": MERC.replace("#HELPS\n", f"#HELPS\n{written}"),
-    }
-    entries = read_files(tmp_path, files)[1].zones[2].helps
-
-    assert [each.keywords for each in entries if each.staff_only] == [
-        ("redit",),
-        ("stat", "inspection"),
-        ("mobprogs",),
-    ]
-
-
-@pytest.mark.parametrize("form", ["Tar.\n~\nAnon~\n1 May~", "#General~\n#END~\nTar.\n~"])
-def test_a_helps_text_is_found_among_texts_that_a_fork_has_added(tmp_path, form):
-    reading, world = read(tmp_path, MERC, ("#HELPS\n", f"#HELPS\n0 TAR~\n{form}\n"))
-
-    assert (complaints(reading), world.zones[2].helps[0].text) == ([], "Tar.")
-    assert len(world.zones[2].helps) == 2
-
-
 def test_the_source_names_the_kinds_of_door_and_of_attack(tmp_path):
     code = """void load_rooms(FILE *fp) { switch (locks) {
         /* case 2: exit->flags = EX_ISDOOR | EX_PICKPROOF; break; */
@@ -501,18 +342,6 @@ def test_the_exits_of_keyed_rooms(tmp_path, way):
     assert (east.to, east.description, east.door is not None) == (1, "Steps.", True)
 
 
-def test_the_game_and_its_listed_areas_may_lie_one_folder_down(tmp_path):
-    files = {
-        "live/area/area.lst": "yard.are\n$",
-        "live/area/backup/yard.are": "x",
-        "live/area/current/yard.are": MERC,
-    }
-    assert complaints(read_files(tmp_path, files)[0]) == []
-
-    shutil.copytree(tmp_path / "live", tmp_path / "test")
-    assert read_world(tmp_path).errors[0].message.endswith("name one of them: live/area, test/area")
-
-
 @pytest.mark.parametrize("flags", ["ABTef Hu -15 0", "AB H\n-2 2\n100"])
 def test_a_mobs_flags_are_known_by_the_dice_that_follow(tmp_path, flags):
     edits = ("ABG 0 0 0", flags), ("medium 0", "medium flesh 7")
@@ -526,12 +355,6 @@ def test_a_mobs_level_may_have_a_line_of_its_own(tmp_path):
     wright = read(tmp_path, ROM_OLC, edit)[1].mobs[200]
 
     assert (wright.level, wright.health, "sentinel" in wright.flags) == (12, "3d6+140", True)
-
-
-def test_the_list_may_lie_below_the_folder_of_areas(tmp_path):
-    files = {"area/main/area.lst": "yard.are\n$", "area/main/yard.are": MERC}
-
-    assert list(read_files(tmp_path, files)[1].mobs) == [200]
 
 
 def test_an_items_condition_may_be_a_digit_where_the_source_takes_any_character(tmp_path):
@@ -569,3 +392,147 @@ def test_a_resets_number_that_seems_to_be_no_chance_is_reported(tmp_path):
     assert [each.message for each in reading.problems if each not in plain.problems] == [
         "a reset's further number, perhaps its chance, is passed over"
     ]
+
+
+def test_numbers_may_be_written_as_the_sources_constants(tmp_path):
+    table = 'struct name names[] = { {"TYPE_BLADE", 5}, {"WAY_EAST", 1}, {"WORN_HAND", 8192} };'
+    text = MERC
+    for old, new in [
+        ("2|64 128 0 S", "ACT_SENTINEL|ACT_MOUNT\n128\n0 S"),
+        ("5 0 1|8192", "TYPE_BLADE\n0\n1|WORN_HAND"),
+        (re.search("\nD ?1", MERC)[0], "\nDWAY_EAST"),
+        ("Nets {x hang here.", "ACT_SENTINEL is carved here."),
+    ]:
+        assert old in text
+        text = text.replace(old, new, 1)
+    files = {"src/merc.h": HEADER, "src/const.c": table, "area/yard.are": text}
+    reading, world = read_files(tmp_path, files)
+
+    assert (complaints(reading), world.mobs[200].flags) == ([], {"sentinel"})
+    assert (world.items[200].kind, world.items[200].slots) == ("weapon", ("wield",))
+    assert list(world.rooms[200].exits) == ["east"]
+    assert "ACT_SENTINEL is carved" in world.rooms[200].description
+
+
+KEYED = """\
+#OURAREADATA
+Name The Quay~
+End
+#MOBILES
+#1
+Name cat~
+ShortD a cat~
+LongD A cat naps.~
+Level 3
+AC 90 90 90 -20
+MProg SPEECH 7 fish~
+END
+#0
+#OBJECTS
+#1
+Name bell~
+Short a bell~
+ItemType armor~
+Wear take neck~
+End
+#0
+#ROOMS
+#1
+Name A Quay~
+Desc Wet.~
+Sector city~
+Exit north 2
+EFlags door closed~
+EDesc A gate.
+~
+Exit up 1
+RoomFlags dark~
+End
+#2
+Name A Yard~
+Desc Dry.~
+Exit south 1
+End
+#0
+#SPECIALS
+S
+#RESETS2
+M 0 1 1 1 1
+E 0 1 -1 neck~
+S
+#MOBPROGS
+#7
+title begging~
+code say Mine.
+~
+#0
+#$
+"""
+
+
+def test_a_keyed_area_whose_exits_have_no_end_mark(tmp_path):
+    reading, world = read(tmp_path, KEYED)
+    quay, cat = world.rooms[1], world.mobs[1]
+
+    assert (complaints(reading), world.zones[0].name, quay.flags) == ([], "The Quay", {"dark"})
+    assert {way: (out.to, out.description, bool(out.door)) for way, out in quay.exits.items()} == {
+        "north": (2, "A gate.", True),
+        "up": (1, "", False),
+    }
+    assert (cat.name, cat.protection.pierce, cat.protection.exotic) == ("a cat", 10, 120)
+    assert world.zones[0].resets[1].slot == "neck"
+    assert world.triggers[cat.triggers[0]].script == "say Mine.\n"
+
+
+def test_a_room_may_lack_its_line_of_figures(tmp_path):
+    reading, world = read(tmp_path, MERC, ("0 8|4 1\n", ""))
+
+    assert (list(world.rooms[200].exits), reading.omissions) == (["east"], ())
+    assert any("no known layout fits 1 room" in line for line in reading.assumptions)
+
+
+def test_a_shop_may_take_two_lines(tmp_path):
+    shops = "#SHOPS\n200 5 0 0\n 0 0 150 40 6 20 ; the wright\n0\n#SPECIALS\n"
+    text = re.sub(r"(?s)#SHOPS\n.*?\n0\n", "", MERC)
+    shop = read(tmp_path, text, ("#SPECIALS\n", shops))[1].shops[200]
+
+    assert (shop.markup, shop.offer, shop.hours) == (1.5, 0.4, ((6, 20),))
+
+
+def test_flags_that_mix_letters_and_digits_are_reported(tmp_path):
+    reading, _ = read(tmp_path, ROM_OLC, ("weapon 0 AN", "weapon 0 A0"))
+
+    assert "item 200: wear flags 'A0' mix letters and digits" in complaints(reading)[0]
+
+
+def test_one_of_mercs_mobs_in_rom_gets_its_races_resistances_and_not_its_affects(tmp_path):
+    mob = "#1\nelf~\nan elf~\nAn elf.\n~\n~\n1 0 0 S\n3 0 0 1d1+1 1d1+1\n0 0\n8 8 1\n#0\n"
+    elf = read(tmp_path, ROM_OLC, ("#OBJECTS\n", f"#MOBOLD\n{mob}#OBJECTS\n"))[1].mobs[1]
+
+    assert (elf.race, elf.conditions, elf.resistances["charm"]) == ("elf", set(), 33)
+
+
+def test_what_the_source_changes_as_it_loads_is_reported(tmp_path):
+    code = """\
+void load_objects(FILE *fp)
+{
+    if (pObjIndex->item_type == ITEM_POTION) SET_BIT(pObjIndex->extra_flags, ITEM_NODROP);
+    /* SET_BIT(pObjIndex->extra_flags, ITEM_GLOW); */
+    SET_BIT(pObjIndex->extra_flags, ITEM_TALLIED);
+    polish(pObjIndex);
+}
+void polish(OBJ_INDEX_DATA *obj)
+{
+    obj->wear_flags = ITEM_TAKE | ITEM_HOLD;
+}
+CHAR_DATA *create_mobile(MOB_INDEX_DATA *proto)
+{
+    obj_to_char(create_object(charm, 0), mob);
+}
+"""
+    files = {"src/merc.h": HEADER, "src/db.c": code, "area/yard.are": MERC}
+
+    assert read_files(tmp_path, files)[0].assumptions[-1] == (
+        "the area files are followed, though the source also changes the flags of some items "
+        "(nodrop, hold) and gives some mobs items"
+    )
