@@ -201,4 +201,5 @@ def required_vnum(number: int) -> int:
 def without_login_question(greeting: str) -> str:
     """The login asks for a name itself."""
     body, _, last = greeting.rstrip().rpartition("\n")
-    return body if re.search(r"\bname\b.*[?:]", last, re.IGNORECASE) else greeting
+    question = last[: max(last.rfind("?"), last.rfind(":"), 0)]
+    return body if re.search(r"\bname\b", question, re.IGNORECASE) else greeting

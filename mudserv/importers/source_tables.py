@@ -23,8 +23,11 @@ MAX_SOURCE_FILES: Final = 1000
 _HEADERS: Final = (".h", ".hh", ".hpp")
 _CODE: Final = (".c", ".cc", ".cpp")
 _SOURCE_FOLDER = re.compile(r"(?i).*(src|source|include|code).*")
-_WORLD_FOLDER = re.compile(r"(?i)(lib|area|world|data|zone|db|run|dist|game).*")
-_HOLDS_TABLES = re.compile(r"(?i)const|table|config|assign|^fight|^db|load|^area|^interp$|^cmd")
+_WORLD_FOLDER = re.compile(r"(?i)(lib|area|world|data|zone|db|run|dist|game).*|prod|live")
+_HOLDS_TABLES = re.compile(
+    r"(?i)const|table|config|assign|^fight|^db|load|^area|^interp$|^cmd|^shop$"
+)
+_SLOT = re.compile(r"\bSLOT\s*+\(\s*+([1-9][0-9]{0,8})")
 _MAX_GAP_LINES: Final = 60
 _MAX_SLOTS: Final = 100
 
@@ -220,5 +223,6 @@ def _spell_slots(source: Source) -> Iterator[tuple[int, str]]:
     """The Merc family numbers a spell with `SLOT(n)` in its row of `skill_table`."""
     rows = source.arrays.get("skill_table")
     for row in reversed(elements(rows)) if rows else ():
-        if found := re.search(r'"([^"]+)".*?\bSLOT\s*\(\s*([1-9][0-9]{0,8})', text_of(row), re.S):
-            yield int(found[2]), found[1].lower()
+        name, slot = re.search(r'"([^"]++)"', text_of(row)), _SLOT.search(text_of(row))
+        if name and slot:
+            yield int(slot[1]), name[1].lower()

@@ -4,7 +4,7 @@ import pytest
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.importers import read_world
-from tests.importers.samples import CIRCLE, complaints, edited, write_circle
+from tests.importers.samples import CIRCLE, TBAMUD, complaints, edited, write_circle
 from tests.importers.test_diku import FILES as DIKU
 from tests.importers.test_layouts import defines, read
 
@@ -122,7 +122,37 @@ def test_one_game_is_found_further_down_but_not_one_of_two(tmp_path):
     assert not read_world(tmp_path).errors
 
     write(tmp_path / "games/second/lib", DIKU)
-    assert "holds no world" in read_world(tmp_path).errors[0].message
+    assert read_world(tmp_path).errors[0].message.endswith("one of: games/first, games/second")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("lib/zones.tbl", "Marsh 100 299 ~\n$~\n"), ("lib/areas/AREA", "*draft\nmarsh  *1-2\n")],
+)
+def test_one_list_names_the_files_of_every_kind(tmp_path, name, text):
+    files = {f"lib/areas/{each.replace('tinyworld', 'marsh')}": DIKU[each] for each in DIKU}
+    files |= {name: text, "lib/areas/draft.wld": "#900\nA draft~\n~\n9 0 0\nS\n$~\n"}
+    write(tmp_path / "prod", files)
+    write(tmp_path, {"src/structs.h": defines("SECT_", "INSIDE CITY FIELD FOREST HILLS A B")})
+    reading = read_world(tmp_path)
+
+    assert list(Catalog(reading.runnable()).rooms) == [100, 200]
+    assert not any("no source was" in each or "no index" in each for each in reading.assumptions)
+
+
+def test_a_doors_number_may_be_a_sum_of_bits(tmp_path):
+    rooms = "#100\nR~\n~\n1 0 0\nD0\n~\ngate~\n2|0 -1 100\nS\n$\n"
+    way = read(tmp_path, CIRCLE | {"wld/1.wld": rooms})[1].rooms[100].exits["north"]
+
+    assert (way.to, way.door.pickproof) == (100, True)
+
+
+@pytest.mark.parametrize(("line", "kept"), [("s 4098 0 E", 1), ("s 0 0 0 4098 0 0 0 0 E", 2)])
+def test_tbamud_cures_the_mobs_that_it_converts(tmp_path, line, kept):
+    files = edited(TBAMUD, "mob/1.mob", "s 0 0 0 i 0 0 0 0 E", line)
+    conditions = read(tmp_path, files)[1].mobs[100].conditions
+
+    assert (len(conditions), "poisoned" in conditions) == (kept, kept == 2)
 
 
 def test_diku_loads_no_second_copy_of_an_item_into_a_room(tmp_path):

@@ -142,7 +142,7 @@ def test_the_source_names_what_a_number_means(tmp_path):
         ("janitor",),
     )
     assert world.manifest.script_level_cap == 100
-    (borrowed,) = reading.assumptions
+    _, borrowed = reading.assumptions
     assert borrowed.startswith("no source names the room flags, affects, item types, item flags")
 
 

@@ -1,5 +1,7 @@
 """What only a fork's loaders can tell: its columns, doors, chances and limits."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -29,7 +31,9 @@ def weights(fourth):
 
 
 def remarks(reading):
-    return "".join(each for each in reading.assumptions if "although the source" in each)
+    """Less the one that these scraps of source always earn."""
+    told = "".join(each.partition("although the source ")[2] for each in reading.assumptions)
+    return re.sub("(; )?loads [a-z, ]* not examined", "", told).lstrip("; ")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +65,7 @@ def test_a_sum_of_the_forks_own_is_reported(tmp_path, hitroll, told):
     reading, world = with_source(tmp_path, CIRCLE, code)
 
     assert (world.mobs[100].health, world.mobs[100].damage) == ("2d6+60", "1d4+1")
-    assert remarks(reading).endswith("has sums of its own for mob thac0") == told
+    assert remarks(reading) == "changes mobs (thac0) as it loads them" * told
 
 
 @pytest.mark.parametrize(
@@ -154,7 +158,7 @@ def test_a_sum_in_a_loader_of_dikus_kind(tmp_path, base, told):
     body = f'fscanf(fl, "%d", &tmp); mob->hitroll = {base} - tmp; mob->armor = 10 * tmp;'
     reading, _ = with_source(tmp_path, CIRCLE, loader("boot_mobs", f"{body} reset_zone(1);"))
 
-    assert remarks(reading).endswith("has sums of its own for mob thac0") == told
+    assert remarks(reading) == "changes mobs (thac0) as it loads them" * told
 
 
 def test_a_loader_is_read_to_its_end_whatever_its_indents(tmp_path):
@@ -164,10 +168,55 @@ def test_a_loader_is_read_to_its_end_whatever_its_indents(tmp_path):
     assert with_source(tmp_path, files, code)[1].items[100].lifetime_hours == 4
 
 
-def test_a_figure_that_the_loader_works_out_is_reported(tmp_path):
-    code = loader("parse_mobile", "GET_GOLD(mob) = 9 * GET_LEVEL(mob); GET_EXP(mob) = 0;")
+MOB = 'sscanf(line, "%s %d %d", f1, t, t + 1); MOB_FLAGS(mob) = asciiflag_conv(f1);'
+GOLD = f"{MOB} GET_GOLD(mob) = t[0];"
 
-    assert remarks(with_source(tmp_path, CIRCLE, code)[0]).endswith("own for mob gold")
+
+@pytest.mark.parametrize(
+    ("body", "fields"),
+    [
+        (GOLD, ""),
+        (f"GET_GOLD(mob) = 5; {GOLD}", ""),
+        (f"{MOB} if (old) GET_GOLD(mob) = t[0]; else GET_GOLD(mob) = 0;", ""),
+        (f"{MOB} if (count < 3) t[1] = 0; GET_ALIGNMENT(mob) = t[1];", ""),
+        (f"{GOLD} SET_BIT(MOB_FLAGS(mob), MOB_ISNPC); zone->gold = 0;", ""),
+        (f"{GOLD}\n#if 0\nGET_GOLD(mob) = 0;\n#endif\n", ""),
+        (f"{GOLD} mob->points.gold = 0;", "gold"),
+        (f"{GOLD} if (rich) GET_GOLD(mob) *= 2;", "gold"),
+        (f"{GOLD} mob->set_gold(t[0] / 2);", "gold"),
+        (f"{GOLD} tax(mob);", "gold"),
+        (f"{MOB} GET_GOLD(mob) = 9 * GET_LEVEL(mob); GET_EXP(mob) = 0;", "gold, experience"),
+        (f"{MOB} if (t[1] > 0) t[1] = 1000; GET_ALIGNMENT(mob) = t[1];", "alignment"),
+        (f"{MOB} REMOVE_BIT(MOB_FLAGS(mob), MOB_ISNPC | MOB_WIMPY);", "flags"),
+    ],
+)
+def test_a_field_that_a_loader_changes_is_named(tmp_path, body, fields):
+    code = loader("parse_mobile", body) + loader("tax", "mob->gold -= 1;")
+    told = remarks(with_source(tmp_path, CIRCLE, code)[0])
+
+    assert told == (fields and f"changes mobs ({fields}) as it loads them")
+
+
+def test_changes_to_a_copy_of_an_item_and_to_a_shop_are_named(tmp_path):
+    copy = "  void db7_read_object(int nr)\n  { *obj = protos[nr]; GET_OBJ_COST(obj) = 0; }\n"
+    shop = 'read_line(fl, "%f", &SHOP_BUYPROFIT(n)); if (x) SHOP_BUYPROFIT(n) = 1.1;'
+    source = {
+        "structs.h": HEADER,
+        "db.c": copy + weights(""),
+        "shop.c": loader("boot_the_shops", shop),
+    }
+    reading, _ = read(tmp_path, CIRCLE, source)
+
+    assert remarks(reading) == "changes items (cost), shops (markup) as it loads them"
+    assert "loads rooms, mobs with code that was not examined" in "".join(reading.assumptions)
+
+
+@pytest.mark.parametrize(("further", "told"), [("0", False), ("-t[0]", True)])
+def test_doors_beyond_the_numbered_kinds_are_reported(tmp_path, further, told):
+    body = f"if (t[0] == 1) way->exit_info = EX_ISDOOR; else way->exit_info = {further};"
+    reading, _ = with_source(tmp_path, CIRCLE, loader("setup_dir", body))
+
+    assert ("numbers its doors" in remarks(reading)) == told
 
 
 WHOLE = (

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
 from mudserv.engine.content.files import WorldFiles
-from mudserv.engine.content.problems import Place
+from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.log import ImportLog
 
 Kind = Literal["zone", "room", "trigger", "mob", "item", "quest", "shop"]
@@ -25,6 +25,8 @@ SUFFIXES: Final[dict[Kind, str]] = {
 }
 _DIKU_NAME: Final = "tinyworld"
 _LIB = re.compile("(?i)lib|data$|areas?$|zones?$")
+_LISTS: Final = ("AREA", "zones.tbl")
+_LISTED = re.compile(r"(?m)^\w[\w.-]*")
 _MAX_DEPTH: Final = 2
 _MAX_FOLDERS: Final = 200
 
@@ -35,7 +37,7 @@ class WorldText(NamedTuple):
 
 
 def find_world(path: Path, files: WorldFiles) -> Path | None:
-    """A repository may keep the game further down. A folder of several games is no world."""
+    """A repository may keep the game further down. Raises `Unreadable` if it has several."""
     has_areas = files.find(path, "area.lst") or files.find(path, "area/area.lst")
     places = _places(path, files)
     if found := _surely_in(places, files) or (None if has_areas else _likely_in(places, files)):
@@ -44,9 +46,21 @@ def find_world(path: Path, files: WorldFiles) -> Path | None:
     for _ in range(_MAX_DEPTH):
         folders = [child for folder in folders for child in _folders_in(folder, files)]
         folders = folders[:_MAX_FOLDERS]
-        if games := {_surely_in(_places(folder, files), files) for folder in folders} - {None}:
-            return games.pop() if len(games) == 1 else None
+        games = {_game_in(folder, files): folder for folder in reversed(folders)}
+        games.pop(None, None)
+        if len(games) > 1:
+            names = ", ".join(sorted(str(each.relative_to(path)) for each in games.values()))
+            raise Unreadable(Place(str(path)), f"holds several worlds, so name one of: {names}")
+        if games:
+            return next(iter(games))
     return None
+
+
+def _game_in(folder: Path, files: WorldFiles) -> Path | None:
+    """So far from the top, loose files of rooms are a game only if it has a `lib` folder."""
+    places = _places(folder, files)
+    found = _surely_in(places, files)
+    return found or (_likely_in(places, files) if files.find(folder, "lib") else None)
 
 
 def _folders_in(folder: Path, files: WorldFiles) -> list[Path]:
@@ -124,6 +138,7 @@ class WorldFolder:
         is_lib = root.name.lower() != "world" and self.side_by_side
         libs = (folder for folder in (root, *root.parents[:2]) if folder.name.lower() == "lib")
         self.lib = next(libs, root if is_lib else root.parent)
+        self._areas = self._listed_areas()
         self.texts: dict[str, list[WorldText]] = {
             kind: self.read_all(
                 self._matching(named[kind]) if kind in named else self._paths(suffix)
@@ -136,6 +151,13 @@ class WorldFolder:
         others = [] if self.side_by_side else _folders_in(self.root, self._files)
         names = [each.name for each in others if self._files.find(each, "index")]
         return [name for name in names if name[:3].lower() not in SUFFIXES.values()]
+
+    def _listed_areas(self) -> list[str]:
+        """Some forks of DikuMUD have one list for all kinds, with a name first on each line."""
+        found = (self._files.find(each, name) for each in (self.root, self.lib) for name in _LISTS)
+        texts = self.read_all([path for path in found if path and path.is_file()][:1])
+        names = (name for _, text in texts for name in _LISTED.findall(text))
+        return list(dict.fromkeys(names))
 
     def _matching(self, patterns: Sequence[str]) -> list[Path]:
         paths: list[Path] = []
@@ -154,6 +176,9 @@ class WorldFolder:
 
     def _paths(self, suffix: str) -> list[Path]:
         folder = None if self.side_by_side else _folder_of(self.root, suffix, self._files)
+        listed = (self._files.find(folder or self.root, f"{name}.{suffix}") for name in self._areas)
+        if paths := list(filter(None, listed)):
+            return paths
         if folder is None:
             paths = _loose(self.root, suffix, self._files) or self._elsewhere(suffix)
             if len(paths) > 1:

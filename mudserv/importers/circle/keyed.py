@@ -18,7 +18,7 @@ from mudserv.importers.circle.rooms import RoomParts, make_exit
 from mudserv.importers.meanings import meaning
 from mudserv.importers.records import SourceRecord
 
-_LINE = re.compile(r"\[(\w+) ?(\w*)\]|([\w -]{1,40}):(\$?)\s*(.*)")
+_LINE = re.compile(r"\[(\w++) ?(\w*+)\]|([\w -]{1,40}):(\$?)\s*(.*)")
 _TEXTS: Final = {
     "name": "name",
     "keywords": "keywords",

@@ -20,13 +20,15 @@ SPECIAL: Final = "special procedure"
 """The key of `foreign` that marks a mob which the game's own code animates."""
 UNNAMED: Final = "unknown"
 
-_KEY = re.compile(r"([A-Za-z][\w -]{0,39}+)\s*:\s*([^~]*)")
+_KEY = re.compile(r"([A-Za-z][\w -]{0,39}+)\s*+:\s*+([^~]*+)")
 _KEY_OR_END = re.compile(rf"E|>.*|{_KEY.pattern}")
 _SCRIPT = re.compile(r">.*|T\s*[0-9][^~]*")
 _ATTRIBUTES: Final = ("str", "int", "wis", "dex", "con", "cha")
 _SAVING_THROWS: Final = ("savingpara", "savingrod", "savingpetri", "savingbreath", "savingspell")
 _BY_LEVEL: Final = "ANBL"
 """SillyMUD's forms of mob, whose hit points are one die for each level and a bonus."""
+_CURED: Final = frozenset((Condition.POISONED, Condition.ASLEEP))
+"""tbaMUD takes these from a mob that it converts from an older format."""
 
 
 class MobParts(Struct):
@@ -119,10 +121,13 @@ def _nature(context: Context, record: SourceRecord, head: Head) -> dict[str, Any
     if bits(*words) & 1 and context.dialect.tables["mob_flags"].get("0") == "spec":
         record.foreign.setdefault(SPECIAL, UNNAMED)
     meanings = head.flags("flags", "mob_flags")
+    affects, _ = head.figures.get("affects", ((), None))
+    is_converted = context.dialect.shifts_narrow_affects and len(affects) == 1
+    conditions = read_affects(context, record, head)
     return {
         "flags": only(MobFlag, meanings),
         "behaviors": behaviors_in(meanings),
-        "conditions": diku.innate(record, read_affects(context, record, head)),
+        "conditions": diku.innate(record, conditions - _CURED if is_converted else conditions),
         "alignment": record.within(head.number("alignment", 0), "alignment", -1000, 1000),
     }
 

@@ -11,7 +11,7 @@ from mudserv.engine.content.prototypes import Detail, Door, Exit, RoomProto
 from mudserv.engine.content.terms import Direction, RoomFlag, Terrain
 from mudserv.importers import diku
 from mudserv.importers.circle.heads import Head, pick, read_head
-from mudserv.importers.circle.layouts import is_figures
+from mudserv.importers.circle.layouts import bits, is_figures, leading_numbers
 from mudserv.importers.circle.lines import TIDY_TEXT, Context, Lines
 from mudserv.importers.meanings import (
     CLOSED,
@@ -30,6 +30,7 @@ NOTHING: Final = 65535
 
 _MAX_FURTHER_TEXTS: Final = 2
 _ENTRY = re.compile(r"D\s*([0-9]{1,3})\b[^~]*|E|S|T\s*[0-9]+")
+_SUM_OF_BITS = re.compile(r"^[0-9]{1,10}(?:\|[0-9]{1,10})++")
 _TIDY_EXIT = re.compile(rf"D([0-5])\n{TIDY_TEXT * 2}([0-9]) (-?[0-9]{{1,9}}) (-?[0-9]{{1,9}})\n")
 _TIDY_END = re.compile(r"S\n(?=#[0-9]{1,9}\n)")
 _TIDY_DETAIL = re.compile(rf"E\n{TIDY_TEXT * 2}")
@@ -118,7 +119,11 @@ def _exit(lines: Lines, record: SourceRecord) -> Exit:
         len(texts) < _MAX_FURTHER_TEXTS and not is_figures(line := lines.within()) and line != "S"
     ):
         texts.append(lines.text("a further text").strip())
-    kind, key, target, *further = lines.numbers(3, "an exit's door, key and target room")
+    expected = "an exit's door, key and target room"
+    numbers = leading_numbers(
+        _SUM_OF_BITS.sub(lambda sum_: str(bits(sum_[0])), lines.data(expected))
+    )
+    kind, key, target, *further = numbers if len(numbers) >= 3 else lines.fail(expected)
     if any(texts):
         record.pass_over("exit texts", "~".join(texts), "exits have further texts")
     if further and any(0 < number < NOTHING for number in further):

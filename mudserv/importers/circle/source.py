@@ -8,13 +8,10 @@ from typing import Final
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Unreadable
 from mudserv.importers.c_source import Source, descendants, parse, text_of
+from mudserv.importers.circle.loaders import Functions
+from mudserv.importers.circle.source_changes import remarks_on_changes
 from mudserv.importers.circle.source_columns import SourceColumns
-from mudserv.importers.circle.source_rules import (
-    ExitRules,
-    ResetRules,
-    reckons_in_diku,
-    rolls_usual_damage,
-)
+from mudserv.importers.circle.source_rules import ExitRules, ResetRules, rolls_usual_damage
 from mudserv.importers.dialect import UNKNOWN, Layer, built_in, replacing
 from mudserv.importers.meanings import meaning
 from mudserv.importers.records import MAX_NUMBER, Inert
@@ -70,7 +67,9 @@ _ASSIGNMENT = re.compile(r"[^0-9]*?\b([0-9]{1,9})\b[^,=]*[,=]\s*([A-Za-z_]\w*)\s
 class SourceDialect:
     def __init__(self, source: GameSource, base: str, learned: Layer, files: WorldFiles) -> None:
         """`learned` is what the world's own files show."""
-        columns, exits, resets = SourceColumns(source), ExitRules(source), ResetRules(source)
+        functions = Functions(source)
+        exits, resets = ExitRules(source, functions), ResetRules(source, functions)
+        columns = SourceColumns(functions)
         self.tables = _tables(
             source,
             base,
@@ -88,11 +87,9 @@ class SourceDialect:
             "layouts": layouts,
             "colors": _unused_colors(source, base, learned),
         }
-        self.remarks = [*exits.remarks, *resets.remarks]
+        self.remarks = [*exits.remarks, *resets.remarks, *remarks_on_changes(functions)]
         """What the source does that is not followed here."""
-        if reckoned := columns.reckoned or list(reckons_in_diku(source)):
-            self.remarks.append(f"has sums of its own for {', '.join(reckoned)}")
-        if not rolls_usual_damage(source):
+        if not rolls_usual_damage(source, functions):
             self.remarks.append("takes a weapon's dice from other values")
 
 

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from mudserv.importers.c_source import elements, text_of
 from mudserv.importers.circle.layouts import Form, Forms, parse_layout, written
-from mudserv.importers.circle.loaders import code, function, nodes, part
+from mudserv.importers.circle.loaders import Functions, code, nodes, part, variable
+from mudserv.importers.circle.members import MEMBERS, field_in, member_in
 from mudserv.importers.dialect import UNKNOWN
-from mudserv.importers.source_tables import GameSource
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,46 +27,6 @@ _LOADERS: Final = {
     "mob": ("parse_mobile", "parse_simple_mob"),
     "item": ("parse_object",),
 }
-_MEMBERS: Final = {
-    "zone": {
-        "bottom": "bot|bottom",
-        "top": "top",
-        "minutes": "lifespan",
-        "mode": "reset_mode",
-        "flags": "zone_flags",
-        "min_level": "min_level",
-        "max_level": "max_level",
-    },
-    "room": {"flags": "room_flags|flags", "sector": "sector_type|sector|sect"},
-    "mob": {
-        "flags": "flags|act",
-        "affects": "aff_flags|eff_flags|affected_by",
-        "alignment": "alignment",
-        "level": "level|hitdice",
-        "thac0": "hitroll|accuracy_mod",
-        "armor": "armor|ac",
-        "gold": "gold",
-        "experience": "exp",
-        "position": "position|pos",
-        "default_position": "default_pos",
-        "sex": "sex|gender",
-        "attack": "attack_type|attack",
-    },
-    "item": {
-        "type": "type_flag|type",
-        "flags": "extra_flags|extra",
-        "wear": "wear_flags|wear",
-        "affects": "bitvector|perm|affect|effect_flags",
-        "values": "value|val",
-        "weight": "weight",
-        "cost": "cost",
-        "rent": "cost_per_day|rent",
-        "level": "level|min_level|minlevel",
-        "timer": "timer",
-        "chance": "load|load_chance|percent_load|repop",
-    },
-}
-"""For each of our fields, the names of the member or macro that forks keep it in."""
 _ANCHORS: Final = {
     "zone": ("top",),
     "room": ("sector",),
@@ -75,12 +35,10 @@ _ANCHORS: Final = {
 }
 """A field of each line, which tells it from the others."""
 _WIDE: Final = ("flags", "affects", "wear", "values")
-_USUAL_SUMS: Final = {"thac0": ("20-#",), "armor": ("10*#", "#*10", "10*(10-#)")}
 _WORD = re.compile(r"%\*?[0-9]*[hlL]*[a-z](?:[d+]%[0-9]*[hl]*d)*")
 _CONVERSION = re.compile(r"%(?!\*)")
-_NAME = re.compile(r"(?:^|\.|->)(\w+)(?:\[\w*\])?$|^(?:.*(?:\.|->))?(\w+)\(")
-_PREFIX = re.compile("^(?:[gs]et_)?(?:obj_|mob_|real_)?")
 _MAX_WORDS: Final = 40
+_MAX_SCANS: Final = 50
 
 
 class _Scan(NamedTuple):
@@ -91,20 +49,16 @@ class _Scan(NamedTuple):
 
 
 class SourceColumns:
-    def __init__(self, source: GameSource) -> None:
-        self.reckoned: dict[str, None] = {}
-        """The fields, such as `mob armor`, that the fork changes by a sum of its own."""
+    def __init__(self, functions: Functions) -> None:
         self._forms = {
             kind: [
                 form
                 for name in names
-                for scan in _scans(function(source, name))
+                for scan in _scans(functions.parsed(name))
                 if (form := self._form(kind, scan))
             ]
             for kind, names in _LOADERS.items()
         }
-        for name in _LOADERS["mob"]:
-            self.reckoned |= dict.fromkeys(_worked_out(function(source, name)))
 
     def corrected(self, kind: str, learned: Sequence[str]) -> list[str]:
         """The files show which line is which, and the source what each line holds."""
@@ -122,7 +76,7 @@ class SourceColumns:
         form: list[str] = []
         for variables in scan.words:
             names = self._fields_of(kind, variables, scan.uses)
-            ours = [name for name in names if name in _MEMBERS[kind]]
+            ours = [name for name in names if name in MEMBERS[kind]]
             if len(set(names if set(ours) & {*_WIDE} else ours)) > 1:
                 return ()
             name = "form" if "letter" in "".join(variables) else [*ours, *names, UNKNOWN][0]
@@ -137,37 +91,19 @@ class SourceColumns:
 
     def _fields_of(self, kind: str, variables: list[str], uses: list[tuple[str, str]]) -> list[str]:
         names = [_field(kind, each) for each in variables if re.search(r"\.|->", each)]
-        for variable in variables if not names else ():
-            mention = re.compile(rf"(?<![\w.>]){re.escape(variable)}(?![\w[])")
-            for target, expression in uses:
-                if mention.search(expression):
-                    names.append(name := _field(kind, target))
-                    sum_ = mention.sub("#", expression)
-                    is_plain = not re.search(r"#\)*[-+*/](?!>)|[-+*/]\(*#", sum_)
-                    is_usual = sum_ in _USUAL_SUMS[name] if name in _USUAL_SUMS else is_plain
-                    if name in _MEMBERS[kind] and name not in _WIDE and not is_usual:
-                        self.reckoned[f"{kind} {name}"] = None
+        for name in variables if not names else ():
+            mention = re.compile(rf"(?<![\w.>]){re.escape(name)}(?![\w[])")
+            names += [_field(kind, target) for target, value in uses if mention.search(value)]
         return [name for name in names if name != UNKNOWN]
 
 
 def _field(kind: str, target: str) -> str:
     """Ours, or else the fork's own name for it."""
-    found = _NAME.search(target)
-    name = _PREFIX.sub("", (found[1] or found[2]).lower()) if found else ""
-    for field, members in _MEMBERS[kind].items():
-        if name in members.split("|"):
-            return field
-    is_taken = name in _MEMBERS[kind] or name in ("health", "damage", "form", "zone")
+    name = member_in(target)
+    if field := field_in(kind, target):
+        return field
+    is_taken = name in MEMBERS[kind] or name in ("health", "damage", "form", "zone")
     return name if len(name) > 2 and not is_taken else UNKNOWN
-
-
-def _worked_out(loader: "Node | None") -> Iterator[str]:
-    """The figures that a mob's loader takes from its level or from a table, and not from a line."""
-    for node in nodes(loader, "assignment_expression"):
-        field = _field("mob", part(node, "left"))
-        is_figure = field in ("gold", "experience", "thac0", "armor", "damroll", "max_hit")
-        if is_figure and re.search("(?i)lev", part(node, "right")):
-            yield f"mob {field}"
 
 
 def _scans(loader: "Node | None") -> Iterator[_Scan]:
@@ -182,7 +118,7 @@ def _scans(loader: "Node | None") -> Iterator[_Scan]:
             # A scan that is tried when another has failed shares the uses that follow both.
             if uses:
                 uses = []
-            scans.append(_scan(text_of(arguments[1]), map(_variable, arguments[2:]), uses))
+            scans.append(_scan(text_of(arguments[1]), map(variable, arguments[2:]), uses))
         elif node.type == "assignment_expression":
             if re.search(r"[.(]|->", target := part(node, "left")):
                 uses.append((target, part(node, "right")))
@@ -190,20 +126,13 @@ def _scans(loader: "Node | None") -> Iterator[_Scan]:
             uses.append((f"{called}(", ",".join(map(code, arguments))))
         elif called == "asciiflag_conv" and len(arguments) == 2:
             uses.append((code(arguments[1]).lstrip("&"), code(arguments[0])))
-    return iter(scans)
+    return iter(scans[:_MAX_SCANS])
 
 
 def _scan(pattern: str, variables: Iterator[str], uses: list[tuple[str, str]]) -> _Scan:
     specs = _WORD.findall(pattern)[:_MAX_WORDS]
     words = [[next(variables, UNKNOWN) for _ in _CONVERSION.findall(spec)] for spec in specs]
     return _Scan(words, uses)
-
-
-def _variable(argument: "Node") -> str:
-    """`t + 1` and `&t[1]` are both `t[1]`. An array's name alone is its first element."""
-    text = re.sub(r"^(\w+)\+([0-9]+)$", r"\1[\2]", code(argument).strip("&()"))
-    following = code(argument.next_named_sibling)
-    return f"{text}[0]" if text == "t" or following == f"{text}+1" else text
 
 
 def _merged(learned: Forms, known: set[Form]) -> Forms:

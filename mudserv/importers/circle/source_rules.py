@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final
 
-from mudserv.importers.circle.loaders import bare, code, function, nodes, part
+from mudserv.importers.circle.loaders import Functions, bare, code, nodes, part
 from mudserv.importers.source_tables import GameSource
 
 if TYPE_CHECKING:
@@ -12,15 +12,12 @@ if TYPE_CHECKING:
 
 _LOADING: Final = "MOGEP"
 _KIND = r"(?:t\[0\]|tmp|flag)"
-_DRAW = re.compile(r"\b\w*(?:number|rand\w*|percent|dice)\([^()]*\)")
-_ARGUMENT = r"[\w.>\[\]-]*?arg([2-4])"
+_DRAW = re.compile(r"\b\w{0,40}(?:number|rand\w{0,40}|percent|dice)\([^()]*+\)")
+_VARIABLE = re.compile(r"(?<![\w.])\w+")
+_ARGUMENT = r"[\w.>\[\]-]{0,80}?arg([2-4])"
 _COMPARISON = re.compile(rf"@([<>])=?{_ARGUMENT}\b|(?<![\w.]){_ARGUMENT}([<>])=?@")
 _USUAL_LIMIT = re.compile(r"_index\[[\w.]*arg1\]\.number\)?<\(?[\w.]*arg2\)?(?:\)|&&|\|\|)")
 _ZERO_LIMIT = re.compile(r"arg2(?:==0|<=0|>0\?|<1\b)|![\w.]*arg2")
-_OTHER_SUMS: Final = {
-    "mob thac0": r"hitroll=(?!20-)(?:[0-9]+-)?(?:tmp|fread)",
-    "mob armor": r"armor=(?!10\*|tmp\*10;)[-0-9*(]*(?:tmp|fread)",
-}
 _WEAPON_DICE = re.compile(r"\bdice\(([^;]{1,200})")
 _VALUE = re.compile(r"VAL\([^(),]*(?:\([^()]*\))?,(\w+)\)|\bvalue\[(\w+)\]|get_val\((\w+)\)")
 
@@ -28,8 +25,8 @@ _VALUE = re.compile(r"VAL\([^(),]*(?:\([^()]*\))?,(\w+)\)|\bvalue\[(\w+)\]|get_v
 class ExitRules:
     """Read from `setup_dir`."""
 
-    def __init__(self, source: GameSource) -> None:
-        loader = function(source, "setup_dir")
+    def __init__(self, source: GameSource, functions: Functions) -> None:
+        loader = functions.parsed("setup_dir")
         text, doors = code(loader) or _world_loaders(source), dict(_doors(loader))
         self.layer: dict[str, bool] = {}
         self.doors = doors and {0: "none", **doors}
@@ -42,7 +39,7 @@ class ExitRules:
             and "exit_flags" in source.tables
         ):
             self.layer["door_bits"] = True
-        elif not doors and "exit_info" in text:
+        elif re.search(rf"exit_info\|?=\W?{_KIND}(?!\w)" if doors else "exit_info", text):
             self.remarks.append("numbers its doors in its own way")
 
 
@@ -60,11 +57,11 @@ def _doors(loader: "Node | None") -> Iterator[tuple[int, str]]:
 class ResetRules:
     """Read from the cases of `reset_zone`. What it does that is not followed is in `remarks`."""
 
-    def __init__(self, source: GameSource) -> None:
+    def __init__(self, source: GameSource, functions: Functions) -> None:
         self.layer: dict[str, Any] = {}
         self.remarks: list[str] = []
         self._cases: dict[str, Node] = {}
-        for case in nodes(function(source, "reset_zone"), "case_statement"):
+        for case in nodes(functions.parsed("reset_zone"), "case_statement"):
             if found := re.fullmatch("'([A-Z])'", part(case, "value")):
                 self._cases.setdefault(found[1], case)
         self._code = {key: code(case) for key, case in self._cases.items() if key in _LOADING}
@@ -90,11 +87,10 @@ class ResetRules:
 
     def _chance(self, letter: str) -> str | None:
         """From a draw that is compared with an argument, in a condition for loading."""
-        drawn = re.findall(rf"(\w+)={_DRAW.pattern};", self._code[letter])
+        drawn = set(re.findall(rf"\b(\w++)={_DRAW.pattern};", self._code[letter]))
         for node in nodes(self._cases[letter], "if_statement"):
             condition = _DRAW.sub("@", part(node, "condition"))
-            for name in drawn:
-                condition = re.sub(rf"(?<![\w.]){name}\b", "@", condition)
+            condition = _VARIABLE.sub(lambda name: "@" if name[0] in drawn else name[0], condition)
             found = _COMPARISON.search(condition)
             if found and re.search("read_(?:mob|obj)", part(node, "consequence")):
                 loads = found[1] == "<" or found[4] == ">"
@@ -125,17 +121,9 @@ def _world_loaders(source: GameSource) -> str:
     return "".join(bare(text) for text in source.code if "reset_zone" in text and "fscanf" in text)
 
 
-def reckons_in_diku(source: GameSource) -> Iterator[str]:
-    """The figures that a loader of DikuMUD's kind, which scans one at a time, changes."""
-    text = _world_loaders(source)
-    for field, other_sum in _OTHER_SUMS.items():
-        if re.search(other_sum, text):
-            yield field
-
-
-def rolls_usual_damage(source: GameSource) -> bool:
+def rolls_usual_damage(source: GameSource, functions: Functions) -> bool:
     """False if its fights do not take a weapon's dice from the second and third values."""
-    loader = function(source, "hit", "one_hit")
+    loader = functions.parsed("hit", "one_hit")
     rolls = [_VALUE.findall(roll)[:2] for roll in _WEAPON_DICE.findall(code(loader))]
     pairs = [[source.constant("".join(value)) for value in roll] for roll in rolls if roll]
     return not pairs or [1, 2] in pairs
