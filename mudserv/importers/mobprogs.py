@@ -23,7 +23,7 @@ _TYPES: Final[dict[str, dict[str, TriggerType | Inert]]] = {
         "give": _T.RECEIVE,
         "kill": _T.ATTACKED,
         "exall": _T.LEAVE_ALL,
-        "load": _T.LOAD,
+        **dict.fromkeys(("load", "repop"), _T.LOAD),
         **dict.fromkeys(("surr", "surrender"), Inert("surrender")),
     },
     "item": {

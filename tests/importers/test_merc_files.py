@@ -63,6 +63,12 @@ def test_the_list_may_lie_anywhere_and_its_areas_near_it(tmp_path, index, folder
     assert (complaints(reading), list(world.mobs)) == ([], [200])
 
 
+def test_only_the_first_of_many_worlds_are_named(tmp_path):
+    write_files(tmp_path, {f"{name}/area.lst": "$" for name in "abcdefg"})
+
+    assert read_world(tmp_path).errors[0].message.endswith(": a, b, c, d, e and 2 more")
+
+
 def test_areas_with_no_list_are_found_in_an_odd_place_but_samples_and_backups_are_not(tmp_path):
     empty = "#HELPS\n0 $~\n#$\n"
     write_files(tmp_path, {"doc/sample.are": MERC, "backup/area.lst": "$"})
@@ -76,6 +82,7 @@ def test_areas_with_no_list_are_found_in_an_odd_place_but_samples_and_backups_ar
     ("files", "name"),
     [
         ({"area/area.lst": "a.json b.json $", "area/a.json": "{}", "area/b.json": "{}"}, "JSON"),
+        ({"src/area/area.lst": "$", "src/areas/yard/rooms.json": "{}"}, "JSON"),
         ({"data/areas/a.lua": "x = 1"}, "Lua"),
         ({"game/db/areas/a.db": ""}, "SQLite"),
     ],

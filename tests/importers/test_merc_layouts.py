@@ -454,6 +454,14 @@ Desc Dry.~
 Exit south 1
 End
 #0
+#SHOPS
+#1
+buy_type food~
+buy_type armor~
+profit_buy 150
+close_hour 20
+END
+#0
 #SPECIALS
 S
 #RESETS2
@@ -482,6 +490,22 @@ def test_a_keyed_area_whose_exits_have_no_end_mark(tmp_path):
     assert (cat.name, cat.protection.pierce, cat.protection.exotic) == ("a cat", 10, 120)
     assert world.zones[0].resets[1].slot == "neck"
     assert world.triggers[cat.triggers[0]].script == "say Mine.\n"
+
+
+def test_a_keyed_shop(tmp_path):
+    shop = read(tmp_path, KEYED)[1].shops[1]
+
+    assert [trade.kind for trade in shop.buys] == ["food", "armor"]
+    assert (shop.keeper, shop.markup, shop.offer, shop.hours) == (1, 1.5, 0, ((0, 20),))
+
+
+def test_a_list_of_flags_may_give_the_numbers_of_their_bits(tmp_path):
+    text = KEYED.replace("RoomFlags dark~", "RoomFlags 0 3 EOL")
+    text = text.replace("Wear take", "ExtraFlags 1 EOL\nWear take")
+    header = f"{HEADER}enum {{ ITEM_EXTRA_GLOW = 1, ITEM_EXTRA_HUM, ITEM_EXTRA_DARK }};"
+    world = with_source(tmp_path, text, header)[1]
+
+    assert (world.rooms[1].flags, world.items[1].flags) == ({"dark", "indoors"}, {"glowing"})
 
 
 def test_a_room_may_lack_its_line_of_figures(tmp_path):

@@ -288,6 +288,12 @@ def test_flags_of_three_words_are_not_taken_for_dice(tmp_path):
     assert reading.runnable().zones[0].mobs[0].conditions == {"sanctuary"}
 
 
+def test_an_heir_of_afkmud_is_known_by_its_keys(tmp_path):
+    text = KEYED.replace("Actflags", "Nattacks 2.000000\nActflags")
+
+    assert read_area(tmp_path, text).dialect == "afkmud"
+
+
 def test_a_flag_that_is_only_like_one_of_ours_is_reported(tmp_path):
     reading = read_area(tmp_path, KEYED.replace("npc sentinel~", "npc nowander~"))
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Final
 
@@ -14,18 +14,20 @@ from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.log import ImportLog
 from mudserv.importers.merc.sections import Passage, Section, sections_in
 
-_LIST = re.compile(r"(?i)areas?[._]?li?st(?:\.txt)?")
+_LIST = re.compile(r"(?i)areas?[._]?li?st(?:\.txt|\.dat)?")
 _AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area")
 _LIST_FOLDERS: Final = ("data", "../txt", "../data", "../etc", "../system")
 """Where some forks keep the list, apart from the areas that it names."""
 _MAX_DEPTH: Final = 3
 _MAX_FOLDERS: Final = 1000
 """At each depth of a search for the areas."""
+_MAX_NAMED: Final = 5
 _MIN_UNLISTED: Final = 3
 """Fewer area files, in an odd place and with no list, are samples."""
 _FOREIGN: Final = {
     **{f".{name.lower()}": name for name in ("JSON", "Lua", "XML", "YAML", "TOML", "SQL")},
     ".yml": "YAML",
+    ".js": "JavaScript",
     **dict.fromkeys((".db", ".sqlite"), "SQLite"),
 }
 _PARTS: Final = {
@@ -63,9 +65,7 @@ def _one_below(top: Path, files: WorldFiles) -> Path | None:
         seen += level
         if lists := [found for folder in level if (found := _list_in(folder, files))]:
             return _only(lists, top)
-    for folder in seen:
-        if folder.name.lower() in _AREA_FOLDERS:
-            refuse_foreign(folder, files)
+    refuse_foreign(top, files)
     stores = [folder for folder in seen if len(_unlisted(folder, files)) >= _MIN_UNLISTED]
     return _only(stores, top) if stores else None
 
@@ -80,19 +80,24 @@ def _levels_below(top: Path, files: WorldFiles) -> Iterator[list[Path]]:
 def _only(worlds: list[Path], top: Path) -> Path:
     """A live copy may lie beside a builders'."""
     if len(worlds) > 1:
-        folders = (each if each.is_dir() else each.parent for each in worlds)
+        folders = (each if each.is_dir() else each.parent for each in worlds[:_MAX_NAMED])
         names = ", ".join(str(folder.relative_to(top)) for folder in folders)
+        names += f" and {more:,} more" if (more := len(worlds) - _MAX_NAMED) > 0 else ""
         raise Unreadable(Place(str(top)), f"holds several worlds, so name one of them: {names}")
     return worlds[0]
 
 
-def refuse_foreign(folder: Path, files: WorldFiles) -> None:
-    """Raises `Unreadable` if most of the folder's files are in a format that is a game's own."""
-    paths = [path for path in files.listing(folder).values() if path.is_file()]
-    for name, count in Counter(_FOREIGN.get(path.suffix.lower()) for path in paths).items():
-        if name and 2 * count > len(paths):
-            cause = f"its areas are {name}, and mudserv reads only the text of .are files"
-            raise Unreadable(Place(str(folder)), cause)
+def refuse_foreign(top: Path, files: WorldFiles) -> None:
+    """Raises `Unreadable` if a folder of areas mostly holds files of a format that is not ours."""
+    for folder in chain([top], *_levels_below(top, files)):
+        if folder.name.lower() in _AREA_FOLDERS:
+            inner = (files.listing(each).values() for each in _subfolders(folder, files))
+            paths = [path for path in files.listing(folder).values() if path.is_file()]
+            formats = Counter(_FOREIGN.get(path.suffix.lower()) for path in paths or chain(*inner))
+            for name, count in formats.items():
+                if name and 2 * count > formats.total():
+                    cause = f"its areas are {name}, and mudserv reads only the text of .are files"
+                    raise Unreadable(Place(str(folder)), cause)
 
 
 def _subfolders(folder: Path, files: WorldFiles) -> list[Path]:

@@ -16,7 +16,7 @@ from mudserv.importers.merc.programs import Holder, Programs
 from mudserv.importers.merc.resets import Resets
 from mudserv.importers.merc.rooms import read_room
 from mudserv.importers.merc.sections import Passage, Section
-from mudserv.importers.merc.shops import joined, read_shop
+from mudserv.importers.merc.shops import joined, keyed_shops, read_shop
 from mudserv.importers.merc.specials import Specials
 
 _ONE_VALUE = re.compile(r"[ \t]++[^\n]++\s*+")
@@ -25,6 +25,8 @@ _EMPTY_BODIES: Final = ("", "S", "0", "#0", "End")
 
 def listed_lines(section: Section) -> Iterator[Passage]:
     """The lines of a list, without the `S` or `0` that closes it."""
+    if section.kind == "shops" and "\nprofit_buy " in section.body.text:
+        return keyed_shops(section.body)
     lines = joined(section.body.lines()) if section.kind == "shops" else section.body.lines()
     return (line for line in lines if line.text.split()[0] not in ("S", "s", "0"))
 

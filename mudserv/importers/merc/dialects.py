@@ -89,6 +89,12 @@ def is_smaug(sections: Sequence[Section]) -> bool:
     return any(section.name in SMAUG_SECTIONS for section in sections)
 
 
+def is_afkmud(sections: Sequence[Section]) -> bool:
+    """Its heirs rename the heading, and keep the key for a mob's number of attacks."""
+    first_mob = next((each.body.text for each in sections if each.kind == "mob"), "")
+    return "\nNattacks " in first_mob or any(each.name == "AFKAREA" for each in sections[:1])
+
+
 def base_of(area: AreaFile) -> str | None:
     """The built-in dialect that a file is most like. None if it would fit any."""
     if is_smaug(area.sections):
@@ -167,6 +173,8 @@ def _staff_level(areas: Sequence[AreaFile]) -> Layer:
 def _named_by(source: GameSource) -> dict[str, Mapping[int, str]]:
     """A bit that the source does not name has no effect in the fork either."""
     tables = {name: table for name, table in source.tables.items() if name != "zone_flags"}
+    if "item_flags" not in tables and (numbered := game_files.numbered_item_flags(source)):
+        tables["item_flags"] = numbered
     for name in tables.keys() & FLAG_TABLES.keys():
         tables[name] = dict.fromkeys(range(32), "unnamed") | dict(tables[name])
     if len(doors := game_files.doors_in(source)) > 1:

@@ -12,6 +12,7 @@ from mudserv.importers.merc.sections import Passage
 from mudserv.importers.source_tables import GameSource, first_strings
 
 _MAX_ID: Final = 10**9 - 1
+_ITEM_FLAG: Final = "ITEM_EXTRA_"
 _START_CONSTANTS: Final = ("ROOM_VNUM_SCHOOL", "ROOM_VNUM_TEMPLE")
 _STAFF_LANDMARKS: Final = ("wizhelp", "holylight", "goto", "snoop", "purge")
 NEWCOMERS_LEVEL: Final = 2
@@ -80,6 +81,14 @@ def doors_in(source: GameSource) -> dict[int, str]:
         for number, body in _DOOR_CASE.findall(cases)
         if (names := re.findall(r"\bEX(?:IT)?_(\w+)", body))
     }
+
+
+def numbered_item_flags(source: GameSource) -> dict[int, str]:
+    """Where the flags have a prefix of two words, and are defined as bits and not as masks."""
+    constants = (each for file in source.parsed.constants() for each in file)
+    own = [each for each in constants if each.name.startswith(_ITEM_FLAG)]
+    table = {each.value: each.name.removeprefix(_ITEM_FLAG).lower() for each in own}
+    return table if table.keys() >= {1, 2, 3} else {}
 
 
 def attacks_in(source: GameSource) -> dict[str, tuple[str, str]]:

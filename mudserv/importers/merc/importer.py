@@ -78,7 +78,8 @@ class _World:
     def read(self) -> Imported:
         files = list(self._sections())
         if not any(section.kind == "room" for sections in files for section in sections):
-            refuse_foreign(self._folder, self._files)
+            is_inner = self._folder.name.lower().startswith("area")
+            refuse_foreign(self._folder.parent if is_inner else self._folder, self._files)
         smaug = self._smaug_base(files)
         areas = self._parsed(files, smaug)
         bases = [smaug or dialects.base_of(area) for area in areas]
@@ -115,7 +116,7 @@ class _World:
         """SMAUG's records are read in their own way, so its dialects are told apart first."""
         if base := self._choice.base:
             return base if built_in(base)["rules"] == "smaug" else None
-        if any(section.name == "AFKAREA" for sections in files for section in sections[:1]):
+        if any(map(dialects.is_afkmud, files)):
             return "afkmud"
         areas = [each for each in files if any(section.kind == "room" for section in each)]
         has_its_tables = self._source is not None and "defences" in self._source.tables

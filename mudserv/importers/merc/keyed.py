@@ -22,6 +22,7 @@ _EXIT, _DETAIL = re.compile(EXIT), re.compile(DETAIL)
 _SET_IN_WORDS = re.compile(r"[A-Z0-9]++[a-f]*+(?: ++[A-Z0-9]++[a-f]*+)++")
 """Each holds 32 bits."""
 _END_OF_LIST = re.compile(r"(?:^| )EOL$")
+_BIT_NUMBERS = re.compile(r"(?:[0-9]{1,2}+ ++)++EOL")
 _EXIT_ON_A_LINE = re.compile(
     rf"\s++([a-z]++)~([^~\n]*+)~\s*+({values.NUMBER})\s++({values.NUMBER}){values.STRING * 2}"
 )
@@ -53,6 +54,7 @@ _LINES_THAT_START_WITH: Final = {
     "type": "type value0 value1 value2 value3 value4",
     "armor": "armor1 armor2 armor3 armor4",
     "position": "position _",
+    "alignment": "? ?2",
 }
 
 Keys = Mapping[str, Mapping[str, str]]
@@ -83,7 +85,16 @@ def pairs_in(text: str, special: Callable[[str, int], int | None] | None = None)
         if is_text and key[:1] != "#" and begin < has_tildes and not value[0].endswith("~"):
             value = _STRING.match(text, begin) or value
         position = value.end()
-        yield key, _END_OF_LIST.sub("~", value[0].strip(" \t")), start
+        yield key, _without_list_mark(value[0].strip(" \t")), start
+
+
+def _without_list_mark(value: str) -> str:
+    """A set of flags that ends in `EOL` lists their names, or else the numbers of their bits."""
+    if not value.endswith("EOL"):
+        return value
+    if _BIT_NUMBERS.fullmatch(value):
+        return str(sum({1 << int(bit) for bit in value.split()[:-1]}))
+    return _END_OF_LIST.sub("~", value)
 
 
 class KeyedRecord:

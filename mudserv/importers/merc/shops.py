@@ -1,7 +1,7 @@
 """A line of `#SHOPS`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from msgspec.structs import replace
@@ -11,9 +11,12 @@ from mudserv.importers import diku
 from mudserv.importers.assembly import FIRST_GENERATED_ID, Assembly, ZoneDraft
 from mudserv.importers.merc import values
 from mudserv.importers.merc.fields import Vocabulary
-from mudserv.importers.merc.sections import Passage
+from mudserv.importers.merc.keyed import pairs_in
+from mudserv.importers.merc.sections import Passage, records_in
 
 _NUMBERS = re.compile(rf"(?:\s*+{values.NUMBER}(?!\w))++")
+_KEYS: Final = ("profit_buy", "profit_sell", "open_hour", "close_hour")
+_NAMED_TYPE = re.compile(r" ([a-z_]++)~")
 _STOCK_TYPES: Final = 5
 _MIN_SELLING_PERCENT: Final = 100
 _MAX_PERCENT: Final = 10**6
@@ -43,6 +46,16 @@ def _is_short(line: Passage) -> bool:
     return len(_numbers_in(line)) < 1 + _STOCK_TYPES + 4
 
 
+def keyed_shops(body: Passage) -> Iterator[Passage]:
+    """Each as Merc's line, but with names for its types. A key that is left out is 0."""
+    for keeper, _, record in records_in(body):
+        pairs = [(key, value) for key, value, _ in pairs_in(record.text)]
+        figures = [dict(pairs).get(key, "0") for key in _KEYS]
+        kinds = [value for key, value in pairs if key == "buy_type"]
+        words = [keeper, *[0] * _STOCK_TYPES, *figures, *kinds]
+        yield record._replace(text=" ".join(map(str, words)) if keeper else record.text)
+
+
 def read_shop(line: Passage, zone: ZoneDraft, words: Vocabulary, assembly: Assembly) -> None:
     keeper, *numbers = _numbers_in(line) or [0]
     if _is_short(line):
@@ -57,8 +70,8 @@ def read_shop(line: Passage, zone: ZoneDraft, words: Vocabulary, assembly: Assem
     sells, buys, opens, closes = numbers[count : count + 4]
     keeper = diku.required_vnum(keeper)
     record = assembly.record(line.place, f"shop {keeper}")
-    table = words.tables["item_types"]
-    kinds = (record.pick(table, code, "item type", None) for code in numbers[:count] if code > 0)
+    types = [*(str(code) for code in numbers[:count] if code > 0), *_NAMED_TYPE.findall(line.text)]
+    kinds = (words.pick(record, token, "item_types", "item type", None) for token in types)
     shop = Shop(
         id=keeper,
         keeper=keeper,
