@@ -7,8 +7,9 @@ import msgspec
 from twisted.internet.defer import Deferred
 from twisted.internet.testing import StringTransport
 
+from mudserv.engine.world.timers import PULSE
 from mudserv.game.networks import Networks
-from mudserv.networks.intermud.daemon import TICK, Daemon, describe
+from mudserv.networks.intermud.daemon import Daemon, describe
 from mudserv.networks.intermud.settings import IntermudSettings
 from mudserv.testing import TestGame
 
@@ -50,12 +51,12 @@ class Network:
             if destination in self.nodes:
                 self.nodes[destination].receive(data, source)
 
-    def wait(self, seconds, step=TICK):
+    def wait(self, seconds, step=PULSE):
         for _ in range(round(seconds / step)):
             for node in self.nodes.values():
                 if isinstance(node, Mud):
                     node.game.clock.advance(step)
-                    node.daemon.tick()
+                    node.game.scheduler.run(node.daemon.tick)
                     node.game.settle()
             self.settle()
 

@@ -6,10 +6,11 @@ something else arrives, or the slice ends, the stretch that it has passed become
 So order is exact, and the work grows with the number of listeners plus the number of lines,
 not with their product.
 
-What bystanders merely see can wait for the next pulse, so that several lines share one write.
+What bystanders merely see can wait for a pulse, so that several lines share one write.
 A listener who is sent anything else meanwhile gets those lines with it.
 """
 
+from collections import deque
 from collections.abc import Iterable
 from itertools import accumulate
 from typing import Final, Protocol
@@ -18,18 +19,25 @@ from mudserv.engine.text import Message, Profile, encode_all
 
 _MAX_WAITING: Final = 64
 """Lines in one feed. A batch that is still growing is joined anew for each excerpt."""
+_LISTENERS_PER_PULSE: Final = 5
+_MAX_PULSES: Final = 5
+"""A crowd's lines wait longer than a party's: it has more of them, and each costs more writes."""
+_RELEASED_AT_ONCE: Final = 64
+"""Listeners, in one slice. With more, replies would wait behind what had no hurry."""
 
 
 class FeedBatch(Message):
     """Everything that one feed carried in one slice, or since it began to wait."""
 
-    __slots__ = ("messages", "offsets")
+    __slots__ = ("messages", "offsets", "pulses")
 
     def __init__(self) -> None:
         self.encodings = {}
         self.messages: list[Message] = []
         self.offsets: dict[Profile, tuple[bytes, list[int]]] = {}
         """For each profile, the bytes, and where each message begins in them."""
+        self.pulses = 0
+        """How many it has waited."""
 
     def encode(self, profile: Profile) -> bytes:
         joined = self.offsets.get(profile)
@@ -170,6 +178,13 @@ class Feed:
                 outbox._cursor = after
         passage.messages.append(message)
 
+    def count_pulse(self) -> bool:
+        """Returns whether its lines have now waited long enough."""
+        if (passage := self.passage) is None:
+            return True
+        passage.pulses += 1
+        return passage.pulses >= min(self.size / _LISTENERS_PER_PULSE, _MAX_PULSES)
+
     def seal(self) -> None:
         passage, self.passage = self.passage, None
         if passage is None:  # Talk has taken its waiting lines along.
@@ -187,7 +202,7 @@ class Feed:
 class PendingOutput:
     """Knows which outboxes and feeds have had output in this slice."""
 
-    __slots__ = ("new_waiting", "open_feeds", "touched", "waiting")
+    __slots__ = ("new_waiting", "open_feeds", "overdue", "touched", "waiting")
 
     def __init__(self) -> None:
         self.touched: dict[Outbox, None] = {}
@@ -197,6 +212,22 @@ class PendingOutput:
         """Those that have had, in this slice, a line that can wait."""
         self.waiting: dict[Feed, None] = {}
         """The same, from earlier slices."""
+        self.overdue: deque[Feed] = deque()
+        """Those of them that have waited long enough, oldest first."""
+
+    def count_pulse(self) -> None:
+        self.waiting |= self.new_waiting
+        self.new_waiting.clear()
+        self.overdue = deque(filter(Feed.count_pulse, self.waiting))
+
+    def release_overdue(self) -> None:
+        """Some of the overdue lines go at the end of this slice."""
+        listeners = 0
+        while self.overdue and listeners < _RELEASED_AT_ONCE:
+            feed = self.overdue.popleft()
+            self.waiting.pop(feed, None)
+            self.open_feeds[feed] = None
+            listeners += feed.size
 
     def hurry(self, *, only_new: bool = False) -> None:
         """Lines that wait go at the end of this slice."""

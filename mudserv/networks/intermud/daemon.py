@@ -22,9 +22,6 @@ from mudserv.networks.intermud.settings import Address, IntermudSettings
 from mudserv.server.rates import Throttle
 from mudserv.server.sessions.scheduler import Scheduler
 
-TICK: Final = 0.1
-"""Seconds between calls of `Daemon.tick`."""
-
 _PROTOCOL_VERSION: Final = "1.0"
 _SERVICES: Final = Services.WIZ | Services.TELL | Services.PAGE | Services.WHO
 _MAX_TO_SELF_AT_ONCE: Final = 100
@@ -92,9 +89,6 @@ class Daemon:
     def stop(self) -> None:
         self._scheduler.run(self.carrier.stop)
 
-    def tick(self) -> None:
-        self._scheduler.run(self._tick)
-
     def datagram_received(self, data: bytes, source: Address) -> None:
         self._scheduler.run(self._receive, data, source)
 
@@ -108,7 +102,8 @@ class Daemon:
         if self.journal.news(text):
             self.drivers.send_all(info(text))
 
-    def _tick(self) -> None:
+    def tick(self) -> None:
+        """Run it as a turn, at each pulse."""
         own, to_self = self.table.own, self.outbound.to_self
         for _ in range(min(len(to_self), _MAX_TO_SELF_AT_ONCE)):
             self._route(to_self.popleft(), own, own.address, 0)

@@ -15,11 +15,10 @@ from twisted.internet.defer import Deferred
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IListeningPort
 from twisted.internet.protocol import DatagramProtocol
-from twisted.internet.task import LoopingCall
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from mudserv.networks.intermud.daemon import TICK, Daemon, describe, plugin_commands
+from mudserv.networks.intermud.daemon import Daemon, describe, plugin_commands
 from mudserv.networks.intermud.restart_state import DaemonState, adopt_daemon, carry_daemon
 from mudserv.networks.intermud.settings import Address, IntermudSettings, is_loopback, parse_address
 from mudserv.server.listeners import cause_of, stop_listening
@@ -89,8 +88,6 @@ class IntermudService(Service):
         self.muds = self.daemon.outbound
         self.driver_path = context.home / settings.driver
         self._ports.append(self._listen_for_drivers(ports))
-        self._ticks = LoopingCall(self.daemon.tick)
-        self._ticks.clock = reactor
 
     def status(self) -> list[tuple[str, str]]:
         return [
@@ -105,12 +102,13 @@ class IntermudService(Service):
         adopt_daemon(self.daemon, state)
 
     def startService(self) -> None:
-        self._ticks.start(TICK, now=False)
+        self.running = 1
+        self._scheduler.on_pulse.add(self.daemon.tick)
         self.daemon.start()
 
     def stopService(self) -> Deferred[Any]:
-        if self._ticks.running:
-            self._ticks.stop()
+        self.running = 0
+        self._scheduler.on_pulse.discard(self.daemon.tick)
         self.daemon.stop()
         for driver in list(self.daemon.drivers.attached.values()):
             driver.sender.abort()
@@ -130,7 +128,7 @@ class IntermudService(Service):
 
     def look_up(self, host: str, found: Callable[[str], None]) -> None:
         def succeeded(address: str) -> None:
-            if self._ticks.running and ":" not in address:
+            if self.running and ":" not in address:
                 self._scheduler.run(found, address)
 
         def failed(failure: Failure) -> None:

@@ -73,6 +73,8 @@ class Scheduler:
         self.writes = WriteQueue()
         self.stopwatch: Callable[[], float] = perf_counter
         """Measures the slices."""
+        self.on_pulse: set[Callable[[], object]] = set()
+        """Periodic work, run as turns. It is not worth waking an idle process a second time."""
         self._submitted = 0
         self._saved_at = 0.0
         self._queued: deque[Scheduled] = deque()
@@ -208,23 +210,28 @@ class Scheduler:
             for outboxes in self._holding.values():
                 self._unflushed.add_last(outboxes)
         self._unstuck = failing
-        self.world.pending_output.hurry()
+        for action in self.on_pulse:
+            self.world.turns.run(action)
+        self.world.pending_output.count_pulse()
         self.unblock()
 
     def _slice(self) -> None:
+        post = self.world.pending_output
         # `_next_slice` stays set meanwhile, so that nothing in here schedules another.
         try:
             unfinished = not self.paused and self._take_turns(self.stopwatch() + SLICE)
             if self._gradual:  # Even while paused, so that a restart leaves nothing half done.
                 self.world.turns.run(self._take_steps)
+            if post.overdue:
+                post.release_overdue()
             self._end_slice()
             self._unflushed.flush(SLICE, self.stopwatch)
         finally:
             self._next_slice = None
         unfinished = unfinished or (bool(self._queued) and not self.paused)
-        post = self.world.pending_output  # A sequel is a turn, and may have left anything to do.
+        # A sequel is a turn, and may have left anything to do.
         left = self._sequels or post.touched or post.open_feeds or self.world.tracker.durable
-        if unfinished or self._unflushed.waiting or self._gradual or left:
+        if unfinished or self._unflushed.waiting or self._gradual or post.overdue or left:
             self.flush_soon()
         elif self._alarm is None and self._pulse.running and not self.paused:
             self._set_alarm()

@@ -16,7 +16,7 @@ steps = st.one_of(
     st.tuples(st.just("private"), listeners),
     st.tuples(st.just("shared"), feeds, st.lists(listeners, max_size=2), st.booleans()),
     st.tuples(st.sampled_from(["join", "leave"]), feeds, listeners),
-    st.tuples(st.sampled_from(["flush", "pulse"])),
+    st.tuples(st.sampled_from(["flush", "pulse", "hurry"])),
 )
 
 
@@ -28,7 +28,7 @@ def test_sharing_output_gives_what_sending_to_each_would(script):
     members = [set(), set()]
     expected = {outbox: [] for outbox in outboxes}
 
-    for number, (step, *arguments) in enumerate([*script, ("pulse",)]):
+    for number, (step, *arguments) in enumerate([*script, ("hurry",)]):
         line = Line(literal(str(number)))
         match step, arguments:
             case "private", [listener]:
@@ -46,7 +46,10 @@ def test_sharing_output_gives_what_sending_to_each_would(script):
                 members[feed].discard(listener)
             case _:
                 if step == "pulse":
+                    post.count_pulse()
+                elif step == "hurry":
                     post.hurry()
+                post.release_overdue()
                 for outbox in post.collect():
                     lines = expected[outbox]
                     assert unbundled(outbox.messages) == lines
@@ -54,4 +57,22 @@ def test_sharing_output_gives_what_sending_to_each_would(script):
                     assert sent == b"".join(map(profile.encode, lines))
                     outbox.messages.clear()
                     lines.clear()
-                assert step != "pulse" or not any(expected.values())
+                assert step != "hurry" or not any(expected.values())
+
+
+def test_overdue_lines_go_a_few_rooms_at_a_time_and_the_oldest_first():
+    post = PendingOutput()
+    outboxes = [Outbox(post, None) for _ in range(500)]
+    for outbox in outboxes:
+        room = Feed(post)
+        room.add(outbox)
+        room.send(Line(literal("A leaf falls.")), can_wait=True)
+    post.count_pulse()
+
+    slices = []
+    while post.overdue:
+        post.release_overdue()
+        slices.append(post.collect())
+
+    assert max(map(len, slices)) < 100
+    assert [outbox for each in slices for outbox in each] == outboxes and not post.waiting

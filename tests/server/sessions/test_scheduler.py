@@ -10,6 +10,7 @@ from mudserv.engine.world.output import Feed, Outbox, unbundled
 from mudserv.engine.world.timers import BEAT, PULSE
 from mudserv.server.sessions.scheduler import SLICE
 from mudserv.testing import TestGame
+from tests.support.mayhem import name_of
 from tests.support.wire import YARD, Wire, factory_for
 
 rung = []
@@ -164,6 +165,31 @@ def test_what_a_bystander_sees_comes_at_the_pulse_and_a_reply_at_once(game):
     game.clock.advance(PULSE)
     assert re.search("Ann leaves north.*Ann arrives.*Ann sits", delivered(bob))
     assert game.scheduler.idle
+
+
+@pytest.mark.parametrize(("size", "pulses"), [(5, 1), (6, 2), (40, 5)])
+def test_a_crowd_waits_longer_for_what_it_merely_sees_but_half_a_second_at_most(game, size, pulses):
+    ann, *others = (game.join(name_of(number)) for number in range(size))
+    for seat in others:
+        seat.read()
+
+    typed(game, ann, "sit")
+    for _ in range(pulses):
+        assert not any(map(delivered, others))
+        game.scheduler.pulse()
+        game.clock.advance(0)
+
+    assert all("sits" in delivered(seat) for seat in others) and game.scheduler.idle
+
+
+def test_periodic_work_rides_on_the_pulse_and_its_fault_stops_nothing(game):
+    ann, bob = game.join("Ann"), game.join("Bob")
+    game.scheduler.on_pulse.add(lambda: 1 / 0)
+
+    typed(game, ann, "sit")
+    game.clock.advance(PULSE)
+
+    assert isinstance(game.faults.pop(), ZeroDivisionError) and "Ann sits" in delivered(bob)
 
 
 @pytest.mark.parametrize(("who", "line", "then"), [(0, "say hi", "hi"), (1, "exits", "Shed")])
