@@ -84,6 +84,19 @@ def test_young_garbage_goes_at_once_and_old_when_memory_is_out_of_proportion():
 
 
 @in_its_own_process
+def test_the_young_are_collected_a_few_at_a_time_however_busy_the_game():
+    clock, sizes = collected([]), note_sizes()
+    for _ in range(300):
+        IN_USE.append(ring(500))
+        clock.advance(0.01)
+    assert max(sizes[3:]) < 3000
+
+    sizes.clear()
+    clock.pump([0.01] * 300)
+    assert len(sizes) < 10
+
+
+@in_its_own_process
 def test_cycles_that_hold_each_other_go_in_one_collection_and_a_few_at_a_step():
     IN_USE.append(ring(5 * STEP))
     rings = [ring(10) for _ in range(STEP)]

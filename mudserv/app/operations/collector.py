@@ -13,16 +13,20 @@ from math import inf
 from typing import Final
 
 from twisted.application.service import Service
-from twisted.internet.interfaces import IReactorTime
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
 from mudserv.app.operations.full_collection import full_collection
 
-YOUNG_SECONDS: Final = 0.1
+YOUNG_SECONDS: Final = 0.5
+"""Between collections of the young, in a quiet game. In a busy one they come sooner."""
 REVIEW_SECONDS: Final = 60.0
 STEP_SECONDS: Final = 0.01
 
+_LEAST_YOUNG_SECONDS: Final = 0.01
+_YOUNG_AT_ONCE: Final = 1500
+"""Objects, which take under a millisecond to look over."""
 _GROWTH: Final = 1.25
 """Listing the garbage is the one step that cannot be divided, so little may gather."""
 _THRESHOLDS: Final = (100_000, 1, 2**31 - 1)
@@ -35,25 +39,28 @@ class Collector(Service):
     _log = Logger()
 
     def __init__(self, reactor: IReactorTime, living: Sized) -> None:
+        self._reactor = reactor
         self._living = living
         self._leanest = inf
         self._usual_thresholds = gc.get_threshold()
-        self._young = LoopingCall(self._collect_young)
+        self._young: IDelayedCall | None = None
         self._review = LoopingCall(self._collect_if_bloated)
         self._steps = LoopingCall(self._step)
-        self._young.clock = self._review.clock = self._steps.clock = reactor
+        self._review.clock = self._steps.clock = reactor
         self._collection: Generator[None, None, int] | None = None
 
     def startService(self) -> None:
         gc.set_threshold(*_THRESHOLDS)
-        self._young.start(YOUNG_SECONDS, now=False)
+        self._schedule_young(YOUNG_SECONDS)
         self._review.start(REVIEW_SECONDS)
 
     def stopService(self) -> None:
         if self._collection is not None:
             self._collection.close()
         gc.set_threshold(*self._usual_thresholds)
-        for call in (self._young, self._review, self._steps):
+        if self._young is not None and self._young.active():
+            self._young.cancel()
+        for call in (self._review, self._steps):
             if call.running:
                 call.stop()
 
@@ -63,9 +70,15 @@ class Collector(Service):
             self._collection = full_collection()
             self._steps.start(STEP_SECONDS, now=False)
 
-    def _collect_young(self) -> None:
+    def _schedule_young(self, seconds: float) -> None:
+        self._young = self._reactor.callLater(seconds, self._collect_young, seconds)
+
+    def _collect_young(self, seconds: float) -> None:
+        """`seconds` have passed since the last time."""
         if not self._steps.running:
+            seconds *= _YOUNG_AT_ONCE / (len(gc.get_objects(0)) + 1)
             gc.collect(1)
+        self._schedule_young(min(max(seconds, _LEAST_YOUNG_SECONDS), YOUNG_SECONDS))
 
     def _step(self) -> None:
         assert self._collection is not None
