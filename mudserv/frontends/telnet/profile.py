@@ -66,7 +66,7 @@ class TelnetProfile(Struct, frozen=True, eq=False, weakref=True):
             spans = self._showable(spans)
         text = plain_text(spans)
         if width and line.layout == _PROSE and (len(text) > width or not text.isascii()):
-            spans = wrapped(spans, width, _indent(line))
+            spans = wrapped(spans if depth or links else ((text, PLAIN),), width, _indent(line))
             text = plain_text(spans)
         if depth or links:
             text = _styled(linked(spans, links) if links else spans, depth)

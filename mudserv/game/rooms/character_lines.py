@@ -69,7 +69,7 @@ def player_lines(viewer: Character, room: Room) -> list[Line]:
     return [_crowd(tuple(map(_NAME, seen[:MAX_NAMED])), len(seen) > MAX_NAMED)]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def _crowd(names: tuple[str, ...], more: bool) -> Line:
     phrases = list(map(_player_name, names))
     if more:
@@ -77,7 +77,7 @@ def _crowd(names: tuple[str, ...], more: bool) -> Line:
     return sentence("A crowd is here: {names}.", names=listed(phrases))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _player_name(name: str) -> Spans:
     return tappable(literal(name, ROLES["player"]), handle(name))
 
@@ -117,6 +117,11 @@ def _mob_line(name: str, presence: str, keywords: str, doing: str, marks: str) -
     return Line(tappable(words, handle(keywords)) + markup.spans(marks))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _player_line(name: str, doing: str, marks: str) -> Line:
-    return Line(_player_name(name) + literal(f" {doing}") + markup.spans(marks))
+    return Line(_player_name(name) + _after_name(doing, marks))
+
+
+@lru_cache(maxsize=1024)
+def _after_name(doing: str, marks: str) -> Spans:
+    return literal(f" {doing}") + markup.spans(marks)
