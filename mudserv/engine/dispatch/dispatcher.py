@@ -1,5 +1,6 @@
 """The one path from a request to a rule, whoever asks and however they are connected."""
 
+from collections.abc import Iterator
 from typing import Any, Final
 
 from msgspec.structs import replace
@@ -15,7 +16,17 @@ from mudserv.engine.dispatch.verbs import Verbs
 from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import ROLES, Line, literal, sentence, with_actions
 from mudserv.engine.text.message import PrivateLine
-from mudserv.engine.world import EMBODIED, STAFF, Character, Event, Refused, Rights, World
+from mudserv.engine.world import (
+    EMBODIED,
+    STAFF,
+    BaseSession,
+    Character,
+    Event,
+    Player,
+    Refused,
+    Rights,
+    World,
+)
 
 MAX_NESTING: Final = 12
 """Commands that run commands: `force`, `at`, `order`, scripts."""
@@ -44,6 +55,13 @@ class StaffActed(Event):
     actor: Character
     command: Command
     rest: str
+
+
+class _Postponed(Exception):
+    """No refusal, after which the grammar would try another division of the words."""
+
+    def __init__(self, session: BaseSession, steps: Iterator[object]) -> None:
+        self.session, self.steps = session, steps
 
 
 class Dispatcher:
@@ -113,6 +131,9 @@ class Dispatcher:
         except Refused as refusal:
             refusal.tell(actor)
             return False
+        except _Postponed as postponed:
+            postponed.session.run_after(postponed.steps, line)
+            return False
         except Exception as fault:
             self._world.turns.on_fault(fault)
             turn.reply("<warning>Something went wrong with that command. It has been logged.</>")
@@ -120,6 +141,15 @@ class Dispatcher:
         finally:
             self._depth -= 1
         return True
+
+    def postpone(self, actor: Character, steps: Iterator[object]) -> None:
+        """Call off the actor's command, take `steps` between other turns, and then run it again.
+
+        Returns, having done nothing, unless they typed it themselves and it has changed nothing.
+        """
+        typed = self._depth == 1 and self._world.tracker.may_refuse
+        if typed and isinstance(actor, Player) and actor.session is not None:
+            raise _Postponed(actor.session, steps)
 
     def force(self, actor: Character, line: str) -> bool:
         """Run a line on another's order or a script's, with none of the actor's staff rights."""

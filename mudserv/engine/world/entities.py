@@ -424,6 +424,10 @@ class BaseSession(ABC):
         """Run these lines next."""
 
     @abstractmethod
+    def run_after(self, steps: Iterator[object], line: str) -> None:
+        """Run no line until `steps` have been taken, in slices, and then this one first."""
+
+    @abstractmethod
     def hang_up(self) -> None:
         """Close the connection once all its output has gone."""
 

@@ -1,7 +1,7 @@
 """One player's input and output. It outlives its connection, so that a lost link can be resumed."""
 
 from collections import deque
-from collections.abc import Callable, Container, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Container, Coroutine, Iterable, Iterator, Sequence
 from typing import Any, Final, TypeVar
 
 from twisted.internet.defer import Deferred
@@ -283,9 +283,20 @@ class Session(BaseSession):
         self.pause()
         self.scheduler.reactor.callLater(0, lambda: Deferred.fromCoroutine(run()))
 
+    def run_after(self, steps: Iterator[object], line: str) -> None:
+        def job() -> Iterator[object]:
+            try:
+                yield from steps
+                self.put_back(_Expanded(line))
+            finally:
+                self.unpause()
+
+        self.pause()
+        self.scheduler.run_in_slices(job(), at_once=False)
+
     @property
     def working(self) -> bool:
-        """Whether it is in the middle of a `wait_for`."""
+        """Whether it is in the middle of a `wait_for` or a `run_after`."""
         return self.typed_ahead is not None and self._farewell is None
 
     def pause(self) -> None:
