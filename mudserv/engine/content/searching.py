@@ -91,6 +91,15 @@ def word_index(catalog: Catalog, kind: str) -> ZoneIndex[str]:
     return catalog.index(_WORDS_OF[kind], kind if kind in PACKED_INDEXES else "")
 
 
+def _keywords_of(table: str, zone: Zone) -> list[str]:
+    return " ".join(entry.keywords for entry in getattr(zone, table)).lower().split()
+
+
+def keyword_index(catalog: Catalog, kind: str) -> ZoneIndex[str]:
+    """Of mobs or items. Their names are left out, since a word such as `a` is in every zone."""
+    return _packed_index(catalog, f"{kind} keywords")
+
+
 def named(catalog: Catalog, kind: str, typed: Sequence[str], fits: Fit) -> Iterator[Any]:
     """Those with a word that fits each of `typed`, which is in lower case. Zone by zone."""
     if not typed:
@@ -162,6 +171,8 @@ PACKED_INDEXES: Final[dict[str, Callable[[Zone], Iterable[Any]]]] = {
     "hundreds": _hundreds_of,
     "mob": _WORDS_OF["mob"],
     "item": _WORDS_OF["item"],
+    "mob keywords": partial(_keywords_of, "mobs"),
+    "item keywords": partial(_keywords_of, "items"),
     "shops": _named_by_shops,
     "room flags": _flags_of,
     "behaviors": _behaviors_of,

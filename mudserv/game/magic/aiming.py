@@ -1,11 +1,9 @@
 """Works out the spell and the target that a player means, and whom it will reach."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
-from typing import Final
+from itertools import chain
+from typing import Final, TypeVar
 
-from mudserv.engine.content.references import TABLES
-from mudserv.engine.content.searching import word_index
 from mudserv.engine.world import Character, Item, Player, Refused, World
 from mudserv.engine.world.rooms import NO_ID
 from mudserv.game.characters.attackers import Attackers
@@ -15,8 +13,9 @@ from mudserv.game.fights.engagement import check_attack
 from mudserv.game.followers.groups import companions
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
-from mudserv.game.rooms.finding import Search, items_numbered, mobs_numbered
+from mudserv.game.rooms.finding import Search, ids_called, items_numbered, mobs_numbered, pick
 from mudserv.game.targets import (
+    Selector,
     find,
     find_nearby,
     nobody_here,
@@ -24,6 +23,8 @@ from mudserv.game.targets import (
     not_found,
     parse_selector,
 )
+
+T = TypeVar("T")
 
 MAX_SOUGHT: Final = 200
 """Mobs or items that one spell looks through."""
@@ -77,38 +78,32 @@ def find_target(world: World, user: Character, ability: Ability, typed: str) -> 
     return found
 
 
-def _ids_called(world: World, kind: str, typed: str) -> Iterator[int]:
-    """The prototypes that have each word as a whole keyword. Only likely zones are read."""
-    wanted, catalog = parse_selector(typed), world.catalog
-    index = word_index(catalog, kind)
-    zone_ids = min((index.ids_with([word]) for word in wanted.words), key=len, default=())
-    for zone_id in zone_ids:
-        for proto in catalog.entries(zone_id, TABLES[kind]):
-            if wanted.spells_out(proto.keywords):
-                yield proto.id
-
-
 def _distant(world: World, seeker: Character, typed: str) -> Character | None:
     player = world.players.get(typed.lower())
     if player is not None and player.known_to(seeker.senses):
         return player
-    mobs = filter(None, mobs_numbered(world, _ids_called(world, "mob", typed)))
-    return find(seeker, typed, islice(mobs, MAX_SOUGHT))
-
-
-def _made_in_play(world: World, typed: str) -> Iterator[Item]:
-    """Corpses and the like, which no zone describes."""
     wanted = parse_selector(typed)
+    mobs = mobs_numbered(world, ids_called(world, "mob", wanted))
+    return pick(world, seeker, wanted, _cut_short(mobs))
+
+
+def _made_in_play(world: World, wanted: Selector) -> Iterator[Item]:
+    """Corpses and the like, which no zone describes."""
     yield from [item for item in world.items_of[NO_ID] if wanted.spells_out(item.keywords)]
 
 
 def items_called(world: World, typed: str) -> Search[Item]:
     """Anywhere in the world, by whole keywords."""
+    wanted = parse_selector(typed)
+    numbered = items_numbered(world, ids_called(world, "item", wanted))
+    return _cut_short(chain(numbered, _made_in_play(world, wanted)))
+
+
+def _cut_short(search: Search[T]) -> Search[T]:
     sought = 0
-    numbered = items_numbered(world, _ids_called(world, "item", typed))
-    for item in chain(numbered, _made_in_play(world, typed)):
-        yield item
-        sought += item is not None
+    for each in search:
+        yield each
+        sought += each is not None
         if sought == MAX_SOUGHT:
             return
 

@@ -6,15 +6,30 @@ A search stocks only the zones that may hold what it seeks, and only until it ha
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
-from mudserv.engine.world import Item, Mob, World
+from msgspec.structs import replace
+
+from mudserv.engine.content.references import TABLES
+from mudserv.engine.content.searching import keyword_index
+from mudserv.engine.dispatch import Dispatcher
+from mudserv.engine.world import Character, Item, Mob, World
 from mudserv.engine.world.turns import LongJobs
 from mudserv.game.rooms.census import suppliers
+from mudserv.game.targets import Selector
 
 T = TypeVar("T")
 C = TypeVar("C", Mob, Item)
 
 Search = Iterator[T | None]
 """What is found, with None at each point where the search could be interrupted."""
+
+
+def ids_called(world: World, kind: str, wanted: Selector) -> Iterator[int]:
+    """The prototypes that have each word as a whole keyword. Only likely zones are read."""
+    index = keyword_index(world.catalog, kind)
+    for zone_id in min((index.ids_with([word]) for word in wanted.words), key=len, default=()):
+        for proto in world.catalog.entries(zone_id, TABLES[kind]):
+            if wanted.spells_out(proto.keywords):
+                yield proto.id
 
 
 def mobs_numbered(world: World, numbers: Iterable[int]) -> Search[Mob]:
@@ -37,6 +52,24 @@ def _copies(
         yield None
 
 
+def pick(world: World, seeker: Character, wanted: Selector, search: Search[Mob]) -> Mob | None:
+    """The one that is meant, counting those whom the seeker can see in the order of the search.
+
+    Call it before anything is changed. Once it has loaded a zone, the seeker's command is called
+    off, the search goes on between other turns, and the command runs again when all is loaded.
+    """
+    if wanted.count != 1:
+        return None
+    found: list[Mob] = []
+    each = replace(wanted, skip=0)
+    seen = (mob for mob in search if mob is None or each.select(seeker, [mob]))
+    job, zones = _collect(seen, wanted.skip + 1, found), len(world.zones.loaded)
+    for _ in job:
+        if len(world.zones.loaded) != zones:
+            world.part(Dispatcher).postpone(seeker, job)
+    return found[-1] if len(found) > wanted.skip else None
+
+
 def gather(world: World, search: Search[T], most: int, then: Callable[[list[T]], object]) -> None:
     """Hand `then` the first that are found: at once, unless the search has to read zones.
 
@@ -45,17 +78,21 @@ def gather(world: World, search: Search[T], most: int, then: Callable[[list[T]],
     found: list[T] = []
 
     def steps() -> Iterator[None]:
-        for each in search:
-            if each is None:
-                yield
-                continue
-            found.append(each)
-            if len(found) >= most:
-                break
+        yield from _collect(search, most, found)
         then(found)
 
     job, reads = steps(), world.catalog.reads
     for _ in job:
         if world.catalog.reads != reads:
             world.port(LongJobs).run_in_slices(job, at_once=False)
+            return
+
+
+def _collect(search: Search[T], most: int, found: list[T]) -> Iterator[None]:
+    for each in search:
+        if each is None:
+            yield
+            continue
+        found.append(each)
+        if len(found) >= most:
             return

@@ -1,21 +1,20 @@
 """Whom staff may act on. A verb says so in its pattern, and its handler checks nothing."""
 
-import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain
 from typing import Final
 
-from mudserv.engine.content.searching import Fit, named
+from mudserv.engine.content.catalog import Catalog
+from mudserv.engine.content.searching import keyword_index
 from mudserv.engine.dispatch import Turn, resolver
 from mudserv.engine.world import Character, Mob, Player, Refused, Role, Room, World
 from mudserv.engine.world.world import NO_ID
 from mudserv.game.movement.moving import check_may_enter
-from mudserv.game.rooms.finding import mobs_numbered
+from mudserv.game.rooms.finding import Search, ids_called, mobs_numbered, pick
 from mudserv.game.staff.ports import StaffService
-from mudserv.game.targets import PHRASE, find, find_nearby, online, parse_selector
+from mudserv.game.targets import PHRASE, Selector, find_nearby, names, online, parse_selector
 
-_MAX_GUESSES: Final = 200
 _RANKS: Final = {role: rank for rank, role in enumerate(Role)}
 
 
@@ -59,30 +58,29 @@ class PlayerByName:
             world.port(StaffService).fetch(self.turn.player, self.name, checked)
 
 
-def _mobs_called(world: World, typed: str) -> Iterator[Mob]:
-    """Those that a whole word names, and then the first that a word's beginning does."""
-    wanted = parse_selector(typed)
-    seen: set[int] = set()
+def _ids_abbreviated(catalog: Catalog, wanted: Selector) -> Iterator[int]:
+    index = keyword_index(catalog, "mob")
+    begun = (word for word in index.holders() if word.startswith(wanted.words[:1]))
+    for zone_id in index.ids_with(begun):
+        for proto in catalog.entries(zone_id, "mobs"):
+            if names(proto.keywords, wanted.name) and not wanted.spells_out(proto.keywords):
+                yield proto.id
 
-    def copies(fits: Fit) -> Iterator[Mob]:
-        for proto in named(world.catalog, "mob", wanted.words, fits):
-            if proto.id not in seen:
-                seen.add(proto.id)
-                yield from filter(None, mobs_numbered(world, [proto.id]))
 
-    yield from copies(operator.eq)
-    yield from world.mobs_of.get(NO_ID, ())  # Made by spells.
-    yield from islice(copies(str.startswith), wanted.skip + _MAX_GUESSES)
+def _mobs_called(world: World, wanted: Selector) -> Search[Mob]:
+    """Those that whole words name, then any that spells made, and then those abbreviated."""
+    whole, begun = ids_called(world, "mob", wanted), _ids_abbreviated(world.catalog, wanted)
+    return mobs_numbered(world, chain(whole, [NO_ID], begun))
 
 
 @resolver(max_words=PHRASE)
 def anyone(turn: Turn, typed: str) -> Character:
     """A player by their whole name, or else someone here, or else a mob anywhere."""
-    world, actor = turn.world, turn.actor
+    world, actor, wanted = turn.world, turn.actor, parse_selector(typed)
     found = (
         world.players.get(typed.lower())
         or find_nearby(actor, typed)
-        or find(actor, typed, _mobs_called(world, typed))
+        or pick(world, actor, wanted, _mobs_called(world, wanted))
     )
     if found is None:
         raise Refused("Nobody in the game is called '{typed}'.", typed=typed)

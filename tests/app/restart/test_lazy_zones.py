@@ -55,3 +55,10 @@ def test_limits_and_stock_are_the_same_on_both_sides_of_a_restart(tmp_path):
         assert figures(ann) == [3, 5, 2]
         ann.command("owhere pearl", "Reef 2")
         assert figures(ann) == [4, 6, 3]
+
+
+def test_a_search_through_every_zone_ends_before_the_next_line_is_run(tmp_path):
+    with with_reefs(tmp_path) as isle:
+        ann = isle.owner("Ann")
+        ann.send("goto 99.dummy")
+        assert figures(ann) == [4, 6, 3]

@@ -261,6 +261,10 @@ def test_scripts_see_into_zones_that_were_not_loaded():
         ("owhere egg", "Yard 9", list(range(1, LAST + 1))),
         ("owhere crate", "None is", [1]),
         ("at 3.hen look", "Yard 3", [1, 2, 3]),
+        ("at 3.he look", "Yard 3", [1, 2, 3]),
+        ("at 10.hen look", "Nobody in the game", list(range(1, LAST + 1))),
+        ("at 200 at 3.hen look", "Yard 3", [1, 2, 3]),
+        ("set 4.hen gold 5", "hen 4", [1, 2, 3, 4]),
         ("cast 'farsight' 3.hen", "Yard 3", [1, 2, 3]),
         ("cast 'locate object' egg", "Yard 9", list(range(1, LAST + 1))),
         ("cast 'locate object' crate", "Nothing seems", [1]),
@@ -291,7 +295,16 @@ def _expert(game):
     return ann
 
 
-@pytest.mark.parametrize("line", ["owhere egg", "cast 'locate object' egg", "track rooster"])
+LONG_SEARCHES = [
+    "owhere egg",
+    "cast 'locate object' egg",
+    "track rooster",
+    "cast 'farsight' 9.hen",
+    "at 9.he look",
+]
+
+
+@pytest.mark.parametrize("line", LONG_SEARCHES)
 def test_a_search_loads_one_zone_in_a_turn(line, monkeypatch):
     monkeypatch.setattr(scheduler, "SLICE", -1)
     turns = []
@@ -305,11 +318,33 @@ def test_a_search_loads_one_zone_in_a_turn(line, monkeypatch):
     ann.do("skillset ann 'track' 100")
     ann.do(line)
     assert len(turns) == LAST
-    # Loading is a turn itself, and so is each slice.
-    assert all(later - earlier > 1 for earlier, later in pairwise(turns))
+    # Loading counts as two turns, one of them on its return, and each slice as another.
+    assert all(later - earlier > 2 for earlier, later in pairwise(turns))
 
 
-@pytest.mark.parametrize("line", ["owhere egg", "cast 'locate object' egg", "track rooster"])
+def test_what_is_typed_after_a_long_search_waits_for_it():
+    game = TestGame(packed(farms(*stocked())))
+    ann = _expert(game)
+    ann.session.receive("goto 9.hen")
+    ann.do("purge")
+    assert [room.id for room in game.world.rooms.values() if not room.mobs] == [900]
+
+
+def test_a_word_that_is_only_in_names_reads_no_zone():
+    game = TestGame(packed(farms(*stocked())))
+    ann = _expert(game)
+    reads = game.world.catalog.reads
+    assert "Nothing seems" in ann.do("cast 'locate object' a")
+    assert game.world.catalog.reads == reads
+
+
+def test_a_long_search_counts_only_those_who_can_be_seen():
+    cellar = zone(2, mob(200, 200), room={"flags": ["dark"]})
+    games = both(farms(*stocked(), cellar))
+    assert all("Yard 4" in _expert(game).do("cast 'farsight' 3.hen") for game in games)
+
+
+@pytest.mark.parametrize("line", LONG_SEARCHES)
 def test_a_search_may_outlast_the_one_who_began_it(line):
     game = TestGame(packed(farms(*stocked())))
     ann = _expert(game)
