@@ -54,6 +54,7 @@ def test_the_game_and_its_listed_areas_may_lie_one_folder_down(tmp_path):
         ("area/data/area.lst", "area"),
         ("arealist.txt", "areas"),
         ("etc/areas.lst", "areas"),
+        ("etc/areas.list", "lib/areas"),
     ],
 )
 def test_the_list_may_lie_anywhere_and_its_areas_near_it(tmp_path, index, folder):

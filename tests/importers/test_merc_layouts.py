@@ -291,7 +291,7 @@ def test_the_source_names_the_kinds_of_door_and_of_attack(tmp_path):
 
 @pytest.mark.parametrize("edit", [("word = fread_string", "word = fread_buf"), ("fread_", "read_")])
 def test_a_fork_may_have_its_own_functions_to_read_with(tmp_path, edit):
-    reader = "char *fread_buf(FILE *fp)\n{\n    while (getc(fp) != '~');\n}\n"
+    reader = "char *\nfread_buf(FILE *fp)\n{\n    while (getc(fp) != '~');\n}\n"
     files = {
         "src/merc.h": HEADER,
         "src/db2.c": reader + LOADER.replace(*edit),

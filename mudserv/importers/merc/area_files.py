@@ -143,7 +143,7 @@ def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
 
 
 def _nearby(folder: Path, files: WorldFiles) -> list[Path]:
-    beside = [folder.parent / name for name in _AREA_FOLDERS]
+    beside = [folder.parent / name for name in (*_AREA_FOLDERS, "lib/area", "lib/areas")]
     readable = (each for each in beside if os.access(each, os.R_OK | os.X_OK))
     return [*_subfolders(folder, files), *readable]
 

@@ -32,7 +32,7 @@ _AS_A_NUMBER: Final = {"condition": "quality", "race": "race_number"}
 """Fields that are words in the stock games, and mean something else as numbers."""
 _READ = re.compile(r"\b(?:fread_|read_(?=string|number|flag|word|letter|long))(\w+)")
 _MEMBER = re.compile(r"\w\s*(?:->|\.)\s*(\w+(?:\s*\[\s*\w+\s*\])*)")
-_ASSIGNED = re.compile(r"\s*(?:[\w*]+\s+)*?\*?(\w+)\s*(\[\s*\w+\s*\])?\s*=[^=]")
+_ASSIGNED = re.compile(r"\s*+(?:[\w*]++\s++)*?\*?(\w++)\s*+(\[\s*+\w++\s*+\])?\s*+=[^=]")
 _SCAN = re.compile(r'sscanf\s*\(\s*\w+\s*,\s*"[^"]*"\s*,([^;]*?)\)\s*[;=!<>)]')
 _LOOK_AHEAD: Final = 2000
 """In bytes: how far after a call the member that takes its result is looked for."""
@@ -130,7 +130,7 @@ class _Loader:
 
     def _reads(self, statement: Node) -> Iterator[_Read]:
         text = text_of(statement)
-        for call in _READ.finditer(text):
+        for call in islice(_READ.finditer(text), MAX_FIELDS):
             after = self._bytes[statement.end_byte : statement.end_byte + _LOOK_AHEAD]
             following = _READ.split(after.decode(errors="ignore"), maxsplit=1)[0]
             if call[1] == "line":
@@ -145,7 +145,7 @@ def _member(before_call: str, following: str) -> str:
     if member := _MEMBER.search(before_call):
         return member[1]
     if not (variable := _ASSIGNED.match(before_call + " ")):
-        macro = re.match(r"\s*(\w+)\s*\(.*\)\s*=[^=]", before_call + " ")
+        macro = re.match(r"\s*+(\w++)\s*+\(.*\)\s*+=[^=]", before_call + " ")
         return macro[1] if macro else ""
     if variable[2]:
         return variable[1] + variable[2]

@@ -9,7 +9,7 @@ from mudserv.importers.meanings import meaning
 from mudserv.importers.records import Inert
 from mudserv.importers.source_tables import GameSource
 
-_HEAD = re.compile(r"^(?:\w[\w :*]{0,60}?)??\b(\w{1,60}+)\s*+\([^;{}]{0,200}+\{", re.M)
+_HEAD = re.compile(r"^(?:\w[\w :*\n]{0,60}?)??\b(\w{1,60}+)\s*+\([^;{}]{0,200}+\{", re.M)
 _END = re.compile(r"^\}", re.M)
 _LOADING = re.compile(r"(?i)(?:new_)?load_\w{0,8}?(?:mob|obj|room)\w*|create_(?:mobile|object)")
 _COMMENT = re.compile(r"//[^\n]*+|/\*.*?(?:\*/|\Z)", re.S)
