@@ -1,1 +1,3 @@
 """A complete MUD for telnet, the browser and Circle Intermud."""
+
+__version__ = "0.2.0"

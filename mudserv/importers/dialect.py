@@ -6,14 +6,13 @@ that its `base` leads to, what its own files and source show, and the operator's
 
 import codecs
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, TypeVar
 
 import msgspec
 import tomli
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from mudserv.engine.content import toml_reading
 from mudserv.engine.content.bundled import DATA
@@ -62,11 +61,10 @@ class Dialect(Record, frozen=True, kw_only=True):
 D = TypeVar("D", bound=Dialect)
 
 
-@dataclass(frozen=True, slots=True)
-class DialectChoice:
+class DialectChoice(Struct, frozen=True):
     """What the operator asked for: nothing, a built-in dialect, or a file of their own."""
 
-    layer: Layer = field(default_factory=dict)
+    layer: Layer = {}
     file: str = ""
     text: str = ""
 

@@ -1,9 +1,9 @@
 """What it takes to read one family of world files."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct
 from zope.interface import Attribute, Interface
 
 from mudserv.engine.content.files import WorldFiles
@@ -14,14 +14,13 @@ from mudserv.importers.dialect import Dialect, DialectChoice
 from mudserv.importers.log import ImportLog
 
 
-@dataclass(frozen=True, slots=True)
-class Imported:
+class Imported(Struct, frozen=True):
     source: WorldSource
     dialect: Dialect | None
     """None for our own files."""
     locate: Callable[[Zone | Manifest, FieldPath], Place]
     """Where in the files a value of `source` came from."""
-    zone_files: dict[int, Path] = field(default_factory=dict)
+    zone_files: dict[int, Path] = {}
     """Only of a world that may be edited in place."""
 
 

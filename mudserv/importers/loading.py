@@ -8,10 +8,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Final
 from zlib import crc32
+
+from msgspec.structs import replace
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.checking import Flaw, flaws_in

@@ -26,9 +26,9 @@ def banner(opening: CheckedHome, status: ServerReport) -> str:
         )
     if reading.left_out:
         lines.append(f"Left out of the world, as unreadable: {reading.left_out}.")
-    if warnings := sum(problem.severity == "warning" for problem in reading.problems):
+    if any(problem.severity == "warning" for problem in reading.problems):
         check = check_command(reading.root, dialect_of(opening.home, opening.settings), mudserv)
-        lines.append(f"The world runs, with warnings ({warnings:,}): {check}")
+        lines.append(f"The world runs, with warnings: {check}")
     lines.append(
         f"To become the owner, create a character and run: {mudserv} staff NAME owner --home {home}"
     )

@@ -1,6 +1,7 @@
 """The options of `twistd mudserv`, which override `mudserv.toml`."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -11,6 +12,8 @@ from mudserv.app.problem import OperatorError
 from mudserv.app.settings import Settings
 from mudserv.app.startup.protocols import own_protocols
 from mudserv.server.protocols import Option, ProtocolDeclaration
+
+_types_of = cache(get_type_hints)
 
 
 def _dialect(name: str | None) -> str | None:
@@ -24,10 +27,7 @@ def _absolute(path: str | None) -> str | None:
 
 def _handler(protocol: ProtocolDeclaration, option: Option) -> Callable[..., None]:
     """A method for `usage.Options`. The setting's type tells a flag, a list and a value apart."""
-    kind, path = (
-        get_type_hints(protocol.settings)[option.setting],
-        f"{protocol.name}.{option.setting}",
-    )
+    kind, path = _types_of(protocol.settings)[option.setting], f"{protocol.name}.{option.setting}"
 
     def flag(self: Any) -> None:
         self["tables"][path] = True

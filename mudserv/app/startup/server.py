@@ -32,7 +32,6 @@ from mudserv.app.startup.home_checks import CheckedHome
 from mudserv.app.startup.process import loading, room_for_connections
 from mudserv.app.startup.protocols import make_services, protocols_with
 from mudserv.building.files.sync import Folder, ZoneFileSync
-from mudserv.building.files.worker import FileWorker
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.packed import PackedZones
 from mudserv.game.characters.pvp import Conduct
@@ -237,6 +236,7 @@ def _editable_folder(opening: CheckedHome) -> Folder | None:
     reading = opening.reading
     if reading is None or reading.format != "mudserv":
         return None
+    from mudserv.building.files.worker import FileWorker  # noqa: PLC0415
 
     worker, root, start_room = FileWorker(), Path(reading.root), opening.settings.start_room
     files = dict(reading.zone_files)

@@ -1,6 +1,7 @@
 """The one path from a request to a rule, whoever asks and however they are connected."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any, Final
 
 from msgspec.structs import replace
@@ -84,7 +85,8 @@ class Dispatcher:
         aliases = habits(world).aliases | world.catalog.manifest.shortcuts
         commands = list(with_aliases(commands, aliases, self.perform))
         self._resolvers = resolvers
-        self._grammars = {command: Grammar(command.pattern, resolvers) for command in commands}
+        grammar_of = cache(partial(Grammar, resolvers=resolvers))
+        self._grammars = {command: grammar_of(command.pattern) for command in commands}
         self._staff_only = {command for command in commands if not command.users & EMBODIED}
         self._verbs: dict[Rights, Verbs] = {}
         self.verbs(EMBODIED | STAFF)  # Finds a clash of names at start-up.

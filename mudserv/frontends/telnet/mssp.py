@@ -1,8 +1,8 @@
 """MSSP: the facts about a MUD that listing sites collect."""
 
-from importlib.metadata import version
 from typing import Final
 
+from mudserv import __version__
 from mudserv.engine.world import World
 from mudserv.frontends.telnet import codes, msdp
 from mudserv.game.tuning import classes
@@ -27,7 +27,7 @@ class ServerStatus:
         self.facts: dict[str, object] = {
             "NAME": name,
             "UPTIME": int(world.clock()),
-            "CODEBASE": f"mudserv {version('mudserv')}",
+            "CODEBASE": f"mudserv {__version__}",
             "FAMILY": "Custom",
             "CHARSET": "UTF-8",
             **dict.fromkeys(_SUPPORTED, 1),

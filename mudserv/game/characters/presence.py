@@ -1,9 +1,9 @@
 """The events of coming into the game and leaving it."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import (
     Character,
     Entity,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Final
 
 from mudserv.engine.content.terms import Stat
 from mudserv.engine.content.zone import Wording
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Event, Player, World, act, topics
 from mudserv.game.characters import vitals
 from mudserv.game.characters.skills import Training, proficiency, tell_of_learning

@@ -1,8 +1,9 @@
 """The words that follow a player's name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import ClassVar, Final
+
+from msgspec import Struct
 
 from mudserv.engine.content.terms import Sex
 from mudserv.engine.text import Spans, literal, printable
@@ -70,8 +71,7 @@ def after_name_in_color(world: World, player: Player) -> str | Spans:
     return in_color(words, literal(words.removesuffix(player.title)) + colored)
 
 
-@dataclass(frozen=True, slots=True)
-class NameTag(Declaration):
+class NameTag(Declaration, Struct, frozen=True):
     word: Callable[[World, Player], str]
 
 

@@ -1,12 +1,12 @@
 """Help, and what the game has to tell."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Final
 
 from mudserv.engine.content.zone import Help
 from mudserv.engine.dispatch import Command, Dispatcher, Turn, commands_under
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import BLANK, ROLES, Line, Span, document, literal, sentence
 from mudserv.engine.world import EMBODIED, Refused, Rights, World, reaction
 from mudserv.game.characters.presence import Entered
@@ -143,7 +143,7 @@ def credits(turn: Turn) -> None:
     turn.page([*document(turn.world.catalog.manifest.credits), sentence("It runs on mudserv.")])
 
 
-@dataclass
+@dataclass()
 class NoticeEditor(TextEditor):
     max_characters: ClassVar[int] = 16000
     max_lines: ClassVar[int] = 400

@@ -1,12 +1,12 @@
 """Your own character."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, ClassVar
 
 from mudserv.engine.content.terms import Currency, Stat
 from mudserv.engine.dispatch import Turn, commands_under
+from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.text import ROLES, Line, literal
 from mudserv.engine.world import Player, Refused, Rights, topics
 from mudserv.engine.world.entities import Inborn
@@ -187,7 +187,7 @@ def pronouns(turn: Turn, which: str = "") -> None:
     turn.reply("The game calls you '{word}'.", word=word)
 
 
-@dataclass
+@dataclass()
 class DescriptionEditor(TextEditor):
     max_characters: ClassVar[int] = 1500
     max_lines: ClassVar[int] = 25

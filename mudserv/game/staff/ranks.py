@@ -1,9 +1,10 @@
 """Whom staff may act on. A verb says so in its pattern, and its handler checks nothing."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import chain
 from typing import Final
+
+from msgspec import Struct
 
 from mudserv.engine.content.catalog import Catalog
 from mudserv.engine.content.searching import keyword_index
@@ -37,8 +38,7 @@ def _check_rank(turn: Turn, other: Character, *, or_self: bool = False) -> None:
         raise Refused("You do not outrank {other:voice}.", other=other)
 
 
-@dataclass(frozen=True, slots=True)
-class PlayerByName:
+class PlayerByName(Struct, frozen=True):
     """A player who may be absent. The rank of one who is can be checked only on a visit."""
 
     turn: Turn

@@ -1,9 +1,9 @@
 """One mud on the network, without its sockets: every datagram, frame and tick is a turn."""
 
 from collections.abc import Callable
-from importlib.metadata import version
 from typing import Final
 
+from mudserv import __version__
 from mudserv.engine.world import Refused
 from mudserv.engine.world.rulebook import Rulebook
 from mudserv.game.networks import Intermud, IntermudCommand, Services
@@ -32,7 +32,7 @@ def describe(name: str, udp_port: int, login_port: int) -> Mud:
         name=name,
         udp_port=udp_port,
         login_port=str(login_port),
-        driver_version=f"{SOFTWARE}-{version('mudserv')}"[:MAX_VERSION],
+        driver_version=f"{SOFTWARE}-{__version__}"[:MAX_VERSION],
         intermud_version=_PROTOCOL_VERSION,
         services=f"{_SERVICES:08X}",
     )
