@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from mudserv.engine.content.files import Stamp, replace_file, stamp
 from mudserv.engine.content.packed import LENGTH_BYTES, PackedZones
 from mudserv.engine.content.zone import Zone
-from mudserv.importers.dialect import FOLDER
+from mudserv.importers.dialect_names import FOLDER
 from mudserv.importers.reading import Reading
 
 _PACKAGE = Path(__file__).resolve().parent.parent

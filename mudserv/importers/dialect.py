@@ -15,15 +15,13 @@ import tomli
 from msgspec import Meta, Struct
 
 from mudserv.engine.content import toml_reading
-from mudserv.engine.content.bundled import DATA
 from mudserv.engine.content.fields import Record
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.toml_lines import TomlLines
 from mudserv.importers.colors import SCHEMES
+from mudserv.importers.dialect_names import BUILT_IN, FOLDER
 
-FOLDER: Final = DATA / "dialects"
-BUILT_IN: Final = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 UNKNOWN: Final = "?"
 """Takes away what a lower layer gave to a number in a table, or to a colour mark."""
 

@@ -7,13 +7,14 @@ from zope.interface import implementer
 from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.folder import MANIFEST, ZONES, FolderReader
 from mudserv.importers.dialect import DialectChoice
+from mudserv.importers.dialect_names import NATIVE
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
 
 
 @implementer(IWorldImporter)
 class NativeImporter:
-    family = "mudserv"
+    family = NATIVE
 
     def find(self, path: Path, files: WorldFiles) -> Path | None:
         if path.is_file():

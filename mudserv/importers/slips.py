@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Final
 
-from mudserv.importers.dialect import BUILT_IN, Dialect, DialectChoice, Layer, built_in, merged
+from mudserv.importers.dialect import Dialect, DialectChoice, Layer, built_in, merged
+from mudserv.importers.dialect_names import BUILT_IN
 from mudserv.importers.log import ImportLog
 from mudserv.importers.meanings import meaning, names_in
 from mudserv.importers.records import Inert

@@ -8,8 +8,7 @@ from harness.server import BIN, Server
 
 PROFILE = {"PYTHONPROFILEIMPORTTIME": "1"}
 UNUSED_AT_A_WARM_START = {
-    "mudserv.importers.circle.importer",
-    "mudserv.importers.merc.importer",
+    "mudserv.importers.dialect",
     "mudserv.networks.discord.bridge",
     "mudserv.networks.i3.router",
     "mudserv.rules.circle.fights",

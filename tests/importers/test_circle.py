@@ -6,8 +6,9 @@ from mudserv.engine.content.prototypes import Door
 from mudserv.engine.content.resets import Attach, SetVariable
 from mudserv.engine.content.zone import Trade
 from mudserv.engine.text import markup, sentence
-from mudserv.importers import IWorldImporter, load_world, read_world
-from mudserv.importers.loading import importers
+from mudserv.importers import load_world, read_world
+from mudserv.importers.interface import IWorldImporter
+from mudserv.importers.parsing import importers
 from tests.importers.samples import CIRCLE, SHOP_WORDS, TBAMUD, complaints, edited, write_circle
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mudserv.app.cli import main
 from mudserv.engine.content.catalog import Catalog
-from mudserv.importers import load_world, loading, read_world
+from mudserv.importers import load_world, parsing, read_world
 from tests.importers.samples import CIRCLE, MERC, ROM, TBAMUD, edited, write_circle
 
 
@@ -173,7 +173,7 @@ def test_the_cache_serves_until_a_file_changes(tmp_path, monkeypatch):
 
     first, in_use = read_world(old), read_world(old, cache=cache)
     with monkeypatch.context() as patch:
-        patch.setattr(loading, "importers", tuple)
+        patch.setattr(parsing, "importers", tuple)
         assert cached() == first
 
     cache.write_bytes(cache.read_bytes().replace(b"Lime", b"Time"))

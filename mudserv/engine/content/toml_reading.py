@@ -19,10 +19,10 @@ FORMAT: Final = 1
 
 R = TypeVar("R")
 
-_SYNTAX_ERROR = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
-_SCHEMA_ERROR = re.compile(r"(.*?)(?: - at (`key` in )?`\$([^`]*)`)?", re.DOTALL)
-_STEP = re.compile(r"\.(\w+)|\[(\d+)\]|\[\.\.\.\]")
-_UNKNOWN = re.compile(r"Object contains unknown field `(.*)`|Invalid (?:enum )?value '(.*)'")
+_SYNTAX_ERROR: Final = r"(?s)(.*) \(at (?:line (\d+), column (\d+)|end of document)\)"
+_SCHEMA_ERROR: Final = r"(?s)(.*?)(?: - at (`key` in )?`\$([^`]*)`)?"
+_STEP: Final = r"\.(\w+)|\[(\d+)\]|\[\.\.\.\]"
+_UNKNOWN: Final = r"Object contains unknown field `(.*)`|Invalid (?:enum )?value '(.*)'"
 _PLAIN_WORDS: Final = (
     (r"Object missing required field (.*)", r"\1 is missing"),
     (r"`str` matching regex .*d\{1,9\}.*", "dice, such as 2d6+3"),
@@ -94,7 +94,7 @@ def parse(text: str, file: str) -> dict[str, Any]:
     except RecursionError:
         raise Unreadable(Place(file), "not valid TOML: brackets nest too deeply") from None
     except ValueError as error:
-        found = _SYNTAX_ERROR.fullmatch(str(error))
+        found = re.fullmatch(_SYNTAX_ERROR, str(error))
         line = int(found[2]) if found and found[2] else text.rstrip().count("\n") + 1
         cause = found[1] if found else str(error)
         if found and found[3]:
@@ -108,12 +108,12 @@ def _lookalike(character: str) -> str:
 
 
 def _explain(error: str, document: dict[str, Any], shape: Any) -> tuple[FieldPath, str]:
-    found = _SCHEMA_ERROR.fullmatch(error)
+    found = re.fullmatch(_SCHEMA_ERROR, error)
     assert found is not None
     message = found[1]
     path = _path(found[3] or "", error, document, shape)
     field = ".".join(step for step in path if isinstance(step, str))
-    if unknown := _UNKNOWN.fullmatch(message):
+    if unknown := re.fullmatch(_UNKNOWN, message):
         word = unknown[1] or unknown[2] or ""
         choices = _choices(shape, path, fields=bool(unknown[1]))
         message = f"unknown {'field' if unknown[1] else 'value'} {word!r}: {hint(word, choices)}"
@@ -127,7 +127,7 @@ def _explain(error: str, document: dict[str, Any], shape: Any) -> tuple[FieldPat
 def _path(steps: str, error: str, document: dict[str, Any], shape: Any) -> FieldPath:
     path: list[str | int] = []
     value: Any = document
-    for name, index in _STEP.findall(steps):
+    for name, index in re.findall(_STEP, steps):
         step = name or (int(index) if index else _culprit(value, error, document, shape))
         path.append(step)
         value = value[step]
