@@ -33,9 +33,10 @@ def declared_in(*modules: ModuleType) -> Iterator[Declaration]:
     """The declarations, and tuples of them, in these modules and in any modules below them."""
     for module in modules:
         for value in list(vars(module).values()):
-            for found in value if type(value) is tuple else (value,):
-                if isinstance(found, Declaration):
-                    yield found
+            if isinstance(value, Declaration):
+                yield value
+            elif type(value) is tuple:
+                yield from [each for each in value if isinstance(each, Declaration)]
         if path := vars(module).get("__path__"):
             for child in pkgutil.iter_modules(path, f"{module.__name__}."):
                 yield from declared_in(importlib.import_module(child.name))

@@ -188,7 +188,7 @@ def _merge(table: Table[Any], files: tuple[TableFile, ...]) -> _Merged:
         dict(zip(names, layer.get(table.listed, ()), strict=True)) if table.listed else layer,
     )
     try:
-        value = toml_reading.convert(_copied(_as_written(table, document)), table.shape)
+        value = toml_reading.convert(_as_written(table, document), table.shape)
     except toml_reading.Unfit as error:
         path = error.path
         if table.listed and path[1:]:
