@@ -27,7 +27,7 @@ def narrate(
     """Tell the actor, the target, and everyone else who is awake in the actor's room.
 
     What is `visual` goes unnoticed by bystanders who cannot see the actor; otherwise they hear
-    of "someone". Only talk reaches them at once, and the rest by the next pulse.
+    of "someone". Only talk reaches them at once, and the rest within a few pulses.
     """
     if wording.actor and actor.outbox is not None:
         actor.outbox.send(_line(wording.actor, values, actor.senses, actor, channel, OwnLine))

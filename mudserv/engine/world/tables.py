@@ -44,8 +44,10 @@ def files_in(folder: Path) -> list[TableFile]:
     for path in paths:
         if path.name.lower().endswith(".toml.txt"):  # Some editors add it, and hide it.
             raise Unreadable(Place(str(path)), "it is not read until `.txt` is taken off its name")
+    files = WorldFiles()
+    files.encoding = "utf_8" if folder.is_relative_to(BUNDLED_RULES) else None
     return [
-        TableFile(path.stem.lower(), str(path), WorldFiles().read(path))
+        TableFile(path.stem.lower(), str(path), files.read(path))
         for path in paths
         if path.suffix.lower() == ".toml" and not path.name.startswith(".")
     ]
@@ -165,8 +167,7 @@ def completed(
 
 @lru_cache(maxsize=1)
 def _bundled() -> list[TableFile]:
-    paths = sorted(BUNDLED_RULES.glob("*.toml"))
-    return [TableFile(path.stem, str(path), path.read_text("utf-8")) for path in paths]
+    return files_in(BUNDLED_RULES)
 
 
 def _parsed(file: TableFile) -> Document:
