@@ -125,6 +125,13 @@ def test_one_game_is_found_further_down_but_not_one_of_two(tmp_path):
     assert read_world(tmp_path).errors[0].message.endswith("one of: games/first, games/second")
 
 
+def test_the_worlds_beside_an_empty_one_are_named(tmp_path):
+    for name in ("small", "sea"):
+        write(tmp_path / "lib/world" / name, {"1.wld": DIKU["tinyworld.wld"]})
+
+    assert read_world(tmp_path).errors[0].message.endswith("lib/world/sea, lib/world/small")
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [("lib/zones.tbl", "Marsh 100 299 ~\n$~\n"), ("lib/areas/AREA", "*draft\nmarsh  *1-2\n")],

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
@@ -49,11 +49,17 @@ def find_world(path: Path, files: WorldFiles) -> Path | None:
         games = {_game_in(folder, files): folder for folder in reversed(folders)}
         games.pop(None, None)
         if len(games) > 1:
-            names = ", ".join(sorted(str(each.relative_to(path)) for each in games.values()))
-            raise Unreadable(Place(str(path)), f"holds several worlds, so name one of: {names}")
+            raise _several(path, games.values())
         if games:
             return next(iter(games))
+    if not has_areas and len(parts := _parts_with_rooms(places, files)) > 1:
+        raise _several(path, parts)
     return None
+
+
+def _several(path: Path, games: Iterable[Path]) -> Unreadable:
+    names = ", ".join(sorted(str(each.relative_to(path)) for each in games))
+    return Unreadable(Place(str(path)), f"holds several worlds, so name one of: {names}")
 
 
 def _game_in(folder: Path, files: WorldFiles) -> Path | None:
@@ -90,17 +96,16 @@ def _likely_in(places: list[Path], files: WorldFiles) -> Path | None:
         folder = _folder_of(place, "wld", files)
         if _in_folder(folder, "wld", files) if folder else _loose(place, "wld", files):
             return place
-    inner = (folder for place in places[1:] or places for folder in _folders_in(place, files))
-    parts = {
-        folder
-        for folder in inner
-        if folder.parent.name.lower() == "world" or _LIB.match(folder.name)
-    }
-    with_rooms = [folder for folder in parts if _loose(folder, "wld", files)]
-    if len(with_rooms) == 1:
+    if len(with_rooms := _parts_with_rooms(places, files)) == 1:
         return with_rooms[0]
     # Its rooms may be where only a dialect file can tell.
     return next((place for place in places if files.find(place, f"{_DIKU_NAME}.zon")), None)
+
+
+def _parts_with_rooms(places: list[Path], files: WorldFiles) -> list[Path]:
+    inner = (folder for place in places[1:] or places for folder in _folders_in(place, files))
+    parts = {each for each in inner if each.parent.name.lower() == "world" or _LIB.match(each.name)}
+    return [folder for folder in parts if _loose(folder, "wld", files)]
 
 
 def _folder_of(root: Path, suffix: str, files: WorldFiles) -> Path | None:
