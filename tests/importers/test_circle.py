@@ -136,6 +136,9 @@ def test_the_configured_start_room_and_the_worlds_own_credits(tmp_path):
     assert manifest.start_room == 101
     assert manifest.credits.startswith("By Us.") and "Katja Nyboe" in manifest.credits
 
+    (tmp_path / "ours.toml").write_text("start_room = 100")
+    assert read_world(tmp_path, str(tmp_path / "ours.toml")).source.manifest.start_room == 100
+
 
 @pytest.mark.parametrize(("flags", "expected"), [("a", ("caster",)), ("0", ())])
 def test_a_stock_vnum_gets_its_special_only_if_it_looks_the_part(tmp_path, flags, expected):

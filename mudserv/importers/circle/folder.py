@@ -27,6 +27,7 @@ _DIKU_NAME: Final = "tinyworld"
 _LIB = re.compile("(?i)lib|data$|areas?$|zones?$")
 _LISTS: Final = ("AREA", "zones.tbl")
 _LISTED = re.compile(r"(?m)^\w[\w.-]*")
+_SETTING = re.compile(r"(?m)^(\w+)\s*=\s*([0-9]{1,9})\b")
 _MAX_DEPTH: Final = 2
 _MAX_FOLDERS: Final = 200
 
@@ -150,6 +151,9 @@ class WorldFolder:
             )
             for kind, suffix in SUFFIXES.items()
         }
+        config = "".join(text for _, text in self.text_beside("etc/config"))
+        self.settings = {name: int(value) for name, value in _SETTING.findall(config)}
+        """The numbers in the file that the game's own editor of settings writes."""
 
     def unread_folders(self) -> list[str]:
         """Those with an index, of kinds that only this fork has."""

@@ -1,6 +1,5 @@
 """Settles which dialect a world of this family is in, and reads its files in order."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import count
@@ -74,6 +73,8 @@ class CircleImporter:
 
             found = SourceDialect(source, base, layers[0], log.files)
             layers, named, remarks = [*layers, found.layer], found.tables, found.remarks
+        if "mortal_start_room" in folder.settings:
+            layers.append({"start_room": folder.settings["mortal_start_room"]})
         dialect = choice.settle(CircleDialect, base, *layers)
         _check_layouts(dialect, choice)
         checkpoint = log.checkpoint()
@@ -251,11 +252,9 @@ class _World:
 
     def _manifest(self) -> Manifest:
         context, folder = self._context, self._folder
-        config = "".join(text for _, text in folder.text_beside("etc/config"))
-        settings = dict(re.findall(r"^(\w+)\s*=\s*([0-9]{1,9})\b", config, re.MULTILINE))
-        start = int(settings.get("mortal_start_room", context.dialect.start_room))
+        settings = folder.settings
         donation = self._assembly.tables["room"].get(
-            int(settings.get("donation_room_1", _DONATION_ROOM))
+            settings.get("donation_room_1", _DONATION_ROOM)
         )
         if donation and "donation_room_1" not in settings and "donat" not in donation.name.lower():
             donation = None
@@ -264,7 +263,7 @@ class _World:
             owed = f"{context.dialect.credit} {diku.DIKU_CREDIT}".strip()
             credits = f"{credits}\n\n{owed}".strip()
         return Manifest(
-            start_room=start_room(self._assembly, start, _START_ROOM),
+            start_room=start_room(self._assembly, context.dialect.start_room, _START_ROOM),
             donation_room=donation.id if donation else None,
             class_kits=True,
             script_level_cap=max(context.dialect.staff_level - 1, 0),
