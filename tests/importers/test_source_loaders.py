@@ -142,6 +142,13 @@ def test_other_values_for_a_weapons_dice_are_reported(tmp_path, first, told):
     assert ("weapon's dice" in remarks(reading)) == told
 
 
+@pytest.mark.parametrize("mini", [0, 1])
+def test_a_game_that_always_starts_as_a_mini_world_is_reported(tmp_path, mini):
+    reading, _ = with_source(tmp_path, CIRCLE, f"int mini_mud = {mini};\n")
+
+    assert ("mini world" in remarks(reading)) == mini
+
+
 def test_a_table_that_no_header_has_comes_from_the_names_that_the_game_prints(tmp_path):
     code = 'const char *room_bits[] = { "!MOB", "DARK", "WET", "PEACEFUL", "\\n" };\n'
     reading, world = with_source(tmp_path, edited(CIRCLE, "wld/1.wld", "dj", "ac"), code)

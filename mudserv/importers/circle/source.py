@@ -91,6 +91,8 @@ class SourceDialect:
         """What the source does that is not followed here."""
         if not rolls_usual_damage(source, functions):
             self.remarks.append("takes a weapon's dice from other values")
+        if source.constant("mini_mud"):
+            self.remarks.append("loads only the files of its index for a mini world")
 
 
 def _tables(source: GameSource, base: str, **further: dict[int, str]) -> dict[str, dict[int, str]]:
