@@ -135,6 +135,10 @@ def test_a_line_is_handed_to_only_one_other_mob():
     assert game.problems == ["one line can be handed to only one other mob"]
 
 
+def test_a_program_leaves_a_players_settings_alone():
+    assert on_hello("mpforce $n config +brief\nmpforce $n say Hi.")[2] == ['You say, "Hi."']
+
+
 def test_mpmset_sets_a_figure_and_does_not_add_to_it():
     script = "mpmset $n gold 70\nmpmset $n gold 70\nmpmset $n align -300\nmpmset self str 9"
     game, ann, _ = on_hello(script)

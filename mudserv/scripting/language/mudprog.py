@@ -107,7 +107,8 @@ def respelled(line: str) -> str:
 
 def command(word: str, rest: str) -> str | None:
     """Returns None for a command that Merc has too. `rest` has had its `$` codes replaced."""
-    if word in _NO_EFFECT:
+    forces_setting = word.startswith("mpfo") and folded(first_words(rest, 2)[1]) == "config"
+    if word in _NO_EFFECT or forces_setting:
         return "nop"
     rewrite = _COMMANDS.get(word)
     return rewrite(*first_words(rest, 3)) if rewrite else None
