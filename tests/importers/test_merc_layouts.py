@@ -515,6 +515,12 @@ def test_a_room_may_lack_its_line_of_figures(tmp_path):
     assert any("no known layout fits 1 room" in line for line in reading.assumptions)
 
 
+def test_flags_that_look_like_an_exit_are_flags(tmp_path):
+    loft = read(tmp_path, MERC, ("0 8|4 1\n", "D 1\n"))[1].rooms[200]
+
+    assert (loft.flags, loft.terrain, list(loft.exits)) == ({"indoors"}, "city", ["east"])
+
+
 def test_a_shop_may_take_two_lines(tmp_path):
     shops = "#SHOPS\n200 5 0 0\n 0 0 150 40 6 20 ; the wright\n0\n#SPECIALS\n"
     text = re.sub(r"(?s)#SHOPS\n.*?\n0\n", "", MERC)

@@ -20,7 +20,7 @@ _MAX_STRINGS: Final = 12
 _MAX_LINES: Final = 20
 _MAX_ADDED_LINES: Final = 5
 _EXIT = re.compile(r"\nD ?[0-9]*[ \t]*\n")
-_ENTRY = re.compile(r"\s*+(?:D ?[0-9]|E|S)[ \t]*+\n")
+_ENTRY = re.compile(r"\s*+(?:D[0-9][ \t]*+\n|S\s*+\Z)")
 """Straight after a room's description, it shows that the line of figures is missing."""
 _STRING = re.compile(values.STRING)
 _LINE = re.compile(r"(\S[^\n]*+)")
