@@ -509,7 +509,7 @@ def test_a_list_of_flags_may_give_the_numbers_of_their_bits(tmp_path):
 
 
 def test_a_room_may_lack_its_line_of_figures(tmp_path):
-    reading, world = read(tmp_path, MERC, ("0 8|4 1\n", ""))
+    reading, world = read(tmp_path, MERC, ("0 8|4 1\nD 1\n", "D1\n"))
 
     assert (list(world.rooms[200].exits), reading.omissions) == (["east"], ())
     assert any("no known layout fits 1 room" in line for line in reading.assumptions)
