@@ -10,7 +10,7 @@ from mudserv.engine.content.references import FieldPath
 from mudserv.engine.content.toml_reading import hint
 from mudserv.engine.content.zone import Wording
 from mudserv.engine.text import Spans
-from mudserv.engine.world import Character, Item, Refused, World, act, narrate, reaction
+from mudserv.engine.world import Character, Item, Refused, Started, World, act, narrate, reaction
 from mudserv.engine.world.rulebook import Rulebook
 from mudserv.engine.world.tables import Mistake, Table, Tables, table_check, term_table
 from mudserv.game.characters.affects import WoreOff
@@ -38,6 +38,12 @@ def _steps(world: World) -> dict[tuple[str, str], list[Step]]:
         for name, ability in world.part(Book).all.items()
         for part in _PARTS
     }
+
+
+@reaction(Started)
+def prepare_the_effects(world: World, started: Started) -> None:
+    """So that a mistake in a plugin's spell shows at the start, and not in a fight."""
+    world.part(_steps)
 
 
 @table_check
