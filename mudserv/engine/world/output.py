@@ -17,12 +17,14 @@ from typing import Final, Protocol
 
 from mudserv.engine.text import Message, Profile, encode_all
 
+CROWD: Final = 16
+
 _MAX_WAITING: Final = 64
 """Lines in one feed. A batch that is still growing is joined anew for each excerpt."""
 _LISTENERS_PER_PULSE: Final = 5
 _MAX_PULSES: Final = 5
 """A crowd's lines wait longer than a party's: it has more of them, and each costs more writes."""
-_RELEASED_AT_ONCE: Final = 64
+_RELEASED_AT_ONCE: Final = 32
 """Listeners, in one slice. With more, replies would wait behind what had no hurry."""
 
 
@@ -214,6 +216,11 @@ class PendingOutput:
         """The same, from earlier slices."""
         self.overdue: deque[Feed] = deque()
         """Those of them that have waited long enough, oldest first."""
+
+    @property
+    def reaches_crowd(self) -> bool:
+        """Whether so many are about to be written to that further lines should share the writes."""
+        return any(feed.size >= CROWD for feed in self.open_feeds)
 
     def count_pulse(self) -> None:
         self.waiting |= self.new_waiting

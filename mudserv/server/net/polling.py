@@ -12,12 +12,12 @@ from typing import Any, Final
 
 from twisted.logger import Logger
 
+from mudserv.engine.world.output import CROWD
 from mudserv.server.net.internals import end_after_read, epoll_parts
 from mudserv.server.sessions.scheduler import Scheduler
 
 MAX_EVENTS: Final = 128
 """In one pass, so that timers and flushes get their turn in a stampede. The rest come next."""
-_CROWD: Final = 16
 _GATHERING_SECONDS: Final = 0.003
 
 _log = Logger()
@@ -30,18 +30,18 @@ def patch_epoll_reactor(reactor: Any, scheduler: Scheduler) -> None:
         return
     poll, selectables, read_or_write = epoll_parts(reactor)
     readable = select.EPOLLIN
-    open_feeds = scheduler.world.pending_output.open_feeds
+    post = scheduler.world.pending_output
 
     def one_pass(timeout: float | None) -> None:
         serve(poll(timeout, MAX_EVENTS))
-        if open_feeds and any(feed.size >= _CROWD for feed in open_feeds):
+        if post.open_feeds and post.reaches_crowd:
             # A crowd is about to be written to, so let input that has come meanwhile share that.
             deadline = perf_counter() + _GATHERING_SECONDS
             while perf_counter() < deadline and (events := poll(0, MAX_EVENTS)):
                 serve(events)
 
     def serve(events: list[tuple[int, int]]) -> None:
-        scheduler.crowded = len(events) >= _CROWD
+        scheduler.crowded = len(events) >= CROWD
         for descriptor, event in events:
             if (transport := selectables.get(descriptor)) is None:
                 continue  # An earlier event in this pass has closed it.

@@ -1,6 +1,6 @@
 """Gives the game its turns, and the reactor its share of time.
 
-Work is done in slices of about a millisecond. A slice runs due timers and queued commands, hands
+Work is done in slices of about half a millisecond. A slice runs due timers and queued commands, hands
 what they changed to the store, and flushes each outbox once.
 """
 
@@ -25,7 +25,7 @@ from mudserv.server.sessions.flush_queue import FlushQueue
 from mudserv.server.sessions.write_queue import WriteQueue
 from mudserv.server.storage import Storage
 
-SLICE: Final = 0.001
+SLICE: Final = 0.0005
 """Seconds for turns, and as many again for flushing."""
 
 # Changes that are not durable are saved when this old or this many.
@@ -120,16 +120,16 @@ class Scheduler:
         world = self.world
         world.turns.run(action, *arguments)
         post = world.pending_output
-        if (
-            not self.crowded
-            and len(post.touched) == 1
-            and not (post.open_feeds or world.tracker.durable or self._sequels)
-        ):
+        if self.crowded or self._sequels or (post.open_feeds and post.reaches_crowd):
+            self.flush_soon()
+        elif len(post.touched) == 1 and not (post.open_feeds or world.tracker.durable):
             # Nobody else need be told yet, so there is nothing to share by waiting.
             if post.new_waiting or post.waiting:
                 post.catch_up()
             post.touched.popitem()[0].reader.flush()
-        elif self._next_slice is None:
+        else:
+            # A slice of its own, so that no turn's reply waits for the commit of another's change.
+            self._end_slice()
             self.flush_soon()
 
     def attempt(self, action: Callable[[], object], refused: Callable[[Refused], object]) -> None:

@@ -217,6 +217,22 @@ def test_a_bystander_sees_no_durable_change_before_it_is_on_disk(game, monkeypat
     assert "Ann drops" in delivered(bob)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_reply_does_not_wait_for_the_commit_of_a_change_elsewhere(game, monkeypatch, order):
+    ann, bob, cat = map(game.join, ("Ann", "Bob", "Cat"))
+    game.item(1, ann.player)
+    bob.do("north")
+    cat.do("north")
+    monkeypatch.setattr(game.store, "save", lambda changes: Deferred())
+
+    for seat, line in [(ann, "drop rake"), (bob, "say hello")][::order]:
+        seat.session.receive(line)
+    game.clock.advance(0)
+
+    assert "hello" in delivered(bob) and "hello" in delivered(cat)
+    assert "rake" not in delivered(ann)
+
+
 def test_what_follows_the_telling_runs_once_the_bytes_have_gone(game):
     wire, sent = Wire(game, factory_for(game)), []
     wire.enter("Ann")
