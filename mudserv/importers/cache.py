@@ -40,7 +40,7 @@ def load(cache: Path, request: str) -> Reading | None:
         header = _header(file) if _is_whole(file) else None
         if (
             header
-            and header.request == request
+            and header.request == _by_this_code(request)
             and all(stamp(path) == old for path, old in header.stamps.items())
         ):
             reading = msgspec.msgpack.decode(header.reading, type=Reading)
@@ -59,11 +59,16 @@ def save(cache: Path, request: str, reading: Reading, stamps: dict[str, Stamp]) 
     with suppress(OSError, UnicodeError):
         stamps = stamps | {str(path): stamp(path) for path in readers}
         rest = msgspec.msgpack.encode(_with_zones(reading, ()))
-        header = msgspec.msgpack.encode(_Header(request, stamps, msgspec.Raw(rest)))
+        header = msgspec.msgpack.encode(_Header(_by_this_code(request), stamps, msgspec.Raw(rest)))
         data = len(header).to_bytes(LENGTH_BYTES) + header + pack(reading.source)
         replace_file(cache, zlib.crc32(data).to_bytes(_CHECKSUM_BYTES) + data)
         return load(cache, request) or reading
     return reading
+
+
+def _by_this_code(request: str) -> str:
+    """An upgrade into another folder changes none of the files that the old code stamped."""
+    return f"{_PACKAGE} {request}"
 
 
 def _is_whole(file: BinaryIO) -> bool:

@@ -78,13 +78,24 @@ def _run_in_child(action: Callable[[], object]) -> None:
     if sys.platform != "linux" or threading.active_count() > 1:
         return
     with suppress(OSError):
-        if child := os.fork():
-            os.waitpid(child, 0)
-            return
-        try:
-            action()
-        finally:
-            os._exit(0)
+        sys.stdout.flush()
+        reading, writing = os.pipe()
+        with open(reading, "rb") as until_orphaned, open(writing, "wb") as parents_end:
+            if child := os.fork():
+                os.waitpid(child, 0)
+                return
+            try:
+                parents_end.close()
+                threading.Thread(target=_exit_after, args=[until_orphaned.read]).start()
+                action()
+            finally:
+                os._exit(0)
+
+
+def _exit_after(wait: Callable[[], object]) -> None:
+    """An orphan would keep the home's lock and the server's ports from the next start."""
+    wait()
+    os._exit(1)
 
 
 @contextmanager
