@@ -63,6 +63,7 @@ class Session(BaseSession):
         "_last_line",
         "_on_goodbye",
         "_overflowed",
+        "_postponed",
         "_prompt",
         "_rate",
         "actor",
@@ -124,6 +125,8 @@ class Session(BaseSession):
             scheduler.limits.command_burst, scheduler.limits.commands_per_second
         )
         self._answered = self._overflowed = False
+        self._postponed = False
+        """Whether it is paused for a `run_after`, which outlasts a change of connection."""
         self._farewell: str | None = None
         """Set once it is closing."""
         self._last_line = ""
@@ -239,7 +242,9 @@ class Session(BaseSession):
         newcomer.hang_up()
         if not keep_input:
             self._drop_input()
-        self._farewell = self.typed_ahead = None
+        self._farewell = None
+        if not self._postponed:
+            self.typed_ahead = None
         if newcomer.typed_ahead:
             self.put_back(*newcomer.typed_ahead)
 
@@ -287,11 +292,13 @@ class Session(BaseSession):
         def job() -> Iterator[object]:
             try:
                 yield from steps
-                self.put_back(_Expanded(line))
             finally:
+                self._postponed = False
                 self.unpause()
 
+        self._postponed = True
         self.pause()
+        self.put_back(_Expanded(line))
         self.scheduler.run_in_slices(job(), at_once=False)
 
     @property

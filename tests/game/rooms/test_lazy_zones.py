@@ -17,6 +17,7 @@ from mudserv.game.rooms.explored import Explored
 from mudserv.game.rooms.resets import reset_zone
 from mudserv.scripting.run import STEPS_PER_TURN
 from mudserv.server.sessions import scheduler
+from mudserv.server.sessions.results import ResumeToken
 from mudserv.testing import TestGame
 from tests.support.packed import packed, stock_of
 
@@ -328,6 +329,23 @@ def test_what_is_typed_after_a_long_search_waits_for_it():
     ann.session.receive("goto 9.hen")
     ann.do("purge")
     assert [room.id for room in game.world.rooms.values() if not room.mobs] == [900]
+
+
+@pytest.mark.parametrize(("resumes", "purged"), [(True, [900]), (False, [])])
+def test_a_long_search_and_what_follows_it_survive_a_resume_but_no_new_login(resumes, purged):
+    game = TestGame(packed(farms(*stocked())))
+    ann, back = _expert(game), game.connect()
+    player, token = ann.player, ann.state(ResumeToken).token
+    for line in ("goto 9.hen", "purge"):
+        ann.session.receive(line)
+
+    if resumes:
+        game.lobby.resume(back.session, token)
+    else:
+        game.turn(lambda: game.lobby.admit(back.session, player, new=False))
+
+    assert "at last" in back.do("say at last") and player.room.id == (900 if resumes else 100)
+    assert [room.id for room in game.world.rooms.values() if not room.mobs] == purged
 
 
 def test_a_word_that_is_only_in_names_reads_no_zone():
