@@ -1,14 +1,14 @@
 """The original daemons' recorded run, with two mudservs in their places."""
 
 import json
-from importlib.metadata import version
 from pathlib import Path
 
+from mudserv import __version__
 from tests.support.intermud_network import Mud, Socket, framed
 
 TRANSCRIPT = json.loads(Path(__file__).with_name("transcript.json").read_text())
 HOSTS = TRANSCRIPT["hosts"]
-SOFTWARE = f"mudserv-{version('mudserv')}"
+SOFTWARE = f"mudserv-{__version__}"
 
 # Each way in which we mean to differ.
 REWRITES = {
