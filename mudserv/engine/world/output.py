@@ -223,8 +223,7 @@ class PendingOutput:
         return any(feed.size >= CROWD for feed in self.open_feeds)
 
     def count_pulse(self) -> None:
-        self.waiting |= self.new_waiting
-        self.new_waiting.clear()
+        """New lines do not count until their slice has ended, since a commit may hold them."""
         self.overdue = deque(filter(Feed.count_pulse, self.waiting))
 
     def release_overdue(self) -> None:

@@ -1,7 +1,7 @@
 """Gives the game its turns, and the reactor its share of time.
 
-Work is done in slices of about half a millisecond. A slice runs due timers and queued commands, hands
-what they changed to the store, and flushes each outbox once.
+Work is done in slices of about half a millisecond. A slice runs due timers and queued commands,
+hands what they changed to the store, and flushes each outbox once.
 """
 
 from collections import deque
@@ -17,7 +17,7 @@ from twisted.internet.task import LoopingCall
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.lazy_dataclasses import dataclass
 from mudserv.engine.world import Character, Refused, Started, World
-from mudserv.engine.world.output import Outbox
+from mudserv.engine.world.output import CROWD, Outbox
 from mudserv.engine.world.timers import PULSE
 from mudserv.engine.world.turns import LongJobs
 from mudserv.server.limits import Limits
@@ -75,6 +75,8 @@ class Scheduler:
         """Measures the slices."""
         self.on_pulse: set[Callable[[], object]] = set()
         """Periodic work, run as turns. It is not worth waking an idle process a second time."""
+        self._lone_slices = 0
+        """Since the last flush. Delayed calls and datagrams come in floods too, unannounced."""
         self._submitted = 0
         self._saved_at = 0.0
         self._queued: deque[Scheduled] = deque()
@@ -129,7 +131,9 @@ class Scheduler:
             post.touched.popitem()[0].reader.flush()
         else:
             # A slice of its own, so that no turn's reply waits for the commit of another's change.
-            self._end_slice()
+            self._lone_slices += 1
+            if self._lone_slices < CROWD:
+                self._end_slice()
             self.flush_soon()
 
     def attempt(self, action: Callable[[], object], refused: Callable[[Refused], object]) -> None:
@@ -216,7 +220,7 @@ class Scheduler:
         self.unblock()
 
     def _slice(self) -> None:
-        post = self.world.pending_output
+        post, self._lone_slices = self.world.pending_output, 0
         # `_next_slice` stays set meanwhile, so that nothing in here schedules another.
         try:
             unfinished = not self.paused and self._take_turns(self.stopwatch() + SLICE)

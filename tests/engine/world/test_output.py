@@ -67,6 +67,7 @@ def test_overdue_lines_go_a_few_rooms_at_a_time_and_the_oldest_first():
         room = Feed(post)
         room.add(outbox)
         room.send(Line(literal("A leaf falls.")), can_wait=True)
+    assert not post.collect()
     post.count_pulse()
 
     slices = []

@@ -6,7 +6,7 @@ from twisted.internet.defer import Deferred
 
 from mudserv.engine.text import Bell, Line
 from mudserv.engine.world import timer
-from mudserv.engine.world.output import Feed, Outbox, unbundled
+from mudserv.engine.world.output import CROWD, Feed, Outbox, unbundled
 from mudserv.engine.world.timers import BEAT, PULSE
 from mudserv.server.sessions.scheduler import SLICE
 from mudserv.testing import TestGame
@@ -215,6 +215,37 @@ def test_a_bystander_sees_no_durable_change_before_it_is_on_disk(game, monkeypat
     committed.callback(None)
     game.clock.advance(0)
     assert "Ann drops" in delivered(bob)
+
+
+def test_a_pulse_in_the_middle_of_a_slice_shows_a_crowd_no_durable_change(game, monkeypatch):
+    ann, *others = (game.join(name_of(number)) for number in range(10))
+    game.item(1, ann.player)
+    for seat in others:
+        seat.read()
+    committed = Deferred()
+    monkeypatch.setattr(game.store, "save", lambda changes: committed)
+
+    game.scheduler.crowded = True
+    ann.session.receive("drop rake")
+    game.scheduler.pulse()
+    game.clock.pump([PULSE] * 6)
+    assert not any(map(delivered, others))
+
+    committed.callback(None)
+    game.clock.advance(0)
+    assert all("drops" in delivered(seat) for seat in others)
+
+
+def test_when_many_lost_links_expire_at_once_most_share_a_batch(game, monkeypatch):
+    for seat in [game.join(name_of(number)) for number in range(3 * CROWD)]:
+        game.lobby.disconnect(seat)
+    game.settle()
+    batches, save = [], game.store.save
+    monkeypatch.setattr(game.store, "save", lambda changes: batches.append(1) or save(changes))
+
+    game.clock.advance(game.scheduler.limits.linger_seconds)
+
+    assert not game.world.players and len(batches) < 2 * CROWD
 
 
 @pytest.mark.parametrize("order", [1, -1])
