@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from mudserv.engine.content.terms import Language
+from mudserv.engine.content.terms import Condition, Language, Stat
 from mudserv.scripting.language.compiler import compile_script
 from tests.support.stage import BUN, BUTLER, HALL, HAT, ISLE, MOUSE, YARD, stage, trigger
 
@@ -135,6 +135,23 @@ def test_a_line_is_handed_to_only_one_other_mob():
     assert game.problems == ["one line can be handed to only one other mob"]
 
 
+def test_a_pet_is_handed_no_script_command():
+    game, ann = stage(program(BUTLER, "speech", "mpforce mouse mpgoto 2", argument="go", number=0))
+    mouse = game.mob(MOUSE, HALL)
+    mouse.leader, mouse.conditions = ann.player, frozenset({Condition.CHARMED})
+    ann.do("say go")
+
+    assert mouse.room.id == HALL
+
+
+def test_another_mob_is_not_made_to_call_a_program():
+    game, ann = stage(program(BUTLER, "speech", "mpforce mouse mpcall 1", argument="go", number=0))
+    game.mob(MOUSE, HALL)
+    ann.do("say go")
+
+    assert game.problems == ["another mob cannot be made to call a program"]
+
+
 def test_a_program_leaves_a_players_settings_alone():
     assert on_hello("mpforce $n config +brief\nmpforce $n say Hi.")[2] == ['You say, "Hi."']
 
@@ -144,6 +161,35 @@ def test_mpmset_sets_a_figure_and_does_not_add_to_it():
     game, ann, _ = on_hello(script)
 
     assert (ann.player.gold, ann.player.alignment, game.butler.stat("strength")) == (70, -300, 9)
+
+
+def test_mpmset_sets_an_attribute_whatever_is_worn():
+    game, ann = stage(program(BUTLER, "speech", "mpmset $n str 12", argument="go", number=0))
+    hat = game.item(HAT, ann.player)
+    hat.proto = replace(hat.proto, modifiers={Stat.STRENGTH: 3})
+    ann.do("wear hat")
+    ann.do("say go")
+
+    assert (ann.player.base[Stat.STRENGTH], ann.player.stat(Stat.STRENGTH)) == (12, 15)
+
+
+@pytest.mark.parametrize("setting", ["gold", "gold lots", "hp 0", "mana -1", "thirst -1"])
+def test_mpmset_refuses_a_value_that_makes_no_sense(setting):
+    script = f"mpmset $n gold 70\nmpmset $n {setting}"
+    game, ann = stage(program(BUTLER, "speech", script, argument="go", number=0))
+    before = dict(ann.player.base)
+    ann.do("say go")
+    name, _, value = setting.partition(" ")
+
+    assert game.problems == [f"{name} cannot be set to {value!r}"]
+    assert (ann.player.gold, ann.player.base) == (70, before)
+
+
+def test_a_trigger_sets_no_more_figures_than_mpmset():
+    game, ann = stage(trigger(BUTLER, "speech", "mfigure %actor% level 9", argument="go", number=0))
+    ann.do("say go")
+
+    assert (ann.player.level, game.problems) == (1, ["a character has no figure called 'level'"])
 
 
 def test_what_has_no_counterpart_is_named():

@@ -3,6 +3,7 @@
 from typing import Final
 
 from mudserv.engine.world import Mob
+from mudserv.game.characters.pvp import master_of
 from mudserv.scripting.actions.commanding import COMMANDING
 from mudserv.scripting.actions.doors import change_door
 from mudserv.scripting.actions.keywords import KEYWORDS
@@ -30,13 +31,16 @@ def _at(run: Run, rest: str) -> None:
 
 
 def _as(run: Run, rest: str) -> None:
-    """Another mob carries out a script command, as MOBprograms have it do with `mpforce`."""
+    """Another mob carries out a script command, as MOBprograms have it do with `mpforce`.
+
+    A pet does not, as in SMAUG. Otherwise a builder's trigger could transform it.
+    """
     if run.delegated:
         raise ScriptError("one line can be handed to only one other mob")
     target, line = first_word(rest)
     owner, elsewhere = run.owner, run.elsewhere
     for mob in need_characters(run, target):
-        if isinstance(mob, Mob) and mob.present:
+        if isinstance(mob, Mob) and mob.present and not master_of(mob):
             run.owner, run.elsewhere, run.delegated = mob, None, True
             try:
                 perform(run, line)

@@ -78,6 +78,8 @@ def _delay(run: Run, beats: str) -> None:
 
 
 def _call(run: Run, rest: str) -> None:
+    if run.delegated:  # The program would run after this line, on the wrong mob.
+        raise ScriptError("another mob cannot be made to call a program")
     which, *named = rest.split() or [""]
     trigger = run.world.catalog.triggers.get(number(which))
     if trigger is None:

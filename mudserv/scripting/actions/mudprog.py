@@ -15,19 +15,24 @@ from mudserv.scripting.actions.telling import TELLING
 from mudserv.scripting.fields.figures import FIGURES
 from mudserv.scripting.fields.mudprog import MUDPROG_FIELDS
 from mudserv.scripting.finding import find, matching, need_character, reference
+from mudserv.scripting.language.mudprog import SETTABLE
 from mudserv.scripting.language.values import (
     completed,
     first_word,
     first_words,
     folded,
+    is_number,
     number,
     plain,
 )
 from mudserv.scripting.reach import check_not_players
 from mudserv.scripting.reports import ScriptError
 from mudserv.scripting.run import Action, Run
+from mudserv.scripting.vocabulary import ATTRIBUTES
 
 _SIGNS: Final = {"'": "say", ",": "emote", ":": "emote"}
+_LEAST: Final = {"hp": 1, "mana": 0, "move": 0, "full": 0, "thirst": 0}
+"""SMAUG refuses less. To DG's fields, a hunger below 0 would mean none ever again."""
 
 
 def act_as_owner(run: Run, line: str) -> None:
@@ -88,12 +93,17 @@ def _advance(run: Run, who: str) -> None:
 
 def _set_figure(run: Run, rest: str) -> None:
     who, name, value = first_words(rest, 3)
-    if (name := folded(name)) not in FIGURES:
+    if (field := SETTABLE.get(name := folded(name))) is None:
         raise ScriptError(f"a character has no figure called {name!r}")
-    target, figure, wanted = need_character(run, who), FIGURES[name], number(value)
-    if name in ("hunger", "thirst"):  # SMAUG counts them up to 48, and DG to 24.
+    wanted = number(value)
+    if not is_number(folded(value)) or wanted < _LEAST.get(name, wanted):
+        raise ScriptError(f"{name} cannot be set to {folded(value)!r}")
+    target, figure = need_character(run, who), FIGURES[field]
+    if field in ("hunger", "thirst"):  # SMAUG counts them up to 48, and DG to 24.
         wanted //= 2
-    elif name not in ("align", "drunk"):
+    elif field in ATTRIBUTES:  # It is set as it would be with nothing worn and no spell.
+        wanted -= target.base.get(ATTRIBUTES[field], 0)
+    elif field not in ("align", "drunk"):
         wanted -= number(str(figure(run, target, "")))
     figure(run, target, str(wanted))
 

@@ -82,7 +82,7 @@ _COLORS: Final = {
     "whi": "bright-white",
 }
 _COLOR = re.compile(rf"(?i)(mp(?:e|asound|zecho)\w*+ (?:\S++ )??)[_*]({'|'.join(_COLORS)}) ")
-_SETTABLE: Final = {
+SETTABLE: Final = {
     **{name: name for name in ("str", "int", "wis", "dex", "con", "cha", "hitroll", "damroll")},
     **{name: name for name in ("gold", "align", "thirst", "drunk")},
     "full": "hunger",
@@ -121,9 +121,9 @@ def _direction(code: str) -> str:
 
 
 def _setting(who: str, field: str, value: str) -> str:
-    if (figure := _SETTABLE.get(folded(field))) is None:
+    if folded(field) not in SETTABLE:
         raise ValueError(f"mpmset cannot set {folded(field)!r}")
-    return f"mfigure {who} {figure} {value}"
+    return f"mfigure {who} {field} {value}"
 
 
 _COMMANDS: Final[dict[str, Callable[[str, str, str], str]]] = {
