@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from time import thread_time
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 if TYPE_CHECKING:
@@ -23,6 +24,10 @@ MAX_BITS: Final = 256
 MAX_DEPTH: Final = 40
 MAX_STEPS: Final = 500
 """The most work for one constant. Macros that use each other can double it at each level."""
+MIN_SECONDS: Final = 1.0
+SECONDS_PER_BYTE: Final = 20e-6
+"""The CPU time that one parse may take. Real code needs under a hundredth of it."""
+_CHUNK_BYTES: Final = 512
 
 _NUMBER = re.compile(r"(-?)(0[xX][0-9a-fA-F]{1,64}|[0-9]{1,64})[uUlL]*")
 _COMMENT = re.compile(r"//.*|/\*.*", re.DOTALL)
@@ -70,7 +75,19 @@ def _parser() -> Parser:
 
 
 def parse(text: str) -> Node:
-    return _parser().parse(text.encode()).root_node
+    """The tree is empty if it takes too long, as recovery from thousands of errors in a row can."""
+    # A last comment closes any that is open. From each open one, the lexer would read to the end.
+    data = f"{text}\n//*/".encode()
+    deadline = thread_time() + MIN_SECONDS + SECONDS_PER_BYTE * len(data)
+    try:
+        tree = _parser().parse(
+            lambda start, _: data[start : start + _CHUNK_BYTES],
+            progress_callback=lambda *_: thread_time() > deadline,
+        )
+    except ValueError:
+        _parser().reset()
+        tree = _parser().parse(b"")
+    return tree.root_node
 
 
 def text_of(node: Node | None) -> str:
@@ -107,10 +124,12 @@ class Source:
     _macros: dict[str, tuple[list[str], str]] = field(default_factory=dict)
     _steps: int = 0
 
-    def add(self, text: str) -> None:
+    def add(self, text: str) -> bool:
+        """Returns whether it could be parsed."""
+        root = parse(text)
         found: list[_Definition] = []
         leaves = ("preproc_def", "preproc_function_def", "enum_specifier", "init_declarator")
-        for node in descendants(parse(text), skip=(*_NOT_SEARCHED, *leaves)):
+        for node in descendants(root, skip=(*_NOT_SEARCHED, *leaves)):
             if node.type == "enum_specifier":
                 found += _enumerators(node)
             elif node.type == "function_definition":
@@ -120,6 +139,7 @@ class Source:
         self._files.append(found)
         for definition in found:
             self._definitions.setdefault(definition.name, []).append(definition)
+        return root.end_byte > 0
 
     def _declared(self, node: Node) -> Iterator[_Definition]:
         names = (each for each in descendants(node) if each.type == "identifier")

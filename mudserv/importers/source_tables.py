@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Final
 
 from mudserv.engine.content.files import WorldFiles
-from mudserv.engine.content.problems import Unreadable
+from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.c_source import Constant, Source, descendants, elements, string_in, text_of
 from mudserv.importers.meanings import Table, meaning
 from mudserv.importers.records import Inert
@@ -30,6 +30,7 @@ _HOLDS_TABLES = re.compile(
 _SLOT = re.compile(r"\bSLOT\s*+\(\s*+([1-9][0-9]{0,8})")
 _MAX_GAP_LINES: Final = 60
 _MAX_SLOTS: Final = 100
+_TABLES_OF_A_GAME: Final = 8
 
 # Each table is listed with its landmarks: names that it has in most games.
 FLAG_TABLES: Final = {
@@ -78,18 +79,31 @@ class GameSource:
 
 
 def source_near(root: Path, files: WorldFiles) -> GameSource | None:
-    """The source of the game whose world is at `root`, if it names any table."""
+    """The source of the game whose world is at `root`, if it names any table.
+
+    A small tool among the areas may name a few, so the search goes on until one names most.
+    """
+    best = None
     for folder in _game_folders(root if root.is_dir() else root.parent):
-        source = GameSource(folder)
-        for path in islice(_source_files(folder, files), MAX_SOURCE_FILES):
-            with suppress(Unreadable):
-                text = files.read(path)
-                source.parsed.add(text)
-                source.code += [text] if path.suffix.lower() in _CODE else []
-        source.tables = tables_in(source.parsed)
-        if source.tables:
-            return source
-    return None
+        source = _source_in(folder, files)
+        if len(source.tables) > len(best.tables if best else ()):
+            best = source
+        if len(source.tables) >= _TABLES_OF_A_GAME:
+            break
+    return best
+
+
+def _source_in(folder: Path, files: WorldFiles) -> GameSource:
+    source = GameSource(folder)
+    for path in islice(_source_files(folder, files), MAX_SOURCE_FILES):
+        with suppress(Unreadable):
+            text = files.read(path)
+            if not source.parsed.add(text):
+                files.report(Place(str(path)), "takes too long to parse as C, so it is not used")
+            elif path.suffix.lower() in _CODE:
+                source.code.append(text)
+    source.tables = tables_in(source.parsed)
+    return source
 
 
 def _game_folders(folder: Path) -> Iterator[Path]:

@@ -1,8 +1,11 @@
+from itertools import count
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mudserv.engine.content.files import WorldFiles
+from mudserv.importers import c_source
 from mudserv.importers.c_source import Source
 from mudserv.importers.meanings import meanings
 from mudserv.importers.source_tables import source_near, tables_in
@@ -80,6 +83,34 @@ def test_the_source_is_found_beside_the_world_and_not_beside_another_game(tmp_pa
 
     assert source_near(tmp_path / "lib/world", WorldFiles()).constant("mortal_start_room") == 1204
     assert source_near(tmp_path / "neighbour/lib/world", WorldFiles()) is None
+
+
+def test_a_tool_among_the_areas_is_not_taken_for_the_source(tmp_path):
+    for name in ("src", "area"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "src/merc.h").write_text(HEADER)
+    (tmp_path / "area/areacheck.c").write_text("enum { SECT_CITY, SECT_FIELD, SECT_INSIDE };")
+
+    assert source_near(tmp_path / "area", WorldFiles()).folder == tmp_path
+
+
+def test_a_file_that_takes_too_long_to_parse_costs_only_itself(tmp_path, monkeypatch):
+    clock = count()
+    monkeypatch.setattr(c_source, "thread_time", lambda: next(clock) / 100)
+    (tmp_path / "a.h").write_text("void f() {" + "<**" * 3000)
+    (tmp_path / "structs.h").write_text(HEADER)
+    files = WorldFiles()
+
+    assert "sectors" in source_near(tmp_path, files).tables
+    assert [(each.file, each.message) for each in files.problems] == [
+        (str(tmp_path / "a.h"), "takes too long to parse as C, so it is not used")
+    ]
+
+
+def test_a_comment_that_is_never_closed_runs_to_the_end():
+    source = parsed("#define A 1\n/* cut short\n#define B 2\n")
+
+    assert (source.evaluate("A"), source.evaluate("B")) == (1, None)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,6 @@ _FLAG_TABLES: Final = {
     "ITEM": "item_flags",
 }
 _STOCK_REMOVALS = re.compile("AFF_(?:CHARM|POISON|SLEEP)|MOB_AGGR_(?:GOOD|EVIL|NEUTRAL)")
-_BITS = re.compile(r"(?:MOB|ACT)_(?:ISNPC|NOTDEADYET)|AFF_(?:CHARM|GROUP)|ROOM_BFS_MARK")
 _BITS = re.compile(r"(?:SET|REMOVE|TOGGLE)_BIT(?:_AR)?")
 _READ = re.compile(
     r"\b(?:fread_\w+|ato[ilf]|asciiflag_conv\w*)\([\w#]*\)"
