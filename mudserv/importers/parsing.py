@@ -20,6 +20,7 @@ from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
 from mudserv.importers.native import NativeImporter
 from mudserv.importers.reading import Reading
+from mudserv.importers.searching import refuse_packed
 
 Validate = Callable[[Zone], Iterable[Flaw]]
 
@@ -118,6 +119,7 @@ def _importer_for(path: Path, family: str | None, files: WorldFiles) -> tuple[IW
         if importer.find(path, files):
             held = f"holds a world of the {importer.family} family"
             raise Unreadable(place, f"{held}, but the dialect is of the {family} family")
+    refuse_packed(path, files)
     raise Unreadable(
         place,
         "holds no world: expected world.toml (mudserv), "

@@ -122,7 +122,7 @@ def test_one_game_is_found_further_down_but_not_one_of_two(tmp_path):
     assert not read_world(tmp_path).errors
 
     write(tmp_path / "games/second/lib", DIKU)
-    assert read_world(tmp_path).errors[0].message.endswith("one of: games/first, games/second")
+    assert read_world(tmp_path).errors[0].message.endswith("them: games/first, games/second")
 
 
 def test_the_worlds_beside_an_empty_one_are_named(tmp_path):
@@ -234,3 +234,24 @@ def test_a_mob_with_no_form_and_an_e_between_its_keys(tmp_path):
     files = edited(edited(CIRCLE, "mob/1.mob", "350 E", "350"), "mob/1.mob", "Str:", "E\nStr:")
 
     assert read(tmp_path, files)[1].mobs[100].stats == {"strength": 16}
+
+
+def test_an_area_that_is_listed_and_has_no_files_is_reported(tmp_path):
+    files = {f"lib/areas/{each.replace('tinyworld', 'marsh')}": DIKU[each] for each in DIKU}
+    write(tmp_path, files | {"lib/areas/AREA": "marsh\nmoor\n"})
+    told = [each for each in read_world(tmp_path).problems if each.file.endswith("AREA")]
+
+    assert [(each.line, each.message) for each in told] == [
+        (2, "moor is listed, but there is no such file")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [("lib/tinyworld.wld.gz", ""), ("game/area/TOWN.ARE.Z", ""), ("old.tar.gz", "old.tar.gz")],
+)
+def test_a_compressed_world_gets_an_error_that_says_so(tmp_path, name, given):
+    write(tmp_path, {name: "packed"})
+    (error,) = read_world(tmp_path / given).errors
+
+    assert "compressed" in error.message and "unpack" in error.message

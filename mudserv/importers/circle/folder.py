@@ -2,14 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
 from mudserv.engine.content.files import WorldFiles
-from mudserv.engine.content.problems import Place, Unreadable
+from mudserv.engine.content.problems import Place
 from mudserv.importers.log import ImportLog
+from mudserv.importers.searching import several_worlds
 
 Kind = Literal["zone", "room", "trigger", "mob", "item", "quest", "shop"]
 Patterns = Mapping[Kind, Sequence[str]]
@@ -26,7 +27,7 @@ SUFFIXES: Final[dict[Kind, str]] = {
 _DIKU_NAME: Final = "tinyworld"
 _LIB = re.compile("(?i)lib|data$|areas?$|zones?$")
 _LISTS: Final = ("AREA", "zones.tbl")
-_LISTED = re.compile(r"(?m)^\w[\w.-]*")
+_LISTED = re.compile(r"\w[\w.-]*")
 _SETTING = re.compile(r"(?m)^(\w+)\s*=\s*([0-9]{1,9})\b")
 _MAX_DEPTH: Final = 2
 _MAX_FOLDERS: Final = 200
@@ -50,17 +51,12 @@ def find_world(path: Path, files: WorldFiles) -> Path | None:
         games = {_game_in(folder, files): folder for folder in reversed(folders)}
         games.pop(None, None)
         if len(games) > 1:
-            raise _several(path, games.values())
+            raise several_worlds(path, games.values())
         if games:
             return next(iter(games))
     if not has_areas and len(parts := _parts_with_rooms(places, files)) > 1:
-        raise _several(path, parts)
+        raise several_worlds(path, parts)
     return None
-
-
-def _several(path: Path, games: Iterable[Path]) -> Unreadable:
-    names = ", ".join(sorted(str(each.relative_to(path)) for each in games))
-    return Unreadable(Place(str(path)), f"holds several worlds, so name one of: {names}")
 
 
 def _game_in(folder: Path, files: WorldFiles) -> Path | None:
@@ -151,6 +147,8 @@ class WorldFolder:
             )
             for kind, suffix in SUFFIXES.items()
         }
+        if self._areas:
+            self._tell_missing_areas()
         config = "".join(text for _, text in self.text_beside("etc/config"))
         self.settings = {name: int(value) for name, value in _SETTING.findall(config)}
         """The numbers in the file that the game's own editor of settings writes."""
@@ -161,12 +159,22 @@ class WorldFolder:
         names = [each.name for each in others if self._files.find(each, "index")]
         return [name for name in names if name[:3].lower() not in SUFFIXES.values()]
 
-    def _listed_areas(self) -> list[str]:
+    def _listed_areas(self) -> dict[str, Place]:
         """Some forks of DikuMUD have one list for all kinds, with a name first on each line."""
         found = (self._files.find(each, name) for each in (self.root, self.lib) for name in _LISTS)
-        texts = self.read_all([path for path in found if path and path.is_file()][:1])
-        names = (name for _, text in texts for name in _LISTED.findall(text))
-        return list(dict.fromkeys(names))
+        return {
+            name[0]: Place(file, number)
+            for file, text in self.read_all([path for path in found if path and path.is_file()][:1])
+            for number, line in enumerate(text.split("\n"), 1)
+            if (name := _LISTED.match(line))
+        }
+
+    def _tell_missing_areas(self) -> None:
+        read = {Path(file).stem.lower() for texts in self.texts.values() for file, _ in texts}
+        missing = [name for name in self._areas if name.lower() not in read]
+        # A list that names no file at all is not the one that the game goes by.
+        for name in missing if len(missing) < len(self._areas) else ():
+            self._files.report(self._areas[name], f"{name} is listed, but there is no such file")
 
     def _matching(self, patterns: Sequence[str]) -> list[Path]:
         paths: list[Path] = []

@@ -3,9 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -13,15 +12,12 @@ from mudserv.engine.content.files import WorldFiles
 from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.importers.log import ImportLog
 from mudserv.importers.merc.sections import Passage, Section, sections_in
+from mudserv.importers.searching import levels_below, several_worlds, subfolders
 
 _LIST = re.compile(r"(?i)areas?[._]?li?st(?:\.txt|\.dat)?")
 _AREA_FOLDERS: Final = ("", "area", "areas", "data/area", "db/area", "dist/area")
 _LIST_FOLDERS: Final = ("data", "../txt", "../data", "../etc", "../system")
 """Where some forks keep the list, apart from the areas that it names."""
-_MAX_DEPTH: Final = 3
-_MAX_FOLDERS: Final = 1000
-"""At each depth of a search for the areas."""
-_MAX_NAMED: Final = 5
 _MIN_UNLISTED: Final = 3
 """Fewer area files, in an odd place and with no list, are samples."""
 _FOREIGN: Final = {
@@ -38,7 +34,6 @@ _PARTS: Final = {
     **{name: name for name in ("resets", "shops", "specials", "programs")},
 }
 """Some forks give each section a file, such as `rooms/limbo.rooms`. These are their kinds."""
-_SET_ASIDE = re.compile(r"(?i)^\.|^old|old$|^te?mp$|bak$|backup|removed|unused")
 _TRANSLATION = re.compile(r"@rus (?:[^~@]|~~|@(?!eng ))*+")
 
 
@@ -61,7 +56,7 @@ def _list_in(folder: Path, files: WorldFiles) -> Path | None:
 def _one_below(top: Path, files: WorldFiles) -> Path | None:
     """A game may keep its areas anywhere, and an archive may keep the game in a folder."""
     seen: list[Path] = []
-    for level in _levels_below(top, files):
+    for level in levels_below(top, files):
         seen += level
         if lists := [found for folder in level if (found := _list_in(folder, files))]:
             return _only(lists, top)
@@ -70,40 +65,23 @@ def _one_below(top: Path, files: WorldFiles) -> Path | None:
     return _only(stores, top) if stores else None
 
 
-def _levels_below(top: Path, files: WorldFiles) -> Iterator[list[Path]]:
-    level = [top]
-    for _ in range(_MAX_DEPTH):
-        inner = (each for folder in level for each in _subfolders(folder, files))
-        yield (level := list(islice(inner, _MAX_FOLDERS)))
-
-
 def _only(worlds: list[Path], top: Path) -> Path:
-    """A live copy may lie beside a builders'."""
     if len(worlds) > 1:
-        folders = (each if each.is_dir() else each.parent for each in worlds[:_MAX_NAMED])
-        names = ", ".join(str(folder.relative_to(top)) for folder in folders)
-        names += f" and {more:,} more" if (more := len(worlds) - _MAX_NAMED) > 0 else ""
-        raise Unreadable(Place(str(top)), f"holds several worlds, so name one of them: {names}")
+        raise several_worlds(top, (each if each.is_dir() else each.parent for each in worlds))
     return worlds[0]
 
 
 def refuse_foreign(top: Path, files: WorldFiles) -> None:
     """Raises `Unreadable` if a folder of areas mostly holds files of a format that is not ours."""
-    for folder in chain([top], *_levels_below(top, files)):
+    for folder in chain([top], *levels_below(top, files)):
         if folder.name.lower() in _AREA_FOLDERS:
-            inner = (files.listing(each).values() for each in _subfolders(folder, files))
+            inner = (files.listing(each).values() for each in subfolders(folder, files))
             paths = [path for path in files.listing(folder).values() if path.is_file()]
             formats = Counter(_FOREIGN.get(path.suffix.lower()) for path in paths or chain(*inner))
             for name, count in formats.items():
                 if name and 2 * count > formats.total():
                     cause = f"its areas are {name}, and mudserv reads only the text of .are files"
                     raise Unreadable(Place(str(folder)), cause)
-
-
-def _subfolders(folder: Path, files: WorldFiles) -> list[Path]:
-    paths = sorted(files.listing(folder).values())
-    kept = (path for path in paths if not _SET_ASIDE.search(path.name))
-    return [path for path in kept if path.is_dir() and os.access(path, os.R_OK | os.X_OK)]
 
 
 def area_paths(root: Path, files: WorldFiles) -> list[Path]:
@@ -145,7 +123,7 @@ def _listed(index: Path, folder: Path, files: WorldFiles) -> list[Path]:
 def _nearby(folder: Path, files: WorldFiles) -> list[Path]:
     beside = [folder.parent / name for name in (*_AREA_FOLDERS, "lib/area", "lib/areas")]
     readable = (each for each in beside if os.access(each, os.R_OK | os.X_OK))
-    return [*_subfolders(folder, files), *readable]
+    return [*subfolders(folder, files), *readable]
 
 
 def _parts_of(name: str, folder: Path, files: WorldFiles) -> list[Path]:
