@@ -42,9 +42,10 @@ class GameService(Service):
 
     async def _stop(self) -> None:
         scheduler, world = self._game.scheduler, self._game.world
-        scheduler.run(self._limiter.lobby.stop, "The game is shutting down. Goodbye!")
+        # All in the checkpoint's slice, so that whoever hears the goodbye has been saved.
+        world.turns.run(self._limiter.lobby.stop, "The game is shutting down. Goodbye!")
         for player in list(world.players.values()):
-            scheduler.run(extract, world, player)
+            world.turns.run(extract, world, player)
         try:
             await scheduler.checkpoint().addTimeout(LAST_SAVE_SECONDS, self._reactor)
         except TooSlow:
