@@ -54,6 +54,20 @@ def keep_tool(tab, kind, cue, command=None):
     expect(page.locator("#tool-list")).to_contain_text(cue)
 
 
+def test_a_double_tap_leaves_the_menu_open(server, visit):
+    tab = visit(PHONE).create("Ann")
+    server.as_staff("transfer Ann 20")
+    knife, item = in_story(tab, "A gutting knife"), tab.page.get_by_role("menuitem").first
+    knife.tap()
+    expect(item).to_be_visible()
+    # However slow the machine, the next tap is then the second of a pair.
+    knife.evaluate("""() => addEventListener("click", (event) => {
+      Object.defineProperty(event, "detail", { value: 2 });
+    }, { capture: true, once: true })""")
+    knife.tap()
+    expect(item).to_be_visible()
+
+
 @both
 def test_a_mage_shops_fights_loots_and_rests_without_typing(server, visit, device):
     tab = visit(device).create("Ann", "mage")

@@ -50,17 +50,21 @@ export function followGestures(surface, { tap, drag, zoom }) {
  * whatever the first one had moved under the pointer.
  * @param {HTMLElement} surface
  * @param {string} targets A selector.
+ * @param {(firstAt: number) => void} dropped Is told when the first click was.
  */
-export function ignoreDoubleClicks(surface, targets) {
+export function ignoreDoubleClicks(surface, targets, dropped) {
   let last = { x: 0, y: 0, timeStamp: -DOUBLE_WITHIN };
   const judge = (/** @type {MouseEvent} */ event) => {
     const { x, y, timeStamp, detail, target } = event;
     // A key gives no detail, and Safari gives every tap a detail of 1.
     const near =
       timeStamp - last.timeStamp < DOUBLE_WITHIN && distance(last, event) < DRAG_AFTER * 2;
-    last = { x, y, timeStamp };
     const repeated = detail > 1 || (detail === 1 && near);
-    if (repeated && target instanceof Element && target.closest(targets)) event.stopPropagation();
+    if (repeated && target instanceof Element && target.closest(targets)) {
+      event.stopPropagation();
+      dropped(last.timeStamp);
+    }
+    last = { x, y, timeStamp };
   };
   surface.addEventListener("click", judge, { capture: true });
 }

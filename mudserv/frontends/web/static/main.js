@@ -158,7 +158,9 @@ part("game").addEventListener("mousedown", (event) => {
   if (event.target instanceof Element && event.target.closest(commanding)) event.preventDefault();
 });
 
-ignoreDoubleClicks(part("game"), ".text, #sheet li, #menu, #actions");
+ignoreDoubleClicks(part("game"), ".text, #sheet li, #menu, #actions", (firstAt) =>
+  menu.keepIfOpenedSince(firstAt),
+);
 followAppearance();
 showGauges(connection);
 showPanels(connection, (anchor, thing) => actions.openFor(anchor, thing));

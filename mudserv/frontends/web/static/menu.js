@@ -19,6 +19,7 @@ export function showBeside(popover, anchor) {
 
 export class Menu {
   #popover = part("menu");
+  #openedAt = -Infinity;
 
   constructor() {
     this.#popover.addEventListener("keydown", (event) => {
@@ -45,5 +46,11 @@ export class Menu {
     items[0]?.setAttribute("autofocus", "");
     popover.replaceChildren(...items);
     showBeside(popover, anchor);
+    this.#openedAt = performance.now();
+  }
+
+  /** The browser closes it at a second tap, even one that the page drops. @param {number} time */
+  keepIfOpenedSince(time) {
+    if (this.#openedAt >= time) this.#popover.togglePopover(true);
   }
 }
