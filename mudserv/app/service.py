@@ -48,6 +48,8 @@ def make_service(options: Options) -> IService:
         environment.close()
     except (OperatorError, CannotServe, OSError) as problem:
         raise SystemExit(f"mudserv: {problem}") from None
+    except KeyboardInterrupt:
+        raise SystemExit("mudserv: interrupted before it was ready") from None
     stop_on_signals(reactor)
     patch_epoll_reactor(reactor, server.game.scheduler)
     server.announce()
