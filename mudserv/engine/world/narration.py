@@ -22,12 +22,14 @@ def narrate(
     room: Room | None = None,
     visual: bool = False,
     channel: str = "",
+    talk: bool = False,
     skip: Iterable[Character] = (),
 ) -> None:
     """Tell the actor, the target, and everyone else who is awake in the actor's room.
 
     What is `visual` goes unnoticed by bystanders who cannot see the actor; otherwise they hear
-    of "someone". Only talk reaches them at once, and the rest within a few pulses.
+    of "someone". What has a `channel` or is other `talk`, such as a gesture, reaches them at
+    once, and the rest within a few pulses.
     """
     if wording.actor and actor.outbox is not None:
         actor.outbox.send(_line(wording.actor, values, actor.senses, actor, channel, OwnLine))
@@ -44,7 +46,7 @@ def narrate(
     for senses, feed in feeds.items():
         if actor.visible_to(senses) if visual else senses & AWAKE:
             line = _line(wording.others, values, senses | SIGHT_ALONE, actor, channel)
-            feed.send(line, told, not channel)
+            feed.send(line, told, not (channel or talk))
 
 
 def act(

@@ -36,7 +36,7 @@ class Gestured(Event):
     unseen_by: Sequence[Character] = ()
 
     def narrate(self) -> None:
-        narrate(self.wording, self, self.actor, self.target, skip=self.unseen_by)
+        narrate(self.wording, self, self.actor, self.target, talk=True, skip=self.unseen_by)
 
     def __getitem__(self, slot: str) -> Character | Item:
         """An imported social may speak of a target where it has none."""

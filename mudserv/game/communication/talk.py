@@ -55,7 +55,9 @@ class Utterance(Speech):
         self.room = self.actor.room
 
     def narrate(self) -> None:
-        narrate(self.wording, self, self.actor, channel=self.channel, skip=self.unheard_by)
+        narrate(
+            self.wording, self, self.actor, channel=self.channel, talk=True, skip=self.unheard_by
+        )
 
 
 @dataclass(slots=True)
