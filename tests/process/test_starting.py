@@ -96,6 +96,12 @@ def test_a_signal_says_goodbye_saves_and_exits_with_zero(server, number):
     assert "The Loft" in server.connect("Ann").text
 
 
+def test_ctrl_c_before_it_is_ready_prints_one_line(home, mill):
+    (home / "plugins").mkdir(parents=True)
+    (home / "plugins" / "impatient.py").write_text("raise KeyboardInterrupt")
+    assert "interrupted" in Server(home, "--world", mill).refusal()
+
+
 def test_a_home_in_use_is_refused(server, home, mill):
     assert "is in use" in Server(home, "--world", mill).refusal()
     server.create("Ann")

@@ -3,40 +3,31 @@
 import resource
 from collections import deque
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Final
 
-from twisted.application.service import Service
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from mudserv.engine.world.timers import PULSE
 
-_SAMPLE_SECONDS: Final = 0.25
-_SAMPLES: Final = 240
+_SAMPLES: Final = round(60 / PULSE)
 
 
-class LagMeter(Service):
-    """Measures how late the reactor runs a call."""
+class LagMeter:
+    """Measures how late the pulses of the last minute came."""
 
-    def __init__(self, reactor: IReactorTime) -> None:
-        self._reactor = reactor
+    def __init__(self) -> None:
         self._samples: deque[float] = deque([0], maxlen=_SAMPLES)
-        self._call: IDelayedCall | None = None
+        self._due = inf
 
     @property
     def worst(self) -> float:
         return max(self._samples)
 
-    def startService(self) -> None:
-        due = monotonic() + _SAMPLE_SECONDS
-        self._call = self._reactor.callLater(_SAMPLE_SECONDS, self._sample, due)
-
-    def stopService(self) -> None:
-        if self._call is not None and self._call.active():
-            self._call.cancel()
-
-    def _sample(self, due: float) -> None:
-        self._samples.append(max(0, monotonic() - due))
-        self.startService()
+    def note_pulse(self) -> None:
+        now = monotonic()
+        self._samples.append(max(0, now - self._due))
+        self._due = now + PULSE
 
 
 def resident_memory() -> int:

@@ -98,7 +98,8 @@ class Server(MultiService):
         """Of the process that the operator knows, even in a restart's stand-in."""
         self.restarts = 0
         self.faults_at_start: frozenset[str] = frozenset()
-        self._lag = LagMeter(reactor)
+        self._lag = LagMeter()
+        scheduler.on_pulse.add(self._lag.note_pulse)
         self._json_log = JsonLog(opening.home, settings.logs)
         self._administration = Administration(self.game, self.lobby, self.status)
         self._restarter = Restarter(self)
@@ -128,7 +129,6 @@ class Server(MultiService):
             self._metrics.open(description)
         services: list[Any] = [
             GameService(self.game, self._limiter, self._close_database, restarted=restarted),
-            self._lag,
             Collector(reactor, self.game.world.entities),
             self._backups,
             context.certificate,

@@ -134,6 +134,8 @@ class Dispatcher:
             refusal.tell(actor)
             return False
         except _Postponed as postponed:
+            if rights != actor.rights:  # It must not come back as their own, so it runs nested now.
+                return self.perform(actor, line, rights)
             postponed.session.run_after(postponed.steps, line)
             return False
         except Exception as fault:

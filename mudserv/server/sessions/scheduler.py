@@ -26,7 +26,7 @@ from mudserv.server.sessions.write_queue import WriteQueue
 from mudserv.server.storage import Storage
 
 SLICE: Final = 0.0005
-"""Seconds for turns, and as many again for flushing."""
+"""Seconds for turns. Flushing has twice as many, so that a full room seldom takes two passes."""
 
 # Changes that are not durable are saved when this old or this many.
 _RIDE_ALONG_SECONDS: Final = 1.0
@@ -229,7 +229,7 @@ class Scheduler:
             if post.overdue:
                 post.release_overdue()
             self._end_slice()
-            self._unflushed.flush(SLICE, self.stopwatch)
+            self._unflushed.flush(2 * SLICE, self.stopwatch)
         finally:
             self._next_slice = None
         unfinished = unfinished or (bool(self._queued) and not self.paused)

@@ -348,6 +348,18 @@ def test_a_long_search_and_what_follows_it_survive_a_resume_but_no_new_login(res
     assert [room.id for room in game.world.rooms.values() if not room.mobs] == purged
 
 
+def test_a_long_search_on_anothers_order_gains_no_rights_by_waiting():
+    game = TestGame(packed(farms(*stocked())))
+    ann, seen = _expert(game), []
+    dispatcher, run = game.scheduler.dispatcher, game.scheduler.dispatcher._run
+    dispatcher._run = lambda turn, *rest: (seen.append(turn.rights), run(turn, *rest))
+
+    game.scheduler.run_for(ann.player, lambda: dispatcher.force(ann.player, "cast farsight 9.hen"))
+    game.settle()
+
+    assert "Yard 9" in ann.read() and ann.player.rights not in seen
+
+
 def test_a_word_that_is_only_in_names_reads_no_zone():
     game = TestGame(packed(farms(*stocked())))
     ann = _expert(game)

@@ -91,7 +91,7 @@ class Crowds:
     def __init__(self, game):
         self._game = game
         self.written = []
-        game.scheduler.stopwatch = lambda: len(self.written) * SLICE / 50
+        game.scheduler.stopwatch = lambda: len(self.written) * SLICE / 25
 
     def gather(self, size):
         feed = Feed(self._game.world.pending_output)
@@ -192,7 +192,10 @@ def test_periodic_work_rides_on_the_pulse_and_its_fault_stops_nothing(game):
     assert isinstance(game.faults.pop(), ZeroDivisionError) and "Ann sits" in delivered(bob)
 
 
-@pytest.mark.parametrize(("who", "line", "then"), [(0, "say hi", "hi"), (1, "exits", "Shed")])
+@pytest.mark.parametrize(
+    ("who", "line", "then"),
+    [(0, "say hi", "hi"), (0, "emote hops", "hops"), (0, "smile", "smiles"), (1, "exits", "Shed")],
+)
 def test_talk_and_a_reply_bring_what_waited_before_them(game, who, line, then):
     seats = game.join("Ann"), game.join("Bob")
 
