@@ -7,7 +7,7 @@ or plain text. Its key `other` covers every character that has no entry of its o
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 import tomli
@@ -28,6 +28,7 @@ _BRACKETED: Final = r"\[[^\]\n]{1,40}\]|<[^>\n]{0,200}>"
 """tbaMUD's true colours, Unicode characters and links."""
 _ESCAPE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _TAGS = re.compile(r"(<[^<>]+>)+")
+_USUAL_CODE = re.compile(r"[`&^{@](?=\w)")
 _MIN_USES_WITHOUT_RESET: Final = 20
 
 
@@ -111,6 +112,13 @@ def infer_colors(
         if share > 0.6:
             marks[mark] = name
     return marks
+
+
+def stray_marks(names: Sequence[str]) -> dict[str, int]:
+    """The usual marks that many of a world's `names` still hold, and how many hold each."""
+    found = Counter(mark for name in names for mark in set(_USUAL_CODE.findall(name)))
+    least = max(_MIN_USES_WITHOUT_RESET, len(names) / 100)
+    return {mark: count for mark, count in found.items() if count >= least}
 
 
 def _share_explained(uses: Counter[str], scheme: Scheme) -> float:

@@ -15,6 +15,7 @@ from mudserv.engine.content.problems import Place, Unreadable
 from mudserv.engine.content.references import TABLES, dangling
 from mudserv.engine.content.vocabulary import Terms
 from mudserv.engine.content.zone import Manifest, WorldSource, Zone
+from mudserv.importers.colors import stray_marks
 from mudserv.importers.dialect import DialectChoice, as_document, choose_dialect
 from mudserv.importers.interface import Imported, IWorldImporter
 from mudserv.importers.log import ImportLog
@@ -141,6 +142,13 @@ def _check(
         log.assume(
             "the text is in a Western code page, but it does not look so: "
             'name its own in a dialect file, such as encoding = "koi8-r"'
+        )
+    protos = (*catalog.rooms.values(), *catalog.mobs.values(), *catalog.items.values())
+    names = [proto.name for proto in protos] if imported.dialect else []
+    for mark, count in stray_marks(names).items():
+        log.assume(
+            f"the {mark} in {count:,} names is text, but it looks like a colour code: "
+            "name it under [colors] in a dialect file"
         )
     # With a whole kind absent, one line names the cause of every reference that dangles.
     absent = {kind: 0 for kind in TABLES if imported.dialect and not catalog.known[kind]}

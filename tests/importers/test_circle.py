@@ -21,7 +21,7 @@ def test_each_importer_keeps_the_interface(importer):
     assert verifyObject(IWorldImporter, importer)
 
 
-@pytest.mark.parametrize("within", [".", "lib", "lib/world"])
+@pytest.mark.parametrize("within", [".", "lib", "lib/world", "lib/world/wld", "lib/world/obj"])
 def test_a_world_is_found_from_any_of_its_folders(tmp_path, within):
     reading = read_world(write_circle(tmp_path, CIRCLE) / within)
 

@@ -81,6 +81,22 @@ def test_colour_codes_and_chances(tmp_path):
     assert (zone.rooms[1].name, zone.resets[2].chance) == ("<green>Lime<reset> Pits%", 7)
 
 
+@pytest.mark.parametrize(
+    ("written", "dialect", "name", "suspected"),
+    [
+        ("`8Dim `!Red `2Yard``", "", "<bright-black>Dim <bright-red>Red <green>Yard<reset>", False),
+        ("`OYard`X", "", "`OYard`X", True),
+        ("`OYard`X", 'colors."`" = { O = "<red>", X = "<reset>" }', "<red>Yard<reset>", False),
+    ],
+)
+def test_a_colour_code_is_read_or_else_suspected(tmp_path, written, dialect, name, suspected):
+    rooms = "".join(f"#{number}\n{written}~\n~\n1 0 0\nS\n" for number in range(100, 130))
+    reading = read(tmp_path, dialect, CIRCLE | {"wld/1.wld": f"{rooms}$\n"})
+
+    assert reading.source.zones[0].rooms[0].name == name
+    assert any("the ` in 30 names" in each for each in reading.assumptions) == suspected
+
+
 def test_another_code_page_is_suspected_until_it_is_named(tmp_path):
     files = edited(CIRCLE, "wld/1.wld", "Lime Pits", "Зал")
     garbled, named = (

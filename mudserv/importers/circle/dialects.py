@@ -24,7 +24,7 @@ _COLOR_MARKS: Final[dict[str, str | tuple[str, ...]]] = {
     "^": "letters",
     "/c": "letters",
     "\\c": ("letters", "numbered"),
-    "`": ("letters", "digits"),
+    "`": ("letters", "digits", "shifted"),
     "{": "rom",
     "$c": "silly",
 }

@@ -40,6 +40,8 @@ class WorldText(NamedTuple):
 
 def find_world(path: Path, files: WorldFiles) -> Path | None:
     """A repository may keep the game further down. Raises `Unreadable` if it has several."""
+    if path.name.lower() in SUFFIXES.values() and files.find(path.parent, "wld"):
+        return path.parent  # The folder of one kind of record is only a part of its world.
     has_areas = files.find(path, "area.lst") or files.find(path, "area/area.lst")
     places = _places(path, files)
     if found := _surely_in(places, files) or (None if has_areas else _likely_in(places, files)):

@@ -74,7 +74,7 @@ _OFTEN_CHANGED: Final = {
 _COLORS: Final[dict[str, str | tuple[str, ...]]] = {
     "{": ("rom", "rot"),
     "&": ("smaug", "signed"),
-    "`": ("rom", "godwars"),
+    "`": ("rom", "godwars", "shifted"),
     "^": "rom",
     "@@": "ack",
     "|": "godwars",
