@@ -9,8 +9,10 @@ import os
 import re
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from operator import methodcaller
 from pathlib import Path
 from random import Random
 
@@ -93,45 +95,46 @@ def gathered(server: Server, kind: type[TelnetBot]) -> Iterator[Evening]:
         yield Evening(server, crowd)
 
 
-def _costs(server: Server, kind: type[TelnetBot], seconds: float) -> tuple[Cost, Cost]:
-    """Of a peaceful evening, and then of half as long with fights."""
-    with gathered(server, kind) as evening:
-        return evening.play(seconds), evening.play(seconds / 2, fights=True)
+def _beside_tbamud(
+    title: str, checkout: Path, server: Server, kind: type[TelnetBot], seconds: float
+) -> Cost:
+    """Prints the costs of a peaceful evening, and of half as long with fights. Returns the first.
+
+    Both servers are played at once, since a machine's speed drifts from one minute to the next.
+    """
+    with (
+        tbamud(checkout) as peer,
+        gathered(peer, TbaBot) as theirs,
+        gathered(server, kind) as ours,
+        ThreadPoolExecutor() as threads,
+    ):
+        peace = list(threads.map(methodcaller("play", seconds), (ours, theirs)))
+        war = list(threads.map(methodcaller("play", seconds / 2, fights=True), (ours, theirs)))
+    cells = [
+        f"{own.share_of_core:.1%}; {other.share_of_core:.1%} "
+        f"| {own.share_of_core / other.share_of_core:.2f}"
+        for own, other in (peace, war)
+    ]
+    reads, attacks = (
+        f"{peace[0].reads:.1f}; {peace[1].reads:.1f}",
+        f"{war[0].attacks}; {war[1].attacks}",
+    )
+    print(f"| {title} | {cells[0]} | {reads} | {cells[1]} | {attacks} |", flush=True)
+    return peace[0]
 
 
 def compare(checkout: Path, seconds: float = SECONDS) -> None:
-    print(f"| {PLAYERS} players | % of a core | to tbaMUD | reads for each command ", end="")
-    print("| with fights: % of a core | to tbaMUD | attacks |")
+    print(f"| {PLAYERS} players | of a core; tbaMUD's | ratio | reads for each command ", end="")
+    print("| with fights: of a core | ratio | attacks |")
     print("|---" * 7 + "|")
-    with tbamud(checkout) as server:
-        theirs = _costs(server, TbaBot, seconds)
-    _print_row("tbaMUD", theirs, theirs)
-    ours = {}
+    costs = {}
     for title, kind in (("telnet", TelnetBot), ("GMCP", GmcpBot), ("the page's state", PageBot)):
         with servers.mudserv("--world", str(checkout.resolve() / "lib")) as server:
             greeted(server)
-            ours[kind] = _costs(server, kind, seconds)
-            _print_row(f"mudserv, {title}", ours[kind], theirs)
+            costs[kind] = _beside_tbamud(f"mudserv, {title}", checkout, server, kind, seconds)
             server.check_log()
-    peace, war = (_bare_cost(cost.reads, seconds / 2) for cost in ours[TelnetBot])
-    _print_row("bare Twisted, as many writes", (peace, war), theirs)
-
-
-def _bare_cost(writes: float, seconds: float) -> Cost:
-    """Of the reads and writes alone, with so many writes for each command."""
-    with (
-        servers.bare_twisted("bare_evening.py", str(writes)) as server,
-        gathered(server, TelnetBot) as evening,
-    ):
-        return evening.play(seconds)
-
-
-def _print_row(title: str, costs: tuple[Cost, Cost], theirs: tuple[Cost, Cost]) -> None:
-    peace, war = (
-        f"{cost.share_of_core * 100:.1f} | {cost.share_of_core / base.share_of_core:.2f}"
-        for cost, base in zip(costs, theirs, strict=True)
-    )
-    print(f"| {title} | {peace} | {costs[0].reads:.1f} | {war} | {costs[1].attacks} |", flush=True)
+    with servers.bare_twisted("bare_evening.py", str(costs[TelnetBot].reads)) as server:
+        _beside_tbamud("bare Twisted, as many writes", checkout, server, TelnetBot, seconds)
 
 
 def main() -> None:
