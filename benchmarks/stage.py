@@ -71,7 +71,9 @@ def produce(home: Path, actors: dict[str, int], audience: int, elsewhere: int) -
     with preparing(home, home / "world") as game:
         world = game.world
         stage = world.rooms[STAGE]
-        abroad = [room for room in world.rooms.values() if habitable(room) and room.id < STAGE]
+        # A room's script may swallow the command by which a bot learns that it has logged in.
+        unscripted = (room for room in world.rooms.values() if not room.proto.triggers)
+        abroad = [room for room in unscripted if habitable(room) and room.id < STAGE]
         for number, room in enumerate([stage] * audience + Random(1).choices(abroad, k=elsewhere)):
             settle(game, bot_name(number), room)
         settle(game, EXTRA, stage)

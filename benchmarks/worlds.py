@@ -51,7 +51,9 @@ def measure(world: Path, idle_seconds: float) -> dict[str, float]:
             with servers.mudserv("--world", str(world), "--home", f"{folder}/home") as server:
                 greeted(server)
                 figures[f"{start} s"] = time.monotonic() - began
-                figures[f"{start} CPU s"] = server.cpu_seconds()
+                ended = server.process.cpu_times()  # A child parses the world.
+                children = ended.children_user + ended.children_system
+                figures[f"{start} CPU s"] = server.cpu_seconds() + children
                 figures[f"{start} MB"] = settled_megabytes(server)
                 if start == "warm":
                     before = server.cpu_seconds()
