@@ -5,7 +5,6 @@ from itertools import chain
 from typing import Final, TypeVar
 
 from mudserv.engine.world import Character, Item, Player, Refused, World
-from mudserv.engine.world.rooms import NO_ID
 from mudserv.game.characters.attackers import Attackers
 from mudserv.game.characters.pvp import NOT_ONESELF, answerable, check_aid, may_harm
 from mudserv.game.characters.skills import within_reach
@@ -13,9 +12,15 @@ from mudserv.game.fights.engagement import check_attack
 from mudserv.game.followers.groups import companions
 from mudserv.game.magic.book import Ability, Aim, Book, abbreviates
 from mudserv.game.magic.effect import Target
-from mudserv.game.rooms.finding import Search, ids_called, items_numbered, mobs_numbered, pick
+from mudserv.game.rooms.finding import (
+    Search,
+    ids_called,
+    items_numbered,
+    made_in_play,
+    mobs_numbered,
+    pick,
+)
 from mudserv.game.targets import (
-    Selector,
     find,
     find_nearby,
     nobody_here,
@@ -87,16 +92,11 @@ def _distant(world: World, seeker: Character, typed: str) -> Character | None:
     return pick(world, seeker, wanted, _cut_short(mobs))
 
 
-def _made_in_play(world: World, wanted: Selector) -> Iterator[Item]:
-    """Corpses and the like, which no zone describes."""
-    yield from [item for item in world.items_of[NO_ID] if wanted.spells_out(item.keywords)]
-
-
 def items_called(world: World, typed: str) -> Search[Item]:
     """Anywhere in the world, by whole keywords."""
     wanted = parse_selector(typed)
     numbered = items_numbered(world, ids_called(world, "item", wanted))
-    return _cut_short(chain(numbered, _made_in_play(world, wanted)))
+    return _cut_short(chain(numbered, made_in_play(world.items_of, wanted.spells_out)))
 
 
 def _cut_short(search: Search[T]) -> Search[T]:

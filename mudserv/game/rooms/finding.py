@@ -4,7 +4,7 @@ A search stocks only the zones that may hold what it seeks, and only until it ha
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from mudserv.engine.content.references import TABLES
 from mudserv.engine.content.searching import keyword_index
 from mudserv.engine.dispatch import Dispatcher
 from mudserv.engine.world import Character, Item, Mob, World
+from mudserv.engine.world.rooms import NO_ID
 from mudserv.engine.world.turns import LongJobs
 from mudserv.game.rooms.census import suppliers
 from mudserv.game.targets import Selector
@@ -21,6 +22,9 @@ C = TypeVar("C", Mob, Item)
 
 Search = Iterator[T | None]
 """What is found, with None at each point where the search could be interrupted."""
+
+_LOOKS_IN_A_STEP: Final = 40
+_STEPS_AT_ONCE: Final = 50
 
 
 def ids_called(world: World, kind: str, wanted: Selector) -> Iterator[int]:
@@ -52,6 +56,15 @@ def _copies(
         yield None
 
 
+def made_in_play(index: Mapping[int, Iterable[C]], fits: Callable[[str], bool]) -> Search[C]:
+    """Those that no zone describes, by their keywords. Every player's first kit is among them."""
+    for count, each in enumerate(list(index.get(NO_ID, ())), 1):
+        if each.present and fits(each.keywords):
+            yield each
+        if count % _LOOKS_IN_A_STEP == 0:
+            yield None
+
+
 def pick(world: World, seeker: Character, wanted: Selector, search: Search[Mob]) -> Mob | None:
     """The one that is meant, counting those whom the seeker can see in the order of the search.
 
@@ -71,7 +84,7 @@ def pick(world: World, seeker: Character, wanted: Selector, search: Search[Mob])
 
 
 def gather(world: World, search: Search[T], most: int, then: Callable[[list[T]], object]) -> None:
-    """Hand `then` the first that are found: at once, unless the search has to read zones.
+    """Hand `then` the first that are found: at once, unless the search is long or reads zones.
 
     In that case it goes on between other turns, and what it found may since have left the game.
     """
@@ -82,8 +95,8 @@ def gather(world: World, search: Search[T], most: int, then: Callable[[list[T]],
         then(found)
 
     job, reads = steps(), world.catalog.reads
-    for _ in job:
-        if world.catalog.reads != reads:
+    for count, _ in enumerate(job):
+        if world.catalog.reads != reads or count >= _STEPS_AT_ONCE:
             world.port(LongJobs).run_in_slices(job, at_once=False)
             return
 

@@ -30,6 +30,19 @@ def test_mwhere_and_owhere(game, builder, ann):
     assert builder.do("owhere unicorn") == "None is in the game now."
 
 
+def test_a_search_among_thousands_of_kits_goes_on_between_other_turns(game, builder, ann):
+    for name in ["twig"] * 2500 + ["quill"]:
+        if len(ann.player.room.items) >= 900:
+            game.turn(game.world.place, ann.player, game.world.room(ann.player.room.id + 1))
+        spawn_sketch(game.world, {"name": f"a {name}", "keywords": name}, ann.player.room)
+    builder.read()
+
+    builder.session.receive("owhere quill")
+    assert not builder.messages
+    game.settle()
+    assert "a quill" in builder.read()
+
+
 def test_owhere_gives_no_number_for_what_no_zone_describes(game, builder, ann):
     game.turn(spawn_sketch, game.world, {"name": "a quill", "keywords": "quill"}, ann.player)
     assert builder.do("owhere quill").splitlines()[1].split()[:3] == ["none", "a", "quill"]

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from heapq import nlargest
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from mudserv.engine.content.prototypes import RoomProto
 from mudserv.engine.content.searching import named, zones_flagged
@@ -24,7 +24,7 @@ from mudserv.engine.world import (
 from mudserv.engine.world.world import NO_ID
 from mudserv.game.clients.listing import Cell, ago, table, tap
 from mudserv.game.communication.whois import LastVisit
-from mudserv.game.rooms.finding import Search, gather, items_numbered, mobs_numbered
+from mudserv.game.rooms.finding import Search, gather, items_numbered, made_in_play, mobs_numbered
 from mudserv.game.targets import character_id_of, names
 
 command = commands_under("watching")
@@ -47,7 +47,8 @@ def _copies(
         return
     protos = named(world.catalog, kind, typed.lower().split(), operator.eq)
     yield from numbered(world, (proto.id for proto in protos))
-    yield from (each for each in numbered(world, [NO_ID]) if each and names(each.keywords, typed))
+    index: Any = world.mobs_of if kind == "mob" else world.items_of
+    yield from made_in_play(index, lambda keywords: names(keywords, typed))
 
 
 def _flagged(world: World, flag: RoomFlag) -> Search[RoomProto]:
