@@ -62,4 +62,6 @@ def visit(browser, server):
     yield open_tab
     for tab in tabs:
         tab.page.context.close()
-    assert not [fault for tab in tabs for fault in tab.faults if "WebSocket conn" not in fault]
+    # The browser itself remarks on a link that a test has cut.
+    remarks = ("WebSocket conn", "WebSocket is already in CLOSING")
+    assert not [fault for tab in tabs for fault in tab.faults if not fault.startswith(remarks)]
