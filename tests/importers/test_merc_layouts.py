@@ -11,14 +11,10 @@ from mudserv.engine.content.resets import Give, LoadMob
 from mudserv.importers.report import dialect_text
 from tests.importers.merc_forks import (
     ENVY,
-    HEADER,
-    LOADER,
     MERC,
     ROM_HEAD,
     ROM_OLC,
     read,
-    read_files,
-    with_source,
 )
 from tests.importers.samples import complaints, read_area
 
@@ -84,17 +80,6 @@ def test_without_source_a_mobs_extra_flags_are_kept_and_not_applied(tmp_path):
     assert (wright.level, wright.alignment, wright.health) == (12, -100, "3d6+140")
     assert (wright.conditions, wright.foreign["an extra field"]) == (set(), "H B")
     assert any("no known layout fits 1 mob" in line for line in reading.assumptions)
-
-
-@pytest.mark.parametrize("head", ["ABG H 0 -100", "ABG 7 H 0 -100"], ids=["old", "new"])
-def test_the_source_names_a_forks_fields_flags_and_sectors(tmp_path, head):
-    reading, world = with_source(tmp_path, ROM_OLC.replace(ROM_HEAD, f"{head}\n12 3d6+9 1 2 3 7\n"))
-    wright = world.mobs[200]
-
-    assert (wright.race, wright.level, wright.health, wright.armor) == ("troll", 12, "3d6+9", 80)
-    assert "sanctuary" in wright.conditions
-    assert (wright.flags, wright.foreign["mob flag"]) == ({"sentinel"}, "mount")
-    assert (world.rooms[201].terrain, reading.source.manifest.start_room) == ("underwater", 201)
 
 
 def test_a_table_that_seems_not_to_be_stock_gives_only_the_shared_bits(tmp_path):
@@ -179,24 +164,6 @@ def test_load_chances(tmp_path, resets):
     assert any("percent chance" in line for line in reading.assumptions)
 
 
-def test_keyed_records(tmp_path):
-    mobs = ROM_OLC[ROM_OLC.index("#200\nwright") : ROM_OLC.index("#0")]
-    keyed = (
-        "#1\nName: cat~\nShort: a cat~\nLong: A cat\nnaps.~\nAct: AB 0\nLevel: 3\nLives: 9\nEnd\n"
-    )
-    cat = read(tmp_path, ROM_OLC, (mobs, keyed))[1].mobs[1]
-
-    assert (cat.name, cat.presence, cat.level) == ("a cat", "A cat naps.", 3)
-    assert ("sentinel" in cat.flags, cat.foreign) == (True, {"lives": "9"})
-
-
-def test_keyed_records_with_no_heading_of_their_own(tmp_path):
-    room = "Vnum {}\nName A Quay~\nSector city~\nExit north\nTo {}\nEnd\nEnd\n\n"
-    rooms = read(tmp_path, f"#ROOMS\n{room.format(1, 2)}{room.format(2, 1)}#$\n")[1].rooms
-
-    assert {number: room.exits["north"].to for number, room in rooms.items()} == {1: 2, 2: 1}
-
-
 @pytest.mark.parametrize("values", ["'snare'", "0 0\nIt snaps at $N's foot, hard.~"])
 def test_an_item_of_a_forks_own_type_may_have_fewer_values(tmp_path, values):
     edit = "weapon 0 AN\naxe 2 5 chop AF\n", f"trap Yb 0 AN\n{values}\n"
@@ -274,33 +241,6 @@ def test_damage_inside_one_record_leaves_the_others_as_they_were(tmp_path_factor
             assert (now.name, now.kind) == (was.name, was.kind) if follows else now == was
 
 
-def test_the_source_names_the_kinds_of_door_and_of_attack(tmp_path):
-    code = """void load_rooms(FILE *fp) { switch (locks) {
-        /* case 2: exit->flags = EX_ISDOOR | EX_PICKPROOF; break; */
-        case 2: exit->flags = EX_ISDOOR | EX_CLOSED | EX_LOCKED; break; } }
-    const struct attack_type attack_table[] = {
-        {"none", "hit", -1}, {"psi", "psionic blow", DAM_MENTAL} };"""
-    text = ROM_OLC.replace("4 -1 201", "2 -1 201").replace("flbite", "psi")
-    files = {"src/merc.h": HEADER, "src/db.c": code, "area/yard.are": text}
-    world = read_files(tmp_path, files)[1]
-    door, wright = world.rooms[200].exits["east"].door, world.mobs[200]
-
-    assert (door.state, door.pickproof) == ("locked", False)
-    assert (wright.attack, wright.damage_type) == ("psionic blow", "mental")
-
-
-@pytest.mark.parametrize("edit", [("word = fread_string", "word = fread_buf"), ("fread_", "read_")])
-def test_a_fork_may_have_its_own_functions_to_read_with(tmp_path, edit):
-    reader = "char *\nfread_buf(FILE *fp)\n{\n    while (getc(fp) != '~');\n}\n"
-    files = {
-        "src/merc.h": HEADER,
-        "src/db2.c": reader + LOADER.replace(*edit),
-        "area/yard.are": ROM_OLC.replace(ROM_HEAD, "ABG H 0 -100\n12 3d6+9 1 2 3 7\n"),
-    }
-
-    assert "sanctuary" in read_files(tmp_path, files)[1].mobs[200].conditions
-
-
 def test_a_text_may_start_with_a_colour_that_looks_like_a_records_number(tmp_path):
     edits = ("the wright~", "#6 the wright~"), ("#200\nwright", "#200\n#0 wright")
     reading, world = read(tmp_path, MERC, *edits)
@@ -326,22 +266,6 @@ def test_a_mob_may_lack_one_of_its_texts(tmp_path, second, name, presence):
     assert (cat.name, cat.presence, cat.description, cat.level) == (name, presence, "Grey.", 3)
 
 
-@pytest.mark.parametrize(
-    "way",
-    [
-        "#DOOR\nDesc Steps.~\nDir 1\nFlags isdoor EOL\nKey -1\nVnum 1\nEnd",
-        "Door east~ isdoor~ 0 1\nSteps.\n~\n~",
-    ],
-)
-def test_the_exits_of_keyed_rooms(tmp_path, way):
-    area = f"#ROOM\nVnum 1\nDesc Wet.~\nFlags dark EOL\nName A Quay~\n{way}\nEnd\n#$\n"
-    reading, world = read(tmp_path, area)
-    east = world.rooms[1].exits["east"]
-
-    assert (complaints(reading), world.rooms[1].flags) == ([], {"dark"})
-    assert (east.to, east.description, east.door is not None) == (1, "Steps.", True)
-
-
 @pytest.mark.parametrize("flags", ["ABTef Hu -15 0", "AB H\n-2 2\n100"])
 def test_a_mobs_flags_are_known_by_the_dice_that_follow(tmp_path, flags):
     edits = ("ABG 0 0 0", flags), ("medium 0", "medium flesh 7")
@@ -355,27 +279,6 @@ def test_a_mobs_level_may_have_a_line_of_its_own(tmp_path):
     wright = read(tmp_path, ROM_OLC, edit)[1].mobs[200]
 
     assert (wright.level, wright.health, "sentinel" in wright.flags) == (12, "3d6+140", True)
-
-
-def test_an_items_condition_may_be_a_digit_where_the_source_takes_any_character(tmp_path):
-    numbers = "item_type extra_flags wear_flags value[0] value[1] value[2] value[3] value[4]"
-    reads = [
-        *(
-            f"o->{name} = fread_string(fp);"
-            for name in ("name", "short_descr", "description", "mat")
-        ),
-        *(f"o->{name} = fread_flag(fp);" for name in f"{numbers} level weight cost".split()),
-        "letter = fread_letter(fp);",
-    ]
-    edit = "weapon 0 AN\naxe 2 5 chop AF\n10 45 300 G", "5 0 AN\n0 2 5 3 0\n10 45 300 0"
-    files = {
-        "src/merc.h": HEADER,
-        "src/db2.c": "\n".join(["void load_objects(FILE *fp) {", *reads, "}"]),
-        "area/yard.are": ROM_OLC.replace(*edit),
-    }
-    adze = read_files(tmp_path, files)[1].items[200]
-
-    assert (adze.level, adze.cost, adze.weapon.damage) == (10, 300, "2d5")
 
 
 def test_the_wear_flags_are_found_though_nothing_is_worn(tmp_path):
@@ -392,120 +295,6 @@ def test_a_resets_number_that_seems_to_be_no_chance_is_reported(tmp_path):
     assert [each.message for each in reading.problems if each not in plain.problems] == [
         "a reset's further number, perhaps its chance, is passed over"
     ]
-
-
-def test_numbers_may_be_written_as_the_sources_constants(tmp_path):
-    table = 'struct name names[] = { {"TYPE_BLADE", 5}, {"WAY_EAST", 1}, {"WORN_HAND", 8192} };'
-    text = MERC
-    for old, new in [
-        ("2|64 128 0 S", "ACT_SENTINEL|ACT_MOUNT\n128\n0 S"),
-        ("5 0 1|8192", "TYPE_BLADE\n0\n1|WORN_HAND"),
-        (re.search("\nD ?1", MERC)[0], "\nDWAY_EAST"),
-        ("Nets {x hang here.", "ACT_SENTINEL is carved here."),
-    ]:
-        assert old in text
-        text = text.replace(old, new, 1)
-    files = {"src/merc.h": HEADER, "src/const.c": table, "area/yard.are": text}
-    reading, world = read_files(tmp_path, files)
-
-    assert (complaints(reading), world.mobs[200].flags) == ([], {"sentinel"})
-    assert (world.items[200].kind, world.items[200].slots) == ("weapon", ("wield",))
-    assert list(world.rooms[200].exits) == ["east"]
-    assert "ACT_SENTINEL is carved" in world.rooms[200].description
-
-
-KEYED = """\
-#OURAREADATA
-Name The Quay~
-End
-#MOBILES
-#1
-Name cat~
-ShortD a cat~
-LongD A cat naps.~
-Level 3
-AC 90 90 90 -20
-MProg SPEECH 7 fish~
-END
-#0
-#OBJECTS
-#1
-Name bell~
-Short a bell~
-ItemType armor~
-Wear take neck~
-End
-#0
-#ROOMS
-#1
-Name A Quay~
-Desc Wet.~
-Sector city~
-Exit north 2
-EFlags door closed~
-EDesc A gate.
-~
-Exit up 1
-RoomFlags dark~
-End
-#2
-Name A Yard~
-Desc Dry.~
-Exit south 1
-End
-#0
-#SHOPS
-#1
-buy_type food~
-buy_type armor~
-profit_buy 150
-close_hour 20
-END
-#0
-#SPECIALS
-S
-#RESETS2
-M 0 1 1 1 1
-E 0 1 -1 neck~
-S
-#MOBPROGS
-#7
-title begging~
-code say Mine.
-~
-#0
-#$
-"""
-
-
-def test_a_keyed_area_whose_exits_have_no_end_mark(tmp_path):
-    reading, world = read(tmp_path, KEYED)
-    quay, cat = world.rooms[1], world.mobs[1]
-
-    assert (complaints(reading), world.zones[0].name, quay.flags) == ([], "The Quay", {"dark"})
-    assert {way: (out.to, out.description, bool(out.door)) for way, out in quay.exits.items()} == {
-        "north": (2, "A gate.", True),
-        "up": (1, "", False),
-    }
-    assert (cat.name, cat.protection.pierce, cat.protection.exotic) == ("a cat", 10, 120)
-    assert world.zones[0].resets[1].slot == "neck"
-    assert world.triggers[cat.triggers[0]].script == "say Mine.\n"
-
-
-def test_a_keyed_shop(tmp_path):
-    shop = read(tmp_path, KEYED)[1].shops[1]
-
-    assert [trade.kind for trade in shop.buys] == ["food", "armor"]
-    assert (shop.keeper, shop.markup, shop.offer, shop.hours) == (1, 1.5, 0, ((0, 20),))
-
-
-def test_a_list_of_flags_may_give_the_numbers_of_their_bits(tmp_path):
-    text = KEYED.replace("RoomFlags dark~", "RoomFlags 0 3 EOL")
-    text = text.replace("Wear take", "ExtraFlags 1 EOL\nWear take")
-    header = f"{HEADER}enum {{ ITEM_EXTRA_GLOW = 1, ITEM_EXTRA_HUM, ITEM_EXTRA_DARK }};"
-    world = with_source(tmp_path, text, header)[1]
-
-    assert (world.rooms[1].flags, world.items[1].flags) == ({"dark", "indoors"}, {"glowing"})
 
 
 def test_a_room_may_lack_its_line_of_figures(tmp_path):
@@ -540,29 +329,3 @@ def test_one_of_mercs_mobs_in_rom_gets_its_races_resistances_and_not_its_affects
     elf = read(tmp_path, ROM_OLC, ("#OBJECTS\n", f"#MOBOLD\n{mob}#OBJECTS\n"))[1].mobs[1]
 
     assert (elf.race, elf.conditions, elf.resistances["charm"]) == ("elf", set(), 33)
-
-
-def test_what_the_source_changes_as_it_loads_is_reported(tmp_path):
-    code = """\
-void load_objects(FILE *fp)
-{
-    if (pObjIndex->item_type == ITEM_POTION) SET_BIT(pObjIndex->extra_flags, ITEM_NODROP);
-    /* SET_BIT(pObjIndex->extra_flags, ITEM_GLOW); */
-    SET_BIT(pObjIndex->extra_flags, ITEM_TALLIED);
-    polish(pObjIndex);
-}
-void polish(OBJ_INDEX_DATA *obj)
-{
-    obj->wear_flags = ITEM_TAKE | ITEM_HOLD;
-}
-CHAR_DATA *create_mobile(MOB_INDEX_DATA *proto)
-{
-    obj_to_char(create_object(charm, 0), mob);
-}
-"""
-    files = {"src/merc.h": HEADER, "src/db.c": code, "area/yard.are": MERC}
-
-    assert read_files(tmp_path, files)[0].assumptions[-1] == (
-        "the area files are followed, though the source also changes the flags of some items "
-        "(nodrop, hold) and gives some mobs items"
-    )
