@@ -6,7 +6,7 @@ something else arrives, or the slice ends, the stretch that it has passed become
 So order is exact, and the work grows with the number of listeners plus the number of lines,
 not with their product.
 
-What bystanders merely see can wait for a pulse, so that several lines share one write.
+What bystanders merely see can wait a few pulses, so that several lines share one write.
 A listener who is sent anything else meanwhile gets those lines with it.
 """
 
